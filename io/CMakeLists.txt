@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
 set(FELL_IO_MODULES "glib-2.0>=2.68" jansson libisal zlib pangocairo inih gdk-pixbuf-2.0 expat libzstd sqlite3
-    libpng "libtiff-4>=4.5")
+    libpng pixman-1 "libtiff-4>=4.5")
 set(FELL_IO_MODULES ${FELL_IO_MODULES} PARENT_SCOPE)
 pkg_check_modules(FELL_IO_DEPS REQUIRED IMPORTED_TARGET GLOBAL ${FELL_IO_MODULES})
 
@@ -52,6 +52,17 @@ add_library(fellmap-io
   rows/rows.c
   rows/text.c
   save.c
+  scenery/art.c
+  scenery/book.c
+  scenery/compose.c
+  scenery/draft.c
+  scenery/field.c
+  scenery/functions.c
+  scenery/gallery.c
+  scenery/names.c
+  scenery/pieces.c
+  scenery/revise.c
+  scenery/scenery.c
   terrain.c
   terrdb/change.c
   terrdb/folder.c
@@ -87,6 +98,7 @@ add_library(fellmap-io
   wesnoth/upgrade.c
   wml/expand.c
   wml/macros.c
+  wml/skim.c
   wml/tree.c
   wml/walk.c
   world/archive.c

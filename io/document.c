@@ -44,6 +44,7 @@ static fell_status enter_scenario(fell_document *document, const fell_game *game
     FELL_TRY(fell_scenario_find_map(&walk, game ? fell_game_data(game) : NULL, &named, err));
     document->side_colors = fell_scenario_side_colors(&document->source);
     document->embedded = !named;
+    document->scenario = strcmp(document->path, "-") != 0 ? g_strdup(document->path) : NULL;
     if (named) {
         fell_file_release(&document->source);
         g_free(document->path);
@@ -143,6 +144,7 @@ void fell_document_destroy(fell_document *document)
     fell_file_release(&document->source);
     g_clear_pointer(&document->side_colors, g_array_unref);
     g_strfreev(document->letters);
+    g_free(document->scenario);
     g_free(document->path);
     g_free(document);
 }
@@ -197,6 +199,30 @@ void fell_document_dress(const fell_document *document, fell_render_options *pic
     picture->side_colors =
         document->side_colors ? (const uint32_t *)(void *)document->side_colors->data : NULL;
     picture->side_color_count = document->side_colors ? document->side_colors->len : 0;
+}
+
+fell_status fell_document_art(const fell_document *document, const fell_art **art, fell_error *err)
+{
+    return fell_game_art(document->game, document->path, document->scenario, art, err);
+}
+
+fell_status fell_document_scenery(const fell_document *document, const fell_view *view,
+                                  fell_render_options *picture, fell_scenery **scenery,
+                                  fell_error *err)
+{
+    *scenery = NULL;
+    const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
+    if (picture->style == FELL_STYLE_AUTO && document->text.dialect && !document->text.is_mask &&
+        (int64_t)all.width * all.height <= FELL_MAX_SCENERY_HEXES &&
+        fell_game_has_art(document->game) && !fell_game_has_named_database(document->game))
+        picture->style = FELL_STYLE_GAME;
+    if (picture->style != FELL_STYLE_GAME || fell_view_grid(view) != FELL_GRID_HEX)
+        return FELL_OK;
+    const fell_art *art;
+    FELL_TRY(fell_document_art(document, &art, err));
+    FELL_TRY(fell_scenery_create(document->ctx, art, view, scenery, err));
+    picture->art = fell_scenery_art(*scenery);
+    return FELL_OK;
 }
 
 bool fell_document_same_around(const fell_document *a, const fell_document *b)
@@ -254,7 +280,14 @@ static fell_status save_afresh(const fell_document *document, const fell_view *v
         FELL_TRY(fell_world_terrain(document->ctx, view, true, &with_sheets, err));
         options->picture.terrain = with_sheets;
     }
-    const fell_status status = fell_view_save(document->ctx, view, path, options, err);
+    fell_scenery *scenery = NULL;
+    fell_status status =
+        strcmp(format->name, "png") == 0
+            ? fell_document_scenery(document, view, &options->picture, &scenery, err)
+            : FELL_OK;
+    if (status == FELL_OK)
+        status = fell_view_save(document->ctx, view, path, options, err);
+    fell_scenery_destroy(scenery);
     fell_terrain_set_destroy(with_sheets);
     return status;
 }

@@ -10,6 +10,7 @@ struct fell_document {
     const fell_context *ctx;
     fell_game *game; /* May be NULL. */
     char *path;
+    char *scenario; /* The WML file that was opened, or NULL. */
     fell_source source;
     const fell_format *format; /* NULL if it is Wesnoth's. */
     fell_map *map;

@@ -41,7 +41,7 @@ static void fit_scale(const fell_context *ctx, fell_rect cells, fell_render_opti
         USUAL_ICON = 32,
     };
     const int32_t side = MAX(cells.width, cells.height);
-    if (options->cell || options->shrink ||
+    if (options->cell || options->shrink || options->coordinates ||
         side <= LARGEST / (options->style == FELL_STYLE_ICONS ? USUAL_ICON : 1))
         return;
     options->cell = MAX(HANDY / side, 1);
@@ -57,6 +57,23 @@ static void fit_scale(const fell_context *ctx, fell_rect cells, fell_render_opti
     fell_context_warn(ctx, &note);
 }
 
+static void fit_art(const fell_context *ctx, fell_rect cells, fell_render_options *options)
+{
+    enum {
+        MOST_HEXES = 256,
+        HANDY = 8192
+    };
+    const int32_t side = MAX(cells.width, cells.height);
+    if (options->cell || options->shrink || options->coordinates || side <= MOST_HEXES)
+        return;
+    options->cell = MAX(HANDY / side / 4 * 4, 1);
+    fell_error note;
+    fell_error_set(&note, FELL_OK, "the map is over %d hexes a side, so it is drawn with --cell %d",
+                   MOST_HEXES, options->cell);
+    fell_error_hint(&note, "--cell 72 gives the game's size, and --region a part");
+    fell_context_warn(ctx, &note);
+}
+
 static fell_render_options fit_picture(const fell_writing *writing)
 {
     enum {
@@ -66,6 +83,8 @@ static fell_render_options fit_picture(const fell_writing *writing)
     fell_render_options options = writing->options->picture;
     const fell_rect map = fell_view_bounds(writing->view, FELL_PLANE_TERRAIN);
     const fell_rect cells = options.region.width ? options.region : map;
+    if (options.art.draw && cells.width <= map.width && cells.height <= map.height)
+        fit_art(writing->ctx, cells, &options);
     if (!fell_view_has_plane(writing->view, FELL_PLANE_HEIGHT) || MIN(cells.x, cells.y) < 0 ||
         cells.width > map.width || cells.height > map.height)
         return options;
@@ -80,11 +99,12 @@ fell_status fell_view_draw(const fell_writing *writing, fell_error *err)
 {
     fell_renderer *renderer;
     const fell_render_options options = fit_picture(writing);
-    if (options.style == FELL_STYLE_GAME)
+    if (options.style == FELL_STYLE_GAME && !options.art.draw)
         return fell_view_grid(writing->view) == FELL_GRID_SQUARE &&
                        !fell_view_has_plane(writing->view, FELL_PLANE_HEIGHT)
                    ? fell_landscape_draw(writing, err)
-                   : FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the game style draws only Clonk maps");
+                   : FELL_FAIL(err, FELL_ERROR_ARGUMENT,
+                               "the game style draws only Wesnoth's and Clonk's maps");
     if (options.style == FELL_STYLE_ICONS)
         warn_without_sheets(writing);
     FELL_TRY(fell_renderer_create(writing->ctx, writing->view, &options, &renderer, err));

@@ -143,6 +143,7 @@ add_library(fellmap
   recipe/tuned/order.c
   recipe/tuned/plan.c
   recipe/validate.c
+  render/art.c
   render/decor.c
   render/decor_draw.c
   render/flat.c

@@ -19,7 +19,7 @@ LAYERS = {
     "recipe": "recipe unstable/evaluator unstable/clonk",
     "render": "render unstable/picture unstable/tiles",
     "io": "fellmap io world heightmap unstable/history unstable/files unstable/document "
-          "unstable/wesnoth unstable/database unstable/recipes unstable/scenario",
+          "unstable/wesnoth unstable/database unstable/recipes unstable/scenario unstable/scenery",
 }
 RANKS = {layer: rank for rank, layer in enumerate(LAYERS)}
 OWNERS = {f"fellmap/{header}.h": layer for layer, headers in LAYERS.items() for header in headers.split()}

@@ -80,6 +80,10 @@ static fell_status draw_territory(session *run, const arguments *args,
         t.colors[i] = own ? own : fell_side_color(side);
     }
     saving.format = "png";
+    saving.picture.locations = true;
+    /* Territories are easier to tell apart on flat colors. */
+    if (saving.picture.style == FELL_STYLE_AUTO && !fell_view_has_plane(view, FELL_PLANE_HEIGHT))
+        saving.picture.style = FELL_STYLE_COLOR;
     saving.picture.mark = mark_owner;
     saving.picture.user = &t;
     return save_map(run, document, view, args->values[OPTION_OUTPUT], &saving, err);
@@ -163,6 +167,6 @@ const command balance_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = (const option[]){OPTION_MOVETYPE, OPTION_OUTPUT, OPTION_STYLE, OPTION_CELL,
-                                OPTION_COORDINATES, INPUT_OPTIONS, OPTION_END},
+                                OPTION_COORDINATES, OPTION_OUTLINES, INPUT_OPTIONS, OPTION_END},
     .run = run_balance,
 };

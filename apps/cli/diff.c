@@ -148,6 +148,6 @@ const command diff_command = {
     .least_operands = 1,
     .most_operands = 9,
     .options = (const option[]){OPTION_OUTPUT, OPTION_STYLE, OPTION_CELL, OPTION_COORDINATES,
-                                OPTION_GIT, INPUT_OPTIONS, OPTION_END},
+                                OPTION_OUTLINES, OPTION_GIT, INPUT_OPTIONS, OPTION_END},
     .run = run_diff,
 };

@@ -15,6 +15,7 @@ typedef struct half {
     const fell_view *view, *other;
     fell_offset offset;
     bool is_after;
+    fell_scenery *scenery;
     fell_renderer *renderer;
     fell_rect place;
 } half;
@@ -76,12 +77,18 @@ fell_status save_diff_picture(session *run, const arguments *args,
     fell_status status = FELL_OK;
     options.label = fell_label_draw;
     options.mark = mark_cell;
+    options.locations = true;
     for (int i = 0; i < 2 && status == FELL_OK; i++) {
         halves[i] = (half){fell_map_view(fell_document_map(documents[i])),
                            fell_map_view(fell_document_map(documents[!i])), offset, .is_after = i};
         options.user = &halves[i];
         fell_document_dress(documents[i], &options);
-        status = fell_renderer_create(run->ctx, halves[i].view, &options, &halves[i].renderer, err);
+        if (options.style == FELL_STYLE_GAME)
+            status = fell_document_scenery(documents[i], halves[i].view, &options,
+                                           &halves[i].scenery, err);
+        if (status == FELL_OK)
+            status =
+                fell_renderer_create(run->ctx, halves[i].view, &options, &halves[i].renderer, err);
         halves[i].place =
             status == FELL_OK ? fell_renderer_bounds(halves[i].renderer) : (fell_rect){0};
         halves[i].place.x = picture.width + GAP;
@@ -90,7 +97,9 @@ fell_status save_diff_picture(session *run, const arguments *args,
     }
     if (status == FELL_OK)
         status = save_picture(run, args, &picture, err);
-    fell_renderer_destroy(halves[0].renderer);
-    fell_renderer_destroy(halves[1].renderer);
+    for (int i = 0; i < 2; i++) {
+        fell_renderer_destroy(halves[i].renderer);
+        fell_scenery_destroy(halves[i].scenery);
+    }
     return status;
 }

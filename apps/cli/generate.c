@@ -52,6 +52,31 @@ static void read_seeds(request *g, arguments *args)
     }
 }
 
+static void check_usage(const request *g, arguments *args)
+{
+    const bool is_clonk = generator_engine(&g->maker) != FELL_ENGINE_FELLMAP;
+    if (is_clonk && args->grid == FELL_GRID_HEX)
+        arguments_refuse(args,
+                         "the Clonk engines make square maps only; --engine fellmap makes hexes");
+    if (is_clonk && (option_given(args, OPTION_BASE) || option_given(args, OPTION_SET) || g->tries))
+        arguments_refuse(args, "--base, --set and --best-of need --engine fellmap");
+    if (!is_clonk &&
+        (g->maker.is_zoomed || g->maker.players || fell_path_is_scenario(args->operands[0])))
+        arguments_refuse(args, "scenarios, --zoom and --players need a Clonk engine");
+    const bool zooms_for_style = g->maker.is_zoomed && !args->flags[OPTION_ZOOM];
+    for (char *const *path = g->outputs; zooms_for_style && path && *path; path++) {
+        const char *format;
+        if (fell_save_format(*path, &g->saving, &format, NULL) == FELL_OK &&
+            strcmp(format, "png") != 0)
+            arguments_refuse(
+                args,
+                "--style game draws the zoomed landscape; write '%s' without it, or add --zoom",
+                *path);
+    }
+    if (g->tries > MOST_TRIES)
+        arguments_refuse(args, "--best-of is past the limit of %d", MOST_TRIES);
+}
+
 static void check_sheet_usage(request *g, arguments *args)
 {
     if (g->maker.settings.has_seed || g->tries)
@@ -191,7 +216,8 @@ static fell_status fill_and_save(request *g, fell_sheet *sheet, fell_error *err)
 static fell_status make_sheet(request *g, fell_error *err)
 {
     fell_sheet *sheet;
-    FELL_TRY(generator_aim(&g->maker, FOR_ANYTHING, err));
+    FELL_TRY(
+        generator_aim(&g->maker, generator_audience(&g->maker, g->outputs[0], &g->saving), err));
     FELL_TRY(fell_sheet_create(g->seed_count, &sheet, err));
     const fell_status status = fill_and_save(g, sheet, err);
     fell_sheet_destroy(sheet);
@@ -217,33 +243,11 @@ static int run_generate(session *run, arguments *args)
         .tries = option_positive(args, OPTION_BEST_OF)};
     if (evaluator >= 0 && !g.maker.evaluator.reference)
         g.maker.evaluator.cpu = (fell_cpu)evaluator;
-    const fell_engine engine = g.maker.settings.has_engine
-                                   ? g.maker.settings.engine
-                                   : fell_recipe_default_engine(args->operands[0]);
-    if (engine != FELL_ENGINE_FELLMAP && args->grid == FELL_GRID_HEX)
-        return arguments_refuse(
-            args, "the Clonk engines make square maps only; --engine fellmap makes hexes");
-    if (engine != FELL_ENGINE_FELLMAP &&
-        (option_given(args, OPTION_BASE) || option_given(args, OPTION_SET) || g.tries))
-        return arguments_refuse(args, "--base, --set and --best-of need --engine fellmap");
     g.maker.players = option_positive(args, OPTION_PLAYERS);
-    g.maker.is_zoomed = args->flags[OPTION_ZOOM] || (g.saving.picture.style == FELL_STYLE_GAME &&
-                                                     engine != FELL_ENGINE_FELLMAP);
-    if (engine == FELL_ENGINE_FELLMAP &&
-        (g.maker.is_zoomed || g.maker.players || fell_path_is_scenario(args->operands[0])))
-        return arguments_refuse(args, "scenarios, --zoom and --players need a Clonk engine");
-    for (char *const *path = g.outputs;
-         g.maker.is_zoomed && !args->flags[OPTION_ZOOM] && path && *path; path++) {
-        const char *format;
-        if (fell_save_format(*path, &g.saving, &format, NULL) == FELL_OK &&
-            strcmp(format, "png") != 0)
-            return arguments_refuse(
-                args,
-                "--style game draws the zoomed landscape; write '%s' without it, or add --zoom",
-                *path);
-    }
-    if (g.tries > MOST_TRIES)
-        return arguments_refuse(args, "--best-of is past the limit of %d", MOST_TRIES);
+    g.maker.is_zoomed =
+        args->flags[OPTION_ZOOM] || (g.saving.picture.style == FELL_STYLE_GAME &&
+                                     generator_engine(&g.maker) != FELL_ENGINE_FELLMAP);
+    check_usage(&g, args);
     read_seeds(&g, args);
     if (g.seed_count)
         check_sheet_usage(&g, args);

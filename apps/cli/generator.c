@@ -14,17 +14,19 @@ static bool has_land(const fell_document *document)
 
 fell_engine generator_engine(const generator *g)
 {
-    return g->scenario ? fell_clonk_scenario_describe(g->scenario).engine
-                       : fell_recipe_describe(g->recipe).engine;
+    if (g->scenario)
+        return fell_clonk_scenario_describe(g->scenario).engine;
+    if (g->recipe)
+        return fell_recipe_describe(g->recipe).engine;
+    return g->settings.has_engine ? g->settings.engine
+                                  : fell_recipe_default_engine(g->args->operands[0]);
 }
 
 /* A Landscape.txt alone counts as a scenario where materials matter. */
 static bool is_scenario(const generator *g)
 {
     const char *path = g->args->operands[0];
-    const fell_engine engine =
-        g->settings.has_engine ? g->settings.engine : fell_recipe_default_engine(path);
-    return engine != FELL_ENGINE_FELLMAP &&
+    return generator_engine(g) != FELL_ENGINE_FELLMAP &&
            (fell_path_is_scenario(path) || g_file_test(path, G_FILE_TEST_IS_DIR) || g->is_zoomed ||
             fell_path_is_materials(option_text(g->args, OPTION_TERRAIN)));
 }
@@ -90,6 +92,7 @@ fell_status generator_open(generator *g, fell_error *err)
 
 void generator_release(generator *g)
 {
+    fell_scenery_destroy(g->scenery);
     fell_map_destroy(g->resampled);
     fell_document_destroy(g->base);
     fell_recipe_destroy(g->recipe);
@@ -104,7 +107,8 @@ audience generator_audience(const generator *g, const char *path, const fell_sav
     if (generator_engine(g) != FELL_ENGINE_FELLMAP ||
         fell_save_format(path, saving, &format, NULL) != FELL_OK)
         return FOR_ANYTHING;
-    if (g_str_has_prefix(format, "wesnoth"))
+    if (g_str_has_prefix(format, "wesnoth") ||
+        (saving->picture.style == FELL_STYLE_GAME && strcmp(format, "png") == 0))
         return FOR_WESNOTH;
     return format_holds_only_terrain(format) && has_land(g->base) &&
                    option_given(g->args, OPTION_SIZE)
@@ -138,6 +142,7 @@ fell_status generator_aim(generator *g, audience whom, fell_error *err)
         return FELL_OK;
     const fell_recipe_facts facts = fell_recipe_describe(g->recipe);
     g_clear_pointer(&g->resampled, fell_map_destroy);
+    g_clear_pointer(&g->scenery, fell_scenery_destroy);
     g_clear_pointer(&g->game, fell_game_destroy);
     g->options = g->settings.options;
     g->options.program = g->script;
@@ -181,7 +186,18 @@ fell_status generator_make(const generator *g, int32_t seed, fell_map **map, fel
     return FELL_OK;
 }
 
-fell_status generator_dress(const generator *g, const fell_map *map, const char *path,
+static fell_status add_art(generator *g, const fell_view *view, fell_render_options *picture,
+                           fell_error *err)
+{
+    const fell_art *art;
+    g_clear_pointer(&g->scenery, fell_scenery_destroy);
+    FELL_TRY(fell_game_art(g->game, NULL, NULL, &art, err));
+    FELL_TRY(fell_scenery_create(g->run->ctx, art, view, &g->scenery, err));
+    picture->art = fell_scenery_art(g->scenery);
+    return FELL_OK;
+}
+
+fell_status generator_dress(generator *g, const fell_map *map, const char *path,
                             fell_save_options *saving, fell_error *err)
 {
     if (g->scenario) {
@@ -193,6 +209,9 @@ fell_status generator_dress(const generator *g, const fell_map *map, const char 
     saving->picture.terrain = g->options.terrain;
     if (!g->options.terrain && fell_recipe_describe(g->recipe).engine == FELL_ENGINE_FELLMAP)
         FELL_TRY(fell_game_find_terrain(g->game, map, path, &saving->picture.terrain, err));
+    if (saving->picture.style == FELL_STYLE_GAME &&
+        fell_view_grid(fell_map_view(map)) == FELL_GRID_HEX)
+        FELL_TRY(add_art(g, fell_map_view(map), &saving->picture, err));
     return fell_game_add_sheets(g->game, fell_map_view(map), path, saving, err);
 }
 

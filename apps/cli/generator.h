@@ -29,6 +29,7 @@ typedef struct generator {
     fell_generate_options options;
     fell_game *game;
     fell_map *resampled;
+    fell_scenery *scenery;
 } generator;
 
 /* Loads the recipe and the base. Release `g` whatever the outcome. */
@@ -38,6 +39,7 @@ fell_status load_script(const session *run, const arguments *args, const char *u
                         fell_script **script, fell_error *err);
 void generator_release(generator *g);
 
+/* Before it is open, this goes by --engine and the file's name. */
 fell_engine generator_engine(const generator *g);
 audience generator_audience(const generator *g, const char *path, const fell_save_options *saving);
 fell_status generator_aim(generator *g, audience whom, fell_error *err);
@@ -45,8 +47,8 @@ fell_status generator_make(const generator *g, int32_t seed, fell_map **map, fel
 /* Tries so many seeds from `seed` on, and sets that to the first of the fairest. */
 fell_status generator_find_fairest(const generator *g, int32_t count, int32_t *seed,
                                    fell_error *err);
-/* Sets the terrain to draw and save the map with. */
-fell_status generator_dress(const generator *g, const fell_map *map, const char *path,
+/* Sets the terrain and the art to draw and save the map with, until the next call. */
+fell_status generator_dress(generator *g, const fell_map *map, const char *path,
                             fell_save_options *saving, fell_error *err);
 
 #endif

@@ -6,10 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    LEGIBLE_CELL = 56
-};
-
 static const struct {
     const char *name;
     char letter;
@@ -68,6 +64,7 @@ static const struct {
                       "what to write as a heightmap, also to a .png"},
     [OPTION_TO_RANGE] = {"to-range", 0, "LOW,HIGH", "the meters of black and white in the output"},
     [OPTION_COORDINATES] = {"coordinates", 0, NULL, "write each cell's coordinates in the picture"},
+    [OPTION_OUTLINES] = {"show-grid", 0, NULL, "outline the cells, as the color style always does"},
     [OPTION_STARTS] = {"starts", 0, NULL,
                        "mark starts and locations, as the color style always does"},
     [OPTION_AT] = {"at", 0, "X,Y", "a cell; on a Wesnoth map, as the game counts"},
@@ -155,7 +152,7 @@ static const struct {
     [OPTION_VARIANTS] = {"seed", 0, "N",
                          "picks among icons' variants (default: 0), or a scenario's maps"},
     [OPTION_STYLE] = {"style", 0, "color|icons|relief|game",
-                      "how to draw (default: relief for a map with heights, else color)"},
+                      "how to draw; game is Wesnoth's or Clonk's own art"},
     [OPTION_CELL] = {"cell", 0, "PIXELS", "the width of a cell in pictures"},
     [OPTION_REGION] = {"region", 0, "X,Y,WxH", "only these cells, counted from 0,0"},
     [OPTION_SHRINK] = {"shrink", 0, "N", "draw N cells across a pixel: 1, 2, 4, 8..."},
@@ -439,7 +436,7 @@ fell_save_options option_saving(arguments *args)
         .picture = {(fell_style)(FELL_STYLE_COLOR + option_choice(args, OPTION_STYLE)),
                     option_positive(args, OPTION_CELL),
                     .coordinates = args->flags[OPTION_COORDINATES],
-                    .locations = args->flags[OPTION_STARTS],
+                    .grid = args->flags[OPTION_OUTLINES], .locations = args->flags[OPTION_STARTS],
                     .shrink = option_positive(args, OPTION_SHRINK), .relief = option_relief(args)},
         .heights = option_exporting(args),
     };
@@ -451,9 +448,8 @@ fell_save_options option_saving(arguments *args)
         arguments_refuse(args, "--shrink takes a power of two, not %d", options.picture.shrink);
     if (options.picture.shrink > 1 && (options.picture.cell > 1 || options.picture.coordinates))
         arguments_refuse(args, "--shrink leaves no room for --cell or --coordinates");
-    if (options.picture.coordinates && !options.picture.cell)
-        options.picture.cell = LEGIBLE_CELL;
-    if (options.picture.relief.mesh && options.picture.cell < FELL_MIN_MESH_CELL)
+    if (options.picture.relief.mesh && options.picture.cell < FELL_MIN_MESH_CELL &&
+        (options.picture.cell || !options.picture.coordinates))
         arguments_refuse(args, "--mesh needs --cell %d or more", FELL_MIN_MESH_CELL);
     return options;
 }

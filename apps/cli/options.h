@@ -47,6 +47,7 @@ typedef enum option {
     OPTION_PLANE,
     OPTION_TO_RANGE,
     OPTION_COORDINATES,
+    OPTION_OUTLINES,
     OPTION_STARTS,
     OPTION_AT,
     OPTION_AREA,

@@ -35,14 +35,16 @@ const command render_command = {
     .synopsis = "MAP|SCENARIO -o OUT.png [OPTION]...",
     .summary = "Draw a map as a picture",
     .details =
-        "Unless --cell is given, a cell is as large as an icon, or in the other styles 1 pixel\n"
-        "wide on a square grid and 36 on a hex grid. From 12 pixels on, the color style has\n"
-        "symbols, starts and labels. A scenario gives its sides' colors.\n\n"
+        "The usual style is relief for a map with heights, game for a Wesnoth map if the game is\n"
+        "installed, and otherwise color. Unless --cell is given, a cell is as large as an icon or\n"
+        "as in the game, or else 1 pixel wide on a square grid and 36 on a hex grid. From 12\n"
+        "pixels on, the color style has symbols, starts and labels. A scenario gives its sides'\n"
+        "colors and its own graphics rules.\n\n"
         "A relief shows hills, water, routes and objects. Without --cell or --shrink, a picture\n"
         "of a map with heights that would be over 8192 pixels a side is made 4096 at most.\n\n"
         "Examples:\n"
         "  fellmap render Cavern.ocs --terrain Material.ocg --style game -o cavern.png\n"
-        "  fellmap render duel.map -o duel.png --coordinates\n"
+        "  fellmap render duel.map -o duel.png --show-grid --starts --coordinates\n"
         "  fellmap render map.json -o tiled.png --style icons --terrain MyTiles\n"
         "  fellmap render map.json -o corner.png --cell 8 --region 0,0,64x48\n"
         "  fellmap render w.fell -o valley.png --cell 4 --region 90,40,300x200 --contours "
@@ -51,8 +53,8 @@ const command render_command = {
     .most_operands = 1,
     .options = (const option[]){OPTION_OUTPUT, OPTION_STYLE, OPTION_VARIANTS, OPTION_CELL,
                                 OPTION_REGION, OPTION_SHRINK, OPTION_TINT, OPTION_CONTOURS,
-                                OPTION_SHOW_LOCKS, OPTION_MESH, OPTION_COORDINATES, OPTION_STARTS,
-                                OPTION_ZOOM, OPTION_PLAYERS, OPTION_ENGINE, INPUT_OPTIONS,
-                                HEIGHTMAP_OPTIONS, OPTION_END},
+                                OPTION_SHOW_LOCKS, OPTION_MESH, OPTION_COORDINATES, OPTION_OUTLINES,
+                                OPTION_STARTS, OPTION_ZOOM, OPTION_PLAYERS, OPTION_ENGINE,
+                                INPUT_OPTIONS, HEIGHTMAP_OPTIONS, OPTION_END},
     .run = run_render,
 };

@@ -23,8 +23,7 @@ typedef enum fell_style {
     FELL_STYLE_ICONS,
     /** Land lit from the northwest, with its water, routes and objects. Needs heights. */
     FELL_STYLE_RELIEF,
-    /** The art of the map's own game. Only saving a picture can draw it, since the art is in files.
-     */
+    /** The art of the map's own game. It is in files, so a renderer needs the options' `art`. */
     FELL_STYLE_GAME,
 } fell_style;
 
@@ -52,15 +51,30 @@ typedef struct fell_mark {
     uint32_t tint, ring;
 } fell_mark;
 
+/** Art from outside the core, for the game style. */
+typedef struct fell_cell_art {
+    /**
+     * Fills `area` of the square of `side` pixels around a cell with opaque colors. Only what lies
+     * inside the cell's outline is used. Called from the threads that draw.
+     */
+    fell_status (*draw)(const void *source, fell_point cell, int32_t side, fell_rect area,
+                        uint32_t *pixels, size_t stride, fell_error *err);
+    const void *source;
+} fell_cell_art;
+
 typedef struct fell_render_options {
     fell_style style;
-    /** Pixels across a cell. Default: an icon's width, else 1 for squares and 36 for hexes. */
+    /** Pixels across a cell. Default: an icon's width, 72 in the game style, else 1 for squares and
+     * 36 for hexes; at least 56 with coordinates. */
     int32_t cell;
-    fell_rect region; /**< The cells to draw. Default: all. */
+    /** The cells to draw. Default: all, but in the game style only the inner half of the outermost
+     * hexes. */
+    fell_rect region;
     /** Gives colors and symbols, and terrain that it lacks is labeled. Default: colors by name. */
     const fell_terrain_set *terrain;
     uint32_t seed; /**< Picks among the variants of icons. */
     bool coordinates;
+    bool grid;      /**< Outlines the cells, as the color style always does. */
     bool locations; /**< Marks starts and other locations, as the color style always does. */
     /** For sides 1 and up. A side past the count, or with a 0, gets its usual color. */
     const uint32_t *side_colors;
@@ -80,6 +94,7 @@ typedef struct fell_render_options {
      */
     int32_t shrink;
     fell_relief_options relief;
+    fell_cell_art art;
 } fell_render_options;
 
 /** The usual color of a side from 1: first Wesnoth's own, then ever new hues. */

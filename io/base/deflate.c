@@ -7,7 +7,9 @@
 #include <zlib.h>
 
 enum {
-    BANDS_PER_WORKER = 16 /* Between two hand-overs. */
+    /* Between two hand-overs. */
+    MOST_BANDS_PER_WORKER = 16,
+    BYTES_PER_WORKER = 8 << 20,
 };
 
 typedef struct packed {
@@ -87,7 +89,8 @@ static fell_status pack_all(const fell_context *ctx, deflater *d, size_t at_once
 fell_status fell_deflate(const fell_context *ctx, const fell_deflation *deflation, fell_error *err)
 {
     const size_t workers = (size_t)fell_context_workers(ctx);
-    const size_t at_once = workers * BANDS_PER_WORKER;
+    const size_t at_once =
+        workers * CLAMP(BYTES_PER_WORKER / (deflation->band_bytes + 1), 1, MOST_BANDS_PER_WORKER);
     deflater d = {deflation, 0, g_new0(packed, at_once), g_new0(compressor *, workers)};
     const fell_status status = pack_all(ctx, &d, at_once, err);
     for (size_t i = 0; i < at_once; i++)

@@ -1,15 +1,10 @@
 #include "wesnoth/definitions.h"
 
 #include "wml/tree.h"
-#include "wml/walk.h"
 
 #include <fellmap/unstable/entry.h>
 
 #include <string.h>
-
-enum {
-    MOST_PROBLEMS = 200
-};
 
 static void complain(fell_definitions *into, const fell_tree *tree, size_t offset,
                      fell_status status, const char *format, ...) FELL_PRINTF(5, 6);
@@ -17,7 +12,7 @@ static void complain(fell_definitions *into, const fell_tree *tree, size_t offse
 static void complain(fell_definitions *into, const fell_tree *tree, size_t offset,
                      fell_status status, const char *format, ...)
 {
-    if (!into->problems || into->problems->len >= MOST_PROBLEMS)
+    if (!into->problems || into->problems->len >= FELL_MOST_WML_PROBLEMS)
         return;
     fell_error problem;
     va_list args;
@@ -199,29 +194,6 @@ static void check_aliases(fell_definitions *into, const fell_tree *tree)
     }
 }
 
-static fell_status read_folder(fell_preprocessor *preprocessor, const char *path, bool is_root,
-                               GPtrArray *sources, fell_error *err)
-{
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        const fell_source *source;
-        FELL_TRY(fell_preprocessor_read(preprocessor, path, &source, err));
-        g_ptr_array_add(sources, (void *)source);
-        return FELL_OK;
-    }
-    if (!is_root && g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-        return FELL_OK;
-    g_autoptr(GPtrArray) entries = NULL;
-    FELL_TRY(fell_folder_list(path, &entries, err));
-    for (size_t i = 0; i < entries->len; i++) {
-        const char *entry = entries->pdata[i];
-        const bool is_art = fell_path_ends_in(entry, ".png") || fell_path_ends_in(entry, ".ogg");
-        if (fell_path_ends_in(entry, ".cfg") ? g_file_test(entry, G_FILE_TEST_IS_REGULAR)
-                                             : !is_art && g_file_test(entry, G_FILE_TEST_IS_DIR))
-            FELL_TRY(read_folder(preprocessor, entry, false, sources, err));
-    }
-    return FELL_OK;
-}
-
 /* Before 1.5 a definition had the tag that is now the action which changes hexes. */
 static bool has_old_definition(const fell_source *source)
 {
@@ -234,48 +206,25 @@ static bool has_old_definition(const fell_source *source)
     return false;
 }
 
-static bool may_define(const fell_source *source, const GPtrArray *needles, bool is_alone)
-{
-    bool found =
-        has_old_definition(source) || (is_alone && memchr(source->text, '\0', source->size));
-    for (size_t i = 0; i < needles->len && !found; i++)
-        found = strstr(source->text, needles->pdata[i]) != NULL;
-    return found;
-}
+const char *const fell_defining_tags[] = {"[terrain_type]", "[movetype]", NULL};
 
-/* A campaign's terrain is often inside the #ifdef of its own symbol. */
-static void define_symbols(fell_preprocessor *preprocessor, const fell_source *source)
+static bool may_define(fell_preprocessor *preprocessor, const fell_source *source, bool is_alone)
 {
-    for (fell_walk walk = {.source = source};
-         fell_path_ends_in(source->name, "_main.cfg") && fell_walk_next(&walk);) {
-        g_autofree char *symbol = fell_walk_is(&walk, "define") ? fell_walk_value(&walk) : NULL;
-        if (symbol)
-            fell_preprocessor_define(preprocessor, symbol);
-    }
+    return has_old_definition(source) || (is_alone && memchr(source->text, '\0', source->size)) ||
+           fell_preprocessor_may_give(preprocessor, source);
 }
 
 fell_status fell_definitions_collect(fell_definitions *into, fell_preprocessor *preprocessor,
                                      const char *root, fell_error *err)
 {
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    FELL_TRY(read_folder(preprocessor, root, true, sources, err));
-    g_autoptr(GPtrArray) needles = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(needles, g_strdup("[terrain_type]"));
-    g_ptr_array_add(needles, g_strdup("[movetype]"));
-    bool any = false;
-    for (size_t i = 0; i < sources->len && !any; i++)
-        any = may_define(sources->pdata[i], needles, sources->len == 1);
-    for (size_t i = 0; i < sources->len && any; i++) {
-        fell_preprocessor_harvest(preprocessor, sources->pdata[i]);
-        define_symbols(preprocessor, sources->pdata[i]);
-    }
-    fell_preprocessor_trace(preprocessor, needles);
-
+    FELL_TRY(fell_preprocessor_read_all(preprocessor, root, sources, err));
+    fell_preprocessor_adopt(preprocessor, sources);
     g_autoptr(GArray) trees = g_array_new(FALSE, FALSE, sizeof(fell_tree));
     g_array_set_clear_func(trees, (GDestroyNotify)fell_tree_release);
-    for (size_t i = 0; i < sources->len && any; i++) {
+    for (size_t i = 0; i < sources->len; i++) {
         const fell_source *source = sources->pdata[i];
-        if (!may_define(source, needles, sources->len == 1))
+        if (!may_define(preprocessor, source, sources->len == 1))
             continue;
         g_array_set_size(trees, trees->len + 1);
         FELL_TRY(read_file(into, preprocessor, source->name,

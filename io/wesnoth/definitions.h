@@ -16,6 +16,9 @@ typedef struct fell_definitions {
 fell_status fell_definitions_read(fell_definitions *into, fell_preprocessor *preprocessor,
                                   const char *path, fell_error *err);
 
+/* What a preprocessor that collects has to want. */
+extern const char *const fell_defining_tags[];
+
 /* Reads a file, or all those in a folder that define anything. */
 fell_status fell_definitions_collect(fell_definitions *into, fell_preprocessor *preprocessor,
                                      const char *root, fell_error *err);

@@ -2,6 +2,7 @@
 #include "wesnoth/game.h"
 
 #include "clonk/materials.h"
+#include "scenery/art.h"
 
 #include "terrain.h"
 #include "wesnoth/builtin.h"
@@ -26,6 +27,7 @@ struct fell_game {
     fell_terrain_set *databases[FELL_USE_TO_CHECK]; /* That one, or else the default. */
     fell_preprocessor *macros;
     GHashTable *addons; /* From a root to its fell_definitions. */
+    GHashTable *arts;   /* From a root and a scenario to their fell_art. */
 };
 
 static bool holds(const char *folder, const char *name)
@@ -172,6 +174,8 @@ fell_status fell_game_create(const fell_context *ctx, const fell_game_desc *desc
     made.material_folder = is_materials ? g_strdup(desc->terrain) : NULL;
     made.extra = core_only || is_materials ? NULL : g_strdup(desc->terrain);
     made.addons = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_addon);
+    made.arts =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)fell_art_destroy);
     *game = g_memdup2(&made, sizeof made);
     g_mutex_init(&(*game)->lock);
     const fell_status status =
@@ -192,6 +196,7 @@ void fell_game_destroy(fell_game *game)
         return;
     g_mutex_clear(&game->lock);
     g_hash_table_unref(game->addons);
+    g_hash_table_unref(game->arts);
     fell_preprocessor_destroy(game->macros);
     for (size_t i = 0; i < G_N_ELEMENTS(game->databases); i++)
         fell_terrain_set_destroy(game->databases[i]);
@@ -212,7 +217,7 @@ const char *fell_game_data(const fell_game *game)
 static fell_preprocessor *start_skimming(const fell_game *game)
 {
     const fell_preprocessor_desc desc = {game->macros, game->data, .version = game->version,
-                                         .skims = true};
+                                         .skims = true, .wanted = fell_defining_tags};
     return fell_preprocessor_create(game->ctx, &desc);
 }
 
@@ -283,6 +288,19 @@ static char *find_addon(const char *path)
     return root;
 }
 
+/* The file or folder whose WML adds to the core's, or NULL. */
+static char *choose_addon(const fell_game *game, const char *path, const char *fallback)
+{
+    if (game->core_only || game->database)
+        return NULL;
+    g_autofree char *root = game->extra                      ? g_strdup(game->extra)
+                            : path && strcmp(path, "-") != 0 ? find_addon(path)
+                                                             : NULL;
+    if (!root)
+        root = g_strdup(fallback);
+    return root && *root ? g_steal_pointer(&root) : NULL;
+}
+
 /* NULL for core terrain alone. */
 static fell_status load_addon(fell_game *game, const char *path, const char *fallback,
                               fell_definitions **addon, fell_error *err)
@@ -293,12 +311,8 @@ static fell_status load_addon(fell_game *game, const char *path, const char *fal
     if (game->database)
         return FELL_OK;
     FELL_TRY(load_core(game, err));
-    g_autofree char *root = game->extra                      ? g_strdup(game->extra)
-                            : path && strcmp(path, "-") != 0 ? find_addon(path)
-                                                             : NULL;
+    g_autofree char *root = choose_addon(game, path, fallback);
     if (!root)
-        root = g_strdup(fallback);
-    if (game->core_only || !root || !*root)
         return FELL_OK;
     *addon = g_hash_table_lookup(game->addons, root);
     if (*addon)
@@ -310,8 +324,7 @@ static fell_status load_addon(fell_game *game, const char *path, const char *fal
         sizeof **addon);
     g_hash_table_insert(game->addons, g_strdup(root), *addon);
     fell_preprocessor *preprocessor = start_skimming(game);
-    fell_preprocessor_define(preprocessor, "EDITOR");
-    fell_preprocessor_define(preprocessor, "MULTIPLAYER");
+
     const fell_status status = fell_definitions_collect(*addon, preprocessor, root, err);
     fell_preprocessor_destroy(preprocessor);
     size_t counts[2];
@@ -357,4 +370,48 @@ fell_status fell_game_report(fell_game *game, const fell_context *ctx, const cha
             fell_context_warn(ctx, &problem);
     }
     return FELL_OK;
+}
+
+bool fell_game_has_art(const fell_game *game)
+{
+    return game && game->data && holds(game->data, "core/terrain-graphics.cfg") &&
+           holds(game->data, "core/images/terrain");
+}
+
+static fell_status load_art(fell_game *game, const char *root, const char *scenario,
+                            const fell_art **art, fell_error *err)
+{
+    g_autofree char *key = g_strdup_printf("%s\n%s", root ? root : "", scenario ? scenario : "");
+    *art = g_hash_table_lookup(game->arts, key);
+    if (*art)
+        return FELL_OK;
+    FELL_TRY(load_core(game, err));
+    const fell_art_desc desc = {game->data, game->version, game->macros, root, scenario};
+    g_autoptr(GArray) problems = g_array_new(FALSE, FALSE, sizeof(fell_error));
+    fell_art *loaded;
+    const fell_status status = fell_art_load(game->ctx, &desc, problems, &loaded, err);
+    for (size_t i = 0; i < problems->len; i++)
+        fell_context_warn(game->ctx, &g_array_index(problems, fell_error, i));
+    if (status == FELL_OK)
+        g_hash_table_insert(game->arts, g_steal_pointer(&key), loaded);
+    *art = loaded;
+    return status;
+}
+
+fell_status fell_game_art(fell_game *game, const char *path, const char *scenario,
+                          const fell_art **art, fell_error *err)
+{
+    if (!fell_game_has_art(game)) {
+        fell_error_set(err, FELL_ERROR_INPUT,
+                       "the game style needs Wesnoth's art, which was not found");
+        fell_error_hint(
+            err,
+            "install the package wesnoth-1.16-data, or name the game's folder with --game-data");
+        return FELL_ERROR_INPUT;
+    }
+    g_autofree char *root = choose_addon(game, path, NULL);
+    g_mutex_lock(&game->lock);
+    const fell_status status = load_art(game, root, scenario, art, err);
+    g_mutex_unlock(&game->lock);
+    return status;
 }

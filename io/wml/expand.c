@@ -15,7 +15,7 @@ enum {
 
 typedef struct origin {
     size_t offset; /* In the expansion. */
-    fell_span from;
+    fell_span from, statement;
 } origin;
 
 /* The arguments of the macro whose body is being expanded. */
@@ -41,6 +41,8 @@ typedef struct reading {
     int open;      /* Conditions that have not ended. */
     int skip_from; /* The one of them whose branch is being skipped, or 0. */
     size_t condition;
+    fell_span call;      /* In the body of a macro of the parent, the call that led there. */
+    fell_span statement; /* The outermost call with arguments, or of such a macro. */
 } reading;
 
 static fell_status expand(expander *e, reading r);
@@ -66,7 +68,8 @@ static void emit(expander *e, const reading *r, fell_span from, const char *text
     if (!r->quoted && *text == '"' && r->out->len > 0 && r->out->str[r->out->len - 1] == '"')
         g_string_append_c(r->out, '+');
     if (r->out == e->result->text)
-        g_array_append_val(e->result->origins, ((origin){r->out->len, from}));
+        g_array_append_val(e->result->origins,
+                           ((origin){r->out->len, r->call.source ? r->call : from, r->statement}));
     g_string_append_len(r->out, text, (gssize)length);
 }
 
@@ -180,10 +183,18 @@ static fell_status bind_arguments(expander *e, const reading *r, const GArray *w
 static fell_status call_macro(expander *e, const reading *r, const GArray *words, const char *name,
                               const fell_macro *macro)
 {
+    const fell_span first = g_array_index(words, fell_span, 0);
+    const fell_span here = {first.source, first.start, first.start};
+    reading body = {macro->body, .out = r->out, .quoted = r->quoted, .statement = r->statement};
+    if (macro->owner != e->pp)
+        body.call = r->call.source ? r->call : here;
+    if (!body.statement.source && (macro->owner != e->pp || words->len > 1))
+        body.statement = here;
     scope inner = {macro, g_new0(char *, macro->parameters->len + 1)};
+    body.arguments = &inner;
     fell_status status = bind_arguments(e, r, words, name, &inner);
     if (status == FELL_OK)
-        status = expand(e, (reading){macro->body, &inner, r->out, .quoted = r->quoted});
+        status = expand(e, body);
     for (size_t i = 0; i < macro->parameters->len; i++)
         g_free(inner.values[i]);
     g_free(inner.values);
@@ -221,6 +232,8 @@ static fell_status include(expander *e, const char *path, GString *out, bool quo
     if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
         const fell_source *source;
         FELL_TRY(fell_preprocessor_read(e->pp, path, &source, e->err));
+        if (e->level > 0 && e->pp->desc.skims && !fell_skim_enters(e->pp, source))
+            return FELL_OK;
         FELL_TRY(expand(
             e, (reading){
                    {source, fell_file_start(source), source->size}, NULL, out, .quoted = quoted}));
@@ -263,11 +276,15 @@ static fell_status call(expander *e, reading *r)
     const fell_macro *macro = fell_macro_find(e->pp, name);
     if (macro)
         return call_macro(e, r, words, name, macro);
-    if (e->pp->desc.skims)
-        return FELL_OK;
-    g_autofree char *path = find_include(e, at.source, name);
-    return path ? include(e, path, r->out, r->quoted)
-                : REFUSE(e, at, "there is no macro or file '%s'", name);
+    g_autofree char *path = !e->pp->desc.skims ? find_include(e, at.source, name)
+                            : r->quoted        ? NULL
+                                               : fell_skim_find(e->pp, at.source, name);
+    if (path)
+        return include(e, path, r->out, r->quoted);
+    if (!e->pp->desc.skims)
+        return REFUSE(e, at, "there is no macro or file '%s'", name);
+    fell_skim_pass(e->pp, at, name);
+    return FELL_OK;
 }
 
 static int compare_versions(const char *a, const char *b)
@@ -400,14 +417,36 @@ void fell_expansion_release(fell_expansion *expansion)
     g_array_unref(expansion->origins);
 }
 
+static origin origin_at(const fell_expansion *expansion, size_t offset)
+{
+    const origin *all = (const origin *)(void *)expansion->origins->data;
+    size_t before = 0;
+    for (size_t after = expansion->origins->len; before < after;) {
+        const size_t middle = (before + after) / 2;
+        if (all[middle].offset <= offset)
+            before = middle + 1;
+        else
+            after = middle;
+    }
+    return before ? all[before - 1] : (origin){0};
+}
+
+fell_span fell_expansion_origin(const fell_expansion *expansion, size_t offset)
+{
+    origin found = origin_at(expansion, offset);
+    found.from.start = MIN(found.from.start + offset - found.offset, found.from.end);
+    return found.from;
+}
+
+fell_span fell_expansion_statement(const fell_expansion *expansion, size_t offset)
+{
+    const fell_span call = origin_at(expansion, offset).statement;
+    return call.source ? call : fell_expansion_origin(expansion, offset);
+}
+
 void fell_expansion_locate(const fell_expansion *expansion, size_t offset, fell_error *err)
 {
-    for (size_t i = expansion->origins->len; i-- > 0;) {
-        const origin *found = &g_array_index(expansion->origins, origin, i);
-        if (found->offset <= offset) {
-            fell_error_locate(err, found->from.source,
-                              MIN(found->from.start + offset - found->offset, found->from.end));
-            return;
-        }
-    }
+    const fell_span found = fell_expansion_origin(expansion, offset);
+    if (found.source)
+        fell_error_locate(err, found.source, found.start);
 }

@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-enum {
-    MOST_NEEDLES = 256
-};
-
 size_t fell_span_find(fell_span text, const char *needle)
 {
     const char *found =
@@ -56,6 +52,8 @@ fell_preprocessor *fell_preprocessor_create(const fell_context *ctx,
         .desc = *desc,
         .macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_source),
+        .giving = g_hash_table_new(NULL, NULL),
+        .included = g_hash_table_new(NULL, NULL),
         .all_macros = g_ptr_array_new_with_free_func(free_macro),
     };
     return g_memdup2(&made, sizeof made);
@@ -67,6 +65,8 @@ void fell_preprocessor_destroy(fell_preprocessor *preprocessor)
         return;
     g_hash_table_unref(preprocessor->macros);
     g_hash_table_unref(preprocessor->sources);
+    g_hash_table_unref(preprocessor->giving);
+    g_hash_table_unref(preprocessor->included);
     g_ptr_array_unref(preprocessor->all_macros);
     g_free(preprocessor);
 }
@@ -92,7 +92,8 @@ static fell_macro *new_macro(fell_preprocessor *preprocessor, const char *name)
     fell_macro *macro = g_new(fell_macro, 1);
     *macro = (fell_macro){g_ptr_array_new_with_free_func(g_free),
                           g_array_new(FALSE, FALSE, sizeof(fell_span)),
-                          {&nothing, 0, 0}};
+                          {&nothing, 0, 0},
+                          preprocessor};
     g_ptr_array_add(preprocessor->all_macros, macro);
     g_hash_table_replace(preprocessor->macros, g_strdup(name), macro);
     return macro;
@@ -170,24 +171,5 @@ void fell_preprocessor_harvest(fell_preprocessor *preprocessor, const fell_sourc
         rest.start += strlen("#define");
         if (starts_line && fell_macro_define(preprocessor, &rest, true, NULL) != FELL_OK)
             return;
-    }
-}
-
-void fell_preprocessor_trace(const fell_preprocessor *preprocessor, GPtrArray *needles)
-{
-    for (size_t i = 0; i < needles->len; i++) {
-        GHashTableIter each;
-        void *name;
-        void *value;
-        for (g_hash_table_iter_init(&each, preprocessor->macros);
-             g_hash_table_iter_next(&each, &name, &value);) {
-            const fell_macro *macro = value;
-            if (!macro || fell_span_find(macro->body, needles->pdata[i]) == macro->body.end)
-                continue;
-            g_autofree char *call = g_strconcat("{", name, NULL);
-            if (needles->len < MOST_NEEDLES &&
-                !g_ptr_array_find_with_equal_func(needles, call, g_str_equal, NULL))
-                g_ptr_array_add(needles, g_steal_pointer(&call));
-        }
     }
 }

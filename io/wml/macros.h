@@ -4,16 +4,11 @@
 
 #include "wml/preprocessor.h"
 
-/* A part of a source. */
-typedef struct fell_span {
-    const fell_source *source;
-    size_t start, end;
-} fell_span;
-
 typedef struct fell_macro {
     GPtrArray *parameters; /* The required ones, then those of `defaults`. */
     GArray *defaults;      /* Of fell_span. */
     fell_span body;
+    const fell_preprocessor *owner;
 } fell_macro;
 
 struct fell_preprocessor {
@@ -21,6 +16,8 @@ struct fell_preprocessor {
     fell_preprocessor_desc desc;
     GHashTable *macros; /* NULL for one that is undefined here, whatever the parent says. */
     GHashTable *sources;
+    GHashTable *giving;    /* For a macro that was looked into, whether it may give a wanted tag. */
+    GHashTable *included;  /* The sources that a skim has followed an include to. */
     GPtrArray *all_macros; /* A macro may be redefined while it is being expanded. */
 };
 
@@ -30,6 +27,14 @@ const fell_macro *fell_macro_find(const fell_preprocessor *preprocessor, const c
  */
 fell_status fell_macro_define(fell_preprocessor *preprocessor, fell_span *text, bool keep,
                               fell_error *err);
+
+/* For a skim: the file or folder of the add-on that an include names, or NULL. */
+char *fell_skim_find(const fell_preprocessor *preprocessor, const fell_source *from,
+                     const char *name);
+/* Whether a skim has to go through this file. True only once. */
+bool fell_skim_enters(fell_preprocessor *preprocessor, const fell_source *source);
+/* Takes note of a call that a skim leaves out. */
+void fell_skim_pass(fell_preprocessor *preprocessor, fell_span call, const char *name);
 
 /* Takes the next word on the line, or gives an empty one. Free it with g_free. */
 char *fell_span_take_word(fell_span *text);

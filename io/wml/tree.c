@@ -181,6 +181,19 @@ const char *fell_tag_text(const fell_tag *tag, const char *key)
     return attribute ? attribute->value : "";
 }
 
+GPtrArray *fell_tag_children(const fell_tag *tag, const char *name)
+{
+    guint count = 0;
+    for (const fell_tag *child = tag->last_child; child; child = child->previous)
+        count += strcmp(child->name, name) == 0;
+    GPtrArray *children = g_ptr_array_new();
+    g_ptr_array_set_size(children, (gint)count);
+    for (fell_tag *child = tag->last_child; child; child = child->previous)
+        if (strcmp(child->name, name) == 0)
+            children->pdata[--count] = child;
+    return children;
+}
+
 bool fell_wml_is_true(const char *value)
 {
     return strcmp(value, "yes") == 0 || strcmp(value, "true") == 0 || strcmp(value, "on") == 0 ||

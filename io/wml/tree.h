@@ -33,6 +33,8 @@ void fell_tree_release(fell_tree *tree);
 const fell_attribute *fell_tag_find(const fell_tag *tag, const char *key);
 /* "" if the tag lacks it. */
 const char *fell_tag_text(const fell_tag *tag, const char *key);
+/* Those of that name, in the order of the text. */
+GPtrArray *fell_tag_children(const fell_tag *tag, const char *name);
 bool fell_wml_is_true(const char *value);
 
 #endif

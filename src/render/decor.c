@@ -56,7 +56,8 @@ static void prepare_locations(preparer *p, const fell_location *locations)
 
 static bool shows_terrain(const fell_render_options *options)
 {
-    return options->style == FELL_STYLE_COLOR && options->terrain;
+    return (options->style == FELL_STYLE_COLOR || options->style == FELL_STYLE_GAME) &&
+           options->terrain;
 }
 
 static void prepare_stamps(preparer *p, const fell_view *view)
@@ -69,7 +70,8 @@ static void prepare_stamps(preparer *p, const fell_view *view)
     for (size_t i = 0; shows_terrain(&decor->options) && i < decor->entry_count; i++) {
         const fell_palette_entry entry = fell_view_palette_entry(view, i);
         fell_entry_look *look = &decor->entries[i];
-        needed |= look->symbols = fell_symbols_of(decor->options.terrain, &entry);
+        if (decor->options.style == FELL_STYLE_COLOR)
+            needed |= look->symbols = fell_symbols_of(decor->options.terrain, &entry);
         if (fell_terrain_set_knows(decor->options.terrain, &entry))
             continue;
         const int32_t height = decor->options.coordinates ? 25 : 34;
@@ -90,7 +92,8 @@ bool fell_decor_create(fell_renderer *renderer, const fell_render_options *optio
     const fell_location *locations = fell_view_locations(renderer->view, &count);
     count = options->style == FELL_STYLE_COLOR || options->locations ? count : 0;
     const bool roomy = renderer->cell >= SMALLEST_SYMBOL;
-    if (!options->mark && !(roomy && (shows_terrain(options) || options->coordinates || count > 0)))
+    if (!options->mark &&
+        !(roomy && (shows_terrain(options) || options->coordinates || options->grid || count > 0)))
         return true;
     fell_decor *decor = renderer->decor = fell_alloc_zeroed(allocator, 1, sizeof *decor);
     if (!decor)

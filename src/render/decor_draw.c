@@ -12,6 +12,7 @@
 #define WHITE 0xFFFFFFFFU
 #define BLACK 0xFF101010U
 #define OUTLINE 0x30000000U
+#define GRID 0x80000000U
 #define BORDER_SHADE 0x60000000U
 
 typedef struct cell_pen {
@@ -44,11 +45,11 @@ static void tint(const cell_pen *pen, uint32_t color)
         blend_span(pen, y, 0, pen->renderer->cell, color, NULL);
 }
 
-static void outline(const cell_pen *pen)
+static void outline(const cell_pen *pen, uint32_t color)
 {
     for (int32_t y = pen->inside.y; y < pen->inside.y + pen->inside.height; y++)
         blend_span(pen, y, 0, y == 0 ? pen->renderer->cell : fell_inset_at(pen->renderer, y) + 1,
-                   OUTLINE, NULL);
+                   color, NULL);
 }
 
 /* `shift` is from the cell's center to the stamp's. */
@@ -113,8 +114,8 @@ static void draw_cell(const cell_pen *pen, fell_point cell, uint16_t value)
     for (fell_symbol symbol = 0; look->symbols >> symbol; symbol++)
         if (look->symbols >> symbol & 1)
             press(pen, &decor->symbols[symbol], (fell_point){0, 0}, fell_symbol_color(symbol));
-    if (decor->options.style == FELL_STYLE_COLOR)
-        outline(pen);
+    if (decor->options.style == FELL_STYLE_COLOR || decor->options.grid)
+        outline(pen, decor->options.grid ? GRID : OUTLINE);
     if (decor->options.style == FELL_STYLE_COLOR &&
         !fell_rect_has_point(fell_view_playable(pen->renderer->view), cell))
         tint(pen, BORDER_SHADE);

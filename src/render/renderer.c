@@ -9,7 +9,9 @@
 
 enum {
     DEFAULT_HEX_PIXELS = 36,
+    DEFAULT_ART_PIXELS = 72,
     DEFAULT_ICON_PIXELS = 32,
+    LEGIBLE_PIXELS = 56,
     SMALLEST_ICON = 6,
 };
 
@@ -31,10 +33,9 @@ static fell_status settle_style(const fell_view *view, fell_render_options *opti
                                 fell_error *err)
 {
     const bool has_heights = fell_view_has_plane(view, FELL_PLANE_HEIGHT);
-    if (options->style == FELL_STYLE_GAME)
-        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
-                         "the game style is drawn only for one map, as it is saved");
-    if ((unsigned)options->style > FELL_STYLE_RELIEF)
+    if (options->style == FELL_STYLE_GAME && !options->art.draw)
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the game style has no art for this picture");
+    if ((unsigned)options->style > FELL_STYLE_GAME)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "there is no style %d", (int)options->style);
     if (options->style == FELL_STYLE_AUTO)
         options->style = has_heights ? FELL_STYLE_RELIEF : FELL_STYLE_COLOR;
@@ -63,10 +64,15 @@ static fell_status settle_scale(fell_render_options *options, fell_error *err)
     return FELL_OK;
 }
 
+static bool is_given(fell_rect region)
+{
+    return region.x || region.y || region.width || region.height;
+}
+
 static fell_status choose_region(fell_renderer *renderer, fell_rect asked, fell_error *err)
 {
     const fell_rect map = fell_view_bounds(renderer->view, FELL_PLANE_TERRAIN);
-    const fell_rect region = asked.x || asked.y || asked.width || asked.height ? asked : map;
+    const fell_rect region = is_given(asked) ? asked : map;
     if (fell_rect_is_empty(region) || !fell_rect_contains(map, region))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
                          "the region %d,%d,%dx%d is not inside the %dx%d map", region.x, region.y,
@@ -81,18 +87,29 @@ static fell_status lay_out(fell_renderer *renderer, const fell_render_options *o
     FELL_TRY(choose_region(renderer, options->region, err));
     const fell_rect region = renderer->region;
     const bool hex = fell_view_grid(renderer->view) == FELL_GRID_HEX;
-    const int32_t plain = hex ? DEFAULT_HEX_PIXELS : 1;
+    const bool has_art = options->style == FELL_STYLE_GAME;
+    const int32_t plain = has_art ? DEFAULT_ART_PIXELS : hex ? DEFAULT_HEX_PIXELS : 1;
     const fell_point usual = options->style == FELL_STYLE_ICONS
                                  ? icon_size(renderer->view, options->terrain)
                                  : (fell_point){plain, plain};
-    const int32_t cell = options->cell ? options->cell : usual.x;
+    const int32_t cell = options->cell          ? options->cell
+                         : options->coordinates ? fell_max(usual.x, LEGIBLE_PIXELS)
+                                                : usual.x;
     renderer->cell = cell;
     renderer->cell_height =
         cell == 1 ? 1 : fell_clamp((int64_t)cell * usual.y / usual.x, 2, INT32_MAX);
     renderer->slant = hex ? cell / 4 : 0;
     renderer->drop = hex ? renderer->cell_height / 2 : 0;
-    const int64_t width = (int64_t)region.width * (cell - renderer->slant) + renderer->slant;
-    const int64_t height = (int64_t)region.height * renderer->cell_height + renderer->drop;
+    if (has_art && hex && !is_given(options->region))
+        renderer->margin = (fell_point){(cell - renderer->slant) / 2, renderer->drop};
+    const int32_t step = cell - renderer->slant;
+    /* The game counts in floating point, so some of its pictures are a pixel short. */
+    const int64_t width =
+        renderer->margin.x && cell == DEFAULT_ART_PIXELS
+            ? (int64_t)((region.width - 1 + 1.0 / 3) * step)
+            : (int64_t)region.width * step + renderer->slant - 2 * renderer->margin.x;
+    const int64_t height =
+        (int64_t)region.height * renderer->cell_height + renderer->drop - 2 * renderer->margin.y;
     if (fell_max64(width, height) > FELL_MAX_PICTURE_SIDE) {
         fell_error_set(err, FELL_ERROR_LIMIT,
                        "a picture of %lldx%lld pixels is past the limit of %d a side",
@@ -109,6 +126,8 @@ static fell_status prepare_style(const fell_context *ctx, fell_renderer *rendere
 {
     if (options->style == FELL_STYLE_RELIEF)
         FELL_TRY(fell_relief_create(ctx, renderer, options, err));
+    if (options->style == FELL_STYLE_GAME)
+        renderer->art = options->art;
     const bool has_tiles = options->style == FELL_STYLE_ICONS && renderer->cell >= SMALLEST_ICON;
     if ((has_tiles && !fell_tiles_create(renderer, options)) ||
         !fell_decor_create(renderer, options))
@@ -184,9 +203,11 @@ static fell_status draw(const fell_renderer *renderer, fell_rect area, fell_surf
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the palette has grown; make a new renderer");
     if (fell_rect_is_empty(area))
         return FELL_OK;
-    FELL_TRY((renderer->relief  ? fell_relief_draw
-              : renderer->tiles ? fell_tiles_draw
-                                : fell_draw_flat)(renderer, area, surface, err));
+    area = fell_rect_moved(area, renderer->margin.x, renderer->margin.y);
+    FELL_TRY((renderer->relief     ? fell_relief_draw
+              : renderer->art.draw ? fell_draw_art
+              : renderer->tiles    ? fell_tiles_draw
+                                   : fell_draw_flat)(renderer, area, surface, err));
     return renderer->decor ? fell_decor_draw(renderer, area, surface, err) : FELL_OK;
 }
 
@@ -200,8 +221,8 @@ fell_status fell_renderer_draw(const fell_renderer *renderer, fell_rect area, ui
 static const uint32_t *palette_of(const fell_renderer *renderer, size_t *count)
 {
     const fell_relief_palette *own = renderer->relief ? renderer->relief->palette : NULL;
-    const bool is_flat = !renderer->decor && !renderer->tiles && !renderer->relief &&
-                         renderer->color_count <= FELL_MAX_PICTURE_COLORS;
+    const bool is_flat = !renderer->decor && !renderer->art.draw && !renderer->tiles &&
+                         !renderer->relief && renderer->color_count <= FELL_MAX_PICTURE_COLORS;
     *count = own ? own->count : is_flat ? renderer->color_count : 0;
     return own ? own->colors : is_flat ? renderer->colors : NULL;
 }
@@ -212,7 +233,7 @@ static bool is_opaque(const fell_renderer *renderer)
     for (size_t i = 0; renderer->tiles && i < renderer->palette_size; i++)
         if (renderer->tiles->used[i][0] == FELL_NO_RUN)
             return false;
-    return renderer->drop == 0;
+    return renderer->drop == renderer->margin.y;
 }
 
 static fell_status draw_picture(const void *source, fell_rect area, void *pixels, size_t stride,
@@ -234,6 +255,7 @@ fell_picture fell_renderer_picture(const fell_renderer *renderer)
         .color_count = count,
         .is_opaque = is_opaque(renderer),
         .repeats = renderer->tiles || (renderer->relief && colors),
+        .band_rows = renderer->art.draw ? fell_min(renderer->cell, DEFAULT_ART_PIXELS) / 2 : 0,
         .draw = draw_picture,
         .source = renderer,
     };

@@ -14,6 +14,8 @@ struct fell_renderer {
     int32_t shrink;
     fell_rect region; /* In samples: every `shrink`th cell. */
     fell_rect bounds;
+    fell_point margin; /* What is cut off each side of the picture. Only the renderer itself knows
+                          of it. */
     int32_t cell, cell_height; /* They differ only for icons that are not square. */
     int32_t slant; /* How far neighboring columns overlap, in pixels. 0 on a square grid. */
     int32_t drop;  /* How much lower the even columns sit. 0 on a square grid. */
@@ -22,6 +24,7 @@ struct fell_renderer {
     size_t palette_size, color_count;
     fell_tiles *tiles;   /* NULL unless icons are drawn. */
     fell_relief *relief; /* NULL in the other styles. */
+    fell_cell_art art;   /* Empty in the other styles. */
     fell_decor *decor;   /* NULL if flat colors are all. */
 };
 
@@ -56,5 +59,9 @@ static inline fell_span fell_cell_span(const fell_renderer *renderer, int32_t y)
 /* Draws `area`, which lies inside the picture, with one flat color for each cell. */
 fell_status fell_draw_flat(const fell_renderer *renderer, fell_rect area, fell_surface surface,
                            fell_error *err);
+
+/* The same with the renderer's art. */
+fell_status fell_draw_art(const fell_renderer *renderer, fell_rect area, fell_surface surface,
+                          fell_error *err);
 
 #endif

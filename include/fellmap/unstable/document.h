@@ -31,6 +31,16 @@ FELL_API bool fell_document_is_mask(const fell_document *document);
 FELL_API bool fell_document_is_bare(const fell_document *document);
 /** Sets the terrain set and the colors of the sides. */
 FELL_API void fell_document_dress(const fell_document *document, fell_render_options *picture);
+/** The fell_game_art for its map. */
+FELL_API fell_status fell_document_art(const fell_document *document, const fell_art **art,
+                                       fell_error *err);
+/**
+ * Picks the game style for a Wesnoth map if the style is open and the game is there. For that
+ * style, makes a scenery of `view` and sets the picture's art. Otherwise `scenery` becomes NULL.
+ */
+FELL_API fell_status fell_document_scenery(const fell_document *document, const fell_view *view,
+                                           fell_render_options *picture, fell_scenery **scenery,
+                                           fell_error *err);
 /** Whether two files are the same outside their maps. Only scenarios have anything there. */
 FELL_API bool fell_document_same_around(const fell_document *a, const fell_document *b);
 

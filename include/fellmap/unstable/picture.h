@@ -12,7 +12,8 @@ typedef struct fell_picture {
     const uint32_t *colors;
     size_t color_count;
     bool is_opaque;
-    bool repeats; /**< Its rows repeat themselves more than they resemble the row above. */
+    bool repeats;      /**< Its rows repeat themselves more than they resemble the row above. */
+    int32_t band_rows; /**< It draws best in whole multiples of this many rows. May be 0. */
     /** Draws `area` to rows that are `stride` pixels apart. Called from several threads. */
     fell_status (*draw)(const void *source, fell_rect area, void *pixels, size_t stride,
                         fell_error *err);

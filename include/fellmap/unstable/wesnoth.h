@@ -4,6 +4,7 @@
 
 #include <fellmap/io.h>
 #include <fellmap/unstable/paint.h>
+#include <fellmap/unstable/scenery.h>
 
 /** Loads terrain when it is first asked for, and keeps it. Threads may share it, once the terrain
  * that its description names has been asked for: loading that may warn. */
@@ -29,6 +30,17 @@ FELL_API void fell_game_destroy(fell_game *game);
  */
 FELL_API fell_status fell_game_terrain(fell_game *game, const char *path, const char *fallback,
                                        const fell_terrain_set **set, fell_error *err);
+
+/** Whether a game with terrain art was found. */
+FELL_API bool fell_game_has_art(const fell_game *game);
+
+/**
+ * The art for the map at `path`, with the rules of its add-on and those inside `scenario`, a WML
+ * file. Both may be NULL. Faults that the game would pass over become warnings, the first time. The
+ * art lives as long as the game.
+ */
+FELL_API fell_status fell_game_art(fell_game *game, const char *path, const char *scenario,
+                                   const fell_art **art, fell_error *err);
 
 /** The set that opening the map from `path` would give it, or NULL. */
 FELL_API fell_status fell_game_find_terrain(fell_game *game, const fell_map *map, const char *path,

@@ -1,0 +1,25 @@
+/* The functions in image paths, such as ~CROP(0,0,72,72). */
+#ifndef FELL_IO_SCENERY_FUNCTIONS_H
+#define FELL_IO_SCENERY_FUNCTIONS_H
+
+#include "scenery/gallery.h"
+
+typedef struct fell_image_call fell_image_call;
+
+typedef struct fell_image_function {
+    const char *name;
+    guint least_arguments;
+    bool takes_image; /* As its first argument. */
+    /* Reads the arguments, and may change the size. False if the image stays as it is. */
+    bool (*prepare)(fell_image_call *call);
+    uint32_t (*pixel)(const fell_image_call *call, int32_t x, int32_t y);
+} fell_image_function;
+
+/* NULL if there is none. */
+const fell_image_function *fell_image_function_find(const char *name);
+
+/* Swaps `image` for the result. */
+fell_status fell_image_function_apply(const fell_image_function *function, char **arguments,
+                                      const fell_image *other, fell_image **image, fell_error *err);
+
+#endif
