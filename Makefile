@@ -43,11 +43,12 @@ lint:
 	tools/lint
 
 bench:
-	@tools/install-packages build games bench
-	@$(MAKE) --no-print-directory all
+	@tools/install-packages build test games bench
+	@$(MAKE) --no-print-directory all CMAKE_FLAGS="-DFELL_TESTS=ON $(CMAKE_FLAGS)"
 	python3 -B bench/generate.py
 	python3 -B bench/script.py
 	python3 -B bench/wesnoth.py
+	python3 -B bench/art.py
 	python3 -B bench/tiles.py
 	python3 -B bench/land.py
 	python3 -B bench/water.py

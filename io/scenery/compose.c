@@ -47,7 +47,7 @@ static void pile_up(const fell_field *field, uint32_t hex, pile *p)
 static bool has_flags(const fell_field *field, uint32_t hex, fell_range flags)
 {
     for (uint32_t i = flags.first; i < flags.end; i++)
-        if (!fell_field_has_flag(field, hex, field->book->flags[i], UINT32_MAX))
+        if (!fell_field_has_flag(field, hex, field->book->flags[i]))
             return false;
     return true;
 }

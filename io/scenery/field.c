@@ -89,13 +89,12 @@ uint32_t fell_field_pivot(const fell_field *field, const fell_book_rule *rule)
     return best;
 }
 
-bool fell_field_suits(const fell_field *field, const uint32_t *codes, const fell_book_rule *rule,
-                      fell_spot anchor)
+bool fell_field_suits(const fell_field *field, const fell_book_rule *rule, fell_spot anchor)
 {
     for (uint32_t i = rule->cells.first; i < rule->cells.end; i++) {
         const fell_book_cell *cell = &field->book->cells[i];
         const uint32_t hex = fell_field_hex(field, anchor, cell);
-        if (hex == FELL_NO_HEX || !fell_field_matches(field, codes[hex], cell->pattern))
+        if (hex == FELL_NO_HEX || !fell_field_matches(field, field->codes[hex], cell->pattern))
             return false;
     }
     return true;
@@ -129,55 +128,81 @@ bool fell_rule_allows(const fell_book_rule *rule, fell_spot anchor)
            fell_rule_noise(rule, anchor) % 100 <= (uint32_t)rule->probability;
 }
 
-bool fell_field_has_flag(const fell_field *field, uint32_t hex, uint32_t flag, uint32_t end)
+static bool has_flag_from(const fell_field *field, uint32_t hex, uint32_t latest, uint32_t flag)
 {
     const uint64_t sign = fell_flag_sign(flag);
-    for (uint32_t at = field->signs[hex] & sign ? field->lists[hex] : 0; at;) {
+    for (uint32_t at = field->signs[hex] & sign ? latest : 0; at;) {
         const fell_note *note = fell_field_note(field, at);
         const fell_book_cell *cell = &field->book->cells[note->cell];
         for (uint32_t i = cell->sets.first; cell->sign & sign && i < cell->sets.end; i++)
-            if (field->book->flags[i] == flag && note->cell < end)
+            if (field->book->flags[i] == flag)
                 return true;
         at = note->next;
     }
     return false;
 }
 
-/* It goes behind the notes from `end` on, which are those of later rules. */
-static void add_note(fell_field *field, uint32_t hex, uint32_t cell, uint32_t end)
+bool fell_field_has_flag(const fell_field *field, uint32_t hex, uint32_t flag)
 {
-    uint32_t added = field->spare_notes;
-    if (added) {
-        field->spare_notes = fell_field_note(field, added)->next;
-    } else {
-        added = field->notes->len;
-        g_array_set_size(field->notes, added + 1);
-    }
-    uint32_t *link = &field->lists[hex];
-    while (*link && fell_field_note(field, *link)->cell >= end)
-        link = &fell_field_note(field, *link)->next;
-    *fell_field_note(field, added) = (fell_note){cell, *link};
-    *link = added;
-    field->signs[hex] |= field->book->cells[cell].sign;
+    return has_flag_from(field, hex, field->lists[hex], flag);
 }
 
-void fell_field_apply(fell_field *field, const fell_book_rule *rule, fell_spot anchor)
+bool fell_field_lets(const fell_field *field, uint32_t hex, uint32_t latest,
+                     const fell_book_cell *cell)
 {
-    const fell_book *book = field->book;
-    const uint32_t end = rule->cells.end;
-    for (const fell_book_cell *cell = book->cells + rule->cells.first; cell < book->cells + end;
-         cell++) {
-        const uint32_t hex = fell_field_hex(field, anchor, cell);
-        for (uint32_t i = cell->shuns.first; i < cell->shuns.end; i++)
-            if (fell_field_has_flag(field, hex, book->flags[i], end))
-                return;
-        for (uint32_t i = cell->needs.first; i < cell->needs.end; i++)
-            if (!fell_field_has_flag(field, hex, book->flags[i], end))
-                return;
+    for (uint32_t i = cell->shuns.first; i < cell->shuns.end; i++)
+        if (has_flag_from(field, hex, latest, field->book->flags[i]))
+            return false;
+    for (uint32_t i = cell->needs.first; i < cell->needs.end; i++)
+        if (!has_flag_from(field, hex, latest, field->book->flags[i]))
+            return false;
+    return true;
+}
+
+uint32_t fell_field_make_note(fell_field *field, uint32_t hex, uint32_t cell)
+{
+    uint32_t made = field->spare_notes;
+    if (made) {
+        field->spare_notes = fell_field_note(field, made)->next;
+    } else {
+        made = field->notes->len;
+        g_array_set_size(field->notes, made + 1);
     }
-    for (uint32_t i = rule->cells.first; i < end; i++)
-        if (book->cells[i].shows || book->cells[i].sign)
-            add_note(field, fell_field_hex(field, anchor, &book->cells[i]), i, end);
+    fell_field_note(field, made)->cell = cell;
+    field->signs[hex] |= field->book->cells[cell].sign;
+    return made;
+}
+
+void fell_field_link_note(fell_field *field, uint32_t note, uint32_t *link)
+{
+    fell_field_note(field, note)->next = *link;
+    *link = note;
+}
+
+void fell_field_remove_note(fell_field *field, uint32_t *link)
+{
+    const uint32_t note = *link;
+    *link = fell_field_note(field, note)->next;
+    fell_field_link_note(field, note, &field->spare_notes);
+}
+
+static void add_note(fell_field *field, uint32_t hex, uint32_t cell)
+{
+    fell_field_link_note(field, fell_field_make_note(field, hex, cell), &field->lists[hex]);
+}
+
+/* Applies a rule that suits and is allowed, if the flags let it. */
+static void apply(fell_field *field, const fell_book_rule *rule, fell_spot anchor)
+{
+    const fell_book_cell *cells = field->book->cells;
+    for (uint32_t i = rule->cells.first; i < rule->cells.end; i++) {
+        const uint32_t hex = fell_field_hex(field, anchor, &cells[i]);
+        if (!fell_field_lets(field, hex, field->lists[hex], &cells[i]))
+            return;
+    }
+    for (uint32_t i = rule->cells.first; i < rule->cells.end; i++)
+        if (fell_cell_is_noted(&cells[i]))
+            add_note(field, fell_field_hex(field, anchor, &cells[i]), i);
 }
 
 /* The hexes that rules visit, code by code. */
@@ -187,16 +212,11 @@ typedef struct tour {
     fell_spot *spots;
 } tour;
 
-static uint32_t rank_at(const fell_field *field, uint32_t hex)
-{
-    return ((const fell_field_code *)field->code_list->pdata[field->codes[hex]])->rank;
-}
-
 static void plan_tour(fell_field *field, const tour *t)
 {
     const uint32_t size = (uint32_t)field->width * (uint32_t)field->height;
     for (uint32_t hex = 0; hex < size; hex++)
-        t->starts[rank_at(field, hex)] += fell_field_is_visited(field, hex);
+        t->starts[fell_field_rank(field, hex)] += fell_field_is_visited(field, hex);
     for (uint32_t code = 0; code < field->code_list->len; code++) {
         const uint32_t rank = ((const fell_field_code *)field->code_list->pdata[code])->rank;
         t->codes[rank] = code;
@@ -207,7 +227,7 @@ static void plan_tour(fell_field *field, const tour *t)
         t->starts[rank + 1] += t->starts[rank];
     for (uint32_t hex = size; hex-- > 0;)
         if (fell_field_is_visited(field, hex))
-            t->spots[--t->starts[rank_at(field, hex)]] = fell_field_spot(field, hex);
+            t->spots[--t->starts[fell_field_rank(field, hex)]] = fell_field_spot(field, hex);
 }
 
 static void apply_everywhere(fell_field *field, const tour *t, uint32_t number)
@@ -220,9 +240,8 @@ static void apply_everywhere(fell_field *field, const tour *t, uint32_t number)
             continue;
         for (uint32_t i = t->starts[rank]; i < t->starts[rank + 1]; i++) {
             const fell_spot anchor = fell_cell_anchor(pivot, t->spots[i]);
-            if (fell_field_suits(field, field->codes, rule, anchor) &&
-                fell_rule_allows(rule, anchor))
-                fell_field_apply(field, rule, anchor);
+            if (fell_field_suits(field, rule, anchor) && fell_rule_allows(rule, anchor))
+                apply(field, rule, anchor);
         }
     }
 }
@@ -234,7 +253,7 @@ static void flag_the_board(fell_field *field)
             const bool is_playable =
                 MIN(x, y) >= MARGIN && x < field->width - MARGIN && y < field->height - MARGIN;
             add_note(field, (uint32_t)(x * field->height + y),
-                     is_playable ? FELL_CELL_BOARD : FELL_CELL_BORDER, UINT32_MAX);
+                     is_playable ? FELL_CELL_BOARD : FELL_CELL_BORDER);
         }
     }
 }

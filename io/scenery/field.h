@@ -52,15 +52,30 @@ void fell_field_revise(fell_field *field, uint32_t *codes, GArray *changed);
 /* The first of the rule's cells that match the fewest hexes. */
 uint32_t fell_field_pivot(const fell_field *field, const fell_book_rule *rule);
 /* Whether the rule lies inside the field there, and on terrain that it wants. */
-bool fell_field_suits(const fell_field *field, const uint32_t *codes, const fell_book_rule *rule,
-                      fell_spot anchor);
+bool fell_field_suits(const fell_field *field, const fell_book_rule *rule, fell_spot anchor);
 /* Whether its place and its luck allow a rule there. */
 bool fell_rule_allows(const fell_book_rule *rule, fell_spot anchor);
 uint32_t fell_rule_noise(const fell_book_rule *rule, fell_spot anchor);
-/* Whether a hex has a flag from a cell before `end`. */
-bool fell_field_has_flag(const fell_field *field, uint32_t hex, uint32_t flag, uint32_t end);
-/* Applies a rule that suits and is allowed, if the flags let it. */
-void fell_field_apply(fell_field *field, const fell_book_rule *rule, fell_spot anchor);
+bool fell_field_has_flag(const fell_field *field, uint32_t hex, uint32_t flag);
+/* Whether a hex's flags, counting its notes from `latest` back, let that cell lie on it. */
+bool fell_field_lets(const fell_field *field, uint32_t hex, uint32_t latest,
+                     const fell_book_cell *cell);
+
+/* The note is in no list yet. Making one moves the others, and so their links. */
+uint32_t fell_field_make_note(fell_field *field, uint32_t hex, uint32_t cell);
+void fell_field_link_note(fell_field *field, uint32_t note, uint32_t *link);
+void fell_field_remove_note(fell_field *field, uint32_t *link);
+
+/* Other cells only look, and leave no trace. */
+static inline bool fell_cell_is_noted(const fell_book_cell *cell)
+{
+    return cell->shows || cell->sign;
+}
+
+static inline uint32_t fell_field_rank(const fell_field *field, uint32_t hex)
+{
+    return ((const fell_field_code *)field->code_list->pdata[field->codes[hex]])->rank;
+}
 
 static inline fell_note *fell_field_note(const fell_field *field, uint32_t note)
 {

@@ -94,12 +94,30 @@ fell_map *random_map(GRand *random, fell_map_desc desc, int entries)
     return map;
 }
 
-static char *world_path;
+static char *folder, *world_path;
 
-static void remove_world(void)
+static void remove_all(const char *path)
 {
-    g_unlink(world_path);
+    g_autoptr(GDir) entries = g_dir_open(path, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        remove_all(inner);
+    }
+    g_remove(path);
+}
+
+static void remove_folder(void)
+{
+    remove_all(folder);
+    g_free(folder);
     g_free(world_path);
+}
+
+const char *scratch_folder(void)
+{
+    if (!folder)
+        require((folder = g_dir_make_tmp(NULL, NULL)) && atexit(remove_folder) == 0);
+    return folder;
 }
 
 fell_map *reopened(fell_map *world)
@@ -112,8 +130,7 @@ fell_map *reopened(fell_map *world)
 fell_map *as_world(fell_map *map)
 {
     if (!world_path)
-        require(g_close(g_file_open_tmp("XXXXXX.fell", &world_path, NULL), NULL) &&
-                atexit(remove_world) == 0);
+        world_path = g_build_filename(scratch_folder(), "world.fell", NULL);
     assert_ok(fell_view_save(NULL, fell_map_view(map), world_path, NULL, NULL));
     return reopened(map);
 }

@@ -56,6 +56,9 @@ void assert_same_terrain(const fell_view *a, const fell_view *b);
 /* Random cells from `entries` palette entries. */
 fell_map *random_map(GRand *random, fell_map_desc desc, int entries);
 
+/* An empty folder, which is gone when the program ends. Always the same one. */
+const char *scratch_folder(void);
+
 /* Takes the map and gives it back from a world file, which is gone when the program ends. */
 fell_map *as_world(fell_map *map);
 /* The same world, opened afresh. */

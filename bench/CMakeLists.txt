@@ -1,0 +1,2 @@
+add_executable(bench-redraw redraw.c)
+target_link_libraries(bench-redraw PRIVATE fellmap-io PkgConfig::FELL_IO_DEPS)

@@ -1,0 +1,62 @@
+"""Times `fellmap render` beside Wesnoth's own screenshot, and a redraw beside a full render."""
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from timing import FELLMAP, ROOT, Command, need, peak_mib, print_head, print_row, seconds, verdict
+
+GAME = Path("/usr/games/wesnoth-1.16")
+MAPS = Path("/usr/share/games/wesnoth/1.16/data/multiplayer/maps")
+
+
+def tiled(source: Path, side: int, folder: Path) -> Path:
+    """Repeats a real map, without its starts, until it has that many hexes a side."""
+    rows = [[cell.split()[-1] for cell in line.split(",")] for line in source.read_text().splitlines() if "," in line]
+    width = len(rows[0]) // 2 * 2
+    path = folder / f"{side}.map"
+    path.write_text("".join(", ".join(rows[y % len(rows)][x % width] for x in range(side + 2)) + "\n"
+                            for y in range(side + 2)))
+    return path
+
+
+def compare(path: Path, runs: int) -> tuple[float, float]:
+    folder = path.parent
+    game: Command = [GAME, "--nosound", "--userdata-dir", folder, "--userconfig-dir", folder,
+                     "--screenshot", path, folder / "game.png"]
+    ours: Command = [FELLMAP, "render", path, "--threads", "2", "-o", folder / "ours.png"]
+    # This first run also fills the game's cache of preprocessed WML.
+    memory = peak_mib(game), peak_mib(ours)
+    peer, own = seconds(game, runs), seconds(ours)
+    print_row(f"{path.stem}x{path.stem}", f"{peer:.2f} s", f"{own:.2f} s", f"{peer / own:.1f}",
+              *(f"{size:.0f} MiB" for size in memory))
+    return peer / own, memory[1]
+
+
+def compare_redraw(path: Path) -> float:
+    output = subprocess.run([need(ROOT / "build/bench/bench-redraw"), path], capture_output=True, check=True)
+    full, redraw = map(float, output.stdout.split())
+    print_head("Map", "Full render", "One hex changed", "Ratio")
+    print_row("60x60", f"{full * 1000:.0f} ms", f"{redraw * 1000:.2f} ms", f"{full / redraw:.0f}")
+    return full / redraw
+
+
+def main() -> bool:
+    need(GAME)
+    source = need(MAPS / "4p_Siege_Castles.map")
+    with tempfile.TemporaryDirectory() as name:
+        os.environ.update(HOME=name, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+        folder = Path(name)
+        print_head("Map", "wesnoth --screenshot", "fellmap render", "Ratio", "The game's memory", "fellmap's")
+        small, _ = compare(tiled(source, 31, folder), 5)
+        large, memory = compare(tiled(source, 200, folder), 1)
+        redraw = compare_redraw(tiled(source, 60, folder))
+    print()
+    return all([verdict("31x31 is at least 5 times faster", small >= 5),
+                verdict("200x200 is at least 10 times faster, in under 300 MiB", large >= 10 and memory < 300),
+                verdict("a redraw takes under a twentieth of a full render", redraw > 20)])
+
+
+if __name__ == "__main__":
+    sys.exit(0 if main() else 1)
