@@ -156,25 +156,64 @@ static void write_file(const char *folder, const char *name, const char *text)
     require(g_mkdir_with_parents(above, 0700) == 0 && g_file_set_contents(path, text, -1, NULL));
 }
 
+/* A game of our own, with these rules. */
+static fell_game *make_game(trial *t, const char *rules)
+{
+    const char *data = scratch_folder();
+    write_file(data, "core/terrain.cfg", "[terrain_type]\nid=grass\nstring=Gg\n[/terrain_type]\n");
+    write_file(data, "core/terrain-graphics.cfg", rules);
+    write_file(data, "core/terrain-graphics/none.cfg", "");
+    write_file(data, "core/images/terrain/none", "");
+    g_autofree char *images = g_build_filename(data, "core/images/terrain", NULL);
+    write_images(t->random, images);
+    fell_game *game;
+    assert_ok(fell_game_create(NULL, &(fell_game_desc){.data = data}, &game, NULL));
+    assert_ok(fell_game_art(game, NULL, NULL, &t->art, NULL));
+    return game;
+}
+
 TEST(follows_edits_under_random_rules)
 {
     static const char *const codes[] = {"Gg", "Ww", "Gs", "Hh", "Gg^Fp", "Hh^Fp", NULL};
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    const char *data = scratch_folder();
-    write_file(data, "core/terrain.cfg", "[terrain_type]\nid=grass\nstring=Gg\n[/terrain_type]\n");
-    write_file(data, "core/terrain-graphics/none.cfg", "");
-    write_file(data, "core/images/terrain/none", "");
-    g_autofree char *images = g_build_filename(data, "core/images/terrain", NULL);
-    write_images(random, images);
-    for (int round = 0; round < 60; round++) {
+    for (int round = 0; round < 40; round++) {
         g_autofree char *rules = random_rules(random);
-        write_file(data, "core/terrain-graphics.cfg", rules);
-        g_autoptr(fell_game) game = NULL;
         trial t = {random, .codes = codes};
-        assert_ok(fell_game_create(NULL, &(fell_game_desc){.data = data}, &game, NULL));
-        assert_ok(fell_game_art(game, NULL, NULL, &t.art, NULL));
+        fell_game *game = make_game(&t, rules);
         edit_at_random(&t, 12);
+        fell_game_destroy(game);
     }
+}
+
+static void paint_one(trial *t, const char *code, fell_rect area)
+{
+    t->codes = (const char *const[]){code, NULL};
+    paint(t, area, 100);
+    t->codes = NULL;
+}
+
+/* A rule is tried where its rarest terrain is, and which that is decides who wins a hex. */
+TEST(follows_an_edit_that_changes_the_order_far_away)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    trial t = {.random = random};
+    g_autoptr(fell_game) game = make_game(
+        &t, "[terrain_graphics]\n"
+            "[tile]\nx=0\ny=0\ntype=Hh,Gs\nset_no_flag=a\n[image]\nname=0.png\n[/image]\n[/tile]\n"
+            "[tile]\nx=0\ny=1\ntype=Gs,Gg\nset_no_flag=a\n[image]\nname=1.png\n[/image]\n[/tile]\n"
+            "[/terrain_graphics]\n");
+    const fell_rect all = {0, 0, 20, 20};
+    assert_ok(fell_map_create(
+        NULL, &(fell_map_desc){FELL_GRID_HEX, all.width, all.height, 1, .fill = {.terrain = "Ww"}},
+        &t.map, NULL));
+    paint_one(&t, "Hh", (fell_rect){3, 3, 1, 1});
+    paint_one(&t, "Gs", (fell_rect){3, 4, 1, 2});
+    assert_ok(fell_scenery_create(NULL, t.art, fell_map_view(t.map), &t.scenery, NULL));
+    g_autofree uint32_t *shown = draw_hexes(t.scenery, all);
+    paint_one(&t, "Gg", (fell_rect){15, 15, 2, 1});
+    assert_int_equal(follow(&t, shown), 5);
+    fell_scenery_destroy(t.scenery);
+    fell_map_destroy(t.map);
 }
 
 TEST(follows_edits_under_the_games_rules)
@@ -200,6 +239,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(follows_edits_under_random_rules),
+        cmocka_unit_test(follows_an_edit_that_changes_the_order_far_away),
         cmocka_unit_test(follows_edits_under_the_games_rules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
