@@ -6,6 +6,7 @@ project(fellmap VERSION ${version} LANGUAGES C
         DESCRIPTION "Makes, checks and draws the terrain of tile games")
 
 option(FELL_IO "Build libfellmap-io and the command" ${PROJECT_IS_TOP_LEVEL})
+option(FELL_EDITOR "Build the editor, if GTK 4 is installed" ON)
 option(FELL_TESTS "Build the tests" OFF)
 option(FELL_WERROR "Treat warnings as errors" OFF)
 
@@ -31,6 +32,9 @@ add_subdirectory(src)
 if(FELL_IO)
   add_subdirectory(io)
   add_subdirectory(apps/cli)
+  if(FELL_EDITOR)
+    add_subdirectory(apps/editor)
+  endif()
 endif()
 if(FELL_TESTS)
   enable_testing()

@@ -13,15 +13,22 @@ foreach(source ${unit_tests})
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 
-file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
-foreach(source ${cli_tests})
+file(GLOB python_tests CONFIGURE_DEPENDS cli/test_*.py editor/test_*.py)
+foreach(source ${python_tests})
   cmake_path(GET source STEM name)
-  add_test(NAME cli/${name} COMMAND Python3::Interpreter -B -m unittest -v ${name}
-           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME kind)
+  add_test(NAME ${kind}/${name} COMMAND Python3::Interpreter -B -m unittest -v ${name}
+           WORKING_DIRECTORY ${folder})
   # A suite that lacks its game or its data exits with 77, and CTest lists it as skipped.
-  set_tests_properties(cli/${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
+  set_tests_properties(${kind}/${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
     "FELLMAP=$<TARGET_FILE:fellmap-cli>;FELL_BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};CFLAGS=${CMAKE_C_FLAGS}")
 endforeach()
+
+if(TARGET fellmap-editor)
+  add_library(editor-probe MODULE editor/probe.c)
+  target_link_libraries(editor-probe PRIVATE PkgConfig::FELL_EDITOR_DEPS PkgConfig::FELL_IO_DEPS X11)
+endif()
 
 # The library hides its WML reader, so this compiles its own copy.
 add_executable(preprocess preprocess.c ../io/base/file.c ../io/wml/expand.c ../io/wml/macros.c

@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # A layer may use itself and those before it. Each owns the public headers named with it.
 LAYERS = {
     "base": "api status context unstable/error unstable/work",
-    "grid": "grid",
+    "grid": "grid unstable/rect",
     "terrain": "terrain terrain_set icons unstable/entry",
     "map": "map edit unstable/blocks unstable/archive",
     "paint": "unstable/paint unstable/compare",
@@ -44,7 +44,7 @@ def fault_in(path: Path, layer: str, header: str, quoted: bool) -> Optional[str]
         is_portable = top not in ("src", "include") or header in STANDARD_HEADERS
         return None if is_portable else "the core and the public headers use the C library alone"
     else:
-        home = ROOT / (path.parent if top == "apps" else top)
+        home = ROOT.joinpath(*path.parts[:2 if top == "apps" else 1])
         if ".." in header or not (home / header).is_file():
             return f"from here, only headers in {home.relative_to(ROOT)}/ and include/ can be seen"
         used = header.split("/")[0] if top == "src" else layer

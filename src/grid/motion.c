@@ -1,6 +1,8 @@
 #include "grid/motion.h"
 
-#include "grid/rect.h"
+#include "base/integer.h"
+
+#include <fellmap/unstable/rect.h>
 
 fell_point fell_motion_of_point(const fell_motion *motion, fell_point point)
 {

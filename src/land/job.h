@@ -2,12 +2,13 @@
 #ifndef FELL_LAND_JOB_H
 #define FELL_LAND_JOB_H
 
-#include "grid/rect.h"
+#include "base/integer.h"
 #include "land/envelope.h"
 #include "land/inventory.h"
 
 #include <fellmap/unstable/blocks.h>
 #include <fellmap/unstable/error.h>
+#include <fellmap/unstable/rect.h>
 #include <fellmap/unstable/work.h>
 
 /* What a palette entry means for landscaping. Rates are in hundredths. */

@@ -1,10 +1,11 @@
 /* Makes any heights keep the slope rule. A block's result depends only on what is within reach. */
-#include "grid/rect.h"
+#include "base/integer.h"
 #include "land/envelope.h"
 #include "land/scratch.h"
 
 #include <fellmap/unstable/blocks.h>
 #include <fellmap/unstable/error.h>
+#include <fellmap/unstable/rect.h>
 
 #include <string.h>
 

@@ -1,8 +1,9 @@
 /* Passes over whole maps. Workers hand their chunks to the store, and the edit gets them last. */
-#include "grid/rect.h"
+#include "base/integer.h"
 #include "map/model.h"
 
 #include <fellmap/unstable/error.h>
+#include <fellmap/unstable/rect.h>
 #include <fellmap/unstable/work.h>
 
 #include <assert.h>

@@ -1,6 +1,8 @@
 #include "map/chunk.h"
 
-#include "grid/rect.h"
+#include "base/integer.h"
+
+#include <fellmap/unstable/rect.h>
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Copy on write: the chunks that an edit has touched. */
-#include "grid/rect.h"
 #include "map/model.h"
 
 #include <fellmap/unstable/error.h>
+#include <fellmap/unstable/rect.h>
 
 #include <string.h>
 

@@ -1,8 +1,9 @@
 #include "map/header.h"
 
-#include "grid/rect.h"
+#include "base/integer.h"
 
 #include <fellmap/unstable/error.h>
+#include <fellmap/unstable/rect.h>
 
 #include <string.h>
 

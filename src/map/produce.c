@@ -5,10 +5,10 @@
  */
 #include "map/produce.h"
 
-#include "grid/rect.h"
 #include "map/model.h"
 
 #include <fellmap/unstable/error.h>
+#include <fellmap/unstable/rect.h>
 #include <fellmap/unstable/work.h>
 
 #include <assert.h>

@@ -1,8 +1,9 @@
 /* Every nth value of a plane, and the reductions that some stores keep of them. */
-#include "grid/rect.h"
+#include "base/integer.h"
 #include "map/model.h"
 
 #include <fellmap/unstable/error.h>
+#include <fellmap/unstable/rect.h>
 #include <fellmap/unstable/work.h>
 
 #include <string.h>

@@ -1,8 +1,8 @@
-#include "grid/rect.h"
 #include "map/model.h"
 #include "map/palette.h"
 
 #include <fellmap/unstable/error.h>
+#include <fellmap/unstable/rect.h>
 
 fell_grid fell_view_grid(const fell_view *view)
 {

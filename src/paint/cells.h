@@ -2,13 +2,14 @@
 #ifndef FELL_PAINT_CELLS_H
 #define FELL_PAINT_CELLS_H
 
+#include "base/integer.h"
 #include "base/memory.h"
 #include "grid/motion.h"
-#include "grid/rect.h"
 
 #include <fellmap/unstable/entry.h>
 #include <fellmap/unstable/error.h>
 #include <fellmap/unstable/paint.h>
+#include <fellmap/unstable/rect.h>
 #include <fellmap/unstable/work.h>
 
 /* A copy of a map's whole terrain plane, for work that jumps around in it. */

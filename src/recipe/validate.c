@@ -1,5 +1,7 @@
-#include "grid/rect.h"
+#include "base/integer.h"
 #include "recipe/shapes.h"
+
+#include <fellmap/unstable/rect.h>
 
 enum {
     MOST_TURBULENCE = 999999999,

@@ -1,8 +1,9 @@
 /* The game style: the host draws each cell's square, and what is inside the outline is kept. */
-#include "grid/rect.h"
+#include "base/integer.h"
 #include "render/renderer.h"
 
 #include <fellmap/unstable/error.h>
+#include <fellmap/unstable/rect.h>
 
 #include <string.h>
 

@@ -1,10 +1,11 @@
 /* Each cell draws only inside its own outline, so the order of cells does not matter. */
-#include "grid/rect.h"
+#include "base/integer.h"
 #include "render/decor.h"
 #include "terrain/blend.h"
 
 #include <fellmap/unstable/error.h>
 #include <fellmap/unstable/paint.h>
+#include <fellmap/unstable/rect.h>
 
 #include <stdio.h>
 #include <string.h>

@@ -1,9 +1,10 @@
 /* One flat color for each cell. A square is a hex with no slant and no drop. */
-#include "grid/rect.h"
+#include "base/integer.h"
 #include "render/renderer.h"
 
 #include <fellmap/unstable/blocks.h>
 #include <fellmap/unstable/error.h>
+#include <fellmap/unstable/rect.h>
 
 #include <string.h>
 

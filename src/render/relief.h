@@ -6,11 +6,12 @@
 #ifndef FELL_RENDER_RELIEF_H
 #define FELL_RENDER_RELIEF_H
 
-#include "grid/rect.h"
+#include "base/integer.h"
 #include "render/renderer.h"
 #include "terrain/blend.h"
 
 #include <fellmap/land.h>
+#include <fellmap/unstable/rect.h>
 
 #include <math.h>
 

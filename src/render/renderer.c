@@ -1,11 +1,12 @@
+#include "base/integer.h"
 #include "base/memory.h"
-#include "grid/rect.h"
 #include "render/decor.h"
 #include "render/relief.h"
 #include "render/tiles.h"
 
 #include <fellmap/unstable/error.h>
 #include <fellmap/unstable/picture.h>
+#include <fellmap/unstable/rect.h>
 
 enum {
     DEFAULT_HEX_PIXELS = 36,

@@ -1,9 +1,10 @@
 /* Chooses the tiles of many cells, as fell_icon_choose would one by one. */
-#include "grid/rect.h"
+#include "base/integer.h"
 #include "render/tiles.h"
 #include "terrain/choice.h"
 
 #include <fellmap/unstable/error.h>
+#include <fellmap/unstable/rect.h>
 
 enum {
     STRETCH = 1024, /* Cells that are read at once. */

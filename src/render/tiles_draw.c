@@ -1,8 +1,9 @@
 /* Draws tiles. Each stays inside its cell's outline, so the order of cells does not matter. */
-#include "grid/rect.h"
+#include "base/integer.h"
 #include "render/tiles.h"
 
 #include <fellmap/unstable/error.h>
+#include <fellmap/unstable/rect.h>
 
 #include <string.h>
 

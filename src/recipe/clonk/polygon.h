@@ -2,7 +2,9 @@
 #ifndef FELL_RECIPE_CLONK_POLYGON_H
 #define FELL_RECIPE_CLONK_POLYGON_H
 
-#include "grid/rect.h"
+#include "base/integer.h"
+
+#include <fellmap/unstable/rect.h>
 
 #include <stddef.h>
 

@@ -5,8 +5,8 @@
 #ifndef FELL_RECIPE_ENGINE_MAKING_H
 #define FELL_RECIPE_ENGINE_MAKING_H
 
+#include "base/integer.h"
 #include "grid/motion.h"
-#include "grid/rect.h"
 #include "recipe/engine/engine.h"
 #include "recipe/engine/numbers.h"
 #include "recipe/syntax.h"
@@ -14,6 +14,7 @@
 #include <fellmap/land.h>
 #include <fellmap/unstable/blocks.h>
 #include <fellmap/unstable/entry.h>
+#include <fellmap/unstable/rect.h>
 
 typedef struct fell_spot {
     float x, y;

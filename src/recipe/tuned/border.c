@@ -3,8 +3,10 @@
  * cell. Each worker remembers, cell by cell, what it has found out about those chains, so a chain
  * is evaluated about once for a cell however wide the cross is.
  */
-#include "grid/rect.h"
+#include "base/integer.h"
 #include "recipe/tuned/worker.h"
+
+#include <fellmap/unstable/rect.h>
 
 #include <string.h>
 

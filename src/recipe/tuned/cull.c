@@ -1,7 +1,8 @@
 #include "recipe/tuned/cull.h"
 
 #include "base/integer.h"
-#include "grid/rect.h"
+
+#include <fellmap/unstable/rect.h>
 
 typedef enum verdict {
     OUTSIDE,

@@ -1,8 +1,9 @@
 /* Tests terms and probes for a set of cells. */
-#include "grid/rect.h"
+#include "base/integer.h"
 #include "recipe/tuned/cull.h"
 #include "recipe/tuned/worker.h"
 
+#include <fellmap/unstable/rect.h>
 #include <fellmap/unstable/work.h>
 
 /* In moves of turbulence: a few milliseconds, and the price of one step of culling. */

@@ -1,8 +1,6 @@
 /* Rectangles. One with no width or no height is empty, wherever it lies. */
-#ifndef FELL_GRID_RECT_H
-#define FELL_GRID_RECT_H
-
-#include "base/integer.h"
+#ifndef FELL_UNSTABLE_RECT_H
+#define FELL_UNSTABLE_RECT_H
 
 #include <fellmap/grid.h>
 
@@ -13,6 +11,17 @@ static inline bool fell_rect_is_empty(fell_rect rect)
     return rect.width <= 0 || rect.height <= 0;
 }
 
+/* Just past the last column, or row. */
+static inline int64_t fell_rect_right(fell_rect rect)
+{
+    return (int64_t)rect.x + rect.width;
+}
+
+static inline int64_t fell_rect_bottom(fell_rect rect)
+{
+    return (int64_t)rect.y + rect.height;
+}
+
 static inline fell_rect fell_rect_moved(fell_rect rect, int32_t dx, int32_t dy)
 {
     return (fell_rect){rect.x + dx, rect.y + dy, rect.width, rect.height};
@@ -20,10 +29,10 @@ static inline fell_rect fell_rect_moved(fell_rect rect, int32_t dx, int32_t dy)
 
 static inline fell_rect fell_rect_intersection(fell_rect a, fell_rect b)
 {
-    const int32_t x = fell_max(a.x, b.x);
-    const int32_t y = fell_max(a.y, b.y);
-    const int64_t right = fell_min64((int64_t)a.x + a.width, (int64_t)b.x + b.width);
-    const int64_t bottom = fell_min64((int64_t)a.y + a.height, (int64_t)b.y + b.height);
+    const int32_t x = a.x > b.x ? a.x : b.x;
+    const int32_t y = a.y > b.y ? a.y : b.y;
+    const int64_t right = fell_rect_right(fell_rect_right(a) < fell_rect_right(b) ? a : b);
+    const int64_t bottom = fell_rect_bottom(fell_rect_bottom(a) < fell_rect_bottom(b) ? a : b);
     if (right <= x || bottom <= y)
         return (fell_rect){0};
     return (fell_rect){x, y, (int32_t)(right - x), (int32_t)(bottom - y)};
@@ -34,10 +43,23 @@ static inline fell_rect fell_rect_union(fell_rect a, fell_rect b)
 {
     if (fell_rect_is_empty(a) || fell_rect_is_empty(b))
         return fell_rect_is_empty(a) ? b : a;
-    const int32_t x = fell_min(a.x, b.x);
-    const int32_t y = fell_min(a.y, b.y);
-    return (fell_rect){x, y, fell_max(a.x + a.width, b.x + b.width) - x,
-                       fell_max(a.y + a.height, b.y + b.height) - y};
+    const int32_t x = a.x < b.x ? a.x : b.x;
+    const int32_t y = a.y < b.y ? a.y : b.y;
+    const int64_t right = fell_rect_right(fell_rect_right(a) > fell_rect_right(b) ? a : b);
+    const int64_t bottom = fell_rect_bottom(fell_rect_bottom(a) > fell_rect_bottom(b) ? a : b);
+    return (fell_rect){x, y, (int32_t)(right - x), (int32_t)(bottom - y)};
+}
+
+/* The smallest rectangle around two cells. */
+static inline fell_rect fell_rect_between(fell_point a, fell_point b)
+{
+    return fell_rect_union((fell_rect){a.x, a.y, 1, 1}, (fell_rect){b.x, b.y, 1, 1});
+}
+
+static inline fell_rect fell_rect_padded(fell_rect rect, int32_t margin)
+{
+    return (fell_rect){rect.x - margin, rect.y - margin, rect.width + 2 * margin,
+                       rect.height + 2 * margin};
 }
 
 /* The squares of `side` that a rectangle touches, if it is not empty and has no negative part. */

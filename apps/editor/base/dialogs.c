@@ -1,0 +1,140 @@
+#include "base/dialogs.h"
+
+enum {
+    MOST_NOTES_SHOWN = 5
+};
+
+char *error_text(const fell_error *err)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (*err->file) {
+        g_autofree char *name = g_path_get_basename(err->file);
+        g_string_append(text, name);
+        if (err->line)
+            g_string_append_printf(text, ":%d:%d", err->line, MAX(err->column, 1));
+        g_string_append(text, ": ");
+    }
+    g_string_append(text, err->message);
+    /* The command's options mean nothing here. */
+    if (*err->hint && !strstr(err->hint, "--"))
+        g_string_append_printf(text, "; %s", err->hint);
+    if (!*err->file)
+        text->str[0] = g_ascii_toupper(text->str[0]);
+    return g_utf8_make_valid(text->str, -1);
+}
+
+char *notes_text(const GArray *notes)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < MIN(notes->len, MOST_NOTES_SHOWN); i++) {
+        g_autofree char *note = error_text(&g_array_index(notes, fell_error, i));
+        g_string_append_printf(text, "%s%s", i ? "\n\n" : "", note);
+    }
+    if (notes->len > MOST_NOTES_SHOWN)
+        g_string_append(text, "\n\nThere are more.");
+    return g_string_free(text, FALSE);
+}
+
+static AdwMessageDialog *message_new(GtkWidget *parent, const char *heading, const char *body)
+{
+    g_autofree char *valid_heading = g_utf8_make_valid(heading, -1);
+    g_autofree char *valid_body = g_utf8_make_valid(body ? body : "", -1);
+    return ADW_MESSAGE_DIALOG(
+        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(parent)), valid_heading, valid_body));
+}
+
+void dialog_tell(GtkWidget *parent, const char *heading, const char *body)
+{
+    AdwMessageDialog *dialog = message_new(parent, heading, body);
+    adw_message_dialog_add_response(dialog, "close", "_Close");
+    adw_message_dialog_set_default_response(dialog, "close");
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+void dialog_error(GtkWidget *parent, const char *heading, const fell_error *err)
+{
+    g_autofree char *text = error_text(err);
+    if (err->status != FELL_ERROR_CANCELED)
+        dialog_tell(parent, heading, text);
+}
+
+typedef struct asking {
+    void (*answered)(void *data, answer a);
+    void *data;
+} asking;
+
+static void pass_answer(AdwMessageDialog *dialog, const char *response, asking *a)
+{
+    g_signal_handlers_disconnect_by_data(dialog, a);
+    a->answered(a->data, g_str_equal(response, "accept")    ? ANSWER_ACCEPT
+                         : g_str_equal(response, "destroy") ? ANSWER_DESTROY
+                                                            : ANSWER_CANCEL);
+    g_free(a);
+}
+
+void dialog_ask(GtkWidget *parent, question q, void (*answered)(void *data, answer a), void *data)
+{
+    AdwMessageDialog *dialog = message_new(parent, q.heading, q.body);
+    adw_message_dialog_add_response(dialog, "close", "_Cancel");
+    if (q.destroy) {
+        adw_message_dialog_add_response(dialog, "destroy", q.destroy);
+        adw_message_dialog_set_response_appearance(dialog, "destroy", ADW_RESPONSE_DESTRUCTIVE);
+    }
+    if (q.accept) {
+        adw_message_dialog_add_response(dialog, "accept", q.accept);
+        adw_message_dialog_set_response_appearance(dialog, "accept", ADW_RESPONSE_SUGGESTED);
+    }
+    adw_message_dialog_set_default_response(dialog, q.accept ? "accept" : "close");
+    const asking a = {answered, data};
+    g_signal_connect(dialog, "response", G_CALLBACK(pass_answer), g_memdup2(&a, sizeof a));
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+typedef struct choosing {
+    void (*chosen)(void *data, const char *path);
+    void *data;
+} choosing;
+
+static void pass_file(GtkFileChooser *chooser, int response, choosing *c)
+{
+    g_autoptr(GFile) file =
+        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
+    g_object_unref(chooser);
+    c->chosen(c->data, file ? g_file_peek_path(file) : NULL);
+    g_free(c);
+}
+
+static void add_filter(GtkFileChooser *chooser, const char *description)
+{
+    g_auto(GStrv) parts = g_strsplit(description, "|", 2);
+    g_auto(GStrv) patterns = g_strsplit(parts[1], " ", -1);
+    g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
+    gtk_file_filter_set_name(filter, parts[0]);
+    for (char **pattern = patterns; *pattern; pattern++) {
+        if (g_str_has_prefix(*pattern, "*."))
+            gtk_file_filter_add_suffix(filter, *pattern + 2); /* In any letter case. */
+        else
+            gtk_file_filter_add_pattern(filter, *pattern);
+    }
+    gtk_file_chooser_add_filter(chooser, filter);
+}
+
+void dialog_choose_file(GtkWidget *parent, file_wish wish,
+                        void (*chosen)(void *data, const char *path), void *data)
+{
+    GtkFileChooser *chooser = GTK_FILE_CHOOSER(gtk_file_chooser_native_new(
+        wish.title, GTK_WINDOW(gtk_widget_get_root(parent)), wish.action, NULL, NULL));
+    for (const char *const *filter = wish.filters; filter && *filter; filter++)
+        add_filter(chooser, *filter);
+    g_autofree char *beside = g_path_get_dirname(wish.suggestion ? wish.suggestion : "");
+    g_autoptr(GFile) folder = g_file_new_for_path(beside);
+    gtk_file_chooser_set_current_folder(chooser, folder, NULL);
+    if (wish.suggestion && wish.action == GTK_FILE_CHOOSER_ACTION_SAVE) {
+        g_autofree char *name = g_filename_display_basename(wish.suggestion);
+        gtk_file_chooser_set_current_name(chooser, name);
+    }
+    const choosing c = {chosen, data};
+    g_signal_connect(chooser, "response", G_CALLBACK(pass_file), g_memdup2(&c, sizeof c));
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}

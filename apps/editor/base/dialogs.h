@@ -1,0 +1,76 @@
+/*
+ * Modal questions, forms and file choosers. They return at once and call back later; until then
+ * the window that holds `parent` cannot be used or closed. All texts are plain, never markup.
+ */
+#ifndef EDITOR_BASE_DIALOGS_H
+#define EDITOR_BASE_DIALOGS_H
+
+#include "base/library.h"
+
+/* Such as "a.map:3:7: unknown terrain 'Qq'; did you mean 'Qt'?" */
+char *error_text(const fell_error *err);
+/* The same for the first few of an array of fell_errors, a paragraph each. */
+char *notes_text(const GArray *notes);
+
+/* Shows nothing for a job that the user canceled. */
+void dialog_error(GtkWidget *parent, const char *heading, const fell_error *err);
+void dialog_tell(GtkWidget *parent, const char *heading, const char *body);
+
+typedef struct question {
+    const char *heading, *body;
+    const char *accept;  /* The default button. */
+    const char *destroy; /* A button that loses something. Either may be NULL. */
+} question;
+
+typedef enum answer {
+    ANSWER_CANCEL,
+    ANSWER_ACCEPT,
+    ANSWER_DESTROY,
+} answer;
+
+void dialog_ask(GtkWidget *parent, question q, void (*answered)(void *data, answer a), void *data);
+
+typedef struct file_wish {
+    const char *title;
+    GtkFileChooserAction action;
+    const char *suggestion; /* A path or a name to save as. May be NULL. */
+    /* Each as "Pictures|*.png *.bmp", up to a NULL. May be NULL. */
+    const char *const *filters;
+} file_wish;
+
+/* `path` is NULL if the user cancels. */
+void dialog_choose_file(GtkWidget *parent, file_wish wish,
+                        void (*chosen)(void *data, const char *path), void *data);
+
+/* A dialog of labeled fields. A field is known by its label, and is returned for finer settings. */
+typedef struct form form;
+
+/* `body` may be NULL. */
+form *form_new(GtkWidget *parent, const char *heading, const char *body, const char *accept);
+GtkWidget *form_add_text(form *f, const char *label, const char *text);
+GtkWidget *form_add_number(form *f, const char *label, double value, double least, double most,
+                           double step);
+GtkWidget *form_add_choice(form *f, const char *label, const char *const *names, guint chosen);
+GtkWidget *form_add_switch(form *f, const char *label, bool is_on);
+/* Any other widget. Without a label it takes the whole width. */
+GtkWidget *form_add(form *f, const char *label, GtkWidget *widget);
+
+const char *form_text(const form *f, const char *label);
+double form_number(const form *f, const char *label);
+guint form_choice(const form *f, const char *label);
+bool form_is_on(const form *f, const char *label);
+/* A remark below the fields, until the next check. */
+void form_note(form *f, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+typedef struct form_handler {
+    void (*accept)(form *f, void *data);
+    /* At first and after each change: whether the form can be accepted. May be NULL. */
+    bool (*check)(form *f, void *data);
+    void *data;
+    GDestroyNotify release; /* For `data`, however the form ends. May be NULL. */
+} form_handler;
+
+/* The form frees itself when it closes. */
+void form_show(form *f, form_handler handler);
+
+#endif

@@ -1,0 +1,18 @@
+/* What every part of the editor needs of GTK and of fellmap. */
+#ifndef EDITOR_BASE_LIBRARY_H
+#define EDITOR_BASE_LIBRARY_H
+
+#include <fellmap/unstable/document.h>
+#include <fellmap/unstable/entry.h>
+#include <fellmap/unstable/error.h>
+#include <fellmap/unstable/files.h>
+
+#include <adwaita.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_document, fell_document_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_map, fell_map_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_pattern, fell_pattern_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_renderer, fell_renderer_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_terrain_set, fell_terrain_set_destroy)
+
+#endif

@@ -1,0 +1,19 @@
+/* What the editor remembers between runs, and what its command line said. */
+#ifndef EDITOR_BASE_PREFERENCES_H
+#define EDITOR_BASE_PREFERENCES_H
+
+#include "base/library.h"
+
+/* From --game-data and --terrain. */
+extern fell_game_desc preferred_game;
+
+/* Never NULL. */
+GStrv preferences_list(const char *key);
+/* Puts `item` first in the list, or takes it out. */
+void preferences_set_listed(const char *key, const char *item, bool is_listed);
+
+/* NULL if it was never set. */
+char *preferences_text(const char *key);
+void preferences_set_text(const char *key, const char *text);
+
+#endif

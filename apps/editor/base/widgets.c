@@ -1,0 +1,88 @@
+#include "base/widgets.h"
+
+GtkWidget *styled(GtkWidget *widget, const char *classes)
+{
+    g_auto(GStrv) names = g_strsplit(classes, " ", -1);
+    for (char **name = names; *name; name++)
+        gtk_widget_add_css_class(widget, *name);
+    return widget;
+}
+
+GtkWidget *widget_describe(GtkWidget *widget, const char *name)
+{
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    gtk_widget_set_tooltip_text(widget, valid);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL, valid,
+                                   -1);
+    return widget;
+}
+
+GtkWidget *box_of(GtkOrientation orientation, int spacing, ...)
+{
+    GtkWidget *box = gtk_box_new(orientation, spacing);
+    va_list children;
+    va_start(children, spacing);
+    for (GtkWidget *child; (child = va_arg(children, GtkWidget *));)
+        gtk_box_append(GTK_BOX(box), child);
+    va_end(children);
+    return box;
+}
+
+GtkWidget *spacer_new(void)
+{
+    return g_object_new(GTK_TYPE_BOX, "hexpand", TRUE, NULL);
+}
+
+GtkWidget *scroller_new(GtkWidget *child)
+{
+    return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", child, "hscrollbar-policy",
+                        GTK_POLICY_NEVER, "vexpand", TRUE, NULL);
+}
+
+GtkWidget *line_new(const char *text, const char *classes)
+{
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "xalign", 0.0F, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+    label_printf(label, "%s", text);
+    return styled(label, classes);
+}
+
+GtkWidget *paragraph_new(const char *text, const char *classes)
+{
+    GtkWidget *label = line_new(text, classes);
+    g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_NONE, "wrap", TRUE, "wrap-mode",
+                 PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, NULL);
+    return label;
+}
+
+void label_printf(GtkWidget *label, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *text = g_strdup_vprintf(format, values);
+    va_end(values);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    if (!g_str_equal(gtk_label_get_text(GTK_LABEL(label)), valid))
+        gtk_label_set_text(GTK_LABEL(label), valid);
+}
+
+GdkTexture *texture_take(uint32_t *pixels, int width, int height)
+{
+    const size_t stride = (size_t)width * sizeof *pixels;
+    g_autoptr(GBytes) bytes = g_bytes_new_take(pixels, stride * (size_t)height);
+    return gdk_memory_texture_new(
+        width, height, G_BYTE_ORDER == G_LITTLE_ENDIAN ? GDK_MEMORY_B8G8R8A8 : GDK_MEMORY_A8R8G8B8,
+        bytes, stride);
+}
+
+GdkTexture *texture_render(const fell_view *view, const fell_render_options *options)
+{
+    g_autoptr(fell_renderer) renderer = NULL;
+    if (fell_renderer_create(NULL, view, options, &renderer, NULL) != FELL_OK)
+        return NULL;
+    const fell_rect all = fell_renderer_bounds(renderer);
+    g_autofree uint32_t *pixels = g_new(uint32_t, (size_t)all.width * (size_t)all.height);
+    return fell_renderer_draw(renderer, all, pixels, (size_t)all.width, NULL) == FELL_OK
+               ? texture_take(g_steal_pointer(&pixels), all.width, all.height)
+               : NULL;
+}

@@ -1,0 +1,347 @@
+#include "canvas/private.h"
+
+#include "base/widgets.h"
+
+#include <fellmap/unstable/rect.h>
+#include <fellmap/unstable/tiles.h>
+
+#include <math.h>
+
+enum {
+    FIT_MARGIN = 8,
+    LARGEST_FIT = 72,
+    LEGIBLE_CELL = 28,
+};
+
+/* Pixels across a cell for each zoom from 0. Each zoom below 0 shrinks by half. */
+static const int32_t cell_sizes[] = {1,  2,  3,  4,  5,  6,  8,  10, 12, 14,  16,  20, 24,
+                                     28, 32, 36, 40, 48, 56, 64, 72, 96, 128, 144, 192};
+
+typedef struct overlay {
+    void (*draw)(void *data, GtkSnapshot *snapshot);
+    void *data;
+} overlay;
+
+G_DEFINE_FINAL_TYPE(EditorCanvas, editor_canvas, GTK_TYPE_WIDGET) /* NOLINT */
+
+static spot room_of(EditorCanvas *canvas)
+{
+    return (spot){gtk_widget_get_width(GTK_WIDGET(canvas)),
+                  gtk_widget_get_height(GTK_WIDGET(canvas))};
+}
+
+static layout layout_at(const EditorCanvas *canvas, int zoom)
+{
+    layout l = canvas->layout;
+    l.cell = cell_sizes[MAX(zoom, 0)];
+    l.cell_height =
+        l.cell == 1 ? 1 : MAX(2, (int32_t)(l.cell * canvas->aspect.y / canvas->aspect.x));
+    l.shrink = 1 << MAX(-zoom, 0);
+    return l;
+}
+
+static int fitting_zoom(EditorCanvas *canvas)
+{
+    const spot room = room_of(canvas);
+    int zoom = G_N_ELEMENTS(cell_sizes) - 1;
+    for (;; zoom--) {
+        const layout l = layout_at(canvas, zoom);
+        const spot size = layout_size(&l);
+        if (l.cell <= LARGEST_FIT && size.x <= MAX(room.x - FIT_MARGIN, 1) &&
+            size.y <= MAX(room.y - FIT_MARGIN, 1))
+            return zoom;
+    }
+}
+
+static void place(EditorCanvas *canvas, spot pixel)
+{
+    const spot size = layout_size(&canvas->layout);
+    const spot room = room_of(canvas);
+    canvas->origin = (spot){round(CLAMP(pixel.x, -room.x / 2, size.x - room.x / 2)),
+                            round(CLAMP(pixel.y, -room.y / 2, size.y - room.y / 2))};
+    gtk_widget_queue_draw(GTK_WIDGET(canvas));
+    g_signal_emit_by_name(canvas, "moved");
+    canvas_repoint(canvas);
+}
+
+void canvas_move(EditorCanvas *canvas, spot pixel)
+{
+    canvas->fits = false;
+    place(canvas, pixel);
+}
+
+/* Returns how much larger the picture has become. */
+static spot set_zoom(EditorCanvas *canvas, int zoom)
+{
+    const spot before = layout_pitch(&canvas->layout);
+    canvas->zoom = zoom;
+    canvas->layout = layout_at(canvas, zoom);
+    if (!canvas->tiles ||
+        memcmp(tiles_layout(canvas->tiles), &canvas->layout, sizeof(layout)) != 0) {
+        if (!canvas->earlier)
+            canvas->earlier = g_steal_pointer(&canvas->tiles);
+        tiles_destroy(canvas->tiles);
+        canvas->tiles = tiles_create(&canvas->layout);
+    }
+    const spot after = layout_pitch(&canvas->layout);
+    return (spot){after.x / before.x, after.y / before.y};
+}
+
+static void zoom_to(EditorCanvas *canvas, int zoom, spot fixed)
+{
+    const spot growth = set_zoom(canvas, zoom);
+    place(canvas, (spot){(canvas->origin.x + fixed.x) * growth.x - fixed.x,
+                         (canvas->origin.y + fixed.y) * growth.y - fixed.y});
+}
+
+void canvas_zoom(EditorCanvas *canvas, int steps, spot fixed)
+{
+    const int least = MIN(fitting_zoom(canvas) - 2, canvas->zoom);
+    canvas->fits = false;
+    if (canvas->tiles)
+        zoom_to(canvas,
+                CLAMP(canvas->zoom + steps, MAX(least, -16), (int)G_N_ELEMENTS(cell_sizes) - 1),
+                fixed);
+}
+
+void canvas_fit(EditorCanvas *canvas)
+{
+    canvas->fits = true;
+    const spot room = room_of(canvas);
+    if (!canvas->tiles || room.x == 0)
+        return;
+    set_zoom(canvas, fitting_zoom(canvas));
+    const spot size = layout_size(&canvas->layout);
+    place(canvas, (spot){(size.x - room.x) / 2, (size.y - room.y) / 2});
+}
+
+void canvas_center_on(EditorCanvas *canvas, fell_point cell, int32_t least_cell)
+{
+    int zoom = canvas->zoom;
+    while (least_cell > 0 && (zoom < 0 || cell_sizes[zoom] < MIN(least_cell, LARGEST_FIT)))
+        zoom++;
+    set_zoom(canvas, zoom);
+    const spot center = layout_center(&canvas->layout, cell);
+    const spot room = room_of(canvas);
+    canvas_move(canvas, (spot){center.x - room.x / 2, center.y - room.y / 2});
+}
+
+static void lay_out(EditorCanvas *canvas)
+{
+    const fell_rect all = fell_view_bounds(canvas->view, FELL_PLANE_TERRAIN);
+    canvas->layout.grid = fell_view_grid(canvas->view);
+    canvas->layout.columns = all.width;
+    canvas->layout.rows = all.height;
+    const spot room = room_of(canvas);
+    zoom_to(canvas, canvas->zoom, (spot){room.x / 2, room.y / 2});
+    if (canvas->fits)
+        canvas_fit(canvas);
+}
+
+void canvas_refresh(EditorCanvas *canvas, const fell_view *view, const fell_rect *cells)
+{
+    if (canvas->tiles)
+        tiles_spoil(canvas->tiles, cells);
+    if (canvas->tiles && cells && view != canvas->view)
+        tiles_forget_view(canvas->tiles);
+    canvas->view = view;
+    if (!cells)
+        lay_out(canvas);
+    gtk_widget_queue_draw(GTK_WIDGET(canvas));
+}
+
+/* Icons need not be as high as they are wide. */
+static spot aspect_of(const fell_view *view, const fell_render_options *look)
+{
+    const fell_render_options options = {FELL_STYLE_ICONS, .region = {0, 0, 1, 1},
+                                         .terrain = look->terrain};
+    g_autoptr(fell_renderer) renderer = NULL;
+    if (look->style != FELL_STYLE_ICONS ||
+        fell_renderer_create(NULL, view, &options, &renderer, NULL) != FELL_OK)
+        return (spot){1, 1};
+    const fell_point size = fell_renderer_cell_size(renderer);
+    return (spot){size.x, size.y};
+}
+
+void canvas_show(EditorCanvas *canvas, const fell_view *view, const fell_render_options *look)
+{
+    if (canvas->tiles)
+        tiles_forget_view(canvas->tiles);
+    if (canvas->earlier)
+        tiles_forget_view(canvas->earlier);
+    canvas->view = NULL;
+    if (!view)
+        return;
+    canvas->look = *look;
+    canvas->aspect = aspect_of(view, look);
+    canvas_refresh(canvas, view, NULL);
+}
+
+static gboolean draw_next_frame(void *data)
+{
+    EditorCanvas *canvas = data;
+    canvas->next_frame = 0;
+    const fell_error failure = canvas->failure;
+    canvas->failure.status = FELL_OK;
+    if (failure.status != FELL_OK)
+        g_signal_emit_by_name(canvas, "failed", &failure);
+    gtk_widget_queue_draw(GTK_WIDGET(canvas));
+    return G_SOURCE_REMOVE;
+}
+
+static void draw_tiles(EditorCanvas *canvas, spot end)
+{
+    fell_render_options look = canvas->look;
+    look.coordinates &= canvas->layout.cell >= LEGIBLE_CELL;
+    look.relief.mesh &= canvas->layout.cell >= FELL_MIN_MESH_CELL;
+    const bool is_complete = tiles_draw(canvas->tiles, canvas->ctx, canvas->view, &look,
+                                        canvas->origin, end, &canvas->failure);
+    if (is_complete)
+        g_clear_pointer(&canvas->earlier, tiles_destroy);
+    if ((!is_complete || canvas->failure.status != FELL_OK) && !canvas->next_frame)
+        canvas->next_frame = g_idle_add(draw_next_frame, canvas);
+}
+
+static void draw_frame(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    EditorCanvas *canvas = EDITOR_CANVAS(widget);
+    if (!canvas->tiles)
+        return;
+    const spot from = canvas->origin;
+    const spot to = {from.x + room_of(canvas).x, from.y + room_of(canvas).y};
+    if (canvas->view)
+        draw_tiles(canvas, to);
+    if (canvas->earlier) {
+        const spot now = layout_pitch(&canvas->layout);
+        const spot then = layout_pitch(tiles_layout(canvas->earlier));
+        const spot scale = {now.x / then.x, now.y / then.y};
+        tiles_snapshot(canvas->earlier, snapshot, (spot){from.x / scale.x, from.y / scale.y},
+                       (spot){to.x / scale.x, to.y / scale.y}, scale);
+    }
+    tiles_snapshot(canvas->tiles, snapshot, from, to, (spot){1, 1});
+    for (guint i = 0; canvas->view && i < canvas->overlays->len; i++) {
+        const overlay *o = &g_array_index(canvas->overlays, overlay, i);
+        o->draw(o->data, snapshot);
+    }
+}
+
+static void allocate(GtkWidget *widget, int width G_GNUC_UNUSED, int height G_GNUC_UNUSED,
+                     int baseline G_GNUC_UNUSED)
+{
+    EditorCanvas *canvas = EDITOR_CANVAS(widget);
+    if (canvas->fits)
+        canvas_fit(canvas);
+}
+
+static void finalize(GObject *object)
+{
+    EditorCanvas *canvas = EDITOR_CANVAS(object);
+    g_clear_handle_id(&canvas->next_frame, g_source_remove);
+    tiles_destroy(canvas->tiles);
+    tiles_destroy(canvas->earlier);
+    g_array_unref(canvas->overlays);
+    fell_context_destroy(canvas->ctx);
+    G_OBJECT_CLASS(editor_canvas_parent_class)->finalize(object);
+}
+
+static void describe(GObject *object, guint id G_GNUC_UNUSED, GValue *value,
+                     GParamSpec *spec G_GNUC_UNUSED)
+{
+    const EditorCanvas *canvas = EDITOR_CANVAS(object);
+    const layout *l = &canvas->layout;
+    g_value_take_string(
+        value,
+        g_strdup_printf("%s %d %d %d %.0f %.0f %s", l->grid == FELL_GRID_HEX ? "hex" : "square",
+                        l->cell, l->cell_height, l->shrink, canvas->origin.x, canvas->origin.y,
+                        canvas->view && !canvas->next_frame ? "drawn" : "busy"));
+}
+
+static void editor_canvas_class_init(EditorCanvasClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    G_OBJECT_CLASS(class)->get_property = describe;
+    GTK_WIDGET_CLASS(class)->snapshot = draw_frame;
+    GTK_WIDGET_CLASS(class)->size_allocate = allocate;
+    gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(class), "canvas");
+    gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_IMG);
+    /* The grid, cell width and height, shrink, origin and state, for GTK's inspector and tests. */
+    g_object_class_install_property(
+        G_OBJECT_CLASS(class), 1, g_param_spec_string("camera", NULL, NULL, "", G_PARAM_READABLE));
+    g_signal_new("moved", EDITOR_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 0);
+    g_signal_new("pointed", EDITOR_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 0);
+    g_signal_new("failed", EDITOR_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 1, G_TYPE_POINTER);
+}
+
+static void editor_canvas_init(EditorCanvas *canvas)
+{
+    fell_context_create(&(fell_context_desc){.runner = fell_thread_runner(0)}, &canvas->ctx, NULL);
+    canvas->layout = (layout){FELL_GRID_SQUARE, 1, 1, 1, 1, 1};
+    canvas->aspect = (spot){1, 1};
+    canvas->fits = true;
+    canvas->overlays = g_array_new(FALSE, FALSE, sizeof(overlay));
+    canvas_listen(canvas);
+}
+
+EditorCanvas *canvas_new(void)
+{
+    EditorCanvas *canvas = g_object_new(EDITOR_TYPE_CANVAS, "hexpand", TRUE, "vexpand", TRUE,
+                                        "focusable", TRUE, "overflow", GTK_OVERFLOW_HIDDEN,
+                                        "width-request", 200, "height-request", 150, NULL);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(canvas), GTK_ACCESSIBLE_PROPERTY_LABEL, "Map",
+                                   -1);
+    return canvas;
+}
+
+void canvas_add_overlay(EditorCanvas *canvas, void (*draw)(void *data, GtkSnapshot *snapshot),
+                        void *data)
+{
+    g_array_append_val(canvas->overlays, ((overlay){draw, data}));
+}
+
+const layout *canvas_layout(EditorCanvas *canvas)
+{
+    return &canvas->layout;
+}
+
+spot canvas_origin(EditorCanvas *canvas)
+{
+    return canvas->origin;
+}
+
+fell_rect canvas_visible(EditorCanvas *canvas)
+{
+    const spot room = room_of(canvas);
+    return layout_cells_in(&canvas->layout, canvas->origin,
+                           (spot){canvas->origin.x + room.x, canvas->origin.y + room.y});
+}
+
+static void zoom_in(void *canvas)
+{
+    canvas_zoom(canvas, 2, (spot){room_of(canvas).x / 2, room_of(canvas).y / 2});
+}
+
+static void zoom_out(void *canvas)
+{
+    canvas_zoom(canvas, -2, (spot){room_of(canvas).x / 2, room_of(canvas).y / 2});
+}
+
+static void zoom_fit(void *canvas)
+{
+    canvas_fit(canvas);
+}
+
+void canvas_add_commands(EditorCanvas *canvas, commands *set)
+{
+    static const command table[] = {
+        {"zoom-in", "Zoom In", "<Control>plus|<Control>equal|plus", zoom_in,
+         .icon = "zoom-in-symbolic"},
+        {"zoom-out", "Zoom Out", "<Control>minus|minus", zoom_out, .icon = "zoom-out-symbolic"},
+        {"zoom-fit", "Fit in Window", "<Control>0|<Control>slash", zoom_fit,
+         .icon = "zoom-fit-best-symbolic"},
+        {0},
+    };
+    commands_add(set, "View", table, canvas);
+}

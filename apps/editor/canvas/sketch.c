@@ -1,0 +1,134 @@
+#include "canvas/sketch.h"
+
+#include <fellmap/unstable/rect.h>
+
+#include <math.h>
+
+enum {
+    SLACK = 8,
+    LEAST_OUTLINED_CELL = 6,
+};
+
+GdkRGBA rgba_of(uint32_t color)
+{
+    return (GdkRGBA){(float)(color >> 16 & 255) / 255, (float)(color >> 8 & 255) / 255,
+                     (float)(color & 255) / 255, (float)(color >> 24) / 255};
+}
+
+static void set_color(cairo_t *cr, uint32_t color)
+{
+    const GdkRGBA rgba = rgba_of(color);
+    gdk_cairo_set_source_rgba(cr, &rgba);
+}
+
+cairo_t *sketch_begin(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_rect cells)
+{
+    const layout *l = canvas_layout(canvas);
+    const fell_rect seen =
+        fell_rect_intersection(cells, fell_rect_padded(canvas_visible(canvas), 1));
+    if (fell_rect_is_empty(seen))
+        return NULL;
+    const spot origin = canvas_origin(canvas);
+    const spot pitch = layout_pitch(l);
+    const graphene_rect_t box = {{(float)(floor(seen.x * pitch.x) - origin.x - SLACK),
+                                  (float)(floor(seen.y * pitch.y) - origin.y - SLACK)},
+                                 {(float)(ceil((seen.width + 0.5) * pitch.x) + 2 * SLACK),
+                                  (float)(ceil((seen.height + 0.5) * pitch.y) + 2 * SLACK)}};
+    cairo_t *cr = gtk_snapshot_append_cairo(snapshot, &box);
+    cairo_translate(cr, -origin.x, -origin.y);
+    cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
+    cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
+    return cr;
+}
+
+void sketch_stroke(cairo_t *cr, uint32_t color)
+{
+    set_color(cr, 0x90000000);
+    cairo_set_line_width(cr, 4);
+    cairo_stroke_preserve(cr);
+    set_color(cr, color);
+    cairo_set_line_width(cr, 2);
+    cairo_stroke(cr);
+}
+
+static bool holds(const cell_set *set, fell_point cell)
+{
+    return fell_rect_has_point(set->bounds, cell) && (!set->has || set->has(set->data, cell));
+}
+
+/* Runs down each column, in steps of a pixel or a cell. */
+static void trace_runs(cairo_t *cr, const layout *l, const cell_set *set, fell_rect seen)
+{
+    const spot pitch = layout_pitch(l);
+    const int32_t step = MAX(1, (int32_t)(2 / pitch.y));
+    for (int32_t x = seen.x; x < seen.x + seen.width; x += step) {
+        for (int32_t y = seen.y; y < seen.y + seen.height; y += step) {
+            const int32_t first = y;
+            while (y < seen.y + seen.height && holds(set, (fell_point){x, y}))
+                y += step;
+            const spot corner = layout_corner(l, (fell_point){x, first});
+            if (y > first)
+                cairo_rectangle(cr, corner.x, corner.y, step * pitch.x, (y - first) * pitch.y);
+        }
+    }
+}
+
+static void trace_cells(cairo_t *cr, const layout *l, const cell_set *set, fell_rect seen,
+                        bool only_edges)
+{
+    for (int32_t i = 0; i < seen.width * seen.height; i++) {
+        const fell_point cell = {seen.x + i % seen.width, seen.y + i / seen.width};
+        spot corners[6];
+        const int sides = holds(set, cell) ? layout_outline(l, cell, corners) : 0;
+        for (int side = 0; side < sides; side++) {
+            if (only_edges && holds(set, fell_grid_neighbor(l->grid, cell, side)))
+                continue;
+            if (only_edges || side == 0)
+                cairo_move_to(cr, corners[side].x, corners[side].y);
+            cairo_line_to(cr, corners[(side + 1) % sides].x, corners[(side + 1) % sides].y);
+        }
+    }
+}
+
+void sketch_cells(EditorCanvas *canvas, GtkSnapshot *snapshot, cell_set cells, uint32_t line,
+                  uint32_t tint)
+{
+    const layout *l = canvas_layout(canvas);
+    const fell_rect seen = fell_rect_intersection(cells.bounds, canvas_visible(canvas));
+    cairo_t *cr = sketch_begin(canvas, snapshot, seen);
+    if (!cr)
+        return;
+    const bool is_fine = l->cell >= LEAST_OUTLINED_CELL;
+    if (!is_fine || (tint && l->grid == FELL_GRID_SQUARE))
+        trace_runs(cr, l, &cells, seen);
+    else if (tint)
+        trace_cells(cr, l, &cells, seen, false);
+    set_color(cr, is_fine ? tint : (line & 0xFFFFFF) | 0x90000000);
+    cairo_fill(cr);
+    if (is_fine) {
+        trace_cells(cr, l, &cells, seen, true);
+        sketch_stroke(cr, line);
+    }
+    cairo_destroy(cr);
+}
+
+void sketch_text(EditorCanvas *canvas, GtkSnapshot *snapshot, spot center, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autoptr(PangoLayout) words = gtk_widget_create_pango_layout(GTK_WIDGET(canvas), valid);
+    pango_layout_set_alignment(words, PANGO_ALIGN_CENTER);
+    int width;
+    int height;
+    pango_layout_get_pixel_size(words, &width, &height);
+    const spot origin = canvas_origin(canvas);
+    const GdkRGBA ground = rgba_of(0xA0000000);
+    const GdkRGBA ink = rgba_of(0xFFFFFFFF);
+    gtk_snapshot_save(snapshot);
+    gtk_snapshot_translate(snapshot,
+                           &(graphene_point_t){(float)round(center.x - origin.x - width / 2.0),
+                                               (float)round(center.y - origin.y - height / 2.0)});
+    gtk_snapshot_append_color(snapshot, &ground,
+                              &(graphene_rect_t){{-2, 0}, {(float)width + 4, (float)height}});
+    gtk_snapshot_append_layout(snapshot, words, &ink);
+    gtk_snapshot_restore(snapshot);
+}

@@ -1,0 +1,123 @@
+#include "map/recovery.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/file.h>
+
+#define GROUP "Working copy"
+
+enum {
+    /* A new copy is not locked until it is complete. */
+    GRACE_SECONDS = 3600
+};
+
+void origin_clear(origin *o)
+{
+    g_free(o->path);
+    g_free(o->name);
+    g_free(o->terrain);
+    g_free(o->stamp);
+    *o = (origin){0};
+}
+
+char *file_stamp(const char *path)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GFileInfo) info =
+        g_file_query_info(file, G_FILE_ATTRIBUTE_ETAG_VALUE, G_FILE_QUERY_INFO_NONE, NULL, NULL);
+    return info ? g_strdup(g_file_info_get_etag(info)) : NULL;
+}
+
+static char *folder_path(void)
+{
+    return g_build_filename(g_get_user_state_dir(), "fellmap", "recovery", NULL);
+}
+
+char *recovery_new_path(void)
+{
+    g_autofree char *folder = folder_path();
+    g_autofree char *name = g_uuid_string_random();
+    g_mkdir_with_parents(folder, 0700);
+    return g_strconcat(folder, G_DIR_SEPARATOR_S, name, ".fell", NULL);
+}
+
+static char *note_of(const char *copy)
+{
+    return g_strconcat(copy, ".ini", NULL);
+}
+
+/* Paths are bytes, and a key file holds UTF-8. */
+static void put(GKeyFile *keys, const char *key, const char *bytes)
+{
+    g_autofree char *text = bytes ? g_uri_escape_string(bytes, "/:", TRUE) : NULL;
+    if (text)
+        g_key_file_set_string(keys, GROUP, key, text);
+}
+
+static char *get(GKeyFile *keys, const char *key)
+{
+    g_autofree char *text = g_key_file_get_string(keys, GROUP, key, NULL);
+    return g_uri_unescape_string(text, NULL);
+}
+
+bool recovery_note(const char *copy, const origin *o, GError **error)
+{
+    g_autofree char *note = note_of(copy);
+    if (!o) {
+        g_remove(note);
+        return true;
+    }
+    g_autoptr(GKeyFile) keys = g_key_file_new();
+    g_key_file_set_integer(keys, GROUP, "version", 1);
+    put(keys, "path", o->path);
+    put(keys, "name", o->name);
+    put(keys, "terrain", o->terrain);
+    put(keys, "stamp", o->stamp);
+    return g_key_file_save_to_file(keys, note, error);
+}
+
+bool recovery_read(const char *copy, origin *o)
+{
+    g_autofree char *note = note_of(copy);
+    g_autoptr(GKeyFile) keys = g_key_file_new();
+    g_key_file_load_from_file(keys, note, G_KEY_FILE_NONE, NULL);
+    *o = (origin){get(keys, "path"), get(keys, "name"), get(keys, "terrain"), get(keys, "stamp")};
+    return o->name != NULL;
+}
+
+void recovery_discard(const char *copy)
+{
+    g_autofree char *journal = g_strconcat(copy, "-journal", NULL);
+    recovery_note(copy, NULL, NULL);
+    g_remove(copy);
+    g_remove(journal);
+}
+
+/* The writer of a world holds this lock for as long as it has it open. */
+static bool is_in_use(const char *copy)
+{
+    const int file = g_open(copy, O_RDONLY | O_CLOEXEC, 0);
+    const bool is_locked = file < 0 || flock(file, LOCK_SH | LOCK_NB) != 0;
+    if (file >= 0)
+        g_close(file, NULL);
+    return is_locked;
+}
+
+GStrv recovery_list(void)
+{
+    g_autoptr(GStrvBuilder) list = g_strv_builder_new();
+    g_autofree char *folder = folder_path();
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *copy = g_build_filename(folder, name, NULL);
+        g_autofree char *note = note_of(copy);
+        GStatBuf info;
+        if (!g_str_has_suffix(name, ".fell") || is_in_use(copy) || g_stat(copy, &info) != 0)
+            continue;
+        if (g_file_test(note, G_FILE_TEST_EXISTS))
+            g_strv_builder_add(list, copy);
+        else if (g_get_real_time() / G_USEC_PER_SEC - info.st_mtime > GRACE_SECONDS)
+            recovery_discard(copy);
+    }
+    return g_strv_builder_end(list);
+}

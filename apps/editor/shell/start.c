@@ -1,0 +1,245 @@
+#include "shell/start.h"
+
+#include "base/dialogs.h"
+#include "base/preferences.h"
+#include "base/widgets.h"
+#include "map/map_page.h"
+#include "map/recovery.h"
+#include "recipe/recipe_page.h"
+
+#include <fellmap/unstable/recipes.h>
+
+enum {
+    MOST_RECENT = 6,
+    SAMPLE_WIDTH = 132,
+    SAMPLE_HEIGHT = 100,
+};
+
+/* The built-in recipes that stand alone. */
+static const struct sample {
+    const char *name, *title;
+} samples[] = {
+    {"island", "Island"},       {"archipelago", "Archipelago"},
+    {"continent", "Continent"}, {"cave", "Cave"},
+    {"duel", "Duel"},           {"four", "Four Players"},
+    {"skirmish", "Skirmish"},
+};
+
+typedef struct start_page {
+    window *window;
+    GtkWidget *widget, *lists;
+    GtkPicture *pictures[G_N_ELEMENTS(samples)];
+    worker *painter;
+    size_t painted;
+    GdkTexture *picture; /* The painter's result. */
+    char *doomed;        /* The working copy that the user is being asked about. */
+} start_page;
+
+static fell_status paint_sample(const fell_context *ctx, void *data, fell_error *err)
+{
+    start_page *s = data;
+    fell_recipe *recipe;
+    FELL_TRY(fell_recipe_load(ctx, samples[s->painted].name, NULL, NULL, &recipe, err));
+    const fell_recipe_facts facts = fell_recipe_describe(recipe);
+    fell_generate_options options = {facts.has_heights ? 2 * SAMPLE_WIDTH : 0,
+                                     facts.has_heights ? 2 * SAMPLE_HEIGHT : 0, .seed = 8};
+    fell_game *game;
+    g_autoptr(fell_map) map = NULL;
+    fell_status status = fell_recipe_open_game(ctx, recipe, &(fell_game_desc){.data = "none"},
+                                               false, &game, &options.terrain, err);
+    if (status == FELL_OK)
+        status = fell_recipe_generate(ctx, recipe, &options, &map, err);
+    if (status == FELL_OK)
+        s->picture = texture_render(fell_map_view(map),
+                                    &(fell_render_options){.cell = facts.has_heights ? 1 : 8,
+                                                           .terrain = options.terrain,
+                                                           .relief.tint = FELL_TINT_TERRAIN});
+    fell_game_destroy(game);
+    fell_recipe_destroy(recipe);
+    return status;
+}
+
+static void paint_next(start_page *s);
+
+static void show_sample(void *data, fell_status status G_GNUC_UNUSED,
+                        const fell_error *err G_GNUC_UNUSED)
+{
+    start_page *s = data;
+    gtk_picture_set_paintable(s->pictures[s->painted++], GDK_PAINTABLE(s->picture));
+    g_clear_object(&s->picture);
+    paint_next(s);
+}
+
+static void paint_next(start_page *s)
+{
+    if (s->painted < G_N_ELEMENTS(samples) && !worker_is_busy(s->painter) &&
+        gtk_widget_get_mapped(s->widget))
+        worker_start(s->painter, (job){paint_sample, show_sample, .data = s});
+}
+
+static const char *path_of(void *widget)
+{
+    return g_object_get_data(widget, "path");
+}
+
+static void open_sample(GtkWidget *button, start_page *s)
+{
+    window_add(s->window, recipe_page_new(path_of(button)));
+}
+
+static void open_recent(GtkWidget *row, start_page *s)
+{
+    g_autofree char *path = g_strdup(path_of(row));
+    window_open(s->window, path);
+}
+
+static void recover(GtkWidget *button, start_page *s)
+{
+    window_add(s->window, map_page_recover(path_of(button)));
+}
+
+static void refresh(start_page *s);
+
+static void discard(void *data, answer a)
+{
+    start_page *s = data;
+    if (a == ANSWER_DESTROY)
+        recovery_discard(s->doomed);
+    g_clear_pointer(&s->doomed, g_free);
+    refresh(s);
+}
+
+static void ask_to_discard(GtkWidget *button, start_page *s)
+{
+    s->doomed = g_strdup(path_of(button));
+    dialog_ask(s->widget,
+               (question){"Discard the Unsaved Work?", "It cannot be recovered afterward.",
+                          .destroy = "_Discard"},
+               discard, s);
+}
+
+static GtkWidget *with_path(start_page *s, GtkWidget *widget, const char *path,
+                            void (*run)(GtkWidget *, start_page *))
+{
+    g_object_set_data_full(G_OBJECT(widget), "path", g_strdup(path), g_free);
+    g_signal_connect(widget, GTK_IS_BUTTON(widget) ? "clicked" : "activated", G_CALLBACK(run), s);
+    return widget;
+}
+
+static AdwActionRow *add_row(start_page *s, AdwPreferencesGroup **group, const char *heading,
+                             const char *name, const char *path)
+{
+    if (!*group) {
+        *group = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", heading, NULL);
+        gtk_box_append(GTK_BOX(s->lists), GTK_WIDGET(*group));
+    }
+    g_autofree char *shown = g_filename_display_basename(name);
+    g_autofree char *folder = path ? g_path_get_dirname(path) : g_strdup("Never saved");
+    g_autofree char *place = g_filename_display_name(folder);
+    AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "title-lines", 1,
+                                     "subtitle-lines", 1, NULL);
+    g_object_set(row, "title", shown, "subtitle", place, NULL);
+    adw_preferences_group_add(*group, GTK_WIDGET(row));
+    return row;
+}
+
+static GtkWidget *row_button(const char *label)
+{
+    return g_object_new(GTK_TYPE_BUTTON, "label", label, "valign", GTK_ALIGN_CENTER, NULL);
+}
+
+static void refresh(start_page *s)
+{
+    for (GtkWidget *old; (old = gtk_widget_get_first_child(s->lists));)
+        gtk_box_remove(GTK_BOX(s->lists), old);
+    AdwPreferencesGroup *group = NULL;
+    g_auto(GStrv) copies = recovery_list();
+    for (char **copy = copies; *copy; copy++) {
+        origin o;
+        if (recovery_read(*copy, &o)) {
+            AdwActionRow *row = add_row(s, &group, "Unsaved Work", o.name, o.path);
+            adw_action_row_add_suffix(row,
+                                      with_path(s, row_button("Discard"), *copy, ask_to_discard));
+            adw_action_row_add_suffix(
+                row,
+                with_path(s, styled(row_button("Recover"), "suggested-action"), *copy, recover));
+        }
+        origin_clear(&o);
+    }
+    group = NULL;
+    g_auto(GStrv) recent = preferences_list("recent");
+    int count = 0;
+    for (char **path = recent; *path; path++) {
+        if (count == MOST_RECENT)
+            preferences_set_listed("recent", *path, false);
+        if (count == MOST_RECENT || !g_file_test(*path, G_FILE_TEST_EXISTS))
+            continue;
+        GtkWidget *row = GTK_WIDGET(add_row(s, &group, "Recent", *path, *path));
+        g_object_set(with_path(s, row, *path, open_recent), "activatable", TRUE, NULL);
+        count++;
+    }
+    gtk_widget_set_visible(s->lists, gtk_widget_get_first_child(s->lists) != NULL);
+    paint_next(s);
+}
+
+static GtkWidget *samples_new(start_page *s)
+{
+    GtkFlowBox *box = g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE,
+                                   "homogeneous", TRUE, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
+        s->pictures[i] = g_object_new(GTK_TYPE_PICTURE, "content-fit", GTK_CONTENT_FIT_COVER, NULL);
+        GtkWidget *frame =
+            g_object_new(GTK_TYPE_OVERLAY, "width-request", SAMPLE_WIDTH, "height-request",
+                         SAMPLE_HEIGHT, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+        gtk_overlay_add_overlay(GTK_OVERLAY(styled(frame, "card")), GTK_WIDGET(s->pictures[i]));
+        GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "child",
+                                         COLUMN(6, frame, gtk_label_new(samples[i].title)), NULL);
+        widget_describe(styled(button, "flat tile"), samples[i].title);
+        gtk_flow_box_append(box, with_path(s, button, samples[i].name, open_sample));
+        gtk_widget_set_focusable(gtk_widget_get_parent(button), FALSE);
+    }
+    return COLUMN(8, line_new("Start From a Recipe", "heading"), GTK_WIDGET(box));
+}
+
+static void destroy(void *data)
+{
+    start_page *s = data;
+    worker_destroy(s->painter);
+    g_clear_object(&s->picture);
+    g_free(s);
+}
+
+static void stop_painting(start_page *s)
+{
+    worker_stop(s->painter);
+    g_clear_object(&s->picture);
+}
+
+GtkWidget *start_page_new(window *w, const commands *window_commands)
+{
+    start_page *s = g_new0(start_page, 1);
+    s->window = w;
+    s->painter = worker_create();
+    s->lists = gtk_box_new(GTK_ORIENTATION_VERTICAL, 18);
+    GtkWidget *logo =
+        g_object_new(GTK_TYPE_IMAGE, "icon-name", "org.fellmap.Editor", "pixel-size", 72, NULL);
+    GtkWidget *words =
+        COLUMN(2, line_new("fellmap", "title-1"),
+               line_new("Make, check and draw the terrain of tile games", "dim-label"));
+    gtk_widget_set_valign(words, GTK_ALIGN_CENTER);
+    GtkWidget *buttons = ROW(
+        8, styled(commands_button(window_commands, "new-map"), "suggested-action"),
+        commands_button(window_commands, "open"), commands_button(window_commands, "open-folder"),
+        commands_button(window_commands, "new-recipe"),
+        commands_button(window_commands, "new-database"));
+    GtkWidget *column =
+        styled(COLUMN(22, ROW(14, logo, words), buttons, s->lists, samples_new(s)), "padded");
+    s->widget =
+        scroller_new(g_object_new(ADW_TYPE_CLAMP, "child", column, "maximum-size", 1080,
+                                  "tightening-threshold", 1080, "valign", GTK_ALIGN_CENTER, NULL));
+    g_object_set_data_full(G_OBJECT(s->widget), "start-page", s, destroy);
+    g_signal_connect_data(s->widget, "map", G_CALLBACK(refresh), s, NULL,
+                          G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    g_signal_connect_swapped(s->widget, "unmap", G_CALLBACK(stop_painting), s);
+    return s->widget;
+}

@@ -1,0 +1,417 @@
+#include "shell/window.h"
+
+#include "base/dialogs.h"
+#include "base/preferences.h"
+#include "base/widgets.h"
+#include "database/database_page.h"
+#include "land/import.h"
+#include "map/map_page.h"
+#include "recipe/recipe_page.h"
+#include "shell/start.h"
+
+#include <fellmap/unstable/database.h>
+
+struct window {
+    GtkWidget *widget, *stack, *start, *page_buttons[2];
+    AdwWindowTitle *title;
+    AdwTabView *tabs;
+    commands *commands;
+    EditorPage *front;
+    AdwTabPage *closing; /* The user is being asked about it, or it is being saved. */
+    bool is_quitting;
+};
+
+static EditorPage *page_at(const window *w, int index)
+{
+    return EDITOR_PAGE(adw_tab_page_get_child(adw_tab_view_get_nth_page(w->tabs, index)));
+}
+
+static AdwTabPage *tab_of(const window *w, EditorPage *page)
+{
+    return adw_tab_view_get_page(w->tabs, GTK_WIDGET(page));
+}
+
+static void show_titles(window *w)
+{
+    for (int i = 0; i < adw_tab_view_get_n_pages(w->tabs); i++) {
+        EditorPage *page = page_at(w, i);
+        g_autofree char *title =
+            g_strconcat(page_is_unsaved(page) ? "• " : "", page_name(page), NULL);
+        adw_tab_page_set_title(tab_of(w, page), title);
+    }
+    const char *title = w->front ? adw_tab_page_get_title(tab_of(w, w->front)) : "fellmap";
+    g_autofree char *folder =
+        w->front && page_path(w->front) ? g_path_get_dirname(page_path(w->front)) : g_strdup("");
+    g_autofree char *shown = g_filename_display_name(folder);
+    gtk_window_set_title(GTK_WINDOW(w->widget), title);
+    g_object_set(w->title, "title", title, "subtitle", shown, NULL);
+}
+
+static void bring_to_front(window *w, EditorPage *page)
+{
+    if (w->front)
+        commands_attach(page_commands(w->front), NULL);
+    w->front = page;
+    gtk_stack_set_visible_child(GTK_STACK(w->stack), page ? GTK_WIDGET(w->tabs) : w->start);
+    for (size_t i = 0; i < G_N_ELEMENTS(w->page_buttons); i++)
+        gtk_widget_set_visible(w->page_buttons[i], page != NULL);
+    commands_enable(w->commands, "close", page != NULL);
+    if (page) {
+        commands_attach(page_commands(page), w->widget);
+        page_focus(page);
+    }
+    show_titles(w);
+}
+
+static void follow_selection(window *w)
+{
+    AdwTabPage *tab = adw_tab_view_get_selected_page(w->tabs);
+    bring_to_front(w, tab ? EDITOR_PAGE(adw_tab_page_get_child(tab)) : NULL);
+}
+
+static void close_page(window *w, EditorPage *page)
+{
+    adw_tab_view_close_page(w->tabs, tab_of(w, page));
+}
+
+static gboolean go_on_quitting(void *widget)
+{
+    gtk_window_close(widget);
+    return G_SOURCE_REMOVE;
+}
+
+static void end_closing(window *w, bool closes)
+{
+    AdwTabPage *tab = g_steal_pointer(&w->closing);
+    g_autoptr(EditorPage) page = g_object_ref(EDITOR_PAGE(adw_tab_page_get_child(tab)));
+    adw_tab_view_close_page_finish(w->tabs, tab, closes);
+    if (closes) {
+        follow_selection(w);
+        page_stop(page);
+    }
+    if (closes && w->is_quitting)
+        g_idle_add_full(G_PRIORITY_DEFAULT, go_on_quitting, g_object_ref(w->widget),
+                        g_object_unref);
+    w->is_quitting = false;
+}
+
+/* The page is still at work, so it closes itself afterward. */
+static void follow_save(EditorPage *page, gboolean is_saved, window *w)
+{
+    if (w->closing != tab_of(w, page))
+        return;
+    const bool is_quitting = w->is_quitting;
+    end_closing(w, false);
+    w->is_quitting = is_quitting && is_saved;
+    if (is_saved)
+        page_dismiss(page);
+}
+
+static void settle_unsaved(void *data, answer a)
+{
+    window *w = data;
+    if (a == ANSWER_ACCEPT)
+        commands_run(page_commands(EDITOR_PAGE(adw_tab_page_get_child(w->closing))), "save");
+    else
+        end_closing(w, a == ANSWER_DESTROY);
+}
+
+static gboolean ask_to_close(AdwTabView *tabs, AdwTabPage *tab, window *w)
+{
+    EditorPage *page = EDITOR_PAGE(adw_tab_page_get_child(tab));
+    const bool is_at_work = page_is_unsaved(page) && worker_is_busy(page_worker(page));
+    if (w->closing || is_at_work) {
+        page_toast(page, "Wait for the work to end, or cancel it");
+        w->is_quitting = false;
+        adw_tab_view_close_page_finish(tabs, tab, FALSE);
+        return GDK_EVENT_STOP;
+    }
+    w->closing = tab;
+    if (!page_is_unsaved(page)) {
+        end_closing(w, true);
+        return GDK_EVENT_STOP;
+    }
+    adw_tab_view_set_selected_page(tabs, tab);
+    g_autofree char *body =
+        g_strdup_printf("“%s” has changes that are lost unless you save them.", page_name(page));
+    dialog_ask(w->widget, (question){"Save Changes?", body, "_Save", "_Discard"}, settle_unsaved,
+               w);
+    return GDK_EVENT_STOP;
+}
+
+void window_add(window *w, EditorPage *page)
+{
+    g_signal_connect_swapped(page, "changed", G_CALLBACK(show_titles), w);
+    g_signal_connect_swapped(page, "spawn", G_CALLBACK(window_add), w);
+    g_signal_connect_swapped(page, "dismiss", G_CALLBACK(close_page), w);
+    g_signal_connect(page, "save-ended", G_CALLBACK(follow_save), w);
+    AdwTabPage *tab = adw_tab_view_append(w->tabs, GTK_WIDGET(page));
+    g_autoptr(GIcon) icon = g_themed_icon_new(page_icon(page));
+    adw_tab_page_set_icon(tab, icon);
+    adw_tab_view_set_selected_page(w->tabs, tab);
+    follow_selection(w);
+    page_start(page);
+}
+
+void window_open(window *w, const char *path)
+{
+    for (int i = 0; i < adw_tab_view_get_n_pages(w->tabs); i++) {
+        EditorPage *page = page_at(w, i);
+        if (page_path(page) && fell_path_is_same_file(page_path(page), path)) {
+            adw_tab_view_set_selected_page(w->tabs, tab_of(w, page));
+            follow_selection(w);
+            return;
+        }
+    }
+    if (fell_path_is_database(path))
+        window_add(w, database_page_new(path));
+    else if (recipe_page_opens(path))
+        window_add(w, recipe_page_new(path));
+    else if (import_opens(path))
+        window_add(w, import_page_new(path));
+    else
+        window_add(w, map_page_open(path));
+}
+
+static void open_chosen(void *w, const char *path)
+{
+    if (path)
+        window_open(w, path);
+}
+
+static void open_file(void *data)
+{
+    static const char *const filters[] = {
+        "All That fellmap Opens|*.map *.mask *.cfg *.fell *.tmx *.tmj *.json *.csv *.txt *.bmp "
+        "*.recipe *.ini *.png *.tif *.tiff *.r16 *.raw *.hgt *.pgm *.ppm",
+        "Wesnoth Maps|*.map *.mask *.cfg",
+        "Tiled Maps|*.tmx *.tmj",
+        "Worlds|*.fell",
+        "Heightmaps|*.png *.tif *.tiff *.r16 *.raw *.hgt *.pgm *.ppm",
+        "Recipes|*.recipe Landscape.txt",
+        "Terrain Databases|*.ini",
+        "All Files|*",
+        NULL};
+    window *w = data;
+    dialog_choose_file(w->widget,
+                       (file_wish){"Open", GTK_FILE_CHOOSER_ACTION_OPEN,
+                                   w->front ? page_path(w->front) : NULL, filters},
+                       open_chosen, w);
+}
+
+static void open_folder(void *data)
+{
+    window *w = data;
+    dialog_choose_file(w->widget,
+                       (file_wish){"Open a Clonk Scenario or a Terrain Database",
+                                   .action = GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER},
+                       open_chosen, w);
+}
+
+static void add_page(void *w, EditorPage *page)
+{
+    window_add(w, page);
+}
+
+static void new_map(void *data)
+{
+    window *w = data;
+    map_page_ask_new(w->widget, add_page, w);
+}
+
+static void new_recipe(void *w)
+{
+    window_add(w, recipe_page_new(NULL));
+}
+
+static void new_database(void *w)
+{
+    window_add(w, database_page_new(NULL));
+}
+
+static void go_home(void *data)
+{
+    window *w = data;
+    if (w->front)
+        bring_to_front(w, NULL);
+    else
+        follow_selection(w);
+}
+
+static void close_front(void *data)
+{
+    window *w = data;
+    close_page(w, w->front);
+}
+
+static void quit(void *data)
+{
+    gtk_window_close(GTK_WINDOW(((window *)data)->widget));
+}
+
+static void set_colors(void *data)
+{
+    const char *choice = commands_choice(((window *)data)->commands, "colors");
+    adw_style_manager_set_color_scheme(adw_style_manager_get_default(),
+                                       g_str_equal(choice, "dark")    ? ADW_COLOR_SCHEME_FORCE_DARK
+                                       : g_str_equal(choice, "light") ? ADW_COLOR_SCHEME_FORCE_LIGHT
+                                                                      : ADW_COLOR_SCHEME_DEFAULT);
+}
+
+static void choose_colors(void *data)
+{
+    set_colors(data);
+    preferences_set_text("colors", commands_choice(((window *)data)->commands, "colors"));
+}
+
+static void show_shortcuts(void *data)
+{
+    window *w = data;
+    g_autoptr(GString) xml =
+        g_string_new("<interface><object class='GtkShortcutsWindow' id='window'>"
+                     "<child><object class='GtkShortcutsSection'>"
+                     "<property name='max-height'>14</property>");
+    if (w->front)
+        commands_describe(page_commands(w->front), xml);
+    commands_describe(w->commands, xml);
+    g_string_append(xml, "</object></child></object></interface>");
+    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(xml->str, -1);
+    GObject *shortcuts = gtk_builder_get_object(builder, "window");
+    g_object_set(shortcuts, "transient-for", w->widget, "modal", TRUE, NULL);
+    gtk_window_present(GTK_WINDOW(shortcuts));
+}
+
+static void show_about(void *data)
+{
+    adw_show_about_window(GTK_WINDOW(((window *)data)->widget), "application-name", "fellmap",
+                          "application-icon", "org.fellmap.Editor", "version", FELL_VERSION,
+                          "comments", "Makes, checks and draws the terrain of tile games",
+                          "license-type", GTK_LICENSE_MIT_X11, NULL);
+}
+
+static const command window_commands[] = {
+    {"new-map", "New Map…", "<Control>n", .run = new_map},
+    {"new-recipe", "New Recipe", "<Control><Shift>n", .run = new_recipe},
+    {"new-database", "New Terrain Database", .run = new_database},
+    {"open", "Open…", "<Control>o", .run = open_file},
+    {"open-folder", "Open Folder…", "<Control><Shift>o", .run = open_folder},
+    {"home", "Start Page", "<Alt>Home", go_home, .icon = "go-home-symbolic"},
+    {"close", "Close Tab", "<Control>w", .run = close_front},
+    {"colors::system", "System Colors", .run = choose_colors},
+    {"colors::light", "Light", .run = choose_colors},
+    {"colors::dark", "Dark", .run = choose_colors},
+    {"shortcuts", "Keyboard Shortcuts", "<Control>question|F1", .run = show_shortcuts},
+    {"about", "About fellmap", .run = show_about},
+    {"quit", "Quit", "<Control>q", .run = quit},
+    {0},
+};
+
+static GtkWidget *page_button(const char *action, const char *icon, const char *tip)
+{
+    return widget_describe(g_object_new(GTK_TYPE_BUTTON, "action-name", action, "icon-name", icon,
+                                        "focus-on-click", FALSE, NULL),
+                           tip);
+}
+
+static GtkWidget *header_new(window *w)
+{
+    w->title = ADW_WINDOW_TITLE(adw_window_title_new("", ""));
+    AdwHeaderBar *bar = g_object_new(ADW_TYPE_HEADER_BAR, "title-widget", w->title, NULL);
+    adw_header_bar_pack_start(bar, commands_button(w->commands, "home"));
+    adw_header_bar_pack_start(
+        bar, commands_menu_button(w->commands, "_New", "new-map new-recipe new-database"));
+    adw_header_bar_pack_start(bar, styled(commands_button(w->commands, "open"), "flat"));
+    w->page_buttons[0] = ROW(6, page_button("page.undo", "edit-undo-symbolic", "Undo (Ctrl+Z)"),
+                             page_button("page.redo", "edit-redo-symbolic", "Redo (Ctrl+Y)"));
+    adw_header_bar_pack_start(bar, w->page_buttons[0]);
+
+    g_autoptr(GMenuModel) menu =
+        commands_menu(w->commands, "open-folder close | colors::system colors::light colors::dark "
+                                   "| shortcuts about quit");
+    GtkWidget *more = g_object_new(GTK_TYPE_MENU_BUTTON, "menu-model", menu, "icon-name",
+                                   "open-menu-symbolic", "primary", TRUE, NULL);
+    adw_header_bar_pack_end(bar, widget_describe(more, "Main Menu"));
+    w->page_buttons[1] =
+        ROW(6, page_button("page.save", "document-save-symbolic", "Save (Ctrl+S)"),
+            page_button("page.save-as", "document-save-as-symbolic", "Save As (Shift+Ctrl+S)"));
+    adw_header_bar_pack_end(bar, w->page_buttons[1]);
+    return GTK_WIDGET(bar);
+}
+
+/* Unsaved pages close first, so that canceling leaves the others open. */
+static gboolean request_close(window *w)
+{
+    const int count = adw_tab_view_get_n_pages(w->tabs);
+    if (count == 0) {
+        g_signal_handlers_disconnect_by_data(w->tabs, w);
+        g_signal_handlers_disconnect_by_data(w->widget, w);
+        commands_attach(w->commands, NULL);
+        return GDK_EVENT_PROPAGATE;
+    }
+    int next = 0;
+    while (next < count - 1 && !page_is_unsaved(page_at(w, next)))
+        next++;
+    w->is_quitting = true;
+    close_page(w, page_at(w, next));
+    return GDK_EVENT_STOP;
+}
+
+static void destroy(void *data)
+{
+    window *w = data;
+    commands_destroy(w->commands);
+    g_free(w);
+}
+
+static gboolean drop_files(GtkDropTarget *target G_GNUC_UNUSED, const GValue *value,
+                           double x G_GNUC_UNUSED, double y G_GNUC_UNUSED, window *w)
+{
+    for (GSList *file = g_value_get_boxed(value); file; file = file->next)
+        open_chosen(w, g_file_peek_path(file->data));
+    return TRUE;
+}
+
+/* A click on the tab that is already selected must also leave the start page. */
+static GtkWidget *tab_bar_new(window *w)
+{
+    GtkWidget *bar = g_object_new(ADW_TYPE_TAB_BAR, "view", w->tabs, "expand-tabs", FALSE,
+                                  "autohide", TRUE, NULL);
+    GtkEventController *click =
+        g_object_new(GTK_TYPE_GESTURE_CLICK, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+    g_signal_connect_swapped(click, "pressed", G_CALLBACK(follow_selection), w);
+    gtk_widget_add_controller(bar, click);
+    return bar;
+}
+
+window *window_new(GtkApplication *app)
+{
+    window *w = g_new0(window, 1);
+    w->widget = adw_application_window_new(app);
+    g_object_set_data_full(G_OBJECT(w->widget), "window", w, destroy);
+    w->commands = commands_create("window");
+    commands_add(w->commands, "General", window_commands, w);
+    commands_attach(w->commands, w->widget);
+    g_autofree char *colors = preferences_text("colors");
+    commands_choose(w->commands, "colors", colors ? colors : "system");
+    set_colors(w);
+
+    w->tabs = adw_tab_view_new();
+    adw_tab_view_remove_shortcuts(w->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_HOME |
+                                               ADW_TAB_VIEW_SHORTCUT_CONTROL_END |
+                                               ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_HOME |
+                                               ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_END);
+    w->start = start_page_new(w, w->commands);
+    w->stack = g_object_new(GTK_TYPE_STACK, "vexpand", TRUE, NULL);
+    gtk_stack_add_child(GTK_STACK(w->stack), w->start);
+    gtk_stack_add_child(GTK_STACK(w->stack), GTK_WIDGET(w->tabs));
+    g_object_set(w->widget, "content", COLUMN(0, header_new(w), tab_bar_new(w), w->stack),
+                 "default-width", 1280, "default-height", 720, NULL);
+    g_signal_connect_swapped(w->tabs, "notify::selected-page", G_CALLBACK(follow_selection), w);
+    g_signal_connect(w->tabs, "close-page", G_CALLBACK(ask_to_close), w);
+    g_signal_connect_swapped(w->widget, "close-request", G_CALLBACK(request_close), w);
+    GtkDropTarget *drop = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+    g_signal_connect(drop, "drop", G_CALLBACK(drop_files), w);
+    gtk_widget_add_controller(w->widget, GTK_EVENT_CONTROLLER(drop));
+    follow_selection(w);
+    return w;
+}

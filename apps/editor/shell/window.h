@@ -1,0 +1,16 @@
+/* The window: its header bar, its tabs, and the start page behind them. */
+#ifndef EDITOR_SHELL_WINDOW_H
+#define EDITOR_SHELL_WINDOW_H
+
+#include "base/page.h"
+
+typedef struct window window;
+
+/* It frees itself when it is closed. */
+window *window_new(GtkApplication *app);
+/* Takes the page. */
+void window_add(window *w, EditorPage *page);
+/* A map, a recipe, a scenario or a terrain database. One that is open comes to the front. */
+void window_open(window *w, const char *path);
+
+#endif

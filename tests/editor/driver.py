@@ -1,0 +1,194 @@
+"""Drives the real editor in an X server of its own, with xdotool. Any GTK warning ends it."""
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
+from support import FELLMAP, CommandTest, need  # noqa: E402
+
+BUILD = Path(FELLMAP).parent
+PATIENCE = 30
+
+
+class Editor:
+    """A widget is found by its text, tooltip, title or name. The newest window comes first."""
+
+    def __init__(self, folder, *arguments, screen=(1366, 768), **more_env):
+        self.folder = Path(folder)
+        home = self.folder / "home"
+        home.mkdir(exist_ok=True)
+        self.server = subprocess.Popen(
+            [need(shutil.which("Xvfb") or "Xvfb"), "-displayfd", "1", "-screen", "0", "%dx%dx24" % screen,
+             "-nolisten", "tcp", "-noreset"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        self.env = {
+            **{key: value for key, value in os.environ.items() if not key.startswith(("XDG_", "WAYLAND_"))},
+            "DISPLAY": ":" + self.server.stdout.readline().strip(), "HOME": str(home), "XDG_RUNTIME_DIR": str(home),
+            "LC_ALL": "C.UTF-8", "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo", "GDK_DEBUG": "gl-disable",
+            "GTK_A11Y": "none", "GSETTINGS_BACKEND": "memory", "GIO_USE_VFS": "local", "ADW_DISABLE_PORTAL": "1",
+            "DBUS_SESSION_BUS_ADDRESS": "disabled:", "G_DEBUG": "fatal-warnings",
+            "ASAN_OPTIONS": "detect_leaks=0", **more_env}
+        self.log = home / "editor.log"
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [need(BUILD / "fellmap-editor"), *map(str, arguments)], cwd=folder, stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE, stderr=log,
+                env={**self.env, "LD_PRELOAD": str(BUILD / "tests/libeditor-probe.so")})
+        self.focused = None
+        try:
+            window = self.until(lambda: self.all(type="AdwApplicationWindow"), "the window")[0]
+            self.xdotool("windowmove", window["xid"], 0, 0, "windowsize", window["xid"], *screen)
+            self.until(lambda: self.all(type="AdwApplicationWindow")[0]["box"][2] > screen[0] - 20, "its size")
+            self.settle()
+        except BaseException:
+            self.kill()
+            raise
+
+    def kill(self):
+        for process in (self.process, self.server):
+            process.kill() if process is self.process else process.terminate()
+            process.communicate() if not process.stdout.closed else process.wait()
+
+    def quit(self):
+        """Presses Ctrl+Q, and expects the editor to end cleanly."""
+        self.focus()
+        self.xdotool("key", "ctrl+q")
+        self.ended()
+
+    def ended(self):
+        assert self.process.wait(PATIENCE) == 0, self.log.read_text()
+
+    def xdotool(self, *words):
+        subprocess.run([need(shutil.which("xdotool") or "xdotool"), *map(str, words)], env=self.env, check=True)
+
+    def widgets(self):
+        try:
+            os.write(self.process.stdin.fileno(), b"\n")
+            return json.loads(self.process.stdout.readline())
+        except (BrokenPipeError, json.JSONDecodeError):
+            raise AssertionError(f"the editor ended with {self.process.wait()}:\n{self.log.read_text()}") from None
+
+    def until(self, condition, what="a condition"):
+        deadline = time.monotonic() + PATIENCE
+        while not (result := condition()):
+            if time.monotonic() > deadline:
+                raise AssertionError(f"waited in vain for {what}; in sight are {self.texts()}")
+            time.sleep(0.02)
+        return result
+
+    def settle(self):
+        """Waits until no job holds a page, every map is drawn and nothing moves."""
+        looks = [None]
+
+        def is_still():
+            looks.append(self.widgets())
+            return looks[-1] == looks[-2] and not any(
+                w.get("name") == "shield" or w.get("camera", "").endswith("busy") for w in looks[-1])
+        self.until(is_still, "the editor to come to rest")
+
+    def all(self, name=None, **wanted):
+        """A name that ends in '*' matches the start. A tooltip's key, in parentheses, does not count."""
+        def is_named(w):
+            names = [w.get(key, "") for key in ("text", "title", "name", "placeholder-text", "tooltip-text")]
+            names.append(names[-1].rsplit(" (", 1)[0])
+            return any(n.startswith(name[:-1]) if name.endswith("*") else n == name for n in names)
+        return [w for w in reversed(self.widgets()) if w["box"][2] > 0 and (name is None or is_named(w))
+                and all(w.get(key) == value for key, value in wanted.items())]
+
+    def find(self, name=None, **wanted):
+        return self.until(lambda: self.all(name, **wanted), f"{name!r} {wanted}")[0]
+
+    def gone(self, name):
+        self.until(lambda: not self.all(name), f"{name!r} to go")
+
+    def texts(self):
+        return [w["text"] for w in self.widgets() if w.get("text")]
+
+    def says(self, part):
+        """Waits for a text that holds `part`, and returns it."""
+        return self.until(lambda: [text for text in self.texts() if part in text], repr(part))[-1]
+
+    def focus(self):
+        """There is no window manager to do it."""
+        newest = [w["xid"] for w in self.widgets() if "xid" in w][-1]
+        if newest != self.focused:
+            self.xdotool("windowfocus", newest)
+            self.focused = newest
+            self.settle()
+
+    def click(self, name=None, button=1, times=1, settles=True, **wanted):
+        self.focus()
+        x, y, width, height = self.find(name, enabled=True, **wanted)["box"]
+        self.xdotool("mousemove", int(x + width / 2), int(y + height / 2), "click", "--repeat", times,
+                     "--delay", 20, button)
+        if settles:
+            self.settle()
+
+    def menu(self, *names):
+        for name in names:
+            self.click(name)
+
+    def key(self, *keys):
+        self.focus()
+        self.xdotool("key", "--delay", 2, *keys)
+        self.settle()
+
+    def type(self, text):
+        self.focus()
+        self.xdotool("type", "--delay", 2, "--", text)
+        self.settle()
+
+    def fill(self, label, text):
+        """Replaces the text of the field to the right of a label."""
+        self.focus()
+        x, y, width, height = self.find(label, type="GtkLabel")["box"]
+        field = next(w["box"] for w in sorted(self.all(type="GtkText"), key=lambda w: w["box"][0])
+                     if w["box"][0] >= x + width and w["box"][1] <= y + height / 2 <= w["box"][1] + w["box"][3])
+        self.xdotool("mousemove", int(field[0] + 4), int(y + height / 2), "click", 1, "key", "ctrl+a", "BackSpace")
+        self.type(str(text))
+
+    def choose_file(self, path):
+        self.find(type="GtkFileChooserDialog")
+        self.key("ctrl+a" if self.all(type="GtkFileChooserEntry") else "ctrl+l")
+        self.type(str(self.folder / path))
+        self.xdotool("key", "Return")
+        self.until(lambda: not self.all(type="GtkFileChooserDialog"), "the file chooser to close")
+        self.settle()
+
+    def places(self, cells, at_vertices=False):
+        """Where the middles of cells are on the screen."""
+        canvas = self.find(type="EditorCanvas")
+        grid, *numbers, _ = canvas["camera"].split()
+        width, height, shrink, left, top = map(int, numbers)
+        slant, drop = (width // 4, height // 2) if grid == "hex" else (0, 0)
+        into = 0 if at_vertices else 0.5
+        return [(int(canvas["box"][0] - left + (x * (width - slant) + into * width) / shrink),
+                 int(canvas["box"][1] - top + (y + into) * height / shrink + (0 if x % 2 else drop)))
+                for x, y in cells]
+
+    def hover(self, cell, **how):
+        self.xdotool("mousemove", *self.places([cell], **how)[0])
+        self.settle()
+
+    def drag(self, *cells, button=1, holding=None, **how):
+        """Presses on the first cell, jumps to each of the others and lets go. One cell makes a click."""
+        self.focus()
+        first, *others = self.places(cells, **how)
+        self.xdotool(*(["keydown", holding] if holding else []), "mousemove", *first, "mousedown", button,
+                     *[word for place in others for word in ("mousemove", *place)], "mouseup", button,
+                     *(["keyup", holding] if holding else []))
+        self.settle()
+
+    def screenshot(self, path):
+        self.settle()
+        subprocess.run(["import", "-window", "root", path], env=self.env, check=True)
+
+
+class EditorTest(CommandTest):
+    def start(self, *arguments, game=False, **more):
+        editor = Editor(self.folder, *([] if game else ["--game-data", "none"]), *arguments, **more)
+        self.addCleanup(editor.kill)
+        return editor
