@@ -1,4 +1,4 @@
-/* Gathers the rules in the order in which the game meets them. */
+/* Gathers the rules in the game's order: the add-on's, the core's, and then the scenario's. */
 #include "scenery/art.h"
 
 #include <string.h>
@@ -9,9 +9,15 @@ typedef struct loader {
     fell_art *art;
     const fell_art_desc *desc;
     GPtrArray *trees;
-    GPtrArray *folders; /* Of images. */
+    GTree *binary_paths; /* From each one to its folder of images. */
     fell_error *err;
 } loader;
+
+static int by_name(const void *a, const void *b, void *user)
+{
+    (void)user;
+    return strcmp(a, b);
+}
 
 static void free_tree(void *tree)
 {
@@ -19,12 +25,48 @@ static void free_tree(void *tree)
     g_free(tree);
 }
 
-/* A path such as "data/add-ons/Name/extra" leads into the add-on, whatever its folder is called. */
+/*
+ * The folder of "data/KIND/NAME": one beside the add-on, or a campaign of the game. Any other name
+ * is taken for the add-on's own, since a checkout need not have the name that it is installed as.
+ */
+static char *find_owner(const loader *l, const char *kind, const char *name)
+{
+    g_autofree char *above = g_path_get_dirname(l->art->root);
+    g_autofree char *own_name = g_path_get_basename(l->art->root);
+    g_autofree char *other = strcmp(kind, "add-ons") == 0
+                                 ? g_build_filename(above, name, NULL)
+                                 : g_build_filename(l->desc->data, kind, name, NULL);
+    return g_strdup(strcmp(name, own_name) != 0 && g_file_test(other, G_FILE_TEST_IS_DIR)
+                        ? other
+                        : l->art->root);
+}
+
 static void add_binary_path(loader *l, const char *path)
 {
     g_auto(GStrv) parts = g_strsplit(path, "/", 4);
-    if (g_strv_length(parts) == 4 && !strstr(path, ".."))
-        g_ptr_array_insert(l->folders, 0, g_build_filename(l->art->root, parts[3], "images", NULL));
+    if (g_strv_length(parts) < 3 || strstr(path, ".."))
+        return;
+    g_autofree char *owner = find_owner(l, parts[1], parts[2]);
+    g_tree_replace(l->binary_paths, g_build_path("/", path, "/", NULL),
+                   g_build_filename(owner, parts[3] ? parts[3] : "", "images", NULL));
+}
+
+/* The game goes through its binary paths by name, and then through its own folders. */
+static GPtrArray *list_image_folders(const loader *l, const char *data)
+{
+    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+    for (GTreeNode *node = g_tree_node_first(l->binary_paths); node; node = g_tree_node_next(node))
+        g_ptr_array_add(folders, g_strdup(g_tree_node_value(node)));
+    const char *root = l->art->root;
+    if (root)
+        g_ptr_array_add(folders, g_build_filename(root, "images", NULL));
+    g_ptr_array_add(folders, g_build_filename(data, "core/images", NULL));
+    g_ptr_array_add(folders, g_build_filename(data, "../images", NULL));
+    const char *installed = root ? g_strrstr(root, "/data/add-ons/") : NULL;
+    if (installed)
+        g_ptr_array_add(folders, g_strndup(root, (size_t)(installed + 1 - root)));
+    g_ptr_array_add(folders, g_path_get_dirname(data));
+    return folders;
 }
 
 /* Rules inside another tag count only if that is the scenario being drawn. */
@@ -80,13 +122,6 @@ static fell_status read_scenario(loader *l, GArray *texts)
                : FELL_OK;
 }
 
-static bool is_mainline(const fell_art *art, const char *data)
-{
-    g_autofree char *campaigns = g_canonicalize_filename("campaigns", data);
-    g_autofree char *above = art->root ? g_path_get_dirname(art->root) : NULL;
-    return above && fell_path_is_same_file(above, campaigns);
-}
-
 static fell_status load(loader *l, GArray *problems)
 {
     fell_art *art = l->art;
@@ -94,19 +129,13 @@ static fell_status load(loader *l, GArray *problems)
     g_autofree char *macros = g_build_filename(data, "core/terrain-graphics", NULL);
     g_autofree char *rules = g_strconcat(macros, ".cfg", NULL);
     g_autoptr(GArray) texts = g_array_new(FALSE, FALSE, sizeof(fell_rule_text));
-    g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(fell_rule_text));
-    if (art->root)
-        g_ptr_array_add(l->folders, g_build_filename(art->root, "images", NULL));
-    g_ptr_array_add(l->folders, g_build_filename(data, "core/images", NULL));
-    g_ptr_array_add(l->folders, g_build_filename(data, "../images", NULL));
     FELL_TRY(read_rules(l, art->core, macros, false, texts));
-    const guint before_core = texts->len;
     FELL_TRY(read_rules(l, art->core, rules, false, texts));
+    g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(fell_rule_text));
     FELL_TRY(read_addon(l, own));
-    g_array_insert_vals(texts, is_mainline(art, data) ? before_core : texts->len, own->data,
-                        own->len);
+    g_array_prepend_vals(texts, own->data, own->len);
     FELL_TRY(read_scenario(l, texts));
-    art->gallery = fell_gallery_create(g_ptr_array_ref(l->folders));
+    art->gallery = fell_gallery_create(list_image_folders(l, data));
     art->pieces = fell_pieces_create(art->gallery);
     return fell_book_bind(&art->book, texts, art->gallery, problems, l->err);
 }
@@ -129,8 +158,8 @@ fell_status fell_art_load(const fell_context *ctx, const fell_art_desc *desc, GA
         .wanted = wanted, .addon = made->root, .problems = problems};
     made->addon = fell_preprocessor_create(ctx, &reading);
     g_autoptr(GPtrArray) trees = g_ptr_array_new_with_free_func(free_tree);
-    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-    const fell_status status = load(&(loader){made, desc, trees, folders, err}, problems);
+    g_autoptr(GTree) paths = g_tree_new_full(by_name, NULL, g_free, g_free);
+    const fell_status status = load(&(loader){made, desc, trees, paths, err}, problems);
     if (status != FELL_OK)
         g_clear_pointer(&made, fell_art_destroy);
     *art = made;

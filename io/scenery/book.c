@@ -160,11 +160,15 @@ static bool bind_variant(binder *b, const fell_tag *tag, const char *variations)
     fell_variant variant = {.frames.first = end_of(b, FRAMES)};
     g_autoptr(GString) list = g_string_new(NULL);
     const bool varies = strstr(name, "@V") != NULL;
-    for (const char *rest = variations; (!varies || *variations) && b->spent < MOST_ENTRIES;
-         rest++) {
+    if (varies && !*variations) {
+        fell_draft_complain(b->draft, b->name->offset,
+                            "this name has @V, but its [image] has no variations");
+        return false;
+    }
+    for (const char *rest = variations; b->spent < MOST_ENTRIES; rest++) {
         g_autofree char *variation = g_strndup(rest, strcspn(rest, ";"));
         rest += strlen(variation);
-        g_string_replace(g_string_assign(list, name), "@V", g_strstrip(variation), 0);
+        g_string_replace(g_string_assign(list, name), "@V", variation, 0);
         const fell_frame *frame = first_frame(b, list->str);
         if (frame)
             append(b, FRAMES, &frame);
@@ -189,11 +193,12 @@ static bool bind_image(binder *b, const fell_draft_image *from, fell_point place
         .depth = fell_base_depth(from->base, b->turn),
         .variants.first = end_of(b, VARIANTS),
     };
-    fell_point center = {FELL_HEX_SIDE / 2, FELL_HEX_SIDE / 2};
-    const fell_point corner = from->is_large ? fell_cell_pixels(place) : (fell_point){0, 0};
-    image.cut = !from->is_large || fell_draft_point(b->draft, from->tag, "center", &center)
-                    ? (fell_cut){corner.x - center.x, corner.y - center.y, true}
-                    : (fell_cut){corner.x, corner.y, false};
+    if (from->is_large) {
+        fell_point center = {0, 0};
+        const bool is_centered = fell_draft_point(b->draft, from->tag, "center", &center);
+        const fell_point corner = fell_cell_pixels(place);
+        image.cut = (fell_cut){corner.x - center.x, corner.y - center.y, is_centered};
+    }
     const char *variations = fell_tag_text(from->tag, "variations");
     g_autoptr(GPtrArray) variants = fell_tag_children(from->tag, "variant");
     g_ptr_array_add(variants, (void *)from->tag);
@@ -249,13 +254,14 @@ static void bind_turn(binder *b, fell_book_rule rule)
 static void bind_draft(binder *b, const fell_draft *draft)
 {
     const fell_tag *tag = draft->tag;
+    const fell_point place = {fell_draft_number(draft, tag, "x", 0) - 1,
+                              fell_draft_number(draft, tag, "y", 0) - 1};
     const fell_book_rule rule = {
         .probability = fell_draft_number(draft, tag, "probability", 100),
         .step = {MAX(fell_draft_number(draft, tag, "mod_x", 1), 1),
                  MAX(fell_draft_number(draft, tag, "mod_y", 1), 1)},
-        .is_fixed = fell_tag_find(tag, "x") && fell_tag_find(tag, "y"),
-        .place = {fell_draft_number(draft, tag, "x", 0) - 1,
-                  fell_draft_number(draft, tag, "y", 0) - 1},
+        .is_fixed = place.x >= 0 && place.y >= 0,
+        .place = place,
     };
     b->draft = draft;
     for (b->turn = 0; b->turn < (draft->rotations ? FELL_TURNS : 1); b->turn++)
@@ -264,8 +270,7 @@ static void bind_draft(binder *b, const fell_draft *draft)
     b->draft = NULL;
 }
 
-/* Macros offer rules for more files than anyone draws, so only a statement without any is at fault.
- */
+/* Macros offer rules for more files than anyone draws. Only a statement with none is at fault. */
 static void begin_statement(binder *b, fell_span place, GArray *problems)
 {
     statement *old = &b->statement;

@@ -108,8 +108,8 @@ static void attach(reader *r, fell_draft_cell *cell, const GPtrArray *images, bo
 static void mention(reader *r, fell_point at, const fell_tag *tile)
 {
     GArray *cells = r->draft->cells;
-    r->is_past_limit |= cells->len == MOST_CELLS || r->size > MOST_IMAGES ||
-                        MAX(ABS(at.x), ABS(at.y)) > FARTHEST_CELL;
+    r->is_past_limit |=
+        cells->len == MOST_CELLS || r->size > MOST_IMAGES || MAX(at.x, at.y) > FARTHEST_CELL;
     if (r->is_past_limit)
         return;
     size_t i = 0;
@@ -172,11 +172,14 @@ static bool read_map(reader *r, const fell_attribute *map)
 static void read_tile(reader *r, const fell_tag *tile)
 {
     const fell_attribute *position = fell_tag_find(tile, "pos");
-    if (fell_tag_find(tile, "x") || fell_tag_find(tile, "y"))
-        mention(r,
-                (fell_point){fell_draft_number(r->draft, tile, "x", 0),
-                             fell_draft_number(r->draft, tile, "y", 0)},
-                tile);
+    const bool has_place = fell_tag_find(tile, "x") || fell_tag_find(tile, "y");
+    const fell_point at = {fell_draft_number(r->draft, tile, "x", 0),
+                           fell_draft_number(r->draft, tile, "y", 0)};
+    if (at.x < 0 || at.y < 0)
+        fell_draft_complain(r->draft, tile->offset,
+                            "the game ignores a [tile] with a negative x or y");
+    else if (has_place)
+        mention(r, at, tile);
     else if (!position)
         fell_draft_complain(r->draft, tile->offset, "this [tile] has neither pos nor x,y");
     if (!position)

@@ -1,7 +1,6 @@
 /*
  * A map with the rules that hold on it. The field has one more ring than the map, so its odd
- * columns are low. Hexes are numbered column by column, which is the order that rules visit them
- * in.
+ * columns are low. Hexes are numbered column by column, the order in which rules visit them.
  */
 #ifndef FELL_IO_SCENERY_FIELD_H
 #define FELL_IO_SCENERY_FIELD_H

@@ -65,13 +65,6 @@ static bool never(fell_image_call *call)
     return false;
 }
 
-static bool fits_inside(fell_image_call *call)
-{
-    return call->numbers[1] >= 0 && call->numbers[2] >= 0 &&
-           call->numbers[1] + call->other->width <= call->width &&
-           call->numbers[2] + call->other->height <= call->height;
-}
-
 static uint32_t blit(const fell_image_call *call, int32_t x, int32_t y)
 {
     return lay_over(pixel_of(call->image, x, y),
@@ -172,11 +165,12 @@ static uint32_t scale_sharply(const fell_image_call *call, int32_t x, int32_t y)
                     (int32_t)((int64_t)y * call->image->height / call->height));
 }
 
+/* The game steps through the image in whole 256ths of a pixel. */
 static uint32_t scale(const fell_image_call *call, int32_t x, int32_t y)
 {
     const fell_image *image = call->image;
-    const double u = (double)x * image->width / call->width;
-    const double v = (double)y * image->height / call->height;
+    const double u = x * floor(256.0 * image->width / call->width) / 256;
+    const double v = y * floor(256.0 * image->height / call->height) / 256;
     double sums[3] = {0};
     double alpha = 0;
     for (int corner = 0; corner < 4; corner++) {
@@ -231,6 +225,11 @@ static uint32_t sepia(const fell_image_call *call, int32_t x, int32_t y)
                 weigh(color, 0.272, 0.534, 0.131), part(color, ALPHA));
 }
 
+static bool has_whole_thresholds(fell_image_call *call)
+{
+    return call->count != 2 && call->count <= 3;
+}
+
 /* Inverts each channel that is above its threshold. */
 static uint32_t negate(const fell_image_call *call, int32_t x, int32_t y)
 {
@@ -283,7 +282,7 @@ const fell_image_function *fell_image_function_find(const char *name)
     static const fell_image_function functions[] = {
         {"NOP", 0, false, never, NULL},
         {"NO_TOD_SHIFT", 0, false, never, NULL},
-        {"BLIT", 1, true, fits_inside, blit},
+        {"BLIT", 1, true, NULL, blit},
         {"MASK", 1, true, NULL, mask},
         {"O", 1, false, read_share, fade},
         {"CROP", 1, false, size_crop, crop},
@@ -301,7 +300,7 @@ const fell_image_function *fell_image_function_find(const char *name)
         {"GS", 0, false, NULL, gray},
         {"BW", 1, false, NULL, gray},
         {"SEPIA", 0, false, NULL, sepia},
-        {"NEG", 0, false, NULL, negate},
+        {"NEG", 0, false, has_whole_thresholds, negate},
         {"SWAP", 3, false, read_channels, swap},
         {"BG", 0, false, NULL, back},
         {"WIPE_ALPHA", 0, false, NULL, wipe_alpha},

@@ -15,8 +15,8 @@ enum {
 struct fell_gallery {
     GPtrArray *folders;
     GMutex lock; /* For all below. */
-    GHashTable *
-        listed; /* The folders that `files` covers. Most names have no file, so that saves calls. */
+    /* The folders that `files` covers. Most names have no file, so listing them saves calls. */
+    GHashTable *listed;
     GHashTable *files; /* From a name to its whole path. */
     GHashTable *frames;
     GHashTable *images; /* The last ones made, since several hexes are cut from each. */
@@ -111,7 +111,7 @@ const fell_frame *fell_gallery_frame(fell_gallery *gallery, const char *path, fe
     return frame;
 }
 
-/* Moves past the next function of a path. Free `arguments` with g_strfreev. */
+/* Moves past the next function of a path. Its `arguments` are NULL if it has no brackets. */
 static bool next_function(const char **rest, char **name, char ***arguments)
 {
     const char *start = *rest + strcspn(*rest, "~");
@@ -120,9 +120,10 @@ static bool next_function(const char **rest, char **name, char ***arguments)
     *rest = fell_find_outside_brackets(start, '~');
     g_autofree char *call = g_strchomp(g_strndup(start, (size_t)(*rest - start)));
     char *close = strrchr(call, ')');
-    if (close)
-        *close = '\0';
     *name = g_strndup(call, strcspn(call, "("));
+    if (!close || close < call + strlen(*name))
+        return true;
+    *close = '\0';
     GPtrArray *list = g_ptr_array_new();
     for (const char *at = call + strlen(*name); *at && at[1];) {
         const char *end = fell_find_outside_brackets(++at, ',');
@@ -148,9 +149,11 @@ fell_status fell_gallery_check(fell_gallery *gallery, const char *path, fell_err
         if (!function)
             return FELL_FAIL(err, FELL_ERROR_INPUT,
                              "~%s is not drawn, so the image shows without it", name);
+        if (!arguments)
+            return FELL_FAIL(err, FELL_ERROR_INPUT, "this function is written ~%s(...)", name);
         if (g_strv_length(arguments) < function->least_arguments)
-            return FELL_FAIL(err, FELL_ERROR_INPUT, "~%s takes at least %u arguments", name,
-                             function->least_arguments);
+            return FELL_FAIL(err, FELL_ERROR_INPUT, "~%s takes at least %u argument%s", name,
+                             function->least_arguments, function->least_arguments > 1 ? "s" : "");
         if (function->takes_image)
             FELL_TRY(fell_gallery_check(gallery, arguments[0], err));
     }
@@ -181,7 +184,7 @@ static fell_status apply_functions(fell_gallery *gallery, const char *path, fell
         if (!next_function(&path, &name, &arguments))
             return FELL_OK;
         const fell_image_function *function = fell_image_function_find(name);
-        if (!function || g_strv_length(arguments) < function->least_arguments)
+        if (!function || !arguments || g_strv_length(arguments) < function->least_arguments)
             continue;
         if (function->takes_image)
             FELL_TRY(fell_gallery_image(gallery, arguments[0], &other, err));

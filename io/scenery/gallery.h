@@ -1,5 +1,4 @@
-/* The image files of a game and an add-on, decoded when they are first drawn. Threads may share it.
- */
+/* The image files of a game and an add-on, decoded when first drawn. Threads may share it. */
 #ifndef FELL_IO_SCENERY_GALLERY_H
 #define FELL_IO_SCENERY_GALLERY_H
 

@@ -95,7 +95,7 @@ static bool skip_argument(fell_span *text, GString *closers)
     for (text->start += bracketed; text->start < text->end; text->start++) {
         const char c = bytes[text->start];
         const char awaited = (char)(closers->len ? closers->str[closers->len - 1] : '\0');
-        if (!awaited && (g_ascii_isspace(c) || c == '}' || c == '#'))
+        if (!awaited && (g_ascii_isspace(c) || c == '}' || c == '#' || c == '('))
             return true;
         if (awaited && c == awaited) {
             g_string_truncate(closers, closers->len - 1);
