@@ -10,6 +10,7 @@ typedef struct loader {
     const fell_art_desc *desc;
     GPtrArray *trees;
     GTree *binary_paths; /* From each one to its folder of images. */
+    GHashTable *palettes, *ranges;
     fell_error *err;
 } loader;
 
@@ -69,6 +70,24 @@ static GPtrArray *list_image_folders(const loader *l, const char *data)
     return folders;
 }
 
+/* The first definition of a name counts. */
+static void add_colors(GHashTable *table, const char *name, const char *list)
+{
+    if (!g_hash_table_contains(table, name))
+        g_hash_table_insert(table, g_strdup(name), g_strdup(list));
+}
+
+static void read_setting(loader *l, const fell_tag *tag)
+{
+    if (strcmp(tag->name, "binary_path") == 0 && l->art->root)
+        add_binary_path(l, fell_tag_text(tag, "path"));
+    else if (strcmp(tag->name, "color_range") == 0)
+        add_colors(l->ranges, fell_tag_text(tag, "id"), fell_tag_text(tag, "rgb"));
+    else if (strcmp(tag->name, "color_palette") == 0)
+        for (const fell_attribute *each = tag->attributes; each; each = each->next)
+            add_colors(l->palettes, each->key, each->value);
+}
+
 /* Rules inside another tag count only if that is the scenario being drawn. */
 static fell_status read_rules(loader *l, fell_preprocessor *preprocessor, const char *path,
                               bool is_scenario, GArray *texts)
@@ -82,8 +101,7 @@ static fell_status read_rules(loader *l, fell_preprocessor *preprocessor, const 
         if (strcmp(text.tag->name, RULE_TAG) == 0 &&
             (is_scenario ? above && !above->parent : !above))
             g_array_append_val(texts, text);
-        if (strcmp(text.tag->name, "binary_path") == 0 && l->art->root)
-            add_binary_path(l, fell_tag_text(text.tag, "path"));
+        read_setting(l, text.tag);
     }
     return FELL_OK;
 }
@@ -131,11 +149,15 @@ static fell_status load(loader *l, GArray *problems)
     g_autoptr(GArray) texts = g_array_new(FALSE, FALSE, sizeof(fell_rule_text));
     FELL_TRY(read_rules(l, art->core, macros, false, texts));
     FELL_TRY(read_rules(l, art->core, rules, false, texts));
+    g_autofree char *colors = g_build_filename(data, "core/team-colors.cfg", NULL);
+    if (g_file_test(colors, G_FILE_TEST_IS_REGULAR))
+        FELL_TRY(read_rules(l, art->core, colors, false, texts));
     g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(fell_rule_text));
     FELL_TRY(read_addon(l, own));
     g_array_prepend_vals(texts, own->data, own->len);
     FELL_TRY(read_scenario(l, texts));
-    art->gallery = fell_gallery_create(list_image_folders(l, data));
+    art->gallery = fell_gallery_create(list_image_folders(l, data), g_hash_table_ref(l->palettes),
+                                       g_hash_table_ref(l->ranges));
     art->pieces = fell_pieces_create(art->gallery);
     return fell_book_bind(&art->book, texts, art->gallery, problems, l->err);
 }
@@ -159,7 +181,10 @@ fell_status fell_art_load(const fell_context *ctx, const fell_art_desc *desc, GA
     made->addon = fell_preprocessor_create(ctx, &reading);
     g_autoptr(GPtrArray) trees = g_ptr_array_new_with_free_func(free_tree);
     g_autoptr(GTree) paths = g_tree_new_full(by_name, NULL, g_free, g_free);
-    const fell_status status = load(&(loader){made, desc, trees, paths, err}, problems);
+    g_autoptr(GHashTable) palettes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) ranges = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    const fell_status status =
+        load(&(loader){made, desc, trees, paths, palettes, ranges, err}, problems);
     if (status != FELL_OK)
         g_clear_pointer(&made, fell_art_destroy);
     *art = made;

@@ -8,6 +8,7 @@ enum {
     MOST_PIXELS = 1 << 24,
     LARGEST_NUMBER = 1 << 20,
     MOST_NUMBERS = 4,
+    MOST_COLORS = 256,
     RED = 16,
     GREEN = 8,
     BLUE = 0,
@@ -22,6 +23,8 @@ struct fell_image_call {
     int32_t numbers[MOST_NUMBERS]; /* The arguments, or 0. */
     int32_t width, height;         /* Of the result. */
     double share;
+    uint32_t from[MOST_COLORS], to[MOST_COLORS];
+    size_t color_count;
 };
 
 static uint32_t pixel_of(const fell_image *image, int32_t x, int32_t y)
@@ -259,6 +262,62 @@ static uint32_t swap(const fell_image_call *call, int32_t x, int32_t y)
                 part(color, call->numbers[2]), part(color, call->numbers[3]));
 }
 
+static size_t read_colors(const char *list, uint32_t colors[MOST_COLORS])
+{
+    size_t count = 0;
+    for (char *end; count < MOST_COLORS; list = end + strspn(end, " ,")) {
+        colors[count] = (uint32_t)g_ascii_strtoull(list, &end, 16) & 0xFFFFFF;
+        if (end == list)
+            break;
+        count++;
+    }
+    return count;
+}
+
+static bool read_palettes(fell_image_call *call)
+{
+    const size_t count = read_colors(call->arguments[0], call->from);
+    const size_t new_count = read_colors(call->arguments[1], call->to);
+    call->color_count = MIN(count, new_count);
+    return true;
+}
+
+static int32_t brightness(uint32_t color)
+{
+    return (part(color, RED) + part(color, GREEN) + part(color, BLUE)) / 3;
+}
+
+/* The palette's first color becomes the range's middle. The others lean to one of its ends. */
+static bool read_range(fell_image_call *call)
+{
+    enum {
+        MIDDLE,
+        LIGHTEST,
+        DARKEST
+    };
+    uint32_t range[MOST_COLORS] = {0};
+    read_colors(call->arguments[1], range);
+    call->color_count = read_colors(call->arguments[0], call->from);
+    const int32_t usual = brightness(call->from[0]);
+    for (size_t i = 0; i < call->color_count; i++) {
+        const int32_t own = brightness(call->from[i]);
+        const bool is_dark = usual > 0 && own <= usual;
+        const int32_t nearness = is_dark ? 255 * own / usual : 255 * (255 - own) / (255 - usual);
+        call->to[i] =
+            lay_over(range[is_dark ? DARKEST : LIGHTEST], with_alpha(range[MIDDLE], nearness));
+    }
+    return true;
+}
+
+static uint32_t recolor(const fell_image_call *call, int32_t x, int32_t y)
+{
+    const uint32_t color = pixel_of(call->image, x, y);
+    for (size_t i = 0; i < call->color_count; i++)
+        if (call->from[i] == (color & 0xFFFFFF))
+            return with_alpha(call->to[i], part(color, ALPHA));
+    return color;
+}
+
 static uint32_t back(const fell_image_call *call, int32_t x, int32_t y)
 {
     return lay_over(join(call->numbers[0], call->numbers[1], call->numbers[2],
@@ -280,31 +339,33 @@ static uint32_t plot_alpha(const fell_image_call *call, int32_t x, int32_t y)
 const fell_image_function *fell_image_function_find(const char *name)
 {
     static const fell_image_function functions[] = {
-        {"NOP", 0, false, never, NULL},
-        {"NO_TOD_SHIFT", 0, false, never, NULL},
-        {"BLIT", 1, true, NULL, blit},
-        {"MASK", 1, true, NULL, mask},
-        {"O", 1, false, read_share, fade},
-        {"CROP", 1, false, size_crop, crop},
-        {"FL", 0, false, read_axes, flip},
-        {"ROTATE", 0, false, size_turn, turn},
-        {"SCALE", 1, false, size_scale, scale},
-        {"SCALE_INTO", 1, false, size_scale, scale},
-        {"SCALE_SHARP", 1, false, size_scale, scale_sharply},
-        {"SCALE_INTO_SHARP", 1, false, size_scale, scale_sharply},
-        {"CS", 1, false, NULL, shift},
-        {"R", 1, false, read_one_shift, shift},
-        {"G", 1, false, read_one_shift, shift},
-        {"B", 1, false, read_one_shift, shift},
-        {"BLEND", 4, false, read_share, blend},
-        {"GS", 0, false, NULL, gray},
-        {"BW", 1, false, NULL, gray},
-        {"SEPIA", 0, false, NULL, sepia},
-        {"NEG", 0, false, has_whole_thresholds, negate},
-        {"SWAP", 3, false, read_channels, swap},
-        {"BG", 0, false, NULL, back},
-        {"WIPE_ALPHA", 0, false, NULL, wipe_alpha},
-        {"PLOT_ALPHA", 0, false, NULL, plot_alpha},
+        {"NOP", 0, FELL_TAKES_TEXT, never, NULL},
+        {"NO_TOD_SHIFT", 0, FELL_TAKES_TEXT, never, NULL},
+        {"BLIT", 1, FELL_TAKES_IMAGE, NULL, blit},
+        {"MASK", 1, FELL_TAKES_IMAGE, NULL, mask},
+        {"O", 1, FELL_TAKES_TEXT, read_share, fade},
+        {"CROP", 1, FELL_TAKES_TEXT, size_crop, crop},
+        {"FL", 0, FELL_TAKES_TEXT, read_axes, flip},
+        {"ROTATE", 0, FELL_TAKES_TEXT, size_turn, turn},
+        {"SCALE", 1, FELL_TAKES_TEXT, size_scale, scale},
+        {"SCALE_INTO", 1, FELL_TAKES_TEXT, size_scale, scale},
+        {"SCALE_SHARP", 1, FELL_TAKES_TEXT, size_scale, scale_sharply},
+        {"SCALE_INTO_SHARP", 1, FELL_TAKES_TEXT, size_scale, scale_sharply},
+        {"CS", 1, FELL_TAKES_TEXT, NULL, shift},
+        {"R", 1, FELL_TAKES_TEXT, read_one_shift, shift},
+        {"G", 1, FELL_TAKES_TEXT, read_one_shift, shift},
+        {"B", 1, FELL_TAKES_TEXT, read_one_shift, shift},
+        {"BLEND", 4, FELL_TAKES_TEXT, read_share, blend},
+        {"PAL", 1, FELL_TAKES_PALETTES, read_palettes, recolor},
+        {"RC", 1, FELL_TAKES_RANGE, read_range, recolor},
+        {"GS", 0, FELL_TAKES_TEXT, NULL, gray},
+        {"BW", 1, FELL_TAKES_TEXT, NULL, gray},
+        {"SEPIA", 0, FELL_TAKES_TEXT, NULL, sepia},
+        {"NEG", 0, FELL_TAKES_TEXT, has_whole_thresholds, negate},
+        {"SWAP", 3, FELL_TAKES_TEXT, read_channels, swap},
+        {"BG", 0, FELL_TAKES_TEXT, NULL, back},
+        {"WIPE_ALPHA", 0, FELL_TAKES_TEXT, NULL, wipe_alpha},
+        {"PLOT_ALPHA", 0, FELL_TAKES_TEXT, NULL, plot_alpha},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(functions); i++)
         if (strcmp(functions[i].name, name) == 0)

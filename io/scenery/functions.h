@@ -6,10 +6,18 @@
 
 typedef struct fell_image_call fell_image_call;
 
+/* What the gallery looks up for a function. */
+typedef enum fell_operand {
+    FELL_TAKES_TEXT,
+    FELL_TAKES_IMAGE,    /* As its first argument. */
+    FELL_TAKES_PALETTES, /* "from>to" becomes two arguments, each a list of RRGGBB. */
+    FELL_TAKES_RANGE,    /* The same, but `to` names a [color_range]. */
+} fell_operand;
+
 typedef struct fell_image_function {
     const char *name;
     guint least_arguments;
-    bool takes_image; /* As its first argument. */
+    fell_operand operand;
     /* Reads the arguments, and may change the size. False if the image stays as it is. */
     bool (*prepare)(fell_image_call *call);
     uint32_t (*pixel)(const fell_image_call *call, int32_t x, int32_t y);

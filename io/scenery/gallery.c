@@ -14,6 +14,7 @@ enum {
 
 struct fell_gallery {
     GPtrArray *folders;
+    GHashTable *palettes, *ranges;
     GMutex lock; /* For all below. */
     /* The folders that `files` covers. Most names have no file, so listing them saves calls. */
     GHashTable *listed;
@@ -42,11 +43,13 @@ void fell_image_release(fell_image *image)
     g_atomic_rc_box_release_full(image, free_pixels);
 }
 
-fell_gallery *fell_gallery_create(GPtrArray *folders)
+fell_gallery *fell_gallery_create(GPtrArray *folders, GHashTable *palettes, GHashTable *ranges)
 {
     fell_gallery *gallery = g_new(fell_gallery, 1);
     *gallery = (fell_gallery){
         .folders = folders,
+        .palettes = palettes,
+        .ranges = ranges,
         .listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .frames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
@@ -63,6 +66,8 @@ void fell_gallery_destroy(fell_gallery *gallery)
         return;
     g_mutex_clear(&gallery->lock);
     g_ptr_array_unref(gallery->folders);
+    g_hash_table_unref(gallery->palettes);
+    g_hash_table_unref(gallery->ranges);
     g_hash_table_unref(gallery->listed);
     g_hash_table_unref(gallery->files);
     g_hash_table_unref(gallery->frames);
@@ -135,6 +140,47 @@ static bool next_function(const char **rest, char **name, char ***arguments)
     return true;
 }
 
+/* Swaps "from>to" for two lists of colors. A list may stand for its own name. */
+static fell_status look_up_colors(const fell_gallery *gallery, const fell_image_function *function,
+                                  char ***arguments, fell_error *err)
+{
+    g_autofree char *whole = g_strjoinv(",", *arguments);
+    g_strfreev(*arguments);
+    char **sides = *arguments = g_strsplit(whole, ">", 2);
+    if (g_strv_length(sides) != 2)
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "this function is written ~%s(from>to)",
+                         function->name);
+    for (int i = 0; i < 2; i++) {
+        const bool is_range = i == 1 && function->operand == FELL_TAKES_RANGE;
+        g_autofree char *name = g_strstrip(g_steal_pointer(&sides[i]));
+        const char *known =
+            g_hash_table_lookup(is_range ? gallery->ranges : gallery->palettes, name);
+        sides[i] = g_strdup(known ? known : name);
+        if (!known && (strlen(name) < 6 || name[strspn(name, "0123456789abcdefABCDEF,")]))
+            return FELL_FAIL(err, FELL_ERROR_INPUT, "there is no %s '%s'",
+                             is_range ? "color range" : "palette", name);
+    }
+    return FELL_OK;
+}
+
+/* Fails if the call cannot be made. */
+static fell_status find_function(const fell_gallery *gallery, const char *name, char ***arguments,
+                                 const fell_image_function **function, fell_error *err)
+{
+    const fell_image_function *found = *function = fell_image_function_find(name);
+    if (!found)
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "~%s is not drawn, so the image shows without it",
+                         name);
+    if (!*arguments)
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "this function is written ~%s(...)", name);
+    if (g_strv_length(*arguments) < found->least_arguments)
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "~%s takes at least %u argument%s", name,
+                         found->least_arguments, found->least_arguments > 1 ? "s" : "");
+    return found->operand == FELL_TAKES_PALETTES || found->operand == FELL_TAKES_RANGE
+               ? look_up_colors(gallery, found, arguments, err)
+               : FELL_OK;
+}
+
 fell_status fell_gallery_check(fell_gallery *gallery, const char *path, fell_error *err)
 {
     if (!find_file(gallery, path))
@@ -145,16 +191,9 @@ fell_status fell_gallery_check(fell_gallery *gallery, const char *path, fell_err
         g_auto(GStrv) arguments = NULL;
         if (!next_function(&path, &name, &arguments))
             return FELL_OK;
-        const fell_image_function *function = fell_image_function_find(name);
-        if (!function)
-            return FELL_FAIL(err, FELL_ERROR_INPUT,
-                             "~%s is not drawn, so the image shows without it", name);
-        if (!arguments)
-            return FELL_FAIL(err, FELL_ERROR_INPUT, "this function is written ~%s(...)", name);
-        if (g_strv_length(arguments) < function->least_arguments)
-            return FELL_FAIL(err, FELL_ERROR_INPUT, "~%s takes at least %u argument%s", name,
-                             function->least_arguments, function->least_arguments > 1 ? "s" : "");
-        if (function->takes_image)
+        const fell_image_function *function;
+        FELL_TRY(find_function(gallery, name, &arguments, &function, err));
+        if (function->operand == FELL_TAKES_IMAGE)
             FELL_TRY(fell_gallery_check(gallery, arguments[0], err));
     }
 }
@@ -183,12 +222,12 @@ static fell_status apply_functions(fell_gallery *gallery, const char *path, fell
         g_autoptr(fell_image) other = NULL;
         if (!next_function(&path, &name, &arguments))
             return FELL_OK;
-        const fell_image_function *function = fell_image_function_find(name);
-        if (!function || !arguments || g_strv_length(arguments) < function->least_arguments)
+        const fell_image_function *function;
+        if (find_function(gallery, name, &arguments, &function, NULL) != FELL_OK)
             continue;
-        if (function->takes_image)
+        if (function->operand == FELL_TAKES_IMAGE)
             FELL_TRY(fell_gallery_image(gallery, arguments[0], &other, err));
-        if (other || !function->takes_image)
+        if (other || function->operand != FELL_TAKES_IMAGE)
             FELL_TRY(fell_image_function_apply(function, arguments, other, image, err));
     }
 }

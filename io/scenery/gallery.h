@@ -29,8 +29,11 @@ fell_image *fell_image_wrap(int32_t width, int32_t height, uint32_t *pixels);
 void fell_image_release(fell_image *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_image, fell_image_release)
 
-/* Takes the list of folders. The first one that has a file gives it. */
-fell_gallery *fell_gallery_create(GPtrArray *folders);
+/*
+ * Takes all three. The first folder that has a file gives it. The tables lead from the name of a
+ * palette, and from the id of a color range, to its list of colors.
+ */
+fell_gallery *fell_gallery_create(GPtrArray *folders, GHashTable *palettes, GHashTable *ranges);
 void fell_gallery_destroy(fell_gallery *gallery);
 
 /* NULL if the path's file is missing. The frame lives as long as the gallery. */
