@@ -151,7 +151,7 @@ static uint32_t hash_of(const char *name)
 static bool bind_variant(binder *b, const fell_tag *tag, const char *variations)
 {
     b->name = fell_tag_find(tag, "name");
-    if (!b->name) {
+    if (!b->name || !*b->name->value) {
         fell_draft_complain(b->draft, tag->offset, "this [%s] has no name", tag->name);
         return false;
     }

@@ -154,8 +154,8 @@ static fell_status bind_arguments(expander *e, const reading *r, const GArray *w
     const fell_span *given = (const fell_span *)(void *)words->data;
     const size_t required = macro->parameters->len - macro->defaults->len;
     if (words->len - 1 < required || (words->len - 1 > required && macro->defaults->len == 0))
-        return REFUSE(e, given[0], "macro '%s' takes %zu arguments, not %u", name, required,
-                      words->len - 1);
+        return REFUSE(e, given[0], "macro '%s' takes %zu argument%s, not %u", name, required,
+                      required == 1 ? "" : "s", words->len - 1);
     for (size_t i = 0; i < required; i++)
         FELL_TRY(expand_to_text(e, given[i + 1], r->arguments, &inner->values[i]));
     for (size_t i = required + 1; i < words->len; i++) {
@@ -310,7 +310,7 @@ static bool holds(const expander *e, const char *test, fell_span *line)
     }
     const fell_macro *macro = fell_macro_find(e->pp, subject);
     if (strcmp(test, "def") == 0)
-        return macro || strcmp(subject, "WESNOTH_VERSION") == 0;
+        return (macro && !macro->is_withdrawn) || strcmp(subject, "WESNOTH_VERSION") == 0;
     g_autofree char *relation = fell_span_take_word(line);
     g_autofree char *wanted = fell_span_take_word(line);
     const int order = compare_versions(
@@ -354,7 +354,7 @@ static fell_status directive(expander *e, reading *r)
     else if (strcmp(word, "arg") == 0 && r->arguments)
         r->rest.start = fell_span_find(r->rest, "#endarg");
     else if (strcmp(word, "undef") == 0 && !r->skip_from)
-        g_hash_table_replace(e->pp->macros, fell_span_take_word(&r->rest), NULL);
+        fell_macro_undefine(e->pp, &r->rest);
     else if (strcmp(word, "error") == 0 && !r->skip_from)
         return REFUSE(e, at, "the file stops here with #error");
     r->rest.start = fell_span_line_end(r->rest);

@@ -18,6 +18,14 @@ size_t fell_span_line_end(fell_span text)
     return text.start;
 }
 
+bool fell_span_starts_line(fell_span text)
+{
+    const char *bytes = text.source->text;
+    while (text.start > 0 && (bytes[text.start - 1] == ' ' || bytes[text.start - 1] == '\t'))
+        text.start--;
+    return text.start <= fell_file_start(text.source) || strchr("\r\n", bytes[text.start - 1]);
+}
+
 char *fell_span_take_word(fell_span *text)
 {
     const char *bytes = text->source->text;
@@ -93,7 +101,8 @@ static fell_macro *new_macro(fell_preprocessor *preprocessor, const char *name)
     *macro = (fell_macro){g_ptr_array_new_with_free_func(g_free),
                           g_array_new(FALSE, FALSE, sizeof(fell_span)),
                           {&nothing, 0, 0},
-                          preprocessor};
+                          preprocessor,
+                          false};
     g_ptr_array_add(preprocessor->all_macros, macro);
     g_hash_table_replace(preprocessor->macros, g_strdup(name), macro);
     return macro;
@@ -159,15 +168,22 @@ fell_status fell_macro_define(fell_preprocessor *preprocessor, fell_span *text, 
     return FELL_OK;
 }
 
+/* A skim takes files out of their order, so it may still meet a call from before the #undef. */
+void fell_macro_undefine(fell_preprocessor *preprocessor, fell_span *text)
+{
+    char *name = fell_span_take_word(text);
+    fell_macro *kept =
+        preprocessor->desc.skims ? g_hash_table_lookup(preprocessor->macros, name) : NULL;
+    if (kept)
+        kept->is_withdrawn = true;
+    g_hash_table_replace(preprocessor->macros, name, kept);
+}
+
 void fell_preprocessor_harvest(fell_preprocessor *preprocessor, const fell_source *source)
 {
     for (fell_span rest = {source, 0, source->size};
          (rest.start = fell_span_find(rest, "#define")) < rest.end;) {
-        size_t before = rest.start;
-        while (before > 0 && (source->text[before - 1] == ' ' || source->text[before - 1] == '\t'))
-            before--;
-        const bool starts_line =
-            before <= fell_file_start(source) || strchr("\r\n", source->text[before - 1]);
+        const bool starts_line = fell_span_starts_line(rest);
         rest.start += strlen("#define");
         if (starts_line && fell_macro_define(preprocessor, &rest, true, NULL) != FELL_OK)
             return;

@@ -9,6 +9,7 @@ typedef struct fell_macro {
     GArray *defaults;      /* Of fell_span. */
     fell_span body;
     const fell_preprocessor *owner;
+    bool is_withdrawn; /* By #undef. Only a skim still knows it. */
 } fell_macro;
 
 struct fell_preprocessor {
@@ -23,10 +24,11 @@ struct fell_preprocessor {
 
 const fell_macro *fell_macro_find(const fell_preprocessor *preprocessor, const char *name);
 
-/* `text` starts after "#define". Moves its start past the "#enddef". With `keep` false, only skips.
- */
+/* `text` starts after "#define". Moves it past the "#enddef". With `keep` false, only skips. */
 fell_status fell_macro_define(fell_preprocessor *preprocessor, fell_span *text, bool keep,
                               fell_error *err);
+/* Takes the text after "#undef", and moves past the name. */
+void fell_macro_undefine(fell_preprocessor *preprocessor, fell_span *text);
 
 /* For a skim: the file or folder of the add-on that an include names, or NULL. */
 char *fell_skim_find(const fell_preprocessor *preprocessor, const fell_source *from,
@@ -42,5 +44,7 @@ char *fell_span_take_word(fell_span *text);
 size_t fell_span_find(fell_span text, const char *needle);
 /* The offset of the line's end, or the span's. */
 size_t fell_span_line_end(fell_span text);
+/* Whether only blanks come before it on its line. */
+bool fell_span_starts_line(fell_span text);
 
 #endif

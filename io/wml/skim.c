@@ -130,13 +130,14 @@ bool fell_skim_enters(fell_preprocessor *preprocessor, const fell_source *source
 void fell_skim_pass(fell_preprocessor *preprocessor, fell_span call, const char *name)
 {
     GArray *problems = preprocessor->desc.problems;
-    const bool starts_line = call.start == fell_file_start(call.source) ||
-                             strchr("\r\n", call.source->text[call.start - 1]);
-    if (!problems || problems->len >= FELL_MOST_WML_PROBLEMS || !starts_line || strchr(name, '/') ||
-        !fell_preprocessor_may_give(preprocessor, call.source))
+    if (!problems || problems->len >= FELL_MOST_WML_PROBLEMS || !fell_span_starts_line(call) ||
+        strchr(name, '/') || !fell_preprocessor_may_give(preprocessor, call.source))
         return;
     fell_error warning;
     fell_error_set(&warning, FELL_OK, "there is no macro '%s'", name);
+    for (size_t i = 0; i < problems->len; i++)
+        if (strcmp(g_array_index(problems, fell_error, i).message, warning.message) == 0)
+            return;
     fell_error_locate(&warning, call.source, call.start);
     g_array_append_val(problems, warning);
 }

@@ -111,7 +111,7 @@ class AddOns(WesnothTest):
                 ("[terrain_type]\nstring=Ya\nname=\"x\n[/terrain_type]", 1, 3, "never closed"),
                 ("#ifdef A\n" + define("string=Ya"), 1, 1, "#endif"),
                 ("#define A\n{A}\n#enddef\n{A}\n" + define("string=Ya"), 1, 2, "100 levels"),
-                ("{FLOOR}\n", 1, 1, "takes 1 arguments")]:
+                ("{FLOOR}\n", 1, 1, "takes 1 argument,")]:
             with self.subTest(cause=cause):
                 self.write("Mine/terrain.cfg", text)
                 [problem] = self.report("check", "Mine/terrain.cfg", code=code)["problems"]
