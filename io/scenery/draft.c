@@ -36,11 +36,12 @@ void fell_draft_complain(const fell_draft *draft, size_t offset, const char *for
     va_end(args);
     fell_expansion_locate(&draft->tree->expansion, offset, &problem);
     /* A rule is read once for each cell and turn, and one call may give many rules. */
-    for (const fell_error *old = (fell_error *)(void *)problems->data, *end = old + problems->len;
-         problems->len && old < end; old++)
+    for (size_t i = 0; i < problems->len; i++) {
+        const fell_error *old = &g_array_index(problems, fell_error, i);
         if (old->line == problem.line && old->column == problem.column &&
             strcmp(old->file, problem.file) == 0)
             return;
+    }
     g_array_append_val(problems, problem);
 }
 

@@ -202,6 +202,7 @@ TEST(follows_an_edit_that_changes_the_order_far_away)
             "[tile]\nx=0\ny=0\ntype=Hh,Gs\nset_no_flag=a\n[image]\nname=0.png\n[/image]\n[/tile]\n"
             "[tile]\nx=0\ny=1\ntype=Gs,Gg\nset_no_flag=a\n[image]\nname=1.png\n[/image]\n[/tile]\n"
             "[/terrain_graphics]\n");
+    assert_non_null(game);
     const fell_rect all = {0, 0, 20, 20};
     assert_ok(fell_map_create(
         NULL, &(fell_map_desc){FELL_GRID_HEX, all.width, all.height, 1, .fill = {.terrain = "Ww"}},
