@@ -167,6 +167,19 @@ fell_map *fell_document_map(const fell_document *document)
     return document->map;
 }
 
+void fell_document_close_map(fell_document *document)
+{
+    /* Rewriting a Wesnoth text needs the map that was read from it. */
+    if (!document->text.dialect)
+        g_clear_pointer(&document->map, fell_map_destroy);
+    document->is_live = false;
+}
+
+bool fell_document_is_partial(const fell_document *document)
+{
+    return document->is_partial;
+}
+
 const fell_terrain_set *fell_document_terrain(const fell_document *document)
 {
     return document->terrain;
@@ -313,7 +326,8 @@ fell_status fell_document_save(const fell_document *document, const fell_view *v
         full.format = fell_document_format(document);
     full.is_mask |= document->text.is_mask;
     const bool has_history = document->format && document->format->family == FELL_FAMILY_WORLD &&
-                             !document->is_live && fell_world_history(document->map).count > 0;
+                             !document->is_live && document->map &&
+                             fell_world_history(document->map).count > 0;
     if ((document->is_partial || has_history) && !full.lossy && is_over_itself) {
         fell_error_set(err, FELL_ERROR_INPUT, "saving over it would lose %s",
                        has_history ? "its history" : "what fellmap does not read");

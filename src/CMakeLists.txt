@@ -41,6 +41,7 @@ add_library(fellmap
   paint/mask.c
   paint/merge.c
   paint/reshape.c
+  paint/stroke.c
   paint/symmetry.c
   land/changes.c
   land/confine.c

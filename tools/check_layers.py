@@ -13,7 +13,7 @@ LAYERS = {
     "grid": "grid unstable/rect",
     "terrain": "terrain terrain_set icons unstable/entry",
     "map": "map edit unstable/blocks unstable/archive",
-    "paint": "unstable/paint unstable/compare",
+    "paint": "unstable/paint unstable/compare unstable/stroke",
     "land": "land unstable/water",
     "analyze": "unstable/analyze",
     "recipe": "recipe unstable/evaluator unstable/clonk",

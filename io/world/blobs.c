@@ -20,6 +20,7 @@ enum {
     READER_WAIT_MS = 10000,
     POLL_MS = 10,
     SUM_BYTES = 4,
+    COPY_BYTES = 1 << 16,
 };
 
 enum {
@@ -375,4 +376,27 @@ fell_status fell_blobs_check_pages(fell_blobs *blobs, fell_error *err)
     int64_t is_sound;
     FELL_TRY(ask(blobs, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", &is_sound, err));
     return is_sound ? FELL_OK : fell_blobs_damaged(blobs, "its pages do not fit together", err);
+}
+
+/* Through SQLite's own handle, since closing another one would drop its locks. */
+fell_status fell_blobs_copy_file(const fell_context *ctx, fell_blobs *blobs, fell_output *output,
+                                 fell_error *err)
+{
+    sqlite3_file *file;
+    sqlite3_int64 size;
+    g_mutex_lock(&blobs->lock);
+    sqlite3_file_control(blobs->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    fell_status status = check(blobs, file->pMethods->xFileSize(file, &size) & 0xFF, err);
+    g_autofree void *piece = g_malloc(COPY_BYTES);
+    for (sqlite3_int64 at = 0; status == FELL_OK && at < size; at += COPY_BYTES) {
+        const int bytes = (int)MIN(size - at, COPY_BYTES);
+        fell_context_progress(ctx, "copying", (uint64_t)at, (uint64_t)size);
+        status = fell_context_canceled(ctx)
+                     ? FELL_FAIL_CANCELED(err)
+                     : check(blobs, file->pMethods->xRead(file, piece, bytes, at) & 0xFF, err);
+        if (status == FELL_OK)
+            status = fell_output_write(output, piece, (size_t)bytes, err);
+    }
+    g_mutex_unlock(&blobs->lock);
+    return status;
 }

@@ -35,6 +35,8 @@ fell_status fell_blobs_measure(fell_blobs *blobs, int64_t id, uint64_t *bytes, f
 fell_status fell_blobs_commit(fell_blobs *blobs, fell_error *err);
 void fell_blobs_roll_back(fell_blobs *blobs);
 
+fell_status fell_blobs_copy_file(const fell_context *ctx, fell_blobs *blobs, fell_output *output,
+                                 fell_error *err);
 fell_status fell_blobs_check_pages(fell_blobs *blobs, fell_error *err);
 /* Sets `err` and yields its status. */
 fell_status fell_blobs_damaged(const fell_blobs *blobs, const char *how, fell_error *err);

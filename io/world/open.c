@@ -2,6 +2,8 @@
 #include "world/archive.h"
 #include "world/world.h"
 
+#include <fellmap/unstable/history.h>
+
 #include <glib/gstdio.h>
 #include <string.h>
 
@@ -74,7 +76,8 @@ static fell_status write_new(const fell_writing *writing, fell_error *err)
     return status;
 }
 
-fell_status fell_world_write(const fell_writing *writing, fell_error *err)
+/* Without an `original` to copy, it writes the view. */
+static fell_status replace_world(const fell_writing *writing, fell_blobs *original, fell_error *err)
 {
     fell_output *output = writing->output;
     if (!output->temporary)
@@ -86,7 +89,8 @@ fell_status fell_world_write(const fell_writing *writing, fell_error *err)
                                                FELL_BLOBS_WRITE, &old, err)
                              : FELL_OK;
     if (status == FELL_OK || status == FELL_ERROR_INPUT)
-        status = write_new(writing, err);
+        status = original ? fell_blobs_copy_file(writing->ctx, original, output, err)
+                          : write_new(writing, err);
     /* SQLite would apply another file's journal to the new one. */
     g_autofree char *journal = g_strconcat(output->target, "-journal", NULL);
     if (status == FELL_OK)
@@ -94,4 +98,19 @@ fell_status fell_world_write(const fell_writing *writing, fell_error *err)
     status = fell_output_close(output, status, err);
     fell_blobs_close(old);
     return status;
+}
+
+fell_status fell_world_write(const fell_writing *writing, fell_error *err)
+{
+    return replace_world(writing, NULL, err);
+}
+
+fell_status fell_world_clone(const fell_context *ctx, const fell_map *map, const char *path,
+                             fell_error *err)
+{
+    fell_output output;
+    FELL_TRY(fell_output_open(&output, path, err));
+    const fell_world *world = fell_map_archive(map);
+    const fell_writing writing = {.ctx = ctx, .path = path, .output = &output};
+    return fell_output_close(&output, replace_world(&writing, world->blobs, err), err);
 }

@@ -33,6 +33,15 @@ fell_motion fell_motion_inverse(const fell_motion *motion)
     return inverse;
 }
 
+fell_motion fell_motion_then(const fell_motion *first, const fell_motion *second)
+{
+    const int sides = fell_grid_sides(first->grid);
+    return (fell_motion){
+        first->grid, first->mirrored != second->mirrored,
+        (second->turns + (second->mirrored ? sides - first->turns : first->turns)) % sides,
+        fell_motion_of_point(second, first->shift)};
+}
+
 fell_rect fell_motion_of_rect(const fell_motion *motion, fell_rect area)
 {
     /* A hex map's edges zigzag, so the second column from each side may reach farthest. */

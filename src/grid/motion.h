@@ -36,6 +36,7 @@ static inline bool fell_is_on_lattice(fell_grid grid, fell_point point)
 fell_point fell_motion_of_point(const fell_motion *motion, fell_point point);
 fell_point fell_motion_of_cell(const fell_motion *motion, fell_point cell);
 fell_motion fell_motion_inverse(const fell_motion *motion);
+fell_motion fell_motion_then(const fell_motion *first, const fell_motion *second);
 
 /* The smallest rectangle around the images of the cells of `area`, which is not empty. */
 fell_rect fell_motion_of_rect(const fell_motion *motion, fell_rect area);

@@ -8,8 +8,8 @@
 
 #include <fellmap/unstable/entry.h>
 #include <fellmap/unstable/error.h>
-#include <fellmap/unstable/paint.h>
 #include <fellmap/unstable/rect.h>
+#include <fellmap/unstable/stroke.h>
 #include <fellmap/unstable/work.h>
 
 /* A copy of a map's whole terrain plane, for work that jumps around in it. */
@@ -56,6 +56,10 @@ typedef struct fell_turning {
 } fell_turning;
 
 fell_palette_entry fell_turn_entry(void *turning, const fell_palette_entry *entry);
+
+/* The first changes nothing. Returns how many there are. */
+int fell_symmetry_motions(const fell_view *view, const fell_symmetry *symmetry,
+                          fell_motion motions[FELL_MAX_PARTS]);
 
 /* NULL if there is none. */
 const fell_point *fell_find_location(const fell_view *view, const char *name);

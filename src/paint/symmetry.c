@@ -4,19 +4,15 @@
 
 #include <stdio.h>
 
-enum {
-    MOST_PARTS = 6
-};
-
 typedef struct mirror_job {
     const fell_context *ctx;
     fell_edit *edit;
     const fell_symmetry *wish;
     fell_terrain_copy map;
     int count;
-    fell_motion motions[MOST_PARTS];   /* The first changes nothing. */
-    fell_turning turnings[MOST_PARTS]; /* Their inverses. */
-    fell_translation translations[MOST_PARTS];
+    fell_motion motions[FELL_MAX_PARTS];   /* The first changes nothing. */
+    fell_turning turnings[FELL_MAX_PARTS]; /* Their inverses. */
+    fell_translation translations[FELL_MAX_PARTS];
     uint16_t *row;
     FELL_ARRAY(fell_location) starts;
 } mirror_job;
@@ -48,28 +44,33 @@ static fell_status widen(const mirror_job *job, fell_error *err)
     return fell_edit_reshape(job->ctx, job->edit, &wider, err);
 }
 
-static void list_motions(mirror_job *job)
+int fell_symmetry_motions(const fell_view *view, const fell_symmetry *symmetry,
+                          fell_motion motions[FELL_MAX_PARTS])
 {
-    const fell_symmetry *wish = job->wish;
-    const fell_grid grid = job->map.grid;
+    const fell_grid grid = fell_view_grid(view);
+    const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     const int sides = fell_grid_sides(grid);
-    fell_point center = fell_lattice_center(grid, job->map.bounds);
-    if (grid == FELL_GRID_HEX && wish->parts > 2) {
-        const fell_point middle = fell_to_lattice(
-            grid, (fell_point){job->map.bounds.width / 2, job->map.bounds.height / 2});
+    const int parts =
+        symmetry->horizontal || symmetry->vertical ? 0 : fell_min(symmetry->parts, sides);
+    fell_point center = fell_lattice_center(grid, all);
+    if (grid == FELL_GRID_HEX && parts > 2) {
+        const fell_point middle =
+            fell_to_lattice(grid, (fell_point){all.width / 2, all.height / 2});
         center = (fell_point){2 * middle.x, 2 * middle.y};
     }
-    job->motions[job->count++] = (fell_motion){.grid = grid};
-    for (int part = 1; part < wish->parts; part++)
-        job->motions[job->count++] = (fell_motion){grid, .turns = part * sides / wish->parts};
-    if (wish->horizontal)
-        job->motions[job->count++] = (fell_motion){grid, .mirrored = true};
-    if (wish->vertical)
-        job->motions[job->count++] = (fell_motion){grid, .mirrored = true, .turns = sides / 2};
-    if (wish->horizontal && wish->vertical)
-        job->motions[job->count++] = (fell_motion){grid, .turns = sides / 2};
-    for (int i = 0; i < job->count; i++)
-        fell_motion_fix_center(&job->motions[i], center);
+    int count = 0;
+    motions[count++] = (fell_motion){.grid = grid};
+    for (int part = 1; part < parts; part++)
+        motions[count++] = (fell_motion){grid, .turns = part * sides / parts};
+    if (symmetry->horizontal)
+        motions[count++] = (fell_motion){grid, .mirrored = true};
+    if (symmetry->vertical)
+        motions[count++] = (fell_motion){grid, .mirrored = true, .turns = sides / 2};
+    if (symmetry->horizontal && symmetry->vertical)
+        motions[count++] = (fell_motion){grid, .turns = sides / 2};
+    for (int i = 0; i < count; i++)
+        fell_motion_fix_center(&motions[i], center);
+    return count;
 }
 
 static bool is_nearer_source(int source, fell_point a, fell_point b)
@@ -127,7 +128,7 @@ static fell_status copy_terrain(mirror_job *job, fell_error *err)
 static fell_status copy_start(const mirror_job *job, fell_point start, int32_t *side,
                               fell_error *err)
 {
-    fell_point images[MOST_PARTS] = {start};
+    fell_point images[FELL_MAX_PARTS] = {start};
     for (int i = 1; i < job->count; i++) {
         images[i] = fell_motion_of_cell(&job->motions[i], start);
         bool is_new = fell_rect_has_point(job->map.bounds, images[i]);
@@ -175,7 +176,7 @@ static fell_status make_symmetric(mirror_job *job, fell_error *err)
     FELL_TRY(check_wish(fell_edit_view(job->edit), job->wish, err));
     FELL_TRY(widen(job, err));
     FELL_TRY(fell_terrain_copy_read(job->ctx, fell_edit_view(job->edit), &job->map, err));
-    list_motions(job);
+    job->count = fell_symmetry_motions(job->map.view, job->wish, job->motions);
     FELL_TRY(copy_terrain(job, err));
     return copy_starts(job, err);
 }

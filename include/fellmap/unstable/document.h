@@ -20,6 +20,8 @@ FELL_API fell_status fell_document_open(const fell_context *ctx, const char *pat
 FELL_API void fell_document_destroy(fell_document *document);
 
 FELL_API fell_map *fell_document_map(const fell_document *document);
+/** Lets go of the map, and so of a world's file. The document can still save other views. */
+FELL_API void fell_document_close_map(fell_document *document);
 /** NULL if no set is known for this map. */
 FELL_API const fell_terrain_set *fell_document_terrain(const fell_document *document);
 FELL_API const char *fell_document_format(const fell_document *document);
@@ -27,6 +29,8 @@ FELL_API const char *fell_document_format(const fell_document *document);
 FELL_API const char *fell_document_path(const fell_document *document);
 FELL_API bool fell_document_is_in_game(const fell_document *document, const fell_game *game);
 FELL_API bool fell_document_is_mask(const fell_document *document);
+/** Whether the file holds more than was read, which saving over it would lose. */
+FELL_API bool fell_document_is_partial(const fell_document *document);
 /** Whether the file has no border, so that the map's is made up. */
 FELL_API bool fell_document_is_bare(const fell_document *document);
 /** Sets the terrain set and the colors of the sides. */
