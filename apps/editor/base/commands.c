@@ -93,6 +93,7 @@ void commands_add(commands *set, const char *heading, const command *table, void
         g_signal_connect(action, "activate", G_CALLBACK(activate), set);
         g_action_map_add_action(G_ACTION_MAP(set->actions), G_ACTION(action));
     }
+    commands_attach(set, set->window);
 }
 
 static GtkShortcut *shortcut_of(const commands *set, const command *row)

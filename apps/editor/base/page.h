@@ -24,7 +24,7 @@ typedef struct page_kind {
     void (*destroy)(void *owner);
 } page_kind;
 
-/* `kind` is static. Add all commands before the page goes into a window. */
+/* `kind` is static.  */
 EditorPage *page_new(const page_kind *kind, void *owner);
 /* `focus` gets the keyboard whenever the page comes to the front. */
 void page_set_content(EditorPage *page, GtkWidget *content, GtkWidget *focus);

@@ -1,5 +1,7 @@
 #include "base/widgets.h"
 
+#include <fellmap/unstable/tiles.h>
+
 GtkWidget *styled(GtkWidget *widget, const char *classes)
 {
     g_auto(GStrv) names = g_strsplit(classes, " ", -1);
@@ -75,14 +77,27 @@ GdkTexture *texture_take(uint32_t *pixels, int width, int height)
         bytes, stride);
 }
 
-GdkTexture *texture_render(const fell_view *view, const fell_render_options *options)
+static GdkTexture *render(const fell_view *view, const fell_render_options *options,
+                          bool is_one_cell)
 {
     g_autoptr(fell_renderer) renderer = NULL;
     if (fell_renderer_create(NULL, view, options, &renderer, NULL) != FELL_OK)
         return NULL;
-    const fell_rect all = fell_renderer_bounds(renderer);
+    fell_rect all = fell_renderer_bounds(renderer);
+    all.height = is_one_cell ? fell_renderer_cell_size(renderer).y : all.height;
     g_autofree uint32_t *pixels = g_new(uint32_t, (size_t)all.width * (size_t)all.height);
     return fell_renderer_draw(renderer, all, pixels, (size_t)all.width, NULL) == FELL_OK
                ? texture_take(g_steal_pointer(&pixels), all.width, all.height)
                : NULL;
+}
+
+GdkTexture *texture_render(const fell_view *view, const fell_render_options *options)
+{
+    return render(view, options, false);
+}
+
+GdkTexture *texture_of_cell(const fell_view *view, fell_render_options options, fell_point cell)
+{
+    options.region = (fell_rect){cell.x, cell.y, 1, 1};
+    return render(view, &options, true);
 }

@@ -28,5 +28,7 @@ void label_printf(GtkWidget *label, const char *format, ...) G_GNUC_PRINTF(2, 3)
 GdkTexture *texture_take(uint32_t *pixels, int width, int height);
 /* A renderer's whole picture, or NULL if it fails. */
 GdkTexture *texture_render(const fell_view *view, const fell_render_options *options);
+/* The same for one cell. A hex is in an odd column, which starts at the top of its picture. */
+GdkTexture *texture_of_cell(const fell_view *view, fell_render_options options, fell_point cell);
 
 #endif

@@ -142,7 +142,7 @@ void canvas_refresh(EditorCanvas *canvas, const fell_view *view, const fell_rect
 {
     if (canvas->tiles)
         tiles_spoil(canvas->tiles, cells);
-    if (canvas->tiles && cells && view != canvas->view)
+    if (canvas->tiles && view != canvas->view)
         tiles_forget_view(canvas->tiles);
     canvas->view = view;
     if (!cells)
@@ -219,7 +219,7 @@ static void draw_frame(GtkWidget *widget, GtkSnapshot *snapshot)
                        (spot){to.x / scale.x, to.y / scale.y}, scale);
     }
     tiles_snapshot(canvas->tiles, snapshot, from, to, (spot){1, 1});
-    for (guint i = 0; canvas->view && i < canvas->overlays->len; i++) {
+    for (guint i = 0; i < canvas->overlays->len; i++) {
         const overlay *o = &g_array_index(canvas->overlays, overlay, i);
         o->draw(o->data, snapshot);
     }

@@ -33,7 +33,7 @@ void canvas_repoint(EditorCanvas *canvas)
 {
     const pointer before = canvas->pointer;
     locate(canvas);
-    if (!canvas->view ||
+    if (!canvas->tiles ||
         (before.exact.x == canvas->pointer.exact.x && before.exact.y == canvas->pointer.exact.y))
         return;
     if (canvas->grip == GRIP_TOOL && canvas->tool->drag)
@@ -82,7 +82,7 @@ static void leave(EditorCanvas *canvas)
 {
     canvas->has_pointer = canvas->has_space = false;
     canvas->pointer.exact.x = NAN;
-    if (canvas->view)
+    if (canvas->tiles)
         g_signal_emit_by_name(canvas, "pointed");
 }
 
@@ -98,7 +98,7 @@ static void press(GtkGestureSingle *drag, double x, double y, EditorCanvas *canv
         canvas->grip = GRIP_PAN;
         canvas->grabbed = (spot){canvas->origin.x + x, canvas->origin.y + y};
         gtk_widget_set_cursor_from_name(GTK_WIDGET(canvas), "grabbing");
-    } else if (canvas->view && button <= GDK_BUTTON_SECONDARY) {
+    } else if (canvas->tiles && button <= GDK_BUTTON_SECONDARY) {
         canvas->grip = GRIP_TOOL;
         if (canvas->tool->press)
             canvas->tool->press(canvas->tool_data, &canvas->pointer);

@@ -51,20 +51,15 @@ void sketch_stroke(cairo_t *cr, uint32_t color)
     cairo_stroke(cr);
 }
 
-static bool holds(const cell_set *set, fell_point cell)
-{
-    return fell_rect_has_point(set->bounds, cell) && (!set->has || set->has(set->data, cell));
-}
-
 /* Runs down each column, in steps of a pixel or a cell. */
-static void trace_runs(cairo_t *cr, const layout *l, const cell_set *set, fell_rect seen)
+static void trace_runs(cairo_t *cr, const layout *l, const fell_cell_set *set, fell_rect seen)
 {
     const spot pitch = layout_pitch(l);
     const int32_t step = MAX(1, (int32_t)(2 / pitch.y));
     for (int32_t x = seen.x; x < seen.x + seen.width; x += step) {
         for (int32_t y = seen.y; y < seen.y + seen.height; y += step) {
             const int32_t first = y;
-            while (y < seen.y + seen.height && holds(set, (fell_point){x, y}))
+            while (y < seen.y + seen.height && fell_cell_set_has(set, (fell_point){x, y}))
                 y += step;
             const spot corner = layout_corner(l, (fell_point){x, first});
             if (y > first)
@@ -73,15 +68,15 @@ static void trace_runs(cairo_t *cr, const layout *l, const cell_set *set, fell_r
     }
 }
 
-static void trace_cells(cairo_t *cr, const layout *l, const cell_set *set, fell_rect seen,
+static void trace_cells(cairo_t *cr, const layout *l, const fell_cell_set *set, fell_rect seen,
                         bool only_edges)
 {
     for (int32_t i = 0; i < seen.width * seen.height; i++) {
         const fell_point cell = {seen.x + i % seen.width, seen.y + i / seen.width};
         spot corners[6];
-        const int sides = holds(set, cell) ? layout_outline(l, cell, corners) : 0;
+        const int sides = fell_cell_set_has(set, cell) ? layout_outline(l, cell, corners) : 0;
         for (int side = 0; side < sides; side++) {
-            if (only_edges && holds(set, fell_grid_neighbor(l->grid, cell, side)))
+            if (only_edges && fell_cell_set_has(set, fell_grid_neighbor(l->grid, cell, side)))
                 continue;
             if (only_edges || side == 0)
                 cairo_move_to(cr, corners[side].x, corners[side].y);
@@ -90,7 +85,7 @@ static void trace_cells(cairo_t *cr, const layout *l, const cell_set *set, fell_
     }
 }
 
-void sketch_cells(EditorCanvas *canvas, GtkSnapshot *snapshot, cell_set cells, uint32_t line,
+void sketch_cells(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_cell_set cells, uint32_t line,
                   uint32_t tint)
 {
     const layout *l = canvas_layout(canvas);

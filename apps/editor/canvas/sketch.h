@@ -4,6 +4,8 @@
 
 #include "canvas/canvas.h"
 
+#include <fellmap/unstable/stroke.h>
+
 GdkRGBA rgba_of(uint32_t color);
 
 /*
@@ -14,14 +16,8 @@ cairo_t *sketch_begin(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_rect cel
 /* Draws the path so that it shows on any ground, and clears it. */
 void sketch_stroke(cairo_t *cr, uint32_t color);
 
-typedef struct cell_set {
-    fell_rect bounds;
-    bool (*has)(const void *data, fell_point cell); /* NULL for all in the bounds. */
-    const void *data;
-} cell_set;
-
 /* Tints the cells and draws a line around them. The cost follows what is in sight. */
-void sketch_cells(EditorCanvas *canvas, GtkSnapshot *snapshot, cell_set cells, uint32_t line,
+void sketch_cells(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_cell_set cells, uint32_t line,
                   uint32_t tint);
 
 /* A small label, centered on a pixel of the layout. */

@@ -1,20 +1,323 @@
+/* Opens a map, and puts the parts of its page together. */
 #include "map/map_page.h"
-static const page_kind kind = {"fell-map-symbolic", .destroy = g_free};
-EditorPage *map_page_open(const char *path G_GNUC_UNUSED)
+
+#include "base/dialogs.h"
+#include "base/preferences.h"
+#include "base/widgets.h"
+#include "land/land_pane.h"
+#include "map/parts.h"
+#include "map/swatches.h"
+
+#include <fellmap/unstable/blocks.h>
+#include <fellmap/unstable/recipes.h>
+
+enum {
+    SIDEBAR_PIXELS = 312
+};
+
+typedef struct map_page {
+    desk desk;
+    bool is_open, is_recovered;
+    GtkWidget *cell, *size;
+    char *other_terrain; /* While a copy is made to be shown with it. */
+    fell_map *twin;
+} map_page;
+
+static EditorPage *page_of(const char *path, const char *terrain);
+
+static char *terrain_key(const char *path)
 {
-    return page_new(&kind, NULL);
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA1, whole, -1);
+    return g_strconcat("terrain-", sum, NULL);
 }
-EditorPage *map_page_recover(const char *copy G_GNUC_UNUSED)
+
+void map_page_remember_terrain(const char *path, const char *terrain)
 {
-    return page_new(&kind, NULL);
+    g_autofree char *key = terrain_key(path);
+    if (terrain && g_path_is_absolute(terrain) && g_utf8_validate(terrain, -1, NULL))
+        preferences_set_text(key, terrain);
 }
-EditorPage *map_page_new(fell_map *map G_GNUC_UNUSED, const char *name G_GNUC_UNUSED,
-                         const char *terrain G_GNUC_UNUSED)
+
+static void show_cell(map_page *m)
 {
-    return page_new(&kind, NULL);
+    const desk *d = &m->desk;
+    const pointer *p = canvas_pointer(d->canvas);
+    const fell_view *view = desk_view(d);
+    fell_palette_entry entry;
+    if (p && !view)
+        return;
+    if (!p || !view_entry_at(view, p->cell, &entry)) {
+        label_printf(m->cell, "%s", "");
+        return;
+    }
+    g_autofree char *title = entry_title(d->draft.terrain, &entry);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%d, %d   %s", p->cell.x, p->cell.y, title);
+    fell_ground ground;
+    if (fell_view_has_plane(view, FELL_PLANE_HEIGHT) &&
+        fell_view_ground(view, p->exact.x, p->exact.y, &ground, NULL) == FELL_OK)
+        g_string_append_printf(text, "   %.1f m", ground.meters);
+    size_t count;
+    const fell_location *locations = fell_view_locations(view, &count);
+    for (size_t i = 0; i < count; i++)
+        if (same_point(locations[i].cell, p->cell))
+            g_string_append_printf(text, "   %s%s",
+                                   fell_location_side(locations[i].name) ? "start of side " : "",
+                                   locations[i].name);
+    label_printf(m->cell, "%s", text->str);
 }
-void map_page_ask_new(GtkWidget *parent G_GNUC_UNUSED,
-                      void (*made)(void *data, EditorPage *page) G_GNUC_UNUSED,
-                      void *data G_GNUC_UNUSED)
+
+static void show_size(void *data, desk_event event G_GNUC_UNUSED)
 {
+    map_page *m = data;
+    const fell_view *view = desk_view(&m->desk);
+    if (!view)
+        return;
+    const fell_rect size = fell_view_has_plane(view, FELL_PLANE_HEIGHT)
+                               ? fell_view_bounds(view, FELL_PLANE_HEIGHT)
+                               : fell_view_playable(view);
+    label_printf(m->size, "%d×%d", size.width, size.height);
+    show_cell(m);
+}
+
+static void show_failure(map_page *m, const fell_error *err)
+{
+    g_autofree char *text = error_text(err);
+    page_banner(m->desk.page, "drawing", text, NULL);
+}
+
+static GtkWidget *sidebar_new(desk *d, toolbox *t, const GArray *notes, GtkWidget *summary)
+{
+    GtkStack *panes = GTK_STACK(gtk_stack_new());
+    if (d->look.style == FELL_STYLE_RELIEF)
+        gtk_stack_add_titled(panes, land_pane_new(d), NULL, "Land");
+    gtk_stack_add_titled(panes, palette_widget(t->palette), NULL, "Terrain");
+    gtk_stack_add_titled(panes, places_pane_new(t), NULL, "Places");
+    gtk_stack_add_titled(panes, problems_pane_new(d, notes, summary), NULL, "Problems");
+    GtkWidget *sidebar =
+        COLUMN(8, g_object_new(GTK_TYPE_STACK_SWITCHER, "stack", panes, NULL), GTK_WIDGET(panes));
+    g_object_set(sidebar, "width-request", SIDEBAR_PIXELS, "hexpand", FALSE, NULL);
+    return styled(sidebar, "sidebar-pane");
+}
+
+static GtkWidget *toolbar_new(desk *d, toolbox *t)
+{
+    static const char *const menus[][2] = {
+        {"_File", "save save-as reload | export-picture export install | terrain-set"},
+        {"_Edit", "undo redo | cut copy paste | select-all select-none invert | fill-selection "
+                  "erase replace"},
+        {"_Map", "resize symmetric | flip-across flip-down turn-right turn-left turn-half | "
+                 "apply-mask make-mask"},
+        {"_View", "style::color style::icons style::game style::relief | grid coordinates codes "
+                  "minimap balance | zoom-in zoom-out zoom-fit go-to"},
+    };
+    GtkWidget *bar = ROW(2, toolbox_bar(t), spacer_new());
+    for (size_t i = G_N_ELEMENTS(menus); i-- > 0;)
+        gtk_box_prepend(
+            GTK_BOX(bar),
+            styled(commands_menu_button(d->commands, menus[i][0], menus[i][1]), "flat"));
+    gtk_box_append(GTK_BOX(bar), commands_buttons(d->commands, "grid balance"));
+    return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", styled(bar, "bar"), "vscrollbar-policy",
+                        GTK_POLICY_NEVER, NULL);
+}
+
+static GtkWidget *status_new(map_page *m, GtkWidget *summary)
+{
+    const commands *set = m->desk.commands;
+    gtk_widget_set_hexpand(m->cell, TRUE);
+    return styled(ROW(14, m->cell, m->desk.remark, m->size, summary,
+                      ROW(0, styled(commands_button(set, "zoom-out"), "flat"),
+                          styled(commands_button(set, "zoom-fit"), "flat"),
+                          styled(commands_button(set, "zoom-in"), "flat"))),
+                  "status");
+}
+
+static fell_status make_twin(const fell_context *ctx, void *data, fell_error *err)
+{
+    map_page *m = data;
+    const fell_view *view = fell_map_view(m->desk.draft.map);
+    const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
+    const fell_map_desc desc = {fell_view_grid(view), all.width, all.height, fell_view_border(view),
+                                .fill = fell_view_palette_entry(view, 0)};
+    fell_game *game;
+    FELL_TRY(fell_game_create(ctx, &(fell_game_desc){preferred_game.data, m->other_terrain}, &game,
+                              err));
+    const fell_terrain_set *set;
+    const fell_status status = fell_game_terrain(game, NULL, NULL, &set, err);
+    fell_game_destroy(game);
+    if (status != FELL_OK || m->desk.draft.origin.path)
+        return status;
+    FELL_TRY(fell_map_create_roomy(ctx, &desc, &m->twin, err));
+    fell_edit *edit;
+    FELL_TRY(fell_edit_begin(m->twin, NULL, &edit, err));
+    FELL_TRY(fell_edit_copy(ctx, edit, view, err));
+    return fell_edit_commit_in(ctx, edit, err);
+}
+
+static void show_twin(void *data, fell_status status, const fell_error *err)
+{
+    map_page *m = data;
+    const origin *o = &m->desk.draft.origin;
+    g_autoptr(fell_map) twin = g_steal_pointer(&m->twin);
+    if (status != FELL_OK) {
+        dialog_error(GTK_WIDGET(m->desk.page), "Cannot Use That Terrain Set", err);
+        return;
+    }
+    if (o->path)
+        map_page_remember_terrain(o->path, m->other_terrain);
+    page_dismiss(m->desk.page);
+    page_spawn(m->desk.page, o->path
+                                 ? page_of(o->path, m->other_terrain)
+                                 : map_page_new(g_steal_pointer(&twin), o->name, m->other_terrain));
+}
+
+static void use_terrain(void *data, const char *path)
+{
+    map_page *m = data;
+    g_free(m->other_terrain);
+    m->other_terrain = g_strdup(path);
+    if (path)
+        desk_read(&m->desk, "Loading the Terrain", (job){make_twin, show_twin, .data = m});
+}
+
+static void ask_terrain(void *data)
+{
+    map_page *m = data;
+    if (m->desk.draft.origin.path && page_is_unsaved(m->desk.page))
+        page_toast(m->desk.page, "Save the map first");
+    else
+        dialog_choose_file(GTK_WIDGET(m->desk.page),
+                           (file_wish){"Choose a Terrain Database, an Add-on or Clonk Materials",
+                                       GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                                       .suggestion = m->desk.draft.target},
+                           use_terrain, m);
+}
+
+static void assemble(map_page *m, const GArray *notes)
+{
+    static const command table[] = {{"terrain-set", "Use Another Terrain Set…", .run = ask_terrain},
+                                    {0}};
+    desk *d = &m->desk;
+    d->canvas = canvas_new();
+    d->remark = line_new("", "dim-label");
+    m->cell = line_new("", "");
+    m->size = gtk_label_new("");
+    toolbox *t = toolbox_new(d, palette_new(d));
+    commands_run(d->commands, "tool::brush");
+    GtkWidget *summary = styled(gtk_button_new_with_label("Checking…"), "flat");
+    GtkWidget *sidebar = sidebar_new(d, t, notes, summary);
+    saving_add(d);
+    exporting_add(t);
+    commands_add(d->commands, "File", table, m);
+    reshaping_add(t);
+    looks_add(d);
+    GtkOverlay *stage = g_object_new(GTK_TYPE_OVERLAY, "child", d->canvas, NULL);
+    gtk_overlay_add_overlay(stage, minimap_new(d));
+    gtk_overlay_add_overlay(stage, balance_card_new(d));
+    page_set_content(
+        d->page,
+        COLUMN(0, toolbar_new(d, t), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL),
+               ROW(0, sidebar, gtk_separator_new(GTK_ORIENTATION_VERTICAL), GTK_WIDGET(stage)),
+               gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), status_new(m, summary)),
+        GTK_WIDGET(d->canvas));
+    g_signal_connect_swapped(d->canvas, "pointed", G_CALLBACK(show_cell), m);
+    g_signal_connect_swapped(d->canvas, "failed", G_CALLBACK(show_failure), m);
+    desk_listen(d, show_size, m);
+}
+
+static fell_status load(const fell_context *ctx, void *data, fell_error *err)
+{
+    map_page *m = data;
+    FELL_TRY(draft_open(ctx, &m->desk.draft, err));
+    return looks_prepare(ctx, &m->desk, err);
+}
+
+static void end_loading(void *data, fell_status status, const fell_error *err)
+{
+    map_page *m = data;
+    desk *d = &m->desk;
+    if (status != FELL_OK) {
+        dialog_error(GTK_WIDGET(d->page), "Cannot Open the Map", err);
+        page_dismiss(d->page);
+        return;
+    }
+    page_set_file(d->page, d->draft.origin.path, d->draft.origin.name);
+    assemble(m, worker_notes(page_worker(d->page)));
+    desk_start(d, m->is_recovered || !d->draft.origin.path);
+    m->is_open = true;
+}
+
+static void start(void *data)
+{
+    map_page *m = data;
+    page_run(m->desk.page, "Opening", (job){load, end_loading, .data = m});
+}
+
+static void stop(void *data)
+{
+    desk_stop(&((map_page *)data)->desk);
+}
+
+/* Work that could not be recovered stays for another try. */
+static void destroy(void *data)
+{
+    map_page *m = data;
+    g_autofree char *copy = m->is_open || !m->is_recovered ? g_strdup(m->desk.draft.copy) : NULL;
+    desk_release(&m->desk);
+    if (copy)
+        recovery_discard(copy);
+    fell_map_destroy(m->twin);
+    g_free(m->other_terrain);
+    g_free(m);
+}
+
+static EditorPage *page_for(draft wish)
+{
+    static const page_kind kind = {"fell-map-symbolic", start, stop, destroy};
+    map_page *m = g_new0(map_page, 1);
+    m->desk.draft = wish;
+    m->is_recovered = wish.copy != NULL;
+    desk_init(&m->desk, page_new(&kind, m));
+    page_set_file(m->desk.page, wish.origin.path, wish.origin.name);
+    return m->desk.page;
+}
+
+/* A recovery may start in another folder. */
+static char *lasting_name(const char *terrain)
+{
+    return terrain && g_file_test(terrain, G_FILE_TEST_EXISTS) &&
+                   !g_str_equal(terrain, "default") && !g_str_equal(terrain, "wesnoth")
+               ? g_canonicalize_filename(terrain, NULL)
+               : g_strdup(terrain);
+}
+
+static EditorPage *page_of(const char *path, const char *terrain)
+{
+    return page_for(
+        (draft){.origin = {g_canonicalize_filename(path, NULL), g_path_get_basename(path),
+                           .terrain = lasting_name(terrain)}});
+}
+
+EditorPage *map_page_open(const char *path)
+{
+    g_autofree char *key = terrain_key(path);
+    g_autofree char *remembered = preferences_text(key);
+    const bool holds =
+        remembered && !preferred_game.terrain && g_file_test(remembered, G_FILE_TEST_EXISTS);
+    return page_of(path, holds ? remembered : preferred_game.terrain);
+}
+
+EditorPage *map_page_new(fell_map *map, const char *name, const char *terrain)
+{
+    return page_for(
+        (draft){{.name = g_strdup(name), .terrain = lasting_name(terrain)}, .own_map = map});
+}
+
+EditorPage *map_page_recover(const char *copy)
+{
+    draft wish = {.copy = g_strdup(copy)};
+    if (!recovery_read(copy, &wish.origin))
+        wish.origin.name = g_strdup("Recovered.fell");
+    return page_for(wish);
 }

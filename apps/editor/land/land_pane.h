@@ -1,0 +1,10 @@
+/* The landscaping tools, for maps with heights. */
+#ifndef EDITOR_LAND_LAND_PANE_H
+#define EDITOR_LAND_LAND_PANE_H
+
+#include "map/desk.h"
+
+/* For the sidebar. It adds its commands to the desk's, and its tools as choices for "tool". */
+GtkWidget *land_pane_new(desk *d);
+
+#endif

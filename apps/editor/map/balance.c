@@ -1,0 +1,135 @@
+/* Tints each cell for the side that reaches it first, and sums that up in a card. */
+#include "map/parts.h"
+
+#include "base/dialogs.h"
+#include "base/widgets.h"
+
+#include <fellmap/unstable/analyze.h>
+
+enum {
+    MOVES = 5,
+    MOST_ROWS = 12,
+};
+
+typedef struct reckoning {
+    fell_survey survey;
+    fell_rect bounds;
+} reckoning;
+
+typedef struct balance {
+    desk *desk;
+    watcher *watcher;
+    bool is_on;
+    reckoning shown, found; /* The second is the watcher's. */
+    GtkWidget *card, *table;
+} balance;
+
+static void forget(reckoning *r)
+{
+    if (r->bounds.width)
+        fell_survey_release(&r->survey);
+    *r = (reckoning){0};
+}
+
+static fell_status reckon(const fell_context *ctx, void *data, fell_error *err)
+{
+    balance *b = data;
+    if (!b->is_on)
+        return FELL_OK;
+    const fell_terrain_set *set = b->desk->draft.terrain;
+    const fell_view *view = fell_map_view(b->desk->draft.map);
+    const char *movement = NULL;
+    for (size_t i = 0; set && fell_terrain_set_movement(set, i); i++)
+        if (!movement || g_str_equal(fell_terrain_set_movement(set, i), "smallfoot"))
+            movement = fell_terrain_set_movement(set, i);
+    b->found.bounds = fell_view_bounds(view, FELL_PLANE_TERRAIN);
+    return fell_view_survey(ctx, view, set, movement, MOVES, &b->found.survey, err);
+}
+
+static uint32_t color_of(const balance *b, size_t index)
+{
+    const fell_render_options *look = &b->desk->look;
+    const int32_t side = b->shown.survey.sides[index].number;
+    const uint32_t own = (size_t)side <= look->side_color_count ? look->side_colors[side - 1] : 0;
+    return (own ? own : fell_side_color(side)) & 0xFFFFFF;
+}
+
+static fell_mark mark_owner(void *data, fell_point cell)
+{
+    const balance *b = data;
+    if (!fell_rect_has_point(b->shown.bounds, cell))
+        return (fell_mark){0};
+    const int8_t *owner = &b->shown.survey.owners[cell.y * b->shown.bounds.width + cell.x];
+    return (fell_mark){.tint = *owner >= 0             ? 0x60000000 | color_of(b, (size_t)*owner)
+                               : *owner == FELL_NOBODY ? 0x90101014
+                                                       : 0};
+}
+
+static void show_table(balance *b)
+{
+    g_autoptr(GString) markup = g_string_new("<b>Side  Villages  Cells  Castle</b>");
+    const fell_survey *survey = &b->shown.survey;
+    for (size_t i = 0; i < MIN(survey->side_count, MOST_ROWS); i++) {
+        const fell_side *side = &survey->sides[i];
+        g_string_append_printf(markup, "\n<span color='#%06X'>■</span>%3d %9d %6d %7d",
+                               color_of(b, i), side->number, side->villages_first, side->territory,
+                               side->castle);
+    }
+    gtk_label_set_markup(GTK_LABEL(b->table), markup->str);
+}
+
+static void show_balance(void *data, fell_status status, const fell_error *err)
+{
+    balance *b = data;
+    if (!b->is_on && !b->desk->look.mark)
+        return;
+    forget(&b->shown);
+    if (b->is_on && status == FELL_OK && b->found.survey.side_count > 0) {
+        b->shown = b->found;
+        b->found = (reckoning){0};
+        show_table(b);
+    } else {
+        g_autofree char *why = status != FELL_OK ? error_text(err) : NULL;
+        label_printf(b->table, "%s", why ? why : "Place the starts first");
+    }
+    b->desk->look.mark = b->shown.bounds.width ? mark_owner : NULL;
+    b->desk->look.user = b;
+    desk_restyle(b->desk);
+}
+
+static void end_run(void *data)
+{
+    forget(&((balance *)data)->found);
+}
+
+static void toggle(void *data)
+{
+    balance *b = data;
+    desk_rewatch(b->desk, b->watcher);
+    b->is_on = commands_is_on(b->desk->commands, "balance");
+    gtk_widget_set_visible(b->card, b->is_on);
+}
+
+static void destroy(void *data)
+{
+    forget(&((balance *)data)->shown);
+    g_free(data);
+}
+
+GtkWidget *balance_card_new(desk *d)
+{
+    static const command table[] = {
+        {"balance", "Balance", "<Control>b", toggle, "fell-balance-symbolic", true},
+        {0},
+    };
+    balance *b = desk_keep(d, g_memdup2(&(balance){.desk = d}, sizeof *b), destroy);
+    commands_add(d->commands, "View", table, b);
+    b->watcher = desk_watch(d, (job){reckon, show_balance, b, end_run});
+    b->table = line_new("", "monospace");
+    b->card =
+        styled(COLUMN(4, line_new("Who gets there first on foot", "caption dim-label"), b->table),
+               "floating padded");
+    g_object_set(b->card, "visible", FALSE, "can-target", FALSE, "halign", GTK_ALIGN_END, "valign",
+                 GTK_ALIGN_START, "margin-top", 10, "margin-end", 10, NULL);
+    return b->card;
+}

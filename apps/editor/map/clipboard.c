@@ -1,0 +1,184 @@
+/* Cut, copy and paste. What is being pasted follows the pointer as an open edit. */
+#include "map/tools.h"
+
+#include "base/dialogs.h"
+#include "canvas/sketch.h"
+
+enum {
+    MOST_CELLS_PREVIEWED = 1 << 16
+};
+
+/* Shared by all tabs. */
+static fell_clip *clipboard;
+
+typedef struct copying {
+    toolbox *toolbox;
+    bool cuts;
+    fell_clip *clip;
+} copying;
+
+static fell_status run_copy(const fell_context *ctx, void *data, fell_error *err)
+{
+    copying *c = data;
+    FELL_TRY(selection_check_size(c->toolbox->selected.bounds, err));
+    return fell_clip_create(ctx, fell_map_view(c->toolbox->desk->draft.map), &c->toolbox->selected,
+                            &c->clip, err);
+}
+
+static void end_copy(void *data, fell_status status, const fell_error *err)
+{
+    copying *c = data;
+    desk *d = c->toolbox->desk;
+    if (status != FELL_OK) {
+        dialog_error(GTK_WIDGET(d->page), "Cannot Copy That", err);
+        return;
+    }
+    fell_clip_destroy(clipboard);
+    clipboard = g_steal_pointer(&c->clip);
+    if (c->cuts)
+        commands_run(d->commands, "erase");
+}
+
+static void free_copying(void *data)
+{
+    fell_clip_destroy(((copying *)data)->clip);
+    g_free(data);
+}
+
+static void start_copy(toolbox *t, bool cuts)
+{
+    desk_read(t->desk, "Copying",
+              (job){run_copy, end_copy, g_memdup2(&(copying){t, .cuts = cuts}, sizeof(copying)),
+                    free_copying});
+}
+
+static void copy(void *t)
+{
+    start_copy(t, false);
+}
+
+static void cut(void *t)
+{
+    start_copy(t, true);
+}
+
+static bool is_pasting(const toolbox *t)
+{
+    return toolbox_uses(t, "paste") && clipboard &&
+           fell_clip_grid(clipboard) == canvas_layout(t->desk->canvas)->grid;
+}
+
+static fell_stroke stroke_at(const toolbox *t, fell_point cell)
+{
+    return (fell_stroke){.clip = clipboard, .at = cell, .symmetry = toolbox_symmetry(t)};
+}
+
+static void preview(toolbox *t)
+{
+    const pointer *p = canvas_pointer(t->desk->canvas);
+    desk_abort(t->desk);
+    if (!p || !desk_view(t->desk) || draft_lacks_copy(&t->desk->draft))
+        return;
+    t->last = p->cell;
+    const fell_rect box = fell_clip_bounds(clipboard, p->cell);
+    fell_edit *edit =
+        (int64_t)box.width * box.height <= MOST_CELLS_PREVIEWED ? desk_begin(t->desk, NULL) : NULL;
+    const fell_stroke stroke = stroke_at(t, p->cell);
+    fell_rect touched[FELL_MAX_PARTS];
+    if (edit && fell_edit_stroke(NULL, edit, &stroke, touched, NULL) == FELL_OK)
+        desk_preview(t->desk, touched, FELL_MAX_PARTS);
+}
+
+static void follow_pointer(toolbox *t)
+{
+    const pointer *p = canvas_pointer(t->desk->canvas);
+    if (is_pasting(t) && (!p || !same_point(p->cell, t->last) || !t->desk->edit))
+        preview(t);
+}
+
+static void draw_outline(void *data, GtkSnapshot *snapshot)
+{
+    const toolbox *t = data;
+    const pointer *p = canvas_pointer(t->desk->canvas);
+    if (p && is_pasting(t))
+        sketch_cells(t->desk->canvas, snapshot,
+                     (fell_cell_set){.bounds = fell_clip_bounds(clipboard, p->cell)}, CURSOR_COLOR,
+                     0);
+}
+
+static void stamp(void *data, const pointer *p)
+{
+    toolbox *t = data;
+    if (p->is_secondary || !is_pasting(t))
+        commands_run(t->desk->commands, "tool::brush");
+    else
+        toolbox_paint(t, "paste", stroke_at(t, p->cell), (selection){0});
+}
+
+static void paste(void *data)
+{
+    static const tool stamper = {.release = stamp};
+    toolbox *t = data;
+    if (!clipboard || fell_clip_grid(clipboard) != canvas_layout(t->desk->canvas)->grid) {
+        page_toast(t->desk->page, clipboard ? "What was copied has another grid than this map"
+                                            : "Select and copy some terrain first");
+        return;
+    }
+    commands_run(t->desk->commands, "select-none");
+    commands_choose(t->desk->commands, "tool", "paste");
+    desk_take_tool(t->desk, &stamper, t, "Click pastes · X and Y flip · Z turns · Esc ends");
+    preview(t);
+}
+
+static void turn(toolbox *t, fell_flip flip, int sides)
+{
+    if (!is_pasting(t))
+        return;
+    fell_clip_turn(clipboard, flip, sides);
+    preview(t);
+    gtk_widget_queue_draw(GTK_WIDGET(t->desk->canvas));
+}
+
+static void flip_across(void *t)
+{
+    turn(t, FELL_FLIP_HORIZONTAL, 0);
+}
+
+static void flip_down(void *t)
+{
+    turn(t, FELL_FLIP_VERTICAL, 0);
+}
+
+static void turn_right(void *t)
+{
+    turn(t, FELL_FLIP_NONE, 1);
+}
+
+static void turn_left(void *t)
+{
+    turn(t, FELL_FLIP_NONE, -1);
+}
+
+static void escape(void *data)
+{
+    toolbox *t = data;
+    commands_run(t->desk->commands, toolbox_uses(t, "paste") ? "tool::brush" : "select-none");
+}
+
+void clipboard_add(toolbox *t)
+{
+    static const command table[] = {
+        {"cut", "Cut", "<Control>x", .run = cut},
+        {"copy", "Copy", "<Control>c", .run = copy},
+        {"paste", "Paste", "<Control>v", .run = paste},
+        {"paste-across", "Flip Paste Left–Right", "x", .run = flip_across},
+        {"paste-down", "Flip Paste Top–Bottom", "y", .run = flip_down},
+        {"paste-right", "Turn Paste Right", "z", .run = turn_right},
+        {"paste-left", "Turn Paste Left", "<Shift>z", .run = turn_left},
+        {"escape", "End Paste or Selection", "Escape", .run = escape},
+        {0},
+    };
+    commands_add(t->desk->commands, "Clipboard", table, t);
+    canvas_add_overlay(t->desk->canvas, draw_outline, t);
+    g_signal_connect_swapped(t->desk->canvas, "pointed", G_CALLBACK(follow_pointer), t);
+}

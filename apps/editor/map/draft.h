@@ -1,0 +1,52 @@
+/*
+ * A map that is being edited, with its file and its terrain. It knows no widgets, and each of these
+ * may run in a job.
+ */
+#ifndef EDITOR_MAP_DRAFT_H
+#define EDITOR_MAP_DRAFT_H
+
+#include "map/recovery.h"
+
+typedef struct draft {
+    origin origin;
+    fell_game *game;
+    fell_document *document; /* NULL if it was not read from a file. */
+    char *target;            /* The file that holds the cells, which a scenario may only name. */
+    fell_map *map;
+    fell_map *own_map;               /* The same, unless that is the document's. */
+    char *copy;                      /* The path of the working copy, if that is the map. */
+    fell_error copy_failure;         /* Why there can be none. */
+    const fell_terrain_set *terrain; /* May be NULL. */
+    fell_terrain_set *own_icons;
+    bool is_world, is_wesnoth, is_mask;
+} draft;
+
+/*
+ * Set the origin's path or name before, and for a new map `own_map` or for a recovery `copy`. The
+ * context must outlive the draft. Close the draft whatever the outcome.
+ */
+fell_status draft_open(const fell_context *ctx, draft *d, fell_error *err);
+void draft_close(draft *d);
+
+/* A large map gets its working copy only when it is first changed. That replaces `map`. */
+bool draft_lacks_copy(const draft *d);
+/* Fails only if it is canceled. */
+fell_status draft_make_copy(const fell_context *ctx, draft *d, fell_error *err);
+
+/* The set with its icon sheets, or NULL if it has none. It lasts as long as the draft. */
+fell_status draft_icons(const fell_context *ctx, draft *d, const fell_terrain_set **set,
+                        fell_error *err);
+bool draft_has_art(const draft *d);
+fell_status draft_art(const draft *d, const fell_art **art, fell_error *err);
+
+/* What the format drops goes to the context. */
+fell_status draft_save(const fell_context *ctx, const draft *d, const char *path,
+                       fell_save_options options, fell_error *err);
+
+/* What a new or an erased cell holds. */
+fell_palette_entry draft_blank(const draft *d);
+int64_t view_cells(const fell_view *view);
+/* The entry of a cell, whose names last as long as the view. False off the map. */
+bool view_entry_at(const fell_view *view, fell_point cell, fell_palette_entry *entry);
+
+#endif

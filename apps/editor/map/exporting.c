@@ -1,0 +1,242 @@
+/* Writing the map for elsewhere: as a picture, in a named format, or into Wesnoth. */
+#include "map/parts.h"
+
+#include "base/dialogs.h"
+
+#include <fellmap/unstable/analyze.h>
+
+static const struct target {
+    const char *title, *format, *extension;
+} targets[] = {
+    {"Wesnoth", "wesnoth", ".map"},
+    {"Wesnoth 1.12", "wesnoth-1.12", ".map"},
+    {"Wesnoth 1.3.2", "wesnoth-1.3.2", ".map"},
+    {"Wesnoth 1.3.1", "wesnoth-1.3.1", ".map"},
+    {"Wesnoth letters", "wesnoth-letters", ".map"},
+    {"Tiled TMX", "tmx", ".tmx"},
+    {"Tiled JSON", "tmj", ".tmj"},
+    {"fellmap JSON", "json", ".json"},
+    {"fellmap world", "fell", ".fell"},
+    {"CSV", "csv", ".csv"},
+    {"Plain text", "text", ".txt"},
+    {"Clonk Map.bmp", "bmp", ".bmp"},
+};
+
+typedef struct exporting {
+    desk *desk;
+    fell_save_options options;
+    char *path;
+} exporting;
+
+static void free_exporting(void *data)
+{
+    g_free(((exporting *)data)->path);
+    g_free(data);
+}
+
+static void ask_for_path(desk *d, fell_save_options options, const char *extension,
+                         void (*chosen)(void *data, const char *path))
+{
+    g_autofree char *suggestion = saving_suggest(d, extension);
+    dialog_choose_file(
+        GTK_WIDGET(d->page),
+        (file_wish){"Export", GTK_FILE_CHOOSER_ACTION_SAVE, .suggestion = suggestion}, chosen,
+        g_memdup2(&(exporting){d, .options = options}, sizeof(exporting)));
+}
+
+static void export_map(void *data, const char *path)
+{
+    exporting *e = data;
+    if (path)
+        saving_start(e->desk, path, e->options, false);
+    free_exporting(e);
+}
+
+static void choose_format(form *f, void *data)
+{
+    const struct target *target = &targets[form_choice(f, "Format")];
+    const fell_save_options options = {target->format, .pad = form_is_on(f, "Align columns")};
+    ask_for_path(((toolbox *)data)->desk, options, target->extension, export_map);
+}
+
+static void ask_format(void *data)
+{
+    toolbox *t = data;
+    const char *titles[G_N_ELEMENTS(targets) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
+        titles[i] = targets[i].title;
+    form *f = form_new(GTK_WIDGET(t->desk->page), "Export a Copy", "The map keeps its own file.",
+                       "_Export…");
+    form_add_choice(f, "Format", titles, t->desk->draft.is_wesnoth ? 0 : 5);
+    gtk_widget_set_sensitive(form_add_switch(f, "Align columns", false), t->desk->draft.is_wesnoth);
+    form_show(f, (form_handler){choose_format, .data = t});
+}
+
+static fell_status draw_picture(const fell_context *ctx, void *data, fell_error *err)
+{
+    const exporting *e = data;
+    return fell_view_save(ctx, fell_map_view(e->desk->draft.map), e->path, &e->options, err);
+}
+
+static void end_picture(void *data, fell_status status, const fell_error *err)
+{
+    const exporting *e = data;
+    g_autofree char *name = g_filename_display_basename(e->path);
+    if (status == FELL_OK)
+        page_toast(e->desk->page, "Exported “%s”", name);
+    else
+        dialog_error(GTK_WIDGET(e->desk->page), "The Picture Was Not Saved", err);
+}
+
+static void export_picture(void *data, const char *path)
+{
+    exporting *e = data;
+    e->path = g_strdup(path);
+    /* The look may have changed while the user chose. */
+    e->options.picture.mark = e->desk->look.mark;
+    if (path)
+        desk_read(e->desk, "Drawing the Picture",
+                  (job){draw_picture, end_picture, e, free_exporting});
+    else
+        free_exporting(e);
+}
+
+static void choose_picture(form *f, void *data)
+{
+    toolbox *t = data;
+    fell_save_options options = {"png", .picture = t->desk->look};
+    options.picture.cell = (int32_t)form_number(f, "Pixels a cell");
+    options.picture.locations = form_is_on(f, "Starts and locations");
+    options.picture.region = t->selection.bounds;
+    options.picture.relief.mesh &= options.picture.cell >= FELL_MIN_MESH_CELL;
+    ask_for_path(t->desk, options, ".png", export_picture);
+}
+
+static bool check_picture(form *f, void *data)
+{
+    const toolbox *t = data;
+    layout l = *canvas_layout(t->desk->canvas);
+    l.cell = l.cell_height = (int32_t)form_number(f, "Pixels a cell");
+    l.shrink = 1;
+    const fell_rect box = t->selection.bounds;
+    l.columns = box.width ? box.width : l.columns;
+    l.rows = box.width ? box.height : l.rows;
+    const spot size = layout_size(&l);
+    form_note(f, "The %s, in about %.0f×%.0f pixels.", box.width ? "selection" : "whole map",
+              size.x, size.y);
+    return MAX(size.x, size.y) <= FELL_MAX_PICTURE_SIDE;
+}
+
+static void ask_picture(void *data)
+{
+    toolbox *t = data;
+    const layout *l = canvas_layout(t->desk->canvas);
+    const int32_t usual = t->desk->look.style == FELL_STYLE_GAME ? 72 : 32;
+    form *f = form_new(GTK_WIDGET(t->desk->page), "Export a Picture",
+                       "It looks as the map does now.", "_Export…");
+    form_add_number(f, "Pixels a cell", CLAMP(8192 / MAX(l->columns, l->rows), 1, usual), 1, 256,
+                    1);
+    form_add_switch(f, "Starts and locations", true);
+    form_show(f, (form_handler){choose_picture, check_picture, .data = t});
+}
+
+typedef struct installing {
+    desk *desk;
+    char *folder, *name, *addon;
+    bool overwrites;
+    GStrv paths;
+    fell_error fault; /* The first that the game would refuse the map for. */
+} installing;
+
+static void keep_fault(void *data, fell_error *problem)
+{
+    installing *in = data;
+    if (in->fault.status == FELL_OK)
+        in->fault = *problem;
+}
+
+/* The map leaves its add-on behind, so only the terrain that was named or the core's counts. */
+static fell_status run_install(const fell_context *ctx, void *data, fell_error *err)
+{
+    installing *in = data;
+    const fell_view *view = fell_map_view(in->desk->draft.map);
+    fell_inspection inspection = {.most_alike = 1, .report = keep_fault, .user = in};
+    FELL_TRY(fell_game_terrain(in->desk->draft.game, NULL, NULL, &inspection.terrain, err));
+    FELL_TRY(fell_view_inspect(ctx, view, &inspection, err));
+    if (in->fault.status != FELL_OK)
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "the game would refuse it: %s", in->fault.message);
+    size_t count;
+    const fell_location *first = fell_view_locations(view, &count);
+    if (*in->addon && (count == 0 || fell_location_side(first->name) != 1))
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "side 1 has no start, so nobody could play it");
+    const fell_installation wish = {in->folder, *in->addon ? in->addon : NULL,
+                                    &view,      (const char *const *)&in->name,
+                                    1,          in->overwrites};
+    return fell_install(ctx, &wish, &in->paths, err);
+}
+
+static void end_install(void *data, fell_status status, const fell_error *err)
+{
+    const installing *in = data;
+    if (status == FELL_OK)
+        page_toast(in->desk->page, "Installed. Wesnoth lists it among its multiplayer maps.");
+    else
+        dialog_error(GTK_WIDGET(in->desk->page), "The Map Was Not Installed", err);
+}
+
+static void free_installing(void *data)
+{
+    installing *in = data;
+    g_strfreev(in->paths);
+    g_free(in->folder);
+    g_free(in->name);
+    g_free(in->addon);
+    g_free(in);
+}
+
+static void install(form *f, void *data)
+{
+    const installing in = {((toolbox *)data)->desk, g_strdup(form_text(f, "User folder")),
+                           g_strdup(form_text(f, "Name")), g_strdup(form_text(f, "Add-on")),
+                           .overwrites = form_is_on(f, "Replace an older one")};
+    desk_read(in.desk, "Installing",
+              (job){run_install, end_install, g_memdup2(&in, sizeof in), free_installing});
+}
+
+static bool check_install(form *f, void *data G_GNUC_UNUSED)
+{
+    const bool has_folder = *form_text(f, "User folder");
+    const bool has_name = *form_text(f, "Name") && !strchr(form_text(f, "Name"), G_DIR_SEPARATOR);
+    form_note(f, !has_folder ? "Wesnoth’s user folder was not found. Type its path."
+                 : !has_name ? "The map needs a name, without a slash."
+                             : "Without an add-on, it goes with the maps of the game’s editor.");
+    return has_folder && has_name;
+}
+
+static void ask_install(void *data)
+{
+    toolbox *t = data;
+    g_autofree char *folder = fell_game_user_folder();
+    g_autofree char *stem = saving_suggest(t->desk, "");
+    g_autofree char *name = g_path_get_basename(stem);
+    form *f = form_new(GTK_WIDGET(t->desk->page), "Install in Wesnoth", NULL, "_Install");
+    form_add_text(f, "Name", name);
+    form_add_text(f, "Add-on", "");
+    form_add_text(f, "User folder", folder ? folder : "");
+    form_add_switch(f, "Replace an older one", false);
+    form_show(f, (form_handler){install, check_install, .data = t});
+}
+
+void exporting_add(toolbox *t)
+{
+    static const command table[] = {
+        {"export-picture", "Export a Picture…", "<Control>p", .run = ask_picture},
+        {"export", "Export a Copy…", "<Control>e", .run = ask_format},
+        {"install", "Install in Wesnoth…", .run = ask_install},
+        {0},
+    };
+    const draft *d = &t->desk->draft;
+    commands_add(t->desk->commands, "File", table, t);
+    commands_enable(t->desk->commands, "install",
+                    d->is_wesnoth && !d->is_mask && fell_view_border(fell_map_view(d->map)) == 1);
+}

@@ -1,0 +1,119 @@
+/* The whole map in a corner, while some of it is out of sight. A click or a drag goes there. */
+#include "map/parts.h"
+
+#include "base/widgets.h"
+#include "canvas/sketch.h"
+
+enum {
+    SIDE = 168,
+    LEAST_SIDE = 24,
+};
+
+typedef struct minimap {
+    desk *desk;
+    GtkWidget *widget, *frame;
+    GtkPicture *picture;
+    GdkTexture *drawn; /* The watcher's. */
+} minimap;
+
+static fell_status draw_map(const fell_context *ctx G_GNUC_UNUSED, void *data,
+                            fell_error *err G_GNUC_UNUSED)
+{
+    minimap *m = data;
+    const fell_view *view = fell_map_view(m->desk->draft.map);
+    const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
+    const int32_t longest = MAX(all.width, all.height);
+    fell_render_options look = {.cell = CLAMP(SIDE / longest + 1, 1, 8),
+                                .terrain = m->desk->draft.terrain,
+                                .shrink = 1,
+                                .relief.contours = FELL_NO_CONTOURS};
+    while (longest / look.shrink > 2 * SIDE)
+        look.shrink *= 2;
+    m->drawn = texture_render(view, &look);
+    return FELL_OK;
+}
+
+static void follow_canvas(minimap *m)
+{
+    const layout *l = canvas_layout(m->desk->canvas);
+    const spot size = layout_size(l);
+    const spot corner = canvas_origin(m->desk->canvas);
+    GtkWidget *canvas = GTK_WIDGET(m->desk->canvas);
+    const bool shows_all = corner.x <= 0 && corner.y <= 0 &&
+                           corner.x + gtk_widget_get_width(canvas) >= size.x &&
+                           corner.y + gtk_widget_get_height(canvas) >= size.y;
+    /* Not by its visibility, since the canvas also moves while widgets are being laid out. */
+    const bool is_shown = commands_is_on(m->desk->commands, "minimap") && !shows_all &&
+                          gtk_picture_get_paintable(m->picture);
+    gtk_widget_set_opacity(m->widget, is_shown);
+    gtk_widget_set_can_target(m->widget, is_shown);
+    gtk_widget_queue_draw(m->frame);
+}
+
+static void show_map(void *data, fell_status status G_GNUC_UNUSED,
+                     const fell_error *err G_GNUC_UNUSED)
+{
+    minimap *m = data;
+    const spot size = layout_size(canvas_layout(m->desk->canvas));
+    const double scale = SIDE / MAX(size.x, size.y);
+    gtk_widget_set_size_request(m->widget, MAX((int)(size.x * scale), LEAST_SIDE),
+                                MAX((int)(size.y * scale), LEAST_SIDE));
+    gtk_picture_set_paintable(m->picture, (GdkPaintable *)m->drawn);
+    follow_canvas(m);
+}
+
+static void end_run(void *data)
+{
+    g_clear_object(&((minimap *)data)->drawn);
+}
+
+static void draw_frame(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cr, int width, int height,
+                       void *data)
+{
+    const minimap *m = data;
+    const layout *l = canvas_layout(m->desk->canvas);
+    const fell_rect seen = canvas_visible(m->desk->canvas);
+    const spot scale = {(double)width / l->columns, (double)height / l->rows};
+    cairo_rectangle(cr, seen.x * scale.x, seen.y * scale.y, MAX(seen.width * scale.x, 2),
+                    MAX(seen.height * scale.y, 2));
+    sketch_stroke(cr, CURSOR_COLOR);
+}
+
+static void go(GtkGesture *drag, double dx G_GNUC_UNUSED, double dy G_GNUC_UNUSED, minimap *m)
+{
+    const layout *l = canvas_layout(m->desk->canvas);
+    spot at;
+    if (gtk_gesture_get_bounding_box_center(drag, &at.x, &at.y))
+        canvas_center_on(
+            m->desk->canvas,
+            (fell_point){(int32_t)(at.x * l->columns / gtk_widget_get_width(m->widget)),
+                         (int32_t)(at.y * l->rows / gtk_widget_get_height(m->widget))},
+            0);
+}
+
+static void toggle(void *m)
+{
+    follow_canvas(m);
+}
+
+GtkWidget *minimap_new(desk *d)
+{
+    static const command table[] = {{"minimap", "Minimap", "m", toggle, .is_switch = true}, {0}};
+    minimap *m = desk_keep(d, g_memdup2(&(minimap){.desk = d}, sizeof *m), g_free);
+    commands_add(d->commands, "View", table, m);
+    commands_switch(d->commands, "minimap", true);
+    m->picture = g_object_new(GTK_TYPE_PICTURE, "content-fit", GTK_CONTENT_FIT_FILL, NULL);
+    m->frame = gtk_drawing_area_new();
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(m->frame), draw_frame, m, NULL);
+    m->widget = g_object_new(GTK_TYPE_OVERLAY, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_END,
+                             "margin-end", 10, "margin-bottom", 10, "opacity", 0.0, NULL);
+    gtk_overlay_add_overlay(GTK_OVERLAY(m->widget), GTK_WIDGET(m->picture));
+    gtk_overlay_add_overlay(GTK_OVERLAY(m->widget), m->frame);
+    GtkGesture *drag = gtk_gesture_drag_new();
+    g_signal_connect(drag, "drag-begin", G_CALLBACK(go), m);
+    g_signal_connect(drag, "drag-update", G_CALLBACK(go), m);
+    gtk_widget_add_controller(m->widget, GTK_EVENT_CONTROLLER(drag));
+    g_signal_connect_swapped(d->canvas, "moved", G_CALLBACK(follow_canvas), m);
+    desk_watch(d, (job){draw_map, show_map, m, end_run});
+    return widget_describe(styled(m->widget, "minimap"), "Minimap");
+}

@@ -1,0 +1,399 @@
+#include "map/palette.h"
+
+#include "base/dialogs.h"
+#include "base/preferences.h"
+#include "base/widgets.h"
+#include "map/swatches.h"
+
+enum {
+    THEME_PIXELS = 24,
+    THEMES_ACROSS = 8,
+};
+
+typedef enum shelf {
+    SHELF_ALL,
+    SHELF_FAVORITES,
+    SHELF_MAP,
+    SHELF_ENCOUNTERED,
+    SHELF_THEME,
+} shelf;
+
+typedef struct theme {
+    palette *palette;
+    shelf shelf;
+    const char *name;
+    const swatch *example;
+    GtkWidget *image;
+} theme;
+
+struct palette {
+    desk *desk;
+    swatches *swatches;
+    guint shown; /* How many swatches have a widget. */
+    GPtrArray *themes;
+    const theme *theme;
+    swatch *held[2];
+    GtkWidget *widget, *search, *heading, *empty, *held_images[2], *held_names[2];
+    GtkFlowBox *grid;
+    GtkGrid *theme_grid;
+    GtkToggleButton *first_theme;
+};
+
+/* Small themes share the button of a larger one. */
+static const struct sharing {
+    const char *theme, *with, *title;
+} sharings[] = {
+    {"mountain", "hills", "Hills and Mountains"},
+    {"keep", "castle", "Castles and Keeps"},
+    {"lava", "cave", NULL},
+    {"bedrock", "cave", NULL},
+};
+
+static const char *button_theme(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(sharings); i++)
+        if (g_str_equal(name, sharings[i].theme))
+            return sharings[i].with;
+    return name;
+}
+
+static bool is_on_shelf(const swatch *s, const theme *t)
+{
+    if (t->shelf != SHELF_THEME)
+        return (bool[]){s->is_listed || (s->is_used && !*s->themes), s->is_favorite, s->is_used,
+                        s->is_encountered}[t->shelf];
+    for (char **name = s->themes; *name && s->is_listed; name++)
+        if (g_str_equal(button_theme(*name), t->name))
+            return true;
+    return false;
+}
+
+static swatch *swatch_of(GtkFlowBoxChild *child)
+{
+    return g_object_get_data(G_OBJECT(child), "swatch");
+}
+
+/* A search looks past the theme. */
+static gboolean is_offered(GtkFlowBoxChild *child, void *data)
+{
+    const palette *p = data;
+    const swatch *s = swatch_of(child);
+    const char *words = gtk_editable_get_text(GTK_EDITABLE(p->search));
+    if (!*words)
+        return is_on_shelf(s, p->theme);
+    g_autofree char *title = g_utf8_casefold(s->title, -1);
+    g_autofree char *part = g_utf8_casefold(words, -1);
+    return strstr(title, part) != NULL;
+}
+
+static void refilter(palette *p)
+{
+    static const char *const hints[] = {
+        [SHELF_ALL] = "This map has no terrain set. Add a code, or pick a cell with Ctrl+click.",
+        [SHELF_FAVORITES] = "Choose a terrain and press the star to keep it here.",
+        [SHELF_MAP] = "",
+        [SHELF_ENCOUNTERED] = "Wesnoth lists here the terrain that you have seen in play.",
+        [SHELF_THEME] = ""};
+    gtk_flow_box_invalidate_filter(p->grid);
+    bool any = false;
+    for (guint i = 0; i < p->shown && !any; i++)
+        any = is_offered(gtk_flow_box_get_child_at_index(p->grid, (int)i), p);
+    const bool is_search = *gtk_editable_get_text(GTK_EDITABLE(p->search));
+    label_printf(p->empty, "%s", is_search ? "No terrain matches." : hints[p->theme->shelf]);
+    gtk_widget_set_visible(p->empty, !any);
+}
+
+static void show_picture(GtkWidget *image, const swatch *s)
+{
+    if (gtk_image_get_paintable(GTK_IMAGE(image)) != (GdkPaintable *)s->picture)
+        gtk_image_set_from_paintable(GTK_IMAGE(image), (GdkPaintable *)s->picture);
+}
+
+static void refresh(void *data)
+{
+    palette *p = data;
+    const GPtrArray *list = swatches_list(p->swatches);
+    for (; p->shown < list->len; p->shown++) {
+        swatch *s = list->pdata[p->shown];
+        s->image = g_object_new(GTK_TYPE_IMAGE, "pixel-size", SWATCH_PIXELS, NULL);
+        GtkWidget *child = g_object_new(GTK_TYPE_FLOW_BOX_CHILD, "child", s->image, NULL);
+        g_object_set_data(G_OBJECT(child), "swatch", s);
+        gtk_flow_box_append(p->grid, widget_describe(child, s->title));
+    }
+    for (guint i = 0; i < list->len; i++)
+        show_picture(((swatch *)list->pdata[i])->image, list->pdata[i]);
+    for (guint i = 0; i < p->themes->len; i++) {
+        const theme *t = p->themes->pdata[i];
+        if (t->example)
+            show_picture(t->image, t->example);
+    }
+    for (int i = 0; i < 2; i++) {
+        show_picture(p->held_images[i], p->held[i]);
+        label_printf(p->held_names[i], "%s", p->held[i]->title);
+    }
+    commands_switch(p->desk->commands, "favorite", p->held[0]->is_favorite);
+    refilter(p);
+}
+
+static void hold(palette *p, swatch *s, bool is_secondary)
+{
+    p->held[is_secondary] = s;
+    refresh(p);
+    gtk_flow_box_select_child(p->grid,
+                              GTK_FLOW_BOX_CHILD(gtk_widget_get_parent(p->held[0]->image)));
+}
+
+void palette_pick(palette *p, const fell_palette_entry *entry, bool is_secondary)
+{
+    hold(p, swatches_get(p->swatches, entry), is_secondary);
+}
+
+const fell_palette_entry *palette_entry(const palette *p, bool is_secondary)
+{
+    return &p->held[is_secondary]->entry;
+}
+
+/* Whoever chooses terrain wants to paint with it. */
+static void choose(palette *p, swatch *s, bool is_secondary)
+{
+    static const char *const painting[] = {"brush", "line", "rectangle", "fill", NULL};
+    hold(p, s, is_secondary);
+    if (!g_strv_contains(painting, commands_choice(p->desk->commands, "tool")))
+        commands_run(p->desk->commands, "tool::brush");
+}
+
+static void choose_first(palette *p, GtkFlowBoxChild *child)
+{
+    choose(p, swatch_of(child), false);
+    gtk_widget_grab_focus(GTK_WIDGET(p->desk->canvas));
+}
+
+static void choose_second(palette *p, int presses G_GNUC_UNUSED, double x, double y)
+{
+    GtkFlowBoxChild *child = gtk_flow_box_get_child_at_pos(p->grid, (int)x, (int)y);
+    if (child)
+        choose(p, swatch_of(child), true);
+}
+
+/* A whole code comes before a part of a name. */
+static void choose_found(palette *p)
+{
+    GtkFlowBoxChild *best = NULL;
+    for (guint i = 0; i < p->shown; i++) {
+        GtkFlowBoxChild *child = gtk_flow_box_get_child_at_index(p->grid, (int)i);
+        if (is_offered(child, p) &&
+            (!best ||
+             g_str_equal(swatch_of(child)->code, gtk_editable_get_text(GTK_EDITABLE(p->search)))))
+            best = child;
+    }
+    if (best)
+        choose_first(p, best);
+}
+
+static void stop_search(palette *p)
+{
+    gtk_editable_set_text(GTK_EDITABLE(p->search), "");
+    gtk_widget_grab_focus(GTK_WIDGET(p->desk->canvas));
+}
+
+static void choose_theme(GtkWidget *button, const theme *t)
+{
+    t->palette->theme = t;
+    label_printf(t->palette->heading, "%s", gtk_widget_get_tooltip_text(button));
+    gtk_editable_set_text(GTK_EDITABLE(t->palette->search), "");
+    refilter(t->palette);
+}
+
+static void add_theme(palette *p, theme wish, const char *title, const char *icon)
+{
+    theme *t = g_memdup2(&wish, sizeof wish);
+    t->image = g_object_new(GTK_TYPE_IMAGE, "icon-name", icon, "pixel-size",
+                            icon ? 16 : THEME_PIXELS, "height-request", THEME_PIXELS, NULL);
+    GtkWidget *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", t->image, "group",
+                                     p->first_theme, "focus-on-click", FALSE, NULL);
+    g_signal_connect(widget_describe(styled(button, "flat tile"), title), "clicked",
+                     G_CALLBACK(choose_theme), t);
+    const int index = (int)p->themes->len;
+    gtk_grid_attach(p->theme_grid, button, index % THEMES_ACROSS, index / THEMES_ACROSS, 1, 1);
+    g_ptr_array_add(p->themes, t);
+    p->first_theme = p->first_theme ? p->first_theme : GTK_TOGGLE_BUTTON(button);
+}
+
+static void add_named_theme(palette *p, const char *name, const swatch *example)
+{
+    for (guint i = 0; i < p->themes->len; i++) {
+        theme *t = p->themes->pdata[i];
+        if (g_strcmp0(t->name, name) != 0)
+            continue;
+        /* A terrain with fewer themes shows this one better. */
+        if (g_strv_length(example->themes) < g_strv_length(t->example->themes))
+            t->example = example;
+        return;
+    }
+    g_autofree char *capitalized = g_strdup(name);
+    capitalized[0] = g_ascii_toupper(name[0]);
+    const char *title = capitalized;
+    for (size_t i = 0; i < G_N_ELEMENTS(sharings); i++)
+        if (sharings[i].title && g_str_equal(name, sharings[i].with))
+            title = sharings[i].title;
+    add_theme(p, (theme){p, SHELF_THEME, name, .example = example}, title, NULL);
+}
+
+static void add_themes(palette *p)
+{
+    add_theme(p, (theme){p, .shelf = SHELF_ALL}, "All Terrain", "view-app-grid-symbolic");
+    add_theme(p, (theme){p, .shelf = SHELF_FAVORITES}, "Favorites", "starred-symbolic");
+    add_theme(p, (theme){p, .shelf = SHELF_MAP}, "In This Map", "fell-map-symbolic");
+    if (p->desk->draft.is_wesnoth)
+        add_theme(p, (theme){p, .shelf = SHELF_ENCOUNTERED}, "Encountered", "view-reveal-symbolic");
+    const GPtrArray *list = swatches_list(p->swatches);
+    for (guint i = 0; i < list->len; i++) {
+        const swatch *s = list->pdata[i];
+        for (char **name = s->themes; *name && s->is_listed; name++)
+            if (**name)
+                add_named_theme(p, button_theme(*name), s);
+    }
+    gtk_toggle_button_set_active(p->first_theme, TRUE);
+    p->theme = p->themes->pdata[0];
+}
+
+static bool check_code(form *f, void *data)
+{
+    const draft *d = &((palette *)data)->desk->draft;
+    g_autofree char *code = g_strstrip(g_strdup(form_text(f, "Code")));
+    fell_entry_text storage;
+    const fell_palette_entry entry = fell_entry_split(code, &storage);
+    fell_code packed;
+    const char *fault = NULL;
+    if (!*entry.terrain && !*entry.overlay)
+        fault = d->is_wesnoth ? "Such as Zg, ^Zb or Gg^Zb." : "The id of a terrain.";
+    else if (strpbrk(code, ",*!\"") || strchr(entry.overlay, '^'))
+        fault = "A code holds no comma, quote, * or !, and at most one ^.";
+    else if (d->is_wesnoth &&
+             (!fell_code_parse(code, strlen(code), &packed) || strpbrk(code, " \t")))
+        fault = "Each layer of a Wesnoth code has up to four characters, and no space.";
+    g_autofree char *title = entry_title(d->terrain, &entry);
+    form_note(f, "%s", fault ? fault : title);
+    return !fault;
+}
+
+static void add_code(form *f, void *data)
+{
+    palette *p = data;
+    g_autofree char *code = g_strstrip(g_strdup(form_text(f, "Code")));
+    swatch *s = swatches_get_code(p->swatches, code);
+    s->is_listed = true;
+    choose(p, s, false);
+}
+
+static void ask_for_code(void *data)
+{
+    palette *p = data;
+    form *f = form_new(p->widget, "Add a Terrain Code",
+                       "Terrain that the set lacks is drawn as its code.", "_Add");
+    gtk_entry_set_max_length(GTK_ENTRY(form_add_text(f, "Code", "")), FELL_MAX_NAME / 4);
+    form_show(f, (form_handler){add_code, check_code, .data = p});
+}
+
+static void toggle_favorite(void *data)
+{
+    palette *p = data;
+    p->held[0]->is_favorite = commands_is_on(p->desk->commands, "favorite");
+    preferences_set_listed("favorites", p->held[0]->code, p->held[0]->is_favorite);
+    refilter(p);
+}
+
+static void swap(void *data)
+{
+    palette *p = data;
+    swatch *second = p->held[1];
+    p->held[1] = p->held[0];
+    hold(p, second, false);
+}
+
+static void begin_search(void *data)
+{
+    palette *p = data;
+    gtk_stack_set_visible_child(GTK_STACK(gtk_widget_get_parent(p->widget)), p->widget);
+    gtk_widget_grab_focus(p->search);
+}
+
+static const command palette_commands[] = {
+    {"search", "Search Terrain", "<Control>f", .run = begin_search},
+    {"swap", "Swap Left and Right Terrain", "<Shift>x", swap,
+     .icon = "object-flip-vertical-symbolic"},
+    {"favorite", "Keep as a Favorite", "<Control>d", toggle_favorite, "starred-symbolic", true},
+    {"add-code", "Add a Terrain Code…", "<Control>k", ask_for_code, .icon = "list-add-symbolic"},
+    {0},
+};
+
+static GtkWidget *held_row(palette *p, int index, const char *button, const char *command_name)
+{
+    p->held_images[index] = g_object_new(GTK_TYPE_IMAGE, "pixel-size", 32, NULL);
+    p->held_names[index] = line_new("", "");
+    g_object_set(p->held_names[index], "hexpand", TRUE, "max-width-chars", 1, "ellipsize",
+                 PANGO_ELLIPSIZE_MIDDLE, NULL);
+    return ROW(8, p->held_images[index],
+               COLUMN(0, line_new(button, "caption dim-label"), p->held_names[index]),
+               styled(commands_button(p->desk->commands, command_name), "flat"));
+}
+
+static void destroy(void *data)
+{
+    g_ptr_array_unref(((palette *)data)->themes);
+    g_free(data);
+}
+
+static void hold_defaults(palette *p)
+{
+    const draft *d = &p->desk->draft;
+    const fell_palette_entry blank = draft_blank(d);
+    const fell_view *view = fell_map_view(d->map);
+    const fell_palette_entry last = fell_view_palette_entry(view, fell_view_palette_size(view) - 1);
+    const char *water = d->is_wesnoth ? "Ww" : "Water";
+    p->held[1] = swatches_get(p->swatches, &blank);
+    hold(p,
+         d->terrain && fell_terrain_set_find(d->terrain, water)
+             ? swatches_get_code(p->swatches, water)
+             : swatches_get(p->swatches, &last),
+         false);
+}
+
+palette *palette_new(desk *d)
+{
+    palette *p = desk_keep(d, g_new0(palette, 1), destroy);
+    p->desk = d;
+    p->swatches = swatches_new(d, refresh, p);
+    p->themes = g_ptr_array_new_with_free_func(g_free);
+    commands_add(d->commands, "Terrain", palette_commands, p);
+    p->search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", "Name or code", "hexpand",
+                             TRUE, "search-delay", 0, NULL);
+    g_signal_connect_swapped(widget_describe(p->search, "Search Terrain"), "search-changed",
+                             G_CALLBACK(refilter), p);
+    g_signal_connect_swapped(p->search, "activate", G_CALLBACK(choose_found), p);
+    g_signal_connect_swapped(p->search, "stop-search", G_CALLBACK(stop_search), p);
+    p->theme_grid = g_object_new(GTK_TYPE_GRID, "column-homogeneous", TRUE, NULL);
+    p->heading = line_new("All Terrain", "heading");
+    p->empty = paragraph_new("", "dim-label");
+    p->grid = g_object_new(GTK_TYPE_FLOW_BOX, "homogeneous", TRUE, "valign", GTK_ALIGN_START,
+                           "min-children-per-line", 6, "max-children-per-line", 16, NULL);
+    add_themes(p);
+    gtk_flow_box_set_filter_func(p->grid, is_offered, p, NULL);
+    g_signal_connect_swapped(p->grid, "child-activated", G_CALLBACK(choose_first), p);
+    GtkEventController *right =
+        g_object_new(GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL);
+    g_signal_connect_swapped(right, "pressed", G_CALLBACK(choose_second), p);
+    gtk_widget_add_controller(styled(GTK_WIDGET(p->grid), "tile-grid"), right);
+    p->widget =
+        COLUMN(6, held_row(p, 0, "Left button", "favorite"), held_row(p, 1, "Right button", "swap"),
+               ROW(6, p->search, commands_button(d->commands, "add-code")),
+               GTK_WIDGET(p->theme_grid), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), p->heading,
+               p->empty, scroller_new(GTK_WIDGET(p->grid)));
+    hold_defaults(p);
+    return p;
+}
+
+GtkWidget *palette_widget(const palette *p)
+{
+    return p->widget;
+}

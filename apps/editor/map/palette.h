@@ -1,0 +1,17 @@
+/* The pane that offers terrain, and holds that of the two mouse buttons. */
+#ifndef EDITOR_MAP_PALETTE_H
+#define EDITOR_MAP_PALETTE_H
+
+#include "map/desk.h"
+
+typedef struct palette palette;
+
+/* The desk keeps it. */
+palette *palette_new(desk *d);
+GtkWidget *palette_widget(const palette *p);
+
+/* Its names last as long as the palette. */
+const fell_palette_entry *palette_entry(const palette *p, bool is_secondary);
+void palette_pick(palette *p, const fell_palette_entry *entry, bool is_secondary);
+
+#endif

@@ -1,0 +1,276 @@
+/* Saving a map, and noticing when another program changes its file. */
+#include "map/parts.h"
+
+#include "base/dialogs.h"
+#include "map/map_page.h"
+
+#include <glib/gstdio.h>
+
+typedef struct saving {
+    desk *desk;
+    char *path;
+    fell_save_options options;
+    bool adopts;
+    bool is_allowed; /* To drop what the format cannot hold. */
+    bool is_written;
+} saving;
+
+static void end(saving *s, bool is_saved)
+{
+    if (s->adopts)
+        page_end_save(s->desk->page, is_saved);
+    g_free(s->path);
+    g_free(s);
+}
+
+static bool has_changed_on_disk(const draft *d)
+{
+    g_autofree char *stamp = d->target ? file_stamp(d->target) : NULL;
+    return stamp && g_strcmp0(stamp, d->origin.stamp) != 0;
+}
+
+/* Only a real save shows what a format drops, so this makes one in a folder of its own. */
+static fell_status rehearse(const fell_context *ctx, const saving *s, fell_error *err)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = g_dir_make_tmp("fellmap-XXXXXX", &error);
+    if (!folder)
+        return FELL_FAIL(err, FELL_ERROR_IO, "%s", error->message);
+    g_autofree char *name = g_path_get_basename(s->path);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    const fell_status status = draft_save(ctx, &s->desk->draft, path, s->options, err);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
+        g_autofree char *left = g_build_filename(folder, entry, NULL);
+        g_remove(left);
+    }
+    g_rmdir(folder);
+    return status;
+}
+
+static fell_status run_save(const fell_context *ctx, void *data, fell_error *err)
+{
+    saving *s = data;
+    const draft *d = &s->desk->draft;
+    const char *format = "";
+    fell_save_format(s->path, &s->options, &format, NULL);
+    if (s->is_allowed || g_str_equal(format, "fell")) {
+        FELL_TRY(draft_save(ctx, d, s->path, s->options, err));
+        s->is_written = true;
+        return FELL_OK;
+    }
+    FELL_TRY(fell_output_check(s->path, err));
+    if (d->document && fell_document_is_partial(d->document) &&
+        fell_path_is_same_file(s->path, fell_document_path(d->document))) {
+        fell_error_set(err, FELL_OK,
+                       "the file holds more than fellmap reads, such as other layers");
+        fell_context_warn(ctx, err);
+    }
+    return rehearse(ctx, s, err);
+}
+
+static void watch_file(desk *d);
+
+static void adopt(desk *d, const char *path)
+{
+    draft *own = &d->draft;
+    if (g_strcmp0(path, own->target) != 0) {
+        g_free(own->target);
+        g_free(own->origin.path);
+        g_free(own->origin.name);
+        own->target = g_strdup(path);
+        own->origin.path = g_strdup(path);
+        own->origin.name = g_path_get_basename(path);
+    }
+    g_free(own->origin.stamp);
+    own->origin.stamp = file_stamp(path);
+    page_set_file(d->page, own->origin.path, NULL);
+    page_banner(d->page, "disk", NULL, NULL);
+    desk_mark_saved(d);
+    map_page_remember_terrain(own->origin.path, own->origin.terrain);
+    watch_file(d);
+}
+
+static void write_file(saving *s);
+
+static void allow_losses(void *data, answer a)
+{
+    saving *s = data;
+    s->is_allowed = true;
+    if (a == ANSWER_CANCEL)
+        end(s, false);
+    else
+        write_file(s);
+}
+
+static void end_save(void *data, fell_status status, const fell_error *err)
+{
+    saving *s = data;
+    desk *d = s->desk;
+    const GArray *notes = worker_notes(page_worker(d->page));
+    g_autofree char *losses = notes_text(notes);
+    g_autofree char *name = g_filename_display_basename(s->path);
+    if (status != FELL_OK) {
+        dialog_error(GTK_WIDGET(d->page), "The Map Was Not Saved", err);
+        end(s, false);
+    } else if (s->is_written) {
+        if (s->adopts)
+            adopt(d, s->path);
+        else
+            page_toast(d->page, "Exported “%s”", name);
+        end(s, true);
+    } else if (notes->len > 0) {
+        dialog_ask(
+            GTK_WIDGET(d->page),
+            (question){"This Format Cannot Keep Everything", losses, .destroy = "_Save Anyway"},
+            allow_losses, s);
+    } else {
+        allow_losses(s, ANSWER_ACCEPT);
+    }
+}
+
+static void write_file(saving *s)
+{
+    desk_read(s->desk, "Saving", (job){run_save, end_save, .data = s});
+}
+
+static void allow_overwriting(void *s, answer a)
+{
+    if (a == ANSWER_CANCEL)
+        end(s, false);
+    else
+        write_file(s);
+}
+
+void saving_start(desk *d, const char *path, fell_save_options options, bool adopts)
+{
+    options.lossy = true;
+    saving *s = g_memdup2(&(saving){d, g_strdup(path), options, .adopts = adopts}, sizeof *s);
+    if (g_strcmp0(path, d->draft.target) == 0 && has_changed_on_disk(&d->draft))
+        dialog_ask(GTK_WIDGET(d->page),
+                   (question){"The File Has Changed on Disk",
+                              "Saving replaces what another program has written to it.",
+                              .destroy = "_Save Anyway"},
+                   allow_overwriting, s);
+    else
+        write_file(s);
+}
+
+char *saving_suggest(const desk *d, const char *extension)
+{
+    const char *path = d->draft.target ? d->draft.target : d->draft.origin.name;
+    const char *dot = strrchr(path, '.');
+    const size_t stem = dot && !strchr(dot, G_DIR_SEPARATOR) ? (size_t)(dot - path) : strlen(path);
+    return g_strdup_printf("%.*s%s", (int)stem, path, extension ? extension : path + stem);
+}
+
+static void save_to(void *data, const char *path)
+{
+    desk *d = data;
+    if (!path) {
+        page_end_save(d->page, false);
+        return;
+    }
+    const char *format = NULL;
+    g_autofree char *name = g_path_get_basename(path);
+    const char *usual = strrchr(d->draft.origin.name, '.');
+    g_autofree char *whole = g_strconcat(path, strchr(name, '.') ? NULL : usual, NULL);
+    /* The user was not asked about replacing a file of the longer name. */
+    path = g_file_test(whole, G_FILE_TEST_EXISTS) ? path : whole;
+    fell_save_format(path, NULL, &format, NULL);
+    /* The map cannot be read back from these. */
+    const bool is_export = g_strcmp0(format, "png") == 0 || g_strcmp0(format, "glb") == 0;
+    if (is_export)
+        page_end_save(d->page, false);
+    saving_start(d, path, (fell_save_options){0}, !is_export);
+}
+
+static void save_as(void *data)
+{
+    desk *d = data;
+    g_autofree char *suggestion = saving_suggest(d, NULL);
+    dialog_choose_file(GTK_WIDGET(d->page),
+                       (file_wish){"Save As .map, .mask, .tmx, .tmj, .json or .fell",
+                                   GTK_FILE_CHOOSER_ACTION_SAVE, .suggestion = suggestion},
+                       save_to, d);
+}
+
+static void save(void *data)
+{
+    desk *d = data;
+    if (d->draft.target)
+        saving_start(d, d->draft.target, (fell_save_options){0}, true);
+    else
+        save_as(d);
+}
+
+static void check_file(desk *d)
+{
+    if (!worker_is_busy(page_worker(d->page)) && has_changed_on_disk(&d->draft))
+        page_banner(d->page, "disk", "Another program has changed this file.", "reload");
+}
+
+static void stop_watching(desk *d)
+{
+    g_object_set_data(G_OBJECT(d->canvas), "monitor", NULL);
+}
+
+static void watch_file(desk *d)
+{
+    stop_watching(d);
+    g_autoptr(GFile) file = d->draft.target ? g_file_new_for_path(d->draft.target) : NULL;
+    GFileMonitor *monitor =
+        file ? g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL) : NULL;
+    if (!monitor)
+        return;
+    g_signal_connect_swapped(monitor, "changed", G_CALLBACK(check_file), d);
+    g_object_set_data_full(G_OBJECT(d->canvas), "monitor", monitor, g_object_unref);
+    check_file(d);
+}
+
+static void reload_now(void *data, answer a)
+{
+    desk *d = data;
+    if (a == ANSWER_CANCEL)
+        return;
+    page_dismiss(d->page);
+    page_spawn(d->page, map_page_open(d->draft.origin.path));
+}
+
+static void reload(void *data)
+{
+    desk *d = data;
+    if (!d->draft.origin.path)
+        page_toast(d->page, "This map has no file yet");
+    else if (page_is_unsaved(d->page))
+        dialog_ask(
+            GTK_WIDGET(d->page),
+            (question){"Reload the Map?", "Your unsaved changes are lost.", .destroy = "_Reload"},
+            reload_now, d);
+    else
+        reload_now(d, ANSWER_ACCEPT);
+}
+
+static void undo(void *d)
+{
+    desk_undo(d);
+}
+
+static void redo(void *d)
+{
+    desk_redo(d);
+}
+
+void saving_add(desk *d)
+{
+    static const command table[] = {
+        {"undo", "Undo", "<Control>z", .run = undo},
+        {"redo", "Redo", "<Control>y|<Control><Shift>z", .run = redo},
+        {"save", "Save", "<Control>s", .run = save},
+        {"save-as", "Save As…", "<Control><Shift>s", .run = save_as},
+        {"reload", "Reload", "F5", .run = reload},
+        {0},
+    };
+    commands_add(d->commands, "File", table, d);
+    watch_file(d);
+}
