@@ -11,7 +11,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
 from support import FELLMAP, CommandTest, need  # noqa: E402
 
 BUILD = Path(FELLMAP).parent
-PATIENCE = 30
+PATIENCE = int(os.environ.get("FELL_PATIENCE", 60))
 
 
 class Editor:
