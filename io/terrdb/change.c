@@ -21,6 +21,20 @@ fell_ini_section *fell_database_find(const fell_database *database, const char *
     return NULL;
 }
 
+const char *fell_database_id(const fell_database *database, size_t index)
+{
+    for (guint i = 0; i < database->ini->len; i++)
+        if (fell_database_section(database, i) && index-- == 0)
+            return fell_database_section(database, i)->name;
+    return NULL;
+}
+
+const char *fell_database_get(const fell_database *database, const char *id, const char *key)
+{
+    const fell_ini_section *section = fell_database_find(database, id);
+    return section ? fell_ini_get(section, key) : "";
+}
+
 static fell_status need(const fell_database *database, const char *id, fell_ini_section **section,
                         fell_error *err)
 {

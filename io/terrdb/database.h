@@ -29,7 +29,6 @@ bool fell_is_image_key(const char *key);
 fell_ini_section *fell_database_section(const fell_database *database, guint index);
 /* NULL if there is none. */
 fell_ini_section *fell_database_find(const fell_database *database, const char *id);
-bool fell_is_mandatory_id(const char *id);
 /* NULL if the id is a good one. */
 const char *fell_id_fault(const char *id);
 

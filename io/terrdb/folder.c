@@ -48,9 +48,9 @@ bool fell_path_is_database(const char *path)
     return found || is_builtin(path);
 }
 
-static fell_database *new_database(const fell_context *ctx)
+static fell_database *new_database(const fell_context *ctx, GPtrArray *ini)
 {
-    const fell_database made = {ctx, .ini = fell_ini_create(),
+    const fell_database made = {ctx, .ini = ini,
                                 .new_images = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                                                     (GDestroyNotify)g_bytes_unref)};
     return g_memdup2(&made, sizeof made);
@@ -58,7 +58,7 @@ static fell_database *new_database(const fell_context *ctx)
 
 fell_database *fell_database_create(const fell_context *ctx)
 {
-    fell_database *database = new_database(ctx);
+    fell_database *database = new_database(ctx, fell_ini_create());
     database->head = fell_ini_add(database->ini, "Database", NULL);
     fell_ini_set(database->head, "version", G_STRINGIFY(FELL_DATABASE_VERSION));
     fell_ini_section *edge = fell_ini_add(database->ini, "Edge", NULL);
@@ -110,7 +110,7 @@ fell_status fell_database_open(const fell_context *ctx, const char *path, fell_d
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "'%s' is no terrain database: that is a folder with a " FELL_DATABASE_FILE,
                          path);
-    *database = new_database(ctx);
+    *database = new_database(ctx, fell_ini_create());
     (*database)->path = ini;
     (*database)->folder = ini ? g_path_get_dirname(ini) : NULL;
     (*database)->is_builtin = !ini;
@@ -118,6 +118,28 @@ fell_status fell_database_open(const fell_context *ctx, const char *path, fell_d
     if (status != FELL_OK)
         g_clear_pointer(database, fell_database_close);
     return status;
+}
+
+static void share_image(void *name, void *bytes, void *images)
+{
+    g_hash_table_insert(images, g_strdup(name), g_bytes_ref(bytes));
+}
+
+fell_database *fell_database_copy(const fell_database *original)
+{
+    fell_database *copy = new_database(original->ctx, fell_ini_copy(original->ini));
+    copy->folder = g_strdup(original->folder);
+    copy->path = g_strdup(original->path);
+    const fell_source *source = &original->source;
+    copy->source = (fell_source){original->path ? copy->path : source->name,
+                                 g_memdup2(source->text, source->size + 1), source->size};
+    guint head = 0;
+    g_ptr_array_find(original->ini, original->head, &head);
+    copy->head = copy->ini->pdata[head];
+    g_hash_table_foreach(original->new_images, share_image, copy->new_images);
+    copy->unlocked = original->unlocked;
+    copy->is_builtin = original->is_builtin;
+    return copy;
 }
 
 void fell_database_close(fell_database *database)
@@ -130,6 +152,16 @@ void fell_database_close(fell_database *database)
     g_free(database->folder);
     g_free(database->path);
     g_free(database);
+}
+
+const char *fell_database_folder(const fell_database *database)
+{
+    return database->folder;
+}
+
+bool fell_database_has_lock(const fell_database *database)
+{
+    return *fell_ini_get(database->head, "lock");
 }
 
 /* The lock guards against mistakes, not against people: anyone can edit the file. */

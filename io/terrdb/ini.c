@@ -42,6 +42,24 @@ GPtrArray *fell_ini_create(void)
     return ini;
 }
 
+static fell_ini_line copy_line(const fell_ini_line *line)
+{
+    return (fell_ini_line){g_strdup(line->text), g_strdup(line->key), g_strdup(line->value),
+                           line->offset};
+}
+
+GPtrArray *fell_ini_copy(const GPtrArray *ini)
+{
+    GPtrArray *copy = g_ptr_array_new_with_free_func(free_section);
+    for (guint i = 0; i < ini->len; i++) {
+        const fell_ini_section *original = ini->pdata[i];
+        fell_ini_section *section = add_section(copy, original->name);
+        for (guint j = 0; j < original->lines->len; j++)
+            insert_line(section, j, copy_line(original->lines->pdata[j]));
+    }
+    return copy;
+}
+
 typedef struct ini_reading {
     const fell_source *source;
     GPtrArray *ini;
@@ -162,12 +180,8 @@ fell_ini_section *fell_ini_add(GPtrArray *ini, const char *name, const fell_ini_
         insert_line(last, last->lines->len, (fell_ini_line){.text = g_strdup("")});
     fell_ini_section *section = add_section(ini, name);
     insert_line(section, 0, (fell_ini_line){.text = g_strdup_printf("[%s]", name)});
-    for (guint i = 1; original && i < end_of_settings(original); i++) {
-        const fell_ini_line *line = original->lines->pdata[i];
-        insert_line(
-            section, i,
-            (fell_ini_line){g_strdup(line->text), g_strdup(line->key), g_strdup(line->value), 0});
-    }
+    for (guint i = 1; original && i < end_of_settings(original); i++)
+        insert_line(section, i, copy_line(original->lines->pdata[i]))->offset = 0;
     return section;
 }
 

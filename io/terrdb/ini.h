@@ -18,6 +18,7 @@ typedef struct fell_ini_section {
 
 /* A list of sections, of which the first is nameless. */
 GPtrArray *fell_ini_create(void);
+GPtrArray *fell_ini_copy(const GPtrArray *ini);
 fell_status fell_ini_parse(const fell_source *source, GPtrArray *ini, fell_error *err);
 GString *fell_ini_format(const GPtrArray *ini, const char *line_end);
 

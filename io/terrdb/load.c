@@ -170,3 +170,13 @@ fell_status fell_database_terrain(const fell_database *database, fell_database_u
         g_clear_pointer(set, fell_terrain_set_destroy);
     return status;
 }
+
+fell_status fell_database_load_sheet(const fell_database *database, const char *id, fell_grid grid,
+                                     fell_terrain_set *set, fell_error *err)
+{
+    const fell_ini_section *section = fell_database_find(database, id);
+    const fell_terrain *terrain = fell_terrain_set_find(set, id);
+    return section && terrain ? add_sheet(&(loader){database, FELL_USE_WITH_ICONS, set, err},
+                                          section, terrain, grid)
+                              : FELL_OK;
+}

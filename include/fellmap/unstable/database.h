@@ -1,6 +1,7 @@
 /**
  * Terrain databases: a folder with a TerrDB.ini and its images. Changes stay in memory until the
- * database is saved, and saving keeps comments and unknown keys. After a failed change, close it.
+ * database is saved, and saving keeps comments and unknown keys. After a failed change, close it:
+ * to go on after one, make the change in a copy.
  */
 #ifndef FELL_UNSTABLE_DATABASE_H
 #define FELL_UNSTABLE_DATABASE_H
@@ -19,7 +20,21 @@ FELL_API bool fell_path_is_database(const char *path);
 FELL_API fell_database *fell_database_create(const fell_context *ctx);
 FELL_API fell_status fell_database_open(const fell_context *ctx, const char *path,
                                         fell_database **database, fell_error *err);
+/** Has the same folder, unsaved changes and lock, and then goes its own way. */
+FELL_API fell_database *fell_database_copy(const fell_database *original);
 FELL_API void fell_database_close(fell_database *database);
+
+/** NULL for a new database and for the built-in one. */
+FELL_API const char *fell_database_folder(const fell_database *database);
+/** The id of a terrain in the file's order, or NULL past the last. It lasts until a change. */
+FELL_API const char *fell_database_id(const fell_database *database, size_t index);
+/** A value as it is written, even a faulty one, or "". It lasts until a change. */
+FELL_API const char *fell_database_get(const fell_database *database, const char *id,
+                                       const char *key);
+/** Whether it is Edge or Unexplored, which cannot be removed or renamed. */
+FELL_API bool fell_is_mandatory_id(const char *id);
+/** Whether it has a lock code, even if that has been given. */
+FELL_API bool fell_database_has_lock(const fell_database *database);
 
 /** Saving or deleting a locked database needs this first. `code` may be NULL. The built-in one
  * always refuses. */
@@ -73,6 +88,10 @@ typedef enum fell_database_use {
 
 FELL_API fell_status fell_database_terrain(const fell_database *database, fell_database_use use,
                                            fell_terrain_set **set, fell_error *err);
+/** Adds one sheet, if the terrain names one, to a set that was made without icons. */
+FELL_API fell_status fell_database_load_sheet(const fell_database *database, const char *id,
+                                              fell_grid grid, fell_terrain_set *set,
+                                              fell_error *err);
 
 /** Such as "water". */
 FELL_API const char *fell_graphic_name(fell_graphic graphic);
