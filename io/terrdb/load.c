@@ -81,7 +81,8 @@ static fell_status add_terrain(const loader *l, const fell_ini_section *section,
     const char **owner = &lettered[terrain.letter & 127];
     if (terrain.letter && *owner)
         FELL_TRY(fault(l, FELL_ERROR_INPUT, offset_of(section, "letter"),
-                       "the letter '%c' is already that of '%s'", terrain.letter, *owner));
+                       "'%s' and '%s' cannot both have the letter '%c'", *owner, id,
+                       terrain.letter));
     *owner = id;
     return fell_terrain_set_put(l->set, &terrain, l->err);
 }

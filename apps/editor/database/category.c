@@ -56,16 +56,41 @@ static fell_status make_draft(category *c, fell_error *err)
     return FELL_OK;
 }
 
+static bool has_id(const fell_database *database, const char *id)
+{
+    const char *other;
+    for (size_t i = 0; (other = fell_database_id(database, i)); i++)
+        if (g_str_equal(other, id))
+            return true;
+    return false;
+}
+
+/* That is no reason to refuse: the other terrain may be the next to be made. */
+static char *unknown_sister(const category *c)
+{
+    g_auto(GStrv) ids = g_strsplit(fields_get(c->fields, "sisters"), ",", 0);
+    for (char **id = ids; *id; id++)
+        if (*g_strstrip(*id) && !has_id(c->draft, *id))
+            return g_strdup(*id);
+    return NULL;
+}
+
 static void show_verdict(const category *c, const fell_error *refusal)
 {
     g_autofree char *text = refusal ? error_text(refusal) : NULL;
+    g_autofree char *stray = refusal ? NULL : unknown_sister(c);
     if (refusal)
         label_printf(c->message, "%s.", text);
+    else if (stray)
+        label_printf(c->message, "The sister “%s” is not in the database.", stray);
     else if (!c->is_new && !g_str_equal(c->original, fields_get(c->fields, "id")))
         label_printf(c->message, "Maps that hold “%s” will show it as unknown.", c->original);
     else
         label_printf(c->message, "To keep this for good, also save the database.");
-    gtk_widget_set_css_classes(c->message, (const char *[]){refusal ? "error" : "dim-label", NULL});
+    gtk_widget_set_css_classes(c->message, (const char *[]){refusal ? "error"
+                                                            : stray ? "warning"
+                                                                    : "dim-label",
+                                                            NULL});
     gtk_widget_set_sensitive(c->save, !refusal);
 }
 
@@ -119,22 +144,14 @@ static gboolean release(category *c)
     return GDK_EVENT_PROPAGATE;
 }
 
-static bool has_id(const fell_database *database, const char *id)
-{
-    const char *other;
-    for (size_t i = 0; (other = fell_database_id(database, i)); i++)
-        if (g_str_equal(other, id))
-            return true;
-    return false;
-}
-
 static char *unused_id(const fell_database *database, const char *stem)
 {
-    for (int number = 2;; number++) {
-        g_autofree char *id = g_strdup_printf("%s%d", stem, number);
-        if (!has_id(database, stem) || !has_id(database, id))
-            return g_strdup(has_id(database, stem) ? id : stem);
+    char *id = g_strdup(stem);
+    for (int number = 2; has_id(database, id); number++) {
+        g_free(id);
+        id = g_strdup_printf("%s%d", stem, number);
     }
+    return id;
 }
 
 static void fill_fields(const category *c)
@@ -169,7 +186,7 @@ static GtkWidget *window_new(category *c)
     GtkWidget *window =
         g_object_new(ADW_TYPE_WINDOW, "title", c->is_new ? "New Terrain" : "Edit Terrain", "modal",
                      TRUE, "transient-for", gtk_widget_get_root(GTK_WIDGET(c->k->page)),
-                     "default-width", 1000, "default-height", 640, "content",
+                     "default-width", 1000, "default-height", 620, "content",
                      COLUMN(0, GTK_WIDGET(bar), body), "default-widget", c->save, NULL);
     GtkEventController *keys = gtk_shortcut_controller_new();
     gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),

@@ -44,11 +44,11 @@ static const field layout[] = {
     {"image", "Square sheet", 6, .tip = "Choose the sheet for squares"},
     {"hex_image", "Hex sheet", 6, .tip = "Choose the sheet for hexes"},
     {"themes", "Themes", 4, "The groups that it belongs to", "Such as flat,forest"},
-    {"cut_rate", "Cut rate", 2, "Multiplies the price of digging it away", "1"},
+    {"cut_rate", "Cut rate", 2, "The price of lowering it", "1"},
     {"aliases", "Aliases", 4, "The terrains that it counts as", "Ids, with commas between them"},
-    {"fill_rate", "Fill rate", 2, "Multiplies the price of raising it", "1"},
+    {"fill_rate", "Fill rate", 2, "The price of raising it", "1"},
     {"buildings", "Buildings", 4, "What may stand on it", "Such as house,road"},
-    {"clearing_rate", "Clearing rate", 2, "The price of clearing it", "0"},
+    {"clearing_rate", "Clearing rate", 2, "The price of clearing its objects away", "0"},
 };
 
 const char *fields_key(size_t index)

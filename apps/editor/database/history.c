@@ -42,7 +42,8 @@ static void show_problems(keeper *k)
     for (guint i = 0; i < notes->len; i++)
         if (g_array_index(notes, fell_error, i).status != FELL_OK)
             g_array_append_vals(faults, &g_array_index(notes, fell_error, i), 1);
-    for (guint i = 0; i < faults->len && k->now != 0; i++)
+    /* After a change, their lines are no longer those of the file. */
+    for (guint i = 0; i < faults->len && k->history->len > 1; i++)
         *g_array_index(faults, fell_error, i).file = '\0';
     g_free(k->problems);
     k->problems = notes_text(faults);

@@ -126,21 +126,25 @@ GtkWidget *terrain_list_widget(const terrain_list *list)
     return list->view;
 }
 
+static GdkTexture *swatch_of(const fell_terrain *terrain)
+{
+    return texture_take(g_memdup2(&terrain->color, sizeof terrain->color), 1, 1);
+}
+
 /* The icon that joins all its neighbors shows most of a terrain. */
 static GdkTexture *icon_of(const fell_terrain_set *set, const fell_terrain *terrain)
 {
     const fell_icon_sheet *sheet = fell_terrain_set_sheet(set, terrain, FELL_GRID_SQUARE);
     sheet = sheet ? sheet : fell_terrain_set_sheet(set, terrain, FELL_GRID_HEX);
-    return sheet ? texture_of_icons(sheet, sheet->count - 2, 1) : NULL;
+    return sheet ? texture_of_icons(sheet, sheet->count - 2, 1) : swatch_of(terrain);
 }
 
 static void describe_look(GObject *row, const fell_terrain_set *set, const fell_terrain *terrain)
 {
+    g_object_set_data_full(row, "name", g_strdup(terrain->name), g_free);
     g_object_set_data_full(row, "icon", icon_of(set, terrain), g_object_unref);
     if (*text_of(row, "color"))
-        g_object_set_data_full(
-            row, "swatch", texture_take(g_memdup2(&terrain->color, sizeof terrain->color), 1, 1),
-            g_object_unref);
+        g_object_set_data_full(row, "swatch", swatch_of(terrain), g_object_unref);
     const int32_t count = fell_icon_count(terrain, FELL_GRID_SQUARE);
     if (count)
         g_object_set_data_full(row, "icons", g_strdup_printf("%d", count), g_free);

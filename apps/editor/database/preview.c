@@ -6,19 +6,17 @@
 
 enum {
     WIDTH = 10,
-    HEIGHT = 7,
+    HEIGHT = 6,
     CELL = 32,
     MOST_SISTERS = 4,
 };
 
 /* '#' is the terrain, a digit is one of its sisters and '.' is a terrain that it does not join. */
 static const char *const field_plan[HEIGHT] = {
-    "11........", "11###...#.", ".1####....", "..#####222",
-    "33###.#.22", "33#...###4", "33......44",
+    "11........", "11###...#.", ".1####....", "..#####222", "33###.##42", "33#.....44",
 };
 static const char *const frame_plan[HEIGHT] = {
-    "##########", "#11..1..1#", "#11.....1#", "#......11#",
-    "#1.....1.#", "#11..111.#", "##########",
+    "##########", "#11..1..1#", "#11.....1#", "#1.....1.#", "#11..111.#", "##########",
 };
 
 struct preview {
