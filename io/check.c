@@ -116,7 +116,7 @@ static fell_status check_scenario(const checker *c, fell_error *err)
                                      options->players,
                                      options->generate.width,
                                      options->generate.height,
-                                     true};
+                                     .is_checked = true};
     fell_clonk_scenario *scenario;
     FELL_TRY(fell_clonk_scenario_open(c->ctx, &desc, &scenario, err));
     fell_generate_options generate = options->generate;

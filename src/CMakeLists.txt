@@ -115,6 +115,7 @@ add_library(fellmap
   recipe/engine/shapes.c
   recipe/engine/starts.c
   recipe/engine/symmetry.c
+  recipe/engine/tracing.c
   recipe/files.c
   recipe/generate.c
   recipe/language.c
@@ -143,6 +144,7 @@ add_library(fellmap
   recipe/tuned/kernel_portable.c
   recipe/tuned/order.c
   recipe/tuned/plan.c
+  recipe/trace.c
   recipe/validate.c
   render/art.c
   render/decor.c

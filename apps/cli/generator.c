@@ -43,13 +43,10 @@ static fell_status open_scenario(generator *g, fell_error *err)
             materials);
     if (option_given(g->args, OPTION_SIZE))
         FELL_TRY(check_map_size(g->run, options->width, options->height, false, err));
-    const fell_scenario_desc desc = {g->args->operands[0],
-                                     materials,
-                                     g->settings.has_engine ? &g->settings.engine : NULL,
-                                     g->players,
-                                     options->width,
-                                     options->height,
-                                     false};
+    const fell_scenario_desc desc = {
+        g->args->operands[0], materials,      g->settings.has_engine ? &g->settings.engine : NULL,
+        g->players,           options->width, options->height,
+        .is_checked = false};
     FELL_TRY(fell_clonk_scenario_open(g->run->ctx, &desc, &g->scenario, err));
     session_report(g->run, "source",
                    json_string(sources[fell_clonk_scenario_describe(g->scenario).source]));

@@ -222,6 +222,22 @@ void fell_materials_destroy(fell_materials *materials)
     g_free(materials);
 }
 
+char **fell_materials_names(const fell_materials *materials, bool of_textures)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; !of_textures && i < materials->list->len; i++)
+        g_hash_table_add(names, ((fell_material *)materials->list->pdata[i])->name);
+    /* Without the files, the table still tells of some. */
+    for (size_t i = 0; of_textures && !materials->knows_textures && i < FELL_INDICES; i++)
+        if (materials->pairs[i].texture && *materials->pairs[i].texture)
+            g_hash_table_add(names, materials->pairs[i].texture);
+    g_autoptr(GList) files = of_textures ? g_hash_table_get_keys(materials->textures) : NULL;
+    for (const GList *at = files; at; at = at->next)
+        g_hash_table_add(names, at->data);
+    g_autofree char **all = (char **)g_hash_table_get_keys_as_array(names, NULL);
+    return g_strdupv(all);
+}
+
 fell_status fell_materials_terrain(const fell_context *ctx, const char *folder,
                                    fell_terrain_set **set, fell_error *err)
 {

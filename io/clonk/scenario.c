@@ -58,15 +58,17 @@ static fell_status check_paints(const fell_context *ctx, const fell_clonk_scenar
 }
 
 static fell_status read_recipe(const fell_context *ctx, fell_clonk_scenario *s, const char *path,
-                               fell_error *err)
+                               const fell_source *given, fell_error *err)
 {
-    fell_source source;
-    FELL_TRY(fell_file_read(ctx, path, FELL_MAX_RECIPE_BYTES, &source, err));
+    fell_source file = {0};
+    if (!given)
+        FELL_TRY(fell_file_read(ctx, path, FELL_MAX_RECIPE_BYTES, &file, err));
+    const fell_source *source = given ? given : &file;
     const fell_status status =
-        !s->folder || fell_recipe_has_map(source.text, source.size)
-            ? fell_recipe_parse_source(ctx, &source, s->materials->engine, NULL, &s->recipe, err)
+        !s->folder || fell_recipe_has_map(source->text, source->size)
+            ? fell_recipe_parse_source(ctx, source, s->materials->engine, NULL, &s->recipe, err)
             : FELL_OK;
-    fell_file_release(&source);
+    fell_file_release(&file);
     return status == FELL_OK && s->recipe ? check_paints(ctx, s, err) : status;
 }
 
@@ -112,7 +114,7 @@ static fell_status choose_source(const fell_context *ctx, fell_clonk_scenario *s
     const bool is_legacy = s->materials->engine == FELL_ENGINE_LEGACYCLONK;
     FELL_TRY(fell_settings_read(ctx, settings, desc, s->materials->engine, &s->settings, err));
     if (!s->folder)
-        return read_recipe(ctx, s, desc->path, err);
+        return read_recipe(ctx, s, desc->path, desc->recipe, err);
     if (s->settings.is_exact && desc->is_checked) {
         warn_of(ctx, settings->name, "with ExactLandscape=1 there is no map to check");
         return FELL_OK;
@@ -126,11 +128,12 @@ static fell_status choose_source(const fell_context *ctx, fell_clonk_scenario *s
     }
     g_autofree char *whole = fell_folder_find(s->folder, "Map.bmp");
     g_autofree char *other = fell_folder_find(s->folder, is_legacy ? "Landscape.bmp" : "MapFg.bmp");
-    g_autofree char *recipe = fell_folder_find(s->folder, "Landscape.txt");
+    g_autofree char *recipe =
+        desc->recipe ? g_strdup(desc->recipe->name) : fell_folder_find(s->folder, "Landscape.txt");
     if (whole || other)
         FELL_TRY(read_static_map(ctx, s, whole ? whole : other, err));
     else if (recipe)
-        FELL_TRY(read_recipe(ctx, s, recipe, err));
+        FELL_TRY(read_recipe(ctx, s, recipe, desc->recipe, err));
     if (recipe && !s->recipe)
         warn_of(ctx, recipe,
                 s->map ? "the game does not read this, since the scenario has a static map"

@@ -135,6 +135,8 @@ static fell_status draw(const fell_context *ctx, const fell_scripted_job *job, f
         .fill = {.terrain = "Sky"},
     };
     fell_edit *edit;
+    scene->trace = evaluator.trace;
+    FELL_TRY(fell_trace_start(scene->trace, scene->recipe, desc.width, desc.height, err));
     FELL_TRY(fell_map_create(ctx, &desc, map, err));
     FELL_TRY(fell_edit_begin(*map, NULL, &edit, err));
     FELL_TRY(choose_paints(scene, edit, err));

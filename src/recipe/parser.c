@@ -296,6 +296,7 @@ static fell_status parse_copy(fell_parser *p, const fell_token *name, const fell
     p->recipe->objects.count += span;
     object_at(p, copy)->offset = (uint32_t)name->offset;
     object_at(p, copy)->is_copy = true;
+    object_at(p, copy)->original = (uint32_t)from;
     return p->token.kind == '{' ? parse_body(p, copy) : FELL_OK;
 }
 
@@ -379,6 +380,7 @@ static fell_status parse_statement(fell_parser *p, size_t owner)
         FELL_TRY(parse_item(p, owner, &word));
         fell_object *item = object_at(p, index);
         item->joined_by = joined_by;
+        item->end = (uint32_t)(p->token.kind == ';' ? p->token.end : p->previous_end);
         if (item->levels >= object_at(p, owner)->levels)
             object_at(p, owner)->levels = item->levels + 1;
         const bool continues = p->token.kind && strchr("&|^", p->token.kind);
@@ -426,6 +428,7 @@ fell_status fell_parse_file_object(fell_parser *p)
                               : is_height ? FELL_OBJECT_HEIGHT
                                           : FELL_OBJECT_OVERLAY,
                               offset));
+    object_at(p, object)->end = (uint32_t)p->token.end;
     if (!FELL_RESERVE(&recipe->allocator, &recipe->statements, 1))
         return FELL_FAIL_MEMORY(p->err);
     if (is_map && (recipe->drawn == SIZE_MAX || p->include_depth <= p->map_depth)) {

@@ -226,6 +226,8 @@ static fell_status draw_rows(paint_state *painter, fell_edit *edit, uint16_t *ro
             if (painter->canceled)
                 return FELL_FAIL_CANCELED(err);
             row[x] = painter->top ? painter->top->paint : 0;
+            if (painter->top)
+                fell_trace_paint(painter->scene->trace, (fell_point){x, y}, painter->top->object);
             if (painter->marker && painter->top)
                 fell_marker_add(painter->marker, painter->top, FELL_MARK_DRAW, (fell_point){x, y});
         }

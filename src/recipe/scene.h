@@ -4,7 +4,7 @@
 
 #include "recipe/arithmetic.h"
 #include "recipe/random.h"
-#include "recipe/syntax.h"
+#include "recipe/trace.h"
 
 #include <fellmap/edit.h>
 #include <fellmap/unstable/evaluator.h>
@@ -42,6 +42,7 @@ typedef struct fell_scene {
     size_t point_count;
     fell_sines sines;
     fell_random *random; /* The game's numbers, as far as they have been drawn. */
+    fell_trace *trace;   /* May be NULL. */
 } fell_scene;
 
 /* `random` has given the map's size, and must outlive the scene. */

@@ -25,11 +25,12 @@ typedef struct fell_assignment {
 typedef struct fell_object {
     fell_object_kind kind;
     fell_operator joined_by;
-    uint32_t span;   /* How many objects this one and its contents are; 0 while it is open. */
-    uint32_t levels; /* How deep they go, itself included. */
-    uint32_t offset;
+    uint32_t span;        /* How many objects this one and its contents are; 0 while it is open. */
+    uint32_t levels;      /* How deep they go, itself included. */
+    uint32_t offset, end; /* Of its first word, and just past its last. */
     const char *name;
     bool is_copy;
+    uint32_t original;                  /* The template of a copy. */
     uint32_t assigned[FELL_ATTR_COUNT]; /* 1 + an index of an assignment, or 0. */
 } fell_object;
 

@@ -5,12 +5,15 @@
 #include <fellmap/recipe.h>
 #include <fellmap/unstable/work.h>
 
+typedef struct fell_trace fell_trace;
+
 typedef struct fell_evaluator {
     bool reference; /**< One cell at a time, on the calling thread, without any shortcut. */
     fell_cpu cpu;   /**< Otherwise: the tuned evaluator with these kernels. */
     /** Makes the fellmap engine's maps. Default: fell_map_create. */
     fell_status (*create_map)(const fell_context *ctx, const fell_map_desc *desc, fell_map **map,
                               fell_error *err);
+    fell_trace *trace; /**< To fill in; see <fellmap/unstable/trace.h>. May be NULL. */
 } fell_evaluator;
 
 FELL_API fell_status fell_recipe_generate_with(const fell_context *ctx, const fell_recipe *recipe,

@@ -2,6 +2,7 @@
 #ifndef FELL_UNSTABLE_RECIPES_H
 #define FELL_UNSTABLE_RECIPES_H
 
+#include <fellmap/unstable/error.h>
 #include <fellmap/unstable/wesnoth.h>
 
 /** The engine that fell_recipe_load picks for a path. */
@@ -11,6 +12,11 @@ FELL_API fell_engine fell_recipe_default_engine(const char *path);
 FELL_API const char *fell_recipe_builtin(size_t index, const char **text);
 /** Whether fell_recipe_load takes the path for the name of one. */
 FELL_API bool fell_recipe_is_builtin(const char *path);
+
+/** Like fell_recipe_load, for a text that takes the place of the file that `source` names. */
+FELL_API fell_status fell_recipe_parse_source(const fell_context *ctx, const fell_source *source,
+                                              fell_engine engine, const char *const *values,
+                                              fell_recipe **recipe, fell_error *err);
 
 /**
  * Makes a game with the terrain that is `named`, or else with the recipe's. For Wesnoth, its

@@ -4,6 +4,7 @@
 
 #include <fellmap/io.h>
 #include <fellmap/unstable/clonk.h>
+#include <fellmap/unstable/error.h>
 
 typedef struct fell_clonk_scenario fell_clonk_scenario;
 
@@ -12,6 +13,9 @@ FELL_API bool fell_path_is_scenario(const char *path);
 /** The same for materials. */
 FELL_API bool fell_path_is_materials(const char *path);
 
+/** The names of all materials, or of all textures, in no order. Free them with g_strfreev. */
+FELL_API char **fell_materials_names(const fell_materials *materials, bool of_textures);
+
 typedef struct fell_scenario_desc {
     const char *path;          /**< A scenario, or a Landscape.txt that stands alone. */
     const char *materials;     /**< The global folder. May be NULL. */
@@ -19,6 +23,7 @@ typedef struct fell_scenario_desc {
     int32_t players;           /**< Default: 1. */
     int32_t width, height;     /**< Take the place of the scenario's, unless 0. */
     bool is_checked;           /**< Also warns of all that is legal but hardly meant. */
+    const fell_source *recipe; /**< Takes the place of the Landscape.txt. May be NULL. */
 } fell_scenario_desc;
 
 typedef enum fell_map_source {

@@ -85,7 +85,7 @@ fell_status fell_arena_open(const fell_making *m, const fell_part *step, fell_ar
     const fell_view *view = fell_making_view(m);
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     *arena = (fell_arena){
-        m, .sides = fell_grid_sides(m->cells.grid), fell_view_playable(view),
+        m, step, .sides = fell_grid_sides(m->cells.grid), fell_view_playable(view),
         fell_alloc(&m->allocator, (size_t)all.width * (size_t)all.height, sizeof *arena->cells)};
     const bool is_land = fell_view_has_plane(view, FELL_PLANE_HEIGHT);
     if (is_land)
@@ -136,9 +136,11 @@ fell_status fell_arena_paint(fell_arena *arena, fell_point cell, const fell_pale
         fell_turning turning = {m->images.motions[i], .terrain = m->options.terrain};
         const fell_palette_entry turned = i > 0 ? fell_turn_entry(&turning, &mixed) : mixed;
         const fell_point image = fell_motion_of_cell(&turning.motion, cell);
-        if (fell_rect_has_point(arena->playable, image))
-            FELL_TRY(fell_edit_intern(arena->edit, &turned,
-                                      &arena->cells[fell_arena_index(arena, image)], err));
+        if (!fell_rect_has_point(arena->playable, image))
+            continue;
+        fell_trace_paint(m->evaluator.trace, image, arena->step->object);
+        FELL_TRY(fell_edit_intern(arena->edit, &turned,
+                                  &arena->cells[fell_arena_index(arena, image)], err));
     }
     return learn_palette(arena, err);
 }

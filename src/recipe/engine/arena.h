@@ -15,7 +15,8 @@ typedef struct fell_going {
 
 typedef struct fell_arena {
     const fell_making *m;
-    fell_edit *edit; /* NULL if it is only read. */
+    const fell_part *step;
+    fell_edit *edit; /* Both NULL if it is only read. */
     fell_pattern *pattern;
     int sides;
     fell_rect playable;

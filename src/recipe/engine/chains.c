@@ -74,6 +74,8 @@ void fell_tile_apply(fell_tile *tile, const fell_part *part, const float *streng
         lift(tile, part, strengths);
     else if (part->paints)
         paint(tile, part, strengths);
+    if (tile->m->evaluator.trace)
+        fell_tile_trace(tile, part, strengths);
 }
 
 fell_status fell_tile_chain(fell_tile *tile, const fell_part *first, int level, const float *within,

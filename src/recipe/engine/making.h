@@ -9,7 +9,7 @@
 #include "grid/motion.h"
 #include "recipe/engine/engine.h"
 #include "recipe/engine/numbers.h"
-#include "recipe/syntax.h"
+#include "recipe/trace.h"
 
 #include <fellmap/land.h>
 #include <fellmap/unstable/blocks.h>
@@ -242,6 +242,12 @@ static inline int fell_part_sides(const fell_making *m, const fell_part *step)
 
 fell_status fell_making_place_starts(fell_making *m, const fell_part *step, fell_error *err);
 fell_status fell_making_lay_roads(fell_making *m, const fell_part *step, fell_error *err);
+
+/* tracing.c: these do nothing without a trace. */
+/* Credits the finished map's water to the steps that poured it. */
+fell_status fell_making_trace_water(const fell_making *m, fell_error *err);
+/* Goes over from the land's cells to the sampled ones. */
+fell_status fell_making_trace_samples(const fell_making *m, fell_error *err);
 
 /* run.c */
 fell_status fell_making_create_map(const fell_making *m, const fell_lattice *cells,

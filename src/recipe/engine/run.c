@@ -105,6 +105,7 @@ static fell_status start_map(fell_making *m, bool *is_painted, fell_error *err)
                    : m->target;
     m->vertices = fell_making_lattice(m, FELL_GRID_SQUARE, fell_max(m->world.x, 2),
                                       fell_max(m->world.y, 2), true);
+    FELL_TRY(fell_trace_start(m->evaluator.trace, m->recipe, m->cells.width, m->cells.height, err));
     FELL_TRY(fell_making_create_map(m, &m->cells, &fill, &m->map, err));
     FELL_TRY(fell_edit_begin(m->map, NULL, &edit, err));
     return fell_making_commit(m->map, edit, lay_ground(m, edit, err), err);
@@ -249,6 +250,7 @@ static fell_status make(fell_making *m, fell_error *err)
     if (!is_painted)
         FELL_TRY(fell_making_paint(m, NULL, NULL, err));
     FELL_TRY(run_steps(m, err));
+    FELL_TRY(fell_making_trace_water(m, err));
     fell_edit *edit;
     FELL_TRY(fell_edit_begin(m->map, NULL, &edit, err));
     return fell_making_commit(m->map, edit, fell_making_trim(m, edit, err), err);

@@ -235,6 +235,7 @@ static fell_status sample(const sampler *s, uint32_t *known, fell_map **map, fel
     FELL_TRY(survey(s, err));
     join_corners(s);
     thin(s);
+    FELL_TRY(fell_making_trace_samples(s->m, err));
     fell_entry_text storage;
     const fell_palette_entry first = fell_view_palette_entry(s->land, 0);
     const fell_palette_entry fill = fell_making_translate(s->m, &first, &storage);

@@ -118,6 +118,8 @@ static fell_status copy(const fell_making *m, fell_edit *edit, fell_plane plane,
     const fell_images images = plane == FELL_PLANE_TERRAIN
                                    ? m->images
                                    : images_of(m->recipe->symmetry, FELL_GRID_SQUARE, all);
+    const fell_trace *trace = m->evaluator.trace;
+    const fell_rect traced = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     fell_turning turnings[FELL_MOST_IMAGES];
     for (int i = 0; i < images.count; i++) {
         turnings[i] =
@@ -132,6 +134,8 @@ static fell_status copy(const fell_making *m, fell_edit *edit, fell_plane plane,
             const int image = find_original(&images, all, at, &original);
             uint16_t *value = &values[(size_t)at.y * (size_t)all.width + (size_t)at.x];
             *value = values[(size_t)original.y * (size_t)all.width + (size_t)original.x];
+            if (trace && fell_rect_has_point(traced, at) && fell_rect_has_point(traced, original))
+                *fell_trace_cell(trace, at) = *fell_trace_cell(trace, original);
             if (image > 0 && plane == FELL_PLANE_TERRAIN)
                 FELL_TRY(fell_translation_apply(&translations[image], value, err));
         }
@@ -188,6 +192,7 @@ fell_status fell_making_trim(const fell_making *m, fell_edit *edit, fell_error *
             uint16_t index;
             if (!is_cut_off(m, at))
                 continue;
+            fell_trace_paint(m->evaluator.trace, at, m->parts->object);
             FELL_TRY(fell_edit_intern(edit, &edge, &index, err));
             FELL_TRY(fell_edit_fill(edit, FELL_PLANE_TERRAIN, (fell_rect){at.x, at.y, 1, 1}, index,
                                     err));

@@ -92,6 +92,9 @@ void fell_part_gauge_noise(fell_tile *tile, fell_part *part);
 /* Applies the layer's rotation and offset to `count` places. */
 void fell_part_move(const fell_making *m, const fell_part *part, size_t count, float *u, float *v);
 
+/* tracing.c: records where a layer has painted or raised. */
+void fell_tile_trace(const fell_tile *tile, const fell_part *part, const float *strengths);
+
 /* chains.c */
 /* Lets one layer paint or raise. */
 void fell_tile_apply(fell_tile *tile, const fell_part *part, const float *strengths);

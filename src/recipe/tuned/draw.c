@@ -11,6 +11,19 @@ typedef struct tile_canvas {
     uint16_t *tile;
 } tile_canvas;
 
+static void paint(const tile_canvas *canvas, const fell_layer *layer, const fell_cells *cells)
+{
+    fell_trace *trace = canvas->worker->plan->scene->trace;
+    canvas->worker->kernels->paint(cells, layer->paint, canvas->tile);
+    for (int32_t i = 0; trace && i < (int32_t)FELL_TILE_WORDS; i++) {
+        for (uint64_t word = cells->words[i]; word; word &= word - 1) {
+            const int32_t x = canvas->corner.x + i % FELL_ROW_WORDS * 64 + fell_lowest_bit(word);
+            fell_trace_paint(trace, (fell_point){x, canvas->corner.y + i / FELL_ROW_WORDS},
+                             layer->object);
+        }
+    }
+}
+
 static bool paint_chain(const tile_canvas *canvas, const fell_layer *last, fell_cells *open);
 
 /* Takes the cells that it paints out of `open`, and returns whether any are left. */
@@ -43,7 +56,7 @@ static bool paint_chain(const tile_canvas *canvas, const fell_layer *last, fell_
         if (any_left && last->mask)
             any_open = fell_cells_or(open, open, hit);
         else if (any_left)
-            worker->kernels->paint(hit, last->paint, canvas->tile);
+            paint(canvas, last, hit);
     }
     worker->free_cells--;
     return any_open;

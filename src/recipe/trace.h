@@ -1,0 +1,45 @@
+/* What the evaluators record for <fellmap/unstable/trace.h>. */
+#ifndef FELL_RECIPE_TRACE_H
+#define FELL_RECIPE_TRACE_H
+
+#include "recipe/syntax.h"
+
+#include <fellmap/unstable/trace.h>
+
+#define FELL_MOST_SHAPERS 32
+
+typedef struct fell_traced_cell {
+    uint32_t painter; /* An object, counted from the map. */
+    uint32_t shapers; /* A bit for each that had a part in its land or its water. */
+} fell_traced_cell;
+
+struct fell_trace {
+    fell_allocator allocator;
+    const fell_recipe *recipe;
+    const fell_object *map;
+    int32_t width, height;
+    fell_traced_cell *cells;
+    const fell_object *shapers[FELL_MOST_SHAPERS];
+    bool *is_selected; /* For each object of the map. */
+    uint32_t selected_shapers;
+};
+
+/* Starts afresh, with all cells left to the map. Does nothing if `trace` is NULL. */
+fell_status fell_trace_start(fell_trace *trace, const fell_recipe *recipe, int32_t width,
+                             int32_t height, fell_error *err);
+/* 0 for an object that has none. */
+uint32_t fell_trace_shaper_bit(const fell_trace *trace, const fell_object *object);
+
+static inline fell_traced_cell *fell_trace_cell(const fell_trace *trace, fell_point cell)
+{
+    return &trace->cells[(size_t)cell.y * (size_t)trace->width + (size_t)cell.x];
+}
+
+/* Does nothing if `trace` is NULL. */
+static inline void fell_trace_paint(fell_trace *trace, fell_point cell, const fell_object *painter)
+{
+    if (trace)
+        fell_trace_cell(trace, cell)->painter = (uint32_t)(painter - trace->map);
+}
+
+#endif
