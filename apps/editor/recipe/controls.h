@@ -1,0 +1,23 @@
+/* The fields for a draft's seed, size, grid and engine. */
+#ifndef EDITOR_RECIPE_CONTROLS_H
+#define EDITOR_RECIPE_CONTROLS_H
+
+#include "base/commands.h"
+#include "recipe/maker.h"
+
+typedef struct controls {
+    /* For the caller to set. */
+    draft *draft;
+    void (*reseeded)(void *data);
+    void (*changed)(void *data); /* Anything but the seed. */
+    void *data;
+    GtkWidget *seed, *grid;
+} controls;
+
+/* Adds the command "shuffle", and gives a row of fields. The controls must not move afterward. */
+GtkWidget *controls_build(controls *c, commands *set);
+void controls_set_seed(controls *c, int32_t seed);
+/* The Clonk engines have no choice of grid. */
+void controls_follow_engine(controls *c, fell_engine engine);
+
+#endif

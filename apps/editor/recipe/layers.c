@@ -1,0 +1,155 @@
+#include "recipe/layers.h"
+
+#include "base/widgets.h"
+#include "canvas/sketch.h"
+
+#define LIGHT_LINE 0xFFFF40E0U
+#define LIGHT_TINT 0x30FF40E0U
+
+struct layers {
+    const draft *draft;
+    EditorCanvas *canvas;
+    commands *commands;
+    preview_listener listener;
+    GtkWidget *label;
+    const maker *shown;
+    size_t cursor;
+    bool is_lit;
+    fell_traced_layer lit;
+};
+
+/* The text may have changed since the picture was made. What lies between goes to its start. */
+static size_t carry_offset(size_t offset, const char *from, const char *to)
+{
+    size_t start = 0;
+    while (from[start] && from[start] == to[start])
+        start++;
+    size_t from_end = strlen(from);
+    size_t to_end = strlen(to);
+    for (; MIN(from_end, to_end) > start && from[from_end - 1] == to[to_end - 1]; to_end--)
+        from_end--;
+    return offset < from_end ? MIN(offset, start) : offset - from_end + to_end;
+}
+
+static char *name_of(const layers *l, const fell_traced_layer *layer)
+{
+    GString *text = g_string_new(layer->kind);
+    if (*layer->name)
+        g_string_append_printf(text, " %s", layer->name);
+    if (layer->place != layer->offset) {
+        fell_error place = {0};
+        fell_recipe_locate(l->shown->recipe, layer->place, &place);
+        g_autofree char *file = g_path_get_basename(place.file);
+        g_string_append_printf(text, " in “%s”, line %d", file, place.line);
+        return g_string_free(text, FALSE);
+    }
+    const char *now = l->draft->text;
+    int line = 1;
+    for (size_t i = carry_offset(layer->offset, l->shown->draft.text, now); i > 0; i--)
+        line += now[i - 1] == '\n';
+    g_string_append_printf(text, ", line %d", line);
+    return g_string_free(text, FALSE);
+}
+
+static void describe_cell(const layers *l, fell_point cell)
+{
+    const fell_view *view = fell_map_view(l->shown->map);
+    uint16_t index = 0;
+    fell_view_read(view, FELL_PLANE_TERRAIN, (fell_rect){cell.x, cell.y, 1, 1}, &index, 1, NULL);
+    const fell_palette_entry entry = fell_view_palette_entry(view, index);
+    fell_traced_layer layer;
+    g_autofree char *name =
+        fell_trace_find(l->shown->trace, cell, &layer) ? name_of(l, &layer) : NULL;
+    label_printf(l->label, "%s%s%s%s%s", fell_entry_join(&entry).text, *entry.texture ? "-" : "",
+                 entry.texture, name ? " from " : "", name ? name : "");
+}
+
+static void describe(layers *l)
+{
+    const pointer *p = l->shown ? canvas_pointer(l->canvas) : NULL;
+    g_autofree char *name = l->is_lit ? name_of(l, &l->lit) : NULL;
+    if (p && p->is_on_map)
+        describe_cell(l, p->cell);
+    else
+        label_printf(l->label, "%s%s", name ? "Lit: " : "", name ? name : "");
+}
+
+static void light(void *data)
+{
+    layers *l = data;
+    const size_t before = l->is_lit ? l->lit.place : SIZE_MAX;
+    l->is_lit =
+        l->shown && commands_is_on(l->commands, "light") &&
+        fell_trace_select(l->shown->trace,
+                          carry_offset(l->cursor, l->draft->text, l->shown->draft.text), &l->lit);
+    if (before != (l->is_lit ? l->lit.place : SIZE_MAX))
+        gtk_widget_queue_draw(GTK_WIDGET(l->canvas));
+    describe(l);
+}
+
+static bool is_selected(const void *trace, fell_point cell)
+{
+    return fell_trace_is_selected(trace, cell);
+}
+
+static void draw_light(void *data, GtkSnapshot *snapshot)
+{
+    const layers *l = data;
+    if (l->is_lit)
+        sketch_cells(l->canvas, snapshot,
+                     (cell_set){fell_view_bounds(fell_map_view(l->shown->map), FELL_PLANE_TERRAIN),
+                                is_selected, l->shown->trace},
+                     LIGHT_LINE, LIGHT_TINT);
+}
+
+static void pick(void *data, const pointer *p)
+{
+    const layers *l = data;
+    fell_traced_layer layer;
+    if (l->shown && !p->is_secondary && fell_trace_find(l->shown->trace, p->cell, &layer) &&
+        layer.offset != SIZE_MAX)
+        l->listener.picked(l->listener.data,
+                           carry_offset(layer.offset, l->shown->draft.text, l->draft->text));
+}
+
+layers *layers_create(const draft *d, EditorCanvas *canvas, commands *set,
+                      preview_listener listener)
+{
+    static const tool picker = {.release = pick};
+    static const command table[] = {
+        {"light", "Light Up the Layer at the Cursor", "<Control>l", light,
+         "display-brightness-symbolic", true},
+        {0},
+    };
+    layers *l = g_new(layers, 1);
+    *l = (layers){d, canvas, set, listener, .label = line_new("", "")};
+    g_object_set(l->label, "hexpand", TRUE, "xalign", 1.0F, NULL);
+    commands_add(set, "View", table, l);
+    commands_switch(set, "light", true);
+    canvas_set_tool(canvas, &picker, l);
+    canvas_add_overlay(canvas, draw_light, l);
+    g_signal_connect_swapped(canvas, "pointed", G_CALLBACK(describe), l);
+    return l;
+}
+
+void layers_destroy(layers *l)
+{
+    g_free(l);
+}
+
+GtkWidget *layers_label(const layers *l)
+{
+    return l->label;
+}
+
+void layers_follow(layers *l, const maker *shown)
+{
+    l->shown = shown;
+    light(l);
+}
+
+void layers_point_at(layers *l, size_t offset)
+{
+    l->cursor = offset;
+    light(l);
+}

@@ -1,0 +1,13 @@
+/* A list of the materials and textures that a recipe can name. */
+#ifndef EDITOR_RECIPE_MATERIALS_H
+#define EDITOR_RECIPE_MATERIALS_H
+
+#include "recipe/maker.h"
+#include "recipe/text_pane.h"
+
+/* A click inserts a name in `text`. */
+GtkWidget *materials_new(text_pane *text);
+/* Those of the maker's set or scenario, or else those in its map. */
+void materials_show(GtkWidget *materials, const maker *m);
+
+#endif

@@ -1,0 +1,19 @@
+/* A worker that starts over whenever its work goes stale, and is never waited for. */
+#ifndef EDITOR_RECIPE_PACER_H
+#define EDITOR_RECIPE_PACER_H
+
+#include "base/worker.h"
+
+typedef struct pacer {
+    worker *worker;
+    void (*start)(void *data); /* Starts a job on the worker. */
+    void *data;
+    guint timer; /* While it runs, what the worker does is stale. */
+} pacer;
+
+/* Cancels the job, and calls `start` once it has ended and the user has paused. */
+void pacer_restart(pacer *p);
+/* Waits for the job to end. The worker is left to be destroyed. */
+void pacer_stop(pacer *p);
+
+#endif

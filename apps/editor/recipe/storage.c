@@ -1,0 +1,276 @@
+#include "recipe/storage.h"
+
+#include "base/dialogs.h"
+#include "map/recovery.h"
+#include "recipe/text_file.h"
+
+#include <fellmap/unstable/recipes.h>
+
+#define NO_LANDSCAPE                               \
+    "// This scenario has no Landscape.txt yet.\n" \
+    "// Write a map here and save it to give it one.\n"
+
+enum {
+    WATCH_MS = 700
+};
+
+struct storage {
+    EditorPage *page;
+    GtkTextBuffer *buffer;
+    draft *draft;
+    void (*moved)(void *data);
+    void *data;
+    char *saved_text;
+    text_manner manner;
+    char *stamp, *noticed_stamp; /* When it was read or saved, and when it was last looked at. */
+    char *target;                /* Of the save that is under way. */
+    guint watch;
+};
+
+static void replace(char **old, char *text)
+{
+    g_free(*old);
+    *old = text;
+}
+
+const char *storage_builtin(const char *path, const char **text)
+{
+    g_autofree char *base = g_path_get_basename(path);
+    const bool is_bare = g_str_equal(base, path);
+    const char *name;
+    for (size_t i = 0; (name = fell_recipe_builtin(i, text)); i++)
+        if (g_str_equal(name, base))
+            return is_bare || !g_file_test(path, G_FILE_TEST_EXISTS) ? name : NULL;
+    return NULL;
+}
+
+char *storage_find_landscape(const char *folder)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));)
+        if (g_ascii_strcasecmp(name, "Landscape.txt") == 0)
+            return g_build_filename(folder, name, NULL);
+    return NULL;
+}
+
+void storage_follow_text(const storage *s)
+{
+    page_set_unsaved(s->page, g_strcmp0(s->draft->text, s->saved_text) != 0);
+}
+
+static void agree_with_disk(storage *s, const char *text)
+{
+    replace(&s->saved_text, g_strdup(text));
+    replace(&s->stamp, file_stamp(s->draft->file));
+    replace(&s->noticed_stamp, g_strdup(s->stamp));
+    page_banner(s->page, "changed", NULL, NULL);
+    storage_follow_text(s);
+}
+
+static gboolean watch(void *data)
+{
+    storage *s = data;
+    g_autofree char *stamp = page_path(s->page) ? file_stamp(s->draft->file) : NULL;
+    if (!page_path(s->page) || g_strcmp0(stamp, s->noticed_stamp) == 0)
+        return G_SOURCE_CONTINUE;
+    page_banner(s->page, "changed",
+                stamp ? "The file has changed on disk." : "The file is no longer on disk.",
+                stamp ? "reload" : "save");
+    if (!stamp) {
+        g_clear_pointer(&s->saved_text, g_free);
+        storage_follow_text(s);
+    }
+    replace(&s->noticed_stamp, g_steal_pointer(&stamp));
+    return G_SOURCE_CONTINUE;
+}
+
+static void put_cursor(GtkTextBuffer *buffer, int offset)
+{
+    GtkTextIter place;
+    gtk_text_buffer_get_iter_at_offset(buffer, &place, offset);
+    gtk_text_buffer_place_cursor(buffer, &place);
+}
+
+/* As one step, so that undoing brings back what was typed. */
+static void reload(void *data)
+{
+    storage *s = data;
+    g_autofree char *text = NULL;
+    fell_error err;
+    if (text_file_read(s->draft->file, &text, &s->manner, &err) != FELL_OK) {
+        dialog_error(GTK_WIDGET(s->page), "Cannot Reload the Recipe", &err);
+        return;
+    }
+    int cursor;
+    g_object_get(s->buffer, "cursor-position", &cursor, NULL);
+    GtkTextIter start;
+    GtkTextIter end;
+    gtk_text_buffer_get_bounds(s->buffer, &start, &end);
+    gtk_text_buffer_begin_user_action(s->buffer);
+    gtk_text_buffer_delete(s->buffer, &start, &end);
+    gtk_text_buffer_insert(s->buffer, &start, text, -1);
+    gtk_text_buffer_end_user_action(s->buffer);
+    put_cursor(s->buffer, cursor);
+    agree_with_disk(s, text);
+}
+
+static char *example_text(void)
+{
+    g_autoptr(GBytes) bytes =
+        g_resources_lookup_data("/org/fellmap/Editor/recipe/new.recipe", 0, NULL);
+    return g_strdup(g_bytes_get_data(bytes, NULL));
+}
+
+static fell_status open_scenario(storage *s, const char *folder, char **text, fell_error *err)
+{
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return FELL_FAIL(err, FELL_ERROR_INPUT,
+                         "the scenario is packed; unpack a copy of it with 'c4group NAME -x'");
+    draft *d = s->draft;
+    d->scenario = g_canonicalize_filename(folder, NULL);
+    d->file = storage_find_landscape(d->scenario);
+    if (d->file)
+        return text_file_read(d->file, text, &s->manner, err);
+    d->file = g_build_filename(d->scenario, "Landscape.txt", NULL);
+    *text = g_strdup(NO_LANDSCAPE);
+    return FELL_OK;
+}
+
+static fell_status open_path(storage *s, const char *path, char **text, fell_error *err)
+{
+    g_autofree char *base = g_path_get_basename(path);
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_ascii_strcasecmp(base, "Scenario.txt") == 0)
+        return open_scenario(s, folder, text, err);
+    if (fell_path_is_scenario(path) || g_file_test(path, G_FILE_TEST_IS_DIR))
+        return open_scenario(s, path, text, err);
+    s->draft->file = g_canonicalize_filename(path, NULL);
+    return text_file_read(path, text, &s->manner, err);
+}
+
+fell_status storage_open(storage *s, const char *path, fell_error *err)
+{
+    draft *d = s->draft;
+    g_autofree char *text = NULL;
+    const char *builtin_text;
+    const char *builtin = path ? storage_builtin(path, &builtin_text) : NULL;
+    if (path && !builtin) {
+        FELL_TRY(open_path(s, path, &text, err));
+        page_set_file(s->page, d->scenario ? d->scenario : d->file, NULL);
+    } else {
+        g_autofree char *name = g_strconcat(builtin ? builtin : "Untitled", ".recipe", NULL);
+        d->file = g_strdup(builtin ? builtin : name);
+        text = builtin ? g_strdup(builtin_text) : example_text();
+        page_set_file(s->page, NULL, name);
+    }
+    gtk_text_buffer_begin_irreversible_action(s->buffer);
+    gtk_text_buffer_set_text(s->buffer, text, -1);
+    gtk_text_buffer_end_irreversible_action(s->buffer);
+    put_cursor(s->buffer, 0);
+    agree_with_disk(s, text);
+    s->watch = g_timeout_add(WATCH_MS, watch, s);
+    return FELL_OK;
+}
+
+static void write_target(storage *s, text_manner manner)
+{
+    draft *d = s->draft;
+    fell_error err;
+    if (text_file_write(s->target, d->text, manner, &err) != FELL_OK) {
+        page_end_save(s->page, false);
+        dialog_error(GTK_WIDGET(s->page), "Cannot Save the Recipe", &err);
+        return;
+    }
+    s->manner = manner;
+    if (!g_str_equal(s->target, d->file)) {
+        replace(&d->file, g_strdup(s->target));
+        g_clear_pointer(&d->scenario, g_free);
+        page_set_file(s->page, d->file, NULL);
+        s->moved(s->data);
+    }
+    agree_with_disk(s, d->text);
+    page_end_save(s->page, true);
+}
+
+static void settle_encoding(void *data, answer a)
+{
+    storage *s = data;
+    if (a == ANSWER_CANCEL)
+        page_end_save(s->page, false);
+    else
+        write_target(s, (text_manner){s->manner.has_bom, false, s->manner.has_crlf});
+}
+
+static void save_to(void *data, const char *path)
+{
+    storage *s = data;
+    replace(&s->target, g_strdup(path));
+    if (!path)
+        page_end_save(s->page, false);
+    else if (text_fits(s->draft->text, s->manner))
+        write_target(s, s->manner);
+    else
+        dialog_ask(GTK_WIDGET(s->page),
+                   (question){"Save as UTF-8?",
+                              "The file is in Latin-1, which lacks some characters of the text.",
+                              .accept = "_Save as UTF-8"},
+                   settle_encoding, s);
+}
+
+static void save_as(void *data)
+{
+    static const char *const filters[] = {"Recipes|*.recipe *.txt", "All Files|*", NULL};
+    storage *s = data;
+    dialog_choose_file(GTK_WIDGET(s->page),
+                       (file_wish){"Save Recipe", GTK_FILE_CHOOSER_ACTION_SAVE,
+                                   page_path(s->page) ? s->draft->file : page_name(s->page),
+                                   filters},
+                       save_to, s);
+}
+
+static void settle_conflict(void *data, answer a)
+{
+    storage *s = data;
+    save_to(s, a == ANSWER_CANCEL ? NULL : s->draft->file);
+}
+
+static void save(void *data)
+{
+    storage *s = data;
+    g_autofree char *stamp = file_stamp(s->draft->file);
+    if (!page_path(s->page))
+        save_as(s);
+    else if (!stamp || g_strcmp0(stamp, s->stamp) == 0)
+        save_to(s, s->draft->file);
+    else
+        dialog_ask(GTK_WIDGET(s->page),
+                   (question){"Replace the Changed File?",
+                              "The file has changed on disk. Saving loses those changes.",
+                              .destroy = "_Replace"},
+                   settle_conflict, s);
+}
+
+storage *storage_create(EditorPage *page, GtkTextBuffer *buffer, draft *d,
+                        void (*moved)(void *data), void *data)
+{
+    static const command table[] = {
+        {"save", "Save", "<Control>s", .run = save},
+        {"save-as", "Save As…", "<Control><Shift>s", .run = save_as},
+        {"reload", "Reload", .run = reload},
+        {0},
+    };
+    storage *s = g_new(storage, 1);
+    *s = (storage){page, buffer, d, moved, .data = data};
+    commands_add(page_commands(page), "File", table, s);
+    return s;
+}
+
+void storage_destroy(storage *s)
+{
+    g_clear_handle_id(&s->watch, g_source_remove);
+    g_free(s->saved_text);
+    g_free(s->stamp);
+    g_free(s->noticed_stamp);
+    g_free(s->target);
+    g_free(s);
+}

@@ -1,0 +1,28 @@
+/* A recipe's file: opening, saving, and changes that others make to it. */
+#ifndef EDITOR_RECIPE_STORAGE_H
+#define EDITOR_RECIPE_STORAGE_H
+
+#include "base/page.h"
+#include "recipe/maker.h"
+
+typedef struct storage storage;
+
+/*
+ * Adds "save", "save-as" and "reload". It keeps the draft's `file` and `scenario`, and calls
+ * `moved` when they change. The draft's `text` must follow the buffer.
+ */
+storage *storage_create(EditorPage *page, GtkTextBuffer *buffer, draft *d,
+                        void (*moved)(void *data), void *data);
+void storage_destroy(storage *s);
+
+/* Takes a path as recipe_page_new does. */
+fell_status storage_open(storage *s, const char *path, fell_error *err);
+/* Tells the page whether the draft's text is the saved one. */
+void storage_follow_text(const storage *s);
+
+/* The built-in recipe that a path means, or NULL. The command line makes paths of bare names. */
+const char *storage_builtin(const char *path, const char **text);
+/* The path of a folder's Landscape.txt in whatever letter case, or NULL. */
+char *storage_find_landscape(const char *folder);
+
+#endif
