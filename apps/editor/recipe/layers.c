@@ -3,8 +3,12 @@
 #include "base/widgets.h"
 #include "canvas/sketch.h"
 
-#define LIGHT_LINE 0xFFFF40E0U
-#define LIGHT_TINT 0x30FF40E0U
+#define WHITE 0xFFFFFFFFU
+#define SHADE 0x58000000U
+
+enum {
+    LEAST_OUTLINED_CELL = 6 /* Smaller ones sketch_cells only fills. */
+};
 
 struct layers {
     const draft *draft;
@@ -87,19 +91,39 @@ static void light(void *data)
     describe(l);
 }
 
-static bool is_selected(const void *trace, fell_point cell)
+static bool is_unlit(const void *data, fell_point cell)
 {
-    return fell_trace_is_selected(trace, cell);
+    return !fell_trace_is_selected(((const layers *)data)->shown->trace, cell);
 }
 
+/* About two pixels wide, and outside, so that a thin layer keeps its color. */
+static bool is_rim(const void *data, fell_point cell)
+{
+    const layers *l = data;
+    const int32_t reach = MAX(1, (int32_t)(2 / layout_pitch(canvas_layout(l->canvas)).y));
+    return is_unlit(l, cell) && !(is_unlit(l, (fell_point){cell.x - reach, cell.y}) &&
+                                  is_unlit(l, (fell_point){cell.x + reach, cell.y}) &&
+                                  is_unlit(l, (fell_point){cell.x, cell.y - reach}) &&
+                                  is_unlit(l, (fell_point){cell.x, cell.y + reach}));
+}
+
+/* A tint would pass for a material, so all the rest is shaded instead. */
 static void draw_light(void *data, GtkSnapshot *snapshot)
 {
     const layers *l = data;
-    if (l->is_lit)
-        sketch_cells(l->canvas, snapshot,
-                     (cell_set){fell_view_bounds(fell_map_view(l->shown->map), FELL_PLANE_TERRAIN),
-                                is_selected, l->shown->trace},
-                     LIGHT_LINE, LIGHT_TINT);
+    const layout *cells = canvas_layout(l->canvas);
+    /* With a margin, so that no line goes around the map. */
+    const fell_rect all = {-1, -1, cells->columns + 2, cells->rows + 2};
+    if (!l->is_lit)
+        return;
+    if (cells->cell >= LEAST_OUTLINED_CELL) {
+        sketch_cells(l->canvas, snapshot, (cell_set){all, is_unlit, l}, WHITE, SHADE);
+        return;
+    }
+    gtk_snapshot_push_opacity(snapshot, 0.6);
+    sketch_cells(l->canvas, snapshot, (cell_set){all, is_unlit, l}, SHADE, SHADE);
+    gtk_snapshot_pop(snapshot);
+    sketch_cells(l->canvas, snapshot, (cell_set){all, is_rim, l}, WHITE, WHITE);
 }
 
 static void pick(void *data, const pointer *p)

@@ -26,8 +26,7 @@ static const item *item_of(const materials *m, GtkListBoxRow *row)
 
 static void add(GArray *items, const char *name, const char *title, uint32_t color, bool is_texture)
 {
-    const item one = {g_intern_string(name), g_intern_string(g_str_equal(title, name) ? "" : title),
-                      color, is_texture};
+    const item one = {g_intern_string(name), g_intern_string(title), color, is_texture};
     for (guint i = 0; i < items->len; i++)
         if (memcmp(&one, &g_array_index(items, item, i), sizeof one) == 0)
             return;
@@ -42,6 +41,13 @@ static void add_name(GArray *items, const char *name, bool is_texture)
             is_texture);
 }
 
+/* Codes such as "Gg" need their names beside them, but words do not. */
+static bool is_telling(const fell_terrain *terrain)
+{
+    const char *id = terrain->id + (*terrain->id == '^');
+    return strlen(id) < 4 || !g_str_match_string(id, terrain->name, FALSE);
+}
+
 static void add_set(GArray *items, const fell_terrain_set *set)
 {
     size_t count;
@@ -49,7 +55,7 @@ static void add_set(GArray *items, const fell_terrain_set *set)
         fell_entry_text storage;
         const fell_palette_entry entry = fell_entry_split(at->id, &storage);
         if (!(at->traits & (FELL_TRAIT_HIDDEN | FELL_TRAIT_DEPRECATED)))
-            add(items, at->id, g_str_equal(at->id + (*at->id == '^'), at->name) ? "" : at->name,
+            add(items, at->id, is_telling(at) ? at->name : "",
                 fell_terrain_set_describe(set, &entry).color, false);
     }
 }

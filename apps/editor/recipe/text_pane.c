@@ -9,6 +9,7 @@
 enum {
     DRAWER_HEIGHT = 120,
     MOST_PROBLEMS = 30,
+    WRAP_INDENT = 56,
 };
 
 /* Each name is that of a style class, a category of marks and a tag. */
@@ -44,8 +45,8 @@ static void add_severity(const text_pane *pane, const struct severity *s, int pr
 {
     const GdkRGBA ink = rgba_of(s->color);
     const GdkRGBA ground = rgba_of((s->color & 0xFFFFFF) | 0x30000000);
-    g_autoptr(GtkSourceMarkAttributes) look = g_object_new(
-        GTK_SOURCE_TYPE_MARK_ATTRIBUTES, "background", &ground, "icon-name", s->icon, NULL);
+    g_autoptr(GtkSourceMarkAttributes) look =
+        g_object_new(GTK_SOURCE_TYPE_MARK_ATTRIBUTES, "background", &ground, NULL);
     gtk_source_view_set_mark_attributes(GTK_SOURCE_VIEW(pane->view), s->name, look, priority);
     gtk_text_buffer_create_tag(pane->buffer, s->name, "underline", PANGO_UNDERLINE_ERROR,
                                "underline-rgba", &ink, NULL);
@@ -77,11 +78,11 @@ void text_pane_build(text_pane *pane)
 {
     g_autoptr(GtkSourceBuffer) buffer = gtk_source_buffer_new_with_language(language());
     pane->buffer = GTK_TEXT_BUFFER(buffer);
-    pane->view =
-        g_object_new(GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "monospace", TRUE, "show-line-numbers",
-                     TRUE, "show-line-marks", TRUE, "auto-indent", TRUE,
-                     "insert-spaces-instead-of-tabs", TRUE, "indent-width", 2, "tab-width", 4,
-                     "wrap-mode", GTK_WRAP_WORD_CHAR, "top-margin", 6, "bottom-margin", 6, NULL);
+    pane->view = g_object_new(
+        GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "monospace", TRUE, "show-line-numbers", TRUE,
+        "highlight-current-line", TRUE, "indent", -WRAP_INDENT, "left-margin", 6, "auto-indent",
+        TRUE, "insert-spaces-instead-of-tabs", TRUE, "indent-width", 2, "tab-width", 4, "wrap-mode",
+        GTK_WRAP_WORD_CHAR, "top-margin", 6, "bottom-margin", 6, NULL);
     gtk_accessible_update_property(GTK_ACCESSIBLE(pane->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    "Recipe", -1);
     follow_colors(buffer);
@@ -142,7 +143,8 @@ static void add_problem(text_pane *pane, const char *file, fell_error problem)
     GtkWidget *label = paragraph_new(words, "");
     if (is_here)
         label_printf(label, "Line %d: %s", problem.line, words);
-    gtk_widget_set_hexpand(label, TRUE);
+    /* The drawer takes its height from this width. */
+    g_object_set(label, "hexpand", TRUE, "max-width-chars", 60, NULL);
     GtkWidget *icon =
         widget_describe(styled(gtk_image_new_from_icon_name(s->icon), s->name), s->name);
     GObject *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", styled(ROW(8, icon, label), "bar"),
