@@ -96,6 +96,8 @@ static void editor_page_init(EditorPage *page)
     gtk_overlay_add_overlay(overlay, page->shield);
     page->toasts = g_object_new(ADW_TYPE_TOAST_OVERLAY, "child", overlay, NULL);
     adw_bin_set_child(ADW_BIN(page), GTK_WIDGET(page->toasts));
+    /* A page from the command line comes to the front before its window is shown. */
+    g_signal_connect_after(page, "map", G_CALLBACK(page_focus), NULL);
 }
 
 EditorPage *page_new(const page_kind *kind, void *owner)

@@ -7,7 +7,7 @@
 
 typedef struct controls {
     /* For the caller to set. */
-    draft *draft;
+    recipe_draft *draft;
     void (*reseeded)(void *data);
     void (*changed)(void *data); /* Anything but the seed. */
     void *data;

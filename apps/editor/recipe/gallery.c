@@ -13,7 +13,7 @@ enum {
 };
 
 struct gallery {
-    const draft *draft;
+    const recipe_draft *draft;
     void (*picked)(void *data, int32_t seed);
     void *data;
     pacer pacer;
@@ -168,7 +168,7 @@ static GtkWidget *turner_new(gallery *g, const char *icon, const char *name,
     return widget_describe(styled(button, "flat"), name);
 }
 
-gallery *gallery_create(const draft *d, void (*picked)(void *data, int32_t seed), void *data)
+gallery *gallery_create(const recipe_draft *d, void (*picked)(void *data, int32_t seed), void *data)
 {
     gallery *g = g_new(gallery, 1);
     *g = (gallery){d, picked, data, .pacer = {worker_create(), start, .data = g}};

@@ -7,7 +7,8 @@
 typedef struct gallery gallery;
 
 /* `d` must outlive it. */
-gallery *gallery_create(const draft *d, void (*picked)(void *data, int32_t seed), void *data);
+gallery *gallery_create(const recipe_draft *d, void (*picked)(void *data, int32_t seed),
+                        void *data);
 void gallery_destroy(gallery *g);
 GtkWidget *gallery_widget(const gallery *g);
 

@@ -11,7 +11,7 @@ enum {
 };
 
 struct layers {
-    const draft *draft;
+    const recipe_draft *draft;
     EditorCanvas *canvas;
     commands *commands;
     preview_listener listener;
@@ -136,7 +136,7 @@ static void pick(void *data, const pointer *p)
                            carry_offset(layer.offset, l->shown->draft.text, l->draft->text));
 }
 
-layers *layers_create(const draft *d, EditorCanvas *canvas, commands *set,
+layers *layers_create(const recipe_draft *d, EditorCanvas *canvas, commands *set,
                       preview_listener listener)
 {
     static const tool picker = {.release = pick};

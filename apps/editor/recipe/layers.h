@@ -7,7 +7,7 @@
 
 typedef struct layers layers;
 
-layers *layers_create(const draft *d, EditorCanvas *canvas, commands *set,
+layers *layers_create(const recipe_draft *d, EditorCanvas *canvas, commands *set,
                       preview_listener listener);
 void layers_destroy(layers *l);
 /* Names the layer under the pointer, or else the one that is lit. */

@@ -7,19 +7,19 @@
 
 #include <math.h>
 
-void draft_clear(draft *d)
+void recipe_draft_clear(recipe_draft *d)
 {
     g_free(d->text);
     g_free(d->file);
     g_free(d->scenario);
 }
 
-fell_engine draft_engine(const draft *d)
+fell_engine recipe_draft_engine(const recipe_draft *d)
 {
     return d->has_engine ? d->engine : fell_recipe_default_engine(d->file);
 }
 
-maker *maker_create(const draft *d)
+maker *maker_create(const recipe_draft *d)
 {
     maker *m = g_new0(maker, 1);
     m->draft = *d;
@@ -39,13 +39,14 @@ void maker_destroy(maker *m)
     fell_script_destroy(m->script);
     fell_clonk_scenario_destroy(m->scenario);
     fell_recipe_destroy(m->recipe);
-    draft_clear(&m->draft);
+    recipe_draft_clear(&m->draft);
     g_free(m);
 }
 
 fell_engine maker_engine(const maker *m)
 {
-    return m->scenario ? fell_clonk_scenario_describe(m->scenario).engine : draft_engine(&m->draft);
+    return m->scenario ? fell_clonk_scenario_describe(m->scenario).engine
+                       : recipe_draft_engine(&m->draft);
 }
 
 static const char *global_materials(void)
@@ -53,14 +54,14 @@ static const char *global_materials(void)
     return fell_path_is_materials(preferred_game.terrain) ? preferred_game.terrain : NULL;
 }
 
-static fell_source source_of(const draft *d)
+static fell_source source_of(const recipe_draft *d)
 {
     return (fell_source){d->file, d->text, strlen(d->text)};
 }
 
 static fell_status open_scenario(const fell_context *ctx, maker *m, fell_error *err)
 {
-    const draft *d = &m->draft;
+    const recipe_draft *d = &m->draft;
     const fell_source source = source_of(d);
     const fell_scenario_desc desc = {d->scenario ? d->scenario : d->file, global_materials(),
                                      d->has_engine ? &d->engine : NULL,   .width = m->options.width,
@@ -78,7 +79,7 @@ static fell_status open_scenario(const fell_context *ctx, maker *m, fell_error *
 
 fell_status maker_open(const fell_context *ctx, maker *m, fell_error *err)
 {
-    const draft *d = &m->draft;
+    const recipe_draft *d = &m->draft;
     const bool is_clonk = maker_engine(m) != FELL_ENGINE_FELLMAP;
     m->options = (fell_generate_options){d->size.x, d->size.y, .seed = d->seed};
     if (d->scenario && !is_clonk)

@@ -15,7 +15,7 @@ typedef enum grid_wish {
 } grid_wish;
 
 /* All that decides the map. */
-typedef struct draft {
+typedef struct recipe_draft {
     char *text;
     char *file;     /* The path that the text stands for, or the name of a built-in recipe. */
     char *scenario; /* The folder, or NULL. */
@@ -24,15 +24,15 @@ typedef struct draft {
     grid_wish grid;
     bool has_engine;
     fell_engine engine;
-} draft;
+} recipe_draft;
 
-void draft_clear(draft *d);
+void recipe_draft_clear(recipe_draft *d);
 /* A scenario, once it is open, may turn out to be for the other Clonk engine. */
-fell_engine draft_engine(const draft *d);
+fell_engine recipe_draft_engine(const recipe_draft *d);
 
 /* One thread at a time may have it. */
 typedef struct maker {
-    draft draft;
+    recipe_draft draft;
     fell_recipe *recipe; /* Or: */
     fell_clonk_scenario *scenario;
     fell_script *script;
@@ -45,7 +45,7 @@ typedef struct maker {
 } maker;
 
 /* Copies the draft. */
-maker *maker_create(const draft *d);
+maker *maker_create(const recipe_draft *d);
 void maker_destroy(maker *m);
 
 /* The rest is for after this. `ctx` must outlive the maker. */

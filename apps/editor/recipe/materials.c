@@ -3,7 +3,7 @@
 #include "base/widgets.h"
 
 enum {
-    WIDTH = 170,
+    WIDTH = 180,
     SWATCH = 16,
 };
 

@@ -15,7 +15,7 @@ enum {
 };
 
 struct preview {
-    const draft *draft;
+    const recipe_draft *draft;
     preview_listener listener;
     pacer pacer;
     /* These are the job's while it runs. */
@@ -209,7 +209,7 @@ void preview_point_at(preview *p, size_t offset)
     layers_point_at(p->layers, offset);
 }
 
-preview *preview_create(const draft *d, commands *set, preview_listener listener)
+preview *preview_create(const recipe_draft *d, commands *set, preview_listener listener)
 {
     preview *p = g_new(preview, 1);
     *p = (preview){d,

@@ -16,7 +16,7 @@ typedef struct preview_listener {
 } preview_listener;
 
 /* `d` must outlive it. Adds the commands for zooming, and the switch "light". */
-preview *preview_create(const draft *d, commands *set, preview_listener listener);
+preview *preview_create(const recipe_draft *d, commands *set, preview_listener listener);
 /* While its widget is still there. */
 void preview_stop(preview *p);
 void preview_destroy(preview *p);

@@ -18,7 +18,7 @@ enum {
 typedef struct recipe_page {
     EditorPage *page;
     char *asked; /* The path to open. */
-    draft draft;
+    recipe_draft draft;
     text_pane text;
     controls controls;
     storage *storage;
@@ -73,7 +73,7 @@ static void show_outcome(void *data, const maker *made, const GArray *problems)
 {
     recipe_page *r = data;
     text_pane_show_problems(&r->text, r->draft.file, problems);
-    controls_follow_engine(&r->controls, draft_engine(&r->draft));
+    controls_follow_engine(&r->controls, recipe_draft_engine(&r->draft));
     if (!made)
         return;
     materials_show(r->materials, made);
@@ -213,7 +213,7 @@ static void destroy(void *data)
     gallery_destroy(r->gallery);
     preview_destroy(r->preview);
     storage_destroy(r->storage);
-    draft_clear(&r->draft);
+    recipe_draft_clear(&r->draft);
     g_free(r->asked);
     g_free(r);
 }

@@ -17,7 +17,7 @@ enum {
 struct storage {
     EditorPage *page;
     GtkTextBuffer *buffer;
-    draft *draft;
+    recipe_draft *draft;
     void (*moved)(void *data);
     void *data;
     char *saved_text;
@@ -126,7 +126,7 @@ static fell_status open_scenario(storage *s, const char *folder, char **text, fe
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "the scenario is packed; unpack a copy of it with 'c4group NAME -x'");
-    draft *d = s->draft;
+    recipe_draft *d = s->draft;
     d->scenario = g_canonicalize_filename(folder, NULL);
     d->file = storage_find_landscape(d->scenario);
     if (d->file)
@@ -150,7 +150,7 @@ static fell_status open_path(storage *s, const char *path, char **text, fell_err
 
 fell_status storage_open(storage *s, const char *path, fell_error *err)
 {
-    draft *d = s->draft;
+    recipe_draft *d = s->draft;
     g_autofree char *text = NULL;
     const char *builtin_text;
     const char *builtin = path ? storage_builtin(path, &builtin_text) : NULL;
@@ -174,7 +174,7 @@ fell_status storage_open(storage *s, const char *path, fell_error *err)
 
 static void write_target(storage *s, text_manner manner)
 {
-    draft *d = s->draft;
+    recipe_draft *d = s->draft;
     fell_error err;
     if (text_file_write(s->target, d->text, manner, &err) != FELL_OK) {
         page_end_save(s->page, false);
@@ -250,7 +250,7 @@ static void save(void *data)
                    settle_conflict, s);
 }
 
-storage *storage_create(EditorPage *page, GtkTextBuffer *buffer, draft *d,
+storage *storage_create(EditorPage *page, GtkTextBuffer *buffer, recipe_draft *d,
                         void (*moved)(void *data), void *data)
 {
     static const command table[] = {

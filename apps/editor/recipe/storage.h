@@ -11,7 +11,7 @@ typedef struct storage storage;
  * Adds "save", "save-as" and "reload". It keeps the draft's `file` and `scenario`, and calls
  * `moved` when they change. The draft's `text` must follow the buffer.
  */
-storage *storage_create(EditorPage *page, GtkTextBuffer *buffer, draft *d,
+storage *storage_create(EditorPage *page, GtkTextBuffer *buffer, recipe_draft *d,
                         void (*moved)(void *data), void *data);
 void storage_destroy(storage *s);
 
