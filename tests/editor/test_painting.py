@@ -25,7 +25,7 @@ class Hexes(EditorTest):
     def test_paint_fill_undo_resize_and_a_custom_code(self):
         editor = self.open(field(12, 10, x2y2="Hh"))
         editor.hover((2, 2))
-        editor.says("2, 2   Regular Hills (Hh)")
+        editor.says("2, 2   Hills (Hh)")
         editor.drag((5, 0), (5, 11))
         editor.drag((5, 3), button=3)
         editor.key("ctrl+z")
@@ -33,8 +33,8 @@ class Hexes(EditorTest):
         self.assertEqual(cells_with(self.saved(), "Ww"), wall)
 
         editor.click("Rough")
-        self.assertFalse(editor.all("Green Grass (Gg)", type="GtkFlowBoxChild"))
-        editor.click("Regular Mountains (Mm)", type="GtkFlowBoxChild")
+        self.assertFalse(editor.all("Grass (Gg)", type="GtkFlowBoxChild"))
+        editor.click("Mountains (Mm)", type="GtkFlowBoxChild")
         editor.key("f")
         editor.drag((9, 5))
         self.assertEqual(cells_with(self.saved(), "Mm"), {(x, y) for x in range(6, 14) for y in range(12)})

@@ -50,12 +50,19 @@ GtkWidget *form_add(form *f, const char *label, GtkWidget *widget)
     return widget;
 }
 
+/* A spin button has no "activates-default". */
+static void press_enter(AdwMessageDialog *dialog)
+{
+    if (adw_message_dialog_get_response_enabled(dialog, "accept"))
+        gtk_widget_activate(gtk_window_get_default_widget(GTK_WINDOW(dialog)));
+}
+
 static GtkWidget *add_watched(form *f, const char *label, GtkWidget *widget, const char *signal)
 {
     g_signal_connect_swapped(widget, signal, G_CALLBACK(check), f);
     if (GTK_IS_EDITABLE(widget))
-        g_object_set(gtk_editable_get_delegate(GTK_EDITABLE(widget)), "activates-default", TRUE,
-                     NULL);
+        g_signal_connect_swapped(gtk_editable_get_delegate(GTK_EDITABLE(widget)), "activate",
+                                 G_CALLBACK(press_enter), f->dialog);
     return form_add(f, label, widget);
 }
 

@@ -14,8 +14,8 @@ enum {
 };
 
 /* Pixels across a cell for each zoom from 0. Each zoom below 0 shrinks by half. */
-static const int32_t cell_sizes[] = {1,  2,  3,  4,  5,  6,  8,  10, 12, 14,  16,  20, 24,
-                                     28, 32, 36, 40, 48, 56, 64, 72, 96, 128, 144, 192};
+static const int32_t cell_sizes[] = {1,  2,  3,  4,  5,  6,  8,  10, 12, 14, 16, 18,  20,  22, 24,
+                                     26, 28, 30, 32, 36, 40, 48, 56, 64, 72, 96, 128, 144, 192};
 
 typedef struct overlay {
     void (*draw)(void *data, GtkSnapshot *snapshot);

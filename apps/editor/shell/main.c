@@ -4,10 +4,10 @@
 static void open_files(GtkApplication *app, GFile **files, int count)
 {
     window *w = window_new(app);
+    gtk_window_present(gtk_application_get_windows(app)->data);
     for (int i = 0; i < count; i++)
         if (g_file_peek_path(files[i]))
             window_open(w, g_file_peek_path(files[i]));
-    gtk_window_present(gtk_application_get_windows(app)->data);
 }
 
 static void open_nothing(GtkApplication *app)
