@@ -160,11 +160,11 @@ TEST(a_clip_turns_as_a_map_does)
         g_autoptr(fell_map) target = grass(grid, 12, 12);
         const fell_point at = {pick(random, 5, 6), 5};
         stroke(target, (fell_stroke){.clip = clip, .at = at});
-        fell_point middle;
+        fell_point middle = {0};
         assert_true(find(fell_map_view(source), "T4", &middle));
         for (int i = 0; i < 9; i++) {
-            fell_point laid;
-            fell_point turned;
+            fell_point laid = {0};
+            fell_point turned = {0};
             assert_int_equal(find(fell_map_view(target), names[i], &laid), i / 3 != 1);
             if (i / 3 == 1)
                 continue;

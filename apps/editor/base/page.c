@@ -109,10 +109,19 @@ EditorPage *page_new(const page_kind *kind, void *owner)
     return page;
 }
 
+/* A page that fails to load never gets its content. */
+static void list_as_recent(const EditorPage *page)
+{
+    if (page->path && adw_bin_get_child(ADW_BIN(page->holder)) &&
+        g_file_test(page->path, G_FILE_TEST_EXISTS))
+        preferences_set_listed("recent", page->path, true);
+}
+
 void page_set_content(EditorPage *page, GtkWidget *content, GtkWidget *focus)
 {
     adw_bin_set_child(ADW_BIN(page->holder), content);
     page->focus = focus;
+    list_as_recent(page);
     page_focus(page);
 }
 
@@ -127,8 +136,7 @@ void page_set_file(EditorPage *page, const char *path, const char *name)
     g_autofree char *old_name = page->name;
     page->path = path ? g_canonicalize_filename(path, NULL) : NULL;
     page->name = name ? g_utf8_make_valid(name, -1) : g_filename_display_basename(page->path);
-    if (path && g_file_test(path, G_FILE_TEST_EXISTS))
-        preferences_set_listed("recent", page->path, true);
+    list_as_recent(page);
     g_signal_emit_by_name(page, "changed");
 }
 
