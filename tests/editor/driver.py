@@ -11,6 +11,8 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
 from support import FELLMAP, CommandTest, need  # noqa: E402
 
 BUILD = Path(FELLMAP).parent
+EDITOR = need(BUILD / "fellmap-editor")
+XVFB, XDOTOOL = (need(shutil.which(name) or name) for name in ("Xvfb", "xdotool"))
 PATIENCE = int(os.environ.get("FELL_PATIENCE", 60))
 
 
@@ -22,7 +24,7 @@ class Editor:
         home = self.folder / "home"
         home.mkdir(exist_ok=True)
         self.server = subprocess.Popen(
-            [need(shutil.which("Xvfb") or "Xvfb"), "-displayfd", "1", "-screen", "0", "%dx%dx24" % screen,
+            [XVFB, "-displayfd", "1", "-screen", "0", "%dx%dx24" % screen,
              "-nolisten", "tcp", "-noreset"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
         self.env = {
             **{key: value for key, value in os.environ.items() if not key.startswith(("XDG_", "WAYLAND_"))},
@@ -34,7 +36,7 @@ class Editor:
         self.log = home / "editor.log"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [need(BUILD / "fellmap-editor"), *map(str, arguments)], cwd=folder, stdin=subprocess.PIPE,
+                [EDITOR, *map(str, arguments)], cwd=folder, stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE, stderr=log,
                 env={**self.env, "LD_PRELOAD": str(BUILD / "tests/libeditor-probe.so")})
         self.focused = None
@@ -62,7 +64,7 @@ class Editor:
         assert self.process.wait(PATIENCE) == 0, self.log.read_text()
 
     def xdotool(self, *words):
-        subprocess.run([need(shutil.which("xdotool") or "xdotool"), *map(str, words)], env=self.env, check=True)
+        subprocess.run([XDOTOOL, *map(str, words)], env=self.env, check=True)
 
     def widgets(self):
         try:
