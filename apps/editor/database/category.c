@@ -9,7 +9,7 @@ typedef struct category {
     char *original;
     bool is_new;
     fields *fields;
-    preview *preview;
+    sample *sample;
     GtkWidget *window, *save, *message, *culprit;
     fell_database *draft; /* NULL while the fields are refused. */
     bool is_changed;
@@ -51,7 +51,7 @@ static fell_status make_draft(category *c, fell_error *err)
     g_autoptr(fell_database) draft = fell_database_copy(keeper_database(c->k));
     FELL_TRY(apply_fields(c, draft, err));
     FELL_TRY(check_change(keeper_database(c->k), draft, err));
-    FELL_TRY(preview_show(c->preview, draft, fields_get(c->fields, "id"), err));
+    FELL_TRY(sample_show(c->sample, draft, fields_get(c->fields, "id"), err));
     c->draft = g_steal_pointer(&draft);
     return FELL_OK;
 }
@@ -106,7 +106,7 @@ static gboolean check(void *data)
     if (c->culprit)
         gtk_widget_add_css_class(c->culprit, "error");
     for (fell_grid grid = FELL_GRID_SQUARE; grid <= FELL_GRID_HEX; grid++)
-        fields_show_sheet(c->fields, grid, preview_sheet(c->preview, grid));
+        fields_show_sheet(c->fields, grid, sample_sheet(c->sample, grid));
     return G_SOURCE_REMOVE;
 }
 
@@ -137,7 +137,7 @@ static gboolean release(category *c)
 {
     g_clear_handle_id(&c->checking, g_source_remove);
     fields_destroy(c->fields);
-    preview_destroy(c->preview);
+    sample_destroy(c->sample);
     fell_database_close(c->draft);
     g_free(c->original);
     g_free(c);
@@ -181,7 +181,7 @@ static GtkWidget *window_new(category *c)
                                            TRUE, "action-name", "window.close", NULL));
     adw_header_bar_pack_end(bar, c->save);
     GtkWidget *left = COLUMN(12, fields_widget(c->fields), c->message);
-    GtkWidget *body = scroller_new(styled(ROW(18, left, preview_widget(c->preview)), "padded"));
+    GtkWidget *body = scroller_new(styled(ROW(18, left, sample_widget(c->sample)), "padded"));
     gtk_scrolled_window_set_propagate_natural_height(GTK_SCROLLED_WINDOW(body), TRUE);
     GtkWidget *window =
         g_object_new(ADW_TYPE_WINDOW, "title", c->is_new ? "New Terrain" : "Edit Terrain", "modal",
@@ -202,7 +202,7 @@ void category_edit(keeper *k, const char *original, bool is_new)
     *c = (category){k,
                     g_strdup(original),
                     is_new,
-                    .preview = preview_create(),
+                    .sample = sample_create(),
                     .save = styled(gtk_button_new_with_mnemonic("_Save"), "suggested-action"),
                     .message = paragraph_new("", "")};
     c->fields = fields_create(check_soon, c);

@@ -86,7 +86,7 @@ static void follow_selection(void *data)
     label_printf(k->name, "%s", *name ? name : id);
     label_printf(k->description, "%s", description);
     gtk_widget_set_visible(k->description, *description != '\0');
-    preview_show(k->preview, database, id, NULL);
+    sample_show(k->sample, database, id, NULL);
 }
 
 static GtkWidget *bar_new(keeper *k)
@@ -105,7 +105,7 @@ static GtkWidget *side_new(keeper *k)
     k->name = paragraph_new("", "title-3");
     k->description = paragraph_new("", "");
     GtkWidget *side = scroller_new(
-        styled(COLUMN(6, k->name, k->description, preview_widget(k->preview)), "padded"));
+        styled(COLUMN(6, k->name, k->description, sample_widget(k->sample)), "padded"));
     gtk_widget_set_hexpand(side, FALSE);
     return side;
 }
@@ -123,7 +123,7 @@ static void stop(void *data)
 static void destroy(void *data)
 {
     keeper *k = data;
-    preview_destroy(k->preview);
+    sample_destroy(k->sample);
     g_ptr_array_unref(k->history);
     g_free(k->origin);
     g_free(k->problems);
@@ -141,7 +141,7 @@ EditorPage *database_page_new(const char *path)
     commands_add(page_commands(k->page), "Database", data_commands, k);
     commands_add(page_commands(k->page), "Terrains", terrain_commands, k);
     k->list = terrain_list_create(follow_selection, edit, k);
-    k->preview = preview_create();
+    k->sample = sample_create();
     GtkWidget *list = terrain_list_widget(k->list);
     GtkWidget *scrolled =
         g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hexpand", TRUE, NULL);

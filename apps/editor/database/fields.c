@@ -2,7 +2,7 @@
 
 #include "base/dialogs.h"
 #include "base/widgets.h"
-#include "database/preview.h"
+#include "database/sample.h"
 
 #include <math.h>
 

@@ -7,7 +7,7 @@
 
 #include "base/page.h"
 #include "database/list.h"
-#include "database/preview.h"
+#include "database/sample.h"
 
 typedef struct keeper {
     EditorPage *page;
@@ -17,7 +17,7 @@ typedef struct keeper {
     char *problems;
     char *merging; /* The database whose conflicts the user is asked about. */
     terrain_list *list;
-    preview *preview;
+    sample *sample;
     GtkWidget *status, *name, *description;
 } keeper;
 

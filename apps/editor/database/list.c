@@ -2,7 +2,7 @@
 #include "database/list.h"
 
 #include "base/widgets.h"
-#include "database/preview.h"
+#include "database/sample.h"
 
 struct terrain_list {
     GtkWidget *view;

@@ -117,13 +117,13 @@ static void draw_light(void *data, GtkSnapshot *snapshot)
     if (!l->is_lit)
         return;
     if (cells->cell >= LEAST_OUTLINED_CELL) {
-        sketch_cells(l->canvas, snapshot, (cell_set){all, is_unlit, l}, WHITE, SHADE);
+        sketch_cells(l->canvas, snapshot, (fell_cell_set){all, is_unlit, l}, WHITE, SHADE);
         return;
     }
     gtk_snapshot_push_opacity(snapshot, 0.6);
-    sketch_cells(l->canvas, snapshot, (cell_set){all, is_unlit, l}, SHADE, SHADE);
+    sketch_cells(l->canvas, snapshot, (fell_cell_set){all, is_unlit, l}, SHADE, SHADE);
     gtk_snapshot_pop(snapshot);
-    sketch_cells(l->canvas, snapshot, (cell_set){all, is_rim, l}, WHITE, WHITE);
+    sketch_cells(l->canvas, snapshot, (fell_cell_set){all, is_rim, l}, WHITE, WHITE);
 }
 
 static void pick(void *data, const pointer *p)

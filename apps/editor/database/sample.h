@@ -1,6 +1,6 @@
 /* A terrain auto-tiled beside its sisters, on squares and on hexes. */
-#ifndef EDITOR_DATABASE_PREVIEW_H
-#define EDITOR_DATABASE_PREVIEW_H
+#ifndef EDITOR_DATABASE_SAMPLE_H
+#define EDITOR_DATABASE_SAMPLE_H
 
 #include "base/library.h"
 
@@ -8,17 +8,16 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_database, fell_database_close)
 
-typedef struct preview preview;
+typedef struct sample sample;
 
-preview *preview_create(void);
-void preview_destroy(preview *p);
-GtkWidget *preview_widget(const preview *p);
+sample *sample_create(void);
+void sample_destroy(sample *s);
+GtkWidget *sample_widget(const sample *s);
 
 /* Fails if one of the terrain's own sheets is faulty, and draws its color instead. */
-fell_status preview_show(preview *p, const fell_database *database, const char *id,
-                         fell_error *err);
+fell_status sample_show(sample *s, const fell_database *database, const char *id, fell_error *err);
 /* The sheet of the terrain that it shows, or NULL. */
-const fell_icon_sheet *preview_sheet(const preview *p, fell_grid grid);
+const fell_icon_sheet *sample_sheet(const sample *s, fell_grid grid);
 
 /* Some icons of a sheet, side by side. */
 GdkTexture *texture_of_icons(const fell_icon_sheet *sheet, int first, int count);

@@ -1,0 +1,210 @@
+#include "database/sample.h"
+
+#include "base/widgets.h"
+
+#include <fellmap/edit.h>
+
+enum {
+    WIDTH = 10,
+    HEIGHT = 6,
+    CELL = 32,
+    MOST_SISTERS = 4,
+};
+
+/* '#' is the terrain, a digit is one of its sisters and '.' is a terrain that it does not join. */
+static const char *const field_plan[HEIGHT] = {
+    "11........", "11###...#.", ".1####....", "..#####222", "33###.##42", "33#.....44",
+};
+static const char *const frame_plan[HEIGHT] = {
+    "##########", "#11..1..1#", "#11.....1#", "#1.....1.#", "#11..111.#", "##########",
+};
+
+struct sample {
+    GtkWidget *widget, *pictures[2], *caption;
+    fell_terrain_set *set;
+    const fell_terrain *terrain, *stranger, *sisters[MOST_SISTERS];
+    int sister_count;
+};
+
+sample *sample_create(void)
+{
+    static const char *const names[] = {"Preview on squares", "Preview on hexes"};
+    sample *s = g_new0(sample, 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        s->pictures[i] = widget_describe(
+            g_object_new(GTK_TYPE_PICTURE, "can-shrink", FALSE, "halign", GTK_ALIGN_CENTER, NULL),
+            names[i]);
+    s->caption = paragraph_new("", "dim-label");
+    s->widget = COLUMN(10, s->pictures[0], s->pictures[1], s->caption);
+    gtk_widget_set_size_request(s->widget, WIDTH * CELL, -1);
+    return s;
+}
+
+void sample_destroy(sample *s)
+{
+    fell_terrain_set_destroy(s->set);
+    g_free(s);
+}
+
+GtkWidget *sample_widget(const sample *s)
+{
+    return s->widget;
+}
+
+static bool is_ground(const fell_terrain *terrain)
+{
+    return *terrain->id != '^' && !fell_is_mandatory_id(terrain->id);
+}
+
+/* The first other ground that is not among `sisters`. */
+static const fell_terrain *find_stranger(const sample *s, const char *const *sisters)
+{
+    size_t count;
+    const fell_terrain *all = fell_terrain_set_list(s->set, &count);
+    for (const fell_terrain *other = all; other < all + count; other++)
+        if (other != s->terrain && is_ground(other) && !g_strv_contains(sisters, other->id))
+            return other;
+    return NULL;
+}
+
+/* A frame has no use for sisters, but it looks different beside water. */
+static void choose_sea(sample *s)
+{
+    size_t count;
+    const fell_terrain *all = fell_terrain_set_list(s->set, &count);
+    for (const fell_terrain *other = all; other < all + count && !s->sister_count; other++)
+        if (other->graphic == FELL_GRAPHIC_WATER && is_ground(other))
+            s->sisters[s->sister_count++] = other;
+}
+
+static void choose_neighbors(sample *s)
+{
+    g_auto(GStrv) ids = g_strsplit(s->terrain->sisters, ",", 0);
+    s->sister_count = 0;
+    if (s->terrain->graphic == FELL_GRAPHIC_EDGE)
+        choose_sea(s);
+    for (char **id = ids; *id; id++) {
+        const fell_terrain *sister = fell_terrain_set_find(s->set, g_strstrip(*id));
+        if (sister && !fell_is_mandatory_id(*id) && s->sister_count < MOST_SISTERS)
+            s->sisters[s->sister_count++] = sister;
+    }
+    s->stranger = find_stranger(s, (const char *const *)ids);
+}
+
+static const fell_terrain *terrain_for(const sample *s, char symbol)
+{
+    if (symbol == '#')
+        return s->terrain;
+    return symbol == '.' || !s->sister_count ? s->stranger
+                                             : s->sisters[(symbol - '1') % s->sister_count];
+}
+
+static fell_status paint(const sample *s, fell_edit *edit)
+{
+    const char *const *plan = s->terrain->graphic == FELL_GRAPHIC_EDGE ? frame_plan : field_plan;
+    uint16_t cells[WIDTH * HEIGHT];
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        const char *id = terrain_for(s, plan[i / WIDTH][i % WIDTH])->id;
+        const fell_palette_entry entry = {*id == '^' ? s->stranger->id : id,
+                                          .overlay = *id == '^' ? id + 1 : NULL};
+        FELL_TRY(fell_edit_intern(edit, &entry, &cells[i], NULL));
+    }
+    return fell_edit_write(edit, FELL_PLANE_TERRAIN, (fell_rect){0, 0, WIDTH, HEIGHT}, cells, WIDTH,
+                           NULL);
+}
+
+static GdkTexture *draw(const sample *s, fell_grid grid)
+{
+    g_autoptr(fell_map) map = NULL;
+    fell_edit *edit;
+    const fell_map_desc desc = {.grid = grid, .width = WIDTH, .height = HEIGHT};
+    if (fell_map_create(NULL, &desc, &map, NULL) != FELL_OK ||
+        fell_edit_begin(map, NULL, &edit, NULL) != FELL_OK || paint(s, edit) != FELL_OK)
+        return NULL;
+    const fell_render_options options = {
+        .style = FELL_STYLE_ICONS, .cell = CELL, .terrain = s->set};
+    return texture_render(fell_edit_view(edit), &options);
+}
+
+static void explain(const sample *s)
+{
+    static const char *const lacks[2][2] = {
+        {"It has no sheets, so its color shows. ", "It has no square sheet. "},
+        {"It has no hex sheet. ", ""}};
+    g_autoptr(GString) text = g_string_new(
+        lacks[sample_sheet(s, FELL_GRID_SQUARE) != NULL][sample_sheet(s, FELL_GRID_HEX) != NULL]);
+    if (s->terrain->graphic == FELL_GRAPHIC_EDGE) {
+        label_printf(s->caption, "%sShown as the frame of a map.", text->str);
+        return;
+    }
+    g_string_append_printf(text, "Shown on %s", s->stranger->id);
+    for (int i = 0; i < s->sister_count; i++)
+        g_string_append_printf(text, "%s%s",
+                               i > 0                  ? ", "
+                               : s->sister_count == 1 ? ", beside its sister "
+                                                      : ", beside its sisters ",
+                               s->sisters[i]->id);
+    label_printf(s->caption, "%s.", text->str);
+}
+
+/* Only the few sheets in sight are decoded, so that this keeps up with typing. */
+static fell_status load_sheets(sample *s, const fell_database *database, fell_grid grid,
+                               fell_error *err)
+{
+    fell_database_load_sheet(database, s->stranger->id, grid, s->set, NULL);
+    for (int i = 0; i < s->sister_count; i++)
+        fell_database_load_sheet(database, s->sisters[i]->id, grid, s->set, NULL);
+    fell_error fault;
+    if (fell_database_load_sheet(database, s->terrain->id, grid, s->set, &fault) == FELL_OK)
+        return FELL_OK;
+    return FELL_FAIL(err, fault.status, "%s sheet: %s", grid == FELL_GRID_HEX ? "hex" : "square",
+                     fault.message);
+}
+
+static bool read_terrain(sample *s, const fell_database *database, const char *id)
+{
+    /* It comes last, for a database that has no other stranger. No real id has a space. */
+    static const fell_terrain backdrop = {"plain gray", .color = 0xFF909090};
+    g_clear_pointer(&s->set, fell_terrain_set_destroy);
+    fell_error fault;
+    const bool is_read =
+        fell_database_terrain(database, FELL_USE_WITHOUT_ICONS, &s->set, &fault) == FELL_OK &&
+        fell_terrain_set_put(s->set, &backdrop, &fault) == FELL_OK;
+    s->terrain = is_read ? fell_terrain_set_find(s->set, id) : NULL;
+    if (!is_read)
+        label_printf(s->caption, "There is no preview until this is mended: %s.", fault.message);
+    return s->terrain != NULL;
+}
+
+fell_status sample_show(sample *s, const fell_database *database, const char *id, fell_error *err)
+{
+    const bool is_read = read_terrain(s, database, id);
+    fell_status status = FELL_OK;
+    if (is_read)
+        choose_neighbors(s);
+    for (fell_grid grid = FELL_GRID_SQUARE; grid <= FELL_GRID_HEX; grid++) {
+        if (is_read && load_sheets(s, database, grid, err) != FELL_OK)
+            status = FELL_ERROR_INPUT;
+        g_autoptr(GdkTexture) picture = is_read ? draw(s, grid) : NULL;
+        gtk_picture_set_paintable(GTK_PICTURE(s->pictures[grid]), GDK_PAINTABLE(picture));
+    }
+    if (is_read)
+        explain(s);
+    return status;
+}
+
+const fell_icon_sheet *sample_sheet(const sample *s, fell_grid grid)
+{
+    return s->terrain ? fell_terrain_set_sheet(s->set, s->terrain, grid) : NULL;
+}
+
+GdkTexture *texture_of_icons(const fell_icon_sheet *sheet, int first, int count)
+{
+    const size_t width = (size_t)count * (size_t)sheet->width;
+    const size_t stride = (size_t)sheet->count * (size_t)sheet->width;
+    const uint32_t *start = sheet->pixels + (size_t)first * (size_t)sheet->width;
+    uint32_t *pixels = g_new(uint32_t, width * (size_t)sheet->height);
+    for (size_t y = 0; y < (size_t)sheet->height; y++)
+        memcpy(pixels + y * width, start + y * stride, width * sizeof *pixels);
+    return texture_take(pixels, (int)width, sheet->height);
+}
