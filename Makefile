@@ -53,6 +53,7 @@ bench:
 	python3 -B bench/land.py
 	python3 -B bench/water.py
 	python3 -B bench/continent.py
+	python3 -B bench/editor_paint.py
 	python3 -B bench/editor_recipe.py
 
 install: all

@@ -139,8 +139,11 @@ class Editor:
         self.settle()
 
     def type(self, text):
+        """A line break at the end is the Enter key."""
         self.focus()
-        self.xdotool("type", "--delay", 2, "--", text)
+        self.xdotool("type", "--delay", 2, "--", text.removesuffix("\n"))
+        if text.endswith("\n"):
+            self.xdotool("key", "Return")
         self.settle()
 
     def fill(self, label, text):

@@ -50,11 +50,11 @@ GtkWidget *form_add(form *f, const char *label, GtkWidget *widget)
     return widget;
 }
 
-/* A spin button has no "activates-default". */
+/* Activating the button would leave the dialog open for typing while its animation runs. */
 static void press_enter(AdwMessageDialog *dialog)
 {
     if (adw_message_dialog_get_response_enabled(dialog, "accept"))
-        gtk_widget_activate(gtk_window_get_default_widget(GTK_WINDOW(dialog)));
+        g_signal_emit_by_name(gtk_window_get_default_widget(GTK_WINDOW(dialog)), "clicked");
 }
 
 static GtkWidget *add_watched(form *f, const char *label, GtkWidget *widget, const char *signal)

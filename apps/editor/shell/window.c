@@ -388,7 +388,7 @@ window *window_new(GtkApplication *app)
     window *w = g_new0(window, 1);
     w->widget = adw_application_window_new(app);
     g_object_set_data_full(G_OBJECT(w->widget), "window", w, destroy);
-    w->commands = commands_create("window");
+    w->commands = commands_create("shell");
     commands_add(w->commands, "General", window_commands, w);
     commands_attach(w->commands, w->widget);
     g_autofree char *colors = preferences_text("colors");
