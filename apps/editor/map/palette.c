@@ -316,6 +316,7 @@ static void begin_search(void *data)
     palette *p = data;
     gtk_stack_set_visible_child(GTK_STACK(gtk_widget_get_parent(p->widget)), p->widget);
     gtk_widget_grab_focus(p->search);
+    gtk_editable_select_region(GTK_EDITABLE(p->search), 0, -1);
 }
 
 static const command palette_commands[] = {
