@@ -25,6 +25,7 @@ demo:
 	@echo "Beside it is the same island as a world (demo.fell), in tiles (demo.tmx, demo-tiles.png),"
 	@echo "for Wesnoth (demo.map, demo-wesnoth.png) and for OpenTTD (demo-heightmap.png)."
 	@echo "A Clonk landscape is in demo-clonk.png."
+	@echo "To edit them: build/fellmap-editor build/demo.fell build/demo.tmx build/demo.map"
 
 test:
 	@tools/install-packages build test

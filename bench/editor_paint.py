@@ -69,8 +69,11 @@ def measure(side: int) -> Dict[Tuple[str, str], Cost]:
                 editor.type("32\t32\n")
                 costs[style, "stroke"] = cost(editor, lambda run: drag(
                     editor, 3 if index else 1, 400, 150 + 40 * run, 32))
+                camera = editor.find(type="EditorCanvas")["camera"]
                 costs[style, "pan"] = cost(editor, lambda run: drag(
                     editor, 2, 450 if run % 2 else 1090, 300, 32 if run % 2 else -32))
+                if not editor.all("• map.tmx") or camera == editor.find(type="EditorCanvas")["camera"]:
+                    sys.exit("The editor did not paint or did not pan.")
         finally:
             editor.kill()
     return costs

@@ -137,10 +137,10 @@ static fell_status put_own_terrain(fell_tiled *tiled, fell_terrain_set *set, fel
         const char *type = fell_graphic_name(FELL_GRAPHIC_NONE);
         int first = -1;
         if (json_unpack_ex(json_array_get(list, i), &problem, 0,
-                           "{s:s, s?s, s?s, s?s, s?s, s?s, s?i, s?i}", "id", &terrain.id, "name",
-                           &terrain.name, "letter", &letter, "color", &color, "type", &type,
-                           "sisters", &terrain.sisters, "icons", &terrain.icon_count, "tile",
-                           &first))
+                           "{s:s, s?s, s?s, s?s, s?s, s?s, s?s, s?i, s?i}", "id", &terrain.id,
+                           "name", &terrain.name, "letter", &letter, "color", &color, "type", &type,
+                           "sisters", &terrain.sisters, "themes", &terrain.themes, "icons",
+                           &terrain.icon_count, "tile", &first))
             return FELL_FAIL(err, FELL_ERROR_INPUT, "\"fellmap.terrain\", entry %zu: %s", i,
                              problem.text);
         terrain.letter = *letter;

@@ -99,14 +99,14 @@ static json_t *describe_terrains(const fell_tile_run *run, const fell_tile_run *
         const fell_terrain *terrain = run->terrain;
         if (!terrain || !g_hash_table_add(seen, (void *)terrain))
             continue;
-        json_array_append_new(list,
-                              json_pack("{s:s, s:s, s:s*, s:o, s:s, s:s, s:i, s:o*}", "id",
-                                        terrain->id, "name", terrain->name, "letter",
-                                        terrain->letter ? (char[]){terrain->letter, '\0'} : NULL,
-                                        "color", color_text(run->color, true), "type",
-                                        fell_graphic_name(terrain->graphic), "sisters",
-                                        terrain->sisters, "icons", terrain->icon_count, "tile",
-                                        run->has_icons ? json_integer(run->first - 1) : NULL));
+        json_array_append_new(
+            list, json_pack("{s:s, s:s, s:s*, s:o, s:s, s:s, s:s, s:i, s:o*}", "id", terrain->id,
+                            "name", terrain->name, "letter",
+                            terrain->letter ? (char[]){terrain->letter, '\0'} : NULL, "color",
+                            color_text(run->color, true), "type",
+                            fell_graphic_name(terrain->graphic), "sisters", terrain->sisters,
+                            "themes", terrain->themes, "icons", terrain->icon_count, "tile",
+                            run->has_icons ? json_integer(run->first - 1) : NULL));
     }
     return list;
 }

@@ -69,7 +69,8 @@ static GtkWidget *add_watched(form *f, const char *label, GtkWidget *widget, con
 GtkWidget *form_add_text(form *f, const char *label, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return add_watched(f, label, g_object_new(GTK_TYPE_ENTRY, "text", valid, NULL), "changed");
+    return add_watched(
+        f, label, g_object_new(GTK_TYPE_ENTRY, "text", valid, "width-chars", 26, NULL), "changed");
 }
 
 GtkWidget *form_add_number(form *f, const char *label, double value, double least, double most,

@@ -68,6 +68,15 @@ void label_printf(GtkWidget *label, const char *format, ...)
         gtk_label_set_text(GTK_LABEL(label), valid);
 }
 
+char *folder_title(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *home = g_strconcat(g_get_home_dir(), G_DIR_SEPARATOR_S, NULL);
+    const bool is_home = g_str_has_prefix(path, home);
+    g_autofree char *shown = g_filename_display_name(folder + (is_home ? strlen(home) - 1 : 0));
+    return g_strconcat(is_home ? "~" : "", shown, NULL);
+}
+
 GdkTexture *texture_take(uint32_t *pixels, int width, int height)
 {
     const size_t stride = (size_t)width * sizeof *pixels;

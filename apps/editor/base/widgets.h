@@ -24,6 +24,9 @@ GtkWidget *paragraph_new(const char *text, const char *classes);
 /* The result need not be valid UTF-8. */
 void label_printf(GtkWidget *label, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The folder that holds a file, for people to read. */
+char *folder_title(const char *path);
+
 /* Takes `pixels`, which are from g_malloc and as a renderer draws them. */
 GdkTexture *texture_take(uint32_t *pixels, int width, int height);
 /* A renderer's whole picture, or NULL if it fails. */

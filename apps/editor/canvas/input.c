@@ -78,6 +78,15 @@ static void move(GtkEventController *motion, double x, double y, EditorCanvas *c
         follow(canvas, (spot){x, y});
 }
 
+/* So that Space and the arrows move the map, and do not open the menu that was last used. */
+static void enter(GtkEventController *motion, double x, double y, EditorCanvas *canvas)
+{
+    GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(canvas)));
+    if (GTK_IS_BUTTON(focus) && !gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER))
+        gtk_widget_grab_focus(GTK_WIDGET(canvas));
+    move(motion, x, y, canvas);
+}
+
 static void leave(EditorCanvas *canvas)
 {
     canvas->has_pointer = canvas->has_space = false;
@@ -219,7 +228,7 @@ static void *add(EditorCanvas *canvas, void *controller)
 void canvas_listen(EditorCanvas *canvas)
 {
     void *motion = add(canvas, gtk_event_controller_motion_new());
-    g_signal_connect(motion, "enter", G_CALLBACK(move), canvas);
+    g_signal_connect(motion, "enter", G_CALLBACK(enter), canvas);
     g_signal_connect(motion, "motion", G_CALLBACK(move), canvas);
     g_signal_connect_swapped(motion, "leave", G_CALLBACK(leave), canvas);
     void *drag = add(canvas, g_object_new(GTK_TYPE_GESTURE_DRAG, "button", 0, NULL));

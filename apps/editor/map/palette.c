@@ -33,7 +33,7 @@ struct palette {
     GPtrArray *themes;
     const theme *theme;
     swatch *held[2];
-    GtkWidget *widget, *search, *heading, *empty, *held_images[2], *held_names[2];
+    GtkWidget *widget, *search, *heading, *empty, *star, *held_images[2], *held_names[2];
     GtkFlowBox *grid;
     GtkGrid *theme_grid;
     GtkToggleButton *first_theme;
@@ -109,6 +109,13 @@ static void show_picture(GtkWidget *image, const swatch *s)
         gtk_image_set_from_paintable(GTK_IMAGE(image), (GdkPaintable *)s->picture);
 }
 
+static void show_star(palette *p)
+{
+    commands_switch(p->desk->commands, "favorite", p->held[0]->is_favorite);
+    gtk_button_set_icon_name(GTK_BUTTON(p->star),
+                             p->held[0]->is_favorite ? "starred-symbolic" : "non-starred-symbolic");
+}
+
 static void refresh(void *data)
 {
     palette *p = data;
@@ -131,7 +138,7 @@ static void refresh(void *data)
         show_picture(p->held_images[i], p->held[i]);
         label_printf(p->held_names[i], "%s", p->held[i]->title);
     }
-    commands_switch(p->desk->commands, "favorite", p->held[0]->is_favorite);
+    show_star(p);
     refilter(p);
 }
 
@@ -300,6 +307,7 @@ static void toggle_favorite(void *data)
     palette *p = data;
     p->held[0]->is_favorite = commands_is_on(p->desk->commands, "favorite");
     preferences_set_listed("favorites", p->held[0]->code, p->held[0]->is_favorite);
+    show_star(p);
     refilter(p);
 }
 
@@ -328,15 +336,15 @@ static const command palette_commands[] = {
     {0},
 };
 
-static GtkWidget *held_row(palette *p, int index, const char *button, const char *command_name)
+static GtkWidget *held_row(palette *p, int index, const char *mouse_button, GtkWidget *button)
 {
     p->held_images[index] = g_object_new(GTK_TYPE_IMAGE, "pixel-size", 32, NULL);
     p->held_names[index] = line_new("", "");
     g_object_set(p->held_names[index], "hexpand", TRUE, "max-width-chars", 1, "ellipsize",
                  PANGO_ELLIPSIZE_MIDDLE, NULL);
     return ROW(8, p->held_images[index],
-               COLUMN(0, line_new(button, "caption dim-label"), p->held_names[index]),
-               styled(commands_button(p->desk->commands, command_name), "flat"));
+               COLUMN(0, line_new(mouse_button, "caption dim-label"), p->held_names[index]),
+               styled(button, "flat"));
 }
 
 static void destroy(void *data)
@@ -385,11 +393,12 @@ palette *palette_new(desk *d)
         g_object_new(GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL);
     g_signal_connect_swapped(right, "pressed", G_CALLBACK(choose_second), p);
     gtk_widget_add_controller(styled(GTK_WIDGET(p->grid), "tile-grid"), right);
-    p->widget =
-        COLUMN(6, held_row(p, 0, "Left button", "favorite"), held_row(p, 1, "Right button", "swap"),
-               ROW(6, p->search, commands_button(d->commands, "add-code")),
-               GTK_WIDGET(p->theme_grid), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), p->heading,
-               p->empty, scroller_new(GTK_WIDGET(p->grid)));
+    p->star = commands_button(d->commands, "favorite");
+    p->widget = COLUMN(6, held_row(p, 0, "Left button", p->star),
+                       held_row(p, 1, "Right button", commands_button(d->commands, "swap")),
+                       ROW(6, p->search, commands_button(d->commands, "add-code")),
+                       GTK_WIDGET(p->theme_grid), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL),
+                       p->heading, p->empty, scroller_new(GTK_WIDGET(p->grid)));
     hold_defaults(p);
     return p;
 }

@@ -134,8 +134,7 @@ static AdwActionRow *add_row(start_page *s, AdwPreferencesGroup **group, const c
         gtk_box_append(GTK_BOX(s->lists), GTK_WIDGET(*group));
     }
     g_autofree char *shown = g_filename_display_basename(name);
-    g_autofree char *folder = path ? g_path_get_dirname(path) : g_strdup("Never saved");
-    g_autofree char *place = g_filename_display_name(folder);
+    g_autofree char *place = path ? folder_title(path) : g_strdup("Never saved");
     AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "title-lines", 1,
                                      "subtitle-lines", 1, NULL);
     g_object_set(row, "title", shown, "subtitle", place, NULL);

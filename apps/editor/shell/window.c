@@ -40,9 +40,8 @@ static void show_titles(window *w)
         adw_tab_page_set_title(tab_of(w, page), title);
     }
     const char *title = w->front ? adw_tab_page_get_title(tab_of(w, w->front)) : "fellmap";
-    g_autofree char *folder =
-        w->front && page_path(w->front) ? g_path_get_dirname(page_path(w->front)) : g_strdup("");
-    g_autofree char *shown = g_filename_display_name(folder);
+    g_autofree char *shown =
+        w->front && page_path(w->front) ? folder_title(page_path(w->front)) : g_strdup("");
     gtk_window_set_title(GTK_WINDOW(w->widget), title);
     g_object_set(w->title, "title", title, "subtitle", shown, NULL);
 }
