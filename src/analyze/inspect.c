@@ -1,4 +1,5 @@
 #include "analyze/board.h"
+#include "terrain/list.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -76,6 +77,13 @@ static void inspect_terrain(const inspector *in)
     }
 }
 
+/* A terrain database has themes, but no traits. */
+static bool is_keep(const fell_terrain_facts *facts)
+{
+    return facts->traits & FELL_TRAIT_KEEP ||
+           (facts->base && fell_list_has(facts->base->themes, "keep"));
+}
+
 static void inspect_starts(const inspector *in)
 {
     const fell_board *board = &in->board;
@@ -99,7 +107,7 @@ static void inspect_starts(const inspector *in)
         const fell_terrain_facts *facts = &fell_ground_at(board, at->cell)->facts;
         if (!fell_rect_has_point(board->playable, at->cell))
             fell_error_set(&problem, FELL_OK, "side %d starts on the border", side);
-        else if (facts->known && !(facts->traits & FELL_TRAIT_KEEP))
+        else if (facts->known && !is_keep(facts))
             fell_error_set(&problem, FELL_OK, "side %d does not start on a keep", side);
         else if (at > board->locations && fell_location_side(at[-1].name) &&
                  memcmp(&at[-1].cell, &at->cell, sizeof at->cell) == 0)
