@@ -7,6 +7,7 @@ project(fellmap VERSION ${version} LANGUAGES C
 
 option(FELL_IO "Build libfellmap-io and the command" ${PROJECT_IS_TOP_LEVEL})
 option(FELL_EDITOR "Build the editor, if GTK 4 is installed" ON)
+option(FELL_INSTALL "Add rules to install fellmap" ${PROJECT_IS_TOP_LEVEL})
 option(FELL_TESTS "Build the tests" OFF)
 option(FELL_WERROR "Treat warnings as errors" OFF)
 
@@ -41,4 +42,9 @@ if(FELL_TESTS)
   add_subdirectory(tests)
   add_subdirectory(bench)
 endif()
-include(cmake/Install.cmake)
+if(FELL_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+if(FELL_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  include(cmake/Package.cmake)
+endif()

@@ -1,5 +1,5 @@
 # Shortcuts for CMake's presets. `demo`, `test`, `lint` and `bench` first install what they lack.
-.PHONY: all demo test sanitize lint bench install clean
+.PHONY: all demo test sanitize lint bench install deb clean
 .NOTPARALLEL:
 
 PREFIX ?= /usr/local
@@ -36,7 +36,7 @@ sanitize:
 	@tools/install-packages build test lint
 	cmake --preset sanitize --log-level=WARNING
 	cmake --build build-sanitize
-	$(CTEST) --test-dir build-sanitize --exclude-regex 'wesnoth_installed|engine_game|_peers'
+	$(CTEST) --test-dir build-sanitize --exclude-regex 'wesnoth_installed|engine_game|_peers|test_build_|test_manual|^editor'
 
 lint:
 	@tools/install-packages build test lint
@@ -59,6 +59,11 @@ bench:
 
 install: all
 	cmake --install build --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+
+deb:
+	@tools/install-packages build deb
+	@$(MAKE) --no-print-directory all
+	cd build && cpack
 
 clean:
 	rm -rf build build-sanitize

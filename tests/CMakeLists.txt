@@ -38,8 +38,10 @@ target_compile_definitions(preprocess PRIVATE _GNU_SOURCE)
 target_link_libraries(preprocess PRIVATE fellmap PkgConfig::FELL_IO_DEPS)
 
 # So that the examples are compiled and linted like the rest.
-add_executable(print_map ../examples/print_map.c)
-target_link_libraries(print_map PRIVATE fellmap)
+foreach(example print_map game_loop convert)
+  add_executable(example-${example} ../examples/${example}.c)
+  target_link_libraries(example-${example} PRIVATE fellmap-io)
+endforeach()
 
 get_directory_property(all_tests TESTS)
 set_property(TEST ${all_tests} APPEND PROPERTY ENVIRONMENT

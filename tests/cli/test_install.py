@@ -1,39 +1,90 @@
-"""An installed copy works after it has been moved, through pkg-config and through CMake."""
+"""An installed copy works after it has been moved, and keeps what was promised."""
+import json
 import os
+import re
 import shlex
-import subprocess
 
-from support import ROOT, CommandTest
+from programs import BUILD, ProgramTest
+from support import ROOT, SANITIZED
 
 PROJECT = f"""cmake_minimum_required(VERSION 3.21)
 project(user C)
 find_package(fellmap REQUIRED COMPONENTS io)
-add_executable(user "{ROOT}/examples/print_map.c")
-target_link_libraries(user fellmap::io)
+foreach(kind io io-shared)
+  if(TARGET fellmap::${{kind}})
+    add_executable(${{kind}} "{ROOT}/examples/convert.c")
+    target_link_libraries(${{kind}} fellmap::${{kind}})
+  endif()
+endforeach()
 """
+PROMISED = set((ROOT / "tests/data/promised.txt").read_text().splitlines())
 
 
-class Install(CommandTest):
-    def run_tool(self, *arguments, **environment):
-        done = subprocess.run(arguments, cwd=self.folder, capture_output=True, text=True,
-                              env={**os.environ, **environment})
-        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-        return done.stdout
+class Install(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.run_tool("cmake", "--install", BUILD, "--prefix", "first")
+        self.prefix = (self.folder / "first").rename(self.folder / "moved")
+        self.lib = next(self.prefix.rglob("pkgconfig")).parent
 
-    def test_programs_build_against_a_moved_prefix(self):
-        self.run_tool("cmake", "--install", os.environ.get("FELL_BUILD", ROOT / "build"), "--prefix", "first")
-        prefix = (self.folder / "first").rename(self.folder / "moved")
-        self.assertFalse((prefix / "include/fellmap/unstable").exists())
-        self.assertIn("fellmap", self.run_tool(prefix / "bin/fellmap", "--version"))
+    def build(self, example, *modules, static=False):
+        flags = self.run_tool("pkg-config", "--cflags", "--libs", *modules, *["--static"] * static,
+                              PKG_CONFIG_PATH=str(self.lib / "pkgconfig"))
+        self.run_tool(os.environ.get("CC", "cc"), ROOT / f"examples/{example}.c", "-o", example, *["-static"] * static,
+                      *shlex.split(os.environ.get("CFLAGS", "") + " " + flags))
+        return "./" + example
 
-        pkgconfig = next(prefix.rglob("pkgconfig"))
-        for library in ("fellmap", "fellmap-io"):
-            flags = self.run_tool("pkg-config", "--cflags", "--libs", library, PKG_CONFIG_PATH=str(pkgconfig))
-            self.run_tool(os.environ.get("CC", "cc"), ROOT / "examples/print_map.c", "-o", "by-pkgconfig",
-                          *shlex.split(os.environ.get("CFLAGS", "") + " " + flags))
-            self.assertIn("####", self.run_tool("./by-pkgconfig", LD_LIBRARY_PATH=str(pkgconfig.parent)))
+    def assert_converts(self, program):
+        self.run_tool(program, self.write("a.map", "Gg, Gg, Gg\nGg, 1 Kh, Gg\nGg, Gg, Gg\n"), "a.json")
+        self.assertEqual(json.loads(self.read("a.json"))["locations"], {"1": [1, 1]})
+        (self.folder / "a.json").unlink()
 
+    def test_the_examples_build_with_pkg_config(self):
+        self.assertIn("####", self.run_tool(self.build("print_map", "fellmap", static=not SANITIZED)))
+        self.assert_converts(self.build("convert", "fellmap-io"))
+        *turns, end = self.run_tool(self.build("game_loop", "fellmap")).splitlines()
+        # Ten vertices, and then eight more a turn, each rise by 10 steps at a rate of 4.
+        vertex = sum(4 * (1 + step / 100) for step in range(1, 11))
+        self.assertEqual([turn.split(";")[0] for turn in turns], [f"paid {n * vertex:.0f}" for n in (10, 8, 8)])
+        east, west = 2, 8
+        self.assertEqual([int(icon) // 2 for icon in turns[-1].split()[3:]], [east] + [east | west] * 10 + [west])
+        self.assertIn("not enough funds", end)
+
+    def test_an_example_builds_with_cmake(self):
         self.write("user/CMakeLists.txt", PROJECT)
-        self.run_tool("cmake", "-GNinja", "-S", "user", "-B", "user/build", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.run_tool("cmake", "-GNinja", "-S", "user", "-B", "user/build", f"-DCMAKE_PREFIX_PATH={self.prefix}")
         self.run_tool("cmake", "--build", "user/build")
-        self.assertIn("####", self.run_tool("user/build/user"))
+        for kind in ["io"] if SANITIZED else ["io", "io-shared"]:
+            self.assert_converts("user/build/" + kind)
+
+    def test_built_in_recipes_and_art_need_no_checkout(self):
+        self.run_tool(self.prefix / "bin/fellmap", "generate", "island", "--size", "32x32", "--seed", "1", "-o", "a.tmx")
+        self.assertIn("a.tiles.png", self.files())
+
+    def test_functions_and_options_are_those_that_were_promised(self):
+        self.assertFalse((self.prefix / "include/fellmap/unstable").exists())
+        headers = "".join(path.read_text() for path in (self.prefix / "include/fellmap").iterdir())
+        declared = set(re.findall(r"^FELL_API [^(]*?(\w+)\(", headers, re.MULTILINE))
+        exported = self.run_tool("nm", "-D", "--defined-only", self.lib / "libfellmap.so", self.lib / "libfellmap-io.so")
+        self.assertEqual(declared - set(exported.split()), set())
+        options = {f"{command} {option}" for command in self.complete("") if command.isalpha()
+                   for option in self.complete(command, "--")}
+        self.assertEqual(declared | options, PROMISED)
+
+    def complete(self, *words):
+        script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _fellmap; echo "${COMPREPLY[@]}"'
+        return self.run_tool("bash", "-c", script, self.prefix / "share/bash-completion/completions/fellmap",
+                             self.prefix / "bin/fellmap", *words).split()
+
+    def test_completion_and_the_man_page(self):
+        self.write("isle.recipe", "")
+        for words, offered in [(["re"], ["recipes", "render", "redo"]), (["render", "--sty"], ["--style"]),
+                               (["render", "--style", "i"], ["icons"]), (["land", "w.fell", "l"], ["lower", "level", "lock"]),
+                               (["terrain", "s"], ["show", "set", "save-as", "swap"]), (["edit", "a", "f"], ["fill", "flip"]),
+                               (["generate", "is"], ["isle.recipe", "island"]), (["render", "-o", ""], [])]:
+            self.assertEqual(self.complete(*words), offered)
+        page = (self.prefix / "share/man/man1/fellmap.1").read_text().replace("\\&", "").replace("\\-", "-")
+        common, *sections = page.split(".SS fellmap ")
+        texts = {section.split()[0]: common + section for section in sections}
+        for command, option in (line.split() for line in PROMISED if " " in line):
+            self.assertRegex(texts[command], rf"\.B (-., )?{option}\s")

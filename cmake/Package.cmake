@@ -1,0 +1,15 @@
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The fellmap developers")
+set(CPACK_PACKAGE_DESCRIPTION
+    "A command, a desktop editor and C libraries for Wesnoth and Tiled maps,\nClonk landscapes and heightmaps.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# No linker sees that labels need a font, and the editor its icons.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core)
+if(TARGET fellmap-editor)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", adwaita-icon-theme, librsvg2-common")
+endif()
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS wesnoth-1.16-data)
+include(CPack)

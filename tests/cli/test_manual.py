@@ -1,0 +1,72 @@
+"""Runs the commands that the README and the manual show, a page at a time, and follows their links."""
+import lzma
+import re
+import shutil
+from pathlib import Path
+
+from programs import BUILD, ProgramTest
+from support import EXAMPLE, FELLMAP, ROOT, SHARED, need
+
+ELEVATION = need(SHARED / "data/dem")
+MATERIALS = need("/usr/share/games/openclonk/Material.ocg")
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+FORD = ROOT / "examples/ford/2p_Ford.map"
+
+# CI runs the other targets of make itself, and the editor has its own tests.
+SHELL = """
+set -e
+make() { if [ "$1" = install ]; then cmake --install "$BUILD" --prefix "${2#PREFIX=}"; else grep "^$1:" "$MAKEFILE"; fi; }
+fellmap() { command fellmap "$@" || { [ $? = 1 ] && [ "$1" = diff ]; }; }
+fellmap-editor() { for word; do [[ $word = --* || -e $word ]]; done; }
+set -x
+"""
+
+
+class Manual(ProgramTest):
+    def unpack_materials(self):
+        shutil.copy(MATERIALS, self.folder)
+        self.run_tool("c4group", "Material.ocg", "-x")
+
+    def lay_out_scenario(self):
+        self.write("Valley.ocs/Landscape.txt", EXAMPLE.read_bytes())
+        self.write("Valley.ocs/Scenario.txt", "[Landscape]\nMapWidth=100\nMapHeight=60\nMapZoom=8\n")
+
+    def provide(self, commands, text):
+        """Makes the files that the reader is taken to have."""
+        copies = {"salish_coast.tif": ELEVATION / "salish_coast.tif", "duel.map": FORD, "old.map": FORD, "new.map": FORD,
+                  **{path.name: path for path in ROOT.glob("examples/tutorial/*")}}
+        makers = {
+            **{name: lambda name=name: self.write(name, copies[name].read_bytes()) for name in copies},
+            "N44W072.hgt": lambda: self.write("N44W072.hgt", lzma.decompress((ELEVATION / "N44W072.hgt.xz").read_bytes())),
+            "sketch.png": lambda: self.fellmap("generate", "island", "--size", "128x128", "--to", "png8", "-o", "sketch.png"),
+            "w.fell erode": lambda: self.fellmap("generate", "island", "--size", "400x300", "--seed", 1, "-o", "w.fell"),
+            "01_Ford.cfg": lambda: self.write("scenarios/01_Ford.cfg", f'[scenario]\nmap_data="{FORD.read_text()}"\n[/scenario]\n'),
+            "Material.ocg": self.unpack_materials,
+            "Valley.ocs": self.lay_out_scenario,
+            "--script Script.c": lambda: [self.write(name, re.search(f"```{kind}\n(.+?)```", text, re.DOTALL)[1])
+                                          for name, kind in (("Landscape.txt", ""), ("Script.c", "c"))],
+            "encountered": lambda: self.write(".config/wesnoth-1.16/preferences", 'encountered_terrain_list="Gg"\n'),
+            "git config": lambda: self.run_tool("git", "init")}
+        shutil.copytree(ROOT / "examples", self.folder / "examples")
+        for mention, make in makers.items():
+            if mention in commands:
+                make()
+
+    def test_commands(self):
+        for page in PAGES:
+            text = page.read_text()
+            commands = "".join(re.findall(r"^```sh\n(.*?)^```", text, re.DOTALL | re.MULTILINE))
+            with self.subTest(page.name):
+                self.setUp()
+                self.provide(commands, text)
+                self.run_tool("env", "-i", f"HOME={self.folder}", f"PATH={Path(FELLMAP).parent}:/usr/bin:/bin", f"BUILD={BUILD}",
+                              f"MAKEFILE={ROOT}/Makefile", "bash", "-c", SHELL + commands)
+
+    def test_links(self):
+        for page in PAGES:
+            for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+                target = page.parent / name if name else page
+                self.assertTrue(target.exists(), f"{page.name}: {name}")
+                if anchor:
+                    headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+                    self.assertIn(anchor, [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in headings], page.name)
