@@ -159,6 +159,11 @@ const char *fell_database_folder(const fell_database *database)
     return database->folder;
 }
 
+const char *fell_database_file(const fell_database *database)
+{
+    return database->path;
+}
+
 bool fell_database_has_lock(const fell_database *database)
 {
     return *fell_ini_get(database->head, "lock");
@@ -196,10 +201,19 @@ void fell_database_lock(fell_database *database, const char *code)
     fell_ini_set(database->head, "lock", lock ? lock : "");
 }
 
+/* Once the folder has an image, that file counts: it may have been painted over since. */
+static GBytes *unsaved_image(const fell_database *database, const char *name)
+{
+    GBytes *bytes = g_hash_table_lookup(database->new_images, name);
+    g_autofree char *path =
+        bytes && database->folder ? g_build_filename(database->folder, name, NULL) : NULL;
+    return path && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? NULL : bytes;
+}
+
 fell_status fell_database_read_image(const fell_database *database, const char *name,
                                      GBytes **bytes, fell_error *err)
 {
-    *bytes = g_hash_table_lookup(database->new_images, name);
+    *bytes = unsaved_image(database, name);
     if (*bytes) {
         g_bytes_ref(*bytes);
         return FELL_OK;
@@ -261,7 +275,7 @@ static fell_status write_images(const fell_database *database, const char *folde
         const fell_ini_section *section = fell_database_section(database, i / 2);
         const char *name = section ? fell_ini_get(section, fell_image_keys[i % 2]) : "";
         g_autoptr(GBytes) bytes = NULL;
-        if (!*name || !(all || g_hash_table_contains(database->new_images, name)) ||
+        if (!*name || !(all || unsaved_image(database, name)) ||
             fell_database_read_image(database, name, &bytes, NULL) != FELL_OK)
             continue;
         g_autofree char *relative = g_strdelimit(g_strdup(name), "\\", '/');

@@ -26,6 +26,8 @@ FELL_API void fell_database_close(fell_database *database);
 
 /** NULL for a new database and for the built-in one. */
 FELL_API const char *fell_database_folder(const fell_database *database);
+/** The path of its TerrDB.ini, or NULL likewise. */
+FELL_API const char *fell_database_file(const fell_database *database);
 /** The id of a terrain in the file's order, or NULL past the last. It lasts until a change. */
 FELL_API const char *fell_database_id(const fell_database *database, size_t index);
 /** A value as it is written, even a faulty one, or "". It lasts until a change. */
