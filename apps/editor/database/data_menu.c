@@ -38,6 +38,24 @@ static void load_builtin(void *k)
     load_chosen(k, FELL_DEFAULT_DATABASE);
 }
 
+static void reload_if_confirmed(void *k, answer a)
+{
+    if (a == ANSWER_DESTROY)
+        keeper_open(k);
+}
+
+static void reload(void *data)
+{
+    keeper *k = data;
+    if (page_is_unsaved(k->page))
+        dialog_ask(parent_of(k),
+                   (question){"Reload the Database?", "Its unsaved changes will be lost.",
+                              .destroy = "_Discard Changes"},
+                   reload_if_confirmed, k);
+    else
+        keeper_open(k);
+}
+
 /* Lock codes */
 
 typedef struct unlocking {
@@ -146,6 +164,14 @@ static void settle_conflicts(void *k, answer a)
         merge_preferring(k, a == ANSWER_ACCEPT ? FELL_MERGE_OURS : FELL_MERGE_THEIRS);
 }
 
+static void tell_growth(const keeper *k, const fell_database *merged)
+{
+    guint added = 0;
+    while (fell_database_id(merged, terrain_list_count(k->list) + added))
+        added++;
+    page_toast(k->page, "Merged, with %u new %s", added, added == 1 ? "terrain" : "terrains");
+}
+
 static void end_merge(void *data, fell_status status, const fell_error *err)
 {
     merger *m = data;
@@ -157,6 +183,7 @@ static void end_merge(void *data, fell_status status, const fell_error *err)
                    (question){"The Databases Conflict", notes, "Keep _Ours", "Take _Theirs"},
                    settle_conflicts, m->k);
     } else {
+        tell_growth(m->k, m->merged);
         keeper_change(m->k, g_steal_pointer(&m->merged), NULL);
     }
 }
@@ -222,10 +249,12 @@ static void end_save(void *data, fell_status status, const fell_error *err)
 {
     saving *s = data;
     keeper *k = s->k;
-    if (status == FELL_OK)
+    if (status == FELL_OK) {
         k->saved = k->now;
-    else
+        watch_agree(k->watch, fell_database_file(keeper_database(k)));
+    } else {
         dialog_error(parent_of(k), "Cannot Save the Database", err);
+    }
     page_end_save(k->page, status == FELL_OK);
     if (status == FELL_OK && s->folder) {
         g_free(k->origin);
@@ -266,14 +295,23 @@ static void save_as(void *data)
                        save_chosen, k);
 }
 
+static void save_unless_canceled(void *data, answer a)
+{
+    keeper *k = data;
+    if (a == ANSWER_CANCEL)
+        page_end_save(k->page, false);
+    else
+        save_to(k, NULL);
+}
+
 /* A database that has changes was unlocked before the first of them. */
 static void save(void *data)
 {
     keeper *k = data;
-    if (!page_path(k->page))
+    if (!page_path(k->page) || !g_file_test(page_path(k->page), G_FILE_TEST_IS_DIR))
         save_as(k);
     else if (page_is_unsaved(k->page))
-        save_to(k, NULL);
+        watch_ask_to_replace(k->watch, save_unless_canceled, k);
     else
         page_end_save(k->page, true);
 }
@@ -320,6 +358,7 @@ const command data_commands[] = {
     {"new-database", "New Database", .run = create},
     {"load", "Load Database…", .run = load},
     {"load-builtin", "Load Built-in Database", .run = load_builtin},
+    {"reload", "Reload", "F5", .run = reload},
     {"lock", "Set Lock Code…", .run = lock},
     {"merge", "Merge Another Database…", .run = merge},
     {"merge-builtin", "Merge Built-in Database", .run = merge_builtin},

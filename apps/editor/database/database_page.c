@@ -93,7 +93,7 @@ static GtkWidget *bar_new(keeper *k)
 {
     const commands *set = page_commands(k->page);
     GtkWidget *menu = commands_menu_button(set, "_Data",
-                                           "new-database load load-builtin | lock merge "
+                                           "new-database load load-builtin reload | lock merge "
                                            "merge-builtin | save save-as | delete-database");
     gtk_widget_set_tooltip_text(menu, "Load, lock, merge, save or delete a database");
     k->status = line_new("", "dim-label");
@@ -124,6 +124,7 @@ static void destroy(void *data)
 {
     keeper *k = data;
     sample_destroy(k->sample);
+    watch_destroy(k->watch);
     g_ptr_array_unref(k->history);
     g_free(k->origin);
     g_free(k->problems);
@@ -137,6 +138,7 @@ EditorPage *database_page_new(const char *path)
     keeper *k = g_new0(keeper, 1);
     k->page = page_new(&kind, k);
     k->origin = g_strdup(path);
+    k->watch = watch_create(k->page, keeper_lose_file, k);
     k->history = g_ptr_array_new_with_free_func((GDestroyNotify)fell_database_close);
     commands_add(page_commands(k->page), "Database", data_commands, k);
     commands_add(page_commands(k->page), "Terrains", terrain_commands, k);

@@ -65,6 +65,7 @@ static void show_state(keeper *k)
     commands_enable(set, "undo", k->now > 0);
     commands_enable(set, "redo", k->now + 1 < k->history->len);
     commands_enable(set, "delete-database", has_folder);
+    commands_enable(set, "reload", has_folder);
     page_set_unsaved(k->page, k->now != k->saved);
 }
 
@@ -141,6 +142,13 @@ void keeper_redo(void *data)
     go((step){k, .place = k->now + 1});
 }
 
+void keeper_lose_file(void *data)
+{
+    keeper *k = data;
+    k->saved = G_MAXUINT;
+    show_state(k);
+}
+
 static fell_status open_origin(const fell_context *ctx, void *data, fell_error *err)
 {
     step *s = data;
@@ -157,6 +165,8 @@ static void start_history(void *data, fell_status status, const fell_error *err)
     keeper *k = s->k;
     if (status != FELL_OK) {
         dialog_error(GTK_WIDGET(k->page), "Cannot Open the Database", err);
+        if (k->history->len > 0)
+            return;
         commands_block(page_commands(k->page), true);
         page_dismiss(k->page);
         return;
@@ -166,6 +176,7 @@ static void start_history(void *data, fell_status status, const fell_error *err)
     g_ptr_array_set_size(k->history, 0);
     g_ptr_array_add(k->history, g_steal_pointer(&s->database));
     k->now = k->saved = 0;
+    watch_agree(k->watch, fell_database_file(keeper_database(k)));
     show(s);
 }
 

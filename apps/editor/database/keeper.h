@@ -8,6 +8,7 @@
 #include "base/page.h"
 #include "database/list.h"
 #include "database/sample.h"
+#include "recipe/watch.h"
 
 typedef struct keeper {
     EditorPage *page;
@@ -17,6 +18,7 @@ typedef struct keeper {
     char *problems;
     char *merging; /* The database whose conflicts the user is asked about. */
     terrain_list *list;
+    watch *watch;
     sample *sample;
     GtkWidget *status, *name, *description;
 } keeper;
@@ -24,14 +26,16 @@ typedef struct keeper {
 /* history.c */
 
 fell_database *keeper_database(const keeper *k);
-/* Opens `origin` and starts the history afresh. The page closes if that fails. */
+/* Opens `origin` and starts the history afresh. A page that has nothing else closes if that fails.
+ */
 void keeper_open(keeper *k);
 /* Takes `changed` and makes it the next step, with `id` selected. With NULL the selection stays. */
 void keeper_change(keeper *k, fell_database *changed, const char *id);
 void keeper_undo(void *data);
 void keeper_redo(void *data);
-/* Fails if `changed` cannot be read, unless `before` cannot either: faults are mended one by one.
- */
+/* For a database whose file is gone: no state is the saved one. */
+void keeper_lose_file(void *data);
+/* Fails if `changed` cannot be read, unless `before` cannot either and is being mended. */
 fell_status check_change(const fell_database *before, const fell_database *changed,
                          fell_error *err);
 

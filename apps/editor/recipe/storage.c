@@ -1,18 +1,14 @@
 #include "recipe/storage.h"
 
 #include "base/dialogs.h"
-#include "map/recovery.h"
 #include "recipe/text_file.h"
+#include "recipe/watch.h"
 
 #include <fellmap/unstable/recipes.h>
 
 #define NO_LANDSCAPE                               \
     "// This scenario has no Landscape.txt yet.\n" \
     "// Write a map here and save it to give it one.\n"
-
-enum {
-    WATCH_MS = 700
-};
 
 struct storage {
     EditorPage *page;
@@ -22,9 +18,8 @@ struct storage {
     void *data;
     char *saved_text;
     text_manner manner;
-    char *stamp, *noticed_stamp; /* When it was read or saved, and when it was last looked at. */
-    char *target;                /* Of the save that is under way. */
-    guint watch;
+    char *target; /* Of the save that is under way. */
+    watch *watch;
 };
 
 static void replace(char **old, char *text)
@@ -61,27 +56,39 @@ void storage_follow_text(const storage *s)
 static void agree_with_disk(storage *s, const char *text)
 {
     replace(&s->saved_text, g_strdup(text));
-    replace(&s->stamp, file_stamp(s->draft->file));
-    replace(&s->noticed_stamp, g_strdup(s->stamp));
-    page_banner(s->page, "changed", NULL, NULL);
+    watch_agree(s->watch, page_path(s->page) ? s->draft->file : NULL);
     storage_follow_text(s);
 }
 
-static gboolean watch(void *data)
+static void lose_file(void *data)
 {
     storage *s = data;
-    g_autofree char *stamp = page_path(s->page) ? file_stamp(s->draft->file) : NULL;
-    if (!page_path(s->page) || g_strcmp0(stamp, s->noticed_stamp) == 0)
-        return G_SOURCE_CONTINUE;
-    page_banner(s->page, "changed",
-                stamp ? "The file has changed on disk." : "The file is no longer on disk.",
-                stamp ? "reload" : "save");
-    if (!stamp) {
-        g_clear_pointer(&s->saved_text, g_free);
-        storage_follow_text(s);
-    }
-    replace(&s->noticed_stamp, g_steal_pointer(&stamp));
-    return G_SOURCE_CONTINUE;
+    g_clear_pointer(&s->saved_text, g_free);
+    storage_follow_text(s);
+}
+
+/* Like the command, the page reads a Landscape.txt without the files beside it. */
+static void offer_scenario(const storage *s)
+{
+    const recipe_draft *d = s->draft;
+    g_autofree char *folder = g_path_get_dirname(d->file);
+    g_autofree char *landscape = storage_find_landscape(folder);
+    const bool is_offered =
+        !d->scenario && fell_path_is_scenario(folder) && g_strcmp0(landscape, d->file) == 0;
+    page_banner(s->page, "scenario",
+                is_offered ? "This file is read without the size, materials and script of the "
+                             "scenario that it lies in."
+                           : NULL,
+                "use-scenario");
+}
+
+static void use_scenario(void *data)
+{
+    storage *s = data;
+    replace(&s->draft->scenario, g_path_get_dirname(s->draft->file));
+    page_set_file(s->page, s->draft->scenario, NULL);
+    offer_scenario(s);
+    s->moved(s->data);
 }
 
 static void put_cursor(GtkTextBuffer *buffer, int offset)
@@ -168,7 +175,7 @@ fell_status storage_open(storage *s, const char *path, fell_error *err)
     gtk_text_buffer_end_irreversible_action(s->buffer);
     put_cursor(s->buffer, 0);
     agree_with_disk(s, text);
-    s->watch = g_timeout_add(WATCH_MS, watch, s);
+    offer_scenario(s);
     return FELL_OK;
 }
 
@@ -186,6 +193,7 @@ static void write_target(storage *s, text_manner manner)
         replace(&d->file, g_strdup(s->target));
         g_clear_pointer(&d->scenario, g_free);
         page_set_file(s->page, d->file, NULL);
+        offer_scenario(s);
         s->moved(s->data);
     }
     agree_with_disk(s, d->text);
@@ -237,17 +245,10 @@ static void settle_conflict(void *data, answer a)
 static void save(void *data)
 {
     storage *s = data;
-    g_autofree char *stamp = file_stamp(s->draft->file);
     if (!page_path(s->page))
         save_as(s);
-    else if (!stamp || g_strcmp0(stamp, s->stamp) == 0)
-        save_to(s, s->draft->file);
     else
-        dialog_ask(GTK_WIDGET(s->page),
-                   (question){"Replace the Changed File?",
-                              "The file has changed on disk. Saving loses those changes.",
-                              .destroy = "_Replace"},
-                   settle_conflict, s);
+        watch_ask_to_replace(s->watch, settle_conflict, s);
 }
 
 storage *storage_create(EditorPage *page, GtkTextBuffer *buffer, recipe_draft *d,
@@ -257,20 +258,19 @@ storage *storage_create(EditorPage *page, GtkTextBuffer *buffer, recipe_draft *d
         {"save", "Save", "<Control>s", .run = save},
         {"save-as", "Save As…", "<Control><Shift>s", .run = save_as},
         {"reload", "Reload", .run = reload},
+        {"use-scenario", "Use the Scenario", .run = use_scenario},
         {0},
     };
     storage *s = g_new(storage, 1);
-    *s = (storage){page, buffer, d, moved, .data = data};
+    *s = (storage){page, buffer, d, moved, data, .watch = watch_create(page, lose_file, s)};
     commands_add(page_commands(page), "File", table, s);
     return s;
 }
 
 void storage_destroy(storage *s)
 {
-    g_clear_handle_id(&s->watch, g_source_remove);
+    watch_destroy(s->watch);
     g_free(s->saved_text);
-    g_free(s->stamp);
-    g_free(s->noticed_stamp);
     g_free(s->target);
     g_free(s);
 }
