@@ -24,6 +24,19 @@ static const char *first_value(const category *c, const char *key)
                : fell_database_get(keeper_database(c->k), c->original, key);
 }
 
+/* The database starts a refusal with "key=value: ", and the user sees a label. */
+static fell_status set_field(const category *c, fell_database *draft, size_t index, fell_error *err)
+{
+    const char *key = fields_key(index);
+    const char *value = fields_get(c->fields, key);
+    fell_error fault;
+    if (fell_database_set(draft, fields_get(c->fields, "id"), key, value, &fault) == FELL_OK)
+        return FELL_OK;
+    g_autofree char *start = g_strdup_printf("%s=%s: ", key, value);
+    return FELL_FAIL(err, fault.status, "%s: %s", fields_label(index),
+                     fault.message + (g_str_has_prefix(fault.message, start) ? strlen(start) : 0));
+}
+
 /* Keys that the user left alone keep their lines, with their comments. */
 static fell_status apply_fields(category *c, fell_database *draft, fell_error *err)
 {
@@ -39,7 +52,7 @@ static fell_status apply_fields(category *c, fell_database *draft, fell_error *e
             continue;
         c->is_changed = true;
         c->culprit = fields_find(c->fields, key);
-        FELL_TRY(fell_database_set(draft, id, key, fields_get(c->fields, key), err));
+        FELL_TRY(set_field(c, draft, i, err));
     }
     c->culprit = NULL;
     c->is_changed |= fields_want_template(c->fields);
@@ -110,7 +123,7 @@ static gboolean check(void *data)
     return G_SOURCE_REMOVE;
 }
 
-/* Fast typing makes one check, not one for each key. Until then, Enter must not be turned away. */
+/* Fast typing makes one check, not one for each key. Until then, Save must not be turned away. */
 static void check_soon(void *data)
 {
     category *c = data;
@@ -119,8 +132,9 @@ static void check_soon(void *data)
         c->checking = g_idle_add(check, c);
 }
 
-static void save(category *c)
+static void save(void *data)
 {
+    category *c = data;
     if (c->checking)
         check(c);
     if (!c->draft)
@@ -183,11 +197,10 @@ static GtkWidget *window_new(category *c)
     GtkWidget *left = COLUMN(12, fields_widget(c->fields), c->message);
     GtkWidget *body = scroller_new(styled(ROW(18, left, sample_widget(c->sample)), "padded"));
     gtk_scrolled_window_set_propagate_natural_height(GTK_SCROLLED_WINDOW(body), TRUE);
-    GtkWidget *window =
-        g_object_new(ADW_TYPE_WINDOW, "title", c->is_new ? "New Terrain" : "Edit Terrain", "modal",
-                     TRUE, "transient-for", gtk_widget_get_root(GTK_WIDGET(c->k->page)),
-                     "default-width", 1000, "default-height", 620, "content",
-                     COLUMN(0, GTK_WIDGET(bar), body), "default-widget", c->save, NULL);
+    GtkWidget *window = g_object_new(
+        ADW_TYPE_WINDOW, "title", c->is_new ? "New Terrain" : "Edit Terrain", "modal", TRUE,
+        "transient-for", gtk_widget_get_root(GTK_WIDGET(c->k->page)), "default-width", 1000,
+        "default-height", 620, "content", COLUMN(0, GTK_WIDGET(bar), body), NULL);
     GtkEventController *keys = gtk_shortcut_controller_new();
     gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
                                          gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
@@ -205,7 +218,7 @@ void category_edit(keeper *k, const char *original, bool is_new)
                     .sample = sample_create(),
                     .save = styled(gtk_button_new_with_mnemonic("_Save"), "suggested-action"),
                     .message = paragraph_new("", "")};
-    c->fields = fields_create(check_soon, c);
+    c->fields = fields_create(check_soon, save, c);
     c->window = window_new(c);
     fill_fields(c);
     check(c);

@@ -164,6 +164,15 @@ static void settle_conflicts(void *k, answer a)
         merge_preferring(k, a == ANSWER_ACCEPT ? FELL_MERGE_OURS : FELL_MERGE_THEIRS);
 }
 
+/* Both files have the same name, so naming one would only mislead. */
+static char *conflicts_text(const keeper *k)
+{
+    g_autoptr(GArray) notes = g_array_copy((GArray *)worker_notes(page_worker(k->page)));
+    for (guint i = 0; i < notes->len; i++)
+        *g_array_index(notes, fell_error, i).file = '\0';
+    return notes_text(notes);
+}
+
 static void tell_growth(const keeper *k, const fell_database *merged)
 {
     guint added = 0;
@@ -178,7 +187,7 @@ static void end_merge(void *data, fell_status status, const fell_error *err)
     if (status != FELL_OK) {
         dialog_error(parent_of(m->k), "Nothing Is Merged", err);
     } else if (m->has_conflicts) {
-        g_autofree char *notes = notes_text(worker_notes(page_worker(m->k->page)));
+        g_autofree char *notes = conflicts_text(m->k);
         dialog_ask(parent_of(m->k),
                    (question){"The Databases Conflict", notes, "Keep _Ours", "Take _Theirs"},
                    settle_conflicts, m->k);

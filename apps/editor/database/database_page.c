@@ -55,7 +55,17 @@ static void take_out(void *k)
 static void tell_problems(void *data)
 {
     const keeper *k = data;
-    dialog_tell(GTK_WIDGET(k->page), "Problems in the Database", k->problems);
+    GtkWidget *lines = gtk_box_new(GTK_ORIENTATION_VERTICAL, 10);
+    for (guint i = 0; i < k->problems->len; i++)
+        gtk_box_append(GTK_BOX(lines), paragraph_new(k->problems->pdata[i], ""));
+    GtkWidget *list = scroller_new(lines);
+    g_object_set(list, "width-request", 480, "propagate-natural-height", TRUE, "max-content-height",
+                 360, NULL);
+    AdwMessageDialog *dialog =
+        g_object_new(ADW_TYPE_MESSAGE_DIALOG, "heading", "Problems in the Database", "extra-child",
+                     list, "transient-for", gtk_widget_get_root(GTK_WIDGET(k->page)), NULL);
+    adw_message_dialog_add_response(dialog, "close", "_Close");
+    gtk_window_present(GTK_WINDOW(dialog));
 }
 
 static const command terrain_commands[] = {
@@ -127,7 +137,7 @@ static void destroy(void *data)
     watch_destroy(k->watch);
     g_ptr_array_unref(k->history);
     g_free(k->origin);
-    g_free(k->problems);
+    g_ptr_array_unref(k->problems);
     g_free(k->merging);
     g_free(k);
 }
@@ -138,6 +148,7 @@ EditorPage *database_page_new(const char *path)
     keeper *k = g_new0(keeper, 1);
     k->page = page_new(&kind, k);
     k->origin = g_strdup(path);
+    k->problems = g_ptr_array_new_with_free_func(g_free);
     k->watch = watch_create(k->page, keeper_lose_file, k);
     k->history = g_ptr_array_new_with_free_func((GDestroyNotify)fell_database_close);
     commands_add(page_commands(k->page), "Database", data_commands, k);

@@ -23,6 +23,7 @@ struct fields {
     GHashTable *widgets;
     sheet_field sheets[2];
     void (*changed)(void *data);
+    void (*entered)(void *data);
     void *data;
 };
 
@@ -54,6 +55,11 @@ static const field layout[] = {
 const char *fields_key(size_t index)
 {
     return index < G_N_ELEMENTS(layout) ? layout[index].key : NULL;
+}
+
+const char *fields_label(size_t index)
+{
+    return layout[index].label;
 }
 
 GtkWidget *fields_find(const fields *f, const char *key)
@@ -199,10 +205,11 @@ void fields_show_sheet(fields *f, fell_grid grid, const fell_icon_sheet *sheet)
 
 static GtkWidget *entry_new(fields *f, const field *row)
 {
-    GtkWidget *entry =
-        g_object_new(GTK_TYPE_ENTRY, "placeholder-text", row->placeholder, "activates-default",
-                     TRUE, "width-chars", 5, "max-width-chars", 5, NULL);
+    GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", row->placeholder,
+                                    "width-chars", 5, "max-width-chars", 5, NULL);
     g_signal_connect_swapped(entry, "changed", G_CALLBACK(tell), f);
+    /* A default button would answer only after a pause, and take what is typed meanwhile. */
+    g_signal_connect_swapped(entry, "activate", G_CALLBACK(f->entered), f->data);
     return entry;
 }
 
@@ -235,12 +242,12 @@ static void add_template_switch(fields *f, int y)
     gtk_grid_attach(GTK_GRID(f->grid), f->template, 1, y, COLUMNS - 1, 1);
 }
 
-fields *fields_create(void (*changed)(void *data), void *data)
+fields *fields_create(void (*changed)(void *data), void (*entered)(void *data), void *data)
 {
     fields *f = g_new(fields, 1);
     *f = (fields){g_object_new(GTK_TYPE_GRID, "row-spacing", 6, "column-spacing", 12, NULL),
                   .widgets = g_hash_table_new(g_str_hash, g_str_equal), .changed = changed,
-                  .data = data};
+                  .entered = entered, .data = data};
     int at = 0;
     for (const field *row = layout; row < layout + G_N_ELEMENTS(layout); row++) {
         add_field(f, row, at % COLUMNS, at / COLUMNS);

@@ -8,14 +8,15 @@
 
 typedef struct fields fields;
 
-/* `changed` is called after each change, also one by fields_set. */
-fields *fields_create(void (*changed)(void *data), void *data);
+/* `changed` is called after each change, also one by fields_set, and `entered` for Enter. */
+fields *fields_create(void (*changed)(void *data), void (*entered)(void *data), void *data);
 /* Before its widget goes. */
 void fields_destroy(fields *f);
 GtkWidget *fields_widget(const fields *f);
 
 /* "id" first, then the keys, then NULL. */
 const char *fields_key(size_t index);
+const char *fields_label(size_t index);
 GtkWidget *fields_find(const fields *f, const char *key);
 /* Values are as in a TerrDB.ini, but a sheet that the user chose is a whole path. */
 void fields_set(fields *f, const char *key, const char *value);

@@ -38,18 +38,17 @@ fell_status check_change(const fell_database *before, const fell_database *chang
 static void show_problems(keeper *k)
 {
     const GArray *notes = worker_notes(page_worker(k->page));
-    g_autoptr(GArray) faults = g_array_new(FALSE, FALSE, sizeof(fell_error));
-    for (guint i = 0; i < notes->len; i++)
-        if (g_array_index(notes, fell_error, i).status != FELL_OK)
-            g_array_append_vals(faults, &g_array_index(notes, fell_error, i), 1);
-    /* After a change, their lines are no longer those of the file. */
-    for (guint i = 0; i < faults->len && k->history->len > 1; i++)
-        *g_array_index(faults, fell_error, i).file = '\0';
-    g_free(k->problems);
-    k->problems = notes_text(faults);
-    g_autofree char *first = g_strndup(k->problems, strcspn(k->problems, "\n"));
-    page_banner(k->page, "problems", faults->len ? first : NULL,
-                faults->len > 1 ? "problems" : NULL);
+    g_ptr_array_set_size(k->problems, 0);
+    for (guint i = 0; i < notes->len; i++) {
+        fell_error fault = g_array_index(notes, fell_error, i);
+        /* After a change, its line is no longer that of the file. */
+        if (k->history->len > 1)
+            *fault.file = '\0';
+        if (fault.status != FELL_OK)
+            g_ptr_array_add(k->problems, error_text(&fault));
+    }
+    page_banner(k->page, "problems", k->problems->len ? k->problems->pdata[0] : NULL,
+                k->problems->len > 1 ? "problems" : NULL);
 }
 
 static void show_state(keeper *k)

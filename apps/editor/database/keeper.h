@@ -14,9 +14,9 @@ typedef struct keeper {
     EditorPage *page;
     char *origin; /* As for fell_database_open, or NULL for a new database. */
     GPtrArray *history;
-    guint now, saved; /* Places in the history. */
-    char *problems;
-    char *merging; /* The database whose conflicts the user is asked about. */
+    guint now, saved;    /* Places in the history. */
+    GPtrArray *problems; /* Texts. */
+    char *merging;       /* The database whose conflicts the user is asked about. */
     terrain_list *list;
     watch *watch;
     sample *sample;

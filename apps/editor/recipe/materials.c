@@ -79,7 +79,6 @@ static int compare(const void *a, const void *b)
 static GArray *list_items(const maker *m)
 {
     GArray *items = g_array_new(FALSE, FALSE, sizeof(item));
-    const fell_view *view = fell_map_view(m->map);
     if (m->options.terrain) {
         add_set(items, m->options.terrain);
         return items;
@@ -88,7 +87,8 @@ static GArray *list_items(const maker *m)
         add_scenario(items, m->scenario, false);
         add_scenario(items, m->scenario, true);
     }
-    for (size_t i = 0; !m->scenario && i < fell_view_palette_size(view); i++) {
+    const fell_view *view = m->scenario ? NULL : fell_map_view(m->map);
+    for (size_t i = 0; view && i < fell_view_palette_size(view); i++) {
         const fell_palette_entry entry = fell_view_palette_entry(view, i);
         add_name(items, fell_entry_join(&entry).text, false);
         add_name(items, entry.texture, true);

@@ -29,7 +29,7 @@ struct preview {
     fell_map *blank;
     layers *layers;
     EditorCanvas *canvas;
-    GtkWidget *widget, *status, *excuse;
+    GtkWidget *widget, *status;
 };
 
 static bool is_reduced(const maker *m)
@@ -110,7 +110,7 @@ static void show_rough(preview *p)
     p->blank = blank;
     p->rough = g_steal_pointer(&p->next_rough);
     canvas_show(p->canvas, fell_map_view(blank), &(fell_render_options){0});
-    gtk_widget_set_visible(p->excuse, FALSE);
+    gtk_widget_set_visible(GTK_WIDGET(p->canvas), TRUE);
     label_printf(p->status, "A rough picture; generating…");
 }
 
@@ -161,8 +161,9 @@ static void end_sharp(void *data, fell_status status, const fell_error *err)
         g_array_prepend_vals(p->problems, err, 1);
         label_printf(p->status, p->shown || p->rough ? "The last good picture" : "No picture");
     }
-    gtk_widget_set_visible(p->excuse, !p->shown && !p->rough);
-    p->listener.ended(p->listener.data, status == FELL_OK ? p->shown : NULL, p->problems);
+    gtk_widget_set_visible(GTK_WIDGET(p->canvas), p->shown || p->rough);
+    p->listener.ended(p->listener.data, status == FELL_OK ? p->shown : p->making, status == FELL_OK,
+                      p->problems);
 }
 
 /* A map may fail or warn only for being small, so that is left to the sharp one. */
@@ -217,16 +218,17 @@ preview *preview_create(const recipe_draft *d, commands *set, preview_listener l
                    {worker_create(), start, .data = p},
                    .problems = g_array_new(FALSE, FALSE, sizeof(fell_error)),
                    .canvas = canvas_new(),
-                   .status = line_new("", ""),
-                   .excuse = line_new("The picture comes when the error is mended.", "dim-label")};
+                   .status = line_new("", "")};
     canvas_add_commands(p->canvas, set);
     canvas_add_overlay(p->canvas, draw_rough, p);
     p->layers = layers_create(d, p->canvas, set, listener);
-    g_object_set(p->excuse, "halign", GTK_ALIGN_CENTER, "visible", FALSE, NULL);
-    GtkOverlay *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", p->canvas, NULL);
-    gtk_overlay_add_overlay(overlay, p->excuse);
+    GtkWidget *excuse = line_new("The picture comes when the error is mended.", "dim-label");
+    g_object_set(excuse, "halign", GTK_ALIGN_CENTER, "vexpand", TRUE, NULL);
+    g_object_bind_property(p->canvas, "visible", excuse, "visible",
+                           G_BINDING_SYNC_CREATE | G_BINDING_INVERT_BOOLEAN);
     gtk_label_set_ellipsize(GTK_LABEL(p->status), PANGO_ELLIPSIZE_NONE);
-    p->widget = COLUMN(0, overlay, styled(ROW(18, p->status, layers_label(p->layers)), "status"));
+    p->widget = COLUMN(0, GTK_WIDGET(p->canvas), excuse,
+                       styled(ROW(18, p->status, layers_label(p->layers)), "status"));
     return p;
 }
 

@@ -8,8 +8,8 @@
 typedef struct preview preview;
 
 typedef struct preview_listener {
-    /* `made` is NULL after an error, which is then the first of the fell_errors. */
-    void (*ended)(void *data, const maker *made, const GArray *problems);
+    /* After an error, that is the first of the fell_errors, and `m` may be open or not. */
+    void (*ended)(void *data, const maker *m, bool is_made, const GArray *problems);
     /* A click asks for a byte of the draft's text. */
     void (*picked)(void *data, size_t offset);
     void *data;

@@ -69,15 +69,16 @@ static void follow_history(recipe_page *r)
     commands_enable(page_commands(r->page), "redo", gtk_text_buffer_get_can_redo(r->text.buffer));
 }
 
-static void show_outcome(void *data, const maker *made, const GArray *problems)
+static void show_outcome(void *data, const maker *m, bool is_made, const GArray *problems)
 {
     recipe_page *r = data;
     text_pane_show_problems(&r->text, r->draft.file, problems);
     controls_follow_engine(&r->controls, recipe_draft_engine(&r->draft));
-    if (!made)
-        return;
-    materials_show(r->materials, made);
-    gallery_paint(r->gallery);
+    /* The list helps most when a name is wrong. */
+    if (is_made || m->options.terrain || m->scenario)
+        materials_show(r->materials, m);
+    if (is_made)
+        gallery_paint(r->gallery);
 }
 
 static void go_to_layer(void *data, size_t offset)
