@@ -293,6 +293,9 @@ static fell_status write_ini(const fell_database *database, const char *path, fe
 {
     g_autoptr(GString) text = fell_ini_format(
         database->ini, database->source.text ? fell_file_line_end(&database->source) : "\n");
+    if (database->source.text)
+        g_string_prepend_len(text, database->source.text,
+                             (gssize)fell_file_start(&database->source));
     return fell_file_write(path, text, err);
 }
 
