@@ -74,7 +74,7 @@ class DatabaseTest(EditorTest):
         editor.click("Copy…")
         editor.click("Choose a color")
         editor.click(type="GtkColorSwatch", times=2)
-        editor.gone("Terrain Color")
+        editor.gone("Custom")
         editor.click("Save", type="GtkLabel")
         self.save(editor)
         self.assertIn(TILES.replace("Moor", "Fen").encode(), self.read("Tiles/TerrDB.ini"))
@@ -99,7 +99,7 @@ class DatabaseTest(EditorTest):
         editor.fill("Name", "Heath")
         for label, bad, good, message in [("Letter", "b", "m", "'Moor' and 'Brook' cannot both have the letter 'b'"),
                                           ("Id", "Brook", "Moor", "already has a terrain 'Brook'"),
-                                          ("Cut rate", "-1", "", "a rate is a number")]:
+                                          ("Cut rate", "-1", "", "Cut rate: a rate is a number")]:
             editor.fill(label, bad + "\n")
             editor.says(message)
             editor.fill(label, good)
@@ -124,7 +124,7 @@ class DatabaseTest(EditorTest):
         for choice, letter in [("Keep Ours", "b"), ("Take Theirs", "k")]:
             editor.menu("Data", "Merge Another Database…")
             editor.choose_file("Other/TerrDB.ini")
-            editor.says("conflict over the letter of 'Brook'")
+            editor.says("Conflict over the letter of 'Brook'")
             editor.click(choice)
             self.save(editor)
             self.assertEqual((self.ini()["Brook"]["letter"], self.ini()["Ash"]["letter"]), (letter, "a"))
@@ -154,6 +154,49 @@ class DatabaseTest(EditorTest):
         self.assertEqual(self.files(), ["Copy", "home"])
         editor.quit()
 
+    def test_what_others_write_is_not_lost(self):
+        self.fellmap("terrain", "new", "Art", "--template")
+        editor = self.open()
+        editor.click("Edit…")
+        editor.click("Use a blank template*")
+        editor.click("Save", type="GtkLabel")
+        self.save(editor)
+        painted = self.read("Art/river.png")
+        self.assertNotEqual(self.read("Tiles/moor.png"), painted)
+        self.write("Tiles/moor.png", painted)
+        editor.click("Copy…")
+        editor.key("Return")
+        self.save(editor)
+        self.assertEqual(self.read("Tiles/moor.png"), painted)
+
+        editor.key("Delete")
+        self.fellmap("terrain", "add", "Tiles", "Ash")
+        editor.says("The file has changed on disk.")
+        editor.key("ctrl+s")
+        editor.says("Replace the Changed File?")
+        editor.menu("Cancel", "Reload", "Discard Changes")
+        editor.says("4 terrains")
+        editor.key("Delete")
+        self.save(editor)
+        self.assertEqual(list(self.ini()), ["Database", "Moor", "Moor2", "Ash"])
+
+    def test_a_faulty_file_from_windows_is_mended(self):
+        def from_windows(text):
+            return ("\ufeff" + text.replace("\n", "\r\n")).encode()
+        editor = self.open(from_windows(TILES.replace("type=land", "type=lnad\nsisters=A,B,C,D,E,F")))
+        editor.click("All Problems")
+        editor.says("the sister 'F' is not in the database")
+        editor.click("Close", type="GtkLabel")
+        editor.click("Edit…")
+        editor.click(type="GtkDropDown")
+        editor.click("land")
+        editor.fill("Sisters", "\n")
+        editor.gone("All Problems")
+        editor.key("ctrl+w")
+        editor.click("Save", type="GtkLabel")
+        editor.gone("Data")
+        self.assertEqual(self.read("Tiles/TerrDB.ini"), from_windows(TILES))
+
     def test_columns_sort_and_move_and_the_built_in_database_is_copied(self):
         editor = self.open(TILES + "image=lost.png\n")
         editor.says("TerrDB.ini:16:1: the image 'lost.png' is missing")
@@ -161,8 +204,11 @@ class DatabaseTest(EditorTest):
         def order(axis, *names):
             return sorted(names, key=lambda name: editor.find(name, type="GtkLabel")["box"][axis])
         self.assertEqual(order(1, "b", "m"), ["m", "b"])
-        for expected in (["b", "m"], ["m", "b"]):
-            editor.click("Id")
+        # At two places, since a double click sorts only once.
+        x, y, _, _ = editor.find("Id")["box"]
+        for offset, expected in [(3, ["b", "m"]), (30, ["m", "b"])]:
+            editor.xdotool("mousemove", int(x + offset), int(y + 5), "click", 1)
+            editor.settle()
             self.assertEqual(order(1, "b", "m"), expected)
         (x, y, _, _), target = editor.find("Type")["box"], editor.find("Color")["box"][0]
         editor.xdotool("mousemove", int(x + 9), int(y + 5), "mousedown", 1)

@@ -105,12 +105,12 @@ class RecipeTest(EditorTest):
         self.assertIn("\n/* here */Woods;", self.text(editor))
 
     def test_a_scenario_takes_the_unsaved_text(self):
-        self.write("Bay.c4s/Scenario.txt", "[Landscape]\nMapWidth=90,10,64,200\nMapHeight=60,0,40,200\n")
+        self.write("Bay.c4s/Scenario.txt", "[Landscape]\nMapWidth=90,10,64,200\nMapHeight=60,0,40,200\n"
+                                           "Material=Clay\nLiquid=Clay\n")
         self.write("Bay.c4s/Script.c", "func ScriptAlgoWave(int u, int v) { return v / 100 > 25 + Sin(u / 10, 8); }")
         self.write("Bay.c4s/Material.c4g/TexMap.txt", "1=Clay-Rough\n")
         self.write("Bay.c4s/Material.c4g/Clay.c4m", "[Material]\nName=Clay\nDensity=50\nTextureOverlay=Rough\n")
         editor = self.start("Bay.c4s")
-        editor.says("×60, seed 1, LegacyClonk")
         editor.says("the simple map")
         editor.find("Insert Rough")
         editor.key("ctrl+a")
@@ -120,13 +120,21 @@ class RecipeTest(EditorTest):
         editor.click("Insert Clay")
         editor.gone("Line 1: *")
         editor.fill("Seed", 77)
-        editor.says("×60, seed 77")
+        editor.says("×60, seed 77, LegacyClonk")
         editor.hover((20, 55))
         editor.says("Clay from overlay Wave, line 1")
         self.assertFalse((self.folder / "Bay.c4s/Landscape.txt").exists())
         editor.key("ctrl+s")
         editor.find("Bay.c4s")
         self.assert_saves_the_commands_map(editor, ".json", "Bay.c4s", "--seed", 77)
+
+    def test_a_landscape_offers_its_scenario(self):
+        self.write("Bay.ocs/Scenario.txt", "[Landscape]\nMapWidth=90,0,64,200\nMapHeight=60,0,40,200\n")
+        editor = self.start(self.write("Bay.ocs/Landscape.txt", "map M { overlay { y=50; mat=Earth; }; };"))
+        editor.says("100×50")
+        editor.click("Use the Scenario")
+        editor.says("90×60")
+        editor.find("Bay.ocs")
 
     def test_size_grid_and_engine(self):
         editor = self.start(EXAMPLE, "island")
@@ -149,10 +157,12 @@ class RecipeTest(EditorTest):
         editor.says("200×200")
         editor.fill("Size", "4000x4000")
         editor.says("A rough picture")
+        editor.click("Edit as Map", settles=False)
+        editor.find("Making the map")
         editor.quit()
 
     def test_a_file_keeps_its_manner_and_is_watched(self):
-        old = b"// H\xf6hle\r\nmap M {\r\n overlay { y=50; mat=Earth; a=3; };\r\n};"
+        old = b"// H\xf6hle\r\nmap M {\r\n overlay { algo=script; mat=Earth; };\r\n};"
         marked = b"\xef\xbb\xbf// \xe2\x82\xac\nmap M { };\r\n"
         self.write("real.txt", old)
         (self.folder / "real.txt").chmod(0o640)

@@ -39,19 +39,17 @@ static bool parse_size(const char *text, fell_point *size)
         !*copy || (g_strv_length(sides) == 2 &&
                    g_ascii_string_to_signed(sides[0], 10, 1, FELL_MAX_SIDE, &width, NULL) &&
                    g_ascii_string_to_signed(sides[1], 10, 1, FELL_MAX_SIDE, &height, NULL));
-    *size = (fell_point){(int32_t)width, (int32_t)height};
+    *size = is_sound ? (fell_point){(int32_t)width, (int32_t)height} : (fell_point){0, 0};
     return is_sound;
 }
 
+/* A faulty size counts as none, and not as whichever part of it was typed first. */
 static void read_size(GtkEditable *field, controls *c)
 {
-    fell_point size;
-    if (!parse_size(gtk_editable_get_text(field), &size)) {
+    if (parse_size(gtk_editable_get_text(field), &c->draft->size))
+        gtk_widget_remove_css_class(GTK_WIDGET(field), "error");
+    else
         gtk_widget_add_css_class(GTK_WIDGET(field), "error");
-        return;
-    }
-    gtk_widget_remove_css_class(GTK_WIDGET(field), "error");
-    c->draft->size = size;
     c->changed(c->data);
 }
 

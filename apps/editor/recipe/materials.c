@@ -125,6 +125,7 @@ void materials_show(GtkWidget *widget, const maker *made)
 {
     materials *m = g_object_get_data(G_OBJECT(widget), "materials");
     g_autoptr(GArray) items = list_items(made);
+    label_printf(m->remark, "Without a terrain set or a Material folder, any name is a material.");
     gtk_widget_set_visible(m->remark, !made->options.terrain && (!made->scenario || !items->len));
     if (items->len == m->items->len &&
         (!items->len || memcmp(items->data, m->items->data, items->len * sizeof(item)) == 0))
@@ -173,9 +174,9 @@ GtkWidget *materials_new(text_pane *text)
         g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL),
         widget_describe(g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", "Find", NULL),
                         "Find a Material or a Texture"),
-        paragraph_new("Without a terrain set or a Material folder, any name is a material.",
+        paragraph_new("The list comes once the recipe can be read.",
                       "dim-label caption sidebar-pane")};
-    gtk_widget_set_visible(m->remark, FALSE);
+
     gtk_list_box_set_filter_func(GTK_LIST_BOX(m->list), is_sought, m, NULL);
     gtk_list_box_set_header_func(GTK_LIST_BOX(m->list), put_heading, m, NULL);
     g_signal_connect_swapped(m->list, "row-activated", G_CALLBACK(insert), m);
