@@ -20,9 +20,10 @@ static void add_property(json_t *found, GtkWidget *widget, const char *name)
         json_object_set_new(found, name, json_string(g_value_get_string(&value)));
 }
 
-static graphene_rect_t box_on_screen(GtkWidget *widget)
+/* This asks the X server, which is too slow to do for every widget. */
+static graphene_point_t origin_on_screen(GtkNative *native)
 {
-    GtkNative *native = gtk_widget_get_native(widget);
+
     GdkSurface *surface = gtk_native_get_surface(native);
     Display *display = GDK_SURFACE_XDISPLAY(surface);
     int left;
@@ -33,19 +34,20 @@ static graphene_rect_t box_on_screen(GtkWidget *widget)
     double dx;
     double dy;
     gtk_native_get_surface_transform(native, &dx, &dy);
-    graphene_rect_t box = {0};
-    if (gtk_widget_compute_bounds(widget, GTK_WIDGET(native), &box))
-        graphene_rect_offset(&box, (float)(left + dx), (float)(top + dy));
-    return box;
+    return (graphene_point_t){(float)(left + dx), (float)(top + dy)};
 }
 
-static void list_widgets(json_t *list, GtkWidget *widget)
+static void list_widgets(json_t *list, GtkWidget *widget, graphene_point_t origin)
 {
     static const char *const properties[] = {"tooltip-text", "text",   "title", "placeholder-text",
                                              "active",       "camera", "name",  "has-focus"};
     if (!gtk_widget_get_mapped(widget))
         return;
-    const graphene_rect_t box = box_on_screen(widget);
+    if (GTK_IS_NATIVE(widget))
+        origin = origin_on_screen(GTK_NATIVE(widget));
+    graphene_rect_t box = {0};
+    if (gtk_widget_compute_bounds(widget, GTK_WIDGET(gtk_widget_get_native(widget)), &box))
+        graphene_rect_offset(&box, origin.x, origin.y);
     json_t *found = json_pack("{ss s[ffff] sb}", "type", G_OBJECT_TYPE_NAME(widget), "box",
                               box.origin.x, box.origin.y, box.size.width, box.size.height,
                               "enabled", gtk_widget_is_sensitive(widget));
@@ -68,7 +70,7 @@ static void list_widgets(json_t *list, GtkWidget *widget)
     for (GtkWidget *child = gtk_widget_get_first_child(widget);
          child && !g_str_equal(G_OBJECT_TYPE_NAME(widget), "GtkTooltipWindow");
          child = gtk_widget_get_next_sibling(child))
-        list_widgets(list, child);
+        list_widgets(list, child, origin);
 }
 
 static gboolean answer(void *data G_GNUC_UNUSED)
@@ -77,7 +79,7 @@ static gboolean answer(void *data G_GNUC_UNUSED)
     GListModel *windows = gtk_window_get_toplevels();
     for (guint i = 0; i < g_list_model_get_n_items(windows); i++) {
         g_autoptr(GtkWidget) window = g_list_model_get_item(windows, i);
-        list_widgets(list, window);
+        list_widgets(list, window, (graphene_point_t){0, 0});
     }
     json_dumpf(list, stdout, JSON_COMPACT);
     json_decref(list);
