@@ -73,7 +73,7 @@ class DatabaseTest(EditorTest):
         editor.key("Return")
         editor.click("Copy…")
         editor.click("Choose a color")
-        editor.click(type="GtkColorSwatch", times=2)
+        editor.click(box=editor.all(type="GtkColorSwatch")[20]["box"], times=2)
         editor.gone("Custom")
         editor.click("Save", type="GtkLabel")
         self.save(editor)
