@@ -130,10 +130,16 @@ class RecipeTest(EditorTest):
 
     def test_a_landscape_offers_its_scenario(self):
         self.write("Bay.ocs/Scenario.txt", "[Landscape]\nMapWidth=90,0,64,200\nMapHeight=60,0,40,200\n")
+        self.write("Bay.ocs/Material.ocg/TexMap.txt", "1=Clay-rough\n")
+        self.write("Bay.ocs/Material.ocg/Clay.ocm", "[Material]\nName=Clay\nDensity=50\nTextureOverlay=rough\n")
         editor = self.start(self.write("Bay.ocs/Landscape.txt", "map M { overlay { y=50; mat=Earth; }; };"))
         editor.says("100×50")
         editor.click("Use the Scenario")
+        editor.says("Unknown material 'Earth'")
+        editor.key("End", *["Left"] * 8)
+        editor.click("Insert Clay")
         editor.says("90×60")
+        editor.key("ctrl+s")
         editor.find("Bay.ocs")
 
     def test_size_grid_and_engine(self):

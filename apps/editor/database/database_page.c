@@ -56,11 +56,14 @@ static void tell_problems(void *data)
 {
     const keeper *k = data;
     GtkWidget *lines = gtk_box_new(GTK_ORIENTATION_VERTICAL, 10);
-    for (guint i = 0; i < k->problems->len; i++)
-        gtk_box_append(GTK_BOX(lines), paragraph_new(k->problems->pdata[i], ""));
+    for (guint i = 0; i < k->problems->len; i++) {
+        GtkWidget *line = paragraph_new(k->problems->pdata[i], "");
+        /* The list takes its height from this width. */
+        g_object_set(line, "width-chars", 54, "max-width-chars", 54, NULL);
+        gtk_box_append(GTK_BOX(lines), line);
+    }
     GtkWidget *list = scroller_new(lines);
-    g_object_set(list, "width-request", 480, "propagate-natural-height", TRUE, "max-content-height",
-                 360, NULL);
+    g_object_set(list, "propagate-natural-height", TRUE, "max-content-height", 360, NULL);
     AdwMessageDialog *dialog =
         g_object_new(ADW_TYPE_MESSAGE_DIALOG, "heading", "Problems in the Database", "extra-child",
                      list, "transient-for", gtk_widget_get_root(GTK_WIDGET(k->page)), NULL);

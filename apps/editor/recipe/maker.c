@@ -77,6 +77,12 @@ static fell_status open_scenario(const fell_context *ctx, maker *m, fell_error *
     return FELL_OK;
 }
 
+/* A Landscape.txt alone counts as a scenario where materials matter. */
+static bool reads_as_scenario(const maker *m)
+{
+    return maker_engine(m) != FELL_ENGINE_FELLMAP && (m->draft.scenario || global_materials());
+}
+
 fell_status maker_open(const fell_context *ctx, maker *m, fell_error *err)
 {
     const recipe_draft *d = &m->draft;
@@ -84,8 +90,7 @@ fell_status maker_open(const fell_context *ctx, maker *m, fell_error *err)
     m->options = (fell_generate_options){d->size.x, d->size.y, .seed = d->seed};
     if (d->scenario && !is_clonk)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "a scenario needs a Clonk engine");
-    /* A Landscape.txt alone counts as a scenario where materials matter. */
-    if (d->scenario || (is_clonk && global_materials()))
+    if (reads_as_scenario(m))
         return open_scenario(ctx, m, err);
     const grid_wish grid = is_clonk ? GRID_OF_RECIPE : d->grid;
     m->options.has_grid = grid != GRID_OF_RECIPE;
@@ -94,6 +99,15 @@ fell_status maker_open(const fell_context *ctx, maker *m, fell_error *err)
     FELL_TRY(fell_recipe_parse_source(ctx, &source, maker_engine(m), NULL, &m->recipe, err));
     return fell_recipe_open_game(ctx, m->recipe, &preferred_game, grid == GRID_WESNOTH, &m->game,
                                  &m->options.terrain, err);
+}
+
+void maker_open_materials(const fell_context *ctx, maker *m)
+{
+    if (m->scenario || !reads_as_scenario(m))
+        return;
+    g_free(m->draft.text);
+    m->draft.text = g_strdup("map Empty { };");
+    open_scenario(ctx, m, &(fell_error){0});
 }
 
 void maker_check(const fell_context *ctx, const maker *m)

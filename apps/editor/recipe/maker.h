@@ -50,6 +50,8 @@ void maker_destroy(maker *m);
 
 /* The rest is for after this. `ctx` must outlive the maker. */
 fell_status maker_open(const fell_context *ctx, maker *m, fell_error *err);
+/* After maker_open has failed: opens the scenario without the text, only for its materials. */
+void maker_open_materials(const fell_context *ctx, maker *m);
 /* Warns of what is legal but hardly meant. Errors are left to maker_make. */
 void maker_check(const fell_context *ctx, const maker *m);
 fell_status maker_make(const fell_context *ctx, maker *m, bool is_traced, fell_error *err);

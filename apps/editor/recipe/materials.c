@@ -97,11 +97,14 @@ static GArray *list_items(const maker *m)
     return items;
 }
 
+/* With a gray edge, so that coal and snow show on any ground. */
 static GtkWidget *swatch_new(uint32_t color)
 {
     uint32_t *pixels = g_new(uint32_t, (size_t)SWATCH * SWATCH);
-    for (int i = 0; i < SWATCH * SWATCH; i++)
-        pixels[i] = color | 0xFF000000;
+    for (int i = 0; i < SWATCH * SWATCH; i++) {
+        const bool is_inside = i % SWATCH % (SWATCH - 1) && i / SWATCH % (SWATCH - 1);
+        pixels[i] = is_inside ? color | 0xFF000000 : 0xFF909090;
+    }
     g_autoptr(GdkTexture) texture = texture_take(pixels, SWATCH, SWATCH);
     return gtk_image_new_from_paintable(GDK_PAINTABLE(texture));
 }

@@ -70,7 +70,11 @@ static fell_status make_rough(const fell_context *ctx, void *data, fell_error *e
 
 static fell_status open_draft(const fell_context *ctx, void *data, fell_error *err)
 {
-    return maker_open(ctx, ((preview *)data)->making, err);
+    maker *m = ((preview *)data)->making;
+    const fell_status status = maker_open(ctx, m, err);
+    if (status == FELL_ERROR_INPUT)
+        maker_open_materials(ctx, m);
+    return status;
 }
 
 static void forget_picture(preview *p)
