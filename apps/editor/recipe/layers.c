@@ -71,7 +71,7 @@ static void describe_cell(const layers *l, fell_point cell)
 static void describe(layers *l)
 {
     const pointer *p = l->shown ? canvas_pointer(l->canvas) : NULL;
-    g_autofree char *name = l->is_lit ? name_of(l, &l->lit) : NULL;
+    g_autofree char *name = l->shown && l->is_lit ? name_of(l, &l->lit) : NULL;
     if (p && p->is_on_map)
         describe_cell(l, p->cell);
     else

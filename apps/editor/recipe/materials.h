@@ -8,6 +8,6 @@
 /* A click inserts a name in `text`. */
 GtkWidget *materials_new(text_pane *text);
 /* Those of the maker's set or scenario, or else those in its map. */
-void materials_show(GtkWidget *materials, const maker *m);
+void materials_show(GtkWidget *widget, const maker *made);
 
 #endif
