@@ -54,7 +54,9 @@ class Hexes(EditorTest):
         self.assertEqual(cells_with(before, "Ww"), wall)
 
         self.fellmap("edit", "a.map", "resize", "--left", 3, "-o", "expected.map", "--game-data", "none")
+        editor.xdotool("mousemove", *editor.places([(8, 8)])[0], "mousedown", 1)
         editor.key("ctrl+r")
+        editor.xdotool("mouseup", 1)
         editor.type("3")
         editor.says("under 20×20")
         editor.key("Return")

@@ -64,6 +64,7 @@ static void resize(form *f, void *data)
 static void ask_size(void *data)
 {
     toolbox *t = data;
+    canvas_interrupt(t->desk->canvas);
     desk_abort(t->desk);
     form *f = form_new(GTK_WIDGET(t->desk->page), "Resize the Map",
                        "Cells to add on each side. A negative number crops.", "_Resize");
