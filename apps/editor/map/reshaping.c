@@ -36,7 +36,12 @@ static fell_margins margins_in(const form *f)
 
 static bool check_size(form *f, void *data)
 {
-    const draft *d = &((toolbox *)data)->desk->draft;
+    const toolbox *t = data;
+    if (form_choice(f, "New cells") && !*palette_entry(t->palette, true)->terrain) {
+        form_note(f, "The right button holds only an overlay, and new cells need a base.");
+        return false;
+    }
+    const draft *d = &t->desk->draft;
     const fell_view *view = fell_map_view(d->map);
     const fell_rect old = fell_view_playable(view);
     const fell_margins by = margins_in(f);
