@@ -124,6 +124,12 @@ class Squares(EditorTest):
         world = json.loads(self.read("a.json"))
         return ["".join(world["palette"][cell]["terrain"][0] for cell in row) for row in world["cells"]]
 
+    def test_the_first_stroke_on_a_large_map_counts(self):
+        self.fellmap("new", "a.fell", "--size", "4100x4100")
+        editor = self.start("a.fell")
+        editor.drag((1000, 1000), (1100, 1000))
+        editor.until(lambda: editor.all("• a.fell") or editor.all("Repeat that edit*"), "the stroke")
+
     def test_select_copy_turn_paste_and_replace(self):
         self.fellmap("new", "a.json", "--size", "8x5")
         editor = self.start("a.json")

@@ -9,6 +9,7 @@
 enum {
     QUIET_MS = 150,
     BORROW_MS = 12,
+    COPY_MS = 1000,
     NEVER_SAVED = INT_MIN,
 };
 
@@ -309,13 +310,18 @@ static void free_errand(void *data)
     g_free(e);
 }
 
-static void dispatch(errand e, job work)
+static void run_errand(errand e, job work)
 {
-    canvas_interrupt(e.desk->canvas);
     go_away(e.desk);
     work.data = g_memdup2(&e, sizeof e);
     work.release = free_errand;
     page_run(e.desk->page, e.title, work);
+}
+
+static void dispatch(errand e, job work)
+{
+    canvas_interrupt(e.desk->canvas);
+    run_errand(e, work);
 }
 
 void desk_change(desk *d, const char *title, change c)
@@ -381,11 +387,23 @@ void desk_borrow(desk *d, change c)
     worker_wait(d->borrower, BORROW_MS);
 }
 
+/* The drag that needs the copy goes on, unless that takes long. */
+static void make_copy(desk *d)
+{
+    run_errand((errand){d, .title = "Making a Working Copy"},
+               (job){run_change, .done = end_change});
+    worker_wait(page_worker(d->page), COPY_MS);
+    if (d->is_away) {
+        canvas_interrupt(d->canvas);
+        page_toast(d->page, "Repeat that edit when the copy is made");
+    }
+}
+
 fell_edit *desk_begin(desk *d, const char *label)
 {
     desk_abort(d);
     if (!d->is_away && draft_lacks_copy(&d->draft))
-        desk_change(d, "Making a Working Copy", (change){0});
+        make_copy(d);
     if (d->is_away)
         return NULL;
     stop_watchers(d, false);
