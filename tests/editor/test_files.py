@@ -43,6 +43,15 @@ class Files(EditorTest):
         editor.ended()
         self.assertEqual(rows_of(self.read("b.map")), field(6, 6, x4y4="Hh", x2y2="Ww"))
 
+    def test_a_map_outlives_its_file(self):
+        text = text_of(field(6, 6, x2y2="Hh"))
+        editor = self.start(self.write("a.map", text))
+        self.write("a.map", "Gg, Gg\nGg\n")
+        editor.key("F5")
+        editor.says("Cannot Reload")
+        editor.click("Close", type="GtkLabel")
+        editor.find(type="EditorCanvas")
+
     def test_a_save_that_drops_something_asks_first(self):
         self.fellmap("new", "w.fell", "--size", "128x128", "--height", 50)
         self.fellmap("land", "w.fell", "raise", "--at", "9,9", "--by", 1)

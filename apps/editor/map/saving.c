@@ -228,13 +228,30 @@ static void watch_file(desk *d)
     check_file(d);
 }
 
-static void reload_now(void *data, answer a)
+static fell_status try_reading(const fell_context *ctx, void *data, fell_error *err)
+{
+    const draft *d = &((desk *)data)->draft;
+    g_autoptr(fell_document) document = NULL;
+    return fell_document_open(ctx, d->origin.path, &(fell_open_options){.game = d->game}, &document,
+                              err);
+}
+
+static void reopen(void *data, fell_status status, const fell_error *err)
 {
     desk *d = data;
-    if (a == ANSWER_CANCEL)
+    if (status != FELL_OK) {
+        dialog_error(GTK_WIDGET(d->page), "Cannot Reload the Map", err);
         return;
+    }
     page_dismiss(d->page);
     page_spawn(d->page, map_page_open(d->draft.origin.path));
+}
+
+/* If the file is broken or gone, this page may hold all that is left of the map. */
+static void reload_now(void *d, answer a)
+{
+    if (a != ANSWER_CANCEL)
+        desk_read(d, "Reloading", (job){try_reading, reopen, .data = d});
 }
 
 static void reload(void *data)
