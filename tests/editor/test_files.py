@@ -50,7 +50,11 @@ class Files(EditorTest):
         editor.key("F5")
         editor.says("Cannot Reload")
         editor.click("Close", type="GtkLabel")
-        editor.find(type="EditorCanvas")
+        (self.folder / "a.map").unlink()
+        editor.says("deleted or moved")
+        editor.key("ctrl+w")
+        editor.click("Save")
+        self.assertEqual(self.read("a.map").decode(), text)
 
     def test_a_save_that_drops_something_asks_first(self):
         self.fellmap("new", "w.fell", "--size", "128x128", "--height", 50)

@@ -204,8 +204,10 @@ static void show_state(desk *d)
 {
     const bool is_unsaved = d->position != d->saved_position;
     g_autoptr(GError) error = NULL;
-    if (d->draft.copy && is_unsaved != page_is_unsaved(d->page))
+    if (d->draft.copy && is_unsaved != d->has_note) {
         recovery_note(d->draft.copy, is_unsaved ? &d->draft.origin : NULL, &error);
+        d->has_note = is_unsaved;
+    }
     if (is_unsaved && !page_is_unsaved(d->page) && (error || d->draft.copy_failure.status)) {
         g_autofree char *text =
             g_strdup_printf("Unsaved work cannot be recovered after a crash: %s",
@@ -230,6 +232,12 @@ static void note_step(desk *d, desk_event event)
 void desk_mark_saved(desk *d)
 {
     d->saved_position = d->position;
+    show_state(d);
+}
+
+void desk_mark_unsaved(desk *d)
+{
+    d->saved_position = NEVER_SAVED;
     show_state(d);
 }
 

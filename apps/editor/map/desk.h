@@ -23,7 +23,7 @@ typedef struct desk {
     fell_edit *edit;
     GArray *previewed; /* The fell_rects that show the open edit. */
     worker *borrower;
-    bool is_away;
+    bool is_away, has_note;
     GPtrArray *watchers, *belongings;
     GArray *listeners;
     guint watch_timer;
@@ -83,6 +83,7 @@ void desk_undo(desk *d);
 void desk_redo(desk *d);
 /* The map is now as in its file, and the draft's origin says which that is. */
 void desk_mark_saved(desk *d);
+void desk_mark_unsaved(desk *d);
 
 typedef enum desk_event {
     DESK_STEP, /* A commit, */

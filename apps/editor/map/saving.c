@@ -206,8 +206,14 @@ static void save(void *data)
 
 static void check_file(desk *d)
 {
-    if (!worker_is_busy(page_worker(d->page)) && has_changed_on_disk(&d->draft))
+    if (worker_is_busy(page_worker(d->page)))
+        return;
+    if (has_changed_on_disk(&d->draft)) {
         page_banner(d->page, "disk", "Another program has changed this file.", "reload");
+    } else if (!g_file_test(d->draft.target, G_FILE_TEST_EXISTS)) {
+        page_banner(d->page, "disk", "This file has been deleted or moved.", "save");
+        desk_mark_unsaved(d);
+    }
 }
 
 static void stop_watching(desk *d)
