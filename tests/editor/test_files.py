@@ -15,6 +15,12 @@ class Files(EditorTest):
         editor.kill()
         self.assertEqual(self.read("a <b>&.map").decode(), text)
 
+        editor = self.start("a <b>&.map")
+        editor.says("A crash left unsaved work")
+        editor.click("Recover")
+        editor.find("• a <b>&.map")
+        editor.kill()
+
         editor = self.start()
         editor.click("Recover")
         editor.key("ctrl+z", "ctrl+s")

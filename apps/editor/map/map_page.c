@@ -21,6 +21,7 @@ typedef struct map_page {
     GtkWidget *cell, *size;
     char *other_terrain; /* While a copy is made to be shown with it. */
     fell_map *twin;
+    char *lost_work; /* A working copy of this file that a crash left. */
 } map_page;
 
 static EditorPage *page_of(const char *path, const char *terrain);
@@ -194,10 +195,37 @@ static void ask_terrain(void *data)
                            use_terrain, m);
 }
 
+static void recover(void *data)
+{
+    map_page *m = data;
+    page_banner(m->desk.page, "lost", NULL, NULL);
+    if (!page_is_unsaved(m->desk.page))
+        page_dismiss(m->desk.page);
+    page_spawn(m->desk.page, map_page_recover(m->lost_work));
+}
+
+/* Whoever opens the file directly never sees the start page's offer. */
+static void offer_lost_work(map_page *m)
+{
+    const char *path = m->desk.draft.origin.path;
+    g_auto(GStrv) copies = recovery_list();
+    for (char **copy = copies; path && *copy && !m->lost_work; copy++) {
+        origin o;
+        if (recovery_read(*copy, &o) && o.path && fell_path_is_same_file(o.path, path))
+            m->lost_work = g_strdup(*copy);
+        origin_clear(&o);
+    }
+    if (m->lost_work)
+        page_banner(m->desk.page, "lost", "A crash left unsaved work on this map.", "recover");
+}
+
 static void assemble(map_page *m, const GArray *notes)
 {
-    static const command table[] = {{"terrain-set", "Use Another Terrain Set…", .run = ask_terrain},
-                                    {0}};
+    static const command table[] = {
+        {"terrain-set", "Use Another Terrain Set…", .run = ask_terrain},
+        {"recover", "Recover", .run = recover},
+        {0},
+    };
     desk *d = &m->desk;
     d->canvas = canvas_new();
     d->remark = line_new("", "dim-label");
@@ -246,6 +274,8 @@ static void end_loading(void *data, fell_status status, const fell_error *err)
     assemble(m, worker_notes(page_worker(d->page)));
     desk_start(d, m->is_recovered || !d->draft.origin.path);
     m->is_open = true;
+    if (!m->is_recovered)
+        offer_lost_work(m);
 }
 
 static void start(void *data)
@@ -269,6 +299,7 @@ static void destroy(void *data)
         recovery_discard(copy);
     fell_map_destroy(m->twin);
     g_free(m->other_terrain);
+    g_free(m->lost_work);
     g_free(m);
 }
 
