@@ -37,7 +37,10 @@ static void free_exporting(void *data)
 static void ask_for_path(desk *d, fell_save_options options, const char *extension,
                          void (*chosen)(void *data, const char *path))
 {
-    g_autofree char *suggestion = saving_suggest(d, extension);
+    g_autofree char *plain = saving_suggest(d, extension);
+    g_autofree char *ending =
+        g_strconcat(g_strcmp0(plain, d->draft.target) == 0 ? "-copy" : "", extension, NULL);
+    g_autofree char *suggestion = saving_suggest(d, ending);
     dialog_choose_file(
         GTK_WIDGET(d->page),
         (file_wish){"Export", GTK_FILE_CHOOSER_ACTION_SAVE, .suggestion = suggestion}, chosen,
