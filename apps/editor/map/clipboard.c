@@ -10,6 +10,15 @@ enum {
 
 /* Shared by all tabs. */
 static fell_clip *clipboard;
+static int pastes_at_work;
+
+/* Another tab's job may be reading the clipboard. */
+static bool may_change_clipboard(const desk *d)
+{
+    if (pastes_at_work > 0)
+        page_toast(d->page, "Wait for the paste in the other tab to end");
+    return pastes_at_work == 0;
+}
 
 typedef struct copying {
     toolbox *toolbox;
@@ -33,6 +42,8 @@ static void end_copy(void *data, fell_status status, const fell_error *err)
         dialog_error(GTK_WIDGET(d->page), "Cannot Copy That", err);
         return;
     }
+    if (!may_change_clipboard(d))
+        return;
     fell_clip_destroy(clipboard);
     clipboard = g_steal_pointer(&c->clip);
     if (c->cuts)
@@ -106,13 +117,31 @@ static void draw_outline(void *data, GtkSnapshot *snapshot)
                      0);
 }
 
+static fell_status run_paste(const fell_context *ctx, fell_map *map, fell_edit **edit, void *stroke,
+                             fell_error *err)
+{
+    FELL_TRY(fell_edit_begin(map, "paste", edit, err));
+    return fell_edit_stroke(ctx, *edit, stroke, NULL, err);
+}
+
+static void end_paste(void *stroke)
+{
+    pastes_at_work--;
+    g_free(stroke);
+}
+
 static void stamp(void *data, const pointer *p)
 {
     toolbox *t = data;
-    if (p->is_secondary || !is_pasting(t))
+    if (p->is_secondary || !is_pasting(t)) {
         commands_run(t->desk->commands, "tool::brush");
-    else
-        toolbox_paint(t, "paste", stroke_at(t, p->cell), (selection){0});
+        return;
+    }
+    const fell_stroke stroke = stroke_at(t, p->cell);
+    pastes_at_work++;
+    desk_change(
+        t->desk, "Pasting",
+        (change){run_paste, .data = g_memdup2(&stroke, sizeof stroke), .release = end_paste});
 }
 
 static void paste(void *data)
@@ -132,7 +161,7 @@ static void paste(void *data)
 
 static void turn(toolbox *t, fell_flip flip, int sides)
 {
-    if (!is_pasting(t))
+    if (!is_pasting(t) || !may_change_clipboard(t->desk))
         return;
     fell_clip_turn(clipboard, flip, sides);
     preview(t);
