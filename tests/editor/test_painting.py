@@ -67,6 +67,8 @@ class Hexes(EditorTest):
     def test_layers_sizes_and_symmetry(self):
         editor = self.open(field(13, 10, x3y3="Hh^Fp", x6y8="Hh"))
         editor.drag((3, 3), holding="shift")
+        self.choose("forest")
+        editor.find("Forest (^Fp)", type="GtkLabel")
         self.choose("^Vh")
         editor.drag((6, 8))
         editor.key("shift+x", "ctrl+r")

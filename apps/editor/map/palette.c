@@ -182,15 +182,22 @@ static void choose_second(palette *p, int presses G_GNUC_UNUSED, double x, doubl
         choose(p, swatch_of(child), true);
 }
 
-/* A whole code comes before a part of a name. */
+/* A whole code comes first, then one in other letter case, then the shortest name. */
+static size_t distance(GtkFlowBoxChild *child, const char *words)
+{
+    const swatch *s = swatch_of(child);
+    return g_str_equal(s->code, words)               ? 0
+           : g_ascii_strcasecmp(s->code, words) == 0 ? 1
+                                                     : strlen(s->title) + 1;
+}
+
 static void choose_found(palette *p)
 {
+    const char *words = gtk_editable_get_text(GTK_EDITABLE(p->search));
     GtkFlowBoxChild *best = NULL;
     for (guint i = 0; i < p->shown; i++) {
         GtkFlowBoxChild *child = gtk_flow_box_get_child_at_index(p->grid, (int)i);
-        if (is_offered(child, p) &&
-            (!best ||
-             g_str_equal(swatch_of(child)->code, gtk_editable_get_text(GTK_EDITABLE(p->search)))))
+        if (is_offered(child, p) && (!best || distance(child, words) < distance(best, words)))
             best = child;
     }
     if (best)
