@@ -19,6 +19,7 @@ typedef struct draft {
     const fell_terrain_set *terrain; /* May be NULL. */
     fell_terrain_set *own_icons;
     bool is_world, is_wesnoth, is_mask;
+    bool is_overwritten; /* The file no longer holds what the document left unread. */
 } draft;
 
 /*

@@ -29,6 +29,12 @@ static bool has_changed_on_disk(const draft *d)
     return stamp && g_strcmp0(stamp, d->origin.stamp) != 0;
 }
 
+static bool holds_unread(const draft *d, const char *path)
+{
+    return d->document && fell_document_is_partial(d->document) && !d->is_overwritten &&
+           fell_path_is_same_file(path, fell_document_path(d->document));
+}
+
 /* Only a real save shows what a format drops, so this makes one in a folder of its own. */
 static fell_status rehearse(const fell_context *ctx, const saving *s, fell_error *err)
 {
@@ -60,8 +66,7 @@ static fell_status run_save(const fell_context *ctx, void *data, fell_error *err
         return FELL_OK;
     }
     FELL_TRY(fell_output_check(s->path, err));
-    if (d->document && fell_document_is_partial(d->document) &&
-        fell_path_is_same_file(s->path, fell_document_path(d->document))) {
+    if (holds_unread(d, s->path)) {
         fell_error_set(err, FELL_OK,
                        "the file holds more than fellmap reads, such as other layers");
         fell_context_warn(ctx, err);
@@ -74,6 +79,7 @@ static void watch_file(desk *d);
 static void adopt(desk *d, const char *path)
 {
     draft *own = &d->draft;
+    own->is_overwritten |= holds_unread(own, path);
     if (g_strcmp0(path, own->target) != 0) {
         g_free(own->target);
         g_free(own->origin.path);
