@@ -157,6 +157,12 @@ bool fell_format_is_heightmap(const char *format)
     return found && found->family == FELL_FAMILY_HEIGHTS;
 }
 
+bool fell_path_is_heightmap(const char *path)
+{
+    const fell_format *found = fell_format_of(path, NULL);
+    return found && found->read == fell_heightmap_read;
+}
+
 fell_status fell_save_format(const char *path, const fell_save_options *options,
                              const char **format, fell_error *err)
 {

@@ -78,6 +78,7 @@ add_library(fellmap
   land/water/spread.c
   land/water/springs.c
   land/water/tiling.c
+  land/waymarks.c
   land/weather/carve.c
   land/weather/gentle.c
   land/weather/network.c

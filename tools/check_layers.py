@@ -14,7 +14,7 @@ LAYERS = {
     "terrain": "terrain terrain_set icons unstable/entry",
     "map": "map edit unstable/blocks unstable/archive",
     "paint": "unstable/paint unstable/compare unstable/stroke",
-    "land": "land unstable/water",
+    "land": "land unstable/landscaping unstable/water",
     "analyze": "unstable/analyze",
     "recipe": "recipe unstable/evaluator unstable/clonk",
     "render": "render unstable/picture unstable/tiles",

@@ -2,6 +2,8 @@
 #include "land/course.h"
 #include "land/job.h"
 
+#include <fellmap/unstable/landscaping.h>
+
 #include <string.h>
 
 enum {
@@ -22,6 +24,11 @@ typedef struct router {
     fell_rect *patches;
     size_t patch_count;
 } router;
+
+int32_t fell_route_usual_grade(const char *kind)
+{
+    return strcmp(kind, "road") == 0 ? 1000 : strcmp(kind, "track") == 0 ? 200 : 0;
+}
 
 static fell_point corner_of(fell_point tile, int corner)
 {

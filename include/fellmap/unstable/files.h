@@ -10,6 +10,8 @@ FELL_API fell_status fell_save_format(const char *path, const fell_save_options 
                                       const char **format, fell_error *err);
 
 FELL_API bool fell_format_is_heightmap(const char *format);
+/** Whether its extension says that it would be read as a heightmap. */
+FELL_API bool fell_path_is_heightmap(const char *path);
 
 /** Whether both exist and are one file, as by a link. */
 FELL_API bool fell_path_is_same_file(const char *path, const char *other);
