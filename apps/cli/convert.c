@@ -27,12 +27,14 @@ static void warn_of_unused(session *run, const arguments *args)
     const fell_import_options *given = &args->heights;
     const bool has_range = option_given(args, OPTION_RANGE);
     if (!given->raw_width && !given->units && !has_range && !given->voids && given->z_scale == 0 &&
+        given->sea_rise == 0 &&
         (given->width || option_given(args, OPTION_REGION) || !option_given(args, OPTION_SEA)))
         return;
     fell_error warning;
     fell_error_set(
         &warning, FELL_OK,
-        "--size, --units, --range, --z-scale, --voids and --sea apply only to reading a heightmap");
+        "--size, --units, --range, --z-scale, --sea-rise, --voids and --sea apply only to "
+        "reading a heightmap");
     if (has_range)
         fell_error_hint(&warning, "--to-range is for the output");
     session_tell(run, &warning);

@@ -60,6 +60,8 @@ fell_import_options option_importing(arguments *args)
     if (option_reals(args, OPTION_Z_SCALE, "z-scale is a number, as in 0.5", 1, &options.z_scale) &&
         options.z_scale <= 0)
         arguments_refuse(args, "--z-scale must be above 0");
+    option_reals(args, OPTION_SEA_RISE, "sea-rise is a number of meters, as in -2.5", 1,
+                 &options.sea_rise);
     if (options.units && option_given(args, OPTION_RANGE))
         arguments_refuse(args, "give --units or --range, not both");
     return options;

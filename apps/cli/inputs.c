@@ -2,12 +2,12 @@
 #include "commands.h"
 
 #include <fellmap/unstable/analyze.h>
+#include <fellmap/unstable/landscaping.h>
 
 #include <string.h>
 
 enum {
-    LARGE_SIDE = 8192,
-    GREAT_HEIGHT = 10240,
+    LARGE_SIDE = 8192
 };
 
 recipe_settings recipe_settings_read(arguments *args)
@@ -47,7 +47,7 @@ fell_status check_map_size(session *run, int32_t width, int32_t height, bool has
 
 void warn_of_height(session *run, const arguments *args, int32_t highest)
 {
-    if (highest <= GREAT_HEIGHT || args->flags[OPTION_NO_HEIGHT_WARNING])
+    if (highest <= FELL_GREAT_HEIGHT || args->flags[OPTION_NO_HEIGHT_WARNING])
         return;
     fell_error warning;
     fell_error_set(&warning, FELL_OK, "the land reaches %.1f m, which is above 1024 m",

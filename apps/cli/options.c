@@ -53,6 +53,8 @@ static const struct {
     [OPTION_RANGE] = {"range", 0, "LOW,HIGH",
                       "the meters of black and white in the input; the sea is at 32"},
     [OPTION_Z_SCALE] = {"z-scale", 0, "FACTOR", "multiply a heightmap's distances from sea level"},
+    [OPTION_SEA_RISE] = {"sea-rise", 0, "METERS",
+                         "put the sea this much higher than a heightmap has it"},
     [OPTION_VOIDS] = {"voids", 0, "interpolate|sea|refuse",
                       "what becomes of samples without data (default: interpolate)"},
     [OPTION_REPAIR] = {"repair", 0, "cut|fill|balanced",

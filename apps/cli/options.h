@@ -40,6 +40,7 @@ typedef enum option {
     OPTION_UNITS,
     OPTION_RANGE,
     OPTION_Z_SCALE,
+    OPTION_SEA_RISE,
     OPTION_VOIDS,
     OPTION_REPAIR,
     OPTION_SEA,
@@ -125,9 +126,9 @@ typedef enum option {
 
 /* What a command that reads maps can be told about them. */
 #define INPUT_OPTIONS OPTION_FROM, OPTION_LETTER, OPTION_GRID, OPTION_BORDER
-#define HEIGHTMAP_OPTIONS                                                                       \
-    OPTION_RAW_SIZE, OPTION_RESAMPLE, OPTION_UNITS, OPTION_RANGE, OPTION_Z_SCALE, OPTION_VOIDS, \
-        OPTION_REPAIR, OPTION_SEA, OPTION_NO_HEIGHT_WARNING
+#define HEIGHTMAP_OPTIONS                                                                          \
+    OPTION_RAW_SIZE, OPTION_RESAMPLE, OPTION_UNITS, OPTION_RANGE, OPTION_Z_SCALE, OPTION_SEA_RISE, \
+        OPTION_VOIDS, OPTION_REPAIR, OPTION_SEA, OPTION_NO_HEIGHT_WARNING
 
 typedef struct arguments arguments;
 typedef struct session session;

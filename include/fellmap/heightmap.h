@@ -45,6 +45,7 @@ typedef struct fell_import_options {
     fell_sea sea;
     bool no_height_warning;
     fell_import_report *report; /**< Filled in if a heightmap is read. May be NULL. */
+    double sea_rise; /**< Meters by which the sea is higher than in the file, before `z_scale`. */
 } fell_import_options;
 
 typedef enum fell_export_plane {

@@ -63,7 +63,7 @@ static uint32_t code_of(const decoder *d, double sample)
     const double above =
         (fell_range_is_set(d->grays.range) ? fell_gray_height(&d->grays, sample, d->white)
                                            : d->base + d->rate * sample) -
-        FELL_SEA_LEVEL;
+        FELL_SEA_LEVEL - d->raster->options->sea_rise * FELL_STEPS_PER_METER;
     /* Flattening must not move the coast. */
     const double scaled = above * d->z_scale;
     const double height = FELL_SEA_LEVEL + 0.5 +

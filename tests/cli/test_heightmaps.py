@@ -69,6 +69,8 @@ class Reading(HeightmapTest):
                 self.assert_close(self.heights(self.write(name, data)), each(lambda g: 10 * g))
         self.assert_close(self.heights("gray.png", "--range", "100,151"), each(lambda g: 1000 + 2 * g))
         self.assert_close(self.heights("gray.png", "--z-scale", "0.5"), each(lambda g: SEA + 5 * (g - 32)))
+        self.assert_close(self.heights("gray.png", "--z-scale", "0.5", "--sea-rise", "-8"),
+                          each(lambda g: SEA + 5 * (g - 24)))
         for game, name in [("openttd", "gray.png"), ("simutrans", "a.ppm")]:
             self.assert_close(self.heights(name, "--from", game), each(lambda g: 310 + 10 * g if g else SEA - 1))
 
