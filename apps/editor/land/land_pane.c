@@ -1,6 +1,50 @@
 #include "land/land_pane.h"
 
-GtkWidget *land_pane_new(desk *d G_GNUC_UNUSED)
+#include "base/widgets.h"
+#include "land/landscaper.h"
+#include "land/relief.h"
+
+static void destroy(void *data)
 {
-    return gtk_label_new("");
+    landscaper *l = data;
+    g_clear_handle_id(&l->timer, g_source_remove);
+    g_clear_pointer(&l->shown, plan_unref);
+    g_array_unref(l->trail);
+    g_free(l);
+}
+
+static GtkWidget *menus_new(const commands *set)
+{
+    GtkWidget *menus[] = {
+        widget_describe(
+            commands_menu_button(set, "_World", "carve creep | rivers fill-pits | export-heights"),
+            "Erosion, Rivers and Export"),
+        widget_describe(
+            commands_menu_button(set, "_Show", "contours locks triangles heights | terrain-colors"),
+            "What the Relief Shows"),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(menus); i++)
+        g_object_set(menus[i], "direction", GTK_ARROW_UP, "hexpand", TRUE, NULL);
+    return ROW(4, menus[0], menus[1], commands_button(set, "tilt"));
+}
+
+GtkWidget *land_pane_new(desk *d, GtkPaned *split)
+{
+    landscaper *l = desk_keep(d, g_memdup2(&(landscaper){.desk = d}, sizeof *l), destroy);
+    l->trail = g_array_new(FALSE, FALSE, sizeof(fell_point));
+    l->settings = settings_new(d, landscaper_rethink, l);
+    l->report = report_new(d);
+    GtkWidget *tools = land_tools_add(l);
+    relief_add(d);
+    land_marks_add(l);
+    land_nature_add(l);
+    land_export_add(d);
+    gtk_paned_set_end_child(split, land_tilt_new(d));
+    landscaper_listen(l);
+    GtkWidget *card = report_card(l->report);
+    g_object_set(card, "margin-start", 2, "margin-end", 2, "margin-bottom", 3, NULL);
+    l->pane = COLUMN(6, scroller_new(COLUMN(8, tools, settings_widget(l->settings), card)),
+                     report_total(l->report), menus_new(d->commands));
+    commands_run(d->commands, "tool::raise");
+    return l->pane;
 }

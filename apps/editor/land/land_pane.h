@@ -4,7 +4,10 @@
 
 #include "map/desk.h"
 
-/* For the sidebar. It adds its commands to the desk's, and its tools as choices for "tool". */
-GtkWidget *land_pane_new(desk *d);
+/*
+ * For the sidebar. It adds its commands to the desk's, and its tools as choices for "tool". The 3D
+ * view becomes the end of `split`.
+ */
+GtkWidget *land_pane_new(desk *d, GtkPaned *split);
 
 #endif

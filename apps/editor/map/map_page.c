@@ -88,11 +88,12 @@ static void show_failure(map_page *m, const fell_error *err)
     page_banner(m->desk.page, "drawing", text, NULL);
 }
 
-static GtkWidget *sidebar_new(desk *d, toolbox *t, const GArray *notes, GtkWidget *summary)
+static GtkWidget *sidebar_new(desk *d, toolbox *t, const GArray *notes, GtkWidget *summary,
+                              GtkPaned *split)
 {
     GtkStack *panes = GTK_STACK(gtk_stack_new());
     if (d->look.style == FELL_STYLE_RELIEF)
-        gtk_stack_add_titled(panes, land_pane_new(d), NULL, "Land");
+        gtk_stack_add_titled(panes, land_pane_new(d, split), NULL, "Land");
     gtk_stack_add_titled(panes, palette_widget(t->palette), NULL, "Terrain");
     gtk_stack_add_titled(panes, places_pane_new(t), NULL, "Places");
     gtk_stack_add_titled(panes, problems_pane_new(d, notes, summary), NULL, "Problems");
@@ -234,7 +235,9 @@ static void assemble(map_page *m, const GArray *notes)
     toolbox *t = toolbox_new(d, palette_new(d));
     commands_run(d->commands, "tool::brush");
     GtkWidget *summary = styled(gtk_button_new_with_label("Checking…"), "flat");
-    GtkWidget *sidebar = sidebar_new(d, t, notes, summary);
+    GtkPaned *split =
+        g_object_new(GTK_TYPE_PANED, "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
+    GtkWidget *sidebar = sidebar_new(d, t, notes, summary, split);
     saving_add(d);
     exporting_add(t);
     commands_add(d->commands, "File", table, m);
@@ -243,10 +246,11 @@ static void assemble(map_page *m, const GArray *notes)
     GtkOverlay *stage = g_object_new(GTK_TYPE_OVERLAY, "child", d->canvas, NULL);
     gtk_overlay_add_overlay(stage, minimap_new(d));
     gtk_overlay_add_overlay(stage, balance_card_new(d));
+    gtk_paned_set_start_child(split, GTK_WIDGET(stage));
     page_set_content(
         d->page,
         COLUMN(0, toolbar_new(d, t), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL),
-               ROW(0, sidebar, gtk_separator_new(GTK_ORIENTATION_VERTICAL), GTK_WIDGET(stage)),
+               ROW(0, sidebar, gtk_separator_new(GTK_ORIENTATION_VERTICAL), GTK_WIDGET(split)),
                gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), status_new(m, summary)),
         GTK_WIDGET(d->canvas));
     g_signal_connect_swapped(d->canvas, "pointed", G_CALLBACK(show_cell), m);

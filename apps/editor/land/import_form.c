@@ -1,0 +1,153 @@
+#include "land/import_form.h"
+
+#include "base/widgets.h"
+#include "land/words.h"
+
+#define HIGHEST_METERS 6553.5
+
+/* The first are the fell_units. */
+enum {
+    MEANING_RANGE = FELL_UNITS_FEET + 1,
+    MEANING_FIRST_GAME,
+};
+
+static const char *const meanings[] = {
+    "As the file says",   "Steps of 0.1 m",      "Meters above the sea",
+    "Feet above the sea", "From black to white", "As in OpenTTD",
+    "As in Simutrans",    "As in Unity",         NULL};
+static const char *const games[] = {"openttd", "simutrans", "unity"};
+
+struct import_form {
+    void (*changed)(void *data);
+    void *data;
+    GtkWidget *widget;
+    GtkSizeGroup *labels;
+    GtkEditable *raw_size, *size;
+    GtkSpinButton *black, *white, *scale, *sea_rise;
+    GtkDropDown *meaning, *sea, *repair, *voids;
+};
+
+static void show_row(void *field, bool is_shown)
+{
+    gtk_widget_set_visible(gtk_widget_get_parent(field), is_shown);
+}
+
+static void show_range(const import_form *f)
+{
+    show_row(f->black, gtk_drop_down_get_selected(f->meaning) == MEANING_RANGE);
+    show_row(f->white, gtk_drop_down_get_selected(f->meaning) == MEANING_RANGE);
+}
+
+static void tell(import_form *f)
+{
+    show_range(f);
+    f->changed(f->data);
+}
+
+static void *add(import_form *f, const char *label, const char *tip, GtkWidget *field)
+{
+    GtkWidget *name = g_object_new(GTK_TYPE_LABEL, "label", label, "xalign", 0.0F,
+                                   "mnemonic-widget", field, NULL);
+    gtk_size_group_add_widget(f->labels, name);
+    gtk_widget_set_hexpand(widget_describe(field, tip), TRUE);
+    g_signal_connect_swapped(field, GTK_IS_EDITABLE(field) ? "changed" : "notify::selected",
+                             G_CALLBACK(tell), f);
+    gtk_box_append(GTK_BOX(f->widget), ROW(10, name, field));
+    return field;
+}
+
+static GtkWidget *size_new(const char *placeholder)
+{
+    return g_object_new(GTK_TYPE_ENTRY, "placeholder-text", placeholder, "width-chars", 8, NULL);
+}
+
+static GtkWidget *number_new(double value, double least, double most, double step, guint digits)
+{
+    GtkWidget *spin = gtk_spin_button_new_with_range(least, most, step);
+    g_object_set(spin, "digits", digits, "value", value, NULL);
+    return spin;
+}
+
+#define CHOICES(...) gtk_drop_down_new_from_strings((const char *[]){__VA_ARGS__, NULL})
+
+import_form *import_form_new(const char *path, void (*changed)(void *data), void *data)
+{
+    import_form *f = g_memdup2(&(import_form){changed, .data = data}, sizeof *f);
+    g_autoptr(GtkSizeGroup) labels = f->labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
+    f->widget = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+    g_object_set_data_full(G_OBJECT(f->widget), "form", f, g_free);
+    f->raw_size =
+        add(f, "File size", "Samples in the Raw File, as in 1024x512", size_new("Automatic"));
+    f->size = add(f, "Size", "Vertices of the Map, as in 1024x512", size_new("True to scale"));
+    f->meaning =
+        add(f, "Values", "What the Numbers Mean", gtk_drop_down_new_from_strings(meanings));
+    f->black = add(f, "Black, m", "Height of Black, With the Sea at 32 m",
+                   number_new(0, -HIGHEST_METERS, HIGHEST_METERS, 1, 1));
+    f->white = add(f, "White, m", "Height of White, With the Sea at 32 m",
+                   number_new(255, -HIGHEST_METERS, 2 * HIGHEST_METERS, 10, 1));
+    f->scale = add(f, "Height scale", "Multiplies Each Distance From Sea Level",
+                   number_new(1, 0.001, 1000, 0.1, 3));
+    f->sea_rise = add(f, "Sea level, m", "How Much Higher the Sea Is Than in the File",
+                      number_new(0, -HIGHEST_METERS, HIGHEST_METERS, 1, 1));
+    f->sea = add(f, "Sea", "Which Low Land Is Under Water",
+                 CHOICES("On all low land", "From the edge", "None"));
+    f->repair = add(f, "Repair", "For Tiles That Would Rise More Than 10 m",
+                    CHOICES("Cut the high side", "Fill the low side", "Meet halfway"));
+    f->voids = add(f, "Voids", "For Samples Without Data", CHOICES("Interpolate", "Make them sea"));
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    show_row(f->raw_size, g_str_has_suffix(lower, ".r16") || g_str_has_suffix(lower, ".raw"));
+    show_range(f);
+    return f;
+}
+
+GtkWidget *import_form_widget(const import_form *f)
+{
+    return f->widget;
+}
+
+fell_status import_form_read(const import_form *f, fell_load_options *options, fell_error *err)
+{
+    const guint meaning = gtk_drop_down_get_selected(f->meaning);
+    *options = (fell_load_options){
+        meaning >= MEANING_FIRST_GAME ? games[meaning - MEANING_FIRST_GAME] : NULL,
+        .heights = {.units = meaning < MEANING_RANGE ? (fell_units)meaning : FELL_UNITS_OF_FILE,
+                    .z_scale = typed_number(f->scale),
+                    .sea_rise = typed_number(f->sea_rise),
+                    .voids = (fell_voids)gtk_drop_down_get_selected(f->voids),
+                    .repair = (fell_repair)gtk_drop_down_get_selected(f->repair),
+                    .sea = (fell_sea)gtk_drop_down_get_selected(f->sea)}};
+    fell_import_options *heights = &options->heights;
+    if (!size_from_text(gtk_editable_get_text(f->size), &heights->width, &heights->height) ||
+        !size_from_text(gtk_editable_get_text(f->raw_size), &heights->raw_width,
+                        &heights->raw_height))
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a size is written as in 1024x512");
+    if (meaning != MEANING_RANGE)
+        return FELL_OK;
+    heights->range = (fell_height_range){typed_number(f->black), typed_number(f->white)};
+    return heights->range.low == heights->range.high
+               ? FELL_FAIL(err, FELL_ERROR_ARGUMENT, "black and white need different heights")
+               : FELL_OK;
+}
+
+char *import_form_explain(const fell_error *note)
+{
+    static const char *const names[][2] = {
+        {", and --no-height-warning accepts it", ""},
+        {"--resample", "“Size”"},
+        {"--size", "“File size”"},
+        {"--z-scale", "“Height scale”"},
+        {"--units", "“Values”"},
+        {"--range", "“From black to white”"},
+        {"--voids sea", "“Make them sea”"},
+    };
+    g_autoptr(GString) text = g_string_new(note->message);
+    g_autoptr(GString) hint = g_string_new(note->hint);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_string_replace(text, names[i][0], names[i][1], 0);
+        g_string_replace(hint, names[i][0], names[i][1], 0);
+    }
+    if (hint->len && !strstr(hint->str, "--"))
+        g_string_append_printf(text, "; %s", hint->str);
+    text->str[0] = g_ascii_toupper(text->str[0]);
+    return g_utf8_make_valid(text->str, -1);
+}

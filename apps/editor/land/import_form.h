@@ -1,0 +1,16 @@
+/* The fields that say how a heightmap is read. */
+#ifndef EDITOR_LAND_IMPORT_FORM_H
+#define EDITOR_LAND_IMPORT_FORM_H
+
+#include "base/library.h"
+
+typedef struct import_form import_form;
+
+/* It lasts as long as its widget. */
+import_form *import_form_new(const char *path, void (*changed)(void *data), void *data);
+GtkWidget *import_form_widget(const import_form *f);
+fell_status import_form_read(const import_form *f, fell_load_options *options, fell_error *err);
+/* A message with its hint, in which the names of fields stand for the command's options. */
+char *import_form_explain(const fell_error *note);
+
+#endif

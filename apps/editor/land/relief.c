@@ -1,0 +1,132 @@
+#include "land/relief.h"
+
+#include "canvas/sketch.h"
+
+enum {
+    LEAST_LABELED_CELL = 56
+};
+
+typedef struct relief {
+    desk *desk;
+    GskRenderNode *labels; /* They outlast the view while a job has the map. */
+    graphene_size_t room;  /* The canvas's, when they were made. */
+    bool is_stale;
+} relief;
+
+bool relief_shows_heights(const desk *d)
+{
+    return canvas_layout(d->canvas)->cell >= LEAST_LABELED_CELL &&
+           commands_is_on(d->commands, "heights");
+}
+
+void relief_draw_height(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_point vertex, int drop,
+                        uint16_t height, uint32_t ground)
+{
+    char text[8];
+    g_snprintf(text, sizeof text, "%d.%d", height / 10, height % 10);
+    g_autoptr(PangoLayout) words = gtk_widget_create_pango_layout(GTK_WIDGET(canvas), text);
+    g_autoptr(PangoAttrList) looks = pango_attr_list_new();
+    pango_attr_list_insert(looks, pango_attr_scale_new(0.75));
+    pango_layout_set_attributes(words, looks);
+    int width;
+    int rows;
+    pango_layout_get_pixel_size(words, &width, &rows);
+    const spot at = layout_corner(canvas_layout(canvas), vertex);
+    const spot start = canvas_origin(canvas);
+    const graphene_point_t corner = {(float)(int)(at.x - start.x - width / 2.0),
+                                     (float)(int)(at.y - start.y - rows / 2.0 + drop)};
+    const GdkRGBA paper = rgba_of(ground);
+    const GdkRGBA ink = rgba_of(0xFFFFFFFF);
+    gtk_snapshot_save(snapshot);
+    gtk_snapshot_translate(snapshot, &corner);
+    gtk_snapshot_append_color(snapshot, &paper,
+                              &(graphene_rect_t){{-2, 0}, {(float)width + 4, (float)rows}});
+    gtk_snapshot_append_layout(snapshot, words, &ink);
+    gtk_snapshot_restore(snapshot);
+}
+
+static GskRenderNode *labels_of(const desk *d)
+{
+    fell_rect seen = canvas_visible(d->canvas);
+    if (fell_rect_is_empty(seen))
+        return NULL;
+    seen.width++;
+    seen.height++;
+    g_autofree uint16_t *heights = g_new(uint16_t, (size_t)seen.width * (size_t)seen.height);
+    if (fell_view_read(desk_view(d), FELL_PLANE_HEIGHT, seen, heights, (size_t)seen.width, NULL) !=
+        FELL_OK)
+        return NULL;
+    GtkSnapshot *snapshot = gtk_snapshot_new();
+    for (int32_t i = 0; i < seen.width * seen.height; i++)
+        relief_draw_height(d->canvas, snapshot,
+                           (fell_point){seen.x + i % seen.width, seen.y + i / seen.width}, 0,
+                           heights[i], 0x90202020);
+    return gtk_snapshot_free_to_node(snapshot);
+}
+
+static void draw_heights(void *data, GtkSnapshot *snapshot)
+{
+    relief *r = data;
+    if (!relief_shows_heights(r->desk))
+        return;
+    const graphene_size_t room = {(float)gtk_widget_get_width(GTK_WIDGET(r->desk->canvas)),
+                                  (float)gtk_widget_get_height(GTK_WIDGET(r->desk->canvas))};
+    if (r->is_stale || !graphene_size_equal(&room, &r->room))
+        g_clear_pointer(&r->labels, gsk_render_node_unref);
+    r->is_stale = false;
+    r->room = room;
+    if (!r->labels && desk_view(r->desk))
+        r->labels = labels_of(r->desk);
+    if (r->labels)
+        gtk_snapshot_append_node(snapshot, r->labels);
+}
+
+static void spoil(relief *r)
+{
+    r->is_stale = true;
+}
+
+static void follow_desk(void *r, desk_event event G_GNUC_UNUSED)
+{
+    spoil(r);
+}
+
+static void read_switches(desk *d)
+{
+    d->look.relief = (fell_relief_options){
+        commands_is_on(d->commands, "terrain-colors") ? FELL_TINT_TERRAIN : FELL_TINT_HEIGHT,
+        commands_is_on(d->commands, "contours") ? 0 : FELL_NO_CONTOURS,
+        commands_is_on(d->commands, "locks"), .mesh = commands_is_on(d->commands, "triangles")};
+}
+
+static void toggle(void *d)
+{
+    read_switches(d);
+    desk_restyle(d);
+}
+
+static void destroy(void *data)
+{
+    g_clear_pointer(&((relief *)data)->labels, gsk_render_node_unref);
+    g_free(data);
+}
+
+void relief_add(desk *d)
+{
+    static const command table[] = {
+        {"terrain-colors", "Colors of the Terrain", .run = toggle, .is_switch = true},
+        {"contours", "Contours", .run = toggle, .is_switch = true},
+        {"locks", "Locks", .run = toggle, .is_switch = true},
+        {"triangles", "Triangles, From Close By", .run = toggle, .is_switch = true},
+        {"heights", "Heights, From Very Close By", .run = toggle, .is_switch = true},
+        {0},
+    };
+    relief *r = desk_keep(d, g_memdup2(&(relief){.desk = d}, sizeof *r), destroy);
+    commands_add(d->commands, "Land", table, d);
+    for (const command *row = table + 1; row->name; row++)
+        commands_switch(d->commands, row->name, true);
+    read_switches(d);
+    canvas_add_overlay(d->canvas, draw_heights, r);
+    g_signal_connect_swapped(d->canvas, "moved", G_CALLBACK(spoil), r);
+    desk_listen(d, follow_desk, r);
+}

@@ -1,0 +1,15 @@
+/* What the relief shows: contours, locks, triangles, terrain, and the heights of vertices. */
+#ifndef EDITOR_LAND_RELIEF_H
+#define EDITOR_LAND_RELIEF_H
+
+#include "map/desk.h"
+
+/* Adds its commands and its overlay. */
+void relief_add(desk *d);
+/* Whether they are on, and the zoom has room for them. */
+bool relief_shows_heights(const desk *d);
+/* A label for a height in steps, so many pixels below a vertex. */
+void relief_draw_height(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_point vertex, int drop,
+                        uint16_t height, uint32_t ground);
+
+#endif
