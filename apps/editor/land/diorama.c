@@ -17,12 +17,13 @@ enum {
     LARGEST_CELL = 96,
     BAND_ROWS = 64,
     STRIP_COLUMNS = 16,
-    MARGIN = 12,
+
     MOST_EXAGGERATION = 50,
 };
 
 #define RELIEF_SHARE 0.1 /* Of the longer side, up to which heights are stretched. */
 #define BASE_SHARE 0.02
+#define FILLED_SHARE 0.96 /* Of the picture. */
 #define STRIDE_PIXELS 0.7
 #define EARTH_COLOR 0xFF9A7F5FU
 #define WATER_COLOR 0xFF5B9BD0U
@@ -206,8 +207,7 @@ static camera camera_of(const diorama *d, viewpoint from)
     const double lift = d->exaggeration * cos(from.tilt) / (10.0 * FELL_TILE_METERS * d->step);
     const double tall = (d->highest - d->lowest) * lift;
     const double base = BASE_SHARE * 2 * fmax(c.half[0], c.half[1]) * cos(from.tilt);
-    c.scale = fmin(MAX(from.width - 2 * MARGIN, 1) / wide,
-                   MAX(from.height - 2 * MARGIN, 1) / (deep + tall + base));
+    c.scale = FILLED_SHARE * fmin(from.width / wide, from.height / (deep + tall + base));
     c.climb = c.scale * sin(from.tilt);
     c.lift = c.scale * lift;
     c.base = c.scale * base;

@@ -82,9 +82,9 @@ static bool read_size(const form *f, fell_export_options *options)
 
 static void choose_path(form *f, void *data)
 {
-    const struct target *target = &targets[form_choice(f, "For")];
-    exporting e = {data, .options = {target->format,
-                                     .heights.plane = FELL_EXPORT_HEIGHT + form_choice(f, "Of")}};
+    const struct target *target = &targets[form_choice(f, "Format")];
+    exporting e = {data, .options = {target->format, .heights.plane = FELL_EXPORT_HEIGHT +
+                                                                      form_choice(f, "Values")}};
     read_size(f, &e.options.heights);
     if (form_choice(f, "Part"))
         e.options.picture.region = region_in(f, e.desk);
@@ -101,7 +101,7 @@ static bool check(form *f, void *data)
     const bool has_size = read_size(f, &(fell_export_options){0});
     if (has_size)
         form_note(f, "From %d×%d vertices. %s", tiles.width + 1, tiles.height + 1,
-                  targets[form_choice(f, "For")].note);
+                  targets[form_choice(f, "Format")].note);
     else
         form_note(f, "A size is written as in 1024x512.");
     return has_size && !fell_rect_is_empty(tiles);
@@ -114,8 +114,8 @@ static void ask(void *data)
     for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
         titles[i] = targets[i].title;
     form *f = form_new(GTK_WIDGET(d->page), "Export a Heightmap", NULL, "_Export…");
-    form_add_choice(f, "For", titles, 0);
-    form_add_choice(f, "Of", (const char *[]){"The land", "The water’s surface", "The flow", NULL},
+    form_add_choice(f, "Format", titles, 0);
+    form_add_choice(f, "Values", (const char *[]){"Heights", "Water surface", "Flow of rain", NULL},
                     0);
     form_add_choice(f, "Part", (const char *[]){"The whole map", "What is in sight", NULL}, 0);
     gtk_entry_set_placeholder_text(GTK_ENTRY(form_add_text(f, "Size", "")),

@@ -116,7 +116,7 @@ static void show_facts(importer *im)
     const fell_rect all = fell_view_bounds(fell_map_view(t->map), FELL_PLANE_HEIGHT);
     g_autofree char *moved = count_text(t->report.repairs.moved, "vertex", "vertices");
     g_autofree char *repairs = t->report.repairs.moved
-                                   ? g_strdup_printf("Repair moves %s, by up to %.1f m", moved,
+                                   ? g_strdup_printf("Repair moves %s,\nby up to %.1f m", moved,
                                                      t->report.repairs.farthest / 10.0)
                                    : g_strdup("No slope needs repair");
     label_printf(im->facts,

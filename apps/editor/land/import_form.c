@@ -87,7 +87,7 @@ import_form *import_form_new(const char *path, void (*changed)(void *data), void
                    number_new(255, -HIGHEST_METERS, 2 * HIGHEST_METERS, 10, 1));
     f->scale = add(f, "Height scale", "Multiplies Each Distance From Sea Level",
                    number_new(1, 0.001, 1000, 0.1, 3));
-    f->sea_rise = add(f, "Sea level, m", "How Much Higher the Sea Is Than in the File",
+    f->sea_rise = add(f, "Sea rise, m", "How Much Higher the Sea Is Than in the File",
                       number_new(0, -HIGHEST_METERS, HIGHEST_METERS, 1, 1));
     f->sea = add(f, "Sea", "Which Low Land Is Under Water",
                  CHOICES("On all low land", "From the edge", "None"));

@@ -2,7 +2,6 @@
 
 #include "base/widgets.h"
 #include "land/landscaper.h"
-#include "land/relief.h"
 
 static void destroy(void *data)
 {
@@ -35,7 +34,7 @@ GtkWidget *land_pane_new(desk *d, GtkPaned *split)
     l->settings = settings_new(d, landscaper_rethink, l);
     l->report = report_new(d);
     GtkWidget *tools = land_tools_add(l);
-    relief_add(d);
+
     land_marks_add(l);
     land_nature_add(l);
     land_export_add(d);

@@ -10,6 +10,7 @@
 
 enum {
     PREVIEW_DELAY_MS = 10,
+    PATIENCE_MS = 150,
     ROUTE_REACH_PIXELS = 6,
 };
 
@@ -17,7 +18,8 @@ enum {
 typedef struct errand {
     landscaper *landscaper;
     plan *plan;
-    uint64_t steps;
+    uint64_t steps; /* The landscaper's, before it. */
+    guint patience;
 } errand;
 
 bool landscaper_is_active(const landscaper *l)
@@ -129,19 +131,33 @@ static void end_for_good(void *data, fell_status status, const fell_error *err)
 
 static void free_errand(void *data)
 {
-    plan_unref(((errand *)data)->plan);
-    g_free(data);
+    errand *e = data;
+    g_clear_handle_id(&e->patience, g_source_remove);
+    plan_unref(e->plan);
+    g_free(e);
 }
 
 static errand *errand_new(landscaper *l, plan *p)
 {
-    return g_memdup2(&(errand){l, p, l->steps}, sizeof(errand));
+    return g_memdup2(&(errand){l, p, .steps = l->steps}, sizeof(errand));
+}
+
+/* Or the last preview would pass for this one. */
+static gboolean admit_delay(void *data)
+{
+    errand *e = data;
+    e->patience = 0;
+    show(e->landscaper, NULL);
+    report_explain(e->landscaper->report, e->plan->title, "Working out what it would do…");
+    return G_SOURCE_REMOVE;
 }
 
 static void try(landscaper *l, plan *p)
 {
+    errand *e = errand_new(l, p);
+    e->patience = g_timeout_add(PATIENCE_MS, admit_delay, e);
     stop_waiting(l);
-    desk_borrow(l->desk, (change){run_trial, end_trial, errand_new(l, p), free_errand});
+    desk_borrow(l->desk, (change){run_trial, end_trial, e, free_errand});
 }
 
 void landscaper_commit(landscaper *l, plan *p)
@@ -161,7 +177,7 @@ static gboolean preview(void *data)
     g_autoptr(plan) p = l->has_aim ? plan_at_pointer(l) : NULL;
     if (p && (l->tool->gesture != GESTURE_WAY || p->points->len > 1))
         try(l, g_steal_pointer(&p));
-    else if (l->shown && !l->shown->is_committed && !l->shown->is_survey)
+    else if (!l->shown || (!l->shown->is_committed && !l->shown->is_survey))
         show(l, NULL);
     return G_SOURCE_REMOVE;
 }
@@ -172,7 +188,7 @@ void landscaper_rethink(void *data)
     if (!landscaper_is_active(l))
         return;
     /* The canvas draws no new land while a trial has the map. */
-    if (l->tool->gesture != GESTURE_WAY || l->trail->len)
+    if (!is_surveying(l) || l->trail->len)
         desk_abort(l->desk);
     if (!l->timer)
         l->timer = g_timeout_add_full(G_PRIORITY_DEFAULT_IDLE, PREVIEW_DELAY_MS, preview, l, NULL);
@@ -341,7 +357,7 @@ static gboolean press_key(landscaper *l, guint key)
         return GDK_EVENT_PROPAGATE;
     if (key == GDK_KEY_bracketleft || key == GDK_KEY_bracketright)
         settings_widen(l->settings, key == GDK_KEY_bracketleft ? -1 : 1);
-    else if (key == GDK_KEY_Escape)
+    else if (key == GDK_KEY_Escape && l->trail->len)
         cancel(l);
     else
         return GDK_EVENT_PROPAGATE;

@@ -50,7 +50,7 @@ void landscaper_commit(landscaper *l, plan *p);
 void landscaper_take(landscaper *l, const land_tool *t);
 void landscaper_listen(landscaper *l);
 
-/* Each adds its commands or its overlays. */
+/* Each adds its commands or its overlays. The marks add the relief's between their own. */
 void land_marks_add(landscaper *l);
 void land_nature_add(landscaper *l);
 void land_export_add(desk *d);

@@ -38,8 +38,12 @@ static fell_rect around(const GArray *points)
     return box;
 }
 
-static void draw_footprint(const landscaper *l, GtkSnapshot *snapshot, const footprint *f)
+static void draw_footprint(void *data, GtkSnapshot *snapshot)
 {
+    const landscaper *l = data;
+    if (!landscaper_is_active(l) || !l->shown || !l->shown->footprint.tints)
+        return;
+    const footprint *f = &l->shown->footprint;
     EditorCanvas *canvas = l->desk->canvas;
     const double side = layout_pitch(canvas_layout(canvas)).x * f->step;
     const spot start = canvas_origin(canvas);
@@ -48,8 +52,10 @@ static void draw_footprint(const landscaper *l, GtkSnapshot *snapshot, const foo
          (float)((f->samples.y - 0.5) * side - start.y)},
         {(float)(f->samples.width * side), (float)(f->samples.height * side)}};
     gtk_snapshot_append_texture(snapshot, f->tints, &box);
-    if (f->step > 1 || !relief_shows_heights(l->desk))
-        return;
+}
+
+static void draw_new_heights(EditorCanvas *canvas, GtkSnapshot *snapshot, const footprint *f)
+{
     for (int32_t i = 0; i < f->samples.width * f->samples.height; i++) {
         const fell_point vertex = {f->samples.x + i % f->samples.width,
                                    f->samples.y + i / f->samples.width};
@@ -191,8 +197,8 @@ static void draw(void *data, GtkSnapshot *snapshot)
     const plan *p = l->shown;
     if (!landscaper_is_active(l))
         return;
-    if (p && p->footprint.tints)
-        draw_footprint(l, snapshot, &p->footprint);
+    if (p && p->footprint.tints && p->footprint.step == 1 && relief_shows_heights(l->desk))
+        draw_new_heights(l->desk->canvas, snapshot, &p->footprint);
     if (p && !p->is_committed && p->status == FELL_OK)
         draw_losses(l, snapshot, p->lost_tiles);
     if (p && p->profile->len && (!p->is_committed || p->status != FELL_OK))
@@ -207,5 +213,7 @@ static void draw(void *data, GtkSnapshot *snapshot)
 
 void land_marks_add(landscaper *l)
 {
+    canvas_add_overlay(l->desk->canvas, draw_footprint, l);
+    relief_add(l->desk);
     canvas_add_overlay(l->desk->canvas, draw, l);
 }

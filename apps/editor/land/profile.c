@@ -153,7 +153,7 @@ void profile_show(GtkWidget *profile, GArray *marks)
     g_autofree char *length = count_text((uint64_t)llround(last->distance), "m", "m");
     label_printf(part(profile, "top"), "%.0f m", c.highest);
     label_printf(part(profile, "bottom"), "%.0f m", c.lowest);
-    label_printf(part(profile, "caption"), "%s long, from %.1f to %.1f m, at up to %.1f%%", length,
-                 c.marks->height, last->height, 100 * steepest_grade(&c));
+    label_printf(part(profile, "caption"), "%s long, from %.1f to %.1f m\nSteepest stretch %.1f%%",
+                 length, c.marks->height, last->height, 100 * steepest_grade(&c));
     gtk_widget_queue_draw(part(profile, "area"));
 }

@@ -3,7 +3,8 @@
 #include "canvas/sketch.h"
 
 enum {
-    LEAST_LABELED_CELL = 56
+    LEAST_LABELED_CELL = 56,
+    LEAST_LOCKED_CELL = 6,
 };
 
 typedef struct relief {
@@ -11,6 +12,7 @@ typedef struct relief {
     GskRenderNode *labels; /* They outlast the view while a job has the map. */
     graphene_size_t room;  /* The canvas's, when they were made. */
     bool is_stale;
+    guint restyling;
 } relief;
 
 bool relief_shows_heights(const desk *d)
@@ -91,12 +93,20 @@ static void follow_desk(void *r, desk_event event G_GNUC_UNUSED)
     spoil(r);
 }
 
+/* From afar they would hide the shores and rivers that they lie on. */
+static bool wants_locks(const desk *d)
+{
+    return g_str_has_suffix(commands_choice(d->commands, "tool"), "lock") ||
+           (commands_is_on(d->commands, "locks") &&
+            canvas_layout(d->canvas)->cell >= LEAST_LOCKED_CELL);
+}
+
 static void read_switches(desk *d)
 {
     d->look.relief = (fell_relief_options){
         commands_is_on(d->commands, "terrain-colors") ? FELL_TINT_TERRAIN : FELL_TINT_HEIGHT,
-        commands_is_on(d->commands, "contours") ? 0 : FELL_NO_CONTOURS,
-        commands_is_on(d->commands, "locks"), .mesh = commands_is_on(d->commands, "triangles")};
+        commands_is_on(d->commands, "contours") ? 0 : FELL_NO_CONTOURS, wants_locks(d),
+        .mesh = commands_is_on(d->commands, "triangles")};
 }
 
 static void toggle(void *d)
@@ -105,18 +115,36 @@ static void toggle(void *d)
     desk_restyle(d);
 }
 
+static gboolean restyle(void *data)
+{
+    relief *r = data;
+    r->restyling = 0;
+    if (desk_view(r->desk))
+        toggle(r->desk);
+    return G_SOURCE_REMOVE;
+}
+
+static void follow_frame(void *data, GtkSnapshot *snapshot G_GNUC_UNUSED)
+{
+    relief *r = data;
+    if (wants_locks(r->desk) != r->desk->look.relief.locks && !r->restyling)
+        r->restyling = g_idle_add_full(G_PRIORITY_DEFAULT, restyle, r, NULL);
+}
+
 static void destroy(void *data)
 {
-    g_clear_pointer(&((relief *)data)->labels, gsk_render_node_unref);
-    g_free(data);
+    relief *r = data;
+    g_clear_handle_id(&r->restyling, g_source_remove);
+    g_clear_pointer(&r->labels, gsk_render_node_unref);
+    g_free(r);
 }
 
 void relief_add(desk *d)
 {
     static const command table[] = {
         {"terrain-colors", "Colors of the Terrain", .run = toggle, .is_switch = true},
-        {"contours", "Contours", .run = toggle, .is_switch = true},
-        {"locks", "Locks", .run = toggle, .is_switch = true},
+        {"contours", "Contours, From Close By", .run = toggle, .is_switch = true},
+        {"locks", "Locks, From Close By", .run = toggle, .is_switch = true},
         {"triangles", "Triangles, From Close By", .run = toggle, .is_switch = true},
         {"heights", "Heights, From Very Close By", .run = toggle, .is_switch = true},
         {0},
@@ -127,6 +155,7 @@ void relief_add(desk *d)
         commands_switch(d->commands, row->name, true);
     read_switches(d);
     canvas_add_overlay(d->canvas, draw_heights, r);
+    canvas_add_overlay(d->canvas, follow_frame, r);
     g_signal_connect_swapped(d->canvas, "moved", G_CALLBACK(spoil), r);
     desk_listen(d, follow_desk, r);
 }

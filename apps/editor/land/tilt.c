@@ -29,6 +29,7 @@ typedef struct tilt {
     /* The painter draws the copy, so the map stays free meanwhile. */
     worker *painter;
     bool is_stale;
+    bool is_refining; /* At twice the size, which smooths the edges. */
 } tilt;
 
 typedef struct painting {
@@ -44,7 +45,7 @@ static fell_status run_painting(const fell_context *ctx, void *data, fell_error 
     return diorama_draw(ctx, p->diorama, p->viewpoint, &p->picture, err);
 }
 
-static void repaint(tilt *t);
+static void paint(tilt *t, bool refines);
 
 static void end_painting(void *data, fell_status status G_GNUC_UNUSED,
                          const fell_error *err G_GNUC_UNUSED)
@@ -57,8 +58,8 @@ static void end_painting(void *data, fell_status status G_GNUC_UNUSED,
     label_printf(t->caption, "Looking %s · heights ×%d · drag to turn",
                  directions[lround(p->viewpoint.turn / G_PI_4) & 7],
                  diorama_exaggeration(p->diorama));
-    if (t->is_stale)
-        repaint(t);
+    if (t->is_stale || !t->is_refining)
+        paint(t, !t->is_stale);
 }
 
 static void free_painting(void *data)
@@ -69,15 +70,26 @@ static void free_painting(void *data)
     g_free(p);
 }
 
-/* A picture that is under way is finished first, or a steady drag would show none. */
-static void repaint(tilt *t)
+static void paint(tilt *t, bool refines)
 {
-    t->is_stale = worker_is_busy(t->painter);
-    if (t->is_stale || !t->diorama || t->viewpoint.width < 1 || t->viewpoint.height < 1)
+    t->is_stale = false;
+    t->is_refining = refines;
+    if (!t->diorama || t->viewpoint.width < 1 || t->viewpoint.height < 1)
         return;
-    const painting p = {t, diorama_ref(t->diorama), .viewpoint = t->viewpoint};
+    painting p = {t, diorama_ref(t->diorama), .viewpoint = t->viewpoint};
+    p.viewpoint.width <<= refines;
+    p.viewpoint.height <<= refines;
     worker_start(t->painter,
                  (job){run_painting, end_painting, g_memdup2(&p, sizeof p), free_painting});
+}
+
+/* A rough picture that is under way is finished first, or a steady drag would show none. */
+static void repaint(tilt *t)
+{
+    if (worker_is_busy(t->painter) && !t->is_refining)
+        t->is_stale = true;
+    else
+        paint(t, false);
 }
 
 static fell_status copy_land(const fell_context *ctx, void *data, fell_error *err)
@@ -94,6 +106,10 @@ static void end_copying(void *data, fell_status status G_GNUC_UNUSED,
     tilt *t = data;
     g_clear_pointer(&t->diorama, diorama_unref);
     t->diorama = g_steal_pointer(&t->copied);
+    if (!t->diorama) {
+        worker_stop(t->painter);
+        gtk_picture_set_paintable(t->picture, NULL);
+    }
     repaint(t);
 }
 
@@ -110,6 +126,8 @@ static void follow_canvas(tilt *t)
     desk_rewatch(t->desk, t->watcher);
     t->wanted = is_on ? canvas_visible(t->desk->canvas) : (fell_rect){0};
     t->look = t->desk->look;
+    t->look.relief.locks = false;
+    t->look.relief.mesh &= canvas_layout(t->desk->canvas)->cell >= FELL_MIN_MESH_CELL;
 }
 
 static void follow_desk(void *t, desk_event event)
@@ -120,8 +138,8 @@ static void follow_desk(void *t, desk_event event)
 
 static void resize(tilt *t, int width, int height)
 {
-    t->viewpoint.width = width * gtk_widget_get_scale_factor(t->area);
-    t->viewpoint.height = height * gtk_widget_get_scale_factor(t->area);
+    t->viewpoint.width = width;
+    t->viewpoint.height = height;
     follow_canvas(t);
     repaint(t);
 }
