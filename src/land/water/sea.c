@@ -2,6 +2,7 @@
 #include "base/bytes.h"
 #include "land/water/regions.h"
 #include "land/water/water.h"
+#include "map/model.h"
 
 #include <string.h>
 
@@ -138,6 +139,8 @@ fell_status fell_land_flood(const fell_context *ctx, fell_edit *edit, fell_sea s
     const fell_status status = flood(&regions, edit, sea, err);
     fell_regions_release(&regions);
     fell_scratch_release(&tiling.scratch);
+    /* Half a sea must not be committed. */
+    edit->spoiled = status;
     return status;
 }
 
