@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 pkg_check_modules(FELL_TEST_DEPS REQUIRED IMPORTED_TARGET cmocka libpng)
 
-add_library(test-support STATIC unit/support.c unit/land_support.c unit/water_support.c)
+add_library(test-support STATIC unit/support.c unit/land_support.c unit/starving.c unit/water_support.c)
 target_link_libraries(test-support PUBLIC fellmap-io PkgConfig::FELL_IO_DEPS PkgConfig::FELL_TEST_DEPS m)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)

@@ -1,4 +1,4 @@
-/* The host's allocator, runner, progress, cancel and script callbacks. */
+/* The host's runner, progress, cancel and script callbacks. */
 #include "support.h"
 
 #include <stdatomic.h>
@@ -9,72 +9,6 @@ static const char recipe_text[] =
     "map M { overlay { y=30; mat=Earth; Vein { mat=Gold; tex=shiny; };"
     "  overlay { algo=border; a=2; b=2; mat=Rock; };"
     "  overlay { algo=poly; mat=Ice; point { x=1%; y=1%; }; point { x=9%; y=50%; }; }; }; };";
-
-static fell_status generate_edit_and_draw(const fell_context *ctx)
-{
-    fell_recipe *recipe = NULL;
-    fell_map *map = NULL;
-    fell_edit *edit = NULL;
-    fell_renderer *renderer = NULL;
-    const fell_recipe_desc desc = {.text = recipe_text, .size = strlen(recipe_text)};
-    const fell_generate_options options = {.width = 300, .height = 40};
-    fell_status status = fell_recipe_parse(ctx, &desc, &recipe, NULL);
-    status = status ? status : fell_recipe_generate(ctx, recipe, &options, &map, NULL);
-    status = status ? status : fell_edit_begin(map, "grow", &edit, NULL);
-    status = status ? status : fell_edit_set_location(edit, "1", &(fell_point){3, 3}, NULL);
-    status = status ? status : fell_edit_resize(edit, (fell_margins){5, 5, 5, 5}, 1, NULL);
-    status = status ? status : fell_edit_commit(edit, NULL);
-    status = status ? status : fell_renderer_create(ctx, fell_map_view(map), NULL, &renderer, NULL);
-    if (map && !fell_map_undo_label(map))
-        assert_int_equal(fell_view_bounds(fell_map_view(map), FELL_PLANE_TERRAIN).width, 300);
-    fell_renderer_destroy(renderer);
-    fell_map_destroy(map);
-    fell_recipe_destroy(recipe);
-    return status;
-}
-
-static fell_status shape_land(const fell_context *ctx)
-{
-    static const fell_point line[] = {{5, 5}, {90, 30}};
-    static const fell_tool tools[] = {FELL_TOOL_RAISE, FELL_TOOL_ROUTE, FELL_TOOL_REMOVE};
-    fell_map *map = NULL;
-    fell_edit *edit = NULL;
-    fell_status status =
-        fell_map_create(ctx, &(fell_map_desc){.width = 127, .height = 127}, &map, NULL);
-    status = status ? status : fell_edit_begin(map, NULL, &edit, NULL);
-    status = status
-                 ? status
-                 : fell_edit_fill(edit, FELL_PLANE_HEIGHT, (fell_rect){0, 0, 128, 60}, 900, NULL);
-    status = status ? status
-                    : fell_land_repair(ctx, edit, FELL_REPAIR_BALANCED, &(fell_repairs){0}, NULL);
-    status = status ? status : fell_edit_commit(edit, NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
-        const fell_order order = {tools[i], .points = line, .point_count = 2 - (i == 2),
-                                  .amount = 30, .kind = "road"};
-        status =
-            status ? status : fell_land_plan(ctx, map, &order, &edit, &(fell_outcome){0}, NULL);
-        status = status ? status : fell_edit_commit(edit, NULL);
-    }
-    fell_map_destroy(map);
-    return status;
-}
-
-TEST(each_allocation_may_fail)
-{
-    long failures = 0;
-    for (fell_status status = FELL_ERROR_MEMORY; status != FELL_OK; failures++) {
-        ledger book = {.allowed = failures};
-        fell_context *ctx;
-        status = fell_context_create(
-            &(fell_context_desc){.allocator = {resize_until_refused, &book}}, &ctx, NULL);
-        status = status ? status : generate_edit_and_draw(ctx);
-        status = status ? status : shape_land(ctx);
-        fell_context_destroy(ctx);
-        assert_int_equal(status, book.allowed < 0 ? FELL_ERROR_MEMORY : FELL_OK);
-        assert_int_equal(book.live, 0);
-    }
-    assert_true(failures > 40);
-}
 
 typedef struct watcher {
     uint64_t done, total;
@@ -178,7 +112,6 @@ TEST(a_script_gets_every_call_in_the_games_order)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_allocation_may_fail),
         cmocka_unit_test(progress_rises_to_its_total),
         cmocka_unit_test(cancel_ends_the_call_without_a_map),
         cmocka_unit_test(a_host_may_run_tasks_in_any_order),
