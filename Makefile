@@ -1,5 +1,5 @@
 # Shortcuts for CMake's presets. `demo`, `test`, `lint` and `bench` first install what they lack.
-.PHONY: all demo test sanitize lint bench install deb clean
+.PHONY: all demo test sanitize threads lint bench install deb fuzz clean
 .NOTPARALLEL:
 
 PREFIX ?= /usr/local
@@ -38,6 +38,12 @@ sanitize:
 	cmake --build build-sanitize
 	$(CTEST) --test-dir build-sanitize --exclude-regex 'wesnoth_installed|engine_game|_peers|test_build_|test_manual|^editor'
 
+threads:
+	@tools/install-packages build test
+	cmake --preset threads --log-level=WARNING
+	cmake --build build-threads --target fellmap-cli
+	$(CTEST) --test-dir build-threads --tests-regex '^threads/'
+
 lint:
 	@tools/install-packages build test lint
 	cmake --preset sanitize --log-level=WARNING
@@ -66,4 +72,4 @@ deb:
 	cd build && cpack
 
 clean:
-	rm -rf build build-sanitize
+	rm -rf build build-sanitize build-threads
