@@ -150,7 +150,7 @@ void balance_report(session *run, const weighing *all, size_t count, const fell_
                               json_pack("{s:o, s:i, s:o}", "name", text_to_json(name_of(w)),
                                         "moves", w->moves, "sides", own));
     }
-    session_report(run, "villages", json_integer((json_int_t)first->village_count));
+    session_report(run, "village_count", json_integer((json_int_t)first->village_count));
     session_report(run, "symmetry",
                    json_pack("{s:s, s:f, s:f, s:b}", "kind", likeness->kind, "plays_same",
                              percent(likeness->alike, likeness->paired), "looks_same",

@@ -51,6 +51,11 @@ fell_status save_picture(session *run, const arguments *args, const fell_picture
 /* Checks that --output names pictures that can be written. Returns an exit code. */
 int check_picture_outputs(session *run, arguments *args);
 
+/* As --size counts: vertices for a map with heights, else the cells inside the border. */
+fell_rect stated_size(const fell_view *view);
+/* Reports that as `width` and `height`. */
+void report_size(session *run, const fell_view *view);
+
 bool format_holds_only_terrain(const char *format);
 bool is_wml(const char *path);
 json_t *point_to_json(const fell_point *cell);

@@ -8,9 +8,9 @@
 static void report_import(session *run, const fell_view *view, const fell_import_report *report)
 {
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_HEIGHT);
-    session_report(run, "source_size",
-                   json_pack("[ii]", report->source_width, report->source_height));
-    session_report(run, "size", json_pack("[ii]", all.width, all.height));
+    session_report(run, "source_width", json_integer(report->source_width));
+    session_report(run, "source_height", json_integer(report->source_height));
+    report_size(run, view);
     session_report(run, "voids", json_integer((json_int_t)report->voids));
     session_report(run, "clamped", json_integer((json_int_t)report->clamped));
     session_report(run, "moved", json_integer((json_int_t)report->repairs.moved));
@@ -180,13 +180,14 @@ const command convert_command = {
     .synopsis = "IN OUT [OPTION]...",
     .summary = "Write a map in another format, and upgrade old maps and WML",
     .details =
-        "Formats: fell, json, tmx, tmj, csv, text (.txt), wesnoth (.map, .mask, or in a .cfg),\n"
+        "Formats: fell, json, tmx, tmj, csv, text (.txt), bmp, wesnoth (.map, .mask, or in a "
+        ".cfg),\n"
         "wesnoth-1.12, wesnoth-1.3.2, wesnoth-1.3.1, wesnoth-letters, and png, a picture.\n"
         "Heightmaps: r16 (.r16, .raw), png16, png8, tiff, ppm, pgm, hgt to read, the mesh glb to\n"
-        "write, and the presets openttd, simutrans, unity, unreal and godot. A .png is read as "
-        "one.\n"
-        "Standard output gets json unless --to says otherwise. From a .cfg to a .cfg, all\n"
-        "terrain in the WML is upgraded.\n\n"
+        "write, and the presets openttd, simutrans, unity, unreal and godot. A .png is read as a\n"
+        "heightmap. "
+        "Standard output gets json unless --to says otherwise. From a .cfg to a .cfg,\n"
+        "all terrain in the WML is upgraded.\n\n"
         "Examples:\n"
         "  fellmap convert island.txt island.tmx\n"
         "  fellmap convert Hamlets Hamlets.map --letter x=Gg^Vh\n"

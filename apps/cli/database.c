@@ -161,21 +161,15 @@ typedef struct database_operation {
 } database_operation;
 
 static const database_operation operations[] = {
-    {"new", "FOLDER", 0, 0, create, NOTHING, {OPTION_TEMPLATE}},
-    {"add",
-     "DATABASE ID [KEY=VALUE]...",
-     1,
-     INT_MAX,
-     add,
-     CHANGING,
-     {OPTION_CODE, OPTION_TEMPLATE}},
-    {"copy", "DATABASE ID NEW_ID [KEY=VALUE]...", 2, INT_MAX, copy, CHANGING, {OPTION_CODE}},
-    {"set", "DATABASE ID KEY=VALUE...", 1, INT_MAX, set, CHANGING, {OPTION_CODE, OPTION_TEMPLATE}},
-    {"remove", "DATABASE ID...", 1, INT_MAX, take_out, CHANGING, {OPTION_CODE}},
-    {"merge", "DATABASE OTHER", 1, 1, merge, CHANGING, {OPTION_CODE, OPTION_PREFER}},
-    {"lock", "DATABASE NEW_CODE", 0, 1, lock, CHANGING, {OPTION_CODE, OPTION_REMOVE}},
-    {"save-as", "DATABASE FOLDER", 1, 1, save_as, READING, {OPTION_END}},
-    {"delete", "DATABASE", 0, 0, erase, CHANGING, {OPTION_CODE, OPTION_YES}},
+    {"new", "DB", 0, 0, create, NOTHING, {OPTION_TEMPLATE}},
+    {"add", "DB ID [KEY=VALUE]...", 1, INT_MAX, add, CHANGING, {OPTION_CODE, OPTION_TEMPLATE}},
+    {"copy", "DB ID NEW_ID [KEY=VALUE]...", 2, INT_MAX, copy, CHANGING, {OPTION_CODE}},
+    {"set", "DB ID KEY=VALUE...", 1, INT_MAX, set, CHANGING, {OPTION_CODE, OPTION_TEMPLATE}},
+    {"remove", "DB ID...", 1, INT_MAX, take_out, CHANGING, {OPTION_CODE}},
+    {"merge", "DB OTHER", 1, 1, merge, CHANGING, {OPTION_CODE, OPTION_PREFER}},
+    {"lock", "DB NEW_CODE", 0, 1, lock, CHANGING, {OPTION_CODE, OPTION_REMOVE}},
+    {"save-as", "DB FOLDER", 1, 1, save_as, READING, {OPTION_END}},
+    {"delete", "DB", 0, 0, erase, CHANGING, {OPTION_CODE, OPTION_YES}},
 };
 
 static fell_status carry_out(keeper *k, const database_operation *chosen, fell_error *err)
@@ -189,6 +183,12 @@ static fell_status carry_out(keeper *k, const database_operation *chosen, fell_e
     if (chosen->needs == CHANGING)
         FELL_TRY(fell_database_unlock(k->database, option_text(k->args, OPTION_CODE), err));
     return chosen->apply(k, err);
+}
+
+void offer_database_operations(fell_suggestion *suggestion)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(operations); i++)
+        fell_suggestion_offer(suggestion, operations[i].name);
 }
 
 int run_database_operation(session *run, arguments *args)

@@ -69,7 +69,7 @@ static fell_status apply_brush(editor *e, bool floods, fell_error *err)
     if (option_numbers(e->args, OPTION_RADIUS, "", &radius) && (radius < 0 || has_area))
         return WRONG_USAGE(e, "--radius is 0 or more, and goes with --at");
     if (!option_given(e->args, OPTION_AREA) && !option_given(e->args, OPTION_AT))
-        return WRONG_USAGE(e, "say where, with --at X,Y or --area X,Y,WxH");
+        return WRONG_USAGE(e, "say where, with --at X,Y%s", floods ? "" : " or --area X,Y,WxH");
     FELL_TRY(read_brush(e, e->words[0], false, &brush));
     for (char **at = e->args->values[OPTION_AT]; at && *at; at++) {
         int32_t xy[2];
@@ -123,7 +123,7 @@ static fell_status reshape(editor *e, fell_reshaping wish, fell_error *err)
 static fell_status resize(editor *e, fell_error *err)
 {
     const fell_view *view = fell_edit_view(e->edit);
-    const fell_rect old = fell_view_playable(view);
+    const fell_rect old = stated_size(view);
     fell_margins by = {0};
     int32_t size[2];
     bool any = option_numbers(e->args, OPTION_LEFT, "", &by.left);
@@ -145,11 +145,9 @@ static fell_status resize(editor *e, fell_error *err)
 
 static fell_flip flip_named(const char *word)
 {
-    if (g_strv_contains((const char *[]){"horizontal", "left-right", NULL}, word))
+    if (strcmp(word, "horizontal") == 0)
         return FELL_FLIP_HORIZONTAL;
-    return g_strv_contains((const char *[]){"vertical", "top-bottom", NULL}, word)
-               ? FELL_FLIP_VERTICAL
-               : FELL_FLIP_NONE;
+    return strcmp(word, "vertical") == 0 ? FELL_FLIP_VERTICAL : FELL_FLIP_NONE;
 }
 
 static fell_status flip(editor *e, fell_error *err)
@@ -245,7 +243,7 @@ static fell_status location(editor *e, fell_error *err)
 }
 
 #define FILE_OPTIONS OPTION_OUTPUT, INPUT_OPTIONS, OPTION_TO, OPTION_PAD, OPTION_LOSSY
-#define BRUSH_OPTIONS OPTION_AREA, OPTION_LAYER, OPTION_TEXTURE, OPTION_UNDERGROUND
+#define BRUSH_OPTIONS OPTION_LAYER, OPTION_TEXTURE, OPTION_UNDERGROUND
 #define EDGE_OPTIONS OPTION_LEFT, OPTION_TOP, OPTION_RIGHT, OPTION_BOTTOM, OPTION_NEW_SIZE
 #define MASK_OPTIONS OPTION_ALIGN, OPTION_RULE, OPTION_IGNORE_LOCATIONS
 
@@ -257,9 +255,14 @@ typedef struct operation {
 } operation;
 
 static const operation operations[] = {
-    {"paint", "CODE", 1, 1, paint, {FILE_OPTIONS, BRUSH_OPTIONS, OPTION_AT, OPTION_RADIUS}},
+    {"paint",
+     "CODE",
+     1,
+     1,
+     paint,
+     {FILE_OPTIONS, BRUSH_OPTIONS, OPTION_AT, OPTION_AREA, OPTION_RADIUS}},
     {"fill", "CODE", 1, 1, fill, {FILE_OPTIONS, BRUSH_OPTIONS, OPTION_AT}},
-    {"replace", "PATTERN CODE", 2, 2, replace, {FILE_OPTIONS, BRUSH_OPTIONS}},
+    {"replace", "PATTERN CODE", 2, 2, replace, {FILE_OPTIONS, BRUSH_OPTIONS, OPTION_AREA}},
     {"resize", "only options", 0, 0, resize, {FILE_OPTIONS, EDGE_OPTIONS, OPTION_FILL}},
     {"flip", "horizontal or vertical", 1, 1, flip, {FILE_OPTIONS, OPTION_FILL}},
     {"rotate", "DEGREES", 0, 1, rotate, {FILE_OPTIONS, OPTION_FILL}},
@@ -287,16 +290,14 @@ static const operation *find_operation(arguments *args)
         arguments_allow_only(args, name, at->options);
         return at;
     }
-    arguments_refuse(args, "there is no operation '%s'%s%s%s", name,
-                     suggestion.best ? "; did you mean '" : "",
-                     suggestion.best ? suggestion.best : "", suggestion.best ? "'?" : "");
+    arguments_refuse_operation(args, &suggestion);
     return NULL;
 }
 
 static void tell_outcome(const editor *e, fell_rect old)
 {
     const fell_view *view = fell_map_view(fell_document_map(e->document));
-    const fell_rect now = fell_view_playable(view);
+    const fell_rect now = stated_size(view);
     const bool changed = fell_map_has_changed(fell_document_map(e->document));
     session_report(e->run, "changed", json_boolean(changed));
     session_clear_bar(e->run);
@@ -324,7 +325,7 @@ static fell_status edit(editor *e, const operation *chosen, fell_save_options *s
 {
     FELL_TRY(open_map_to_change(e->run, e->args, e->args->operands[0], &e->document, err));
     fell_map *map = fell_document_map(e->document);
-    const fell_rect old = fell_view_playable(fell_map_view(map));
+    const fell_rect old = stated_size(fell_map_view(map));
     e->terrain = fell_document_terrain(e->document);
     g_autofree char *label = arguments_describe(e->args, 1);
     FELL_TRY(fell_edit_begin(map, label, &e->edit, err));
@@ -368,14 +369,14 @@ static int run_edit(session *run, arguments *args)
 
 const command edit_command = {
     .name = "edit",
-    .synopsis = "MAP OPERATION [ARGUMENT]... [-o OUT]",
-    .summary = "Change a map, keeping its dialect, padding and line ends",
+    .synopsis = "MAP OPERATION [ARGUMENT]... [-o OUT] [OPTION]...",
+    .summary = "Paint, resize, flip or mask a map, keeping its file's layout",
     .details =
         "Operations:\n"
         "  paint CODE --at X,Y       also --radius, --area, --layer; the code '^' removes an "
         "overlay\n"
         "  fill CODE --at X,Y        paints all joined cells of the same terrain\n"
-        "  replace PATTERN CODE      a pattern such as 'G*^*,!,Gs'\n"
+        "  replace PATTERN CODE      a pattern such as '!,Gs,!,G*^*'; --area\n"
         "  resize --left N           also --top, --right, --bottom, --size, --fill\n"
         "  flip horizontal|vertical\n"
         "  rotate [DEGREES]          clockwise, by 60s on hexes and 90s on squares (default: 180)\n"
@@ -391,7 +392,8 @@ const command edit_command = {
         "  fellmap edit duel.map resize --left 1 --bottom -2 -o wider.map\n",
     .least_operands = 2,
     .most_operands = INT_MAX,
-    .options = (const option[]){FILE_OPTIONS, OPTION_AT, OPTION_RADIUS, BRUSH_OPTIONS, EDGE_OPTIONS,
-                                OPTION_FILL, OPTION_KEEP, MASK_OPTIONS, OPTION_REMOVE, OPTION_END},
+    .options = (const option[]){FILE_OPTIONS, OPTION_AT, OPTION_RADIUS, OPTION_AREA, BRUSH_OPTIONS,
+                                EDGE_OPTIONS, OPTION_FILL, OPTION_KEEP, MASK_OPTIONS, OPTION_REMOVE,
+                                OPTION_END},
     .run = run_edit,
 };

@@ -113,15 +113,6 @@ static fell_status check_pictures(const request *g, fell_error *err)
     return FELL_OK;
 }
 
-static void report_size(session *run, const fell_view *view)
-{
-    const bool has_heights = fell_view_has_plane(view, FELL_PLANE_HEIGHT);
-    const fell_rect size =
-        has_heights ? fell_view_bounds(view, FELL_PLANE_HEIGHT) : fell_view_playable(view);
-    session_report(run, "width", json_integer(size.width));
-    session_report(run, "height", json_integer(size.height));
-}
-
 static fell_status save_for(request *g, audience whom, const fell_map *map, fell_error *err)
 {
     session *run = g->maker.run;
@@ -266,7 +257,8 @@ const command generate_command = {
     .summary = "Make a map from a recipe, or from a Landscape.txt exactly as the game would",
     .details =
         "RECIPE is a .recipe, a Landscape.txt, or a name from 'fellmap recipes'. OUT is a .png\n"
-        "picture, or a map in any format. Without --seed, one is drawn and printed.\n\n"
+        "picture, or a map in any format. Without --seed, one is drawn and printed. The engine is\n"
+        "fellmap for a .recipe or a name, legacyclonk inside a .c4s folder, and else openclonk.\n\n"
         "Examples:\n"
         "  fellmap generate island -o island.png -o island.fell -o island.map\n"
         "  fellmap generate skirmish --set sides=5 --best-of 50 -o five.map\n"
@@ -275,9 +267,10 @@ const command generate_command = {
         "  fellmap generate Cavern.ocs --terrain Material.ocg --seed 7 -o Cavern.ocs/Map.bmp\n",
     .least_operands = 1,
     .most_operands = 1,
-    .options = (const option[]){OPTION_OUTPUT, OPTION_SIZE, OPTION_SEED, OPTION_SEEDS, OPTION_SET,
-                                OPTION_BASE, OPTION_BEST_OF, OPTION_PLAYERS, OPTION_ZOOM,
-                                OPTION_ENGINE, OPTION_GRID, OPTION_STYLE, OPTION_TINT, OPTION_CELL,
-                                OPTION_TO, OPTION_EVALUATOR, OPTION_SCRIPT, OPTION_END},
+    .options =
+        (const option[]){OPTION_OUTPUT, OPTION_SIZE, OPTION_SEED, OPTION_SEEDS, OPTION_SET,
+                         OPTION_BASE, OPTION_BEST_OF, OPTION_PLAYERS, OPTION_ZOOM, OPTION_ENGINE,
+                         OPTION_GRID, OPTION_STYLE, OPTION_TINT, OPTION_CELL, OPTION_TO,
+                         OPTION_LOSSY, OPTION_EVALUATOR, OPTION_SCRIPT, OPTION_END},
     .run = run_generate,
 };

@@ -5,6 +5,12 @@
 
 #include <stdio.h>
 
+static json_t *step_to_json(const fell_history_step *step, bool is_undone)
+{
+    return json_pack("{s:o, s:I, s:I, s:b}", "label", text_to_json(step->label), "time",
+                     (json_int_t)step->time, "bytes", (json_int_t)step->bytes, "undone", is_undone);
+}
+
 static fell_status travel(session *run, const char *path, bool forward, int32_t steps,
                           fell_error *err)
 {
@@ -22,8 +28,8 @@ static fell_status travel(session *run, const char *path, bool forward, int32_t 
         fell_error_set_file(err, path);
         return FELL_ERROR_INPUT;
     }
-    json_t *labels = json_array();
-    session_report(run, "steps", json_incref(labels));
+    json_t *taken = json_array();
+    session_report(run, "steps", json_incref(taken));
     fell_status status = FELL_OK;
     for (size_t i = 0; i < (size_t)steps && status == FELL_OK; i++) {
         fell_history_step step;
@@ -32,11 +38,11 @@ static fell_status travel(session *run, const char *path, bool forward, int32_t 
         if (status == FELL_OK)
             status = (forward ? fell_map_redo : fell_map_undo)(map, err);
         if (status == FELL_OK)
-            json_array_append_new(labels, text_to_json(step.label));
+            json_array_append_new(taken, step_to_json(&step, !forward));
         if (status == FELL_OK && !run->report)
             printf("%s: %s\n", forward ? "redone" : "undone", step.label);
     }
-    json_decref(labels);
+    json_decref(taken);
     return status;
 }
 
@@ -60,10 +66,7 @@ static fell_status list_steps(session *run, const fell_map *map, json_t *steps, 
         g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(step.time);
         g_autofree char *when = time ? g_date_time_format(time, "%F %T") : g_strdup("");
         if (run->report)
-            json_array_append_new(
-                steps, json_pack("{s:o, s:I, s:I, s:b}", "label", text_to_json(step.label), "time",
-                                 (json_int_t)step.time, "bytes", (json_int_t)step.bytes, "undone",
-                                 i >= history.done));
+            json_array_append_new(steps, step_to_json(&step, i >= history.done));
         else
             printf("%4zu  %s  %s%s\n", i + 1, when, step.label,
                    i < history.done ? "" : "  (undone)");

@@ -194,7 +194,7 @@ static fell_status tell_vertex(session *run, const fell_view *view, fell_point v
     session_report(run, "vertex",
                    json_pack("{s:o, s:f, s:f, s:o, s:o}", "at", point_to_json(&vertex), "original",
                              original, "water", values[FELL_PLANE_WATER] / 10.0, "locks", lists[0],
-                             "marks", lists[1]));
+                             "traits", lists[1]));
     return FELL_OK;
 }
 

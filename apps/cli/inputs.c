@@ -169,6 +169,19 @@ json_t *point_to_json(const fell_point *cell)
     return cell ? json_pack("[ii]", cell->x, cell->y) : json_null();
 }
 
+fell_rect stated_size(const fell_view *view)
+{
+    return fell_view_has_plane(view, FELL_PLANE_HEIGHT) ? fell_view_bounds(view, FELL_PLANE_HEIGHT)
+                                                        : fell_view_playable(view);
+}
+
+void report_size(session *run, const fell_view *view)
+{
+    const fell_rect size = stated_size(view);
+    session_report(run, "width", json_integer(size.width));
+    session_report(run, "height", json_integer(size.height));
+}
+
 bool format_holds_only_terrain(const char *format)
 {
     return g_str_has_prefix(format, "wesnoth") ||

@@ -35,8 +35,8 @@ static const struct {
                          OPTIONS(OPTION_VERTEX, OPTION_LAND_RADIUS, OPTION_BY, OPTION_NATURE_SEED)},
     [FELL_TOOL_RIVERS] = {"rivers", OPTIONS(OPTION_CATCHMENT, OPTION_BREACH)},
     [FELL_TOOL_FILL_PITS] = {"fill-pits", OPTIONS(OPTION_CONNECT)},
-    [FELL_TOOL_ERODE] = {"erode", OPTIONS(OPTION_CARVE, OPTION_TICKS, OPTION_FIRST_TICK,
-                                          OPTION_STRENGTH, OPTION_NATURE_SEED)},
+    [FELL_TOOL_ERODE] = {"erode", OPTIONS(OPTION_TICKS, OPTION_FIRST_TICK, OPTION_STRENGTH,
+                                          OPTION_NATURE_SEED)},
 };
 
 static bool takes(fell_tool tool, option which)
@@ -61,9 +61,7 @@ static void find_tool(arguments *args, fell_order *order)
             return;
         }
     }
-    arguments_refuse(args, "there is no operation '%s'%s%s%s", name,
-                     suggestion.best ? "; did you mean '" : "",
-                     suggestion.best ? suggestion.best : "", suggestion.best ? "'?" : "");
+    arguments_refuse_operation(args, &suggestion);
 }
 
 static void read_shape(arguments *args, fell_order *order, GArray *points)
@@ -112,15 +110,14 @@ static void read_erosion(arguments *args, fell_order *order)
 {
     const bool has_ticks =
         option_given(args, OPTION_TICKS) || option_given(args, OPTION_FIRST_TICK);
-    const int kind = option_choice(args, OPTION_CARVE);
     int32_t first = 0;
     if (option_numbers(args, OPTION_FIRST_TICK, "", &first) && first < 0)
         arguments_refuse(args, "--first-tick is 0 or more");
     order->tick = (uint32_t)first;
     order->ticks = (uint32_t)option_positive(args, OPTION_TICKS);
     order->strength = option_positive(args, OPTION_STRENGTH);
-    order->tool = kind == 0 || (kind < 0 && has_ticks) ? FELL_TOOL_ERODE : FELL_TOOL_CARVE;
-    if (order->tool == FELL_TOOL_ERODE ? order->strength > 0 : has_ticks)
+    order->tool = has_ticks ? FELL_TOOL_ERODE : FELL_TOOL_CARVE;
+    if (has_ticks && order->strength > 0)
         arguments_refuse(args, "gentle erosion has ticks, and that by streams has a --strength");
 }
 
@@ -255,7 +252,7 @@ const command land_command = {
     .most_operands = 3,
     .options = OPTIONS(SHAPE_OPTIONS, OPTION_BY, OPTION_TO_HEIGHT, OPTION_GRADE, OPTION_MAX_GRADE,
                        OPTION_START_HEIGHT, OPTION_TRIANGLE, OPTION_REASON, OPTION_PLUG,
-                       OPTION_CATCHMENT, OPTION_BREACH, OPTION_CONNECT, OPTION_CARVE, OPTION_TICKS,
+                       OPTION_CATCHMENT, OPTION_BREACH, OPTION_CONNECT, OPTION_TICKS,
                        OPTION_FIRST_TICK, OPTION_STRENGTH, OPTION_NATURE_SEED),
     .run = run_land,
 };

@@ -52,8 +52,10 @@ static void print_water(const land_report *report)
     const fell_outcome *outcome = &report->outcome;
     const fell_rect extent = outcome->water_extent;
     if (outcome->flooded || outcome->dried)
-        printf("water:     %" PRIu64 " vertices flood and %" PRIu64 " fall dry, in %d,%d,%dx%d\n",
-               outcome->flooded, outcome->dried, extent.x, extent.y, extent.width, extent.height);
+        printf("water:     %" PRIu64 " %s and %" PRIu64 " %s dry, in %d,%d,%dx%d\n",
+               outcome->flooded, outcome->flooded == 1 ? "vertex floods" : "vertices flood",
+               outcome->dried, outcome->dried == 1 ? "falls" : "fall", extent.x, extent.y,
+               extent.width, extent.height);
     if (outcome->springs)
         printf("springs:   %" PRIu64 ", which feed %" PRIu64 " vertices of river and %" PRIu64
                " of lake\n",

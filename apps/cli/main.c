@@ -18,9 +18,10 @@ static void print_overview(FILE *to)
           to);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         fprintf(to, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
-    fputs("\nExample:\n  fellmap generate Landscape.txt --size 400x200 -o map.png\n\n"
+    fputs("\nExample:\n  fellmap generate island -o island.png\n\n"
           "'fellmap COMMAND --help' says more, and 'fellmap --version' prints the version.\n"
-          "Exit codes: 0 done; 1 bad input, a refusal or errors found; 2 wrong usage.\n",
+          "Exit codes: 0 done; 1 bad input, a refusal, errors found, a difference or a conflict;\n"
+          "2 wrong usage.\n",
           to);
 }
 

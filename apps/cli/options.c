@@ -1,7 +1,5 @@
 #include "options.h"
 
-#include <fellmap/unstable/error.h>
-
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,7 +8,7 @@ static const struct {
     const char *name;
     char letter;
     const char *value; /* How its value is written, or its choices; NULL for a flag. */
-    const char *help;
+    const char *help;  /* NULL for one that serves only our tests, and is not shown. */
 } known[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"output", 'o', "FILE", "where to write; - is standard output"},
     [OPTION_SIZE] = {"size", 0, "WxH",
@@ -19,19 +17,18 @@ static const struct {
     [OPTION_SEEDS] = {"seeds", 0, "LIST",
                       "a contact sheet of these seeds, as in 1-16 or 3,7,20-24"},
     [OPTION_ENGINE] = {"engine", 0, "openclonk|legacyclonk|fellmap",
-                       "default: fellmap for a .recipe, legacyclonk inside a .c4s, else openclonk"},
+                       "whose rules make the map (default: by the recipe's name and folder)"},
     [OPTION_SET] = {"set", 0, "NAME=VALUE", "give a recipe's parameter a value; may be repeated"},
     [OPTION_BASE] = {"base", 0, "MAP", "start from this map, or from this heightmap"},
     [OPTION_SCRIPT] = {"script", 0, "FILE", "the Script.c whose functions answer algo=script"},
     [OPTION_BEST_OF] = {"best-of", 0, "N", "try N seeds from --seed on, and keep the fairest"},
     [OPTION_PLAYERS] = {"players", 0, "N",
                         "for a Clonk scenario that grows with them (default: 1)"},
-    [OPTION_ZOOM] = {"zoom", 0, NULL, "the landscape that Clonk makes of the map"},
+    [OPTION_ZOOM] = {"zoom", 0, NULL, "enlarge the map to the landscape that Clonk makes of it"},
     [OPTION_GRID] = {"grid", 0, "square|hex",
                      "the grid, where the input does not say (default: square)"},
     [OPTION_BORDER] = {"border", 0, "N", "how many outer rings of plain text or CSV are scenery"},
-    [OPTION_EVALUATOR] = {"evaluator", 0, "portable|avx2|avx512|reference",
-                          "all give the same map (default: the fastest)"},
+    [OPTION_EVALUATOR] = {"evaluator", 0, "portable|avx2|avx512|reference"},
     [OPTION_FROM] = {"from", 0, "FORMAT",
                      "the input's format (default: by its extension and contents)"},
     [OPTION_TO] = {"to", 0, "FORMAT", "the output's format (default: by its extension)"},
@@ -66,7 +63,7 @@ static const struct {
                       "what to write as a heightmap, also to a .png"},
     [OPTION_TO_RANGE] = {"to-range", 0, "LOW,HIGH", "the meters of black and white in the output"},
     [OPTION_COORDINATES] = {"coordinates", 0, NULL, "write each cell's coordinates in the picture"},
-    [OPTION_OUTLINES] = {"show-grid", 0, NULL, "outline the cells, as the color style always does"},
+    [OPTION_OUTLINES] = {"outlines", 0, NULL, "outline the cells, as the color style always does"},
     [OPTION_STARTS] = {"starts", 0, NULL,
                        "mark starts and locations, as the color style always does"},
     [OPTION_AT] = {"at", 0, "X,Y", "a cell; on a Wesnoth map, as the game counts"},
@@ -82,7 +79,7 @@ static const struct {
     [OPTION_BOTTOM] = {"bottom", 0, "N", "the same at the bottom"},
     [OPTION_NEW_SIZE] =
         {"size", 0, "WxH",
-         "the size to get, without the border, by moving the right and bottom edges"},
+         "the cells, hexes or vertices to get, by moving the right and bottom edges"},
     [OPTION_FILL] = {"fill", 0, "CODE", "the terrain of new cells (default: the nearest edge)"},
     [OPTION_KEEP] = {"keep", 0, "left|top|right|bottom", "the part that a symmetry copies"},
     [OPTION_ALIGN] = {"align", 0, "border|even|odd|raw",
@@ -102,16 +99,15 @@ static const struct {
                           "the game's folder for the user's files (default: its usual place)"},
     [OPTION_ADD] = {"add", 0, "CODE|MAP",
                     "add a code, or all of a map, to the list; may be repeated"},
-    [OPTION_TERRAIN] =
-        {"terrain", 0, "SET",
-         "a database, a Material folder, 'default', 'wesnoth' for its core alone, or WML to add"},
+    [OPTION_TERRAIN] = {"terrain", 0, "SET",
+                        "'default', 'wesnoth', a database, a Material folder, or WML to add"},
     [OPTION_GAME_DATA] =
         {"game-data", 0, "FOLDER",
          "Wesnoth's data, or 'none' for the built-in table (default: where installed)"},
     [OPTION_TEMPLATE] = {"template", 0, NULL, "write labeled blank sheets for an artist"},
     [OPTION_BLANK_SIZE] = {"size", 0, "WxH",
                            "vertices with --height, else cells without the border"},
-    [OPTION_BLANK_FILL] = {"fill", 0, "ID", "the terrain (default: Grass, or Gg for Wesnoth)"},
+    [OPTION_BLANK_FILL] = {"fill", 0, "CODE", "the terrain (default: Grass, or Gg for Wesnoth)"},
     [OPTION_HEIGHT] = {"height", 0, "METERS",
                        "give the map heights, all at this one; the sea is at 32"},
     [OPTION_POINT] = {"at", 0, "X,Y",
@@ -136,9 +132,7 @@ static const struct {
     [OPTION_BREACH] = {"breach", 0, "METERS",
                        "how deep rivers cut out of pits, 0 to 10 (default: 10)"},
     [OPTION_CONNECT] = {"connect", 0, "4|8", "the neighbors that a pit can spill to (default: 4)"},
-    [OPTION_CARVE] = {"kind", 0, "gentle|stream",
-                      "the kind of erosion (default: stream, or gentle with --ticks)"},
-    [OPTION_TICKS] = {"ticks", 0, "N", "how many ticks of gentle erosion (default: 1)"},
+    [OPTION_TICKS] = {"ticks", 0, "N", "erode gently for N ticks, instead of by streams"},
     [OPTION_FIRST_TICK] = {"first-tick", 0, "N", "the number of the first of them (default: 0)"},
     [OPTION_STRENGTH] = {"strength", 0, "PERCENT", "how much streams carve (default: 100)"},
     [OPTION_NATURE_SEED] = {"seed", 0, "N", "the random seed (default: one is drawn and printed)"},
@@ -149,7 +143,7 @@ static const struct {
     [OPTION_STEPS] = {"steps", 0, "N", "how many changes (default: 1)"},
     [OPTION_LIMIT] = {"limit", 0, "MIB", "forget the oldest steps past this size (at first: 256)"},
     [OPTION_CLEAR] = {"clear", 0, NULL, "forget all steps"},
-    [OPTION_CODE] = {"code", 0, "CODE", "the lock code of the database"},
+    [OPTION_CODE] = {"lock-code", 0, "CODE", "the lock code of the database"},
     [OPTION_YES] = {"yes", 0, NULL, "do not ask before deleting"},
     [OPTION_VARIANTS] = {"seed", 0, "N",
                          "picks among icons' variants (default: 0), or a scenario's maps"},
@@ -189,9 +183,12 @@ void command_print_help(const command *chosen)
     option options[OPTION_COUNT];
     const size_t count = list_options(chosen, options);
     for (const option *at = options; at < options + count; at++) {
+        if (!known[*at].help)
+            continue;
         int width = known[*at].letter ? printf("  -%c, ", known[*at].letter) : printf("      ");
-        width += printf("--%s %s", known[*at].name, known[*at].value ? known[*at].value : "");
-        if (width >= COLUMN)
+        width += printf("--%s%s%s", known[*at].name, known[*at].value ? " " : "",
+                        known[*at].value ? known[*at].value : "");
+        if (width > COLUMN - 2)
             width = printf("\n") - 1;
         printf("%*s%s\n", COLUMN - width, "", known[*at].help);
     }
@@ -212,8 +209,16 @@ int arguments_refuse(arguments *args, const char *format, ...)
     return EXIT_USAGE;
 }
 
+int arguments_refuse_operation(arguments *args, const fell_suggestion *offered)
+{
+    return offered->best ? arguments_refuse(args, "there is no operation '%s'; did you mean '%s'?",
+                                            offered->word, offered->best)
+                         : arguments_refuse(args, "there is no operation '%s'", offered->word);
+}
+
 static void refuse_unparsed(arguments *args, const GError *problem, const GOptionEntry *entries)
 {
+    *problem->message = g_ascii_tolower(*problem->message);
     const char *dashes = strstr(problem->message, "--");
     g_autofree char *word = dashes ? g_strndup(dashes + 2, strcspn(dashes + 2, "=")) : NULL;
     fell_suggestion suggestion = {.word = word};

@@ -3,6 +3,7 @@
 #define FELL_CLI_OPTIONS_H
 
 #include <fellmap/io.h>
+#include <fellmap/unstable/error.h>
 
 #include <glib.h>
 
@@ -93,7 +94,6 @@ typedef enum option {
     OPTION_CATCHMENT,
     OPTION_BREACH,
     OPTION_CONNECT,
-    OPTION_CARVE,
     OPTION_TICKS,
     OPTION_FIRST_TICK,
     OPTION_STRENGTH,
@@ -169,6 +169,8 @@ char *arguments_describe(const arguments *args, int first);
 
 /* Reports wrong usage, once, and returns EXIT_USAGE. */
 int arguments_refuse(arguments *args, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The same for an unknown operation, once all the known ones have been offered. */
+int arguments_refuse_operation(arguments *args, const fell_suggestion *offered);
 
 /* For a command with several operations: refuses the options that one of them does not take. */
 void arguments_allow_only(arguments *args, const char *operation, const option *allowed);

@@ -44,7 +44,7 @@ const command render_command = {
         "of a map with heights that would be over 8192 pixels a side is made 4096 at most.\n\n"
         "Examples:\n"
         "  fellmap render Cavern.ocs --terrain Material.ocg --style game -o cavern.png\n"
-        "  fellmap render duel.map -o duel.png --show-grid --starts --coordinates\n"
+        "  fellmap render duel.map -o duel.png --outlines --starts --coordinates\n"
         "  fellmap render map.json -o tiled.png --style icons --terrain MyTiles\n"
         "  fellmap render map.json -o corner.png --cell 8 --region 0,0,64x48\n"
         "  fellmap render w.fell -o valley.png --cell 4 --region 90,40,300x200 --contours "

@@ -35,28 +35,35 @@ static const char *naming_of(const char *id)
     return names[MAX(base, overlay)];
 }
 
+static json_t *list_to_json(const char *text)
+{
+    g_auto(GStrv) items = g_strsplit(text, ",", 0);
+    json_t *list = json_array();
+    for (char **item = items; *item; item++)
+        if (*g_strstrip(*item))
+            json_array_append_new(list, text_to_json(*item));
+    return list;
+}
+
 static json_t *terrain_to_json(const fell_terrain *t)
 {
     g_autofree char *color = t->color ? g_strdup_printf("#%06x", t->color & 0xFFFFFF) : NULL;
-    json_t *object =
-        json_pack("{s:o*, s:s*, s:o, s:s, s:i, s:f, s:f, s:f}", "letter",
-                  t->letter ? text_to_json((char[]){t->letter, '\0'}) : NULL, "color", color,
-                  "traits", traits_to_json(t->traits), "type", fell_graphic_name(t->graphic),
-                  "icons", fell_icon_count(t, FELL_GRID_SQUARE), "cut_rate", t->cut_rate,
-                  "fill_rate", t->fill_rate, "clearing_rate", t->clearing_rate);
-    const char *const texts[][2] = {
-        {"code", t->id},
-        {"name", t->name},
-        {"description", t->description},
+    json_t *object = json_pack(
+        "{s:o, s:o*, s:o, s:o, s:s*, s:o, s:o, s:s, s:i, s:f, s:f, s:f}", "id", text_to_json(t->id),
+        "letter", t->letter ? text_to_json((char[]){t->letter, '\0'}) : NULL, "name",
+        text_to_json(t->name), "description", text_to_json(t->description), "color", color,
+        "traits", traits_to_json(t->traits), "default_base", text_to_json(t->default_base), "type",
+        fell_graphic_name(t->graphic), "icons", fell_icon_count(t, FELL_GRID_SQUARE), "cut_rate",
+        t->cut_rate, "fill_rate", t->fill_rate, "clearing_rate", t->clearing_rate);
+    const char *const lists[][2] = {
         {"themes", t->themes},
         {"movement_aliases", t->move_aliases},
         {"defense_aliases", t->defense_aliases},
-        {"default_base", t->default_base},
         {"sisters", t->sisters},
         {"buildings", t->buildings},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        json_object_set_new(object, texts[i][0], text_to_json(texts[i][1]));
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        json_object_set_new(object, lists[i][0], list_to_json(lists[i][1]));
     return object;
 }
 
@@ -272,6 +279,16 @@ static fell_status find_set(inquiry *q, const char *world, fell_document **docum
     return FELL_ERROR_INPUT;
 }
 
+static int refuse_operation(arguments *args)
+{
+    fell_suggestion suggestion = {.word = args->operands[0]};
+    for (size_t i = 0; i < G_N_ELEMENTS(operations); i++)
+        fell_suggestion_offer(&suggestion, operations[i].name);
+    offer_database_operations(&suggestion);
+    fell_suggestion_offer(&suggestion, "swap");
+    return arguments_refuse_operation(args, &suggestion);
+}
+
 static int run_terrain(session *run, arguments *args)
 {
     const int code = strcmp(args->operands[0], "swap") == 0 ? run_swap(run, args)
@@ -291,7 +308,7 @@ static int run_terrain(session *run, arguments *args)
     while (i < G_N_ELEMENTS(operations) && strcmp(args->operands[0], operations[i].name) != 0)
         i++;
     if (i == G_N_ELEMENTS(operations))
-        return arguments_refuse(args, "there is no operation '%s'", args->operands[0]);
+        return refuse_operation(args);
     if (count < operations[i].least || count > operations[i].most)
         arguments_refuse(args, "'%s' takes %s", operations[i].name, operations[i].operands);
     arguments_allow_only(args, operations[i].name, operations[i].options);
@@ -313,14 +330,14 @@ const command terrain_command = {
     .details =
         "Looking up, in DB, a database or a world, or else in Wesnoth's terrain:\n"
         "  list [DB] [PATTERN]          id, letter, name, themes and aliases\n"
-        "  show [DB] ID...              all about it; for Wesnoth, each movement type's cost and "
+        "  show [DB] CODE...            all about it; for Wesnoth, each movement type's cost and "
         "defense\n"
-        "  match PATTERN ID...          exits with 1 unless all match\n"
+        "  match PATTERN CODE...        exits with 1 unless all match\n"
         "  encountered [PREFERENCES]    what a Wesnoth player has met; --add extends it\n\n"
         "Databases:\n"
         "  new DB                       --template adds blank sheets of every type\n"
         "  add DB ID [KEY=VALUE]...     --template gives it blank sheets\n"
-        "  copy DB ID NEW_ID\n"
+        "  copy DB ID NEW_ID            may be followed by KEY=VALUE...\n"
         "  set DB ID KEY=VALUE...       id, name, letter, description, type, icons, image, "
         "hex_image,\n"
         "                               color, sisters, themes, aliases, buildings, cut_rate,\n"
@@ -328,7 +345,7 @@ const command terrain_command = {
         "  remove DB ID...\n"
         "  merge DB OTHER               changes nothing on a conflict, unless --prefer picks a "
         "side\n"
-        "  lock DB NEW_CODE             or --remove; changes then need --code\n"
+        "  lock DB NEW_CODE             or --remove; changes then need --lock-code\n"
         "  save-as DB FOLDER            a copy without the lock code\n"
         "  delete DB                    the folder and all in it; asks, unless --yes\n\n"
         "Worlds:\n"

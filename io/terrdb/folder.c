@@ -190,7 +190,8 @@ fell_status fell_database_unlock(fell_database *database, const char *code, fell
     fell_error_set(err, FELL_ERROR_INPUT,
                    code ? "that is not the database's lock code" : "the database is locked");
     fell_error_set_file(err, database->path);
-    fell_error_hint(err, "give its code with --code, or work on a copy from 'terrain save-as'");
+    fell_error_hint(err,
+                    "give its code with --lock-code, or work on a copy from 'terrain save-as'");
     return FELL_ERROR_INPUT;
 }
 

@@ -78,6 +78,14 @@ class CommandTest(unittest.TestCase):
         return len(paths)
 
 
+def size_of(report):
+    return [report["width"], report["height"]]
+
+
+def labels_of(report):
+    return [step["label"] for step in report["steps"]]
+
+
 def to_lmap(world):
     names = ["sky 0" if entry["terrain"] == "Sky" else
              f"{entry['terrain']}-{entry.get('texture', '')} {entry.get('underground', 0):d}".lower()

@@ -51,7 +51,7 @@ class GameStyle(CommandTest):
 
     def test_starts_and_the_grid_are_optional(self):
         self.assertEqual(self.hexes_that_differ(self.draw(), self.draw("--starts")), {(1, 1), (4, 4)})
-        lined = self.draw("--show-grid")
+        lined = self.draw("--outlines")
         self.assertEqual(self.hexes_that_differ(self.draw(), lined), set())
         self.assertEqual(len(self.hexes_that_differ(self.draw(), lined, near=(0, -36))), 16)
 

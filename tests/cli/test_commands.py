@@ -20,6 +20,7 @@ class Usage(CommandTest):
     def test_wrong_usage_exits_with_2(self):
         generate = ["generate", EXAMPLE, "-o", "a.png"]
         for arguments, cause in [([], "Usage"), (["genrate"], "did you mean 'generate'"),
+                                 (["terrain", "lst"], "did you mean 'list'"), (["info", "--bogus"], "error: unknown"),
                                  (["generate"], "too few"), (["generate", EXAMPLE], "-o"),
                                  ([*generate, "--sise", "3x3"], "did you mean --size"),
                                  ([*generate, "--size", "3"], "WxH"), ([*generate, "--seed", "x"], "--seed"),

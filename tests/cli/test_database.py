@@ -52,7 +52,7 @@ class DatabaseTest(CommandTest):
         return self.fellmap("terrain", *arguments, **more)
 
     def table(self, database="db"):
-        return {terrain["code"]: terrain for terrain in self.report("terrain", "list", database)["terrains"]}
+        return {terrain["id"]: terrain for terrain in self.report("terrain", "list", database)["terrains"]}
 
 
 class Changes(DatabaseTest):
@@ -87,7 +87,7 @@ class Changes(DatabaseTest):
         self.terrain("copy", "db", "Sea", "Lake", "name=Still water")
         self.terrain("remove", "db", "Sea")
         table = self.table()
-        self.assertEqual((table["Lake"]["color"], table["River"]["sisters"]), ("#2f6fd0", "Lake"))
+        self.assertEqual((table["Lake"]["color"], table["River"]["sisters"]), ("#2f6fd0", ["Lake"]))
         self.assertNotIn("Sea", table)
         self.assertIn(b"author=me\n\n; Rivers run into the sea.\n[River]", self.read("db/TerrDB.ini"))
 
@@ -134,10 +134,10 @@ class Changes(DatabaseTest):
         self.terrain("new", "db", "--template")
         self.terrain("lock", "db", "sesame")
         self.assertNotIn(b"sesame", self.read("db/TerrDB.ini"))
-        for operation in (["add", "db", "A"], ["add", "db", "A", "--code", "other"], ["lock", "db", "--remove"],
+        for operation in (["add", "db", "A"], ["add", "db", "A", "--lock-code", "other"], ["lock", "db", "--remove"],
                           ["delete", "db", "--yes"]):
             self.assertIn("lock", self.terrain(*operation, code=1).err)
-        self.terrain("add", "db", "A", "--code", "sesame")
+        self.terrain("add", "db", "A", "--lock-code", "sesame")
         self.terrain("save-as", "db", "copy")
         self.terrain("add", "copy", "B")
         self.assertEqual(self.report("check", "copy")["problems"], [])

@@ -55,7 +55,7 @@ def is_green(color):
 
 class Database(CommandTest):
     def test_it_has_its_terrains_and_checks_clean(self):
-        self.assertEqual([terrain["code"] for terrain in self.report("terrain", "list", "default")["terrains"]], IDS)
+        self.assertEqual([terrain["id"] for terrain in self.report("terrain", "list", "default")["terrains"]], IDS)
         self.assertIn("Deep water", self.fellmap("terrain", "show", "Water", "--terrain", "default").out)
         self.fellmap("terrain", "save-as", "default", "copy")
         self.assertIn("0 errors, 0 warnings", self.fellmap("check", "default").out)

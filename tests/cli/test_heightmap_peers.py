@@ -7,7 +7,7 @@ import shutil
 import subprocess
 
 from heightmaps import SEA, HeightmapTest, grid, hills, pack, steepest, tiff, unpack
-from support import SHARED, need
+from support import SHARED, need, size_of
 
 DATA = need(SHARED / "data/dem")
 for program in ("gdalinfo", "gdal_translate", "gdalwarp", "assimp"):
@@ -82,7 +82,7 @@ class Peers(HeightmapTest):
         source = self.samples("N44W072.hgt", 1201)
         # At 44.5 degrees, a degree of WGS 84 is 79,529 m across and 111,122 m down.
         summit = self.heights("N44W072.hgt", "--region", "3364,4967,200x200")
-        self.assertEqual(self.told["size"], [4972, 6946])
+        self.assertEqual(size_of(self.told), [4972, 6946])
         self.assertLessEqual(steepest(summit), 100)
         self.assertAlmostEqual(max(map(max, summit)), SEA + 10 * max(map(max, source)), delta=10)
         self.assert_close(self.heights("N44W072.hgt", "--resample", "1201x1201", "--z-scale", "0.01"),
@@ -94,7 +94,7 @@ class Peers(HeightmapTest):
         for system in (32619, 3857, 3437, 4326):
             self.run_peer("gdalwarp", "-q", "-overwrite", "-t_srs", f"EPSG:{system}", "-te_srs", "EPSG:4326",
                           "-te", -71.55, 44.45, -71.45, 44.55, "-ts", 200, 200, "N44W072.hgt", "a.tif")
-            width, height = self.report("convert", "a.tif", "a.r16")["size"]
+            width, height = size_of(self.report("convert", "a.tif", "a.r16"))
             self.assertAlmostEqual(math.hypot(width, height) * 16 / math.hypot(7953, 11112), 1, delta=0.01)
 
     def test_the_coast_stays_in_place(self):

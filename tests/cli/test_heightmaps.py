@@ -148,7 +148,7 @@ class Reading(HeightmapTest):
         rows = grid(1201, 1201, lambda x, y: -32768 if (x, y) == (600, 7) else 5 + x // 4)
         self.write("s60e010.SRTMGL3.hgt", pack(rows, ">h"))
         # At 59.5 degrees, a degree of WGS 84 is 56,639 m across and 111,404 m down.
-        self.assertEqual(self.report("convert", "s60e010.SRTMGL3.hgt", "a.r16", "--region", "0,0,9x9")["size"],
+        self.assertEqual(size_of(self.report("convert", "s60e010.SRTMGL3.hgt", "a.r16", "--region", "0,0,9x9")),
                          [3541, 6964])
         found = self.heights(self.write("tile.hgt", pack(rows, ">h")))
         self.assert_close(found, grid(1201, 1201, lambda x, y: SEA + 50 + x // 4 * 10), 3)
@@ -279,7 +279,7 @@ class Writing(HeightmapTest):
         self.world(rows)
         self.fellmap("edit", "in.fell", "paint", "Forest", "--at", "12,21")
         for source in (self.write("a.png", png(rows, 16)), "in.fell"):
-            self.assertEqual(self.report("convert", source, "b.fell", "--region", "10,20,280x130")["size"], [281, 131])
+            self.assertEqual(size_of(self.report("convert", source, "b.fell", "--region", "10,20,280x130")), [281, 131])
             self.assert_close(self.heights("b.fell"), [row[10:291] for row in rows[20:151]])
         part = json.loads(self.fellmap("convert", "b.fell", "-").stdout)
         self.assertEqual(part["palette"][part["cells"][1][2]]["terrain"], "Forest")

@@ -42,7 +42,7 @@ class Pixels(TiledTest):
             self.peer("compare", "-channel", "RGBA", "-metric", "AE", "ours.png", "theirs.png", "null:")
 
     def test_the_default_set_with_overlays_starts_and_unknown_terrain(self):
-        ids = [terrain["code"] for terrain in self.report("terrain", "list", "--terrain", "default")["terrains"]]
+        ids = [terrain["id"] for terrain in self.report("terrain", "list", "--terrain", "default")["terrains"]]
         names = [name if name[0] != "^" else "Grass" + name for name in ids] + ["Moor", "Water^Boat"]
         for grid in ("square", "hex"):
             self.random_map(names, grid, locations={"1": [2, 3]})

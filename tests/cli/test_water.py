@@ -101,7 +101,7 @@ class Water(HeightmapTest):
         self.start()
         seed = self.land("quake", "--at", "100,100")["seed"]
         shaken = self.water(), self.fellmap("convert", "w.fell", "-", "--to", "r16").stdout
-        self.assertEqual(self.report("undo", "w.fell")["steps"], [f"quake --at 100,100 --seed {seed}"])
+        self.assertEqual(labels_of(self.report("undo", "w.fell")), [f"quake --at 100,100 --seed {seed}"])
         self.land("quake", "--at", "100,100", "--seed", seed)
         self.assertEqual((self.water(), self.fellmap("convert", "w.fell", "-", "--to", "r16").stdout), shaken)
 

@@ -34,7 +34,7 @@ class Rules(GameTest):
                 for name, rates in terrain["movetypes"].items()}
 
     def test_costs_and_defense(self):
-        ids = [terrain["code"] for terrain in self.report("terrain", "list")["terrains"]]
+        ids = [terrain["id"] for terrain in self.report("terrain", "list")["terrains"]]
         bases = [code for code in ids if "^" not in code]
         picks = random.Random(1)
         codes = ids + [picks.choice(bases) + overlay for overlay in ids if overlay[0] == "^" for _ in range(6)]
@@ -58,7 +58,7 @@ class Rules(GameTest):
 
     def test_the_built_in_table_is_the_games(self):
         def table(*options):
-            return {t["code"]: (t["traits"], t["default_base"], t.get("letter"), set(t["themes"].split(",")))
+            return {t["id"]: (t["traits"], t["default_base"], t.get("letter"), set(t["themes"]))
                     for t in self.report("terrain", "list", *options)["terrains"]}
         games, builtin = table(), table("--game-data", "none")
         self.assertEqual((len(games), set(games)), (256, set(builtin)))

@@ -10,7 +10,7 @@ import subprocess
 import time
 
 from heightmaps import unpack
-from support import FELLMAP, ROOT, CommandTest
+from support import FELLMAP, ROOT, CommandTest, labels_of, size_of
 
 
 class WorldTest(CommandTest):
@@ -34,7 +34,7 @@ class Contents(WorldTest):
         self.assertTrue(self.report("edit", "w.fell", "resize", "--left", "1")["changed"])
         self.fellmap("edit", "w.fell", "paint", "Xu^Zz", "--at", "3,3", "-o", "./w.fell")
         self.assertFalse(self.report("edit", "w.fell", "paint", "Xu^Zz", "--at", "3,3")["changed"])
-        self.assertEqual(self.report("undo", "w.fell", "--steps", "2")["steps"][1], "resize --left 1")
+        self.assertEqual(labels_of(self.report("undo", "w.fell", "--steps", "2"))[1], "resize --left 1")
         self.fellmap("convert", "w.fell", "back.map")
         self.assertEqual(self.read("back.map"), ford.read_bytes())
         self.assertEqual(self.files(), ["back.map", "w.fell"])
@@ -68,7 +68,7 @@ class Contents(WorldTest):
         self.assertEqual(found["routes"], [{"kind": "track", "grade": 0.5, "tiles": [[10, 100], [280, 100]]}])
         self.assertEqual(found["objects"], {"track": 271, "tree": 1})
         self.assertEqual([entry["cells"] for entry in found["palette"] if entry["terrain"] == "Bedrock"], [1])
-        self.assertEqual(self.report("redo", "w.fell")["steps"], ["lower --at 20,20 --by 5"])
+        self.assertEqual(labels_of(self.report("redo", "w.fell")), ["lower --at 20,20 --by 5"])
         self.fellmap("undo", "w.fell", "--steps", "6")
         self.assertEqual(self.heights(), struct.pack("<H", 500) * 300 * 128)
 
@@ -159,7 +159,7 @@ class Land(WorldTest):
         shrink = ["convert", "w.fell", "w.fell", "--resample", "128x128"]
         self.assertIn("lose its history", self.fellmap(*shrink, code=1).err)
         self.assertEqual(len(self.report("history", "w.fell")["steps"]), 2)
-        self.assertEqual(self.report(*shrink, "--lossy")["size"], [128, 128])
+        self.assertEqual(size_of(self.report(*shrink, "--lossy")), [128, 128])
 
     def test_objects_obey_the_terrain_and_cost_a_fee_to_clear(self):
         self.fellmap("edit", "w.fell", "paint", "Forest", "--area", "0,0,20x20")
