@@ -294,6 +294,41 @@ static void check_named_map(const checker *c, const fell_walk *walk, bool is_nam
                   true);
 }
 
+static bool has_joined_modifier(const char *list)
+{
+    for (const char *at = list; (at = strchr(at, '!')) != NULL; at++)
+        if (!strchr(",!", at[1 + strspn(at + 1, " \t\r\n")]))
+            return true;
+    return false;
+}
+
+/* The game loads both mistakes, and then does not do what was meant. */
+static void check_terrain_value(const checker *c, const fell_walk *walk)
+{
+    const char *tag = fell_walk_tag(walk, 0);
+    const bool is_in_rule = g_str_equal(tag, "rule");
+    if (!fell_walk_is(walk, "terrain") &&
+        !(fell_walk_is(walk, "type") && g_str_equal(tag, "tile")) &&
+        !(is_in_rule && (fell_walk_is(walk, "old") || fell_walk_is(walk, "new"))))
+        return;
+    g_autofree char *value = fell_walk_value(walk);
+    if (strpbrk(value, "{$"))
+        return;
+    const bool is_single =
+        fell_walk_is(walk, "terrain") && (is_in_rule || g_str_equal(tag, "terrain"));
+    fell_error problem;
+    if (is_single && strchr(value, ',')) {
+        fell_error_set(&problem, FELL_OK, "terrain= in a [%s] takes one code, not a list", tag);
+    } else if (!is_single && has_joined_modifier(value)) {
+        fell_error_set(&problem, FELL_OK, "a '!' without a comma after it matches no terrain");
+        fell_error_hint(&problem, "write it as in !,Gg; 'fellmap convert' upgrades old letters");
+    } else {
+        return;
+    }
+    fell_error_locate(&problem, &c->source, walk->value);
+    fell_context_warn(c->ctx, &problem);
+}
+
 static fell_status check_wml(checker *c, bool is_named, fell_error *err)
 {
     fell_game *game = c->options->open.game;
@@ -302,6 +337,7 @@ static fell_status check_wml(checker *c, bool is_named, fell_error *err)
             conclude(c, check_rows(c, &walk, err), err);
         else
             check_named_map(c, &walk, is_named);
+        check_terrain_value(c, &walk);
     }
     return game && strcmp(c->path, "-") != 0
                ? fell_game_report(game, c->ctx, c->path, c->folder ? c->folder : c->path, err)

@@ -157,6 +157,8 @@ static bool drop_header(fell_map_text *text, bool has_commas)
     bool has_border = false;
     bool says_mask = false;
     const fell_row *misplaced = NULL;
+    const fell_row *usage = NULL;
+    bool denies_border = false;
     guint count = 0;
     for (guint i = 0; i < text->rows->len; i++) {
         const fell_row *row = &g_array_index(text->rows, fell_row, i);
@@ -165,6 +167,8 @@ static bool drop_header(fell_map_text *text, bool has_commas)
             break;
         has_keys |= is_key;
         has_border |= is_key && row_has(text, row, "border_size") && row_has(text, row, "1");
+        denies_border |= is_key && row_has(text, row, "border_size") && !row_has(text, row, "1");
+        usage = is_key && row_has(text, row, "usage") ? row : usage;
         says_mask |= is_key && row_has(text, row, "mask");
         misplaced = is_key && row->start >= skipped ? row : misplaced;
         count = is_key || (row->start < skipped && has_commas) ? i + 1 : count;
@@ -173,6 +177,10 @@ static bool drop_header(fell_map_text *text, bool has_commas)
         complain(text, FELL_REFUSED, misplaced,
                  "the game refuses a header that does not end at the file's first empty line",
                  "put one empty line, without spaces, between the header and the rows");
+    if (text->checking && usage && !says_mask && (denies_border || !row_has(text, usage, "map")))
+        complain(text, FELL_SUSPECT, usage,
+                 "the game ignores this header, and takes the outer ring as the border",
+                 "a map has usage=map and border_size=1, and a mask usage=mask and border_size=0");
     g_array_remove_range(text->rows, 0, count);
     text->is_mask |= says_mask;
     text->bare = says_mask && !has_border;

@@ -11,6 +11,22 @@ struct fell_pattern {
     char text[];
 };
 
+/* As in Wesnoth, "!Gg" is an item like any other, which no terrain matches. */
+static void warn_of_joined_modifier(const fell_context *ctx, const char *text)
+{
+    fell_item item;
+    while (fell_list_next(&text, &item)) {
+        if (item.length < 2 || *item.text != '!')
+            continue;
+        fell_error warning;
+        fell_error_set(&warning, FELL_OK, "'%.*s' matches no terrain", (int)item.length, item.text);
+        fell_error_hint(&warning, "a comma follows the '!': !,%.*s", (int)item.length - 1,
+                        item.text + 1);
+        fell_context_warn(ctx, &warning);
+        return;
+    }
+}
+
 fell_status fell_pattern_parse(const fell_context *ctx, const char *text, bool any_overlay,
                                fell_pattern **pattern, fell_error *err)
 {
@@ -22,6 +38,7 @@ fell_status fell_pattern_parse(const fell_context *ctx, const char *text, bool a
     (*pattern)->allocator = allocator;
     (*pattern)->any_overlay = any_overlay;
     memcpy((*pattern)->text, text, size);
+    warn_of_joined_modifier(ctx, text);
     return FELL_OK;
 }
 

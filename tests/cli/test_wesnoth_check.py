@@ -38,6 +38,16 @@ class Maps(WesnothTest):
     def test_a_sound_map_has_no_problem(self):
         self.assertEqual(self.problems(duel(x9y9="Gg^Vh")), [])
 
+    def test_a_header_that_misleads(self):
+        for header, lines in [("border_size=1\nusage=map", []), ("border_size=0\nusage=map", [2]), ("usage=x", [1])]:
+            self.assertEqual([p["line"] for p in self.problems(f"{header}\n\n{duel()}")], lines)
+
+    def test_lists_of_terrain_in_wml(self):
+        found = self.problems("[terrain]\nterrain=Gg,Hh\n[/terrain]\n[filter_location]\nterrain=Gg,! ,Hh,!\n"
+                              "terrain=Gg,!Hh\n[/filter_location]\n[tile]\ntype=!Gg\n[/tile]\n", name="a.cfg")
+        self.assertEqual([(p["line"], p["column"]) for p in found], [(2, 9), (6, 9), (9, 6)])
+        self.assertIn("!,Gg", self.fellmap("terrain", "match", "!Gg", "Hh", code=1).err)
+
     def test_every_error_has_line_column_and_hex(self):
         found = self.problems(duel(x2y1="WWg", x4y5="", x5y6="Ggggg", x7y7="Gg, Gg", x21y8="Gg,", x1y9="Fp"), code=1)
         self.assertEqual(sorted((p["line"], p["column"], *p["cell"]) for p in found),
