@@ -113,6 +113,20 @@ static fell_status check_pictures(const request *g, fell_error *err)
     return FELL_OK;
 }
 
+static void warn_if_zoomed_twice(const request *g, const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    if (!g->maker.is_zoomed ||
+        (g_ascii_strcasecmp(name, "Map.bmp") != 0 && g_ascii_strcasecmp(name, "MapFg.bmp") != 0))
+        return;
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK, "this is the zoomed landscape, and the game zooms a %s again",
+                   name);
+    fell_error_set_file(&warning, path);
+    fell_error_hint(&warning, "leave out --zoom to freeze the map");
+    session_tell(g->maker.run, &warning);
+}
+
 static fell_status save_for(request *g, audience whom, const fell_map *map, fell_error *err)
 {
     session *run = g->maker.run;
@@ -125,6 +139,7 @@ static fell_status save_for(request *g, audience whom, const fell_map *map, fell
             continue;
         FELL_TRY(generator_dress(&g->maker, map, *path, &saving, err));
         FELL_TRY(fell_view_save(run->ctx, view, *path, &saving, err));
+        warn_if_zoomed_twice(g, *path);
     }
     return FELL_OK;
 }

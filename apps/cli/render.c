@@ -13,9 +13,9 @@ static int run_render(session *run, arguments *args)
         return code != EXIT_DONE ? code : generate_command.run(run, args);
     }
     if (args->flags[OPTION_ZOOM] || option_given(args, OPTION_PLAYERS) ||
-        option_given(args, OPTION_ENGINE))
-        return arguments_refuse(args,
-                                "--zoom, --players and --engine are for a Clonk scenario's folder");
+        option_given(args, OPTION_ENGINE) || option_given(args, OPTION_SCRIPT))
+        return arguments_refuse(
+            args, "--zoom, --players, --engine and --script are for a Clonk scenario's folder");
     fell_save_options saving = option_saving(args);
     saving.format = "png";
     const int code = check_picture_outputs(run, args);
@@ -51,10 +51,11 @@ const command render_command = {
         "20\n",
     .least_operands = 1,
     .most_operands = 1,
-    .options = (const option[]){OPTION_OUTPUT, OPTION_STYLE, OPTION_VARIANTS, OPTION_CELL,
-                                OPTION_REGION, OPTION_SHRINK, OPTION_TINT, OPTION_CONTOURS,
-                                OPTION_SHOW_LOCKS, OPTION_MESH, OPTION_COORDINATES, OPTION_OUTLINES,
-                                OPTION_STARTS, OPTION_ZOOM, OPTION_PLAYERS, OPTION_ENGINE,
-                                INPUT_OPTIONS, HEIGHTMAP_OPTIONS, OPTION_END},
+    .options =
+        (const option[]){OPTION_OUTPUT,     OPTION_STYLE,  OPTION_VARIANTS,    OPTION_CELL,
+                         OPTION_REGION,     OPTION_SHRINK, OPTION_TINT,        OPTION_CONTOURS,
+                         OPTION_SHOW_LOCKS, OPTION_MESH,   OPTION_COORDINATES, OPTION_OUTLINES,
+                         OPTION_STARTS,     OPTION_ZOOM,   OPTION_PLAYERS,     OPTION_ENGINE,
+                         OPTION_SCRIPT,     INPUT_OPTIONS, HEIGHTMAP_OPTIONS,  OPTION_END},
     .run = run_render,
 };

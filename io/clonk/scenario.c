@@ -35,6 +35,7 @@ static fell_status check_paints(const fell_context *ctx, const fell_clonk_scenar
         }
         if (!*paint.material)
             continue;
+        /* The name must exist both as it is written and as the game cuts it short. */
         g_autofree char *texture = g_strndup(
             paint.texture, s->materials->engine == FELL_ENGINE_OPENCLONK ? OPENCLONK_TEXTURE_LENGTH
                                                                          : strlen(paint.texture));

@@ -47,6 +47,30 @@ static fell_status read_range(const reader *r, const char *key, fell_clonk_range
         err);
 }
 
+static fell_status check_zoom(const reader *r, fell_clonk_range zoom, fell_error *err)
+{
+    const int64_t lowest = (int64_t)zoom.usual - ABS((int64_t)zoom.spread);
+    const bool can_vanish = CLAMP(lowest, zoom.least, zoom.most) < 1;
+    if (!can_vanish && zoom.usual >= zoom.least && zoom.usual <= zoom.most)
+        return FELL_OK;
+    fell_error problem;
+    if (can_vanish)
+        fell_error_set(&problem, FELL_ERROR_INPUT, "MapZoom can give a zoom below 1");
+    else
+        fell_error_set(&problem, FELL_OK,
+                       "the game keeps MapZoom within %d to %d, so %d counts as %d", zoom.least,
+                       zoom.most, zoom.usual, CLAMP(zoom.usual, zoom.least, zoom.most));
+    const fell_setting_text found = fell_setting_find(NULL, r->source, SECTION, "MapZoom");
+    g_free(found.value);
+    fell_error_locate(&problem, r->source, found.offset);
+    fell_error_hint(&problem, "its four numbers are usual,spread,least,most");
+    if (!can_vanish)
+        fell_context_warn(r->ctx, &problem);
+    else if (err)
+        *err = problem;
+    return problem.status;
+}
+
 static bool read_flag(const reader *r, const char *key)
 {
     g_autofree char *value = fell_setting_find(r->ctx, r->source, SECTION, key).value;
@@ -77,7 +101,7 @@ fell_status fell_settings_read(const fell_context *ctx, const fell_source *sourc
     }
     settings->is_exact = read_flag(&r, "ExactLandscape");
     settings->is_flat = !is_legacy && read_flag(&r, "FlatChunkShapes");
-    return FELL_OK;
+    return desc->is_checked && !settings->is_exact ? check_zoom(&r, map->zoom, err) : FELL_OK;
 }
 
 fell_status fell_materials_admit(fell_materials *materials, const char *name, const char *texture,

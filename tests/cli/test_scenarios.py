@@ -4,7 +4,7 @@ import json
 import shutil
 import unittest
 
-from support import ROOT, CommandTest, to_lmap
+from support import ROOT, CommandTest, read_png, to_lmap
 
 DATA = ROOT / "tests/data/scenarios"
 SEED = ("--seed", 1234567890)
@@ -78,6 +78,15 @@ class Scenarios(CommandTest):
         self.write("a/Scenario.txt", "[Landscape]\nMapWidth=0,0,0\n")
         self.assertIn("MapWidth", self.fellmap("check", "a", code=1).err)
 
+    def test_check_knows_the_range_of_the_zoom(self):
+        for zoom, code, message in [("0", 0, "Scenario.txt:2:9: warning: the game keeps MapZoom within 1 to 15"),
+                                    ("2,2,0,9", 1, "below 1")]:
+            self.write("a/Scenario.txt", f"[Landscape]\nMapZoom={zoom}\n")
+            self.assertIn(message, self.fellmap("check", "a", code=code).err)
+
+    def test_a_landscape_is_no_static_map(self):
+        self.assertIn("zooms a Map.bmp again", self.fellmap("generate", DATA / "zoom4", "--zoom", "-o", "Map.bmp").err)
+
     def test_players_widen_the_map(self):
         self.write("a/Scenario.txt", "[Landscape]\nMapWidth=70\nMapPlayerExtend=1\n")
         self.assertEqual([self.world("a", "--players", n)["width"] for n in (1, 3)], [70, 210])
@@ -89,6 +98,9 @@ class Scenarios(CommandTest):
         world = self.world("a")
         self.assertEqual([world["palette"][i]["terrain"] for i in world["cells"][0]], ["Sky", "Rock", "Sky"])
         self.assertEqual(self.fellmap("check", "a").err, "")
+        self.write("other.c", "func ScriptAlgoT(u) { return u == 200; }")
+        [row] = read_png(self.fellmap("render", "a", "--script", "other.c", "-o", "-").stdout)
+        self.assertEqual([pixel == row[0] for pixel in row], [True, True, False])
 
     def test_what_fellmap_cannot_do_is_said(self):
         self.assertIn("c4group b.ocs -x", self.fellmap("check", self.write("b.ocs", b"\x1e\x8c\x08"), code=1).err)
