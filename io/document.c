@@ -89,6 +89,7 @@ static fell_status read_document(fell_document *document, const fell_open_option
         document->map = reading.map;
         document->own_terrain = reading.own_terrain;
         document->is_partial = reading.is_partial;
+        document->has_marks = reading.has_marks;
         return status;
     }
     document->text = (fell_map_text){
@@ -276,6 +277,15 @@ static fell_status save_text(const fell_document *document, const fell_view *vie
     return fell_file_write(path, out, err);
 }
 
+static void warn_of_lost_marks(const fell_document *document, const char *path)
+{
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK, "the marks of evalFn and drawFn are dropped");
+    fell_error_set_file(&warning, path);
+    fell_error_hint(&warning, "only 'fellmap generate' writes them");
+    fell_context_warn(document->ctx, &warning);
+}
+
 /* Sheets are loaded only if the output needs them. */
 static fell_status save_afresh(const fell_document *document, const fell_view *view,
                                const char *path, fell_save_options *options, fell_error *err)
@@ -293,6 +303,8 @@ static fell_status save_afresh(const fell_document *document, const fell_view *v
         FELL_TRY(fell_world_terrain(document->ctx, view, true, &with_sheets, err));
         options->picture.terrain = with_sheets;
     }
+    if (document->has_marks && format->family != FELL_FAMILY_PICTURE)
+        warn_of_lost_marks(document, path);
     fell_scenery *scenery = NULL;
     fell_status status =
         strcmp(format->name, "png") == 0

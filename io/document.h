@@ -17,8 +17,8 @@ struct fell_document {
     fell_map_text text; /* Has no dialect unless it is Wesnoth's. */
     char **letters;
     bool embedded;
-    bool is_live;    /* Each commit is saved by itself. */
-    bool is_partial; /* See fell_reading. */
+    bool is_live;               /* Each commit is saved by itself. */
+    bool is_partial, has_marks; /* See fell_reading. */
     const fell_terrain_set *terrain;
     fell_terrain_set *own_terrain; /* From the file itself, or NULL. */
     GArray *side_colors;

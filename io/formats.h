@@ -28,6 +28,7 @@ typedef struct fell_reading {
     fell_map *map;
     fell_terrain_set *own_terrain; /* What the file itself says about its terrain, or NULL. */
     bool is_partial;               /* Saving the map over the file would lose some of it. */
+    bool has_marks;                /* They were skipped. */
 } fell_reading;
 
 typedef struct fell_writing {

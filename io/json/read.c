@@ -36,6 +36,7 @@ typedef struct reader {
     json_t *values[FIELD_COUNT];
     size_t offsets[FIELD_COUNT]; /* Of each value; 0 if the field is absent. */
     size_t unknown;              /* The offset of the first unknown field, or 0. */
+    bool has_marks;
 } reader;
 
 #define REFUSE(r, offset, ...) \
@@ -106,7 +107,9 @@ static fell_status read_field(reader *r)
         return known == CELLS && is_array ? skip_cells(r) : read_value(r, &r->values[known]);
     }
     /* Marks tell of how a map was generated, and are no part of it. */
-    if (!r->unknown && strcmp(json_string_value(name), "marks") != 0)
+    if (strcmp(json_string_value(name), "marks") == 0)
+        r->has_marks = true;
+    else if (!r->unknown)
         r->unknown = start;
     json_auto_t *ignored = NULL;
     return read_value(r, &ignored);
@@ -326,6 +329,7 @@ fell_status fell_json_read(fell_reading *reading, fell_error *err)
 {
     reader r = {reading->ctx, reading->source, err, .at = fell_file_start(reading->source)};
     const fell_status status = read_map(&r, &reading->map);
+    reading->has_marks = r.has_marks;
     for (size_t i = 0; i < FIELD_COUNT; i++)
         json_decref(r.values[i]);
     return status;
