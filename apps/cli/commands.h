@@ -44,6 +44,8 @@ fell_status open_map_to_change(session *run, const arguments *args, const char *
 /* Saves to each path, and lists them in the report. With a `document`, in its manner. */
 fell_status save_map(session *run, const fell_document *document, const fell_view *view,
                      char *const *paths, const fell_save_options *options, fell_error *err);
+/* After a commit: reports `changed`, and says so if nothing did. */
+void tell_if_changed(session *run, const fell_map *map);
 void report_outputs(session *run, char *const *paths);
 /* Saves a picture to each path of --output, and lists them in the report. */
 fell_status save_picture(session *run, const arguments *args, const fell_picture *picture,

@@ -298,15 +298,11 @@ static void tell_outcome(const editor *e, fell_rect old)
 {
     const fell_view *view = fell_map_view(fell_document_map(e->document));
     const fell_rect now = stated_size(view);
-    const bool changed = fell_map_has_changed(fell_document_map(e->document));
-    session_report(e->run, "changed", json_boolean(changed));
-    session_clear_bar(e->run);
+    tell_if_changed(e->run, fell_document_map(e->document));
     if (now.width != old.width || now.height != old.height)
         fprintf(stderr, "the map goes from %dx%d to %dx%d%s\n", old.width, old.height, now.width,
                 now.height,
                 fell_view_grid(view) == FELL_GRID_HEX ? ", and every hex keeps its neighbors" : "");
-    else if (!changed)
-        fputs("nothing changed\n", stderr);
 }
 
 static bool is_other_scenario(char *const *paths, const char *own)

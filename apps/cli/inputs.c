@@ -2,8 +2,10 @@
 #include "commands.h"
 
 #include <fellmap/unstable/analyze.h>
+#include <fellmap/unstable/blocks.h>
 #include <fellmap/unstable/landscaping.h>
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -118,6 +120,14 @@ fell_status open_map_to_change(session *run, const arguments *args, const char *
         options.access =
             fell_path_is_same_file(*outputs, path) ? FELL_ACCESS_WRITE : options.access;
     return fell_document_open(run->ctx, path, &options, document, err);
+}
+
+void tell_if_changed(session *run, const fell_map *map)
+{
+    session_report(run, "changed", json_boolean(fell_map_has_changed(map)));
+    session_clear_bar(run);
+    if (!fell_map_has_changed(map))
+        fputs("nothing changed\n", stderr);
 }
 
 void report_outputs(session *run, char *const *paths)

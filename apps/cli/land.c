@@ -199,6 +199,8 @@ static fell_status work(session *run, const arguments *args, fell_order *order, 
         status = save_map(run, document, fell_map_view(map), args->values[OPTION_OUTPUT],
                           &(fell_save_options){0}, err);
     land_report_finish(&report, args, status, err);
+    if (status == FELL_OK && !is_dry)
+        tell_if_changed(run, map);
     return status;
 }
 

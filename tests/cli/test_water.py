@@ -47,6 +47,7 @@ class Water(HeightmapTest):
         self.start()
         dry = self.water()
         self.assertEqual(self.land("spring", "--at", "120,100")["rivers"], 120 - 23)
+        self.assertFalse(self.land("spring", "--at", "120,100")["changed"])
         self.assertEqual(self.water()[100][24:121], [coast(x, 100) for x in range(24, 121)])
         self.assertIn("river lock", self.fellmap("land", "w.fell", "raise", "--at", "60,102", "--by", "1", code=1).err)
         self.assertIn("touches the sea", self.fellmap("land", "w.fell", "spring", "--at", "5,100", code=1).err)
