@@ -106,6 +106,20 @@ static fell_status save_resampled(session *run, const arguments *args,
     return save_map(run, document, view, args->operands + 1, saving, err);
 }
 
+/* --lossy would turn all of a world's terrain into grass, where sampling translates it. */
+static void hint_at_sampling(const fell_document *document, const char *format, fell_error *err)
+{
+    if (!g_str_has_prefix(format, "wesnoth") || !strstr(err->hint, "--lossy") ||
+        !fell_terrain_set_find(fell_document_terrain(document), "Grass"))
+        return;
+    const char *path = fell_document_path(document);
+    if (fell_view_has_plane(fell_map_view(fell_document_map(document)), FELL_PLANE_HEIGHT))
+        fell_error_hint(err,
+                        "--resample 64x64 turns the land into hexes of Wesnoth's terrain; 'fellmap "
+                        "generate dress --base %s' also makes it playable",
+                        path);
+}
+
 static fell_status convert(session *run, const arguments *args, fell_save_options *saving,
                            fell_error *err)
 {
@@ -144,8 +158,12 @@ static fell_status convert(session *run, const arguments *args, fell_save_option
     const bool is_sampled =
         args->heights.width && format_holds_only_terrain(format) &&
         fell_view_has_plane(fell_map_view(fell_document_map(document)), FELL_PLANE_HEIGHT);
-    FELL_TRY(is_sampled ? save_sampled(run, args, document, saving, err)
-                        : save_resampled(run, args, document, importing, saving, err));
+    const fell_status status = is_sampled
+                                   ? save_sampled(run, args, document, saving, err)
+                                   : save_resampled(run, args, document, importing, saving, err);
+    if (status == FELL_ERROR_INPUT && !is_sampled)
+        hint_at_sampling(document, format, err);
+    FELL_TRY(status);
     if (fell_document_is_mask(document) && fell_document_is_bare(document) &&
         strcmp(format, "wesnoth") == 0) {
         fell_error_set(err, FELL_OK,

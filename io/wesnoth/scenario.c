@@ -128,6 +128,8 @@ fell_status fell_scenario_find_map(fell_walk *walk, const char *data, char **pat
     }
     fell_error_set(err, FELL_ERROR_INPUT, "this is no map: it has neither map_data nor map_file");
     fell_error_set_file(err, source->name);
+    if (strstr(source->text, "[scenario]") || strstr(source->text, "[multiplayer]"))
+        fell_error_hint(err, "if a macro gives the map, name the map's own file instead");
     return FELL_ERROR_INPUT;
 }
 

@@ -94,8 +94,11 @@ static fell_status check_known(const fell_making *m, const fell_part *part,
         fell_error_hint(err, "a comma follows the '!': \"!, %s\"", text + strspn(text, "! "));
     else if (suggestion.best || fell_entry_suggest(set, &entry, &near))
         fell_error_hint(err, "did you mean '%s'?", suggestion.best ? suggestion.best : near.text);
+    else if (fell_terrain_set_find(set, "Gg"))
+        fell_error_hint(err, "a Wesnoth map takes its codes ('fellmap terrain list') and the "
+                             "default set's names; write other terrain to .json, .tmx or .fell");
     else
-        fell_error_hint(err, "'fellmap terrain list' lists a set");
+        fell_error_hint(err, "'fellmap terrain list SET' lists what a set has");
     fell_part_blame(m, part, attribute, FELL_ERROR_INPUT, NULL, err);
     return FELL_ERROR_INPUT;
 }
