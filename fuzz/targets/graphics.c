@@ -1,0 +1,62 @@
+/*
+ * Graphics rules, applied to a small map and drawn. As the core's they are expanded in full, and as
+ * an add-on's they are skimmed. No include or image is looked for above "game" and "add-ons".
+ */
+#include "fuzz.h"
+
+static fell_map *make_map(void)
+{
+    const char *path = fuzz_write("a.map", fuzz_text("Gg, Gg, Ww, Ww, Ww\n"
+                                                     "Gg, Hh, Ww, Gg^Fp, Ch\n"
+                                                     "Gg, Hh, Gg, 1 Kh, Ch\n"
+                                                     "Mm, Mm, Gg^Vh, Ch, Gg\n"));
+    fell_map *map;
+    FUZZ_REQUIRE(fell_map_load(NULL, path, NULL, &map, NULL) == FELL_OK);
+    return map;
+}
+
+static void draw(const fell_context *ctx, const fell_art *art, fell_map *map)
+{
+    fell_scenery *scenery;
+    if (!fuzz_ok(fell_scenery_create(ctx, art, fell_map_view(map), &scenery, &fuzz_error)))
+        return;
+    const fell_render_options options = {FELL_STYLE_GAME, 12, .art = fell_scenery_art(scenery)};
+    fuzz_draw(ctx, fell_map_view(map), &options);
+    fell_edit *edit;
+    FUZZ_REQUIRE(fell_edit_begin(map, NULL, &edit, NULL) == FELL_OK);
+    fuzz_ok(fell_edit_fill(edit, FELL_PLANE_TERRAIN, (fell_rect){1, 1, 2, 1}, 0, &fuzz_error));
+    const fell_point *changes;
+    size_t count;
+    fuzz_ok(fell_scenery_update(ctx, scenery, fell_edit_view(edit), &changes, &count, &fuzz_error));
+    fell_edit_abort(edit);
+    fell_scenery_destroy(scenery);
+}
+
+static void run(const fuzz_input *input)
+{
+    static fell_map *map;
+    if (!map) {
+        map = make_map();
+        fuzz_write("game/data/core/terrain.cfg", fuzz_text(""));
+        fuzz_write("game/data/core/terrain-graphics/a.cfg", fuzz_text(""));
+        fuzz_write_image("game/data/core/images/terrain/a.png", 72, 72);
+        fuzz_write_image("game/data/core/images/terrain/a2.png", 9, 7);
+        fuzz_write_image("game/data/core/images/terrain/a-n.png", 90, 100);
+    }
+    const fuzz_bytes none = fuzz_text("");
+    const bool is_core = input->variant == 0;
+    fuzz_write("game/data/core/terrain-graphics.cfg", is_core ? input->parts[0] : none);
+    fuzz_write_if_any(is_core ? "game/data/core/more/b.cfg" : "add-ons/A/more/b.cfg",
+                      input->parts[1]);
+    const char *main_file = is_core ? NULL : fuzz_write("add-ons/A/_main.cfg", input->parts[0]);
+    fell_game *game;
+    const fell_game_desc desc = {.data = fuzz_path("game/data")};
+    FUZZ_REQUIRE(fell_game_create(input->ctx, &desc, &game, NULL) == FELL_OK);
+    const fell_art *art;
+    if (fuzz_ok(fell_game_art(game, main_file, main_file, &art, &fuzz_error)))
+        draw(input->ctx, art, map);
+    fell_game_destroy(game);
+    fuzz_vacant_path("game/data/core/more/b.cfg");
+}
+
+const fuzz_target fuzz_graphics = {"graphics", run, .variants = 2};
