@@ -52,16 +52,7 @@ lint:
 bench:
 	@tools/install-packages build test games bench
 	@$(MAKE) --no-print-directory all CMAKE_FLAGS="-DFELL_TESTS=ON $(CMAKE_FLAGS)"
-	python3 -B bench/generate.py
-	python3 -B bench/script.py
-	python3 -B bench/wesnoth.py
-	python3 -B bench/art.py
-	python3 -B bench/tiles.py
-	python3 -B bench/land.py
-	python3 -B bench/water.py
-	python3 -B bench/continent.py
-	python3 -B bench/editor_paint.py
-	python3 -B bench/editor_recipe.py
+	python3 -B bench/run.py $(ONLY)
 
 install: all
 	cmake --install build --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"

@@ -1,11 +1,10 @@
 """Times `fellmap render` beside Wesnoth's own screenshot, and a redraw beside a full render."""
 import os
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-from timing import FELLMAP, ROOT, Command, need, peak_mib, print_head, print_row, seconds, verdict
+from timing import FELLMAP, ROOT, Command, Result, at_least, at_most, need, peak_mib, print_head, print_row, seconds
 
 GAME = Path("/usr/games/wesnoth-1.16")
 MAPS = Path("/usr/share/games/wesnoth/1.16/data/multiplayer/maps")
@@ -42,7 +41,7 @@ def compare_redraw(path: Path) -> float:
     return full / redraw
 
 
-def main() -> bool:
+def main() -> list[Result]:
     need(GAME)
     source = need(MAPS / "4p_Siege_Castles.map")
     with tempfile.TemporaryDirectory() as name:
@@ -52,11 +51,7 @@ def main() -> bool:
         small, _ = compare(tiled(source, 31, folder), 5)
         large, memory = compare(tiled(source, 200, folder), 1)
         redraw = compare_redraw(tiled(source, 60, folder))
-    print()
-    return all([verdict("31x31 is at least 5 times faster", small >= 5),
-                verdict("200x200 is at least 10 times faster, in under 300 MiB", large >= 10 and memory < 300),
-                verdict("a redraw takes under a twentieth of a full render", redraw > 20)])
-
-
-if __name__ == "__main__":
-    sys.exit(0 if main() else 1)
+    return [at_least(5, "Drawing 31x31 hexes: times as fast as Wesnoth", small),
+            at_least(10, "Drawing 200x200 hexes: times as fast as Wesnoth", large),
+            at_most(300, "Drawing 200x200 hexes: MiB", memory),
+            at_least(20, "Redrawing one hex: times as fast as all 60x60", redraw)]

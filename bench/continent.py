@@ -1,10 +1,7 @@
 """A whole world with rivers, beside OpenTTD generating one of that size."""
-import os
-import sys
-import tempfile
 from pathlib import Path
 
-from timing import FELLMAP, peak_mib, print_head, print_row, seconds, verdict
+from timing import FELLMAP, Result, at_least, at_most, peak_mib, print_head, print_row, seconds
 
 SETTINGS = """[difficulty]
 number_towns=4
@@ -20,7 +17,7 @@ amount_of_rivers=2
 """
 
 
-def main() -> bool:
+def main() -> list[Result]:
     Path("o.cfg").write_text(SETTINGS)
     theirs = seconds(["env", f"HOME={Path.cwd()}", "unshare", "-n", "/usr/games/openttd", "-x", "-c", "./o.cfg", "-v",
                       "null:ticks=1", "-s", "null", "-m", "null", "-g", "-G", "1"], 3)
@@ -29,12 +26,5 @@ def main() -> bool:
     peak = peak_mib([FELLMAP, *make, "16384x16384"])
     print_head("Job", "OpenTTD", "fellmap", "Ratio", "Memory at 16384x16384")
     print_row("4096x4096 with rivers", f"{theirs:.1f} s", f"{ours:.2f} s", f"{theirs / ours:.1f}", f"{peak:.0f} MiB")
-    print()
-    return all([verdict("at least 5 times faster than OpenTTD", theirs >= 5 * ours),
-                verdict("16384x16384 takes under 1 GiB", peak < 1024)])
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        sys.exit(0 if main() else 1)
+    return [at_least(5, "A world with rivers: times as fast as OpenTTD", theirs / ours),
+            at_most(1024, "A world of 16384x16384: MiB", peak)]

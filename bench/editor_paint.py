@@ -1,5 +1,4 @@
 """Measures what a brush stroke and a pan cost the editor on a large map, beside a small one."""
-import importlib
 import random
 import statistics
 import subprocess
@@ -9,14 +8,13 @@ import time
 from pathlib import Path
 from typing import Any, Callable, Dict, Tuple
 
-from timing import FELLMAP, ROOT, print_head, print_row, verdict
+from timing import FELLMAP, Result, at_most, print_head, print_row, start_editor
 
 SIDES = (64, 4096)
 STYLES = {"Color": "ctrl+1", "Icons": "ctrl+2"}
 RUNS = 9
 FRAME = 0.02
 QUIET = 0.4
-TARGET = 2
 
 Cost = Tuple[float, float]
 
@@ -62,7 +60,7 @@ def drag(editor: Any, button: int, left: int, y: int, step: int) -> None:
 def measure(side: int) -> Dict[Tuple[str, str], Cost]:
     costs = {}
     with tempfile.TemporaryDirectory() as folder:
-        editor = importlib.import_module("driver").Editor(folder, make_map(folder, side))
+        editor = start_editor(folder, make_map(folder, side))
         try:
             for index, (style, key) in enumerate(STYLES.items()):
                 editor.key(key, "ctrl+j")
@@ -79,8 +77,7 @@ def measure(side: int) -> Dict[Tuple[str, str], Cost]:
     return costs
 
 
-def main() -> bool:
-    sys.path.append(str(ROOT / "tests/editor"))
+def main() -> list[Result]:
     small, large = map(measure, SIDES)
     print_head("CPU time", *(f"{side}x{side}" for side in SIDES), "Ratio", "Ratio of the window's thread")
     ratios = []
@@ -88,9 +85,4 @@ def main() -> bool:
         ratios += [large[case][1] / whole, large[case][0] / window]
         print_row(" ".join(case), f"{whole * 1000:.0f} ms", f"{large[case][1] * 1000:.0f} ms",
                   *(f"{ratio:.2f}" for ratio in ratios[-2:]))
-    print()
-    return verdict(f"a stroke and a pan cost at most {TARGET} times as much on the large map", max(ratios) <= TARGET)
-
-
-if __name__ == "__main__":
-    sys.exit(not main())
+    return [at_most(2, "A stroke or pan on 4096x4096: times the cost on 64x64", max(ratios))]

@@ -1,5 +1,4 @@
 """Measures how long the editor's window takes to answer while it generates a slow recipe."""
-import importlib
 import statistics
 import sys
 import tempfile
@@ -7,12 +6,11 @@ import time
 from pathlib import Path
 from typing import Any, List, Tuple
 
-from timing import FELLMAP, ROOT, SHARED, need, print_head, print_row, seconds, verdict
+from timing import FELLMAP, SHARED, Result, at_most, need, print_head, print_row, seconds, start_editor
 
 RECIPE = SHARED / "data/clonk/corpus/oc_Krakatoa/Landscape.txt"
 SIDE = 1024
 SEEDS = range(2, 7)
-LONGEST_DELAY = 0.1
 
 
 def delays_until(editor: Any, words: str) -> Tuple[List[float], float]:
@@ -47,13 +45,12 @@ def measure(editor: Any) -> Tuple[List[float], List[float], List[float]]:
     return at_rest, delays, times
 
 
-def main() -> bool:
-    sys.path.append(str(ROOT / "tests/editor"))
+def main() -> list[Result]:
     with tempfile.TemporaryDirectory() as folder:
         command = statistics.median(
             seconds([FELLMAP, "generate", need(RECIPE), "--size", f"{SIDE}x{SIDE}", "--seed", str(seed),
                      "-o", Path(folder, "map.png")], runs=1) for seed in SEEDS)
-        editor = importlib.import_module("driver").Editor(folder, RECIPE)
+        editor = start_editor(folder, RECIPE)
         try:
             at_rest, delays, times = measure(editor)
         finally:
@@ -65,9 +62,4 @@ def main() -> bool:
                          (f"Its median of {len(delays)} answers while generating", statistics.median(delays)),
                          ("Its longest", max(delays))]:
         print_row(title, f"{value * 1000:.0f} ms")
-    print()
-    return verdict(f"the window always answers within {LONGEST_DELAY * 1000:.0f} ms", max(delays) <= LONGEST_DELAY)
-
-
-if __name__ == "__main__":
-    sys.exit(not main())
+    return [at_most(100, "The window's slowest answer while generating: ms", max(delays) * 1000)]

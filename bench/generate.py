@@ -1,11 +1,10 @@
 """Times `fellmap generate` beside the real OpenClonk, and how its time grows with the size."""
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from statistics import geometric_mean
 
-from timing import FELLMAP, SHARED, need, print_head, print_row, seconds, verdict
+from timing import FELLMAP, SHARED, Result, at_least, at_most, need, print_head, print_row, seconds
 
 CASES = [("oc_GrappleRace", 6000), ("cr_Desert", 2048), ("cr_Ashlands", 768), ("cr_Massif", 768),
          ("oc_Krakatoa", 320)]
@@ -26,7 +25,7 @@ def game_seconds(name: str, side: int) -> float:
     return float(subprocess.check_output([str(timer), str(recipe(name)), f"{side}x{side}"]))
 
 
-def main() -> bool:
+def main() -> list[Result]:
     print_head("Recipe", "Size", "OpenClonk", "1 thread", "Ratio", "2 threads", "Ratio", "10 times the cells")
     single, double, growth = [], [], []
     for name, side in CASES:
@@ -38,14 +37,7 @@ def main() -> bool:
         print_row(name, f"{side}x{side}", f"{game:.2f} s", f"{one * 1000:.0f} ms", f"{single[-1]:.0f}",
                   f"{two * 1000:.0f} ms", f"{double[-1]:.0f}", f"{growth[-1]:.1f} times as long")
     print_row("Geometric mean", "", "", "", f"{geometric_mean(single):.0f}", "", f"{geometric_mean(double):.0f}", "")
-    print()
-    return all([
-        verdict("one thread is at least 10 times faster on each", min(single) >= 10),
-        verdict("one thread is at least 20 times faster in the mean", geometric_mean(single) >= 20),
-        verdict("two threads are at least 35 times faster in the mean", geometric_mean(double) >= 35),
-        verdict("10 times the cells take at most 11 times as long", max(growth) <= 11),
-    ])
-
-
-if __name__ == "__main__":
-    sys.exit(0 if main() else 1)
+    return [at_least(10, "Generating on one thread, worst recipe: times as fast as OpenClonk", min(single)),
+            at_least(20, "Generating on one thread, mean: times as fast as OpenClonk", geometric_mean(single)),
+            at_least(35, "Generating on two threads, mean: times as fast as OpenClonk", geometric_mean(double)),
+            at_most(11, "Generating 10 times the cells: times as long", max(growth))]

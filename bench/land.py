@@ -1,15 +1,12 @@
 """Sizes and times of worlds beside GDAL, on the 4096x4096 benchmark terrain."""
 import json
-import os
 import subprocess
-import sys
-import tempfile
 from pathlib import Path
 
-from timing import FELLMAP, benchmark_terrain, print_head, print_row, seconds, verdict
+from timing import FELLMAP, Result, at_least, at_most, benchmark_terrain, print_head, print_row, seconds
 
 
-def main() -> bool:
+def main() -> list[Result]:
     subprocess.run([FELLMAP, "convert", benchmark_terrain(), "t.fell", "--sea", "none"], check=True)
     subprocess.run([FELLMAP, "convert", "t.fell", "ours.tif"], check=True)
     subprocess.run(["gdal_translate", "-q", "-a_scale", "1", "-a_offset", "0", "ours.tif", "t.tif"], check=True)
@@ -27,13 +24,6 @@ def main() -> bool:
     print_head("Job", "gdaldem", "fellmap", "Ratio", "1 thread", "Ratio")
     print_row("Relief to PNG", f"{theirs:.2f} s", f"{both * 1000:.0f} ms", f"{theirs / both:.1f}",
               f"{alone * 1000:.0f} ms", f"{theirs / alone:.1f}")
-    print()
-    return all([verdict("the height plane takes at most 0.7 times the GeoTIFF", plane <= 0.7 * peer),
-                verdict("the whole file takes no more than the GeoTIFF", whole <= peer),
-                verdict("relief is at least 3 times faster than gdaldem", theirs >= 3 * both)])
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        sys.exit(0 if main() else 1)
+    return [at_most(0.7, "Stored heights: times the size of a GeoTIFF", plane / peer),
+            at_most(1, "A whole world file: times the size of a GeoTIFF", whole / peer),
+            at_least(3, "Relief: times as fast as gdaldem", theirs / both)]

@@ -1,16 +1,11 @@
-"""The largest world: the benchmark terrain, which wraps around, 16 times each way. Needs 30 GB in TMPDIR.
-
-usage: largest.py land|water
-"""
-import os
+"""The largest world: the benchmark terrain, which wraps around, 16 times each way. Needs 30 GB in TMPDIR."""
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 from typing import Tuple
 
-from timing import FELLMAP, Command, benchmark_terrain, print_head, print_row, seconds, verdict
+from timing import FELLMAP, Command, Result, at_most, benchmark_terrain, print_head, print_row, seconds
 
 SIDE = 4096
 
@@ -30,7 +25,7 @@ def measure(title: str, arguments: Command, rows: bytes = b"") -> Tuple[float, f
     return taken, peak
 
 
-def water() -> bool:
+def water() -> list[Result]:
     terrain = benchmark_terrain()
     print_head("65536x65536", "Time", "Memory")
     sea = measure("Import from a pipe, with the sea",
@@ -40,12 +35,12 @@ def water() -> bool:
     small_rivers = seconds(["sh", "-c", 'cp small.fell w.fell && "$0" land w.fell rivers', FELLMAP])
     ratio = (sea[0] + rivers[0]) / 256 / (small_sea + small_rivers)
     print(f"\nOn 4096x4096 they take {small_sea:.2f} and {small_rivers:.2f} s.")
-    print(f"A vertex takes {ratio:.2f} times as long as there.\n")
-    return all([verdict("each takes under 1 GiB", max(sea[1], rivers[1]) < 1024),
-                verdict("a vertex takes at most 1.5 times as long as on 4096x4096", ratio <= 1.5)])
+    print(f"A vertex takes {ratio:.2f} times as long as there.")
+    return [at_most(1024, "Sea and rivers on 65536x65536: MiB", max(sea[1], rivers[1])),
+            at_most(1.5, "Sea and rivers on 65536x65536: times as long a vertex as on 4096x4096", ratio)]
 
 
-def land() -> bool:
+def land() -> list[Result]:
     rows = benchmark_terrain().read_bytes()
     print_head("65536x65536", "Time", "Memory")
     runs = [measure("Import from a pipe", ["convert", "-", "big.fell", "--from", "r16", "--size", "65536x65536",
@@ -60,12 +55,6 @@ def land() -> bool:
     subprocess.run([FELLMAP, "convert", "small.r16", "small.fell", "--sea", "none"], check=True, capture_output=True)
     small, big = (seconds([FELLMAP, "land", name, "raise", "--at", "512,512", "--by", "0.1"], 31)
                   for name in ("small.fell", "big.fell"))
-    print(f"Raising one vertex takes {big * 1000:.1f} ms, and {small * 1000:.1f} ms on 1024x1024.\n")
-    return all([verdict("each takes under 1 GiB", max(peak for _, peak in runs) < 1024),
-                verdict("one vertex takes at most twice as long as on 1024x1024", big <= 2 * small)])
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        sys.exit(0 if {"land": land, "water": water}[sys.argv[1]]() else 1)
+    print(f"Raising one vertex takes {big * 1000:.1f} ms, and {small * 1000:.1f} ms on 1024x1024.")
+    return [at_most(1024, "Land on 65536x65536: MiB", max(peak for _, peak in runs)),
+            at_most(2, "Raising a vertex on 65536x65536: times as long as on 1024x1024", big / small)]

@@ -1,12 +1,10 @@
 """Times a circle that a script draws beside the same circle as a built-in shape."""
 import json
-import os
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
-from timing import FELLMAP, Command, print_head, print_row, seconds, verdict
+from timing import FELLMAP, Command, Result, at_most, print_head, print_row, seconds
 
 FILES = {
     "Script.c": """func ScriptAlgoCircle(int u, int v) {
@@ -30,12 +28,14 @@ def circle(recipe: str) -> list[bool]:
     return [world["palette"][cell]["terrain"] == "Rock" for row in world["cells"] for cell in row]
 
 
-def main() -> bool:
+def main() -> list[Result]:
     for name, text in FILES.items():
         Path(name).write_text(text)
     scripted = ["Landscape.txt", "script.recipe"]
     shape = circle("ellipse.recipe")
     differing = max(sum(a != b for a, b in zip(circle(recipe), shape)) for recipe in scripted)
+    if differing > 100:
+        sys.exit(f"The circles differ in {differing} cells, more than their rims explain.")
     print_head("A circle over 1024x1024", "1 thread", "Ratio", "2 threads", "Ratio")
     built_in = [seconds(generate("ellipse.recipe", threads)) for threads in (1, 2)]
     print_row("`algo=ellipse`", f"{built_in[0] * 1000:.0f} ms", "", f"{built_in[1] * 1000:.0f} ms", "")
@@ -47,13 +47,4 @@ def main() -> bool:
                   f"{two * 1000:.0f} ms", f"{ratios[-1]:.1f}")
     idle = seconds(generate("Landscape.txt", 1, size="1x1"))
     print(f"\nThe same process for a single cell takes {idle * 1000:.0f} ms.")
-    return all([
-        verdict(f"the circles differ in at most 100 cells of their rims ({differing})", differing <= 100),
-        verdict("a script takes at most 20 times as long as the shape", max(ratios) <= 20),
-    ])
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        sys.exit(0 if main() else 1)
+    return [at_most(20, "A scripted circle: times as long as the built-in one", max(ratios))]

@@ -2,11 +2,9 @@
 import os
 import random
 import subprocess
-import sys
-import tempfile
 from pathlib import Path
 
-from timing import FELLMAP, ROOT, peak_mib, print_head, print_row, seconds, verdict
+from timing import FELLMAP, ROOT, Result, at_least, at_most, peak_mib, print_head, print_row, seconds
 
 
 def write_map(side: int) -> str:
@@ -22,7 +20,8 @@ def write_map(side: int) -> str:
     return f"{side}.tmx"
 
 
-def main() -> bool:
+def main() -> list[Result]:
+    os.environ.update(QT_QPA_PLATFORM="offscreen", HOME=os.getcwd(), XDG_RUNTIME_DIR=os.getcwd())
     small, large, huge = map(write_map, (256, 1024, 2048))
     print_head("Job", "Tiled", "fellmap", "Ratio", "1 thread", "Ratio")
     ratios = []
@@ -38,15 +37,8 @@ def main() -> bool:
     sizes = [Path(name).stat().st_size / 1e6 for name in ("theirs.png", "ours.png")]
     memory = peak_mib([FELLMAP, "render", large, "--style", "icons", "-o", "ours.png"])
     print(f"\nThe 256x256 picture: {sizes[0]:.1f} MB from Tiled, {sizes[1]:.1f} MB from fellmap.")
-    print(f"Drawing 1024x1024 cells takes {memory:.0f} MiB.\n")
-    return all([verdict("drawing is at least 10 times faster than tmxrasterizer", ratios[0] >= 10),
-                verdict("the picture is at most 1.5 times as large", sizes[1] <= 1.5 * sizes[0]),
-                verdict("1024x1024 cells take under 200 MiB", memory < 200),
-                verdict("converting is at least 3 times faster than tiled", ratios[1] >= 3)])
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        os.environ.update(QT_QPA_PLATFORM="offscreen", HOME=folder, XDG_RUNTIME_DIR=folder)
-        sys.exit(0 if main() else 1)
+    print(f"Drawing 1024x1024 cells takes {memory:.0f} MiB.")
+    return [at_least(10, "Drawing tiles: times as fast as tmxrasterizer", ratios[0]),
+            at_most(1.5, "Drawing tiles: times the size of its PNG", sizes[1] / sizes[0]),
+            at_most(200, "Drawing 1024x1024 tiles: MiB", memory),
+            at_least(3, "Converting TMX: times as fast as Tiled", ratios[1])]

@@ -1,11 +1,12 @@
 """What the benchmarks share."""
+import importlib
 import os
 import statistics
 import subprocess
 import sys
 import time
 from pathlib import Path
-from typing import Sequence, Union
+from typing import Any, NamedTuple, Sequence, Union
 
 ROOT = Path(__file__).resolve().parent.parent
 FELLMAP = ROOT / "build/fellmap"
@@ -54,6 +55,27 @@ def print_head(*titles: str) -> None:
     print("|---" * len(titles) + "|")
 
 
-def verdict(claim: str, met: bool) -> bool:
-    print(f"{'met' if met else 'MISSED'}: {claim}")
-    return met
+class Result(NamedTuple):
+    claim: str
+    value: float
+    target: float
+    is_ceiling: bool
+
+    @property
+    def margin(self) -> float:
+        """Below 1 the target is missed."""
+        return self.target / self.value if self.is_ceiling else self.value / self.target
+
+
+def at_least(target: float, claim: str, value: float) -> Result:
+    return Result(claim, value, target, False)
+
+
+def at_most(target: float, claim: str, value: float) -> Result:
+    return Result(claim, value, target, True)
+
+
+def start_editor(folder: Union[str, Path], *arguments: Union[str, Path]) -> Any:
+    """In an X server of its own, with the driver of its tests."""
+    sys.path.append(str(ROOT / "tests/editor"))
+    return importlib.import_module("driver").Editor(folder, *arguments)

@@ -3,12 +3,11 @@ import os
 import shutil
 import statistics
 import subprocess
-import sys
-import tempfile
 from pathlib import Path
 from typing import Tuple
 
-from timing import FELLMAP, ROOT, Command, benchmark_terrain, peak_mib, print_head, print_row, seconds, verdict
+from timing import (FELLMAP, ROOT, Command, Result, at_least, at_most, benchmark_terrain, peak_mib, print_head,
+                    print_row, seconds)
 
 PEER = """import time, numpy, richdem as R
 h = numpy.fromfile("t.r16", "<u2").reshape(4096, 4096)
@@ -41,18 +40,11 @@ def compare(title: str, call: str, ours: Command) -> Tuple[float, float]:
     return peer / own, their_peak / peak
 
 
-def main() -> bool:
+def main() -> list[Result]:
     subprocess.run([FELLMAP, "convert", benchmark_terrain(), "t.fell", "--sea", "none"], check=True)
     print_head("Job", "RichDEM", "fellmap", "Ratio", "RichDEM's memory", "fellmap's")
     fill, _ = compare("Fill pits", FILL, ["land", "w.fell", "fill-pits", "--connect", "8"])
     flow, memory = compare("Flow from raw heights", FLOW, ["convert", "w.fell", "flow.tif", "--plane", "flow"])
-    print()
-    return all([verdict("filling is at least 2.5 times faster", fill >= 2.5),
-                verdict("flow is at least 4 times faster", flow >= 4),
-                verdict("flow takes at most a quarter of the memory", memory >= 4)])
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        sys.exit(0 if main() else 1)
+    return [at_least(2.5, "Filling pits: times as fast as RichDEM", fill),
+            at_least(4, "Flow: times as fast as RichDEM", flow),
+            at_most(0.25, "Flow: times the memory of RichDEM", 1 / memory)]

@@ -1,11 +1,10 @@
 """Times `fellmap check` beside the game's linter, and how the commands' time grows with the map."""
 import random
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
-from timing import FELLMAP, Command, need, print_head, print_row, seconds, verdict
+from timing import FELLMAP, Command, Result, at_least, at_most, need, print_head, print_row, seconds
 
 DATA = Path("/usr/share/games/wesnoth/1.16/data")
 CODES = ["Gg"] * 20 + ["Gs", "Hh", "Ww", "Re", "Gs^Fp", "Hh^Fds", "Mm"] * 4 + ["Gg^Vh"]
@@ -51,13 +50,8 @@ def compare_sizes(folder: Path) -> float:
     return max(ratios)
 
 
-def main() -> bool:
+def main() -> list[Result]:
     with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
         lead, growth = compare_with_wmllint(Path(first)), compare_sizes(Path(second))
-    print()
-    return all([verdict("check is at least 10 times faster than wmllint", lead >= 10),
-                verdict("10 times the hexes take at most 12 times as long", growth <= 12)])
-
-
-if __name__ == "__main__":
-    sys.exit(0 if main() else 1)
+    return [at_least(10, "Checking maps: times as fast as wmllint", lead),
+            at_most(12, "Wesnoth maps with 10 times the hexes: times as long", growth)]

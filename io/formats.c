@@ -8,6 +8,8 @@
 #include "world/world.h"
 #include "json/json.h"
 
+#include <fellmap/unstable/code.h>
+
 #include <string.h>
 
 #define HEIGHTMAP                                                                \

@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parent.parent
 LAYERS = {
     "base": "api status context unstable/error unstable/work",
     "grid": "grid unstable/rect",
-    "terrain": "terrain terrain_set icons unstable/entry",
+    "terrain": "terrain terrain_set icons unstable/code unstable/entry",
     "map": "map edit unstable/blocks unstable/archive",
     "paint": "unstable/paint unstable/compare unstable/stroke",
     "land": "land unstable/landscaping unstable/water",

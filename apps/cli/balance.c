@@ -56,13 +56,13 @@ typedef struct territory {
     uint32_t colors[FELL_MAX_SURVEY_SIDES];
 } territory;
 
-static fell_mark mark_owner(void *user, fell_point cell)
+static fell_highlight highlight_owner(void *user, fell_point cell)
 {
     const territory *t = user;
     const int8_t *owner = &t->survey->owners[(size_t)cell.y * t->width + (size_t)cell.x];
     if (*owner < 0)
-        return (fell_mark){.tint = *owner == FELL_NOBODY ? 0x90101014 : 0};
-    return (fell_mark){.tint = 0x60000000 | (t->colors[*owner] & 0xFFFFFF)};
+        return (fell_highlight){.tint = *owner == FELL_NOBODY ? 0x90101014 : 0};
+    return (fell_highlight){.tint = 0x60000000 | (t->colors[*owner] & 0xFFFFFF)};
 }
 
 static fell_status draw_territory(session *run, const arguments *args,
@@ -84,7 +84,7 @@ static fell_status draw_territory(session *run, const arguments *args,
     /* Territories are easier to tell apart on flat colors. */
     if (saving.picture.style == FELL_STYLE_AUTO && !fell_view_has_plane(view, FELL_PLANE_HEIGHT))
         saving.picture.style = FELL_STYLE_COLOR;
-    saving.picture.mark = mark_owner;
+    saving.picture.highlight = highlight_owner;
     saving.picture.user = &t;
     return save_map(run, document, view, args->values[OPTION_OUTPUT], &saving, err);
 }

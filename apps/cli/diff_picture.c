@@ -38,17 +38,17 @@ static const char *name_at(const fell_view *view, fell_point cell)
     return "";
 }
 
-static fell_mark mark_cell(void *user, fell_point cell)
+static fell_highlight highlight_cell(void *user, fell_point cell)
 {
     const half *h = user;
     const fell_point there = (h->is_after ? fell_offset_undo : fell_offset_apply)(h->offset, cell);
     fell_palette_entry entries[2];
     entry_at(h->view, cell, &entries[0]);
     if (!entry_at(h->other, there, &entries[1]))
-        return (fell_mark){.tint = h->is_after ? ADDED : REMOVED};
+        return (fell_highlight){.tint = h->is_after ? ADDED : REMOVED};
     const bool same = fell_entry_equal(&entries[0], &entries[1]) &&
                       strcmp(name_at(h->view, cell), name_at(h->other, there)) == 0;
-    return same ? (fell_mark){.tint = DIMMED} : (fell_mark){.ring = CHANGED};
+    return same ? (fell_highlight){.tint = DIMMED} : (fell_highlight){.ring = CHANGED};
 }
 
 static fell_status draw_halves(const void *source, fell_rect area, void *pixels, size_t stride,
@@ -76,7 +76,7 @@ fell_status save_diff_picture(session *run, const arguments *args,
     fell_picture picture = {.width = -GAP, .draw = draw_halves, .source = halves};
     fell_status status = FELL_OK;
     options.label = fell_label_draw;
-    options.mark = mark_cell;
+    options.highlight = highlight_cell;
     options.locations = true;
     for (int i = 0; i < 2 && status == FELL_OK; i++) {
         halves[i] = (half){fell_map_view(fell_document_map(documents[i])),

@@ -1,5 +1,6 @@
 #include "database.h"
 
+#include <fellmap/unstable/code.h>
 #include <fellmap/unstable/database.h>
 
 #include <stdio.h>

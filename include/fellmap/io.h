@@ -66,9 +66,8 @@ typedef struct fell_save_options {
     fell_render_options picture;
     fell_export_options heights; /**< The picture's `region` also crops a heightmap. */
     const char *material_folder; /**< As for loading. */
-    fell_materials
-        *materials; /**< Those of a scenario that is open, in place of any folder. May be NULL. */
-    const fell_marks *marks; /**< To list in a JSON map. */
+    fell_materials *materials;   /**< For fellmap's own programs. Leave it NULL. */
+    const fell_marks *marks;     /**< To list in a JSON map. */
     size_t mark_count;
 } fell_save_options;
 

@@ -46,12 +46,12 @@ typedef enum fell_lock {
 } fell_lock;
 
 /** The higher bits of that plane lock nothing, and say what fresh water is there. */
-typedef enum fell_water_mark {
-    FELL_MARK_RIVER = 256,
-    FELL_MARK_LAKE = 512,
-    FELL_MARK_NAVIGABLE = 1024,
-    FELL_MARK_SPRING = 2048,
-} fell_water_mark;
+typedef enum fell_fresh_water {
+    FELL_WATER_RIVER = 256,
+    FELL_WATER_LAKE = 512,
+    FELL_WATER_NAVIGABLE = 1024,
+    FELL_WATER_SPRING = 2048,
+} fell_fresh_water;
 
 /** Which land below FELL_SEA_LEVEL starts out wet. */
 typedef enum fell_sea {
@@ -128,8 +128,7 @@ typedef struct fell_order {
     const fell_terrain_set *terrain;
     /** Told of each object that the order destroys. May be NULL. */
     void (*on_loss)(void *user, fell_point tile, const char *kind);
-    /** Told of each vertex that the sea takes, in order. Each wave is one step farther. May be
-     * NULL. */
+    /** Told of each vertex that the sea takes, wave by wave, each a step farther. May be NULL. */
     void (*on_flood)(void *user, fell_point vertex, uint32_t wave);
     void *user;
 } fell_order;
@@ -137,8 +136,7 @@ typedef struct fell_order {
 typedef enum fell_refusal {
     FELL_REFUSAL_NONE,
     FELL_REFUSAL_RANGE,     /**< A height would leave 0 to 65535. */
-    FELL_REFUSAL_CONFLICT,  /**< Two of the heights asked for are too far apart for the slope rule.
-                             */
+    FELL_REFUSAL_CONFLICT,  /**< The heights asked for break the slope rule. */
     FELL_REFUSAL_PROTECTED, /**< A locked vertex would move. */
     FELL_REFUSAL_SITE,      /**< A tile does not allow the object, or water cannot be drained. */
     FELL_REFUSAL_FUNDS,
@@ -216,8 +214,8 @@ typedef struct fell_route {
     const char *kind;
     int32_t grade;
     bool follows_land;
-    const fell_point
-        *tiles; /**< Its ends and bends. Between them it runs straight or diagonally. */
+    /** Its ends and bends. Between them it runs straight or diagonally. */
+    const fell_point *tiles;
     size_t count;
 } fell_route;
 

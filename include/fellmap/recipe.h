@@ -33,8 +33,8 @@ typedef struct fell_recipe_desc {
     size_t size;
     const char *name; /**< The file name for messages; may be NULL. */
     fell_engine engine;
-    const char *const
-        *values; /**< Of parameters, each as "name=value", up to a NULL. May be NULL. */
+    /** Of parameters, each as "name=value", up to a NULL. May be NULL. */
+    const char *const *values;
     /**
      * Finds the file that the one named `from` includes as `name`, and sets the text, size and name
      * in `file`. They must last until the next call. A name is included only once. May be NULL.

@@ -41,15 +41,14 @@ typedef struct fell_relief_options {
     int32_t contours;
     bool locks; /**< Hatches the land around locked vertices. */
     bool mesh;  /**< Outlines each tile's four triangles, and shades them flat. */
-    /** Dithers to 256 colors, unless a tile has several pixels or contours, locks, marks or terrain
-     * show. */
+    /** Dithers to 256 colors where a tile is at most one pixel and shows only height and water. */
     bool few_colors;
 } fell_relief_options;
 
 /** Colors to lay over a cell, by their alpha. */
-typedef struct fell_mark {
+typedef struct fell_highlight {
     uint32_t tint, ring;
-} fell_mark;
+} fell_highlight;
 
 /** Art from outside the core, for the game style. */
 typedef struct fell_cell_art {
@@ -85,7 +84,7 @@ typedef struct fell_render_options {
      */
     void (*label)(void *user, const char *text, uint8_t *coverage, int32_t width, int32_t height);
     /** Asked for each cell that is drawn, from the threads that draw. May be NULL. */
-    fell_mark (*mark)(void *user, fell_point cell);
+    fell_highlight (*highlight)(void *user, fell_point cell);
     void *user;
     /**
      * Cells across a pixel: a power of two, and above 1 not with a `cell` above 1. Hexes become

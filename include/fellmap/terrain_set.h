@@ -42,8 +42,8 @@ typedef struct fell_terrain {
      * terrain beneath an overlay. */
     const char *move_aliases, *defense_aliases;
     const char *default_base; /**< Goes beneath an overlay that is placed alone. */
-    uint32_t
-        color; /**< 0xAARRGGBB. Default: that of its first alias. An overlay's tints its base. */
+    /** 0xAARRGGBB. Default: that of its first alias. An overlay's tints its base. */
+    uint32_t color;
     unsigned traits;
     char letter; /**< Its one-character id in older files, or 0. */
     const char *description;

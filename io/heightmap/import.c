@@ -276,7 +276,7 @@ static fell_status warn_of_rivers(const fell_context *ctx, const fell_view *view
     fell_extremes found = {0};
     if (fell_view_has_plane(view, FELL_PLANE_LOCKS))
         FELL_TRY(fell_surface_extremes(ctx, &marks, &found, err));
-    if (found.highest >= FELL_MARK_RIVER)
+    if (found.highest >= FELL_WATER_RIVER)
         fell_heightmap_warn(
             ctx, NULL,
             "'edit resize' crops a world with its water, and 'edit replace' clears terrain",

@@ -2,6 +2,7 @@
 
 #include "wml/tree.h"
 
+#include <fellmap/unstable/code.h>
 #include <fellmap/unstable/entry.h>
 
 #include <string.h>

@@ -2,6 +2,7 @@
 #include "wesnoth/eras.h"
 #include "wesnoth/map_text.h"
 
+#include <fellmap/unstable/code.h>
 #include <fellmap/unstable/paint.h>
 #include <fellmap/unstable/work.h>
 

@@ -2,6 +2,8 @@
 #include "wesnoth/eras.h"
 #include "wesnoth/map_text.h"
 
+#include <fellmap/unstable/code.h>
+
 #include <string.h>
 
 enum {

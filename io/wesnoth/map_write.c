@@ -1,6 +1,8 @@
 /* Lays a map's cells out as text: afresh, or into the text that they were read from. */
 #include "wesnoth/spell.h"
 
+#include <fellmap/unstable/code.h>
+
 #include <string.h>
 
 typedef enum padding {

@@ -105,10 +105,11 @@ static void press_location(const cell_pen *pen, const fell_location_look *look)
 static void draw_cell(const cell_pen *pen, fell_point cell, uint16_t value)
 {
     const fell_decor *decor = pen->renderer->decor;
-    const fell_mark mark =
-        decor->options.mark ? decor->options.mark(decor->options.user, cell) : (fell_mark){0};
+    const fell_highlight highlight = decor->options.highlight
+                                         ? decor->options.highlight(decor->options.user, cell)
+                                         : (fell_highlight){0};
     if (decor->side == 0) {
-        tint(pen, mark.ring ? mark.ring : mark.tint);
+        tint(pen, highlight.ring ? highlight.ring : highlight.tint);
         return;
     }
     const fell_entry_look *look = &decor->entries[value];
@@ -120,8 +121,8 @@ static void draw_cell(const cell_pen *pen, fell_point cell, uint16_t value)
     if (decor->options.style == FELL_STYLE_COLOR &&
         !fell_rect_has_point(fell_view_playable(pen->renderer->view), cell))
         tint(pen, BORDER_SHADE);
-    tint(pen, mark.tint);
-    press(pen, &decor->symbols[FELL_SYMBOL_RING], (fell_point){0, 0}, mark.ring);
+    tint(pen, highlight.tint);
+    press(pen, &decor->symbols[FELL_SYMBOL_RING], (fell_point){0, 0}, highlight.ring);
     const int32_t spread =
         look->labels[0].height && look->labels[1].height ? look->labels[0].height / 2 : 0;
     const int32_t middle = decor->options.coordinates ? decor->side / 7 : 0;

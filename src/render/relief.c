@@ -170,7 +170,7 @@ static bool list_sites(fell_relief *relief, const fell_allocator *allocator)
 static bool suits_palette(const fell_renderer *renderer, const fell_render_options *options)
 {
     const fell_relief_options *shown = &renderer->relief->options;
-    return renderer->cell == 1 && !options->mark && shown->tint == FELL_TINT_HEIGHT &&
+    return renderer->cell == 1 && !options->highlight && shown->tint == FELL_TINT_HEIGHT &&
            !shown->contours && !shown->locks;
 }
 

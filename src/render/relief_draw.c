@@ -10,7 +10,7 @@
 enum {
     /* Up to here, samples cost a world file as much as all values do. */
     LARGEST_GATHERED_SHRINK = 4,
-    RIVER_MARKS = FELL_MARK_RIVER | FELL_MARK_SPRING,
+    RIVER_MARKS = FELL_WATER_RIVER | FELL_WATER_SPRING,
 };
 
 static fell_rect vertices_around(const fell_patch *patch, int32_t margin)
@@ -95,7 +95,7 @@ static void drain_rivers(fell_patch *patch)
     const fell_rect area = vertices_around(patch, FELL_PATCH_MARGIN);
     for (int32_t y = 0; y < area.height; y++)
         for (int32_t i = y * FELL_PATCH_STRIDE; i < y * FELL_PATCH_STRIDE + area.width; i++)
-            if (patch->locks[i] & RIVER_MARKS && !(patch->locks[i] & FELL_MARK_LAKE))
+            if (patch->locks[i] & RIVER_MARKS && !(patch->locks[i] & FELL_WATER_LAKE))
                 patch->water[i] = 0;
 }
 

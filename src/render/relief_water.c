@@ -202,7 +202,7 @@ static uint32_t river_color(const fell_patch *patch, fell_point at)
     uint16_t marks = 0;
     for (int32_t i = 0; i < 9; i++)
         marks |= river_at(patch, at.x - 1 + i % 3, at.y - 1 + i / 3);
-    return marks & FELL_MARK_NAVIGABLE ? FELL_INK_NAVIGABLE : FELL_INK_RIVER;
+    return marks & FELL_WATER_NAVIGABLE ? FELL_INK_NAVIGABLE : FELL_INK_RIVER;
 }
 
 static void draw_reach(const fell_patch *patch, const fell_canvas *layer, fell_point at)
@@ -256,5 +256,5 @@ void fell_relief_draw_rivers(fell_patch *patch)
                 row[x] = fell_color_blend(row[x], over[x]);
     }
     if (patch->renderer->cell >= SMALLEST_SPRING)
-        each_marked(patch, FELL_MARK_SPRING, canvas, draw_spring);
+        each_marked(patch, FELL_WATER_SPRING, canvas, draw_spring);
 }

@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-#include <fellmap/terrain.h>
+#include <fellmap/unstable/code.h>
 
 #include <string.h>
 

@@ -34,6 +34,7 @@ class Editor:
             "DBUS_SESSION_BUS_ADDRESS": "disabled:", "G_DEBUG": "fatal-warnings",
             "ASAN_OPTIONS": "detect_leaks=0", **more_env}
         self.log = home / "editor.log"
+        self.started = time.monotonic()
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [EDITOR, *map(str, arguments)], cwd=folder, stdin=subprocess.PIPE,

@@ -147,7 +147,7 @@ static const fell_view *busy_land(fell_map **map)
         head = (fell_point){(head.x + pick(random, 0, 1)) % SIDE,
                             (head.y + SIDE + pick(random, -1, 1) + (i % 5 == 0)) % SIDE};
         put(edit, FELL_PLANE_LOCKS, head.x, head.y,
-            (uint16_t)(FELL_MARK_RIVER | pick(random, 0, 4095)));
+            (uint16_t)(FELL_WATER_RIVER | pick(random, 0, 4095)));
         put(edit, FELL_PLANE_WATER, head.x, head.y, (uint16_t)hills(head.x, head.y));
     }
     return fell_edit_view(edit);
@@ -281,7 +281,7 @@ TEST(rivers_are_unbroken_and_navigable_reaches_darker)
     fell_edit *edit = begin_land(&map, plain);
     for (int32_t x = 0; x < SIDE; x++) {
         put(edit, FELL_PLANE_LOCKS, x, 21 + x / 3,
-            FELL_MARK_RIVER | (x > 150 ? FELL_MARK_NAVIGABLE : 0));
+            FELL_WATER_RIVER | (x > 150 ? FELL_WATER_NAVIGABLE : 0));
         put(edit, FELL_PLANE_WATER, x, 21 + x / 3, PLAIN);
     }
     const fell_point scales[] = {{1, 1}, {6, 1}, {1, 4}};
@@ -389,9 +389,9 @@ TEST(few_colors_stay_near_full_color)
     fell_map_destroy(map);
 }
 
-static fell_mark mark_one_cell(void *user G_GNUC_UNUSED, fell_point cell)
+static fell_highlight highlight_one_cell(void *user G_GNUC_UNUSED, fell_point cell)
 {
-    return (fell_mark){.tint = cell.x == 16 && cell.y == 8 ? 0xFF123456 : 0};
+    return (fell_highlight){.tint = cell.x == 16 && cell.y == 8 ? 0xFF123456 : 0};
 }
 
 TEST(flat_styles_shrink_to_every_nth_cell)
@@ -399,7 +399,7 @@ TEST(flat_styles_shrink_to_every_nth_cell)
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     for (fell_grid grid = FELL_GRID_SQUARE; grid <= FELL_GRID_HEX; grid++) {
         fell_map *map = random_map(random, (fell_map_desc){grid, 301, .height = 70}, 9);
-        fell_render_options options = {.cell = 1, .mark = mark_one_cell};
+        fell_render_options options = {.cell = 1, .highlight = highlight_one_cell};
         g_auto(image) full = draw(fell_map_view(map), options);
         for (options.shrink = 2; options.shrink <= 512; options.shrink *= 4) {
             options.style = options.shrink == 8 ? FELL_STYLE_ICONS : FELL_STYLE_COLOR;

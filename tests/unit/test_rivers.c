@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#define FRESH (FELL_MARK_RIVER | FELL_MARK_LAKE)
+#define FRESH (FELL_WATER_RIVER | FELL_WATER_LAKE)
 
 /* Smooth or rough, with or without terraces whose flats span blocks, and with each kind of sea. */
 static fell_map *sample_land(guint32 seed)
@@ -56,16 +56,16 @@ static void assert_settled(const fell_view *view)
         require(!f.water[at] || (has_mouth[at] && f.water[at] >= f.heights[at]));
         require(!is_sea(&f, at) ||
                 (f.water[at] == FELL_SEA_LEVEL && f.heights[at] < FELL_SEA_LEVEL));
-        require(!(f.marks[at] & (FRESH | FELL_MARK_SPRING | FELL_MARK_NAVIGABLE)) || f.water[at]);
-        require(!(f.marks[at] & FELL_MARK_SPRING) || f.water[at] == levels[at]);
-        require(!(f.marks[at] & FELL_MARK_LAKE) ||
+        require(!(f.marks[at] & (FRESH | FELL_WATER_SPRING | FELL_WATER_NAVIGABLE)) || f.water[at]);
+        require(!(f.marks[at] & FELL_WATER_SPRING) || f.water[at] == levels[at]);
+        require(!(f.marks[at] & FELL_WATER_LAKE) ||
                 (f.water[at] == levels[at] && f.heights[at] < levels[at]));
         for (int way = 0; f.marks[at] & FRESH && way < 8; way++) {
             const int32_t near = neighbor(&f, at, way);
             const int32_t far = near < 0 ? -1 : neighbor(&f, near, way);
             require(far < 0 || f.marks[far] & f.marks[near] & FELL_LOCK_RIVER);
             /* A lake leaves nothing dry that it could run into. */
-            require(near < 0 || !(f.marks[at] & FELL_MARK_LAKE) ||
+            require(near < 0 || !(f.marks[at] & FELL_WATER_LAKE) ||
                     MAX(f.heights[near], sill(&f, at, near)) >= f.water[at] ||
                     f.water[near] == f.water[at]);
         }
@@ -73,7 +73,7 @@ static void assert_settled(const fell_view *view)
             continue;
         const char *terrain = fell_view_palette_entry(view, f.terrain[at - at / f.width]).terrain;
         if (f.marks[at] & FRESH)
-            assert_string_equal(terrain, f.marks[at] & FELL_MARK_LAKE ? "Lake" : "River");
+            assert_string_equal(terrain, f.marks[at] & FELL_WATER_LAKE ? "Lake" : "River");
         else if (!f.water[at + f.width])
             assert_string_equal(terrain, "Grass");
     }

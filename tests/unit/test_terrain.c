@@ -1,6 +1,7 @@
 /* Codes, patterns and aliases. The expected values are those that Wesnoth 1.16 gives. */
 #include "support.h"
 
+#include <fellmap/unstable/code.h>
 #include <fellmap/unstable/entry.h>
 #include <fellmap/unstable/wesnoth.h>
 

@@ -37,7 +37,7 @@ bool is_edge(const field *f, int32_t at)
 
 bool is_sea(const field *f, int32_t at)
 {
-    return f->water[at] && !(f->marks[at] & (FELL_MARK_RIVER | FELL_MARK_LAKE));
+    return f->water[at] && !(f->marks[at] & (FELL_WATER_RIVER | FELL_WATER_LAKE));
 }
 
 int32_t sill(const field *f, int32_t at, int32_t other)

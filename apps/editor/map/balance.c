@@ -54,15 +54,15 @@ static uint32_t color_of(const balance *b, size_t index)
     return (own ? own : fell_side_color(side)) & 0xFFFFFF;
 }
 
-static fell_mark mark_owner(void *data, fell_point cell)
+static fell_highlight highlight_owner(void *data, fell_point cell)
 {
     const balance *b = data;
     if (!fell_rect_has_point(b->shown.bounds, cell))
-        return (fell_mark){0};
+        return (fell_highlight){0};
     const int8_t *owner = &b->shown.survey.owners[cell.y * b->shown.bounds.width + cell.x];
-    return (fell_mark){.tint = *owner >= 0             ? 0x60000000 | color_of(b, (size_t)*owner)
-                               : *owner == FELL_NOBODY ? 0x90101014
-                                                       : 0};
+    return (fell_highlight){.tint = *owner >= 0 ? 0x60000000 | color_of(b, (size_t)*owner)
+                                    : *owner == FELL_NOBODY ? 0x90101014
+                                                            : 0};
 }
 
 static void show_table(balance *b)
@@ -81,7 +81,7 @@ static void show_table(balance *b)
 static void show_balance(void *data, fell_status status, const fell_error *err)
 {
     balance *b = data;
-    if (!b->is_on && !b->desk->look.mark)
+    if (!b->is_on && !b->desk->look.highlight)
         return;
     forget(&b->shown);
     if (b->is_on && status == FELL_OK && b->found.survey.side_count > 0) {
@@ -92,7 +92,7 @@ static void show_balance(void *data, fell_status status, const fell_error *err)
         g_autofree char *why = status != FELL_OK ? error_text(err) : NULL;
         label_printf(b->table, "%s", why ? why : "Place the starts first");
     }
-    b->desk->look.mark = b->shown.bounds.width ? mark_owner : NULL;
+    b->desk->look.highlight = b->shown.bounds.width ? highlight_owner : NULL;
     b->desk->look.user = b;
     desk_restyle(b->desk);
 }

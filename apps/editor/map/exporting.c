@@ -96,7 +96,7 @@ static void export_picture(void *data, const char *path)
     exporting *e = data;
     e->path = g_strdup(path);
     /* The look may have changed while the user chose. */
-    e->options.picture.mark = e->desk->look.mark;
+    e->options.picture.highlight = e->desk->look.highlight;
     if (path)
         desk_read(e->desk, "Drawing the Picture",
                   (job){draw_picture, end_picture, e, free_exporting});

@@ -5,6 +5,8 @@
 #include "base/widgets.h"
 #include "map/swatches.h"
 
+#include <fellmap/unstable/code.h>
+
 enum {
     THEME_PIXELS = 24,
     THEMES_ACROSS = 8,

@@ -58,10 +58,10 @@ static bool find_spill(const desk *d, int32_t at, int stride, spill *found)
 {
     uint16_t surface = UINT16_MAX;
     unsigned width = 0;
-    unsigned navigable = FELL_MARK_NAVIGABLE;
+    unsigned navigable = FELL_WATER_NAVIGABLE;
     for (int way = 0; way < FELL_WAYS; way++) {
         const unsigned marks = d->marks[at + steps[way]];
-        if (!(marks & FELL_MARK_RIVER))
+        if (!(marks & FELL_WATER_RIVER))
             continue;
         surface = (uint16_t)fell_min(surface, d->water[at + steps[way]]);
         navigable &= marks;
@@ -70,7 +70,7 @@ static bool find_spill(const desk *d, int32_t at, int stride, spill *found)
     }
     const int32_t rise = d->heights[at] - surface;
     *found = (spill){at, (uint16_t)fell_max(surface, d->heights[at]),
-                     (uint16_t)(FELL_MARK_RIVER | FELL_MARK_NEW | (rise > 0 ? 0 : navigable) |
+                     (uint16_t)(FELL_WATER_RIVER | FELL_MARK_NEW | (rise > 0 ? 0 : navigable) |
                                 (width - FELL_MARK_WIDTH))};
     return rise <= HIGHEST_BANK && -rise <= HIGHEST_BANK;
 }
@@ -133,7 +133,7 @@ static unsigned water_of_tile(const desk *d, int32_t at)
         return d->marks[at] & FELL_MARKS_FRESH;
     return is_pinched(d, at + 1, at + SIDE, at, at + SIDE + 1) ||
                    is_pinched(d, at - 1, at + SIDE, at, at + SIDE - 1)
-               ? FELL_MARK_RIVER
+               ? FELL_WATER_RIVER
                : 0;
 }
 
@@ -161,7 +161,7 @@ static void paint_row(const shaper *s, desk *d, int32_t start, int32_t width)
             continue;
         const unsigned water = water_of_tile(d, at);
         if (water && d->is_near[at])
-            d->terrain[at] = water & FELL_MARK_LAKE ? s->lake : s->river;
+            d->terrain[at] = water & FELL_WATER_LAKE ? s->lake : s->river;
         else if (!water && may_be_dry && (d->terrain[at] == s->river || d->terrain[at] == s->lake))
             d->terrain[at] = land_beside(s, d, start, x, width);
     }
@@ -173,10 +173,10 @@ static void lock_banks(shaper *s, desk *d)
     uint32_t lakes = 0;
     for (int32_t y = d->patch.y; y < d->patch.y + d->patch.height; y++) {
         for (int32_t at = index_of(d, d->patch.x, y), end = at + d->patch.width; at < end; at++) {
-            rivers += (d->marks[at] & (FELL_MARK_NEW | FELL_MARK_RIVER)) ==
-                      (FELL_MARK_NEW | FELL_MARK_RIVER);
-            lakes += (d->marks[at] & (FELL_MARK_NEW | FELL_MARK_LAKE)) ==
-                     (FELL_MARK_NEW | FELL_MARK_LAKE);
+            rivers += (d->marks[at] & (FELL_MARK_NEW | FELL_WATER_RIVER)) ==
+                      (FELL_MARK_NEW | FELL_WATER_RIVER);
+            lakes += (d->marks[at] & (FELL_MARK_NEW | FELL_WATER_LAKE)) ==
+                     (FELL_MARK_NEW | FELL_WATER_LAKE);
             d->marks[at] =
                 (uint16_t)(d->marks[at] % FELL_MARK_WIDTH | d->is_near[at] * FELL_LOCK_RIVER);
         }

@@ -23,7 +23,7 @@ static fell_status pour(void *user, fell_bench bench, uint32_t *flows, fell_erro
 {
     const settler *s = user;
     uint16_t *marks = fell_bench_window(&bench, sizeof *marks);
-    const uint16_t wanted = s->adds ? FELL_MARK_NEW : FELL_MARK_SPRING;
+    const uint16_t wanted = s->adds ? FELL_MARK_NEW : FELL_WATER_SPRING;
     FELL_TRY(fell_bench_read(&bench, FELL_PLANE_LOCKS, false, marks, err));
     for (int32_t y = 0; y < bench.own.height; y++)
         for (size_t i = fell_bench_row(&bench, y), end = i + (size_t)bench.own.width; i < end; i++)
@@ -72,14 +72,14 @@ static void dry_up(const fell_bench *bench, uint16_t *restrict water, uint16_t *
         for (size_t i = fell_bench_row(bench, y), end = i + (size_t)bench->own.width; i < end;
              i++) {
             water[i] = marks[i] & FELL_MARKS_FRESH ? 0 : water[i];
-            marks[i] &= (uint16_t) ~(FELL_MARKS_FRESH | FELL_MARK_NAVIGABLE | FELL_LOCK_RIVER);
+            marks[i] &= (uint16_t) ~(FELL_MARKS_FRESH | FELL_WATER_NAVIGABLE | FELL_LOCK_RIVER);
         }
     }
 }
 
 static unsigned river_marks(const fell_node *node)
 {
-    unsigned marks = FELL_MARK_RIVER;
+    unsigned marks = FELL_WATER_RIVER;
     for (uint32_t flow = node->flow;
          flow >= WIDENING && (marks & FELL_MARKS_WIDTH) != FELL_MARKS_WIDTH; flow /= WIDENING)
         marks += FELL_MARK_WIDTH;
@@ -96,12 +96,12 @@ static void wet_rivers(settler *s, const fell_stretch *stretch, uint16_t *water,
             *mark &= FELL_LOCK_ANY;
             continue;
         }
-        springs += (*mark & (s->adds ? FELL_MARK_NEW : FELL_MARK_SPRING)) != 0;
+        springs += (*mark & (s->adds ? FELL_MARK_NEW : FELL_WATER_SPRING)) != 0;
         /* Where a new river joins an old one, the old one stays as it is. */
-        const bool is_old = *mark & FELL_MARK_RIVER && water[node->at] == fell_max(node->level, 1);
+        const bool is_old = *mark & FELL_WATER_RIVER && water[node->at] == fell_max(node->level, 1);
         if (!is_old)
-            *mark |= (uint16_t)((*mark & FELL_MARK_LAKE ? 0 : river_marks(node)) |
-                                (stretch->upward[i] ? FELL_MARK_NAVIGABLE : 0));
+            *mark |= (uint16_t)((*mark & FELL_WATER_LAKE ? 0 : river_marks(node)) |
+                                (stretch->upward[i] ? FELL_WATER_NAVIGABLE : 0));
         *mark |= FELL_MARK_NEW;
         water[node->at] = (uint16_t)fell_max(node->level, 1); /* A surface of 0 would mean dry. */
     }
@@ -128,8 +128,8 @@ static fell_status wet_block(void *user, fell_bench *bench, fell_error *err)
         const fell_region *pit = &parts->regions.items[run.region];
         for (size_t i = run.start; pit->traits & IS_FED && i < run.start + run.length; i++) {
             water[i] = pit->highest;
-            marks[i] = (uint16_t)((marks[i] & ~(FELL_MARK_RIVER | FELL_MARKS_WIDTH)) |
-                                  FELL_MARK_LAKE | FELL_MARK_NEW);
+            marks[i] = (uint16_t)((marks[i] & ~(FELL_WATER_RIVER | FELL_MARKS_WIDTH)) |
+                                  FELL_WATER_LAKE | FELL_MARK_NEW);
         }
     }
     FELL_TRY(fell_bench_put(bench, FELL_PLANE_WATER, water, err));

@@ -100,8 +100,8 @@ static fell_status describe(void *user, fell_bench bench, uint8_t *cells, uint16
     }
     uint8_t *restrict kinds = w.kinds;
     for (size_t i = 0, count = tiling->cells; i < count; i++)
-        kinds[i] |= (w.marks[i] & FELL_MARK_NAVIGABLE ? FELL_MEMBER | IS_NAVIGABLE : 0) |
-                    (w.marks[i] & FELL_MARK_LAKE ? FELL_MEMBER : 0);
+        kinds[i] |= (w.marks[i] & FELL_WATER_NAVIGABLE ? FELL_MEMBER | IS_NAVIGABLE : 0) |
+                    (w.marks[i] & FELL_WATER_LAKE ? FELL_MEMBER : 0);
     for (int32_t y = 0; y < bench.own.height; y++)
         for (size_t i = fell_bench_row(&bench, y), end = i + (size_t)bench.own.width; i < end; i++)
             if (kinds[i])

@@ -76,7 +76,7 @@ static fell_status dig_block(void *user, fell_bench *bench, fell_error *err)
             values[i] &=
                 values[i] & FELL_MARK_GENERATED ? (uint16_t)~FELL_MARKS_SPRING : UINT16_MAX;
     for (const fell_node *node = s.nodes; node < s.nodes + s.count; node++)
-        if (node->is_head && node->end < FELL_END_SEA && !(values[node->at] & FELL_MARK_SPRING))
+        if (node->is_head && node->end < FELL_END_SEA && !(values[node->at] & FELL_WATER_SPRING))
             values[node->at] |= FELL_MARKS_SPRING;
     FELL_TRY(fell_bench_put(bench, FELL_PLANE_LOCKS, values, err));
     if (d->breach == 0)

@@ -71,7 +71,7 @@ static fell_status write_back(spreader *s, const held *chunk, fell_error *err)
     for (size_t i = 0; i < fell_rect_size(chunk->area); i++) {
         if (chunk->cells[i] & SEA) {
             s->job->must_settle_rivers |=
-                (s->marks[i] & (FELL_MARKS_FRESH | FELL_MARK_SPRING)) != 0;
+                (s->marks[i] & (FELL_MARKS_FRESH | FELL_WATER_SPRING)) != 0;
             has_taken_marks |= s->marks[i] > FELL_LOCK_ANY;
             s->marks[i] &= FELL_LOCK_ANY;
             s->water[i] = FELL_SEA_LEVEL;

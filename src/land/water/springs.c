@@ -19,7 +19,7 @@ static void work_on_tile(placer *p, fell_rect corners, fell_point tile)
         lowest =
             p->heights[i] < p->heights[fell_rect_index(corners, lowest.x, lowest.y)] ? at : lowest;
         if (p->job->order->tool == FELL_TOOL_PLUG) {
-            p->has_found |= (p->marks[i] & FELL_MARK_SPRING) != 0;
+            p->has_found |= (p->marks[i] & FELL_WATER_SPRING) != 0;
             p->marks[i] &= (uint16_t)~FELL_MARKS_SPRING;
         }
     }
@@ -27,10 +27,10 @@ static void work_on_tile(placer *p, fell_rect corners, fell_point tile)
     if (p->job->order->tool == FELL_TOOL_PLUG || fell_is_sea(p->water[i], p->marks[i]))
         return;
     p->has_found = true;
-    if ((p->marks[i] & FELL_MARKS_SPRING) == FELL_MARK_SPRING)
+    if ((p->marks[i] & FELL_MARKS_SPRING) == FELL_WATER_SPRING)
         return;
     p->marks[i] =
-        (uint16_t)((p->marks[i] & ~FELL_MARK_GENERATED) | FELL_MARK_SPRING | FELL_MARK_NEW);
+        (uint16_t)((p->marks[i] & ~FELL_MARK_GENERATED) | FELL_WATER_SPRING | FELL_MARK_NEW);
     p->placed = fell_rect_union(p->placed, fell_rect_of_point(lowest));
 }
 

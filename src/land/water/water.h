@@ -5,9 +5,9 @@
 #include "land/job.h"
 
 enum {
-    FELL_MARKS_FRESH = FELL_MARK_RIVER | FELL_MARK_LAKE,
+    FELL_MARKS_FRESH = FELL_WATER_RIVER | FELL_WATER_LAKE,
     FELL_MARK_GENERATED = 4096, /* A spring that was placed by its catchment. */
-    FELL_MARKS_SPRING = FELL_MARK_SPRING | FELL_MARK_GENERATED,
+    FELL_MARKS_SPRING = FELL_WATER_SPRING | FELL_MARK_GENERATED,
     /* These last only while rivers settle: how far one spreads to each side, and that it is new. */
     FELL_MARK_WIDTH = 8192,
     FELL_MARKS_WIDTH = 3 * FELL_MARK_WIDTH,

@@ -106,7 +106,7 @@ static void load_slopes(fell_tile *tile)
 static fell_status load_water(fell_tile *tile, fell_error *err)
 {
     enum {
-        FRESH = FELL_MARK_RIVER | FELL_MARK_LAKE
+        FRESH = FELL_WATER_RIVER | FELL_WATER_LAKE
     };
     FELL_TRY(read_ringed(tile, FELL_PLANE_WATER, tile->ringed[1], err));
     FELL_TRY(read_ringed(tile, FELL_PLANE_LOCKS, tile->ringed[2], err));
@@ -125,9 +125,9 @@ static fell_status load_water(fell_tile *tile, fell_error *err)
             kinds[x] = water[x] ? FELL_WET_SEA : 0;
         for (ptrdiff_t x = 0; all & FRESH && x < FELL_TILE_SIDE; x++) {
             if (water[x])
-                kinds[x] = marks[x] & FELL_MARK_LAKE ? FELL_WET_LAKE
-                           : marks[x] & FRESH        ? FELL_WET_RIVER
-                                                     : FELL_WET_SEA;
+                kinds[x] = marks[x] & FELL_WATER_LAKE ? FELL_WET_LAKE
+                           : marks[x] & FRESH         ? FELL_WET_RIVER
+                                                      : FELL_WET_SEA;
             for (int side = -1; !water[x] && water[x + RINGED] && !tile->is_soft && side <= 1;
                  side += 2)
                 if (water[x + side] && !water[x + side + RINGED] &&

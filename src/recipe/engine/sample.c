@@ -66,7 +66,7 @@ static void count_probe(const sampler *s, int32_t x, tally *t)
     t->slopes += sqrtf(east * east + south * south);
     t->depths += water ? (float)(water - *heights) : 0;
     if (water) {
-        ++*(marks & FELL_MARK_RIVER ? &t->river : marks & FELL_MARK_LAKE ? &t->lake : &t->sea);
+        ++*(marks & FELL_WATER_RIVER ? &t->river : marks & FELL_WATER_LAKE ? &t->lake : &t->sea);
     } else {
         t->terrain = t->votes == 0 ? terrain : t->terrain;
         t->votes =

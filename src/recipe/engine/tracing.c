@@ -48,7 +48,7 @@ fell_status fell_making_trace_water(const fell_making *m, fell_error *err)
         for (int32_t x = 0; status == FELL_OK && x < row.width; x++)
             if (water[x])
                 fell_trace_cell(trace, (fell_point){x, row.y})->shapers |=
-                    marks[x] & (FELL_MARK_RIVER | FELL_MARK_LAKE) ? rivers : sea;
+                    marks[x] & (FELL_WATER_RIVER | FELL_WATER_LAKE) ? rivers : sea;
     }
     fell_free(&m->allocator, water);
     return status;
