@@ -140,3 +140,9 @@ class Land(EditorTest):
         editor.says("OpenTTD, choose the size 128x128")
         self.fellmap("convert", "expected.fell", "expected.png", "--to", "openttd")
         self.assertEqual(self.read("game.png"), self.read("expected.png"))
+
+    def test_a_heightmap_that_is_too_small_for_a_map_opens_enlarged(self):
+        self.write("small.pgm", b"P5 64 32 255\n" + bytes(range(64)) * 32)
+        editor = self.start("small.pgm")
+        editor.says("259×128 vertices, from 64×32 samples")
+        editor.find("Import", enabled=True)

@@ -170,6 +170,10 @@ static void take_map(void *data)
 static void end_trial(void *data, fell_status status, const fell_error *err)
 {
     importer *im = data;
+    if (status != FELL_OK && !im->shown.map && import_form_take_hint(im->form, err)) {
+        page_toast(im->page, "True to scale it would not fit, so the size and height are scaled");
+        return;
+    }
     if (status == FELL_OK) {
         canvas_show(im->canvas, fell_map_view(im->next.map),
                     &(fell_render_options){.style = FELL_STYLE_RELIEF});
@@ -218,7 +222,6 @@ static void try_soon(void *data)
 {
     importer *im = data;
     stop_trying(im);
-
     im->is_accepted = false;
     im->delay = g_timeout_add(QUIET_MS, try, im);
 }

@@ -129,6 +129,18 @@ fell_status import_form_read(const import_form *f, fell_load_options *options, f
                : FELL_OK;
 }
 
+bool import_form_take_hint(import_form *f, const fell_error *failure)
+{
+    g_auto(GStrv) words = g_strsplit(failure->hint, " ", -1);
+    if (*gtk_editable_get_text(f->size) || g_strcmp0(words[0], "--resample") != 0)
+        return false;
+    gtk_editable_set_text(f->size, words[1]);
+    for (char **word = words; *word; word++)
+        if (g_str_equal(*word, "--z-scale"))
+            gtk_spin_button_set_value(f->scale, g_strtod(word[1], NULL));
+    return true;
+}
+
 char *import_form_explain(const fell_error *note)
 {
     static const char *const names[][2] = {
