@@ -45,7 +45,8 @@ def main(names: list[str]) -> bool:
     results = [result for name in names or USUAL for result in run(known[name])]
     print_head("Measure", "Result", "Target", "Margin")
     for result in results:
-        print_row(result.claim, f"{result.value:.3g}", f"{'at most' if result.is_ceiling else 'at least'} {result.target}",
+        bound = "at most" if result.is_ceiling else "at least"
+        print_row(result.claim, f"{result.value:.3g}", f"{bound} {result.target}",
                   f"{result.margin:.2f}" + " MISSED" * (result.margin < 1))
     return all(result.margin >= 1 for result in results)
 

@@ -179,7 +179,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8
   target_sources(fellmap PRIVATE recipe/tuned/kernel_avx2.c recipe/tuned/kernel_avx512.c)
   target_compile_definitions(fellmap PRIVATE FELL_X86_KERNELS)
   set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
-  set(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
+  # Without optimization, gcc's own intrinsics are macros that convert signs.
+  set(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512 -Wno-sign-conversion)
   set_source_files_properties(recipe/tuned/kernel_avx2.c PROPERTIES COMPILE_OPTIONS "${avx2}")
   set_source_files_properties(recipe/tuned/kernel_avx512.c PROPERTIES COMPILE_OPTIONS "${avx512}")
 endif()

@@ -8,6 +8,7 @@ import re
 import struct
 
 from heightmaps import SEA, HeightmapTest, grid, hills, pack, png, read_gray_png, steepest, tiff, unpack
+from support import size_of
 
 
 def keys(**named):

@@ -58,14 +58,14 @@ class Install(ProgramTest):
             self.assert_converts("user/build/" + kind)
 
     def test_built_in_recipes_and_art_need_no_checkout(self):
-        self.run_tool(self.prefix / "bin/fellmap", "generate", "island", "--size", "32x32", "--seed", "1", "-o", "a.tmx")
+        self.run_tool(self.prefix / "bin/fellmap", "generate", "island", "--size", "32x32", "-o", "a.tmx")
         self.assertIn("a.tiles.png", self.files())
 
     def test_functions_and_options_are_those_that_were_promised(self):
         self.assertFalse((self.prefix / "include/fellmap/unstable").exists())
         headers = "".join(path.read_text() for path in (self.prefix / "include/fellmap").iterdir())
         declared = set(re.findall(r"^FELL_API [^(]*?(\w+)\(", headers, re.MULTILINE))
-        exported = self.run_tool("nm", "-D", "--defined-only", self.lib / "libfellmap.so", self.lib / "libfellmap-io.so")
+        exported = self.run_tool("nm", "-D", "--defined-only", *self.lib.glob("libfellmap*.so"))
         self.assertEqual(declared - set(exported.split()), set())
         options = {f"{command} {option}" for command in self.complete("") if command.isalpha()
                    for option in self.complete(command, "--")}
@@ -79,9 +79,10 @@ class Install(ProgramTest):
     def test_completion_and_the_man_page(self):
         self.write("isle.recipe", "")
         for words, offered in [(["re"], ["recipes", "render", "redo"]), (["render", "--sty"], ["--style"]),
-                               (["render", "--style", "i"], ["icons"]), (["land", "w.fell", "l"], ["lower", "level", "lock"]),
-                               (["terrain", "s"], ["show", "set", "save-as", "swap"]), (["edit", "a", "f"], ["fill", "flip"]),
-                               (["generate", "is"], ["isle.recipe", "island"]), (["render", "-o", ""], [])]:
+                               (["render", "--style", "i"], ["icons"]), (["render", "-o", ""], []),
+                               (["land", "w.fell", "l"], ["lower", "level", "lock"]),
+                               (["terrain", "s"], ["show", "set", "save-as", "swap"]),
+                               (["edit", "a", "f"], ["fill", "flip"]), (["generate", "is"], ["isle.recipe", "island"])]:
             self.assertEqual(self.complete(*words), offered)
         page = (self.prefix / "share/man/man1/fellmap.1").read_text().replace("\\&", "").replace("\\-", "-")
         common, *sections = page.split(".SS fellmap ")

@@ -15,7 +15,9 @@ FORD = ROOT / "examples/ford/2p_Ford.map"
 # CI runs the other targets of make itself, and the editor has its own tests.
 SHELL = """
 set -e
-make() { if [ "$1" = install ]; then cmake --install "$BUILD" --prefix "${2#PREFIX=}"; else grep "^$1:" "$MAKEFILE"; fi; }
+make() {
+    if [ "$1" = install ]; then cmake --install "$BUILD" --prefix "${2#PREFIX=}"; else grep "^$1:" "$MAKEFILE"; fi
+}
 fellmap() { command fellmap "$@" || { [ $? = 1 ] && [ "$1" = diff ]; }; }
 fellmap-editor() { for word; do [[ $word = --* || -e $word ]]; done; }
 set -x
@@ -33,14 +35,17 @@ class Manual(ProgramTest):
 
     def provide(self, commands, text):
         """Makes the files that the reader is taken to have."""
-        copies = {"salish_coast.tif": ELEVATION / "salish_coast.tif", "duel.map": FORD, "old.map": FORD, "new.map": FORD,
+        copies = {"salish_coast.tif": ELEVATION / "salish_coast.tif",
+                  **dict.fromkeys(("duel.map", "old.map", "new.map"), FORD),
                   **{path.name: path for path in ROOT.glob("examples/tutorial/*")}}
+        island = ["generate", "island", "--seed", 1, "--size"]
         makers = {
             **{name: lambda name=name: self.write(name, copies[name].read_bytes()) for name in copies},
-            "N44W072.hgt": lambda: self.write("N44W072.hgt", lzma.decompress((ELEVATION / "N44W072.hgt.xz").read_bytes())),
-            "sketch.png": lambda: self.fellmap("generate", "island", "--size", "128x128", "--to", "png8", "-o", "sketch.png"),
-            "w.fell erode": lambda: self.fellmap("generate", "island", "--size", "400x300", "--seed", 1, "-o", "w.fell"),
-            "01_Ford.cfg": lambda: self.write("scenarios/01_Ford.cfg", f'[scenario]\nmap_data="{FORD.read_text()}"\n[/scenario]\n'),
+            "N44W072.hgt": lambda: self.write("N44W072.hgt", lzma.open(ELEVATION / "N44W072.hgt.xz").read()),
+            "sketch.png": lambda: self.fellmap(*island, "128x128", "--to", "png8", "-o", "sketch.png"),
+            "w.fell erode": lambda: self.fellmap(*island, "400x300", "-o", "w.fell"),
+            "01_Ford.cfg": lambda: self.write("scenarios/01_Ford.cfg",
+                                              f'[scenario]\nmap_data="{FORD.read_text()}"\n[/scenario]\n'),
             "Material.ocg": self.unpack_materials,
             "Valley.ocs": self.lay_out_scenario,
             "--script Script.c": lambda: [self.write(name, re.search(f"```{kind}\n(.+?)```", text, re.DOTALL)[1])
@@ -59,8 +64,8 @@ class Manual(ProgramTest):
             with self.subTest(page.name):
                 self.setUp()
                 self.provide(commands, text)
-                self.run_tool("env", "-i", f"HOME={self.folder}", f"PATH={Path(FELLMAP).parent}:/usr/bin:/bin", f"BUILD={BUILD}",
-                              f"MAKEFILE={ROOT}/Makefile", "bash", "-c", SHELL + commands)
+                self.run_tool("env", "-i", f"HOME={self.folder}", f"PATH={Path(FELLMAP).parent}:/usr/bin:/bin",
+                              f"BUILD={BUILD}", f"MAKEFILE={ROOT}/Makefile", "bash", "-c", SHELL + commands)
 
     def test_links(self):
         for page in PAGES:
@@ -69,4 +74,5 @@ class Manual(ProgramTest):
                 self.assertTrue(target.exists(), f"{page.name}: {name}")
                 if anchor:
                     headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
-                    self.assertIn(anchor, [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in headings], page.name)
+                    anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in headings]
+                    self.assertIn(anchor, anchors, page.name)

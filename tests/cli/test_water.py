@@ -2,6 +2,7 @@
 import os
 
 from heightmaps import HeightmapTest, grid, pack, read_gray_png, unpack
+from support import labels_of
 
 
 def coast(x, y):

@@ -6,7 +6,9 @@
 
 #include <stdarg.h>
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__)
+#define FELL_PRINTF(string, first) __attribute__((format(gnu_printf, string, first)))
+#elif defined(__GNUC__)
 #define FELL_PRINTF(string, first) __attribute__((format(printf, string, first)))
 #else
 #define FELL_PRINTF(string, first)

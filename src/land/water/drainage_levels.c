@@ -91,7 +91,7 @@ static inline void offer(search *s, uint32_t at, int32_t cost, unsigned way)
     if (s->beyond[at] > cost) {
         uint32_t *bucket = &s->buckets[(uint32_t)(cost + s->tolls[at]) % BUCKETS];
         if (!s->is_first)
-            count_around(s, at);
+            count_around(s, (ptrdiff_t)at);
         s->beyond[at] = cost;
         s->next[at] = *bucket;
         *bucket = at;

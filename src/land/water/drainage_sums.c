@@ -67,7 +67,7 @@ static size_t list_wet_heads(const fell_bench *bench, const fell_sums *sums, uin
     }
     /* A way ends where another has come before, or where another starts. */
     for (size_t i = 0; i < sources; i++) {
-        for (ptrdiff_t at = sums->order[i]; !(sums->courses[at] & FELL_COURSE_OUTLET);) {
+        for (ptrdiff_t at = (ptrdiff_t)sums->order[i]; !(sums->courses[at] & FELL_COURSE_OUTLET);) {
             at += bench->tiling->steps[sums->courses[at] & FELL_COURSE_WAY];
             if (pending[at]++ > 0 || sums->flows[at] > 0)
                 break;
