@@ -46,7 +46,7 @@ threads:
 
 lint:
 	@tools/install-packages build test lint
-	cmake --preset sanitize --log-level=WARNING
+	cmake --preset lint --log-level=WARNING
 	tools/lint
 
 bench:
@@ -63,4 +63,4 @@ deb:
 	cd build && cpack
 
 clean:
-	rm -rf build build-sanitize build-threads
+	rm -rf build build-*
