@@ -16,7 +16,7 @@ LAYERS = {
     "paint": "unstable/paint unstable/compare unstable/stroke",
     "land": "land unstable/landscaping unstable/water",
     "analyze": "unstable/analyze",
-    "recipe": "recipe unstable/evaluator unstable/clonk",
+    "recipe": "recipe unstable/evaluator unstable/clonk unstable/trace",
     "render": "render unstable/picture unstable/tiles",
     "io": "fellmap io world heightmap unstable/history unstable/files unstable/document "
           "unstable/wesnoth unstable/database unstable/recipes unstable/scenario unstable/scenery",

@@ -28,7 +28,7 @@ static const struct {
     [OPTION_GRID] = {"grid", 0, "square|hex",
                      "the grid, where the input does not say (default: square)"},
     [OPTION_BORDER] = {"border", 0, "N", "how many outer rings of plain text or CSV are scenery"},
-    [OPTION_EVALUATOR] = {"evaluator", 0, "portable|avx2|avx512|reference"},
+    [OPTION_EVALUATOR] = {"evaluator", 0, "portable|avx2|avx512|reference", NULL},
     [OPTION_FROM] = {"from", 0, "FORMAT",
                      "the input's format (default: by its extension and contents)"},
     [OPTION_TO] = {"to", 0, "FORMAT", "the output's format (default: by its extension)"},

@@ -252,23 +252,6 @@ fell_status fell_heightmap_read(fell_reading *reading, fell_error *err)
 }
 
 /* The palette, and the set that a world carries. */
-static fell_status copy_terrain_set(const fell_view *view, fell_edit *edit, fell_error *err)
-{
-    for (size_t i = 1; i < fell_view_palette_size(view); i++) {
-        const fell_palette_entry entry = fell_view_palette_entry(view, i);
-        uint16_t same_as_i;
-        FELL_TRY(fell_edit_intern(edit, &entry, &same_as_i, err));
-    }
-    for (fell_record record = FELL_RECORD_TERRAIN; record <= FELL_RECORD_SHEETS; record++) {
-        fell_bytes bytes;
-        FELL_TRY(fell_view_record(view, record, &bytes, err));
-        const fell_status status = fell_edit_set_record(edit, record, bytes.data, bytes.size, err);
-        fell_view_release_record(view, &bytes);
-        FELL_TRY(status);
-    }
-    return FELL_OK;
-}
-
 static fell_status warn_of_rivers(const fell_context *ctx, const fell_view *view,
                                   fell_rect vertices, fell_error *err)
 {
@@ -309,7 +292,7 @@ fell_status fell_view_resample(const fell_context *ctx, const fell_view *view, f
     g_auto(fell_heightfield) field = {0};
     const fell_palette_entry fill = fell_view_palette_entry(view, 0);
     FELL_TRY(fell_heightfield_start(ctx, &field, size.width, size.height, &fill, err));
-    FELL_TRY(copy_terrain_set(view, field.edit, err));
+    FELL_TRY(fell_edit_copy_tables(field.edit, view, FELL_RECORD_TERRAIN, FELL_RECORD_SHEETS, err));
     static const fell_plane planes[] = {FELL_PLANE_TERRAIN, FELL_PLANE_HEIGHT};
     for (size_t i = 0; i < G_N_ELEMENTS(planes); i++) {
         const fell_surface from =

@@ -25,14 +25,14 @@ static const fell_builtin_file *find_builtin(const char *name, const char *path)
     return at->name && !g_file_test(path, G_FILE_TEST_IS_REGULAR) ? at : NULL;
 }
 
-bool fell_recipe_is_builtin(const char *path)
+static bool is_builtin(const char *path)
 {
     return find_builtin(path, path) != NULL;
 }
 
 fell_engine fell_recipe_default_engine(const char *path)
 {
-    if (fell_path_ends_in(path, ".recipe") || fell_recipe_is_builtin(path))
+    if (fell_path_ends_in(path, ".recipe") || is_builtin(path))
         return FELL_ENGINE_FELLMAP;
     if (strcmp(path, "-") == 0)
         return FELL_ENGINE_OPENCLONK;
@@ -80,7 +80,7 @@ static fell_status include(void *user, const char *from, const char *name, fell_
     includer *files = user;
     g_autofree char *path = path_beside(from, name);
     /* No file can stand in for a part of a built-in recipe. */
-    const fell_builtin_file *builtin = find_builtin(name, fell_recipe_is_builtin(from) ? "" : path);
+    const fell_builtin_file *builtin = find_builtin(name, is_builtin(from) ? "" : path);
     if (builtin) {
         *file =
             (fell_recipe_desc){(const char *)builtin->bytes, builtin->size, .name = builtin->name};

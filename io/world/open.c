@@ -111,6 +111,10 @@ fell_status fell_world_clone(const fell_context *ctx, const fell_map *map, const
     fell_output output;
     FELL_TRY(fell_output_open(&output, path, err));
     const fell_world *world = fell_map_archive(map);
-    const fell_writing writing = {.ctx = ctx, .path = path, .output = &output};
+    const fell_writing writing = {.ctx = ctx,
+                                  .view = fell_map_view(map),
+                                  .path = path,
+                                  .options = &(fell_save_options){0},
+                                  .output = &output};
     return fell_output_close(&output, replace_world(&writing, world->blobs, err), err);
 }

@@ -171,17 +171,15 @@ static fell_status copy_block(void *user, fell_batch *batch, size_t block, int w
     return fell_batch_put(batch, c->plane, values, FELL_CHUNK_SIDE, err);
 }
 
-static fell_status copy_names_and_records(fell_edit *edit, const fell_view *view, fell_error *err)
+fell_status fell_edit_copy_tables(fell_edit *edit, const fell_view *view, fell_record first,
+                                  fell_record last, fell_error *err)
 {
     for (size_t i = 0; i < fell_view_palette_size(view); i++) {
         const fell_palette_entry entry = fell_view_palette_entry(view, i);
         uint16_t same_as_i;
         FELL_TRY(fell_edit_intern(edit, &entry, &same_as_i, err));
     }
-    size_t count;
-    for (const fell_location *at = fell_view_locations(view, &count); count > 0; count--, at++)
-        FELL_TRY(fell_edit_set_location(edit, at->name, &at->cell, err));
-    for (fell_record record = 0; record < FELL_RECORD_COUNT; record++) {
+    for (fell_record record = first; record <= last; record++) {
         fell_bytes bytes;
         FELL_TRY(fell_view_record(view, record, &bytes, err));
         const fell_status status = fell_edit_set_record(edit, record, bytes.data, bytes.size, err);
@@ -194,7 +192,10 @@ static fell_status copy_names_and_records(fell_edit *edit, const fell_view *view
 fell_status fell_edit_copy(const fell_context *ctx, fell_edit *edit, const fell_view *view,
                            fell_error *err)
 {
-    FELL_TRY(copy_names_and_records(edit, view, err));
+    FELL_TRY(fell_edit_copy_tables(edit, view, 0, FELL_RECORD_COUNT - 1, err));
+    size_t count;
+    for (const fell_location *at = fell_view_locations(view, &count); count > 0; count--, at++)
+        FELL_TRY(fell_edit_set_location(edit, at->name, &at->cell, err));
     const fell_allocator allocator = fell_context_allocator(ctx);
     copier c = {view, .buffers = fell_alloc(&allocator, (size_t)fell_context_workers(ctx),
                                             FELL_CHUNK_VALUES * sizeof *c.buffers)};

@@ -83,16 +83,7 @@ static bool is_in_mandel(const fell_layer *layer, int32_t u, int32_t v)
 {
     const double start_real = fell_mandel_start(u, layer->box.width, layer->zoom_x);
     const double start_imaginary = fell_mandel_start(v, layer->box.height, layer->zoom_y);
-    double real = start_real;
-    double imaginary = start_imaginary;
-    for (uint32_t round = fell_mandel_rounds(layer); round > 0; round--) {
-        const double next_real = real * real - imaginary * imaginary + start_real;
-        imaginary = 2 * real * imaginary + start_imaginary;
-        real = next_real;
-        if (real * real + imaginary * imaginary > 4)
-            return false;
-    }
-    return true;
+    return fell_is_in_mandel(start_real, start_imaginary, fell_mandel_rounds(layer));
 }
 
 static bool visit_chain(paint_state *painter, const fell_layer **next, int32_t x, int32_t y,

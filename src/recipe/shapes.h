@@ -63,6 +63,20 @@ static inline bool fell_shape_gradient(int32_t width, int32_t u, int32_t v)
     return llabs((int64_t)(u ^ fell_mul(v, 3)) * 2531011) % 214013 % 100 > (int64_t)u / width;
 }
 
+static inline bool fell_is_in_mandel(double start_real, double start_imaginary, uint32_t rounds)
+{
+    double real = start_real;
+    double imaginary = start_imaginary;
+    for (; rounds > 0; rounds--) {
+        const double next_real = real * real - imaginary * imaginary + start_real;
+        imaginary = 2 * real * imaginary + start_imaginary;
+        real = next_real;
+        if (real * real + imaginary * imaginary > 4)
+            return false;
+    }
+    return true;
+}
+
 static inline uint32_t fell_mandel_rounds(const fell_layer *layer)
 {
     const uint32_t rounds = layer->a ? (uint32_t)layer->a : 1000;

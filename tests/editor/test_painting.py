@@ -68,7 +68,7 @@ class Hexes(EditorTest):
         editor = self.open(field(13, 10, x3y3="Hh^Fp", x6y8="Hh"))
         editor.drag((3, 3), holding="shift")
         self.choose("forest")
-        editor.find("Forest (^Fp)", type="GtkLabel")
+        editor.find("Forest, pine (^Fp)", type="GtkLabel")
         self.choose("^Vh")
         editor.drag((6, 8))
         editor.key("shift+x", "ctrl+r")

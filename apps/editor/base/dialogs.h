@@ -52,8 +52,6 @@ GtkWidget *form_add_number(form *f, const char *label, double value, double leas
                            double step);
 GtkWidget *form_add_choice(form *f, const char *label, const char *const *names, guint chosen);
 GtkWidget *form_add_switch(form *f, const char *label, bool is_on);
-/* Any other widget. Without a label it takes the whole width. */
-GtkWidget *form_add(form *f, const char *label, GtkWidget *widget);
 
 const char *form_text(const form *f, const char *label);
 double form_number(const form *f, const char *label);

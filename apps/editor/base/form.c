@@ -34,7 +34,7 @@ static void check(form *f)
                                             f->handler.check(f, f->handler.data));
 }
 
-GtkWidget *form_add(form *f, const char *label, GtkWidget *widget)
+static GtkWidget *form_add(form *f, const char *label, GtkWidget *widget)
 {
     if (label) {
         GtkWidget *name = g_object_new(GTK_TYPE_LABEL, "label", label, "xalign", 0.0F,

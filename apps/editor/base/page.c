@@ -132,10 +132,13 @@ commands *page_commands(EditorPage *page)
 
 void page_set_file(EditorPage *page, const char *path, const char *name)
 {
-    g_autofree char *old_path = page->path;
-    g_autofree char *old_name = page->name;
+    /* The arguments may be these. */
+    char *old_path = page->path;
+    char *old_name = page->name;
     page->path = path ? g_canonicalize_filename(path, NULL) : NULL;
     page->name = name ? g_utf8_make_valid(name, -1) : g_filename_display_basename(page->path);
+    g_free(old_path);
+    g_free(old_name);
     list_as_recent(page);
     g_signal_emit_by_name(page, "changed");
 }

@@ -71,11 +71,6 @@ void worker_destroy(worker *w)
     g_free(w);
 }
 
-const fell_context *worker_context(const worker *w)
-{
-    return w->ctx;
-}
-
 static void finish(worker *w, bool tells)
 {
     g_thread_join(g_steal_pointer(&w->thread));

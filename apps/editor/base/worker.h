@@ -18,9 +18,6 @@ typedef struct job {
 worker *worker_create(void);
 void worker_destroy(worker *w);
 
-/* The context of every job. It lasts as long as the worker, so documents may keep it. */
-const fell_context *worker_context(const worker *w);
-
 /* Stops the job before it, and forgets its notes. */
 void worker_start(worker *w, job work);
 /* If the job ends in time, calls its `done` before returning. */

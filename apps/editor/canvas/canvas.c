@@ -104,7 +104,8 @@ void canvas_zoom(EditorCanvas *canvas, int steps, spot fixed)
                 fixed);
 }
 
-void canvas_fit(EditorCanvas *canvas)
+/* Shows the whole map, also after changes of size, until the user pans or zooms. */
+static void canvas_fit(EditorCanvas *canvas)
 {
     canvas->fits = true;
     const spot room = room_of(canvas);

@@ -62,8 +62,6 @@ spot canvas_origin(EditorCanvas *canvas);
 fell_rect canvas_visible(EditorCanvas *canvas);
 /* Zooms in until a cell is at least `least_cell` pixels wide. */
 void canvas_center_on(EditorCanvas *canvas, fell_point cell, int32_t least_cell);
-/* Shows the whole map, also after changes of size, until the user pans or zooms. */
-void canvas_fit(EditorCanvas *canvas);
 /* Adds "zoom-in", "zoom-out" and "zoom-fit". */
 void canvas_add_commands(EditorCanvas *canvas, commands *set);
 

@@ -21,18 +21,6 @@ static const struct target {
     {"glTF mesh", "glb", ".glb", "Four triangles a tile, for up to 2048×2048 tiles."},
 };
 
-typedef struct exporting {
-    desk *desk;
-    fell_save_options options;
-    char *path;
-} exporting;
-
-static void free_exporting(void *data)
-{
-    g_free(((exporting *)data)->path);
-    g_free(data);
-}
-
 static fell_status run_export(const fell_context *ctx, void *data, fell_error *err)
 {
     const exporting *e = data;
@@ -63,9 +51,9 @@ static void export_to(void *data, const char *path)
     exporting *e = data;
     e->path = g_strdup(path);
     if (path)
-        desk_read(e->desk, "Exporting", (job){run_export, end_export, e, free_exporting});
+        desk_read(e->desk, "Exporting", (job){run_export, end_export, e, exporting_free});
     else
-        free_exporting(e);
+        exporting_free(e);
 }
 
 static fell_rect region_in(const form *f, const desk *d)

@@ -22,13 +22,7 @@ static const struct target {
     {"Clonk Map.bmp", "bmp", ".bmp"},
 };
 
-typedef struct exporting {
-    desk *desk;
-    fell_save_options options;
-    char *path;
-} exporting;
-
-static void free_exporting(void *data)
+void exporting_free(void *data)
 {
     g_free(((exporting *)data)->path);
     g_free(data);
@@ -52,7 +46,7 @@ static void export_map(void *data, const char *path)
     exporting *e = data;
     if (path)
         saving_start(e->desk, path, e->options, false);
-    free_exporting(e);
+    exporting_free(e);
 }
 
 static void choose_format(form *f, void *data)
@@ -99,9 +93,9 @@ static void export_picture(void *data, const char *path)
     e->options.picture.highlight = e->desk->look.highlight;
     if (path)
         desk_read(e->desk, "Drawing the Picture",
-                  (job){draw_picture, end_picture, e, free_exporting});
+                  (job){draw_picture, end_picture, e, exporting_free});
     else
-        free_exporting(e);
+        exporting_free(e);
 }
 
 static void choose_picture(form *f, void *data)

@@ -24,4 +24,13 @@ void saving_start(desk *d, const char *path, fell_save_options options, bool ado
 /* The map's path, or else its name, with another extension. */
 char *saving_suggest(const desk *d, const char *extension);
 
+/* Something other than the map's own file, on its way through a file chooser and a job. */
+typedef struct exporting {
+    desk *desk;
+    fell_save_options options;
+    char *path;
+} exporting;
+
+void exporting_free(void *data);
+
 #endif

@@ -99,6 +99,9 @@ FELL_API fell_status fell_edit_commit_in(const fell_context *ctx, fell_edit *edi
 /** Whether the last commit was an undo step. */
 FELL_API bool fell_map_has_changed(const fell_map *map);
 
+/** Gives a new map the palette of `view`, and its records from `first` to `last`. */
+FELL_API fell_status fell_edit_copy_tables(fell_edit *edit, const fell_view *view,
+                                           fell_record first, fell_record last, fell_error *err);
 /** Copies all of `view` into a new map of its size, whose fill is the view's first entry. */
 FELL_API fell_status fell_edit_copy(const fell_context *ctx, fell_edit *edit, const fell_view *view,
                                     fell_error *err);

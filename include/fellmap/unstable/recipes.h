@@ -10,8 +10,6 @@ FELL_API fell_engine fell_recipe_default_engine(const char *path);
 
 /** The name of a built-in recipe, or NULL past the last. `text` may be NULL. */
 FELL_API const char *fell_recipe_builtin(size_t index, const char **text);
-/** Whether fell_recipe_load takes the path for the name of one. */
-FELL_API bool fell_recipe_is_builtin(const char *path);
 
 /** Like fell_recipe_load, for a text that takes the place of the file that `source` names. */
 FELL_API fell_status fell_recipe_parse_source(const fell_context *ctx, const fell_source *source,

@@ -185,16 +185,24 @@ static void lock_banks(shaper *s, desk *d)
     atomic_fetch_add(&s->lakes, lakes);
 }
 
+static desk *desk_for(shaper *s, size_t block, int worker)
+{
+    desk *d = fell_scratch_get(&s->scratch, worker, sizeof *d);
+    if (d) {
+        d->patch = fell_block_at(&s->patches, block);
+        d->area = fell_rect_grown(d->patch, MARGIN, s->job->vertices);
+    }
+    return d;
+}
+
 static fell_status shape_patch(void *user, fell_batch *batch, size_t block, int worker,
                                fell_error *err)
 {
     shaper *s = user;
     const fell_job *job = s->job;
-    desk *d = fell_scratch_get(&s->scratch, worker, sizeof *d);
+    desk *d = desk_for(s, block, worker);
     if (!d)
         return FELL_FAIL_MEMORY(err);
-    d->patch = fell_block_at(&s->patches, block);
-    d->area = fell_rect_grown(d->patch, MARGIN, job->vertices);
     if (fell_is_blank(job->after, FELL_PLANE_LOCKS, d->area) &&
         fell_is_blank(job->before, FELL_PLANE_LOCKS, d->area))
         return FELL_OK;
@@ -226,11 +234,9 @@ static fell_status dry_patch(void *user, fell_batch *batch, size_t block, int wo
 {
     shaper *s = user;
     const fell_job *job = s->job;
-    desk *d = fell_scratch_get(&s->scratch, worker, sizeof *d);
+    desk *d = desk_for(s, block, worker);
     if (!d)
         return FELL_FAIL_MEMORY(err);
-    d->patch = fell_block_at(&s->patches, block);
-    d->area = fell_rect_grown(d->patch, MARGIN, job->vertices);
     const fell_rect tiles = fell_rect_intersection(d->patch, job->tiles);
     FELL_TRY(read_window(d, job->after, FELL_PLANE_LOCKS, d->area, d->marks, err));
     FELL_TRY(read_window(d, job->after, FELL_PLANE_TERRAIN, tiles, d->terrain, err));

@@ -1,6 +1,7 @@
 /* The games' algorithms in real numbers: the same kinds of pattern, at any size and without
  * wrapping. */
 #include "recipe/engine/tile.h"
+#include "recipe/shapes.h"
 
 #define SQUARE 10.0F
 
@@ -50,17 +51,8 @@ static bool is_in_mandel(const pattern *p, float u, float v)
 {
     const double start_real = (u / p->part->box.width - p->zoom.x / 2) * 4;
     const double start_imaginary = (v / p->part->box.height - p->zoom.y / 2) * 4;
-    double real = start_real;
-    double imaginary = start_imaginary;
-    for (int32_t round = p->a != 0 ? (int32_t)fell_most(fabsf(p->a), 10) : 1000; round > 0;
-         round--) {
-        const double next_real = real * real - imaginary * imaginary + start_real;
-        imaginary = 2 * real * imaginary + start_imaginary;
-        real = next_real;
-        if (real * real + imaginary * imaginary > 4)
-            return false;
-    }
-    return true;
+    return fell_is_in_mandel(start_real, start_imaginary,
+                             p->a != 0 ? (uint32_t)fell_most(fabsf(p->a), 10) : 1000);
 }
 
 static bool is_in_script(const pattern *p, float u, float v)

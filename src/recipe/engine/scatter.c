@@ -102,8 +102,8 @@ static void attempt(const sower *s, uint64_t seed)
     while (circle < count)
         circle *= 2;
     const size_t stride = (size_t)((double)circle * 0.618034) | 1;
-    for (size_t i = 0, at = (size_t)(fell_mix(seed) % circle); i < circle && part->point_count < s->wanted;
-         i++, at = (at + stride) & (circle - 1))
+    for (size_t i = 0, at = (size_t)(fell_mix(seed) % circle);
+         i < circle && part->point_count < s->wanted; i++, at = (at + stride) & (circle - 1))
         if (at < count && s->mask[at] == FREE)
             try_at(s, (fell_point){(int32_t)(at % (size_t)s->grid.width),
                                    (int32_t)(at / (size_t)s->grid.width)});
