@@ -24,7 +24,8 @@ static fell_status create(trial *t)
     fell_context *own;
     FELL_TRY(fell_context_create(
         &(fell_context_desc){.allocator = fell_context_describe(t->ctx).allocator}, &own, t->err));
-    const fell_map_desc desc = {FELL_GRID_HEX, 9, 9, 1, .fill = {"Grass", "Road", "rough"}};
+    const fell_map_desc desc = {FELL_GRID_HEX, 9, 9, 1,
+                                .fill = {"Grass", "Road", .texture = "rough"}};
     const fell_status status = fell_map_create(own, &desc, &t->made, t->err);
     fell_context_destroy(own);
     return status;

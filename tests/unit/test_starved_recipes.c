@@ -56,10 +56,10 @@ static const char dress[] =
 typedef struct job {
     const char *text;
     fell_engine engine;
+    bool is_traced;
     const char *script;
     fell_generate_options options;
     fell_evaluator evaluator;
-    bool is_traced;
     /* For the action that draws, these two are read once. */
     fell_recipe *recipe;
     fell_script *program;
@@ -147,23 +147,29 @@ TEST(both_evaluators)
 {
     const fell_evaluator tuned = {.cpu = fell_cpu_detect()};
     const fell_engine engine = FELL_ENGINE_OPENCLONK;
-    starve_job("tuned", NULL,
-               (job){clonk, engine, pure_script, {260, .height = 34}, .evaluator = tuned});
-    starve_job("reference", NULL,
-               (job){clonk, engine, pure_script, {12, .height = 12}, .evaluator.reference = true});
-    starve_job("marks", NULL, (job){clonk, engine, script, .options = {5, 4, .mark = note_marks}});
-    starve_job("a trace", NULL, (job){clonk, engine, NULL, {12, .height = 12}, .is_traced = true});
+    starve_job(
+        "tuned", NULL,
+        (job){clonk, engine, .script = pure_script, {260, .height = 34}, .evaluator = tuned});
+    starve_job(
+        "reference", NULL,
+        (job){
+            clonk, engine, .script = pure_script, {12, .height = 12}, .evaluator.reference = true});
+    starve_job("marks", NULL,
+               (job){clonk, engine, .script = script, .options = {5, 4, .mark = note_marks}});
+    starve_job("a trace", NULL,
+               (job){clonk, engine, .options = {12, .height = 12}, .is_traced = true});
 }
 
 TEST(the_fellmap_engine)
 {
     const fell_engine engine = FELL_ENGINE_FELLMAP;
-    starve_job("shapes", NULL,
-               (job){shapes, engine, pure_script, {20, 16, .terrain = set}, .is_traced = true});
+    starve_job(
+        "shapes", NULL,
+        (job){shapes, engine, .script = pure_script, {20, 16, .terrain = set}, .is_traced = true});
     starve_job("play", NULL,
-               (job){play, engine, NULL, {16, 12, .terrain = set}, .is_traced = true});
+               (job){play, engine, .options = {16, 12, .terrain = set}, .is_traced = true});
     starve_job("sampled land", NULL,
-               (job){land, engine, NULL, {12, 12, .terrain = set}, .is_traced = true});
+               (job){land, engine, .options = {12, 12, .terrain = set}, .is_traced = true});
     starve_job("land", NULL, (job){coast, engine, .is_traced = true});
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(fell_map) hills = random_land(random, 128, 128, 400, 50);

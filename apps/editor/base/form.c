@@ -36,17 +36,15 @@ static void check(form *f)
 
 static GtkWidget *form_add(form *f, const char *label, GtkWidget *widget)
 {
-    if (label) {
-        GtkWidget *name = g_object_new(GTK_TYPE_LABEL, "label", label, "xalign", 0.0F,
-                                       "mnemonic-widget", widget, NULL);
-        gtk_grid_attach(f->grid, name, 0, f->rows, 1, 1);
-        gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
-                                       -1);
-        g_hash_table_insert(f->fields, (char *)label, widget);
-        f->first = f->first ? f->first : widget;
-    }
+    GtkWidget *name = g_object_new(GTK_TYPE_LABEL, "label", label, "xalign", 0.0F,
+                                   "mnemonic-widget", widget, NULL);
+    gtk_grid_attach(f->grid, name, 0, f->rows, 1, 1);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                   -1);
+    g_hash_table_insert(f->fields, (char *)label, widget);
+    f->first = f->first ? f->first : widget;
     gtk_widget_set_hexpand(widget, TRUE);
-    gtk_grid_attach(f->grid, widget, label ? 1 : 0, f->rows++, label ? 1 : 2, 1);
+    gtk_grid_attach(f->grid, widget, 1, f->rows++, 1, 1);
     return widget;
 }
 

@@ -73,7 +73,7 @@ static GtkWidget *number_new(double value, double least, double most, double ste
 import_form *import_form_new(const char *path, void (*changed)(void *data), void *data)
 {
     import_form *f = g_memdup2(&(import_form){changed, .data = data}, sizeof *f);
-    g_autoptr(GtkSizeGroup) labels = f->labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
+    f->labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
     f->widget = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
     g_object_set_data_full(G_OBJECT(f->widget), "form", f, g_free);
     f->raw_size =
@@ -97,6 +97,7 @@ import_form *import_form_new(const char *path, void (*changed)(void *data), void
     g_autofree char *lower = g_ascii_strdown(path, -1);
     show_row(f->raw_size, g_str_has_suffix(lower, ".r16") || g_str_has_suffix(lower, ".raw"));
     show_range(f);
+    g_object_unref(f->labels); /* The labels keep it. */
     return f;
 }
 

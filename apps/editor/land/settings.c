@@ -242,7 +242,7 @@ void settings_show(settings *s, unsigned shown)
 {
     s->shown = shown;
     for (setting i = 0; i < SETTING_COUNT; i++)
-        gtk_widget_set_visible(s->rows[i].widget, shown >> i & 1);
+        gtk_widget_set_visible(s->rows[i].widget, (shown >> i & 1) != 0);
     gtk_widget_set_visible(s->widget, shown != 0);
 }
 

@@ -47,6 +47,7 @@ static const struct sharing {
 } sharings[] = {
     {"mountain", "hills", "Hills and Mountains"},
     {"keep", "castle", "Castles and Keeps"},
+    {"swamp", "water", "Water and Swamps"},
     {"lava", "cave", NULL},
     {"bedrock", "cave", NULL},
 };

@@ -181,8 +181,8 @@ static void open_chosen(void *w, const char *path)
 static void open_file(void *data)
 {
     static const char *const filters[] = {
-        "All That fellmap Opens|*.map *.mask *.cfg *.fell *.tmx *.tmj *.json *.csv *.txt *.bmp "
-        "*.recipe *.ini *.png *.tif *.tiff *.r16 *.raw *.hgt *.pgm *.ppm",
+        ("All That fellmap Opens|*.map *.mask *.cfg *.fell *.tmx *.tmj *.json *.csv *.txt *.bmp "
+         "*.recipe *.ini *.png *.tif *.tiff *.r16 *.raw *.hgt *.pgm *.ppm"),
         "Wesnoth Maps|*.map *.mask *.cfg",
         "Tiled Maps|*.tmx *.tmj",
         "Worlds|*.fell",
