@@ -7,6 +7,7 @@ pkg_check_modules(FELL_IO_DEPS REQUIRED IMPORTED_TARGET GLOBAL ${FELL_IO_MODULES
 add_library(fellmap-io
   base/deflate.c
   base/file.c
+  base/lock.c
   base/threads.c
   check.c
   check_paths.c

@@ -10,6 +10,7 @@
 #include <fellmap/unstable/history.h>
 
 #include <string.h>
+#include <unistd.h>
 
 #define MOST_JSON_BYTES ((size_t)MIN(UINT64_C(4) << 30, SIZE_MAX / 4))
 
@@ -36,9 +37,22 @@ static bool is_scenario(const fell_document *document)
            (text && strstr(text, "map_data") && strstr(text, "[/"));
 }
 
-/* Narrows the text to the scenario's map, or goes on to the file that holds it. */
-static fell_status enter_scenario(fell_document *document, const fell_game *game, fell_error *err)
+/* Keeps other writers off the file at the document's path, from before it is read. */
+static fell_status lock_file(fell_document *document, const fell_open_options *options,
+                             fell_error *err)
 {
+    g_clear_pointer(&document->lock, fell_file_lock_destroy);
+    /* A read-only scenario may still name a map that can be changed. */
+    return options->access == FELL_ACCESS_WRITE && access(document->path, W_OK) == 0
+               ? fell_file_lock_take(document->ctx, document->path, "map", &document->lock, err)
+               : FELL_OK;
+}
+
+/* Narrows the text to the scenario's map, or goes on to the file that holds it. */
+static fell_status enter_scenario(fell_document *document, const fell_open_options *options,
+                                  fell_error *err)
+{
+    const fell_game *game = options->game;
     fell_walk walk = {.source = &document->source};
     char *named;
     FELL_TRY(fell_scenario_find_map(&walk, game ? fell_game_data(game) : NULL, &named, err));
@@ -49,6 +63,7 @@ static fell_status enter_scenario(fell_document *document, const fell_game *game
         fell_file_release(&document->source);
         g_free(document->path);
         document->path = named;
+        FELL_TRY(lock_file(document, options, err));
         FELL_TRY(fell_file_read(document->ctx, named, FELL_MOST_MAP_TEXT, &document->source, err));
     }
     document->text.lines_before = named ? 0 : walk.lines;
@@ -69,6 +84,8 @@ static fell_status read_document(fell_document *document, const fell_open_option
         return FELL_ERROR_ARGUMENT;
     }
     FELL_TRY(fell_letters_check(options->load.letters, err));
+    if (!format || format->family != FELL_FAMILY_WORLD)
+        FELL_TRY(lock_file(document, options, err));
     FELL_TRY(fell_map_file_read(document->ctx, document->path, options->load.format,
                                 &document->source, err));
     /* Tiled's maps may end in .json too. */
@@ -78,6 +95,8 @@ static fell_status read_document(fell_document *document, const fell_open_option
     }
     if (!options->load.format && (!format || format->has_letters))
         format = fell_format_of_plain_text(&document->source, format != NULL, options->game);
+    if (format && format->family == FELL_FAMILY_WORLD)
+        fell_file_lock_yield(document->lock);
     if (format && format->read) {
         fell_reading reading = {document->ctx, document->path, &document->source,
                                 .options = &options->load, .access = options->access};
@@ -102,7 +121,7 @@ static fell_status read_document(fell_document *document, const fell_open_option
         .keeps_masks_bare = options->keeps_masks_bare,
     };
     if (is_scenario(document))
-        FELL_TRY(enter_scenario(document, options->game, err));
+        FELL_TRY(enter_scenario(document, options, err));
     const fell_status status = fell_map_text_read(&document->text, &document->map, err);
     if (status == FELL_ERROR_INPUT)
         fell_format_hint_at_contents(&document->source, err);
@@ -144,6 +163,7 @@ void fell_document_destroy(fell_document *document)
     fell_map_text_release(&document->text);
     fell_file_release(&document->source);
     g_clear_pointer(&document->side_colors, g_array_unref);
+    fell_file_lock_destroy(document->lock);
     g_strfreev(document->letters);
     g_free(document->scenario);
     g_free(document->path);
@@ -293,6 +313,9 @@ static fell_status save_afresh(const fell_document *document, const fell_view *v
     const fell_format *format;
     fell_terrain_set *with_sheets = NULL;
     FELL_TRY(fell_format_find(path, options->format, &format, err));
+    /* Writing a world takes the same lock. */
+    if (format->family == FELL_FAMILY_WORLD && fell_path_is_same_file(path, document->path))
+        fell_file_lock_yield(document->lock);
     if (document->terrain != document->own_terrain ||
         !fell_view_has_record(view, FELL_RECORD_TERRAIN)) {
         if (document->game)

@@ -2,6 +2,7 @@
 #ifndef FELL_IO_DOCUMENT_H
 #define FELL_IO_DOCUMENT_H
 
+#include "base/lock.h"
 #include "formats.h"
 
 #include <fellmap/unstable/document.h>
@@ -10,7 +11,8 @@ struct fell_document {
     const fell_context *ctx;
     fell_game *game; /* May be NULL. */
     char *path;
-    char *scenario; /* The WML file that was opened, or NULL. */
+    char *scenario;       /* The WML file that was opened, or NULL. */
+    fell_file_lock *lock; /* With write access, unless it is a world, which has its own. */
     fell_source source;
     const fell_format *format; /* NULL if it is Wesnoth's. */
     fell_map *map;

@@ -178,10 +178,12 @@ static fell_status carry_out(keeper *k, const database_operation *chosen, fell_e
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "'wesnoth' is a built-in set and cannot be changed; a folder of that name "
                          "is ./wesnoth");
-    if (chosen->needs != NOTHING)
+    if (chosen->needs == READING)
         FELL_TRY(fell_database_open(k->run->ctx, k->folder, &k->database, err));
-    if (chosen->needs == CHANGING)
+    if (chosen->needs == CHANGING) {
+        FELL_TRY(fell_database_open_to_change(k->run->ctx, k->folder, &k->database, err));
         FELL_TRY(fell_database_unlock(k->database, option_text(k->args, OPTION_CODE), err));
+    }
     return chosen->apply(k, err);
 }
 

@@ -1,8 +1,10 @@
 #include "commands.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const command *const commands[] = {
     &generate_command, &recipes_command, &new_command,  &convert_command, &info_command,
@@ -73,10 +75,23 @@ static int dispatch(int argc, char **argv)
     return code;
 }
 
+/* A file that got the number of a closed stream would get its messages too. The stand-in is opened
+ * the wrong way, so using it still fails. */
+static bool occupy_closed_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 &&
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) != fd)
+            return false;
+    return true;
+}
+
 int main(int argc, char **argv)
 {
+    if (!occupy_closed_streams())
+        return EXIT_REFUSED;
     const int code = dispatch(argc, argv);
-    if (code == EXIT_DONE && (fflush(stdout) != 0 || ferror(stdout))) {
+    if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "<stdout>: error: cannot write it: %s\n", g_strerror(errno));
         return EXIT_REFUSED;
     }

@@ -15,10 +15,25 @@ enum {
 };
 
 static atomic_int caught_signal;
+static atomic_bool has_lost_reader;
 
 static void on_signal(int number)
 {
     caught_signal = number;
+}
+
+static void on_closed_pipe(int number)
+{
+    (void)number;
+    has_lost_reader = true;
+}
+
+/* A closed pipe ends the command as it does any other, but only once its files are in order. */
+static void heed_closed_pipe(void)
+{
+    signal(SIGPIPE, SIG_DFL);
+    if (has_lost_reader)
+        raise(SIGPIPE);
 }
 
 /* Work stops at its next poll and cleans up. Without SA_RESTART a waiting read stops too. */
@@ -30,6 +45,8 @@ static void catch_signals(void)
         if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
             sigaction(numbers[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
     }
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = on_closed_pipe, .sa_flags = SA_RESTART},
+              NULL);
     signal(SIGXFSZ, SIG_IGN); /* Then the write fails, and its temporary file is removed. */
 }
 
@@ -77,6 +94,7 @@ void session_clear_bar(session *run)
 void session_tell(session *run, const fell_error *message)
 {
     if (message->status == FELL_ERROR_CANCELED || caught_signal ||
+        (has_lost_reader && strcmp(message->file, "<stdout>") == 0) ||
         (message->status == FELL_OK && run->muted))
         return;
     ++*(message->status == FELL_OK ? &run->warnings : &run->errors);
@@ -181,5 +199,6 @@ int session_run(arguments *args)
         putchar('\n');
     }
     json_decref(run.report);
+    heed_closed_pipe();
     return code;
 }

@@ -145,18 +145,27 @@ fell_status fell_output_write(fell_output *output, const void *bytes, size_t siz
     return FELL_OK;
 }
 
+fell_status fell_output_flush(fell_output *output, fell_error *err)
+{
+    /* Only where a crash could lose the old contents is it worth waiting for the disk. */
+    const bool sync = output->temporary && output->replaces;
+    if (fflush(output->stream) != 0 || (sync && fsync(fileno(output->stream)) != 0))
+        return fail_with_errno(output->name, "write", err);
+    return FELL_OK;
+}
+
 fell_status fell_output_close(fell_output *output, fell_status status, fell_error *err)
 {
     if (!output->name)
         return status;
-    /* Only where a crash could lose the old contents is it worth waiting for the disk. */
-    const bool sync = output->temporary && output->replaces;
-    if (status == FELL_OK &&
-        (fflush(output->stream) != 0 || (sync && fsync(fileno(output->stream)) != 0)))
-        status = fail_with_errno(output->name, "write", err);
+    if (status == FELL_OK)
+        status = fell_output_flush(output, err);
     if (output->stream && output->stream != stdout && fclose(output->stream) != 0 &&
         status == FELL_OK)
         status = fail_with_errno(output->name, "write", err);
+    /* The caller has this fault now, so its own last look at the stream need not find it again. */
+    if (output->stream == stdout && status != FELL_OK)
+        clearerr(stdout);
     if (output->temporary && status == FELL_OK && rename(output->temporary, output->target) != 0)
         status = fail_with_errno(output->name, "write", err);
     if (output->temporary && status != FELL_OK)

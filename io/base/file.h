@@ -34,6 +34,9 @@ typedef struct fell_output {
 
 fell_status fell_output_open(fell_output *output, const char *path, fell_error *err);
 fell_status fell_output_write(fell_output *output, const void *bytes, size_t size, fell_error *err);
+/* Shows whether the disk has room. Call it before replacing a file that belongs with this one, so
+ * that both stay old or both become new. */
+fell_status fell_output_flush(fell_output *output, fell_error *err);
 /* Puts the file in its place if `status` is FELL_OK, else discards it. Returns the outcome. A
  * second call does nothing. */
 fell_status fell_output_close(fell_output *output, fell_status status, fell_error *err);

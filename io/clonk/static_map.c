@@ -272,6 +272,7 @@ static fell_status write_both(writer *w, const char *other, fell_error *err)
     FELL_TRY(fell_bitmap_write(&w->front, w->writing->output, err));
     if (!other)
         return FELL_OK;
+    FELL_TRY(fell_output_flush(w->writing->output, err));
     fell_output output;
     FELL_TRY(fell_output_open(&output, other, err));
     return fell_output_close(&output, fell_bitmap_write(&w->back, &output, err), err);

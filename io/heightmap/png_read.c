@@ -4,9 +4,16 @@
 #include <png.h>
 #include <string.h>
 
+enum {
+    IDAT = 'I' << 24 | 'D' << 16 | 'A' << 8 | 'T',
+    SPARE_BYTES = 1 << 16,
+};
+
 typedef struct reader {
     png_structp png;
     png_infop info;
+    FILE *stream;
+    size_t allowance; /* Bytes of packed pixels that the row at hand may still take. */
     char problem[160];
     uint8_t *image; /* All of an interlaced one. */
 } reader;
@@ -23,6 +30,26 @@ static void on_warning(png_structp png, png_const_charp message)
 {
     (void)png;
     (void)message;
+}
+
+/* With the last row libpng unpacks all that follows, which may be a thousand times the file. */
+static void on_read(png_structp png, png_bytep to, size_t size)
+{
+    reader *r = png_get_io_ptr(png);
+    if (png_get_io_chunk_type(png) == IDAT && (png_get_io_state(png) & PNG_IO_CHUNK_DATA)) {
+        if (size > r->allowance)
+            png_error(png, "it holds more data than its size needs");
+        r->allowance -= size;
+    }
+    if (fread(to, 1, size, r->stream) != size)
+        png_error(png, "it cannot be read");
+}
+
+static void read_row(const fell_raster *raster, png_bytep row)
+{
+    reader *r = raster->state;
+    r->allowance = 2 * fell_raster_row_bytes(raster) + SPARE_BYTES;
+    png_read_row(r->png, row, NULL);
 }
 
 static fell_status fail(const fell_raster *raster, fell_error *err)
@@ -50,7 +77,7 @@ static fell_status next_row(fell_raster *raster, void *row, fell_error *err)
         memcpy(row, r->image + (size_t)raster->row * fell_raster_row_bytes(raster),
                fell_raster_row_bytes(raster));
     else
-        png_read_row(r->png, row, NULL);
+        read_row(raster, row);
     /* The last rows' checksum comes after them. */
     if (raster->row + 1 == raster->height)
         png_read_end(r->png, NULL);
@@ -72,13 +99,17 @@ static fell_status read_interlaced(const fell_raster *raster, reader *r, int pas
     if (!r->image)
         return FELL_FAIL_MEMORY(err);
     for (int32_t i = 0; i < passes * raster->height; i++)
-        png_read_row(r->png, r->image + (size_t)(i % raster->height) * row_bytes, NULL);
+        read_row(raster, r->image + (size_t)(i % raster->height) * row_bytes);
     return FELL_OK;
 }
 
 static fell_status read_header(fell_raster *raster, reader *r, fell_error *err)
 {
-    png_init_io(r->png, raster->stream);
+    r->stream = raster->stream;
+    png_set_read_fn(r->png, r, on_read);
+    /* Packed texts could fill the memory, and our own note is a plain one. */
+    png_set_keep_unknown_chunks(r->png, PNG_HANDLE_CHUNK_NEVER,
+                                (png_const_bytep) "zTXt\0iTXt\0iCCP", 3);
     png_set_sig_bytes(r->png, 8);
     png_set_user_limits(r->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_read_info(r->png, r->info);

@@ -2,7 +2,6 @@
 #include "heightmap/export.h"
 #include "heightmap/raster.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <jansson.h>
 #include <math.h>
@@ -126,10 +125,7 @@ fell_status fell_export_raw(const fell_export *export, fell_error *err)
     FELL_TRY(fell_surface_scan(export->ctx, &export->samples, "writing", write_band, output, err));
     if (!output->temporary)
         return FELL_OK;
-    /* The old sidecar must stay if the old file does. */
-    if (fflush(output->stream) != 0)
-        return FELL_FAIL(err, FELL_ERROR_IO, "cannot write %s: %s", output->name,
-                         g_strerror(errno));
+    FELL_TRY(fell_output_flush(output, err));
     json_t *root = json_pack("{si si ss ss s[ff]}", "width", export->samples.width, "height",
                              export->samples.height, "byte_order", "little", "first_row",
                              export->target.starts_south ? "south" : "north", "range",

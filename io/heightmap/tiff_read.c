@@ -75,11 +75,26 @@ static bool read_across_tiles(const fell_raster *raster, uint8_t *row)
     return true;
 }
 
+static fell_status check_strip(const fell_raster *raster, fell_error *err)
+{
+    TIFF *file = ((const reader *)raster->state)->tiff.file;
+    if (TIFFGetStrileByteCount(file, TIFFComputeStrip(file, (uint32_t)raster->row, 0)) <=
+        FELL_MOST_RASTER_BUFFER)
+        return FELL_OK;
+    fell_error_set(err, FELL_ERROR_LIMIT, "one of its strips is past the limit of %zu MiB",
+                   FELL_MOST_RASTER_BUFFER >> 20);
+    fell_error_hint(err, CONVERT_HINT);
+    return FELL_ERROR_LIMIT;
+}
+
 static fell_status next_row(fell_raster *raster, void *row, fell_error *err)
 {
     const reader *r = raster->state;
-    if (!(r->tiles ? read_across_tiles : read_line)(raster, row))
+    if (!(r->tiles ? read_across_tiles : read_line)(raster, row)) {
+        if (!r->tiles)
+            FELL_TRY(check_strip(raster, err));
         return fail(r, err);
+    }
     for (size_t i = 0; r->shades && i < (size_t)raster->width * raster->channels;
          i += raster->channels) {
         if (raster->bytes == 1)

@@ -15,6 +15,32 @@ static void limit_size(GdkPixbufLoader *loader, int width, int height, void *too
         gdk_pixbuf_loader_set_size(loader, 0, 0);
 }
 
+/* Leaves out the packed texts, of which the loader would unpack and keep gigabytes. */
+static bool feed_png(GdkPixbufLoader *loader, GBytes *bytes, GError **problem)
+{
+    enum {
+        SIGNATURE = 8,
+        FRAME = 12, /* A chunk's length, type and checksum. */
+    };
+    size_t size;
+    const guchar *data = g_bytes_get_data(bytes, &size);
+    size_t fed = 0;
+    for (size_t at = SIGNATURE; at + FRAME <= size;) {
+        uint32_t length;
+        memcpy(&length, data + at, sizeof length);
+        const size_t end = at + FRAME + MIN(GUINT32_FROM_BE(length), size - at - FRAME);
+        const guchar *type = data + at + sizeof length;
+        if (memcmp(type, "zTXt", 4) == 0 || memcmp(type, "iTXt", 4) == 0 ||
+            memcmp(type, "iCCP", 4) == 0) {
+            if (at > fed && !gdk_pixbuf_loader_write(loader, data + fed, at - fed, problem))
+                return false;
+            fed = end;
+        }
+        at = end;
+    }
+    return fed == size || gdk_pixbuf_loader_write(loader, data + fed, size - fed, problem);
+}
+
 fell_status fell_image_decode(GBytes *bytes, uint32_t **pixels, int32_t *width, int32_t *height,
                               fell_error *err)
 {
@@ -30,7 +56,8 @@ fell_status fell_image_decode(GBytes *bytes, uint32_t **pixels, int32_t *width, 
                                                                         &problem);
     if (loader) {
         g_signal_connect(loader, "size-prepared", G_CALLBACK(limit_size), &too_large);
-        if (gdk_pixbuf_loader_write_bytes(loader, bytes, &problem))
+        if (is_bmp || is_jpeg ? gdk_pixbuf_loader_write_bytes(loader, bytes, &problem)
+                              : feed_png(loader, bytes, &problem))
             gdk_pixbuf_loader_close(loader, &problem);
     }
     const GdkPixbuf *image = problem ? NULL : gdk_pixbuf_loader_get_pixbuf(loader);

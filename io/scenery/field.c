@@ -230,7 +230,8 @@ static void plan_tour(fell_field *field, const tour *t)
             t->spots[--t->starts[fell_field_rank(field, hex)]] = fell_field_spot(field, hex);
 }
 
-static void apply_everywhere(fell_field *field, const tour *t, uint32_t number)
+/* Returns false if there is no room for its notes. */
+static bool apply_everywhere(fell_field *field, const tour *t, uint32_t number)
 {
     const fell_book_rule *rule = &field->book->rules[number];
     field->pivots[number] = fell_field_pivot(field, rule);
@@ -240,10 +241,14 @@ static void apply_everywhere(fell_field *field, const tour *t, uint32_t number)
             continue;
         for (uint32_t i = t->starts[rank]; i < t->starts[rank + 1]; i++) {
             const fell_spot anchor = fell_cell_anchor(pivot, t->spots[i]);
-            if (fell_field_suits(field, rule, anchor) && fell_rule_allows(rule, anchor))
-                apply(field, rule, anchor);
+            if (!fell_field_suits(field, rule, anchor) || !fell_rule_allows(rule, anchor))
+                continue;
+            if (field->notes->len + (rule->cells.end - rule->cells.first) > MOST_NOTES)
+                return false;
+            apply(field, rule, anchor);
         }
     }
+    return true;
 }
 
 static void flag_the_board(fell_field *field)
@@ -287,11 +292,10 @@ fell_status fell_field_build(fell_field *field, const fell_context *ctx, const f
     for (uint32_t rule = 0; rule < book->rule_count; rule++) {
         if (fell_context_canceled(ctx))
             return FELL_FAIL_CANCELED(err);
-        if (field->notes->len > MOST_NOTES)
+        if (!apply_everywhere(field, &t, rule))
             return FELL_FAIL(err, FELL_ERROR_LIMIT,
                              "the graphics rules mark this map's hexes past the limit of %d times",
                              MOST_NOTES);
-        apply_everywhere(field, &t, rule);
         fell_context_progress(ctx, "rules", rule + 1, book->rule_count);
     }
     return FELL_OK;

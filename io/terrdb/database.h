@@ -2,6 +2,7 @@
 #ifndef FELL_IO_TERRDB_DATABASE_H
 #define FELL_IO_TERRDB_DATABASE_H
 
+#include "base/lock.h"
 #include "terrdb/ini.h"
 
 #include <fellmap/unstable/database.h>
@@ -12,7 +13,8 @@
 
 struct fell_database {
     const fell_context *ctx;
-    char *folder, *path; /* NULL until it is saved, and in the built-in one. */
+    char *folder, *path;         /* NULL until it is saved, and in the built-in one. */
+    fell_file_lock *writer_lock; /* NULL unless it was opened to be changed. */
     fell_source source;
     GPtrArray *ini;
     fell_ini_section *head; /* [Database] */

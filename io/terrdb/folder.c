@@ -7,11 +7,7 @@
 #include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    MOST_INI_BYTES = 16 << 20,
-    MOST_SECTIONS = 4096,
-};
+#include <unistd.h>
 
 /* In any letter case, as a file from Windows may have it. NULL if there is none. */
 static char *find_ini(const char *path)
@@ -79,12 +75,9 @@ static fell_status read_database(fell_database *database, fell_error *err)
                                          .text = g_strdup((const char *)builtin->bytes),
                                          .size = builtin->size};
     else
-        FELL_TRY(
-            fell_file_read(database->ctx, database->path, MOST_INI_BYTES, &database->source, err));
+        FELL_TRY(fell_file_read(database->ctx, database->path, FELL_MOST_INI_BYTES,
+                                &database->source, err));
     FELL_TRY(fell_ini_parse(source, database->ini, err));
-    if (database->ini->len > MOST_SECTIONS)
-        return FELL_FAIL_AT(err, FELL_ERROR_LIMIT, source, 0,
-                            "a database has fewer than %d sections", MOST_SECTIONS);
     for (guint i = 0; i < database->ini->len && !database->head; i++)
         if (g_ascii_strcasecmp(((fell_ini_section *)database->ini->pdata[i])->name, "Database") ==
             0)
@@ -101,8 +94,8 @@ static fell_status read_database(fell_database *database, fell_error *err)
     return FELL_OK;
 }
 
-fell_status fell_database_open(const fell_context *ctx, const char *path, fell_database **database,
-                               fell_error *err)
+static fell_status open_database(const fell_context *ctx, const char *path, bool to_change,
+                                 fell_database **database, fell_error *err)
 {
     char *ini = is_builtin(path) ? NULL : find_ini(path);
     *database = NULL;
@@ -114,10 +107,26 @@ fell_status fell_database_open(const fell_context *ctx, const char *path, fell_d
     (*database)->path = ini;
     (*database)->folder = ini ? g_path_get_dirname(ini) : NULL;
     (*database)->is_builtin = !ini;
-    const fell_status status = read_database(*database, err);
+    fell_status status =
+        to_change && ini ? fell_file_lock_take(ctx, ini, "database", &(*database)->writer_lock, err)
+                         : FELL_OK;
+    if (status == FELL_OK)
+        status = read_database(*database, err);
     if (status != FELL_OK)
         g_clear_pointer(database, fell_database_close);
     return status;
+}
+
+fell_status fell_database_open(const fell_context *ctx, const char *path, fell_database **database,
+                               fell_error *err)
+{
+    return open_database(ctx, path, false, database, err);
+}
+
+fell_status fell_database_open_to_change(const fell_context *ctx, const char *path,
+                                         fell_database **database, fell_error *err)
+{
+    return open_database(ctx, path, true, database, err);
 }
 
 static void share_image(void *name, void *bytes, void *images)
@@ -149,6 +158,7 @@ void fell_database_close(fell_database *database)
     fell_file_release(&database->source);
     g_ptr_array_unref(database->ini);
     g_hash_table_unref(database->new_images);
+    fell_file_lock_destroy(database->writer_lock);
     g_free(database->folder);
     g_free(database->path);
     g_free(database);
@@ -297,6 +307,9 @@ static fell_status write_ini(const fell_database *database, const char *path, fe
     if (database->source.text)
         g_string_prepend_len(text, database->source.text,
                              (gssize)fell_file_start(&database->source));
+    /* What is saved must open again. */
+    FELL_TRY(fell_ini_check_size(&(fell_source){.name = path, .text = text->str, .size = text->len},
+                                 err));
     return fell_file_write(path, text, err);
 }
 
@@ -320,6 +333,20 @@ static int remove_entry(const char *path, const struct stat *info, int kind, str
 static bool remove_tree(const char *folder)
 {
     return nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0;
+}
+
+static int is_read_only(const char *path, const struct stat *info, int kind, struct FTW *place)
+{
+    (void)kind;
+    (void)place;
+    return S_ISDIR(info->st_mode) && access(path, R_OK | W_OK | X_OK) != 0;
+}
+
+/* Looks first, so that a read-only part does not leave the rest in ruins. Sets errno. */
+static bool can_remove_tree(const char *folder)
+{
+    g_autofree char *parent = g_path_get_dirname(folder);
+    return access(parent, W_OK) == 0 && nftw(folder, is_read_only, 16, FTW_PHYS | FTW_MOUNT) == 0;
 }
 
 static fell_status fill_folder(const fell_database *database, const char *folder, fell_error *err)
@@ -381,5 +408,6 @@ fell_status fell_database_delete(fell_database *database, fell_error *err)
         g_strcmp0(folder, home) == 0 || !folder[1])
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "the current folder, those above it and the home folder are not deleted");
-    return remove_tree(folder) ? FELL_OK : fail_on(folder, "delete", err);
+    return can_remove_tree(folder) && remove_tree(folder) ? FELL_OK
+                                                          : fail_on(folder, "delete", err);
 }

@@ -3,6 +3,11 @@
 #include <ini.h>
 #include <string.h>
 
+enum {
+    MOST_SECTIONS = 4096,
+    MOST_LINES = 1 << 19, /* Each takes some 100 bytes of memory, even if it is empty. */
+};
+
 static void free_line(void *data)
 {
     fell_ini_line *line = data;
@@ -132,12 +137,33 @@ static int take_setting(void *user, const char *section, const char *key, const 
     return 1;
 }
 
+fell_status fell_ini_check_size(const fell_source *source, fell_error *err)
+{
+    size_t sections = 0;
+    size_t lines = 0;
+    if (source->size > FELL_MOST_INI_BYTES)
+        return FELL_FAIL_AT(err, FELL_ERROR_LIMIT, source, 0, "a database has at most %d MiB",
+                            FELL_MOST_INI_BYTES >> 20);
+    for (size_t at = fell_file_start(source); at < source->size;) {
+        const char *line = source->text + at;
+        sections += line[strspn(line, " \t")] == '[';
+        if (sections > MOST_SECTIONS || ++lines > MOST_LINES)
+            return FELL_FAIL_AT(err, FELL_ERROR_LIMIT, source, at,
+                                "a database has at most %d sections and %d lines", MOST_SECTIONS,
+                                MOST_LINES);
+        const size_t length = strcspn(line, "\r\n");
+        at += length + 1 + (strncmp(line + length, "\r\n", 2) == 0);
+    }
+    return FELL_OK;
+}
+
 fell_status fell_ini_parse(const fell_source *source, GPtrArray *ini, fell_error *err)
 {
     const char *end;
     if (!g_utf8_validate_len(source->text, source->size, &end))
         return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source, (size_t)(end - source->text),
                             "the file is not UTF-8; save it as that");
+    FELL_TRY(fell_ini_check_size(source, err));
     ini_reading reading = {source, ini, .at = fell_file_start(source)};
     int faulty = ini_parse_stream(next_line, &reading, take_setting, &reading);
     for (guint i = 0; faulty > 0 && i < ini->len; i++) {

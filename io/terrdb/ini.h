@@ -4,6 +4,8 @@
 
 #include "base/file.h"
 
+#define FELL_MOST_INI_BYTES (16 << 20)
+
 typedef struct fell_ini_line {
     char *text;
     char *key, *value; /* NULL in a comment, a blank line or a section's head. */
@@ -15,6 +17,9 @@ typedef struct fell_ini_section {
     char *name;
     GPtrArray *lines;
 } fell_ini_section;
+
+/* Refuses a text with too many bytes, lines or sections. */
+fell_status fell_ini_check_size(const fell_source *source, fell_error *err);
 
 /* A list of sections, of which the first is nameless. */
 GPtrArray *fell_ini_create(void);

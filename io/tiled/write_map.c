@@ -144,7 +144,8 @@ static fell_status write_tree(exporter *e, json_t *map, bool as_xml, fell_error 
         return FELL_FAIL_MEMORY(err);
     else
         g_string_append_c(g_string_append(text, dumped), '\n');
-    return fell_output_write(e->writing->output, text->str, text->len, err);
+    FELL_TRY(fell_output_write(e->writing->output, text->str, text->len, err));
+    return fell_output_flush(e->writing->output, err);
 }
 
 static fell_status export_map(exporter *e, bool as_xml, fell_error *err)

@@ -1,5 +1,6 @@
 /* The list of terrain that a player has met. The old key is never written, so 1.2 can still read
  * it. */
+#include "base/lock.h"
 #include "wesnoth/eras.h"
 #include "wml/walk.h"
 
@@ -70,6 +71,9 @@ fell_status fell_encountered(const fell_context *ctx, const char *path,
                              const char *const *additions, char ***codes, fell_error *err)
 {
     *codes = NULL;
+    g_autoptr(fell_file_lock) lock = NULL;
+    if (additions && *additions)
+        FELL_TRY(fell_file_lock_take(ctx, path, "file", &lock, err));
     fell_source source;
     FELL_TRY(fell_file_read(ctx, path, MOST_PREFERENCES, &source, err));
     fell_walk found = {0};

@@ -1,13 +1,13 @@
 #include "world/blobs.h"
 
+#include "base/lock.h"
+
 #include <fellmap/unstable/work.h>
 
 #include <errno.h>
-#include <fcntl.h>
 #include <isa-l/crc.h>
 #include <sqlite3.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
@@ -16,9 +16,7 @@
 #define SCHEMA "blobs(id INTEGER PRIMARY KEY, data BLOB NOT NULL);"
 
 enum {
-    WRITER_WAIT_MS = 2000,
     READER_WAIT_MS = 10000,
-    POLL_MS = 10,
     SUM_BYTES = 4,
     COPY_BYTES = 1 << 16,
 };
@@ -34,7 +32,7 @@ enum {
 struct fell_blobs {
     char *name;
     fell_blobs_mode mode;
-    int writer_lock; /* SQLite's own lasts only for a transaction. */
+    fell_file_lock *writer_lock; /* SQLite's own lasts only for a transaction. */
     GMutex lock;
     sqlite3 *db;
     sqlite3_stmt *statements[STATEMENTS];
@@ -100,6 +98,8 @@ static fell_status check(fell_blobs *blobs, int code, fell_error *err)
                           "", err)
                    : fell_blobs_damaged(blobs, sqlite3_errmsg(blobs->db), err);
     default:
+        if (sqlite3_extended_errcode(blobs->db) == SQLITE_READONLY_DIRECTORY)
+            return fail(blobs, FELL_ERROR_IO, "cannot write it: its folder is read-only", "", err);
         return fail(blobs, FELL_ERROR_IO,
                     blobs->mode == FELL_BLOBS_READ ? "cannot read it: " : "cannot write it: ",
                     code == SQLITE_READONLY || !sqlite3_system_errno(blobs->db)
@@ -122,24 +122,6 @@ static fell_status ask(fell_blobs *blobs, const char *sql, int64_t *number, fell
     *number = sqlite3_column_int64(statement, 0);
     sqlite3_finalize(statement);
     return status;
-}
-
-static fell_status take_writer_lock(const fell_context *ctx, fell_blobs *blobs, const char *path,
-                                    fell_error *err)
-{
-    blobs->writer_lock = open(path, O_RDWR | O_CLOEXEC);
-    if (blobs->writer_lock < 0)
-        return fail(blobs, FELL_ERROR_IO, "cannot write it: ", g_strerror(errno), err);
-    for (int waited = 0; flock(blobs->writer_lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-         waited += POLL_MS) {
-        if (fell_context_canceled(ctx))
-            return FELL_FAIL_CANCELED(err);
-        if (waited >= WRITER_WAIT_MS)
-            return fail(blobs, FELL_ERROR_IO, "the world is in use: another program is changing it",
-                        "", err);
-        g_usleep(POLL_MS * G_TIME_SPAN_MILLISECOND);
-    }
-    return FELL_OK;
 }
 
 static fell_status check_identity(fell_blobs *blobs, fell_error *err)
@@ -187,7 +169,7 @@ static fell_status connect_to(const fell_context *ctx, fell_blobs *blobs, const 
         return fail(blobs, FELL_ERROR_IO, "cannot read it: ",
                     access(path, F_OK) ? g_strerror(errno) : "a world must be a regular file", err);
     if (blobs->mode == FELL_BLOBS_WRITE)
-        FELL_TRY(take_writer_lock(ctx, blobs, path, err));
+        FELL_TRY(fell_file_lock_take(ctx, path, "world", &blobs->writer_lock, err));
     /* A name such as ":memory:" or "file:x" means something else to SQLite. */
     g_autofree char *plain = g_strconcat(*path && *path != '/' ? "./" : "", path, NULL);
     /* Even a reader may have to roll back what a crash left. */
@@ -223,7 +205,7 @@ static fell_status connect_to(const fell_context *ctx, fell_blobs *blobs, const 
 fell_status fell_blobs_open(const fell_context *ctx, const char *path, const char *name,
                             fell_blobs_mode mode, fell_blobs **blobs, fell_error *err)
 {
-    *blobs = g_memdup2(&(fell_blobs){g_strdup(name), mode, .writer_lock = -1}, sizeof **blobs);
+    *blobs = g_memdup2(&(fell_blobs){g_strdup(name), .mode = mode}, sizeof **blobs);
     g_mutex_init(&(*blobs)->lock);
     const fell_status status = connect_to(ctx, *blobs, path, err);
     if (status != FELL_OK)
@@ -238,8 +220,7 @@ void fell_blobs_close(fell_blobs *blobs)
     for (int i = 0; i < STATEMENTS; i++)
         sqlite3_finalize(blobs->statements[i]);
     sqlite3_close(blobs->db);
-    if (blobs->writer_lock >= 0)
-        close(blobs->writer_lock);
+    fell_file_lock_destroy(blobs->writer_lock);
     g_mutex_clear(&blobs->lock);
     g_free(blobs->name);
     g_free(blobs);

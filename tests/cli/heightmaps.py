@@ -64,6 +64,11 @@ def read_gray_png(data):
     return unpack(image, width, ">H" if bits == 16 else ">B")
 
 
+def bmp(width, height):
+    """Of 8 bits, with four pixels of index 0 whatever its header says."""
+    return b"BM" + struct.pack("<IIIIiiHH24x", 0, 0, 1078, 40, width, height, 1, 8) + bytes(1028)
+
+
 def tiff(rows, kind="<h", tags=()):
     """One plain strip. Each further tag is (number, text or a list of shorts or of doubles)."""
     order, pixels = kind[0], pack(rows, kind)

@@ -1,15 +1,16 @@
 """What the tests of scripts share."""
 import json
 
-from support import CommandTest
+from support import CommandTest, cap_memory_and_time
 
 LAYER = "map M { overlay T { algo=script; mat=Rock; }; };"
 
 
 class ScriptTest(CommandTest):
-    def run_script(self, script, *more, recipe=LAYER, size="1x1", code=0, name="Landscape.txt"):
+    def run_script(self, script, *more, recipe=LAYER, size="1x1", code=0, name="Landscape.txt", capped=False):
         return self.fellmap("generate", self.write(name, recipe), "--script", self.write("Script.c", script),
-                            "--size", size, "--seed", 1, "-o", "-", *more, code=code)
+                            "--size", size, "--seed", 1, "-o", "-", *more, *["--threads", 2] * capped, code=code,
+                            preexec_fn=cap_memory_and_time if capped else None)
 
     def rock(self, script, *more, **named):
         """Rows that are true where the map is rock."""

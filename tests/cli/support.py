@@ -26,9 +26,15 @@ def need(path):
     return Path(path)
 
 
-def cap_memory():
+def cap_memory(megabytes=1024):
     if not SANITIZED:  # ASan reserves terabytes of address space.
-        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+        resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2)
+
+
+def cap_memory_and_time(megabytes=1024, seconds=5):
+    """Counts the processor's time, which a busy machine does not stretch."""
+    cap_memory(megabytes)
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds * (10 if SANITIZED else 1),) * 2)
 
 
 class CommandTest(unittest.TestCase):

@@ -1,9 +1,18 @@
 """An add-on's graphics rules, over a tiny game of our own."""
+import unittest
+
 from addon_art import (ADDON, BLUE, GREEN, RED, RULES, WHITE, assert_habits, color_at, image, plain, put, rule,
                        write_addon)
-from support import CommandTest, read_png
+from support import SANITIZED, CommandTest, cap_memory_and_time, read_png
+from wesnoth import field, text_of
 
 MAIN = f"{ADDON}/_main.cfg"
+
+
+def square_rule(side, tile):
+    """That tile, on so many hexes each way."""
+    return rule('map="' + "".join("\n" + ", " * (y % 2) + ", ".join("1" * (side // 2)) for y in range(2 * side)) + '"',
+                "pos=1\n" + tile)
 
 
 class AddonArt(CommandTest):
@@ -19,7 +28,8 @@ class AddonArt(CommandTest):
         write_addon(self, RULES)
 
     def render(self, name=f"{ADDON}/a.map", code=0):
-        return self.fellmap("render", name, "--game-data", "game", "-o", "out.png", code=code).err
+        return self.fellmap("render", name, "--game-data", "game", "-o", "out.png", "--threads", 2, code=code,
+                            preexec_fn=cap_memory_and_time).err
 
     def picture(self, *name):
         self.render(*name)
@@ -103,3 +113,25 @@ class AddonArt(CommandTest):
             with self.subTest(message):
                 self.assert_tells(wml, place, message, code=1)
                 self.assertNotIn("out.png", self.files())
+
+    def test_the_size_of_a_rule_is_limited(self):
+        for wml in square_rule(66, "type=Gg"), rule("", "x,y=1001,0"):
+            self.assert_tells(wml, "[terrain_graphics]", "this rule is past the limit of 4096 hexes, at most 1000")
+
+    def test_all_rules_together_are_limited(self):
+        flags = ",".join(f"f{i}" for i in range(1100))
+        self.assert_tells(square_rule(64, f"set_flag={flags}"), "[terrain_graphics]", ".*limit of 4194304", code=1)
+
+    @unittest.skipIf(SANITIZED, "it shows only under a cap on address space")
+    def test_one_rule_cannot_fill_the_memory_with_marks(self):
+        self.write(MAIN, square_rule(64, "set_flag=mine"))
+        self.assertIn("limit of 67108864", self.render(self.write(f"{ADDON}/a.map", text_of(field(400, 400))), code=1))
+
+    def test_the_size_of_a_hex_is_limited(self):
+        self.assertIn("4096 pixels", self.fellmap("render", f"{ADDON}/a.map", "--game-data", "game", "--cell", 4100,
+                                                  "-o", "out.png", code=1, preexec_fn=cap_memory_and_time).err)
+
+    def test_only_the_top_images_of_a_hex_are_drawn(self):
+        for count, shows in (255, True), (256, False):
+            write_addon(self, put(1, 1, "red.png") + put(1, 1, "blue.png~CROP(0,0,72,9)") * count)
+            self.assertEqual(color_at(self.picture(), 1, 1) == RED, shows)

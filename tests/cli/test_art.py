@@ -1,7 +1,7 @@
 """The game style's options and defaults. These need Wesnoth's data, but do not start it."""
 import struct
 
-from support import CommandTest, need, read_png
+from support import CommandTest, cap_memory_and_time, need, read_png
 from wesnoth import DATA, field, text_of
 
 need(DATA / "core/terrain-graphics.cfg")
@@ -78,4 +78,5 @@ class GameStyle(CommandTest):
     def test_refuses_past_its_limit(self):
         self.fellmap("new", "large.fell", "--grid", "hex", "--size", "1100x1100", "--fill", "Gg")
         self.assertIn("limit of 1048576 hexes",
-                      self.fellmap("render", "large.fell", "--style", "game", "-o", "a.png", code=1).err)
+                      self.fellmap("render", "large.fell", "--style", "game", "-o", "a.png", code=1,
+                                   preexec_fn=cap_memory_and_time).err)

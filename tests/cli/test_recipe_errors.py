@@ -1,5 +1,5 @@
 """Bad recipes get a place, a cause and a hint; ordinary ones just work."""
-from support import EXAMPLE, CommandTest, cap_memory
+from support import EXAMPLE, CommandTest, cap_memory_and_time
 
 DOUBLING = "overlay T0 { };\n" + "".join(f"overlay T{i + 1} {{ T{i}; T{i}; }};\n" for i in range(40))
 BORDERS = "map M { " + "overlay { algo=border; a=9; b=9; turbulence=10; " * 60 + "};" * 61
@@ -38,7 +38,7 @@ class Errors(CommandTest):
         for text, place, cause in REFUSED:
             for command in (["check"], ["generate", "--seed", "1", "-o", "out.png"]):
                 with self.subTest(recipe=text[:60], command=command[0]):
-                    done = self.fellmap(*command, self.write("L.txt", text), code=1, preexec_fn=cap_memory)
+                    done = self.fellmap(*command, self.write("L.txt", text), code=1, preexec_fn=cap_memory_and_time)
                     self.assertRegex(done.err, rf"^L\.txt:{place}\d*: error: ")
                     self.assertIn(cause, done.err)
                     self.assertEqual(self.files(), ["L.txt"])
@@ -55,7 +55,7 @@ class Errors(CommandTest):
 
     def test_an_endless_file_is_refused(self):
         for command in (["check"], ["generate", "-o", "a.png"]):
-            self.assertIn("MiB", self.fellmap(*command, "/dev/zero", code=1, preexec_fn=cap_memory).err)
+            self.assertIn("MiB", self.fellmap(*command, "/dev/zero", code=1, preexec_fn=cap_memory_and_time).err)
 
     def test_the_json_report_survives_latin_1(self):
         report = self.report("check", self.write("L.txt", b'map M { /* \xe4" */ foo=1; };'), code=1)

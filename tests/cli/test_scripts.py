@@ -120,7 +120,8 @@ class Results(ScriptTest):
 
 class Errors(ScriptTest):
     def refuse(self, body, place, cause, *more, **named):
-        done = self.run_script("// A test\nfunc ScriptAlgoT(u, v) {\n" + body + "\n}", *more, code=1, **named)
+        done = self.run_script("// A test\nfunc ScriptAlgoT(u, v) {\n" + body + "\n}", *more, code=1,
+                               capped=not more, **named)
         self.assertRegex(done.err, f"Script.c:{place}: error: .*{cause}")
         self.assertEqual(done.out, "")
         return done.err

@@ -7,8 +7,8 @@ import struct
 import xml.etree.ElementTree as ET
 import zlib
 
-from support import ROOT, cap_memory, read_png
-from tiled import PLAIN, TiledTest, csv, layer, layers_of, packed, png, properties, spelled, tag, tmx
+from support import ROOT, cap_memory_and_time, read_png
+from tiled import PLAIN, TiledTest, csv, layer, layers_of, packed, png, properties, spelled, tag, tmx, zstd_run
 
 SAMPLES = ROOT / "tests/data/tiled"
 ODD_NAME = '<a & "b">; ü'
@@ -280,15 +280,11 @@ class Exports(TiledTest):
         self.assertIn("version 2", self.fellmap("info", self.export([[1]], [[0]], version="2"), code=1).err)
 
 
-def zstd_run(blocks):
-    """A frame of that many blocks of 128 KiB of zeros."""
-    return b"\x28\xb5\x2f\xfd\0\x38" + b"\x02\0\x10\0" * (blocks - 1) + b"\x03\0\x10\0"
-
-
 class Faults(TiledTest):
     def refused(self, text, pattern, name="a.tmx"):
         with self.subTest(pattern):
-            self.assertRegex(self.fellmap("info", self.write(name, text), code=1, preexec_fn=cap_memory).err, pattern)
+            done = self.fellmap("info", self.write(name, text), code=1, preexec_fn=cap_memory_and_time)
+            self.assertRegex(done.err, pattern)
 
     def test_the_count_of_cells_must_fit(self):
         for count, word in (3, "few"), (5, "many"):

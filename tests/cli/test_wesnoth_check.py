@@ -1,5 +1,5 @@
 """What `check` finds in maps and in an add-on's terrain."""
-from support import cap_memory
+from support import cap_memory_and_time
 from wesnoth import WesnothTest, field, text_of
 
 TERRAIN = """#textdomain mine
@@ -132,4 +132,4 @@ class AddOns(WesnothTest):
             text = f"#define M0\n{leaf}\n#enddef\n" + "".join(
                 f"#define M{i + 1}\n{{M{i}}}{{M{i}}}\n#enddef\n" for i in range(60))
             self.write("Mine/terrain.cfg", text + "[terrain_type]\n{M60}\n[/terrain_type]")
-            self.assertIn("256 MiB", self.fellmap("check", "Mine", code=1, preexec_fn=cap_memory).err)
+            self.assertIn("256 MiB", self.fellmap("check", "Mine", code=1, preexec_fn=cap_memory_and_time).err)

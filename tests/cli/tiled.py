@@ -34,6 +34,11 @@ def packed(data, compression="zlib"):
     return tag("layer", tag("data", base64.b64encode(data).decode(), encoding="base64", compression=compression))
 
 
+def zstd_run(blocks):
+    """A frame of that many blocks of 128 KiB of zeros."""
+    return b"\x28\xb5\x2f\xfd\0\x38" + b"\x02\0\x10\0" * (blocks - 1) + b"\x03\0\x10\0"
+
+
 def tmx(width, height, *children, **more):
     head = {"orientation": "orthogonal", "width": width, "height": height, "tilewidth": 8, "tileheight": 8, **more}
     return tag("map", *("\n" + child for child in children), **head)

@@ -331,6 +331,33 @@ TEST(the_surface_is_flat_within_each_triangle)
     fell_map_destroy(map);
 }
 
+TEST(a_map_holds_65535_arrangements_of_objects)
+{
+    enum {
+        TILES = 256
+    };
+    const size_t vertices = (size_t)(TILES + 1) * (TILES + 1);
+    g_autoptr(fell_map) map = land_of(g_new0(uint16_t, vertices), TILES + 1, TILES + 1);
+    /* A kind for each column and one for each row make 256 arrangements, and 256 more a row. */
+    for (int32_t i = 0; i < 2 * TILES - 1; i++) {
+        g_autofree char *kind = g_strdup_printf("kind%d", i);
+        const bool is_row = i >= TILES;
+        const fell_order order = {FELL_TOOL_PLACE, .kind = kind, .triangles = is_row ? 1 : 2,
+                                  .area = is_row ? (fell_rect){0, i - TILES, TILES, 1}
+                                                 : (fell_rect){i, 0, 1, TILES}};
+        if (i < 2 * TILES - 2) {
+            carry_out(map, &order);
+            continue;
+        }
+        fell_edit *edit;
+        fell_outcome outcome;
+        fell_error err;
+        assert_int_equal(fell_land_plan(NULL, map, &order, &edit, &outcome, &err),
+                         FELL_ERROR_LIMIT);
+        assert_contains(err.message, "65535 arrangements");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -340,6 +367,7 @@ int main(void)
         cmocka_unit_test(repairs_equal_brute_force),
         cmocka_unit_test(a_greatest_grade_takes_the_cheapest_profile),
         cmocka_unit_test(the_surface_is_flat_within_each_triangle),
+        cmocka_unit_test(a_map_holds_65535_arrangements_of_objects),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,6 +20,9 @@ FELL_API bool fell_path_is_database(const char *path);
 FELL_API fell_database *fell_database_create(const fell_context *ctx);
 FELL_API fell_status fell_database_open(const fell_context *ctx, const char *path,
                                         fell_database **database, fell_error *err);
+/** Also keeps off others who open it this way, until it is saved or closed. */
+FELL_API fell_status fell_database_open_to_change(const fell_context *ctx, const char *path,
+                                                  fell_database **database, fell_error *err);
 /** Has the same folder, unsaved changes and lock, and then goes its own way. */
 FELL_API fell_database *fell_database_copy(const fell_database *original);
 FELL_API void fell_database_close(fell_database *database);

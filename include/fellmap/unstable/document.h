@@ -11,7 +11,8 @@ typedef struct fell_open_options {
     fell_load_options load;
     fell_game *game; /**< Gives the terrain set. May be NULL, and must outlive the document. */
     bool keeps_masks_bare; /**< A mask without a border gets none, though its columns then slide. */
-    fell_access access; /**< For a world. With write access, its map saves each commit by itself. */
+    /** Write access keeps other writers off, and a world's map then saves each commit by itself. */
+    fell_access access;
 } fell_open_options;
 
 FELL_API fell_status fell_document_open(const fell_context *ctx, const char *path,
