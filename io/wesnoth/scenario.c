@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    MOST_COLORED_SIDES = 4096
+    MOST_COLORED_SIDES = 4096,
+    SIDES_THE_GAME_COLORS = 9,
 };
 
 bool fell_scenario_at_rows(const fell_walk *walk)
@@ -204,6 +205,26 @@ GArray *fell_scenario_side_colors(const fell_source *source)
     return colors;
 }
 
+static void append_side(GString *out, int32_t side)
+{
+    g_string_append_printf(
+        out,
+        "\n    [side]\n        side=%d\n        controller=human\n        canrecruit=yes\n"
+        "        team_name=team%d\n        fog=yes\n",
+        side, side);
+    if (side <= SIDES_THE_GAME_COLORS) {
+        g_string_append(out, "    [/side]\n");
+        return;
+    }
+    /* The range gives the main color, the lightest, the darkest and that on the minimap. */
+    const unsigned color = fell_side_color(side) & 0xFFFFFF;
+    g_string_append_printf(
+        out,
+        "        color=side%d\n    [/side]\n    [color_range]\n        id=side%d\n"
+        "        name=\"Side %d\"\n        rgb=%06X,FFFFFF,000000,%06X\n    [/color_range]\n",
+        side, side, side, color, color);
+}
+
 void fell_scenario_append(GString *out, const char *id, const char *name, const fell_view *view,
                           const char *map_line)
 {
@@ -219,10 +240,6 @@ void fell_scenario_append(GString *out, const char *id, const char *name, const 
     for (const fell_location *at = fell_view_locations(view, &count); count > 0; count--, at++)
         last += fell_location_side(at->name) == last + 1;
     for (int32_t side = 1; side <= last; side++)
-        g_string_append_printf(
-            out,
-            "\n    [side]\n        side=%d\n        controller=human\n        canrecruit=yes\n"
-            "        team_name=team%d\n        fog=yes\n    [/side]\n",
-            side, side);
+        append_side(out, side);
     g_string_append(out, "[/multiplayer]\n");
 }

@@ -2,6 +2,7 @@
 import itertools
 import json
 import os
+import re
 import random
 import subprocess
 
@@ -227,6 +228,15 @@ class Render(WesnothTest):
 
 
 class Install(WesnothTest):
+    def test_sides_past_the_games_nine_colors_bring_their_own(self):
+        self.write("many.map", text_of(field(20, 1, **{f"x{side}y1": f"{side} Kh" for side in range(1, 21)})))
+        self.fellmap("install", "many.map", "--addon", "Many", "--user-data", ".")
+        wml = self.read("data/add-ons/Many/scenarios/many.cfg").decode()
+        ranges = dict(re.findall(r"(?s)\[color_range]\s+id=(\w+).*?rgb=(\w{6}),\w{6},\w{6},\w{6}\n", wml))
+        colors = {int(side): ranges[name] for side, name in re.findall(r"side=(\d+)[^[]*color=(\w+)", wml)}
+        self.assertEqual((list(colors), len(set(colors.values()))), (list(range(10, 21)), 11))
+        self.assertEqual(colors[10], "FFF35A")  # The game's gold.
+
     def test_nothing_is_overwritten_unasked(self):
         (self.folder / ".local/share/wesnoth/1.18").mkdir(parents=True)
         home = {**os.environ, "HOME": str(self.folder), "XDG_DATA_HOME": ""}
