@@ -136,7 +136,7 @@ TEST(reading_and_checking)
     const job jobs[] = {
         {clonk, FELL_ENGINE_OPENCLONK, .script = script},
         {clonk, FELL_ENGINE_LEGACYCLONK, .script = NULL},
-        {shapes, FELL_ENGINE_FELLMAP, pure_script, .options.terrain = set},
+        {shapes, FELL_ENGINE_FELLMAP, .script = pure_script, .options.terrain = set},
         {play, FELL_ENGINE_FELLMAP, NULL, .options.terrain = set},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++)
