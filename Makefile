@@ -3,6 +3,7 @@
 .NOTPARALLEL:
 
 PREFIX ?= /usr/local
+FUZZ_SECONDS ?= 300
 CTEST = ctest --output-on-failure --no-tests=error --parallel $(shell getconf _NPROCESSORS_ONLN)
 
 all:
@@ -43,6 +44,12 @@ threads:
 	cmake --preset threads --log-level=WARNING
 	cmake --build build-threads --target fellmap-cli
 	$(CTEST) --test-dir build-threads --tests-regex '^threads/'
+
+fuzz:
+	@tools/install-packages build test lint
+	cmake --preset fuzz --log-level=WARNING
+	cmake --build build-fuzz --target fellmap-cli fellmap-fuzz
+	fuzz/run $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 lint:
 	@tools/install-packages build test lint

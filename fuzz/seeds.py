@@ -59,7 +59,8 @@ def maps(work: Path) -> Seeds:
     for extension, tileset in (("tmx", "tsx"), ("tmj", "tsj")):
         text = convert(small, f"small.{extension}", "--cell", "6")
         own = b"".join(path.read_bytes() for path in work.glob(f"*.{tileset}"))
-        yield "tiled", re.sub(rb"[\w.-]+\.png", b"terr.png", re.sub(rb"[\w.-]+\.ts[xj]", b"terr.tsx", text + SEPARATOR + own))
+        both = re.sub(rb"[\w.-]+\.ts[xj]", b"terr.tsx", text + SEPARATOR + own)
+        yield "tiled", re.sub(rb"[\w.-]+\.png", b"terr.png", both)
     for text in files("tests/data/tiled/*.tmx"):
         yield "tiled", text
     for tileset_text in files("tests/data/tiled/terr.ts?"):
@@ -74,7 +75,8 @@ def bitmaps(work: Path) -> Seeds:
     shutil.copytree(ROOT / "tests/data/scenarios/zoom4", scenario)
     fellmap("generate", scenario, "--size", "7x5", "--seed", "1", "-o", scenario / "Map.bmp", "-o", work / "a.json")
     yield "json", (work / "a.json").read_bytes()
-    parts = [(scenario / name).read_bytes() for name in ("Map.bmp", "Material.ocg/TexMap.txt", "Material.ocg/Earth.ocm")]
+    names = ("Map.bmp", "Material.ocg/TexMap.txt", "Material.ocg/Earth.ocm")
+    parts = [(scenario / name).read_bytes() for name in names]
     yield "bmp", parts[0]
     yield "bmp", SEPARATOR.join(parts + files("tests/data/scenarios/simple_random/Scenario.txt"))
 
@@ -83,7 +85,8 @@ def png(depth: int, color: int, interlace: int, rows: bytes, *extra: tuple[bytes
     chunks = [(b"IHDR", struct.pack(">IIBBBBB", 2, 2, depth, color, 0, 0, interlace)), *extra,
               (b"IDAT", zlib.compress(rows)), (b"IEND", b"")]
     return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data)) for kind, data in chunks)
+        struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        for kind, data in chunks)
 
 
 def tiff(bits: int, kind: int, is_tiled: bool) -> bytes:

@@ -137,7 +137,7 @@ TEST(reading_and_checking)
         {clonk, FELL_ENGINE_OPENCLONK, .script = script},
         {clonk, FELL_ENGINE_LEGACYCLONK, .script = NULL},
         {shapes, FELL_ENGINE_FELLMAP, .script = pure_script, .options.terrain = set},
-        {play, FELL_ENGINE_FELLMAP, NULL, .options.terrain = set},
+        {play, FELL_ENGINE_FELLMAP, .options.terrain = set},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++)
         starve(jobs[i].text, NULL, read_and_check, &jobs[i]);
