@@ -34,6 +34,15 @@ static void on_timer(int number)
     is_late = true;
 }
 
+/* GLib's own handler ends with a breakpoint, after which libFuzzer would not keep the input. */
+static void on_message(const char *domain, GLogLevelFlags level, const char *text, void *user)
+{
+    (void)user;
+    g_printerr("%s: %s\n", domain ? domain : "fellmap", text);
+    if (level & G_LOG_FLAG_FATAL)
+        abort();
+}
+
 static bool canceled(void *user)
 {
     (void)user;
@@ -82,6 +91,7 @@ const fuzz_target *fuzz_start(const char *name)
         &fuzz_pattern, &fuzz_recipe,   &fuzz_script,    &fuzz_terrdb, &fuzz_tiled,
         &fuzz_wesnoth, &fuzz_wml,      &fuzz_world};
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+    g_log_set_default_handler(on_message, NULL);
     folder = g_dir_make_tmp("fellmap-fuzz-XXXXXX", NULL);
     FUZZ_REQUIRE(folder && atexit(remove_folder) == 0);
     paths = g_hash_table_new(g_str_hash, g_str_equal);

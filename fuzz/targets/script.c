@@ -5,7 +5,7 @@
 
 static void run(const fuzz_input *input)
 {
-    static const char text[] = "map { overlay A { algo=script; a=3; b=5; mat=Earth; }; };";
+    static const char text[] = "map M { overlay A { algo=script; a=3; b=5; mat=Earth; }; };";
     fell_script *script;
     if (!fuzz_ok(fell_script_parse(input->ctx, input->parts[0].text, input->parts[0].size,
                                    "Script.c", &script, &fuzz_error)))
