@@ -8,7 +8,9 @@
 fell_lexer fell_lexer_start(const fell_recipe *recipe, size_t start, size_t size)
 {
     const char *text = recipe->text.items + start;
-    return (fell_lexer){recipe, start + fell_bom_size(text, size), .end = start + strlen(text)};
+    const char *nul = size ? memchr(text, '\0', size) : NULL;
+    return (fell_lexer){recipe, start + fell_bom_size(text, size),
+                        .end = start + (nul ? (size_t)(nul - text) : size)};
 }
 
 /* NUL at the end of the text. */
