@@ -339,8 +339,10 @@ static fell_status refuse_as_no_map(const fell_map_text *text, const char *reaso
     fell_error_set(err, FELL_ERROR_INPUT, "this is no map: %s", reason);
     fell_error_locate(err, &(fell_source){text->source->name, text->source->text, text->start},
                       text->start);
-    if (err)
+    if (err) {
         err->source[0] = '\0';
+        err->source_offset = 0;
+    }
     return FELL_ERROR_INPUT;
 }
 
