@@ -8,6 +8,9 @@ enum {
     MOST_LINES = 1 << 19, /* Each takes some 100 bytes of memory, even if it is empty. */
 };
 
+/* All that inih skips at the start of a line. */
+#define INDENT " \t\v\f"
+
 static void free_line(void *data)
 {
     fell_ini_line *line = data;
@@ -81,7 +84,7 @@ static char *next_line(char *buffer, int size, void *stream)
         return NULL;
     const char *start = r->source->text + r->at;
     const size_t length = strcspn(start, "\r\n");
-    const char *word = start + strspn(start, " \t");
+    const char *word = start + strspn(start, INDENT);
     if (*word == '[') {
         g_autofree char *name = g_strndup(word + 1, strcspn(word + 1, "]\r\n"));
         add_section(r->ini, g_strstrip(name));
