@@ -1,4 +1,5 @@
 /* Lays a map's cells out as text: afresh, or into the text that they were read from. */
+#include "wesnoth/eras.h"
 #include "wesnoth/spell.h"
 
 #include <fellmap/unstable/code.h>
@@ -179,13 +180,50 @@ static bool has_same_names(const fell_map_text *text, const fell_speller *s, fel
     return same;
 }
 
-static bool has_same_code(const char *bytes, fell_field field, const char *code)
+/* The reader takes today's codes in an unlayered map too, so a terrain may have two spellings. */
+static bool parse_meaning(const fell_map_text *text, const char *written, size_t length,
+                          fell_code *code)
+{
+    if (text->dialect == FELL_DIALECT_UNLAYERED) {
+        g_autofree char *spelled = g_strndup(written, length);
+        const char *renamed = fell_spelling_now(fell_unlayered_codes, spelled);
+        if (renamed)
+            return fell_code_parse(renamed, strlen(renamed), code);
+    }
+    return fell_code_parse(written, length, code);
+}
+
+static bool has_same_code(const fell_map_text *text, fell_field field, const char *code)
 {
     fell_code old;
     fell_code now;
-    return fell_code_parse(bytes + field.code, field.last - field.code, &old) &&
-           fell_code_parse(code, strlen(code), &now) && old.base == now.base &&
+    return parse_meaning(text, text->source->text + field.code, field.last - field.code, &old) &&
+           parse_meaning(text, code, strlen(code), &now) && old.base == now.base &&
            old.overlay == now.overlay;
+}
+
+/* A campaign's letter may mean what another does, and a repeated start is a plain keep. */
+static bool has_same_letter(const fell_map_text *text, const fell_speller *s, char old,
+                            fell_point cell)
+{
+    const char now = fell_speller_letter(s, cell.x, cell.y);
+    if (old == now || *fell_speller_names(s, cell.x, cell.y))
+        return old == now;
+    if (old >= '1' && old <= '9')
+        return now == 'K' && is_harmless_repeat(text, s, (char[]){old, '\0'}, cell);
+    return old != 'K' && now != 'K' &&
+           g_strcmp0(fell_letter_code(text->letters, old), fell_letter_code(text->letters, now)) ==
+               0;
+}
+
+static void splice_letters(const fell_map_text *text, const fell_speller *s, int32_t y,
+                           GString *out)
+{
+    const char *old = text->source->text + g_array_index(text->rows, fell_row, y).start;
+    for (int32_t x = 0; x < text->columns; x++)
+        g_string_append_c(out, has_same_letter(text, s, old[x], (fell_point){x, y})
+                                   ? old[x]
+                                   : fell_speller_letter(s, x, y));
 }
 
 /* Appends `blanks` of padding, grown or shrunk by `slack`. */
@@ -210,7 +248,7 @@ static void splice_row(const fell_map_text *text, const fell_speller *s, const l
         const char *code = fell_speller_code(s, x, y);
         const bool is_last = field.end == row->end;
         const bool same =
-            has_same_code(bytes, field, code) && has_same_names(text, s, field, (fell_point){x, y});
+            has_same_code(text, field, code) && has_same_names(text, s, field, (fell_point){x, y});
         const size_t had = field.last - field.first;
         const size_t length = same ? had : strlen(names) + strlen(code);
         const ptrdiff_t slack =
@@ -245,7 +283,7 @@ static void rewrite(const fell_map_text *text, const fell_speller *s, GString *o
         if (!same_size)
             append_rows(s, &style, out);
         else if (text->dialect == FELL_DIALECT_LETTERS)
-            append_row(s, &style, (int32_t)y, out);
+            splice_letters(text, s, (int32_t)y, out);
         else
             splice_row(text, s, &style, (int32_t)y, out);
         copied = g_array_index(text->rows, fell_row, same_size ? y : text->rows->len - 1).end;
