@@ -42,6 +42,12 @@ fell_field fell_field_at(const char *bytes, size_t start, size_t row_end)
     return field;
 }
 
+static void drop_quote(fell_error *problem)
+{
+    problem->source[0] = '\0';
+    problem->source_offset = 0;
+}
+
 /* Looks at one line only, so that a thousand messages do not each count all lines. */
 static void locate(const fell_map_text *text, const fell_row *row, size_t offset,
                    fell_error *problem)
@@ -72,7 +78,7 @@ void fell_map_text_locate(const fell_map_text *text, fell_error *problem)
                                                  : field.first,
            problem);
     if (!problem->has_cell)
-        problem->source[0] = '\0';
+        drop_quote(problem);
 }
 
 void fell_map_text_fault(fell_map_text *text, fell_severity severity, const fell_row *row,
@@ -339,10 +345,8 @@ static fell_status refuse_as_no_map(const fell_map_text *text, const char *reaso
     fell_error_set(err, FELL_ERROR_INPUT, "this is no map: %s", reason);
     fell_error_locate(err, &(fell_source){text->source->name, text->source->text, text->start},
                       text->start);
-    if (err) {
-        err->source[0] = '\0';
-        err->source_offset = 0;
-    }
+    if (err)
+        drop_quote(err);
     return FELL_ERROR_INPUT;
 }
 
