@@ -374,7 +374,8 @@ const fell_image_function *fell_image_function_find(const char *name)
 }
 
 fell_status fell_image_function_apply(const fell_image_function *function, char **arguments,
-                                      const fell_image *other, fell_image **image, fell_error *err)
+                                      const fell_image *other, int64_t outer_work,
+                                      fell_image **image, fell_error *err)
 {
     fell_image_call call = {function->name,
                             *image,
@@ -389,9 +390,11 @@ fell_status fell_image_function_apply(const fell_image_function *function, char 
     }
     if (function->prepare && !function->prepare(&call))
         return FELL_OK;
-    if ((int64_t)call.width * call.height > MOST_PIXELS)
-        return FELL_FAIL(err, FELL_ERROR_LIMIT, "~%s gives an image past the limit of %d pixels",
-                         function->name, MOST_PIXELS);
+    const int64_t work =
+        (*image)->work + (other ? other->work : 0) + (int64_t)call.width * call.height;
+    if (outer_work + work > MOST_PIXELS)
+        return FELL_FAIL(err, FELL_ERROR_LIMIT,
+                         "its functions go past the limit of %d pixels in all", MOST_PIXELS);
     uint32_t *pixels = g_new(uint32_t, (size_t)call.width * (size_t)call.height);
     uint32_t *to = pixels;
     for (int32_t y = 0; y < call.height; y++)
@@ -399,5 +402,6 @@ fell_status fell_image_function_apply(const fell_image_function *function, char 
             *to++ = function->pixel(&call, x, y);
     fell_image_release(*image);
     *image = fell_image_wrap(call.width, call.height, pixels);
+    (*image)->work = work;
     return FELL_OK;
 }

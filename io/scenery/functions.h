@@ -26,8 +26,9 @@ typedef struct fell_image_function {
 /* NULL if there is none. */
 const fell_image_function *fell_image_function_find(const char *name);
 
-/* Swaps `image` for the result. */
+/* Swaps `image` for the result. `outer_work` is that of the images that wait for this one. */
 fell_status fell_image_function_apply(const fell_image_function *function, char **arguments,
-                                      const fell_image *other, fell_image **image, fell_error *err);
+                                      const fell_image *other, int64_t outer_work,
+                                      fell_image **image, fell_error *err);
 
 #endif

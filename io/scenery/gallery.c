@@ -30,6 +30,7 @@ fell_image *fell_image_wrap(int32_t width, int32_t height, uint32_t *pixels)
     image->width = width;
     image->height = height;
     image->pixels = pixels;
+    image->work = 0;
     return image;
 }
 
@@ -212,9 +213,12 @@ static fell_status decode(const char *file, fell_image **image, fell_error *err)
     return status;
 }
 
+static fell_status get_image(fell_gallery *gallery, const char *path, int64_t outer_work,
+                             fell_image **image, fell_error *err);
+
 /* Like the game, this passes over a function that it cannot apply. */
-static fell_status apply_functions(fell_gallery *gallery, const char *path, fell_image **image,
-                                   fell_error *err)
+static fell_status apply_functions(fell_gallery *gallery, const char *path, int64_t outer_work,
+                                   fell_image **image, fell_error *err)
 {
     for (;;) {
         g_autofree char *name = NULL;
@@ -226,14 +230,14 @@ static fell_status apply_functions(fell_gallery *gallery, const char *path, fell
         if (find_function(gallery, name, &arguments, &function, NULL) != FELL_OK)
             continue;
         if (function->operand == FELL_TAKES_IMAGE)
-            FELL_TRY(fell_gallery_image(gallery, arguments[0], &other, err));
+            FELL_TRY(get_image(gallery, arguments[0], outer_work + (*image)->work, &other, err));
         if (other || function->operand != FELL_TAKES_IMAGE)
-            FELL_TRY(fell_image_function_apply(function, arguments, other, image, err));
+            FELL_TRY(fell_image_function_apply(function, arguments, other, outer_work, image, err));
     }
 }
 
-static fell_status make_image(fell_gallery *gallery, const char *path, fell_image **image,
-                              fell_error *err)
+static fell_status make_image(fell_gallery *gallery, const char *path, int64_t outer_work,
+                              fell_image **image, fell_error *err)
 {
     const char *file = find_file(gallery, path);
     if (!file)
@@ -242,14 +246,14 @@ static fell_status make_image(fell_gallery *gallery, const char *path, fell_imag
         return decode(file, image, err);
     g_autofree char *plain = g_strndup(path, strcspn(path, "~"));
     FELL_TRY(fell_gallery_image(gallery, plain, image, err));
-    const fell_status status = apply_functions(gallery, path, image, err);
+    const fell_status status = apply_functions(gallery, path, outer_work, image, err);
     if (status != FELL_OK)
         g_clear_pointer(image, fell_image_release);
     return status;
 }
 
-fell_status fell_gallery_image(fell_gallery *gallery, const char *path, fell_image **image,
-                               fell_error *err)
+static fell_status get_image(fell_gallery *gallery, const char *path, int64_t outer_work,
+                             fell_image **image, fell_error *err)
 {
     g_mutex_lock(&gallery->lock);
     fell_image *known = g_hash_table_lookup(gallery->images, path);
@@ -257,7 +261,7 @@ fell_status fell_gallery_image(fell_gallery *gallery, const char *path, fell_ima
     g_mutex_unlock(&gallery->lock);
     if (known)
         return FELL_OK;
-    FELL_TRY(make_image(gallery, path, image, err));
+    FELL_TRY(make_image(gallery, path, outer_work, image, err));
     if (!*image)
         return FELL_OK;
     g_mutex_lock(&gallery->lock);
@@ -269,4 +273,10 @@ fell_status fell_gallery_image(fell_gallery *gallery, const char *path, fell_ima
     g_hash_table_replace(gallery->images, g_strdup(path), g_atomic_rc_box_acquire(*image));
     g_mutex_unlock(&gallery->lock);
     return FELL_OK;
+}
+
+fell_status fell_gallery_image(fell_gallery *gallery, const char *path, fell_image **image,
+                               fell_error *err)
+{
+    return get_image(gallery, path, 0, image, err);
 }

@@ -22,6 +22,7 @@ typedef struct fell_cut {
 typedef struct fell_image {
     int32_t width, height;
     uint32_t *pixels;
+    int64_t work; /* The pixels that functions gave on the way to it. */
 } fell_image;
 
 /* Takes the pixels. */

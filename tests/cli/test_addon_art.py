@@ -109,6 +109,7 @@ class AddonArt(CommandTest):
             ("\n{BASE}\n", "{", "macro 'BASE' takes 1 argument"),
             (put(1, 1, "text.png"), "text", "terrain/text.png: "),
             (put(1, 1, "red.png~SCALE(9999,9999)"), "~", ".*past the limit"),
+            (put(1, 1, "red.png~GS()~BLIT(terrain/red.png~CROP(0,0,4096,4096))"), "~", ".*past the limit"),
         ]:
             with self.subTest(message):
                 self.assert_tells(wml, place, message, code=1)
