@@ -24,19 +24,24 @@ static void draw(const fell_context *ctx, const fell_art *art, fell_map *map)
     fuzz_draw(ctx, fell_map_view(map), &options);
     fell_edit *edit;
     FUZZ_REQUIRE(fell_edit_begin(map, NULL, &edit, NULL) == FELL_OK);
-    fuzz_ok(fell_edit_fill(edit, FELL_PLANE_TERRAIN, (fell_rect){1, 1, 2, 1}, 0, &fuzz_error));
-    const fell_point *changes;
-    size_t count;
-    fuzz_ok(fell_scenery_update(ctx, scenery, fell_edit_view(edit), &changes, &count, &fuzz_error));
+    /* The scenery is revised for one hex, and made afresh for more. */
+    static const fell_rect areas[] = {{1, 1, 1, 1}, {2, 1, 2, 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(areas); i++) {
+        fuzz_ok(fell_edit_fill(edit, FELL_PLANE_TERRAIN, areas[i], 0, &fuzz_error));
+        const fell_point *changes;
+        size_t count;
+        fuzz_ok(
+            fell_scenery_update(ctx, scenery, fell_edit_view(edit), &changes, &count, &fuzz_error));
+    }
     fell_edit_abort(edit);
     fell_scenery_destroy(scenery);
 }
 
 static void run(const fuzz_input *input)
 {
-    static fell_map *map;
-    if (!map) {
-        map = make_map();
+    static const char *data;
+    if (!data) {
+        data = fuzz_path("game/data");
         fuzz_write("game/data/core/terrain.cfg", fuzz_text(""));
         fuzz_write("game/data/core/terrain-graphics/a.cfg", fuzz_text(""));
         fuzz_write_image("game/data/core/images/terrain/a.png", 72, 72);
@@ -50,11 +55,14 @@ static void run(const fuzz_input *input)
                       input->parts[1]);
     const char *main_file = is_core ? NULL : fuzz_write("add-ons/A/_main.cfg", input->parts[0]);
     fell_game *game;
-    const fell_game_desc desc = {.data = fuzz_path("game/data")};
+    const fell_game_desc desc = {.data = data};
     FUZZ_REQUIRE(fell_game_create(input->ctx, &desc, &game, NULL) == FELL_OK);
     const fell_art *art;
-    if (fuzz_ok(fell_game_art(game, main_file, main_file, &art, &fuzz_error)))
+    if (fuzz_ok(fell_game_art(game, main_file, main_file, &art, &fuzz_error))) {
+        fell_map *map = make_map();
         draw(input->ctx, art, map);
+        fell_map_destroy(map);
+    }
     fell_game_destroy(game);
     fuzz_vacant_path("game/data/core/more/b.cfg");
 }
