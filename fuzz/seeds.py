@@ -113,6 +113,8 @@ def land(work: Path) -> Seeds:
     fellmap("new", world, "--size", "128x128", "--height", "33")
     fellmap("land", world, "lower", "--at", "0,9", "--radius", "3", "--by", "5")
     fellmap("land", world, "route", "road", "--at", "7,2", "--at", "12,7")
+    fellmap("land", world, "place", "tree", "--at", "9,9")
+    fellmap("land", world, "spring", "--at", "5,10")
     yield "world", with_small_pages(world)
     old = work / "old.fell"
     old.write_bytes(gzip.decompress(files("tests/data/worlds/*.gz")[0]))

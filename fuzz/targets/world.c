@@ -23,6 +23,8 @@ static void read_records(const fell_context *ctx, const fell_map *map)
     if (fuzz_ok(fell_world_terrain(ctx, view, has_sheets, &terrain, &fuzz_error)) && terrain)
         fuzz_use_terrain(terrain);
     fuzz_look_at(ctx, view, terrain);
+    fuzz_draw(ctx, view,
+              &(fell_render_options){.cell = 4, .relief = {.locks = true, .mesh = true}});
     fell_terrain_set_destroy(terrain);
     fell_sea sea;
     fuzz_ok(fell_view_sea(view, &sea, &fuzz_error));
@@ -46,12 +48,16 @@ static void travel(const fell_context *ctx, fell_map *map)
 
 static void change(const fell_context *ctx, fell_map *map)
 {
-    const fell_order order = {FELL_TOOL_RAISE, .area = {8, 8, 2, 2}, .amount = 30,
-                              .overrides_locks = true};
+    /* The seeds have a road, a tree and a spring here. */
+    static const fell_order orders[] = {
+        {FELL_TOOL_RAISE, .area = {6, 8, 4, 3}, .amount = 30, .overrides_locks = true},
+        {FELL_TOOL_REMOVE, .area = {9, 4, 1, 6}},
+    };
     fell_edit *edit;
     fell_outcome outcome;
-    if (fuzz_ok(fell_land_plan(ctx, map, &order, &edit, &outcome, &fuzz_error)))
-        fell_edit_abort(edit);
+    for (size_t i = 0; i < G_N_ELEMENTS(orders); i++)
+        if (fuzz_ok(fell_land_plan(ctx, map, &orders[i], &edit, &outcome, &fuzz_error)))
+            fell_edit_abort(edit);
     FUZZ_REQUIRE(fell_edit_begin(map, NULL, &edit, NULL) == FELL_OK);
     fuzz_ok(fell_edit_fill(edit, FELL_PLANE_TERRAIN, (fell_rect){0, 0, 1, 1}, 0, &fuzz_error));
     fuzz_ok(fell_edit_set_location(edit, "1", &(fell_point){0, 0}, &fuzz_error));
