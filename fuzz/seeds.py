@@ -114,6 +114,7 @@ def land(work: Path) -> Seeds:
     fellmap("land", world, "lower", "--at", "0,9", "--radius", "3", "--by", "5")
     fellmap("land", world, "route", "road", "--at", "7,2", "--at", "12,7")
     fellmap("land", world, "place", "tree", "--at", "9,9")
+    yield "world", with_small_pages(world)
     fellmap("land", world, "spring", "--at", "5,10")
     yield "world", with_small_pages(world)
     old = work / "old.fell"
