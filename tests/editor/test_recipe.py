@@ -194,6 +194,31 @@ class RecipeTest(EditorTest):
         editor.gone("Edit as Map")
         self.assertEqual(self.read("real.txt"), marked + b"\n")
 
+    def test_text_survives_a_crash(self):
+        copies = self.folder / "home/.local/state/fellmap/recovery"
+        editor = self.start(self.write("a.recipe", "map M { };"))
+        editor.type("/*a*/")
+        editor.key("ctrl+shift+n", "ctrl+a")
+        editor.type("/*b*/")
+        editor.until(lambda: len(list(copies.glob("*.ini"))) == 2
+                     and sorted(c.read_text() for c in copies.glob("*.recipe")) == ["/*a*/map M { };", "/*b*/"])
+        editor.kill()
+        self.assertEqual(self.read("a.recipe"), b"map M { };")
+
+        editor = self.start(self.write("a.recipe", "map Other { };"))
+        editor.click("Recover")
+        editor.key("alt+Home")
+        editor.find("Never saved")
+        self.assertEqual(len(editor.all("Recover", type="GtkLabel")), 1)
+        editor.click("Recover")
+        self.assertEqual(self.text(editor), "/*b*/")
+        editor.key("ctrl+w")
+        editor.click("Discard")
+        editor.key("ctrl+s")
+        editor.click("Replace")
+        self.assertEqual(self.read("a.recipe"), b"/*a*/map M { };")
+        self.assertEqual(list(copies.iterdir()), [])
+
     def test_what_cannot_be_opened_is_named(self):
         editor = self.start(self.write("wide.recipe", "map M { };".encode("utf-16")))
         editor.says("UTF-16")

@@ -209,9 +209,8 @@ static void show_state(desk *d)
         d->has_note = is_unsaved;
     }
     if (is_unsaved && !page_is_unsaved(d->page) && (error || d->draft.copy_failure.status)) {
-        g_autofree char *text =
-            g_strdup_printf("Unsaved work cannot be recovered after a crash: %s",
-                            error ? error->message : d->draft.copy_failure.message);
+        g_autofree char *text = g_strdup_printf(
+            RECOVERY_FAILURE "%s", error ? error->message : d->draft.copy_failure.message);
         page_banner(d->page, "recovery", text, NULL);
     }
     page_set_unsaved(d->page, is_unsaved);

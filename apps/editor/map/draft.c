@@ -105,7 +105,7 @@ bool draft_lacks_copy(const draft *d)
 
 fell_status draft_make_copy(const fell_context *ctx, draft *d, fell_error *err)
 {
-    g_autofree char *copy = recovery_new_path();
+    g_autofree char *copy = recovery_new_path(RECOVERY_MAP);
     fell_status status = d->is_world ? fell_world_clone(ctx, d->map, copy, err)
                                      : fell_view_save(ctx, fell_map_view(d->map), copy, NULL, err);
     if (status == FELL_OK)

@@ -208,14 +208,7 @@ static void recover(void *data)
 /* Whoever opens the file directly never sees the start page's offer. */
 static void offer_lost_work(map_page *m)
 {
-    const char *path = m->desk.draft.origin.path;
-    g_auto(GStrv) copies = recovery_list();
-    for (char **copy = copies; path && *copy && !m->lost_work; copy++) {
-        origin o;
-        if (recovery_read(*copy, &o) && o.path && fell_path_is_same_file(o.path, path))
-            m->lost_work = g_strdup(*copy);
-        origin_clear(&o);
-    }
+    m->lost_work = recovery_find(m->desk.draft.origin.path, RECOVERY_MAP);
     if (m->lost_work)
         page_banner(m->desk.page, "lost", "A crash left unsaved work on this map.", "recover");
 }

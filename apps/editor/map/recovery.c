@@ -33,12 +33,12 @@ static char *folder_path(void)
     return g_build_filename(g_get_user_state_dir(), "fellmap", "recovery", NULL);
 }
 
-char *recovery_new_path(void)
+char *recovery_new_path(const char *extension)
 {
     g_autofree char *folder = folder_path();
     g_autofree char *name = g_uuid_string_random();
     g_mkdir_with_parents(folder, 0700);
-    return g_strconcat(folder, G_DIR_SEPARATOR_S, name, ".fell", NULL);
+    return g_strconcat(folder, G_DIR_SEPARATOR_S, name, extension, NULL);
 }
 
 static char *note_of(const char *copy)
@@ -94,13 +94,26 @@ void recovery_discard(const char *copy)
 }
 
 /* The writer of a world holds this lock for as long as it has it open. */
-static bool is_in_use(const char *copy)
+static int open_locked(const char *copy, int how)
 {
     const int file = g_open(copy, O_RDONLY | O_CLOEXEC, 0);
-    const bool is_locked = file < 0 || flock(file, LOCK_SH | LOCK_NB) != 0;
+    if (file < 0 || flock(file, how | LOCK_NB) == 0)
+        return file;
+    g_close(file, NULL);
+    return -1;
+}
+
+int recovery_lock(const char *copy)
+{
+    return open_locked(copy, LOCK_EX);
+}
+
+static bool is_in_use(const char *copy)
+{
+    const int file = open_locked(copy, LOCK_SH);
     if (file >= 0)
         g_close(file, NULL);
-    return is_locked;
+    return file < 0;
 }
 
 GStrv recovery_list(void)
@@ -112,7 +125,9 @@ GStrv recovery_list(void)
         g_autofree char *copy = g_build_filename(folder, name, NULL);
         g_autofree char *note = note_of(copy);
         GStatBuf info;
-        if (!g_str_has_suffix(name, ".fell") || is_in_use(copy) || g_stat(copy, &info) != 0)
+        const bool is_copy =
+            g_str_has_suffix(name, RECOVERY_MAP) || g_str_has_suffix(name, RECOVERY_RECIPE);
+        if (!is_copy || is_in_use(copy) || g_stat(copy, &info) != 0)
             continue;
         if (g_file_test(note, G_FILE_TEST_EXISTS))
             g_strv_builder_add(list, copy);
@@ -120,4 +135,18 @@ GStrv recovery_list(void)
             recovery_discard(copy);
     }
     return g_strv_builder_end(list);
+}
+
+char *recovery_find(const char *path, const char *extension)
+{
+    g_auto(GStrv) copies = recovery_list();
+    char *found = NULL;
+    for (char **copy = copies; path && *copy && !found; copy++) {
+        origin o;
+        if (recovery_read(*copy, &o) && g_str_has_suffix(*copy, extension) && o.path &&
+            fell_path_is_same_file(o.path, path))
+            found = g_strdup(*copy);
+        origin_clear(&o);
+    }
+    return found;
 }

@@ -1,12 +1,17 @@
 /*
  * Working copies. A map is edited in a world file of its own in the user's state folder, so every
  * step is on disk as it is made and the original stays as it is. While there is unsaved work, a
- * note beside the copy says what it is a copy of.
+ * note beside the copy says what it is a copy of. A recipe's working copy is its text.
  */
 #ifndef EDITOR_MAP_RECOVERY_H
 #define EDITOR_MAP_RECOVERY_H
 
 #include "base/library.h"
+
+/* The extensions of the two kinds. */
+#define RECOVERY_MAP ".fell"
+#define RECOVERY_RECIPE ".recipe"
+#define RECOVERY_FAILURE "Unsaved work cannot be recovered after a crash: "
 
 typedef struct origin {
     char *path;    /* NULL for a map that was never saved. */
@@ -20,7 +25,9 @@ void origin_clear(origin *o);
 char *file_stamp(const char *path);
 
 /* A path for a new working copy. */
-char *recovery_new_path(void);
+char *recovery_new_path(const char *extension);
+/* Marks a copy as open until the returned file is closed. -1 if it is gone or open already. */
+int recovery_lock(const char *copy);
 /* Writes the note, or with NULL removes it. */
 bool recovery_note(const char *copy, const origin *o, GError **error);
 /* Clear `o` whatever the outcome. */
@@ -29,5 +36,7 @@ void recovery_discard(const char *copy);
 
 /* The copies with unsaved work that no editor has open. Those without any are removed. */
 GStrv recovery_list(void);
+/* The one of those that is a copy of `path`, or NULL. `path` may be NULL. */
+char *recovery_find(const char *path, const char *extension);
 
 #endif

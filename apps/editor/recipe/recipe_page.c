@@ -17,7 +17,8 @@ enum {
 
 typedef struct recipe_page {
     EditorPage *page;
-    char *asked; /* The path to open. */
+    char *asked;       /* The path to open. */
+    bool is_recovered; /* That is a working copy. */
     recipe_draft draft;
     text_pane text;
     controls controls;
@@ -188,8 +189,9 @@ static void start(void *data)
 {
     recipe_page *r = data;
     fell_error err;
-    if (storage_open(r->storage, r->asked, &err) != FELL_OK) {
-        g_autofree char *name = g_filename_display_basename(r->asked);
+    if ((r->is_recovered ? storage_recover : storage_open)(r->storage, r->asked, &err) != FELL_OK) {
+        g_autofree char *name =
+            r->is_recovered ? g_strdup(page_name(r->page)) : g_filename_display_basename(r->asked);
         g_autofree char *heading = g_strdup_printf("Cannot Open “%s”", name);
         dialog_error(GTK_WIDGET(r->page), heading, &err);
         page_dismiss(r->page);
@@ -229,12 +231,13 @@ static void listen_to_text(recipe_page *r)
     follow_history(r);
 }
 
-EditorPage *recipe_page_new(const char *path)
+static EditorPage *page_for(const char *path, bool is_recovered)
 {
     static const page_kind kind = {"text-x-generic-symbolic", start, stop, destroy};
     recipe_page *r = g_new(recipe_page, 1);
     *r = (recipe_page){page_new(&kind, r),
                        g_strdup(path),
+                       is_recovered,
                        {g_strdup(""), .seed = 1},
                        .controls = {&r->draft, follow_seed, refresh, .data = r}};
     commands *set = page_commands(r->page);
@@ -252,6 +255,16 @@ EditorPage *recipe_page_new(const char *path)
     listen_to_text(r);
     page_set_content(r->page, content_new(r, fields), r->text.view);
     return r->page;
+}
+
+EditorPage *recipe_page_new(const char *path)
+{
+    return page_for(path, false);
+}
+
+EditorPage *recipe_page_recover(const char *copy)
+{
+    return page_for(copy, true);
 }
 
 bool recipe_page_opens(const char *path)

@@ -8,5 +8,7 @@
 bool recipe_page_opens(const char *path);
 /* `path` may also be the name of a built-in recipe, or NULL for a new one. */
 EditorPage *recipe_page_new(const char *path);
+/* Goes on with a working copy from recovery_list. */
+EditorPage *recipe_page_recover(const char *copy);
 
 #endif

@@ -1,6 +1,8 @@
 #include "recipe/storage.h"
 
 #include "base/dialogs.h"
+#include "map/recovery.h"
+#include "recipe/backup.h"
 #include "recipe/text_file.h"
 #include "recipe/watch.h"
 
@@ -20,6 +22,8 @@ struct storage {
     text_manner manner;
     char *target; /* Of the save that is under way. */
     watch *watch;
+    backup *backup;
+    char *lost_work; /* The working copy that is on offer. */
 };
 
 static void replace(char **old, char *text)
@@ -51,6 +55,7 @@ char *storage_find_landscape(const char *folder)
 void storage_follow_text(const storage *s)
 {
     page_set_unsaved(s->page, g_strcmp0(s->draft->text, s->saved_text) != 0);
+    backup_follow(s->backup);
 }
 
 static void agree_with_disk(storage *s, const char *text)
@@ -87,6 +92,7 @@ static void use_scenario(void *data)
     storage *s = data;
     replace(&s->draft->scenario, g_path_get_dirname(s->draft->file));
     page_set_file(s->page, s->draft->scenario, NULL);
+    backup_follow(s->backup);
     offer_scenario(s);
     s->moved(s->data);
 }
@@ -99,15 +105,8 @@ static void put_cursor(GtkTextBuffer *buffer, int offset)
 }
 
 /* As one step, so that undoing brings back what was typed. */
-static void reload(void *data)
+static void put_text(const storage *s, const char *text)
 {
-    storage *s = data;
-    g_autofree char *text = NULL;
-    fell_error err;
-    if (text_file_read(s->draft->file, &text, &s->manner, &err) != FELL_OK) {
-        dialog_error(GTK_WIDGET(s->page), "Cannot Reload the Recipe", &err);
-        return;
-    }
     int cursor;
     g_object_get(s->buffer, "cursor-position", &cursor, NULL);
     GtkTextIter start;
@@ -118,7 +117,41 @@ static void reload(void *data)
     gtk_text_buffer_insert(s->buffer, &start, text, -1);
     gtk_text_buffer_end_user_action(s->buffer);
     put_cursor(s->buffer, cursor);
+}
+
+static void reload(void *data)
+{
+    storage *s = data;
+    g_autofree char *text = NULL;
+    fell_error err;
+    if (text_file_read(s->draft->file, &text, &s->manner, &err) != FELL_OK) {
+        dialog_error(GTK_WIDGET(s->page), "Cannot Reload the Recipe", &err);
+        return;
+    }
+    put_text(s, text);
     agree_with_disk(s, text);
+}
+
+static fell_status take_lost_work(storage *s, const char *copy, fell_error *err)
+{
+    page_banner(s->page, "lost", NULL, NULL);
+    g_autofree char *text = NULL;
+    FELL_TRY(backup_take(s->backup, copy, &text, err));
+    origin o;
+    recovery_read(copy, &o);
+    if (page_path(s->page))
+        watch_backdate(s->watch, o.stamp);
+    origin_clear(&o);
+    put_text(s, text);
+    return FELL_OK;
+}
+
+static void recover(void *data)
+{
+    storage *s = data;
+    fell_error err;
+    if (s->lost_work && take_lost_work(s, s->lost_work, &err) != FELL_OK)
+        dialog_error(GTK_WIDGET(s->page), "Cannot Recover the Recipe", &err);
 }
 
 static char *example_text(void)
@@ -155,7 +188,7 @@ static fell_status open_path(storage *s, const char *path, char **text, fell_err
     return text_file_read(path, text, &s->manner, err);
 }
 
-fell_status storage_open(storage *s, const char *path, fell_error *err)
+static fell_status open_text(storage *s, const char *path, fell_error *err)
 {
     recipe_draft *d = s->draft;
     g_autofree char *text = NULL;
@@ -177,6 +210,31 @@ fell_status storage_open(storage *s, const char *path, fell_error *err)
     agree_with_disk(s, text);
     offer_scenario(s);
     return FELL_OK;
+}
+
+fell_status storage_open(storage *s, const char *path, fell_error *err)
+{
+    FELL_TRY(open_text(s, path, err));
+    /* Whoever opens the file directly never sees the start page's offer. */
+    s->lost_work = recovery_find(page_path(s->page), RECOVERY_RECIPE);
+    if (s->lost_work)
+        page_banner(s->page, "lost", "A crash left unsaved work on this recipe.", "recover");
+    return FELL_OK;
+}
+
+fell_status storage_recover(storage *s, const char *copy, fell_error *err)
+{
+    origin o;
+    recovery_read(copy, &o);
+    /* The work may outlive its file, and then is as if never saved. */
+    if (!o.path || !g_file_test(o.path, G_FILE_TEST_EXISTS) ||
+        open_text(s, o.path, err) != FELL_OK) {
+        g_clear_pointer(&s->draft->scenario, g_free);
+        replace(&s->draft->file, g_strdup(o.name ? o.name : "Recovered.recipe"));
+        page_set_file(s->page, NULL, s->draft->file);
+    }
+    origin_clear(&o);
+    return take_lost_work(s, copy, err);
 }
 
 static void write_target(storage *s, text_manner manner)
@@ -258,18 +316,22 @@ storage *storage_create(EditorPage *page, GtkTextBuffer *buffer, recipe_draft *d
         {"save", "Save", "<Control>s", .run = save},
         {"save-as", "Save As…", "<Control><Shift>s", .run = save_as},
         {"reload", "Reload", .run = reload},
+        {"recover", "Recover", .run = recover},
         {"use-scenario", "Use the Scenario", .run = use_scenario},
         {0},
     };
     storage *s = g_new(storage, 1);
     *s = (storage){page, buffer, d, moved, data, .watch = watch_create(page, lose_file, s)};
+    s->backup = backup_create(page, d, s->watch);
     commands_add(page_commands(page), "File", table, s);
     return s;
 }
 
 void storage_destroy(storage *s)
 {
+    backup_destroy(s->backup);
     watch_destroy(s->watch);
+    g_free(s->lost_work);
     g_free(s->saved_text);
     g_free(s->target);
     g_free(s);

@@ -1,4 +1,4 @@
-/* A recipe's file: opening, saving, and changes that others make to it. */
+/* A recipe's file: opening, saving, recovering, and changes that others make to it. */
 #ifndef EDITOR_RECIPE_STORAGE_H
 #define EDITOR_RECIPE_STORAGE_H
 
@@ -17,6 +17,8 @@ void storage_destroy(storage *s);
 
 /* Takes a path as recipe_page_new does. */
 fell_status storage_open(storage *s, const char *path, fell_error *err);
+/* In place of that: opens what a working copy is of, and gives it the copy's text. */
+fell_status storage_recover(storage *s, const char *copy, fell_error *err);
 /* Tells the page whether the draft's text is the saved one. */
 void storage_follow_text(const storage *s);
 

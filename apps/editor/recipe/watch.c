@@ -63,6 +63,19 @@ void watch_agree(watch *w, const char *path)
     page_banner(w->page, "changed", NULL, NULL);
 }
 
+const char *watch_stamp(const watch *w)
+{
+    return w->agreed;
+}
+
+void watch_backdate(watch *w, const char *stamp)
+{
+    g_free(w->agreed);
+    g_free(w->noticed);
+    w->agreed = g_strdup(stamp);
+    w->noticed = g_strdup(stamp);
+}
+
 void watch_ask_to_replace(const watch *w, void (*answered)(void *data, answer a), void *data)
 {
     g_autofree char *stamp = w->path ? file_stamp(w->path) : NULL;

@@ -13,6 +13,10 @@ void watch_destroy(watch *w);
 
 /* After the page has read or written the file. `path` is NULL for a page that has none. */
 void watch_agree(watch *w, const char *path);
+/* What file_stamp said then, which may be NULL. */
+const char *watch_stamp(const watch *w);
+/* For work that began when the file had that stamp. */
+void watch_backdate(watch *w, const char *stamp);
 /* Unless the file has changed, the answer is ANSWER_ACCEPT, at once and without a question. */
 void watch_ask_to_replace(const watch *w, void (*answered)(void *data, answer a), void *data);
 

@@ -95,7 +95,9 @@ static void open_recent(GtkWidget *row, start_page *s)
 
 static void recover(GtkWidget *button, start_page *s)
 {
-    window_add(s->window, map_page_recover(path_of(button)));
+    const char *copy = path_of(button);
+    window_add(s->window, g_str_has_suffix(copy, RECOVERY_RECIPE) ? recipe_page_recover(copy)
+                                                                  : map_page_recover(copy));
 }
 
 static void refresh(start_page *s);
