@@ -86,6 +86,13 @@ class Land(EditorTest):
         editor.click("At most")
         editor.click("Exactly")
         editor.fill("Grade %", 0.5)
+        # A route that was begun before a resize is dropped.
+        editor.drag((20, 20))
+        editor.key("ctrl+r")
+        editor.fill("Left", 10)
+        editor.says("From 128×128 to 138×128")
+        editor.click("Resize", type="GtkLabel")
+        editor.key("ctrl+z")
         editor.drag((40, 80), (70, 80), holding="shift")
         editor.drag((90, 100))
         price = self.land("route track --at 40,80 --at 70,80 --at 90,100 --grade 0.5")["price"]

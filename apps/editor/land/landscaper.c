@@ -368,8 +368,11 @@ static void follow_desk(void *data, desk_event event)
 {
     landscaper *l = data;
     l->steps += event == DESK_STEP;
-    if (event != DESK_RESTYLED)
-        show(l, NULL);
+    if (event == DESK_RESTYLED)
+        return;
+    /* After a resize or a turn, the waypoints of an unfinished route would be other places. */
+    forget_trail(l);
+    show(l, NULL);
 }
 
 /* A footprint covers only what was in sight. */

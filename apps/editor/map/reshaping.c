@@ -48,9 +48,14 @@ static bool check_size(form *f, void *data)
     const bool gains_row = fell_view_grid(view) == FELL_GRID_HEX && by.left % 2 != 0;
     const fell_point size = {old.width + by.left + by.right,
                              old.height + by.top + by.bottom + gains_row};
+    /* The size of land is stated in vertices. */
+    const int32_t rim = fell_view_has_plane(view, FELL_PLANE_HEIGHT)
+                            ? fell_view_bounds(view, FELL_PLANE_HEIGHT).width - old.width
+                            : 0;
     const bool is_possible = MIN(size.x, size.y) >= 1;
     if (is_possible)
-        form_note(f, "From %d×%d to %d×%d. %s%s", old.width, old.height, size.x, size.y,
+        form_note(f, "From %d×%d to %d×%d. %s%s", old.width + rim, old.height + rim, size.x + rim,
+                  size.y + rim,
                   gains_row ? "It gains a row, so that every hex keeps its neighbors. " : "",
                   d->is_wesnoth && !d->is_mask ? map_size_warning(size) : "");
     else
