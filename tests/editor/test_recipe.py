@@ -1,6 +1,7 @@
 """The recipe page, in the real window."""
 import os
 import subprocess
+from pathlib import Path
 
 from driver import EditorTest
 from support import EXAMPLE, read_png
@@ -70,7 +71,7 @@ class RecipeTest(EditorTest):
         editor.says("140×130, seed 4")
         self.assertNotEqual(self.colors(editor, *cells), good)
         editor.key("ctrl+s")
-        editor.choose_file("typed.recipe")
+        editor.choose_file("typed")
         editor.find("typed.recipe")
         self.assertEqual(self.read("typed.recipe").decode(), self.text(editor))
         self.assert_saves_the_commands_map(editor, ".fell", "typed.recipe", "--seed", 4)
@@ -143,14 +144,14 @@ class RecipeTest(EditorTest):
         editor.find("Bay.ocs")
 
     def test_size_grid_and_engine(self):
-        editor = self.start(EXAMPLE, "island")
+        editor = self.start(self.write("hills.txt", Path(EXAMPLE).read_bytes()), "island")
         editor.fill("Size", "30x20")
         self.choose(editor, "Grid, *", "Wesnoth")
         editor.says("30×20, seed 1, fellmap")
         editor.find("Insert Gg*")
         self.assert_saves_the_commands_map(editor, ".map", "island", "--seed", 1, "--size", "30x20",
                                            "--game-data", "none")
-        editor.click("Landscape.txt")
+        editor.click("hills.txt")
         editor.says("100×50, seed 1, OpenClonk")
         self.choose(editor, "Engine; *", "LegacyClonk")
         editor.says("100×50, seed 1, LegacyClonk")

@@ -93,7 +93,7 @@ GtkWidget *controls_build(controls *c, commands *set)
     g_object_set(c->seed, "value", (double)c->draft->seed, "width-chars", 7, "max-width-chars", 7,
                  NULL);
     GtkWidget *size = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", "Automatic", "width-chars",
-                                   10, "max-width-chars", 10, NULL);
+                                   12, "max-width-chars", 12, NULL);
     GtkWidget *grid = gtk_drop_down_new_from_strings(grids);
     GtkWidget *engine = gtk_drop_down_new_from_strings(engines);
     g_signal_connect(c->seed, "changed", G_CALLBACK(read_seed), c);

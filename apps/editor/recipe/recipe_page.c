@@ -8,6 +8,7 @@
 #include "recipe/materials.h"
 #include "recipe/preview.h"
 #include "recipe/storage.h"
+#include "recipe/text_file.h"
 
 /* The least widths, and so the shares of the window until the user drags the line. */
 enum {
@@ -267,6 +268,14 @@ EditorPage *recipe_page_recover(const char *copy)
     return page_for(copy, true);
 }
 
+/* A map in plain text has no spaces, and Wesnoth's rows have no braces. */
+static bool holds_recipe(const char *path)
+{
+    g_autofree char *text = NULL;
+    return text_file_read(path, &text, &(text_manner){0}, NULL) == FELL_OK &&
+           g_regex_match_simple("\\b(map|overlay)[ \\t]+\\w*\\s*\\{", text, 0, 0);
+}
+
 bool recipe_page_opens(const char *path)
 {
     g_autofree char *base = g_path_get_basename(path);
@@ -274,5 +283,5 @@ bool recipe_page_opens(const char *path)
     g_autofree char *inside = storage_find_landscape(path);
     return g_str_has_suffix(name, ".recipe") || g_str_equal(name, "landscape.txt") ||
            g_str_equal(name, "scenario.txt") || inside || fell_path_is_scenario(path) ||
-           storage_builtin(path, NULL);
+           storage_builtin(path, NULL) || (g_str_has_suffix(name, ".txt") && holds_recipe(path));
 }

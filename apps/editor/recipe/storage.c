@@ -283,6 +283,17 @@ static void save_to(void *data, const char *path)
                    settle_encoding, s);
 }
 
+/* The extension decides the engine, and how the file is opened the next time. */
+static void save_chosen(void *data, const char *path)
+{
+    storage *s = data;
+    const bool is_bare = path && !strchr(strrchr(path, G_DIR_SEPARATOR), '.');
+    const char *usual = recipe_draft_engine(s->draft) == FELL_ENGINE_FELLMAP ? ".recipe" : ".txt";
+    g_autofree char *whole = is_bare ? g_strconcat(path, usual, NULL) : NULL;
+    /* The user was not asked about replacing a file of the longer name. */
+    save_to(s, whole && !g_file_test(whole, G_FILE_TEST_EXISTS) ? whole : path);
+}
+
 static void save_as(void *data)
 {
     static const char *const filters[] = {"Recipes|*.recipe *.txt", "All Files|*", NULL};
@@ -291,7 +302,7 @@ static void save_as(void *data)
                        (file_wish){"Save Recipe", GTK_FILE_CHOOSER_ACTION_SAVE,
                                    page_path(s->page) ? s->draft->file : page_name(s->page),
                                    filters},
-                       save_to, s);
+                       save_chosen, s);
 }
 
 static void settle_conflict(void *data, answer a)
