@@ -1,10 +1,12 @@
 # Shortcuts for CMake's presets. `demo`, `test`, `lint` and `bench` first install what they lack.
-.PHONY: all demo test sanitize threads lint bench install deb fuzz clean
+.PHONY: all demo test sanitize threads coverage lint bench install deb fuzz clean
 .NOTPARALLEL:
 
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 300
-CTEST = ctest --output-on-failure --no-tests=error --parallel $(shell getconf _NPROCESSORS_ONLN)
+# These spend their time in other programs.
+OUTSIDERS = wesnoth_installed|engine_game|_peers|test_build_|test_manual|^editor
+CTEST = ctest $(if $(ONLY),--tests-regex '$(ONLY)') --output-on-failure --no-tests=error --parallel $(shell getconf _NPROCESSORS_ONLN)
 
 all:
 	@tools/install-packages --list build
@@ -37,13 +39,20 @@ sanitize:
 	@tools/install-packages build test lint
 	cmake --preset sanitize --log-level=WARNING
 	cmake --build build-sanitize
-	$(CTEST) --test-dir build-sanitize --exclude-regex 'wesnoth_installed|engine_game|_peers|test_build_|test_manual|^editor'
+	$(CTEST) --test-dir build-sanitize --exclude-regex '$(OUTSIDERS)'
 
 threads:
 	@tools/install-packages build test
 	cmake --preset threads --log-level=WARNING
 	cmake --build build-threads --target fellmap-cli
 	$(CTEST) --test-dir build-threads --tests-regex '^threads/'
+
+coverage:
+	@tools/install-packages build test coverage
+	cmake --preset coverage --log-level=WARNING
+	cmake --build build-coverage
+	$(CTEST) --test-dir build-coverage --exclude-regex '$(OUTSIDERS)'
+	gcovr --filter src/ --filter io/ --gcov-ignore-parse-errors --fail-under-line 90 build-coverage
 
 fuzz:
 	@tools/install-packages build test lint

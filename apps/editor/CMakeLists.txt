@@ -16,11 +16,12 @@ add_custom_command(OUTPUT resources.c VERBATIM
   COMMAND ${compile_resources} --generate-source --target=resources.c
           --sourcedir=${CMAKE_CURRENT_SOURCE_DIR}/resources resources.xml
   DEPENDS ${resources} ${CMAKE_CURRENT_BINARY_DIR}/resources.xml)
-set_source_files_properties(resources.c PROPERTIES COMPILE_OPTIONS -w)
+set_source_files_properties(resources.c PROPERTIES COMPILE_OPTIONS -w SKIP_PRECOMPILE_HEADERS ON)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(fellmap-editor ${sources} resources.c)
 target_include_directories(fellmap-editor PRIVATE .)
+target_precompile_headers(fellmap-editor PRIVATE <adwaita.h>)
 # Newer toolkits must not warn of what the oldest supported one has no substitute for.
 target_compile_definitions(fellmap-editor PRIVATE _XOPEN_SOURCE=700
                            GDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8
