@@ -169,9 +169,10 @@ static fell_status refuse_obstacle(mover *m, const fell_obstacle *obstacle, fell
     request cause = {0};
     FELL_TRY(
         find_cause(m, obstacle->vertex, obstacle->to, obstacle->to > obstacle->from, &cause, err));
-    char words[64];
-    snprintf(words, sizeof words, "for %d,%d to be at %.1f m", cause.vertex.x, cause.vertex.y,
-             cause.height / 10.0);
+    char words[64] = "";
+    if (cause.vertex.x != obstacle->vertex.x || cause.vertex.y != obstacle->vertex.y)
+        snprintf(words, sizeof words, "for %d,%d to be at %.1f m", cause.vertex.x, cause.vertex.y,
+                 cause.height / 10.0);
     return fell_job_refuse_obstacle(m->job, obstacle, words, err);
 }
 

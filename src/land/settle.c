@@ -221,8 +221,8 @@ fell_status fell_job_refuse_obstacle(const fell_job *job, const fell_obstacle *o
     while (reason + 1 < FELL_COUNT(reasons) && !(obstacle->locks >> reason & 1))
         reason++;
     fell_error_set(err, FELL_ERROR_REFUSED,
-                   "vertex %d,%d is protected (%s lock), but would go from %.1f to %.1f m %s",
+                   "vertex %d,%d is protected (%s lock), but would go from %.1f to %.1f m%s%s",
                    obstacle->vertex.x, obstacle->vertex.y, reasons[reason], obstacle->from / 10.0,
-                   obstacle->to / 10.0, cause);
+                   obstacle->to / 10.0, *cause ? " " : "", cause);
     return fell_job_refuse(job, FELL_REFUSAL_PROTECTED, obstacle->vertex, err);
 }

@@ -1,7 +1,7 @@
 /*
  * GLib locks with futexes and counts references in code that ThreadSanitizer cannot see. Linked
  * into a program, these stand in front of GLib's functions, for Pango's threads too, and tell the
- * sanitizer the order that they give. Nothing is suppressed.
+ * sanitizer the order that they give.
  */
 #include <dlfcn.h>
 #include <glib.h>

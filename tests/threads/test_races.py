@@ -16,6 +16,7 @@ from wesnoth import DATA, field, text_of  # noqa: E402
 FORD = ROOT / "examples/ford/2p_Ford.map"
 # Before 2.76, GLib hands its own blocks from thread to thread out of the sanitizer's sight.
 os.environ["G_SLICE"] = "always-malloc"
+os.environ["TSAN_OPTIONS"] = f"suppressions={Path(__file__).with_name('races.supp')}"
 
 
 class Races(CommandTest):
