@@ -3,7 +3,7 @@
 #include <fellmap/unstable/work.h>
 
 #include <glib.h>
-#include <isa-l/igzip_lib.h>
+#include <string.h>
 #include <zlib.h>
 
 enum {
@@ -19,8 +19,7 @@ typedef struct packed {
 } packed;
 
 typedef struct compressor {
-    struct isal_zstream stream;
-    uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
+    fell_packer packer;
     uint64_t room[]; /* The scratch, then the band. */
 } compressor;
 
@@ -31,48 +30,80 @@ typedef struct deflater {
     compressor **compressors; /* For each worker. */
 } deflater;
 
+static const uint8_t zlib_header[] = {0x78, 0x01};
+
+/*
+ * Without history, ISA-L's x86 code hashes its stream's address in place of the third byte, so that
+ * its output would differ now and then. So the first byte is stored, and given to it as history.
+ */
+static fell_status pack(fell_packer *packer, uint8_t *bytes, size_t size, bool is_last,
+                        uint8_t *out, size_t *out_size, fell_error *err)
+{
+    const uint8_t lead = size > 0;
+    const uint8_t stored[] = {0, lead, 0, (uint8_t)~lead, 0xFF, lead ? bytes[0] : 0};
+    const size_t start = sizeof stored - 1 + lead;
+    memcpy(out, stored, start);
+    struct isal_zstream *stream = &packer->stream;
+    isal_deflate_init(stream);
+    stream->level = 1;
+    stream->level_buf = packer->tables;
+    stream->level_buf_size = sizeof packer->tables;
+    int result = isal_deflate_set_dict(stream, bytes, lead);
+    stream->end_of_stream = is_last;
+    stream->flush = is_last ? NO_FLUSH : FULL_FLUSH;
+    stream->next_in = bytes + lead;
+    stream->avail_in = (uint32_t)size - lead;
+    stream->next_out = out + start;
+    /* Some is kept back for this block and for zlib's frame. */
+    stream->avail_out = (uint32_t)FELL_PACKED_ROOM(size) - 16;
+    if (result == COMP_OK)
+        result = isal_deflate(stream);
+    if (result != COMP_OK || stream->avail_out == 0)
+        return FELL_FAIL(err, FELL_ERROR_IO, "compressing failed with code %d", result);
+    *out_size = start + stream->total_out;
+    return FELL_OK;
+}
+
+fell_status fell_deflate_whole(fell_packer *packer, void *bytes, size_t size, uint8_t *out,
+                               size_t *out_size, fell_error *err)
+{
+    const uint32_t adler = GUINT32_TO_BE(isal_adler32(1, bytes, size));
+    memcpy(out, zlib_header, sizeof zlib_header);
+    FELL_TRY(pack(packer, bytes, size, true, out + sizeof zlib_header, out_size, err));
+    memcpy(out + sizeof zlib_header + *out_size, &adler, sizeof adler);
+    *out_size += sizeof zlib_header + sizeof adler;
+    return FELL_OK;
+}
+
 static fell_status pack_band(void *user, uint64_t item, int worker, fell_error *err)
 {
     const deflater *d = user;
     const fell_deflation *job = d->job;
     const size_t scratch_words = job->scratch_bytes / 8 + 1;
-    const size_t room = job->band_bytes + job->band_bytes / 64 + 1024;
+
     packed *made = &d->done[item];
     if (!d->compressors[worker])
         d->compressors[worker] =
             g_try_malloc0(sizeof(compressor) + 8 * scratch_words + job->band_bytes);
     if (!made->bytes)
-        made->bytes = g_try_malloc(room);
+        made->bytes = g_try_malloc(FELL_PACKED_ROOM(job->band_bytes));
     compressor *own = d->compressors[worker];
     if (!own || !made->bytes)
         return FELL_FAIL_MEMORY(err);
 
     fell_band band = {d->first + (size_t)item, own->room + scratch_words, .scratch = own->room};
     FELL_TRY(job->fill(job->user, &band, err));
-    struct isal_zstream *stream = &own->stream;
-    isal_deflate_stateless_init(stream);
-    stream->level = 1;
-    stream->level_buf = own->tables;
-    stream->level_buf_size = sizeof own->tables;
-    stream->end_of_stream = band.number + 1 == job->bands;
-    stream->flush = stream->end_of_stream ? NO_FLUSH : FULL_FLUSH;
-    stream->next_in = band.bytes;
-    stream->avail_in = (uint32_t)band.size;
-    stream->next_out = made->bytes;
-    stream->avail_out = (uint32_t)room;
-    const int result = isal_deflate_stateless(stream);
-    if (result != COMP_OK)
-        return FELL_FAIL(err, FELL_ERROR_IO, "compressing failed with code %d", result);
-    *made =
-        (packed){made->bytes, stream->total_out, band.size, isal_adler32(1, band.bytes, band.size)};
-    return FELL_OK;
+    made->raw_size = band.size;
+    made->adler = isal_adler32(1, band.bytes, band.size);
+    return pack(&own->packer, band.bytes, band.size, band.number + 1 == job->bands, made->bytes,
+                &made->size, err);
 }
 
 static fell_status pack_all(const fell_context *ctx, deflater *d, size_t at_once, fell_error *err)
 {
     const fell_deflation *job = d->job;
     uLong adler = 1;
-    FELL_TRY(job->take(job->user, (const uint8_t[]){0x78, 0x01}, 2, err));
+    FELL_TRY(job->take(job->user, zlib_header, sizeof zlib_header, err));
     for (; d->first < job->bands; d->first += at_once) {
         const size_t count = MIN(at_once, job->bands - d->first);
         FELL_TRY(fell_work_run(ctx, &(fell_work){pack_band, d, count, NULL}, err));

@@ -4,6 +4,8 @@
 
 #include <fellmap/unstable/error.h>
 
+#include <isa-l/igzip_lib.h>
+
 typedef struct fell_band {
     size_t number;
     void *bytes, *scratch; /* Both are aligned for any number. */
@@ -21,5 +23,18 @@ typedef struct fell_deflation {
 } fell_deflation;
 
 fell_status fell_deflate(const fell_context *ctx, const fell_deflation *deflation, fell_error *err);
+
+/* Working memory for one thread. */
+typedef struct fell_packer {
+    struct isal_zstream stream;
+    uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
+} fell_packer;
+
+/* What `size` bytes may come to if they do not compress. */
+#define FELL_PACKED_ROOM(size) ((size) + (size) / 64 + 1024)
+
+/* Makes a whole zlib stream at once. */
+fell_status fell_deflate_whole(fell_packer *packer, void *bytes, size_t size, uint8_t *out,
+                               size_t *out_size, fell_error *err);
 
 #endif

@@ -1,28 +1,27 @@
 /* A tiled GeoTIFF. The tiles are deflated on all threads, and libtiff only lays them out. */
+#include "base/deflate.h"
 #include "heightmap/export.h"
 #include "heightmap/geotiff.h"
 
 #include <fellmap/unstable/work.h>
 
 #include <errno.h>
-#include <isa-l/igzip_lib.h>
 #include <string.h>
 
 enum {
     SIDE = FELL_CHUNK_SIDE,
-    TILE_ROOM = 4 * SIDE * SIDE + 4096, /* Enough for one that does not compress. */
+    TILE_ROOM = FELL_PACKED_ROOM(4 * SIDE * SIDE),
 };
 
 typedef struct packer {
-    struct isal_zstream stream;
-    uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
+    fell_packer deflating;
     uint16_t values[SIDE * SIDE], differences[SIDE * SIDE];
     uint32_t counts[SIDE * SIDE];
 } packer;
 
 typedef struct tile {
     uint8_t bytes[TILE_ROOM];
-    uint32_t size;
+    size_t size;
 } tile;
 
 typedef struct writer {
@@ -67,22 +66,9 @@ static fell_status pack_tile(void *user, uint64_t item, int worker, fell_error *
     FELL_TRY(is_flow ? read_counts(w->export, area, own, err)
                      : read_differences(samples, area, own, err));
 
-    struct isal_zstream *stream = &own->stream;
-    isal_deflate_stateless_init(stream);
-    stream->gzip_flag = IGZIP_ZLIB;
-    stream->level = 1;
-    stream->level_buf = own->tables;
-    stream->level_buf_size = sizeof own->tables;
-    stream->end_of_stream = 1;
-    stream->next_in = is_flow ? (uint8_t *)own->counts : (uint8_t *)own->differences;
-    stream->avail_in = is_flow ? sizeof own->counts : sizeof own->differences;
-    stream->next_out = w->tiles[item].bytes;
-    stream->avail_out = TILE_ROOM;
-    const int result = isal_deflate_stateless(stream);
-    w->tiles[item].size = stream->total_out;
-    return result == COMP_OK
-               ? FELL_OK
-               : FELL_FAIL(err, FELL_ERROR_IO, "compressing failed with code %d", result);
+    return fell_deflate_whole(&own->deflating, is_flow ? (void *)own->counts : own->differences,
+                              is_flow ? sizeof own->counts : sizeof own->differences,
+                              w->tiles[item].bytes, &w->tiles[item].size, err);
 }
 
 static fell_status fail(const writer *w, fell_error *err)
@@ -119,7 +105,7 @@ static fell_status write_image(writer *w, fell_error *err)
     for (uint32_t number = 0; w->top < export->samples.height; w->top += SIDE) {
         FELL_TRY(fell_work_run(export->ctx, &(fell_work){pack_tile, w, w->across, NULL}, err));
         for (tile *at = w->tiles; at < w->tiles + w->across; at++)
-            if (TIFFWriteRawTile(file, number++, at->bytes, at->size) < 0)
+            if (TIFFWriteRawTile(file, number++, at->bytes, (tmsize_t)at->size) < 0)
                 return fail(w, err);
         fell_context_progress(export->ctx, "writing", number, TIFFNumberOfTiles(file));
     }
