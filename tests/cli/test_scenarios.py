@@ -4,6 +4,7 @@ import json
 import shutil
 import unittest
 
+from heightmaps import png
 from support import ROOT, CommandTest, read_png, to_lmap
 
 DATA = ROOT / "tests/data/scenarios"
@@ -24,6 +25,19 @@ class Scenarios(CommandTest):
             with self.subTest(scenario=path.parent.name):
                 world = self.world(path.parent, *["--zoom"] * path.name.startswith("landscape"))
                 self.assertTrue(to_lmap(world) == gzip.decompress(path.read_bytes()))
+
+    def test_textures_repeat_across_the_landscape_and_show_what_is_behind_them(self):
+        tile = [[(200, 10, 0, 255), (200, 20, 0, 255), (0, 0, 0, 0)],
+                [(100, 10, 0, 255), (100, 20, 0, 255), (100, 30, 0, 255)]]
+        for path in self.copy("zoom4").glob("Material.ocg/*.png"):
+            path.write_bytes(png(tile, color=6))
+        self.fellmap("generate", "a.ocs", *SEED, "--style", "game", "-o", "a.png")
+        picture, world = read_png(self.read("a.png")), self.world("a.ocs", "--zoom")
+        self.assertEqual(world["palette"][world["cells"][0][0]], {"terrain": "Sky"})
+        expected = [[picture[0][0] if world["palette"][cell]["terrain"] == "Sky" or not tile[y % 2][x % 3][3] else
+                     bytes(tile[y % 2][x % 3][:3]) for x, cell in enumerate(row)]
+                    for y, row in enumerate(world["cells"])]
+        self.assertTrue(picture == expected)
 
     def test_names_in_any_case_and_windows_line_ends(self):
         for path in sorted(self.copy("zoom4").rglob("*"), reverse=True):
