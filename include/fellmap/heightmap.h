@@ -66,7 +66,7 @@ typedef struct fell_export_options {
 /**
  * Makes a new map from the heights and terrain of the tiles in `region`, or of all if it is empty,
  * as an import would. It has the size in `options`, or else its own. The other options about files
- * do not apply.
+ * do not apply, and `options` may be NULL.
  */
 FELL_API fell_status fell_view_resample(const fell_context *ctx, const fell_view *view,
                                         fell_rect region, const fell_import_options *options,

@@ -197,7 +197,7 @@ typedef struct fell_repairs {
     int32_t farthest;
 } fell_repairs;
 
-/** For heights that were written straight into the plane. */
+/** For heights that were written straight into the plane. `repairs` may be NULL. */
 FELL_API fell_status fell_land_repair(const fell_context *ctx, fell_edit *edit, fell_repair how,
                                       fell_repairs *repairs, fell_error *err);
 

@@ -270,6 +270,8 @@ static fell_status warn_of_rivers(const fell_context *ctx, const fell_view *view
 fell_status fell_view_resample(const fell_context *ctx, const fell_view *view, fell_rect region,
                                const fell_import_options *options, fell_map **map, fell_error *err)
 {
+    static const fell_import_options defaults = {0};
+    options = options ? options : &defaults;
     *map = NULL;
     FELL_TRY(fell_view_need_heights(view, err));
     FELL_TRY(fell_view_choose_tiles(view, &region, err));

@@ -118,6 +118,8 @@ fell_status fell_land_repair(const fell_context *ctx, fell_edit *edit, fell_repa
         fell_edit_pass(ctx, edit, &(fell_pass){r.blocks, inspect, &r, "checking"}, err);
     if (status == FELL_OK)
         status = fell_edit_pass(ctx, edit, &(fell_pass){r.blocks, mend, &r, "repairing"}, err);
+    fell_repairs unwanted;
+    repairs = repairs ? repairs : &unwanted;
     *repairs = (fell_repairs){0};
     for (size_t i = 0; i < count; i++) {
         repairs->moved += r.findings[i].repairs.moved;

@@ -34,7 +34,7 @@ fell_map *random_land(GRand *random, int32_t width, int32_t height, int32_t lowe
     fell_map *map = land_of(heights, width, height);
     fell_edit *edit;
     assert_ok(fell_edit_begin(map, NULL, &edit, NULL));
-    assert_ok(fell_land_repair(NULL, edit, FELL_REPAIR_CUT, &(fell_repairs){0}, NULL));
+    assert_ok(fell_land_repair(NULL, edit, FELL_REPAIR_CUT, NULL, NULL));
     assert_ok(fell_edit_commit(edit, NULL));
     assert_legal(fell_map_view(map));
     return map;

@@ -269,6 +269,19 @@ TEST(repairs_equal_brute_force)
     }
 }
 
+TEST(resampling_without_options_keeps_the_heights)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    fell_map *map = random_land(random, SIDE, SIDE, 1000, 500);
+    fell_map *copy;
+    assert_ok(fell_view_resample(NULL, fell_map_view(map), (fell_rect){0}, NULL, &copy, NULL));
+    g_autofree uint16_t *before = read_plane(fell_map_view(map), FELL_PLANE_HEIGHT);
+    g_autofree uint16_t *after = read_plane(fell_map_view(copy), FELL_PLANE_HEIGHT);
+    assert_memory_equal(before, after, COUNT * sizeof *before);
+    fell_map_destroy(copy);
+    fell_map_destroy(map);
+}
+
 /* At 1.25% a tile climbs exactly two steps, so whole heights hold the best profile. */
 TEST(a_greatest_grade_takes_the_cheapest_profile)
 {
