@@ -28,6 +28,9 @@ static fell_status start_raster(fell_raster *raster, const fell_target *target, 
     raster->grays.has_sea = target->shore_gray > 0;
     if (target->container == FELL_CONTAINER_RAW)
         return fell_raster_start_raw(raster, err);
+    if (raster->options->raw_width || raster->options->raw_height)
+        fell_heightmap_warn(raster->ctx, raster->name, "--resample gives the map another size",
+                            "--size is ignored, since this file states its own");
     if (target->container == FELL_CONTAINER_HGT)
         return fell_raster_start_hgt(raster, err);
     if (target->container == FELL_CONTAINER_TIFF)

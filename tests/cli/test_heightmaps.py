@@ -51,6 +51,11 @@ class Reading(HeightmapTest):
                                               input=pack(rows), code=1).err)
         self.assertNotIn("a.fell", self.files())
 
+    def test_a_size_for_a_file_that_has_one_is_pointed_out(self):
+        self.world(hills(130, 130))
+        self.fellmap("convert", "in.fell", "a.png", "--to", "png16")
+        self.assertIn("hint: --resample", self.fellmap("convert", "a.png", "a.fell", "--size", "128x128").err)
+
     def test_images_as_people_save_them(self):
         grays = grid(140, 130, lambda x, y: (x + y // 2 + x * y % 3))
         palette = bytes(255 - i for i in range(256) for _ in range(3))
