@@ -359,9 +359,7 @@ static file_kind kind_by_name(const char *path, const char *format_name)
         return format->family == FELL_FAMILY_WESNOTH ? WESNOTH_MAP
                : format->read                        ? OTHER_MAP
                                                      : OTHER;
-    return g_ascii_strcasecmp(name, "Landscape.txt") == 0 || fell_path_ends_in(name, ".recipe")
-               ? RECIPE
-               : OTHER;
+    return fell_path_is_recipe(name) ? RECIPE : OTHER;
 }
 
 static bool may_be_recipe(const fell_source *source)

@@ -144,6 +144,11 @@ fell_status fell_document_open(const fell_context *ctx, const char *path,
     *made = (fell_document){ctx, options->game, g_strdup(path),
                             .letters = g_strdupv((char **)options->load.letters)};
     fell_status status = read_document(made, options, err);
+    if (status == FELL_ERROR_INPUT && fell_path_is_recipe(path)) {
+        fell_error_set(err, status, "this is a recipe, not a map");
+        fell_error_set_file(err, path);
+        fell_error_hint(err, "'fellmap generate' makes its map, in any format");
+    }
     if (status == FELL_OK && !made->text.dialect)
         fell_file_release(&made->source);
     if (status == FELL_OK && options->game && made->text.dialect)

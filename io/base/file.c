@@ -91,6 +91,12 @@ bool fell_path_ends_in(const char *path, const char *extension)
     return length >= wanted && g_ascii_strcasecmp(path + length - wanted, extension) == 0;
 }
 
+bool fell_path_is_recipe(const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    return g_ascii_strcasecmp(name, "Landscape.txt") == 0 || fell_path_ends_in(name, ".recipe");
+}
+
 bool fell_path_is_same_file(const char *path, const char *other)
 {
     struct stat a;

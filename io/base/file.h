@@ -21,6 +21,8 @@ fell_status fell_folder_list(const char *folder, GPtrArray **paths, fell_error *
 
 /* In any letter case. `extension` is lower case and starts with its dot. */
 bool fell_path_ends_in(const char *path, const char *extension);
+/* By its name alone: a .recipe or a Landscape.txt, in any letter case. */
+bool fell_path_is_recipe(const char *path);
 
 /* The line end that the text uses first, or "\n". */
 const char *fell_file_line_end(const fell_source *source);

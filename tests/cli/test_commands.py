@@ -37,6 +37,10 @@ class Usage(CommandTest):
                 self.assertIn(cause, self.fellmap(*arguments, code=2).err)
                 self.assertEqual(self.files(), [])
 
+    def test_a_recipe_in_place_of_a_map_points_to_generate(self):
+        for recipe in (EXAMPLE, self.write("a.recipe", "map A { mat=Grass; };\n")):
+            self.assertIn("hint: 'fellmap generate'", self.fellmap("render", recipe, "-o", "a.png", code=1).err)
+
 
 class Generate(CommandTest):
     def test_a_drawn_seed_is_printed_and_repeats_the_map(self):
