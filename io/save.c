@@ -238,8 +238,8 @@ static void warn_of_lost_land(const fell_context *ctx, const fell_view *view,
         return;
     fell_error warning;
     fell_error_set(&warning, FELL_OK, "%s holds terrain alone, and drops the heights%s%s",
-                   format->name, fell_view_has_plane(view, FELL_PLANE_WATER) ? ", the water" : "",
-                   fell_view_has_plane(view, FELL_PLANE_OBJECTS) ? ", the objects" : "");
+                   format->name, fell_view_has_plane(view, FELL_PLANE_WATER) ? " and water" : "",
+                   fell_view_has_plane(view, FELL_PLANE_OBJECTS) ? ", with all objects" : "");
     fell_error_set_file(&warning, path);
     fell_context_warn(ctx, &warning);
 }

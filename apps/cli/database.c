@@ -119,11 +119,11 @@ static fell_status merge(keeper *k, fell_error *err)
 
 static fell_status lock(keeper *k, fell_error *err)
 {
-    if ((k->words[0] && *k->words[0]) == (bool)k->args->flags[OPTION_REMOVE]) {
+    if ((k->words[0] && *k->words[0]) == (bool)k->args->flags[OPTION_UNLOCK]) {
         arguments_refuse(k->args, "give either the new code or --remove");
         return FELL_ERROR_ARGUMENT;
     }
-    fell_database_lock(k->database, k->args->flags[OPTION_REMOVE] ? NULL : k->words[0]);
+    fell_database_lock(k->database, k->args->flags[OPTION_UNLOCK] ? NULL : k->words[0]);
     return fell_database_save(k->database, err);
 }
 
@@ -167,7 +167,7 @@ static const database_operation operations[] = {
     {"set", "DB ID KEY=VALUE...", 1, INT_MAX, set, CHANGING, {OPTION_CODE, OPTION_TEMPLATE}},
     {"remove", "DB ID...", 1, INT_MAX, take_out, CHANGING, {OPTION_CODE}},
     {"merge", "DB OTHER", 1, 1, merge, CHANGING, {OPTION_CODE, OPTION_PREFER}},
-    {"lock", "DB NEW_CODE", 0, 1, lock, CHANGING, {OPTION_CODE, OPTION_REMOVE}},
+    {"lock", "DB NEW_CODE", 0, 1, lock, CHANGING, {OPTION_CODE, OPTION_UNLOCK}},
     {"save-as", "DB FOLDER", 1, 1, save_as, READING, {OPTION_END}},
     {"delete", "DB", 0, 0, erase, CHANGING, {OPTION_CODE, OPTION_YES}},
 };

@@ -105,6 +105,7 @@ typedef enum option {
     OPTION_LIMIT,
     OPTION_CLEAR,
     OPTION_CODE,
+    OPTION_UNLOCK,
     OPTION_YES,
     OPTION_VARIANTS,
     OPTION_STYLE,

@@ -357,6 +357,6 @@ const command terrain_command = {
     .least_operands = 1,
     .most_operands = INT_MAX,
     .options = (const option[]){OPTION_ADD, OPTION_TEMPLATE, OPTION_CODE, OPTION_PREFER,
-                                OPTION_REMOVE, OPTION_YES, OPTION_END},
+                                OPTION_UNLOCK, OPTION_YES, OPTION_END},
     .run = run_terrain,
 };

@@ -39,7 +39,8 @@ fell_status fell_view_need_heights(const fell_view *view, fell_error *err)
     if (fell_view_has_plane(view, FELL_PLANE_HEIGHT))
         return FELL_OK;
     fell_error_set(err, FELL_ERROR_INPUT, "the map has no heights");
-    fell_error_hint(err, "a map gets them from a heightmap, or from 'fellmap new --height'");
+    fell_error_hint(err, "a map gets them from a heightmap, from 'fellmap new --height', or from a "
+                         "recipe on squares of at least 128x128");
     return FELL_ERROR_INPUT;
 }
 
