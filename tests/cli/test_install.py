@@ -9,6 +9,10 @@ from support import ROOT, SANITIZED
 
 PROJECT = f"""cmake_minimum_required(VERSION 3.21)
 project(user C)
+find_package(fellmap QUIET COMPONENTS missing)
+if(fellmap_FOUND)
+  message(FATAL_ERROR "A component that does not exist was found")
+endif()
 find_package(fellmap REQUIRED COMPONENTS io)
 foreach(kind io io-shared)
   if(TARGET fellmap::${{kind}})
