@@ -7,6 +7,8 @@ static void print(void *kind, const fell_error *problem)
 {
     if (problem->line)
         fprintf(stderr, "%s:%d:%d: ", problem->file, problem->line, problem->column);
+    else if (*problem->file)
+        fprintf(stderr, "%s: ", problem->file);
     fprintf(stderr, "%s: %s\n", (const char *)kind, problem->message);
 }
 

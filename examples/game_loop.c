@@ -71,9 +71,12 @@ static fell_status build(game *g, int32_t x)
         fell_edit_abort(edit);
         return status;
     }
-    g->money -= outcome.price;
-    printf("paid %.0f;", (double)outcome.price / FELL_MONEY);
-    return fell_edit_commit(edit, &g->err);
+    status = fell_edit_commit(edit, &g->err);
+    if (status == FELL_OK) {
+        g->money -= outcome.price;
+        printf("paid %.0f;", (double)outcome.price / FELL_MONEY);
+    }
+    return status;
 }
 
 static bool look(void *user, fell_point cell, fell_palette_entry *entry)
