@@ -49,7 +49,7 @@ typedef struct fell_context_desc {
     void *user; /**< Passed to the three callbacks above. */
 } fell_context_desc;
 
-/** A context never changes, so threads may share it. */
+/** A context never changes, so threads may share it. Any part of `desc` may be left 0. */
 FELL_API fell_status fell_context_create(const fell_context_desc *desc, fell_context **context,
                                          fell_error *err);
 FELL_API void fell_context_destroy(fell_context *context);

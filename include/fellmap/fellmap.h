@@ -1,4 +1,4 @@
-/** All of libfellmap. Files and threads are in <fellmap/io.h> and libfellmap-io. */
+/** All of libfellmap. libfellmap-io has files and threads, in io.h, heightmap.h and world.h. */
 #ifndef FELL_FELLMAP_H
 #define FELL_FELLMAP_H
 

@@ -1,6 +1,6 @@
 /**
- * How heightmaps are read and written; see fell_load_options and fell_save_options. Sizes count
- * vertices. Meters count from height 0, so the sea is at 32.
+ * How libfellmap-io reads and writes heightmaps; see fell_load_options and fell_save_options. Sizes
+ * count vertices. Meters count from height 0, so the sea is at 32.
  */
 #ifndef FELL_HEIGHTMAP_H
 #define FELL_HEIGHTMAP_H

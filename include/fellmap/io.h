@@ -31,11 +31,11 @@ FELL_API fell_status fell_terrain_set_load(const fell_context *ctx, const char *
                                            fell_terrain_set **set, fell_error *err);
 
 /*
- * The formats are "json", "wesnoth", "wesnoth-1.12", "wesnoth-1.3.2", "wesnoth-1.3.1",
- * "wesnoth-letters", "tmx", "tmj", "csv", "text", Clonk's "bmp", and "png", which is saved as a
- * picture and loaded as a heightmap. A path that ends in .cfg is a Wesnoth scenario. The heightmaps
- * are "r16", "png16", "png8", "tiff", "ppm", "pgm", "openttd", "simutrans", "unity", "unreal",
- * "godot", to load only "hgt", and to save only "glb".
+ * The formats are "fell" (see <fellmap/world.h>), "json", "wesnoth", "wesnoth-1.12",
+ * "wesnoth-1.3.2", "wesnoth-1.3.1", "wesnoth-letters", "tmx", "tmj", "csv", "text", Clonk's "bmp",
+ * and "png", which is saved as a picture and loaded as a heightmap. A path that ends in .cfg is a
+ * Wesnoth scenario. The heightmaps are "r16", "png16", "png8", "tiff", "ppm", "pgm", "openttd",
+ * "simutrans", "unity", "unreal", "godot", to load only "hgt", and to save only "glb".
  */
 typedef struct fell_load_options {
     const char *format; /**< Default: by the path's extension and the contents. */
@@ -59,9 +59,9 @@ typedef struct fell_save_options {
     bool is_mask; /**< It is a Wesnoth mask, even if the path does not end in .mask. */
     bool lossy;   /**< Replaces or drops what the format cannot hold, instead of failing. */
     /**
-     * For pictures and Tiled's tiles; its `terrain` also gives the letters of plain text. That
-     * defaults to the built-in set where icons or letters are needed, and `label` to the system's
-     * fonts.
+     * For pictures and Tiled's tiles; its `terrain` also gives the letters of plain text, and the
+     * set that a world keeps. That defaults to the built-in set where icons or letters are needed,
+     * and `label` to the system's fonts.
      */
     fell_render_options picture;
     fell_export_options heights; /**< The picture's `region` also crops a heightmap. */

@@ -102,8 +102,8 @@ typedef struct fell_order {
     size_t point_count;
     int32_t radius;
 
-    int32_t amount;
-    int32_t height;
+    int32_t amount; /**< In steps of 0.1 m. */
+    int32_t height; /**< In steps from height 0. It counts only with `has_height`. */
     bool has_height;
     bool follows_land;      /**< `grade` is the greatest either way, not the exact one. */
     bool drains_diagonally; /**< A pit with only a diagonal way out is none. */
@@ -111,7 +111,7 @@ typedef struct fell_order {
     const char *kind;
     unsigned triangles; /**< One bit for each. Default: the whole tile. */
     int32_t grade;      /**< In hundredths of a percent; positive climbs. */
-    unsigned locks;
+    unsigned locks;     /**< Bits of fell_lock. */
 
     /** The vertices that drain to a spring, at least 16. Default: 4096, or fewer on a small map. */
     uint32_t catchment;
@@ -123,7 +123,7 @@ typedef struct fell_order {
 
     bool overrides_locks;
     bool has_budget;
-    int64_t budget;
+    int64_t budget; /**< Like a price, in units of 1 / FELL_MONEY. */
     /** Gives rates, bedrock and buildings. Default: rates of 1. */
     const fell_terrain_set *terrain;
     /** Told of each object that the order destroys. May be NULL. */
@@ -160,7 +160,8 @@ typedef struct fell_outcome {
 /**
  * Carries out the order in a new edit, which the caller looks at and then commits or aborts. The
  * land around follows by the least change that keeps the slope rule, and so does the water. An
- * order that cannot be met whole fails with FELL_ERROR_REFUSED, and `outcome` says why.
+ * order that cannot be met whole fails with FELL_ERROR_REFUSED, and `outcome`, which may be NULL,
+ * says why. After any failure `edit` is NULL.
  */
 FELL_API fell_status fell_land_plan(const fell_context *ctx, fell_map *map, const fell_order *order,
                                     fell_edit **edit, fell_outcome *outcome, fell_error *err);
@@ -193,8 +194,8 @@ typedef enum fell_repair {
 } fell_repair;
 
 typedef struct fell_repairs {
-    uint64_t moved;
-    int32_t farthest;
+    uint64_t moved;   /**< Vertices. */
+    int32_t farthest; /**< The largest move, in steps. */
 } fell_repairs;
 
 /** For heights that were written straight into the plane. `repairs` may be NULL. */

@@ -31,8 +31,8 @@ typedef enum fell_engine {
 typedef struct fell_recipe_desc {
     const char *text; /**< Copied; needs no terminator. */
     size_t size;
-    const char *name; /**< The file name for messages; may be NULL. */
-    fell_engine engine;
+    const char *name;   /**< The file name for messages; may be NULL. */
+    fell_engine engine; /**< Default: OpenClonk's. A .recipe needs FELL_ENGINE_FELLMAP. */
     /** Of parameters, each as "name=value", up to a NULL. May be NULL. */
     const char *const *values;
     /**

@@ -44,8 +44,8 @@ typedef struct fell_terrain {
     const char *default_base; /**< Goes beneath an overlay that is placed alone. */
     /** 0xAARRGGBB. Default: that of its first alias. An overlay's tints its base. */
     uint32_t color;
-    unsigned traits;
-    char letter; /**< Its one-character id in older files, or 0. */
+    unsigned traits; /**< Bits of fell_trait. */
+    char letter;     /**< Its one-character id in plain text and older files, or 0. */
     const char *description;
     fell_graphic graphic;
     int32_t icon_count;  /**< For FELL_GRAPHIC_OTHER. Default: 2. */
