@@ -2,6 +2,12 @@ cmake_minimum_required(VERSION 3.21)
 
 file(STRINGS include/fellmap/api.h version_line REGEX "define FELL_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
+file(STRINGS include/fellmap/api.h version_parts REGEX "define FELL_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_parts}")
+list(JOIN version_parts . version_parts)
+if(NOT version STREQUAL version_parts)
+  message(FATAL_ERROR "The versions in include/fellmap/api.h differ.")
+endif()
 project(fellmap VERSION ${version} LANGUAGES C
         DESCRIPTION "Makes, checks and draws the terrain of tile games")
 

@@ -37,7 +37,8 @@ typedef struct fell_writing {
     const char *path;
     const fell_save_options *options;
     fell_output *output;
-    bool borrows_terrain; /* The map has no set, and the default one stands in. */
+    bool borrows_terrain;             /* The map has no set, and the default one stands in. */
+    struct fell_materials *materials; /* An open scenario's, or NULL. */
 } fell_writing;
 
 typedef struct fell_format {

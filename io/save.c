@@ -95,13 +95,36 @@ static fell_render_options fit_picture(const fell_writing *writing)
     return options;
 }
 
+static fell_status draw_with_core_art(const fell_writing *writing, fell_error *err)
+{
+    fell_game *game;
+    FELL_TRY(fell_game_create(writing->ctx, &(fell_game_desc){.terrain = "wesnoth"}, &game, err));
+    fell_save_options options = *writing->options;
+    fell_writing dressed = *writing;
+    dressed.options = &options;
+    const fell_art *art;
+    fell_scenery *scenery = NULL;
+    fell_status status = fell_game_art(game, NULL, NULL, &art, err);
+    if (status == FELL_OK && !options.picture.terrain)
+        status = fell_game_terrain(game, NULL, NULL, &options.picture.terrain, err);
+    if (status == FELL_OK)
+        status = fell_scenery_create(writing->ctx, art, writing->view, &scenery, err);
+    if (status == FELL_OK) {
+        options.picture.art = fell_scenery_art(scenery);
+        status = fell_view_draw(&dressed, err);
+    }
+    fell_scenery_destroy(scenery);
+    fell_game_destroy(game);
+    return status;
+}
+
 fell_status fell_view_draw(const fell_writing *writing, fell_error *err)
 {
     fell_renderer *renderer;
     const fell_render_options options = fit_picture(writing);
     if (options.style == FELL_STYLE_GAME && !options.art.draw)
-        return fell_view_grid(writing->view) == FELL_GRID_SQUARE &&
-                       !fell_view_has_plane(writing->view, FELL_PLANE_HEIGHT)
+        return fell_view_grid(writing->view) == FELL_GRID_HEX ? draw_with_core_art(writing, err)
+               : !fell_view_has_plane(writing->view, FELL_PLANE_HEIGHT)
                    ? fell_landscape_draw(writing, err)
                    : FELL_FAIL(err, FELL_ERROR_ARGUMENT,
                                "the game style draws only Wesnoth's and Clonk's maps");
@@ -258,8 +281,9 @@ static void warn_of_lost_backgrounds(const fell_context *ctx, const fell_view *v
     fell_context_warn(ctx, &warning);
 }
 
-fell_status fell_view_save(const fell_context *ctx, const fell_view *view, const char *path,
-                           const fell_save_options *options, fell_error *err)
+static fell_status save(const fell_context *ctx, const fell_view *view, const char *path,
+                        const fell_save_options *options, fell_materials *materials,
+                        fell_error *err)
 {
     fell_save_options full = options ? *options : (fell_save_options){0};
     const fell_format *format;
@@ -277,10 +301,23 @@ fell_status fell_view_save(const fell_context *ctx, const fell_view *view, const
     }
     full.picture.label = full.picture.label ? full.picture.label : fell_label_draw;
     fell_output output;
-    const fell_writing writing = {ctx, view, path, &full, &output, builtin != NULL};
+    const fell_writing writing = {ctx, view, path, &full, &output, builtin != NULL, materials};
     fell_status status = fell_output_open(&output, path, err);
     if (status == FELL_OK)
         status = fell_output_close(&output, format->write(&writing, err), err);
     fell_terrain_set_destroy(builtin);
     return status;
+}
+
+fell_status fell_view_save(const fell_context *ctx, const fell_view *view, const char *path,
+                           const fell_save_options *options, fell_error *err)
+{
+    return save(ctx, view, path, options, NULL, err);
+}
+
+fell_status fell_clonk_scenario_save(const fell_context *ctx, fell_clonk_scenario *scenario,
+                                     const fell_view *view, const char *path,
+                                     const fell_save_options *options, fell_error *err)
+{
+    return save(ctx, view, path, options, fell_clonk_scenario_describe(scenario).materials, err);
 }

@@ -22,7 +22,17 @@ fell_status fell_terrain_set_load_for(const fell_context *ctx, const char *path,
 fell_status fell_terrain_set_load(const fell_context *ctx, const char *path, fell_terrain_set **set,
                                   fell_error *err)
 {
-    return fell_terrain_set_load_for(ctx, path, FELL_USE_WITH_ICONS, set, err);
+    if (strcmp(path, "wesnoth") != 0)
+        return fell_terrain_set_load_for(ctx, path, FELL_USE_WITH_ICONS, set, err);
+    fell_game *game;
+    const fell_terrain_set *core;
+    *set = NULL;
+    FELL_TRY(fell_game_create(ctx, &(fell_game_desc){.terrain = path}, &game, err));
+    fell_status status = fell_game_terrain(game, NULL, NULL, &core, err);
+    if (status == FELL_OK)
+        status = fell_terrain_set_create(ctx, core, set, err);
+    fell_game_destroy(game);
+    return status;
 }
 
 static fell_database_use use_of(fell_grid grid)

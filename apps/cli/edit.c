@@ -165,9 +165,18 @@ static fell_status rotate(editor *e, fell_error *err)
     return reshape(e, (fell_reshaping){.degrees = (int32_t)degrees}, err);
 }
 
+/* Recipes have their own words for the same. */
+static const char *symmetry_named(const char *word)
+{
+    return strcmp(word, "mirror") == 0      ? "horizontal"
+           : strcmp(word, "mirror4") == 0   ? "both"
+           : g_str_has_prefix(word, "turn") ? word + strlen("turn")
+                                            : word;
+}
+
 static fell_status symmetry(editor *e, fell_error *err)
 {
-    const char *kind = e->words[0];
+    const char *kind = symmetry_named(e->words[0]);
     const bool both = strcmp(kind, "both") == 0;
     const int kept = option_choice(e->args, OPTION_KEEP);
     fell_symmetry wish = {both || flip_named(kind) == FELL_FLIP_HORIZONTAL,

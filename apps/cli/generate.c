@@ -138,7 +138,9 @@ static fell_status save_for(request *g, audience whom, const fell_map *map, fell
         if (generator_audience(&g->maker, *path, &saving) != whom)
             continue;
         FELL_TRY(generator_dress(&g->maker, map, *path, &saving, err));
-        FELL_TRY(fell_view_save(run->ctx, view, *path, &saving, err));
+        FELL_TRY(g->maker.scenario ? fell_clonk_scenario_save(run->ctx, g->maker.scenario, view,
+                                                              *path, &saving, err)
+                                   : fell_view_save(run->ctx, view, *path, &saving, err));
         warn_if_zoomed_twice(g, *path);
     }
     return FELL_OK;

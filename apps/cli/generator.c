@@ -198,9 +198,7 @@ fell_status generator_dress(generator *g, const fell_map *map, const char *path,
                             fell_save_options *saving, fell_error *err)
 {
     if (g->scenario) {
-        const fell_scenario_facts facts = fell_clonk_scenario_describe(g->scenario);
-        saving->picture.terrain = facts.terrain;
-        saving->materials = facts.materials;
+        saving->picture.terrain = fell_clonk_scenario_describe(g->scenario).terrain;
         return FELL_OK;
     }
     saving->picture.terrain = g->options.terrain;

@@ -444,7 +444,8 @@ fell_save_options option_saving(arguments *args)
         .picture = {(fell_style)(FELL_STYLE_COLOR + option_choice(args, OPTION_STYLE)),
                     option_positive(args, OPTION_CELL),
                     .coordinates = args->flags[OPTION_COORDINATES],
-                    .grid = args->flags[OPTION_OUTLINES], .locations = args->flags[OPTION_STARTS],
+                    .outlines = args->flags[OPTION_OUTLINES],
+                    .locations = args->flags[OPTION_STARTS],
                     .shrink = option_positive(args, OPTION_SHRINK), .relief = option_relief(args)},
         .heights = option_exporting(args),
     };

@@ -133,9 +133,9 @@ static json_t *show_one(const inquiry *q, const char *code, const fell_palette_e
         if (prints)
             printf("  %-20s %4d  %6d%%\n", name, footing.cost, footing.defense);
     }
-    return json_pack("{s:o, s:s, s:o, s:o, s:o}", "code", text_to_json(code), "naming",
-                     naming_of(code), "traits", traits_to_json(facts.traits), "layers", parts,
-                     "movetypes", movements);
+    return json_pack("{s:o, s:s*, s:o, s:o, s:o}", "code", text_to_json(code), "naming",
+                     has_movements ? naming_of(code) : NULL, "traits", traits_to_json(facts.traits),
+                     "layers", parts, "movetypes", movements);
 }
 
 static fell_status show(inquiry *q, fell_error *err)

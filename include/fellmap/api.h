@@ -2,6 +2,9 @@
 #ifndef FELL_API_H
 #define FELL_API_H
 
+#define FELL_VERSION_MAJOR 0
+#define FELL_VERSION_MINOR 1
+#define FELL_VERSION_PATCH 0
 #define FELL_VERSION "0.1.0"
 
 #if defined(__GNUC__) && !defined(_WIN32)

@@ -26,7 +26,10 @@ FELL_API fell_status fell_recipe_load(const fell_context *ctx, const char *path,
 FELL_API fell_status fell_script_load(const fell_context *ctx, const char *path,
                                       fell_script **script, fell_error *err);
 
-/** Loads a terrain database with its sheets: a folder with a TerrDB.ini, or "default". */
+/**
+ * Loads a terrain database with its sheets: a folder with a TerrDB.ini, or "default". "wesnoth" is
+ * that game's core terrain: from the game if it is installed, and else from a built-in table.
+ */
 FELL_API fell_status fell_terrain_set_load(const fell_context *ctx, const char *path,
                                            fell_terrain_set **set, fell_error *err);
 
@@ -50,8 +53,6 @@ typedef struct fell_load_options {
     const char *material_folder;
 } fell_load_options;
 
-typedef struct fell_materials fell_materials;
-
 typedef struct fell_save_options {
     const char *format; /**< Default: by the path's extension. */
     const char *const *letters;
@@ -61,12 +62,12 @@ typedef struct fell_save_options {
     /**
      * For pictures and Tiled's tiles; its `terrain` also gives the letters of plain text, and the
      * set that a world keeps. That defaults to the built-in set where icons or letters are needed,
-     * and `label` to the system's fonts.
+     * and `label` to the system's fonts. Without `art`, the game style draws hexes with the
+     * installed Wesnoth's core art.
      */
     fell_render_options picture;
     fell_export_options heights; /**< The picture's `region` also crops a heightmap. */
     const char *material_folder; /**< As for loading. */
-    fell_materials *materials;   /**< For fellmap's own programs. Leave it NULL. */
     const fell_marks *marks;     /**< To list in a JSON map. */
     size_t mark_count;
 } fell_save_options;

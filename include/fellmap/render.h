@@ -73,7 +73,7 @@ typedef struct fell_render_options {
     const fell_terrain_set *terrain;
     uint32_t seed; /**< Picks among the variants of icons. */
     bool coordinates;
-    bool grid;      /**< Outlines the cells, as the color style always does. */
+    bool outlines;  /**< Outlines the cells, as the color style always does. */
     bool locations; /**< Marks starts and other locations, as the color style always does. */
     /** For sides 1 and up. A side past the count, or with a 0, gets its usual color. */
     const uint32_t *side_colors;

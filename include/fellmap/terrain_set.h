@@ -89,9 +89,9 @@ typedef enum fell_rate {
 } fell_rate;
 
 /** Says how a movement type fares on the terrain with this key, and adds the type if it is new. */
-FELL_API fell_status fell_terrain_set_rate(fell_terrain_set *set, const char *movement,
-                                           const char *key, fell_rate rate, int32_t value,
-                                           fell_error *err);
+FELL_API fell_status fell_terrain_set_put_rate(fell_terrain_set *set, const char *movement,
+                                               const char *key, fell_rate rate, int32_t value,
+                                               fell_error *err);
 /** The name of a movement type, or NULL past the last. */
 FELL_API const char *fell_terrain_set_movement(const fell_terrain_set *set, size_t index);
 

@@ -166,10 +166,10 @@ fell_status fell_materials_for_saving(const fell_writing *writing, fell_material
                                       fell_materials **materials, fell_error *err)
 {
     g_autofree char *folder = g_path_get_dirname(writing->path);
-    if (!writing->options->materials)
+    if (!writing->materials)
         FELL_TRY(fell_materials_load(writing->ctx, folder, writing->options->material_folder, NULL,
                                      false, own, err));
-    *materials = *own ? *own : writing->options->materials;
+    *materials = *own ? *own : writing->materials;
     return FELL_OK;
 }
 

@@ -216,10 +216,10 @@ static fell_status add_all(fell_terrain_set *set, fell_error *err)
         for (size_t i = 0; i < G_N_ELEMENTS(archetypes); i++) {
             if (!movements[m].costs[i])
                 continue;
-            FELL_TRY(fell_terrain_set_rate(set, movements[m].name, archetypes[i].key,
-                                           FELL_RATE_COST, movements[m].costs[i], err));
-            FELL_TRY(fell_terrain_set_rate(set, movements[m].name, archetypes[i].key,
-                                           FELL_RATE_EXPOSURE, movements[m].exposures[i], err));
+            FELL_TRY(fell_terrain_set_put_rate(set, movements[m].name, archetypes[i].key,
+                                               FELL_RATE_COST, movements[m].costs[i], err));
+            FELL_TRY(fell_terrain_set_put_rate(set, movements[m].name, archetypes[i].key,
+                                               FELL_RATE_EXPOSURE, movements[m].exposures[i], err));
         }
     }
     return FELL_OK;

@@ -118,8 +118,8 @@ static fell_status add_rates(fell_definitions *into, const fell_tag *table, fell
         char *end;
         const int64_t value = g_ascii_strtoll(at->value, &end, 10);
         if (end != at->value && fell_tag_find(table, at->key) == at)
-            FELL_TRY(fell_terrain_set_rate(into->set, movement, at->key, rate,
-                                           (int32_t)CLAMP(value, -1000, 1000), err));
+            FELL_TRY(fell_terrain_set_put_rate(into->set, movement, at->key, rate,
+                                               (int32_t)CLAMP(value, -1000, 1000), err));
     }
     return FELL_OK;
 }
@@ -139,8 +139,8 @@ static fell_status add_tags(fell_definitions *into, const fell_tree *tree, fell_
             FELL_TRY(add_terrain(into, tree, tag, err));
         else if (strcmp(tag->name, "movetype") == 0 && *fell_tag_text(tag, "name"))
             /* So that it exists even if it can go nowhere. */
-            FELL_TRY(fell_terrain_set_rate(into->set, fell_tag_text(tag, "name"), "",
-                                           FELL_RATE_COST, FELL_IMPASSABLE, err));
+            FELL_TRY(fell_terrain_set_put_rate(into->set, fell_tag_text(tag, "name"), "",
+                                               FELL_RATE_COST, FELL_IMPASSABLE, err));
         else if (strcmp(tag->parent->name, "movetype") == 0 &&
                  (is_costs || strcmp(tag->name, "defense") == 0))
             FELL_TRY(add_rates(into, tag, is_costs ? FELL_RATE_COST : FELL_RATE_EXPOSURE, err));

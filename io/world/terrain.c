@@ -114,8 +114,8 @@ static fell_status rebuild(json_t *described, fell_terrain_set *set, fell_error 
         int value;
         if (json_unpack(item, "[ssii]", &movement, &key, &rate, &value) != 0)
             return refuse(err);
-        FELL_TRY(fell_terrain_set_rate(set, movement, key,
-                                       rate ? FELL_RATE_EXPOSURE : FELL_RATE_COST, value, err));
+        FELL_TRY(fell_terrain_set_put_rate(set, movement, key,
+                                           rate ? FELL_RATE_EXPOSURE : FELL_RATE_COST, value, err));
     }
     return described ? FELL_OK : refuse(err);
 }

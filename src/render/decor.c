@@ -92,8 +92,8 @@ bool fell_decor_create(fell_renderer *renderer, const fell_render_options *optio
     const fell_location *locations = fell_view_locations(renderer->view, &count);
     count = options->style == FELL_STYLE_COLOR || options->locations ? count : 0;
     const bool roomy = renderer->cell >= SMALLEST_SYMBOL;
-    if (!options->highlight &&
-        !(roomy && (shows_terrain(options) || options->coordinates || options->grid || count > 0)))
+    if (!options->highlight && !(roomy && (shows_terrain(options) || options->coordinates ||
+                                           options->outlines || count > 0)))
         return true;
     fell_decor *decor = renderer->decor = fell_alloc_zeroed(allocator, 1, sizeof *decor);
     if (!decor)

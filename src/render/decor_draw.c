@@ -116,8 +116,8 @@ static void draw_cell(const cell_pen *pen, fell_point cell, uint16_t value)
     for (fell_symbol symbol = 0; look->symbols >> symbol; symbol++)
         if (look->symbols >> symbol & 1)
             press(pen, &decor->symbols[symbol], (fell_point){0, 0}, fell_symbol_color(symbol));
-    if (decor->options.style == FELL_STYLE_COLOR || decor->options.grid)
-        outline(pen, decor->options.grid ? GRID : OUTLINE);
+    if (decor->options.style == FELL_STYLE_COLOR || decor->options.outlines)
+        outline(pen, decor->options.outlines ? GRID : OUTLINE);
     if (decor->options.style == FELL_STYLE_COLOR &&
         !fell_rect_has_point(fell_view_playable(pen->renderer->view), cell))
         tint(pen, BORDER_SHADE);

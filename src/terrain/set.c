@@ -150,8 +150,8 @@ static uint64_t rate_key(size_t movement, size_t key, fell_rate rate)
     return ((uint64_t)movement + 1) << 32 | (uint64_t)key << 1 | (rate == FELL_RATE_COST);
 }
 
-fell_status fell_terrain_set_rate(fell_terrain_set *set, const char *movement, const char *key,
-                                  fell_rate rate, int32_t value, fell_error *err)
+fell_status fell_terrain_set_put_rate(fell_terrain_set *set, const char *movement, const char *key,
+                                      fell_rate rate, int32_t value, fell_error *err)
 {
     size_t mover;
     size_t place;

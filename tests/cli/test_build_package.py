@@ -5,6 +5,7 @@ from programs import BUILD, ProgramTest
 from support import need
 
 need(shutil.which("dpkg-shlibdeps") or "dpkg-shlibdeps")
+need(shutil.which("file") or "file")
 need(f"{BUILD}/fellmap-editor")
 
 

@@ -68,8 +68,9 @@ class Edit(WesnothTest):
     def test_symmetry_copies_starts_and_turns_bridges(self):
         self.assertEqual(self.edit(field(5, 3, x1y1="1 Kh", x2y2="Ww^Bw/", x4y3="2 Ke"), "symmetry", "horizontal"),
                          field(5, 3, x1y1="1 Kh", x5y1="2 Kh", x2y2="Ww^Bw/", x4y2="Ww^Bw\\"))
-        self.assertEqual(len(self.report("info", self.write("a.map", self.edit(
-            text_of(field(15, 15, x3y8="1 Kh")), "symmetry", "6")))["locations"]), 6)
+        for kind, starts in ("6", 6), ("turn3", 3), ("mirror4", 4):
+            self.assertEqual(len(self.report("info", self.write("a.map", self.edit(
+                text_of(field(15, 15, x3y6="1 Kh")), "symmetry", kind)))["locations"]), starts)
 
     def test_mask_placement_is_the_games(self):
         self.write("a.mask", "Aa, Hh\n")

@@ -381,6 +381,7 @@ int main(void)
         cmocka_unit_test(a_greatest_grade_takes_the_cheapest_profile),
         cmocka_unit_test(the_surface_is_flat_within_each_triangle),
         cmocka_unit_test(a_map_holds_65535_arrangements_of_objects),
+        cmocka_unit_test(resampling_without_options_keeps_the_heights),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

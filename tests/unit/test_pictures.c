@@ -126,6 +126,33 @@ TEST(libpng_reads_what_was_drawn)
     check_png((fell_map_desc){.grid = FELL_GRID_HEX, .width = 50, .height = 40}, 256, 9, 5);
 }
 
+TEST(wesnoths_terrain_and_art_come_through_the_installed_headers)
+{
+    fell_terrain_set *set;
+    const fell_map_desc desc = {FELL_GRID_HEX, 5, 4, 1, .fill = {.terrain = "Hh"}};
+    assert_ok(fell_terrain_set_load(NULL, "wesnoth", &set, NULL));
+    assert_int_equal(fell_terrain_set_footing(set, "smallfoot", &desc.fill).cost, 2);
+    fell_terrain_set_destroy(set);
+
+    fell_map *map;
+    fell_error err;
+    g_autofree char *path = NULL;
+    g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+    assert_ok(fell_map_create(NULL, &desc, &map, NULL));
+    const fell_save_options options = {"png", .picture.style = FELL_STYLE_GAME};
+    if (fell_view_save(NULL, fell_map_view(map), path, &options, &err) == FELL_OK) {
+        png_image image = {.version = PNG_IMAGE_VERSION};
+        require(png_image_begin_read_from_file(&image, path));
+        assert_int_equal(image.width, 3 * 54 + 72);
+        png_image_free(&image);
+    } else {
+        assert_contains(err.hint, "wesnoth-1.16-data");
+        assert_null(g_getenv("FELL_NO_SKIP"));
+    }
+    g_remove(path);
+    fell_map_destroy(map);
+}
+
 TEST(json_keeps_the_whole_map)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
@@ -159,6 +186,7 @@ int main(void)
         cmocka_unit_test(squares_fill_their_pixels),
         cmocka_unit_test(hexes_are_hexagons_with_even_columns_lower),
         cmocka_unit_test(libpng_reads_what_was_drawn),
+        cmocka_unit_test(wesnoths_terrain_and_art_come_through_the_installed_headers),
         cmocka_unit_test(json_keeps_the_whole_map),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -245,7 +245,7 @@ TEST(pictures)
     assert_ok(fell_edit_commit(edit, NULL));
     const fell_render_options of_hexes[] = {
         {FELL_STYLE_COLOR, .terrain = set, .coordinates = true, .label = label},
-        {FELL_STYLE_ICONS, 20, .terrain = set, .grid = true, .locations = true, .label = label},
+        {FELL_STYLE_ICONS, 20, .terrain = set, .outlines = true, .locations = true, .label = label},
         {FELL_STYLE_GAME, 20, .art.draw = gray_art},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(of_hexes); i++)

@@ -134,7 +134,7 @@ TEST(aliases_that_branch_forever_are_impassable)
     assert_ok(fell_terrain_set_put(set, &(fell_terrain){"Gt", .key = "flat"}, NULL));
     assert_ok(fell_terrain_set_put(set, &(fell_terrain){"Ya", .move_aliases = "Gt,Yb,Yb"}, NULL));
     assert_ok(fell_terrain_set_put(set, &(fell_terrain){"Yb", .move_aliases = "Ya,Ya"}, NULL));
-    assert_ok(fell_terrain_set_rate(set, "foot", "flat", FELL_RATE_COST, 2, NULL));
+    assert_ok(fell_terrain_set_put_rate(set, "foot", "flat", FELL_RATE_COST, 2, NULL));
     assert_int_equal(
         fell_terrain_set_footing(set, "foot", &(fell_palette_entry){.terrain = "Gt"}).cost, 2);
     assert_int_equal(

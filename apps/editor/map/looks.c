@@ -89,7 +89,7 @@ static void follow_style(void *data, desk_event event)
 static void toggle(void *data)
 {
     desk *d = data;
-    d->look.grid = commands_is_on(d->commands, "grid");
+    d->look.outlines = commands_is_on(d->commands, "grid");
     d->look.coordinates = commands_is_on(d->commands, "coordinates");
     desk_restyle(d);
 }

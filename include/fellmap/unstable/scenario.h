@@ -7,6 +7,7 @@
 #include <fellmap/unstable/error.h>
 
 typedef struct fell_clonk_scenario fell_clonk_scenario;
+typedef struct fell_materials fell_materials;
 
 /** A folder with a Scenario.txt, or anything named like a scenario, even if it is packed. */
 FELL_API bool fell_path_is_scenario(const char *path);
@@ -53,6 +54,11 @@ FELL_API fell_status fell_clonk_scenario_generate(const fell_context *ctx,
                                                   const fell_generate_options *options,
                                                   fell_evaluator evaluator, bool is_zoomed,
                                                   fell_map **map, int32_t *zoom, fell_error *err);
+/** As fell_view_save, with the scenario's materials in place of any folder's. */
+FELL_API fell_status fell_clonk_scenario_save(const fell_context *ctx,
+                                              fell_clonk_scenario *scenario, const fell_view *view,
+                                              const char *path, const fell_save_options *options,
+                                              fell_error *err);
 /** See fell_recipe_check. */
 FELL_API fell_status fell_clonk_scenario_check(const fell_context *ctx,
                                                const fell_clonk_scenario *scenario,
