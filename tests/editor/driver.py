@@ -13,6 +13,7 @@ from support import FELLMAP, CommandTest, need  # noqa: E402
 BUILD = Path(FELLMAP).parent
 EDITOR = need(BUILD / "fellmap-editor")
 XVFB, XDOTOOL = (need(shutil.which(name) or name) for name in ("Xvfb", "xdotool"))
+need(shutil.which("import") or "import")
 PATIENCE = int(os.environ.get("FELL_PATIENCE", 60))
 
 

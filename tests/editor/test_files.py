@@ -112,7 +112,7 @@ class Files(EditorTest):
     def test_a_tiled_map_keeps_its_themes_and_lists_its_keys(self):
         self.fellmap("convert", self.write("a.txt", "..~\n.f~\n"), "a.tmx")
         editor = self.start("a.tmx")
-        editor.click("Water", type="GtkToggleButton")
+        editor.click("Water and Swamps", type="GtkToggleButton")
         editor.find("Deep water (Water)", type="GtkFlowBoxChild")
         self.assertFalse(editor.all("Grass", type="GtkFlowBoxChild"))
         editor.key("F1")

@@ -129,7 +129,7 @@ TEST(libpng_reads_what_was_drawn)
 TEST(wesnoths_terrain_and_art_come_through_the_installed_headers)
 {
     fell_terrain_set *set;
-    const fell_map_desc desc = {FELL_GRID_HEX, 5, 4, 1, .fill = {.terrain = "Hh"}};
+    const fell_map_desc desc = {FELL_GRID_HEX, 6, 4, 1, .fill = {.terrain = "Hh"}};
     assert_ok(fell_terrain_set_load(NULL, "wesnoth", &set, NULL));
     assert_int_equal(fell_terrain_set_footing(set, "smallfoot", &desc.fill).cost, 2);
     fell_terrain_set_destroy(set);
@@ -143,7 +143,7 @@ TEST(wesnoths_terrain_and_art_come_through_the_installed_headers)
     if (fell_view_save(NULL, fell_map_view(map), path, &options, &err) == FELL_OK) {
         png_image image = {.version = PNG_IMAGE_VERSION};
         require(png_image_begin_read_from_file(&image, path));
-        assert_int_equal(image.width, 3 * 54 + 72);
+        assert_int_equal(image.width, 4 * 54 + 72);
         png_image_free(&image);
     } else {
         assert_contains(err.hint, "wesnoth-1.16-data");
