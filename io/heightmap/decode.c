@@ -169,6 +169,8 @@ static fell_status decode_band(const decoder *d, fell_heightfield *field, int32_
     const fell_rect area = {0, top, raster->width, MIN(FELL_CHUNK_SIDE, raster->height - top)};
     const uint64_t voids_before = d->found->voids;
     for (int32_t y = 0; y < area.height; y++) {
+        if (fell_context_canceled(raster->ctx))
+            return FELL_FAIL_CANCELED(err);
         const size_t at =
             (size_t)(raster->starts_south ? area.height - 1 - y : y) * (size_t)area.width;
         FELL_TRY(read_row(d, d->heights + at, d->voids + at, err));

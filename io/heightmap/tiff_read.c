@@ -6,6 +6,10 @@
 
 #define CONVERT_HINT "'gdal_translate -ot Float32 -b 1 IN.tif OUT.tif' makes one that fellmap reads"
 
+enum {
+    MOST_BANDS = 64
+};
+
 typedef struct reader {
     fell_tiff tiff;
     uint32_t tile_width, tile_height; /* 0 for strips. */
@@ -168,6 +172,15 @@ static fell_status read_layout(fell_raster *raster, reader *r, fell_error *err)
         fell_error_set(err, FELL_ERROR_INPUT, "its kind of %u-bit samples is not supported", bits);
         fell_error_hint(err, CONVERT_HINT);
         return FELL_ERROR_INPUT;
+    }
+    /* A sparse file need not hold what these claim, but each row would take the time. */
+    if (raster->channels > MOST_BANDS || MAX(r->tile_width, r->tile_height) > FELL_MAX_SIDE) {
+        fell_error_set(
+            err, FELL_ERROR_LIMIT,
+            "it is past the limit of %d interleaved bands, or of tiles of %d samples a side",
+            MOST_BANDS, FELL_MAX_SIDE);
+        fell_error_hint(err, CONVERT_HINT);
+        return FELL_ERROR_LIMIT;
     }
     const double held = piece * (is_tiled ? ceil((double)raster->width / r->tile_width) : 1);
     if (held > (double)FELL_MOST_RASTER_BUFFER) {
