@@ -9,12 +9,15 @@ enum {
     SPARE_BYTES = 1 << 16,
 };
 
+#define MOST_LIBPNG_BYTES ((size_t)64 << 20)
+
 typedef struct reader {
     png_structp png;
     png_infop info;
     FILE *stream;
     size_t allowance; /* Bytes of packed pixels that the row at hand may still take. */
     char problem[160];
+    size_t granted; /* Bytes that libpng has asked for so far. */
     uint8_t *image; /* All of an interlaced one. */
 } reader;
 
@@ -50,6 +53,22 @@ static void read_row(const fell_raster *raster, png_bytep row)
     reader *r = raster->state;
     r->allowance = 2 * fell_raster_row_bytes(raster) + SPARE_BYTES;
     png_read_row(r->png, row, NULL);
+}
+
+/* libpng clears as much memory as a chunk claims, and keeps texts. It skips what gets none. */
+static png_voidp allocate(png_structp png, png_alloc_size_t size)
+{
+    reader *r = png_get_mem_ptr(png);
+    if (size > MOST_LIBPNG_BYTES - r->granted)
+        return NULL;
+    r->granted += size;
+    return g_try_malloc(size);
+}
+
+static void release(png_structp png, png_voidp block)
+{
+    (void)png;
+    g_free(block);
 }
 
 static fell_status fail(const fell_raster *raster, fell_error *err)
@@ -139,7 +158,8 @@ fell_status fell_raster_start_png(fell_raster *raster, fell_error *err)
     reader *r = g_new0(reader, 1);
     raster->state = r;
     raster->close = close_reader;
-    r->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, r, on_error, on_warning);
+    r->png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, r, on_error, on_warning, r, allocate,
+                                      release);
     r->info = png_create_info_struct(r->png);
     if (!r->info)
         return FELL_FAIL_MEMORY(err);
