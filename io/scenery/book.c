@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-    MOST_ENTRIES = 1 << 22, /* In all tables. The core has a thirtieth of that. */
+    MOST_ENTRIES = 1 << 22,  /* In all tables. The core has a thirtieth of that. */
+    BYTES_FOR_AN_ENTRY = 64, /* Names count too, since brackets, turns and cells multiply them. */
     HASH_OF_NOTHING = 105533,
     BASE_LAYER = -1000,
 };
@@ -40,6 +41,7 @@ typedef struct binder {
     statement statement;
     /* What is being bound: */
     const fell_draft *draft;
+    size_t longest_rotation;
     int turn;
     uint32_t hash;
     const fell_attribute *name;
@@ -57,6 +59,21 @@ static void append(binder *b, int table, const void *entry)
         g_array_append_vals(b->tables[table], entry, 1);
 }
 
+static bool afford(binder *b, uint64_t bytes)
+{
+    b->spent += (size_t)MIN(bytes / BYTES_FOR_AN_ENTRY, MOST_ENTRIES);
+    return b->spent < MOST_ENTRIES;
+}
+
+/* Pays beforehand for the text with each '@' and `letter` grown by `growth` bytes. */
+static bool afford_replacing(binder *b, const char *text, char letter, size_t growth)
+{
+    uint64_t bytes = 0;
+    for (const char *at = text; *at; at++)
+        bytes += 1 + (at[0] == '@' && at[1] == letter ? growth : 0);
+    return afford(b, bytes);
+}
+
 static uint32_t number_of(GHashTable *numbers, const char *name)
 {
     const uint32_t *known = g_hash_table_lookup(numbers, name);
@@ -68,6 +85,7 @@ static uint32_t number_of(GHashTable *numbers, const char *name)
 
 static uint32_t pattern_of(binder *b, const char *text)
 {
+    afford(b, strlen(text));
     const uint32_t number = number_of(b->pattern_numbers, text);
     fell_pattern *pattern;
     if (number == b->patterns->len) {
@@ -88,6 +106,8 @@ static fell_range bind_flag(binder *b, const char *name)
 static bool add_flag(void *user, const char *name)
 {
     binder *b = user;
+    if (!afford_replacing(b, name, 'R', b->longest_rotation))
+        return false;
     g_autofree char *turned = fell_names_turn(name, b->draft->rotations, b->turn);
     bind_flag(b, turned);
     return b->spent < MOST_ENTRIES;
@@ -95,7 +115,9 @@ static bool add_flag(void *user, const char *name)
 
 static void add_flags(binder *b, const fell_tag *tag, const char *key)
 {
-    fell_names_each(fell_tag_text(tag, key), add_flag, b);
+    const char *list = fell_tag_text(tag, key);
+    if (afford(b, strlen(list)))
+        fell_names_each(list, add_flag, b);
 }
 
 /* Those of the rule itself count for each cell. `other_key` may be NULL. */
@@ -124,7 +146,7 @@ static bool try_frame(void *user, const char *name)
         fell_draft_complain(b->draft, b->name->offset, "%s", fault.message);
     if (!b->frame && !b->statement.missing)
         b->statement.missing = g_strndup(path, strcspn(path, "~"));
-    return !b->frame && ++b->spent < MOST_ENTRIES;
+    return !b->frame && afford(b, BYTES_FOR_AN_ENTRY + strlen(name));
 }
 
 static const fell_frame *first_frame(binder *b, const char *list)
@@ -155,10 +177,11 @@ static bool bind_variant(binder *b, const fell_tag *tag, const char *variations)
         fell_draft_complain(b->draft, tag->offset, "this [%s] has no name", tag->name);
         return false;
     }
+    if (!afford_replacing(b, b->name->value, 'R', b->longest_rotation))
+        return false;
     g_autofree char *name = fell_names_turn(b->name->value, b->draft->rotations, b->turn);
     b->hash += hash_of(name);
     fell_variant variant = {.frames.first = end_of(b, FRAMES)};
-    g_autoptr(GString) list = g_string_new(NULL);
     const bool varies = strstr(name, "@V") != NULL;
     if (varies && !*variations) {
         fell_draft_complain(b->draft, b->name->offset,
@@ -168,8 +191,11 @@ static bool bind_variant(binder *b, const fell_tag *tag, const char *variations)
     for (const char *rest = variations; b->spent < MOST_ENTRIES; rest++) {
         g_autofree char *variation = g_strndup(rest, strcspn(rest, ";"));
         rest += strlen(variation);
-        g_string_replace(g_string_assign(list, name), "@V", variation, 0);
-        const fell_frame *frame = first_frame(b, list->str);
+        if (!afford_replacing(b, name, 'V', strlen(variation)))
+            break;
+        g_auto(GStrv) pieces = g_strsplit(name, "@V", -1);
+        g_autofree char *list = g_strjoinv(variation, pieces);
+        const fell_frame *frame = first_frame(b, list);
         if (frame)
             append(b, FRAMES, &frame);
         if (!frame || !*rest || !varies)
@@ -241,7 +267,8 @@ static void bind_turn(binder *b, fell_book_rule rule)
     b->hash = 0;
     bool is_whole = true;
     for (size_t i = 0; i < cells->len && is_whole; i++)
-        is_whole = bind_cell(b, &g_array_index(cells, fell_draft_cell, i), places[i]);
+        is_whole = b->spent < MOST_ENTRIES &&
+                   bind_cell(b, &g_array_index(cells, fell_draft_cell, i), places[i]);
     for (int table = 0; table < TABLE_COUNT && !is_whole; table++)
         g_array_set_size(b->tables[table], ends[table]);
     b->statement.has_art |= end_of(b, IMAGES) > ends[IMAGES];
@@ -264,6 +291,9 @@ static void bind_draft(binder *b, const fell_draft *draft)
         .place = place,
     };
     b->draft = draft;
+    b->longest_rotation = 0;
+    for (char **name = draft->rotations; name && *name; name++)
+        b->longest_rotation = MAX(b->longest_rotation, strlen(*name));
     for (b->turn = 0; b->turn < (draft->rotations ? FELL_TURNS : 1); b->turn++)
         if (!draft->rotations || strcmp(draft->rotations[b->turn], "skip") != 0)
             bind_turn(b, rule);

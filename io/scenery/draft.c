@@ -27,7 +27,8 @@ typedef struct reader {
 void fell_draft_complain(const fell_draft *draft, size_t offset, const char *format, ...)
 {
     GArray *problems = draft->problems;
-    if (!problems || problems->len >= FELL_MOST_WML_PROBLEMS)
+    if (!problems || problems->len >= FELL_MOST_WML_PROBLEMS ||
+        !g_hash_table_add(draft->blamed, GSIZE_TO_POINTER(offset)))
         return;
     fell_error problem;
     va_list args;
@@ -35,7 +36,7 @@ void fell_draft_complain(const fell_draft *draft, size_t offset, const char *for
     fell_error_vset(&problem, FELL_OK, format, args);
     va_end(args);
     fell_expansion_locate(&draft->tree->expansion, offset, &problem);
-    /* A rule is read once for each cell and turn, and one call may give many rules. */
+    /* One call may give many rules. */
     for (size_t i = 0; i < problems->len; i++) {
         const fell_error *old = &g_array_index(problems, fell_error, i);
         if (old->line == problem.line && old->column == problem.column &&
@@ -214,6 +215,7 @@ static bool read_rotations(fell_draft *draft)
 
 bool fell_draft_read(fell_draft *draft)
 {
+    draft->blamed = draft->problems ? g_hash_table_new(NULL, NULL) : NULL;
     draft->cells = g_array_new(FALSE, FALSE, sizeof(fell_draft_cell));
     g_array_set_clear_func(draft->cells, release_cell);
     g_autoptr(GArray) anchors = g_array_new(FALSE, FALSE, sizeof(anchor));
@@ -238,6 +240,7 @@ void fell_draft_release(fell_draft *draft)
 {
     g_array_unref(draft->cells);
     g_strfreev(draft->rotations);
+    g_clear_pointer(&draft->blamed, g_hash_table_unref);
 }
 
 static fell_point turn_cell(fell_point at, int turn)

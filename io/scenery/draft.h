@@ -26,7 +26,8 @@ typedef struct fell_draft {
     const fell_tag *tag;
     GArray *problems; /* Of fell_error, for what is wrong with it. May be NULL. */
     GArray *cells;
-    char **rotations; /* NULL if it does not turn. */
+    char **rotations;   /* NULL if it does not turn. */
+    GHashTable *blamed; /* Offsets with a complaint, since each is read for every cell and turn. */
 } fell_draft;
 
 /* Takes the first three fields. False if the game would drop the rule. Release it either way. */
