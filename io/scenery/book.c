@@ -292,8 +292,8 @@ static void bind_draft(binder *b, const fell_draft *draft)
     };
     b->draft = draft;
     b->longest_rotation = 0;
-    for (char **name = draft->rotations; name && *name; name++)
-        b->longest_rotation = MAX(b->longest_rotation, strlen(*name));
+    for (int turn = 0; draft->rotations && turn < FELL_TURNS; turn++)
+        b->longest_rotation = MAX(b->longest_rotation, strlen(draft->rotations[turn]));
     for (b->turn = 0; b->turn < (draft->rotations ? FELL_TURNS : 1); b->turn++)
         if (!draft->rotations || strcmp(draft->rotations[b->turn], "skip") != 0)
             bind_turn(b, rule);
