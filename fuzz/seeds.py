@@ -144,7 +144,9 @@ def main() -> None:
         work = Path(name)
         for number, (target, contents) in enumerate([*recipes(), *maps(work), *bitmaps(work), *land(work)]):
             (folder / target).mkdir(exist_ok=True)
-            (folder / target / f"seed-{number}").write_bytes(contents)
+            # Erosion takes seconds under a sanitizer, even on the smallest land.
+            prefix = "canceled-" if target == "recipe" and b"erode" in contents else ""
+            (folder / target / f"{prefix}seed-{number}").write_bytes(contents)
 
 
 if __name__ == "__main__":
