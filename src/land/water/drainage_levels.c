@@ -209,11 +209,25 @@ static void take_published_costs(const search *s)
     }
 }
 
-static void look_for_falls(const uint16_t *others, size_t width, uint16_t peer,
-                           uint16_t *restrict ways)
+/* All bits if water falls there. A choice would keep the loop below from being vectorized. */
+static inline uint16_t falls(uint16_t course)
 {
-    for (size_t x = 0; x < width; x++)
-        ways[x] |= others[x] & FELL_COURSE_LEVEL ? 0 : peer;
+    return (uint16_t)(course / FELL_COURSE_LEVEL % 2 - 1);
+}
+
+/* Gives whether any vertex of the row has a way. */
+static bool look_for_falls(const uint16_t *courses, const int32_t *steps, size_t width,
+                           uint16_t *restrict exits)
+{
+    uint16_t any = 0;
+    for (size_t x = 0; x < width; x++) {
+        uint16_t ways = 0;
+        for (int way = 0; way < FELL_WAYS; way++)
+            ways |=
+                falls((courses + steps[way])[x]) & (uint16_t)(1 << (FELL_COURSE_PEERS_SHIFT + way));
+        any |= exits[x] = ways & courses[x] & (uint16_t)~falls(courses[x]);
+    }
+    return any;
 }
 
 /* Starts at the level vertices with a peer in the block where the water falls. */
@@ -223,12 +237,8 @@ static void find_exits(search *s, int32_t y)
     const size_t start = fell_bench_row(s->bench, y);
     const uint16_t *courses = s->courses + start;
     uint16_t exits[FELL_WIDEST_BLOCK];
-    memset(exits, 0, width * sizeof *exits);
-    for (int way = 0; way < FELL_WAYS; way++)
-        look_for_falls(courses + s->steps[way], width,
-                       (uint16_t)(1 << (FELL_COURSE_PEERS_SHIFT + way)), exits);
-    for (size_t x = 0; x < width; x++)
-        exits[x] &= (uint16_t)(courses[x] * (courses[x] / FELL_COURSE_LEVEL % 2));
+    if (!look_for_falls(courses, s->steps, width, exits))
+        return;
     for (size_t x = 0; x < width; x++) {
         if (!exits[x])
             continue;
