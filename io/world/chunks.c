@@ -1,6 +1,6 @@
 /*
  * A chunk's blob is all low bytes, all high bytes, and one byte for its coding. Heights are coded
- * as the error of left + up - upleft, with the sign in the lowest bit.
+ * as the error of left + up - upleft + bend, with the sign in the lowest bit.
  */
 #include "world/chunks.h"
 
@@ -34,15 +34,31 @@ struct fell_chunks {
     GQueue by_age; /* The most recent first. */
 };
 
+/* How the eastward slope is changing from row to row, by the two above; 0 where they are lacking.
+ */
+static void find_bends(const uint16_t *values, size_t start, uint16_t *restrict bends)
+{
+    memset(bends, 0, SIDE * sizeof *bends);
+    if (start < 2 * SIDE)
+        return;
+    const uint16_t *up = values + start - SIDE;
+    const uint16_t *over = up - SIDE;
+    for (size_t x = 2; x < SIDE - 1; x++) {
+        const uint16_t sum =
+            (uint16_t)(up[x - 1] - up[x - 2] + up[x + 1] - up[x] - 2 * (over[x] - over[x - 1]));
+        bends[x] = (uint16_t)(((uint16_t)(sum + 0x8002) >> 2) - 0x2000);
+    }
+}
+
 static void encode_row(const uint16_t *restrict row, const uint16_t *restrict above,
-                       uint16_t *restrict codes)
+                       const uint16_t *restrict bends, uint16_t *restrict codes)
 {
     uint16_t rises[SIDE + 1];
     rises[0] = 0;
     for (size_t x = 0; x < SIDE; x++)
         rises[x + 1] = (uint16_t)(row[x] - above[x]);
     for (size_t x = 0; x < SIDE; x++) {
-        const uint16_t error = (uint16_t)(rises[x + 1] - rises[x]);
+        const uint16_t error = (uint16_t)(rises[x + 1] - rises[x] - bends[x]);
         codes[x] = (uint16_t)(error << 1 ^ -(error >> 15));
     }
 }
@@ -53,10 +69,13 @@ static void encode(const uint16_t *values, uint8_t coding, uint8_t *restrict blo
 {
     for (size_t start = 0; start < VALUES; start += SIDE) {
         uint16_t codes[SIDE];
-        if (coding == PREDICTED)
-            encode_row(values + start, start ? values + start - SIDE : zeros, codes);
-        else
+        uint16_t bends[SIDE];
+        if (coding == PREDICTED) {
+            find_bends(values, start, bends);
+            encode_row(values + start, start ? values + start - SIDE : zeros, bends, codes);
+        } else {
             memcpy(codes, values + start, sizeof codes);
+        }
         for (size_t x = 0; x < SIDE; x++) {
             blob[start + x] = (uint8_t)codes[x];
             blob[VALUES + start + x] = (uint8_t)(codes[x] >> 8);
@@ -65,10 +84,11 @@ static void encode(const uint16_t *values, uint8_t coding, uint8_t *restrict blo
     blob[BLOB_BYTES - 1] = coding;
 }
 
-static void decode_row(uint16_t *restrict row, const uint16_t *restrict above)
+static void decode_row(uint16_t *restrict row, const uint16_t *restrict above,
+                       const uint16_t *restrict bends)
 {
     for (size_t x = 0; x < SIDE; x++)
-        row[x] = (uint16_t)(row[x] >> 1 ^ -(row[x] & 1));
+        row[x] = (uint16_t)((row[x] >> 1 ^ -(row[x] & 1)) + bends[x]);
     unsigned rise = 0;
     for (size_t x = 0; x < SIDE; x += 4) {
         row[x] = (uint16_t)(rise += row[x]);
@@ -92,8 +112,11 @@ static fell_status fill(const fell_chunks *chunks, cached *entry, fell_error *er
         uint16_t *row = entry->values + start;
         for (size_t x = 0; x < SIDE; x++)
             row[x] = (uint16_t)(blob[start + x] | blob[VALUES + start + x] << 8);
-        if (blob[size - 1] == PREDICTED)
-            decode_row(row, start ? row - SIDE : zeros);
+        if (blob[size - 1] == PREDICTED) {
+            uint16_t bends[SIDE];
+            find_bends(entry->values, start, bends);
+            decode_row(row, start ? row - SIDE : zeros, bends);
+        }
     }
     entry->is_filled = true;
     return FELL_OK;
