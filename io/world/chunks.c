@@ -15,6 +15,7 @@ enum {
 
 enum {
     PLAIN,
+    UNBENT, /* Only read. */
     PREDICTED
 };
 
@@ -112,9 +113,9 @@ static fell_status fill(const fell_chunks *chunks, cached *entry, fell_error *er
         uint16_t *row = entry->values + start;
         for (size_t x = 0; x < SIDE; x++)
             row[x] = (uint16_t)(blob[start + x] | blob[VALUES + start + x] << 8);
-        if (blob[size - 1] == PREDICTED) {
+        if (blob[size - 1] != PLAIN) {
             uint16_t bends[SIDE];
-            find_bends(entry->values, start, bends);
+            find_bends(entry->values, blob[size - 1] == UNBENT ? 0 : start, bends);
             decode_row(row, start ? row - SIDE : zeros, bends);
         }
     }

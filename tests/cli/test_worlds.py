@@ -9,7 +9,7 @@ import struct
 import subprocess
 import time
 
-from heightmaps import unpack
+from heightmaps import hills, pack, unpack
 from support import FELLMAP, ROOT, CommandTest, labels_of, size_of
 
 
@@ -71,6 +71,10 @@ class Contents(WorldTest):
         self.assertEqual(labels_of(self.report("redo", "w.fell")), ["lower --at 20,20 --by 5"])
         self.fellmap("undo", "w.fell", "--steps", "6")
         self.assertEqual(self.heights(), struct.pack("<H", 500) * 300 * 128)
+
+    def test_version_1_keeps_uneven_heights(self):
+        self.write("w.fell", gzip.decompress((ROOT / "tests/data/worlds/version-1-hills.fell.gz").read_bytes()))
+        self.assertTrue(self.heights() == pack(hills(260, 128)))
 
     def test_history_is_capped_and_frees_its_room(self):
         self.hills()
