@@ -11,7 +11,7 @@ static uint32_t *draw_whole(const fell_view *view, const fell_render_options *op
     fell_renderer *renderer;
     assert_ok(fell_renderer_create(NULL, view, options, &renderer, NULL));
     *bounds = fell_renderer_bounds(renderer);
-    uint32_t *pixels = g_new(uint32_t, (size_t)(bounds->width * bounds->height));
+    uint32_t *pixels = g_new0(uint32_t, (size_t)(bounds->width * bounds->height));
     /* In odd pieces, so that every seam counts. */
     for (int32_t y = 0; y < bounds->height; y += 301) {
         for (int32_t x = 0; x < bounds->width; x += 997) {
