@@ -2,7 +2,7 @@
  * Paints random hexes of a map, one at a time, and follows each with the game's art. Prints the
  * seconds of a full render and then the mean seconds of a redraw, both in memory on one thread.
  */
-#include <fellmap/unstable/wesnoth.h>
+#include <fellmap/internal/wesnoth.h>
 
 #include <glib.h>
 #include <stdio.h>

@@ -9,5 +9,5 @@ foreach(path ${paths})
   string(APPEND arrays "static const unsigned char ${name}_text[] = {${bytes}0};\n")
   string(APPEND rows "    {\"${name}\", ${name}_text, sizeof ${name}_text - 1},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"recipe/load.h\"\n${arrays}
+file(WRITE ${OUTPUT} "#include \"assets/recipes/load.h\"\n${arrays}
 const fell_builtin_file fell_builtin_recipes[] = {\n${rows}    {NULL, NULL, 0}};\n")

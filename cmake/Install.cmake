@@ -24,7 +24,7 @@ function(fell_install_library target shared_name pc_description pc_requires pc_n
 endfunction()
 
 fell_install_library(fellmap shared "${PROJECT_DESCRIPTION}" "" "" -lm)
-install(DIRECTORY include/fellmap TYPE INCLUDE PATTERN unstable EXCLUDE)
+install(DIRECTORY include/fellmap TYPE INCLUDE PATTERN internal EXCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 if(FELL_IO)

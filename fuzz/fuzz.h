@@ -2,7 +2,7 @@
 #ifndef FELL_FUZZ_H
 #define FELL_FUZZ_H
 
-#include <fellmap/unstable/document.h>
+#include <fellmap/internal/document.h>
 
 #include <glib.h>
 

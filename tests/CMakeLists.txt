@@ -41,8 +41,8 @@ if(TARGET fellmap-editor)
 endif()
 
 # The library hides its WML reader, so this compiles its own copy.
-add_executable(preprocess preprocess.c ../io/base/file.c ../io/wml/expand.c ../io/wml/macros.c
-               ../io/wml/skim.c ../io/wml/tree.c ../io/wml/walk.c)
+add_executable(preprocess preprocess.c ../io/base/file.c ../io/assets/wesnoth/wml/expand.c ../io/assets/wesnoth/wml/macros.c
+               ../io/assets/wesnoth/wml/skim.c ../io/assets/wesnoth/wml/tree.c ../io/assets/wesnoth/wml/walk.c)
 target_include_directories(preprocess PRIVATE ../io)
 target_compile_definitions(preprocess PRIVATE _GNU_SOURCE)
 target_link_libraries(preprocess PRIVATE fellmap PkgConfig::FELL_IO_DEPS)

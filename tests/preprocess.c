@@ -1,6 +1,6 @@
 /* Prints WML as it was read, for comparing with the game's. Usage: preprocess DATA FILE [SYMBOL]...
  */
-#include "wml/tree.h"
+#include "assets/wesnoth/wml/tree.h"
 
 static void print_children(const fell_tag *last)
 {

@@ -9,17 +9,17 @@ ROOT = Path(__file__).resolve().parent.parent
 
 # A layer may use itself and those before it. Each owns the public headers named with it.
 LAYERS = {
-    "base": "api status context unstable/error unstable/work",
-    "grid": "grid unstable/rect",
-    "terrain": "terrain terrain_set icons unstable/code unstable/entry",
-    "map": "map edit unstable/blocks unstable/archive",
-    "paint": "unstable/paint unstable/compare unstable/stroke",
-    "land": "land unstable/landscaping unstable/water",
-    "analyze": "unstable/analyze",
-    "recipe": "recipe unstable/evaluator unstable/clonk unstable/trace",
-    "render": "render unstable/picture unstable/tiles",
-    "io": "fellmap io world heightmap unstable/history unstable/files unstable/document "
-          "unstable/wesnoth unstable/database unstable/recipes unstable/scenario unstable/scenery",
+    "base": "api status context internal/error internal/work",
+    "grid": "grid internal/rect",
+    "terrain": "terrain terrain_set icons internal/code internal/entry",
+    "map": "map edit internal/blocks internal/archive",
+    "paint": "internal/paint internal/compare internal/stroke",
+    "land": "land internal/landscaping internal/water",
+    "analyze": "internal/analyze",
+    "recipe": "recipe internal/evaluator internal/clonk internal/trace",
+    "render": "render internal/picture internal/tiles",
+    "io": "fellmap io world heightmap internal/history internal/files internal/document "
+          "internal/wesnoth internal/database internal/recipes internal/scenario internal/scenery",
 }
 RANKS = {layer: rank for rank, layer in enumerate(LAYERS)}
 OWNERS = {f"fellmap/{header}.h": layer for layer, headers in LAYERS.items() for header in headers.split()}
@@ -37,8 +37,8 @@ def layer_of(path: Path) -> Optional[str]:
 def fault_in(path: Path, layer: str, header: str, quoted: bool) -> Optional[str]:
     top = path.parts[0]
     if header.startswith("fellmap/"):
-        if top == "include" and "unstable" in header and "unstable" not in path.parts:
-            return "an installed header may not use an unstable one"
+        if top == "include" and "internal" in header and "internal" not in path.parts:
+            return "an installed header may not use an internal one"
         used = OWNERS.get(header, "io")
     elif not quoted:
         is_portable = top not in ("src", "include") or header in STANDARD_HEADERS

@@ -4,7 +4,7 @@
 
 #include "commands.h"
 
-#include <fellmap/unstable/analyze.h>
+#include <fellmap/internal/analyze.h>
 
 /* One movement type's view of the map. */
 typedef struct weighing {

@@ -4,10 +4,10 @@
 
 #include "session.h"
 
+#include <fellmap/internal/entry.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/files.h>
 #include <fellmap/land.h>
-#include <fellmap/unstable/entry.h>
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/files.h>
 
 extern const command generate_command, convert_command, info_command, check_command, render_command,
     edit_command, diff_command, merge_command, balance_command, install_command, terrain_command,

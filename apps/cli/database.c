@@ -1,6 +1,6 @@
 #include "database.h"
 
-#include <fellmap/unstable/database.h>
+#include <fellmap/internal/database.h>
 
 #include <stdio.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "commands.h"
 
-#include <fellmap/unstable/compare.h>
+#include <fellmap/internal/compare.h>
 
 fell_status save_diff_picture(session *run, const arguments *args,
                               fell_document *const documents[2], fell_offset offset,

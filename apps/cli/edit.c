@@ -1,7 +1,7 @@
 #include "commands.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/water.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/water.h>
 
 #include <stdio.h>
 #include <string.h>

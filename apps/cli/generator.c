@@ -1,8 +1,8 @@
 #include "generator.h"
 
-#include <fellmap/unstable/analyze.h>
-#include <fellmap/unstable/files.h>
-#include <fellmap/unstable/recipes.h>
+#include <fellmap/internal/analyze.h>
+#include <fellmap/internal/files.h>
+#include <fellmap/internal/recipes.h>
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 
 #include "commands.h"
 
-#include <fellmap/unstable/scenario.h>
+#include <fellmap/internal/scenario.h>
 
 /* What an output can hold decides what is made for it. */
 typedef enum audience {

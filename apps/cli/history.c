@@ -1,7 +1,7 @@
 /* undo, redo and history. */
 #include "commands.h"
 
-#include <fellmap/unstable/history.h>
+#include <fellmap/internal/history.h>
 
 #include <stdio.h>
 

@@ -2,10 +2,10 @@
 #include "info.h"
 #include "reaches.h"
 
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/history.h>
+#include <fellmap/internal/work.h>
 #include <fellmap/land.h>
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/history.h>
-#include <fellmap/unstable/work.h>
 
 #include <inttypes.h>
 #include <math.h>

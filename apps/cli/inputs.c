@@ -1,9 +1,9 @@
 /* Loading and saving, as the commands share them. */
 #include "commands.h"
 
-#include <fellmap/unstable/analyze.h>
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/landscaping.h>
+#include <fellmap/internal/analyze.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/landscaping.h>
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "commands.h"
 
-#include <fellmap/unstable/analyze.h>
+#include <fellmap/internal/analyze.h>
 
 #include <stdio.h>
 #include <string.h>

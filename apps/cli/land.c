@@ -1,7 +1,7 @@
 #include "land.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/landscaping.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/landscaping.h>
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "marks.h"
 
-#include <fellmap/unstable/files.h>
+#include <fellmap/internal/files.h>
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "commands.h"
 
-#include <fellmap/unstable/compare.h>
+#include <fellmap/internal/compare.h>
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef FELL_CLI_OPTIONS_H
 #define FELL_CLI_OPTIONS_H
 
+#include <fellmap/internal/error.h>
 #include <fellmap/io.h>
-#include <fellmap/unstable/error.h>
 
 #include <glib.h>
 

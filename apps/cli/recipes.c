@@ -1,6 +1,6 @@
 #include "commands.h"
 
-#include <fellmap/unstable/recipes.h>
+#include <fellmap/internal/recipes.h>
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "commands.h"
 
-#include <fellmap/unstable/scenario.h>
+#include <fellmap/internal/scenario.h>
 
 static int run_render(session *run, arguments *args)
 {

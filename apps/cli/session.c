@@ -1,6 +1,6 @@
 #include "session.h"
 
-#include <fellmap/unstable/files.h>
+#include <fellmap/internal/files.h>
 
 #include <signal.h>
 #include <stdatomic.h>

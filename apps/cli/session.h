@@ -5,7 +5,7 @@
 #include "message.h"
 #include "options.h"
 
-#include <fellmap/unstable/document.h>
+#include <fellmap/internal/document.h>
 
 struct session {
     fell_context *ctx;

@@ -1,7 +1,7 @@
 #include "database.h"
 
-#include <fellmap/unstable/code.h>
-#include <fellmap/unstable/database.h>
+#include <fellmap/internal/code.h>
+#include <fellmap/internal/database.h>
 
 #include <stdio.h>
 #include <string.h>

@@ -4,7 +4,7 @@
  */
 #include "fuzz.h"
 
-#include <fellmap/unstable/scenario.h>
+#include <fellmap/internal/scenario.h>
 
 enum {
     LARGEST_ZOOM = 4

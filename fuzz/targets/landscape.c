@@ -1,7 +1,7 @@
 /* Landscape.txt in both Clonk dialects. The tuned evaluator must agree with the reference. */
 #include "fuzz.h"
 
-#include <fellmap/unstable/clonk.h>
+#include <fellmap/internal/clonk.h>
 
 static void run(const fuzz_input *input)
 {

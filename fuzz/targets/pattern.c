@@ -1,8 +1,8 @@
 /* A pattern, a code to match, and the keys of a mask's rule, which hold patterns too. */
 #include "fuzz.h"
 
-#include <fellmap/unstable/code.h>
-#include <fellmap/unstable/entry.h>
+#include <fellmap/internal/code.h>
+#include <fellmap/internal/entry.h>
 
 #include <string.h>
 

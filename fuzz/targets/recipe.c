@@ -1,7 +1,7 @@
 /* A .recipe, on squares and on hexes. The second part is the file that it may include. */
 #include "fuzz.h"
 
-#include <fellmap/unstable/recipes.h>
+#include <fellmap/internal/recipes.h>
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* A TerrDB.ini: checked, loaded, changed and saved. Its images cannot lie outside its folder. */
 #include "fuzz.h"
 
-#include <fellmap/unstable/database.h>
+#include <fellmap/internal/database.h>
 
 static void use(const fell_database *database, fell_database_use how)
 {

@@ -1,8 +1,8 @@
 /* A world file: its index, history, header, palette, records and chunks. */
 #include "fuzz.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/history.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/history.h>
 
 #include <sqlite3.h>
 #include <string.h>

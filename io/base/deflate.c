@@ -1,6 +1,6 @@
 #include "base/deflate.h"
 
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/work.h>
 
 #include <glib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef FELL_IO_BASE_DEFLATE_H
 #define FELL_IO_BASE_DEFLATE_H
 
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/error.h>
 
 #include <isa-l/igzip_lib.h>
 

@@ -1,7 +1,7 @@
 #include "base/file.h"
 
-#include <fellmap/unstable/files.h>
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/files.h>
+#include <fellmap/internal/work.h>
 
 #include <errno.h>
 #include <fcntl.h>
@@ -194,12 +194,11 @@ fell_status fell_output_check(const char *path, fell_error *err)
     return FELL_OK;
 }
 
-fell_status fell_file_write(const char *path, const GString *contents, fell_error *err)
+fell_status fell_file_write(const char *path, const void *bytes, size_t size, fell_error *err)
 {
     fell_output output;
     FELL_TRY(fell_output_open(&output, path, err));
-    return fell_output_close(&output, fell_output_write(&output, contents->str, contents->len, err),
-                             err);
+    return fell_output_close(&output, fell_output_write(&output, bytes, size, err), err);
 }
 
 const char *fell_file_line_end(const fell_source *source)

@@ -2,8 +2,8 @@
 #ifndef FELL_IO_BASE_FILE_H
 #define FELL_IO_BASE_FILE_H
 
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/files.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/files.h>
 
 #include <glib.h>
 #include <stdio.h>
@@ -42,7 +42,5 @@ fell_status fell_output_flush(fell_output *output, fell_error *err);
 /* Puts the file in its place if `status` is FELL_OK, else discards it. Returns the outcome. A
  * second call does nothing. */
 fell_status fell_output_close(fell_output *output, fell_status status, fell_error *err);
-
-fell_status fell_file_write(const char *path, const GString *contents, fell_error *err);
 
 #endif

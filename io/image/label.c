@@ -1,4 +1,4 @@
-#include <fellmap/unstable/files.h>
+#include <fellmap/internal/files.h>
 
 #include <pango/pangocairo.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 
-#include <fellmap/unstable/picture.h>
+#include <fellmap/internal/picture.h>
 
 fell_status fell_png_write(const fell_context *ctx, const fell_picture *picture,
                            fell_output *output, fell_error *err);

@@ -1,7 +1,7 @@
 /* Contact sheets. */
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/files.h>
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/files.h>
+#include <fellmap/internal/work.h>
 
 #include <glib.h>
 #include <string.h>

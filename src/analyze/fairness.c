@@ -1,9 +1,9 @@
 /* Sums a survey up in one number. */
 #include "base/integer.h"
 
-#include <fellmap/unstable/analyze.h>
-#include <fellmap/unstable/entry.h>
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/analyze.h>
+#include <fellmap/internal/entry.h>
+#include <fellmap/internal/error.h>
 
 enum {
     MOVES = 5,

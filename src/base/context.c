@@ -1,7 +1,7 @@
 #include "base/memory.h"
 
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/work.h>
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/work.h>
 
 fell_cpu fell_cpu_detect(void)
 {

@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/error.h>
 
 #include <stdio.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "base/integer.h"
 
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/error.h>
 
 #include <string.h>
 

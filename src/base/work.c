@@ -1,5 +1,5 @@
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/work.h>
 
 #include <stdatomic.h>
 

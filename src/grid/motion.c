@@ -2,7 +2,7 @@
 
 #include "base/integer.h"
 
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/rect.h>
 
 fell_point fell_motion_of_point(const fell_motion *motion, fell_point point)
 {

@@ -1,7 +1,7 @@
 /* Two chamfer sweeps give the exact envelope, since distance counts a diagonal as one step. */
 #include "land/envelope.h"
 
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/rect.h>
 
 static uint16_t higher(uint16_t a, uint16_t b)
 {

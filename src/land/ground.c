@@ -1,8 +1,8 @@
 /* The surface between the vertices. */
 #include "base/integer.h"
 
+#include <fellmap/internal/error.h>
 #include <fellmap/land.h>
-#include <fellmap/unstable/error.h>
 
 fell_status fell_view_ground(const fell_view *view, double x, double y, fell_ground *ground,
                              fell_error *err)

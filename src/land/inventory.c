@@ -3,8 +3,8 @@
 
 #include "base/bytes.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/error.h>
 
 #include <string.h>
 

@@ -6,10 +6,10 @@
 #include "land/envelope.h"
 #include "land/inventory.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/rect.h>
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/rect.h>
+#include <fellmap/internal/work.h>
 
 /* What a palette entry means for landscaping. Rates are in hundredths. */
 typedef struct fell_soil {

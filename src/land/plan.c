@@ -2,7 +2,7 @@
 #include "land/job.h"
 #include "terrain/list.h"
 
-#include <fellmap/unstable/water.h>
+#include <fellmap/internal/water.h>
 
 #include <math.h>
 

@@ -3,9 +3,9 @@
 #include "land/envelope.h"
 #include "land/scratch.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/rect.h>
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "land/course.h"
 #include "land/job.h"
 
-#include <fellmap/unstable/landscaping.h>
+#include <fellmap/internal/landscaping.h>
 
 #include <math.h>
 

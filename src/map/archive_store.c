@@ -3,7 +3,7 @@
 #include "map/model.h"
 #include "map/palette.h"
 
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/error.h>
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/integer.h"
 
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/rect.h>
 
 #include <string.h>
 

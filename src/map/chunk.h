@@ -4,7 +4,7 @@
 
 #include "map/header.h"
 
-#include <fellmap/unstable/archive.h>
+#include <fellmap/internal/archive.h>
 
 /* How far resizing may move the origin. Far inside what a key and an int32_t can hold. */
 #define FELL_MAX_ORIGIN (1 << 30)

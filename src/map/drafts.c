@@ -1,8 +1,8 @@
 /* Copy on write: the chunks that an edit has touched. */
 #include "map/model.h"
 
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/rect.h>
 
 #include <string.h>
 

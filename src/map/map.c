@@ -1,6 +1,6 @@
 #include "map/model.h"
 
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/error.h>
 
 fell_status fell_map_adopt(fell_store *store, fell_status status, fell_map **map, fell_error *err)
 {

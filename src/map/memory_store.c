@@ -4,7 +4,7 @@
  */
 #include "map/store.h"
 
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/error.h>
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "map/palette.h"
 
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/error.h>
 
 #include <string.h>
 

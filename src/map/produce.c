@@ -7,9 +7,9 @@
 
 #include "map/model.h"
 
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/rect.h>
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/rect.h>
+#include <fellmap/internal/work.h>
 
 #include <assert.h>
 #include <stdatomic.h>

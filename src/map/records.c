@@ -1,7 +1,7 @@
 /* A record sits in the chunk table like a chunk, so edits and history need nothing more for it. */
 #include "map/model.h"
 
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/error.h>
 
 #include <string.h>
 

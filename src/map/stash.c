@@ -2,7 +2,7 @@
 
 #include "map/model.h"
 
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/error.h>
 
 fell_status fell_stash_open(const fell_view *view, size_t count, fell_stash *stash, fell_error *err)
 {

@@ -2,7 +2,7 @@
 #ifndef FELL_MAP_STASH_H
 #define FELL_MAP_STASH_H
 
-#include <fellmap/unstable/archive.h>
+#include <fellmap/internal/archive.h>
 
 typedef struct fell_stash_slot {
     fell_chunk_ref ref;

@@ -2,7 +2,7 @@
 
 #include "map/palette.h"
 
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/error.h>
 
 #include <string.h>
 

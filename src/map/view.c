@@ -1,8 +1,8 @@
 #include "map/model.h"
 #include "map/palette.h"
 
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/rect.h>
 
 fell_grid fell_view_grid(const fell_view *view)
 {

@@ -5,7 +5,7 @@
 #include "base/names.h"
 #include "paint/cells.h"
 
-#include <fellmap/unstable/compare.h>
+#include <fellmap/internal/compare.h>
 
 enum {
     FELL_MOST_VERSIONS = 3,

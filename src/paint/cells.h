@@ -6,11 +6,11 @@
 #include "base/memory.h"
 #include "grid/motion.h"
 
-#include <fellmap/unstable/entry.h>
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/rect.h>
-#include <fellmap/unstable/stroke.h>
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/entry.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/rect.h>
+#include <fellmap/internal/stroke.h>
+#include <fellmap/internal/work.h>
 
 /* A copy of a map's whole terrain plane, for work that jumps around in it. */
 typedef struct fell_terrain_copy {

@@ -4,7 +4,7 @@
 #include "recipe/script/host.h"
 #include "recipe/tuned/tuned.h"
 
-#include <fellmap/unstable/evaluator.h>
+#include <fellmap/internal/evaluator.h>
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef FELL_RECIPE_LEXER_H
 #define FELL_RECIPE_LEXER_H
 
+#include <fellmap/internal/error.h>
 #include <fellmap/recipe.h>
-#include <fellmap/unstable/error.h>
 
 /* The games ignore what comes after this many characters of a word. */
 #define FELL_WORD_LENGTH 30

@@ -3,7 +3,7 @@
 #include "recipe/marks.h"
 #include "recipe/shapes.h"
 
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/work.h>
 
 enum {
     TESTS_BETWEEN_POLLS = 256

@@ -7,7 +7,7 @@
 #include "recipe/trace.h"
 
 #include <fellmap/edit.h>
-#include <fellmap/unstable/evaluator.h>
+#include <fellmap/internal/evaluator.h>
 
 typedef struct fell_layer fell_layer;
 

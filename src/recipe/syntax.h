@@ -5,7 +5,7 @@
 #include "base/names.h"
 #include "recipe/language.h"
 
-#include <fellmap/unstable/clonk.h>
+#include <fellmap/internal/clonk.h>
 
 /* One `name=value;` of the text. Copies of a template share it, so a range is drawn only once. */
 typedef struct fell_assignment {

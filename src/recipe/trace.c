@@ -1,6 +1,6 @@
 #include "recipe/trace.h"
 
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/rect.h>
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
-/* What the evaluators record for <fellmap/unstable/trace.h>. */
+/* What the evaluators record for <fellmap/internal/trace.h>. */
 #ifndef FELL_RECIPE_TRACE_H
 #define FELL_RECIPE_TRACE_H
 
 #include "recipe/syntax.h"
 
-#include <fellmap/unstable/trace.h>
+#include <fellmap/internal/trace.h>
 
 #define FELL_MOST_SHAPERS 32
 

@@ -1,7 +1,7 @@
 #include "base/integer.h"
 #include "recipe/shapes.h"
 
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/rect.h>
 
 enum {
     MOST_TURBULENCE = 999999999,

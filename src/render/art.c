@@ -2,8 +2,8 @@
 #include "base/integer.h"
 #include "render/renderer.h"
 
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/rect.h>
 
 #include <string.h>
 

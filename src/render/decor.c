@@ -4,8 +4,8 @@
 #include "base/integer.h"
 #include "base/memory.h"
 
-#include <fellmap/unstable/entry.h>
-#include <fellmap/unstable/paint.h>
+#include <fellmap/internal/entry.h>
+#include <fellmap/internal/paint.h>
 
 enum {
     SMALLEST_SYMBOL = 12,

@@ -3,9 +3,9 @@
 #include "render/decor.h"
 #include "terrain/blend.h"
 
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/paint.h>
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/paint.h>
+#include <fellmap/internal/rect.h>
 
 #include <stdio.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #include "base/integer.h"
 #include "render/renderer.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/rect.h>
 
 #include <string.h>
 

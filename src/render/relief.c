@@ -5,8 +5,8 @@
 #include "land/inventory.h"
 #include "map/model.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/error.h>
 
 #include <stdlib.h>
 #include <string.h>

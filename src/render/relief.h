@@ -10,8 +10,8 @@
 #include "render/renderer.h"
 #include "terrain/blend.h"
 
+#include <fellmap/internal/rect.h>
 #include <fellmap/land.h>
-#include <fellmap/unstable/rect.h>
 
 #include <math.h>
 

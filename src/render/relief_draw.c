@@ -2,8 +2,8 @@
 #include "base/memory.h"
 #include "render/relief.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/error.h>
 
 #include <string.h>
 

@@ -4,9 +4,9 @@
 #include "render/relief.h"
 #include "render/tiles.h"
 
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/picture.h>
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/picture.h>
+#include <fellmap/internal/rect.h>
 
 enum {
     DEFAULT_HEX_PIXELS = 36,

@@ -1,7 +1,7 @@
 /* Numbers the tiles that a map can show. */
 #include "render/tiles.h"
 
-#include <fellmap/unstable/entry.h>
+#include <fellmap/internal/entry.h>
 
 #include <stdio.h>
 

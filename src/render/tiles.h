@@ -5,7 +5,7 @@
 #include "base/names.h"
 #include "render/renderer.h"
 
-#include <fellmap/unstable/tiles.h>
+#include <fellmap/internal/tiles.h>
 
 #define FELL_NO_RUN UINT32_MAX
 

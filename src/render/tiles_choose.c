@@ -3,8 +3,8 @@
 #include "render/tiles.h"
 #include "terrain/choice.h"
 
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/rect.h>
 
 enum {
     STRETCH = 1024, /* Cells that are read at once. */

@@ -4,7 +4,7 @@
 #include "terrain/list.h"
 #include "terrain/set.h"
 
-#include <fellmap/unstable/entry.h>
+#include <fellmap/internal/entry.h>
 
 enum {
     DEEPEST = 100,      /* As in Wesnoth. */

@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-#include <fellmap/unstable/code.h>
+#include <fellmap/internal/code.h>
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include <fellmap/unstable/entry.h>
+#include <fellmap/internal/entry.h>
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "terrain/set.h"
 
 #include <fellmap/icons.h>
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/error.h>
 
 enum {
     EDGE_ICONS = 30,

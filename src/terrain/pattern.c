@@ -2,8 +2,8 @@
 #include "base/memory.h"
 #include "terrain/list.h"
 
+#include <fellmap/internal/error.h>
 #include <fellmap/terrain.h>
-#include <fellmap/unstable/error.h>
 
 struct fell_pattern {
     fell_allocator allocator;

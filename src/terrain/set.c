@@ -1,7 +1,7 @@
 #include "terrain/set.h"
 
-#include <fellmap/unstable/entry.h>
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/entry.h>
+#include <fellmap/internal/error.h>
 
 #include <string.h>
 

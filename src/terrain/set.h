@@ -5,7 +5,7 @@
 #include "base/names.h"
 
 #include <fellmap/icons.h>
-#include <fellmap/unstable/entry.h>
+#include <fellmap/internal/entry.h>
 
 struct fell_terrain_set {
     fell_allocator allocator;

@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-#include <fellmap/unstable/entry.h>
+#include <fellmap/internal/entry.h>
 
 #include <string.h>
 

@@ -66,7 +66,7 @@ class Install(ProgramTest):
         self.assertIn("a.tiles.png", self.files())
 
     def test_functions_and_options_are_those_that_were_promised(self):
-        self.assertFalse((self.prefix / "include/fellmap/unstable").exists())
+        self.assertFalse((self.prefix / "include/fellmap/internal").exists())
         headers = "".join(path.read_text() for path in (self.prefix / "include/fellmap").iterdir())
         declared = set(re.findall(r"^FELL_API [^(]*?(\w+)\(", headers, re.MULTILINE))
         exported = self.run_tool("nm", "-D", "--defined-only", *self.lib.glob("libfellmap*.so"))

@@ -4,7 +4,7 @@
 
 #include "support.h"
 
-#include <fellmap/unstable/blocks.h>
+#include <fellmap/internal/blocks.h>
 
 /* Takes the heights. Sizes count vertices. */
 fell_map *land_of(uint16_t *heights, int32_t width, int32_t height);

@@ -4,7 +4,7 @@
 
 #include "land_support.h"
 
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/error.h>
 
 typedef struct trial {
     const fell_context *ctx;

@@ -1,7 +1,7 @@
 /* What an editor needs of a terrain database beyond what the command uses. */
 #include "support.h"
 
-#include <fellmap/unstable/database.h>
+#include <fellmap/internal/database.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_database, fell_database_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_terrain_set, fell_terrain_set_destroy)

@@ -1,7 +1,7 @@
 /* On random programs, every tuned evaluator gives the reference's map. */
 #include "support.h"
 
-#include <fellmap/unstable/evaluator.h>
+#include <fellmap/internal/evaluator.h>
 
 #include <stdio.h>
 

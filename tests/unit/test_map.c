@@ -1,8 +1,8 @@
 /* The map model in both stores, against plain arrays that are copied for every step. */
 #include "support.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/history.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/history.h>
 
 enum {
     ENTRIES = 5,

@@ -1,9 +1,9 @@
 /* The relief style and shrunk pictures, against geometry. */
 #include "support.h"
 
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/picture.h>
 #include <fellmap/land.h>
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/picture.h>
 
 #include <math.h>
 

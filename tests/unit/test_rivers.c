@@ -1,6 +1,6 @@
 #include "water_support.h"
 
-#include <fellmap/unstable/water.h>
+#include <fellmap/internal/water.h>
 
 #include <stdatomic.h>
 

@@ -1,7 +1,7 @@
 /* A scenery that follows edits, against one that is made afresh. */
 #include "support.h"
 
-#include <fellmap/unstable/wesnoth.h>
+#include <fellmap/internal/wesnoth.h>
 
 #include <glib/gstdio.h>
 #include <png.h>

@@ -2,8 +2,8 @@
 #include "starving.h"
 #include "water_support.h"
 
-#include <fellmap/unstable/picture.h>
-#include <fellmap/unstable/water.h>
+#include <fellmap/internal/picture.h>
+#include <fellmap/internal/water.h>
 
 enum {
     SIDE = FELL_MIN_VERTEX_SIDE

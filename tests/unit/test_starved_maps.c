@@ -2,11 +2,11 @@
 #include "starving.h"
 
 #include <fellmap/icons.h>
-#include <fellmap/unstable/analyze.h>
-#include <fellmap/unstable/compare.h>
-#include <fellmap/unstable/entry.h>
-#include <fellmap/unstable/stroke.h>
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/analyze.h>
+#include <fellmap/internal/compare.h>
+#include <fellmap/internal/entry.h>
+#include <fellmap/internal/stroke.h>
+#include <fellmap/internal/work.h>
 #include <fellmap/world.h>
 
 static fell_terrain_set *set;

@@ -1,8 +1,8 @@
 /* Each allocation fails in turn: reading recipes and scripts, and every way of drawing them. */
 #include "starving.h"
 
-#include <fellmap/unstable/clonk.h>
-#include <fellmap/unstable/trace.h>
+#include <fellmap/internal/clonk.h>
+#include <fellmap/internal/trace.h>
 
 static fell_terrain_set *set;
 

@@ -1,8 +1,8 @@
 /* Lines, strokes and clips, against the whole-map operations that they must agree with. */
 #include "support.h"
 
-#include <fellmap/unstable/entry.h>
-#include <fellmap/unstable/stroke.h>
+#include <fellmap/internal/entry.h>
+#include <fellmap/internal/stroke.h>
 
 static fell_entry_text code_at(const fell_view *view, fell_point cell)
 {

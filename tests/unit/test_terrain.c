@@ -1,9 +1,9 @@
 /* Codes, patterns and aliases. The expected values are those that Wesnoth 1.16 gives. */
 #include "support.h"
 
-#include <fellmap/unstable/code.h>
-#include <fellmap/unstable/entry.h>
-#include <fellmap/unstable/wesnoth.h>
+#include <fellmap/internal/code.h>
+#include <fellmap/internal/entry.h>
+#include <fellmap/internal/wesnoth.h>
 
 static bool matches(const char *code, const char *text, bool any_overlay)
 {

@@ -1,7 +1,7 @@
 /* A trace agrees with its map, and leads to the right places in the text. */
 #include "support.h"
 
-#include <fellmap/unstable/trace.h>
+#include <fellmap/internal/trace.h>
 
 typedef struct traced {
     const char *text;

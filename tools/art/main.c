@@ -115,7 +115,8 @@ int main(int argc, char **argv)
     FILE *out = fopen(argv[2], "w");
     if (!out)
         return fail("write", argv[2]);
-    fputs("#include \"terrdb/builtin.h\"\nstatic const fell_builtin_file files[] = {\n", out);
+    fputs("#include \"assets/terrdb/builtin.h\"\nstatic const fell_builtin_file files[] = {\n",
+          out);
     if (!write_ini(out, argv[1]))
         return fail("read", argv[1]);
     for (size_t i = 0; i < 2 * sizeof sheets / sizeof *sheets; i++)

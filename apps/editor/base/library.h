@@ -2,10 +2,10 @@
 #ifndef EDITOR_BASE_LIBRARY_H
 #define EDITOR_BASE_LIBRARY_H
 
-#include <fellmap/unstable/document.h>
-#include <fellmap/unstable/entry.h>
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/files.h>
+#include <fellmap/internal/document.h>
+#include <fellmap/internal/entry.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/files.h>
 
 #include <adwaita.h>
 

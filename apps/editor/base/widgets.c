@@ -1,6 +1,6 @@
 #include "base/widgets.h"
 
-#include <fellmap/unstable/tiles.h>
+#include <fellmap/internal/tiles.h>
 
 GtkWidget *styled(GtkWidget *widget, const char *classes)
 {

@@ -2,8 +2,8 @@
 
 #include "base/widgets.h"
 
-#include <fellmap/unstable/rect.h>
-#include <fellmap/unstable/tiles.h>
+#include <fellmap/internal/rect.h>
+#include <fellmap/internal/tiles.h>
 
 #include <math.h>
 

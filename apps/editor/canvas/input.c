@@ -1,7 +1,7 @@
 /* The canvas's pointer, wheel and keys. */
 #include "canvas/private.h"
 
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/rect.h>
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "canvas/layout.h"
 
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/rect.h>
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "canvas/sketch.h"
 
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/rect.h>
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
 
 #include "canvas/canvas.h"
 
-#include <fellmap/unstable/stroke.h>
+#include <fellmap/internal/stroke.h>
 
 GdkRGBA rgba_of(uint32_t color);
 

@@ -2,8 +2,8 @@
 
 #include "base/widgets.h"
 
-#include <fellmap/unstable/rect.h>
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/rect.h>
+#include <fellmap/internal/work.h>
 
 #include <math.h>
 

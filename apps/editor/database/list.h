@@ -4,7 +4,7 @@
 
 #include "base/library.h"
 
-#include <fellmap/unstable/database.h>
+#include <fellmap/internal/database.h>
 
 typedef struct terrain_list terrain_list;
 

@@ -4,7 +4,7 @@
 
 #include "base/library.h"
 
-#include <fellmap/unstable/database.h>
+#include <fellmap/internal/database.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_database, fell_database_close)
 

@@ -6,9 +6,9 @@
 
 #include "base/widgets.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/rect.h>
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/rect.h>
+#include <fellmap/internal/work.h>
 
 #include <math.h>
 

@@ -9,9 +9,9 @@
 #include "land/words.h"
 #include "map/map_page.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/rect.h>
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/rect.h>
+#include <fellmap/internal/work.h>
 
 enum {
     SIDEBAR_PIXELS = 320,

@@ -4,7 +4,7 @@
 #include "base/dialogs.h"
 #include "base/widgets.h"
 
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/rect.h>
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 
 #include "base/widgets.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/rect.h>
 
 enum {
     MOST_LOST_TILES = 4096,

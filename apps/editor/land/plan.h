@@ -4,7 +4,7 @@
 
 #include "base/library.h"
 
-#include <fellmap/unstable/landscaping.h>
+#include <fellmap/internal/landscaping.h>
 
 /* What an order does to every `step`th vertex each way. */
 typedef struct footprint {

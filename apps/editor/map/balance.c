@@ -4,7 +4,7 @@
 #include "base/dialogs.h"
 #include "base/widgets.h"
 
-#include <fellmap/unstable/analyze.h>
+#include <fellmap/internal/analyze.h>
 
 enum {
     MOVES = 5,

@@ -4,7 +4,7 @@
 #include "base/dialogs.h"
 #include "base/preferences.h"
 
-#include <fellmap/unstable/recipes.h>
+#include <fellmap/internal/recipes.h>
 
 enum {
     LEAST_USUAL_SIDE = 20,

@@ -3,8 +3,8 @@
 #include "base/dialogs.h"
 #include "base/widgets.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/rect.h>
 
 enum {
     QUIET_MS = 150,

@@ -3,9 +3,9 @@
 #include "base/preferences.h"
 
 #include <fellmap/icons.h>
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/history.h>
-#include <fellmap/unstable/scenario.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/history.h>
+#include <fellmap/internal/scenario.h>
 
 enum {
     MOST_CELLS_COPIED_AT_ONCE = 1 << 24

@@ -3,7 +3,7 @@
 
 #include "base/dialogs.h"
 
-#include <fellmap/unstable/analyze.h>
+#include <fellmap/internal/analyze.h>
 
 static const struct target {
     const char *title, *format, *extension;

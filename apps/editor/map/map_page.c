@@ -8,8 +8,8 @@
 #include "map/parts.h"
 #include "map/swatches.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/recipes.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/recipes.h>
 
 enum {
     SIDEBAR_PIXELS = 312

@@ -5,7 +5,7 @@
 #include "base/widgets.h"
 #include "map/swatches.h"
 
-#include <fellmap/unstable/code.h>
+#include <fellmap/internal/code.h>
 
 enum {
     THEME_PIXELS = 24,

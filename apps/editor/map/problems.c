@@ -5,7 +5,7 @@
 #include "base/widgets.h"
 #include "canvas/sketch.h"
 
-#include <fellmap/unstable/analyze.h>
+#include <fellmap/internal/analyze.h>
 
 enum {
     MOST_ALIKE = 5,

@@ -5,7 +5,7 @@
 #include "map/map_page.h"
 #include "map/swatches.h"
 
-#include <fellmap/unstable/water.h>
+#include <fellmap/internal/water.h>
 
 static fell_status run_reshaping(const fell_context *ctx, fell_map *map, fell_edit **edit,
                                  void *data, fell_error *err)

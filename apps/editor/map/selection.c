@@ -1,6 +1,6 @@
 #include "map/selection.h"
 
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/work.h>
 
 enum {
     MOST_SIDE = 16384,

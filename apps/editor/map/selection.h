@@ -4,7 +4,7 @@
 
 #include "base/library.h"
 
-#include <fellmap/unstable/stroke.h>
+#include <fellmap/internal/stroke.h>
 
 /* Zero is the empty one. */
 typedef struct selection {

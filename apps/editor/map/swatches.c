@@ -3,8 +3,8 @@
 #include "base/preferences.h"
 #include "base/widgets.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/work.h>
 
 enum {
     BATCH = 32,

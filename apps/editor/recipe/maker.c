@@ -3,7 +3,7 @@
 #include "base/preferences.h"
 #include "base/widgets.h"
 
-#include <fellmap/unstable/recipes.h>
+#include <fellmap/internal/recipes.h>
 
 #include <math.h>
 

@@ -4,8 +4,8 @@
 
 #include "base/library.h"
 
-#include <fellmap/unstable/scenario.h>
-#include <fellmap/unstable/trace.h>
+#include <fellmap/internal/scenario.h>
+#include <fellmap/internal/trace.h>
 
 typedef enum grid_wish {
     GRID_OF_RECIPE,

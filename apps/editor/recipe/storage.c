@@ -6,7 +6,7 @@
 #include "recipe/text_file.h"
 #include "recipe/watch.h"
 
-#include <fellmap/unstable/recipes.h>
+#include <fellmap/internal/recipes.h>
 
 #define NO_LANDSCAPE                               \
     "// This scenario has no Landscape.txt yet.\n" \

@@ -7,7 +7,7 @@
 #include "map/recovery.h"
 #include "recipe/recipe_page.h"
 
-#include <fellmap/unstable/recipes.h>
+#include <fellmap/internal/recipes.h>
 
 enum {
     MOST_RECENT = 6,

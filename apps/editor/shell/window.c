@@ -9,7 +9,7 @@
 #include "recipe/recipe_page.h"
 #include "shell/start.h"
 
-#include <fellmap/unstable/database.h>
+#include <fellmap/internal/database.h>
 
 struct window {
     GtkWidget *widget, *stack, *start, *page_buttons[2];

@@ -1,7 +1,7 @@
 /* Flow accumulation for export, kept a chunk at a time. */
 #include "land/water/drainage.h"
 
-#include <fellmap/unstable/water.h>
+#include <fellmap/internal/water.h>
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "land/water/water.h"
 #include "map/model.h"
 
-#include <fellmap/unstable/water.h>
+#include <fellmap/internal/water.h>
 
 static fell_status find_rivers(fell_job *job, uint16_t *marks, fell_error *err)
 {

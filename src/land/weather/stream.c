@@ -8,8 +8,8 @@
 #include "land/weather/chance.h"
 #include "land/weather/network.h"
 
-#include <fellmap/unstable/error.h>
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/work.h>
 
 #include <math.h>
 #include <string.h>

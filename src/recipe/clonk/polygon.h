@@ -4,7 +4,7 @@
 
 #include "base/integer.h"
 
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/rect.h>
 
 #include <stddef.h>
 

@@ -5,7 +5,7 @@
 #include "recipe/arithmetic.h"
 
 #include <fellmap/edit.h>
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/error.h>
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
 
 #include "recipe/random.h"
 
-#include <fellmap/unstable/clonk.h>
+#include <fellmap/internal/clonk.h>
 
 int32_t fell_random_in(fell_random *random, fell_clonk_range range);
 

@@ -8,9 +8,9 @@
 #include "recipe/clonk/polygon.h"
 #include "recipe/random.h"
 
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/clonk.h>
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/clonk.h>
+#include <fellmap/internal/error.h>
 
 enum {
     SMALLEST = 100,

@@ -3,7 +3,7 @@
 #include "land/scratch.h"
 #include "recipe/engine/tile.h"
 
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/work.h>
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef FELL_RECIPE_ENGINE_H
 #define FELL_RECIPE_ENGINE_H
 
-#include <fellmap/unstable/evaluator.h>
+#include <fellmap/internal/evaluator.h>
 
 fell_status fell_engine_generate(const fell_context *ctx, const fell_recipe *recipe,
                                  const fell_generate_options *options, fell_evaluator evaluator,

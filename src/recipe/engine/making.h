@@ -11,10 +11,10 @@
 #include "recipe/engine/numbers.h"
 #include "recipe/trace.h"
 
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/entry.h>
+#include <fellmap/internal/rect.h>
 #include <fellmap/land.h>
-#include <fellmap/unstable/blocks.h>
-#include <fellmap/unstable/entry.h>
-#include <fellmap/unstable/rect.h>
 
 typedef struct fell_spot {
     float x, y;

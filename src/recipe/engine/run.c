@@ -2,7 +2,7 @@
 #include "land/job.h"
 #include "recipe/engine/making.h"
 
-#include <fellmap/unstable/paint.h>
+#include <fellmap/internal/paint.h>
 
 #include <string.h>
 

@@ -5,8 +5,8 @@
  */
 #include "recipe/engine/making.h"
 
-#include <fellmap/unstable/paint.h>
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/paint.h>
+#include <fellmap/internal/work.h>
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * it. */
 #include "recipe/engine/arena.h"
 
-#include <fellmap/unstable/paint.h>
+#include <fellmap/internal/paint.h>
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Runs compiled code. A call keeps all its state to itself, so threads need no preparation. */
 #include "recipe/script/program.h"
 
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/work.h>
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef FELL_RECIPE_SCRIPT_TOKENS_H
 #define FELL_RECIPE_SCRIPT_TOKENS_H
 
-#include <fellmap/unstable/error.h>
+#include <fellmap/internal/error.h>
 
 typedef enum fell_lexeme_kind {
     FELL_LEXEME_END,

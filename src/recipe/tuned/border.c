@@ -6,7 +6,7 @@
 #include "base/integer.h"
 #include "recipe/tuned/worker.h"
 
-#include <fellmap/unstable/rect.h>
+#include <fellmap/internal/rect.h>
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #include "recipe/tuned/cull.h"
 #include "recipe/tuned/worker.h"
 
-#include <fellmap/unstable/rect.h>
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/rect.h>
+#include <fellmap/internal/work.h>
 
 /* In moves of turbulence: a few milliseconds, and the price of one step of culling. */
 #define WORK_BETWEEN_POLLS 4e6

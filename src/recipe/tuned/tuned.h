@@ -4,7 +4,7 @@
 
 #include "recipe/scene.h"
 
-#include <fellmap/unstable/work.h>
+#include <fellmap/internal/work.h>
 
 /* Fills the terrain plane of an edit. The scene is valid, and any script is pure. */
 fell_status fell_scene_draw_tuned(const fell_context *ctx, const fell_scene *scene, fell_cpu cpu,

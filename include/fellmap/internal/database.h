@@ -1,0 +1,104 @@
+/**
+ * Terrain databases: a folder with a TerrDB.ini and its images. Changes stay in memory until the
+ * database is saved, and saving keeps comments and unknown keys. After a failed change, close it:
+ * to go on after one, make the change in a copy.
+ */
+#ifndef FELL_INTERNAL_DATABASE_H
+#define FELL_INTERNAL_DATABASE_H
+
+#include <fellmap/icons.h>
+
+typedef struct fell_database fell_database;
+
+/** The path of the built-in database, which is read-only. A folder of that name is "./default". */
+#define FELL_DEFAULT_DATABASE "default"
+
+/** Whether `path` is a TerrDB.ini, a folder that has one, or FELL_DEFAULT_DATABASE. */
+FELL_API bool fell_path_is_database(const char *path);
+
+/** A database with Edge and Unexplored, which has no folder until it is saved as one. */
+FELL_API fell_database *fell_database_create(const fell_context *ctx);
+FELL_API fell_status fell_database_open(const fell_context *ctx, const char *path,
+                                        fell_database **database, fell_error *err);
+/** Also keeps off others who open it this way, until it is saved or closed. */
+FELL_API fell_status fell_database_open_to_change(const fell_context *ctx, const char *path,
+                                                  fell_database **database, fell_error *err);
+/** Has the same folder, unsaved changes and lock, and then goes its own way. */
+FELL_API fell_database *fell_database_copy(const fell_database *original);
+FELL_API void fell_database_close(fell_database *database);
+
+/** NULL for a new database and for the built-in one. */
+FELL_API const char *fell_database_folder(const fell_database *database);
+/** The path of its TerrDB.ini, or NULL likewise. */
+FELL_API const char *fell_database_file(const fell_database *database);
+/** The id of a terrain in the file's order, or NULL past the last. It lasts until a change. */
+FELL_API const char *fell_database_id(const fell_database *database, size_t index);
+/** A value as it is written, even a faulty one, or "". It lasts until a change. */
+FELL_API const char *fell_database_get(const fell_database *database, const char *id,
+                                       const char *key);
+/** Whether it is Edge or Unexplored, which cannot be removed or renamed. */
+FELL_API bool fell_is_mandatory_id(const char *id);
+/** Whether it has a lock code, even if that has been given. */
+FELL_API bool fell_database_has_lock(const fell_database *database);
+
+/** Saving or deleting a locked database needs this first. `code` may be NULL. The built-in one
+ * always refuses. */
+FELL_API fell_status fell_database_unlock(fell_database *database, const char *code,
+                                          fell_error *err);
+/** Sets the lock code, or with NULL removes it. */
+FELL_API void fell_database_lock(fell_database *database, const char *code);
+
+/** New images are written first and the TerrDB.ini last, so a crash leaves the old state or the
+ * new. */
+FELL_API fell_status fell_database_save(fell_database *database, fell_error *err);
+/** Makes a new folder, all at once, with the images in use and without a lock code. */
+FELL_API fell_status fell_database_save_as(fell_database *database, const char *folder,
+                                           fell_error *err);
+/** Removes the folder and all in it. Links are removed, never followed. */
+FELL_API fell_status fell_database_delete(fell_database *database, fell_error *err);
+
+/** With an `original`, the new terrain is a copy of that one. */
+FELL_API fell_status fell_database_add(fell_database *database, const char *id,
+                                       const char *original, fell_error *err);
+/** Also takes it off all lists of sisters and aliases. */
+FELL_API fell_status fell_database_remove(fell_database *database, const char *id, fell_error *err);
+/** Also changes it in all lists of sisters and aliases. */
+FELL_API fell_status fell_database_rename(fell_database *database, const char *id,
+                                          const char *new_id, fell_error *err);
+/** An empty value removes the key. An image that lies outside the folder is copied into it. */
+FELL_API fell_status fell_database_set(fell_database *database, const char *id, const char *key,
+                                       const char *value, fell_error *err);
+/** Gives a terrain blank sheets for both grids, with each icon's number and joined sides. */
+FELL_API fell_status fell_database_add_template(fell_database *database, const char *id,
+                                                fell_error *err);
+
+typedef enum fell_merge_side {
+    FELL_MERGE_NEITHER,
+    FELL_MERGE_OURS,
+    FELL_MERGE_THEIRS,
+} fell_merge_side;
+
+/** Adds the other's terrains. Each conflict goes to the context, and fails the call unless a side
+ * is preferred. */
+FELL_API fell_status fell_database_merge(fell_database *database, const fell_database *other,
+                                         fell_merge_side preferred, fell_error *err);
+
+typedef enum fell_database_use {
+    FELL_USE_WITHOUT_ICONS,
+    FELL_USE_WITH_ICONS,
+    FELL_USE_WITH_SQUARE_ICONS, /**< Decodes the sheets of that grid alone. */
+    FELL_USE_WITH_HEX_ICONS,
+    FELL_USE_TO_CHECK, /**< Every fault goes to the context, and none fails the call. */
+} fell_database_use;
+
+FELL_API fell_status fell_database_terrain(const fell_database *database, fell_database_use use,
+                                           fell_terrain_set **set, fell_error *err);
+/** Adds one sheet, if the terrain names one, to a set that was made without icons. */
+FELL_API fell_status fell_database_load_sheet(const fell_database *database, const char *id,
+                                              fell_grid grid, fell_terrain_set *set,
+                                              fell_error *err);
+
+/** Such as "water". */
+FELL_API const char *fell_graphic_name(fell_graphic graphic);
+
+#endif

@@ -1,0 +1,36 @@
+/** Palette entries as text, such as "Gg^Fp". */
+#ifndef FELL_INTERNAL_ENTRY_H
+#define FELL_INTERNAL_ENTRY_H
+
+#include <fellmap/terrain_set.h>
+
+typedef struct fell_entry_text {
+    char text[2 * FELL_MAX_NAME + 2];
+} fell_entry_text;
+
+/** The terrain and the overlay, joined by '^'. */
+FELL_API fell_entry_text fell_entry_join(const fell_palette_entry *entry);
+/** Splits at the first '^'. The entry's names live in `storage`. Overlong text is cut. */
+FELL_API fell_palette_entry fell_entry_split(const char *text, fell_entry_text *storage);
+/** For entries without NULL names, as from a map. */
+FELL_API bool fell_entry_equal(const fell_palette_entry *a, const fell_palette_entry *b);
+
+/** The `known` of fell_terrain_set_describe, with less work. */
+FELL_API bool fell_terrain_set_knows(const fell_terrain_set *set, const fell_palette_entry *entry);
+
+/** False if the movement type says nothing about that key. */
+FELL_API bool fell_terrain_set_find_rate(const fell_terrain_set *set, const char *movement,
+                                         const char *key, fell_rate rate, int32_t *value);
+
+/** Finds a known entry that is spelled almost like an unknown one. */
+FELL_API bool fell_entry_suggest(const fell_terrain_set *set, const fell_palette_entry *entry,
+                                 fell_entry_text *suggestion);
+
+/**
+ * Looks for a fault in a terrain's aliases. `culprit` becomes an alias that is not in the set, or
+ * the terrain's own id if its aliases never end.
+ */
+FELL_API bool fell_terrain_find_bad_alias(const fell_terrain_set *set, const fell_terrain *terrain,
+                                          fell_entry_text *culprit);
+
+#endif

@@ -1,0 +1,24 @@
+/** Choosing how a recipe is evaluated, to test and to measure. All ways give the same map. */
+#ifndef FELL_INTERNAL_EVALUATOR_H
+#define FELL_INTERNAL_EVALUATOR_H
+
+#include <fellmap/internal/work.h>
+#include <fellmap/recipe.h>
+
+typedef struct fell_trace fell_trace;
+
+typedef struct fell_evaluator {
+    bool reference; /**< One cell at a time, on the calling thread, without any shortcut. */
+    fell_cpu cpu;   /**< Otherwise: the tuned evaluator with these kernels. */
+    /** Makes the fellmap engine's maps. Default: fell_map_create. */
+    fell_status (*create_map)(const fell_context *ctx, const fell_map_desc *desc, fell_map **map,
+                              fell_error *err);
+    fell_trace *trace; /**< To fill in; see <fellmap/internal/trace.h>. May be NULL. */
+} fell_evaluator;
+
+FELL_API fell_status fell_recipe_generate_with(const fell_context *ctx, const fell_recipe *recipe,
+                                               const fell_generate_options *options,
+                                               fell_evaluator evaluator, fell_map **map,
+                                               fell_error *err);
+
+#endif

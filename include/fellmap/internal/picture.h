@@ -1,0 +1,26 @@
+/** A picture that is drawn on demand, so that a file of any size can be streamed from it. */
+#ifndef FELL_INTERNAL_PICTURE_H
+#define FELL_INTERNAL_PICTURE_H
+
+#include <fellmap/render.h>
+
+#define FELL_MAX_PICTURE_COLORS 256
+
+typedef struct fell_picture {
+    int32_t width, height;
+    /** With colors, a pixel is a uint8_t that indexes them. Without, it is a uint32_t color. */
+    const uint32_t *colors;
+    size_t color_count;
+    bool is_opaque;
+    bool repeats;      /**< Its rows repeat themselves more than they resemble the row above. */
+    int32_t band_rows; /**< It draws best in whole multiples of this many rows. May be 0. */
+    /** Draws `area` to rows that are `stride` pixels apart. Called from several threads. */
+    fell_status (*draw)(const void *source, fell_rect area, void *pixels, size_t stride,
+                        fell_error *err);
+    const void *source;
+} fell_picture;
+
+/** The renderer's picture, indexed if it has few enough colors. Lives as long as the renderer. */
+FELL_API fell_picture fell_renderer_picture(const fell_renderer *renderer);
+
+#endif

@@ -1,0 +1,58 @@
+/** Painting by hand: shapes, lines and clips, mirrored as they are made. */
+#ifndef FELL_INTERNAL_STROKE_H
+#define FELL_INTERNAL_STROKE_H
+
+#include <fellmap/internal/paint.h>
+#include <fellmap/internal/rect.h>
+
+/** The most parts that a symmetry has. */
+#define FELL_MAX_PARTS 6
+
+typedef struct fell_cell_set {
+    fell_rect bounds;
+    bool (*has)(const void *data, fell_point cell); /**< NULL for all in the bounds. */
+    const void *data;
+} fell_cell_set;
+
+static inline bool fell_cell_set_has(const fell_cell_set *set, fell_point cell)
+{
+    return fell_rect_has_point(set->bounds, cell) && (!set->has || set->has(set->data, cell));
+}
+
+/** The cell after `cell` on a shortest way across edges that stays near the straight line. */
+FELL_API fell_point fell_step_along(fell_grid grid, fell_point from, fell_point to,
+                                    fell_point cell);
+
+/** A cell and then its images, which may repeat it or lie off the map. Returns how many. */
+FELL_API int fell_symmetry_images(const fell_view *view, const fell_symmetry *symmetry,
+                                  fell_point cell, fell_point images[FELL_MAX_PARTS]);
+
+/** Terrain that was copied from a map. It does not need that map. */
+typedef struct fell_clip fell_clip;
+
+/** The bounds of `cells` lie inside the map. */
+FELL_API fell_status fell_clip_create(const fell_context *ctx, const fell_view *view,
+                                      const fell_cell_set *cells, fell_clip **clip,
+                                      fell_error *err);
+FELL_API void fell_clip_destroy(fell_clip *clip);
+FELL_API fell_grid fell_clip_grid(const fell_clip *clip);
+/** Flips it around its middle cell, and then turns it clockwise by so many sides of a cell. */
+FELL_API void fell_clip_turn(fell_clip *clip, fell_flip flip, int sides);
+/** Around the cells that it covers with its middle cell on `at`. */
+FELL_API fell_rect fell_clip_bounds(const fell_clip *clip, fell_point at);
+
+typedef struct fell_stroke {
+    fell_cell_set shape;
+    fell_brush brush;
+    const fell_clip *clip; /**< If set, it is laid on `at`, and the two above do not count. */
+    fell_point at;
+    const fell_cell_set *within; /**< No other cell changes. May be NULL. */
+    fell_symmetry symmetry;      /**< Zero for none. Its `source` does not count. */
+} fell_stroke;
+
+/** What lies off the map is left out. `touched` may be NULL; unused parts become empty. */
+FELL_API fell_status fell_edit_stroke(const fell_context *ctx, fell_edit *edit,
+                                      const fell_stroke *stroke, fell_rect touched[FELL_MAX_PARTS],
+                                      fell_error *err);
+
+#endif

@@ -1,0 +1,161 @@
+#include "assets/recipes/load.h"
+
+#include <fellmap/internal/database.h>
+#include <fellmap/internal/files.h>
+#include <fellmap/internal/recipes.h>
+
+#include <string.h>
+
+const char *fell_recipe_builtin(size_t index, const char **text)
+{
+    const fell_builtin_file *at = fell_builtin_recipes;
+    for (; at->name && index > 0; index--)
+        at++;
+    if (text)
+        *text = (const char *)at->bytes;
+    return at->name;
+}
+
+/* A file of that name comes first, but a folder does not. */
+static const fell_builtin_file *find_builtin(const char *name, const char *path)
+{
+    const fell_builtin_file *at = fell_builtin_recipes;
+    while (at->name && strcmp(at->name, name) != 0)
+        at++;
+    return at->name && !g_file_test(path, G_FILE_TEST_IS_REGULAR) ? at : NULL;
+}
+
+static bool is_builtin(const char *path)
+{
+    return find_builtin(path, path) != NULL;
+}
+
+fell_engine fell_recipe_default_engine(const char *path)
+{
+    if (fell_path_ends_in(path, ".recipe") || is_builtin(path))
+        return FELL_ENGINE_FELLMAP;
+    if (strcmp(path, "-") == 0)
+        return FELL_ENGINE_OPENCLONK;
+    /* The nearest scenario folder counts: a file may lie in one of its sections. */
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    for (char *slash; (slash = strrchr(absolute, G_DIR_SEPARATOR)) != NULL;) {
+        *slash = '\0';
+        if (fell_path_ends_in(absolute, ".c4s"))
+            return FELL_ENGINE_LEGACYCLONK;
+        if (fell_path_ends_in(absolute, ".ocs"))
+            break;
+    }
+    return FELL_ENGINE_OPENCLONK;
+}
+
+static char *path_beside(const char *from, const char *name)
+{
+    g_autofree char *folder = g_path_get_dirname(from);
+    return g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
+}
+
+static void hint_at_builtins(const char *name, fell_error *err)
+{
+    fell_suggestion suggestion = {.word = name};
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (const fell_builtin_file *at = fell_builtin_recipes; at->name; at++) {
+        fell_suggestion_offer(&suggestion, at->name);
+        g_string_append_printf(all, "%s%s", all->len ? ", " : "", at->name);
+    }
+    if (suggestion.best)
+        fell_error_hint(err, "did you mean the built-in recipe '%s'?", suggestion.best);
+    else if (!strpbrk(name, "./"))
+        fell_error_hint(err, "the built-in recipes are %s", all->str);
+}
+
+typedef struct includer {
+    const fell_context *ctx;
+    fell_source source; /* The last one read. */
+    GPtrArray *paths;   /* Of all that were, so that one file keeps one name. */
+} includer;
+
+static fell_status include(void *user, const char *from, const char *name, fell_recipe_desc *file,
+                           fell_error *err)
+{
+    includer *files = user;
+    g_autofree char *path = path_beside(from, name);
+    /* No file can stand in for a part of a built-in recipe. */
+    const fell_builtin_file *builtin = find_builtin(name, is_builtin(from) ? "" : path);
+    if (builtin) {
+        *file =
+            (fell_recipe_desc){(const char *)builtin->bytes, builtin->size, .name = builtin->name};
+        return FELL_OK;
+    }
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        fell_error_set(err, FELL_ERROR_INPUT, "there is no file %s to include", path);
+        hint_at_builtins(name, err);
+        return FELL_ERROR_INPUT;
+    }
+    guint index = 0;
+    while (index < files->paths->len && !fell_path_is_same_file(path, files->paths->pdata[index]))
+        index++;
+    if (index < files->paths->len) {
+        *file = (fell_recipe_desc){.name = files->paths->pdata[index]};
+        return FELL_OK;
+    }
+    g_ptr_array_add(files->paths, g_strdup(path + (g_str_has_prefix(path, "./") ? 2 : 0)));
+    fell_file_release(&files->source);
+    FELL_TRY(fell_file_read(files->ctx, path, FELL_MAX_RECIPE_BYTES, &files->source, err));
+    *file = (fell_recipe_desc){files->source.text, files->source.size,
+                               .name = files->paths->pdata[index]};
+    return FELL_OK;
+}
+
+fell_status fell_recipe_parse_source(const fell_context *ctx, const fell_source *source,
+                                     fell_engine engine, const char *const *values,
+                                     fell_recipe **recipe, fell_error *err)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(paths, g_strdup(source->name));
+    includer files = {ctx, .paths = paths};
+    const fell_recipe_desc desc = {source->text, source->size, source->name, engine,
+                                   values,       include,      &files};
+    const fell_status status = fell_recipe_parse(ctx, &desc, recipe, err);
+    fell_file_release(&files.source);
+    return status;
+}
+
+fell_status fell_recipe_load(const fell_context *ctx, const char *path, const fell_engine *engine,
+                             const char *const *values, fell_recipe **recipe, fell_error *err)
+{
+    *recipe = NULL;
+    const fell_engine chosen = engine ? *engine : fell_recipe_default_engine(path);
+    const fell_builtin_file *builtin = find_builtin(path, path);
+    if (builtin)
+        return fell_recipe_parse_source(
+            ctx, &(fell_source){builtin->name, (const char *)builtin->bytes, builtin->size}, chosen,
+            values, recipe, err);
+    fell_source source;
+    fell_status status = fell_file_read(ctx, path, FELL_MAX_RECIPE_BYTES, &source, err);
+    if (status != FELL_OK && !g_file_test(path, G_FILE_TEST_EXISTS))
+        hint_at_builtins(path, err);
+    FELL_TRY(status);
+    status = fell_recipe_parse_source(ctx, &source, chosen, values, recipe, err);
+    fell_file_release(&source);
+    return status;
+}
+
+fell_status fell_recipe_open_game(const fell_context *ctx, const fell_recipe *recipe,
+                                  const fell_game_desc *named, bool is_for_wesnoth,
+                                  fell_game **game, const fell_terrain_set **set, fell_error *err)
+{
+    const fell_recipe_facts facts = fell_recipe_describe(recipe);
+    const bool is_default = !facts.terrain || strcmp(facts.terrain, FELL_DEFAULT_DATABASE) == 0;
+    const bool is_path = !is_default && strcmp(facts.terrain, "wesnoth") != 0;
+    g_autofree char *path = is_path ? path_beside(facts.terrain_from, facts.terrain) : NULL;
+    const fell_game_desc desc = {named->data, named->terrain                 ? named->terrain
+                                              : is_path                      ? path
+                                              : is_default && is_for_wesnoth ? "wesnoth"
+                                                                             : facts.terrain};
+    *set = NULL;
+    const fell_status status = fell_game_create(ctx, &desc, game, err);
+    if (status != FELL_OK && is_path && !named->terrain && err && !*err->file)
+        fell_error_set_file(err, facts.terrain_from);
+    return status == FELL_OK && desc.terrain ? fell_game_terrain(*game, NULL, NULL, set, err)
+                                             : status;
+}

@@ -1,0 +1,13 @@
+/* Recipes from files, and the built-in ones. */
+#ifndef FELL_IO_ASSETS_RECIPES_LOAD_H
+#define FELL_IO_ASSETS_RECIPES_LOAD_H
+
+#include "assets/terrdb/builtin.h"
+#include "base/file.h"
+
+#include <fellmap/internal/recipes.h>
+
+/* Those of data/recipes, then one without a name. */
+extern const fell_builtin_file fell_builtin_recipes[];
+
+#endif

@@ -1,0 +1,239 @@
+/* Changing a database's terrains. */
+#include "assets/terrdb/database.h"
+
+#include <string.h>
+
+static const char *const id_lists[] = {"sisters", "aliases"};
+
+fell_ini_section *fell_database_section(const fell_database *database, guint index)
+{
+    fell_ini_section *section = database->ini->pdata[index];
+    return index > 0 && section != database->head ? section : NULL;
+}
+
+fell_ini_section *fell_database_find(const fell_database *database, const char *id)
+{
+    for (guint i = 0; i < database->ini->len; i++) {
+        fell_ini_section *section = fell_database_section(database, i);
+        if (section && strcmp(section->name, id) == 0)
+            return section;
+    }
+    return NULL;
+}
+
+const char *fell_database_id(const fell_database *database, size_t index)
+{
+    for (guint i = 0; i < database->ini->len; i++)
+        if (fell_database_section(database, i) && index-- == 0)
+            return fell_database_section(database, i)->name;
+    return NULL;
+}
+
+const char *fell_database_get(const fell_database *database, const char *id, const char *key)
+{
+    const fell_ini_section *section = fell_database_find(database, id);
+    return section ? fell_ini_get(section, key) : "";
+}
+
+static fell_status need(const fell_database *database, const char *id, fell_ini_section **section,
+                        fell_error *err)
+{
+    *section = fell_database_find(database, id);
+    if (*section)
+        return FELL_OK;
+    fell_suggestion suggestion = {.word = id};
+    for (guint i = 0; i < database->ini->len; i++)
+        if (fell_database_section(database, i))
+            fell_suggestion_offer(&suggestion, fell_database_section(database, i)->name);
+    fell_error_set(err, FELL_ERROR_INPUT, "the database has no terrain '%s'", id);
+    if (suggestion.best)
+        fell_error_hint(err, "did you mean '%s'?", suggestion.best);
+    return FELL_ERROR_INPUT;
+}
+
+static fell_status check_new_id(const fell_database *database, const char *id, fell_error *err)
+{
+    if (fell_id_fault(id))
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "'%s' cannot be an id: %s", id, fell_id_fault(id));
+    return fell_database_find(database, id)
+               ? FELL_FAIL(err, FELL_ERROR_INPUT, "the database already has a terrain '%s'", id)
+               : FELL_OK;
+}
+
+fell_status fell_database_add(fell_database *database, const char *id, const char *original,
+                              fell_error *err)
+{
+    fell_ini_section *copied = NULL;
+    if (original)
+        FELL_TRY(need(database, original, &copied, err));
+    FELL_TRY(check_new_id(database, id, err));
+    /* A letter stands for one terrain only. */
+    fell_ini_set(fell_ini_add(database->ini, id, copied), "letter", "");
+    return FELL_OK;
+}
+
+/* With a NULL `new_id`, takes the id out. */
+static void update_lists(fell_database *database, const char *id, const char *new_id)
+{
+    for (guint i = 0; i < 2 * database->ini->len; i++) {
+        fell_ini_section *section = fell_database_section(database, i / 2);
+        g_auto(GStrv) items =
+            g_strsplit(section ? fell_ini_get(section, id_lists[i % 2]) : "", ",", 0);
+        g_autoptr(GString) list = g_string_new(NULL);
+        bool changed = false;
+        for (char **item = items; *item; item++) {
+            const bool is_it = strcmp(g_strstrip(*item), id) == 0;
+            changed |= is_it;
+            if (!is_it || new_id)
+                g_string_append(g_string_append(list, list->len ? "," : ""),
+                                is_it ? new_id : *item);
+        }
+        if (changed)
+            fell_ini_set(section, id_lists[i % 2], list->str);
+    }
+}
+
+static void warn_about_maps(const fell_database *database, const char *id, const char *new_id)
+{
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK,
+                   "maps that hold '%s' are not changed, and will show it as unknown", id);
+    fell_error_hint(&warning, "fellmap edit MAP replace '%s%s' '%s' --layer %s",
+                    *id == '^' ? "*" : id, *id == '^' ? id : "^*", new_id ? new_id : "ID",
+                    *id == '^' ? "overlay" : "base");
+    fell_context_warn(database->ctx, &warning);
+}
+
+fell_status fell_database_rename(fell_database *database, const char *id, const char *new_id,
+                                 fell_error *err)
+{
+    fell_ini_section *section;
+    FELL_TRY(need(database, id, &section, err));
+    if (fell_is_mandatory_id(id))
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "every database has '%s', under that id", id);
+    if (new_id)
+        FELL_TRY(check_new_id(database, new_id, err));
+    if (new_id)
+        fell_ini_rename(section, new_id);
+    else
+        fell_ini_remove(database->ini, section);
+    update_lists(database, id, new_id);
+    warn_about_maps(database, id, new_id);
+    return FELL_OK;
+}
+
+fell_status fell_database_remove(fell_database *database, const char *id, fell_error *err)
+{
+    return fell_database_rename(database, id, NULL, err);
+}
+
+static fell_status set_image(fell_database *database, fell_ini_section *section, const char *key,
+                             const char *path, fell_error *err)
+{
+    g_autoptr(GBytes) bytes = NULL;
+    g_autofree char *name = NULL;
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        fell_source source;
+        FELL_TRY(fell_file_read(database->ctx, path, FELL_MOST_IMAGE_BYTES, &source, err));
+        bytes = g_bytes_new_take((char *)source.text, source.size);
+        name = fell_database_adopt_image(database, path, bytes);
+    } else {
+        FELL_TRY(fell_database_read_image(database, path, &bytes, err));
+    }
+    fell_ini_set(section, key, name ? name : path);
+    return FELL_OK;
+}
+
+fell_status fell_database_set(fell_database *database, const char *id, const char *key,
+                              const char *value, fell_error *err)
+{
+    fell_ini_section *section;
+    FELL_TRY(need(database, id, &section, err));
+    if (!*key || key[strspn(key, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.")] ||
+        strlen(key) > 40 || !g_utf8_validate(value, -1, NULL))
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "a key is a short word, and a value is UTF-8");
+    const char *fault = fell_terrain_read_key(&(fell_terrain){0}, key, value);
+    if (fault)
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "%s=%s: %s", key, value, fault);
+    const char *nearest = fell_terrain_nearest_key(key);
+    if (*value && (!nearest || g_ascii_strcasecmp(nearest, key) != 0)) {
+        fell_error warning;
+        fell_error_set(&warning, FELL_OK, "fellmap keeps the key '%s', but does not use it", key);
+        if (nearest)
+            fell_error_hint(&warning, "did you mean '%s'?", nearest);
+        fell_context_warn(database->ctx, &warning);
+    }
+    if (*value && fell_is_image_key(key))
+        return set_image(database, section, key, value, err);
+    fell_ini_set(section, key, value);
+    return FELL_OK;
+}
+
+/* Images count by their contents, not by their names. */
+static bool same_value(const fell_database *const databases[2],
+                       const fell_ini_section *const sections[2], const char *key)
+{
+    g_autoptr(GBytes) ours = NULL;
+    g_autoptr(GBytes) theirs = NULL;
+    if (fell_is_image_key(key)) {
+        fell_database_read_image(databases[0], fell_ini_get(sections[0], key), &ours, NULL);
+        fell_database_read_image(databases[1], fell_ini_get(sections[1], key), &theirs, NULL);
+    }
+    return ours && theirs
+               ? g_bytes_equal(ours, theirs)
+               : strcmp(fell_ini_get(sections[0], key), fell_ini_get(sections[1], key)) == 0;
+}
+
+static void take_key(fell_database *database, fell_ini_section *ours, const fell_database *other,
+                     const fell_ini_line *line)
+{
+    g_autoptr(GBytes) image = NULL;
+    if (fell_is_image_key(line->key))
+        fell_database_read_image(other, line->value, &image, NULL);
+    g_autofree char *name = image ? fell_database_adopt_image(database, line->value, image) : NULL;
+    fell_ini_set(ours, line->key, name ? name : line->value);
+}
+
+/* Returns how many keys conflict. A key that only one side has is no conflict. */
+static size_t merge_section(fell_database *database, const fell_database *other,
+                            const fell_ini_section *theirs, fell_merge_side preferred)
+{
+    fell_ini_section *ours = fell_database_find(database, theirs->name);
+    const bool is_new = !ours;
+    size_t conflicts = 0;
+    ours = ours ? ours : fell_ini_add(database->ini, theirs->name, theirs);
+    for (guint i = 0; i < theirs->lines->len; i++) {
+        const fell_ini_line *line = theirs->lines->pdata[i];
+        if (!line->key || !*line->value || fell_ini_find(theirs, line->key) != line)
+            continue;
+        const bool has_own = !is_new && *fell_ini_get(ours, line->key);
+        if (has_own && same_value((const fell_database *[]){database, other},
+                                  (const fell_ini_section *[]){ours, theirs}, line->key))
+            continue;
+        if (has_own) {
+            fell_error conflict;
+            (void)FELL_FAIL_AT(&conflict, preferred ? FELL_OK : FELL_ERROR_INPUT, &other->source,
+                               line->offset, "conflict over the %s of '%s', where ours has '%s'",
+                               line->key, theirs->name, fell_ini_get(ours, line->key));
+            fell_context_warn(database->ctx, &conflict);
+            conflicts++;
+        }
+        if (!has_own || preferred == FELL_MERGE_THEIRS)
+            take_key(database, ours, other, line);
+    }
+    return conflicts;
+}
+
+fell_status fell_database_merge(fell_database *database, const fell_database *other,
+                                fell_merge_side preferred, fell_error *err)
+{
+    size_t conflicts = 0;
+    for (guint i = 0; i < other->ini->len; i++)
+        if (fell_database_section(other, i))
+            conflicts += merge_section(database, other, fell_database_section(other, i), preferred);
+    if (conflicts == 0 || preferred)
+        return FELL_OK;
+    fell_error_set(err, FELL_ERROR_INPUT, "nothing is merged, since the databases conflict");
+    fell_error_hint(err, "choose a side with --prefer ours or --prefer theirs");
+    return FELL_ERROR_INPUT;
+}

@@ -1,0 +1,288 @@
+#include "assets/terrdb/ini.h"
+
+#include <ini.h>
+#include <string.h>
+
+enum {
+    MOST_SECTIONS = 4096,
+    MOST_LINES = 1 << 19, /* Each takes some 100 bytes of memory, even if it is empty. */
+};
+
+/* All that inih skips at the start of a line. */
+#define INDENT " \t\v\f"
+
+static void free_line(void *data)
+{
+    fell_ini_line *line = data;
+    g_free(line->text);
+    g_free(line->key);
+    g_free(line->value);
+    g_free(line);
+}
+
+static void free_section(void *data)
+{
+    fell_ini_section *section = data;
+    g_free(section->name);
+    g_ptr_array_unref(section->lines);
+    g_free(section);
+}
+
+static fell_ini_section *add_section(GPtrArray *ini, const char *name)
+{
+    fell_ini_section *section = g_new(fell_ini_section, 1);
+    *section = (fell_ini_section){g_strdup(name), g_ptr_array_new_with_free_func(free_line)};
+    g_ptr_array_add(ini, section);
+    return section;
+}
+
+static fell_ini_line *insert_line(fell_ini_section *section, guint index, fell_ini_line line)
+{
+    fell_ini_line *kept = g_memdup2(&line, sizeof line);
+    g_ptr_array_insert(section->lines, (int)index, kept);
+    return kept;
+}
+
+GPtrArray *fell_ini_create(void)
+{
+    GPtrArray *ini = g_ptr_array_new_with_free_func(free_section);
+    add_section(ini, "");
+    return ini;
+}
+
+static fell_ini_line copy_line(const fell_ini_line *line)
+{
+    return (fell_ini_line){g_strdup(line->text), g_strdup(line->key), g_strdup(line->value),
+                           line->offset};
+}
+
+GPtrArray *fell_ini_copy(const GPtrArray *ini)
+{
+    GPtrArray *copy = g_ptr_array_new_with_free_func(free_section);
+    for (guint i = 0; i < ini->len; i++) {
+        const fell_ini_section *original = ini->pdata[i];
+        fell_ini_section *section = add_section(copy, original->name);
+        for (guint j = 0; j < original->lines->len; j++)
+            insert_line(section, j, copy_line(original->lines->pdata[j]));
+    }
+    return copy;
+}
+
+typedef struct ini_reading {
+    const fell_source *source;
+    GPtrArray *ini;
+    size_t at;
+    fell_ini_line *line;
+} ini_reading;
+
+/* Hands inih one line at a time, and keeps it. Without its indent, it is not taken to go on from
+ * the last. */
+static char *next_line(char *buffer, int size, void *stream)
+{
+    ini_reading *r = stream;
+    if (r->at >= r->source->size)
+        return NULL;
+    const char *start = r->source->text + r->at;
+    const size_t length = strcspn(start, "\r\n");
+    const char *word = start + strspn(start, INDENT);
+    if (*word == '[') {
+        g_autofree char *name = g_strndup(word + 1, strcspn(word + 1, "]\r\n"));
+        add_section(r->ini, g_strstrip(name));
+    }
+    fell_ini_section *section = r->ini->pdata[r->ini->len - 1];
+    r->line = insert_line(
+        section, section->lines->len,
+        (fell_ini_line){g_strndup(start, length), .offset = r->at + (size_t)(word - start)});
+    r->at += length + 1 + (strncmp(start + length, "\r\n", 2) == 0);
+    g_strlcpy(buffer, r->line->text + (word - start), (size_t)size);
+    return buffer;
+}
+
+/* A quoted value has C's escapes for \ " and line ends, and nothing else. NULL if it is not one. */
+static char *unquote(const char *text)
+{
+    g_autoptr(GString) value = g_string_new(NULL);
+    if (*text++ != '"')
+        return NULL;
+    for (; *text && *text != '"'; text++) {
+        const bool escaped = text[0] == '\\' && text[1] && strchr("\\\"nr", text[1]);
+        text += escaped;
+        g_string_append_c(value, (char)(!escaped       ? *text
+                                        : *text == 'n' ? '\n'
+                                        : *text == 'r' ? '\r'
+                                                       : *text));
+    }
+    return *text && strchr(";#", text[1 + strspn(text + 1, " \t")]) ? g_strdup(value->str) : NULL;
+}
+
+/* As in inih, a comment starts at a ';' after a space. */
+static char *without_comment(const char *text)
+{
+    size_t length = 0;
+    while (text[length] &&
+           !(text[length] == ';' && length > 0 && g_ascii_isspace(text[length - 1])))
+        length++;
+    char *kept = g_strndup(text, length);
+    return g_strstrip(kept);
+}
+
+static int take_setting(void *user, const char *section, const char *key, const char *value)
+{
+    (void)section;
+    (void)value;
+    fell_ini_line *line = ((ini_reading *)user)->line;
+    /* inih knows no quotes, and sees only the start of a long line. */
+    const char *whole = line->text + strcspn(line->text, "=:") + 1;
+    line->key = g_strdup(key);
+    line->value = unquote(whole + strspn(whole, " \t"));
+    if (!line->value)
+        line->value = without_comment(whole);
+    return 1;
+}
+
+fell_status fell_ini_check_size(const fell_source *source, fell_error *err)
+{
+    size_t sections = 0;
+    size_t lines = 0;
+    if (source->size > FELL_MOST_INI_BYTES)
+        return FELL_FAIL_AT(err, FELL_ERROR_LIMIT, source, 0, "a database has at most %d MiB",
+                            FELL_MOST_INI_BYTES >> 20);
+    for (size_t at = fell_file_start(source); at < source->size;) {
+        const char *line = source->text + at;
+        sections += line[strspn(line, " \t")] == '[';
+        if (sections > MOST_SECTIONS || ++lines > MOST_LINES)
+            return FELL_FAIL_AT(err, FELL_ERROR_LIMIT, source, at,
+                                "a database has at most %d sections and %d lines", MOST_SECTIONS,
+                                MOST_LINES);
+        const size_t length = strcspn(line, "\r\n");
+        at += length + 1 + (strncmp(line + length, "\r\n", 2) == 0);
+    }
+    return FELL_OK;
+}
+
+fell_status fell_ini_parse(const fell_source *source, GPtrArray *ini, fell_error *err)
+{
+    const char *end;
+    if (!g_utf8_validate_len(source->text, source->size, &end))
+        return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source, (size_t)(end - source->text),
+                            "the file is not UTF-8; save it as that");
+    FELL_TRY(fell_ini_check_size(source, err));
+    ini_reading reading = {source, ini, .at = fell_file_start(source)};
+    int faulty = ini_parse_stream(next_line, &reading, take_setting, &reading);
+    for (guint i = 0; faulty > 0 && i < ini->len; i++) {
+        const GPtrArray *lines = ((const fell_ini_section *)ini->pdata[i])->lines;
+        if ((guint)faulty <= lines->len)
+            return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source,
+                                ((const fell_ini_line *)lines->pdata[faulty - 1])->offset,
+                                "expected [Id] or key=value; a comment starts with ';'");
+        faulty -= (int)lines->len;
+    }
+    return FELL_OK;
+}
+
+GString *fell_ini_format(const GPtrArray *ini, const char *line_end)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < ini->len; i++) {
+        const GPtrArray *lines = ((const fell_ini_section *)ini->pdata[i])->lines;
+        for (guint j = 0; j < lines->len; j++)
+            g_string_append(g_string_append(text, ((const fell_ini_line *)lines->pdata[j])->text),
+                            line_end);
+    }
+    return text;
+}
+
+/* Just past the last setting, or the head. Comments after that are about the next section. */
+static guint end_of_settings(const fell_ini_section *section)
+{
+    guint end = section->lines->len;
+    while (end > 1 && !((const fell_ini_line *)section->lines->pdata[end - 1])->key)
+        end--;
+    return end;
+}
+
+fell_ini_section *fell_ini_add(GPtrArray *ini, const char *name, const fell_ini_section *original)
+{
+    fell_ini_section *last = ini->pdata[ini->len - 1];
+    if (last->lines->len > 0 &&
+        *((const fell_ini_line *)last->lines->pdata[last->lines->len - 1])->text)
+        insert_line(last, last->lines->len, (fell_ini_line){.text = g_strdup("")});
+    fell_ini_section *section = add_section(ini, name);
+    insert_line(section, 0, (fell_ini_line){.text = g_strdup_printf("[%s]", name)});
+    for (guint i = 1; original && i < end_of_settings(original); i++)
+        insert_line(section, i, copy_line(original->lines->pdata[i]))->offset = 0;
+    return section;
+}
+
+void fell_ini_remove(GPtrArray *ini, fell_ini_section *section)
+{
+    guint index = 0;
+    g_ptr_array_find(ini, section, &index);
+    fell_ini_section *before = ini->pdata[index - 1];
+    bool has_comment = false;
+    for (guint i = end_of_settings(section); i < section->lines->len; i++) {
+        const char *text = ((const fell_ini_line *)section->lines->pdata[i])->text;
+        has_comment |= text[strspn(text, " \t")] != '\0';
+        if (has_comment)
+            insert_line(before, before->lines->len, (fell_ini_line){.text = g_strdup(text)});
+    }
+    g_ptr_array_remove_index(ini, index);
+}
+
+void fell_ini_rename(fell_ini_section *section, const char *name)
+{
+    fell_ini_line *head = section->lines->pdata[0];
+    g_autofree char *old = head->text;
+    head->text = g_strconcat("[", name, strchr(old, ']'), NULL);
+    g_free(section->name);
+    section->name = g_strdup(name);
+}
+
+size_t fell_ini_offset(const fell_ini_section *section)
+{
+    return ((const fell_ini_line *)section->lines->pdata[0])->offset;
+}
+
+fell_ini_line *fell_ini_find(const fell_ini_section *section, const char *key)
+{
+    for (guint i = section->lines->len; i-- > 0;) {
+        fell_ini_line *line = section->lines->pdata[i];
+        if (line->key && g_ascii_strcasecmp(line->key, key) == 0)
+            return line;
+    }
+    return NULL;
+}
+
+const char *fell_ini_get(const fell_ini_section *section, const char *key)
+{
+    const fell_ini_line *line = fell_ini_find(section, key);
+    return line ? line->value : "";
+}
+
+static char *format_setting(const char *key, const char *value)
+{
+    if (!strpbrk(value, ";\"\r\n") && !g_ascii_isspace(*value) &&
+        !g_ascii_isspace(value[strlen(value) - 1]))
+        return g_strconcat(key, "=", value, NULL);
+    GString *text = g_string_append(g_string_new(key), "=\"");
+    for (; *value; value++) {
+        g_string_append(text, strchr("\\\"\n\r", *value) ? "\\" : "");
+        g_string_append_c(text, (char)(*value == '\n' ? 'n' : *value == '\r' ? 'r' : *value));
+    }
+    return g_string_free(g_string_append_c(text, '"'), FALSE);
+}
+
+void fell_ini_set(fell_ini_section *section, const char *key, const char *value)
+{
+    if (*value && strcmp(fell_ini_get(section, key), value) == 0)
+        return;
+    const fell_ini_line fresh =
+        *value ? (fell_ini_line){format_setting(key, value), g_strdup(key), g_strdup(value), 0}
+               : (fell_ini_line){0};
+    guint index = end_of_settings(section);
+    for (fell_ini_line *old; (old = fell_ini_find(section, key)) != NULL;
+         g_ptr_array_remove_index(section->lines, index))
+        g_ptr_array_find(section->lines, old, &index);
+    if (fresh.text)
+        insert_line(section, index, fresh);
+}

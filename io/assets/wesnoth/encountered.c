@@ -1,0 +1,102 @@
+/* The list of terrain that a player has met. The old key is never written, so 1.2 can still read
+ * it. */
+#include "assets/wesnoth/wml/walk.h"
+#include "base/lock.h"
+#include "formats/wesnoth/eras.h"
+
+#include <fellmap/internal/wesnoth.h>
+
+#include <string.h>
+
+enum {
+    MOST_PREFERENCES = 16 << 20
+};
+
+/* The first that a file has counts. */
+static const char *const keys[] = {"encountered_terrains13", "encountered_terrain_list",
+                                   "encountered_terrains"};
+enum {
+    LETTER_KEY = 2
+};
+
+static bool add_code(GPtrArray *codes, GHashTable *seen, const char *code)
+{
+    if (!*code || g_hash_table_contains(seen, code))
+        return false;
+    char *copy = g_strdup(code);
+    g_ptr_array_add(codes, copy);
+    return g_hash_table_add(seen, copy);
+}
+
+static void read_list(const fell_context *ctx, const fell_walk *walk, bool has_letters,
+                      GPtrArray *codes, GHashTable *seen)
+{
+    g_autofree char *value = fell_walk_value(walk);
+    g_auto(GStrv) items = g_strsplit(value, ",", 0);
+    for (char **item = items; *item; item++) {
+        if (!has_letters)
+            add_code(codes, seen, g_strstrip(*item));
+        /* A space alone is the letter of void. */
+        for (const char *letter = strcmp(*item, " ") == 0 ? *item : g_strstrip(*item);
+             has_letters && *letter; letter++) {
+            const char *code = fell_letter_code(NULL, *letter);
+            fell_error warning;
+            if (code) {
+                add_code(codes, seen, code);
+            } else {
+                (void)FELL_FAIL_AT(&warning, FELL_OK, walk->source, walk->value,
+                                   "the letter '%c' has no code, and is left out", *letter);
+                fell_context_warn(ctx, &warning);
+            }
+        }
+    }
+}
+
+static fell_status write_list(const char *path, const fell_source *source,
+                              const fell_walk *existing, char **codes, fell_error *err)
+{
+    g_autofree char *list = g_strjoinv(",", codes);
+    const size_t start = existing ? existing->value - existing->quoted : fell_file_start(source);
+    const size_t end = existing ? existing->value_end + existing->quoted : start;
+    g_autoptr(GString) out = g_string_new_len(source->text, (gssize)start);
+    if (!existing)
+        g_string_append_printf(out, "%s=", keys[0]);
+    fell_wml_append_string(out, list);
+    g_string_append(out, existing ? "" : fell_file_line_end(source));
+    g_string_append_len(out, source->text + end, (gssize)(source->size - end));
+    return fell_file_write(path, out->str, out->len, err);
+}
+
+fell_status fell_encountered(const fell_context *ctx, const char *path,
+                             const char *const *additions, char ***codes, fell_error *err)
+{
+    *codes = NULL;
+    g_autoptr(fell_file_lock) lock = NULL;
+    if (additions && *additions)
+        FELL_TRY(fell_file_lock_take(ctx, path, "file", &lock, err));
+    fell_source source;
+    FELL_TRY(fell_file_read(ctx, path, MOST_PREFERENCES, &source, err));
+    fell_walk found = {0};
+    size_t key = G_N_ELEMENTS(keys);
+    for (fell_walk walk = {.source = &source}; fell_walk_next(&walk);) {
+        for (size_t i = 0; i < key && walk.depth == 0; i++) {
+            if (fell_walk_is(&walk, keys[i])) {
+                found = walk;
+                key = i;
+            }
+        }
+    }
+    GPtrArray *list = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    if (found.source)
+        read_list(ctx, &found, key == LETTER_KEY, list, seen);
+    bool grown = false;
+    for (; additions && *additions; additions++)
+        grown |= add_code(list, seen, *additions);
+    g_ptr_array_add(list, NULL);
+    *codes = (char **)g_ptr_array_free(list, FALSE);
+    const fell_status status =
+        grown ? write_list(path, &source, key < LETTER_KEY ? &found : NULL, *codes, err) : FELL_OK;
+    fell_file_release(&source);
+    return status;
+}

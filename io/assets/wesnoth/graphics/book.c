@@ -1,0 +1,426 @@
+#include "assets/wesnoth/graphics/book.h"
+
+#include "assets/wesnoth/graphics/draft.h"
+#include "assets/wesnoth/graphics/names.h"
+
+#include <fellmap/terrain.h>
+
+#include <string.h>
+
+enum {
+    MOST_ENTRIES = 1 << 22,  /* In all tables. The core has a thirtieth of that. */
+    BYTES_FOR_AN_ENTRY = 64, /* Names count too, since brackets, turns and cells multiply them. */
+    HASH_OF_NOTHING = 105533,
+    BASE_LAYER = -1000,
+};
+
+enum {
+    RULES,
+    CELLS,
+    IMAGES,
+    VARIANTS,
+    FRAMES,
+    FLAGS,
+    TABLE_COUNT,
+};
+
+/* The rules of one tag, or of one call of a macro. */
+typedef struct statement {
+    fell_span place;
+    char *missing; /* The first image without a file. */
+    bool has_art;
+} statement;
+
+typedef struct binder {
+    GArray *tables[TABLE_COUNT];
+    GPtrArray *patterns;
+    GHashTable *pattern_numbers, *flag_numbers;
+    GHashTable *first_frames; /* From a list to the first of its frames that has a file, or NULL. */
+    fell_gallery *gallery;
+    size_t spent;
+    statement statement;
+    /* What is being bound: */
+    const fell_draft *draft;
+    size_t longest_rotation;
+    int turn;
+    uint32_t hash;
+    const fell_attribute *name;
+    const fell_frame *frame;
+} binder;
+
+static uint32_t end_of(const binder *b, int table)
+{
+    return b->tables[table]->len;
+}
+
+static void append(binder *b, int table, const void *entry)
+{
+    if (b->spent++ < MOST_ENTRIES)
+        g_array_append_vals(b->tables[table], entry, 1);
+}
+
+static bool afford(binder *b, uint64_t bytes)
+{
+    b->spent += (size_t)MIN(bytes / BYTES_FOR_AN_ENTRY, MOST_ENTRIES);
+    return b->spent < MOST_ENTRIES;
+}
+
+/* Pays beforehand for the text with each '@' and `letter` grown by `growth` bytes. */
+static bool afford_replacing(binder *b, const char *text, char letter, size_t growth)
+{
+    uint64_t bytes = 0;
+    for (const char *at = text; *at; at++)
+        bytes += 1 + (at[0] == '@' && at[1] == letter ? growth : 0);
+    return afford(b, bytes);
+}
+
+static uint32_t number_of(GHashTable *numbers, const char *name)
+{
+    const uint32_t *known = g_hash_table_lookup(numbers, name);
+    const uint32_t number = known ? *known : g_hash_table_size(numbers);
+    if (!known)
+        g_hash_table_insert(numbers, g_strdup(name), g_memdup2(&number, sizeof number));
+    return number;
+}
+
+static uint32_t pattern_of(binder *b, const char *text)
+{
+    afford(b, strlen(text));
+    const uint32_t number = number_of(b->pattern_numbers, text);
+    fell_pattern *pattern;
+    if (number == b->patterns->len) {
+        if (fell_pattern_parse(NULL, text, true, &pattern, NULL) != FELL_OK)
+            b->spent = MOST_ENTRIES;
+        g_ptr_array_add(b->patterns, pattern);
+    }
+    return number;
+}
+
+static fell_range bind_flag(binder *b, const char *name)
+{
+    append(b, FLAGS, &(uint32_t){number_of(b->flag_numbers, name)});
+    return (fell_range){end_of(b, FLAGS) - 1, end_of(b, FLAGS)};
+}
+
+/* Brackets come first, as in "edge-@R[0~2]". */
+static bool add_flag(void *user, const char *name)
+{
+    binder *b = user;
+    if (!afford_replacing(b, name, 'R', b->longest_rotation))
+        return false;
+    g_autofree char *turned = fell_names_turn(name, b->draft->rotations, b->turn);
+    bind_flag(b, turned);
+    return b->spent < MOST_ENTRIES;
+}
+
+static void add_flags(binder *b, const fell_tag *tag, const char *key)
+{
+    const char *list = fell_tag_text(tag, key);
+    if (afford(b, strlen(list)))
+        fell_names_each(list, add_flag, b);
+}
+
+/* Those of the rule itself count for each cell. `other_key` may be NULL. */
+static fell_range bind_flags(binder *b, const GPtrArray *tiles, const char *key,
+                             const char *other_key)
+{
+    const uint32_t first = end_of(b, FLAGS);
+    for (size_t i = 0; i <= tiles->len; i++) {
+        const fell_tag *tag = i < tiles->len ? tiles->pdata[i] : b->draft->tag;
+        add_flags(b, tag, key);
+        if (other_key)
+            add_flags(b, tag, other_key);
+    }
+    return (fell_range){first, end_of(b, FLAGS)};
+}
+
+static bool try_frame(void *user, const char *name)
+{
+    binder *b = user;
+    g_autofree char *path =
+        g_strdup_printf("terrain/%.*s", (int)(fell_find_outside_brackets(name, ':') - name), name);
+    const fell_span origin = fell_expansion_origin(&b->draft->tree->expansion, b->name->offset);
+    b->frame = fell_gallery_frame(b->gallery, path, origin);
+    fell_error fault;
+    if (b->frame && b->draft->problems && fell_gallery_check(b->gallery, path, &fault) != FELL_OK)
+        fell_draft_complain(b->draft, b->name->offset, "%s", fault.message);
+    if (!b->frame && !b->statement.missing)
+        b->statement.missing = g_strndup(path, strcspn(path, "~"));
+    return !b->frame && afford(b, BYTES_FOR_AN_ENTRY + strlen(name));
+}
+
+static const fell_frame *first_frame(binder *b, const char *list)
+{
+    const fell_frame *known = g_hash_table_lookup(b->first_frames, list);
+    if (known)
+        return known;
+    b->frame = NULL;
+    fell_names_each(list, try_frame, b);
+    if (b->frame)
+        g_hash_table_insert(b->first_frames, g_strdup(list), (void *)b->frame);
+    return b->frame;
+}
+
+static uint32_t hash_of(const char *name)
+{
+    uint32_t hash = 0;
+    for (; *name; name++)
+        hash = (hash << 9 | hash >> 23) ^ (uint8_t)*name;
+    return hash;
+}
+
+/* False if it has no file. A picture shows no time of day, so such a variant is not kept. */
+static bool bind_variant(binder *b, const fell_tag *tag, const char *variations)
+{
+    b->name = fell_tag_find(tag, "name");
+    if (!b->name || !*b->name->value) {
+        fell_draft_complain(b->draft, tag->offset, "this [%s] has no name", tag->name);
+        return false;
+    }
+    if (!afford_replacing(b, b->name->value, 'R', b->longest_rotation))
+        return false;
+    g_autofree char *name = fell_names_turn(b->name->value, b->draft->rotations, b->turn);
+    b->hash += hash_of(name);
+    fell_variant variant = {.frames.first = end_of(b, FRAMES)};
+    const bool varies = strstr(name, "@V") != NULL;
+    if (varies && !*variations) {
+        fell_draft_complain(b->draft, b->name->offset,
+                            "this name has @V, but its [image] has no variations");
+        return false;
+    }
+    for (const char *rest = variations; b->spent < MOST_ENTRIES; rest++) {
+        g_autofree char *variation = g_strndup(rest, strcspn(rest, ";"));
+        rest += strlen(variation);
+        if (!afford_replacing(b, name, 'V', strlen(variation)))
+            break;
+        g_auto(GStrv) pieces = g_strsplit(name, "@V", -1);
+        g_autofree char *list = g_strjoinv(variation, pieces);
+        const fell_frame *frame = first_frame(b, list);
+        if (frame)
+            append(b, FRAMES, &frame);
+        if (!frame || !*rest || !varies)
+            break;
+    }
+    variant.frames.end = end_of(b, FRAMES);
+    variant.needs.first = end_of(b, FLAGS);
+    const bool is_variant = strcmp(tag->name, "variant") == 0;
+    if (is_variant)
+        add_flags(b, tag, "has_flag");
+    variant.needs.end = end_of(b, FLAGS);
+    if (!is_variant || !*fell_tag_text(tag, "tod"))
+        append(b, VARIANTS, &variant);
+    return variant.frames.end > variant.frames.first;
+}
+
+static bool bind_image(binder *b, const fell_draft_image *from, fell_point place)
+{
+    fell_book_image image = {
+        .layer = fell_draft_number(b->draft, from->tag, "layer", 0),
+        .depth = fell_base_depth(from->base, b->turn),
+        .variants.first = end_of(b, VARIANTS),
+    };
+    if (from->is_large) {
+        fell_point center = {0, 0};
+        const bool is_centered = fell_draft_point(b->draft, from->tag, "center", &center);
+        const fell_point corner = fell_cell_pixels(place);
+        image.cut = (fell_cut){corner.x - center.x, corner.y - center.y, is_centered};
+    }
+    const char *variations = fell_tag_text(from->tag, "variations");
+    g_autoptr(GPtrArray) variants = fell_tag_children(from->tag, "variant");
+    g_ptr_array_add(variants, (void *)from->tag);
+    for (size_t i = 0; i < variants->len; i++)
+        if (!bind_variant(b, variants->pdata[i], variations))
+            return false;
+    image.variants.end = end_of(b, VARIANTS);
+    append(b, IMAGES, &image);
+    return true;
+}
+
+static bool bind_cell(binder *b, const fell_draft_cell *from, fell_point place)
+{
+    fell_book_cell cell = {
+        .offset = {place.x, 2 * place.y + place.x % 2},
+        .rule = end_of(b, RULES),
+        .images.first = end_of(b, IMAGES),
+    };
+    for (size_t i = 0; i < from->images->len; i++)
+        if (!bind_image(b, &g_array_index(from->images, fell_draft_image, i), place))
+            return false;
+    cell.images.end = from->is_hidden ? cell.images.first : end_of(b, IMAGES);
+    cell.pattern = pattern_of(b, from->type);
+    cell.needs = bind_flags(b, from->tiles, "has_flag", NULL);
+    cell.shuns = bind_flags(b, from->tiles, "no_flag", "set_no_flag");
+    cell.sets = bind_flags(b, from->tiles, "set_flag", "set_no_flag");
+    append(b, CELLS, &cell);
+    return true;
+}
+
+/* A turn is dropped if any of its images has no file. */
+static void bind_turn(binder *b, fell_book_rule rule)
+{
+    const GArray *cells = b->draft->cells;
+    uint32_t ends[TABLE_COUNT];
+    for (int table = 0; table < TABLE_COUNT; table++)
+        ends[table] = end_of(b, table);
+    g_autofree fell_point *places = g_new(fell_point, cells->len);
+    fell_draft_turn(b->draft, b->turn, places);
+    b->hash = 0;
+    bool is_whole = true;
+    for (size_t i = 0; i < cells->len && is_whole; i++)
+        is_whole = b->spent < MOST_ENTRIES &&
+                   bind_cell(b, &g_array_index(cells, fell_draft_cell, i), places[i]);
+    for (int table = 0; table < TABLE_COUNT && !is_whole; table++)
+        g_array_set_size(b->tables[table], ends[table]);
+    b->statement.has_art |= end_of(b, IMAGES) > ends[IMAGES];
+    rule.cells = (fell_range){ends[CELLS], end_of(b, CELLS)};
+    rule.hash = b->hash ? b->hash : HASH_OF_NOTHING;
+    if (is_whole)
+        append(b, RULES, &rule);
+}
+
+static void bind_draft(binder *b, const fell_draft *draft)
+{
+    const fell_tag *tag = draft->tag;
+    const fell_point place = {fell_draft_number(draft, tag, "x", 0) - 1,
+                              fell_draft_number(draft, tag, "y", 0) - 1};
+    const fell_book_rule rule = {
+        .probability = fell_draft_number(draft, tag, "probability", 100),
+        .step = {MAX(fell_draft_number(draft, tag, "mod_x", 1), 1),
+                 MAX(fell_draft_number(draft, tag, "mod_y", 1), 1)},
+        .is_fixed = place.x >= 0 && place.y >= 0,
+        .place = place,
+    };
+    b->draft = draft;
+    b->longest_rotation = 0;
+    for (int turn = 0; draft->rotations && turn < FELL_TURNS; turn++)
+        b->longest_rotation = MAX(b->longest_rotation, strlen(draft->rotations[turn]));
+    for (b->turn = 0; b->turn < (draft->rotations ? FELL_TURNS : 1); b->turn++)
+        if (!draft->rotations || strcmp(draft->rotations[b->turn], "skip") != 0)
+            bind_turn(b, rule);
+    b->draft = NULL;
+}
+
+/* Macros offer rules for more files than anyone draws. Only a statement with none is at fault. */
+static void begin_statement(binder *b, fell_span place, GArray *problems)
+{
+    statement *old = &b->statement;
+    if (place.source && old->place.source == place.source && old->place.start == place.start)
+        return;
+    if (old->place.source && old->missing && !old->has_art &&
+        problems->len < FELL_MOST_WML_PROBLEMS) {
+        fell_error warning;
+        fell_error_set(&warning, FELL_OK, "there is no image '%s', so this draws nothing",
+                       old->missing);
+        fell_error_locate(&warning, old->place.source, old->place.start);
+        g_array_append_val(problems, warning);
+    }
+    g_free(old->missing);
+    *old = (statement){.place = place};
+}
+
+/* The game adds a rule of its own for off-map hexes. */
+static void bind_built_ins(binder *b)
+{
+    append(b, CELLS, &(fell_book_cell){.sets = bind_flag(b, "_board")});
+    append(b, CELLS, &(fell_book_cell){.sets = bind_flag(b, "_border")});
+    const fell_frame *frame =
+        fell_gallery_frame(b->gallery, "terrain/off-map/alpha.png", (fell_span){0});
+    if (!frame)
+        return;
+    append(b, FRAMES, &frame);
+    append(b, VARIANTS, &(fell_variant){.frames = {0, 1}});
+    append(b, IMAGES, &(fell_book_image){BASE_LAYER, FELL_HEX_SIDE / 2, .variants = {0, 1}});
+    append(b, CELLS,
+           &(fell_book_cell){.pattern = pattern_of(b, "_off^_usr"),
+                             .sets = bind_flag(b, "base"),
+                             .images = {0, 1}});
+    append(b, RULES,
+           &(fell_book_rule){
+               {end_of(b, CELLS) - 1, end_of(b, CELLS)}, .probability = 100, .step = {1, 1}});
+}
+
+static void finish(binder *b, fell_book *book)
+{
+    g_autofree bool *picks_variant = g_new0(bool, g_hash_table_size(b->flag_numbers));
+    const uint32_t cell_count = end_of(b, CELLS);
+    const uint32_t variant_count = end_of(b, VARIANTS);
+    book->rule_count = end_of(b, RULES);
+    void *tables[TABLE_COUNT];
+    for (int table = 0; table < TABLE_COUNT; table++)
+        tables[table] = g_array_free(b->tables[table], FALSE);
+    *book = (fell_book){tables[RULES],  tables[CELLS], tables[IMAGES], tables[VARIANTS],
+                        tables[FRAMES], tables[FLAGS], b->patterns,    book->rule_count};
+    for (uint32_t variant = 0; variant < variant_count; variant++)
+        for (uint32_t i = book->variants[variant].needs.first;
+             i < book->variants[variant].needs.end; i++)
+            picks_variant[book->flags[i]] = true;
+    for (fell_book_cell *cell = book->cells; cell < book->cells + cell_count; cell++) {
+        cell->shows = cell->images.end > cell->images.first;
+        for (uint32_t i = cell->sets.first; i < cell->sets.end; i++) {
+            cell->sign |= fell_flag_sign(book->flags[i]);
+            cell->shows |= picks_variant[book->flags[i]];
+        }
+    }
+}
+
+static int by_precedence(const void *a, const void *b)
+{
+    const int64_t first =
+        g_ascii_strtoll(fell_tag_text(((const fell_rule_text *)a)->tag, "precedence"), NULL, 10);
+    const int64_t second =
+        g_ascii_strtoll(fell_tag_text(((const fell_rule_text *)b)->tag, "precedence"), NULL, 10);
+    return (first > second) - (first < second);
+}
+
+fell_status fell_book_bind(fell_book *book, GArray *texts, fell_gallery *gallery, GArray *problems,
+                           fell_error *err)
+{
+    static const guint sizes[TABLE_COUNT] = {sizeof *book->rules,  sizeof *book->cells,
+                                             sizeof *book->images, sizeof *book->variants,
+                                             sizeof(void *),       sizeof *book->flags};
+    g_autoptr(GHashTable) patterns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) flags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) frames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    binder b = {.patterns = g_ptr_array_new_with_free_func((GDestroyNotify)fell_pattern_destroy),
+                patterns,
+                flags,
+                frames,
+                gallery};
+    for (int table = 0; table < TABLE_COUNT; table++)
+        b.tables[table] = g_array_new(FALSE, FALSE, sizes[table]);
+    bind_built_ins(&b);
+    g_array_sort(texts, by_precedence);
+    fell_status status = FELL_OK;
+    for (size_t i = 0; i < texts->len && status == FELL_OK; i++) {
+        const fell_rule_text *text = &g_array_index(texts, fell_rule_text, i);
+        const fell_expansion *expansion = &text->tree->expansion;
+        begin_statement(&b,
+                        text->is_own ? fell_expansion_statement(expansion, text->tag->offset)
+                                     : (fell_span){0},
+                        problems);
+        fell_draft draft = {text->tree, text->tag, .problems = text->is_own ? problems : NULL};
+        if (fell_draft_read(&draft))
+            bind_draft(&b, &draft);
+        fell_draft_release(&draft);
+        if (b.spent >= MOST_ENTRIES) {
+            status = FELL_FAIL(err, FELL_ERROR_LIMIT,
+                               "the graphics rules pass the limit of %d hexes, images and flags",
+                               MOST_ENTRIES);
+            fell_expansion_locate(expansion, text->tag->offset, err);
+        }
+    }
+    begin_statement(&b, (fell_span){0}, problems);
+    finish(&b, book);
+    return status;
+}
+
+void fell_book_release(fell_book *book)
+{
+    g_free(book->rules);
+    g_free(book->cells);
+    g_free(book->images);
+    g_free(book->variants);
+    g_free(book->frames);
+    g_free(book->flags);
+    g_clear_pointer(&book->patterns, g_ptr_array_unref);
+}

@@ -1,0 +1,225 @@
+#include "formats/clonk/settings.h"
+
+#include <string.h>
+
+#define SECTION "Landscape"
+
+enum {
+    LARGEST = 10000,
+    MOST_PLAYERS = 4,
+};
+
+typedef struct reader {
+    const fell_context *ctx;
+    const fell_source *source;
+} reader;
+
+/* Fields that are left out keep what they hold. */
+static fell_status read_numbers(const reader *r, const char *key, int32_t *const *numbers,
+                                size_t count, fell_error *err)
+{
+    const fell_setting_text found = fell_setting_find(r->ctx, r->source, SECTION, key);
+    g_autofree char *value = found.value;
+    const char *at = value;
+    for (size_t i = 0; at && *at && i < count; i++) {
+        char *end;
+        const int64_t number = g_ascii_strtoll(at, &end, 10);
+        if (end == at || number < INT32_MIN || number > INT32_MAX) {
+            fell_error_set(err, FELL_ERROR_INPUT, "%s takes %s", key,
+                           count > 1 ? "up to four whole numbers: usual,spread,least,most"
+                                     : "a whole number");
+            fell_error_locate(err, r->source, found.offset);
+            return FELL_ERROR_INPUT;
+        }
+        *numbers[i] = (int32_t)number;
+        at = end + strspn(end, " \t");
+        at = *at == ',' ? at + 1 : NULL;
+    }
+    return FELL_OK;
+}
+
+static fell_status read_range(const reader *r, const char *key, fell_clonk_range usual,
+                              fell_clonk_range *range, fell_error *err)
+{
+    *range = usual;
+    return read_numbers(
+        r, key, (int32_t *const[]){&range->usual, &range->spread, &range->least, &range->most}, 4,
+        err);
+}
+
+static fell_status check_zoom(const reader *r, fell_clonk_range zoom, fell_error *err)
+{
+    const int64_t lowest = (int64_t)zoom.usual - ABS((int64_t)zoom.spread);
+    const bool can_vanish = CLAMP(lowest, zoom.least, zoom.most) < 1;
+    if (!can_vanish && zoom.usual >= zoom.least && zoom.usual <= zoom.most)
+        return FELL_OK;
+    fell_error problem;
+    if (can_vanish)
+        fell_error_set(&problem, FELL_ERROR_INPUT, "MapZoom can give a zoom below 1");
+    else
+        fell_error_set(&problem, FELL_OK,
+                       "the game keeps MapZoom within %d to %d, so %d counts as %d", zoom.least,
+                       zoom.most, zoom.usual, CLAMP(zoom.usual, zoom.least, zoom.most));
+    const fell_setting_text found = fell_setting_find(NULL, r->source, SECTION, "MapZoom");
+    g_free(found.value);
+    fell_error_locate(&problem, r->source, found.offset);
+    fell_error_hint(&problem, "its four numbers are usual,spread,least,most");
+    if (!can_vanish)
+        fell_context_warn(r->ctx, &problem);
+    else if (err)
+        *err = problem;
+    return problem.status;
+}
+
+static bool read_flag(const reader *r, const char *key)
+{
+    g_autofree char *value = fell_setting_find(r->ctx, r->source, SECTION, key).value;
+    return value && (g_str_has_prefix(value, "true") || g_ascii_strtoll(value, NULL, 10) != 0);
+}
+
+fell_status fell_settings_read(const fell_context *ctx, const fell_source *source,
+                               const fell_scenario_desc *desc, fell_engine engine,
+                               fell_landscape_settings *settings, fell_error *err)
+{
+    const reader r = {ctx, source};
+    fell_clonk_settings *map = &settings->map;
+    const bool is_legacy = engine == FELL_ENGINE_LEGACYCLONK;
+    g_free(fell_setting_find(ctx, source, SECTION, "").value);
+    map->engine = engine;
+    FELL_TRY(read_range(&r, "MapWidth", (fell_clonk_range){100, 0, 64, 250}, &map->width, err));
+    FELL_TRY(read_range(&r, "MapHeight", (fell_clonk_range){50, 0, 40, 250}, &map->height, err));
+    FELL_TRY(read_range(&r, "MapZoom",
+                        (fell_clonk_range){is_legacy ? 10 : 8, 0, is_legacy ? 5 : 1, 15},
+                        &map->zoom, err));
+    map->width.most = map->height.most = LARGEST;
+    map->widening = read_flag(&r, "MapPlayerExtend") && !desc->width
+                        ? CLAMP(desc->players, 1, MOST_PLAYERS)
+                        : 1;
+    if (desc->width || desc->height) {
+        map->width = (fell_clonk_range){desc->width, 0, desc->width, desc->width};
+        map->height = (fell_clonk_range){desc->height, 0, desc->height, desc->height};
+    }
+    settings->is_exact = read_flag(&r, "ExactLandscape");
+    settings->is_flat = !is_legacy && read_flag(&r, "FlatChunkShapes");
+    return desc->is_checked && !settings->is_exact ? check_zoom(&r, map->zoom, err) : FELL_OK;
+}
+
+fell_status fell_materials_admit(fell_materials *materials, const char *name, const char *texture,
+                                 bool *blames_texture, fell_error *warning, fell_error *err)
+{
+    fell_material *material;
+    *warning->message = '\0';
+    FELL_TRY(fell_materials_find(materials, name, &material, err));
+    if (blames_texture)
+        *blames_texture = true;
+    if (*texture)
+        FELL_TRY(fell_materials_need_texture(materials, texture, err));
+    const int turns = materials->turns;
+    const uint8_t index = fell_materials_pair(materials, material, texture);
+    if (*texture && materials->table && materials->knows_materials && materials->knows_textures &&
+        materials->turns > turns) {
+        fell_error_set(warning, FELL_OK, "TexMap.txt lacks the pair %s-%s", material->name,
+                       texture);
+        fell_error_hint(warning,
+                        "the game gives it a free index; to keep that, add the line %d=%s-%s",
+                        index, material->name, texture);
+    }
+    return FELL_OK;
+}
+
+static fell_status name_entry(const reader *r, size_t offset, fell_materials *materials,
+                              const char *text, const char *usual_texture,
+                              fell_landscape_settings *settings, fell_palette_entry *entry,
+                              fell_error *err)
+{
+    const bool is_legacy = materials->engine == FELL_ENGINE_LEGACYCLONK;
+    char *name = g_string_chunk_insert(settings->names, text);
+    char *dash = strchr(name, '-');
+    if (dash)
+        *dash = '\0';
+    *entry = (fell_palette_entry){name, "",
+                                  dash        ? dash + 1
+                                  : is_legacy ? usual_texture
+                                              : "",
+                                  .underground = true};
+    fell_error warning;
+    const fell_status status =
+        *name ? fell_materials_admit(materials, name, entry->texture, NULL, &warning, err)
+              : FELL_FAIL(err, FELL_ERROR_INPUT, "a material's name is missing");
+    if (r->source->text && (status != FELL_OK || *warning.message))
+        fell_error_locate(status == FELL_OK ? &warning : err, r->source, offset);
+    FELL_TRY(status);
+    if (*warning.message)
+        fell_context_warn(r->ctx, &warning);
+    fell_material *material;
+    FELL_TRY(fell_materials_find(materials, name, &material, err));
+    if (!is_legacy && material->density < FELL_DENSE)
+        entry->background = g_string_chunk_insert(settings->names, text);
+    return FELL_OK;
+}
+
+static fell_status read_entry(const reader *r, const char *key, const char *usual,
+                              fell_materials *materials, fell_landscape_settings *settings,
+                              fell_palette_entry *entry, fell_error *err)
+{
+    const fell_setting_text found = fell_setting_find(r->ctx, r->source, SECTION, key);
+    g_autofree char *value = found.value;
+    return name_entry(r, found.offset, materials, value && *value ? value : usual, "Smooth",
+                      settings, entry, err);
+}
+
+static fell_status read_veins(const reader *r, fell_materials *materials,
+                              fell_landscape_settings *settings, fell_error *err)
+{
+    fell_clonk_settings *map = &settings->map;
+    const fell_setting_text found = fell_setting_find(r->ctx, r->source, SECTION, "Layers");
+    g_autofree char *value = found.value;
+    g_auto(GStrv) items = g_strsplit(value ? value : "", ";", -1);
+    for (char **item = items; *item && map->vein_count < FELL_MOST_VEINS; item++) {
+        char *count = strchr(*item, '=');
+        if (!count)
+            continue;
+        *count++ = '\0';
+        fell_clonk_vein *vein = &map->veins[map->vein_count++];
+        vein->count = (int32_t)CLAMP(g_ascii_strtoll(count, NULL, 10), 0, INT32_MAX);
+        FELL_TRY(name_entry(r, found.offset, materials, g_strstrip(*item), "Rough", settings,
+                            &vein->entry, err));
+    }
+    return FELL_OK;
+}
+
+static void warn_of_random(const reader *r, const fell_clonk_settings *map)
+{
+    const fell_setting_text found = fell_setting_find(NULL, r->source, SECTION, "Random");
+    if (found.value && map->engine == FELL_ENGINE_OPENCLONK && map->random.most > 0 &&
+        (int64_t)map->random.usual + map->random.spread > 0) {
+        fell_error warning;
+        fell_error_set(&warning, FELL_OK,
+                       "OpenClonk has a defect with Random above 0: the ground mostly sinks flat "
+                       "to its lowest level");
+        fell_error_locate(&warning, r->source, found.offset);
+        fell_error_hint(&warning, "write Random=0, or shape the ground in a Landscape.txt");
+        fell_context_warn(r->ctx, &warning);
+    }
+    g_free(found.value);
+}
+
+fell_status fell_settings_read_simple(const fell_context *ctx, const fell_source *source,
+                                      bool is_checked, fell_materials *materials,
+                                      fell_landscape_settings *settings, fell_error *err)
+{
+    const reader r = {ctx, source};
+    fell_clonk_settings *map = &settings->map;
+    FELL_TRY(read_range(&r, "Amplitude", (fell_clonk_range){0, 0, 0, 100}, &map->amplitude, err));
+    FELL_TRY(read_range(&r, "Phase", (fell_clonk_range){50, 0, 0, 100}, &map->phase, err));
+    FELL_TRY(read_range(&r, "Period", (fell_clonk_range){15, 0, 0, 100}, &map->period, err));
+    FELL_TRY(read_range(&r, "Random", (fell_clonk_range){0, 0, 0, 100}, &map->random, err));
+    FELL_TRY(
+        read_range(&r, "LiquidLevel", (fell_clonk_range){0, 0, 0, 100}, &map->liquid_level, err));
+    FELL_TRY(read_entry(&r, "Material", "Earth", materials, settings, &map->ground, err));
+    FELL_TRY(read_entry(&r, "Liquid", "Water", materials, settings, &map->liquid, err));
+    map->liquid.underground = map->engine == FELL_ENGINE_OPENCLONK;
+    if (is_checked)
+        warn_of_random(&r, map);
+    return read_veins(&r, materials, settings, err);
+}

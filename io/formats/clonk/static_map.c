@@ -1,0 +1,319 @@
+/* Map.bmp, whose top bit means the usual background, and the pair of MapFg.bmp and MapBg.bmp. */
+#include "formats/clonk/bitmap.h"
+
+#include <string.h>
+
+enum {
+    UNDERGROUND = 128,
+    MOST_CELLS = 1 << 30,
+};
+
+static void release_bitmap(fell_bitmap *bitmap)
+{
+    g_free(bitmap->pixels);
+}
+
+/* The other file of a pair, which need not exist. NULL if the path is not the first of one. */
+static char *background_path(const char *path)
+{
+    if (!fell_path_ends_in(path, "MapFg.bmp") && !fell_path_ends_in(path, "LandscapeFg.bmp"))
+        return NULL;
+    g_autofree char *folder = g_path_get_dirname(path);
+    char *usual = g_strdup(path);
+    char *letter = usual + strlen(usual) - strlen("fg.bmp");
+    *letter = *letter == 'f' ? 'b' : 'B';
+    g_autofree char *name = g_path_get_basename(usual);
+    char *found = fell_folder_find(folder, name);
+    g_free(found ? usual : NULL);
+    return found ? found : usual;
+}
+
+static uint8_t usual_background(fell_materials *materials, uint8_t foreground)
+{
+    const fell_material *material = materials->pairs[foreground].material;
+    const bool is_dense =
+        material ? material->density >= FELL_DENSE || materials->engine == FELL_ENGINE_LEGACYCLONK
+                 : foreground != 0;
+    return is_dense ? fell_materials_tunnel(materials) : foreground;
+}
+
+typedef struct reader {
+    fell_materials *materials;
+    fell_bitmap front, back;
+    bool is_pair;
+    GStringChunk *names;
+    uint32_t *known; /* For each two bytes, one more than their palette index. */
+    int nameless;    /* One such index, or 0. */
+} reader;
+
+static fell_status intern(reader *r, fell_edit *edit, uint8_t front, uint8_t back,
+                          fell_terrain_set *colors, uint16_t *index, fell_error *err)
+{
+    const uint8_t foreground = r->is_pair ? front : front % UNDERGROUND;
+    const bool is_usual = !r->back.pixels && foreground && (r->is_pair || front >= UNDERGROUND);
+    fell_palette_entry entry = fell_materials_entry(
+        r->materials, foreground, is_usual ? usual_background(r->materials, foreground) : back,
+        r->names);
+    entry.underground |= is_usual;
+    entry.index = foreground ? foreground : front;
+    r->nameless = *entry.terrain == '#' ? foreground : r->nameless;
+    if (colors)
+        FELL_TRY(fell_terrain_set_put(
+            colors,
+            &(fell_terrain){entry.terrain, .color = foreground ? r->front.colors[front]
+                                                               : fell_palette_entry_color(&entry)},
+            err));
+    return fell_edit_intern(edit, &entry, index, err);
+}
+
+static fell_status fill(reader *r, fell_map *map, fell_terrain_set *colors, fell_error *err)
+{
+    const size_t width = (size_t)r->front.width;
+    g_autofree uint16_t *row = g_new(uint16_t, width);
+    fell_edit *edit;
+    FELL_TRY(fell_edit_begin(map, NULL, &edit, err));
+    for (int32_t y = 0; y < r->front.height; y++) {
+        for (size_t x = 0, i = (size_t)y * width; x < width; x++, i++) {
+            const uint8_t back = r->back.pixels ? r->back.pixels[i] : 0;
+            uint32_t *known = &r->known[back << 8 | r->front.pixels[i]];
+            if (!*known) {
+                FELL_TRY(intern(r, edit, r->front.pixels[i], back, colors, &row[x], err));
+                *known = row[x] + 1U;
+            }
+            row[x] = (uint16_t)(*known - 1);
+        }
+        FELL_TRY(fell_edit_write(edit, FELL_PLANE_TERRAIN, (fell_rect){0, y, r->front.width, 1},
+                                 row, width, err));
+    }
+    FELL_TRY(fell_edit_commit(edit, err));
+    return fell_map_clear_history(map, err);
+}
+
+static fell_status read_background(const fell_context *ctx, const char *path, reader *r,
+                                   fell_error *err)
+{
+    fell_source source;
+    FELL_TRY(fell_file_read(ctx, path, MOST_CELLS, &source, err));
+    fell_status status = fell_bitmap_read(&source, &r->back, err);
+    fell_file_release(&source);
+    if (status == FELL_OK &&
+        (r->back.width != r->front.width || r->back.height != r->front.height)) {
+        status =
+            FELL_FAIL(err, FELL_ERROR_INPUT, "the background is %dx%d, and the foreground %dx%d",
+                      r->back.width, r->back.height, r->front.width, r->front.height);
+        fell_error_set_file(err, path);
+    }
+    return status;
+}
+
+static fell_status load(const fell_context *ctx, const fell_source *source, reader *r,
+                        fell_map **map, fell_terrain_set **colors, fell_error *err)
+{
+    g_autofree char *other = background_path(source->name);
+    r->is_pair = other != NULL;
+    FELL_TRY(fell_bitmap_read(source, &r->front, err));
+    if (other && g_file_test(other, G_FILE_TEST_EXISTS))
+        FELL_TRY(read_background(ctx, other, r, err));
+    if (!r->materials->table)
+        FELL_TRY(fell_terrain_set_create(ctx, NULL, colors, err));
+    FELL_TRY(fell_map_create(ctx,
+                             &(fell_map_desc){.width = r->front.width,
+                                              .height = r->front.height,
+                                              .fill = {.terrain = "Sky"}},
+                             map, err));
+    FELL_TRY(fill(r, *map, *colors, err));
+    if (!r->nameless)
+        return FELL_OK;
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK,
+                   r->materials->table ? "TexMap.txt has no index %d, so that is called #%d"
+                                       : "no TexMap.txt names the indices, so %d is called #%d",
+                   r->nameless, r->nameless);
+    fell_error_set_file(&warning, source->name);
+    if (!r->materials->table)
+        fell_error_hint(&warning, "give the game's unpacked Material folder with --terrain");
+    fell_context_warn(ctx, &warning);
+    return FELL_OK;
+}
+
+fell_status fell_static_map_load(const fell_context *ctx, const fell_source *source,
+                                 fell_materials *materials, fell_map **map,
+                                 fell_terrain_set **colors, fell_error *err)
+{
+    reader r = {materials, .names = g_string_chunk_new(1024),
+                g_new0(uint32_t, (size_t)FELL_INDICES * FELL_INDICES)};
+    *map = NULL;
+    *colors = NULL;
+    const fell_status status = load(ctx, source, &r, map, colors, err);
+    release_bitmap(&r.front);
+    release_bitmap(&r.back);
+    g_string_chunk_free(r.names);
+    g_free(r.known);
+    return status;
+}
+
+fell_status fell_static_map_read(fell_reading *reading, fell_error *err)
+{
+    g_autofree char *folder = g_path_get_dirname(reading->path);
+    g_autoptr(fell_materials) materials = NULL;
+    FELL_TRY(fell_materials_load(reading->ctx, folder, reading->options->material_folder, NULL,
+                                 false, &materials, err));
+    return fell_static_map_load(reading->ctx, reading->source, materials, &reading->map,
+                                &reading->own_terrain, err);
+}
+
+fell_status fell_materials_for_saving(const fell_writing *writing, fell_materials **own,
+                                      fell_materials **materials, fell_error *err)
+{
+    g_autofree char *folder = g_path_get_dirname(writing->path);
+    if (!writing->materials)
+        FELL_TRY(fell_materials_load(writing->ctx, folder, writing->options->material_folder, NULL,
+                                     false, own, err));
+    *materials = *own ? *own : writing->materials;
+    return FELL_OK;
+}
+
+typedef struct writer {
+    const fell_writing *writing;
+    fell_materials *materials;
+    bool is_pair;
+    bool is_told[FELL_INDICES];
+    fell_bitmap front, back;
+} writer;
+
+static fell_status find_index(writer *w, const char *name, const char *texture, uint8_t brought,
+                              uint8_t *index, fell_error *err)
+{
+    const fell_materials *materials = w->materials;
+    if (!materials->table && !brought && *name != '#' && g_ascii_strcasecmp(name, "Sky") != 0) {
+        fell_error_set(err, FELL_ERROR_INPUT, "no TexMap.txt gives '%s' an index", name);
+        fell_error_hint(err, "give the game's unpacked Material folder with --terrain");
+        return FELL_ERROR_INPUT;
+    }
+    FELL_TRY(fell_materials_index(w->materials, name, texture, brought, index, err));
+    const fell_pair *pair = &materials->pairs[*index];
+    if (materials->table && pair->material && !pair->is_lasting && !w->is_told[*index]) {
+        fell_error warning;
+        fell_error_set(&warning, FELL_OK,
+                       "the game can read this map only with the line %d=%s-%s in its TexMap.txt",
+                       *index, pair->material->name, pair->texture);
+        fell_error_set_file(&warning, w->writing->path);
+        fell_context_warn(w->writing->ctx, &warning);
+        w->is_told[*index] = true;
+    }
+    return FELL_OK;
+}
+
+static fell_status spell(writer *w, const fell_palette_entry *entry, uint8_t bytes[2],
+                         fell_error *err)
+{
+    FELL_TRY(find_index(w, entry->terrain, entry->texture, entry->index, &bytes[0], err));
+    bytes[1] = 0;
+    if (*entry->background || (entry->underground && w->is_pair))
+        FELL_TRY(find_index(w, *entry->background ? entry->background : "Tunnel", "",
+                            entry->background_index, &bytes[1], err));
+    const bool fits = bytes[0] < UNDERGROUND &&
+                      (bytes[1] == 0 || bytes[1] == usual_background(w->materials, bytes[0])) &&
+                      (bytes[0] || !entry->underground);
+    if (!w->is_pair && !fits && !(w->writing->options->lossy && bytes[0] < UNDERGROUND)) {
+        fell_error_set(err, FELL_ERROR_INPUT, "one BMP cannot hold '%s' with %s", entry->terrain,
+                       bytes[0] < UNDERGROUND ? "its background" : "an index above 127");
+        fell_error_hint(err, "write MapFg.bmp, which gets a MapBg.bmp beside it");
+        return FELL_ERROR_INPUT;
+    }
+    if (!w->is_pair && (bytes[0] ? entry->underground : entry->index == UNDERGROUND))
+        bytes[0] |= UNDERGROUND;
+    w->front.colors[bytes[0]] =
+        fell_terrain_set_describe(w->writing->options->picture.terrain, entry).color;
+    return FELL_OK;
+}
+
+/* So that a paint program offers every pair in a likely color. */
+static void choose_colors(writer *w)
+{
+    g_autoptr(GStringChunk) names = g_string_chunk_new(1024);
+    for (int i = 0; i < FELL_INDICES; i++) {
+        fell_palette_entry entry = fell_materials_entry(
+            w->materials, (uint8_t)(w->is_pair ? i : i % UNDERGROUND), 0, names);
+        entry.underground = !w->is_pair && i > UNDERGROUND;
+        w->front.colors[i] = w->back.colors[i] =
+            *entry.terrain == '#' ? 0 : fell_palette_entry_color(&entry);
+    }
+}
+
+static fell_status draw(writer *w, fell_error *err)
+{
+    const fell_view *view = w->writing->view;
+    const size_t width = (size_t)w->front.width;
+    g_autofree uint16_t *row = g_new(uint16_t, width);
+    g_autofree uint8_t(*spelled)[3] = g_malloc0_n(fell_view_palette_size(view), sizeof *spelled);
+    choose_colors(w);
+    for (int32_t y = 0; y < w->front.height; y++) {
+        FELL_TRY(fell_view_read(view, FELL_PLANE_TERRAIN, (fell_rect){0, y, w->front.width, 1}, row,
+                                width, err));
+        for (size_t x = 0, i = (size_t)y * width; x < width; x++, i++) {
+            uint8_t *bytes = spelled[row[x]];
+            if (!bytes[2]) {
+                const fell_palette_entry entry = fell_view_palette_entry(view, row[x]);
+                FELL_TRY(spell(w, &entry, bytes, err));
+                bytes[2] = true;
+            }
+            w->front.pixels[i] = bytes[0];
+            if (w->is_pair)
+                w->back.pixels[i] = bytes[1];
+        }
+    }
+    return FELL_OK;
+}
+
+static fell_status write_both(writer *w, const char *other, fell_error *err)
+{
+    FELL_TRY(draw(w, err));
+    FELL_TRY(fell_bitmap_write(&w->front, w->writing->output, err));
+    if (!other)
+        return FELL_OK;
+    FELL_TRY(fell_output_flush(w->writing->output, err));
+    fell_output output;
+    FELL_TRY(fell_output_open(&output, other, err));
+    return fell_output_close(&output, fell_bitmap_write(&w->back, &output, err), err);
+}
+
+static void warn_if_passed_over(const writer *w)
+{
+    g_autofree char *folder = g_path_get_dirname(w->writing->path);
+    g_autofree char *whole = fell_folder_find(folder, "Map.bmp");
+    const bool is_legacy = w->materials->engine == FELL_ENGINE_LEGACYCLONK;
+    if (!w->is_pair || !fell_path_is_scenario(folder) || !(whole || is_legacy))
+        return;
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK, "the game does not read this, since %s",
+                   is_legacy ? "LegacyClonk knows no such pair" : "the scenario has a Map.bmp");
+    fell_error_set_file(&warning, w->writing->path);
+    fell_context_warn(w->writing->ctx, &warning);
+}
+
+fell_status fell_static_map_write(const fell_writing *writing, fell_error *err)
+{
+    const fell_rect all = fell_view_bounds(writing->view, FELL_PLANE_TERRAIN);
+    const size_t count = (size_t)all.width * (size_t)all.height;
+    if (fell_view_grid(writing->view) != FELL_GRID_SQUARE || count > MOST_CELLS)
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "a Clonk map has up to %d square cells",
+                         MOST_CELLS);
+    g_autofree char *other = background_path(writing->path);
+    g_autoptr(fell_materials) own = NULL;
+    writer w = {writing,
+                .is_pair = other != NULL,
+                .front = {all.width, all.height, .pixels = NULL},
+                {all.width, all.height, .pixels = NULL}};
+    FELL_TRY(fell_materials_for_saving(writing, &own, &w.materials, err));
+    g_autofree uint8_t *pixels = g_try_malloc_n(count, 1U + w.is_pair);
+    if (!pixels)
+        return FELL_FAIL_MEMORY(err);
+    warn_if_passed_over(&w);
+    w.front.pixels = pixels;
+    w.back.pixels = pixels + count;
+    const fell_status status = write_both(&w, other, err);
+    if (status != FELL_OK && err && !*err->file)
+        fell_error_set_file(err, writing->path);
+    return status;
+}

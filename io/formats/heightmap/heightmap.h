@@ -1,0 +1,10 @@
+/* Heightmaps, for the table of formats. */
+#ifndef FELL_IO_FORMATS_HEIGHTMAP_HEIGHTMAP_H
+#define FELL_IO_FORMATS_HEIGHTMAP_HEIGHTMAP_H
+
+#include "format.h"
+
+fell_status fell_heightmap_read(fell_reading *reading, fell_error *err);
+fell_status fell_heightmap_write(const fell_writing *writing, fell_error *err);
+
+#endif

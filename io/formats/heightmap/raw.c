@@ -1,0 +1,138 @@
+/* Files of bare 16-bit samples: r16 with its sidecar, and SRTM's .hgt. */
+#include "formats/heightmap/export.h"
+#include "formats/heightmap/raster.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <math.h>
+#include <string.h>
+
+#define SIDECAR ".json"
+
+static fell_status next_row(fell_raster *raster, void *row, fell_error *err)
+{
+    FELL_TRY(fell_raster_next_plain(raster, row, err));
+    if (raster->row + 1 == raster->height && getc(raster->stream) != EOF)
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "it goes on after %dx%d samples", raster->width,
+                         raster->height);
+    return FELL_OK;
+}
+
+static fell_status take_square(fell_raster *raster, fell_error *err)
+{
+    FELL_TRY(fell_raster_spool(raster, err));
+    const int64_t length = fell_raster_length(raster);
+    const int64_t side = llround(sqrt((double)length / 2));
+    if (2 * side * side == length)
+        return fell_raster_set_size(raster, (uint64_t)side, (uint64_t)side, err);
+    fell_error_set(err, FELL_ERROR_INPUT, "its %" PRId64 " bytes are no square of 16-bit samples",
+                   length);
+    fell_error_hint(err, "if the file is whole, give its size with --size WxH");
+    return FELL_ERROR_INPUT;
+}
+
+/* The size is that in the options, or else `known`, or else a square. */
+static fell_status start(fell_raster *raster, fell_size known, fell_error *err)
+{
+    const fell_size asked = {raster->options->raw_width, raster->options->raw_height};
+    const fell_size size = asked.width || asked.height ? asked : known;
+    raster->bytes = 2;
+    raster->channels = 1;
+    raster->next = next_row;
+    if (!size.width && !size.height)
+        return take_square(raster, err);
+    FELL_TRY(fell_raster_set_size(raster, (uint64_t)MAX(size.width, 0),
+                                  (uint64_t)MAX(size.height, 0), err));
+    const int64_t length = fell_raster_length(raster);
+    const int64_t needed = (int64_t)2 * size.width * size.height;
+    if (length >= 0 && length != needed)
+        return FELL_FAIL(err, FELL_ERROR_INPUT,
+                         "it has %" PRId64 " bytes, but the %dx%d of %s need %" PRId64, length,
+                         size.width, size.height, asked.width ? "--size" : "its sidecar", needed);
+    return FELL_OK;
+}
+
+static fell_status read_sidecar(fell_raster *raster, const char *path, fell_size *size,
+                                fell_error *err)
+{
+    fell_source source;
+    FELL_TRY(fell_file_read(raster->ctx, path, 1 << 20, &source, err));
+    json_error_t problem;
+    json_t *root = json_loads(source.text + fell_file_start(&source), 0, &problem);
+    fell_file_release(&source);
+    const char *order = "little";
+    const char *first = raster->starts_south ? "south" : "north";
+    fell_height_range *range = &raster->grays.range;
+    fell_status status = FELL_OK;
+    if (!root || json_unpack_ex(root, &problem, 0, "{si si s?s s?s s?[FF]}", "width", &size->width,
+                                "height", &size->height, "byte_order", &order, "first_row", &first,
+                                "range", &range->low, &range->high) != 0)
+        status = FELL_FAIL(err, FELL_ERROR_INPUT, "this sidecar is malformed: %s", problem.text);
+    raster->is_big_endian = g_ascii_strcasecmp(order, "big") == 0;
+    raster->starts_south = g_ascii_strcasecmp(first, "south") == 0;
+    if ((!raster->is_big_endian && g_ascii_strcasecmp(order, "little") != 0) ||
+        (!raster->starts_south && g_ascii_strcasecmp(first, "north") != 0))
+        status = FELL_FAIL(err, FELL_ERROR_INPUT,
+                           "'byte_order' is little or big, and 'first_row' north or south");
+    if (status != FELL_OK)
+        fell_error_set_file(err, path);
+    json_decref(root);
+    return status;
+}
+
+fell_status fell_raster_start_raw(fell_raster *raster, fell_error *err)
+{
+    g_autofree char *sidecar = g_strconcat(raster->path, SIDECAR, NULL);
+    fell_size size = {0};
+    if (raster->stream != stdin && g_file_test(sidecar, G_FILE_TEST_EXISTS))
+        FELL_TRY(read_sidecar(raster, sidecar, &size, err));
+    return start(raster, size, err);
+}
+
+fell_status fell_raster_start_hgt(fell_raster *raster, fell_error *err)
+{
+    FELL_TRY(start(raster, (fell_size){0}, err));
+    raster->number = FELL_NUMBER_SIGNED;
+    raster->is_big_endian = raster->has_nodata = true;
+    raster->nodata = INT16_MIN;
+    raster->units = FELL_UNITS_METERS;
+    /* It is one degree each way, and the name gives its south-west corner. */
+    g_autofree char *name = g_path_get_basename(raster->path);
+    g_auto(GStrv) parts = g_regex_split_simple("([NS])([0-8][0-9])[EW][01][0-9][0-9]", name,
+                                               G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    if (g_strv_length(parts) >= 3)
+        fell_raster_set_degrees(raster, 1.0 / (raster->width - 1), 1.0 / (raster->height - 1),
+                                0.5 + g_ascii_strtod(parts[2], NULL) *
+                                          (g_ascii_toupper(*parts[1]) == 'S' ? -1 : 1));
+    else if (!raster->options->width)
+        fell_heightmap_warn(raster->ctx, raster->name,
+                            "name it as in N44W072.hgt, or give --resample",
+                            "its name does not tell its latitude, so each sample becomes a vertex");
+    return FELL_OK;
+}
+
+static fell_status write_band(void *user, uint16_t *values, fell_rect band, fell_error *err)
+{
+    const size_t count = (size_t)band.width * (size_t)band.height;
+    for (size_t i = 0; i < count; i++)
+        values[i] = GUINT16_TO_LE(values[i]);
+    return fell_output_write(user, values, count * sizeof *values, err);
+}
+
+fell_status fell_export_raw(const fell_export *export, fell_error *err)
+{
+    fell_output *output = export->output;
+    FELL_TRY(fell_surface_scan(export->ctx, &export->samples, "writing", write_band, output, err));
+    if (!output->temporary)
+        return FELL_OK;
+    FELL_TRY(fell_output_flush(output, err));
+    json_t *root = json_pack("{si si ss ss s[ff]}", "width", export->samples.width, "height",
+                             export->samples.height, "byte_order", "little", "first_row",
+                             export->target.starts_south ? "south" : "north", "range",
+                             export->grays.range.low, export->grays.range.high);
+    g_autofree char *text = json_dumps(root, JSON_REAL_PRECISION(10));
+    json_decref(root);
+    g_autoptr(GString) line = g_string_append_c(g_string_new(text), '\n');
+    g_autofree char *path = g_strconcat(export->writing->path, SIDECAR, NULL);
+    return fell_file_write(path, line->str, line->len, err);
+}

@@ -1,0 +1,153 @@
+#include "formats/heightmap/targets.h"
+
+#include "format.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    UNREAL_COMPONENTS = 32, /* The most along a side that its guide recommends. */
+    /* Simutrans gives several grays one level, and land must not share the sea's. */
+    SIMUTRANS_SHORE = 16,
+};
+
+static int32_t power_near(int32_t side, int32_t least, int32_t most)
+{
+    const int32_t power = 1 << lround(log2(MAX(side, 1)));
+    return CLAMP(power, least, most);
+}
+
+static fell_size fit_openttd(fell_size size)
+{
+    return (fell_size){power_near(size.width, 64, 4096), power_near(size.height, 64, 4096)};
+}
+
+static fell_size fit_unity(fell_size size)
+{
+    const int32_t side = power_near(MAX(size.width, size.height) - 1, 32, 4096) + 1;
+    return (fell_size){side, side};
+}
+
+static int32_t components_in(int32_t side, int32_t quads)
+{
+    return MAX((side - 2 + quads / 2) / quads, 1);
+}
+
+/* A landscape is equal square components, each of 1 or 2 sections of 2^n - 1 quads a side. */
+static fell_size fit_unreal(fell_size size)
+{
+    static const int32_t allowed[] = {7, 14, 15, 30, 31, 62, 63, 126, 127, 254, 255, 510};
+    const int32_t longer = MAX(size.width, size.height);
+    for (size_t i = 0; i < G_N_ELEMENTS(allowed); i++)
+        if ((size.width - 1) % allowed[i] == 0 && (size.height - 1) % allowed[i] == 0 &&
+            longer - 1 <= UNREAL_COMPONENTS * allowed[i])
+            return size;
+    const int32_t quads = components_in(longer, 63) <= UNREAL_COMPONENTS    ? 63
+                          : components_in(longer, 126) <= UNREAL_COMPONENTS ? 126
+                                                                            : 254;
+    return (fell_size){components_in(size.width, quads) * quads + 1,
+                       components_in(size.height, quads) * quads + 1};
+}
+
+static void advise_openttd(const fell_setup *setup, fell_error *advice)
+{
+    /* The game has one level from a vertex to the next where we have FELL_MAX_STEP. */
+    const double tile = MAX(setup->east_meters / (setup->size.width - 1), FELL_TILE_METERS);
+    const double level = FELL_MAX_STEP / FELL_STEPS_PER_METER * tile / FELL_TILE_METERS;
+    const double levels = 1 + ceil(fabs(setup->range.high - setup->range.low) / level);
+    fell_error_set(advice, FELL_OK,
+                   "in OpenTTD, choose the size %dx%d, counter clockwise rotation and a highest "
+                   "peak of %.0f",
+                   setup->size.width, setup->size.height, MIN(levels, UINT8_MAX));
+}
+
+static void advise_simutrans(const fell_setup *setup, fell_error *advice)
+{
+    fell_error_set(advice, FELL_OK,
+                   "in Simutrans, set the water level so that only black is wet; the land starts "
+                   "at gray %ld, and white is %.1f m above the sea",
+                   (long)fell_gray_of(&(fell_grays){setup->range, true}, FELL_SEA_LEVEL, UINT8_MAX),
+                   setup->range.high - FELL_SEA_METERS);
+}
+
+static void advise_unity(const fell_setup *setup, fell_error *advice)
+{
+    fell_error_set(advice, FELL_OK,
+                   "in Unity's Import Raw, choose 16 bits, resolution %d, Windows byte order, no "
+                   "flip and the terrain size X %.0f, Y %g, Z %.0f; the sea is at Y %g",
+                   setup->size.width, setup->east_meters, setup->range.high - setup->range.low,
+                   setup->south_meters, FELL_SEA_METERS - setup->range.low);
+}
+
+/* Unreal's height in cm is (value - 32768) / 128 times the Z scale. */
+static void advise_unreal(const fell_setup *setup, fell_error *advice)
+{
+    const double step = 100 * (setup->range.high - setup->range.low) / UINT16_MAX;
+    fell_error_set(advice, FELL_OK,
+                   "in Unreal, import %dx%d with the scale X %g, Y %g, Z %g; the location Z %.0f "
+                   "puts the sea at 0",
+                   setup->size.width, setup->size.height,
+                   100 * setup->east_meters / (setup->size.width - 1),
+                   100 * setup->south_meters / (setup->size.height - 1), 128 * step,
+                   32768 * step + 100 * (setup->range.low - FELL_SEA_METERS));
+}
+
+static void advise_godot(const fell_setup *setup, fell_error *advice)
+{
+    fell_error_set(advice, FELL_OK,
+                   "in Terrain3D's importer, give the R16 size %dx%d and the range %g to %g, which "
+                   "puts the sea at 0, and set the vertex spacing to %g",
+                   setup->size.width, setup->size.height, setup->range.low - FELL_SEA_METERS,
+                   setup->range.high - FELL_SEA_METERS,
+                   setup->east_meters / (setup->size.width - 1));
+}
+
+static const fell_target targets[] = {
+    {"png16", .container = FELL_CONTAINER_PNG},
+    {"png8", FELL_CONTAINER_PNG, .is_8_bit = true},
+    {"r16", .container = FELL_CONTAINER_RAW},
+    {"hgt", .container = FELL_CONTAINER_HGT},
+    {"tiff", .container = FELL_CONTAINER_TIFF},
+    {"pgm", .container = FELL_CONTAINER_PNM},
+    {"ppm", FELL_CONTAINER_PNM, .is_8_bit = true},
+    {"glb", .container = FELL_CONTAINER_MESH},
+    {"openttd", FELL_CONTAINER_PNG, .is_8_bit = true, .shore_gray = 1, .fit = fit_openttd,
+     .sizes = "OpenTTD's sides are powers of two from 64 to 4096", .advise = advise_openttd},
+    {"simutrans", FELL_CONTAINER_PNM, .is_8_bit = true, .shore_gray = SIMUTRANS_SHORE,
+     .advise = advise_simutrans},
+    {"unity", FELL_CONTAINER_RAW, .starts_south = true, .fit = fit_unity,
+     .sizes = "Unity takes a square of 2^n+1 from 33 to 4097", .advise = advise_unity},
+    {"unreal", FELL_CONTAINER_PNG, .fit = fit_unreal,
+     .sizes = "Unreal takes whole components, as in 1009x1009", .advise = advise_unreal},
+    {"godot", FELL_CONTAINER_RAW, .advise = advise_godot},
+};
+
+fell_target fell_target_of(const char *path, const char *format)
+{
+    const fell_format *named = fell_format_of(path, format);
+    const fell_format *by_path = fell_format_of(path, NULL);
+    fell_target target = targets[0]; /* For "png", which is also the picture's format. */
+    for (size_t i = 0; named && i < G_N_ELEMENTS(targets); i++)
+        if (strcmp(targets[i].name, named->name) == 0)
+            target = targets[i];
+    if (strcmp(target.name, "unreal") == 0 && by_path && strcmp(by_path->name, "r16") == 0)
+        target.container = FELL_CONTAINER_RAW;
+    if (strcmp(target.name, "simutrans") == 0 && fell_path_ends_in(path, ".png"))
+        target.container = FELL_CONTAINER_PNG;
+    return target;
+}
+
+void fell_heightmap_warn(const fell_context *ctx, const char *file, const char *hint,
+                         const char *format, ...)
+{
+    fell_error warning;
+    va_list values;
+    va_start(values, format);
+    fell_error_vset(&warning, FELL_OK, format, values);
+    va_end(values);
+    if (file)
+        fell_error_set_file(&warning, file);
+    if (hint)
+        fell_error_hint(&warning, "%s", hint);
+    fell_context_warn(ctx, &warning);
+}

@@ -1,0 +1,47 @@
+/* What each heightmap format and preset stands for. */
+#ifndef FELL_IO_FORMATS_HEIGHTMAP_TARGETS_H
+#define FELL_IO_FORMATS_HEIGHTMAP_TARGETS_H
+
+#include "formats/heightmap/grays.h"
+
+#include <fellmap/internal/error.h>
+
+typedef enum fell_container {
+    FELL_CONTAINER_RAW,
+    FELL_CONTAINER_HGT,
+    FELL_CONTAINER_PNG,
+    FELL_CONTAINER_PNM,
+    FELL_CONTAINER_TIFF,
+    FELL_CONTAINER_MESH,
+} fell_container;
+
+typedef struct fell_size {
+    int32_t width, height;
+} fell_size;
+
+/* What the user needs to know of an export to set up the game. */
+typedef struct fell_setup {
+    fell_size size;
+    double east_meters, south_meters; /* From edge to edge. */
+    fell_height_range range;
+} fell_setup;
+
+typedef struct fell_target {
+    const char *name;
+    fell_container container;
+    bool is_8_bit, starts_south;
+    int shore_gray; /* If it is not 0, the sea is black and the land starts at this gray. */
+    /* The nearest size that the game takes. May be NULL, as may `advise`. */
+    fell_size (*fit)(fell_size size);
+    const char *sizes; /* The rule in words. */
+    void (*advise)(const fell_setup *setup, fell_error *advice);
+} fell_target;
+
+/* `format` is NULL to go by the path. Some presets also take their container from that. */
+fell_target fell_target_of(const char *path, const char *format);
+
+/* Tells the context a warning about the file, which may be NULL. */
+void fell_heightmap_warn(const fell_context *ctx, const char *file, const char *hint,
+                         const char *format, ...) FELL_PRINTF(4, 5);
+
+#endif

@@ -1,0 +1,94 @@
+/* One character a cell: a terrain's letter, or else a terrain whose id is that character. */
+#include "formats/rows/rows.h"
+
+#include <fellmap/internal/entry.h>
+
+#include <string.h>
+
+/* Of several with one letter, the first. */
+static const fell_terrain *terrain_of_letter(const fell_terrain_set *set, char letter)
+{
+    size_t count;
+    for (const fell_terrain *at = fell_terrain_set_list(set, &count); count > 0; count--, at++)
+        if (at->letter == letter)
+            return at;
+    return NULL;
+}
+
+static fell_status read_cell(fell_rows *rows, const char *at, uint16_t *value, fell_error *err)
+{
+    const fell_source *source = rows->reading->source;
+    const size_t offset = (size_t)(at - source->text);
+    const fell_terrain *terrain = terrain_of_letter(rows->reading->options->terrain, *at);
+    if (!terrain && (*at == '^' || !g_unichar_isgraph(g_utf8_get_char(at))))
+        return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source, offset,
+                            "%s is no terrain's letter; each character is one cell",
+                            *at == '^' ? "'^'" : "a space, a tab or a control character");
+    char own[8] = "";
+    return fell_rows_intern(rows, terrain ? terrain->id : g_utf8_strncpy(own, at, 1), offset, value,
+                            err);
+}
+
+static fell_status scan(fell_rows *rows, fell_error *err)
+{
+    const fell_source *source = rows->reading->source;
+    const char *padding = terrain_of_letter(rows->reading->options->terrain, ' ') ? "\t" : " \t";
+    uint32_t known[128] = {0}; /* 1 + the value of each ASCII character. */
+    for (const char *at = source->text + fell_file_start(source); *at; at += strspn(at, "\r\n")) {
+        const char *line_end = at + strcspn(at, "\r\n");
+        const char *end = line_end;
+        while (end > at && strchr(padding, end[-1]))
+            end--;
+        for (; at < end; at = g_utf8_next_char(at)) {
+            const unsigned char byte = (unsigned char)*at;
+            uint16_t value = byte < 128 ? (uint16_t)(known[byte] - 1) : 0;
+            if (byte >= 128 || !known[byte])
+                FELL_TRY(read_cell(rows, at, &value, err));
+            if (byte < 128)
+                known[byte] = value + 1U;
+            g_array_append_val(rows->cells, value);
+        }
+        FELL_TRY(fell_rows_end(rows, (size_t)(end - source->text), err));
+        at = line_end;
+    }
+    return FELL_OK;
+}
+
+fell_status fell_text_read(fell_reading *reading, fell_error *err)
+{
+    return fell_rows_read(reading, scan, err);
+}
+
+static fell_status spell(const fell_writing *writing, const fell_palette_entry *entry, GString *out,
+                         fell_error *err)
+{
+    const fell_terrain_set *set = writing->options->picture.terrain;
+    const char *id = entry->terrain;
+    const fell_terrain *terrain = fell_terrain_set_find(set, id);
+    if (terrain && terrain->letter) {
+        g_string_append_c(out, terrain->letter);
+        return FELL_OK;
+    }
+    if (g_utf8_validate(id, -1, NULL) && g_utf8_strlen(id, -1) == 1 && *id != '^' &&
+        g_unichar_isgraph(g_utf8_get_char(id)) && !terrain_of_letter(set, *id)) {
+        g_string_append(out, id);
+        return FELL_OK;
+    }
+    fell_error problem;
+    const bool lossy = writing->options->lossy;
+    fell_error_set(&problem, lossy ? FELL_OK : FELL_ERROR_INPUT, "the terrain '%s' has no letter%s",
+                   fell_entry_join(entry).text, lossy ? ", and becomes '?'" : "");
+    fell_error_set_file(&problem, writing->output->name);
+    fell_error_hint(&problem, "name a set that gives it one with --terrain, or write CSV");
+    if (lossy)
+        fell_context_warn(writing->ctx, &problem);
+    else if (err)
+        *err = problem;
+    g_string_append_c(out, '?');
+    return problem.status;
+}
+
+fell_status fell_text_write(const fell_writing *writing, fell_error *err)
+{
+    return fell_rows_write(writing, &(fell_row_style){"plain text", "", false, spell}, err);
+}

@@ -1,0 +1,231 @@
+#include "formats/tiled/cells.h"
+
+#include <fellmap/internal/work.h>
+
+#include <inttypes.h>
+#include <isa-l/igzip_lib.h>
+#include <string.h>
+#include <zstd.h>
+
+/*
+ * Deflate packs at most 258 cells into a byte. Zstandard packs so many more that a small file could
+ * keep us busy for minutes, so past a generous start it is held to the same.
+ */
+#define FREE_ZSTD_CELLS (UINT64_C(1) << 28)
+#define ZSTD_CELLS_PER_BYTE 258
+
+typedef struct decoder {
+    fell_tiled *tiled;
+    fell_error *err;
+    const fell_tiled_piece *piece;
+    char *text;
+    size_t at, size;
+    uint64_t done, total; /* Cells in all pieces. */
+    struct inflate_state inflater;
+    ZSTD_DCtx *zstd;
+    size_t zstd_wants; /* 0 at the end of a frame. */
+    uint32_t gids[FELL_TILED_BAND];
+} decoder;
+
+#define REFUSE(d, offset, format, ...)                                     \
+    FELL_FAIL_AT((d)->err, FELL_ERROR_INPUT, (d)->tiled->source, (offset), \
+                 "layer \"%.40s\" " format, (d)->piece->layer, __VA_ARGS__)
+
+/* The start of the file's line that holds the text's byte `at`. XML has changed the line ends. */
+static size_t line_in_file(const decoder *d)
+{
+    const char *file = d->tiled->source->text;
+    size_t offset = d->piece->offset;
+    for (size_t i = 0; i < d->at; i++) {
+        if (d->text[i] != '\n')
+            continue;
+        offset += strcspn(file + offset, "\r\n");
+        offset += file[offset] == '\r' && file[offset + 1] == '\n' ? 2 : file[offset] != '\0';
+    }
+    return offset;
+}
+
+static fell_status refuse_text(const decoder *d, const char *expected)
+{
+    const char *text = d->text + d->at;
+    const char *end;
+    g_utf8_validate(text, (gssize)MIN(1 + strcspn(text + 1, ",\r\n"), 20), &end);
+    return REFUSE(d, line_in_file(d), "has '%.*s' where %s belongs", (int)(end - text), text,
+                  expected);
+}
+
+static const char *skip_space(const char *text)
+{
+    while (g_ascii_isspace(*text))
+        text++;
+    return text;
+}
+
+/* Like Tiled, it accepts a comma after the last. */
+static fell_status read_numbers(decoder *d, size_t wanted, size_t *count)
+{
+    const char *at = skip_space(d->text + d->at);
+    size_t done = 0;
+    for (; done < wanted && *at; done++) {
+        const char *start = at;
+        uint64_t gid = 0;
+        while (*at >= '0' && *at <= '9' && gid <= UINT32_MAX)
+            gid = gid * 10 + (uint64_t)(*at++ - '0');
+        const bool is_number = at > start && gid <= UINT32_MAX;
+        at = skip_space(at);
+        if (!is_number || (*at && *at != ',')) {
+            d->at = (size_t)((is_number ? at : start) - d->text);
+            return refuse_text(d, is_number ? "a comma" : "the number of a tile");
+        }
+        d->gids[done] = (uint32_t)gid;
+        at = skip_space(at + (*at == ','));
+    }
+    d->at = (size_t)(at - d->text);
+    *count = done;
+    return FELL_OK;
+}
+
+static fell_status inflate_bytes(decoder *d, size_t wanted, size_t *size)
+{
+    struct inflate_state *state = &d->inflater;
+    state->next_out = (uint8_t *)d->gids;
+    state->avail_out = (uint32_t)wanted;
+    if (state->block_state != ISAL_BLOCK_FINISH && isal_inflate(state) != ISAL_DECOMP_OK)
+        return REFUSE(d, d->piece->offset, "has %s data", "damaged zlib or gzip");
+    if (state->avail_out > 0 && state->block_state != ISAL_BLOCK_FINISH)
+        return REFUSE(d, d->piece->offset, "has %s data that ends early", "zlib or gzip");
+    *size = wanted - state->avail_out;
+    return FELL_OK;
+}
+
+static fell_status unzstd_bytes(decoder *d, size_t wanted, size_t *size)
+{
+    ZSTD_inBuffer in = {d->text, d->size, d->at};
+    ZSTD_outBuffer out = {d->gids, wanted, 0};
+    while (out.pos < wanted && (in.pos < in.size || d->zstd_wants)) {
+        d->zstd_wants = ZSTD_decompressStream(d->zstd, &out, &in);
+        if (ZSTD_isError(d->zstd_wants))
+            return REFUSE(d, d->piece->offset, "has damaged zstd data: %s",
+                          ZSTD_getErrorName(d->zstd_wants));
+        if (d->zstd_wants && in.pos == in.size && out.pos < wanted)
+            return REFUSE(d, d->piece->offset, "has %s data that ends early", "zstd");
+    }
+    d->at = in.pos;
+    *size = out.pos;
+    return FELL_OK;
+}
+
+/* Gives fewer than `wanted` only at the end. */
+static fell_status read_cells(decoder *d, size_t wanted, size_t *count)
+{
+    size_t size = wanted * sizeof *d->gids;
+    switch (d->piece->packing) {
+    case FELL_PACKING_NUMBERS:
+        return read_numbers(d, wanted, count);
+    case FELL_PACKING_BASE64:
+        size = MIN(size, d->size - d->at);
+        memcpy(d->gids, d->text + d->at, size);
+        d->at += size;
+        break;
+    case FELL_PACKING_DEFLATE:
+        FELL_TRY(inflate_bytes(d, size, &size));
+        break;
+    case FELL_PACKING_ZSTD:
+        FELL_TRY(unzstd_bytes(d, size, &size));
+        break;
+    }
+    if (size % sizeof *d->gids != 0)
+        return REFUSE(d, d->piece->offset, "ends in the middle of a cell, which has %zu bytes",
+                      sizeof *d->gids);
+    *count = size / sizeof *d->gids;
+    for (size_t i = 0; i < *count; i++)
+        d->gids[i] = GUINT32_FROM_LE(d->gids[i]);
+    return FELL_OK;
+}
+
+static fell_status start_piece(decoder *d, const fell_tiled_piece *piece)
+{
+    d->piece = piece;
+    d->text = d->tiled->cells->str + piece->text;
+    d->at = d->size = 0;
+    if (piece->packing == FELL_PACKING_NUMBERS)
+        return FELL_OK;
+    /* GLib would pass over what is not base64. */
+    d->at = strspn(d->text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+/= \t\r\n");
+    if (d->text[d->at])
+        return refuse_text(d, "base64");
+    if (d->at > 1)
+        g_base64_decode_inplace(d->text, &d->size);
+    d->at = 0;
+    if (piece->packing == FELL_PACKING_DEFLATE) {
+        isal_inflate_init(&d->inflater);
+        d->inflater.crc_flag = d->text[0] == '\x1F' ? ISAL_GZIP : ISAL_ZLIB;
+        d->inflater.next_in = (uint8_t *)d->text;
+        d->inflater.avail_in = (uint32_t)d->size;
+    }
+    if (piece->packing == FELL_PACKING_ZSTD && !d->zstd)
+        d->zstd = ZSTD_createDCtx();
+    return piece->packing != FELL_PACKING_ZSTD || d->zstd ? FELL_OK : FELL_FAIL_MEMORY(d->err);
+}
+
+static uint64_t cells_in(fell_rect area)
+{
+    return (uint64_t)area.width * (uint64_t)area.height;
+}
+
+static fell_status decode_piece(decoder *d, fell_band_taker *take, void *user)
+{
+    const fell_rect area = d->piece->area;
+    const int32_t rows = FELL_TILED_BAND / MAX(area.width, 1);
+    size_t count = 0;
+    for (int32_t y = 0; y < area.height; y += rows) {
+        if (fell_context_canceled(d->tiled->ctx))
+            return FELL_FAIL_CANCELED(d->err);
+        const fell_rect band = {area.x, area.y + y, area.width, MIN(rows, area.height - y)};
+        FELL_TRY(read_cells(d, cells_in(band), &count));
+        if (count < cells_in(band))
+            return REFUSE(d, d->piece->offset,
+                          "has too few cells: %" PRIu64 ", where %dx%d needs %" PRIu64,
+                          (uint64_t)y * (uint64_t)area.width + count, area.width, area.height,
+                          cells_in(area));
+        FELL_TRY(take(user, d->piece, band, d->gids, d->err));
+        fell_context_progress(d->tiled->ctx, "reading", d->done += count, d->total);
+    }
+    FELL_TRY(read_cells(d, 1, &count));
+    if (count > 0)
+        return REFUSE(d, d->piece->offset, "has too many cells: %dx%d needs only %" PRIu64,
+                      area.width, area.height, cells_in(area));
+    return FELL_OK;
+}
+
+static fell_status decode_all(decoder *d, fell_band_taker *take, void *user)
+{
+    const fell_source *source = d->tiled->source;
+    const fell_tiled_piece *pieces = (const void *)d->tiled->pieces->data;
+    const uint64_t most = FREE_ZSTD_CELLS + (uint64_t)source->size * ZSTD_CELLS_PER_BYTE;
+    uint64_t packed = 0;
+    for (guint i = 0; i < d->tiled->pieces->len; i++) {
+        d->total += cells_in(pieces[i].area);
+        packed += pieces[i].packing == FELL_PACKING_ZSTD ? cells_in(pieces[i].area) : 0;
+        if (packed > most)
+            return FELL_FAIL_AT(d->err, FELL_ERROR_LIMIT, source, pieces[i].offset,
+                                "the zstd layers claim more than %" PRIu64
+                                " cells, the limit for a file of this size",
+                                most);
+    }
+    for (guint i = 0; i < d->tiled->pieces->len; i++) {
+        FELL_TRY(start_piece(d, &pieces[i]));
+        FELL_TRY(decode_piece(d, take, user));
+    }
+    return FELL_OK;
+}
+
+fell_status fell_tiled_decode(fell_tiled *tiled, fell_band_taker *take, void *user, fell_error *err)
+{
+    g_autofree decoder *d = g_new0(decoder, 1);
+    d->tiled = tiled;
+    d->err = err;
+    const fell_status status = decode_all(d, take, user);
+    ZSTD_freeDCtx(d->zstd);
+    return status;
+}

@@ -1,0 +1,26 @@
+/* Writing Tiled maps. Both formats are made from one tree, in the shape of Tiled's JSON. */
+#ifndef FELL_IO_FORMATS_TILED_WRITE_H
+#define FELL_IO_FORMATS_TILED_WRITE_H
+
+#include "format.h"
+
+#include <fellmap/internal/tiles.h>
+
+#include <jansson.h>
+
+fell_status fell_tmx_write(const fell_writing *writing, fell_error *err);
+fell_status fell_tmj_write(const fell_writing *writing, fell_error *err);
+
+/* Appends the tree as TMX. */
+fell_status fell_tmx_format(json_t *map, GString *out, fell_error *err);
+
+/* These give NULL if a name is not UTF-8. A property takes its value, a string or a boolean. */
+json_t *fell_tiled_property(const char *name, json_t *value);
+/* A string property that holds `value` as JSON. */
+json_t *fell_tiled_json_property(const char *name, json_t *value);
+json_t *fell_tileset_describe(const fell_renderer *renderer, fell_grid grid, const char *image);
+
+/* All of the renderer's tiles. Lives as long as the renderer. */
+fell_picture fell_tileset_picture(const fell_renderer *renderer);
+
+#endif

@@ -1,0 +1,44 @@
+/* The SQLite file: numbered blobs, each compressed and with a checksum, changed by transactions. */
+#ifndef FELL_IO_FORMATS_WORLD_BLOBS_H
+#define FELL_IO_FORMATS_WORLD_BLOBS_H
+
+#include "base/file.h"
+
+#define FELL_WORLD_VERSION 1
+#define FELL_TEMPORARY_NAME "a temporary file (see TMPDIR)"
+
+typedef enum fell_blobs_mode {
+    FELL_BLOBS_READ, /* Changes go to a temporary table that hides the file's. */
+    FELL_BLOBS_WRITE,
+    FELL_BLOBS_CREATE, /* In an empty file that nobody else knows, or for "" a temporary one. */
+} fell_blobs_mode;
+
+/* Threads may share it. */
+typedef struct fell_blobs fell_blobs;
+
+/* `name` is for messages. */
+fell_status fell_blobs_open(const fell_context *ctx, const char *path, const char *name,
+                            fell_blobs_mode mode, fell_blobs **blobs, fell_error *err);
+/* Forgets what is not committed. */
+void fell_blobs_close(fell_blobs *blobs);
+
+/* Free `data` with g_free. One that is missing, or larger than `most`, is damage. */
+fell_status fell_blobs_get(fell_blobs *blobs, int64_t id, size_t most, void **data, size_t *size,
+                           fell_error *err);
+fell_status fell_blobs_put(fell_blobs *blobs, int64_t id, const void *data, size_t size,
+                           fell_error *err);
+fell_status fell_blobs_erase(fell_blobs *blobs, int64_t id, fell_error *err);
+/* What it takes in the file. It is an error if there is none. */
+fell_status fell_blobs_measure(fell_blobs *blobs, int64_t id, uint64_t *bytes, fell_error *err);
+
+/* A failed change may have undone all others since the last commit. Then the next commit fails. */
+fell_status fell_blobs_commit(fell_blobs *blobs, fell_error *err);
+void fell_blobs_roll_back(fell_blobs *blobs);
+
+fell_status fell_blobs_copy_file(const fell_context *ctx, fell_blobs *blobs, fell_output *output,
+                                 fell_error *err);
+fell_status fell_blobs_check_pages(fell_blobs *blobs, fell_error *err);
+/* Sets `err` and yields its status. */
+fell_status fell_blobs_damaged(const fell_blobs *blobs, const char *how, fell_error *err);
+
+#endif

@@ -1,0 +1,179 @@
+/* The file's entries are not compressed: each is read several times, mostly from the page cache. */
+#include "formats/world/spool.h"
+
+#include "formats/world/blobs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#define MOST_IN_MEMORY ((size_t)128 << 20)
+
+enum {
+    ROOMS = 64 /* An entry's room in the file is a power of two, of which the rest stays a hole. */
+};
+
+typedef struct entry {
+    fell_chunk_ref ref;
+    size_t size;
+    void *data; /* NULL if it is in the file. */
+    off_t offset;
+} entry;
+
+struct fell_spool {
+    GMutex lock;
+    GHashTable *by_ref;
+    uint64_t count;
+    size_t bytes_in_memory, entries_in_file;
+    int file; /* -1 while it would be empty. */
+    off_t end;
+    GArray *vacant[ROOMS]; /* Offsets. */
+};
+
+static void free_entry(void *data)
+{
+    g_free(((entry *)data)->data);
+    g_free(data);
+}
+
+fell_spool *fell_spool_create(void)
+{
+    fell_spool *spool = g_new0(fell_spool, 1);
+    g_mutex_init(&spool->lock);
+    spool->by_ref = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_entry);
+    spool->file = -1;
+    return spool;
+}
+
+static void close_file(fell_spool *spool)
+{
+    if (spool->file >= 0)
+        close(spool->file);
+    spool->file = -1;
+    spool->end = 0;
+    for (size_t i = 0; i < ROOMS; i++)
+        g_clear_pointer(&spool->vacant[i], g_array_unref);
+}
+
+void fell_spool_destroy(fell_spool *spool)
+{
+    close_file(spool);
+    g_hash_table_unref(spool->by_ref);
+    g_mutex_clear(&spool->lock);
+    g_free(spool);
+}
+
+static fell_status fail_to(const char *verb, int code, fell_error *err)
+{
+    fell_error_set(err, FELL_ERROR_IO, "cannot %s it: %s", verb, g_strerror(code));
+    fell_error_set_file(err, FELL_TEMPORARY_NAME);
+    return FELL_ERROR_IO;
+}
+
+static fell_status find_room(fell_spool *spool, entry *added, fell_error *err)
+{
+    if (spool->file < 0) {
+        /* As SQLite does, since /tmp may be in memory. */
+        const bool takes_usual = g_getenv("TMPDIR") || access("/var/tmp", W_OK | X_OK) != 0;
+        g_autofree char *path =
+            g_build_filename(takes_usual ? g_get_tmp_dir() : "/var/tmp", "fellmap-XXXXXX", NULL);
+        spool->file = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+        if (spool->file < 0)
+            return fail_to("make", errno, err);
+        unlink(path);
+    }
+    const guint room = g_bit_storage(added->size - 1);
+    GArray *vacant = spool->vacant[room];
+    if (vacant && vacant->len > 0) {
+        added->offset = g_array_index(vacant, off_t, vacant->len - 1);
+        g_array_set_size(vacant, vacant->len - 1);
+    } else {
+        added->offset = spool->end;
+        spool->end += (off_t)1 << room;
+    }
+    spool->entries_in_file++;
+    return FELL_OK;
+}
+
+static void vacate(fell_spool *spool, const entry *gone)
+{
+    GArray **vacant = &spool->vacant[g_bit_storage(gone->size - 1)];
+    *vacant = *vacant ? *vacant : g_array_new(FALSE, FALSE, sizeof(off_t));
+    g_array_append_val(*vacant, gone->offset);
+    if (--spool->entries_in_file == 0)
+        close_file(spool);
+}
+
+/* Gives `added`, which has its size, a place and a ref. */
+static fell_status enter(fell_spool *spool, entry *added, fell_error *err)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&spool->lock);
+    (void)locked;
+    if (spool->bytes_in_memory + added->size > MOST_IN_MEMORY)
+        FELL_TRY(find_room(spool, added, err));
+    else if ((added->data = g_try_malloc(added->size)) != NULL)
+        spool->bytes_in_memory += added->size;
+    else
+        return FELL_FAIL_MEMORY(err);
+    added->ref = FELL_FIRST_SCRATCH + spool->count++;
+    entry *kept = g_memdup2(added, sizeof *added);
+    g_hash_table_insert(spool->by_ref, &kept->ref, kept);
+    return FELL_OK;
+}
+
+/* Writes `from`, or without it reads into `to`. The file stays open while it has the entry. */
+static fell_status transfer(const fell_spool *spool, const entry *at, const char *from, char *to,
+                            fell_error *err)
+{
+    for (size_t done = 0; done < at->size;) {
+        const off_t offset = at->offset + (off_t)done;
+        const ssize_t moved = from ? pwrite(spool->file, from + done, at->size - done, offset)
+                                   : pread(spool->file, to + done, at->size - done, offset);
+        if (moved > 0)
+            done += (size_t)moved;
+        else if (moved == 0 || errno != EINTR)
+            return fail_to(from ? "write" : "read", moved == 0 ? EIO : errno, err);
+    }
+    return FELL_OK;
+}
+
+fell_status fell_spool_add(fell_spool *spool, const void *data, size_t size, fell_chunk_ref *ref,
+                           fell_error *err)
+{
+    entry added = {.size = size};
+    FELL_TRY(enter(spool, &added, err));
+    *ref = added.ref;
+    if (added.data) {
+        memcpy(added.data, data, size);
+        return FELL_OK;
+    }
+    const fell_status status = transfer(spool, &added, data, NULL, err);
+    if (status != FELL_OK)
+        fell_spool_drop(spool, added.ref);
+    return status;
+}
+
+fell_status fell_spool_read(fell_spool *spool, fell_chunk_ref ref, void *data, size_t size,
+                            fell_error *err)
+{
+    g_mutex_lock(&spool->lock);
+    const entry *kept = g_hash_table_lookup(spool->by_ref, &ref);
+    g_mutex_unlock(&spool->lock);
+    if (!kept->data)
+        return transfer(spool, kept, NULL, data, err);
+    memcpy(data, kept->data, size);
+    return FELL_OK;
+}
+
+void fell_spool_drop(fell_spool *spool, fell_chunk_ref ref)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&spool->lock);
+    (void)locked;
+    const entry *kept = g_hash_table_lookup(spool->by_ref, &ref);
+    if (kept->data)
+        spool->bytes_in_memory -= kept->size;
+    else
+        vacate(spool, kept);
+    g_hash_table_remove(spool->by_ref, &ref);
+}

@@ -1,0 +1,198 @@
+/* A world's copy of its terrain set: JSON in one record, and the sheets' pixels in another. */
+#include "workspace/terrain.h"
+#include "formats/world/world.h"
+
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/entry.h>
+
+#include <jansson.h>
+#include <string.h>
+
+/* Both ways use this one format, so they cannot drift apart. */
+#define TERRAIN_FORMAT \
+    "{s:s, s:s, s:s, s:s, s:s, s:s, s:s, s:s, s:s, s:s, s:I, s:i, s:i, s:i, s:i, s:f, s:f, s:f}"
+#define TERRAIN_FIELDS(t, numbers, at)                                                            \
+    "id", at(t).id, "key", at(t).key, "name", at(t).name, "themes", at(t).themes, "move_aliases", \
+        at(t).move_aliases, "defense_aliases", at(t).defense_aliases, "default_base",             \
+        at(t).default_base, "description", at(t).description, "sisters", at(t).sisters,           \
+        "buildings", at(t).buildings, "color", at(numbers).color, "traits", at(numbers).traits,   \
+        "letter", at(numbers).letter, "type", at(numbers).type, "icons", at(t).icon_count,        \
+        "cut_rate", at(t).cut_rate, "fill_rate", at(t).fill_rate, "clearing_rate",                \
+        at(t).clearing_rate
+
+typedef struct terrain_numbers {
+    json_int_t color;
+    int traits, letter, type;
+} terrain_numbers;
+
+static json_t *describe_terrain(const fell_terrain *terrain)
+{
+    const terrain_numbers numbers = {terrain->color, (int)terrain->traits, terrain->letter,
+                                     (int)terrain->graphic};
+    return json_pack(TERRAIN_FORMAT, TERRAIN_FIELDS(*terrain, numbers, ));
+}
+
+static json_t *describe(const fell_terrain_set *set)
+{
+    size_t count;
+    const fell_terrain *terrains = fell_terrain_set_list(set, &count);
+    json_t *list = json_array();
+    json_t *rates = json_array();
+    for (size_t i = 0; list && i < count; i++)
+        if (json_array_append_new(list, describe_terrain(&terrains[i])))
+            g_clear_pointer(&list, json_decref);
+    const char *movement;
+    for (size_t m = 0; (movement = fell_terrain_set_movement(set, m)) != NULL; m++) {
+        for (size_t i = 0; i < 2 * count; i++) {
+            int32_t value;
+            if (fell_terrain_set_find_rate(set, movement, terrains[i / 2].key, (fell_rate)(i % 2),
+                                           &value))
+                json_array_append_new(
+                    rates, json_pack("[ssii]", movement, terrains[i / 2].key, (int)(i % 2), value));
+        }
+    }
+    return json_pack("{s:o, s:o}", "terrains", list, "rates", rates);
+}
+
+/* Each sheet is its terrain's place in the list, a width, a height and the pixels. */
+static GArray *pack_sheets(const fell_terrain_set *set, fell_grid grid)
+{
+    GArray *words = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    size_t count;
+    const fell_terrain *terrains = fell_terrain_set_list(set, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        const fell_icon_sheet *sheet = fell_terrain_set_sheet(set, &terrains[i], grid);
+        if (sheet)
+            g_array_append_vals(
+                g_array_append_vals(
+                    words, (uint32_t[]){i, (uint32_t)sheet->width, (uint32_t)sheet->height}, 3),
+                sheet->pixels, (guint)sheet->width * (guint)sheet->height * (guint)sheet->count);
+    }
+    for (guint i = 0; i < words->len; i++)
+        g_array_index(words, uint32_t, i) = GUINT32_TO_LE(g_array_index(words, uint32_t, i));
+    return words;
+}
+
+fell_status fell_world_set_terrain(fell_edit *edit, const fell_terrain_set *set, fell_error *err)
+{
+    json_t *described = describe(set);
+    g_autofree char *text = json_dumps(described, JSON_COMPACT);
+    json_decref(described);
+    if (!text)
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "the terrain set has a text that is not UTF-8");
+    g_autoptr(GArray) sheets = pack_sheets(set, fell_view_grid(fell_edit_view(edit)));
+    FELL_TRY(fell_edit_set_record(edit, FELL_RECORD_TERRAIN, text, strlen(text), err));
+    return fell_edit_set_record(edit, FELL_RECORD_SHEETS, sheets->data,
+                                sheets->len * sizeof(uint32_t), err);
+}
+
+static fell_status refuse(fell_error *err)
+{
+    return FELL_FAIL(err, FELL_ERROR_INPUT, "the world is damaged: its terrain set makes no sense");
+}
+
+static fell_status rebuild(json_t *described, fell_terrain_set *set, fell_error *err)
+{
+    size_t i;
+    json_t *item;
+    json_array_foreach (json_object_get(described, "terrains"), i, item) {
+        fell_terrain terrain = {0};
+        terrain_numbers numbers;
+        if (json_unpack(item, TERRAIN_FORMAT, TERRAIN_FIELDS(terrain, numbers, &)) != 0 ||
+            numbers.type < 0 || numbers.type > FELL_GRAPHIC_EDGE)
+            return refuse(err);
+        terrain.color = (uint32_t)numbers.color;
+        terrain.traits = (unsigned)numbers.traits;
+        terrain.letter = (char)numbers.letter;
+        terrain.graphic = (fell_graphic)numbers.type;
+        FELL_TRY(fell_terrain_set_put(set, &terrain, err));
+    }
+    json_array_foreach (json_object_get(described, "rates"), i, item) {
+        const char *movement;
+        const char *key;
+        int rate;
+        int value;
+        if (json_unpack(item, "[ssii]", &movement, &key, &rate, &value) != 0)
+            return refuse(err);
+        FELL_TRY(fell_terrain_set_put_rate(set, movement, key,
+                                           rate ? FELL_RATE_EXPOSURE : FELL_RATE_COST, value, err));
+    }
+    return described ? FELL_OK : refuse(err);
+}
+
+static fell_status unpack_sheets(fell_terrain_set *set, fell_grid grid, uint32_t *words,
+                                 size_t size, fell_error *err)
+{
+    size_t count;
+    const fell_terrain *terrains = fell_terrain_set_list(set, &count);
+    for (size_t i = 0; i < size; i++)
+        words[i] = GUINT32_FROM_LE(words[i]);
+    while (size > 0) {
+        if (size < 3 || words[0] >= count || MAX(words[1], words[2]) > UINT16_MAX)
+            return refuse(err);
+        const fell_icon_sheet sheet = {(int32_t)words[1], (int32_t)words[2],
+                                       fell_icon_count(&terrains[words[0]], grid), words + 3};
+        const uint64_t used = 3 + (uint64_t)words[1] * words[2] * (uint64_t)sheet.count;
+        if (used > size)
+            return refuse(err);
+        FELL_TRY(fell_terrain_set_put_sheet(set, terrains[words[0]].id, grid, &sheet, err));
+        words += used;
+        size -= (size_t)used;
+    }
+    return FELL_OK;
+}
+
+/* The built-in art is not copied into each world. */
+static fell_status borrow_sheets(const fell_context *ctx, fell_terrain_set *set, fell_grid grid,
+                                 fell_error *err)
+{
+    fell_terrain_set *builtin;
+    fell_status status = fell_terrain_set_load_for(
+        ctx, FELL_DEFAULT_DATABASE,
+        grid == FELL_GRID_HEX ? FELL_USE_WITH_HEX_ICONS : FELL_USE_WITH_SQUARE_ICONS, &builtin,
+        err);
+    size_t count;
+    for (const fell_terrain *at = fell_terrain_set_list(set, &count);
+         status == FELL_OK && count > 0; count--, at++) {
+        const fell_terrain *same = fell_terrain_set_find(builtin, at->id);
+        const fell_icon_sheet *sheet = same ? fell_terrain_set_sheet(builtin, same, grid) : NULL;
+        if (sheet && same->graphic == at->graphic && sheet->count == fell_icon_count(at, grid))
+            status = fell_terrain_set_put_sheet(set, at->id, grid, sheet, err);
+    }
+    fell_terrain_set_destroy(builtin);
+    return status;
+}
+
+static fell_status add_sheets(const fell_context *ctx, const fell_view *view, fell_terrain_set *set,
+                              fell_error *err)
+{
+    fell_bytes bytes;
+    FELL_TRY(fell_view_record(view, FELL_RECORD_SHEETS, &bytes, err));
+    const fell_status status = bytes.size
+                                   ? unpack_sheets(set, fell_view_grid(view), (void *)bytes.data,
+                                                   bytes.size / sizeof(uint32_t), err)
+                                   : borrow_sheets(ctx, set, fell_view_grid(view), err);
+    fell_view_release_record(view, &bytes);
+    return status;
+}
+
+fell_status fell_world_terrain(const fell_context *ctx, const fell_view *view, bool with_sheets,
+                               fell_terrain_set **set, fell_error *err)
+{
+    fell_bytes bytes;
+    *set = NULL;
+    FELL_TRY(fell_view_record(view, FELL_RECORD_TERRAIN, &bytes, err));
+    if (!bytes.data)
+        return FELL_OK;
+    json_t *described = json_loadb((const char *)bytes.data, bytes.size, 0, NULL);
+    fell_view_release_record(view, &bytes);
+    fell_status status = fell_terrain_set_create(ctx, NULL, set, err);
+    if (status == FELL_OK)
+        status = rebuild(described, *set, err);
+    if (status == FELL_OK && with_sheets)
+        status = add_sheets(ctx, view, *set, err);
+    json_decref(described);
+    if (status != FELL_OK)
+        g_clear_pointer(set, fell_terrain_set_destroy);
+    return status;
+}

@@ -1,0 +1,141 @@
+/* Checks many files on all threads, and reports on them in order. */
+#include "assets/clonk/folder.h"
+#include "format.h"
+#include "workspace/check.h"
+
+#include <fellmap/internal/database.h>
+#include <fellmap/internal/work.h>
+
+#include <string.h>
+
+enum {
+    FILES_PER_WORKER = 64
+}; /* Whose messages are held back at once. */
+
+typedef struct check_job {
+    char *path;
+    const char *folder;
+    GArray *messages;
+    size_t count;
+} check_job;
+
+typedef struct checking {
+    const fell_context *ctx;
+    const fell_check_options *options;
+    GArray *jobs;
+    size_t first;
+} checking;
+
+static void release_job(void *data)
+{
+    check_job *job = data;
+    g_free(job->path);
+    g_clear_pointer(&job->messages, g_array_unref);
+}
+
+static void list_folder(checking *c, const char *folder, const char *named)
+{
+    fell_error err;
+    g_autoptr(GPtrArray) paths = NULL;
+    g_autofree char *settings = fell_folder_find(folder, "Scenario.txt");
+    if (settings) {
+        g_array_append_val(c->jobs, ((check_job){g_strdup(folder), .folder = named}));
+        return;
+    }
+    if (fell_folder_list(folder, &paths, &err) != FELL_OK)
+        fell_context_warn(c->ctx, &err);
+    for (guint i = 0; paths && i < paths->len && !fell_context_canceled(c->ctx); i++) {
+        const char *path = paths->pdata[i];
+        if (fell_file_may_be_ours(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            g_array_append_val(c->jobs, ((check_job){g_strdup(path), .folder = named}));
+        else if (g_file_test(path, G_FILE_TEST_IS_DIR) &&
+                 !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            list_folder(c, path, named);
+    }
+}
+
+typedef struct listener {
+    const fell_context *outer;
+    GArray *messages;
+} listener;
+
+static void hold_back(void *user, const fell_error *message)
+{
+    g_array_append_vals(((listener *)user)->messages, message, 1);
+}
+
+static bool ask_outer(void *user)
+{
+    return fell_context_canceled(((listener *)user)->outer);
+}
+
+static fell_status check_item(void *user, uint64_t item, int worker, fell_error *err)
+{
+    (void)worker;
+    const checking *c = user;
+    check_job *job = &g_array_index(c->jobs, check_job, c->first + item);
+    job->messages = g_array_new(FALSE, FALSE, sizeof(fell_error));
+    listener own = {c->ctx, job->messages};
+    const fell_context_desc desc = {fell_context_describe(c->ctx).allocator, .canceled = ask_outer,
+                                    .warn = hold_back, .user = &own};
+    fell_context *ctx;
+    FELL_TRY(fell_context_create(&desc, &ctx, err));
+    job->count = fell_file_check(ctx, job->path, job->folder, c->options);
+    fell_context_destroy(ctx);
+    return FELL_OK;
+}
+
+static fell_status check_jobs(checking *c, fell_error *err)
+{
+    const size_t at_once = (size_t)fell_context_workers(c->ctx) * FILES_PER_WORKER;
+    for (; c->first < c->jobs->len; c->first += at_once) {
+        const size_t count = MIN(at_once, c->jobs->len - c->first);
+        fell_context_progress(c->ctx, "checking", c->first, c->jobs->len);
+        FELL_TRY(fell_work_run(c->ctx, &(fell_work){check_item, c, count, NULL}, err));
+        for (size_t i = c->first; i < c->first + count; i++) {
+            g_autoptr(GArray) messages =
+                g_steal_pointer(&g_array_index(c->jobs, check_job, i).messages);
+            for (guint m = 0; m < messages->len; m++)
+                fell_context_warn(c->ctx, &g_array_index(messages, fell_error, m));
+        }
+    }
+    return FELL_OK;
+}
+
+fell_status fell_paths_check(const fell_context *ctx, const char *const *paths,
+                             const fell_check_options *options, size_t *count, fell_error *err)
+{
+    const fell_format *format;
+    FELL_TRY(fell_letters_check(options->open.load.letters, err));
+    if (options->open.load.format)
+        FELL_TRY(fell_format_find("", options->open.load.format, &format, err));
+    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(check_job));
+    g_autoptr(GHashTable) empty_folders = g_hash_table_new(g_str_hash, g_str_equal);
+    g_array_set_clear_func(jobs, release_job);
+    checking c = {ctx, options, .jobs = jobs};
+    for (const char *const *path = paths; *path; path++) {
+        if (g_file_test(*path, G_FILE_TEST_IS_DIR) && strcmp(*path, FELL_DEFAULT_DATABASE) != 0) {
+            g_hash_table_add(empty_folders, (void *)*path);
+            list_folder(&c, *path, *path);
+        } else {
+            g_array_append_val(jobs, ((check_job){.path = g_strdup(*path)}));
+        }
+    }
+    FELL_TRY(check_jobs(&c, err));
+    *count = 0;
+    for (guint i = 0; i < jobs->len; i++) {
+        const check_job *job = &g_array_index(jobs, check_job, i);
+        *count += job->count;
+        if (job->folder && job->count > 0)
+            g_hash_table_remove(empty_folders, job->folder);
+    }
+    for (const char *const *path = paths; *path; path++) {
+        fell_error problem;
+        fell_error_set(&problem, FELL_ERROR_INPUT,
+                       "the folder holds no map, no terrain and no recipe");
+        fell_error_set_file(&problem, *path);
+        if (g_hash_table_contains(empty_folders, *path))
+            fell_context_warn(ctx, &problem);
+    }
+    return FELL_OK;
+}
