@@ -260,7 +260,7 @@ static void end_save(void *data, fell_status status, const fell_error *err)
     keeper *k = s->k;
     if (status == FELL_OK) {
         k->saved = k->now;
-        watch_agree(k->watch, fell_database_file(keeper_database(k)));
+        file_watch_reset(k->watch, fell_database_file(keeper_database(k)));
     } else {
         dialog_error(parent_of(k), "Cannot Save the Database", err);
     }
@@ -320,7 +320,7 @@ static void save(void *data)
     if (!page_path(k->page) || !g_file_test(page_path(k->page), G_FILE_TEST_IS_DIR))
         save_as(k);
     else if (page_is_unsaved(k->page))
-        watch_ask_to_replace(k->watch, save_unless_canceled, k);
+        file_watch_confirm_save(k->watch, save_unless_canceled, k);
     else
         page_end_save(k->page, true);
 }

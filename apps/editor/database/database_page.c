@@ -137,7 +137,7 @@ static void destroy(void *data)
 {
     keeper *k = data;
     sample_destroy(k->sample);
-    watch_destroy(k->watch);
+    file_watch_destroy(k->watch);
     g_ptr_array_unref(k->history);
     g_free(k->origin);
     g_ptr_array_unref(k->problems);
@@ -152,7 +152,7 @@ EditorPage *database_page_new(const char *path)
     k->page = page_new(&kind, k);
     k->origin = g_strdup(path);
     k->problems = g_ptr_array_new_with_free_func(g_free);
-    k->watch = watch_create(k->page, keeper_lose_file, k);
+    k->watch = file_watch_create(k->page, keeper_lose_file, k);
     k->history = g_ptr_array_new_with_free_func((GDestroyNotify)fell_database_close);
     commands_add(page_commands(k->page), "Database", data_commands, k);
     commands_add(page_commands(k->page), "Terrains", terrain_commands, k);

@@ -175,7 +175,7 @@ static void start_history(void *data, fell_status status, const fell_error *err)
     g_ptr_array_set_size(k->history, 0);
     g_ptr_array_add(k->history, g_steal_pointer(&s->database));
     k->now = k->saved = 0;
-    watch_agree(k->watch, fell_database_file(keeper_database(k)));
+    file_watch_reset(k->watch, fell_database_file(keeper_database(k)));
     show(s);
 }
 

@@ -5,10 +5,10 @@
 #ifndef EDITOR_DATABASE_KEEPER_H
 #define EDITOR_DATABASE_KEEPER_H
 
+#include "base/file_watch.h"
 #include "base/page.h"
 #include "database/list.h"
 #include "database/sample.h"
-#include "recipe/watch.h"
 
 typedef struct keeper {
     EditorPage *page;
@@ -18,7 +18,7 @@ typedef struct keeper {
     GPtrArray *problems; /* Texts. */
     char *merging;       /* The database whose conflicts the user is asked about. */
     terrain_list *list;
-    watch *watch;
+    file_watch *watch;
     sample *sample;
     GtkWidget *status, *name, *description;
 } keeper;

@@ -14,6 +14,7 @@ typedef struct desk {
     commands *commands;
     EditorCanvas *canvas;
     draft draft;
+    file_watch *file_watch;   /* Of the draft's target. */
     fell_render_options look; /* After changing it, call desk_restyle. */
     const fell_art *art;      /* In the game style. */
     GtkWidget *remark;        /* A label in the status line, for the tool's use. */

@@ -5,6 +5,7 @@
 #ifndef EDITOR_MAP_DRAFT_H
 #define EDITOR_MAP_DRAFT_H
 
+#include "base/file_watch.h"
 #include "map/recovery.h"
 
 typedef struct draft {

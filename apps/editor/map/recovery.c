@@ -20,14 +20,6 @@ void origin_clear(origin *o)
     *o = (origin){0};
 }
 
-char *file_stamp(const char *path)
-{
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    g_autoptr(GFileInfo) info =
-        g_file_query_info(file, G_FILE_ATTRIBUTE_ETAG_VALUE, G_FILE_QUERY_INFO_NONE, NULL, NULL);
-    return info ? g_strdup(g_file_info_get_etag(info)) : NULL;
-}
-
 static char *folder_path(void)
 {
     return g_build_filename(g_get_user_state_dir(), "fellmap", "recovery", NULL);

@@ -21,8 +21,6 @@ typedef struct origin {
 } origin;
 
 void origin_clear(origin *o);
-/* Differs after a file has changed. NULL if there is no such file. */
-char *file_stamp(const char *path);
 
 /* A path for a new working copy. */
 char *recovery_new_path(const char *extension);

@@ -1,4 +1,4 @@
-/* Saving a map, and noticing when another program changes its file. */
+/* Saving a map, and reloading it. */
 #include "map/parts.h"
 
 #include "base/dialogs.h"
@@ -21,12 +21,6 @@ static void end(saving *s, bool is_saved)
         page_end_save(s->desk->page, is_saved);
     g_free(s->path);
     g_free(s);
-}
-
-static bool has_changed_on_disk(const draft *d)
-{
-    g_autofree char *stamp = d->target ? file_stamp(d->target) : NULL;
-    return stamp && g_strcmp0(stamp, d->origin.stamp) != 0;
 }
 
 static bool holds_unread(const draft *d, const char *path)
@@ -74,8 +68,6 @@ static fell_status run_save(const fell_context *ctx, void *data, fell_error *err
     return rehearse(ctx, s, err);
 }
 
-static void watch_file(desk *d);
-
 static void adopt(desk *d, const char *path)
 {
     draft *own = &d->draft;
@@ -88,13 +80,14 @@ static void adopt(desk *d, const char *path)
         own->origin.path = g_strdup(path);
         own->origin.name = g_path_get_basename(path);
     }
+
+    file_watch_reset(d->file_watch, path);
     g_free(own->origin.stamp);
-    own->origin.stamp = file_stamp(path);
+    own->origin.stamp = g_strdup(file_watch_stamp(d->file_watch));
+
     page_set_file(d->page, own->origin.path, NULL);
-    page_banner(d->page, "disk", NULL, NULL);
     desk_mark_saved(d);
     map_page_remember_terrain(own->origin.path, own->origin.terrain);
-    watch_file(d);
 }
 
 static void write_file(saving *s);
@@ -152,12 +145,9 @@ void saving_start(desk *d, const char *path, fell_save_options options, bool ado
 {
     options.lossy = true;
     saving *s = g_memdup2(&(saving){d, g_strdup(path), options, .adopts = adopts}, sizeof *s);
-    if (g_strcmp0(path, d->draft.target) == 0 && has_changed_on_disk(&d->draft))
-        dialog_ask(GTK_WIDGET(d->page),
-                   (question){"The File Has Changed on Disk",
-                              "Saving replaces what another program has written to it.",
-                              .destroy = "_Save Anyway"},
-                   allow_overwriting, s);
+
+    if (g_strcmp0(path, d->draft.target) == 0)
+        file_watch_confirm_save(d->file_watch, allow_overwriting, s);
     else
         write_file(s);
 }
@@ -210,34 +200,9 @@ static void save(void *data)
         save_as(d);
 }
 
-static void check_file(desk *d)
+static void lose_file(void *d)
 {
-    if (worker_is_busy(page_worker(d->page)))
-        return;
-    if (has_changed_on_disk(&d->draft)) {
-        page_banner(d->page, "disk", "Another program has changed this file.", "reload");
-    } else if (!g_file_test(d->draft.target, G_FILE_TEST_EXISTS)) {
-        page_banner(d->page, "disk", "This file has been deleted or moved.", "save");
-        desk_mark_unsaved(d);
-    }
-}
-
-static void stop_watching(desk *d)
-{
-    g_object_set_data(G_OBJECT(d->canvas), "monitor", NULL);
-}
-
-static void watch_file(desk *d)
-{
-    stop_watching(d);
-    g_autoptr(GFile) file = d->draft.target ? g_file_new_for_path(d->draft.target) : NULL;
-    GFileMonitor *monitor =
-        file ? g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL) : NULL;
-    if (!monitor)
-        return;
-    g_signal_connect_swapped(monitor, "changed", G_CALLBACK(check_file), d);
-    g_object_set_data_full(G_OBJECT(d->canvas), "monitor", monitor, g_object_unref);
-    check_file(d);
+    desk_mark_unsaved(d);
 }
 
 static fell_status try_reading(const fell_context *ctx, void *data, fell_error *err)
@@ -301,5 +266,10 @@ void saving_add(desk *d)
         {0},
     };
     commands_add(d->commands, "File", table, d);
-    watch_file(d);
+
+    d->file_watch =
+        desk_keep(d, file_watch_create(d->page, lose_file, d), (GDestroyNotify)file_watch_destroy);
+    file_watch_reset(d->file_watch, d->draft.target);
+    /* The file may have changed since it was read, above all before a recovery. */
+    file_watch_set_stamp(d->file_watch, d->draft.origin.stamp);
 }

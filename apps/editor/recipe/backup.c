@@ -11,7 +11,7 @@ enum {
 struct backup {
     EditorPage *page;
     const recipe_draft *draft;
-    watch *watch;
+    file_watch *watch;
     char *copy;
     int lock;
     char *noted; /* The path or else the name that the copy's note has. */
@@ -19,7 +19,7 @@ struct backup {
     guint timer;
 };
 
-backup *backup_create(EditorPage *page, const recipe_draft *d, watch *w)
+backup *backup_create(EditorPage *page, const recipe_draft *d, file_watch *w)
 {
     return g_memdup2(&(backup){page, d, w, .lock = -1}, sizeof(backup));
 }
@@ -56,7 +56,7 @@ static bool write_copy(backup *b, GError **error)
     /* That made another file of the same name. */
     hold(b, recovery_lock(b->copy));
     origin o = {g_strdup(page_path(b->page)), g_strdup(page_name(b->page)),
-                .stamp = g_strdup(watch_stamp(b->watch))};
+                .stamp = g_strdup(file_watch_stamp(b->watch))};
     const char *place = o.path ? o.path : o.name;
     const bool is_noted = g_strcmp0(place, b->noted) == 0 || recovery_note(b->copy, &o, error);
     g_free(b->noted);

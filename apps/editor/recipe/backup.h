@@ -2,12 +2,12 @@
 #ifndef EDITOR_RECIPE_BACKUP_H
 #define EDITOR_RECIPE_BACKUP_H
 
+#include "base/file_watch.h"
 #include "recipe/maker.h"
-#include "recipe/watch.h"
 
 typedef struct backup backup;
 
-backup *backup_create(EditorPage *page, const recipe_draft *d, watch *w);
+backup *backup_create(EditorPage *page, const recipe_draft *d, file_watch *w);
 /* Discards the working copy. */
 void backup_destroy(backup *b);
 

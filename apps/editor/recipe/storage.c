@@ -1,10 +1,10 @@
 #include "recipe/storage.h"
 
 #include "base/dialogs.h"
+#include "base/file_watch.h"
 #include "map/recovery.h"
 #include "recipe/backup.h"
 #include "recipe/text_file.h"
-#include "recipe/watch.h"
 
 #include <fellmap/internal/recipes.h>
 
@@ -21,7 +21,7 @@ struct storage {
     char *saved_text;
     text_manner manner;
     char *target; /* Of the save that is under way. */
-    watch *watch;
+    file_watch *watch;
     backup *backup;
     char *lost_work; /* The working copy that is on offer. */
 };
@@ -61,7 +61,7 @@ void storage_follow_text(const storage *s)
 static void agree_with_disk(storage *s, const char *text)
 {
     replace(&s->saved_text, g_strdup(text));
-    watch_agree(s->watch, page_path(s->page) ? s->draft->file : NULL);
+    file_watch_reset(s->watch, page_path(s->page) ? s->draft->file : NULL);
     storage_follow_text(s);
 }
 
@@ -140,7 +140,7 @@ static fell_status take_lost_work(storage *s, const char *copy, fell_error *err)
     origin o;
     recovery_read(copy, &o);
     if (page_path(s->page))
-        watch_backdate(s->watch, o.stamp);
+        file_watch_set_stamp(s->watch, o.stamp);
     origin_clear(&o);
     put_text(s, text);
     return FELL_OK;
@@ -317,7 +317,7 @@ static void save(void *data)
     if (!page_path(s->page))
         save_as(s);
     else
-        watch_ask_to_replace(s->watch, settle_conflict, s);
+        file_watch_confirm_save(s->watch, settle_conflict, s);
 }
 
 storage *storage_create(EditorPage *page, GtkTextBuffer *buffer, recipe_draft *d,
@@ -332,7 +332,7 @@ storage *storage_create(EditorPage *page, GtkTextBuffer *buffer, recipe_draft *d
         {0},
     };
     storage *s = g_new(storage, 1);
-    *s = (storage){page, buffer, d, moved, data, .watch = watch_create(page, lose_file, s)};
+    *s = (storage){page, buffer, d, moved, data, .watch = file_watch_create(page, lose_file, s)};
     s->backup = backup_create(page, d, s->watch);
     commands_add(page_commands(page), "File", table, s);
     return s;
@@ -341,7 +341,7 @@ storage *storage_create(EditorPage *page, GtkTextBuffer *buffer, recipe_draft *d
 void storage_destroy(storage *s)
 {
     backup_destroy(s->backup);
-    watch_destroy(s->watch);
+    file_watch_destroy(s->watch);
     g_free(s->lost_work);
     g_free(s->saved_text);
     g_free(s->target);
