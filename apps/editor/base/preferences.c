@@ -66,3 +66,25 @@ void preferences_set_text(const char *key, const char *text)
     g_key_file_set_string(keys, GROUP, key, text);
     save(keys);
 }
+
+static char *terrain_key(const char *map_path)
+{
+    g_autofree char *whole = g_canonicalize_filename(map_path, NULL);
+    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA1, whole, -1);
+    return g_strconcat("terrain-", sum, NULL);
+}
+
+char *preferences_terrain(const char *map_path)
+{
+    g_autofree char *key = terrain_key(map_path);
+    return preferences_text(key);
+}
+
+void preferences_set_terrain(const char *map_path, const char *terrain)
+{
+    if (!terrain || !g_path_is_absolute(terrain) || !g_utf8_validate(terrain, -1, NULL))
+        return;
+
+    g_autofree char *key = terrain_key(map_path);
+    preferences_set_text(key, terrain);
+}

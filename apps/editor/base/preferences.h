@@ -16,4 +16,9 @@ void preferences_set_listed(const char *key, const char *item, bool is_listed);
 char *preferences_text(const char *key);
 void preferences_set_text(const char *key, const char *text);
 
+/* The terrain folder that a map was last used with, since most formats name none. May be NULL. */
+char *preferences_terrain(const char *map_path);
+/* Ignores a `terrain` that is not an absolute path. */
+void preferences_set_terrain(const char *map_path, const char *terrain);
+
 #endif

@@ -18,6 +18,8 @@ typedef struct desk {
     fell_render_options look; /* After changing it, call desk_restyle. */
     const fell_art *art;      /* In the game style. */
     GtkWidget *remark;        /* A label in the status line, for the tool's use. */
+    /* map_page_new, for a tool whose result is another map. */
+    EditorPage *(*new_map_page)(fell_map *map, const char *name, const char *terrain);
 
     /* The rest is the desk's own. */
     fell_scenery *scenery;

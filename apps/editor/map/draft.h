@@ -6,7 +6,7 @@
 #define EDITOR_MAP_DRAFT_H
 
 #include "base/file_watch.h"
-#include "map/recovery.h"
+#include "base/recovery.h"
 
 typedef struct draft {
     origin origin;

@@ -19,6 +19,9 @@ void reshaping_add(toolbox *t);
 void saving_add(desk *d);
 void exporting_add(toolbox *t);
 
+/* What to say of a Wesnoth map with so many playable hexes, or "". */
+const char *map_size_warning(fell_point size);
+
 /* Asks before a save that drops something. With `adopts`, the file becomes the map's own. */
 void saving_start(desk *d, const char *path, fell_save_options options, bool adopts);
 /* The map's path, or else its name, with another extension. */

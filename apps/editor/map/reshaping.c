@@ -2,10 +2,20 @@
 #include "map/parts.h"
 
 #include "base/dialogs.h"
-#include "map/map_page.h"
 #include "map/swatches.h"
 
 #include <fellmap/internal/water.h>
+
+enum {
+    LEAST_USUAL_SIDE = 20
+};
+
+const char *map_size_warning(fell_point size)
+{
+    return MIN(size.x, size.y) < LEAST_USUAL_SIDE
+               ? "A map under 20×20 may not work well as a scenario’s main map."
+               : "";
+}
 
 static fell_status run_reshaping(const fell_context *ctx, fell_map *map, fell_edit **edit,
                                  void *data, fell_error *err)
@@ -258,8 +268,8 @@ static void end_masking(void *data, fell_status status, const fell_error *err)
     if (status != FELL_OK)
         dialog_error(GTK_WIDGET(m->desk->page), "Cannot Use That File", err);
     else if (m->makes)
-        page_spawn(m->desk->page, map_page_new(g_steal_pointer(&m->made), "Changes.mask",
-                                               m->desk->draft.origin.terrain));
+        page_spawn(m->desk->page, m->desk->new_map_page(g_steal_pointer(&m->made), "Changes.mask",
+                                                        m->desk->draft.origin.terrain));
 }
 
 static void free_masking(void *data)

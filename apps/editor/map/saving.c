@@ -1,8 +1,8 @@
-/* Saving a map, and reloading it. */
+/* Saving a map. */
 #include "map/parts.h"
 
 #include "base/dialogs.h"
-#include "map/map_page.h"
+#include "base/preferences.h"
 
 #include <glib/gstdio.h>
 
@@ -87,7 +87,7 @@ static void adopt(desk *d, const char *path)
 
     page_set_file(d->page, own->origin.path, NULL);
     desk_mark_saved(d);
-    map_page_remember_terrain(own->origin.path, own->origin.terrain);
+    preferences_set_terrain(own->origin.path, own->origin.terrain);
 }
 
 static void write_file(saving *s);
@@ -205,46 +205,6 @@ static void lose_file(void *d)
     desk_mark_unsaved(d);
 }
 
-static fell_status try_reading(const fell_context *ctx, void *data, fell_error *err)
-{
-    const draft *d = &((desk *)data)->draft;
-    g_autoptr(fell_document) document = NULL;
-    return fell_document_open(ctx, d->origin.path, &(fell_open_options){.game = d->game}, &document,
-                              err);
-}
-
-static void reopen(void *data, fell_status status, const fell_error *err)
-{
-    desk *d = data;
-    if (status != FELL_OK) {
-        dialog_error(GTK_WIDGET(d->page), "Cannot Reload the Map", err);
-        return;
-    }
-    page_dismiss(d->page);
-    page_spawn(d->page, map_page_open(d->draft.origin.path));
-}
-
-/* If the file is broken or gone, this page may hold all that is left of the map. */
-static void reload_now(void *d, answer a)
-{
-    if (a != ANSWER_CANCEL)
-        desk_read(d, "Reloading", (job){try_reading, reopen, .data = d});
-}
-
-static void reload(void *data)
-{
-    desk *d = data;
-    if (!d->draft.origin.path)
-        page_toast(d->page, "This map has no file yet");
-    else if (page_is_unsaved(d->page))
-        dialog_ask(
-            GTK_WIDGET(d->page),
-            (question){"Reload the Map?", "Your unsaved changes are lost.", .destroy = "_Reload"},
-            reload_now, d);
-    else
-        reload_now(d, ANSWER_ACCEPT);
-}
-
 static void undo(void *d)
 {
     desk_undo(d);
@@ -262,7 +222,6 @@ void saving_add(desk *d)
         {"redo", "Redo", "<Control>y|<Control><Shift>z", .run = redo},
         {"save", "Save", "<Control>s", .run = save},
         {"save-as", "Save As…", "<Control><Shift>s", .run = save_as},
-        {"reload", "Reload", "F5", .run = reload},
         {0},
     };
     commands_add(d->commands, "File", table, d);

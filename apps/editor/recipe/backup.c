@@ -1,6 +1,6 @@
 #include "recipe/backup.h"
 
-#include "map/recovery.h"
+#include "base/recovery.h"
 
 #include <glib/gstdio.h>
 

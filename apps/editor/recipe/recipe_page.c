@@ -2,7 +2,7 @@
 
 #include "base/dialogs.h"
 #include "base/widgets.h"
-#include "map/map_page.h"
+#include "map_page/map_page.h"
 #include "recipe/controls.h"
 #include "recipe/gallery.h"
 #include "recipe/materials.h"

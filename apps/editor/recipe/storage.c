@@ -2,7 +2,7 @@
 
 #include "base/dialogs.h"
 #include "base/file_watch.h"
-#include "map/recovery.h"
+#include "base/recovery.h"
 #include "recipe/backup.h"
 #include "recipe/text_file.h"
 

@@ -2,9 +2,9 @@
 
 #include "base/dialogs.h"
 #include "base/preferences.h"
+#include "base/recovery.h"
 #include "base/widgets.h"
-#include "map/map_page.h"
-#include "map/recovery.h"
+#include "map_page/map_page.h"
 #include "recipe/recipe_page.h"
 
 #include <fellmap/internal/recipes.h>

@@ -4,8 +4,8 @@
 #include "base/preferences.h"
 #include "base/widgets.h"
 #include "database/database_page.h"
-#include "land/import.h"
-#include "map/map_page.h"
+#include "import/import_page.h"
+#include "map_page/map_page.h"
 #include "recipe/recipe_page.h"
 #include "shell/start.h"
 

@@ -1,13 +1,13 @@
 /* The preview is the whole import, since a smaller one would have other slopes to repair. */
-#include "land/import.h"
+#include "import/import_page.h"
 
 #include "base/preferences.h"
 #include "base/widgets.h"
 #include "canvas/canvas.h"
-#include "land/import_form.h"
+#include "import/import_form.h"
 #include "land/plan.h"
 #include "land/words.h"
-#include "map/map_page.h"
+#include "map_page/map_page.h"
 
 #include <fellmap/internal/blocks.h>
 #include <fellmap/internal/rect.h>

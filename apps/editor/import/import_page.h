@@ -1,6 +1,6 @@
 /* The page that previews a heightmap before it becomes a map. */
-#ifndef EDITOR_LAND_IMPORT_H
-#define EDITOR_LAND_IMPORT_H
+#ifndef EDITOR_IMPORT_IMPORT_PAGE_H
+#define EDITOR_IMPORT_IMPORT_PAGE_H
 
 #include "base/page.h"
 

@@ -1,4 +1,4 @@
-#include "map/recovery.h"
+#include "base/recovery.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>

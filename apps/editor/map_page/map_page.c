@@ -1,5 +1,5 @@
 /* Opens a map, and puts the parts of its page together. */
-#include "map/map_page.h"
+#include "map_page/map_page.h"
 
 #include "base/dialogs.h"
 #include "base/preferences.h"
@@ -25,20 +25,6 @@ typedef struct map_page {
 } map_page;
 
 static EditorPage *page_of(const char *path, const char *terrain);
-
-static char *terrain_key(const char *path)
-{
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
-    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA1, whole, -1);
-    return g_strconcat("terrain-", sum, NULL);
-}
-
-void map_page_remember_terrain(const char *path, const char *terrain)
-{
-    g_autofree char *key = terrain_key(path);
-    if (terrain && g_path_is_absolute(terrain) && g_utf8_validate(terrain, -1, NULL))
-        preferences_set_text(key, terrain);
-}
 
 static void show_cell(map_page *m)
 {
@@ -167,7 +153,7 @@ static void show_twin(void *data, fell_status status, const fell_error *err)
         return;
     }
     if (o->path)
-        map_page_remember_terrain(o->path, m->other_terrain);
+        preferences_set_terrain(o->path, m->other_terrain);
     page_dismiss(m->desk.page);
     page_spawn(m->desk.page, o->path
                                  ? page_of(o->path, m->other_terrain)
@@ -196,6 +182,46 @@ static void ask_terrain(void *data)
                            use_terrain, m);
 }
 
+static fell_status try_reading(const fell_context *ctx, void *data, fell_error *err)
+{
+    const draft *d = &((desk *)data)->draft;
+    g_autoptr(fell_document) document = NULL;
+    return fell_document_open(ctx, d->origin.path, &(fell_open_options){.game = d->game}, &document,
+                              err);
+}
+
+static void reopen(void *data, fell_status status, const fell_error *err)
+{
+    desk *d = data;
+    if (status != FELL_OK) {
+        dialog_error(GTK_WIDGET(d->page), "Cannot Reload the Map", err);
+        return;
+    }
+    page_dismiss(d->page);
+    page_spawn(d->page, map_page_open(d->draft.origin.path));
+}
+
+/* If the file is broken or gone, this page may hold all that is left of the map. */
+static void reload_now(void *d, answer a)
+{
+    if (a != ANSWER_CANCEL)
+        desk_read(d, "Reloading", (job){try_reading, reopen, .data = d});
+}
+
+static void reload(void *data)
+{
+    desk *d = data;
+    if (!d->draft.origin.path)
+        page_toast(d->page, "This map has no file yet");
+    else if (page_is_unsaved(d->page))
+        dialog_ask(
+            GTK_WIDGET(d->page),
+            (question){"Reload the Map?", "Your unsaved changes are lost.", .destroy = "_Reload"},
+            reload_now, d);
+    else
+        reload_now(d, ANSWER_ACCEPT);
+}
+
 static void recover(void *data)
 {
     map_page *m = data;
@@ -220,6 +246,10 @@ static void assemble(map_page *m, const GArray *notes)
         {"recover", "Recover", .run = recover},
         {0},
     };
+    static const command reload_table[] = {
+        {"reload", "Reload", "F5", .run = reload},
+        {0},
+    };
     desk *d = &m->desk;
     d->canvas = canvas_new();
     d->remark = line_new("", "dim-label");
@@ -232,6 +262,7 @@ static void assemble(map_page *m, const GArray *notes)
         g_object_new(GTK_TYPE_PANED, "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
     GtkWidget *sidebar = sidebar_new(d, t, notes, summary, split);
     saving_add(d);
+    commands_add(d->commands, "File", reload_table, d);
     exporting_add(t);
     commands_add(d->commands, "File", table, m);
     reshaping_add(t);
@@ -306,6 +337,7 @@ static EditorPage *page_for(draft wish)
     map_page *m = g_new0(map_page, 1);
     m->desk.draft = wish;
     m->is_recovered = wish.copy != NULL;
+    m->desk.new_map_page = map_page_new;
     desk_init(&m->desk, page_new(&kind, m));
     page_set_file(m->desk.page, wish.origin.path, wish.origin.name);
     return m->desk.page;
@@ -329,8 +361,7 @@ static EditorPage *page_of(const char *path, const char *terrain)
 
 EditorPage *map_page_open(const char *path)
 {
-    g_autofree char *key = terrain_key(path);
-    g_autofree char *remembered = preferences_text(key);
+    g_autofree char *remembered = preferences_terrain(path);
     const bool holds =
         remembered && !preferred_game.terrain && g_file_test(remembered, G_FILE_TEST_EXISTS);
     return page_of(path, holds ? remembered : preferred_game.terrain);

@@ -3,8 +3,8 @@
  * step is on disk as it is made and the original stays as it is. While there is unsaved work, a
  * note beside the copy says what it is a copy of. A recipe's working copy is its text.
  */
-#ifndef EDITOR_MAP_RECOVERY_H
-#define EDITOR_MAP_RECOVERY_H
+#ifndef EDITOR_BASE_RECOVERY_H
+#define EDITOR_BASE_RECOVERY_H
 
 #include "base/library.h"
 

@@ -1,6 +1,6 @@
 /* The fields that say how a heightmap is read. */
-#ifndef EDITOR_LAND_IMPORT_FORM_H
-#define EDITOR_LAND_IMPORT_FORM_H
+#ifndef EDITOR_IMPORT_IMPORT_FORM_H
+#define EDITOR_IMPORT_IMPORT_FORM_H
 
 #include "base/library.h"
 

@@ -1,6 +1,6 @@
 /* The page that edits a map. */
-#ifndef EDITOR_MAP_MAP_PAGE_H
-#define EDITOR_MAP_MAP_PAGE_H
+#ifndef EDITOR_MAP_PAGE_MAP_PAGE_H
+#define EDITOR_MAP_PAGE_MAP_PAGE_H
 
 #include "base/page.h"
 
@@ -17,11 +17,5 @@ EditorPage *map_page_recover(const char *copy);
 
 /* Asks for the kind and the size of a blank map. */
 void map_page_ask_new(GtkWidget *parent, void (*made)(void *data, EditorPage *page), void *data);
-
-/* Most formats do not name their terrain set, so the preferences do. */
-void map_page_remember_terrain(const char *path, const char *terrain);
-
-/* What to say of a Wesnoth map with so many playable hexes, or "". */
-const char *map_size_warning(fell_point size);
 
 #endif

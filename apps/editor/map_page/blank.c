@@ -1,13 +1,13 @@
 /* The form for a new map. */
-#include "map/map_page.h"
+#include "map_page/map_page.h"
 
 #include "base/dialogs.h"
 #include "base/preferences.h"
+#include "map/parts.h"
 
 #include <fellmap/internal/recipes.h>
 
 enum {
-    LEAST_USUAL_SIDE = 20,
     LARGE_SIDE = 8192,
     LAND_HEIGHT = 500,
 };
@@ -30,13 +30,6 @@ typedef struct asking {
     GtkWidget *parent, *sides[2];
     bool had_heights;
 } asking;
-
-const char *map_size_warning(fell_point size)
-{
-    return MIN(size.x, size.y) < LEAST_USUAL_SIDE
-               ? "A map under 20×20 may not work well as a scenario’s main map."
-               : "";
-}
 
 static fell_point size_in(const form *f)
 {

@@ -1,4 +1,4 @@
-#include "land/import_form.h"
+#include "import/import_form.h"
 
 #include "base/widgets.h"
 #include "land/words.h"
