@@ -20,7 +20,7 @@ PATIENCE = int(os.environ.get("FELL_PATIENCE", 60))
 class Editor:
     """A widget is found by its text, tooltip, title or name. The newest window comes first."""
 
-    def __init__(self, folder, *arguments, screen=(1366, 768), **more_env):
+    def __init__(self, folder, *arguments, screen=(1366, 768), preexec_fn=None, **more_env):
         self.folder = Path(folder)
         home = self.folder / "home"
         home.mkdir(exist_ok=True)
@@ -39,7 +39,7 @@ class Editor:
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [EDITOR, *map(str, arguments)], cwd=folder, stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE, stderr=log,
+                stdout=subprocess.PIPE, stderr=log, preexec_fn=preexec_fn,
                 env={**self.env, "LD_PRELOAD": str(BUILD / "tests/libeditor-probe.so")})
         self.focused = None
         try:
@@ -89,8 +89,10 @@ class Editor:
 
         def is_still():
             looks.append(self.widgets())
-            return looks[-1] == looks[-2] and not any(
-                w.get("name") == "shield" or w.get("camera", "").endswith("busy") for w in looks[-1])
+            busy = [w["camera"] for w in looks[-1] if w.get("camera", "").endswith("busy")]
+            if any(w["type"] == "AdwMessageDialog" for w in looks[-1]):  # Its first map may wait for the answer.
+                busy = [camera for camera in busy if not camera.startswith("square 1 1 1 ")]
+            return looks[-1] == looks[-2] and not busy and not any(w.get("name") == "shield" for w in looks[-1])
         self.until(is_still, "the editor to come to rest")
 
     def all(self, name=None, **wanted):

@@ -168,14 +168,14 @@ class RecipeTest(EditorTest):
         editor.find("Making the map")
         editor.quit()
 
-    def test_a_file_keeps_its_manner_and_is_watched(self):
+    def test_a_file_keeps_its_format_and_is_watched(self):
         old = b"// H\xf6hle\r\nmap M {\r\n overlay { algo=script; mat=Earth; };\r\n};"
-        marked = b"\xef\xbb\xbf// \xe2\x82\xac\nmap M { };\r\n"
+        marked = b"\xef\xbb\xbf// \xe2\x82\xac\nmap M { };\n"
         self.write("real.txt", old)
         (self.folder / "real.txt").chmod(0o640)
         os.symlink("real.txt", self.folder / "Landscape.txt")
         editor = self.start("Landscape.txt")
-        editor.says("// Höhle\n")
+        editor.says("// Höhle\r\n")
         editor.says("Line 3: ")
         editor.key("Return")
         editor.find("• Landscape.txt")
@@ -222,6 +222,7 @@ class RecipeTest(EditorTest):
 
     def test_what_cannot_be_opened_is_named(self):
         editor = self.start(self.write("wide.recipe", "map M { };".encode("utf-16")))
+        editor.click("Open as Latin-1")
         editor.says("UTF-16")
         editor.click("Close", type="GtkLabel")
         editor.gone("Edit as Map")

@@ -7,8 +7,8 @@
 #include "recipe/gallery.h"
 #include "recipe/materials.h"
 #include "recipe/preview.h"
+#include "recipe/source_file.h"
 #include "recipe/storage.h"
-#include "recipe/text_file.h"
 
 /* The least widths, and so the shares of the window until the user drags the line. */
 enum {
@@ -186,11 +186,28 @@ static GtkWidget *content_new(recipe_page *r, GtkWidget *fields)
     return COLUMN(0, bar, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), halves);
 }
 
+static void start(void *data);
+
+static void start_as_latin1(void *data, answer a)
+{
+    recipe_page *r = data;
+    if (a == ANSWER_CANCEL) {
+        page_dismiss(r->page);
+        return;
+    }
+
+    storage_use_latin1(r->storage);
+    start(r);
+}
+
 static void start(void *data)
 {
     recipe_page *r = data;
     fell_error err;
     if ((r->is_recovered ? storage_recover : storage_open)(r->storage, r->asked, &err) != FELL_OK) {
+        if (!r->is_recovered && storage_offer_latin1(r->storage, start_as_latin1, r))
+            return;
+
         g_autofree char *name =
             r->is_recovered ? g_strdup(page_name(r->page)) : g_filename_display_basename(r->asked);
         g_autofree char *heading = g_strdup_printf("Cannot Open “%s”", name);
@@ -198,6 +215,7 @@ static void start(void *data)
         page_dismiss(r->page);
         return;
     }
+
     refresh(r);
     /* Another tab may have saved a file that this one includes. */
     g_signal_connect_swapped(r->text.view, "map", G_CALLBACK(refresh), r);
@@ -271,9 +289,10 @@ EditorPage *recipe_page_recover(const char *copy)
 /* A map in plain text has no spaces, and Wesnoth's rows have no braces. */
 static bool holds_recipe(const char *path)
 {
-    g_autofree char *text = NULL;
-    return text_file_read(path, &text, &(text_manner){0}, NULL) == FELL_OK &&
-           g_regex_match_simple("\\b(map|overlay)[ \\t]+\\w*\\s*\\{", text, 0, 0);
+    g_autofree char *bytes = NULL;
+    return source_file_check(path, NULL) == FELL_OK &&
+           g_file_get_contents(path, &bytes, NULL, NULL) &&
+           g_regex_match_simple("\\b(map|overlay)[ \\t]+\\w*\\s*\\{", bytes, G_REGEX_RAW, 0);
 }
 
 bool recipe_page_opens(const char *path)

@@ -4,7 +4,7 @@
 #include "base/file_watch.h"
 #include "base/recovery.h"
 #include "recipe/backup.h"
-#include "recipe/text_file.h"
+#include "recipe/source_file.h"
 
 #include <fellmap/internal/recipes.h>
 
@@ -19,8 +19,12 @@ struct storage {
     void (*moved)(void *data);
     void *data;
     char *saved_text;
-    text_manner manner;
-    char *target; /* Of the save that is under way. */
+    text_format format;
+    bool is_undecoded; /* The loader's own choice of encoding has just failed. */
+    bool is_latin1;    /* The user's choice, for the next load only. */
+    /* The save that is under way. */
+    char *target;
+    text_format target_format;
     file_watch *watch;
     backup *backup;
     char *lost_work; /* The working copy that is on offer. */
@@ -119,15 +123,57 @@ static void put_text(const storage *s, const char *text)
     put_cursor(s->buffer, cursor);
 }
 
+static fell_status load_text(storage *s, char **text, fell_error *err)
+{
+    const fell_status status =
+        source_file_load(s->draft->file, s->is_latin1, text, &s->format, err);
+    s->is_undecoded = status == FELL_ERROR_INPUT && !s->is_latin1;
+    s->is_latin1 = false;
+    return status;
+}
+
+bool storage_offer_latin1(storage *s, void (*answered)(void *data, answer a), void *data)
+{
+    if (!s->is_undecoded)
+        return false;
+
+    dialog_ask(
+        GTK_WIDGET(s->page),
+        (question){.heading = "Open as Latin-1?",
+                   .body =
+                       "The file’s encoding was not recognized. Old Clonk files are in Latin-1.",
+                   .accept = "_Open as Latin-1"},
+        answered, data);
+    return true;
+}
+
+void storage_use_latin1(storage *s)
+{
+    s->is_latin1 = true;
+}
+
+static void reload(void *data);
+
+static void reload_as_latin1(void *s, answer a)
+{
+    if (a == ANSWER_CANCEL)
+        return;
+
+    storage_use_latin1(s);
+    reload(s);
+}
+
 static void reload(void *data)
 {
     storage *s = data;
     g_autofree char *text = NULL;
     fell_error err;
-    if (text_file_read(s->draft->file, &text, &s->manner, &err) != FELL_OK) {
-        dialog_error(GTK_WIDGET(s->page), "Cannot Reload the Recipe", &err);
+    if (load_text(s, &text, &err) != FELL_OK) {
+        if (!storage_offer_latin1(s, reload_as_latin1, s))
+            dialog_error(GTK_WIDGET(s->page), "Cannot Reload the Recipe", &err);
         return;
     }
+
     put_text(s, text);
     agree_with_disk(s, text);
 }
@@ -167,10 +213,10 @@ static fell_status open_scenario(storage *s, const char *folder, char **text, fe
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "the scenario is packed; unpack a copy of it with 'c4group NAME -x'");
     recipe_draft *d = s->draft;
-    d->scenario = g_canonicalize_filename(folder, NULL);
-    d->file = storage_find_landscape(d->scenario);
+    replace(&d->scenario, g_canonicalize_filename(folder, NULL));
+    replace(&d->file, storage_find_landscape(d->scenario));
     if (d->file)
-        return text_file_read(d->file, text, &s->manner, err);
+        return load_text(s, text, err);
     d->file = g_build_filename(d->scenario, "Landscape.txt", NULL);
     *text = g_strdup(NO_LANDSCAPE);
     return FELL_OK;
@@ -184,8 +230,9 @@ static fell_status open_path(storage *s, const char *path, char **text, fell_err
         return open_scenario(s, folder, text, err);
     if (fell_path_is_scenario(path) || g_file_test(path, G_FILE_TEST_IS_DIR))
         return open_scenario(s, path, text, err);
-    s->draft->file = g_canonicalize_filename(path, NULL);
-    return text_file_read(path, text, &s->manner, err);
+
+    replace(&s->draft->file, g_canonicalize_filename(path, NULL));
+    return load_text(s, text, err);
 }
 
 static fell_status open_text(storage *s, const char *path, fell_error *err)
@@ -237,16 +284,17 @@ fell_status storage_recover(storage *s, const char *copy, fell_error *err)
     return take_lost_work(s, copy, err);
 }
 
-static void write_target(storage *s, text_manner manner)
+static void write_target(storage *s)
 {
     recipe_draft *d = s->draft;
     fell_error err;
-    if (text_file_write(s->target, d->text, manner, &err) != FELL_OK) {
+    if (source_file_save(s->target, d->text, s->target_format, &err) != FELL_OK) {
         page_end_save(s->page, false);
         dialog_error(GTK_WIDGET(s->page), "Cannot Save the Recipe", &err);
         return;
     }
-    s->manner = manner;
+
+    s->format = s->target_format;
     if (!g_str_equal(s->target, d->file)) {
         replace(&d->file, g_strdup(s->target));
         g_clear_pointer(&d->scenario, g_free);
@@ -254,33 +302,63 @@ static void write_target(storage *s, text_manner manner)
         offer_scenario(s);
         s->moved(s->data);
     }
+
     agree_with_disk(s, d->text);
     page_end_save(s->page, true);
 }
 
-static void settle_encoding(void *data, answer a)
+static void confirm_format(storage *s);
+
+static void settle_format(void *data, answer a)
 {
     storage *s = data;
     if (a == ANSWER_CANCEL)
         page_end_save(s->page, false);
     else
-        write_target(s, (text_manner){s->manner.has_bom, false, s->manner.has_crlf});
+        confirm_format(s);
+}
+
+/* Asks about each thing that the save cannot keep, one at a time, and then writes. */
+static void confirm_format(storage *s)
+{
+    g_assert(s->target);
+
+    text_format *format = &s->target_format;
+    if (!source_file_can_encode(s->draft->text, *format)) {
+        g_autofree char *body =
+            g_strdup_printf("The file is in %s, which lacks some characters of the text.",
+                            gtk_source_encoding_get_charset(format->encoding));
+        format->encoding = gtk_source_encoding_get_utf8();
+        dialog_ask(
+            GTK_WIDGET(s->page),
+            (question){.heading = "Save as UTF-8?", .body = body, .accept = "_Save as UTF-8"},
+            settle_format, s);
+    } else if (format->has_mixed_newlines) {
+        format->has_mixed_newlines = false;
+        dialog_ask(
+            GTK_WIDGET(s->page),
+            (question){
+                .heading = "Change the Line Ends?",
+                .body =
+                    "The file mixes kinds of line ends. Saving gives every line that of the first.",
+                .accept = "_Save Anyway"},
+            settle_format, s);
+    } else {
+        write_target(s);
+    }
 }
 
 static void save_to(void *data, const char *path)
 {
     storage *s = data;
-    replace(&s->target, g_strdup(path));
-    if (!path)
+    if (!path) {
         page_end_save(s->page, false);
-    else if (text_fits(s->draft->text, s->manner))
-        write_target(s, s->manner);
-    else
-        dialog_ask(GTK_WIDGET(s->page),
-                   (question){"Save as UTF-8?",
-                              "The file is in Latin-1, which lacks some characters of the text.",
-                              .accept = "_Save as UTF-8"},
-                   settle_encoding, s);
+        return;
+    }
+
+    replace(&s->target, g_strdup(path));
+    s->target_format = s->format;
+    confirm_format(s);
 }
 
 /* The extension decides the engine, and how the file is opened the next time. */

@@ -2,6 +2,7 @@
 #ifndef EDITOR_RECIPE_STORAGE_H
 #define EDITOR_RECIPE_STORAGE_H
 
+#include "base/dialogs.h"
 #include "base/page.h"
 #include "recipe/maker.h"
 
@@ -19,6 +20,13 @@ void storage_destroy(storage *s);
 fell_status storage_open(storage *s, const char *path, fell_error *err);
 /* In place of that: opens what a working copy is of, and gives it the copy's text. */
 fell_status storage_recover(storage *s, const char *copy, fell_error *err);
+/*
+ * After an open has failed: if the encoding was the cause, asks whether the file is in Latin-1 and
+ * returns true. The loader judges by a file's start, so it misses an umlaut that comes late.
+ */
+bool storage_offer_latin1(storage *s, void (*answered)(void *data, answer a), void *data);
+/* Makes the next open read the file as Latin-1. */
+void storage_use_latin1(storage *s);
 /* Tells the page whether the draft's text is the saved one. */
 void storage_follow_text(const storage *s);
 

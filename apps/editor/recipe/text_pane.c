@@ -176,7 +176,7 @@ static bool matches(const char *pattern, const char *text)
 
 static gboolean ends_attribute(gunichar c, void *data G_GNUC_UNUSED)
 {
-    return c == ';' || c == '\n';
+    return c == ';' || c == '\n' || c == '\r';
 }
 
 static void replace_value(GtkTextBuffer *buffer, GtkTextIter *end, const char *value)
