@@ -2,12 +2,12 @@
 
 #include "base/widgets.h"
 
-typedef struct binding {
-    const command *row;
+typedef struct command_binding {
+    const editor_command *row;
     const char *heading;
     void *owner;
-    bool is_withdrawn;
-} binding;
+    bool is_disabled;
+} command_binding;
 
 struct commands {
     const char *prefix;
@@ -20,7 +20,7 @@ struct commands {
 
 commands *commands_create(const char *prefix)
 {
-    const commands set = {prefix, g_array_new(FALSE, FALSE, sizeof(binding)),
+    const commands set = {prefix, g_array_new(FALSE, FALSE, sizeof(command_binding)),
                           .actions = g_simple_action_group_new()};
     return g_memdup2(&set, sizeof set);
 }
@@ -33,11 +33,11 @@ void commands_destroy(commands *set)
     g_free(set);
 }
 
-static binding *find(const commands *set, const char *name)
+static command_binding *find(const commands *set, const char *name)
 {
     for (guint i = 0; i < set->bindings->len; i++)
-        if (g_str_equal(g_array_index(set->bindings, binding, i).row->name, name))
-            return &g_array_index(set->bindings, binding, i);
+        if (g_str_equal(g_array_index(set->bindings, command_binding, i).row->name, name))
+            return &g_array_index(set->bindings, command_binding, i);
     g_error("there is no command '%s'", name);
 }
 
@@ -56,9 +56,9 @@ static GSimpleAction *action_of(const commands *set, const char *name)
 
 void commands_run(commands *set, const char *name)
 {
-    const binding *b = find(set, name);
+    const command_binding *b = find(set, name);
     GSimpleAction *action = action_of(set, name);
-    if (b->is_withdrawn || !g_action_get_enabled(G_ACTION(action)))
+    if (b->is_disabled || !g_action_get_enabled(G_ACTION(action)))
         return;
     if (choice_in(name))
         g_simple_action_set_state(action, g_variant_new_string(choice_in(name)));
@@ -76,10 +76,10 @@ static void activate(GAction *action, GVariant *choice, commands *set)
         commands_run(set, name);
 }
 
-void commands_add(commands *set, const char *heading, const command *table, void *owner)
+void commands_add(commands *set, const char *heading, const editor_command *table, void *owner)
 {
-    for (const command *row = table; row->name; row++) {
-        g_array_append_val(set->bindings, ((binding){row, heading, .owner = owner}));
+    for (const editor_command *row = table; row->name; row++) {
+        g_array_append_val(set->bindings, ((command_binding){row, heading, .owner = owner}));
         if (action_of(set, row->name))
             continue;
         const char *choice = choice_in(row->name);
@@ -96,7 +96,7 @@ void commands_add(commands *set, const char *heading, const command *table, void
     commands_attach(set, set->window);
 }
 
-static GtkShortcut *shortcut_of(const commands *set, const command *row)
+static GtkShortcut *shortcut_of(const commands *set, const editor_command *row)
 {
     g_autofree char *action =
         g_strdup_printf("%s.%.*s", set->prefix, (int)strcspn(row->name, ":"), row->name);
@@ -119,7 +119,7 @@ void commands_attach(commands *set, GtkWidget *window)
     gtk_widget_insert_action_group(window, set->prefix, G_ACTION_GROUP(set->actions));
     set->keys = gtk_shortcut_controller_new();
     for (guint i = 0; i < set->bindings->len; i++) {
-        const command *row = g_array_index(set->bindings, binding, i).row;
+        const editor_command *row = g_array_index(set->bindings, command_binding, i).row;
         if (row->keys)
             gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(set->keys),
                                                  shortcut_of(set, row));
@@ -135,7 +135,7 @@ void commands_block(commands *set, bool is_blocked)
 void commands_enable(commands *set, const char *name, bool is_enabled)
 {
     if (choice_in(name))
-        find(set, name)->is_withdrawn = !is_enabled;
+        find(set, name)->is_disabled = !is_enabled;
     else
         g_simple_action_set_enabled(action_of(set, name), is_enabled);
 }
@@ -162,14 +162,14 @@ bool commands_is_on(const commands *set, const char *name)
     return g_variant_get_boolean(state);
 }
 
-static char *first_key(const command *row)
+static char *first_key(const editor_command *row)
 {
     return row->keys ? g_strndup(row->keys, strcspn(row->keys, "|")) : NULL;
 }
 
 GtkWidget *commands_button(const commands *set, const char *name)
 {
-    const command *row = find(set, name)->row;
+    const editor_command *row = find(set, name)->row;
     GtkWidget *button =
         row->is_switch || choice_in(name) ? gtk_toggle_button_new() : gtk_button_new();
     g_object_set(button, row->icon ? "icon-name" : "label", row->icon ? row->icon : row->title,
@@ -208,8 +208,8 @@ GMenuModel *commands_menu(const commands *set, const char *names)
             g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
             g_object_unref(section);
         }
-        const binding *b = **name == '|' ? NULL : find(set, *name);
-        if (!b || b->is_withdrawn)
+        const command_binding *b = **name == '|' ? NULL : find(set, *name);
+        if (!b || b->is_disabled)
             continue;
         g_autofree char *action = g_strconcat(set->prefix, ".", *name, NULL);
         g_autofree char *key = first_key(b->row);
@@ -240,8 +240,8 @@ void commands_describe(const commands *set, GString *xml)
 {
     const char *heading = NULL;
     for (guint i = 0; i < set->bindings->len; i++) {
-        const binding *b = &g_array_index(set->bindings, binding, i);
-        if (!b->row->keys || b->is_withdrawn)
+        const command_binding *b = &g_array_index(set->bindings, command_binding, i);
+        if (!b->row->keys || b->is_disabled)
             continue;
         if (g_strcmp0(heading, b->heading) != 0)
             g_string_append_printf(xml,

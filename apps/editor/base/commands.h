@@ -7,7 +7,7 @@
 
 #include "base/library.h"
 
-typedef struct command {
+typedef struct editor_command {
     /* Such as "undo". "tool::brush" is one choice for "tool", and the first such is the default. */
     const char *name;
     const char *title;
@@ -15,7 +15,7 @@ typedef struct command {
     void (*run)(void *owner); /* After the choice or the switch has changed. May be NULL. */
     const char *icon;
     bool is_switch;
-} command;
+} editor_command;
 
 typedef struct commands commands;
 
@@ -23,7 +23,7 @@ typedef struct commands commands;
 commands *commands_create(const char *prefix);
 void commands_destroy(commands *set);
 /* `table` is static and ends with {0}. `heading` is for the shortcuts window. */
-void commands_add(commands *set, const char *heading, const command *table, void *owner);
+void commands_add(commands *set, const char *heading, const editor_command *table, void *owner);
 
 /* Makes the actions and keys work in `window`, or with NULL in none. */
 void commands_attach(commands *set, GtkWidget *window);

@@ -1,7 +1,7 @@
 #include "base/dialogs.h"
 
 enum {
-    MOST_NOTES_SHOWN = 5
+    MAX_MESSAGES_SHOWN = 5
 };
 
 char *error_text(const fell_error *err)
@@ -23,14 +23,14 @@ char *error_text(const fell_error *err)
     return g_utf8_make_valid(text->str, -1);
 }
 
-char *notes_text(const GArray *notes)
+char *messages_text(const GArray *messages)
 {
     GString *text = g_string_new(NULL);
-    for (guint i = 0; i < MIN(notes->len, MOST_NOTES_SHOWN); i++) {
-        g_autofree char *note = error_text(&g_array_index(notes, fell_error, i));
-        g_string_append_printf(text, "%s%s", i ? "\n\n" : "", note);
+    for (guint i = 0; i < MIN(messages->len, MAX_MESSAGES_SHOWN); i++) {
+        g_autofree char *message = error_text(&g_array_index(messages, fell_error, i));
+        g_string_append_printf(text, "%s%s", i ? "\n\n" : "", message);
     }
-    if (notes->len > MOST_NOTES_SHOWN)
+    if (messages->len > MAX_MESSAGES_SHOWN)
         g_string_append(text, "\n\nThere are more.");
     return g_string_free(text, FALSE);
 }
@@ -58,12 +58,12 @@ void dialog_error(GtkWidget *parent, const char *heading, const fell_error *err)
         dialog_tell(parent, heading, text);
 }
 
-typedef struct asking {
+typedef struct question_callback {
     void (*answered)(void *data, answer a);
     void *data;
-} asking;
+} question_callback;
 
-static void pass_answer(AdwMessageDialog *dialog, const char *response, asking *a)
+static void pass_answer(AdwMessageDialog *dialog, const char *response, question_callback *a)
 {
     g_signal_handlers_disconnect_by_data(dialog, a);
     a->answered(a->data, g_str_equal(response, "accept")    ? ANSWER_ACCEPT
@@ -85,17 +85,17 @@ void dialog_ask(GtkWidget *parent, question q, void (*answered)(void *data, answ
         adw_message_dialog_set_response_appearance(dialog, "accept", ADW_RESPONSE_SUGGESTED);
     }
     adw_message_dialog_set_default_response(dialog, q.accept ? "accept" : "close");
-    const asking a = {answered, data};
+    const question_callback a = {answered, data};
     g_signal_connect(dialog, "response", G_CALLBACK(pass_answer), g_memdup2(&a, sizeof a));
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
-typedef struct choosing {
+typedef struct chooser_callback {
     void (*chosen)(void *data, const char *path);
     void *data;
-} choosing;
+} chooser_callback;
 
-static void pass_file(GtkFileChooser *chooser, int response, choosing *c)
+static void pass_file(GtkFileChooser *chooser, int response, chooser_callback *c)
 {
     g_autoptr(GFile) file =
         response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
@@ -119,21 +119,21 @@ static void add_filter(GtkFileChooser *chooser, const char *description)
     gtk_file_chooser_add_filter(chooser, filter);
 }
 
-void dialog_choose_file(GtkWidget *parent, file_wish wish,
+void dialog_choose_file(GtkWidget *parent, file_dialog_options options,
                         void (*chosen)(void *data, const char *path), void *data)
 {
     GtkFileChooser *chooser = GTK_FILE_CHOOSER(gtk_file_chooser_native_new(
-        wish.title, GTK_WINDOW(gtk_widget_get_root(parent)), wish.action, NULL, NULL));
-    for (const char *const *filter = wish.filters; filter && *filter; filter++)
+        options.title, GTK_WINDOW(gtk_widget_get_root(parent)), options.action, NULL, NULL));
+    for (const char *const *filter = options.filters; filter && *filter; filter++)
         add_filter(chooser, *filter);
-    g_autofree char *beside = g_path_get_dirname(wish.suggestion ? wish.suggestion : "");
+    g_autofree char *beside = g_path_get_dirname(options.suggestion ? options.suggestion : "");
     g_autoptr(GFile) folder = g_file_new_for_path(beside);
     gtk_file_chooser_set_current_folder(chooser, folder, NULL);
-    if (wish.suggestion && wish.action == GTK_FILE_CHOOSER_ACTION_SAVE) {
-        g_autofree char *name = g_filename_display_basename(wish.suggestion);
+    if (options.suggestion && options.action == GTK_FILE_CHOOSER_ACTION_SAVE) {
+        g_autofree char *name = g_filename_display_basename(options.suggestion);
         gtk_file_chooser_set_current_name(chooser, name);
     }
-    const choosing c = {chosen, data};
+    const chooser_callback c = {chosen, data};
     g_signal_connect(chooser, "response", G_CALLBACK(pass_file), g_memdup2(&c, sizeof c));
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));

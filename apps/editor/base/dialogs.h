@@ -10,7 +10,7 @@
 /* Such as "a.map:3:7: unknown terrain 'Qq'; did you mean 'Qt'?" */
 char *error_text(const fell_error *err);
 /* The same for the first few of an array of fell_errors, a paragraph each. */
-char *notes_text(const GArray *notes);
+char *messages_text(const GArray *messages);
 
 /* Shows nothing for a job that the user canceled. */
 void dialog_error(GtkWidget *parent, const char *heading, const fell_error *err);
@@ -30,16 +30,16 @@ typedef enum answer {
 
 void dialog_ask(GtkWidget *parent, question q, void (*answered)(void *data, answer a), void *data);
 
-typedef struct file_wish {
+typedef struct file_dialog_options {
     const char *title;
     GtkFileChooserAction action;
     const char *suggestion; /* A path or a name to save as. May be NULL. */
     /* Each as "Pictures|*.png *.bmp", up to a NULL. May be NULL. */
     const char *const *filters;
-} file_wish;
+} file_dialog_options;
 
 /* `path` is NULL if the user cancels. */
-void dialog_choose_file(GtkWidget *parent, file_wish wish,
+void dialog_choose_file(GtkWidget *parent, file_dialog_options options,
                         void (*chosen)(void *data, const char *path), void *data);
 
 /* A dialog of labeled fields. A field is known by its label, and is returned for finer settings. */
@@ -48,7 +48,7 @@ typedef struct form form;
 /* `body` may be NULL. */
 form *form_new(GtkWidget *parent, const char *heading, const char *body, const char *accept);
 GtkWidget *form_add_text(form *f, const char *label, const char *text);
-GtkWidget *form_add_number(form *f, const char *label, double value, double least, double most,
+GtkWidget *form_add_number(form *f, const char *label, double value, double min, double max,
                            double step);
 GtkWidget *form_add_choice(form *f, const char *label, const char *const *names, guint chosen);
 GtkWidget *form_add_switch(form *f, const char *label, bool is_on);

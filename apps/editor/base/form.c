@@ -71,10 +71,10 @@ GtkWidget *form_add_text(form *f, const char *label, const char *text)
         f, label, g_object_new(GTK_TYPE_ENTRY, "text", valid, "width-chars", 26, NULL), "changed");
 }
 
-GtkWidget *form_add_number(form *f, const char *label, double value, double least, double most,
+GtkWidget *form_add_number(form *f, const char *label, double value, double min, double max,
                            double step)
 {
-    GtkWidget *spin = gtk_spin_button_new_with_range(least, most, step);
+    GtkWidget *spin = gtk_spin_button_new_with_range(min, max, step);
     gtk_spin_button_set_value(GTK_SPIN_BUTTON(spin), value);
     return add_watched(f, label, spin, "changed");
 }
@@ -101,11 +101,11 @@ const char *form_text(const form *f, const char *label)
 /* A spin button's own value lags behind what is being typed. */
 double form_number(const form *f, const char *label)
 {
-    double least;
-    double most;
-    gtk_spin_button_get_range(g_hash_table_lookup(f->fields, label), &least, &most);
+    double min;
+    double max;
+    gtk_spin_button_get_range(g_hash_table_lookup(f->fields, label), &min, &max);
     const double typed = g_strtod(form_text(f, label), NULL);
-    return CLAMP(typed, least, most);
+    return CLAMP(typed, min, max);
 }
 
 guint form_choice(const form *f, const char *label)

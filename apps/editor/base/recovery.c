@@ -11,13 +11,13 @@ enum {
     GRACE_SECONDS = 3600
 };
 
-void origin_clear(origin *o)
+void origin_clear(recovery_origin *o)
 {
     g_free(o->path);
     g_free(o->name);
     g_free(o->terrain);
     g_free(o->stamp);
-    *o = (origin){0};
+    *o = (recovery_origin){0};
 }
 
 static char *folder_path(void)
@@ -52,7 +52,7 @@ static char *get(GKeyFile *keys, const char *key)
     return g_uri_unescape_string(text, NULL);
 }
 
-bool recovery_note(const char *copy, const origin *o, GError **error)
+bool recovery_note(const char *copy, const recovery_origin *o, GError **error)
 {
     g_autofree char *note = note_of(copy);
     if (!o) {
@@ -68,12 +68,13 @@ bool recovery_note(const char *copy, const origin *o, GError **error)
     return g_key_file_save_to_file(keys, note, error);
 }
 
-bool recovery_read(const char *copy, origin *o)
+bool recovery_read(const char *copy, recovery_origin *o)
 {
     g_autofree char *note = note_of(copy);
     g_autoptr(GKeyFile) keys = g_key_file_new();
     g_key_file_load_from_file(keys, note, G_KEY_FILE_NONE, NULL);
-    *o = (origin){get(keys, "path"), get(keys, "name"), get(keys, "terrain"), get(keys, "stamp")};
+    *o = (recovery_origin){get(keys, "path"), get(keys, "name"), get(keys, "terrain"),
+                           get(keys, "stamp")};
     return o->name != NULL;
 }
 
@@ -134,7 +135,7 @@ char *recovery_find(const char *path, const char *extension)
     g_auto(GStrv) copies = recovery_list();
     char *found = NULL;
     for (char **copy = copies; path && *copy && !found; copy++) {
-        origin o;
+        recovery_origin o;
         if (recovery_read(*copy, &o) && g_str_has_suffix(*copy, extension) && o.path &&
             fell_path_is_same_file(o.path, path))
             found = g_strdup(*copy);

@@ -13,23 +13,23 @@
 #define RECOVERY_RECIPE ".recipe"
 #define RECOVERY_FAILURE "Unsaved work cannot be recovered after a crash: "
 
-typedef struct origin {
+typedef struct recovery_origin {
     char *path;    /* NULL for a map that was never saved. */
     char *name;    /* With the extension of the format that it is meant for. */
     char *terrain; /* As in fell_game_desc. */
     char *stamp;   /* What file_stamp said when it was last read or saved. */
-} origin;
+} recovery_origin;
 
-void origin_clear(origin *o);
+void origin_clear(recovery_origin *o);
 
 /* A path for a new working copy. */
 char *recovery_new_path(const char *extension);
 /* Marks a copy as open until the returned file is closed. -1 if it is gone or open already. */
 int recovery_lock(const char *copy);
 /* Writes the note, or with NULL removes it. */
-bool recovery_note(const char *copy, const origin *o, GError **error);
+bool recovery_note(const char *copy, const recovery_origin *o, GError **error);
 /* Clear `o` whatever the outcome. */
-bool recovery_read(const char *copy, origin *o);
+bool recovery_read(const char *copy, recovery_origin *o);
 void recovery_discard(const char *copy);
 
 /* The copies with unsaved work that no editor has open. Those without any are removed. */

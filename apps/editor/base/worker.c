@@ -3,13 +3,13 @@
 #include <stdatomic.h>
 
 enum {
-    MOST_NOTES = 100,
+    MAX_MESSAGES = 100,
     PROGRESS_STEPS = 1000,
 };
 
 struct worker {
     fell_context *ctx;
-    GArray *notes;
+    GArray *messages;
     job work;
     GThread *thread;
     atomic_bool is_canceled;
@@ -34,25 +34,25 @@ static bool is_canceled(void *user)
     return ((worker *)user)->is_canceled;
 }
 
-static void keep_note(void *user, const fell_error *note)
+static void keep_message(void *user, const fell_error *message)
 {
     worker *w = user;
     g_mutex_lock(&w->lock);
-    if (w->notes->len < MOST_NOTES)
-        g_array_append_vals(w->notes, note, 1);
+    if (w->messages->len < MAX_MESSAGES)
+        g_array_append_vals(w->messages, message, 1);
     g_mutex_unlock(&w->lock);
 }
 
 worker *worker_create(void)
 {
     worker *w = g_new0(worker, 1);
-    w->notes = g_array_new(FALSE, FALSE, sizeof(fell_error));
+    w->messages = g_array_new(FALSE, FALSE, sizeof(fell_error));
     g_mutex_init(&w->lock);
     g_cond_init(&w->ended);
     const fell_context_desc desc = {.runner = fell_thread_runner(0),
                                     .progress = note_progress,
                                     .canceled = is_canceled,
-                                    .warn = keep_note,
+                                    .warn = keep_message,
                                     .user = w};
     if (fell_context_create(&desc, &w->ctx, NULL) != FELL_OK)
         g_error("out of memory");
@@ -65,7 +65,7 @@ void worker_destroy(worker *w)
         return;
     worker_stop(w);
     fell_context_destroy(w->ctx);
-    g_array_unref(w->notes);
+    g_array_unref(w->messages);
     g_cond_clear(&w->ended);
     g_mutex_clear(&w->lock);
     g_free(w);
@@ -104,7 +104,7 @@ static void *run(void *data)
 void worker_start(worker *w, job work)
 {
     worker_stop(w);
-    g_array_set_size(w->notes, 0);
+    g_array_set_size(w->messages, 0);
     w->work = work;
     w->progress = -1;
     w->err = (fell_error){0};
@@ -145,7 +145,7 @@ double worker_progress(const worker *w)
     return (double)w->progress / PROGRESS_STEPS;
 }
 
-const GArray *worker_notes(const worker *w)
+const GArray *worker_messages(const worker *w)
 {
-    return w->notes;
+    return w->messages;
 }

@@ -18,7 +18,7 @@ typedef struct job {
 worker *worker_create(void);
 void worker_destroy(worker *w);
 
-/* Stops the job before it, and forgets its notes. */
+/* Stops the job before it, and forgets its messages. */
 void worker_start(worker *w, job work);
 /* If the job ends in time, calls its `done` before returning. */
 void worker_wait(worker *w, int milliseconds);
@@ -31,6 +31,6 @@ bool worker_is_busy(const worker *w);
 /* From 0 to 1, or negative if the job does not say. */
 double worker_progress(const worker *w);
 /* The fell_errors that the context was told since the last job began. Not while it is busy. */
-const GArray *worker_notes(const worker *w);
+const GArray *worker_messages(const worker *w);
 
 #endif

@@ -24,15 +24,15 @@ typedef struct overlay {
 
 G_DEFINE_FINAL_TYPE(EditorCanvas, editor_canvas, GTK_TYPE_WIDGET) /* NOLINT */
 
-static spot room_of(EditorCanvas *canvas)
+static vec2 room_of(EditorCanvas *canvas)
 {
-    return (spot){gtk_widget_get_width(GTK_WIDGET(canvas)),
+    return (vec2){gtk_widget_get_width(GTK_WIDGET(canvas)),
                   gtk_widget_get_height(GTK_WIDGET(canvas))};
 }
 
-static layout layout_at(const EditorCanvas *canvas, int zoom)
+static cell_layout layout_at(const EditorCanvas *canvas, int zoom)
 {
-    layout l = canvas->layout;
+    cell_layout l = canvas->layout;
     l.cell = cell_sizes[MAX(zoom, 0)];
     l.cell_height =
         l.cell == 1 ? 1 : MAX(2, (int32_t)(l.cell * canvas->aspect.y / canvas->aspect.x));
@@ -42,65 +42,65 @@ static layout layout_at(const EditorCanvas *canvas, int zoom)
 
 static int fitting_zoom(EditorCanvas *canvas)
 {
-    const spot room = room_of(canvas);
+    const vec2 room = room_of(canvas);
     int zoom = G_N_ELEMENTS(cell_sizes) - 1;
     for (;; zoom--) {
-        const layout l = layout_at(canvas, zoom);
-        const spot size = layout_size(&l);
+        const cell_layout l = layout_at(canvas, zoom);
+        const vec2 size = layout_size(&l);
         if (l.cell <= LARGEST_FIT && size.x <= MAX(room.x - FIT_MARGIN, 1) &&
             size.y <= MAX(room.y - FIT_MARGIN, 1))
             return zoom;
     }
 }
 
-static void place(EditorCanvas *canvas, spot pixel)
+static void place(EditorCanvas *canvas, vec2 pixel)
 {
-    const spot size = layout_size(&canvas->layout);
-    const spot room = room_of(canvas);
-    canvas->origin = (spot){round(CLAMP(pixel.x, -room.x / 2, size.x - room.x / 2)),
+    const vec2 size = layout_size(&canvas->layout);
+    const vec2 room = room_of(canvas);
+    canvas->origin = (vec2){round(CLAMP(pixel.x, -room.x / 2, size.x - room.x / 2)),
                             round(CLAMP(pixel.y, -room.y / 2, size.y - room.y / 2))};
     gtk_widget_queue_draw(GTK_WIDGET(canvas));
     g_signal_emit_by_name(canvas, "moved");
     canvas_repoint(canvas);
 }
 
-void canvas_move(EditorCanvas *canvas, spot pixel)
+void canvas_move(EditorCanvas *canvas, vec2 pixel)
 {
     canvas->fits = false;
     place(canvas, pixel);
 }
 
 /* Returns how much larger the picture has become. */
-static spot set_zoom(EditorCanvas *canvas, int zoom)
+static vec2 set_zoom(EditorCanvas *canvas, int zoom)
 {
-    const spot before = layout_pitch(&canvas->layout);
+    const vec2 before = layout_pitch(&canvas->layout);
     canvas->zoom = zoom;
     canvas->layout = layout_at(canvas, zoom);
     if (!canvas->tiles ||
-        memcmp(tiles_layout(canvas->tiles), &canvas->layout, sizeof(layout)) != 0) {
+        memcmp(tiles_layout(canvas->tiles), &canvas->layout, sizeof(cell_layout)) != 0) {
         if (!canvas->earlier)
             canvas->earlier = g_steal_pointer(&canvas->tiles);
         tiles_destroy(canvas->tiles);
         canvas->tiles = tiles_create(&canvas->layout);
     }
-    const spot after = layout_pitch(&canvas->layout);
-    return (spot){after.x / before.x, after.y / before.y};
+    const vec2 after = layout_pitch(&canvas->layout);
+    return (vec2){after.x / before.x, after.y / before.y};
 }
 
-static void zoom_to(EditorCanvas *canvas, int zoom, spot fixed)
+static void zoom_to(EditorCanvas *canvas, int zoom, vec2 fixed)
 {
-    const spot growth = set_zoom(canvas, zoom);
-    place(canvas, (spot){(canvas->origin.x + fixed.x) * growth.x - fixed.x,
+    const vec2 growth = set_zoom(canvas, zoom);
+    place(canvas, (vec2){(canvas->origin.x + fixed.x) * growth.x - fixed.x,
                          (canvas->origin.y + fixed.y) * growth.y - fixed.y});
 }
 
-void canvas_zoom(EditorCanvas *canvas, int steps, spot fixed)
+void canvas_zoom(EditorCanvas *canvas, int steps, vec2 fixed)
 {
-    const int least = MIN(fitting_zoom(canvas) - 2, canvas->zoom);
+    const int min = MIN(fitting_zoom(canvas) - 2, canvas->zoom);
     canvas->fits = false;
     if (canvas->tiles)
         zoom_to(canvas,
-                CLAMP(canvas->zoom + steps, MAX(least, -16), (int)G_N_ELEMENTS(cell_sizes) - 1),
+                CLAMP(canvas->zoom + steps, MAX(min, -16), (int)G_N_ELEMENTS(cell_sizes) - 1),
                 fixed);
 }
 
@@ -108,23 +108,23 @@ void canvas_zoom(EditorCanvas *canvas, int steps, spot fixed)
 static void canvas_fit(EditorCanvas *canvas)
 {
     canvas->fits = true;
-    const spot room = room_of(canvas);
+    const vec2 room = room_of(canvas);
     if (!canvas->tiles || room.x == 0)
         return;
     set_zoom(canvas, fitting_zoom(canvas));
-    const spot size = layout_size(&canvas->layout);
-    place(canvas, (spot){(size.x - room.x) / 2, (size.y - room.y) / 2});
+    const vec2 size = layout_size(&canvas->layout);
+    place(canvas, (vec2){(size.x - room.x) / 2, (size.y - room.y) / 2});
 }
 
-void canvas_center_on(EditorCanvas *canvas, fell_point cell, int32_t least_cell)
+void canvas_center_on(EditorCanvas *canvas, fell_point cell, int32_t min_cell)
 {
     int zoom = canvas->zoom;
-    while (least_cell > 0 && (zoom < 0 || cell_sizes[zoom] < MIN(least_cell, LARGEST_FIT)))
+    while (min_cell > 0 && (zoom < 0 || cell_sizes[zoom] < MIN(min_cell, LARGEST_FIT)))
         zoom++;
     set_zoom(canvas, zoom);
-    const spot center = layout_center(&canvas->layout, cell);
-    const spot room = room_of(canvas);
-    canvas_move(canvas, (spot){center.x - room.x / 2, center.y - room.y / 2});
+    const vec2 center = layout_center(&canvas->layout, cell);
+    const vec2 room = room_of(canvas);
+    canvas_move(canvas, (vec2){center.x - room.x / 2, center.y - room.y / 2});
 }
 
 static void lay_out(EditorCanvas *canvas)
@@ -133,8 +133,8 @@ static void lay_out(EditorCanvas *canvas)
     canvas->layout.grid = fell_view_grid(canvas->view);
     canvas->layout.columns = all.width;
     canvas->layout.rows = all.height;
-    const spot room = room_of(canvas);
-    zoom_to(canvas, canvas->zoom, (spot){room.x / 2, room.y / 2});
+    const vec2 room = room_of(canvas);
+    zoom_to(canvas, canvas->zoom, (vec2){room.x / 2, room.y / 2});
     if (canvas->fits)
         canvas_fit(canvas);
 }
@@ -142,7 +142,7 @@ static void lay_out(EditorCanvas *canvas)
 void canvas_refresh(EditorCanvas *canvas, const fell_view *view, const fell_rect *cells)
 {
     if (canvas->tiles)
-        tiles_spoil(canvas->tiles, cells);
+        tiles_invalidate(canvas->tiles, cells);
     if (canvas->tiles && view != canvas->view)
         tiles_forget_view(canvas->tiles);
     canvas->view = view;
@@ -152,19 +152,20 @@ void canvas_refresh(EditorCanvas *canvas, const fell_view *view, const fell_rect
 }
 
 /* Icons need not be as high as they are wide. */
-static spot aspect_of(const fell_view *view, const fell_render_options *look)
+static vec2 aspect_of(const fell_view *view, const fell_render_options *render_options)
 {
     const fell_render_options options = {FELL_STYLE_ICONS, .region = {0, 0, 1, 1},
-                                         .terrain = look->terrain};
+                                         .terrain = render_options->terrain};
     g_autoptr(fell_renderer) renderer = NULL;
-    if (look->style != FELL_STYLE_ICONS ||
+    if (render_options->style != FELL_STYLE_ICONS ||
         fell_renderer_create(NULL, view, &options, &renderer, NULL) != FELL_OK)
-        return (spot){1, 1};
+        return (vec2){1, 1};
     const fell_point size = fell_renderer_cell_size(renderer);
-    return (spot){size.x, size.y};
+    return (vec2){size.x, size.y};
 }
 
-void canvas_show(EditorCanvas *canvas, const fell_view *view, const fell_render_options *look)
+void canvas_show(EditorCanvas *canvas, const fell_view *view,
+                 const fell_render_options *render_options)
 {
     if (canvas->tiles)
         tiles_forget_view(canvas->tiles);
@@ -173,8 +174,8 @@ void canvas_show(EditorCanvas *canvas, const fell_view *view, const fell_render_
     canvas->view = NULL;
     if (!view)
         return;
-    canvas->look = *look;
-    canvas->aspect = aspect_of(view, look);
+    canvas->render_options = *render_options;
+    canvas->aspect = aspect_of(view, render_options);
     canvas_refresh(canvas, view, NULL);
 }
 
@@ -190,12 +191,12 @@ static gboolean draw_next_frame(void *data)
     return G_SOURCE_REMOVE;
 }
 
-static void draw_tiles(EditorCanvas *canvas, spot end)
+static void draw_tiles(EditorCanvas *canvas, vec2 end)
 {
-    fell_render_options look = canvas->look;
-    look.coordinates &= canvas->layout.cell >= LEGIBLE_CELL;
-    look.relief.mesh &= canvas->layout.cell >= FELL_MIN_MESH_CELL;
-    const bool is_complete = tiles_draw(canvas->tiles, canvas->ctx, canvas->view, &look,
+    fell_render_options render_options = canvas->render_options;
+    render_options.coordinates &= canvas->layout.cell >= LEGIBLE_CELL;
+    render_options.relief.mesh &= canvas->layout.cell >= FELL_MIN_MESH_CELL;
+    const bool is_complete = tiles_draw(canvas->tiles, canvas->ctx, canvas->view, &render_options,
                                         canvas->origin, end, &canvas->failure);
     if (is_complete)
         g_clear_pointer(&canvas->earlier, tiles_destroy);
@@ -208,18 +209,18 @@ static void draw_frame(GtkWidget *widget, GtkSnapshot *snapshot)
     EditorCanvas *canvas = EDITOR_CANVAS(widget);
     if (!canvas->tiles)
         return;
-    const spot from = canvas->origin;
-    const spot to = {from.x + room_of(canvas).x, from.y + room_of(canvas).y};
+    const vec2 from = canvas->origin;
+    const vec2 to = {from.x + room_of(canvas).x, from.y + room_of(canvas).y};
     if (canvas->view)
         draw_tiles(canvas, to);
     if (canvas->earlier) {
-        const spot now = layout_pitch(&canvas->layout);
-        const spot then = layout_pitch(tiles_layout(canvas->earlier));
-        const spot scale = {now.x / then.x, now.y / then.y};
-        tiles_snapshot(canvas->earlier, snapshot, (spot){from.x / scale.x, from.y / scale.y},
-                       (spot){to.x / scale.x, to.y / scale.y}, scale);
+        const vec2 now = layout_pitch(&canvas->layout);
+        const vec2 then = layout_pitch(tiles_layout(canvas->earlier));
+        const vec2 scale = {now.x / then.x, now.y / then.y};
+        tiles_snapshot(canvas->earlier, snapshot, (vec2){from.x / scale.x, from.y / scale.y},
+                       (vec2){to.x / scale.x, to.y / scale.y}, scale);
     }
-    tiles_snapshot(canvas->tiles, snapshot, from, to, (spot){1, 1});
+    tiles_snapshot(canvas->tiles, snapshot, from, to, (vec2){1, 1});
     for (guint i = 0; i < canvas->overlays->len; i++) {
         const overlay *o = &g_array_index(canvas->overlays, overlay, i);
         o->draw(o->data, snapshot);
@@ -249,7 +250,7 @@ static void describe(GObject *object, guint id G_GNUC_UNUSED, GValue *value,
                      GParamSpec *spec G_GNUC_UNUSED)
 {
     const EditorCanvas *canvas = EDITOR_CANVAS(object);
-    const layout *l = &canvas->layout;
+    const cell_layout *l = &canvas->layout;
     g_value_take_string(
         value,
         g_strdup_printf("%s %d %d %d %.0f %.0f %s", l->grid == FELL_GRID_HEX ? "hex" : "square",
@@ -279,8 +280,8 @@ static void editor_canvas_class_init(EditorCanvasClass *class)
 static void editor_canvas_init(EditorCanvas *canvas)
 {
     fell_context_create(&(fell_context_desc){.runner = fell_thread_runner(0)}, &canvas->ctx, NULL);
-    canvas->layout = (layout){FELL_GRID_SQUARE, 1, 1, 1, 1, 1};
-    canvas->aspect = (spot){1, 1};
+    canvas->layout = (cell_layout){FELL_GRID_SQUARE, 1, 1, 1, 1, 1};
+    canvas->aspect = (vec2){1, 1};
     canvas->fits = true;
     canvas->overlays = g_array_new(FALSE, FALSE, sizeof(overlay));
     canvas_listen(canvas);
@@ -302,31 +303,31 @@ void canvas_add_overlay(EditorCanvas *canvas, void (*draw)(void *data, GtkSnapsh
     g_array_append_val(canvas->overlays, ((overlay){draw, data}));
 }
 
-const layout *canvas_layout(EditorCanvas *canvas)
+const cell_layout *canvas_layout(EditorCanvas *canvas)
 {
     return &canvas->layout;
 }
 
-spot canvas_origin(EditorCanvas *canvas)
+vec2 canvas_origin(EditorCanvas *canvas)
 {
     return canvas->origin;
 }
 
 fell_rect canvas_visible(EditorCanvas *canvas)
 {
-    const spot room = room_of(canvas);
+    const vec2 room = room_of(canvas);
     return layout_cells_in(&canvas->layout, canvas->origin,
-                           (spot){canvas->origin.x + room.x, canvas->origin.y + room.y});
+                           (vec2){canvas->origin.x + room.x, canvas->origin.y + room.y});
 }
 
 static void zoom_in(void *canvas)
 {
-    canvas_zoom(canvas, 2, (spot){room_of(canvas).x / 2, room_of(canvas).y / 2});
+    canvas_zoom(canvas, 2, (vec2){room_of(canvas).x / 2, room_of(canvas).y / 2});
 }
 
 static void zoom_out(void *canvas)
 {
-    canvas_zoom(canvas, -2, (spot){room_of(canvas).x / 2, room_of(canvas).y / 2});
+    canvas_zoom(canvas, -2, (vec2){room_of(canvas).x / 2, room_of(canvas).y / 2});
 }
 
 static void zoom_fit(void *canvas)
@@ -336,7 +337,7 @@ static void zoom_fit(void *canvas)
 
 void canvas_add_commands(EditorCanvas *canvas, commands *set)
 {
-    static const command table[] = {
+    static const editor_command table[] = {
         {"zoom-in", "Zoom In", "<Control>plus|<Control>equal|plus", zoom_in,
          .icon = "zoom-in-symbolic"},
         {"zoom-out", "Zoom Out", "<Control>minus|minus", zoom_out, .icon = "zoom-out-symbolic"},

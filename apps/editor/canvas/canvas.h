@@ -17,7 +17,7 @@ G_DECLARE_FINAL_TYPE(EditorCanvas, editor_canvas, EDITOR, CANVAS, GtkWidget)
 typedef struct pointer {
     fell_point cell;   /* It may lie off the map. */
     fell_point vertex; /* The nearest, on squares. */
-    spot exact;        /* In cells, on squares. */
+    vec2 exact;        /* In cells, on squares. */
     bool is_on_map;
     bool is_secondary; /* The right button. */
     bool has_shift, has_control;
@@ -38,9 +38,10 @@ EditorCanvas *canvas_new(void);
  * must last until the next call. The first view is fitted to the window. With a NULL `view` the
  * picture stays as it is, so another thread may have the map.
  */
-void canvas_show(EditorCanvas *canvas, const fell_view *view, const fell_render_options *look);
+void canvas_show(EditorCanvas *canvas, const fell_view *view,
+                 const fell_render_options *render_options);
 /*
- * The same look for a view that differs only in some cells, or with NULL anywhere: in its cells,
+ * The same options for a view that differs only in some cells, or with NULL anywhere: in its cells,
  * locations, routes or size.
  */
 void canvas_refresh(EditorCanvas *canvas, const fell_view *view, const fell_rect *cells);
@@ -56,12 +57,12 @@ const pointer *canvas_pointer(EditorCanvas *canvas);
 void canvas_add_overlay(EditorCanvas *canvas, void (*draw)(void *data, GtkSnapshot *snapshot),
                         void *data);
 
-const layout *canvas_layout(EditorCanvas *canvas);
+const cell_layout *canvas_layout(EditorCanvas *canvas);
 /* The pixel of the whole picture that is in the widget's corner. */
-spot canvas_origin(EditorCanvas *canvas);
+vec2 canvas_origin(EditorCanvas *canvas);
 fell_rect canvas_visible(EditorCanvas *canvas);
-/* Zooms in until a cell is at least `least_cell` pixels wide. */
-void canvas_center_on(EditorCanvas *canvas, fell_point cell, int32_t least_cell);
+/* Zooms in until a cell is at least `min_cell` pixels wide. */
+void canvas_center_on(EditorCanvas *canvas, fell_point cell, int32_t min_cell);
 /* Adds "zoom-in", "zoom-out" and "zoom-fit". */
 void canvas_add_commands(EditorCanvas *canvas, commands *set);
 

@@ -19,13 +19,13 @@ static void note_modifiers(EditorCanvas *canvas, void *controller)
 
 static void locate(EditorCanvas *canvas)
 {
-    const layout *l = &canvas->layout;
-    const spot pixel = {canvas->origin.x + canvas->mouse.x, canvas->origin.y + canvas->mouse.y};
-    const spot pitch = layout_pitch(l);
+    const cell_layout *l = &canvas->layout;
+    const vec2 pixel = {canvas->origin.x + canvas->mouse.x, canvas->origin.y + canvas->mouse.y};
+    const vec2 pitch = layout_pitch(l);
     pointer *p = &canvas->pointer;
     p->cell = layout_cell_at(l, pixel);
-    p->exact = (spot){pixel.x / pitch.x, pixel.y / pitch.y};
-    p->vertex = layout_cell_at(l, (spot){pixel.x + pitch.x / 2, pixel.y + pitch.y / 2});
+    p->exact = (vec2){pixel.x / pitch.x, pixel.y / pitch.y};
+    p->vertex = layout_cell_at(l, (vec2){pixel.x + pitch.x / 2, pixel.y + pitch.y / 2});
     p->is_on_map = fell_rect_has_point((fell_rect){0, 0, l->columns, l->rows}, p->cell);
 }
 
@@ -47,26 +47,26 @@ const pointer *canvas_pointer(EditorCanvas *canvas)
     return canvas->has_pointer || canvas->grip == GRIP_TOOL ? &canvas->pointer : NULL;
 }
 
-static void follow(EditorCanvas *canvas, spot mouse)
+static void follow(EditorCanvas *canvas, vec2 mouse)
 {
     canvas->mouse = mouse;
     if (canvas->grip == GRIP_PAN)
-        canvas_move(canvas, (spot){canvas->grabbed.x - mouse.x, canvas->grabbed.y - mouse.y});
+        canvas_move(canvas, (vec2){canvas->grabbed.x - mouse.x, canvas->grabbed.y - mouse.y});
     else
         canvas_repoint(canvas);
 }
 
 /* GTK merges the moves of one frame, and a fast curve would lose its bends. */
-static void follow_history(EditorCanvas *canvas, GdkEvent *event, spot mouse)
+static void follow_history(EditorCanvas *canvas, GdkEvent *event, vec2 mouse)
 {
-    spot last;
+    vec2 last;
     if (!event || gdk_event_get_event_type(event) != GDK_MOTION_NOTIFY ||
         !gdk_event_get_position(event, &last.x, &last.y))
         return;
     guint count = 0;
     g_autofree GdkTimeCoord *history = gdk_event_get_history(event, &count);
     for (guint i = 0; i < count; i++)
-        follow(canvas, (spot){mouse.x + history[i].axes[GDK_AXIS_X] - last.x,
+        follow(canvas, (vec2){mouse.x + history[i].axes[GDK_AXIS_X] - last.x,
                               mouse.y + history[i].axes[GDK_AXIS_Y] - last.y});
 }
 
@@ -75,7 +75,7 @@ static void move(GtkEventController *motion, double x, double y, EditorCanvas *c
     canvas->has_pointer = true;
     note_modifiers(canvas, motion);
     if (canvas->grip == GRIP_NONE)
-        follow(canvas, (spot){x, y});
+        follow(canvas, (vec2){x, y});
 }
 
 /* So that Space and the arrows move the map, and do not open the menu that was last used. */
@@ -100,12 +100,12 @@ static void press(GtkGestureSingle *drag, double x, double y, EditorCanvas *canv
     gtk_widget_grab_focus(GTK_WIDGET(canvas));
     const guint button = gtk_gesture_single_get_current_button(drag);
     note_modifiers(canvas, drag);
-    follow(canvas, (spot){x, y});
+    follow(canvas, (vec2){x, y});
     locate(canvas);
     canvas->pointer.is_secondary = button == GDK_BUTTON_SECONDARY;
     if (button == GDK_BUTTON_MIDDLE || canvas->has_space || !canvas->tool) {
         canvas->grip = GRIP_PAN;
-        canvas->grabbed = (spot){canvas->origin.x + x, canvas->origin.y + y};
+        canvas->grabbed = (vec2){canvas->origin.x + x, canvas->origin.y + y};
         gtk_widget_set_cursor_from_name(GTK_WIDGET(canvas), "grabbing");
     } else if (canvas->tiles && button <= GDK_BUTTON_SECONDARY) {
         canvas->grip = GRIP_TOOL;
@@ -116,9 +116,9 @@ static void press(GtkGestureSingle *drag, double x, double y, EditorCanvas *canv
 
 static void drag_on(GtkGestureDrag *drag, double dx, double dy, EditorCanvas *canvas)
 {
-    spot start;
+    vec2 start;
     gtk_gesture_drag_get_start_point(drag, &start.x, &start.y);
-    const spot mouse = {start.x + dx, start.y + dy};
+    const vec2 mouse = {start.x + dx, start.y + dy};
     note_modifiers(canvas, drag);
     if (canvas->grip == GRIP_TOOL)
         follow_history(canvas, gtk_event_controller_get_current_event(GTK_EVENT_CONTROLLER(drag)),
@@ -158,7 +158,7 @@ void canvas_set_tool(EditorCanvas *canvas, const tool *t, void *data)
 
 static void pan(EditorCanvas *canvas, double dx, double dy)
 {
-    canvas_move(canvas, (spot){canvas->origin.x + dx, canvas->origin.y + dy});
+    canvas_move(canvas, (vec2){canvas->origin.x + dx, canvas->origin.y + dy});
 }
 
 static void zoom_by(EditorCanvas *canvas, double steps)

@@ -4,30 +4,30 @@
 
 #include "base/library.h"
 
-typedef struct spot {
+typedef struct vec2 {
     double x, y;
-} spot;
+} vec2;
 
-typedef struct layout {
+typedef struct cell_layout {
     fell_grid grid;
     int32_t columns, rows;
     int32_t cell, cell_height; /* In pixels. */
     int32_t shrink;            /* Cells across a pixel. Above 1, `cell` is 1. */
-} layout;
+} cell_layout;
 
 /* The pixels from one column to the next, and from one row to the next. */
-spot layout_pitch(const layout *l);
+vec2 layout_pitch(const cell_layout *l);
 /* Of the whole picture. */
-spot layout_size(const layout *l);
+vec2 layout_size(const cell_layout *l);
 /* The corner of the box around a cell. On squares, that is also the vertex with these numbers. */
-spot layout_corner(const layout *l, fell_point cell);
-spot layout_center(const layout *l, fell_point cell);
+vec2 layout_corner(const cell_layout *l, fell_point cell);
+vec2 layout_center(const cell_layout *l, fell_point cell);
 /* The cell that holds a pixel, even off the map. */
-fell_point layout_cell_at(const layout *l, spot pixel);
+fell_point layout_cell_at(const cell_layout *l, vec2 pixel);
 /* The cells of the map that may reach into a box of pixels. */
-fell_rect layout_cells_in(const layout *l, spot from, spot to);
+fell_rect layout_cells_in(const cell_layout *l, vec2 from, vec2 to);
 /* Clockwise, so that side n runs from corner n to the next. Returns how many there are. */
-int layout_outline(const layout *l, fell_point cell, spot corners[6]);
+int layout_outline(const cell_layout *l, fell_point cell, vec2 corners[6]);
 
 static inline bool same_point(fell_point a, fell_point b)
 {

@@ -15,11 +15,11 @@ struct _EditorCanvas { /* NOLINT: GObject asks for this name. */
     GtkWidget parent;
     fell_context *ctx;
     const fell_view *view;
-    fell_render_options look;
-    spot aspect; /* The size of an icon. */
-    layout layout;
+    fell_render_options render_options;
+    vec2 aspect; /* The size of an icon. */
+    cell_layout layout;
     int zoom;
-    spot origin;
+    vec2 origin;
     bool fits;
     tiles *tiles;
     tiles *earlier; /* Of the last zoom, which stand in until the new ones are drawn. */
@@ -30,16 +30,16 @@ struct _EditorCanvas { /* NOLINT: GObject asks for this name. */
     const tool *tool;
     void *tool_data;
     grip grip;
-    spot mouse, grabbed; /* In the widget, and where a pan took hold of the picture. */
+    vec2 mouse, grabbed; /* In the widget, and where a pan took hold of the picture. */
     pointer pointer;
     bool has_pointer, has_space;
     double wheel, pinched;
 };
 
 /* Makes `pixel` the origin, as far as that leaves some of the map in sight. */
-void canvas_move(EditorCanvas *canvas, spot pixel);
+void canvas_move(EditorCanvas *canvas, vec2 pixel);
 /* Zooms in by some steps, or out, and keeps what is at a place in the widget where it is. */
-void canvas_zoom(EditorCanvas *canvas, int steps, spot fixed);
+void canvas_zoom(EditorCanvas *canvas, int steps, vec2 fixed);
 void canvas_listen(EditorCanvas *canvas);
 /* Follows the map as it moves under the pointer. */
 void canvas_repoint(EditorCanvas *canvas);

@@ -14,14 +14,14 @@ enum {
     FRAME_MS = 24,
 };
 
-typedef struct tile {
+typedef struct canvas_tile {
     fell_point place; /* In tiles. It is also the key. */
     GdkTexture *texture;
     bool is_fresh;
-} tile;
+} canvas_tile;
 
 struct tiles {
-    layout layout;
+    cell_layout layout;
     GHashTable *all;
     fell_renderer *renderer; /* For `region`. */
     fell_rect region;
@@ -30,7 +30,7 @@ struct tiles {
 
 static void free_tile(void *data)
 {
-    g_clear_object(&((tile *)data)->texture);
+    g_clear_object(&((canvas_tile *)data)->texture);
     g_free(data);
 }
 
@@ -45,7 +45,7 @@ static gboolean is_same_place(const void *a, const void *b)
     return same_point(*(const fell_point *)a, *(const fell_point *)b);
 }
 
-tiles *tiles_create(const layout *l)
+tiles *tiles_create(const cell_layout *l)
 {
     const tiles t = {*l, .all = g_hash_table_new_full(hash_place, is_same_place, NULL, free_tile)};
     return g_memdup2(&t, sizeof t);
@@ -60,14 +60,14 @@ void tiles_destroy(tiles *t)
     g_free(t);
 }
 
-const layout *tiles_layout(const tiles *t)
+const cell_layout *tiles_layout(const tiles *t)
 {
     return &t->layout;
 }
 
 static fell_rect picture_of(const tiles *t)
 {
-    const spot size = layout_size(&t->layout);
+    const vec2 size = layout_size(&t->layout);
     return (fell_rect){0, 0, (int32_t)size.x, (int32_t)size.y};
 }
 
@@ -77,7 +77,7 @@ static fell_rect pixels_of(const tiles *t, fell_point place)
                                   (fell_rect){place.x * SIDE, place.y * SIDE, SIDE, SIDE});
 }
 
-static fell_rect places_between(const tiles *t, spot from, spot to)
+static fell_rect places_between(const tiles *t, vec2 from, vec2 to)
 {
     const fell_rect box = {(int32_t)floor(from.x), (int32_t)floor(from.y),
                            (int32_t)ceil(to.x - floor(from.x)),
@@ -91,11 +91,11 @@ void tiles_forget_view(tiles *t)
     g_clear_pointer(&t->renderer, fell_renderer_destroy);
 }
 
-void tiles_spoil(tiles *t, const fell_rect *cells)
+void tiles_invalidate(tiles *t, const fell_rect *cells)
 {
     fell_rect places = {0};
     if (cells) {
-        /* A cell's look depends on its neighbors. */
+        /* A cell's picture depends on its neighbors. */
         const fell_rect wider = fell_rect_padded(*cells, 2 * t->layout.shrink);
         places = places_between(
             t, layout_corner(&t->layout, (fell_point){wider.x, wider.y}),
@@ -105,19 +105,20 @@ void tiles_spoil(tiles *t, const fell_rect *cells)
     }
     GHashTableIter all;
     g_hash_table_iter_init(&all, t->all);
-    for (tile *one; g_hash_table_iter_next(&all, NULL, (void **)&one);)
+    for (canvas_tile *one; g_hash_table_iter_next(&all, NULL, (void **)&one);)
         one->is_fresh &= cells && !fell_rect_has_point(places, one->place);
 }
 
 /* A whole map's picture may be too large for a renderer, and labels cost by the region. */
 static fell_status prepare(tiles *t, const fell_context *ctx, const fell_view *view,
-                           const fell_render_options *look, fell_rect places, fell_error *err)
+                           const fell_render_options *render_options, fell_rect places,
+                           fell_error *err)
 {
-    const layout *l = &t->layout;
+    const cell_layout *l = &t->layout;
     const fell_rect all = {0, 0, l->columns, l->rows};
     const fell_rect seen = layout_cells_in(
-        l, (spot){places.x * SIDE, places.y * SIDE},
-        (spot){(places.x + places.width) * SIDE, (places.y + places.height) * SIDE});
+        l, (vec2){places.x * SIDE, places.y * SIDE},
+        (vec2){(places.x + places.width) * SIDE, (places.y + places.height) * SIDE});
     const fell_rect needed = fell_rect_intersection(all, fell_rect_padded(seen, LABEL_CELLS));
     if (t->renderer && fell_rect_contains(t->region, needed) &&
         t->palette_size == fell_view_palette_size(view))
@@ -128,29 +129,29 @@ static fell_status prepare(tiles *t, const fell_context *ctx, const fell_view *v
     t->region = fell_rect_union(
         t->region, (fell_rect){t->region.x / grain * grain, t->region.y / grain * grain, 1, 1});
     t->palette_size = fell_view_palette_size(view);
-    fell_render_options options = *look;
+    fell_render_options options = *render_options;
     options.cell = l->cell;
     options.shrink = l->shrink;
     options.region = t->region;
     return fell_renderer_create(ctx, view, &options, &t->renderer, err);
 }
 
-typedef struct drawing {
+typedef struct draw_job {
     const tiles *tiles;
     GPtrArray *wanted;
     uint32_t **pixels; /* For each of them, if there was time. */
     gint64 deadline;
-} drawing;
+} draw_job;
 
 static fell_status draw_one(void *user, uint64_t item, int worker_index G_GNUC_UNUSED,
                             fell_error *err)
 {
-    const drawing *d = user;
+    const draw_job *d = user;
     if (item > 0 && g_get_monotonic_time() > d->deadline)
         return FELL_OK;
     const tiles *t = d->tiles;
-    const tile *one = d->wanted->pdata[item];
-    const spot pitch = layout_pitch(&t->layout);
+    const canvas_tile *one = d->wanted->pdata[item];
+    const vec2 pitch = layout_pitch(&t->layout);
     const fell_rect box =
         fell_rect_moved(pixels_of(t, one->place), -(int32_t)(t->region.x * pitch.x),
                         -(int32_t)(t->region.y * pitch.y));
@@ -168,9 +169,9 @@ static GPtrArray *list_wanted(tiles *t, fell_rect places)
     GPtrArray *wanted = g_ptr_array_new();
     for (int32_t y = places.y; y < places.y + places.height; y++) {
         for (int32_t x = places.x; x < places.x + places.width; x++) {
-            tile *one = g_hash_table_lookup(t->all, &(fell_point){x, y});
+            canvas_tile *one = g_hash_table_lookup(t->all, &(fell_point){x, y});
             if (!one) {
-                one = g_memdup2(&(tile){.place = {x, y}}, sizeof *one);
+                one = g_memdup2(&(canvas_tile){.place = {x, y}}, sizeof *one);
                 g_hash_table_insert(t->all, &one->place, one);
             }
             if (!one->is_fresh)
@@ -181,7 +182,7 @@ static GPtrArray *list_wanted(tiles *t, fell_rect places)
 }
 
 bool tiles_draw(tiles *t, const fell_context *ctx, const fell_view *view,
-                const fell_render_options *look, spot from, spot to, fell_error *err)
+                const fell_render_options *render_options, vec2 from, vec2 to, fell_error *err)
 {
     const fell_rect places = places_between(t, from, to);
     fell_rect kept = fell_rect_padded(places, KEPT_AROUND);
@@ -190,13 +191,13 @@ bool tiles_draw(tiles *t, const fell_context *ctx, const fell_view *view,
     if (wanted->len == 0)
         return true;
     g_autofree uint32_t **pixels = g_new0(uint32_t *, wanted->len);
-    fell_status status = prepare(t, ctx, view, look, places, err);
-    drawing d = {t, wanted, pixels, g_get_monotonic_time() + FRAME_MS * G_TIME_SPAN_MILLISECOND};
+    fell_status status = prepare(t, ctx, view, render_options, places, err);
+    draw_job d = {t, wanted, pixels, g_get_monotonic_time() + FRAME_MS * G_TIME_SPAN_MILLISECOND};
     if (status == FELL_OK)
         status = fell_work_run(ctx, &(fell_work){draw_one, &d, .items = wanted->len}, err);
     bool is_complete = true;
     for (guint i = 0; i < wanted->len; i++) {
-        tile *one = wanted->pdata[i];
+        canvas_tile *one = wanted->pdata[i];
         one->is_fresh = pixels[i] || status != FELL_OK;
         is_complete &= one->is_fresh;
         if (!pixels[i])
@@ -208,12 +209,12 @@ bool tiles_draw(tiles *t, const fell_context *ctx, const fell_view *view,
     return is_complete;
 }
 
-void tiles_snapshot(const tiles *t, GtkSnapshot *snapshot, spot from, spot to, spot scale)
+void tiles_snapshot(const tiles *t, GtkSnapshot *snapshot, vec2 from, vec2 to, vec2 scale)
 {
     const fell_rect places = places_between(t, from, to);
     GHashTableIter all;
     g_hash_table_iter_init(&all, t->all);
-    for (const tile *one; g_hash_table_iter_next(&all, NULL, (void **)&one);) {
+    for (const canvas_tile *one; g_hash_table_iter_next(&all, NULL, (void **)&one);) {
         if (!one->texture || !fell_rect_has_point(places, one->place))
             continue;
         const fell_rect box = pixels_of(t, one->place);

@@ -9,23 +9,24 @@
 
 typedef struct tiles tiles;
 
-tiles *tiles_create(const layout *l);
+tiles *tiles_create(const cell_layout *l);
 void tiles_destroy(tiles *t);
 
-/* Those that show these cells, or with NULL all, keep their old look until they are drawn again. */
-void tiles_spoil(tiles *t, const fell_rect *cells);
-/* Call this before drawing from another view or with another look. */
+/* Those that show these cells, or with NULL all, keep their old picture until they are drawn again.
+ */
+void tiles_invalidate(tiles *t, const fell_rect *cells);
+/* Call this before drawing from another view or with other options. */
 void tiles_forget_view(tiles *t);
 
 /*
- * Draws the missing and the spoiled ones between two pixels, for about a frame's time, and forgets
- * far ones. Returns whether that was all. A failure is left in `err`.
+ * Draws the missing and the invalidated ones between two pixels, for about a frame's time, and
+ * forgets far ones. Returns whether that was all. A failure is left in `err`.
  */
 bool tiles_draw(tiles *t, const fell_context *ctx, const fell_view *view,
-                const fell_render_options *look, spot from, spot to, fell_error *err);
+                const fell_render_options *render_options, vec2 from, vec2 to, fell_error *err);
 
 /* Puts those between two pixels on the screen, `from` at 0,0 and magnified by `scale`. */
-void tiles_snapshot(const tiles *t, GtkSnapshot *snapshot, spot from, spot to, spot scale);
-const layout *tiles_layout(const tiles *t);
+void tiles_snapshot(const tiles *t, GtkSnapshot *snapshot, vec2 from, vec2 to, vec2 scale);
+const cell_layout *tiles_layout(const tiles *t);
 
 #endif

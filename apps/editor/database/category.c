@@ -2,10 +2,10 @@
 #include "base/dialogs.h"
 #include "base/widgets.h"
 #include "database/fields.h"
-#include "database/keeper.h"
+#include "database/page_state.h"
 
 typedef struct category {
-    keeper *k;
+    page_state *state;
     char *original;
     bool is_new;
     fields *fields;
@@ -21,7 +21,7 @@ static const char *first_value(const category *c, const char *key)
 {
     return !c->original || (c->is_new && g_str_equal(key, "letter"))
                ? ""
-               : fell_database_get(keeper_database(c->k), c->original, key);
+               : fell_database_get(page_state_database(c->state), c->original, key);
 }
 
 /* The database starts a refusal with "key=value: ", and the user sees a label. */
@@ -61,9 +61,9 @@ static fell_status apply_fields(category *c, fell_database *draft, fell_error *e
 
 static fell_status make_draft(category *c, fell_error *err)
 {
-    g_autoptr(fell_database) draft = fell_database_copy(keeper_database(c->k));
+    g_autoptr(fell_database) draft = fell_database_copy(page_state_database(c->state));
     FELL_TRY(apply_fields(c, draft, err));
-    FELL_TRY(check_change(keeper_database(c->k), draft, err));
+    FELL_TRY(check_change(page_state_database(c->state), draft, err));
     FELL_TRY(sample_show(c->sample, draft, fields_get(c->fields, "id"), err));
     c->draft = g_steal_pointer(&draft);
     return FELL_OK;
@@ -139,12 +139,12 @@ static void save(void *data)
         check(c);
     if (!c->draft)
         return;
-    keeper *k = c->k;
+    page_state *state = c->state;
     fell_database *changed = c->is_changed ? g_steal_pointer(&c->draft) : NULL;
     g_autofree char *id = g_strdup(fields_get(c->fields, "id"));
     gtk_window_close(GTK_WINDOW(c->window));
     if (changed)
-        keeper_change(k, changed, id);
+        page_state_change(state, changed, id);
 }
 
 static gboolean release(category *c)
@@ -171,7 +171,7 @@ static char *unused_id(const fell_database *database, const char *stem)
 static void fill_fields(const category *c)
 {
     g_autofree char *id =
-        c->is_new ? unused_id(keeper_database(c->k), c->original ? c->original : "Terrain")
+        c->is_new ? unused_id(page_state_database(c->state), c->original ? c->original : "Terrain")
                   : g_strdup(c->original);
     fields_set(c->fields, "id", id);
     const char *key;
@@ -199,7 +199,7 @@ static GtkWidget *window_new(category *c)
     gtk_scrolled_window_set_propagate_natural_height(GTK_SCROLLED_WINDOW(body), TRUE);
     GtkWidget *window = g_object_new(
         ADW_TYPE_WINDOW, "title", c->is_new ? "New Terrain" : "Edit Terrain", "modal", TRUE,
-        "transient-for", gtk_widget_get_root(GTK_WIDGET(c->k->page)), "default-width", 1000,
+        "transient-for", gtk_widget_get_root(GTK_WIDGET(c->state->page)), "default-width", 1000,
         "default-height", 620, "content", COLUMN(0, GTK_WIDGET(bar), body), NULL);
     GtkEventController *keys = gtk_shortcut_controller_new();
     gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
@@ -209,10 +209,10 @@ static GtkWidget *window_new(category *c)
     return window;
 }
 
-void category_edit(keeper *k, const char *original, bool is_new)
+void category_edit(page_state *state, const char *original, bool is_new)
 {
     category *c = g_new(category, 1);
-    *c = (category){k,
+    *c = (category){state,
                     g_strdup(original),
                     is_new,
                     .sample = sample_create(),

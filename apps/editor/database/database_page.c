@@ -2,62 +2,62 @@
 
 #include "base/dialogs.h"
 #include "base/widgets.h"
-#include "database/keeper.h"
+#include "database/page_state.h"
 
-static void edit_selected(keeper *k)
+static void edit_selected(page_state *state)
 {
-    category_edit(k, terrain_list_selected(k->list), false);
+    category_edit(state, terrain_list_selected(state->list), false);
 }
 
-static void copy_selected(keeper *k)
+static void copy_selected(page_state *state)
 {
-    category_edit(k, terrain_list_selected(k->list), true);
+    category_edit(state, terrain_list_selected(state->list), true);
 }
 
-static void add_terrain(keeper *k)
+static void add_terrain(page_state *state)
 {
-    category_edit(k, NULL, true);
+    category_edit(state, NULL, true);
 }
 
-static void remove_selected(keeper *k)
+static void remove_selected(page_state *state)
 {
-    const char *id = terrain_list_selected(k->list);
-    g_autoptr(fell_database) changed = fell_database_copy(keeper_database(k));
+    const char *id = terrain_list_selected(state->list);
+    g_autoptr(fell_database) changed = fell_database_copy(page_state_database(state));
     fell_error err;
     if (fell_database_remove(changed, id, &err) != FELL_OK) {
-        dialog_error(GTK_WIDGET(k->page), "Cannot Delete the Terrain", &err);
+        dialog_error(GTK_WIDGET(state->page), "Cannot Delete the Terrain", &err);
         return;
     }
-    page_toast(k->page, "Deleted “%s”. Maps that hold it will show it as unknown.", id);
-    keeper_change(k, g_steal_pointer(&changed), NULL);
+    page_toast(state->page, "Deleted “%s”. Maps that hold it will show it as unknown.", id);
+    page_state_change(state, g_steal_pointer(&changed), NULL);
 }
 
-static void edit(void *k)
+static void edit(void *state)
 {
-    keeper_unlock(k, edit_selected);
+    page_state_unlock(state, edit_selected);
 }
 
-static void copy(void *k)
+static void copy(void *state)
 {
-    keeper_unlock(k, copy_selected);
+    page_state_unlock(state, copy_selected);
 }
 
-static void add(void *k)
+static void add(void *state)
 {
-    keeper_unlock(k, add_terrain);
+    page_state_unlock(state, add_terrain);
 }
 
-static void take_out(void *k)
+static void take_out(void *state)
 {
-    keeper_unlock(k, remove_selected);
+    page_state_unlock(state, remove_selected);
 }
 
 static void tell_problems(void *data)
 {
-    const keeper *k = data;
+    const page_state *state = data;
     GtkWidget *lines = gtk_box_new(GTK_ORIENTATION_VERTICAL, 10);
-    for (guint i = 0; i < k->problems->len; i++) {
-        GtkWidget *line = paragraph_new(k->problems->pdata[i], "");
+    for (guint i = 0; i < state->problems->len; i++) {
+        GtkWidget *line = paragraph_new(state->problems->pdata[i], "");
         /* The list takes its height from this width. */
         g_object_set(line, "width-chars", 54, "max-width-chars", 54, NULL);
         gtk_box_append(GTK_BOX(lines), line);
@@ -66,103 +66,106 @@ static void tell_problems(void *data)
     g_object_set(list, "propagate-natural-height", TRUE, "max-content-height", 360, NULL);
     AdwMessageDialog *dialog =
         g_object_new(ADW_TYPE_MESSAGE_DIALOG, "heading", "Problems in the Database", "extra-child",
-                     list, "transient-for", gtk_widget_get_root(GTK_WIDGET(k->page)), NULL);
+                     list, "transient-for", gtk_widget_get_root(GTK_WIDGET(state->page)), NULL);
     adw_message_dialog_add_response(dialog, "close", "_Close");
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
-static const command terrain_commands[] = {
+static const editor_command terrain_commands[] = {
     {"edit", "Edit…", "<Control>e", .run = edit},
     {"delete", "Delete", "Delete", .run = take_out},
     {"new", "New…", "Insert", .run = add},
     {"copy", "Copy…", "<Control>d", .run = copy},
-    {"undo", "Undo", "<Control>z", .run = keeper_undo},
-    {"redo", "Redo", "<Control>y|<Control><Shift>z", .run = keeper_redo},
+    {"undo", "Undo", "<Control>z", .run = page_state_undo},
+    {"redo", "Redo", "<Control>y|<Control><Shift>z", .run = page_state_redo},
     {"problems", "All Problems", .run = tell_problems},
     {0},
 };
 
 static void follow_selection(void *data)
 {
-    keeper *k = data;
-    const char *id = terrain_list_selected(k->list);
-    commands *set = page_commands(k->page);
+    page_state *state = data;
+    const char *id = terrain_list_selected(state->list);
+    commands *set = page_commands(state->page);
     commands_enable(set, "edit", id);
     commands_enable(set, "copy", id);
     commands_enable(set, "delete", id && !fell_is_mandatory_id(id));
-    gtk_widget_set_visible(gtk_widget_get_parent(k->name), id != NULL);
+    gtk_widget_set_visible(gtk_widget_get_parent(state->name), id != NULL);
     if (!id)
         return;
-    const fell_database *database = keeper_database(k);
+    const fell_database *database = page_state_database(state);
     const char *name = fell_database_get(database, id, "name");
     const char *description = fell_database_get(database, id, "description");
-    label_printf(k->name, "%s", *name ? name : id);
-    label_printf(k->description, "%s", description);
-    gtk_widget_set_visible(k->description, *description != '\0');
-    sample_show(k->sample, database, id, NULL);
+    label_printf(state->name, "%s", *name ? name : id);
+    label_printf(state->description, "%s", description);
+    gtk_widget_set_visible(state->description, *description != '\0');
+    sample_show(state->sample, database, id, NULL);
 }
 
-static GtkWidget *bar_new(keeper *k)
+static GtkWidget *bar_new(page_state *state)
 {
-    const commands *set = page_commands(k->page);
+    const commands *set = page_commands(state->page);
     GtkWidget *menu = commands_menu_button(set, "_Data",
                                            "new-database load load-builtin reload | lock merge "
                                            "merge-builtin | save save-as | delete-database");
     gtk_widget_set_tooltip_text(menu, "Load, lock, merge, save or delete a database");
-    k->status = line_new("", "dim-label");
-    return styled(ROW(12, menu, commands_buttons(set, "edit delete new copy"), k->status), "bar");
+    state->status = line_new("", "dim-label");
+    return styled(ROW(12, menu, commands_buttons(set, "edit delete new copy"), state->status),
+                  "bar");
 }
 
-static GtkWidget *side_new(keeper *k)
+static GtkWidget *side_new(page_state *state)
 {
-    k->name = paragraph_new("", "title-3");
-    k->description = paragraph_new("", "");
+    state->name = paragraph_new("", "title-3");
+    state->description = paragraph_new("", "");
     GtkWidget *side = scroller_new(
-        styled(COLUMN(6, k->name, k->description, sample_widget(k->sample)), "padded"));
+        styled(COLUMN(6, state->name, state->description, sample_widget(state->sample)), "padded"));
     gtk_widget_set_hexpand(side, FALSE);
     return side;
 }
 
-static void start(void *k)
+static void start(void *state)
 {
-    keeper_open(k);
+    page_state_open(state);
 }
 
 static void stop(void *data)
 {
-    terrain_list_destroy(((keeper *)data)->list);
+    terrain_list_destroy(((page_state *)data)->list);
 }
 
 static void destroy(void *data)
 {
-    keeper *k = data;
-    sample_destroy(k->sample);
-    file_watch_destroy(k->watch);
-    g_ptr_array_unref(k->history);
-    g_free(k->origin);
-    g_ptr_array_unref(k->problems);
-    g_free(k->merging);
-    g_free(k);
+    page_state *state = data;
+    sample_destroy(state->sample);
+    file_watch_destroy(state->watch);
+    g_ptr_array_unref(state->history);
+    g_free(state->origin);
+    g_ptr_array_unref(state->problems);
+    g_free(state->merging);
+    g_free(state);
 }
 
 EditorPage *database_page_new(const char *path)
 {
     static const page_kind kind = {"view-list-symbolic", start, stop, destroy};
-    keeper *k = g_new0(keeper, 1);
-    k->page = page_new(&kind, k);
-    k->origin = g_strdup(path);
-    k->problems = g_ptr_array_new_with_free_func(g_free);
-    k->watch = file_watch_create(k->page, keeper_lose_file, k);
-    k->history = g_ptr_array_new_with_free_func((GDestroyNotify)fell_database_close);
-    commands_add(page_commands(k->page), "Database", data_commands, k);
-    commands_add(page_commands(k->page), "Terrains", terrain_commands, k);
-    k->list = terrain_list_create(follow_selection, edit, k);
-    k->sample = sample_create();
-    GtkWidget *list = terrain_list_widget(k->list);
+    page_state *state = g_new0(page_state, 1);
+    state->page = page_new(&kind, state);
+    state->origin = g_strdup(path);
+    state->problems = g_ptr_array_new_with_free_func(g_free);
+    state->watch = file_watch_create(state->page, page_state_lose_file, state);
+    state->history = g_ptr_array_new_with_free_func((GDestroyNotify)fell_database_close);
+    commands_add(page_commands(state->page), "Database", data_commands, state);
+    commands_add(page_commands(state->page), "Terrains", terrain_commands, state);
+    state->list = terrain_list_create(follow_selection, edit, state);
+    state->sample = sample_create();
+    GtkWidget *list = terrain_list_widget(state->list);
     GtkWidget *scrolled =
         g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hexpand", TRUE, NULL);
-    GtkWidget *body = ROW(0, scrolled, gtk_separator_new(GTK_ORIENTATION_VERTICAL), side_new(k));
-    page_set_content(
-        k->page, COLUMN(0, bar_new(k), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), body), list);
-    return k->page;
+    GtkWidget *body =
+        ROW(0, scrolled, gtk_separator_new(GTK_ORIENTATION_VERTICAL), side_new(state));
+    page_set_content(state->page,
+                     COLUMN(0, bar_new(state), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), body),
+                     list);
+    return state->page;
 }

@@ -27,13 +27,13 @@ struct fields {
     void *data;
 };
 
-typedef struct field {
+typedef struct field_spec {
     const char *key, *label;
     int span; /* In columns, with its label. */
     const char *tip, *placeholder;
-} field;
+} field_spec;
 
-static const field layout[] = {
+static const field_spec layout[] = {
     {"id", "Id", 4, .tip = "What maps call it. The id of an overlay starts with ^."},
     {"letter", "Letter", 2, .tip = "The character that stands for it in plain text"},
     {"name", "Name", 6, "What people call it", "The same as the id"},
@@ -88,9 +88,10 @@ static void tell(fields *f)
 static void follow_type(fields *f)
 {
     const int32_t count = fell_icon_count(&(fell_terrain){.graphic = type_of(f)}, FELL_GRID_SQUARE);
-    g_autofree char *usual = g_strdup_printf("%d", count);
+    g_autofree char *default_count = g_strdup_printf("%d", count);
     const bool is_free = type_of(f) == FELL_GRAPHIC_OTHER;
-    g_object_set(fields_find(f, "icons"), "placeholder-text", usual, "sensitive", is_free, NULL);
+    g_object_set(fields_find(f, "icons"), "placeholder-text", default_count, "sensitive", is_free,
+                 NULL);
     if (!is_free)
         fields_set(f, "icons", "");
     tell(f);
@@ -164,8 +165,9 @@ static void choose_sheet(sheet_field *s)
 {
     static const char *const filters[] = {"Icon Sheets|*.png *.bmp", NULL};
     dialog_choose_file(s->name,
-                       (file_wish){"Choose an Icon Sheet", GTK_FILE_CHOOSER_ACTION_OPEN,
-                                   g_path_is_absolute(s->value) ? s->value : NULL, filters},
+                       (file_dialog_options){"Choose an Icon Sheet", GTK_FILE_CHOOSER_ACTION_OPEN,
+                                             g_path_is_absolute(s->value) ? s->value : NULL,
+                                             filters},
                        set_sheet, s);
 }
 
@@ -203,7 +205,7 @@ void fields_show_sheet(fields *f, fell_grid grid, const fell_icon_sheet *sheet)
     label_printf(s->name, "%s", *s->value ? name : sheet ? "Blank template" : "Choose an image…");
 }
 
-static GtkWidget *entry_new(fields *f, const field *row)
+static GtkWidget *entry_new(fields *f, const field_spec *row)
 {
     GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", row->placeholder,
                                     "width-chars", 5, "max-width-chars", 5, NULL);
@@ -213,7 +215,7 @@ static GtkWidget *entry_new(fields *f, const field *row)
     return entry;
 }
 
-static void add_field(fields *f, const field *row, int x, int y)
+static void add_field(fields *f, const field_spec *row, int x, int y)
 {
     const int grid = grid_of(row->key);
     GtkWidget *widget = grid >= 0                       ? sheet_button_new(f, (fell_grid)grid)
@@ -249,7 +251,7 @@ fields *fields_create(void (*changed)(void *data), void (*entered)(void *data), 
                   .widgets = g_hash_table_new(g_str_hash, g_str_equal), .changed = changed,
                   .entered = entered, .data = data};
     int at = 0;
-    for (const field *row = layout; row < layout + G_N_ELEMENTS(layout); row++) {
+    for (const field_spec *row = layout; row < layout + G_N_ELEMENTS(layout); row++) {
         add_field(f, row, at % COLUMNS, at / COLUMNS);
         at += row->span;
         if (grid_of(row->key) == FELL_GRID_HEX) {

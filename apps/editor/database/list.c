@@ -10,7 +10,7 @@ struct terrain_list {
     GtkSingleSelection *selection;
     void (*selected)(void *data);
     void *data;
-    gulong follower;
+    gulong selection_handler;
     guint scrolling;
 };
 
@@ -18,21 +18,21 @@ typedef struct column {
     const char *title, *key;
     const char *picture; /* Its name in a row. */
     int picture_size;
-    int least_letters, most_letters;
+    int min_letters, max_letters;
     bool expands;
 } column;
 
 static const column columns[] = {
     {"Icon", NULL, "icon", .picture_size = 32},
-    {"Color", "color", "swatch", 18, 10, .most_letters = 10},
-    {"Id", "id", .least_letters = 11, .most_letters = 20},
-    {"Letter", "letter", .least_letters = 1, .most_letters = 2},
-    {"Name", "name", .least_letters = 14, .most_letters = 24},
-    {"Type", "type", .least_letters = 7, .most_letters = 8},
-    {"Icons", "icons", .least_letters = 3, .most_letters = 4},
-    {"Image", "image", .least_letters = 16, .most_letters = 20},
-    {"Sisters", "sisters", .least_letters = 10, .most_letters = 10, .expands = true},
-    {"Description", "description", .least_letters = 14, .most_letters = 14, .expands = true},
+    {"Color", "color", "swatch", 18, 10, .max_letters = 10},
+    {"Id", "id", .min_letters = 11, .max_letters = 20},
+    {"Letter", "letter", .min_letters = 1, .max_letters = 2},
+    {"Name", "name", .min_letters = 14, .max_letters = 24},
+    {"Type", "type", .min_letters = 7, .max_letters = 8},
+    {"Icons", "icons", .min_letters = 3, .max_letters = 4},
+    {"Image", "image", .min_letters = 16, .max_letters = 20},
+    {"Sisters", "sisters", .min_letters = 10, .max_letters = 10, .expands = true},
+    {"Description", "description", .min_letters = 14, .max_letters = 14, .expands = true},
 };
 
 static const char *text_of(const void *row, const char *key)
@@ -50,7 +50,7 @@ static void set_up_cell(GtkListItemFactory *factory G_GNUC_UNUSED, GtkListItem *
                                     "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
     if (c->key) {
         GtkWidget *label = line_new("", "");
-        g_object_set(label, "width-chars", c->least_letters, "max-width-chars", c->most_letters,
+        g_object_set(label, "width-chars", c->min_letters, "max-width-chars", c->max_letters,
                      "single-line-mode", TRUE, "hexpand", TRUE, NULL);
         gtk_box_append(GTK_BOX(cell), label);
     }
@@ -68,7 +68,7 @@ static void bind_cell(GtkListItemFactory *factory G_GNUC_UNUSED, GtkListItem *it
         return;
     const char *text = text_of(row, c->key);
     label_printf(gtk_widget_get_last_child(cell), "%s", text);
-    gtk_widget_set_tooltip_text(cell, (int)strlen(text) > c->least_letters ? text : NULL);
+    gtk_widget_set_tooltip_text(cell, (int)strlen(text) > c->min_letters ? text : NULL);
 }
 
 /* As with file names, numbers go by their value. */
@@ -107,8 +107,8 @@ terrain_list *terrain_list_create(void (*selected)(void *data), void (*activated
     g_object_set(view, "model", list->selection, "show-row-separators", TRUE, NULL);
     gtk_accessible_update_property(GTK_ACCESSIBLE(view), GTK_ACCESSIBLE_PROPERTY_LABEL, "Terrains",
                                    -1);
-    list->follower = g_signal_connect_swapped(list->selection, "notify::selected-item",
-                                              G_CALLBACK(selected), data);
+    list->selection_handler = g_signal_connect_swapped(list->selection, "notify::selected-item",
+                                                       G_CALLBACK(selected), data);
     g_signal_connect_swapped(view, "activate", G_CALLBACK(activated), data);
     return list;
 }
@@ -116,7 +116,7 @@ terrain_list *terrain_list_create(void (*selected)(void *data), void (*activated
 void terrain_list_destroy(terrain_list *list)
 {
     g_clear_handle_id(&list->scrolling, g_source_remove);
-    g_signal_handler_disconnect(list->selection, list->follower);
+    g_signal_handler_disconnect(list->selection, list->selection_handler);
     g_object_unref(list->selection);
     g_free(list);
 }
@@ -139,7 +139,8 @@ static GdkTexture *icon_of(const fell_terrain_set *set, const fell_terrain *terr
     return sheet ? texture_of_icons(sheet, sheet->count - 2, 1) : swatch_of(terrain);
 }
 
-static void describe_look(GObject *row, const fell_terrain_set *set, const fell_terrain *terrain)
+static void describe_appearance(GObject *row, const fell_terrain_set *set,
+                                const fell_terrain *terrain)
 {
     g_object_set_data_full(row, "name", g_strdup(terrain->name), g_free);
     g_object_set_data_full(row, "icon", icon_of(set, terrain), g_object_unref);
@@ -160,7 +161,7 @@ static GObject *row_new(const fell_database *database, const fell_terrain_set *s
     g_object_set_data_full(row, "id", g_strdup(id), g_free);
     const fell_terrain *terrain = fell_terrain_set_find(set, id);
     if (terrain)
-        describe_look(row, set, terrain);
+        describe_appearance(row, set, terrain);
     return row;
 }
 
@@ -196,10 +197,10 @@ void terrain_list_show(terrain_list *list, const fell_database *database,
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_object_unref);
     for (const char *next; (next = fell_database_id(database, rows->len));)
         g_ptr_array_add(rows, row_new(database, set, next));
-    g_signal_handler_block(list->selection, list->follower);
+    g_signal_handler_block(list->selection, list->selection_handler);
     g_list_store_splice(list->rows, 0, terrain_list_count(list), rows->pdata, rows->len);
     gtk_single_selection_set_selected(list->selection, place_of(list, wanted, before));
-    g_signal_handler_unblock(list->selection, list->follower);
+    g_signal_handler_unblock(list->selection, list->selection_handler);
     list->selected(list->data);
     if (!list->scrolling)
         list->scrolling = g_idle_add(scroll_to_selected, list);

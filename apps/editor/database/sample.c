@@ -8,7 +8,7 @@ enum {
     WIDTH = 10,
     HEIGHT = 6,
     CELL = 32,
-    MOST_SISTERS = 4,
+    MAX_SISTERS = 4,
 };
 
 /* '#' is the terrain, a digit is one of its sisters and '.' is a terrain that it does not join. */
@@ -22,7 +22,7 @@ static const char *const frame_plan[HEIGHT] = {
 struct sample {
     GtkWidget *widget, *pictures[2], *caption;
     fell_terrain_set *set;
-    const fell_terrain *terrain, *stranger, *sisters[MOST_SISTERS];
+    const fell_terrain *terrain, *unrelated, *sisters[MAX_SISTERS];
     int sister_count;
 };
 
@@ -85,17 +85,17 @@ static void choose_neighbors(sample *s)
         choose_sea(s);
     for (char **id = ids; *id; id++) {
         const fell_terrain *sister = fell_terrain_set_find(s->set, g_strstrip(*id));
-        if (sister && !fell_is_mandatory_id(*id) && s->sister_count < MOST_SISTERS)
+        if (sister && !fell_is_mandatory_id(*id) && s->sister_count < MAX_SISTERS)
             s->sisters[s->sister_count++] = sister;
     }
-    s->stranger = find_stranger(s, (const char *const *)ids);
+    s->unrelated = find_stranger(s, (const char *const *)ids);
 }
 
 static const fell_terrain *terrain_for(const sample *s, char symbol)
 {
     if (symbol == '#')
         return s->terrain;
-    return symbol == '.' || !s->sister_count ? s->stranger
+    return symbol == '.' || !s->sister_count ? s->unrelated
                                              : s->sisters[(symbol - '1') % s->sister_count];
 }
 
@@ -105,7 +105,7 @@ static fell_status paint(const sample *s, fell_edit *edit)
     uint16_t cells[WIDTH * HEIGHT];
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         const char *id = terrain_for(s, plan[i / WIDTH][i % WIDTH])->id;
-        const fell_palette_entry entry = {*id == '^' ? s->stranger->id : id,
+        const fell_palette_entry entry = {*id == '^' ? s->unrelated->id : id,
                                           .overlay = *id == '^' ? id + 1 : NULL};
         FELL_TRY(fell_edit_intern(edit, &entry, &cells[i], NULL));
     }
@@ -137,7 +137,7 @@ static void explain(const sample *s)
         label_printf(s->caption, "%sShown as the frame of a map.", text->str);
         return;
     }
-    g_string_append_printf(text, "Shown on %s", s->stranger->id);
+    g_string_append_printf(text, "Shown on %s", s->unrelated->id);
     for (int i = 0; i < s->sister_count; i++)
         g_string_append_printf(text, "%s%s",
                                i > 0                  ? ", "
@@ -151,7 +151,7 @@ static void explain(const sample *s)
 static fell_status load_sheets(sample *s, const fell_database *database, fell_grid grid,
                                fell_error *err)
 {
-    fell_database_load_sheet(database, s->stranger->id, grid, s->set, NULL);
+    fell_database_load_sheet(database, s->unrelated->id, grid, s->set, NULL);
     for (int i = 0; i < s->sister_count; i++)
         fell_database_load_sheet(database, s->sisters[i]->id, grid, s->set, NULL);
     fell_error fault;

@@ -1,7 +1,7 @@
 #include "import/import_form.h"
 
 #include "base/widgets.h"
-#include "land/words.h"
+#include "land/numbers.h"
 
 #define HIGHEST_METERS 6553.5
 
@@ -61,9 +61,9 @@ static GtkWidget *size_new(const char *placeholder)
     return g_object_new(GTK_TYPE_ENTRY, "placeholder-text", placeholder, "width-chars", 8, NULL);
 }
 
-static GtkWidget *number_new(double value, double least, double most, double step, guint digits)
+static GtkWidget *number_new(double value, double min, double max, double step, guint digits)
 {
-    GtkWidget *spin = gtk_spin_button_new_with_range(least, most, step);
+    GtkWidget *spin = gtk_spin_button_new_with_range(min, max, step);
     g_object_set(spin, "digits", digits, "value", value, NULL);
     return spin;
 }
@@ -142,7 +142,7 @@ bool import_form_take_hint(import_form *f, const fell_error *failure)
     return true;
 }
 
-char *import_form_explain(const fell_error *note)
+char *import_form_explain(const fell_error *message)
 {
     static const char *const names[][2] = {
         {", and --no-height-warning accepts it", ""},
@@ -153,8 +153,8 @@ char *import_form_explain(const fell_error *note)
         {"--range", "“From black to white”"},
         {"--voids sea", "“Make them sea”"},
     };
-    g_autoptr(GString) text = g_string_new(note->message);
-    g_autoptr(GString) hint = g_string_new(note->hint);
+    g_autoptr(GString) text = g_string_new(message->message);
+    g_autoptr(GString) hint = g_string_new(message->hint);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_string_replace(text, names[i][0], names[i][1], 0);
         g_string_replace(hint, names[i][0], names[i][1], 0);

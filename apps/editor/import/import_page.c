@@ -5,8 +5,8 @@
 #include "base/widgets.h"
 #include "canvas/canvas.h"
 #include "import/import_form.h"
+#include "land/numbers.h"
 #include "land/plan.h"
-#include "land/words.h"
 #include "map_page/map_page.h"
 
 #include <fellmap/internal/blocks.h>
@@ -31,17 +31,17 @@ typedef struct trial {
     int32_t step;      /* Vertices across one of its pixels. */
 } trial;
 
-typedef struct importer {
+typedef struct import_page {
     EditorPage *page;
     char *path;
     import_form *form;
     EditorCanvas *canvas;
-    GtkWidget *facts, *notes, *progress, *bar, *marked, *pointed;
+    GtkWidget *facts, *messages, *progress, *bar, *marked, *pointed;
     worker *worker;
     guint delay, ticker;
     bool is_accepted;  /* The user did not wait for the preview. */
     trial shown, next; /* The second is the worker's. */
-} importer;
+} import_page;
 
 static void clear_trial(trial *t)
 {
@@ -85,7 +85,7 @@ static fell_status survey_block(trial *t, fell_rect block, uint16_t *values, uin
 
 static fell_status run_trial(const fell_context *ctx, void *data, fell_error *err)
 {
-    importer *im = data;
+    import_page *im = data;
     trial *t = &im->next;
     t->options.heights.report = &t->report;
     FELL_TRY(fell_map_load(ctx, im->path, &t->options, &t->map, err));
@@ -110,7 +110,7 @@ static fell_status run_trial(const fell_context *ctx, void *data, fell_error *er
     return FELL_OK;
 }
 
-static void show_facts(importer *im)
+static void show_facts(import_page *im)
 {
     const trial *t = &im->shown;
     const fell_rect all = fell_view_bounds(fell_map_view(t->map), FELL_PLANE_HEIGHT);
@@ -130,20 +130,21 @@ static void show_facts(importer *im)
 }
 
 /* The facts tell of the repair, so its warning is worth showing only for a hint. */
-static void show_notes(importer *im, const fell_error *notes, guint count, bool is_failure)
+static void show_messages(import_page *im, const fell_error *messages, guint count, bool is_failure)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < count; i++) {
-        g_autofree char *note = import_form_explain(&notes[i]);
-        if (*notes[i].hint || !g_str_has_prefix(notes[i].message, "repairing slopes"))
-            g_string_append_printf(text, "%s%s", text->len ? "\n\n" : "", note);
+        g_autofree char *message = import_form_explain(&messages[i]);
+        if (*messages[i].hint || !g_str_has_prefix(messages[i].message, "repairing slopes"))
+            g_string_append_printf(text, "%s%s", text->len ? "\n\n" : "", message);
     }
-    label_printf(im->notes, "%s", text->str);
-    gtk_widget_set_css_classes(im->notes, (const char *[]){is_failure ? "error" : "warning", NULL});
+    label_printf(im->messages, "%s", text->str);
+    gtk_widget_set_css_classes(im->messages,
+                               (const char *[]){is_failure ? "error" : "warning", NULL});
     gtk_widget_set_visible(im->facts, !is_failure);
 }
 
-static void stop_trying(importer *im)
+static void stop_trying(import_page *im)
 {
     g_clear_handle_id(&im->delay, g_source_remove);
     g_clear_handle_id(&im->ticker, g_source_remove);
@@ -153,7 +154,7 @@ static void stop_trying(importer *im)
 
 static void take_map(void *data)
 {
-    importer *im = data;
+    import_page *im = data;
     im->is_accepted = im->delay || im->ticker;
     if (im->is_accepted)
         return;
@@ -169,7 +170,7 @@ static void take_map(void *data)
 
 static void end_trial(void *data, fell_status status, const fell_error *err)
 {
-    importer *im = data;
+    import_page *im = data;
     if (status != FELL_OK && !im->shown.map && import_form_take_hint(im->form, err)) {
         page_toast(im->page, "True to scale it would not fit, so the size and height are scaled");
         return;
@@ -181,10 +182,10 @@ static void end_trial(void *data, fell_status status, const fell_error *err)
         im->shown = im->next;
         im->next = (trial){0};
         show_facts(im);
-        const GArray *notes = worker_notes(im->worker);
-        show_notes(im, (const fell_error *)(void *)notes->data, notes->len, false);
+        const GArray *messages = worker_messages(im->worker);
+        show_messages(im, (const fell_error *)(void *)messages->data, messages->len, false);
     } else {
-        show_notes(im, err, 1, true);
+        show_messages(im, err, 1, true);
     }
     stop_trying(im);
     gtk_widget_hide(im->progress);
@@ -197,7 +198,7 @@ static void end_trial(void *data, fell_status status, const fell_error *err)
 
 static gboolean show_progress(void *data)
 {
-    const importer *im = data;
+    const import_page *im = data;
     gtk_widget_show(im->progress);
     gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(im->bar), MAX(worker_progress(im->worker), 0));
     return G_SOURCE_CONTINUE;
@@ -205,7 +206,7 @@ static gboolean show_progress(void *data)
 
 static gboolean try(void *data)
 {
-    importer *im = data;
+    import_page *im = data;
     im->delay = 0;
     stop_trying(im);
     fell_error err;
@@ -220,7 +221,7 @@ static gboolean try(void *data)
 
 static void try_soon(void *data)
 {
-    importer *im = data;
+    import_page *im = data;
     stop_trying(im);
     im->is_accepted = false;
     im->delay = g_timeout_add(QUIET_MS, try, im);
@@ -234,19 +235,19 @@ static void try_again(void *im)
 
 static void draw_marks(void *data, GtkSnapshot *snapshot)
 {
-    const importer *im = data;
+    const import_page *im = data;
     GdkTexture *marks = im->shown.marks;
     if (!marks || !gtk_check_button_get_active(GTK_CHECK_BUTTON(im->marked)))
         return;
     const double side = layout_pitch(canvas_layout(im->canvas)).x * im->shown.step;
-    const spot start = canvas_origin(im->canvas);
+    const vec2 start = canvas_origin(im->canvas);
     const graphene_rect_t box = {{(float)-start.x, (float)-start.y},
                                  {(float)(gdk_texture_get_width(marks) * side),
                                   (float)(gdk_texture_get_height(marks) * side)}};
     gtk_snapshot_append_texture(snapshot, marks, &box);
 }
 
-static void show_height(importer *im)
+static void show_height(import_page *im)
 {
     const pointer *p = canvas_pointer(im->canvas);
     fell_ground ground;
@@ -258,11 +259,11 @@ static void show_height(importer *im)
         label_printf(im->pointed, "%s", "");
 }
 
-static GtkWidget *sidebar_new(importer *im)
+static GtkWidget *sidebar_new(import_page *im)
 {
     const commands *set = page_commands(im->page);
     im->facts = paragraph_new("", "numeric");
-    im->notes = paragraph_new("", "warning");
+    im->messages = paragraph_new("", "warning");
     im->marked =
         g_object_new(GTK_TYPE_CHECK_BUTTON, "label", "Mark the steepest slopes in red",
                      "tooltip-text", "Tiles That Rise by the Full 10 m, as Repair Leaves Them",
@@ -279,7 +280,7 @@ static GtkWidget *sidebar_new(importer *im)
     gtk_widget_set_hexpand(import, TRUE);
     GtkWidget *sidebar = COLUMN(
         8, line_new("Import a Heightmap", "title-4"),
-        scroller_new(COLUMN(10, import_form_widget(im->form), im->facts, im->marked, im->notes)),
+        scroller_new(COLUMN(10, import_form_widget(im->form), im->facts, im->marked, im->messages)),
         im->progress, ROW(6, commands_button(set, "reload"), import));
     g_object_set(sidebar, "width-request", SIDEBAR_PIXELS, "hexpand", FALSE, NULL);
     return styled(sidebar, "padded");
@@ -287,10 +288,10 @@ static GtkWidget *sidebar_new(importer *im)
 
 static void start(void *data)
 {
-    static const command table[] = {{"import", "Import", "<Control>Return", .run = take_map},
-                                    {"reload", "Read Again", "F5", .run = try_again},
-                                    {0}};
-    importer *im = data;
+    static const editor_command table[] = {{"import", "Import", "<Control>Return", .run = take_map},
+                                           {"reload", "Read Again", "F5", .run = try_again},
+                                           {0}};
+    import_page *im = data;
     commands *set = page_commands(im->page);
     im->canvas = canvas_new();
     im->form = import_form_new(im->path, try_soon, im);
@@ -312,7 +313,7 @@ static void start(void *data)
 
 static void stop(void *data)
 {
-    importer *im = data;
+    import_page *im = data;
     stop_trying(im);
     if (im->canvas)
         canvas_show(im->canvas, NULL, NULL);
@@ -320,7 +321,7 @@ static void stop(void *data)
 
 static void destroy(void *data)
 {
-    importer *im = data;
+    import_page *im = data;
     stop_trying(im);
     clear_trial(&im->shown);
     worker_destroy(im->worker);
@@ -331,7 +332,7 @@ static void destroy(void *data)
 EditorPage *import_page_new(const char *path)
 {
     static const page_kind kind = {"fell-land-symbolic", start, stop, destroy};
-    importer *im = g_new0(importer, 1);
+    import_page *im = g_new0(import_page, 1);
     im->path = g_canonicalize_filename(path, NULL);
     im->worker = worker_create();
     im->page = page_new(&kind, im);

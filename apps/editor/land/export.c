@@ -1,11 +1,11 @@
 /* Writing the heights for a game or another program. */
-#include "land/landscaper.h"
+#include "land/land_editor.h"
 
 #include "base/dialogs.h"
-#include "land/words.h"
+#include "land/numbers.h"
 #include "map/parts.h"
 
-static const struct target {
+static const struct heightmap_target {
     const char *title, *format, *extension, *note;
 } targets[] = {
     {"OpenTTD", "openttd", ".png", "An 8-bit PNG whose sides are powers of two, up to 4096."},
@@ -23,43 +23,43 @@ static const struct target {
 
 static fell_status run_export(const fell_context *ctx, void *data, fell_error *err)
 {
-    const exporting *e = data;
-    const draft *d = &e->desk->draft;
+    const export_job *e = data;
+    const draft *d = &e->session->draft;
     if (d->target && fell_path_is_same_file(e->path, d->target))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "that is the map’s own file");
     return draft_save(ctx, d, e->path, e->options, err);
 }
 
-/* A preset's notes say what to enter in its game, so they stay until they are read. */
+/* A preset's messages say what to enter in its game, so they stay until they are read. */
 static void end_export(void *data, fell_status status, const fell_error *err)
 {
-    const exporting *e = data;
-    GtkWidget *page = GTK_WIDGET(e->desk->page);
+    const export_job *e = data;
+    GtkWidget *page = GTK_WIDGET(e->session->page);
     g_autofree char *name = g_filename_display_basename(e->path);
     g_autofree char *heading = g_strdup_printf("Exported “%s”", name);
-    g_autofree char *notes = notes_text(worker_notes(page_worker(e->desk->page)));
+    g_autofree char *messages = messages_text(worker_messages(page_worker(e->session->page)));
     if (status != FELL_OK)
         dialog_error(page, "The Heightmap Was Not Saved", err);
-    else if (*notes)
-        dialog_tell(page, heading, notes);
+    else if (*messages)
+        dialog_tell(page, heading, messages);
     else
-        page_toast(e->desk->page, "%s", heading);
+        page_toast(e->session->page, "%s", heading);
 }
 
 static void export_to(void *data, const char *path)
 {
-    exporting *e = data;
+    export_job *e = data;
     e->path = g_strdup(path);
     if (path)
-        desk_read(e->desk, "Exporting", (job){run_export, end_export, e, exporting_free});
+        session_read(e->session, "Exporting", (job){run_export, end_export, e, export_job_free});
     else
-        exporting_free(e);
+        export_job_free(e);
 }
 
-static fell_rect region_in(const form *f, const desk *d)
+static fell_rect region_in(const form *f, const map_session *session)
 {
-    const layout *l = canvas_layout(d->canvas);
-    return form_choice(f, "Part") ? canvas_visible(d->canvas)
+    const cell_layout *l = canvas_layout(session->canvas);
+    return form_choice(f, "Part") ? canvas_visible(session->canvas)
                                   : (fell_rect){0, 0, l->columns, l->rows};
 }
 
@@ -70,17 +70,17 @@ static bool read_size(const form *f, fell_export_options *options)
 
 static void choose_path(form *f, void *data)
 {
-    const struct target *target = &targets[form_choice(f, "Format")];
-    exporting e = {data, .options = {target->format, .heights.plane = FELL_EXPORT_HEIGHT +
-                                                                      form_choice(f, "Values")}};
+    const struct heightmap_target *target = &targets[form_choice(f, "Format")];
+    export_job e = {data, .options = {target->format, .heights.plane = FELL_EXPORT_HEIGHT +
+                                                                       form_choice(f, "Values")}};
     read_size(f, &e.options.heights);
     if (form_choice(f, "Part"))
-        e.options.picture.region = region_in(f, e.desk);
-    g_autofree char *suggestion = saving_suggest(e.desk, target->extension);
-    dialog_choose_file(
-        GTK_WIDGET(e.desk->page),
-        (file_wish){"Export a Heightmap", GTK_FILE_CHOOSER_ACTION_SAVE, .suggestion = suggestion},
-        export_to, g_memdup2(&e, sizeof e));
+        e.options.picture.region = region_in(f, e.session);
+    g_autofree char *suggestion = saving_suggest(e.session, target->extension);
+    dialog_choose_file(GTK_WIDGET(e.session->page),
+                       (file_dialog_options){"Export a Heightmap", GTK_FILE_CHOOSER_ACTION_SAVE,
+                                             .suggestion = suggestion},
+                       export_to, g_memdup2(&e, sizeof e));
 }
 
 static bool check(form *f, void *data)
@@ -97,23 +97,23 @@ static bool check(form *f, void *data)
 
 static void ask(void *data)
 {
-    desk *d = data;
+    map_session *session = data;
     const char *titles[G_N_ELEMENTS(targets) + 1] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
         titles[i] = targets[i].title;
-    form *f = form_new(GTK_WIDGET(d->page), "Export a Heightmap", NULL, "_Export…");
+    form *f = form_new(GTK_WIDGET(session->page), "Export a Heightmap", NULL, "_Export…");
     form_add_choice(f, "Format", titles, 0);
     form_add_choice(f, "Values", (const char *[]){"Heights", "Water surface", "Flow of rain", NULL},
                     0);
     form_add_choice(f, "Part", (const char *[]){"The whole map", "What is in sight", NULL}, 0);
     gtk_entry_set_placeholder_text(GTK_ENTRY(form_add_text(f, "Size", "")),
                                    "The nearest that fits");
-    form_show(f, (form_handler){choose_path, check, .data = d});
+    form_show(f, (form_handler){choose_path, check, .data = session});
 }
 
-void land_export_add(desk *d)
+void land_export_add(map_session *session)
 {
-    static const command table[] = {
+    static const editor_command table[] = {
         {"export-heights", "Export a Heightmap…", "<Control><Shift>e", .run = ask}, {0}};
-    commands_add(d->commands, "Land", table, d);
+    commands_add(session->commands, "Land", table, session);
 }

@@ -1,11 +1,11 @@
 #include "land/land_pane.h"
 
 #include "base/widgets.h"
-#include "land/landscaper.h"
+#include "land/land_editor.h"
 
 static void destroy(void *data)
 {
-    landscaper *l = data;
+    land_editor *l = data;
     g_clear_handle_id(&l->timer, g_source_remove);
     g_clear_pointer(&l->shown, plan_unref);
     g_array_unref(l->trail);
@@ -27,23 +27,24 @@ static GtkWidget *menus_new(const commands *set)
     return ROW(4, menus[0], menus[1], commands_button(set, "tilt"));
 }
 
-GtkWidget *land_pane_new(desk *d, GtkPaned *split)
+GtkWidget *land_pane_new(map_session *session, GtkPaned *split)
 {
-    landscaper *l = desk_keep(d, g_memdup2(&(landscaper){.desk = d}, sizeof *l), destroy);
+    land_editor *l =
+        session_own(session, g_memdup2(&(land_editor){.session = session}, sizeof *l), destroy);
     l->trail = g_array_new(FALSE, FALSE, sizeof(fell_point));
-    l->settings = settings_new(d, landscaper_rethink, l);
-    l->report = report_new(d);
+    l->settings = settings_new(session, land_editor_refresh, l);
+    l->report = report_new(session);
     GtkWidget *tools = land_tools_add(l);
 
     land_marks_add(l);
     land_nature_add(l);
-    land_export_add(d);
-    gtk_paned_set_end_child(split, land_tilt_new(d));
-    landscaper_listen(l);
+    land_export_add(session);
+    gtk_paned_set_end_child(split, view_3d_new(session));
+    land_editor_listen(l);
     GtkWidget *card = report_card(l->report);
     g_object_set(card, "margin-start", 2, "margin-end", 2, "margin-bottom", 3, NULL);
     l->pane = COLUMN(6, scroller_new(COLUMN(8, tools, settings_widget(l->settings), card)),
-                     report_total(l->report), menus_new(d->commands));
-    commands_run(d->commands, "tool::raise");
+                     report_total(l->report), menus_new(session->commands));
+    commands_run(session->commands, "tool::raise");
     return l->pane;
 }

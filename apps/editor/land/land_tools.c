@@ -1,5 +1,5 @@
 /* The list of land tools, and their buttons. */
-#include "land/landscaper.h"
+#include "land/land_editor.h"
 
 #include "base/widgets.h"
 
@@ -59,14 +59,14 @@ static const land_tool tools[] = {
 
 static void take_tool(void *data)
 {
-    landscaper *l = data;
+    land_editor *l = data;
     const land_tool *t = tools;
-    while (!g_str_equal(t->name, commands_choice(l->desk->commands, "tool")))
+    while (!g_str_equal(t->name, commands_choice(l->session->commands, "tool")))
         t++;
-    landscaper_take(l, t);
+    land_editor_set_tool(l, t);
 }
 
-static const command table[] = {
+static const editor_command table[] = {
     {"tool::raise", "Raise Land", "u", take_tool, .icon = "fell-raise-symbolic"},
     {"tool::lower", "Lower Land", "d", take_tool, .icon = "fell-lower-symbolic"},
     {"tool::level", "Level Land", "v", take_tool, .icon = "fell-level-symbolic"},
@@ -87,13 +87,13 @@ static const command table[] = {
 
 G_STATIC_ASSERT(G_N_ELEMENTS(table) == G_N_ELEMENTS(tools) + 1);
 
-GtkWidget *land_tools_add(landscaper *l)
+GtkWidget *land_tools_add(land_editor *l)
 {
-    commands_add(l->desk->commands, "Land", table, l);
+    commands_add(l->session->commands, "Land", table, l);
     GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-homogeneous", TRUE, "row-spacing", 2,
                                  "column-spacing", 2, NULL);
     for (int i = 0; i < (int)G_N_ELEMENTS(tools); i++) {
-        GtkWidget *button = commands_button(l->desk->commands, table[i].name);
+        GtkWidget *button = commands_button(l->session->commands, table[i].name);
         gtk_button_set_child(GTK_BUTTON(button),
                              COLUMN(2, gtk_image_new_from_icon_name(table[i].icon),
                                     styled(gtk_label_new(tools[i].title), "caption")));

@@ -1,9 +1,9 @@
 /* Draws over the map where a land tool points, and what its plan would do. */
-#include "land/landscaper.h"
+#include "land/land_editor.h"
 
-#include "canvas/sketch.h"
+#include "canvas/overlay.h"
+#include "land/numbers.h"
 #include "land/relief.h"
-#include "land/words.h"
 #include "map/tools.h"
 
 #include <math.h>
@@ -14,18 +14,18 @@ enum {
     NEW_HEIGHT_PIXELS = 14,
 };
 
-static spot place_of(const landscaper *l, fell_point point, bool is_tile)
+static vec2 place_of(const land_editor *l, fell_point point, bool is_tile)
 {
-    const spot pitch = layout_pitch(canvas_layout(l->desk->canvas));
-    return (spot){(point.x + 0.5 * is_tile) * pitch.x, (point.y + 0.5 * is_tile) * pitch.y};
+    const vec2 pitch = layout_pitch(canvas_layout(l->session->canvas));
+    return (vec2){(point.x + 0.5 * is_tile) * pitch.x, (point.y + 0.5 * is_tile) * pitch.y};
 }
 
 /* For a drawing around some cells that reaches so many pixels farther. */
-static cairo_t *begin(const landscaper *l, GtkSnapshot *snapshot, fell_rect cells, double pixels)
+static cairo_t *begin(const land_editor *l, GtkSnapshot *snapshot, fell_rect cells, double pixels)
 {
-    const double pitch = layout_pitch(canvas_layout(l->desk->canvas)).x;
-    return sketch_begin(l->desk->canvas, snapshot,
-                        fell_rect_padded(cells, 1 + (int32_t)(pixels / pitch)));
+    const double pitch = layout_pitch(canvas_layout(l->session->canvas)).x;
+    return overlay_begin(l->session->canvas, snapshot,
+                         fell_rect_padded(cells, 1 + (int32_t)(pixels / pitch)));
 }
 
 static fell_rect around(const GArray *points)
@@ -40,13 +40,13 @@ static fell_rect around(const GArray *points)
 
 static void draw_footprint(void *data, GtkSnapshot *snapshot)
 {
-    const landscaper *l = data;
-    if (!landscaper_is_active(l) || !l->shown || !l->shown->footprint.tints)
+    const land_editor *l = data;
+    if (!land_editor_is_active(l) || !l->shown || !l->shown->footprint.tints)
         return;
     const footprint *f = &l->shown->footprint;
-    EditorCanvas *canvas = l->desk->canvas;
+    EditorCanvas *canvas = l->session->canvas;
     const double side = layout_pitch(canvas_layout(canvas)).x * f->step;
-    const spot start = canvas_origin(canvas);
+    const vec2 start = canvas_origin(canvas);
     const graphene_rect_t box = {
         {(float)((f->samples.x - 0.5) * side - start.x),
          (float)((f->samples.y - 0.5) * side - start.y)},
@@ -66,14 +66,14 @@ static void draw_new_heights(EditorCanvas *canvas, GtkSnapshot *snapshot, const 
     }
 }
 
-static void draw_losses(const landscaper *l, GtkSnapshot *snapshot, const GArray *tiles)
+static void draw_losses(const land_editor *l, GtkSnapshot *snapshot, const GArray *tiles)
 {
-    const double arm = fmax(0.3 * layout_pitch(canvas_layout(l->desk->canvas)).x, 2);
+    const double arm = fmax(0.3 * layout_pitch(canvas_layout(l->session->canvas)).x, 2);
     cairo_t *cr = tiles->len ? begin(l, snapshot, around(tiles), arm) : NULL;
     if (!cr)
         return;
     for (guint i = 0; i < tiles->len; i++) {
-        const spot at = place_of(l, g_array_index(tiles, fell_point, i), true);
+        const vec2 at = place_of(l, g_array_index(tiles, fell_point, i), true);
         for (int side = -1; side <= 1; side += 2) {
             cairo_move_to(cr, at.x - arm, at.y - side * arm);
             cairo_line_to(cr, at.x + arm, at.y + side * arm);
@@ -86,58 +86,58 @@ static void draw_losses(const landscaper *l, GtkSnapshot *snapshot, const GArray
     cairo_destroy(cr);
 }
 
-static void draw_way(const landscaper *l, GtkSnapshot *snapshot, const plan *p)
+static void draw_way(const land_editor *l, GtkSnapshot *snapshot, const plan *p)
 {
     cairo_t *cr = begin(l, snapshot, around(p->points), 0);
     if (!cr)
         return;
     const fell_waymark *marks = (const fell_waymark *)(void *)p->profile->data;
     for (guint i = 0; i < p->profile->len; i++) {
-        const spot at = place_of(l, marks[i].tile, true);
+        const vec2 at = place_of(l, marks[i].tile, true);
         const bool is_straight = i > 0 && i + 1 < p->profile->len &&
                                  marks[i - 1].tile.x + marks[i + 1].tile.x == 2 * marks[i].tile.x &&
                                  marks[i - 1].tile.y + marks[i + 1].tile.y == 2 * marks[i].tile.y;
         if (!is_straight)
             cairo_line_to(cr, at.x, at.y);
     }
-    const spot start = place_of(l, marks->tile, true);
+    const vec2 start = place_of(l, marks->tile, true);
     cairo_new_sub_path(cr);
     cairo_arc(cr, start.x, start.y, 3, 0, 2 * G_PI);
-    sketch_stroke(cr, p->status == FELL_OK ? CURSOR_COLOR : LOSS_COLOR);
+    overlay_stroke(cr, p->status == FELL_OK ? CURSOR_COLOR : LOSS_COLOR);
     cairo_destroy(cr);
 }
 
 /* A line leads there from the pointer, since it may be far off. */
-static void draw_refusal(const landscaper *l, GtkSnapshot *snapshot, const plan *p)
+static void draw_refusal(const land_editor *l, GtkSnapshot *snapshot, const plan *p)
 {
     const fell_point culprit = p->outcome.refused_at;
-    const fell_point aim = l->has_aim && landscaper_is_active(l) ? l->aim : culprit;
+    const fell_point aim = l->has_aim && land_editor_is_active(l) ? l->aim : culprit;
     cairo_t *cr = begin(l, snapshot, fell_rect_between(aim, culprit), RING_PIXELS);
     if (!cr)
         return;
-    const spot at = place_of(
+    const vec2 at = place_of(
         l, culprit, p->outcome.refusal == FELL_REFUSAL_SITE && p->order.tool != FELL_TOOL_DRAIN);
-    const spot from = place_of(l, aim, l->tool->is_on_tiles);
+    const vec2 from = place_of(l, aim, l->tool->is_on_tiles);
     cairo_arc(cr, at.x, at.y, RING_PIXELS, 0, 2 * G_PI);
     cairo_new_sub_path(cr);
     cairo_arc(cr, at.x, at.y, 1.5, 0, 2 * G_PI);
-    sketch_stroke(cr, LOSS_COLOR);
+    overlay_stroke(cr, LOSS_COLOR);
     if (hypot(at.x - from.x, at.y - from.y) > 2 * RING_PIXELS && p->profile->len == 0) {
         cairo_set_dash(cr, (const double[]){2, 7}, 2, 0);
         cairo_move_to(cr, from.x, from.y);
         cairo_line_to(cr, at.x, at.y);
-        sketch_stroke(cr, LOSS_COLOR);
+        overlay_stroke(cr, LOSS_COLOR);
     }
     cairo_destroy(cr);
 }
 
-static void trace_tile(const landscaper *l, cairo_t *cr, unsigned triangles)
+static void trace_tile(const land_editor *l, cairo_t *cr, unsigned triangles)
 {
-    const spot center = place_of(l, l->aim, true);
+    const vec2 center = place_of(l, l->aim, true);
     if (triangles)
         cairo_move_to(cr, center.x, center.y);
     for (unsigned i = 0; i < (triangles ? 2U : 4U); i++) {
-        const spot corner =
+        const vec2 corner =
             place_of(l,
                      (fell_point){l->aim.x + (int32_t)((l->triangle + i + 1) / 2 % 2),
                                   l->aim.y + (int32_t)((l->triangle + i) / 2 % 2)},
@@ -147,19 +147,19 @@ static void trace_tile(const landscaper *l, cairo_t *cr, unsigned triangles)
     cairo_close_path(cr);
 }
 
-static void draw_cursor(const landscaper *l, GtkSnapshot *snapshot)
+static void draw_cursor(const land_editor *l, GtkSnapshot *snapshot)
 {
     const bool is_tile = l->tool->is_on_tiles;
-    const double pitch = layout_pitch(canvas_layout(l->desk->canvas)).x;
+    const double pitch = layout_pitch(canvas_layout(l->session->canvas)).x;
     const int32_t radius = l->is_box ? 0 : settings_radius(l->settings);
     const double reach = fmax((radius + 0.5) * pitch, 3);
     const fell_rect box = fell_rect_union(around(l->trail), fell_rect_between(l->aim, l->aim));
     cairo_t *cr = begin(l, snapshot, box, reach);
     if (!cr)
         return;
-    const spot at = place_of(l, l->aim, is_tile);
+    const vec2 at = place_of(l, l->aim, is_tile);
     if (l->is_box) {
-        const spot corner = place_of(l, (fell_point){box.x, box.y}, is_tile);
+        const vec2 corner = place_of(l, (fell_point){box.x, box.y}, is_tile);
         cairo_rectangle(cr, corner.x - pitch / 2, corner.y - pitch / 2, box.width * pitch,
                         box.height * pitch);
     } else if (is_tile && radius == 0 && pitch > RING_PIXELS) {
@@ -167,9 +167,9 @@ static void draw_cursor(const landscaper *l, GtkSnapshot *snapshot)
     } else {
         cairo_arc(cr, at.x, at.y, radius ? reach : fmin(reach, RING_PIXELS / 2.0), 0, 2 * G_PI);
     }
-    sketch_stroke(cr, CURSOR_COLOR);
+    overlay_stroke(cr, CURSOR_COLOR);
     for (guint i = 0; i < l->trail->len && !l->is_box; i++) {
-        const spot point = place_of(l, g_array_index(l->trail, fell_point, i), is_tile);
+        const vec2 point = place_of(l, g_array_index(l->trail, fell_point, i), is_tile);
         if (i == 0 || l->tool->gesture == GESTURE_WAY)
             cairo_move_to(cr, point.x, point.y);
         cairo_line_to(cr, point.x, point.y);
@@ -180,25 +180,25 @@ static void draw_cursor(const landscaper *l, GtkSnapshot *snapshot)
     cairo_destroy(cr);
 }
 
-static void draw_tag(const landscaper *l, GtkSnapshot *snapshot, const plan *p)
+static void draw_tag(const land_editor *l, GtkSnapshot *snapshot, const plan *p)
 {
     g_autofree char *price = price_text(p->outcome.price);
-    const spot at = place_of(l, l->aim, l->tool->is_on_tiles);
-    const double reach = p->order.radius * layout_pitch(canvas_layout(l->desk->canvas)).x;
+    const vec2 at = place_of(l, l->aim, l->tool->is_on_tiles);
+    const double reach = p->order.radius * layout_pitch(canvas_layout(l->session->canvas)).x;
     if (p->status != FELL_OK || p->outcome.price)
-        sketch_text(l->desk->canvas, snapshot,
-                    (spot){at.x, at.y + TAG_PIXELS + (reach < 3 * TAG_PIXELS ? reach : 0)},
-                    p->status == FELL_OK ? price : "Refused");
+        overlay_text(l->session->canvas, snapshot,
+                     (vec2){at.x, at.y + TAG_PIXELS + (reach < 3 * TAG_PIXELS ? reach : 0)},
+                     p->status == FELL_OK ? price : "Refused");
 }
 
 static void draw(void *data, GtkSnapshot *snapshot)
 {
-    const landscaper *l = data;
+    const land_editor *l = data;
     const plan *p = l->shown;
-    if (!landscaper_is_active(l))
+    if (!land_editor_is_active(l))
         return;
-    if (p && p->footprint.tints && p->footprint.step == 1 && relief_shows_heights(l->desk))
-        draw_new_heights(l->desk->canvas, snapshot, &p->footprint);
+    if (p && p->footprint.tints && p->footprint.step == 1 && relief_shows_heights(l->session))
+        draw_new_heights(l->session->canvas, snapshot, &p->footprint);
     if (p && !p->is_committed && p->status == FELL_OK)
         draw_losses(l, snapshot, p->lost_tiles);
     if (p && p->profile->len && (!p->is_committed || p->status != FELL_OK))
@@ -211,9 +211,9 @@ static void draw(void *data, GtkSnapshot *snapshot)
         draw_tag(l, snapshot, p);
 }
 
-void land_marks_add(landscaper *l)
+void land_marks_add(land_editor *l)
 {
-    canvas_add_overlay(l->desk->canvas, draw_footprint, l);
-    relief_add(l->desk);
-    canvas_add_overlay(l->desk->canvas, draw, l);
+    canvas_add_overlay(l->session->canvas, draw_footprint, l);
+    relief_add(l->session);
+    canvas_add_overlay(l->session->canvas, draw, l);
 }

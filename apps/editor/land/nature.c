@@ -1,29 +1,29 @@
 /* The forms for what works on the whole map: erosion, rivers and filling pits. */
-#include "land/landscaper.h"
+#include "land/land_editor.h"
 
 #include "base/dialogs.h"
 
 #include <math.h>
 
 enum {
-    MOST_TICKS = 100000,
-    LEAST_CATCHMENT = 16,
+    MAX_TICKS = 100000,
+    MIN_CATCHMENT = 16,
 };
 
 /* Takes the label. */
-static void commit(landscaper *l, const char *title, fell_order order, char *label)
+static void commit(land_editor *l, const char *title, fell_order order, char *label)
 {
     plan *p = plan_new(title, order.tool);
     p->order = order;
-    p->order.terrain = l->desk->draft.terrain;
+    p->order.terrain = l->session->draft.terrain;
     p->label = label;
-    landscaper_commit(l, p);
+    land_editor_commit(l, p);
 }
 
-static form *form_for(const landscaper *l, const char *heading, const char *body,
+static form *form_for(const land_editor *l, const char *heading, const char *body,
                       const char *accept)
 {
-    return form_new(GTK_WIDGET(l->desk->page), heading, body, accept);
+    return form_new(GTK_WIDGET(l->session->page), heading, body, accept);
 }
 
 static void add_seed_and_locks(form *f)
@@ -32,7 +32,7 @@ static void add_seed_and_locks(form *f)
     form_add_switch(f, "Override locks", false);
 }
 
-static void erode(form *f, landscaper *l, fell_order order, const char *kind)
+static void erode(form *f, land_editor *l, fell_order order, const char *kind)
 {
     order.seed = (uint32_t)form_number(f, "Seed");
     order.overrides_locks = form_is_on(f, "Override locks");
@@ -67,7 +67,7 @@ static void ask_creeping(void *l)
                        "Steep slopes creep, as in a game. In 16 ticks, each vertex may pass 0.1 m "
                        "of earth to a neighbor.",
                        "_Erode");
-    form_add_number(f, "Ticks", 160, 1, MOST_TICKS, 16);
+    form_add_number(f, "Ticks", 160, 1, MAX_TICKS, 16);
     add_seed_and_locks(f);
     form_show(f, (form_handler){creep, .data = l});
 }
@@ -86,12 +86,12 @@ static bool check_rivers(form *f, void *data G_GNUC_UNUSED)
     const double catchment = form_number(f, "Catchment");
     if (catchment < 1)
         form_note(f, "A catchment of 0 picks one that suits the map.");
-    else if (catchment < LEAST_CATCHMENT)
-        form_note(f, "A catchment is at least %d vertices.", LEAST_CATCHMENT);
+    else if (catchment < MIN_CATCHMENT)
+        form_note(f, "A catchment is at least %d vertices.", MIN_CATCHMENT);
     else
         form_note(f, "Each spring drains %.2f km².",
                   catchment * FELL_TILE_METERS * FELL_TILE_METERS / 1e6);
-    return catchment < 1 || catchment >= LEAST_CATCHMENT;
+    return catchment < 1 || catchment >= MIN_CATCHMENT;
 }
 
 static void ask_rivers(void *l)
@@ -122,14 +122,14 @@ static void ask_pits(void *l)
     form_show(f, (form_handler){fill_pits, .data = l});
 }
 
-void land_nature_add(landscaper *l)
+void land_nature_add(land_editor *l)
 {
-    static const command table[] = {
+    static const editor_command table[] = {
         {"carve", "Erode Valleys…", .run = ask_carving},
         {"creep", "Erode Gently…", .run = ask_creeping},
         {"rivers", "Make Rivers…", .run = ask_rivers},
         {"fill-pits", "Fill Pits…", .run = ask_pits},
         {0},
     };
-    commands_add(l->desk->commands, "Land", table, l);
+    commands_add(l->session->commands, "Land", table, l);
 }

@@ -6,14 +6,14 @@
 #include <fellmap/internal/rect.h>
 
 enum {
-    MOST_LOST_TILES = 4096,
+    MAX_LOST_TILES = 4096,
     FAINTEST_TINT = 70,
     STRONGEST_TINT = 170,
 };
 
 static void clear_tally(void *data)
 {
-    g_free(((tally *)data)->kind);
+    g_free(((loss_count *)data)->kind);
 }
 
 plan *plan_new(const char *title, fell_tool which)
@@ -23,7 +23,7 @@ plan *plan_new(const char *title, fell_tool which)
     p->order.tool = which;
     p->points = g_array_new(FALSE, FALSE, sizeof(fell_point));
     p->lost_tiles = g_array_new(FALSE, FALSE, sizeof(fell_point));
-    p->losses = g_array_new(FALSE, FALSE, sizeof(tally));
+    p->losses = g_array_new(FALSE, FALSE, sizeof(loss_count));
     g_array_set_clear_func(p->losses, clear_tally);
     p->profile = g_array_new(FALSE, FALSE, sizeof(fell_waymark));
     return p;
@@ -56,14 +56,14 @@ void plan_unref(void *p)
 static void note_loss(void *data, fell_point tile, const char *kind)
 {
     plan *p = data;
-    if (p->lost_tiles->len < MOST_LOST_TILES)
+    if (p->lost_tiles->len < MAX_LOST_TILES)
         g_array_append_val(p->lost_tiles, tile);
     guint i = 0;
-    while (i < p->losses->len && !g_str_equal(g_array_index(p->losses, tally, i).kind, kind))
+    while (i < p->losses->len && !g_str_equal(g_array_index(p->losses, loss_count, i).kind, kind))
         i++;
     if (i == p->losses->len)
-        g_array_append_vals(p->losses, &(tally){.kind = g_strdup(kind)}, 1);
-    g_array_index(p->losses, tally, i).count++;
+        g_array_append_vals(p->losses, &(loss_count){.kind = g_strdup(kind)}, 1);
+    g_array_index(p->losses, loss_count, i).count++;
 }
 
 static void note_waymark(void *profile, const fell_waymark *mark)
@@ -78,8 +78,8 @@ static fell_status take_profile(const fell_context *ctx, const fell_view *view, 
                              note_waymark, p->profile, err);
 }
 
-fell_status plan_carry_out(const fell_context *ctx, fell_map *map, fell_edit **edit, void *data,
-                           fell_error *err)
+fell_status plan_apply(const fell_context *ctx, fell_map *map, fell_edit **edit, void *data,
+                       fell_error *err)
 {
     plan *p = data;
     fell_order order = p->order;
@@ -154,7 +154,7 @@ fell_status plan_try(const fell_context *ctx, fell_map *map, fell_edit **edit, v
     plan *p = data;
     if (p->is_survey)
         return take_profile(ctx, fell_map_view(map), p, err);
-    fell_status status = plan_carry_out(ctx, map, edit, p, err);
+    fell_status status = plan_apply(ctx, map, edit, p, err);
     if (status == FELL_OK)
         status = take_footprint(fell_map_view(map), fell_edit_view(*edit), p, err);
     g_clear_pointer(edit, fell_edit_abort);

@@ -34,10 +34,10 @@ typedef struct plan {
     GArray *profile;    /* The fell_waymarks of a route or a survey. */
 } plan;
 
-typedef struct tally {
+typedef struct loss_count {
     char *kind;
     uint64_t count;
-} tally;
+} loss_count;
 
 #define RISE_COLOR 0xFFFF7A1A
 #define SINK_COLOR 0xFF9B45E4
@@ -53,7 +53,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(plan, plan_unref)
 /* Both are a change's `run` for a plan. The first leaves no edit, but a footprint. */
 fell_status plan_try(const fell_context *ctx, fell_map *map, fell_edit **edit, void *data,
                      fell_error *err);
-fell_status plan_carry_out(const fell_context *ctx, fell_map *map, fell_edit **edit, void *data,
-                           fell_error *err);
+fell_status plan_apply(const fell_context *ctx, fell_map *map, fell_edit **edit, void *data,
+                       fell_error *err);
 
 #endif

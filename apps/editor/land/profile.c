@@ -1,9 +1,9 @@
 #include "land/profile.h"
 
 #include "base/widgets.h"
-#include "canvas/sketch.h"
+#include "canvas/overlay.h"
+#include "land/numbers.h"
 #include "land/plan.h"
-#include "land/words.h"
 
 #include <math.h>
 
@@ -19,7 +19,7 @@ typedef struct chart {
     const fell_waymark *marks;
     guint count;
     double lowest, highest;
-    spot size;
+    vec2 size;
 } chart;
 
 static chart chart_of(const GArray *marks)
@@ -89,7 +89,7 @@ static void fill_between(cairo_t *cr, const chart *c, double (*upper)(const fell
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *profile)
 {
     chart c = chart_of(g_object_get_data(profile, "marks"));
-    c.size = (spot){width, height};
+    c.size = (vec2){width, height};
     trace(cr, &c, bottom_of, false);
     cairo_line_to(cr, width, height);
     cairo_line_to(cr, 0, height);

@@ -1,24 +1,24 @@
 #include "land/relief.h"
 
-#include "canvas/sketch.h"
+#include "canvas/overlay.h"
 
 enum {
-    LEAST_LABELED_CELL = 56,
-    LEAST_LOCKED_CELL = 6,
+    MIN_LABELED_CELL = 56,
+    MIN_LOCKED_CELL = 6,
 };
 
 typedef struct relief {
-    desk *desk;
+    map_session *session;
     GskRenderNode *labels; /* They outlast the view while a job has the map. */
     graphene_size_t room;  /* The canvas's, when they were made. */
     bool is_stale;
     guint restyling;
 } relief;
 
-bool relief_shows_heights(const desk *d)
+bool relief_shows_heights(const map_session *session)
 {
-    return canvas_layout(d->canvas)->cell >= LEAST_LABELED_CELL &&
-           commands_is_on(d->commands, "heights");
+    return canvas_layout(session->canvas)->cell >= MIN_LABELED_CELL &&
+           commands_is_on(session->commands, "heights");
 }
 
 void relief_draw_height(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_point vertex, int drop,
@@ -33,8 +33,8 @@ void relief_draw_height(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_point 
     int width;
     int rows;
     pango_layout_get_pixel_size(words, &width, &rows);
-    const spot at = layout_corner(canvas_layout(canvas), vertex);
-    const spot start = canvas_origin(canvas);
+    const vec2 at = layout_corner(canvas_layout(canvas), vertex);
+    const vec2 start = canvas_origin(canvas);
     const graphene_point_t corner = {(float)(int)(at.x - start.x - width / 2.0),
                                      (float)(int)(at.y - start.y - rows / 2.0 + drop)};
     const GdkRGBA paper = rgba_of(ground);
@@ -47,20 +47,20 @@ void relief_draw_height(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_point 
     gtk_snapshot_restore(snapshot);
 }
 
-static GskRenderNode *labels_of(const desk *d)
+static GskRenderNode *labels_of(const map_session *session)
 {
-    fell_rect seen = canvas_visible(d->canvas);
+    fell_rect seen = canvas_visible(session->canvas);
     if (fell_rect_is_empty(seen))
         return NULL;
     seen.width++;
     seen.height++;
     g_autofree uint16_t *heights = g_new(uint16_t, (size_t)seen.width * (size_t)seen.height);
-    if (fell_view_read(desk_view(d), FELL_PLANE_HEIGHT, seen, heights, (size_t)seen.width, NULL) !=
-        FELL_OK)
+    if (fell_view_read(session_view(session), FELL_PLANE_HEIGHT, seen, heights, (size_t)seen.width,
+                       NULL) != FELL_OK)
         return NULL;
     GtkSnapshot *snapshot = gtk_snapshot_new();
     for (int32_t i = 0; i < seen.width * seen.height; i++)
-        relief_draw_height(d->canvas, snapshot,
+        relief_draw_height(session->canvas, snapshot,
                            (fell_point){seen.x + i % seen.width, seen.y + i / seen.width}, 0,
                            heights[i], 0x90202020);
     return gtk_snapshot_free_to_node(snapshot);
@@ -69,65 +69,65 @@ static GskRenderNode *labels_of(const desk *d)
 static void draw_heights(void *data, GtkSnapshot *snapshot)
 {
     relief *r = data;
-    if (!relief_shows_heights(r->desk))
+    if (!relief_shows_heights(r->session))
         return;
-    const graphene_size_t room = {(float)gtk_widget_get_width(GTK_WIDGET(r->desk->canvas)),
-                                  (float)gtk_widget_get_height(GTK_WIDGET(r->desk->canvas))};
+    const graphene_size_t room = {(float)gtk_widget_get_width(GTK_WIDGET(r->session->canvas)),
+                                  (float)gtk_widget_get_height(GTK_WIDGET(r->session->canvas))};
     if (r->is_stale || !graphene_size_equal(&room, &r->room))
         g_clear_pointer(&r->labels, gsk_render_node_unref);
     r->is_stale = false;
     r->room = room;
-    if (!r->labels && desk_view(r->desk))
-        r->labels = labels_of(r->desk);
+    if (!r->labels && session_view(r->session))
+        r->labels = labels_of(r->session);
     if (r->labels)
         gtk_snapshot_append_node(snapshot, r->labels);
 }
 
-static void spoil(relief *r)
+static void invalidate(relief *r)
 {
     r->is_stale = true;
 }
 
-static void follow_desk(void *r, desk_event event G_GNUC_UNUSED)
+static void follow_session(void *r, session_event event G_GNUC_UNUSED)
 {
-    spoil(r);
+    invalidate(r);
 }
 
 /* From afar they would hide the shores and rivers that they lie on. */
-static bool wants_locks(const desk *d)
+static bool wants_locks(const map_session *session)
 {
-    return g_str_has_suffix(commands_choice(d->commands, "tool"), "lock") ||
-           (commands_is_on(d->commands, "locks") &&
-            canvas_layout(d->canvas)->cell >= LEAST_LOCKED_CELL);
+    return g_str_has_suffix(commands_choice(session->commands, "tool"), "lock") ||
+           (commands_is_on(session->commands, "locks") &&
+            canvas_layout(session->canvas)->cell >= MIN_LOCKED_CELL);
 }
 
-static void read_switches(desk *d)
+static void read_switches(map_session *session)
 {
-    d->look.relief = (fell_relief_options){
-        commands_is_on(d->commands, "terrain-colors") ? FELL_TINT_TERRAIN : FELL_TINT_HEIGHT,
-        commands_is_on(d->commands, "contours") ? 0 : FELL_NO_CONTOURS, wants_locks(d),
-        .mesh = commands_is_on(d->commands, "triangles")};
+    session->render_options.relief = (fell_relief_options){
+        commands_is_on(session->commands, "terrain-colors") ? FELL_TINT_TERRAIN : FELL_TINT_HEIGHT,
+        commands_is_on(session->commands, "contours") ? 0 : FELL_NO_CONTOURS, wants_locks(session),
+        .mesh = commands_is_on(session->commands, "triangles")};
 }
 
-static void toggle(void *d)
+static void toggle(void *session)
 {
-    read_switches(d);
-    desk_restyle(d);
+    read_switches(session);
+    session_restyle(session);
 }
 
 static gboolean restyle(void *data)
 {
     relief *r = data;
     r->restyling = 0;
-    if (desk_view(r->desk))
-        toggle(r->desk);
+    if (session_view(r->session))
+        toggle(r->session);
     return G_SOURCE_REMOVE;
 }
 
 static void follow_frame(void *data, GtkSnapshot *snapshot G_GNUC_UNUSED)
 {
     relief *r = data;
-    if (wants_locks(r->desk) != r->desk->look.relief.locks && !r->restyling)
+    if (wants_locks(r->session) != r->session->render_options.relief.locks && !r->restyling)
         r->restyling = g_idle_add_full(G_PRIORITY_DEFAULT, restyle, r, NULL);
 }
 
@@ -139,9 +139,9 @@ static void destroy(void *data)
     g_free(r);
 }
 
-void relief_add(desk *d)
+void relief_add(map_session *session)
 {
-    static const command table[] = {
+    static const editor_command table[] = {
         {"terrain-colors", "Colors of the Terrain", .run = toggle, .is_switch = true},
         {"contours", "Contours, From Close By", .run = toggle, .is_switch = true},
         {"locks", "Locks, From Close By", .run = toggle, .is_switch = true},
@@ -149,13 +149,13 @@ void relief_add(desk *d)
         {"heights", "Heights, From Very Close By", .run = toggle, .is_switch = true},
         {0},
     };
-    relief *r = desk_keep(d, g_memdup2(&(relief){.desk = d}, sizeof *r), destroy);
-    commands_add(d->commands, "Land", table, d);
-    for (const command *row = table + 1; row->name; row++)
-        commands_switch(d->commands, row->name, true);
-    read_switches(d);
-    canvas_add_overlay(d->canvas, draw_heights, r);
-    canvas_add_overlay(d->canvas, follow_frame, r);
-    g_signal_connect_swapped(d->canvas, "moved", G_CALLBACK(spoil), r);
-    desk_listen(d, follow_desk, r);
+    relief *r = session_own(session, g_memdup2(&(relief){.session = session}, sizeof *r), destroy);
+    commands_add(session->commands, "Land", table, session);
+    for (const editor_command *row = table + 1; row->name; row++)
+        commands_switch(session->commands, row->name, true);
+    read_switches(session);
+    canvas_add_overlay(session->canvas, draw_heights, r);
+    canvas_add_overlay(session->canvas, follow_frame, r);
+    g_signal_connect_swapped(session->canvas, "moved", G_CALLBACK(invalidate), r);
+    session_listen(session, follow_session, r);
 }

@@ -2,12 +2,12 @@
 #ifndef EDITOR_LAND_RELIEF_H
 #define EDITOR_LAND_RELIEF_H
 
-#include "map/desk.h"
+#include "map/session.h"
 
 /* Adds its commands and its overlay. */
-void relief_add(desk *d);
+void relief_add(map_session *session);
 /* Whether they are on, and the zoom has room for them. */
-bool relief_shows_heights(const desk *d);
+bool relief_shows_heights(const map_session *session);
 /* A label for a height in steps, so many pixels below a vertex. */
 void relief_draw_height(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_point vertex, int drop,
                         uint16_t height, uint32_t ground);

@@ -2,14 +2,14 @@
 
 #include "base/dialogs.h"
 #include "base/widgets.h"
-#include "canvas/sketch.h"
+#include "canvas/overlay.h"
+#include "land/numbers.h"
 #include "land/profile.h"
-#include "land/words.h"
 
 #include <math.h>
 
 enum {
-    MOST_KINDS_NAMED = 4
+    MAX_KINDS_NAMED = 4
 };
 
 /* The lines of the card. Each has the color of its marks on the map. */
@@ -45,14 +45,14 @@ static void move_step(GArray *from, GArray *to)
     g_array_append_val(to, price);
 }
 
-static void follow_history(void *data, desk_event event)
+static void follow_history(void *data, session_event event)
 {
     report *r = data;
-    if (event == DESK_STEP)
+    if (event == SESSION_STEP)
         g_array_set_size(r->undone, 0);
-    if (event == DESK_UNDO)
+    if (event == SESSION_UNDO)
         move_step(r->done, r->undone);
-    else if (event != DESK_RESTYLED)
+    else if (event != SESSION_RESTYLED)
         move_step(r->undone, r->done);
     show_total(r);
 }
@@ -80,12 +80,12 @@ static void show_line(report *r, int line, const char *start, uint64_t count, co
 static void show_losses(report *r, const plan *p)
 {
     g_autoptr(GString) text = g_string_new(p->is_committed ? "Destroyed" : "Destroys");
-    for (guint i = 0; i < MIN(p->losses->len, MOST_KINDS_NAMED); i++) {
-        const tally *t = &g_array_index(p->losses, tally, i);
+    for (guint i = 0; i < MIN(p->losses->len, MAX_KINDS_NAMED); i++) {
+        const loss_count *t = &g_array_index(p->losses, loss_count, i);
         g_string_append_printf(text, "%s %s ×%" G_GUINT64_FORMAT, i ? "," : "", t->kind, t->count);
     }
     label_printf(r->lines[LINE_LOSS], "%s%s", text->str,
-                 p->losses->len > MOST_KINDS_NAMED ? " and more" : "");
+                 p->losses->len > MAX_KINDS_NAMED ? " and more" : "");
     gtk_widget_set_visible(gtk_widget_get_parent(r->lines[LINE_LOSS]), p->losses->len > 0);
 }
 
@@ -159,11 +159,11 @@ static void destroy(void *data)
     g_free(r);
 }
 
-report *report_new(desk *d)
+report *report_new(map_session *session)
 {
     static const uint32_t colors[LINE_COUNT] = {RISE_COLOR, SINK_COLOR, FLOOD_COLOR, DRY_COLOR,
                                                 LOSS_COLOR};
-    report *r = desk_keep(d, g_new0(report, 1), destroy);
+    report *r = session_own(session, g_new0(report, 1), destroy);
     r->done = g_array_new(FALSE, FALSE, sizeof(int64_t));
     r->undone = g_array_new(FALSE, FALSE, sizeof(int64_t));
     r->title = line_new("", "heading");
@@ -183,7 +183,7 @@ report *report_new(desk *d)
     r->total = line_new("", "heading numeric");
     gtk_widget_set_tooltip_text(r->total, "Of All Landscaping Since the Map Was Opened");
     show_total(r);
-    desk_listen(d, follow_history, r);
+    session_listen(session, follow_history, r);
     return r;
 }
 

@@ -3,12 +3,12 @@
 #define EDITOR_LAND_REPORT_H
 
 #include "land/plan.h"
-#include "map/desk.h"
+#include "map/session.h"
 
 typedef struct report report;
 
-/* The desk keeps it. */
-report *report_new(desk *d);
+/* The session keeps it. */
+report *report_new(map_session *session);
 GtkWidget *report_card(const report *r);
 GtkWidget *report_total(const report *r);
 

@@ -1,12 +1,12 @@
 #include "land/settings.h"
 
 #include "base/widgets.h"
-#include "land/words.h"
+#include "land/numbers.h"
 
 #include <math.h>
 
 enum {
-    MOST_CHOICES = 6,
+    MAX_CHOICES = 6,
     LARGEST_RADIUS = 2048,
     LARGEST_SEED = 999999,
 };
@@ -17,7 +17,7 @@ enum {
 /* A number with the same ends has no field. */
 typedef struct choice {
     const char *title;
-    double value, least, most;
+    double value, min, max;
 } choice;
 
 #define GRADES                                                \
@@ -31,7 +31,7 @@ typedef struct choice {
 static const struct row_kind {
     const char *label, *number_name, *choice_name;
     guint digits;
-    choice choices[MOST_CHOICES];
+    choice choices[MAX_CHOICES];
 } row_kinds[SETTING_COUNT] = {
     [SETTING_RADIUS] = {"Radius", "Radius in Tiles ([ and ])",
                         .choices = {{NULL, 3, 0, LARGEST_RADIUS}}},
@@ -79,30 +79,30 @@ static const struct row_kind {
     [SETTING_OVERRIDE] = {.label = "Override locks"},
 };
 
-typedef struct row {
+typedef struct setting_row {
     settings *owner;
     GtkWidget *widget;
     GtkDropDown *list;
     GtkSpinButton *spin;
-    choice choices[MOST_CHOICES]; /* Each remembers its value. */
+    choice choices[MAX_CHOICES]; /* Each remembers its value. */
     guint chosen;
-} row;
+} setting_row;
 
 struct settings {
-    desk *desk;
+    map_session *session;
     void (*changed)(void *data);
     void *data;
     unsigned shown;
     GtkWidget *widget, *other_kind, *override;
-    row rows[SETTING_COUNT];
+    setting_row rows[SETTING_COUNT];
 };
 
-static bool has_number(const row *r)
+static bool has_number(const setting_row *r)
 {
-    return r->choices[r->chosen].most > r->choices[r->chosen].least;
+    return r->choices[r->chosen].max > r->choices[r->chosen].min;
 }
 
-static int32_t scaled(const row *r, double factor)
+static int32_t scaled(const setting_row *r, double factor)
 {
     return (int32_t)lround(typed_number(r->spin) * factor);
 }
@@ -113,27 +113,27 @@ static void tell(settings *s)
         s->changed(s->data);
 }
 
-static void show_number(row *r)
+static void show_number(setting_row *r)
 {
     const choice c = r->choices[r->chosen];
     gtk_widget_set_visible(GTK_WIDGET(r->spin), has_number(r));
-    gtk_spin_button_set_range(r->spin, c.least, c.most);
+    gtk_spin_button_set_range(r->spin, c.min, c.max);
     gtk_spin_button_set_value(r->spin, c.value);
 }
 
 static bool is_other_kind(const settings *s)
 {
-    const row *r = &s->rows[SETTING_OBJECT];
+    const setting_row *r = &s->rows[SETTING_OBJECT];
     return r->chosen + 1 == g_list_model_get_n_items(gtk_drop_down_get_model(r->list));
 }
 
 /* So that the tools' keys work again. */
 static void return_to_map(settings *s)
 {
-    gtk_widget_grab_focus(GTK_WIDGET(s->desk->canvas));
+    gtk_widget_grab_focus(GTK_WIDGET(s->session->canvas));
 }
 
-static void follow_choice(row *r)
+static void follow_choice(setting_row *r)
 {
     settings *s = r->owner;
     if (r->spin)
@@ -169,10 +169,10 @@ static GtkStringList *kinds_of_objects(const fell_terrain_set *set)
 
 static void add_list(settings *s, setting which)
 {
-    row *r = &s->rows[which];
-    GtkStringList *titles = which == SETTING_OBJECT ? kinds_of_objects(s->desk->draft.terrain)
+    setting_row *r = &s->rows[which];
+    GtkStringList *titles = which == SETTING_OBJECT ? kinds_of_objects(s->session->draft.terrain)
                                                     : gtk_string_list_new(NULL);
-    for (size_t i = 0; i < MOST_CHOICES && r->choices[i].title; i++)
+    for (size_t i = 0; i < MAX_CHOICES && r->choices[i].title; i++)
         gtk_string_list_append(titles, r->choices[i].title);
     GtkWidget *list = gtk_drop_down_new(G_LIST_MODEL(titles), NULL);
     gtk_widget_set_hexpand(list, TRUE);
@@ -181,7 +181,7 @@ static void add_list(settings *s, setting which)
     gtk_box_append(GTK_BOX(r->widget), list);
 }
 
-static void add_field(settings *s, row *r, GtkWidget *field, const char *name)
+static void add_field(settings *s, setting_row *r, GtkWidget *field, const char *name)
 {
     g_object_set(field, "width-chars", 5, "max-width-chars", 5, "hexpand", TRUE, NULL);
     g_signal_connect_swapped(field, "changed", G_CALLBACK(tell), s);
@@ -193,7 +193,7 @@ static void add_field(settings *s, row *r, GtkWidget *field, const char *name)
 static GtkWidget *row_new(settings *s, setting which, GtkSizeGroup *labels)
 {
     const struct row_kind *kind = &row_kinds[which];
-    row *r = &s->rows[which];
+    setting_row *r = &s->rows[which];
     r->owner = s;
     memcpy(r->choices, kind->choices, sizeof r->choices);
     if (which == SETTING_OVERRIDE) {
@@ -220,9 +220,10 @@ static GtkWidget *row_new(settings *s, setting which, GtkSizeGroup *labels)
     return r->widget;
 }
 
-settings *settings_new(desk *d, void (*changed)(void *data), void *data)
+settings *settings_new(map_session *session, void (*changed)(void *data), void *data)
 {
-    settings *s = desk_keep(d, g_memdup2(&(settings){d, changed, .data = data}, sizeof *s), g_free);
+    settings *s = session_own(
+        session, g_memdup2(&(settings){session, changed, .data = data}, sizeof *s), g_free);
     s->widget = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
     g_autoptr(GtkSizeGroup) labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
     for (setting i = 0; i < SETTING_COUNT; i++)
@@ -257,7 +258,7 @@ static char *chosen_kind(const settings *s)
 
 static void apply(const settings *s, setting which, fell_triangle triangle, plan *p)
 {
-    const row *r = &s->rows[which];
+    const setting_row *r = &s->rows[which];
     fell_order *order = &p->order;
     switch (which) {
     case SETTING_MOVE:
@@ -302,7 +303,7 @@ void settings_apply(const settings *s, fell_triangle triangle, plan *p)
             apply(s, i, triangle, p);
 }
 
-static const row *radius_row(const settings *s)
+static const setting_row *radius_row(const settings *s)
 {
     for (setting i = SETTING_RADIUS; i <= SETTING_QUAKE_RADIUS; i++)
         if (s->shown >> i & 1)
@@ -331,6 +332,6 @@ void settings_pick_level(settings *s, int32_t height)
 
 void settings_next_seed(settings *s)
 {
-    const row *r = &s->rows[SETTING_SEED];
+    const setting_row *r = &s->rows[SETTING_SEED];
     gtk_spin_button_set_value(r->spin, (scaled(r, 1) + 1) % (LARGEST_SEED + 1));
 }

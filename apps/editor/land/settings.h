@@ -3,7 +3,7 @@
 #define EDITOR_LAND_SETTINGS_H
 
 #include "land/plan.h"
-#include "map/desk.h"
+#include "map/session.h"
 
 typedef enum setting {
     SETTING_RADIUS,
@@ -28,8 +28,8 @@ typedef enum setting {
 
 typedef struct settings settings;
 
-/* The desk keeps it. */
-settings *settings_new(desk *d, void (*changed)(void *data), void *data);
+/* The session keeps it. */
+settings *settings_new(map_session *session, void (*changed)(void *data), void *data);
 GtkWidget *settings_widget(const settings *s);
 /* One bit for each setting. Only those count in the calls below. */
 void settings_show(settings *s, unsigned shown);

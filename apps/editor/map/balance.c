@@ -8,36 +8,36 @@
 
 enum {
     MOVES = 5,
-    MOST_ROWS = 12,
+    MAX_ROWS = 12,
 };
 
-typedef struct reckoning {
+typedef struct balance_result {
     fell_survey survey;
     fell_rect bounds;
-} reckoning;
+} balance_result;
 
 typedef struct balance {
-    desk *desk;
-    watcher *watcher;
+    map_session *session;
+    background_reader *reader;
     bool is_on;
-    reckoning shown, found; /* The second is the watcher's. */
+    balance_result shown, found; /* The second is the background reader's. */
     GtkWidget *card, *table;
 } balance;
 
-static void forget(reckoning *r)
+static void forget(balance_result *r)
 {
     if (r->bounds.width)
         fell_survey_release(&r->survey);
-    *r = (reckoning){0};
+    *r = (balance_result){0};
 }
 
-static fell_status reckon(const fell_context *ctx, void *data, fell_error *err)
+static fell_status compute(const fell_context *ctx, void *data, fell_error *err)
 {
     balance *b = data;
     if (!b->is_on)
         return FELL_OK;
-    const fell_terrain_set *set = b->desk->draft.terrain;
-    const fell_view *view = fell_map_view(b->desk->draft.map);
+    const fell_terrain_set *set = b->session->draft.terrain;
+    const fell_view *view = fell_map_view(b->session->draft.map);
     const char *movement = NULL;
     for (size_t i = 0; set && fell_terrain_set_movement(set, i); i++)
         if (!movement || g_str_equal(fell_terrain_set_movement(set, i), "smallfoot"))
@@ -48,9 +48,11 @@ static fell_status reckon(const fell_context *ctx, void *data, fell_error *err)
 
 static uint32_t color_of(const balance *b, size_t index)
 {
-    const fell_render_options *look = &b->desk->look;
+    const fell_render_options *render_options = &b->session->render_options;
     const int32_t side = b->shown.survey.sides[index].number;
-    const uint32_t own = (size_t)side <= look->side_color_count ? look->side_colors[side - 1] : 0;
+    const uint32_t own = (size_t)side <= render_options->side_color_count
+                             ? render_options->side_colors[side - 1]
+                             : 0;
     return (own ? own : fell_side_color(side)) & 0xFFFFFF;
 }
 
@@ -69,7 +71,7 @@ static void show_table(balance *b)
 {
     g_autoptr(GString) markup = g_string_new("<b>Side  Villages  Cells  Castle</b>");
     const fell_survey *survey = &b->shown.survey;
-    for (size_t i = 0; i < MIN(survey->side_count, MOST_ROWS); i++) {
+    for (size_t i = 0; i < MIN(survey->side_count, MAX_ROWS); i++) {
         const fell_side *side = &survey->sides[i];
         g_string_append_printf(markup, "\n<span color='#%06X'>■</span>%3d %9d %6d %7d",
                                color_of(b, i), side->number, side->villages_first, side->territory,
@@ -81,20 +83,20 @@ static void show_table(balance *b)
 static void show_balance(void *data, fell_status status, const fell_error *err)
 {
     balance *b = data;
-    if (!b->is_on && !b->desk->look.highlight)
+    if (!b->is_on && !b->session->render_options.highlight)
         return;
     forget(&b->shown);
     if (b->is_on && status == FELL_OK && b->found.survey.side_count > 0) {
         b->shown = b->found;
-        b->found = (reckoning){0};
+        b->found = (balance_result){0};
         show_table(b);
     } else {
         g_autofree char *why = status != FELL_OK ? error_text(err) : NULL;
         label_printf(b->table, "%s", why ? why : "Place the starts first");
     }
-    b->desk->look.highlight = b->shown.bounds.width ? highlight_owner : NULL;
-    b->desk->look.user = b;
-    desk_restyle(b->desk);
+    b->session->render_options.highlight = b->shown.bounds.width ? highlight_owner : NULL;
+    b->session->render_options.user = b;
+    session_restyle(b->session);
 }
 
 static void end_run(void *data)
@@ -105,8 +107,8 @@ static void end_run(void *data)
 static void toggle(void *data)
 {
     balance *b = data;
-    desk_rewatch(b->desk, b->watcher);
-    b->is_on = commands_is_on(b->desk->commands, "balance");
+    session_restart_reader(b->session, b->reader);
+    b->is_on = commands_is_on(b->session->commands, "balance");
     gtk_widget_set_visible(b->card, b->is_on);
 }
 
@@ -116,15 +118,16 @@ static void destroy(void *data)
     g_free(data);
 }
 
-GtkWidget *balance_card_new(desk *d)
+GtkWidget *balance_card_new(map_session *session)
 {
-    static const command table[] = {
+    static const editor_command table[] = {
         {"balance", "Balance", "<Control>b", toggle, "fell-balance-symbolic", true},
         {0},
     };
-    balance *b = desk_keep(d, g_memdup2(&(balance){.desk = d}, sizeof *b), destroy);
-    commands_add(d->commands, "View", table, b);
-    b->watcher = desk_watch(d, (job){reckon, show_balance, b, end_run});
+    balance *b =
+        session_own(session, g_memdup2(&(balance){.session = session}, sizeof *b), destroy);
+    commands_add(session->commands, "View", table, b);
+    b->reader = session_add_reader(session, (job){compute, show_balance, b, end_run});
     b->table = line_new("", "monospace");
     b->card =
         styled(COLUMN(4, line_new("Who gets there first on foot", "caption dim-label"), b->table),

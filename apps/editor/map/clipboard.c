@@ -2,10 +2,10 @@
 #include "map/tools.h"
 
 #include "base/dialogs.h"
-#include "canvas/sketch.h"
+#include "canvas/overlay.h"
 
 enum {
-    MOST_CELLS_PREVIEWED = 1 << 16
+    MAX_CELLS_PREVIEWED = 1 << 16
 };
 
 /* Shared by all tabs. */
@@ -13,54 +13,54 @@ static fell_clip *clipboard;
 static int pastes_at_work;
 
 /* Another tab's job may be reading the clipboard. */
-static bool may_change_clipboard(const desk *d)
+static bool may_change_clipboard(const map_session *session)
 {
     if (pastes_at_work > 0)
-        page_toast(d->page, "Wait for the paste in the other tab to end");
+        page_toast(session->page, "Wait for the paste in the other tab to end");
     return pastes_at_work == 0;
 }
 
-typedef struct copying {
+typedef struct copy_job {
     toolbox *toolbox;
     bool cuts;
     fell_clip *clip;
-} copying;
+} copy_job;
 
 static fell_status run_copy(const fell_context *ctx, void *data, fell_error *err)
 {
-    copying *c = data;
+    copy_job *c = data;
     FELL_TRY(selection_check_size(c->toolbox->selected.bounds, err));
-    return fell_clip_create(ctx, fell_map_view(c->toolbox->desk->draft.map), &c->toolbox->selected,
-                            &c->clip, err);
+    return fell_clip_create(ctx, fell_map_view(c->toolbox->session->draft.map),
+                            &c->toolbox->selected, &c->clip, err);
 }
 
 static void end_copy(void *data, fell_status status, const fell_error *err)
 {
-    copying *c = data;
-    desk *d = c->toolbox->desk;
+    copy_job *c = data;
+    map_session *session = c->toolbox->session;
     if (status != FELL_OK) {
-        dialog_error(GTK_WIDGET(d->page), "Cannot Copy That", err);
+        dialog_error(GTK_WIDGET(session->page), "Cannot Copy That", err);
         return;
     }
-    if (!may_change_clipboard(d))
+    if (!may_change_clipboard(session))
         return;
     fell_clip_destroy(clipboard);
     clipboard = g_steal_pointer(&c->clip);
     if (c->cuts)
-        commands_run(d->commands, "erase");
+        commands_run(session->commands, "erase");
 }
 
-static void free_copying(void *data)
+static void free_copy_job(void *data)
 {
-    fell_clip_destroy(((copying *)data)->clip);
+    fell_clip_destroy(((copy_job *)data)->clip);
     g_free(data);
 }
 
 static void start_copy(toolbox *t, bool cuts)
 {
-    desk_read(t->desk, "Copying",
-              (job){run_copy, end_copy, g_memdup2(&(copying){t, .cuts = cuts}, sizeof(copying)),
-                    free_copying});
+    session_read(t->session, "Copying",
+                 (job){run_copy, end_copy,
+                       g_memdup2(&(copy_job){t, .cuts = cuts}, sizeof(copy_job)), free_copy_job});
 }
 
 static void copy(void *t)
@@ -76,7 +76,7 @@ static void cut(void *t)
 static bool is_pasting(const toolbox *t)
 {
     return toolbox_uses(t, "paste") && clipboard &&
-           fell_clip_grid(clipboard) == canvas_layout(t->desk->canvas)->grid;
+           fell_clip_grid(clipboard) == canvas_layout(t->session->canvas)->grid;
 }
 
 static fell_stroke stroke_at(const toolbox *t, fell_point cell)
@@ -86,35 +86,36 @@ static fell_stroke stroke_at(const toolbox *t, fell_point cell)
 
 static void preview(toolbox *t)
 {
-    const pointer *p = canvas_pointer(t->desk->canvas);
-    desk_abort(t->desk);
-    if (!p || !desk_view(t->desk) || draft_lacks_copy(&t->desk->draft))
+    const pointer *p = canvas_pointer(t->session->canvas);
+    session_abort(t->session);
+    if (!p || !session_view(t->session) || draft_lacks_copy(&t->session->draft))
         return;
     t->last = p->cell;
     const fell_rect box = fell_clip_bounds(clipboard, p->cell);
-    fell_edit *edit =
-        (int64_t)box.width * box.height <= MOST_CELLS_PREVIEWED ? desk_begin(t->desk, NULL) : NULL;
+    fell_edit *edit = (int64_t)box.width * box.height <= MAX_CELLS_PREVIEWED
+                          ? session_begin(t->session, NULL)
+                          : NULL;
     const fell_stroke stroke = stroke_at(t, p->cell);
     fell_rect touched[FELL_MAX_PARTS];
     if (edit && fell_edit_stroke(NULL, edit, &stroke, touched, NULL) == FELL_OK)
-        desk_preview(t->desk, touched, FELL_MAX_PARTS);
+        session_preview(t->session, touched, FELL_MAX_PARTS);
 }
 
 static void follow_pointer(toolbox *t)
 {
-    const pointer *p = canvas_pointer(t->desk->canvas);
-    if (is_pasting(t) && (!p || !same_point(p->cell, t->last) || !t->desk->edit))
+    const pointer *p = canvas_pointer(t->session->canvas);
+    if (is_pasting(t) && (!p || !same_point(p->cell, t->last) || !t->session->edit))
         preview(t);
 }
 
 static void draw_outline(void *data, GtkSnapshot *snapshot)
 {
     const toolbox *t = data;
-    const pointer *p = canvas_pointer(t->desk->canvas);
+    const pointer *p = canvas_pointer(t->session->canvas);
     if (p && is_pasting(t))
-        sketch_cells(t->desk->canvas, snapshot,
-                     (fell_cell_set){.bounds = fell_clip_bounds(clipboard, p->cell)}, CURSOR_COLOR,
-                     0);
+        overlay_cells(t->session->canvas, snapshot,
+                      (fell_cell_set){.bounds = fell_clip_bounds(clipboard, p->cell)}, CURSOR_COLOR,
+                      0);
 }
 
 static fell_status run_paste(const fell_context *ctx, fell_map *map, fell_edit **edit, void *stroke,
@@ -134,38 +135,39 @@ static void stamp(void *data, const pointer *p)
 {
     toolbox *t = data;
     if (p->is_secondary || !is_pasting(t)) {
-        commands_run(t->desk->commands, "tool::brush");
+        commands_run(t->session->commands, "tool::brush");
         return;
     }
     const fell_stroke stroke = stroke_at(t, p->cell);
     pastes_at_work++;
-    desk_change(
-        t->desk, "Pasting",
+    session_change(
+        t->session, "Pasting",
         (change){run_paste, .data = g_memdup2(&stroke, sizeof stroke), .release = end_paste});
 }
 
 static void paste(void *data)
 {
-    static const tool stamper = {.release = stamp};
+    static const tool paste_tool = {.release = stamp};
     toolbox *t = data;
-    if (!clipboard || fell_clip_grid(clipboard) != canvas_layout(t->desk->canvas)->grid) {
-        page_toast(t->desk->page, clipboard ? "What was copied has another grid than this map"
-                                            : "Select and copy some terrain first");
+    if (!clipboard || fell_clip_grid(clipboard) != canvas_layout(t->session->canvas)->grid) {
+        page_toast(t->session->page, clipboard ? "What was copied has another grid than this map"
+                                               : "Select and copy some terrain first");
         return;
     }
-    commands_run(t->desk->commands, "select-none");
-    commands_choose(t->desk->commands, "tool", "paste");
-    desk_take_tool(t->desk, &stamper, t, "Click pastes · X and Y flip · Z turns · Esc ends");
+    commands_run(t->session->commands, "select-none");
+    commands_choose(t->session->commands, "tool", "paste");
+    session_set_tool(t->session, &paste_tool, t,
+                     "Click pastes · X and Y flip · Z turns · Esc ends");
     preview(t);
 }
 
 static void turn(toolbox *t, fell_flip flip, int sides)
 {
-    if (!is_pasting(t) || !may_change_clipboard(t->desk))
+    if (!is_pasting(t) || !may_change_clipboard(t->session))
         return;
     fell_clip_turn(clipboard, flip, sides);
     preview(t);
-    gtk_widget_queue_draw(GTK_WIDGET(t->desk->canvas));
+    gtk_widget_queue_draw(GTK_WIDGET(t->session->canvas));
 }
 
 static void flip_across(void *t)
@@ -191,12 +193,12 @@ static void turn_left(void *t)
 static void escape(void *data)
 {
     toolbox *t = data;
-    commands_run(t->desk->commands, toolbox_uses(t, "paste") ? "tool::brush" : "select-none");
+    commands_run(t->session->commands, toolbox_uses(t, "paste") ? "tool::brush" : "select-none");
 }
 
 void clipboard_add(toolbox *t)
 {
-    static const command table[] = {
+    static const editor_command table[] = {
         {"cut", "Cut", "<Control>x", .run = cut},
         {"copy", "Copy", "<Control>c", .run = copy},
         {"paste", "Paste", "<Control>v", .run = paste},
@@ -207,7 +209,7 @@ void clipboard_add(toolbox *t)
         {"escape", "End Paste or Selection", "Escape", .run = escape},
         {0},
     };
-    commands_add(t->desk->commands, "Clipboard", table, t);
-    canvas_add_overlay(t->desk->canvas, draw_outline, t);
-    g_signal_connect_swapped(t->desk->canvas, "pointed", G_CALLBACK(follow_pointer), t);
+    commands_add(t->session->commands, "Clipboard", table, t);
+    canvas_add_overlay(t->session->canvas, draw_outline, t);
+    g_signal_connect_swapped(t->session->canvas, "pointed", G_CALLBACK(follow_pointer), t);
 }

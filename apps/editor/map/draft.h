@@ -9,7 +9,7 @@
 #include "base/recovery.h"
 
 typedef struct draft {
-    origin origin;
+    recovery_origin origin;
     fell_game *game;
     fell_document *document; /* NULL if it was not read from a file. */
     char *target;            /* The file that holds the cells, which a scenario may only name. */

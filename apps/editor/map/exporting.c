@@ -5,7 +5,7 @@
 
 #include <fellmap/internal/analyze.h>
 
-static const struct target {
+static const struct map_target {
     const char *title, *format, *extension;
 } targets[] = {
     {"Wesnoth", "wesnoth", ".map"},
@@ -22,38 +22,38 @@ static const struct target {
     {"Clonk Map.bmp", "bmp", ".bmp"},
 };
 
-void exporting_free(void *data)
+void export_job_free(void *data)
 {
-    g_free(((exporting *)data)->path);
+    g_free(((export_job *)data)->path);
     g_free(data);
 }
 
-static void ask_for_path(desk *d, fell_save_options options, const char *extension,
+static void ask_for_path(map_session *session, fell_save_options options, const char *extension,
                          void (*chosen)(void *data, const char *path))
 {
-    g_autofree char *plain = saving_suggest(d, extension);
+    g_autofree char *plain = saving_suggest(session, extension);
     g_autofree char *ending =
-        g_strconcat(g_strcmp0(plain, d->draft.target) == 0 ? "-copy" : "", extension, NULL);
-    g_autofree char *suggestion = saving_suggest(d, ending);
+        g_strconcat(g_strcmp0(plain, session->draft.target) == 0 ? "-copy" : "", extension, NULL);
+    g_autofree char *suggestion = saving_suggest(session, ending);
     dialog_choose_file(
-        GTK_WIDGET(d->page),
-        (file_wish){"Export", GTK_FILE_CHOOSER_ACTION_SAVE, .suggestion = suggestion}, chosen,
-        g_memdup2(&(exporting){d, .options = options}, sizeof(exporting)));
+        GTK_WIDGET(session->page),
+        (file_dialog_options){"Export", GTK_FILE_CHOOSER_ACTION_SAVE, .suggestion = suggestion},
+        chosen, g_memdup2(&(export_job){session, .options = options}, sizeof(export_job)));
 }
 
 static void export_map(void *data, const char *path)
 {
-    exporting *e = data;
+    export_job *e = data;
     if (path)
-        saving_start(e->desk, path, e->options, false);
-    exporting_free(e);
+        saving_start(e->session, path, e->options, false);
+    export_job_free(e);
 }
 
 static void choose_format(form *f, void *data)
 {
-    const struct target *target = &targets[form_choice(f, "Format")];
+    const struct map_target *target = &targets[form_choice(f, "Format")];
     const fell_save_options options = {target->format, .pad = form_is_on(f, "Align columns")};
-    ask_for_path(((toolbox *)data)->desk, options, target->extension, export_map);
+    ask_for_path(((toolbox *)data)->session, options, target->extension, export_map);
 }
 
 static void ask_format(void *data)
@@ -62,63 +62,64 @@ static void ask_format(void *data)
     const char *titles[G_N_ELEMENTS(targets) + 1] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
         titles[i] = targets[i].title;
-    form *f = form_new(GTK_WIDGET(t->desk->page), "Export a Copy", "The map keeps its own file.",
+    form *f = form_new(GTK_WIDGET(t->session->page), "Export a Copy", "The map keeps its own file.",
                        "_Export…");
-    form_add_choice(f, "Format", titles, t->desk->draft.is_wesnoth ? 0 : 5);
-    gtk_widget_set_sensitive(form_add_switch(f, "Align columns", false), t->desk->draft.is_wesnoth);
+    form_add_choice(f, "Format", titles, t->session->draft.is_wesnoth ? 0 : 5);
+    gtk_widget_set_sensitive(form_add_switch(f, "Align columns", false),
+                             t->session->draft.is_wesnoth);
     form_show(f, (form_handler){choose_format, .data = t});
 }
 
 static fell_status draw_picture(const fell_context *ctx, void *data, fell_error *err)
 {
-    const exporting *e = data;
-    return fell_view_save(ctx, fell_map_view(e->desk->draft.map), e->path, &e->options, err);
+    const export_job *e = data;
+    return fell_view_save(ctx, fell_map_view(e->session->draft.map), e->path, &e->options, err);
 }
 
 static void end_picture(void *data, fell_status status, const fell_error *err)
 {
-    const exporting *e = data;
+    const export_job *e = data;
     g_autofree char *name = g_filename_display_basename(e->path);
     if (status == FELL_OK)
-        page_toast(e->desk->page, "Exported “%s”", name);
+        page_toast(e->session->page, "Exported “%s”", name);
     else
-        dialog_error(GTK_WIDGET(e->desk->page), "The Picture Was Not Saved", err);
+        dialog_error(GTK_WIDGET(e->session->page), "The Picture Was Not Saved", err);
 }
 
 static void export_picture(void *data, const char *path)
 {
-    exporting *e = data;
+    export_job *e = data;
     e->path = g_strdup(path);
-    /* The look may have changed while the user chose. */
-    e->options.picture.highlight = e->desk->look.highlight;
+    /* The render options may have changed while the user chose. */
+    e->options.picture.highlight = e->session->render_options.highlight;
     if (path)
-        desk_read(e->desk, "Drawing the Picture",
-                  (job){draw_picture, end_picture, e, exporting_free});
+        session_read(e->session, "Drawing the Picture",
+                     (job){draw_picture, end_picture, e, export_job_free});
     else
-        exporting_free(e);
+        export_job_free(e);
 }
 
 static void choose_picture(form *f, void *data)
 {
     toolbox *t = data;
-    fell_save_options options = {"png", .picture = t->desk->look};
+    fell_save_options options = {"png", .picture = t->session->render_options};
     options.picture.cell = (int32_t)form_number(f, "Pixels a cell");
     options.picture.locations = form_is_on(f, "Starts and locations");
     options.picture.region = t->selection.bounds;
     options.picture.relief.mesh &= options.picture.cell >= FELL_MIN_MESH_CELL;
-    ask_for_path(t->desk, options, ".png", export_picture);
+    ask_for_path(t->session, options, ".png", export_picture);
 }
 
 static bool check_picture(form *f, void *data)
 {
     const toolbox *t = data;
-    layout l = *canvas_layout(t->desk->canvas);
+    cell_layout l = *canvas_layout(t->session->canvas);
     l.cell = l.cell_height = (int32_t)form_number(f, "Pixels a cell");
     l.shrink = 1;
     const fell_rect box = t->selection.bounds;
     l.columns = box.width ? box.width : l.columns;
     l.rows = box.width ? box.height : l.rows;
-    const spot size = layout_size(&l);
+    const vec2 size = layout_size(&l);
     form_note(f, "The %s, in about %.0f×%.0f pixels.", box.width ? "selection" : "whole map",
               size.x, size.y);
     return MAX(size.x, size.y) <= FELL_MAX_PICTURE_SIDE;
@@ -127,27 +128,27 @@ static bool check_picture(form *f, void *data)
 static void ask_picture(void *data)
 {
     toolbox *t = data;
-    const layout *l = canvas_layout(t->desk->canvas);
-    const int32_t usual = t->desk->look.style == FELL_STYLE_GAME ? 72 : 32;
-    form *f = form_new(GTK_WIDGET(t->desk->page), "Export a Picture",
+    const cell_layout *l = canvas_layout(t->session->canvas);
+    const int32_t default_cell = t->session->render_options.style == FELL_STYLE_GAME ? 72 : 32;
+    form *f = form_new(GTK_WIDGET(t->session->page), "Export a Picture",
                        "It looks as the map does now.", "_Export…");
-    form_add_number(f, "Pixels a cell", CLAMP(8192 / MAX(l->columns, l->rows), 1, usual), 1, 256,
-                    1);
+    form_add_number(f, "Pixels a cell", CLAMP(8192 / MAX(l->columns, l->rows), 1, default_cell), 1,
+                    256, 1);
     form_add_switch(f, "Starts and locations", true);
     form_show(f, (form_handler){choose_picture, check_picture, .data = t});
 }
 
-typedef struct installing {
-    desk *desk;
+typedef struct install_job {
+    map_session *session;
     char *folder, *name, *addon;
     bool overwrites;
     GStrv paths;
     fell_error fault; /* The first that the game would refuse the map for. */
-} installing;
+} install_job;
 
 static void keep_fault(void *data, fell_error *problem)
 {
-    installing *in = data;
+    install_job *in = data;
     if (in->fault.status == FELL_OK)
         in->fault = *problem;
 }
@@ -155,10 +156,10 @@ static void keep_fault(void *data, fell_error *problem)
 /* The map leaves its add-on behind, so only the terrain that was named or the core's counts. */
 static fell_status run_install(const fell_context *ctx, void *data, fell_error *err)
 {
-    installing *in = data;
-    const fell_view *view = fell_map_view(in->desk->draft.map);
+    install_job *in = data;
+    const fell_view *view = fell_map_view(in->session->draft.map);
     fell_inspection inspection = {.most_alike = 1, .report = keep_fault, .user = in};
-    FELL_TRY(fell_game_terrain(in->desk->draft.game, NULL, NULL, &inspection.terrain, err));
+    FELL_TRY(fell_game_terrain(in->session->draft.game, NULL, NULL, &inspection.terrain, err));
     FELL_TRY(fell_view_inspect(ctx, view, &inspection, err));
     if (in->fault.status != FELL_OK)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "the game would refuse it: %s", in->fault.message);
@@ -166,24 +167,24 @@ static fell_status run_install(const fell_context *ctx, void *data, fell_error *
     const fell_location *first = fell_view_locations(view, &count);
     if (*in->addon && (count == 0 || fell_location_side(first->name) != 1))
         return FELL_FAIL(err, FELL_ERROR_INPUT, "side 1 has no start, so nobody could play it");
-    const fell_installation wish = {in->folder, *in->addon ? in->addon : NULL,
-                                    &view,      (const char *const *)&in->name,
-                                    1,          in->overwrites};
-    return fell_install(ctx, &wish, &in->paths, err);
+    const fell_installation options = {in->folder, *in->addon ? in->addon : NULL,
+                                       &view,      (const char *const *)&in->name,
+                                       1,          in->overwrites};
+    return fell_install(ctx, &options, &in->paths, err);
 }
 
 static void end_install(void *data, fell_status status, const fell_error *err)
 {
-    const installing *in = data;
+    const install_job *in = data;
     if (status == FELL_OK)
-        page_toast(in->desk->page, "Installed. Wesnoth lists it among its multiplayer maps.");
+        page_toast(in->session->page, "Installed. Wesnoth lists it among its multiplayer maps.");
     else
-        dialog_error(GTK_WIDGET(in->desk->page), "The Map Was Not Installed", err);
+        dialog_error(GTK_WIDGET(in->session->page), "The Map Was Not Installed", err);
 }
 
-static void free_installing(void *data)
+static void free_install_job(void *data)
 {
-    installing *in = data;
+    install_job *in = data;
     g_strfreev(in->paths);
     g_free(in->folder);
     g_free(in->name);
@@ -193,11 +194,11 @@ static void free_installing(void *data)
 
 static void install(form *f, void *data)
 {
-    const installing in = {((toolbox *)data)->desk, g_strdup(form_text(f, "User folder")),
-                           g_strdup(form_text(f, "Name")), g_strdup(form_text(f, "Add-on")),
-                           .overwrites = form_is_on(f, "Replace an older one")};
-    desk_read(in.desk, "Installing",
-              (job){run_install, end_install, g_memdup2(&in, sizeof in), free_installing});
+    const install_job in = {((toolbox *)data)->session, g_strdup(form_text(f, "User folder")),
+                            g_strdup(form_text(f, "Name")), g_strdup(form_text(f, "Add-on")),
+                            .overwrites = form_is_on(f, "Replace an older one")};
+    session_read(in.session, "Installing",
+                 (job){run_install, end_install, g_memdup2(&in, sizeof in), free_install_job});
 }
 
 static bool check_install(form *f, void *data G_GNUC_UNUSED)
@@ -214,9 +215,9 @@ static void ask_install(void *data)
 {
     toolbox *t = data;
     g_autofree char *folder = fell_game_user_folder();
-    g_autofree char *stem = saving_suggest(t->desk, "");
+    g_autofree char *stem = saving_suggest(t->session, "");
     g_autofree char *name = g_path_get_basename(stem);
-    form *f = form_new(GTK_WIDGET(t->desk->page), "Install in Wesnoth", NULL, "_Install");
+    form *f = form_new(GTK_WIDGET(t->session->page), "Install in Wesnoth", NULL, "_Install");
     form_add_text(f, "Name", name);
     form_add_text(f, "Add-on", "");
     form_add_text(f, "User folder", folder ? folder : "");
@@ -226,14 +227,14 @@ static void ask_install(void *data)
 
 void exporting_add(toolbox *t)
 {
-    static const command table[] = {
+    static const editor_command table[] = {
         {"export-picture", "Export a Picture…", "<Control>p", .run = ask_picture},
         {"export", "Export a Copy…", "<Control>e", .run = ask_format},
         {"install", "Install in Wesnoth…", .run = ask_install},
         {0},
     };
-    const draft *d = &t->desk->draft;
-    commands_add(t->desk->commands, "File", table, t);
-    commands_enable(t->desk->commands, "install",
+    const draft *d = &t->session->draft;
+    commands_add(t->session->commands, "File", table, t);
+    commands_enable(t->session->commands, "install",
                     d->is_wesnoth && !d->is_mask && fell_view_border(fell_map_view(d->map)) == 1);
 }

@@ -2,48 +2,48 @@
 #include "map/parts.h"
 
 #include "base/widgets.h"
-#include "canvas/sketch.h"
+#include "canvas/overlay.h"
 
 enum {
     SIDE = 168,
-    LEAST_SIDE = 24,
+    MIN_SIDE = 24,
 };
 
 typedef struct minimap {
-    desk *desk;
+    map_session *session;
     GtkWidget *widget, *frame;
     GtkPicture *picture;
-    GdkTexture *drawn; /* The watcher's. */
+    GdkTexture *drawn; /* The background reader's. */
 } minimap;
 
 static fell_status draw_map(const fell_context *ctx G_GNUC_UNUSED, void *data,
                             fell_error *err G_GNUC_UNUSED)
 {
     minimap *m = data;
-    const fell_view *view = fell_map_view(m->desk->draft.map);
+    const fell_view *view = fell_map_view(m->session->draft.map);
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     const int32_t longest = MAX(all.width, all.height);
-    fell_render_options look = {.cell = CLAMP(SIDE / longest + 1, 1, 8),
-                                .terrain = m->desk->draft.terrain,
-                                .shrink = 1,
-                                .relief.contours = FELL_NO_CONTOURS};
-    while (longest / look.shrink > 2 * SIDE)
-        look.shrink *= 2;
-    m->drawn = texture_render(view, &look);
+    fell_render_options render_options = {.cell = CLAMP(SIDE / longest + 1, 1, 8),
+                                          .terrain = m->session->draft.terrain,
+                                          .shrink = 1,
+                                          .relief.contours = FELL_NO_CONTOURS};
+    while (longest / render_options.shrink > 2 * SIDE)
+        render_options.shrink *= 2;
+    m->drawn = texture_render(view, &render_options);
     return FELL_OK;
 }
 
 static void follow_canvas(minimap *m)
 {
-    const layout *l = canvas_layout(m->desk->canvas);
-    const spot size = layout_size(l);
-    const spot corner = canvas_origin(m->desk->canvas);
-    GtkWidget *canvas = GTK_WIDGET(m->desk->canvas);
+    const cell_layout *l = canvas_layout(m->session->canvas);
+    const vec2 size = layout_size(l);
+    const vec2 corner = canvas_origin(m->session->canvas);
+    GtkWidget *canvas = GTK_WIDGET(m->session->canvas);
     const bool shows_all = corner.x <= 0 && corner.y <= 0 &&
                            corner.x + gtk_widget_get_width(canvas) >= size.x &&
                            corner.y + gtk_widget_get_height(canvas) >= size.y;
     /* Not by its visibility, since the canvas also moves while widgets are being laid out. */
-    const bool is_shown = commands_is_on(m->desk->commands, "minimap") && !shows_all &&
+    const bool is_shown = commands_is_on(m->session->commands, "minimap") && !shows_all &&
                           gtk_picture_get_paintable(m->picture);
     gtk_widget_set_opacity(m->widget, is_shown);
     gtk_widget_set_can_target(m->widget, is_shown);
@@ -54,10 +54,10 @@ static void show_map(void *data, fell_status status G_GNUC_UNUSED,
                      const fell_error *err G_GNUC_UNUSED)
 {
     minimap *m = data;
-    const spot size = layout_size(canvas_layout(m->desk->canvas));
+    const vec2 size = layout_size(canvas_layout(m->session->canvas));
     const double scale = SIDE / MAX(size.x, size.y);
-    gtk_widget_set_size_request(m->widget, MAX((int)(size.x * scale), LEAST_SIDE),
-                                MAX((int)(size.y * scale), LEAST_SIDE));
+    gtk_widget_set_size_request(m->widget, MAX((int)(size.x * scale), MIN_SIDE),
+                                MAX((int)(size.y * scale), MIN_SIDE));
     gtk_picture_set_paintable(m->picture, (GdkPaintable *)m->drawn);
     follow_canvas(m);
 }
@@ -71,21 +71,21 @@ static void draw_frame(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cr, int widt
                        void *data)
 {
     const minimap *m = data;
-    const layout *l = canvas_layout(m->desk->canvas);
-    const fell_rect seen = canvas_visible(m->desk->canvas);
-    const spot scale = {(double)width / l->columns, (double)height / l->rows};
+    const cell_layout *l = canvas_layout(m->session->canvas);
+    const fell_rect seen = canvas_visible(m->session->canvas);
+    const vec2 scale = {(double)width / l->columns, (double)height / l->rows};
     cairo_rectangle(cr, seen.x * scale.x, seen.y * scale.y, MAX(seen.width * scale.x, 2),
                     MAX(seen.height * scale.y, 2));
-    sketch_stroke(cr, CURSOR_COLOR);
+    overlay_stroke(cr, CURSOR_COLOR);
 }
 
 static void go(GtkGesture *drag, double dx G_GNUC_UNUSED, double dy G_GNUC_UNUSED, minimap *m)
 {
-    const layout *l = canvas_layout(m->desk->canvas);
-    spot at;
+    const cell_layout *l = canvas_layout(m->session->canvas);
+    vec2 at;
     if (gtk_gesture_get_bounding_box_center(drag, &at.x, &at.y))
         canvas_center_on(
-            m->desk->canvas,
+            m->session->canvas,
             (fell_point){(int32_t)(at.x * l->columns / gtk_widget_get_width(m->widget)),
                          (int32_t)(at.y * l->rows / gtk_widget_get_height(m->widget))},
             0);
@@ -96,12 +96,13 @@ static void toggle(void *m)
     follow_canvas(m);
 }
 
-GtkWidget *minimap_new(desk *d)
+GtkWidget *minimap_new(map_session *session)
 {
-    static const command table[] = {{"minimap", "Minimap", "m", toggle, .is_switch = true}, {0}};
-    minimap *m = desk_keep(d, g_memdup2(&(minimap){.desk = d}, sizeof *m), g_free);
-    commands_add(d->commands, "View", table, m);
-    commands_switch(d->commands, "minimap", true);
+    static const editor_command table[] = {{"minimap", "Minimap", "m", toggle, .is_switch = true},
+                                           {0}};
+    minimap *m = session_own(session, g_memdup2(&(minimap){.session = session}, sizeof *m), g_free);
+    commands_add(session->commands, "View", table, m);
+    commands_switch(session->commands, "minimap", true);
     m->picture = g_object_new(GTK_TYPE_PICTURE, "content-fit", GTK_CONTENT_FIT_FILL, NULL);
     m->frame = gtk_drawing_area_new();
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(m->frame), draw_frame, m, NULL);
@@ -113,7 +114,7 @@ GtkWidget *minimap_new(desk *d)
     g_signal_connect(drag, "drag-begin", G_CALLBACK(go), m);
     g_signal_connect(drag, "drag-update", G_CALLBACK(go), m);
     gtk_widget_add_controller(m->widget, GTK_EVENT_CONTROLLER(drag));
-    g_signal_connect_swapped(d->canvas, "moved", G_CALLBACK(follow_canvas), m);
-    desk_watch(d, (job){draw_map, show_map, m, end_run});
+    g_signal_connect_swapped(session->canvas, "moved", G_CALLBACK(follow_canvas), m);
+    session_add_reader(session, (job){draw_map, show_map, m, end_run});
     return widget_describe(styled(m->widget, "minimap"), "Minimap");
 }

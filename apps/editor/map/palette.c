@@ -12,24 +12,24 @@ enum {
     THEMES_ACROSS = 8,
 };
 
-typedef enum shelf {
-    SHELF_ALL,
-    SHELF_FAVORITES,
-    SHELF_MAP,
-    SHELF_ENCOUNTERED,
-    SHELF_THEME,
-} shelf;
+typedef enum theme_kind {
+    KIND_ALL,
+    KIND_FAVORITES,
+    KIND_MAP,
+    KIND_ENCOUNTERED,
+    KIND_THEME,
+} theme_kind;
 
 typedef struct theme {
     palette *palette;
-    shelf shelf;
+    theme_kind kind;
     const char *name;
     const swatch *example;
     GtkWidget *image;
 } theme;
 
 struct palette {
-    desk *desk;
+    map_session *session;
     swatches *swatches;
     guint shown; /* How many swatches have a widget. */
     GPtrArray *themes;
@@ -42,9 +42,9 @@ struct palette {
 };
 
 /* Small themes share the button of a larger one. */
-static const struct sharing {
+static const struct theme_group {
     const char *theme, *with, *title;
-} sharings[] = {
+} theme_groups[] = {
     {"mountain", "hills", "Hills and Mountains"},
     {"keep", "castle", "Castles and Keeps"},
     {"swamp", "water", "Water and Swamps"},
@@ -54,17 +54,17 @@ static const struct sharing {
 
 static const char *button_theme(const char *name)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(sharings); i++)
-        if (g_str_equal(name, sharings[i].theme))
-            return sharings[i].with;
+    for (size_t i = 0; i < G_N_ELEMENTS(theme_groups); i++)
+        if (g_str_equal(name, theme_groups[i].theme))
+            return theme_groups[i].with;
     return name;
 }
 
-static bool is_on_shelf(const swatch *s, const theme *t)
+static bool is_in_theme(const swatch *s, const theme *t)
 {
-    if (t->shelf != SHELF_THEME)
+    if (t->kind != KIND_THEME)
         return (bool[]){s->is_listed || (s->is_used && !*s->themes), s->is_favorite, s->is_used,
-                        s->is_encountered}[t->shelf];
+                        s->is_encountered}[t->kind];
     for (char **name = s->themes; *name && s->is_listed; name++)
         if (g_str_equal(button_theme(*name), t->name))
             return true;
@@ -83,7 +83,7 @@ static gboolean is_offered(GtkFlowBoxChild *child, void *data)
     const swatch *s = swatch_of(child);
     const char *words = gtk_editable_get_text(GTK_EDITABLE(p->search));
     if (!*words)
-        return is_on_shelf(s, p->theme);
+        return is_in_theme(s, p->theme);
     g_autofree char *title = g_utf8_casefold(s->title, -1);
     g_autofree char *part = g_utf8_casefold(words, -1);
     return strstr(title, part) != NULL;
@@ -92,17 +92,17 @@ static gboolean is_offered(GtkFlowBoxChild *child, void *data)
 static void refilter(palette *p)
 {
     static const char *const hints[] = {
-        [SHELF_ALL] = "This map has no terrain set. Add a code, or pick a cell with Ctrl+click.",
-        [SHELF_FAVORITES] = "Choose a terrain and press the star to keep it here.",
-        [SHELF_MAP] = "",
-        [SHELF_ENCOUNTERED] = "Wesnoth lists here the terrain that you have seen in play.",
-        [SHELF_THEME] = ""};
+        [KIND_ALL] = "This map has no terrain set. Add a code, or pick a cell with Ctrl+click.",
+        [KIND_FAVORITES] = "Choose a terrain and press the star to keep it here.",
+        [KIND_MAP] = "",
+        [KIND_ENCOUNTERED] = "Wesnoth lists here the terrain that you have seen in play.",
+        [KIND_THEME] = ""};
     gtk_flow_box_invalidate_filter(p->grid);
     bool any = false;
     for (guint i = 0; i < p->shown && !any; i++)
         any = is_offered(gtk_flow_box_get_child_at_index(p->grid, (int)i), p);
     const bool is_search = *gtk_editable_get_text(GTK_EDITABLE(p->search));
-    label_printf(p->empty, "%s", is_search ? "No terrain matches." : hints[p->theme->shelf]);
+    label_printf(p->empty, "%s", is_search ? "No terrain matches." : hints[p->theme->kind]);
     gtk_widget_set_visible(p->empty, !any);
 }
 
@@ -114,7 +114,7 @@ static void show_picture(GtkWidget *image, const swatch *s)
 
 static void show_star(palette *p)
 {
-    commands_switch(p->desk->commands, "favorite", p->held[0]->is_favorite);
+    commands_switch(p->session->commands, "favorite", p->held[0]->is_favorite);
     gtk_button_set_icon_name(GTK_BUTTON(p->star),
                              p->held[0]->is_favorite ? "starred-symbolic" : "non-starred-symbolic");
 }
@@ -168,14 +168,14 @@ static void choose(palette *p, swatch *s, bool is_secondary)
 {
     static const char *const painting[] = {"brush", "line", "rectangle", "fill", NULL};
     hold(p, s, is_secondary);
-    if (!g_strv_contains(painting, commands_choice(p->desk->commands, "tool")))
-        commands_run(p->desk->commands, "tool::brush");
+    if (!g_strv_contains(painting, commands_choice(p->session->commands, "tool")))
+        commands_run(p->session->commands, "tool::brush");
 }
 
 static void choose_first(palette *p, GtkFlowBoxChild *child)
 {
     choose(p, swatch_of(child), false);
-    gtk_widget_grab_focus(GTK_WIDGET(p->desk->canvas));
+    gtk_widget_grab_focus(GTK_WIDGET(p->session->canvas));
 }
 
 static void choose_second(palette *p, int presses G_GNUC_UNUSED, double x, double y)
@@ -210,7 +210,7 @@ static void choose_found(palette *p)
 static void stop_search(palette *p)
 {
     gtk_editable_set_text(GTK_EDITABLE(p->search), "");
-    gtk_widget_grab_focus(GTK_WIDGET(p->desk->canvas));
+    gtk_widget_grab_focus(GTK_WIDGET(p->session->canvas));
 }
 
 static void choose_theme(GtkWidget *button, const theme *t)
@@ -221,9 +221,9 @@ static void choose_theme(GtkWidget *button, const theme *t)
     refilter(t->palette);
 }
 
-static void add_theme(palette *p, theme wish, const char *title, const char *icon)
+static void add_theme(palette *p, theme source, const char *title, const char *icon)
 {
-    theme *t = g_memdup2(&wish, sizeof wish);
+    theme *t = g_memdup2(&source, sizeof source);
     t->image = g_object_new(GTK_TYPE_IMAGE, "icon-name", icon, "pixel-size",
                             icon ? 16 : THEME_PIXELS, "height-request", THEME_PIXELS, NULL);
     GtkWidget *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", t->image, "group",
@@ -250,19 +250,19 @@ static void add_named_theme(palette *p, const char *name, const swatch *example)
     g_autofree char *capitalized = g_strdup(name);
     capitalized[0] = g_ascii_toupper(name[0]);
     const char *title = capitalized;
-    for (size_t i = 0; i < G_N_ELEMENTS(sharings); i++)
-        if (sharings[i].title && g_str_equal(name, sharings[i].with))
-            title = sharings[i].title;
-    add_theme(p, (theme){p, SHELF_THEME, name, .example = example}, title, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(theme_groups); i++)
+        if (theme_groups[i].title && g_str_equal(name, theme_groups[i].with))
+            title = theme_groups[i].title;
+    add_theme(p, (theme){p, KIND_THEME, name, .example = example}, title, NULL);
 }
 
 static void add_themes(palette *p)
 {
-    add_theme(p, (theme){p, .shelf = SHELF_ALL}, "All Terrain", "view-app-grid-symbolic");
-    add_theme(p, (theme){p, .shelf = SHELF_FAVORITES}, "Favorites", "starred-symbolic");
-    add_theme(p, (theme){p, .shelf = SHELF_MAP}, "In This Map", "fell-map-symbolic");
-    if (p->desk->draft.is_wesnoth)
-        add_theme(p, (theme){p, .shelf = SHELF_ENCOUNTERED}, "Encountered", "view-reveal-symbolic");
+    add_theme(p, (theme){p, .kind = KIND_ALL}, "All Terrain", "view-app-grid-symbolic");
+    add_theme(p, (theme){p, .kind = KIND_FAVORITES}, "Favorites", "starred-symbolic");
+    add_theme(p, (theme){p, .kind = KIND_MAP}, "In This Map", "fell-map-symbolic");
+    if (p->session->draft.is_wesnoth)
+        add_theme(p, (theme){p, .kind = KIND_ENCOUNTERED}, "Encountered", "view-reveal-symbolic");
     const GPtrArray *list = swatches_list(p->swatches);
     for (guint i = 0; i < list->len; i++) {
         const swatch *s = list->pdata[i];
@@ -276,7 +276,7 @@ static void add_themes(palette *p)
 
 static bool check_code(form *f, void *data)
 {
-    const draft *d = &((palette *)data)->desk->draft;
+    const draft *d = &((palette *)data)->session->draft;
     g_autofree char *code = g_strstrip(g_strdup(form_text(f, "Code")));
     fell_entry_text storage;
     const fell_palette_entry entry = fell_entry_split(code, &storage);
@@ -315,7 +315,7 @@ static void ask_for_code(void *data)
 static void toggle_favorite(void *data)
 {
     palette *p = data;
-    p->held[0]->is_favorite = commands_is_on(p->desk->commands, "favorite");
+    p->held[0]->is_favorite = commands_is_on(p->session->commands, "favorite");
     preferences_set_listed("favorites", p->held[0]->code, p->held[0]->is_favorite);
     show_star(p);
     refilter(p);
@@ -337,7 +337,7 @@ static void begin_search(void *data)
     gtk_editable_select_region(GTK_EDITABLE(p->search), 0, -1);
 }
 
-static const command palette_commands[] = {
+static const editor_command palette_commands[] = {
     {"search", "Search Terrain", "<Control>f", .run = begin_search},
     {"swap", "Swap Left and Right Terrain", "<Shift>x", swap,
      .icon = "object-flip-vertical-symbolic"},
@@ -365,7 +365,7 @@ static void destroy(void *data)
 
 static void hold_defaults(palette *p)
 {
-    const draft *d = &p->desk->draft;
+    const draft *d = &p->session->draft;
     const fell_palette_entry blank = draft_blank(d);
     const fell_view *view = fell_map_view(d->map);
     const fell_palette_entry last = fell_view_palette_entry(view, fell_view_palette_size(view) - 1);
@@ -378,13 +378,13 @@ static void hold_defaults(palette *p)
          false);
 }
 
-palette *palette_new(desk *d)
+palette *palette_new(map_session *session)
 {
-    palette *p = desk_keep(d, g_new0(palette, 1), destroy);
-    p->desk = d;
-    p->swatches = swatches_new(d, refresh, p);
+    palette *p = session_own(session, g_new0(palette, 1), destroy);
+    p->session = session;
+    p->swatches = swatches_new(session, refresh, p);
     p->themes = g_ptr_array_new_with_free_func(g_free);
-    commands_add(d->commands, "Terrain", palette_commands, p);
+    commands_add(session->commands, "Terrain", palette_commands, p);
     p->search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", "Name or code", "hexpand",
                              TRUE, "search-delay", 0, NULL);
     g_signal_connect_swapped(widget_describe(p->search, "Search Terrain"), "search-changed",
@@ -403,10 +403,10 @@ palette *palette_new(desk *d)
         g_object_new(GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL);
     g_signal_connect_swapped(right, "pressed", G_CALLBACK(choose_second), p);
     gtk_widget_add_controller(styled(GTK_WIDGET(p->grid), "tile-grid"), right);
-    p->star = commands_button(d->commands, "favorite");
+    p->star = commands_button(session->commands, "favorite");
     p->widget = COLUMN(6, held_row(p, 0, "Left button", p->star),
-                       held_row(p, 1, "Right button", commands_button(d->commands, "swap")),
-                       ROW(6, p->search, commands_button(d->commands, "add-code")),
+                       held_row(p, 1, "Right button", commands_button(session->commands, "swap")),
+                       ROW(6, p->search, commands_button(session->commands, "add-code")),
                        GTK_WIDGET(p->theme_grid), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL),
                        p->heading, p->empty, scroller_new(GTK_WIDGET(p->grid)));
     hold_defaults(p);

@@ -2,12 +2,12 @@
 #ifndef EDITOR_MAP_PALETTE_H
 #define EDITOR_MAP_PALETTE_H
 
-#include "map/desk.h"
+#include "map/session.h"
 
 typedef struct palette palette;
 
-/* The desk keeps it. */
-palette *palette_new(desk *d);
+/* The session keeps it. */
+palette *palette_new(map_session *session);
 GtkWidget *palette_widget(const palette *p);
 
 /* Its names last as long as the palette. */

@@ -4,13 +4,13 @@
 #include "base/widgets.h"
 
 enum {
-    MOST_ROWS = 500,
+    MAX_ROWS = 500,
     MARKED_CELL = 24,
 };
 
 typedef struct places {
     toolbox *toolbox;
-    desk *desk;
+    map_session *session;
     GtkWidget *widget, *name;
     GtkListBox *list;
     char *carried;   /* The location that is being dragged. */
@@ -40,13 +40,13 @@ static char *next_side(const fell_view *view)
 static void set_location(places *p, const char *name, const fell_point *cell)
 {
     g_autofree char *own = g_strdup(name);
-    fell_edit *edit = desk_begin(p->desk, "location");
+    fell_edit *edit = session_begin(p->session, "location");
     fell_error err;
     if (!edit)
         return;
     const fell_status status = fell_edit_set_location(edit, own, cell, &err);
-    desk_preview(p->desk, NULL, 0);
-    desk_end(p->desk, status, &err);
+    session_preview(p->session, NULL, 0);
+    session_end(p->session, status, &err);
 }
 
 /* Each image under the symmetry becomes the start of another side. */
@@ -68,9 +68,9 @@ static fell_status add_starts(const places *p, fell_edit *edit, fell_point cell,
 static void press(void *data, const pointer *at)
 {
     places *p = data;
-    desk_abort(p->desk);
+    session_abort(p->session);
     const fell_location *found =
-        desk_view(p->desk) ? location_at(desk_view(p->desk), at->cell) : NULL;
+        session_view(p->session) ? location_at(session_view(p->session), at->cell) : NULL;
     g_free(p->carried);
     p->carried = found ? g_strdup(found->name) : NULL;
 }
@@ -88,25 +88,25 @@ static void release(void *data, const pointer *at)
     } else if (p->carried || *name) {
         set_location(p, p->carried ? p->carried : name, &at->cell);
         gtk_editable_set_text(GTK_EDITABLE(p->name), p->carried ? name : "");
-    } else if ((edit = desk_begin(p->desk, "start")) != NULL) {
+    } else if ((edit = session_begin(p->session, "start")) != NULL) {
         const fell_status status = add_starts(p, edit, at->cell, &err);
-        desk_preview(p->desk, NULL, 0);
-        desk_end(p->desk, status, &err);
+        session_preview(p->session, NULL, 0);
+        session_end(p->session, status, &err);
     }
 }
 
 static void take_tool(void *data)
 {
-    static const tool placer = {press, .release = release};
+    static const tool place_tool = {press, .release = release};
     places *p = data;
-    desk_take_tool(p->desk, &placer, p, "Click places · drag moves · right click removes");
+    session_set_tool(p->session, &place_tool, p, "Click places · drag moves · right click removes");
     gtk_stack_set_visible_child(GTK_STACK(gtk_widget_get_parent(p->widget)), p->widget);
 }
 
 static void follow_name(places *p)
 {
     if (*gtk_editable_get_text(GTK_EDITABLE(p->name)) && !toolbox_uses(p->toolbox, "place"))
-        commands_run(p->desk->commands, "tool::place");
+        commands_run(p->session->commands, "tool::place");
 }
 
 static void remove_row(GtkWidget *button, places *p)
@@ -116,7 +116,8 @@ static void remove_row(GtkWidget *button, places *p)
 
 static void go_to_row(places *p, GObject *row)
 {
-    canvas_center_on(p->desk->canvas, *(fell_point *)g_object_get_data(row, "cell"), MARKED_CELL);
+    canvas_center_on(p->session->canvas, *(fell_point *)g_object_get_data(row, "cell"),
+                     MARKED_CELL);
 }
 
 static GtkWidget *row_new(places *p, const fell_location *location)
@@ -137,23 +138,23 @@ static GtkWidget *row_new(places *p, const fell_location *location)
     return row;
 }
 
-static void refresh(void *data, desk_event event G_GNUC_UNUSED)
+static void refresh(void *data, session_event event G_GNUC_UNUSED)
 {
     places *p = data;
-    const fell_view *view = desk_view(p->desk);
+    const fell_view *view = session_view(p->session);
     if (!view)
         return;
     size_t count;
     const fell_location *all = fell_view_locations(view, &count);
     g_autoptr(GString) now = g_string_new("\n");
-    for (size_t i = 0; i < MIN(count, MOST_ROWS); i++)
+    for (size_t i = 0; i < MIN(count, MAX_ROWS); i++)
         g_string_append_printf(now, "%s %d %d\n", all[i].name, all[i].cell.x, all[i].cell.y);
     if (g_string_equal(now, p->listed))
         return;
     g_string_assign(p->listed, now->str);
     for (GtkListBoxRow *old; (old = gtk_list_box_get_row_at_index(p->list, 0));)
         gtk_list_box_remove(p->list, GTK_WIDGET(old));
-    for (size_t i = 0; i < MIN(count, MOST_ROWS); i++)
+    for (size_t i = 0; i < MIN(count, MAX_ROWS); i++)
         gtk_list_box_append(p->list, row_new(p, &all[i]));
     g_autofree char *side = next_side(view);
     g_autofree char *hint = g_strconcat("Start of side ", side, NULL);
@@ -170,13 +171,14 @@ static void destroy(void *data)
 
 GtkWidget *places_pane_new(toolbox *t)
 {
-    static const command table[] = {
+    static const editor_command table[] = {
         {"tool::place", "Starts and Locations", "o", take_tool, .icon = "fell-flag-symbolic"},
         {0},
     };
-    places *p = desk_keep(
-        t->desk, g_memdup2(&(places){t, t->desk, .listed = g_string_new("")}, sizeof *p), destroy);
-    commands_add(t->desk->commands, "Places", table, p);
+    places *p = session_own(
+        t->session, g_memdup2(&(places){t, t->session, .listed = g_string_new("")}, sizeof *p),
+        destroy);
+    commands_add(t->session->commands, "Places", table, p);
     p->name = widget_describe(g_object_new(GTK_TYPE_ENTRY, "hexpand", TRUE, NULL),
                               "Name of the Next Location");
     g_signal_connect_swapped(p->name, "changed", G_CALLBACK(follow_name), p);
@@ -186,8 +188,8 @@ GtkWidget *places_pane_new(toolbox *t)
                        paragraph_new("With the flag, a click on the map places the next side’s "
                                      "start, or the location that you name here.",
                                      "dim-label"),
-                       ROW(6, commands_button(t->desk->commands, "tool::place"), p->name),
+                       ROW(6, commands_button(t->session->commands, "tool::place"), p->name),
                        scroller_new(styled(GTK_WIDGET(p->list), "navigation-sidebar")));
-    desk_listen(t->desk, refresh, p);
+    session_listen(t->session, refresh, p);
     return p->widget;
 }

@@ -3,20 +3,20 @@
 
 #include "base/dialogs.h"
 #include "base/widgets.h"
-#include "canvas/sketch.h"
+#include "canvas/overlay.h"
 
 #include <fellmap/internal/analyze.h>
 
 enum {
-    MOST_ALIKE = 5,
-    MOST_PROBLEMS = 200,
-    MOST_CELLS = 1 << 26,
+    MAX_ALIKE = 5,
+    MAX_PROBLEMS = 200,
+    MAX_CELLS = 1 << 26,
     MARKED_CELL = 24,
 };
 
 typedef struct problems {
-    desk *desk;
-    GArray *from_file, *found; /* The second is the watcher's. */
+    map_session *session;
+    GArray *from_file, *found; /* The second is the background reader's. */
     GtkListBox *list;
     GtkWidget *widget, *summary, *all_clear;
     fell_rect marked;
@@ -25,31 +25,31 @@ typedef struct problems {
 static void keep_problem(void *data, fell_error *problem)
 {
     GArray *found = ((problems *)data)->found;
-    if (found->len < MOST_PROBLEMS)
+    if (found->len < MAX_PROBLEMS)
         g_array_append_vals(found, problem, 1);
 }
 
 static fell_status inspect(const fell_context *ctx, void *data, fell_error *err)
 {
     problems *p = data;
-    const draft *d = &p->desk->draft;
+    const draft *d = &p->session->draft;
     const fell_view *view = fell_map_view(d->map);
     size_t locations;
     fell_view_locations(view, &locations);
     g_array_set_size(p->found, 0);
-    if (view_cells(view) > MOST_CELLS)
+    if (view_cells(view) > MAX_CELLS)
         return FELL_FAIL(err, FELL_ERROR_LIMIT, "a map this large is not checked while you edit");
-    const fell_inspection wish = {d->terrain, !d->is_mask && (d->is_wesnoth || locations > 0),
-                                  MOST_ALIKE, keep_problem, p};
-    return fell_view_inspect(ctx, view, &wish, err);
+    const fell_inspection options = {d->terrain, !d->is_mask && (d->is_wesnoth || locations > 0),
+                                     MAX_ALIKE, keep_problem, p};
+    return fell_view_inspect(ctx, view, &options, err);
 }
 
-static void add_rows(problems *p, const GArray *notes)
+static void add_rows(problems *p, const GArray *messages)
 {
-    for (guint i = 0; i < notes->len; i++) {
-        const fell_error *note = &g_array_index(notes, fell_error, i);
-        const bool is_error = note->status != FELL_OK;
-        g_autofree char *text = error_text(note);
+    for (guint i = 0; i < messages->len; i++) {
+        const fell_error *message = &g_array_index(messages, fell_error, i);
+        const bool is_error = message->status != FELL_OK;
+        g_autofree char *text = error_text(message);
         GtkWidget *label = paragraph_new(text, "");
         gtk_widget_set_hexpand(label, TRUE);
         GtkWidget *icon =
@@ -57,9 +57,9 @@ static void add_rows(problems *p, const GArray *notes)
                          is_error ? "dialog-error-symbolic" : "dialog-warning-symbolic", NULL);
         GtkWidget *box = ROW(8, styled(icon, is_error ? "error" : "warning"), label);
         g_object_set(box, "margin-top", 6, "margin-bottom", 6, NULL);
-        GObject *row =
-            g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", note->has_cell, NULL);
-        const fell_point cell = {note->cell_x, note->cell_y};
+        GObject *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable",
+                                    message->has_cell, NULL);
+        const fell_point cell = {message->cell_x, message->cell_y};
         g_object_set_data_full(row, "cell", g_memdup2(&cell, sizeof cell), g_free);
         gtk_list_box_append(p->list, GTK_WIDGET(row));
     }
@@ -82,21 +82,21 @@ static void show_problems(void *data, fell_status status, const fell_error *err)
                  why ? why : "Nothing is wrong with the terrain, the starts or the villages.");
     gtk_widget_set_visible(p->all_clear, why || count == 0);
     p->marked = (fell_rect){0};
-    gtk_widget_queue_draw(GTK_WIDGET(p->desk->canvas));
+    gtk_widget_queue_draw(GTK_WIDGET(p->session->canvas));
 }
 
 static void go_to_row(problems *p, GObject *row)
 {
     const fell_point *cell = g_object_get_data(row, "cell");
     p->marked = fell_rect_between(*cell, *cell);
-    canvas_center_on(p->desk->canvas, *cell, MARKED_CELL);
+    canvas_center_on(p->session->canvas, *cell, MARKED_CELL);
 }
 
 static void draw_mark(void *data, GtkSnapshot *snapshot)
 {
     const problems *p = data;
-    sketch_cells(p->desk->canvas, snapshot, (fell_cell_set){.bounds = p->marked}, 0xFFFF5040,
-                 0x40FF5040);
+    overlay_cells(p->session->canvas, snapshot, (fell_cell_set){.bounds = p->marked}, 0xFFFF5040,
+                  0x40FF5040);
 }
 
 static void show_pane(problems *p)
@@ -112,18 +112,18 @@ static void destroy(void *data)
     g_free(p);
 }
 
-GtkWidget *problems_pane_new(desk *d, const GArray *notes, GtkWidget *summary)
+GtkWidget *problems_pane_new(map_session *session, const GArray *messages, GtkWidget *summary)
 {
-    const problems made = {d, g_array_copy((GArray *)notes),
+    const problems made = {session, g_array_copy((GArray *)messages),
                            g_array_new(FALSE, FALSE, sizeof(fell_error)), .summary = summary};
-    problems *p = desk_keep(d, g_memdup2(&made, sizeof made), destroy);
+    problems *p = session_own(session, g_memdup2(&made, sizeof made), destroy);
     p->list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
     p->all_clear = paragraph_new("Checking…", "dim-label");
     p->widget =
         COLUMN(8, p->all_clear, scroller_new(styled(GTK_WIDGET(p->list), "navigation-sidebar")));
     g_signal_connect_swapped(p->list, "row-activated", G_CALLBACK(go_to_row), p);
     g_signal_connect_swapped(summary, "clicked", G_CALLBACK(show_pane), p);
-    canvas_add_overlay(d->canvas, draw_mark, p);
-    desk_watch(d, (job){inspect, show_problems, .data = p});
+    canvas_add_overlay(session->canvas, draw_mark, p);
+    session_add_reader(session, (job){inspect, show_problems, .data = p});
     return p->widget;
 }

@@ -7,12 +7,12 @@
 #include <fellmap/internal/water.h>
 
 enum {
-    LEAST_USUAL_SIDE = 20
+    MIN_ADVISED_SIDE = 20
 };
 
 const char *map_size_warning(fell_point size)
 {
-    return MIN(size.x, size.y) < LEAST_USUAL_SIDE
+    return MIN(size.x, size.y) < MIN_ADVISED_SIDE
                ? "A map under 20×20 may not work well as a scenario’s main map."
                : "";
 }
@@ -24,18 +24,19 @@ static fell_status run_reshaping(const fell_context *ctx, fell_map *map, fell_ed
     return fell_land_reshape(ctx, *edit, data, err);
 }
 
-static void reshape(toolbox *t, fell_reshaping wish)
+static void reshape(toolbox *t, fell_reshaping options)
 {
     static const fell_palette_entry off_map = {"_off", "_usr", .texture = ""};
     static const fell_palette_entry clear = {"_f", "", .texture = ""};
-    const draft *d = &t->desk->draft;
-    wish.terrain = d->terrain;
+    const draft *d = &t->session->draft;
+    options.terrain = d->terrain;
     /* The corners that a slanted map leaves are not for play. */
-    if (wish.degrees % 180 != 0 && d->is_wesnoth)
-        wish.fill = d->is_mask ? &clear : &off_map;
-    commands_run(t->desk->commands, "select-none");
-    desk_change(t->desk, "Reshaping the Map",
-                (change){run_reshaping, .data = g_memdup2(&wish, sizeof wish), .release = g_free});
+    if (options.degrees % 180 != 0 && d->is_wesnoth)
+        options.fill = d->is_mask ? &clear : &off_map;
+    commands_run(t->session->commands, "select-none");
+    session_change(
+        t->session, "Reshaping the Map",
+        (change){run_reshaping, .data = g_memdup2(&options, sizeof options), .release = g_free});
 }
 
 static fell_margins margins_in(const form *f)
@@ -51,7 +52,7 @@ static bool check_size(form *f, void *data)
         form_note(f, "The right button holds only an overlay, and new cells need a base.");
         return false;
     }
-    const draft *d = &t->desk->draft;
+    const draft *d = &t->session->draft;
     const fell_view *view = fell_map_view(d->map);
     const fell_rect old = fell_view_playable(view);
     const fell_margins by = margins_in(f);
@@ -84,9 +85,9 @@ static void resize(form *f, void *data)
 static void ask_size(void *data)
 {
     toolbox *t = data;
-    canvas_interrupt(t->desk->canvas);
-    desk_abort(t->desk);
-    form *f = form_new(GTK_WIDGET(t->desk->page), "Resize the Map",
+    canvas_interrupt(t->session->canvas);
+    session_abort(t->session);
+    form *f = form_new(GTK_WIDGET(t->session->page), "Resize the Map",
                        "Cells to add on each side. A negative number crops.", "_Resize");
     for (const char *const *side = (const char *[]){"Left", "Top", "Right", "Bottom", NULL}; *side;
          side++)
@@ -108,8 +109,9 @@ static void flip_down(void *t)
 
 static void turn(toolbox *t, int sides)
 {
-    reshape(t, (fell_reshaping){.degrees = sides * 360 /
-                                           fell_grid_sides(canvas_layout(t->desk->canvas)->grid)});
+    reshape(t,
+            (fell_reshaping){.degrees = sides * 360 /
+                                        fell_grid_sides(canvas_layout(t->session->canvas)->grid)});
 }
 
 static void turn_right(void *t)
@@ -139,10 +141,11 @@ static void make_symmetric(form *f, void *data)
 {
     toolbox *t = data;
     gtk_drop_down_set_selected(t->symmetry, form_choice(f, "Symmetry") + 1);
-    fell_symmetry wish = toolbox_symmetry(t);
-    wish.source = (int)form_choice(f, "Keep");
-    desk_change(t->desk, "Mirroring the Map",
-                (change){run_symmetry, .data = g_memdup2(&wish, sizeof wish), .release = g_free});
+    fell_symmetry options = toolbox_symmetry(t);
+    options.source = (int)form_choice(f, "Keep");
+    session_change(
+        t->session, "Mirroring the Map",
+        (change){run_symmetry, .data = g_memdup2(&options, sizeof options), .release = g_free});
 }
 
 static bool check_symmetry(form *f, void *data G_GNUC_UNUSED)
@@ -163,22 +166,22 @@ static void ask_symmetry(void *data)
     for (guint i = 0; i + 1 < G_N_ELEMENTS(names); i++)
         names[i] = gtk_string_list_get_string(kinds, i + 1);
     const guint kind = MAX(gtk_drop_down_get_selected(t->symmetry), 1) - 1;
-    form *f = form_new(GTK_WIDGET(t->desk->page), "Make the Map Symmetric",
+    form *f = form_new(GTK_WIDGET(t->session->page), "Make the Map Symmetric",
                        "One part is copied over the others, with its starts.", "_Apply");
     form_add_choice(f, "Symmetry", names, kind);
     form_add_choice(f, "Keep", (const char *[]){"Left", "Top", "Right", "Bottom", NULL}, kind == 1);
     form_show(f, (form_handler){make_symmetric, check_symmetry, .data = t});
 }
 
-typedef struct replacing {
+typedef struct replace_job {
     fell_pattern *pattern;
     fell_stroke stroke;
-} replacing;
+} replace_job;
 
 static fell_status run_replacing(const fell_context *ctx, fell_map *map, fell_edit **edit,
                                  void *data, fell_error *err)
 {
-    const replacing *r = data;
+    const replace_job *r = data;
     const fell_cell_set *within = r->stroke.within;
     const fell_rect box =
         within ? within->bounds : fell_view_bounds(fell_map_view(map), FELL_PLANE_TERRAIN);
@@ -200,81 +203,83 @@ static fell_status run_replacing(const fell_context *ctx, fell_map *map, fell_ed
 
 static void free_replacing(void *data)
 {
-    fell_pattern_destroy(((replacing *)data)->pattern);
+    fell_pattern_destroy(((replace_job *)data)->pattern);
     g_free(data);
 }
 
 static void replace(form *f, void *data)
 {
     toolbox *t = data;
-    replacing *r = g_new0(replacing, 1);
+    replace_job *r = g_new0(replace_job, 1);
     r->stroke = toolbox_stroke(t, NULL);
     fell_pattern_parse(NULL, form_text(f, "Terrain"), false, &r->pattern, NULL);
-    desk_change(t->desk, "Replacing",
-                (change){run_replacing, .data = r, .release = free_replacing});
+    session_change(t->session, "Replacing",
+                   (change){run_replacing, .data = r, .release = free_replacing});
 }
 
 static bool check_pattern(form *f, void *data G_GNUC_UNUSED)
 {
     g_autoptr(fell_pattern) pattern = NULL;
     fell_error err;
-    const bool is_sound =
+    const bool is_valid =
         fell_pattern_parse(NULL, form_text(f, "Terrain"), false, &pattern, &err) == FELL_OK;
-    form_note(f, "%s", is_sound ? "A code, or a pattern such as G*^F*,Hh." : err.message);
-    return is_sound && *form_text(f, "Terrain");
+    form_note(f, "%s", is_valid ? "A code, or a pattern such as G*^F*,Hh." : err.message);
+    return is_valid && *form_text(f, "Terrain");
 }
 
 static void ask_replacement(void *data)
 {
     toolbox *t = data;
-    g_autofree char *title = entry_title(t->desk->draft.terrain, palette_entry(t->palette, false));
+    g_autofree char *title =
+        entry_title(t->session->draft.terrain, palette_entry(t->palette, false));
     g_autofree char *body = g_strdup_printf(
         "%s, matching cells become the left button’s terrain: %s.",
         fell_rect_is_empty(t->selection.bounds) ? "In the whole map" : "In the selection", title);
-    form *f = form_new(GTK_WIDGET(t->desk->page), "Replace All", body, "_Replace");
+    form *f = form_new(GTK_WIDGET(t->session->page), "Replace All", body, "_Replace");
     form_add_text(f, "Terrain", fell_entry_join(palette_entry(t->palette, true)).text);
     form_show(f, (form_handler){replace, check_pattern, .data = t});
 }
 
-typedef struct masking {
-    desk *desk;
+typedef struct mask_file_job {
+    map_session *session;
     char *path;
     fell_point at;
     bool makes; /* A mask from the file to this map, instead of laying the file over it. */
     fell_map *made;
-} masking;
+} mask_file_job;
 
 static fell_status run_masking(const fell_context *ctx, fell_map *map, fell_edit **edit, void *data,
                                fell_error *err)
 {
-    masking *m = data;
+    mask_file_job *m = data;
     g_autoptr(fell_document) other = NULL;
-    const fell_open_options options = {.game = m->desk->draft.game, .keeps_masks_bare = true};
+    const fell_open_options options = {.game = m->session->draft.game, .keeps_masks_bare = true};
     FELL_TRY(fell_document_open(ctx, m->path, &options, &other, err));
     const fell_view *view = fell_map_view(fell_document_map(other));
     FELL_TRY(selection_check_size(fell_view_bounds(fell_map_view(map), FELL_PLANE_TERRAIN), err));
     if (m->makes)
         return fell_mask_create(ctx, view, fell_map_view(map), &m->made, err);
     const bool is_bare = fell_document_is_bare(other) && fell_view_border(view) == 0;
-    const fell_masking wish = {m->at, is_bare ? FELL_ALIGN_ODD : FELL_ALIGN_BORDER,
-                               .terrain = m->desk->draft.terrain};
+    const fell_masking masking = {m->at, is_bare ? FELL_ALIGN_ODD : FELL_ALIGN_BORDER,
+                                  .terrain = m->session->draft.terrain};
     FELL_TRY(fell_edit_begin(map, "mask", edit, err));
-    return fell_edit_mask(ctx, *edit, view, &wish, err);
+    return fell_edit_mask(ctx, *edit, view, &masking, err);
 }
 
 static void end_masking(void *data, fell_status status, const fell_error *err)
 {
-    masking *m = data;
+    mask_file_job *m = data;
     if (status != FELL_OK)
-        dialog_error(GTK_WIDGET(m->desk->page), "Cannot Use That File", err);
+        dialog_error(GTK_WIDGET(m->session->page), "Cannot Use That File", err);
     else if (m->makes)
-        page_spawn(m->desk->page, m->desk->new_map_page(g_steal_pointer(&m->made), "Changes.mask",
-                                                        m->desk->draft.origin.terrain));
+        page_spawn(m->session->page,
+                   m->session->new_map_page(g_steal_pointer(&m->made), "Changes.mask",
+                                            m->session->draft.origin.terrain));
 }
 
 static void free_masking(void *data)
 {
-    masking *m = data;
+    mask_file_job *m = data;
     fell_map_destroy(m->made);
     g_free(m->path);
     g_free(m);
@@ -282,24 +287,24 @@ static void free_masking(void *data)
 
 static void start_masking(void *data, const char *path)
 {
-    masking *m = data;
+    mask_file_job *m = data;
     m->path = g_strdup(path);
     if (path)
-        desk_change(m->desk, "Masking", (change){run_masking, end_masking, m, free_masking});
+        session_change(m->session, "Masking", (change){run_masking, end_masking, m, free_masking});
     else
         free_masking(m);
 }
 
 static void ask_for_file(toolbox *t, bool makes, const char *title)
 {
-    const int32_t border = fell_view_border(fell_map_view(t->desk->draft.map));
+    const int32_t border = fell_view_border(fell_map_view(t->session->draft.map));
     const fell_rect box = t->selection.bounds;
-    const masking m = {t->desk, .at = {box.width ? box.x : border, box.width ? box.y : border},
-                       .makes = makes};
-    dialog_choose_file(
-        GTK_WIDGET(t->desk->page),
-        (file_wish){title, GTK_FILE_CHOOSER_ACTION_OPEN, .suggestion = t->desk->draft.target},
-        start_masking, g_memdup2(&m, sizeof m));
+    const mask_file_job m = {
+        t->session, .at = {box.width ? box.x : border, box.width ? box.y : border}, .makes = makes};
+    dialog_choose_file(GTK_WIDGET(t->session->page),
+                       (file_dialog_options){title, GTK_FILE_CHOOSER_ACTION_OPEN,
+                                             .suggestion = t->session->draft.target},
+                       start_masking, g_memdup2(&m, sizeof m));
 }
 
 static void apply_mask(void *t)
@@ -314,7 +319,7 @@ static void make_mask(void *t)
 
 void reshaping_add(toolbox *t)
 {
-    static const command table[] = {
+    static const editor_command table[] = {
         {"resize", "Resize…", "<Control>r", .run = ask_size},
         {"replace", "Replace All…", "<Control>h", .run = ask_replacement},
         {"flip-across", "Flip Left–Right", .run = flip_across},
@@ -327,5 +332,5 @@ void reshaping_add(toolbox *t)
         {"make-mask", "Make a Mask From Another Map…", .run = make_mask},
         {0},
     };
-    commands_add(t->desk->commands, "Map", table, t);
+    commands_add(t->session->commands, "Map", table, t);
 }

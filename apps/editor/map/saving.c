@@ -6,19 +6,19 @@
 
 #include <glib/gstdio.h>
 
-typedef struct saving {
-    desk *desk;
+typedef struct map_save_job {
+    map_session *session;
     char *path;
     fell_save_options options;
     bool adopts;
     bool is_allowed; /* To drop what the format cannot hold. */
     bool is_written;
-} saving;
+} map_save_job;
 
-static void end(saving *s, bool is_saved)
+static void end(map_save_job *s, bool is_saved)
 {
     if (s->adopts)
-        page_end_save(s->desk->page, is_saved);
+        page_end_save(s->session->page, is_saved);
     g_free(s->path);
     g_free(s);
 }
@@ -30,7 +30,7 @@ static bool holds_unread(const draft *d, const char *path)
 }
 
 /* Only a real save shows what a format drops, so this makes one in a folder of its own. */
-static fell_status rehearse(const fell_context *ctx, const saving *s, fell_error *err)
+static fell_status dry_run(const fell_context *ctx, const map_save_job *s, fell_error *err)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = g_dir_make_tmp("fellmap-XXXXXX", &error);
@@ -38,7 +38,7 @@ static fell_status rehearse(const fell_context *ctx, const saving *s, fell_error
         return FELL_FAIL(err, FELL_ERROR_IO, "%s", error->message);
     g_autofree char *name = g_path_get_basename(s->path);
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    const fell_status status = draft_save(ctx, &s->desk->draft, path, s->options, err);
+    const fell_status status = draft_save(ctx, &s->session->draft, path, s->options, err);
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
         g_autofree char *left = g_build_filename(folder, entry, NULL);
@@ -50,8 +50,8 @@ static fell_status rehearse(const fell_context *ctx, const saving *s, fell_error
 
 static fell_status run_save(const fell_context *ctx, void *data, fell_error *err)
 {
-    saving *s = data;
-    const draft *d = &s->desk->draft;
+    map_save_job *s = data;
+    const draft *d = &s->session->draft;
     const char *format = "";
     fell_save_format(s->path, &s->options, &format, NULL);
     if (s->is_allowed || g_str_equal(format, "fell")) {
@@ -65,12 +65,12 @@ static fell_status run_save(const fell_context *ctx, void *data, fell_error *err
                        "the file holds more than fellmap reads, such as other layers");
         fell_context_warn(ctx, err);
     }
-    return rehearse(ctx, s, err);
+    return dry_run(ctx, s, err);
 }
 
-static void adopt(desk *d, const char *path)
+static void adopt(map_session *session, const char *path)
 {
-    draft *own = &d->draft;
+    draft *own = &session->draft;
     own->is_overwritten |= holds_unread(own, path);
     if (g_strcmp0(path, own->target) != 0) {
         g_free(own->target);
@@ -81,20 +81,20 @@ static void adopt(desk *d, const char *path)
         own->origin.name = g_path_get_basename(path);
     }
 
-    file_watch_reset(d->file_watch, path);
+    file_watch_reset(session->file_watch, path);
     g_free(own->origin.stamp);
-    own->origin.stamp = g_strdup(file_watch_stamp(d->file_watch));
+    own->origin.stamp = g_strdup(file_watch_stamp(session->file_watch));
 
-    page_set_file(d->page, own->origin.path, NULL);
-    desk_mark_saved(d);
+    page_set_file(session->page, own->origin.path, NULL);
+    session_mark_saved(session);
     preferences_set_terrain(own->origin.path, own->origin.terrain);
 }
 
-static void write_file(saving *s);
+static void write_file(map_save_job *s);
 
 static void allow_losses(void *data, answer a)
 {
-    saving *s = data;
+    map_save_job *s = data;
     s->is_allowed = true;
     if (a == ANSWER_CANCEL)
         end(s, false);
@@ -104,23 +104,23 @@ static void allow_losses(void *data, answer a)
 
 static void end_save(void *data, fell_status status, const fell_error *err)
 {
-    saving *s = data;
-    desk *d = s->desk;
-    const GArray *notes = worker_notes(page_worker(d->page));
-    g_autofree char *losses = notes_text(notes);
+    map_save_job *s = data;
+    map_session *session = s->session;
+    const GArray *messages = worker_messages(page_worker(session->page));
+    g_autofree char *losses = messages_text(messages);
     g_autofree char *name = g_filename_display_basename(s->path);
     if (status != FELL_OK) {
-        dialog_error(GTK_WIDGET(d->page), "The Map Was Not Saved", err);
+        dialog_error(GTK_WIDGET(session->page), "The Map Was Not Saved", err);
         end(s, false);
     } else if (s->is_written) {
         if (s->adopts)
-            adopt(d, s->path);
+            adopt(session, s->path);
         else
-            page_toast(d->page, "Exported “%s”", name);
+            page_toast(session->page, "Exported “%s”", name);
         end(s, true);
-    } else if (notes->len > 0) {
+    } else if (messages->len > 0) {
         dialog_ask(
-            GTK_WIDGET(d->page),
+            GTK_WIDGET(session->page),
             (question){"This Format Cannot Keep Everything", losses, .destroy = "_Save Anyway"},
             allow_losses, s);
     } else {
@@ -128,9 +128,9 @@ static void end_save(void *data, fell_status status, const fell_error *err)
     }
 }
 
-static void write_file(saving *s)
+static void write_file(map_save_job *s)
 {
-    desk_read(s->desk, "Saving", (job){run_save, end_save, .data = s});
+    session_read(s->session, "Saving", (job){run_save, end_save, .data = s});
 }
 
 static void allow_overwriting(void *s, answer a)
@@ -141,20 +141,21 @@ static void allow_overwriting(void *s, answer a)
         write_file(s);
 }
 
-void saving_start(desk *d, const char *path, fell_save_options options, bool adopts)
+void saving_start(map_session *session, const char *path, fell_save_options options, bool adopts)
 {
     options.lossy = true;
-    saving *s = g_memdup2(&(saving){d, g_strdup(path), options, .adopts = adopts}, sizeof *s);
+    map_save_job *s =
+        g_memdup2(&(map_save_job){session, g_strdup(path), options, .adopts = adopts}, sizeof *s);
 
-    if (g_strcmp0(path, d->draft.target) == 0)
-        file_watch_confirm_save(d->file_watch, allow_overwriting, s);
+    if (g_strcmp0(path, session->draft.target) == 0)
+        file_watch_confirm_save(session->file_watch, allow_overwriting, s);
     else
         write_file(s);
 }
 
-char *saving_suggest(const desk *d, const char *extension)
+char *saving_suggest(const map_session *session, const char *extension)
 {
-    const char *path = d->draft.target ? d->draft.target : d->draft.origin.name;
+    const char *path = session->draft.target ? session->draft.target : session->draft.origin.name;
     const char *dot = strrchr(path, '.');
     const size_t stem = dot && !strchr(dot, G_DIR_SEPARATOR) ? (size_t)(dot - path) : strlen(path);
     return g_strdup_printf("%.*s%s", (int)stem, path, extension ? extension : path + stem);
@@ -162,73 +163,74 @@ char *saving_suggest(const desk *d, const char *extension)
 
 static void save_to(void *data, const char *path)
 {
-    desk *d = data;
+    map_session *session = data;
     if (!path) {
-        page_end_save(d->page, false);
+        page_end_save(session->page, false);
         return;
     }
     const char *format = NULL;
     g_autofree char *name = g_path_get_basename(path);
-    const char *usual = strrchr(d->draft.origin.name, '.');
-    g_autofree char *whole = g_strconcat(path, strchr(name, '.') ? NULL : usual, NULL);
+    const char *default_extension = strrchr(session->draft.origin.name, '.');
+    g_autofree char *whole = g_strconcat(path, strchr(name, '.') ? NULL : default_extension, NULL);
     /* The user was not asked about replacing a file of the longer name. */
     path = g_file_test(whole, G_FILE_TEST_EXISTS) ? path : whole;
     fell_save_format(path, NULL, &format, NULL);
     /* The map cannot be read back from these. */
     const bool is_export = g_strcmp0(format, "png") == 0 || g_strcmp0(format, "glb") == 0;
     if (is_export)
-        page_end_save(d->page, false);
-    saving_start(d, path, (fell_save_options){0}, !is_export);
+        page_end_save(session->page, false);
+    saving_start(session, path, (fell_save_options){0}, !is_export);
 }
 
 static void save_as(void *data)
 {
-    desk *d = data;
-    g_autofree char *suggestion = saving_suggest(d, NULL);
-    dialog_choose_file(GTK_WIDGET(d->page),
-                       (file_wish){"Save As .map, .mask, .tmx, .tmj, .json or .fell",
-                                   GTK_FILE_CHOOSER_ACTION_SAVE, .suggestion = suggestion},
-                       save_to, d);
+    map_session *session = data;
+    g_autofree char *suggestion = saving_suggest(session, NULL);
+    dialog_choose_file(GTK_WIDGET(session->page),
+                       (file_dialog_options){"Save As .map, .mask, .tmx, .tmj, .json or .fell",
+                                             GTK_FILE_CHOOSER_ACTION_SAVE,
+                                             .suggestion = suggestion},
+                       save_to, session);
 }
 
 static void save(void *data)
 {
-    desk *d = data;
-    if (d->draft.target)
-        saving_start(d, d->draft.target, (fell_save_options){0}, true);
+    map_session *session = data;
+    if (session->draft.target)
+        saving_start(session, session->draft.target, (fell_save_options){0}, true);
     else
-        save_as(d);
+        save_as(session);
 }
 
-static void lose_file(void *d)
+static void lose_file(void *session)
 {
-    desk_mark_unsaved(d);
+    session_mark_unsaved(session);
 }
 
-static void undo(void *d)
+static void undo(void *session)
 {
-    desk_undo(d);
+    session_undo(session);
 }
 
-static void redo(void *d)
+static void redo(void *session)
 {
-    desk_redo(d);
+    session_redo(session);
 }
 
-void saving_add(desk *d)
+void saving_add(map_session *session)
 {
-    static const command table[] = {
+    static const editor_command table[] = {
         {"undo", "Undo", "<Control>z", .run = undo},
         {"redo", "Redo", "<Control>y|<Control><Shift>z", .run = redo},
         {"save", "Save", "<Control>s", .run = save},
         {"save-as", "Save As…", "<Control><Shift>s", .run = save_as},
         {0},
     };
-    commands_add(d->commands, "File", table, d);
+    commands_add(session->commands, "File", table, session);
 
-    d->file_watch =
-        desk_keep(d, file_watch_create(d->page, lose_file, d), (GDestroyNotify)file_watch_destroy);
-    file_watch_reset(d->file_watch, d->draft.target);
+    session->file_watch = session_own(session, file_watch_create(session->page, lose_file, session),
+                                      (GDestroyNotify)file_watch_destroy);
+    file_watch_reset(session->file_watch, session->draft.target);
     /* The file may have changed since it was read, above all before a recovery. */
-    file_watch_set_stamp(d->file_watch, d->draft.origin.stamp);
+    file_watch_set_stamp(session->file_watch, session->draft.origin.stamp);
 }

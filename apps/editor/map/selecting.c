@@ -2,37 +2,37 @@
 #include "map/tools.h"
 
 #include "base/dialogs.h"
-#include "canvas/sketch.h"
+#include "canvas/overlay.h"
 
-typedef struct search {
+typedef struct select_job {
     toolbox *toolbox;
-    selecting how;
+    selection_mode how;
     selection found;
     fell_point start;
     bool finds_alike, is_joined, inverts;
-} search;
+} select_job;
 
 static void show_selection(toolbox *t)
 {
     static const char *const needing[] = {"cut", "copy", "erase", "fill-selection", "select-none"};
     t->selected = selection_cells(&t->selection);
     for (size_t i = 0; i < G_N_ELEMENTS(needing); i++)
-        commands_enable(t->desk->commands, needing[i], !fell_rect_is_empty(t->selection.bounds));
-    gtk_widget_queue_draw(GTK_WIDGET(t->desk->canvas));
+        commands_enable(t->session->commands, needing[i], !fell_rect_is_empty(t->selection.bounds));
+    gtk_widget_queue_draw(GTK_WIDGET(t->session->canvas));
 }
 
 static fell_status find(const fell_context *ctx, void *data, fell_error *err)
 {
-    search *s = data;
+    select_job *s = data;
     if (s->finds_alike)
-        FELL_TRY(selection_of_alike(ctx, fell_map_view(s->toolbox->desk->draft.map), s->start,
+        FELL_TRY(selection_of_alike(ctx, fell_map_view(s->toolbox->session->draft.map), s->start,
                                     s->is_joined, &s->found, err));
     return FELL_OK;
 }
 
 static void take_found(void *data, fell_status status, const fell_error *err)
 {
-    search *s = data;
+    select_job *s = data;
     toolbox *t = s->toolbox;
     fell_error failure = *err;
     if (status == FELL_OK && s->inverts)
@@ -40,25 +40,25 @@ static void take_found(void *data, fell_status status, const fell_error *err)
     if (status == FELL_OK)
         status = selection_combine(&t->selection, &s->found, s->how, &failure);
     if (status != FELL_OK)
-        dialog_error(GTK_WIDGET(t->desk->page), "Cannot Select That", &failure);
+        dialog_error(GTK_WIDGET(t->session->page), "Cannot Select That", &failure);
     show_selection(t);
 }
 
 static void free_search(void *data)
 {
-    selection_clear(&((search *)data)->found);
+    selection_clear(&((select_job *)data)->found);
     g_free(data);
 }
 
-static void start_search(search s)
+static void start_search(select_job s)
 {
-    desk_read(s.toolbox->desk, "Selecting",
-              (job){find, take_found, g_memdup2(&s, sizeof s), free_search});
+    session_read(s.toolbox->session, "Selecting",
+                 (job){find, take_found, g_memdup2(&s, sizeof s), free_search});
 }
 
 static fell_rect whole_map(const toolbox *t)
 {
-    const layout *l = canvas_layout(t->desk->canvas);
+    const cell_layout *l = canvas_layout(t->session->canvas);
     return (fell_rect){0, 0, l->columns, l->rows};
 }
 
@@ -79,11 +79,11 @@ static void end(void *data, const pointer *p)
 {
     toolbox *t = data;
     t->is_dragging = false;
-    search s = {t,
-                p->has_shift     ? SELECT_ALSO
-                : p->has_control ? SELECT_EXCEPT
-                                 : SELECT_INSTEAD,
-                .start = p->cell, .is_joined = toolbox_uses(t, "wand")};
+    select_job s = {t,
+                    p->has_shift     ? SELECT_ALSO
+                    : p->has_control ? SELECT_EXCEPT
+                                     : SELECT_INSTEAD,
+                    .start = p->cell, .is_joined = toolbox_uses(t, "wand")};
     if (!toolbox_uses(t, "area"))
         s.finds_alike = p->is_on_map && !p->is_secondary;
     else if (!p->is_secondary && (s.how != SELECT_INSTEAD || !same_point(t->anchor, p->cell)))
@@ -95,12 +95,12 @@ static void end(void *data, const pointer *p)
 static void take_tool(void *data)
 {
     static const tool selector = {begin, NULL, end, cancel};
-    desk_take_tool(((toolbox *)data)->desk, &selector, data, "Shift adds · Ctrl takes away");
+    session_set_tool(((toolbox *)data)->session, &selector, data, "Shift adds · Ctrl takes away");
 }
 
 static void select_all(void *t)
 {
-    start_search((search){t, .found.bounds = whole_map(t)});
+    start_search((select_job){t, .found.bounds = whole_map(t)});
 }
 
 static void select_none(void *data)
@@ -111,7 +111,7 @@ static void select_none(void *data)
 
 static void invert(void *t)
 {
-    start_search((search){t, .found.bounds = whole_map(t), .inverts = true});
+    start_search((select_job){t, .found.bounds = whole_map(t), .inverts = true});
 }
 
 static void fill_selection(void *data)
@@ -127,18 +127,18 @@ static void erase(void *data)
     toolbox *t = data;
     toolbox_paint(
         t, "erase",
-        (fell_stroke){.brush.entry = draft_blank(&t->desk->draft), .within = &t->selected},
+        (fell_stroke){.brush.entry = draft_blank(&t->session->draft), .within = &t->selected},
         (selection){.bounds = t->selection.bounds});
 }
 
 static void draw_selection(void *data, GtkSnapshot *snapshot)
 {
     const toolbox *t = data;
-    sketch_cells(t->desk->canvas, snapshot, t->selected, 0xFF7FC4FF, 0x383584E4);
+    overlay_cells(t->session->canvas, snapshot, t->selected, 0xFF7FC4FF, 0x383584E4);
 }
 
 /* After a change of size, the same numbers are other cells. */
-static void follow_size(void *data, desk_event event G_GNUC_UNUSED)
+static void follow_size(void *data, session_event event G_GNUC_UNUSED)
 {
     toolbox *t = data;
     const fell_point size = {whole_map(t).width, whole_map(t).height};
@@ -149,7 +149,7 @@ static void follow_size(void *data, desk_event event G_GNUC_UNUSED)
 
 void selecting_add(toolbox *t)
 {
-    static const command table[] = {
+    static const editor_command table[] = {
         {"tool::area", "Select an Area", "r", take_tool, .icon = "fell-select-symbolic"},
         {"tool::wand", "Select Joined Terrain", "w", take_tool, .icon = "fell-wand-symbolic"},
         {"tool::alike", "Select Same Terrain", "s", take_tool, .icon = "fell-alike-symbolic"},
@@ -160,7 +160,7 @@ void selecting_add(toolbox *t)
         {"erase", "Erase Selection", "Delete", .run = erase},
         {0},
     };
-    commands_add(t->desk->commands, "Selection", table, t);
-    canvas_add_overlay(t->desk->canvas, draw_selection, t);
-    desk_listen(t->desk, follow_size, t);
+    commands_add(t->session->commands, "Selection", table, t);
+    canvas_add_overlay(t->session->canvas, draw_selection, t);
+    session_listen(t->session, follow_size, t);
 }

@@ -3,7 +3,7 @@
 #include <fellmap/internal/work.h>
 
 enum {
-    MOST_SIDE = 16384,
+    MAX_SIDE = 16384,
     BAND_ROWS = 64,
 };
 
@@ -31,10 +31,10 @@ fell_cell_set selection_cells(const selection *s)
 
 fell_status selection_check_size(fell_rect area, fell_error *err)
 {
-    return (int64_t)area.width * area.height <= (int64_t)MOST_SIDE * MOST_SIDE
+    return (int64_t)area.width * area.height <= (int64_t)MAX_SIDE * MAX_SIDE
                ? FELL_OK
-               : FELL_FAIL(err, FELL_ERROR_LIMIT, "this works on at most %dx%d cells", MOST_SIDE,
-                           MOST_SIDE);
+               : FELL_FAIL(err, FELL_ERROR_LIMIT, "this works on at most %dx%d cells", MAX_SIDE,
+                           MAX_SIDE);
 }
 
 static selection blank(fell_rect bounds)
@@ -125,7 +125,8 @@ fell_status selection_of_alike(const fell_context *ctx, const fell_view *view, f
     return status;
 }
 
-static selection merged(const selection *s, const selection *other, selecting how, fell_rect box)
+static selection merged(const selection *s, const selection *other, selection_mode how,
+                        fell_rect box)
 {
     selection result = blank(box);
     const fell_cell_set ours = selection_cells(s);
@@ -138,7 +139,7 @@ static selection merged(const selection *s, const selection *other, selecting ho
     return result;
 }
 
-fell_status selection_combine(selection *s, selection *other, selecting how, fell_error *err)
+fell_status selection_combine(selection *s, selection *other, selection_mode how, fell_error *err)
 {
     const fell_rect box = fell_rect_union(s->bounds, other->bounds);
     const fell_status status = how == SELECT_INSTEAD ? FELL_OK : selection_check_size(box, err);

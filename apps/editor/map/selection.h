@@ -12,11 +12,11 @@ typedef struct selection {
     uint8_t *flags;   /* For each cell in the bounds, or NULL for all of them. */
 } selection;
 
-typedef enum selecting {
+typedef enum selection_mode {
     SELECT_INSTEAD,
     SELECT_ALSO,
     SELECT_EXCEPT,
-} selecting;
+} selection_mode;
 
 void selection_clear(selection *s);
 /* It lasts as long as `s`. */
@@ -28,6 +28,6 @@ fell_status selection_check_size(fell_rect area, fell_error *err);
 fell_status selection_of_alike(const fell_context *ctx, const fell_view *view, fell_point start,
                                bool is_joined, selection *s, fell_error *err);
 /* Changes `s`, and clears `other`. */
-fell_status selection_combine(selection *s, selection *other, selecting how, fell_error *err);
+fell_status selection_combine(selection *s, selection *other, selection_mode how, fell_error *err);
 
 #endif

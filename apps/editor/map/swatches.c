@@ -8,21 +8,21 @@
 
 enum {
     BATCH = 32,
-    MOST_FROM_MAP = 1024,
-    MOST_CELLS_SEARCHED = 1 << 26,
+    MAX_FROM_MAP = 1024,
+    MAX_CELLS_SEARCHED = 1 << 26,
 };
 
 struct swatches {
-    desk *desk;
+    map_session *session;
     GPtrArray *list;
     GHashTable *by_key;
     GStringChunk *names;
     void (*changed)(void *data);
     void *data;
-    uint8_t used[FELL_MAX_PALETTE]; /* The watcher's result. */
+    uint8_t used[FELL_MAX_PALETTE]; /* The background reader's result. */
 
     worker *painter;
-    fell_render_options look;
+    fell_render_options render_options;
     const fell_art *art;
     fell_grid grid;
     const char *ground;
@@ -56,7 +56,7 @@ char *entry_title(const fell_terrain_set *set, const fell_palette_entry *entry)
 /* A terrain among others like it, and an overlay or a castle alone on plain ground. */
 static fell_status lay_sample(const swatches *all, fell_palette_entry entry, fell_map **map)
 {
-    const fell_terrain_facts facts = fell_terrain_set_describe(all->look.terrain, &entry);
+    const fell_terrain_facts facts = fell_terrain_set_describe(all->render_options.terrain, &entry);
     if (!*entry.terrain)
         entry.terrain = facts.overlay && *facts.overlay->default_base ? facts.overlay->default_base
                                                                       : all->ground;
@@ -80,9 +80,9 @@ static fell_status paint_batch(const fell_context *ctx, void *data, fell_error *
             (all->art &&
              fell_scenery_create(NULL, all->art, fell_map_view(map), &scenery, NULL) != FELL_OK))
             continue;
-        fell_render_options look = all->look;
-        look.art = scenery ? fell_scenery_art(scenery) : look.art;
-        all->pictures[i] = texture_of_cell(fell_map_view(map), look, (fell_point){3, 2});
+        fell_render_options render_options = all->render_options;
+        render_options.art = scenery ? fell_scenery_art(scenery) : render_options.art;
+        all->pictures[i] = texture_of_cell(fell_map_view(map), render_options, (fell_point){3, 2});
         fell_scenery_destroy(scenery);
     }
     return FELL_OK;
@@ -123,17 +123,19 @@ static gboolean paint_more(void *data)
     return G_SOURCE_REMOVE;
 }
 
-static void follow_style(void *data, desk_event event)
+static void follow_style(void *data, session_event event)
 {
     swatches *all = data;
-    const desk *d = all->desk;
-    const fell_style style = d->look.style == FELL_STYLE_RELIEF ? FELL_STYLE_COLOR : d->look.style;
-    if (event != DESK_RESTYLED || style == all->look.style)
+    const map_session *session = all->session;
+    const fell_style style = session->render_options.style == FELL_STYLE_RELIEF
+                                 ? FELL_STYLE_COLOR
+                                 : session->render_options.style;
+    if (event != SESSION_RESTYLED || style == all->render_options.style)
         return;
     drop_batch(all);
-    all->look = (fell_render_options){style, SWATCH_PIXELS, .terrain = d->look.terrain,
-                                      .label = fell_label_draw};
-    all->art = style == FELL_STYLE_GAME ? d->art : NULL;
+    all->render_options = (fell_render_options){
+        style, SWATCH_PIXELS, .terrain = session->render_options.terrain, .label = fell_label_draw};
+    all->art = style == FELL_STYLE_GAME ? session->art : NULL;
     all->painted = 0;
     paint_more(all);
 }
@@ -156,7 +158,7 @@ swatch *swatches_get(swatches *all, const fell_palette_entry *entry)
     swatch *s = g_hash_table_lookup(all->by_key, key);
     if (s)
         return s;
-    const fell_terrain_set *set = all->desk->draft.terrain;
+    const fell_terrain_set *set = all->session->draft.terrain;
     const fell_terrain_facts facts = fell_terrain_set_describe(set, &own);
     const fell_terrain *top = facts.overlay ? facts.overlay : facts.base;
     s = g_memdup2(&(swatch){own, code_of(&own), entry_title(set, &own),
@@ -165,7 +167,7 @@ swatch *swatches_get(swatches *all, const fell_palette_entry *entry)
                   sizeof *s);
     g_ptr_array_add(all->list, s);
     g_hash_table_insert(all->by_key, g_steal_pointer(&key), s);
-    if (!all->wakeup && all->look.cell)
+    if (!all->wakeup && all->render_options.cell)
         all->wakeup = g_idle_add(paint_more, all);
     return s;
 }
@@ -189,8 +191,8 @@ const GPtrArray *swatches_list(const swatches *all)
 static fell_status find_used(const fell_context *ctx, void *data, fell_error *err)
 {
     swatches *all = data;
-    const fell_view *view = fell_map_view(all->desk->draft.map);
-    const bool is_huge = view_cells(view) > MOST_CELLS_SEARCHED;
+    const fell_view *view = fell_map_view(all->session->draft.map);
+    const bool is_huge = view_cells(view) > MAX_CELLS_SEARCHED;
     memset(all->used, is_huge, sizeof all->used);
     const fell_blocks blocks = fell_view_blocks(view, FELL_PLANE_TERRAIN, FELL_CHUNK_SIDE, NULL);
     g_autofree uint16_t *values = g_new(uint16_t, FELL_CHUNK_VALUES);
@@ -210,12 +212,12 @@ static fell_status find_used(const fell_context *ctx, void *data, fell_error *er
 static void mark_used(void *data, fell_status status, const fell_error *err G_GNUC_UNUSED)
 {
     swatches *all = data;
-    const fell_view *view = fell_map_view(all->desk->draft.map);
+    const fell_view *view = fell_map_view(all->session->draft.map);
     for (guint i = 0; i < all->list->len; i++)
         ((swatch *)all->list->pdata[i])->is_used = false;
     for (size_t i = 0, count = 0; status == FELL_OK && i < fell_view_palette_size(view); i++) {
         const fell_palette_entry entry = fell_view_palette_entry(view, i);
-        if (all->used[i] && count++ < MOST_FROM_MAP)
+        if (all->used[i] && count++ < MAX_FROM_MAP)
             swatches_get(all, &entry)->is_used = true;
     }
     all->changed(all->data);
@@ -227,7 +229,7 @@ static void add_remembered(swatches *all)
     for (char **code = favorites; *code; code++)
         if (**code)
             swatches_get_code(all, *code)->is_favorite = true;
-    g_autofree char *folder = all->desk->draft.is_wesnoth ? fell_game_user_folder() : NULL;
+    g_autofree char *folder = all->session->draft.is_wesnoth ? fell_game_user_folder() : NULL;
     g_autofree char *path = folder ? g_build_filename(folder, "preferences", NULL) : NULL;
     g_auto(GStrv) met = NULL;
     if (path && fell_encountered(NULL, path, NULL, &met, NULL) == FELL_OK)
@@ -254,21 +256,22 @@ static void destroy(void *data)
     g_free(all);
 }
 
-swatches *swatches_new(desk *d, void (*changed)(void *data), void *data)
+swatches *swatches_new(map_session *session, void (*changed)(void *data), void *data)
 {
-    swatches *all = desk_keep(d, g_new0(swatches, 1), destroy);
-    all->desk = d;
+    swatches *all = session_own(session, g_new0(swatches, 1), destroy);
+    all->session = session;
     all->list = g_ptr_array_new_with_free_func(g_free);
     all->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     all->names = g_string_chunk_new(4096);
     all->changed = changed;
     all->data = data;
     all->painter = worker_create();
-    all->grid = fell_view_grid(fell_map_view(d->draft.map));
-    all->ground = keep(all, d->draft.is_wesnoth ? "Gg" : draft_blank(&d->draft).terrain);
+    all->grid = fell_view_grid(fell_map_view(session->draft.map));
+    all->ground =
+        keep(all, session->draft.is_wesnoth ? "Gg" : draft_blank(&session->draft).terrain);
     size_t count = 0;
     const fell_terrain *terrains =
-        d->draft.terrain ? fell_terrain_set_list(d->draft.terrain, &count) : NULL;
+        session->draft.terrain ? fell_terrain_set_list(session->draft.terrain, &count) : NULL;
     for (const fell_terrain *t = terrains; count-- > 0; t++) {
         const bool is_veil = g_str_equal(t->id, "_f") || g_str_equal(t->id, "_s");
         if (is_veil || (!(t->traits & (FELL_TRAIT_HIDDEN | FELL_TRAIT_DEPRECATED)) &&
@@ -280,7 +283,7 @@ swatches *swatches_new(desk *d, void (*changed)(void *data), void *data)
     /* Another game's favorites are not this map's terrain. */
     for (guint i = own; i < all->list->len; i++)
         ((swatch *)all->list->pdata[i])->is_listed = false;
-    desk_listen(d, follow_style, all);
-    desk_watch(d, (job){find_used, mark_used, .data = all});
+    session_listen(session, follow_style, all);
+    session_add_reader(session, (job){find_used, mark_used, .data = all});
     return all;
 }

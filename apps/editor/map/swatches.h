@@ -2,7 +2,7 @@
 #ifndef EDITOR_MAP_SWATCHES_H
 #define EDITOR_MAP_SWATCHES_H
 
-#include "map/desk.h"
+#include "map/session.h"
 
 #define SWATCH_PIXELS 40
 
@@ -20,11 +20,11 @@ typedef struct swatch {
 typedef struct swatches swatches;
 
 /*
- * The desk keeps it. It follows the map and its style, and calls `changed` after swatches were
+ * The session keeps it. It follows the map and its style, and calls `changed` after swatches were
  * added, drawn or found in use.
  */
-swatches *swatches_new(desk *d, void (*changed)(void *data), void *data);
-/* Of swatch pointers, which last as long as the desk. It only grows. */
+swatches *swatches_new(map_session *session, void (*changed)(void *data), void *data);
+/* Of swatch pointers, which last as long as the session. It only grows. */
 const GPtrArray *swatches_list(const swatches *all);
 /* Adds one if there is none. */
 swatch *swatches_get(swatches *all, const fell_palette_entry *entry);

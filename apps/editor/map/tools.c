@@ -1,7 +1,7 @@
 #include "map/tools.h"
 
 #include "base/widgets.h"
-#include "canvas/sketch.h"
+#include "canvas/overlay.h"
 
 enum {
     LARGEST_BRUSH = 32
@@ -32,28 +32,28 @@ static disc disc_at(const toolbox *t, fell_point center)
 {
     const bool has_size =
         toolbox_uses(t, "brush") || toolbox_uses(t, "line") || toolbox_uses(t, "eraser");
-    return (disc){canvas_layout(t->desk->canvas)->grid, center,
+    return (disc){canvas_layout(t->session->canvas)->grid, center,
                   has_size ? gtk_spin_button_get_value_as_int(t->size) - 1 : 0};
 }
 
 bool toolbox_uses(const toolbox *t, const char *name)
 {
-    return g_str_equal(commands_choice(t->desk->commands, "tool"), name);
+    return g_str_equal(commands_choice(t->session->commands, "tool"), name);
 }
 
 fell_symmetry toolbox_symmetry(const toolbox *t)
 {
     const guint kind = gtk_drop_down_get_selected(t->symmetry);
-    const bool is_hex = canvas_layout(t->desk->canvas)->grid == FELL_GRID_HEX;
+    const bool is_hex = canvas_layout(t->session->canvas)->grid == FELL_GRID_HEX;
     return (fell_symmetry){kind == 1 || kind == 3, kind == 2 || kind == 3,
                            (int32_t[]){0, 0, 0, 0, 2, is_hex ? 3 : 4, 6}[kind],
-                           .terrain = t->desk->draft.terrain};
+                           .terrain = t->session->draft.terrain};
 }
 
 fell_stroke toolbox_stroke(const toolbox *t, const pointer *p)
 {
     const bool erases = p && toolbox_uses(t, "eraser");
-    fell_brush brush = {erases ? draft_blank(&t->desk->draft)
+    fell_brush brush = {erases ? draft_blank(&t->session->draft)
                                : *palette_entry(t->palette, p && p->is_secondary),
                         (fell_layers)gtk_drop_down_get_selected(t->layers)};
     if (!*brush.entry.terrain)
@@ -65,17 +65,17 @@ fell_stroke toolbox_stroke(const toolbox *t, const pointer *p)
                          .symmetry = toolbox_symmetry(t)};
 }
 
-typedef struct painting {
+typedef struct paint_job {
     const char *label;
     fell_stroke stroke;
     selection cells;
     bool floods; /* Then the cells are found from the stroke's `at`. */
-} painting;
+} paint_job;
 
 static fell_status paint(const fell_context *ctx, fell_map *map, fell_edit **edit, void *data,
                          fell_error *err)
 {
-    painting *p = data;
+    paint_job *p = data;
     if (p->floods)
         FELL_TRY(selection_of_alike(ctx, fell_map_view(map), p->stroke.at, true, &p->cells, err));
     p->stroke.shape = selection_cells(&p->cells);
@@ -85,19 +85,19 @@ static fell_status paint(const fell_context *ctx, fell_map *map, fell_edit **edi
 
 static void free_painting(void *data)
 {
-    selection_clear(&((painting *)data)->cells);
+    selection_clear(&((paint_job *)data)->cells);
     g_free(data);
 }
 
-static void start_painting(toolbox *t, painting p)
+static void start_painting(toolbox *t, paint_job p)
 {
-    desk_change(t->desk, "Painting",
-                (change){paint, .data = g_memdup2(&p, sizeof p), .release = free_painting});
+    session_change(t->session, "Painting",
+                   (change){paint, .data = g_memdup2(&p, sizeof p), .release = free_painting});
 }
 
 void toolbox_paint(toolbox *t, const char *label, fell_stroke stroke, selection cells)
 {
-    start_painting(t, (painting){label, stroke, .cells = cells});
+    start_painting(t, (paint_job){label, stroke, .cells = cells});
 }
 
 static void paint_line(toolbox *t, const pointer *p, fell_point from)
@@ -112,7 +112,7 @@ static void paint_line(toolbox *t, const pointer *p, fell_point from)
         const fell_status status = fell_edit_stroke(NULL, t->edit, &stroke, touched, &err);
         if (status != FELL_OK) {
             t->edit = NULL;
-            desk_end(t->desk, status, &err);
+            session_end(t->session, status, &err);
             return;
         }
         for (int i = 0; i < FELL_MAX_PARTS; i++)
@@ -120,15 +120,15 @@ static void paint_line(toolbox *t, const pointer *p, fell_point from)
         if (same_point(dab.center, p->cell))
             break;
     }
-    desk_preview(t->desk, around, FELL_MAX_PARTS);
+    session_preview(t->session, around, FELL_MAX_PARTS);
 }
 
 static void pick(void *data, const pointer *p)
 {
     toolbox *t = data;
-    desk_abort(t->desk);
+    session_abort(t->session);
     fell_palette_entry entry;
-    if (desk_view(t->desk) && view_entry_at(desk_view(t->desk), p->cell, &entry))
+    if (session_view(t->session) && view_entry_at(session_view(t->session), p->cell, &entry))
         palette_pick(t->palette, &entry, p->is_secondary);
 }
 
@@ -146,8 +146,9 @@ static void begin_stroke(void *data, const pointer *p)
 {
     toolbox *t = data;
     begin_drag(t, p);
-    t->edit =
-        t->is_dragging ? desk_begin(t->desk, commands_choice(t->desk->commands, "tool")) : NULL;
+    t->edit = t->is_dragging
+                  ? session_begin(t->session, commands_choice(t->session->commands, "tool"))
+                  : NULL;
     if (t->edit)
         paint_line(t, p, p->cell);
 }
@@ -159,7 +160,7 @@ static void extend_stroke(void *data, const pointer *p)
         return;
     const bool is_straight = toolbox_uses(t, "line");
     if (is_straight)
-        t->edit = desk_begin(t->desk, "line");
+        t->edit = session_begin(t->session, "line");
     if (t->edit)
         paint_line(t, p, is_straight ? t->anchor : t->last);
     t->last = p->cell;
@@ -170,7 +171,7 @@ static void end_stroke(void *data, const pointer *p G_GNUC_UNUSED)
     toolbox *t = data;
     t->is_dragging = false;
     if (g_steal_pointer(&t->edit))
-        desk_end(t->desk, FELL_OK, NULL);
+        session_end(t->session, FELL_OK, NULL);
 }
 
 static void cancel_stroke(void *data)
@@ -178,7 +179,7 @@ static void cancel_stroke(void *data)
     toolbox *t = data;
     t->is_dragging = false;
     t->edit = NULL;
-    desk_abort(t->desk);
+    session_abort(t->session);
 }
 
 static void end_rectangle(void *data, const pointer *p)
@@ -193,30 +194,30 @@ static void end_rectangle(void *data, const pointer *p)
 static void fill(void *data, const pointer *p)
 {
     toolbox *t = data;
-    painting wish = {"fill", toolbox_stroke(t, p), .floods = true};
-    wish.stroke.at = p->cell;
+    paint_job request = {"fill", toolbox_stroke(t, p), .floods = true};
+    request.stroke.at = p->cell;
     if (t->is_dragging && p->is_on_map)
-        start_painting(t, wish);
+        start_painting(t, request);
     t->is_dragging = false;
 }
 
 static void take_tool(void *data)
 {
     static const tool stroking = {begin_stroke, extend_stroke, end_stroke, cancel_stroke};
-    static const tool boxing = {begin_drag, NULL, end_rectangle, cancel_stroke};
+    static const tool rectangle_tool = {begin_drag, NULL, end_rectangle, cancel_stroke};
     static const tool filling = {begin_drag, NULL, fill, cancel_stroke};
     static const tool picking = {pick, .drag = pick};
     toolbox *t = data;
     const bool picks = toolbox_uses(t, "picker");
-    desk_take_tool(t->desk,
-                   picks                          ? &picking
-                   : toolbox_uses(t, "rectangle") ? &boxing
-                   : toolbox_uses(t, "fill")      ? &filling
-                                                  : &stroking,
-                   t,
-                   picks                       ? "Click takes a cell’s terrain for that button"
-                   : toolbox_uses(t, "eraser") ? "Shift erases only overlays"
-                                               : "Shift paints one layer · Ctrl+click picks");
+    session_set_tool(t->session,
+                     picks                          ? &picking
+                     : toolbox_uses(t, "rectangle") ? &rectangle_tool
+                     : toolbox_uses(t, "fill")      ? &filling
+                                                    : &stroking,
+                     t,
+                     picks                       ? "Click takes a cell’s terrain for that button"
+                     : toolbox_uses(t, "eraser") ? "Shift erases only overlays"
+                                                 : "Shift paints one layer · Ctrl+click picks");
 }
 
 static void draw_cursor(void *data, GtkSnapshot *snapshot)
@@ -224,15 +225,15 @@ static void draw_cursor(void *data, GtkSnapshot *snapshot)
     static const char *const plain[] = {"brush", "line", "rectangle", "fill",  "eraser", "picker",
                                         "area",  "wand", "alike",     "place", NULL};
     const toolbox *t = data;
-    EditorCanvas *canvas = t->desk->canvas;
+    EditorCanvas *canvas = t->session->canvas;
     const pointer *p = canvas_pointer(canvas);
-    const fell_view *view = desk_view(t->desk);
-    if (!p || !view || !g_strv_contains(plain, commands_choice(t->desk->commands, "tool")))
+    const fell_view *view = session_view(t->session);
+    if (!p || !view || !g_strv_contains(plain, commands_choice(t->session->commands, "tool")))
         return;
     if (t->is_dragging && (toolbox_uses(t, "rectangle") || toolbox_uses(t, "area"))) {
-        sketch_cells(canvas, snapshot,
-                     (fell_cell_set){.bounds = fell_rect_between(t->anchor, p->cell)}, CURSOR_COLOR,
-                     0x40FFFFFF);
+        overlay_cells(canvas, snapshot,
+                      (fell_cell_set){.bounds = fell_rect_between(t->anchor, p->cell)},
+                      CURSOR_COLOR, 0x40FFFFFF);
         return;
     }
     const fell_symmetry symmetry = toolbox_symmetry(t);
@@ -240,7 +241,7 @@ static void draw_cursor(void *data, GtkSnapshot *snapshot)
     const int count = fell_symmetry_images(view, &symmetry, p->cell, images);
     for (int i = 0; i < count; i++) {
         const disc dab = disc_at(t, images[i]);
-        sketch_cells(canvas, snapshot, cells_of(&dab), i ? 0xFFFFD84A : CURSOR_COLOR, 0);
+        overlay_cells(canvas, snapshot, cells_of(&dab), i ? 0xFFFFD84A : CURSOR_COLOR, 0);
     }
 }
 
@@ -254,7 +255,7 @@ static void reduce(void *data)
     gtk_spin_button_spin(((toolbox *)data)->size, GTK_SPIN_STEP_BACKWARD, 1);
 }
 
-static const command tool_commands[] = {
+static const editor_command tool_commands[] = {
     {"tool::brush", "Brush", "b", take_tool, .icon = "fell-brush-symbolic"},
     {"tool::line", "Line", "l", take_tool, .icon = "fell-line-symbolic"},
     {"tool::rectangle", "Rectangle", "p", take_tool, .icon = "fell-rectangle-symbolic"},
@@ -275,8 +276,8 @@ static void destroy(void *data)
 /* So that the tools' keys work again at once. */
 static void return_to_map(toolbox *t)
 {
-    gtk_widget_queue_draw(GTK_WIDGET(t->desk->canvas));
-    gtk_widget_grab_focus(GTK_WIDGET(t->desk->canvas));
+    gtk_widget_queue_draw(GTK_WIDGET(t->session->canvas));
+    gtk_widget_grab_focus(GTK_WIDGET(t->session->canvas));
 }
 
 static GtkDropDown *setting_new(toolbox *t, const char *name, const char *const *choices)
@@ -286,10 +287,11 @@ static GtkDropDown *setting_new(toolbox *t, const char *name, const char *const 
     return GTK_DROP_DOWN(list);
 }
 
-toolbox *toolbox_new(desk *d, palette *p)
+toolbox *toolbox_new(map_session *session, palette *p)
 {
-    toolbox *t = desk_keep(d, g_memdup2(&(toolbox){d, .palette = p}, sizeof *t), destroy);
-    const bool is_hex = fell_view_grid(fell_map_view(d->draft.map)) == FELL_GRID_HEX;
+    toolbox *t =
+        session_own(session, g_memdup2(&(toolbox){session, .palette = p}, sizeof *t), destroy);
+    const bool is_hex = fell_view_grid(fell_map_view(session->draft.map)) == FELL_GRID_HEX;
     t->size = GTK_SPIN_BUTTON(gtk_spin_button_new_with_range(1, LARGEST_BRUSH, 1));
     widget_describe(GTK_WIDGET(t->size), "Brush Size ([ and ])");
     g_signal_connect_swapped(t->size, "value-changed", G_CALLBACK(return_to_map), t);
@@ -299,17 +301,17 @@ toolbox *toolbox_new(desk *d, palette *p)
         t, "Symmetry While Painting",
         (const char *[]){"No Symmetry", "Left–Right", "Top–Bottom", "Both Mirrors", "Half Turn",
                          is_hex ? "Three Parts" : "Four Parts", is_hex ? "Six Parts" : NULL, NULL});
-    commands_add(d->commands, "Tools", tool_commands, t);
+    commands_add(session->commands, "Tools", tool_commands, t);
     selecting_add(t);
     clipboard_add(t);
-    canvas_add_overlay(d->canvas, draw_cursor, t);
-    g_signal_connect(d->canvas, "pointed", G_CALLBACK(gtk_widget_queue_draw), NULL);
+    canvas_add_overlay(session->canvas, draw_cursor, t);
+    g_signal_connect(session->canvas, "pointed", G_CALLBACK(gtk_widget_queue_draw), NULL);
     return t;
 }
 
 GtkWidget *toolbox_bar(toolbox *t)
 {
-    const commands *set = t->desk->commands;
+    const commands *set = t->session->commands;
     return ROW(6,
                commands_buttons(set,
                                 "tool::brush tool::line tool::rectangle tool::fill tool::eraser "

@@ -8,7 +8,7 @@
 #define CURSOR_COLOR 0xFFFFFFFF
 
 typedef struct toolbox {
-    desk *desk;
+    map_session *session;
     palette *palette;
     selection selection;
     fell_cell_set selected;
@@ -21,8 +21,8 @@ typedef struct toolbox {
     fell_edit *edit;
 } toolbox;
 
-/* The desk keeps it. */
-toolbox *toolbox_new(desk *d, palette *p);
+/* The session keeps it. */
+toolbox *toolbox_new(map_session *session, palette *p);
 /* The buttons and settings, for a toolbar. Add all tools before. */
 GtkWidget *toolbox_bar(toolbox *t);
 

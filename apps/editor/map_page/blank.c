@@ -24,12 +24,12 @@ static const struct kind {
     {"Land with heights", "Untitled.fell", "Grass", FELL_GRID_SQUARE, .has_heights = true},
 };
 
-typedef struct asking {
+typedef struct new_map_form {
     void (*made)(void *data, EditorPage *page);
     void *data;
     GtkWidget *parent, *sides[2];
     bool had_heights;
-} asking;
+} new_map_form;
 
 static fell_point size_in(const form *f)
 {
@@ -38,7 +38,7 @@ static fell_point size_in(const form *f)
 
 static bool check(form *f, void *data)
 {
-    asking *a = data;
+    new_map_form *a = data;
     const struct kind *kind = &kinds[form_choice(f, "Kind")];
     if (kind->has_heights != a->had_heights) {
         a->had_heights = kind->has_heights;
@@ -76,7 +76,7 @@ static fell_status make(const struct kind *kind, fell_point size, fell_map **map
 
 static void create(form *f, void *data)
 {
-    const asking *a = data;
+    const new_map_form *a = data;
     const struct kind *kind = &kinds[form_choice(f, "Kind")];
     g_autoptr(fell_map) map = NULL;
     fell_error err;
@@ -92,7 +92,7 @@ void map_page_ask_new(GtkWidget *parent, void (*made)(void *data, EditorPage *pa
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         titles[i] = kinds[i].title;
     form *f = form_new(parent, "New Map", NULL, "C_reate");
-    asking a = {made, data, .parent = parent};
+    new_map_form a = {made, data, .parent = parent};
     a.sides[0] = form_add_number(f, "Width", 30, 1, FELL_MAX_SIDE, 1);
     a.sides[1] = form_add_number(f, "Height", 24, 1, FELL_MAX_SIDE, 1);
     form_add_choice(f, "Kind", titles, 0);

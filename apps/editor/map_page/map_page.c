@@ -16,11 +16,11 @@ enum {
 };
 
 typedef struct map_page {
-    desk desk;
+    map_session session;
     bool is_open, is_recovered;
     GtkWidget *cell, *size;
     char *other_terrain; /* While a copy is made to be shown with it. */
-    fell_map *twin;
+    fell_map *duplicate;
     char *lost_work; /* A working copy of this file that a crash left. */
 } map_page;
 
@@ -28,9 +28,9 @@ static EditorPage *page_of(const char *path, const char *terrain);
 
 static void show_cell(map_page *m)
 {
-    const desk *d = &m->desk;
-    const pointer *p = canvas_pointer(d->canvas);
-    const fell_view *view = desk_view(d);
+    const map_session *session = &m->session;
+    const pointer *p = canvas_pointer(session->canvas);
+    const fell_view *view = session_view(session);
     fell_palette_entry entry;
     if (p && !view)
         return;
@@ -38,7 +38,7 @@ static void show_cell(map_page *m)
         label_printf(m->cell, "%s", "");
         return;
     }
-    g_autofree char *title = entry_title(d->draft.terrain, &entry);
+    g_autofree char *title = entry_title(session->draft.terrain, &entry);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%d, %d   %s", p->cell.x, p->cell.y, title);
     fell_ground ground;
@@ -55,10 +55,10 @@ static void show_cell(map_page *m)
     label_printf(m->cell, "%s", text->str);
 }
 
-static void show_size(void *data, desk_event event G_GNUC_UNUSED)
+static void show_size(void *data, session_event event G_GNUC_UNUSED)
 {
     map_page *m = data;
-    const fell_view *view = desk_view(&m->desk);
+    const fell_view *view = session_view(&m->session);
     if (!view)
         return;
     const fell_rect size = fell_view_has_plane(view, FELL_PLANE_HEIGHT)
@@ -71,25 +71,25 @@ static void show_size(void *data, desk_event event G_GNUC_UNUSED)
 static void show_failure(map_page *m, const fell_error *err)
 {
     g_autofree char *text = error_text(err);
-    page_banner(m->desk.page, "drawing", text, NULL);
+    page_banner(m->session.page, "drawing", text, NULL);
 }
 
-static GtkWidget *sidebar_new(desk *d, toolbox *t, const GArray *notes, GtkWidget *summary,
-                              GtkPaned *split)
+static GtkWidget *sidebar_new(map_session *session, toolbox *t, const GArray *messages,
+                              GtkWidget *summary, GtkPaned *split)
 {
     GtkStack *panes = GTK_STACK(gtk_stack_new());
-    if (d->look.style == FELL_STYLE_RELIEF)
-        gtk_stack_add_titled(panes, land_pane_new(d, split), NULL, "Land");
+    if (session->render_options.style == FELL_STYLE_RELIEF)
+        gtk_stack_add_titled(panes, land_pane_new(session, split), NULL, "Land");
     gtk_stack_add_titled(panes, palette_widget(t->palette), NULL, "Terrain");
     gtk_stack_add_titled(panes, places_pane_new(t), NULL, "Places");
-    gtk_stack_add_titled(panes, problems_pane_new(d, notes, summary), NULL, "Problems");
+    gtk_stack_add_titled(panes, problems_pane_new(session, messages, summary), NULL, "Problems");
     GtkWidget *sidebar =
         COLUMN(8, g_object_new(GTK_TYPE_STACK_SWITCHER, "stack", panes, NULL), GTK_WIDGET(panes));
     g_object_set(sidebar, "width-request", SIDEBAR_PIXELS, "hexpand", FALSE, NULL);
     return styled(sidebar, "sidebar-pane");
 }
 
-static GtkWidget *toolbar_new(desk *d, toolbox *t)
+static GtkWidget *toolbar_new(map_session *session, toolbox *t)
 {
     static const char *const menus[][2] = {
         {"_File", "save save-as reload | export-picture export install | terrain-set"},
@@ -104,27 +104,27 @@ static GtkWidget *toolbar_new(desk *d, toolbox *t)
     for (size_t i = G_N_ELEMENTS(menus); i-- > 0;)
         gtk_box_prepend(
             GTK_BOX(bar),
-            styled(commands_menu_button(d->commands, menus[i][0], menus[i][1]), "flat"));
-    gtk_box_append(GTK_BOX(bar), commands_buttons(d->commands, "grid balance"));
+            styled(commands_menu_button(session->commands, menus[i][0], menus[i][1]), "flat"));
+    gtk_box_append(GTK_BOX(bar), commands_buttons(session->commands, "grid balance"));
     return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", styled(bar, "bar"), "vscrollbar-policy",
                         GTK_POLICY_NEVER, NULL);
 }
 
 static GtkWidget *status_new(map_page *m, GtkWidget *summary)
 {
-    const commands *set = m->desk.commands;
+    const commands *set = m->session.commands;
     gtk_widget_set_hexpand(m->cell, TRUE);
-    return styled(ROW(14, m->cell, m->desk.remark, m->size, summary,
+    return styled(ROW(14, m->cell, m->session.tool_status, m->size, summary,
                       ROW(0, styled(commands_button(set, "zoom-out"), "flat"),
                           styled(commands_button(set, "zoom-fit"), "flat"),
                           styled(commands_button(set, "zoom-in"), "flat"))),
                   "status");
 }
 
-static fell_status make_twin(const fell_context *ctx, void *data, fell_error *err)
+static fell_status make_duplicate(const fell_context *ctx, void *data, fell_error *err)
 {
     map_page *m = data;
-    const fell_view *view = fell_map_view(m->desk.draft.map);
+    const fell_view *view = fell_map_view(m->session.draft.map);
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     const fell_map_desc desc = {fell_view_grid(view), all.width, all.height, fell_view_border(view),
                                 .fill = fell_view_palette_entry(view, 0)};
@@ -134,30 +134,30 @@ static fell_status make_twin(const fell_context *ctx, void *data, fell_error *er
     const fell_terrain_set *set;
     const fell_status status = fell_game_terrain(game, NULL, NULL, &set, err);
     fell_game_destroy(game);
-    if (status != FELL_OK || m->desk.draft.origin.path)
+    if (status != FELL_OK || m->session.draft.origin.path)
         return status;
-    FELL_TRY(fell_map_create_roomy(ctx, &desc, &m->twin, err));
+    FELL_TRY(fell_map_create_roomy(ctx, &desc, &m->duplicate, err));
     fell_edit *edit;
-    FELL_TRY(fell_edit_begin(m->twin, NULL, &edit, err));
+    FELL_TRY(fell_edit_begin(m->duplicate, NULL, &edit, err));
     FELL_TRY(fell_edit_copy(ctx, edit, view, err));
     return fell_edit_commit_in(ctx, edit, err);
 }
 
-static void show_twin(void *data, fell_status status, const fell_error *err)
+static void show_duplicate(void *data, fell_status status, const fell_error *err)
 {
     map_page *m = data;
-    const origin *o = &m->desk.draft.origin;
-    g_autoptr(fell_map) twin = g_steal_pointer(&m->twin);
+    const recovery_origin *o = &m->session.draft.origin;
+    g_autoptr(fell_map) duplicate = g_steal_pointer(&m->duplicate);
     if (status != FELL_OK) {
-        dialog_error(GTK_WIDGET(m->desk.page), "Cannot Use That Terrain Set", err);
+        dialog_error(GTK_WIDGET(m->session.page), "Cannot Use That Terrain Set", err);
         return;
     }
     if (o->path)
         preferences_set_terrain(o->path, m->other_terrain);
-    page_dismiss(m->desk.page);
-    page_spawn(m->desk.page, o->path
-                                 ? page_of(o->path, m->other_terrain)
-                                 : map_page_new(g_steal_pointer(&twin), o->name, m->other_terrain));
+    page_dismiss(m->session.page);
+    page_spawn(m->session.page,
+               o->path ? page_of(o->path, m->other_terrain)
+                       : map_page_new(g_steal_pointer(&duplicate), o->name, m->other_terrain));
 }
 
 static void use_terrain(void *data, const char *path)
@@ -166,25 +166,27 @@ static void use_terrain(void *data, const char *path)
     g_free(m->other_terrain);
     m->other_terrain = g_strdup(path);
     if (path)
-        desk_read(&m->desk, "Loading the Terrain", (job){make_twin, show_twin, .data = m});
+        session_read(&m->session, "Loading the Terrain",
+                     (job){make_duplicate, show_duplicate, .data = m});
 }
 
 static void ask_terrain(void *data)
 {
     map_page *m = data;
-    if (m->desk.draft.origin.path && page_is_unsaved(m->desk.page))
-        page_toast(m->desk.page, "Save the map first");
+    if (m->session.draft.origin.path && page_is_unsaved(m->session.page))
+        page_toast(m->session.page, "Save the map first");
     else
-        dialog_choose_file(GTK_WIDGET(m->desk.page),
-                           (file_wish){"Choose a Terrain Database, an Add-on or Clonk Materials",
-                                       GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-                                       .suggestion = m->desk.draft.target},
-                           use_terrain, m);
+        dialog_choose_file(
+            GTK_WIDGET(m->session.page),
+            (file_dialog_options){"Choose a Terrain Database, an Add-on or Clonk Materials",
+                                  GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                                  .suggestion = m->session.draft.target},
+            use_terrain, m);
 }
 
 static fell_status try_reading(const fell_context *ctx, void *data, fell_error *err)
 {
-    const draft *d = &((desk *)data)->draft;
+    const draft *d = &((map_session *)data)->draft;
     g_autoptr(fell_document) document = NULL;
     return fell_document_open(ctx, d->origin.path, &(fell_open_options){.game = d->game}, &document,
                               err);
@@ -192,115 +194,115 @@ static fell_status try_reading(const fell_context *ctx, void *data, fell_error *
 
 static void reopen(void *data, fell_status status, const fell_error *err)
 {
-    desk *d = data;
+    map_session *session = data;
     if (status != FELL_OK) {
-        dialog_error(GTK_WIDGET(d->page), "Cannot Reload the Map", err);
+        dialog_error(GTK_WIDGET(session->page), "Cannot Reload the Map", err);
         return;
     }
-    page_dismiss(d->page);
-    page_spawn(d->page, map_page_open(d->draft.origin.path));
+    page_dismiss(session->page);
+    page_spawn(session->page, map_page_open(session->draft.origin.path));
 }
 
 /* If the file is broken or gone, this page may hold all that is left of the map. */
-static void reload_now(void *d, answer a)
+static void reload_now(void *session, answer a)
 {
     if (a != ANSWER_CANCEL)
-        desk_read(d, "Reloading", (job){try_reading, reopen, .data = d});
+        session_read(session, "Reloading", (job){try_reading, reopen, .data = session});
 }
 
 static void reload(void *data)
 {
-    desk *d = data;
-    if (!d->draft.origin.path)
-        page_toast(d->page, "This map has no file yet");
-    else if (page_is_unsaved(d->page))
+    map_session *session = data;
+    if (!session->draft.origin.path)
+        page_toast(session->page, "This map has no file yet");
+    else if (page_is_unsaved(session->page))
         dialog_ask(
-            GTK_WIDGET(d->page),
+            GTK_WIDGET(session->page),
             (question){"Reload the Map?", "Your unsaved changes are lost.", .destroy = "_Reload"},
-            reload_now, d);
+            reload_now, session);
     else
-        reload_now(d, ANSWER_ACCEPT);
+        reload_now(session, ANSWER_ACCEPT);
 }
 
 static void recover(void *data)
 {
     map_page *m = data;
-    page_banner(m->desk.page, "lost", NULL, NULL);
-    if (!page_is_unsaved(m->desk.page))
-        page_dismiss(m->desk.page);
-    page_spawn(m->desk.page, map_page_recover(m->lost_work));
+    page_banner(m->session.page, "lost", NULL, NULL);
+    if (!page_is_unsaved(m->session.page))
+        page_dismiss(m->session.page);
+    page_spawn(m->session.page, map_page_recover(m->lost_work));
 }
 
 /* Whoever opens the file directly never sees the start page's offer. */
 static void offer_lost_work(map_page *m)
 {
-    m->lost_work = recovery_find(m->desk.draft.origin.path, RECOVERY_MAP);
+    m->lost_work = recovery_find(m->session.draft.origin.path, RECOVERY_MAP);
     if (m->lost_work)
-        page_banner(m->desk.page, "lost", "A crash left unsaved work on this map.", "recover");
+        page_banner(m->session.page, "lost", "A crash left unsaved work on this map.", "recover");
 }
 
-static void assemble(map_page *m, const GArray *notes)
+static void assemble(map_page *m, const GArray *messages)
 {
-    static const command table[] = {
+    static const editor_command table[] = {
         {"terrain-set", "Use Another Terrain Set…", .run = ask_terrain},
         {"recover", "Recover", .run = recover},
         {0},
     };
-    static const command reload_table[] = {
+    static const editor_command reload_table[] = {
         {"reload", "Reload", "F5", .run = reload},
         {0},
     };
-    desk *d = &m->desk;
-    d->canvas = canvas_new();
-    d->remark = line_new("", "dim-label");
+    map_session *session = &m->session;
+    session->canvas = canvas_new();
+    session->tool_status = line_new("", "dim-label");
     m->cell = line_new("", "");
     m->size = gtk_label_new("");
-    toolbox *t = toolbox_new(d, palette_new(d));
-    commands_run(d->commands, "tool::brush");
+    toolbox *t = toolbox_new(session, palette_new(session));
+    commands_run(session->commands, "tool::brush");
     GtkWidget *summary = styled(gtk_button_new_with_label("Checking…"), "flat");
     GtkPaned *split =
         g_object_new(GTK_TYPE_PANED, "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
-    GtkWidget *sidebar = sidebar_new(d, t, notes, summary, split);
-    saving_add(d);
-    commands_add(d->commands, "File", reload_table, d);
+    GtkWidget *sidebar = sidebar_new(session, t, messages, summary, split);
+    saving_add(session);
+    commands_add(session->commands, "File", reload_table, session);
     exporting_add(t);
-    commands_add(d->commands, "File", table, m);
+    commands_add(session->commands, "File", table, m);
     reshaping_add(t);
-    looks_add(d);
-    GtkOverlay *stage = g_object_new(GTK_TYPE_OVERLAY, "child", d->canvas, NULL);
-    gtk_overlay_add_overlay(stage, minimap_new(d));
-    gtk_overlay_add_overlay(stage, balance_card_new(d));
+    styles_add(session);
+    GtkOverlay *stage = g_object_new(GTK_TYPE_OVERLAY, "child", session->canvas, NULL);
+    gtk_overlay_add_overlay(stage, minimap_new(session));
+    gtk_overlay_add_overlay(stage, balance_card_new(session));
     gtk_paned_set_start_child(split, GTK_WIDGET(stage));
     page_set_content(
-        d->page,
-        COLUMN(0, toolbar_new(d, t), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL),
+        session->page,
+        COLUMN(0, toolbar_new(session, t), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL),
                ROW(0, sidebar, gtk_separator_new(GTK_ORIENTATION_VERTICAL), GTK_WIDGET(split)),
                gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), status_new(m, summary)),
-        GTK_WIDGET(d->canvas));
-    g_signal_connect_swapped(d->canvas, "pointed", G_CALLBACK(show_cell), m);
-    g_signal_connect_swapped(d->canvas, "failed", G_CALLBACK(show_failure), m);
-    desk_listen(d, show_size, m);
+        GTK_WIDGET(session->canvas));
+    g_signal_connect_swapped(session->canvas, "pointed", G_CALLBACK(show_cell), m);
+    g_signal_connect_swapped(session->canvas, "failed", G_CALLBACK(show_failure), m);
+    session_listen(session, show_size, m);
 }
 
 static fell_status load(const fell_context *ctx, void *data, fell_error *err)
 {
     map_page *m = data;
-    FELL_TRY(draft_open(ctx, &m->desk.draft, err));
-    return looks_prepare(ctx, &m->desk, err);
+    FELL_TRY(draft_open(ctx, &m->session.draft, err));
+    return styles_prepare(ctx, &m->session, err);
 }
 
 static void end_loading(void *data, fell_status status, const fell_error *err)
 {
     map_page *m = data;
-    desk *d = &m->desk;
+    map_session *session = &m->session;
     if (status != FELL_OK) {
-        dialog_error(GTK_WIDGET(d->page), "Cannot Open the Map", err);
-        page_dismiss(d->page);
+        dialog_error(GTK_WIDGET(session->page), "Cannot Open the Map", err);
+        page_dismiss(session->page);
         return;
     }
-    page_set_file(d->page, d->draft.origin.path, d->draft.origin.name);
-    assemble(m, worker_notes(page_worker(d->page)));
-    desk_start(d, m->is_recovered || !d->draft.origin.path);
+    page_set_file(session->page, session->draft.origin.path, session->draft.origin.name);
+    assemble(m, worker_messages(page_worker(session->page)));
+    session_start(session, m->is_recovered || !session->draft.origin.path);
     m->is_open = true;
     if (!m->is_recovered)
         offer_lost_work(m);
@@ -309,42 +311,42 @@ static void end_loading(void *data, fell_status status, const fell_error *err)
 static void start(void *data)
 {
     map_page *m = data;
-    page_run(m->desk.page, "Opening", (job){load, end_loading, .data = m});
+    page_run(m->session.page, "Opening", (job){load, end_loading, .data = m});
 }
 
 static void stop(void *data)
 {
-    desk_stop(&((map_page *)data)->desk);
+    session_stop(&((map_page *)data)->session);
 }
 
 /* Work that could not be recovered stays for another try. */
 static void destroy(void *data)
 {
     map_page *m = data;
-    g_autofree char *copy = m->is_open || !m->is_recovered ? g_strdup(m->desk.draft.copy) : NULL;
-    desk_release(&m->desk);
+    g_autofree char *copy = m->is_open || !m->is_recovered ? g_strdup(m->session.draft.copy) : NULL;
+    session_release(&m->session);
     if (copy)
         recovery_discard(copy);
-    fell_map_destroy(m->twin);
+    fell_map_destroy(m->duplicate);
     g_free(m->other_terrain);
     g_free(m->lost_work);
     g_free(m);
 }
 
-static EditorPage *page_for(draft wish)
+static EditorPage *page_for(draft initial)
 {
     static const page_kind kind = {"fell-map-symbolic", start, stop, destroy};
     map_page *m = g_new0(map_page, 1);
-    m->desk.draft = wish;
-    m->is_recovered = wish.copy != NULL;
-    m->desk.new_map_page = map_page_new;
-    desk_init(&m->desk, page_new(&kind, m));
-    page_set_file(m->desk.page, wish.origin.path, wish.origin.name);
-    return m->desk.page;
+    m->session.draft = initial;
+    m->is_recovered = initial.copy != NULL;
+    m->session.new_map_page = map_page_new;
+    session_init(&m->session, page_new(&kind, m));
+    page_set_file(m->session.page, initial.origin.path, initial.origin.name);
+    return m->session.page;
 }
 
 /* A recovery may start in another folder. */
-static char *lasting_name(const char *terrain)
+static char *absolute_name(const char *terrain)
 {
     return terrain && g_file_test(terrain, G_FILE_TEST_EXISTS) &&
                    !g_str_equal(terrain, "default") && !g_str_equal(terrain, "wesnoth")
@@ -356,7 +358,7 @@ static EditorPage *page_of(const char *path, const char *terrain)
 {
     return page_for(
         (draft){.origin = {g_canonicalize_filename(path, NULL), g_path_get_basename(path),
-                           .terrain = lasting_name(terrain)}});
+                           .terrain = absolute_name(terrain)}});
 }
 
 EditorPage *map_page_open(const char *path)
@@ -370,13 +372,13 @@ EditorPage *map_page_open(const char *path)
 EditorPage *map_page_new(fell_map *map, const char *name, const char *terrain)
 {
     return page_for(
-        (draft){{.name = g_strdup(name), .terrain = lasting_name(terrain)}, .own_map = map});
+        (draft){{.name = g_strdup(name), .terrain = absolute_name(terrain)}, .own_map = map});
 }
 
 EditorPage *map_page_recover(const char *copy)
 {
-    draft wish = {.copy = g_strdup(copy)};
-    if (!recovery_read(copy, &wish.origin))
-        wish.origin.name = g_strdup("Recovered.fell");
-    return page_for(wish);
+    draft initial = {.copy = g_strdup(copy)};
+    if (!recovery_read(copy, &initial.origin))
+        initial.origin.name = g_strdup("Recovered.fell");
+    return page_for(initial);
 }

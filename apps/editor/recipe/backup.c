@@ -55,8 +55,8 @@ static bool write_copy(backup *b, GError **error)
         return false;
     /* That made another file of the same name. */
     hold(b, recovery_lock(b->copy));
-    origin o = {g_strdup(page_path(b->page)), g_strdup(page_name(b->page)),
-                .stamp = g_strdup(file_watch_stamp(b->watch))};
+    recovery_origin o = {g_strdup(page_path(b->page)), g_strdup(page_name(b->page)),
+                         .stamp = g_strdup(file_watch_stamp(b->watch))};
     const char *place = o.path ? o.path : o.name;
     const bool is_noted = g_strcmp0(place, b->noted) == 0 || recovery_note(b->copy, &o, error);
     g_free(b->noted);

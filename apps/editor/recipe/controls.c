@@ -35,12 +35,12 @@ static bool parse_size(const char *text, fell_point *size)
         g_regex_split_simple("\\s*(?:x|×)\\s*", g_strstrip(copy), G_REGEX_CASELESS, 0);
     gint64 width = 0;
     gint64 height = 0;
-    const bool is_sound =
+    const bool is_valid =
         !*copy || (g_strv_length(sides) == 2 &&
                    g_ascii_string_to_signed(sides[0], 10, 1, FELL_MAX_SIDE, &width, NULL) &&
                    g_ascii_string_to_signed(sides[1], 10, 1, FELL_MAX_SIDE, &height, NULL));
-    *size = is_sound ? (fell_point){(int32_t)width, (int32_t)height} : (fell_point){0, 0};
-    return is_sound;
+    *size = is_valid ? (fell_point){(int32_t)width, (int32_t)height} : (fell_point){0, 0};
+    return is_valid;
 }
 
 /* A faulty size counts as none, and not as whichever part of it was typed first. */
@@ -55,7 +55,7 @@ static void read_size(GtkEditable *field, controls *c)
 
 static void read_grid(GtkDropDown *list, GParamSpec *spec G_GNUC_UNUSED, controls *c)
 {
-    c->draft->grid = (grid_wish)gtk_drop_down_get_selected(list);
+    c->draft->grid = (grid_choice)gtk_drop_down_get_selected(list);
     c->changed(c->data);
 }
 
@@ -81,7 +81,7 @@ static GtkWidget *labeled(const char *label, GtkWidget *field, const char *descr
 
 GtkWidget *controls_build(controls *c, commands *set)
 {
-    static const command table[] = {
+    static const editor_command table[] = {
         {"shuffle", "Random Seed", "<Control>r", shuffle,
          .icon = "media-playlist-shuffle-symbolic"},
         {0},

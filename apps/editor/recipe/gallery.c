@@ -2,7 +2,7 @@
 
 #include "base/dialogs.h"
 #include "base/widgets.h"
-#include "recipe/pacer.h"
+#include "recipe/debouncer.h"
 
 enum {
     COUNT = 6,
@@ -16,7 +16,7 @@ struct gallery {
     const recipe_draft *draft;
     void (*picked)(void *data, int32_t seed);
     void *data;
-    pacer pacer;
+    debouncer debouncer;
     int32_t first;
     int painted;
     bool is_sound;  /* The draft works. */
@@ -49,10 +49,10 @@ static void show_picture(void *data, fell_status status, const fell_error *err);
 static void paint_next(void *data, fell_status status, const fell_error *err G_GNUC_UNUSED)
 {
     gallery *g = data;
-    if (status != FELL_OK || g->pacer.timer || g->painted == COUNT)
+    if (status != FELL_OK || g->debouncer.timer || g->painted == COUNT)
         return;
     g->maker->options.seed = g->first + g->painted;
-    worker_start(g->pacer.worker, (job){paint, show_picture, .data = g});
+    worker_start(g->debouncer.worker, (job){paint, show_picture, .data = g});
 }
 
 /* Some seeds may fail where others do not. */
@@ -60,7 +60,7 @@ static void show_picture(void *data, fell_status status, const fell_error *err)
 {
     gallery *g = data;
     g_autoptr(GdkTexture) picture = g_steal_pointer(&g->picture);
-    if (g->pacer.timer)
+    if (g->debouncer.timer)
         return;
     g_autofree char *why = status == FELL_OK ? NULL : error_text(err);
     GtkWidget *frame = g->pictures[g->painted++];
@@ -77,21 +77,21 @@ static void start(void *data)
         return;
     g->painted = 0;
     g->maker = maker_create(g->draft);
-    worker_start(g->pacer.worker, (job){open_small, paint_next, .data = g});
+    worker_start(g->debouncer.worker, (job){open_small, paint_next, .data = g});
 }
 
-void gallery_spoil(gallery *g)
+void gallery_invalidate(gallery *g)
 {
     g->is_sound = false;
     for (int i = 0; i < COUNT; i++)
         gtk_widget_set_opacity(g->pictures[i], 0.4);
-    pacer_restart(&g->pacer);
+    debouncer_restart(&g->debouncer);
 }
 
 static void resume(gallery *g)
 {
     if (g->is_needed)
-        pacer_restart(&g->pacer);
+        debouncer_restart(&g->debouncer);
 }
 
 void gallery_paint(gallery *g)
@@ -117,7 +117,7 @@ static void turn_to(gallery *g, int64_t first)
         g_object_set(g->pictures[i], "paintable", NULL, "tooltip-text", NULL, NULL);
     }
     mark_seed(g);
-    pacer_restart(&g->pacer);
+    debouncer_restart(&g->debouncer);
 }
 
 void gallery_follow_seed(gallery *g)
@@ -159,8 +159,8 @@ static GtkWidget *tile_new(gallery *g, int index)
     return styled(g->buttons[index], "flat tile");
 }
 
-static GtkWidget *turner_new(gallery *g, const char *icon, const char *name,
-                             void (*turn)(gallery *g))
+static GtkWidget *page_button_new(gallery *g, const char *icon, const char *name,
+                                  void (*turn)(gallery *g))
 {
     GtkWidget *button =
         g_object_new(GTK_TYPE_BUTTON, "icon-name", icon, "focus-on-click", FALSE, NULL);
@@ -171,14 +171,15 @@ static GtkWidget *turner_new(gallery *g, const char *icon, const char *name,
 gallery *gallery_create(const recipe_draft *d, void (*picked)(void *data, int32_t seed), void *data)
 {
     gallery *g = g_new(gallery, 1);
-    *g = (gallery){d, picked, data, .pacer = {worker_create(), start, .data = g}};
+    *g = (gallery){d, picked, data, .debouncer = {worker_create(), start, .data = g}};
     GtkWidget *tiles =
         g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, "hexpand", TRUE, "spacing", 2, NULL);
     for (int i = 0; i < COUNT; i++)
         gtk_box_append(GTK_BOX(tiles), tile_new(g, i));
-    g->widget = styled(ROW(2, turner_new(g, "go-previous-symbolic", "Earlier Seeds", turn_back),
-                           tiles, turner_new(g, "go-next-symbolic", "More Seeds", turn_on)),
-                       "bar");
+    g->widget =
+        styled(ROW(2, page_button_new(g, "go-previous-symbolic", "Earlier Seeds", turn_back), tiles,
+                   page_button_new(g, "go-next-symbolic", "More Seeds", turn_on)),
+               "bar");
     g_signal_connect_swapped(g->widget, "show", G_CALLBACK(resume), g);
     turn_to(g, d->seed);
     return g;
@@ -186,10 +187,10 @@ gallery *gallery_create(const recipe_draft *d, void (*picked)(void *data, int32_
 
 void gallery_destroy(gallery *g)
 {
-    pacer_stop(&g->pacer);
+    debouncer_stop(&g->debouncer);
     g_clear_object(&g->picture);
     maker_destroy(g->maker);
-    worker_destroy(g->pacer.worker);
+    worker_destroy(g->debouncer.worker);
     g_free(g);
 }
 

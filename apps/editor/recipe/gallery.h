@@ -13,7 +13,7 @@ void gallery_destroy(gallery *g);
 GtkWidget *gallery_widget(const gallery *g);
 
 /* The draft has changed in more than its seed. The pictures stay until gallery_paint. */
-void gallery_spoil(gallery *g);
+void gallery_invalidate(gallery *g);
 /* The draft is known to work. Paints whatever is stale, unless the gallery is hidden. */
 void gallery_paint(gallery *g);
 /* Marks the draft's seed, and turns to it. */

@@ -1,13 +1,13 @@
 #include "recipe/layers.h"
 
 #include "base/widgets.h"
-#include "canvas/sketch.h"
+#include "canvas/overlay.h"
 
 #define WHITE 0xFFFFFFFFU
 #define SHADE 0x58000000U
 
 enum {
-    LEAST_OUTLINED_CELL = 6 /* Smaller ones sketch_cells only fills. */
+    MIN_OUTLINED_CELL = 6 /* Smaller ones overlay_cells only fills. */
 };
 
 struct layers {
@@ -111,19 +111,19 @@ static bool is_rim(const void *data, fell_point cell)
 static void draw_light(void *data, GtkSnapshot *snapshot)
 {
     const layers *l = data;
-    const layout *cells = canvas_layout(l->canvas);
+    const cell_layout *cells = canvas_layout(l->canvas);
     /* With a margin, so that no line goes around the map. */
     const fell_rect all = {-1, -1, cells->columns + 2, cells->rows + 2};
     if (!l->is_lit)
         return;
-    if (cells->cell >= LEAST_OUTLINED_CELL) {
-        sketch_cells(l->canvas, snapshot, (fell_cell_set){all, is_unlit, l}, WHITE, SHADE);
+    if (cells->cell >= MIN_OUTLINED_CELL) {
+        overlay_cells(l->canvas, snapshot, (fell_cell_set){all, is_unlit, l}, WHITE, SHADE);
         return;
     }
     gtk_snapshot_push_opacity(snapshot, 0.6);
-    sketch_cells(l->canvas, snapshot, (fell_cell_set){all, is_unlit, l}, SHADE, SHADE);
+    overlay_cells(l->canvas, snapshot, (fell_cell_set){all, is_unlit, l}, SHADE, SHADE);
     gtk_snapshot_pop(snapshot);
-    sketch_cells(l->canvas, snapshot, (fell_cell_set){all, is_rim, l}, WHITE, WHITE);
+    overlay_cells(l->canvas, snapshot, (fell_cell_set){all, is_rim, l}, WHITE, WHITE);
 }
 
 static void pick(void *data, const pointer *p)
@@ -140,7 +140,7 @@ layers *layers_create(const recipe_draft *d, EditorCanvas *canvas, commands *set
                       preview_listener listener)
 {
     static const tool picker = {.release = pick};
-    static const command table[] = {
+    static const editor_command table[] = {
         {"light", "Light Up the Layer at the Cursor", "<Control>l", light,
          "display-brightness-symbolic", true},
         {0},

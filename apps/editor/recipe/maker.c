@@ -92,7 +92,7 @@ fell_status maker_open(const fell_context *ctx, maker *m, fell_error *err)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "a scenario needs a Clonk engine");
     if (reads_as_scenario(m))
         return open_scenario(ctx, m, err);
-    const grid_wish grid = is_clonk ? GRID_OF_RECIPE : d->grid;
+    const grid_choice grid = is_clonk ? GRID_OF_RECIPE : d->grid;
     m->options.has_grid = grid != GRID_OF_RECIPE;
     m->options.grid = grid >= GRID_HEXES ? FELL_GRID_HEX : FELL_GRID_SQUARE;
     const fell_source source = source_of(d);
@@ -122,15 +122,15 @@ void maker_check(const fell_context *ctx, const maker *m)
 static fell_status choose_look(maker *m, fell_error *err)
 {
     const bool is_painted = fell_view_palette_size(fell_map_view(m->map)) > 1;
-    m->look = (fell_render_options){
+    m->render_options = (fell_render_options){
         .terrain =
             m->scenario ? fell_clonk_scenario_describe(m->scenario).terrain : m->options.terrain,
         .locations = true,
         .label = fell_label_draw,
         .relief.tint = is_painted ? FELL_TINT_TERRAIN : FELL_TINT_HEIGHT};
-    if (m->look.terrain || maker_engine(m) != FELL_ENGINE_FELLMAP)
+    if (m->render_options.terrain || maker_engine(m) != FELL_ENGINE_FELLMAP)
         return FELL_OK;
-    return fell_game_find_terrain(m->game, m->map, m->draft.file, &m->look.terrain, err);
+    return fell_game_find_terrain(m->game, m->map, m->draft.file, &m->render_options.terrain, err);
 }
 
 fell_status maker_make(const fell_context *ctx, maker *m, bool is_traced, fell_error *err)
@@ -189,8 +189,8 @@ fell_point maker_size_within(const maker *m, double cells)
     const fell_point size = maker_size(m);
     if (area_of(size) <= cells)
         return size;
-    const double least = facts_of(m).has_heights ? FELL_MIN_VERTEX_SIDE : 1;
-    const double factor = CLAMP(least / MIN(size.x, size.y), sqrt(cells / area_of(size)), 1);
+    const double min = facts_of(m).has_heights ? FELL_MIN_VERTEX_SIDE : 1;
+    const double factor = CLAMP(min / MIN(size.x, size.y), sqrt(cells / area_of(size)), 1);
     return (fell_point){(int32_t)lround(size.x * factor), (int32_t)lround(size.y * factor)};
 }
 
@@ -207,10 +207,10 @@ GdkTexture *maker_picture(const maker *m, int32_t side)
 {
     const fell_view *view = fell_map_view(m->map);
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
-    fell_render_options look = m->look;
-    look.cell = CLAMP(side / MAX(all.width, all.height), 1, 8);
-    look.label = NULL;
-    for (look.shrink = 1; MAX(all.width, all.height) / look.shrink > side;)
-        look.shrink *= 2;
-    return texture_render(view, &look);
+    fell_render_options render_options = m->render_options;
+    render_options.cell = CLAMP(side / MAX(all.width, all.height), 1, 8);
+    render_options.label = NULL;
+    for (render_options.shrink = 1; MAX(all.width, all.height) / render_options.shrink > side;)
+        render_options.shrink *= 2;
+    return texture_render(view, &render_options);
 }

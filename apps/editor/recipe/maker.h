@@ -7,12 +7,12 @@
 #include <fellmap/internal/scenario.h>
 #include <fellmap/internal/trace.h>
 
-typedef enum grid_wish {
+typedef enum grid_choice {
     GRID_OF_RECIPE,
     GRID_SQUARES,
     GRID_HEXES,
     GRID_WESNOTH, /* Hexes, with Wesnoth's terrain in place of the default set. */
-} grid_wish;
+} grid_choice;
 
 /* All that decides the map. */
 typedef struct recipe_draft {
@@ -21,7 +21,7 @@ typedef struct recipe_draft {
     char *scenario; /* The folder, or NULL. */
     int32_t seed;
     fell_point size; /* Or 0. */
-    grid_wish grid;
+    grid_choice grid;
     bool has_engine;
     fell_engine engine;
 } recipe_draft;
@@ -41,7 +41,7 @@ typedef struct maker {
     /* From the last maker_make. */
     fell_map *map;
     fell_trace *trace;
-    fell_render_options look;
+    fell_render_options render_options;
 } maker;
 
 /* Copies the draft. */

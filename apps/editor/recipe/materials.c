@@ -16,7 +16,7 @@ typedef struct item {
 typedef struct materials {
     text_pane *text;
     GArray *items;
-    GtkWidget *list, *search, *remark;
+    GtkWidget *list, *search, *notice;
 } materials;
 
 static const item *item_of(const materials *m, GtkListBoxRow *row)
@@ -42,7 +42,7 @@ static void add_name(GArray *items, const char *name, bool is_texture)
 }
 
 /* Codes such as "Gg" need their names beside them, but words do not. */
-static bool is_telling(const fell_terrain *terrain)
+static bool is_informative(const fell_terrain *terrain)
 {
     const char *id = terrain->id + (*terrain->id == '^');
     return strlen(id) < 4 || !g_str_match_string(id, terrain->name, FALSE);
@@ -55,7 +55,7 @@ static void add_set(GArray *items, const fell_terrain_set *set)
         fell_entry_text storage;
         const fell_palette_entry entry = fell_entry_split(at->id, &storage);
         if (!(at->traits & (FELL_TRAIT_HIDDEN | FELL_TRAIT_DEPRECATED)))
-            add(items, at->id, is_telling(at) ? at->name : "",
+            add(items, at->id, is_informative(at) ? at->name : "",
                 fell_terrain_set_describe(set, &entry).color, false);
     }
 }
@@ -128,8 +128,8 @@ void materials_show(GtkWidget *widget, const maker *made)
 {
     materials *m = g_object_get_data(G_OBJECT(widget), "materials");
     g_autoptr(GArray) items = list_items(made);
-    label_printf(m->remark, "Without a terrain set or a Material folder, any name is a material.");
-    gtk_widget_set_visible(m->remark, !made->options.terrain && (!made->scenario || !items->len));
+    label_printf(m->notice, "Without a terrain set or a Material folder, any name is a material.");
+    gtk_widget_set_visible(m->notice, !made->options.terrain && (!made->scenario || !items->len));
     if (items->len == m->items->len &&
         (!items->len || memcmp(items->data, m->items->data, items->len * sizeof(item)) == 0))
         return;
@@ -146,7 +146,7 @@ static void insert(const materials *m, GtkListBoxRow *row)
     text_pane_insert(m->text, item_of(m, row)->name, item_of(m, row)->is_texture);
 }
 
-static gboolean is_sought(GtkListBoxRow *row, void *data)
+static gboolean matches_search(GtkListBoxRow *row, void *data)
 {
     const materials *m = data;
     g_autofree char *words = g_strconcat(item_of(m, row)->name, " ", item_of(m, row)->title, NULL);
@@ -180,14 +180,14 @@ GtkWidget *materials_new(text_pane *text)
         paragraph_new("The list comes once the recipe can be read.",
                       "dim-label caption sidebar-pane")};
 
-    gtk_list_box_set_filter_func(GTK_LIST_BOX(m->list), is_sought, m, NULL);
+    gtk_list_box_set_filter_func(GTK_LIST_BOX(m->list), matches_search, m, NULL);
     gtk_list_box_set_header_func(GTK_LIST_BOX(m->list), put_heading, m, NULL);
     g_signal_connect_swapped(m->list, "row-activated", G_CALLBACK(insert), m);
     g_signal_connect_object(m->search, "search-changed", G_CALLBACK(gtk_list_box_invalidate_filter),
                             m->list, G_CONNECT_SWAPPED);
     gtk_widget_set_hexpand(m->search, TRUE);
     GtkWidget *column = COLUMN(0, styled(ROW(0, m->search), "bar"),
-                               scroller_new(styled(m->list, "tile-grid")), m->remark);
+                               scroller_new(styled(m->list, "tile-grid")), m->notice);
     g_object_set(column, "width-request", WIDTH, "hexpand", FALSE, NULL);
     GtkWidget *widget =
         ROW(0, g_object_new(ADW_TYPE_CLAMP, "child", column, "maximum-size", WIDTH, NULL),

@@ -1,15 +1,15 @@
 #include "recipe/preview.h"
 
 #include "base/widgets.h"
-#include "canvas/sketch.h"
+#include "canvas/overlay.h"
+#include "recipe/debouncer.h"
 #include "recipe/layers.h"
-#include "recipe/pacer.h"
 
 enum {
     ROUGH_CELLS = 128 * 128,
     ROUGH_PIXELS = 512,
     /* Above this, a map and its trace would crowd the memory. */
-    MOST_CELLS = 4096 * 4096,
+    MAX_CELLS = 4096 * 4096,
     REDUCED_CELLS = 2048 * 2048,
     QUICK_MS = 150, /* What is ready so soon needs no rough picture. */
 };
@@ -17,7 +17,7 @@ enum {
 struct preview {
     const recipe_draft *draft;
     preview_listener listener;
-    pacer pacer;
+    debouncer debouncer;
     /* These are the job's while it runs. */
     maker *making;
     GdkTexture *next_rough;
@@ -34,7 +34,7 @@ struct preview {
 
 static bool is_reduced(const maker *m)
 {
-    return area_of(maker_size(m)) > MOST_CELLS;
+    return area_of(maker_size(m)) > MAX_CELLS;
 }
 
 static fell_point sharp_size(const maker *m)
@@ -89,8 +89,8 @@ static void forget_picture(preview *p)
 static void draw_rough(void *data, GtkSnapshot *snapshot)
 {
     const preview *p = data;
-    const spot origin = canvas_origin(p->canvas);
-    const spot size = layout_size(canvas_layout(p->canvas));
+    const vec2 origin = canvas_origin(p->canvas);
+    const vec2 size = layout_size(canvas_layout(p->canvas));
     if (p->rough)
         gtk_snapshot_append_texture(snapshot, p->rough,
                                     &(graphene_rect_t){{(float)-origin.x, (float)-origin.y},
@@ -124,7 +124,7 @@ static void show_sharp(preview *p)
     forget_picture(p);
     const maker *m = p->shown = g_steal_pointer(&p->making);
     const fell_view *view = fell_map_view(m->map);
-    canvas_show(p->canvas, view, &m->look);
+    canvas_show(p->canvas, view, &m->render_options);
     layers_follow(p->layers, m);
     const fell_rect size = fell_view_has_plane(view, FELL_PLANE_HEIGHT)
                                ? fell_view_bounds(view, FELL_PLANE_HEIGHT)
@@ -133,32 +133,32 @@ static void show_sharp(preview *p)
                  size.height, m->draft.seed, engines[maker_engine(m)]);
 }
 
-static bool is_same_note(const fell_error *a, const fell_error *b)
+static bool is_same_message(const fell_error *a, const fell_error *b)
 {
     return a->line == b->line && a->column == b->column && g_str_equal(a->message, b->message) &&
            g_str_equal(a->file, b->file);
 }
 
 /* Checking and generating have some warnings in common. */
-static void collect_notes(preview *p)
+static void collect_messages(preview *p)
 {
-    const GArray *notes = worker_notes(p->pacer.worker);
-    for (guint i = 0; i < notes->len; i++) {
-        const fell_error *note = &g_array_index(notes, fell_error, i);
+    const GArray *messages = worker_messages(p->debouncer.worker);
+    for (guint i = 0; i < messages->len; i++) {
+        const fell_error *message = &g_array_index(messages, fell_error, i);
         bool is_new = true;
         for (guint known = 0; known < p->problems->len; known++)
-            is_new &= !is_same_note(note, &g_array_index(p->problems, fell_error, known));
+            is_new &= !is_same_message(message, &g_array_index(p->problems, fell_error, known));
         if (is_new)
-            g_array_append_vals(p->problems, note, 1);
+            g_array_append_vals(p->problems, message, 1);
     }
 }
 
 static void end_sharp(void *data, fell_status status, const fell_error *err)
 {
     preview *p = data;
-    if (p->pacer.timer)
+    if (p->debouncer.timer)
         return;
-    collect_notes(p);
+    collect_messages(p);
     if (status == FELL_OK) {
         show_sharp(p);
     } else {
@@ -175,22 +175,22 @@ static void end_rough(void *data, fell_status status G_GNUC_UNUSED,
                       const fell_error *err G_GNUC_UNUSED)
 {
     preview *p = data;
-    if (p->pacer.timer)
+    if (p->debouncer.timer)
         return;
     if (p->next_rough)
         show_rough(p);
-    worker_start(p->pacer.worker, (job){make_sharp, end_sharp, .data = p});
+    worker_start(p->debouncer.worker, (job){make_sharp, end_sharp, .data = p});
 }
 
 static void end_opening(void *data, fell_status status, const fell_error *err)
 {
     preview *p = data;
-    if (status != FELL_OK || p->pacer.timer) {
+    if (status != FELL_OK || p->debouncer.timer) {
         end_sharp(p, status, err);
         return;
     }
-    collect_notes(p);
-    worker_start(p->pacer.worker, (job){make_rough, end_rough, .data = p});
+    collect_messages(p);
+    worker_start(p->debouncer.worker, (job){make_rough, end_rough, .data = p});
 }
 
 static void start(void *data)
@@ -200,13 +200,13 @@ static void start(void *data)
     p->making = maker_create(p->draft);
     g_clear_object(&p->next_rough);
     g_array_set_size(p->problems, 0);
-    worker_start(p->pacer.worker, (job){open_draft, end_opening, .data = p});
+    worker_start(p->debouncer.worker, (job){open_draft, end_opening, .data = p});
 }
 
 void preview_update(preview *p)
 {
     label_printf(p->status, "Generating…");
-    pacer_restart(&p->pacer);
+    debouncer_restart(&p->debouncer);
 }
 
 void preview_point_at(preview *p, size_t offset)
@@ -226,19 +226,20 @@ preview *preview_create(const recipe_draft *d, commands *set, preview_listener l
     canvas_add_commands(p->canvas, set);
     canvas_add_overlay(p->canvas, draw_rough, p);
     p->layers = layers_create(d, p->canvas, set, listener);
-    GtkWidget *excuse = line_new("The picture comes when the error is mended.", "dim-label");
-    g_object_set(excuse, "halign", GTK_ALIGN_CENTER, "vexpand", TRUE, NULL);
-    g_object_bind_property(p->canvas, "visible", excuse, "visible",
+    GtkWidget *placeholder_label =
+        line_new("The picture comes when the error is mended.", "dim-label");
+    g_object_set(placeholder_label, "halign", GTK_ALIGN_CENTER, "vexpand", TRUE, NULL);
+    g_object_bind_property(p->canvas, "visible", placeholder_label, "visible",
                            G_BINDING_SYNC_CREATE | G_BINDING_INVERT_BOOLEAN);
     gtk_label_set_ellipsize(GTK_LABEL(p->status), PANGO_ELLIPSIZE_NONE);
-    p->widget = COLUMN(0, GTK_WIDGET(p->canvas), excuse,
+    p->widget = COLUMN(0, GTK_WIDGET(p->canvas), placeholder_label,
                        styled(ROW(18, p->status, layers_label(p->layers)), "status"));
     return p;
 }
 
 void preview_stop(preview *p)
 {
-    pacer_stop(&p->pacer);
+    debouncer_stop(&p->debouncer);
     forget_picture(p);
 }
 
@@ -248,7 +249,7 @@ void preview_destroy(preview *p)
     maker_destroy(p->making);
     g_clear_object(&p->next_rough);
     g_array_unref(p->problems);
-    worker_destroy(p->pacer.worker);
+    worker_destroy(p->debouncer.worker);
     g_free(p);
 }
 

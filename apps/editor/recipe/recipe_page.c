@@ -10,7 +10,7 @@
 #include "recipe/source_file.h"
 #include "recipe/storage.h"
 
-/* The least widths, and so the shares of the window until the user drags the line. */
+/* The minimum widths, and so the shares of the window until the user drags the line. */
 enum {
     LEFT_WIDTH = 430,
     RIGHT_WIDTH = 370,
@@ -35,7 +35,7 @@ static void refresh(void *data)
     recipe_page *r = data;
     if (!r->draft.file)
         return;
-    gallery_spoil(r->gallery);
+    gallery_invalidate(r->gallery);
     preview_update(r->preview);
 }
 
@@ -110,7 +110,8 @@ static void spawn_map(void *data, fell_status status, const fell_error *err)
         return;
     }
     const bool is_wesnoth = fell_view_grid(fell_map_view(m->map)) == FELL_GRID_HEX &&
-                            m->look.terrain && fell_terrain_set_find(m->look.terrain, "Gg");
+                            m->render_options.terrain &&
+                            fell_terrain_set_find(m->render_options.terrain, "Gg");
     const char *own = page_name(r->page);
     const char *dot = strrchr(own, '.');
     g_autofree char *stem = g_strndup(own, dot && dot > own ? (size_t)(dot - own) : strlen(own));
@@ -146,19 +147,19 @@ static void show_panes(void *data)
     gtk_widget_set_visible(gallery_widget(r->gallery), commands_is_on(set, "gallery"));
 }
 
-static const command edit_commands[] = {
+static const editor_command edit_commands[] = {
     {"undo", "Undo", "<Control>z", .run = undo},
     {"redo", "Redo", "<Control>y|<Control><Shift>z", .run = redo},
     {0},
 };
 
-static const command recipe_commands[] = {
+static const editor_command recipe_commands[] = {
     {"edit-as-map", "Edit as Map", "<Control>e", .run = edit_as_map},
     {"refresh", "Read Included Files Again", "F5", refresh, .icon = "view-refresh-symbolic"},
     {0},
 };
 
-static const command view_commands[] = {
+static const editor_command view_commands[] = {
     {"materials", "Materials and Textures", "F9", show_panes, "sidebar-show-symbolic", true},
     {"gallery", "Gallery of Seeds", "<Control>g", show_panes, "view-grid-symbolic", true},
     {0},

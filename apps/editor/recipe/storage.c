@@ -62,7 +62,7 @@ void storage_follow_text(const storage *s)
     backup_follow(s->backup);
 }
 
-static void agree_with_disk(storage *s, const char *text)
+static void mark_saved(storage *s, const char *text)
 {
     replace(&s->saved_text, g_strdup(text));
     file_watch_reset(s->watch, page_path(s->page) ? s->draft->file : NULL);
@@ -175,7 +175,7 @@ static void reload(void *data)
     }
 
     put_text(s, text);
-    agree_with_disk(s, text);
+    mark_saved(s, text);
 }
 
 static fell_status take_lost_work(storage *s, const char *copy, fell_error *err)
@@ -183,7 +183,7 @@ static fell_status take_lost_work(storage *s, const char *copy, fell_error *err)
     page_banner(s->page, "lost", NULL, NULL);
     g_autofree char *text = NULL;
     FELL_TRY(backup_take(s->backup, copy, &text, err));
-    origin o;
+    recovery_origin o;
     recovery_read(copy, &o);
     if (page_path(s->page))
         file_watch_set_stamp(s->watch, o.stamp);
@@ -254,7 +254,7 @@ static fell_status open_text(storage *s, const char *path, fell_error *err)
     gtk_text_buffer_set_text(s->buffer, text, -1);
     gtk_text_buffer_end_irreversible_action(s->buffer);
     put_cursor(s->buffer, 0);
-    agree_with_disk(s, text);
+    mark_saved(s, text);
     offer_scenario(s);
     return FELL_OK;
 }
@@ -271,7 +271,7 @@ fell_status storage_open(storage *s, const char *path, fell_error *err)
 
 fell_status storage_recover(storage *s, const char *copy, fell_error *err)
 {
-    origin o;
+    recovery_origin o;
     recovery_read(copy, &o);
     /* The work may outlive its file, and then is as if never saved. */
     if (!o.path || !g_file_test(o.path, G_FILE_TEST_EXISTS) ||
@@ -303,7 +303,7 @@ static void write_target(storage *s)
         s->moved(s->data);
     }
 
-    agree_with_disk(s, d->text);
+    mark_saved(s, d->text);
     page_end_save(s->page, true);
 }
 
@@ -366,8 +366,9 @@ static void save_chosen(void *data, const char *path)
 {
     storage *s = data;
     const bool is_bare = path && !strchr(strrchr(path, G_DIR_SEPARATOR), '.');
-    const char *usual = recipe_draft_engine(s->draft) == FELL_ENGINE_FELLMAP ? ".recipe" : ".txt";
-    g_autofree char *whole = is_bare ? g_strconcat(path, usual, NULL) : NULL;
+    const char *default_extension =
+        recipe_draft_engine(s->draft) == FELL_ENGINE_FELLMAP ? ".recipe" : ".txt";
+    g_autofree char *whole = is_bare ? g_strconcat(path, default_extension, NULL) : NULL;
     /* The user was not asked about replacing a file of the longer name. */
     save_to(s, whole && !g_file_test(whole, G_FILE_TEST_EXISTS) ? whole : path);
 }
@@ -376,11 +377,11 @@ static void save_as(void *data)
 {
     static const char *const filters[] = {"Recipes|*.recipe *.txt", "All Files|*", NULL};
     storage *s = data;
-    dialog_choose_file(GTK_WIDGET(s->page),
-                       (file_wish){"Save Recipe", GTK_FILE_CHOOSER_ACTION_SAVE,
-                                   page_path(s->page) ? s->draft->file : page_name(s->page),
-                                   filters},
-                       save_chosen, s);
+    dialog_choose_file(
+        GTK_WIDGET(s->page),
+        (file_dialog_options){"Save Recipe", GTK_FILE_CHOOSER_ACTION_SAVE,
+                              page_path(s->page) ? s->draft->file : page_name(s->page), filters},
+        save_chosen, s);
 }
 
 static void settle_conflict(void *data, answer a)
@@ -401,7 +402,7 @@ static void save(void *data)
 storage *storage_create(EditorPage *page, GtkTextBuffer *buffer, recipe_draft *d,
                         void (*moved)(void *data), void *data)
 {
-    static const command table[] = {
+    static const editor_command table[] = {
         {"save", "Save", "<Control>s", .run = save},
         {"save-as", "Save As…", "<Control><Shift>s", .run = save_as},
         {"reload", "Reload", .run = reload},

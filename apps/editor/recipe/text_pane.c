@@ -2,13 +2,13 @@
 
 #include "base/dialogs.h"
 #include "base/widgets.h"
-#include "canvas/sketch.h"
+#include "canvas/overlay.h"
 
 #include <gtksourceview/gtksource.h>
 
 enum {
     DRAWER_HEIGHT = 120,
-    MOST_PROBLEMS = 30,
+    MAX_PROBLEMS = 30,
     WRAP_INDENT = 56,
 };
 
@@ -45,9 +45,9 @@ static void add_severity(const text_pane *pane, const struct severity *s, int pr
 {
     const GdkRGBA ink = rgba_of(s->color);
     const GdkRGBA ground = rgba_of((s->color & 0xFFFFFF) | 0x30000000);
-    g_autoptr(GtkSourceMarkAttributes) look =
+    g_autoptr(GtkSourceMarkAttributes) attributes =
         g_object_new(GTK_SOURCE_TYPE_MARK_ATTRIBUTES, "background", &ground, NULL);
-    gtk_source_view_set_mark_attributes(GTK_SOURCE_VIEW(pane->view), s->name, look, priority);
+    gtk_source_view_set_mark_attributes(GTK_SOURCE_VIEW(pane->view), s->name, attributes, priority);
     gtk_text_buffer_create_tag(pane->buffer, s->name, "underline", PANGO_UNDERLINE_ERROR,
                                "underline-rgba", &ink, NULL);
 }
@@ -164,7 +164,7 @@ void text_pane_show_problems(text_pane *pane, const char *file, const GArray *pr
     for (size_t i = 0; i < G_N_ELEMENTS(severities); i++)
         gtk_text_buffer_remove_tag_by_name(pane->buffer, severities[i].name, &start, &end);
     gtk_source_buffer_remove_source_marks(GTK_SOURCE_BUFFER(pane->buffer), &start, &end, NULL);
-    for (guint i = 0; i < MIN(problems->len, MOST_PROBLEMS); i++)
+    for (guint i = 0; i < MIN(problems->len, MAX_PROBLEMS); i++)
         add_problem(pane, file, g_array_index(problems, fell_error, i));
     gtk_widget_set_visible(pane->drawer, problems->len > 0);
 }

@@ -3,7 +3,7 @@
 
 static void open_files(GtkApplication *app, GFile **files, int count)
 {
-    window *w = window_new(app);
+    editor_window *w = window_new(app);
     gtk_window_present(gtk_application_get_windows(app)->data);
     for (int i = 0; i < count; i++)
         if (g_file_peek_path(files[i]))

@@ -10,13 +10,13 @@
 #include <fellmap/internal/recipes.h>
 
 enum {
-    MOST_RECENT = 6,
+    MAX_RECENT = 6,
     SAMPLE_WIDTH = 132,
     SAMPLE_HEIGHT = 100,
 };
 
 /* The built-in recipes that stand alone. */
-static const struct sample {
+static const struct sample_recipe {
     const char *name, *title;
 } samples[] = {
     {"island", "Island"},       {"archipelago", "Archipelago"},
@@ -26,13 +26,13 @@ static const struct sample {
 };
 
 typedef struct start_page {
-    window *window;
+    editor_window *window;
     GtkWidget *widget, *lists;
     GtkPicture *pictures[G_N_ELEMENTS(samples)];
     worker *painter;
     size_t painted;
     GdkTexture *picture; /* The painter's result. */
-    char *doomed;        /* The working copy that the user is being asked about. */
+    char *discarding;    /* The working copy that the user is being asked about. */
 } start_page;
 
 static fell_status paint_sample(const fell_context *ctx, void *data, fell_error *err)
@@ -106,14 +106,14 @@ static void discard(void *data, answer a)
 {
     start_page *s = data;
     if (a == ANSWER_DESTROY)
-        recovery_discard(s->doomed);
-    g_clear_pointer(&s->doomed, g_free);
+        recovery_discard(s->discarding);
+    g_clear_pointer(&s->discarding, g_free);
     refresh(s);
 }
 
 static void ask_to_discard(GtkWidget *button, start_page *s)
 {
-    s->doomed = g_strdup(path_of(button));
+    s->discarding = g_strdup(path_of(button));
     dialog_ask(s->widget,
                (question){"Discard the Unsaved Work?", "It cannot be recovered afterward.",
                           .destroy = "_Discard"},
@@ -156,7 +156,7 @@ static void refresh(start_page *s)
     AdwPreferencesGroup *group = NULL;
     g_auto(GStrv) copies = recovery_list();
     for (char **copy = copies; *copy; copy++) {
-        origin o;
+        recovery_origin o;
         if (recovery_read(*copy, &o)) {
             AdwActionRow *row = add_row(s, &group, "Unsaved Work", o.name, o.path);
             adw_action_row_add_suffix(row,
@@ -171,9 +171,9 @@ static void refresh(start_page *s)
     g_auto(GStrv) recent = preferences_list("recent");
     int count = 0;
     for (char **path = recent; *path; path++) {
-        if (count == MOST_RECENT)
+        if (count == MAX_RECENT)
             preferences_set_listed("recent", *path, false);
-        if (count == MOST_RECENT || !g_file_test(*path, G_FILE_TEST_EXISTS))
+        if (count == MAX_RECENT || !g_file_test(*path, G_FILE_TEST_EXISTS))
             continue;
         GtkWidget *row = GTK_WIDGET(add_row(s, &group, "Recent", *path, *path));
         g_object_set(with_path(s, row, *path, open_recent), "activatable", TRUE, NULL);
@@ -216,7 +216,7 @@ static void stop_painting(start_page *s)
     g_clear_object(&s->picture);
 }
 
-GtkWidget *start_page_new(window *w, const commands *window_commands)
+GtkWidget *start_page_new(editor_window *w, const commands *window_commands)
 {
     start_page *s = g_new0(start_page, 1);
     s->window = w;

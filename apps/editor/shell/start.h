@@ -5,6 +5,6 @@
 #include "shell/window.h"
 
 /* It looks afresh each time it is shown. */
-GtkWidget *start_page_new(window *w, const commands *window_commands);
+GtkWidget *start_page_new(editor_window *w, const commands *window_commands);
 
 #endif

@@ -11,7 +11,7 @@
 
 #include <fellmap/internal/database.h>
 
-struct window {
+struct editor_window {
     GtkWidget *widget, *stack, *start, *page_buttons[2];
     AdwWindowTitle *title;
     AdwTabView *tabs;
@@ -21,17 +21,17 @@ struct window {
     bool is_quitting;
 };
 
-static EditorPage *page_at(const window *w, int index)
+static EditorPage *page_at(const editor_window *w, int index)
 {
     return EDITOR_PAGE(adw_tab_page_get_child(adw_tab_view_get_nth_page(w->tabs, index)));
 }
 
-static AdwTabPage *tab_of(const window *w, EditorPage *page)
+static AdwTabPage *tab_of(const editor_window *w, EditorPage *page)
 {
     return adw_tab_view_get_page(w->tabs, GTK_WIDGET(page));
 }
 
-static void show_titles(window *w)
+static void show_titles(editor_window *w)
 {
     for (int i = 0; i < adw_tab_view_get_n_pages(w->tabs); i++) {
         EditorPage *page = page_at(w, i);
@@ -46,7 +46,7 @@ static void show_titles(window *w)
     g_object_set(w->title, "title", title, "subtitle", shown, NULL);
 }
 
-static void bring_to_front(window *w, EditorPage *page)
+static void bring_to_front(editor_window *w, EditorPage *page)
 {
     if (w->front)
         commands_attach(page_commands(w->front), NULL);
@@ -62,13 +62,13 @@ static void bring_to_front(window *w, EditorPage *page)
     show_titles(w);
 }
 
-static void follow_selection(window *w)
+static void follow_selection(editor_window *w)
 {
     AdwTabPage *tab = adw_tab_view_get_selected_page(w->tabs);
     bring_to_front(w, tab ? EDITOR_PAGE(adw_tab_page_get_child(tab)) : NULL);
 }
 
-static void close_page(window *w, EditorPage *page)
+static void close_page(editor_window *w, EditorPage *page)
 {
     adw_tab_view_close_page(w->tabs, tab_of(w, page));
 }
@@ -79,7 +79,7 @@ static gboolean go_on_quitting(void *widget)
     return G_SOURCE_REMOVE;
 }
 
-static void end_closing(window *w, bool closes)
+static void end_closing(editor_window *w, bool closes)
 {
     AdwTabPage *tab = g_steal_pointer(&w->closing);
     g_autoptr(EditorPage) page = g_object_ref(EDITOR_PAGE(adw_tab_page_get_child(tab)));
@@ -95,7 +95,7 @@ static void end_closing(window *w, bool closes)
 }
 
 /* The page is still at work, so it closes itself afterward. */
-static void follow_save(EditorPage *page, gboolean is_saved, window *w)
+static void follow_save(EditorPage *page, gboolean is_saved, editor_window *w)
 {
     if (w->closing != tab_of(w, page))
         return;
@@ -108,14 +108,14 @@ static void follow_save(EditorPage *page, gboolean is_saved, window *w)
 
 static void settle_unsaved(void *data, answer a)
 {
-    window *w = data;
+    editor_window *w = data;
     if (a == ANSWER_ACCEPT)
         commands_run(page_commands(EDITOR_PAGE(adw_tab_page_get_child(w->closing))), "save");
     else
         end_closing(w, a == ANSWER_DESTROY);
 }
 
-static gboolean ask_to_close(AdwTabView *tabs, AdwTabPage *tab, window *w)
+static gboolean ask_to_close(AdwTabView *tabs, AdwTabPage *tab, editor_window *w)
 {
     EditorPage *page = EDITOR_PAGE(adw_tab_page_get_child(tab));
     const bool is_at_work = page_is_unsaved(page) && worker_is_busy(page_worker(page));
@@ -138,7 +138,7 @@ static gboolean ask_to_close(AdwTabView *tabs, AdwTabPage *tab, window *w)
     return GDK_EVENT_STOP;
 }
 
-void window_add(window *w, EditorPage *page)
+void window_add(editor_window *w, EditorPage *page)
 {
     g_signal_connect_swapped(page, "changed", G_CALLBACK(show_titles), w);
     g_signal_connect_swapped(page, "spawn", G_CALLBACK(window_add), w);
@@ -152,7 +152,7 @@ void window_add(window *w, EditorPage *page)
     page_start(page);
 }
 
-void window_open(window *w, const char *path)
+void window_open(editor_window *w, const char *path)
 {
     for (int i = 0; i < adw_tab_view_get_n_pages(w->tabs); i++) {
         EditorPage *page = page_at(w, i);
@@ -191,19 +191,19 @@ static void open_file(void *data)
         "Terrain Databases|*.ini",
         "All Files|*",
         NULL};
-    window *w = data;
+    editor_window *w = data;
     dialog_choose_file(w->widget,
-                       (file_wish){"Open", GTK_FILE_CHOOSER_ACTION_OPEN,
-                                   w->front ? page_path(w->front) : NULL, filters},
+                       (file_dialog_options){"Open", GTK_FILE_CHOOSER_ACTION_OPEN,
+                                             w->front ? page_path(w->front) : NULL, filters},
                        open_chosen, w);
 }
 
 static void open_folder(void *data)
 {
-    window *w = data;
+    editor_window *w = data;
     dialog_choose_file(w->widget,
-                       (file_wish){"Open a Clonk Scenario or a Terrain Database",
-                                   .action = GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER},
+                       (file_dialog_options){"Open a Clonk Scenario or a Terrain Database",
+                                             .action = GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER},
                        open_chosen, w);
 }
 
@@ -214,7 +214,7 @@ static void add_page(void *w, EditorPage *page)
 
 static void new_map(void *data)
 {
-    window *w = data;
+    editor_window *w = data;
     map_page_ask_new(w->widget, add_page, w);
 }
 
@@ -230,7 +230,7 @@ static void new_database(void *w)
 
 static void go_home(void *data)
 {
-    window *w = data;
+    editor_window *w = data;
     if (w->front)
         bring_to_front(w, NULL);
     else
@@ -239,18 +239,18 @@ static void go_home(void *data)
 
 static void close_front(void *data)
 {
-    window *w = data;
+    editor_window *w = data;
     close_page(w, w->front);
 }
 
 static void quit(void *data)
 {
-    gtk_window_close(GTK_WINDOW(((window *)data)->widget));
+    gtk_window_close(GTK_WINDOW(((editor_window *)data)->widget));
 }
 
 static void set_colors(void *data)
 {
-    const char *choice = commands_choice(((window *)data)->commands, "colors");
+    const char *choice = commands_choice(((editor_window *)data)->commands, "colors");
     adw_style_manager_set_color_scheme(adw_style_manager_get_default(),
                                        g_str_equal(choice, "dark")    ? ADW_COLOR_SCHEME_FORCE_DARK
                                        : g_str_equal(choice, "light") ? ADW_COLOR_SCHEME_FORCE_LIGHT
@@ -260,12 +260,12 @@ static void set_colors(void *data)
 static void choose_colors(void *data)
 {
     set_colors(data);
-    preferences_set_text("colors", commands_choice(((window *)data)->commands, "colors"));
+    preferences_set_text("colors", commands_choice(((editor_window *)data)->commands, "colors"));
 }
 
 static void show_shortcuts(void *data)
 {
-    window *w = data;
+    editor_window *w = data;
     g_autoptr(GString) xml =
         g_string_new("<interface><object class='GtkShortcutsWindow' id='window'>"
                      "<child><object class='GtkShortcutsSection'>"
@@ -282,13 +282,14 @@ static void show_shortcuts(void *data)
 
 static void show_about(void *data)
 {
-    adw_show_about_window(GTK_WINDOW(((window *)data)->widget), "application-name", "fellmap",
-                          "application-icon", "org.fellmap.Editor", "version", FELL_VERSION,
-                          "comments", "Makes, checks and draws the terrain of tile games",
-                          "license-type", GTK_LICENSE_MIT_X11, NULL);
+    adw_show_about_window(GTK_WINDOW(((editor_window *)data)->widget), "application-name",
+                          "fellmap", "application-icon", "org.fellmap.Editor", "version",
+                          FELL_VERSION, "comments",
+                          "Makes, checks and draws the terrain of tile games", "license-type",
+                          GTK_LICENSE_MIT_X11, NULL);
 }
 
-static const command window_commands[] = {
+static const editor_command window_commands[] = {
     {"new-map", "New Map…", "<Control>n", .run = new_map},
     {"new-recipe", "New Recipe", "<Control><Shift>n", .run = new_recipe},
     {"new-database", "New Terrain Database", .run = new_database},
@@ -312,7 +313,7 @@ static GtkWidget *page_button(const char *action, const char *icon, const char *
                            tip);
 }
 
-static GtkWidget *header_new(window *w)
+static GtkWidget *header_new(editor_window *w)
 {
     w->title = ADW_WINDOW_TITLE(adw_window_title_new("", ""));
     AdwHeaderBar *bar = g_object_new(ADW_TYPE_HEADER_BAR, "title-widget", w->title, NULL);
@@ -338,7 +339,7 @@ static GtkWidget *header_new(window *w)
 }
 
 /* Unsaved pages close first, so that canceling leaves the others open. */
-static gboolean request_close(window *w)
+static gboolean request_close(editor_window *w)
 {
     const int count = adw_tab_view_get_n_pages(w->tabs);
     if (count == 0) {
@@ -357,13 +358,13 @@ static gboolean request_close(window *w)
 
 static void destroy(void *data)
 {
-    window *w = data;
+    editor_window *w = data;
     commands_destroy(w->commands);
     g_free(w);
 }
 
 static gboolean drop_files(GtkDropTarget *target G_GNUC_UNUSED, const GValue *value,
-                           double x G_GNUC_UNUSED, double y G_GNUC_UNUSED, window *w)
+                           double x G_GNUC_UNUSED, double y G_GNUC_UNUSED, editor_window *w)
 {
     for (GSList *file = g_value_get_boxed(value); file; file = file->next)
         open_chosen(w, g_file_peek_path(file->data));
@@ -371,7 +372,7 @@ static gboolean drop_files(GtkDropTarget *target G_GNUC_UNUSED, const GValue *va
 }
 
 /* A click on the tab that is already selected must also leave the start page. */
-static GtkWidget *tab_bar_new(window *w)
+static GtkWidget *tab_bar_new(editor_window *w)
 {
     GtkWidget *bar = g_object_new(ADW_TYPE_TAB_BAR, "view", w->tabs, "expand-tabs", FALSE,
                                   "autohide", TRUE, NULL);
@@ -382,9 +383,9 @@ static GtkWidget *tab_bar_new(window *w)
     return bar;
 }
 
-window *window_new(GtkApplication *app)
+editor_window *window_new(GtkApplication *app)
 {
-    window *w = g_new0(window, 1);
+    editor_window *w = g_new0(editor_window, 1);
     w->widget = adw_application_window_new(app);
     g_object_set_data_full(G_OBJECT(w->widget), "window", w, destroy);
     w->commands = commands_create("shell");

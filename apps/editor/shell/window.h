@@ -4,13 +4,13 @@
 
 #include "base/page.h"
 
-typedef struct window window;
+typedef struct editor_window editor_window;
 
 /* It frees itself when it is closed. */
-window *window_new(GtkApplication *app);
+editor_window *window_new(GtkApplication *app);
 /* Takes the page. */
-void window_add(window *w, EditorPage *page);
+void window_add(editor_window *w, EditorPage *page);
 /* A map, a recipe, a scenario or a terrain database. One that is open comes to the front. */
-void window_open(window *w, const char *path);
+void window_open(editor_window *w, const char *path);
 
 #endif

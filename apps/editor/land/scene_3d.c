@@ -2,7 +2,7 @@
  * The projection is parallel, so each column of pixels is one line across the land. Walking it from
  * front to back, only what rises above all before it is seen.
  */
-#include "land/diorama.h"
+#include "land/scene_3d.h"
 
 #include "base/widgets.h"
 
@@ -18,7 +18,7 @@ enum {
     BAND_ROWS = 64,
     STRIP_COLUMNS = 16,
 
-    MOST_EXAGGERATION = 50,
+    MAX_EXAGGERATION = 50,
 };
 
 #define RELIEF_SHARE 0.1 /* Of the longer side, up to which heights are stretched. */
@@ -29,7 +29,7 @@ enum {
 #define WATER_COLOR 0xFF5B9BD0U
 
 /* Lengths count samples, which are `step` tiles apart. */
-struct diorama {
+struct scene_3d {
     fell_rect samples;
     int32_t step;
     uint16_t *heights, *waters;
@@ -42,28 +42,28 @@ struct diorama {
 
 static void clear(void *data)
 {
-    diorama *d = data;
+    scene_3d *d = data;
     g_free(d->heights);
     g_free(d->waters);
     g_free(d->skin);
 }
 
-diorama *diorama_ref(diorama *d)
+scene_3d *scene_3d_ref(scene_3d *d)
 {
     return g_rc_box_acquire(d);
 }
 
-void diorama_unref(diorama *d)
+void scene_3d_unref(scene_3d *d)
 {
     g_rc_box_release_full(d, clear);
 }
 
-int diorama_exaggeration(const diorama *d)
+int scene_3d_exaggeration(const scene_3d *d)
 {
     return d->exaggeration;
 }
 
-static fell_status take_heights(const fell_view *view, diorama *d, fell_error *err)
+static fell_status take_heights(const fell_view *view, scene_3d *d, fell_error *err)
 {
     const size_t width = (size_t)d->samples.width;
     const size_t count = width * (size_t)d->samples.height;
@@ -82,46 +82,48 @@ static fell_status take_heights(const fell_view *view, diorama *d, fell_error *e
     const double meters = fmax(d->highest - d->lowest, FELL_MAX_STEP) / 10;
     const double fitting = RELIEF_SHARE * side / meters;
     /* The root keeps plains flatter than mountains. */
-    d->exaggeration = (int)fmin(fmax(round(2 * sqrt(fitting) - 1), 1), MOST_EXAGGERATION);
+    d->exaggeration = (int)fmin(fmax(round(2 * sqrt(fitting) - 1), 1), MAX_EXAGGERATION);
     return FELL_OK;
 }
 
-typedef struct skinning {
-    diorama *diorama;
+typedef struct texture_job {
+    scene_3d *scene;
     fell_renderer *renderer;
-} skinning;
+} texture_job;
 
 static fell_status draw_band(void *user, uint64_t band, int worker_index G_GNUC_UNUSED,
                              fell_error *err)
 {
-    const skinning *s = user;
-    const fell_rect all = s->diorama->skin_box;
+    const texture_job *s = user;
+    const fell_rect all = s->scene->skin_box;
     const fell_rect part = fell_rect_intersection(
         all, (fell_rect){0, (int32_t)band * BAND_ROWS, all.width, BAND_ROWS});
     return fell_renderer_draw(s->renderer, part,
-                              s->diorama->skin + (size_t)part.y * (size_t)all.width,
+                              s->scene->skin + (size_t)part.y * (size_t)all.width,
                               (size_t)all.width, err);
 }
 
 static fell_status take_skin(const fell_context *ctx, const fell_view *view,
-                             const fell_render_options *look, diorama *d, fell_error *err)
+                             const fell_render_options *render_options, scene_3d *d,
+                             fell_error *err)
 {
     g_autoptr(fell_renderer) renderer = NULL;
-    FELL_TRY(fell_renderer_create(ctx, view, look, &renderer, err));
+    FELL_TRY(fell_renderer_create(ctx, view, render_options, &renderer, err));
     d->skin_box = fell_renderer_bounds(renderer);
     d->skin = g_new(uint32_t, (size_t)d->skin_box.width * (size_t)d->skin_box.height);
-    const fell_work work = {draw_band, &(skinning){d, renderer},
+    const fell_work work = {draw_band, &(texture_job){d, renderer},
                             .items = (uint64_t)(d->skin_box.height + BAND_ROWS - 1) / BAND_ROWS};
     return fell_work_run(ctx, &work, err);
 }
 
-fell_status diorama_create(const fell_context *ctx, const fell_view *view, fell_render_options look,
-                           fell_rect tiles, diorama **made, fell_error *err)
+fell_status scene_3d_create(const fell_context *ctx, const fell_view *view,
+                            fell_render_options render_options, fell_rect tiles, scene_3d **made,
+                            fell_error *err)
 {
     tiles = fell_rect_intersection(tiles, fell_view_bounds(view, FELL_PLANE_TERRAIN));
     if (fell_rect_is_empty(tiles))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "no land is in sight");
-    diorama *d = g_rc_box_new0(diorama);
+    scene_3d *d = g_rc_box_new0(scene_3d);
     const int32_t longest = MAX(tiles.width, tiles.height);
     for (d->step = 1; longest / d->step > SKIN_SIDE;)
         d->step *= 2;
@@ -129,21 +131,22 @@ fell_status diorama_create(const fell_context *ctx, const fell_view *view, fell_
     d->samples = fell_rect_shrunk(tiles, d->step);
     d->samples.width++;
     d->samples.height++;
-    look.relief.mesh &= d->cell >= FELL_MIN_MESH_CELL;
+    render_options.relief.mesh &= d->cell >= FELL_MIN_MESH_CELL;
     const fell_render_options relief = {
-        FELL_STYLE_RELIEF, d->cell, tiles, look.terrain, .shrink = d->step, .relief = look.relief};
+        FELL_STYLE_RELIEF,      d->cell,           tiles,
+        render_options.terrain, .shrink = d->step, .relief = render_options.relief};
     fell_status status = take_heights(view, d, err);
     if (status == FELL_OK)
         status = take_skin(ctx, view, &relief, d, err);
     if (status == FELL_OK)
         *made = d;
     else
-        diorama_unref(d);
+        scene_3d_unref(d);
     return status;
 }
 
 /* The surface is that of a tile's four triangles. */
-static double surface_at(const diorama *d, const uint16_t *plane, double x, double y)
+static double surface_at(const scene_3d *d, const uint16_t *plane, double x, double y)
 {
     const int32_t column = MIN((int32_t)x, d->samples.width - 2);
     const int32_t row = MIN((int32_t)y, d->samples.height - 2);
@@ -168,7 +171,7 @@ static uint32_t mix(uint32_t a, uint32_t b, uint32_t share)
     return 0xFF000000 | (ends & 0xFF00FF) | (green & 0xFF00);
 }
 
-static uint32_t color_at(const diorama *d, double x, double y)
+static uint32_t color_at(const scene_3d *d, double x, double y)
 {
     const fell_rect box = d->skin_box;
     const int32_t across = CLAMP((int32_t)(x * d->cell * 256) - 128, 0, (box.width - 1) * 256);
@@ -181,7 +184,7 @@ static uint32_t color_at(const diorama *d, double x, double y)
 }
 
 typedef struct camera {
-    const diorama *diorama;
+    const scene_3d *scene;
     viewpoint from;
     double half[2];    /* Of the land, east and south. */
     double right[2];   /* On the land, what is one sample to the right, */
@@ -194,7 +197,7 @@ typedef struct camera {
     uint32_t *pixels;
 } camera;
 
-static camera camera_of(const diorama *d, viewpoint from)
+static camera camera_of(const scene_3d *d, viewpoint from)
 {
     camera c = {d,
                 from,
@@ -226,12 +229,12 @@ static int paint(const camera *c, int column, int top, double row, uint32_t colo
 static double row_of(const camera *c, const uint16_t *plane, const double place[2], double depth)
 {
     return c->horizon - depth * c->climb -
-           (surface_at(c->diorama, plane, place[0], place[1]) - c->diorama->lowest) * c->lift;
+           (surface_at(c->scene, plane, place[0], place[1]) - c->scene->lowest) * c->lift;
 }
 
 static void draw_column(const camera *c, int column)
 {
-    const diorama *d = c->diorama;
+    const scene_3d *d = c->scene;
     const double aside = (column + 0.5 - c->from.width / 2.0) / c->scale;
     double near = -INFINITY;
     double far = INFINITY;
@@ -274,8 +277,8 @@ static fell_status draw_strip(void *user, uint64_t strip, int worker_index G_GNU
     return FELL_OK;
 }
 
-fell_status diorama_draw(const fell_context *ctx, const diorama *d, viewpoint from,
-                         GdkTexture **picture, fell_error *err)
+fell_status scene_3d_draw(const fell_context *ctx, const scene_3d *d, viewpoint from,
+                          GdkTexture **picture, fell_error *err)
 {
     g_autofree uint32_t *pixels = g_new0(uint32_t, (size_t)from.width * (size_t)from.height);
     camera c = camera_of(d, from);

@@ -1,6 +1,6 @@
 /* The land tools of one map, as their parts share them. */
-#ifndef EDITOR_LAND_LANDSCAPER_H
-#define EDITOR_LAND_LANDSCAPER_H
+#ifndef EDITOR_LAND_LAND_EDITOR_H
+#define EDITOR_LAND_LAND_EDITOR_H
 
 #include "land/report.h"
 #include "land/settings.h"
@@ -21,8 +21,8 @@ typedef struct land_tool {
     const char *hint, *help;
 } land_tool;
 
-typedef struct landscaper {
-    desk *desk;
+typedef struct land_editor {
+    map_session *session;
     GtkWidget *pane;
     settings *settings;
     report *report;
@@ -36,25 +36,25 @@ typedef struct landscaper {
     bool has_aim, is_pressed, is_opposite, is_box;
     guint timer;
     uint64_t steps; /* Counts the commits. */
-} landscaper;
+} land_editor;
 
-/* Adds the tools to the desk's commands, and returns their buttons. */
-GtkWidget *land_tools_add(landscaper *l);
+/* Adds the tools to the session's commands, and returns their buttons. */
+GtkWidget *land_tools_add(land_editor *l);
 /* Whether one of them has the pointer. */
-bool landscaper_is_active(const landscaper *l);
+bool land_editor_is_active(const land_editor *l);
 /* Previews again soon. */
-void landscaper_rethink(void *data);
+void land_editor_refresh(void *data);
 /* Takes the plan, and makes it one undo step. */
-void landscaper_commit(landscaper *l, plan *p);
+void land_editor_commit(land_editor *l, plan *p);
 /* Gives the pointer to a tool. */
-void landscaper_take(landscaper *l, const land_tool *t);
-void landscaper_listen(landscaper *l);
+void land_editor_set_tool(land_editor *l, const land_tool *t);
+void land_editor_listen(land_editor *l);
 
 /* Each adds its commands or its overlays. The marks add the relief's between their own. */
-void land_marks_add(landscaper *l);
-void land_nature_add(landscaper *l);
-void land_export_add(desk *d);
+void land_marks_add(land_editor *l);
+void land_nature_add(land_editor *l);
+void land_export_add(map_session *session);
 /* The 3D view, which is hidden until its command "tilt" is on. */
-GtkWidget *land_tilt_new(desk *d);
+GtkWidget *view_3d_new(map_session *session);
 
 #endif

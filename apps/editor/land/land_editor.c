@@ -1,5 +1,5 @@
 /* Turns the pointer into plans: tried while it moves, and carried out when a button is let go. */
-#include "land/landscaper.h"
+#include "land/land_editor.h"
 
 #include "base/dialogs.h"
 #include "base/widgets.h"
@@ -10,29 +10,29 @@
 
 enum {
     PREVIEW_DELAY_MS = 10,
-    PATIENCE_MS = 150,
+    SLOW_MS = 150,
     ROUTE_REACH_PIXELS = 6,
 };
 
-/* A plan on its way through the desk. */
-typedef struct errand {
-    landscaper *landscaper;
+/* A plan on its way through the session. */
+typedef struct plan_job {
+    land_editor *editor;
     plan *plan;
-    uint64_t steps; /* The landscaper's, before it. */
-    guint patience;
-} errand;
+    uint64_t steps; /* The land editor's, before it. */
+    guint slow_timer;
+} plan_job;
 
-bool landscaper_is_active(const landscaper *l)
+bool land_editor_is_active(const land_editor *l)
 {
-    return l->tool && g_str_equal(commands_choice(l->desk->commands, "tool"), l->tool->name);
+    return l->tool && g_str_equal(commands_choice(l->session->commands, "tool"), l->tool->name);
 }
 
-static bool is_surveying(const landscaper *l)
+static bool is_surveying(const land_editor *l)
 {
     return g_str_equal(l->tool->name, "profile");
 }
 
-static void show(landscaper *l, plan *p)
+static void show(land_editor *l, plan *p)
 {
     g_clear_pointer(&l->shown, plan_unref);
     l->shown = p ? plan_ref(p) : NULL;
@@ -40,7 +40,7 @@ static void show(landscaper *l, plan *p)
         report_show(l->report, p);
     else
         report_explain(l->report, l->tool->title, l->tool->help);
-    gtk_widget_queue_draw(GTK_WIDGET(l->desk->canvas));
+    gtk_widget_queue_draw(GTK_WIDGET(l->session->canvas));
 }
 
 static void extend(GArray *points, fell_point next)
@@ -49,7 +49,7 @@ static void extend(GArray *points, fell_point next)
         g_array_append_val(points, next);
 }
 
-static plan *plan_at_pointer(const landscaper *l)
+static plan *plan_at_pointer(const land_editor *l)
 {
     const land_tool *t = l->tool;
     const bool is_turned = l->is_opposite && t->opposite != t->order;
@@ -62,7 +62,7 @@ static plan *plan_at_pointer(const landscaper *l)
     plan *p = plan_new(title, is_turned ? t->opposite : t->order);
     p->is_survey = is_surveying(l);
     p->kind = t->gesture == GESTURE_WAY ? g_strdup(t->name) : NULL;
-    p->order.terrain = l->desk->draft.terrain;
+    p->order.terrain = l->session->draft.terrain;
     settings_apply(l->settings, l->triangle, p);
     if (l->is_box) {
         p->order.area = fell_rect_between(g_array_index(l->trail, fell_point, 0), l->aim);
@@ -75,104 +75,104 @@ static plan *plan_at_pointer(const landscaper *l)
     p->label = t->settings & WITH(SEED) ? g_strdup_printf("%s at %d,%d, seed %u", verb, l->aim.x,
                                                           l->aim.y, p->order.seed)
                                         : g_strdup_printf("%s at %d,%d", verb, l->aim.x, l->aim.y);
-    p->seen = canvas_visible(l->desk->canvas);
-    p->shrink = canvas_layout(l->desk->canvas)->shrink;
+    p->seen = canvas_visible(l->session->canvas);
+    p->shrink = canvas_layout(l->session->canvas)->shrink;
     return p;
 }
 
 static fell_status run_trial(const fell_context *ctx, fell_map *map, fell_edit **edit, void *data,
                              fell_error *err)
 {
-    return plan_try(ctx, map, edit, ((errand *)data)->plan, err);
+    return plan_try(ctx, map, edit, ((plan_job *)data)->plan, err);
 }
 
 static fell_status run_for_good(const fell_context *ctx, fell_map *map, fell_edit **edit,
                                 void *data, fell_error *err)
 {
-    return plan_carry_out(ctx, map, edit, ((errand *)data)->plan, err);
+    return plan_apply(ctx, map, edit, ((plan_job *)data)->plan, err);
 }
 
 static void end_trial(void *data, fell_status status, const fell_error *err)
 {
-    const errand *e = data;
-    e->plan->status = status;
-    e->plan->err = *err;
-    show(e->landscaper, e->plan);
+    const plan_job *j = data;
+    j->plan->status = status;
+    j->plan->err = *err;
+    show(j->editor, j->plan);
 }
 
-static void stop_waiting(landscaper *l)
+static void stop_waiting(land_editor *l)
 {
     g_clear_handle_id(&l->timer, g_source_remove);
 }
 
 static void end_for_good(void *data, fell_status status, const fell_error *err)
 {
-    const errand *e = data;
-    landscaper *l = e->landscaper;
+    const plan_job *j = data;
+    land_editor *l = j->editor;
     g_autofree char *reason = status == FELL_ERROR_REFUSED ? error_text(err) : NULL;
     if (reason)
-        page_toast(l->desk->page, "%s", reason);
+        page_toast(l->session->page, "%s", reason);
     else if (status != FELL_OK)
-        dialog_error(GTK_WIDGET(l->desk->page), "Nothing Was Changed", err);
-    else if (l->steps == e->steps)
-        page_toast(l->desk->page, "That changed nothing");
+        dialog_error(GTK_WIDGET(l->session->page), "Nothing Was Changed", err);
+    else if (l->steps == j->steps)
+        page_toast(l->session->page, "That changed nothing");
     else
-        report_charge(l->report, e->plan->outcome.price);
-    if (status == FELL_OK && e->plan->order.tool == FELL_TOOL_QUAKE)
+        report_charge(l->report, j->plan->outcome.price);
+    if (status == FELL_OK && j->plan->order.tool == FELL_TOOL_QUAKE)
         settings_next_seed(l->settings);
     /* The result stays in sight until the pointer moves on. */
     stop_waiting(l);
-    e->plan->is_committed = true;
+    j->plan->is_committed = true;
     if (status == FELL_OK || reason)
         end_trial(data, status, err);
     else
         show(l, NULL);
 }
 
-static void free_errand(void *data)
+static void free_plan_job(void *data)
 {
-    errand *e = data;
-    g_clear_handle_id(&e->patience, g_source_remove);
-    plan_unref(e->plan);
-    g_free(e);
+    plan_job *j = data;
+    g_clear_handle_id(&j->slow_timer, g_source_remove);
+    plan_unref(j->plan);
+    g_free(j);
 }
 
-static errand *errand_new(landscaper *l, plan *p)
+static plan_job *plan_job_new(land_editor *l, plan *p)
 {
-    return g_memdup2(&(errand){l, p, .steps = l->steps}, sizeof(errand));
+    return g_memdup2(&(plan_job){l, p, .steps = l->steps}, sizeof(plan_job));
 }
 
 /* Or the last preview would pass for this one. */
-static gboolean admit_delay(void *data)
+static gboolean show_delay(void *data)
 {
-    errand *e = data;
-    e->patience = 0;
-    show(e->landscaper, NULL);
-    report_explain(e->landscaper->report, e->plan->title, "Working out what it would do…");
+    plan_job *j = data;
+    j->slow_timer = 0;
+    show(j->editor, NULL);
+    report_explain(j->editor->report, j->plan->title, "Working out what it would do…");
     return G_SOURCE_REMOVE;
 }
 
-static void try(landscaper *l, plan *p)
+static void try(land_editor *l, plan *p)
 {
-    errand *e = errand_new(l, p);
-    e->patience = g_timeout_add(PATIENCE_MS, admit_delay, e);
+    plan_job *j = plan_job_new(l, p);
+    j->slow_timer = g_timeout_add(SLOW_MS, show_delay, j);
     stop_waiting(l);
-    desk_borrow(l->desk, (change){run_trial, end_trial, e, free_errand});
+    session_try_change(l->session, (change){run_trial, end_trial, j, free_plan_job});
 }
 
-void landscaper_commit(landscaper *l, plan *p)
+void land_editor_commit(land_editor *l, plan *p)
 {
     stop_waiting(l);
-    desk_change(l->desk, p->title,
-                (change){run_for_good, end_for_good, errand_new(l, p), free_errand});
+    session_change(l->session, p->title,
+                   (change){run_for_good, end_for_good, plan_job_new(l, p), free_plan_job});
 }
 
 /* A profile and a result stay when the pointer leaves, so that they can be read. */
 static gboolean preview(void *data)
 {
-    landscaper *l = data;
+    land_editor *l = data;
     l->timer = 0;
-    if (!landscaper_is_active(l))
+    if (!land_editor_is_active(l))
         return G_SOURCE_REMOVE;
     g_autoptr(plan) p = l->has_aim ? plan_at_pointer(l) : NULL;
     if (p && (l->tool->gesture != GESTURE_WAY || p->points->len > 1))
@@ -182,20 +182,20 @@ static gboolean preview(void *data)
     return G_SOURCE_REMOVE;
 }
 
-void landscaper_rethink(void *data)
+void land_editor_refresh(void *data)
 {
-    landscaper *l = data;
-    if (!landscaper_is_active(l))
+    land_editor *l = data;
+    if (!land_editor_is_active(l))
         return;
     /* The canvas draws no new land while a trial has the map. */
     if (!is_surveying(l) || l->trail->len)
-        desk_abort(l->desk);
+        session_abort(l->session);
     if (!l->timer)
         l->timer = g_timeout_add_full(G_PRIORITY_DEFAULT_IDLE, PREVIEW_DELAY_MS, preview, l, NULL);
-    gtk_widget_queue_draw(GTK_WIDGET(l->desk->canvas));
+    gtk_widget_queue_draw(GTK_WIDGET(l->session->canvas));
 }
 
-static fell_triangle triangle_at(spot exact)
+static fell_triangle triangle_at(vec2 exact)
 {
     const double east = exact.x - floor(exact.x) - 0.5;
     const double south = exact.y - floor(exact.y) - 0.5;
@@ -205,10 +205,10 @@ static fell_triangle triangle_at(spot exact)
 }
 
 /* A drag that leaves the map goes on along its edge. Returns whether the aim is another. */
-static bool take_aim(landscaper *l, const pointer *at)
+static bool take_aim(land_editor *l, const pointer *at)
 {
-    const landscaper before = *l;
-    const layout *map = canvas_layout(l->desk->canvas);
+    const land_editor before = *l;
+    const cell_layout *map = canvas_layout(l->session->canvas);
     const int32_t inset = l->tool->is_on_tiles;
     if (at) {
         const fell_point wanted = inset ? at->cell : at->vertex;
@@ -224,16 +224,16 @@ static bool take_aim(landscaper *l, const pointer *at)
            l->triangle != before.triangle;
 }
 
-static void follow_pointer(landscaper *l)
+static void follow_pointer(land_editor *l)
 {
-    if (!landscaper_is_active(l) || !take_aim(l, canvas_pointer(l->desk->canvas)))
+    if (!land_editor_is_active(l) || !take_aim(l, canvas_pointer(l->session->canvas)))
         return;
     if (l->is_pressed && l->tool->gesture == GESTURE_BRUSH && !l->is_box)
         extend(l->trail, l->aim);
-    landscaper_rethink(l);
+    land_editor_refresh(l);
 }
 
-static void forget_trail(landscaper *l)
+static void forget_trail(land_editor *l)
 {
     g_array_set_size(l->trail, 0);
     l->is_pressed = l->is_opposite = l->is_box = false;
@@ -241,26 +241,26 @@ static void forget_trail(landscaper *l)
 
 static void cancel(void *data)
 {
-    landscaper *l = data;
+    land_editor *l = data;
     forget_trail(l);
-    desk_abort(l->desk);
+    session_abort(l->session);
     stop_waiting(l);
     show(l, NULL);
 }
 
-static void pick_level(landscaper *l)
+static void pick_level(land_editor *l)
 {
     uint16_t height;
-    desk_abort(l->desk);
-    if (desk_view(l->desk) &&
-        fell_view_read(desk_view(l->desk), FELL_PLANE_HEIGHT, fell_rect_between(l->aim, l->aim),
-                       &height, 1, NULL) == FELL_OK)
+    session_abort(l->session);
+    if (session_view(l->session) &&
+        fell_view_read(session_view(l->session), FELL_PLANE_HEIGHT,
+                       fell_rect_between(l->aim, l->aim), &height, 1, NULL) == FELL_OK)
         settings_pick_level(l->settings, height);
 }
 
 static void press(void *data, const pointer *at)
 {
-    landscaper *l = data;
+    land_editor *l = data;
     const land_tool *t = l->tool;
     take_aim(l, at);
     if (!l->has_aim)
@@ -276,7 +276,7 @@ static void press(void *data, const pointer *at)
         if (t->gesture != GESTURE_POINT && !l->trail->len)
             extend(l->trail, l->aim);
         if (l->is_opposite || l->is_box)
-            landscaper_rethink(l);
+            land_editor_refresh(l);
     }
 }
 
@@ -287,22 +287,22 @@ static void drag(void *l, const pointer *at G_GNUC_UNUSED)
 
 static double distance_to_leg(fell_point p, fell_point from, fell_point to)
 {
-    const spot leg = {to.x - from.x, to.y - from.y};
-    const spot off = {p.x - from.x, p.y - from.y};
+    const vec2 leg = {to.x - from.x, to.y - from.y};
+    const vec2 off = {p.x - from.x, p.y - from.y};
     const double along = (off.x * leg.x + off.y * leg.y) / fmax(leg.x * leg.x + leg.y * leg.y, 1);
     const double share = CLAMP(along, 0, 1);
     return hypot(off.x - share * leg.x, off.y - share * leg.y);
 }
 
 /* Makes the points those of the route nearest to the aim, if one is in reach. */
-static void find_route(const landscaper *l, GArray *points)
+static void find_route(const land_editor *l, GArray *points)
 {
     fell_inventory *inventory;
-    desk_abort(l->desk);
-    if (!desk_view(l->desk) ||
-        fell_inventory_create(NULL, desk_view(l->desk), &inventory, NULL) != FELL_OK)
+    session_abort(l->session);
+    if (!session_view(l->session) ||
+        fell_inventory_create(NULL, session_view(l->session), &inventory, NULL) != FELL_OK)
         return;
-    double reach = 0.5 + ROUTE_REACH_PIXELS / layout_pitch(canvas_layout(l->desk->canvas)).x;
+    double reach = 0.5 + ROUTE_REACH_PIXELS / layout_pitch(canvas_layout(l->session->canvas)).x;
     size_t count;
     const fell_route *routes = fell_inventory_routes(inventory, &count);
     for (size_t r = 0; r < count; r++) {
@@ -321,7 +321,7 @@ static void find_route(const landscaper *l, GArray *points)
 
 static void release(void *data, const pointer *at)
 {
-    landscaper *l = data;
+    land_editor *l = data;
     if (!l->is_pressed || !l->has_aim) {
         forget_trail(l);
         return;
@@ -335,13 +335,13 @@ static void release(void *data, const pointer *at)
         return;
     }
     forget_trail(l);
-    (p->is_survey ? try : landscaper_commit)(l, plan_ref(p));
+    (p->is_survey ? try : land_editor_commit)(l, plan_ref(p));
 }
 
-void landscaper_take(landscaper *l, const land_tool *t)
+void land_editor_set_tool(land_editor *l, const land_tool *t)
 {
     static const tool pointing = {press, drag, release, cancel};
-    desk_take_tool(l->desk, &pointing, l, t->hint);
+    session_set_tool(l->session, &pointing, l, t->hint);
     l->tool = t;
     l->has_aim = false;
     settings_show(l->settings, t->settings);
@@ -351,9 +351,9 @@ void landscaper_take(landscaper *l, const land_tool *t)
         gtk_stack_set_visible_child(GTK_STACK(gtk_widget_get_parent(l->pane)), l->pane);
 }
 
-static gboolean press_key(landscaper *l, guint key)
+static gboolean press_key(land_editor *l, guint key)
 {
-    if (!landscaper_is_active(l))
+    if (!land_editor_is_active(l))
         return GDK_EVENT_PROPAGATE;
     if (key == GDK_KEY_bracketleft || key == GDK_KEY_bracketright)
         settings_widen(l->settings, key == GDK_KEY_bracketleft ? -1 : 1);
@@ -364,11 +364,11 @@ static gboolean press_key(landscaper *l, guint key)
     return GDK_EVENT_STOP;
 }
 
-static void follow_desk(void *data, desk_event event)
+static void follow_session(void *data, session_event event)
 {
-    landscaper *l = data;
-    l->steps += event == DESK_STEP;
-    if (event == DESK_RESTYLED)
+    land_editor *l = data;
+    l->steps += event == SESSION_STEP;
+    if (event == SESSION_RESTYLED)
         return;
     /* After a resize or a turn, the waypoints of an unfinished route would be other places. */
     forget_trail(l);
@@ -376,20 +376,20 @@ static void follow_desk(void *data, desk_event event)
 }
 
 /* A footprint covers only what was in sight. */
-static void follow_canvas(landscaper *l)
+static void follow_canvas(land_editor *l)
 {
-    if (!worker_is_busy(page_worker(l->desk->page)) && l->has_aim &&
+    if (!worker_is_busy(page_worker(l->session->page)) && l->has_aim &&
         !(l->shown && l->shown->is_committed))
-        landscaper_rethink(l);
+        land_editor_refresh(l);
 }
 
-void landscaper_listen(landscaper *l)
+void land_editor_listen(land_editor *l)
 {
-    EditorCanvas *canvas = l->desk->canvas;
+    EditorCanvas *canvas = l->session->canvas;
     GtkEventController *keys = gtk_event_controller_key_new();
     g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(press_key), l);
     gtk_widget_add_controller(GTK_WIDGET(canvas), keys);
     g_signal_connect_swapped(canvas, "pointed", G_CALLBACK(follow_pointer), l);
     g_signal_connect_swapped(canvas, "moved", G_CALLBACK(follow_canvas), l);
-    desk_listen(l->desk, follow_desk, l);
+    session_listen(l->session, follow_session, l);
 }

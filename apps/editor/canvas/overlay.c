@@ -1,4 +1,4 @@
-#include "canvas/sketch.h"
+#include "canvas/overlay.h"
 
 #include <fellmap/internal/rect.h>
 
@@ -6,7 +6,7 @@
 
 enum {
     SLACK = 8,
-    LEAST_OUTLINED_CELL = 6,
+    MIN_OUTLINED_CELL = 6,
 };
 
 GdkRGBA rgba_of(uint32_t color)
@@ -21,15 +21,15 @@ static void set_color(cairo_t *cr, uint32_t color)
     gdk_cairo_set_source_rgba(cr, &rgba);
 }
 
-cairo_t *sketch_begin(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_rect cells)
+cairo_t *overlay_begin(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_rect cells)
 {
-    const layout *l = canvas_layout(canvas);
+    const cell_layout *l = canvas_layout(canvas);
     const fell_rect seen =
         fell_rect_intersection(cells, fell_rect_padded(canvas_visible(canvas), 1));
     if (fell_rect_is_empty(seen))
         return NULL;
-    const spot origin = canvas_origin(canvas);
-    const spot pitch = layout_pitch(l);
+    const vec2 origin = canvas_origin(canvas);
+    const vec2 pitch = layout_pitch(l);
     const graphene_rect_t box = {{(float)(floor(seen.x * pitch.x) - origin.x - SLACK),
                                   (float)(floor(seen.y * pitch.y) - origin.y - SLACK)},
                                  {(float)(ceil((seen.width + 0.5) * pitch.x) + 2 * SLACK),
@@ -41,7 +41,7 @@ cairo_t *sketch_begin(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_rect cel
     return cr;
 }
 
-void sketch_stroke(cairo_t *cr, uint32_t color)
+void overlay_stroke(cairo_t *cr, uint32_t color)
 {
     set_color(cr, 0x90000000);
     cairo_set_line_width(cr, 4);
@@ -52,28 +52,28 @@ void sketch_stroke(cairo_t *cr, uint32_t color)
 }
 
 /* Runs down each column, in steps of a pixel or a cell. */
-static void trace_runs(cairo_t *cr, const layout *l, const fell_cell_set *set, fell_rect seen)
+static void trace_runs(cairo_t *cr, const cell_layout *l, const fell_cell_set *set, fell_rect seen)
 {
-    const spot pitch = layout_pitch(l);
+    const vec2 pitch = layout_pitch(l);
     const int32_t step = MAX(1, (int32_t)(2 / pitch.y));
     for (int32_t x = seen.x; x < seen.x + seen.width; x += step) {
         for (int32_t y = seen.y; y < seen.y + seen.height; y += step) {
             const int32_t first = y;
             while (y < seen.y + seen.height && fell_cell_set_has(set, (fell_point){x, y}))
                 y += step;
-            const spot corner = layout_corner(l, (fell_point){x, first});
+            const vec2 corner = layout_corner(l, (fell_point){x, first});
             if (y > first)
                 cairo_rectangle(cr, corner.x, corner.y, step * pitch.x, (y - first) * pitch.y);
         }
     }
 }
 
-static void trace_cells(cairo_t *cr, const layout *l, const fell_cell_set *set, fell_rect seen,
+static void trace_cells(cairo_t *cr, const cell_layout *l, const fell_cell_set *set, fell_rect seen,
                         bool only_edges)
 {
     for (int32_t i = 0; i < seen.width * seen.height; i++) {
         const fell_point cell = {seen.x + i % seen.width, seen.y + i / seen.width};
-        spot corners[6];
+        vec2 corners[6];
         const int sides = fell_cell_set_has(set, cell) ? layout_outline(l, cell, corners) : 0;
         for (int side = 0; side < sides; side++) {
             if (only_edges && fell_cell_set_has(set, fell_grid_neighbor(l->grid, cell, side)))
@@ -85,15 +85,15 @@ static void trace_cells(cairo_t *cr, const layout *l, const fell_cell_set *set, 
     }
 }
 
-void sketch_cells(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_cell_set cells, uint32_t line,
-                  uint32_t tint)
+void overlay_cells(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_cell_set cells, uint32_t line,
+                   uint32_t tint)
 {
-    const layout *l = canvas_layout(canvas);
+    const cell_layout *l = canvas_layout(canvas);
     const fell_rect seen = fell_rect_intersection(cells.bounds, canvas_visible(canvas));
-    cairo_t *cr = sketch_begin(canvas, snapshot, seen);
+    cairo_t *cr = overlay_begin(canvas, snapshot, seen);
     if (!cr)
         return;
-    const bool is_fine = l->cell >= LEAST_OUTLINED_CELL;
+    const bool is_fine = l->cell >= MIN_OUTLINED_CELL;
     if (!is_fine || (tint && l->grid == FELL_GRID_SQUARE))
         trace_runs(cr, l, &cells, seen);
     else if (tint)
@@ -102,12 +102,12 @@ void sketch_cells(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_cell_set cel
     cairo_fill(cr);
     if (is_fine) {
         trace_cells(cr, l, &cells, seen, true);
-        sketch_stroke(cr, line);
+        overlay_stroke(cr, line);
     }
     cairo_destroy(cr);
 }
 
-void sketch_text(EditorCanvas *canvas, GtkSnapshot *snapshot, spot center, const char *text)
+void overlay_text(EditorCanvas *canvas, GtkSnapshot *snapshot, vec2 center, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_autoptr(PangoLayout) words = gtk_widget_create_pango_layout(GTK_WIDGET(canvas), valid);
@@ -115,7 +115,7 @@ void sketch_text(EditorCanvas *canvas, GtkSnapshot *snapshot, spot center, const
     int width;
     int height;
     pango_layout_get_pixel_size(words, &width, &height);
-    const spot origin = canvas_origin(canvas);
+    const vec2 origin = canvas_origin(canvas);
     const GdkRGBA ground = rgba_of(0xA0000000);
     const GdkRGBA ink = rgba_of(0xFFFFFFFF);
     gtk_snapshot_save(snapshot);

@@ -1,6 +1,6 @@
 /* Numbers as the land's panes write and read them. */
-#ifndef EDITOR_LAND_WORDS_H
-#define EDITOR_LAND_WORDS_H
+#ifndef EDITOR_LAND_NUMBERS_H
+#define EDITOR_LAND_NUMBERS_H
 
 #include "base/library.h"
 

@@ -1,4 +1,4 @@
-#include "land/words.h"
+#include "land/numbers.h"
 
 #include <math.h>
 
@@ -45,8 +45,8 @@ bool size_from_text(const char *text, int32_t *width, int32_t *height)
 
 double typed_number(GtkSpinButton *spin)
 {
-    double least;
-    double most;
-    gtk_spin_button_get_range(spin, &least, &most);
-    return fmin(fmax(g_strtod(gtk_editable_get_text(GTK_EDITABLE(spin)), NULL), least), most);
+    double min;
+    double max;
+    gtk_spin_button_get_range(spin, &min, &max);
+    return fmin(fmax(g_strtod(gtk_editable_get_text(GTK_EDITABLE(spin)), NULL), min), max);
 }

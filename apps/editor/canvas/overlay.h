@@ -1,6 +1,6 @@
 /* Drawing over the map, for the canvas's overlays. Colors are 0xAARRGGBB. */
-#ifndef EDITOR_CANVAS_SKETCH_H
-#define EDITOR_CANVAS_SKETCH_H
+#ifndef EDITOR_CANVAS_OVERLAY_H
+#define EDITOR_CANVAS_OVERLAY_H
 
 #include "canvas/canvas.h"
 
@@ -12,15 +12,15 @@ GdkRGBA rgba_of(uint32_t color);
  * A Cairo context in the pixels of the canvas's layout, large enough for some cells. NULL if none
  * of them is in sight. Destroy it.
  */
-cairo_t *sketch_begin(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_rect cells);
+cairo_t *overlay_begin(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_rect cells);
 /* Draws the path so that it shows on any ground, and clears it. */
-void sketch_stroke(cairo_t *cr, uint32_t color);
+void overlay_stroke(cairo_t *cr, uint32_t color);
 
 /* Tints the cells and draws a line around them. The cost follows what is in sight. */
-void sketch_cells(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_cell_set cells, uint32_t line,
-                  uint32_t tint);
+void overlay_cells(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_cell_set cells, uint32_t line,
+                   uint32_t tint);
 
 /* A small label, centered on a pixel of the layout. */
-void sketch_text(EditorCanvas *canvas, GtkSnapshot *snapshot, spot center, const char *text);
+void overlay_text(EditorCanvas *canvas, GtkSnapshot *snapshot, vec2 center, const char *text);
 
 #endif
