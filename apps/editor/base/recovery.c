@@ -27,6 +27,9 @@ static char *folder_path(void)
 
 char *recovery_new_path(const char *extension)
 {
+    /* recovery_list would overlook any other. */
+    g_assert(g_str_equal(extension, RECOVERY_MAP) || g_str_equal(extension, RECOVERY_RECIPE));
+
     g_autofree char *folder = folder_path();
     g_autofree char *name = g_uuid_string_random();
     g_mkdir_with_parents(folder, 0700);
@@ -59,6 +62,7 @@ bool recovery_note(const char *copy, const recovery_origin *o, GError **error)
         g_remove(note);
         return true;
     }
+
     g_autoptr(GKeyFile) keys = g_key_file_new();
     g_key_file_set_integer(keys, GROUP, "version", 1);
     put(keys, "path", o->path);
@@ -114,6 +118,7 @@ GStrv recovery_list(void)
     g_autoptr(GStrvBuilder) list = g_strv_builder_new();
     g_autofree char *folder = folder_path();
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
         g_autofree char *copy = g_build_filename(folder, name, NULL);
         g_autofree char *note = note_of(copy);
@@ -122,6 +127,7 @@ GStrv recovery_list(void)
             g_str_has_suffix(name, RECOVERY_MAP) || g_str_has_suffix(name, RECOVERY_RECIPE);
         if (!is_copy || is_in_use(copy) || g_stat(copy, &info) != 0)
             continue;
+
         if (g_file_test(note, G_FILE_TEST_EXISTS))
             g_strv_builder_add(list, copy);
         else if (g_get_real_time() / G_USEC_PER_SEC - info.st_mtime > GRACE_SECONDS)

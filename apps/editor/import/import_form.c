@@ -50,6 +50,7 @@ static void *add(import_form *f, const char *label, const char *tip, GtkWidget *
                                    "mnemonic-widget", field, NULL);
     gtk_size_group_add_widget(f->labels, name);
     gtk_widget_set_hexpand(widget_describe(field, tip), TRUE);
+
     g_signal_connect_swapped(field, GTK_IS_EDITABLE(field) ? "changed" : "notify::selected",
                              G_CALLBACK(tell), f);
     gtk_box_append(GTK_BOX(f->widget), ROW(10, name, field));
@@ -76,6 +77,7 @@ import_form *import_form_new(const char *path, void (*changed)(void *data), void
     f->labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
     f->widget = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
     g_object_set_data_full(G_OBJECT(f->widget), "form", f, g_free);
+
     f->raw_size =
         add(f, "File size", "Samples in the Raw File, as in 1024x512", size_new("Automatic"));
     f->size = add(f, "Size", "Vertices of the Map, as in 1024x512", size_new("True to scale"));
@@ -94,6 +96,7 @@ import_form *import_form_new(const char *path, void (*changed)(void *data), void
     f->repair = add(f, "Repair", "For Tiles That Would Rise More Than 10 m",
                     CHOICES("Cut the high side", "Fill the low side", "Meet halfway"));
     f->voids = add(f, "Voids", "For Samples Without Data", CHOICES("Interpolate", "Make them sea"));
+
     g_autofree char *lower = g_ascii_strdown(path, -1);
     show_row(f->raw_size, g_str_has_suffix(lower, ".r16") || g_str_has_suffix(lower, ".raw"));
     show_range(f);
@@ -117,11 +120,13 @@ fell_status import_form_read(const import_form *f, fell_load_options *options, f
                     .voids = (fell_voids)gtk_drop_down_get_selected(f->voids),
                     .repair = (fell_repair)gtk_drop_down_get_selected(f->repair),
                     .sea = (fell_sea)gtk_drop_down_get_selected(f->sea)}};
+
     fell_import_options *heights = &options->heights;
     if (!size_from_text(gtk_editable_get_text(f->size), &heights->width, &heights->height) ||
         !size_from_text(gtk_editable_get_text(f->raw_size), &heights->raw_width,
                         &heights->raw_height))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a size is written as in 1024x512");
+
     if (meaning != MEANING_RANGE)
         return FELL_OK;
     heights->range = (fell_height_range){typed_number(f->black), typed_number(f->white)};
@@ -135,6 +140,7 @@ bool import_form_take_hint(import_form *f, const fell_error *failure)
     g_auto(GStrv) words = g_strsplit(failure->hint, " ", -1);
     if (*gtk_editable_get_text(f->size) || g_strcmp0(words[0], "--resample") != 0)
         return false;
+
     gtk_editable_set_text(f->size, words[1]);
     for (char **word = words; *word; word++)
         if (g_str_equal(*word, "--z-scale"))
@@ -153,12 +159,14 @@ char *import_form_explain(const fell_error *message)
         {"--range", "“From black to white”"},
         {"--voids sea", "“Make them sea”"},
     };
+
     g_autoptr(GString) text = g_string_new(message->message);
     g_autoptr(GString) hint = g_string_new(message->hint);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_string_replace(text, names[i][0], names[i][1], 0);
         g_string_replace(hint, names[i][0], names[i][1], 0);
     }
+
     if (hint->len && !strstr(hint->str, "--"))
         g_string_append_printf(text, "; %s", hint->str);
     text->str[0] = g_ascii_toupper(text->str[0]);

@@ -65,11 +65,14 @@ static fell_status survey_block(trial *t, fell_rect block, uint16_t *values, uin
         fell_rect_intersection((fell_rect){block.x, block.y, block.width + 1, block.height + 1},
                                fell_view_bounds(view, FELL_PLANE_HEIGHT));
     const size_t stride = (size_t)corners.width;
+    g_assert(stride * (size_t)corners.height <= 2 * FELL_CHUNK_VALUES);
+
     FELL_TRY(fell_view_read(view, FELL_PLANE_HEIGHT, corners, values, stride, err));
     for (size_t i = 0; i < stride * (size_t)corners.height; i++) {
         t->lowest = MIN(t->lowest, values[i]);
         t->highest = MAX(t->highest, values[i]);
     }
+
     for (int32_t y = 0; marks && y + 1 < corners.height; y++) {
         const uint16_t *north = values + (size_t)y * stride;
         uint32_t *row = marks + (size_t)((block.y + y) / t->step) * marks_width;
@@ -77,6 +80,7 @@ static fell_status survey_block(trial *t, fell_rect block, uint16_t *values, uin
             if (is_at_limit(north + x, north + stride + x))
                 row[(block.x + x) / t->step] = LOSS_COLOR & 0xA0FFFFFF;
     }
+
     FELL_TRY(fell_view_read(view, FELL_PLANE_WATER, block, values, (size_t)block.width, err));
     for (int32_t i = 0; i < block.width * block.height; i++)
         t->wet += values[i] > 0;
@@ -89,6 +93,7 @@ static fell_status run_trial(const fell_context *ctx, void *data, fell_error *er
     trial *t = &im->next;
     t->options.heights.report = &t->report;
     FELL_TRY(fell_map_load(ctx, im->path, &t->options, &t->map, err));
+
     const fell_view *view = fell_map_view(t->map);
     const fell_rect tiles = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     t->step = 1 + (MAX(tiles.width, tiles.height) - 1) / MARKS_SIDE;
@@ -97,6 +102,7 @@ static fell_status run_trial(const fell_context *ctx, void *data, fell_error *er
     g_autofree uint32_t *marks =
         t->report.repairs.moved ? g_new0(uint32_t, (size_t)box.width * (size_t)box.height) : NULL;
     g_autofree uint16_t *values = g_new(uint16_t, 2 * FELL_CHUNK_VALUES);
+
     const fell_blocks blocks = fell_view_blocks(view, FELL_PLANE_HEIGHT, FELL_CHUNK_SIDE, NULL);
     for (size_t i = 0; i < fell_blocks_count(&blocks); i++) {
         if (fell_context_canceled(ctx))
@@ -105,6 +111,7 @@ static fell_status run_trial(const fell_context *ctx, void *data, fell_error *er
         FELL_TRY(survey_block(t, fell_block_at(&blocks, fell_blocks_in_turn(&blocks, i)), values,
                               marks, (size_t)box.width, err));
     }
+
     if (marks)
         t->marks = texture_take(g_steal_pointer(&marks), box.width, box.height);
     return FELL_OK;
@@ -119,6 +126,7 @@ static void show_facts(import_page *im)
                                    ? g_strdup_printf("Repair moves %s,\nby up to %.1f m", moved,
                                                      t->report.repairs.farthest / 10.0)
                                    : g_strdup("No slope needs repair");
+
     label_printf(im->facts,
                  "%d×%d vertices, from %d×%d samples\n%.1f by %.1f km\n"
                  "Heights from %.1f to %.1f m\n%.1f%% under water\n%s",
@@ -138,6 +146,7 @@ static void show_messages(import_page *im, const fell_error *messages, guint cou
         if (*messages[i].hint || !g_str_has_prefix(messages[i].message, "repairing slopes"))
             g_string_append_printf(text, "%s%s", text->len ? "\n\n" : "", message);
     }
+
     label_printf(im->messages, "%s", text->str);
     gtk_widget_set_css_classes(im->messages,
                                (const char *[]){is_failure ? "error" : "warning", NULL});
@@ -158,9 +167,11 @@ static void take_map(void *data)
     im->is_accepted = im->delay || im->ticker;
     if (im->is_accepted)
         return;
+
     g_autofree char *file = g_path_get_basename(im->path);
     const char *dot = strrchr(file, '.');
     g_autofree char *name = g_strdup_printf("%.*s.fell", dot ? (int)(dot - file) : INT_MAX, file);
+
     canvas_show(im->canvas, NULL, NULL);
     commands_enable(page_commands(im->page), "import", false);
     page_dismiss(im->page);
@@ -175,6 +186,7 @@ static void end_trial(void *data, fell_status status, const fell_error *err)
         page_toast(im->page, "True to scale it would not fit, so the size and height are scaled");
         return;
     }
+
     if (status == FELL_OK) {
         canvas_show(im->canvas, fell_map_view(im->next.map),
                     &(fell_render_options){.style = FELL_STYLE_RELIEF});
@@ -187,10 +199,12 @@ static void end_trial(void *data, fell_status status, const fell_error *err)
     } else {
         show_messages(im, err, 1, true);
     }
+
     stop_trying(im);
     gtk_widget_hide(im->progress);
     gtk_widget_set_opacity(GTK_WIDGET(im->canvas), status == FELL_OK ? 1 : 0.4);
     commands_enable(page_commands(im->page), "import", status == FELL_OK);
+
     if (status == FELL_OK && im->is_accepted)
         take_map(im);
     im->is_accepted = false;
@@ -209,6 +223,7 @@ static gboolean try(void *data)
     import_page *im = data;
     im->delay = 0;
     stop_trying(im);
+
     fell_error err;
     if (import_form_read(im->form, &im->next.options, &err) == FELL_OK) {
         im->ticker = g_timeout_add(PROGRESS_MS, show_progress, im);
@@ -239,6 +254,7 @@ static void draw_marks(void *data, GtkSnapshot *snapshot)
     GdkTexture *marks = im->shown.marks;
     if (!marks || !gtk_check_button_get_active(GTK_CHECK_BUTTON(im->marked)))
         return;
+
     const double side = layout_pitch(canvas_layout(im->canvas)).x * im->shown.step;
     const vec2 start = canvas_origin(im->canvas);
     const graphene_rect_t box = {{(float)-start.x, (float)-start.y},
@@ -262,6 +278,7 @@ static void show_height(import_page *im)
 static GtkWidget *sidebar_new(import_page *im)
 {
     const commands *set = page_commands(im->page);
+
     im->facts = paragraph_new("", "numeric");
     im->messages = paragraph_new("", "warning");
     im->marked =
@@ -269,6 +286,7 @@ static GtkWidget *sidebar_new(import_page *im)
                      "tooltip-text", "Tiles That Rise by the Full 10 m, as Repair Leaves Them",
                      "active", TRUE, "visible", FALSE, NULL);
     g_signal_connect_swapped(im->marked, "toggled", G_CALLBACK(gtk_widget_queue_draw), im->canvas);
+
     im->bar =
         g_object_new(GTK_TYPE_PROGRESS_BAR, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
     GtkWidget *cancel =
@@ -276,6 +294,7 @@ static GtkWidget *sidebar_new(import_page *im)
     g_signal_connect_swapped(cancel, "clicked", G_CALLBACK(worker_cancel), im->worker);
     im->progress = ROW(8, im->bar, cancel);
     gtk_widget_hide(im->progress);
+
     GtkWidget *import = styled(commands_button(set, "import"), "suggested-action");
     gtk_widget_set_hexpand(import, TRUE);
     GtkWidget *sidebar = COLUMN(
@@ -291,15 +310,18 @@ static void start(void *data)
     static const editor_command table[] = {{"import", "Import", "<Control>Return", .run = take_map},
                                            {"reload", "Read Again", "F5", .run = try_again},
                                            {0}};
+
     import_page *im = data;
     commands *set = page_commands(im->page);
     im->canvas = canvas_new();
     im->form = import_form_new(im->path, try_soon, im);
     im->pointed = line_new("", "");
+
     commands_add(set, "Import", table, im);
     canvas_add_commands(im->canvas, set);
     canvas_add_overlay(im->canvas, draw_marks, im);
     g_signal_connect_swapped(im->canvas, "pointed", G_CALLBACK(show_height), im);
+
     GtkWidget *status =
         ROW(0, im->pointed, spacer_new(), styled(commands_button(set, "zoom-out"), "flat"),
             styled(commands_button(set, "zoom-fit"), "flat"),
@@ -308,6 +330,7 @@ static void start(void *data)
                      ROW(0, sidebar_new(im), gtk_separator_new(GTK_ORIENTATION_VERTICAL),
                          COLUMN(0, GTK_WIDGET(im->canvas), styled(status, "status"))),
                      GTK_WIDGET(im->canvas));
+
     try(im);
 }
 

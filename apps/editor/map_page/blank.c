@@ -45,6 +45,7 @@ static bool check(form *f, void *data)
         for (int i = 0; i < 2; i++)
             gtk_spin_button_set_value(GTK_SPIN_BUTTON(a->sides[i]), kind->has_heights ? 256 : 30);
     }
+
     const fell_point size = size_in(f);
     const bool is_too_small = kind->has_heights && MIN(size.x, size.y) < FELL_MIN_VERTEX_SIDE;
     form_note(f, "%s",
@@ -65,6 +66,7 @@ static fell_status make(const struct kind *kind, fell_point size, fell_map **map
     FELL_TRY(fell_map_create_roomy(NULL, &desc, map, err));
     if (!kind->has_heights)
         return FELL_OK;
+
     fell_edit *edit;
     FELL_TRY(fell_edit_begin(*map, NULL, &edit, err));
     FELL_TRY(fell_edit_fill(edit, FELL_PLANE_HEIGHT,
@@ -91,6 +93,7 @@ void map_page_ask_new(GtkWidget *parent, void (*made)(void *data, EditorPage *pa
     const char *titles[G_N_ELEMENTS(kinds) + 1] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         titles[i] = kinds[i].title;
+
     form *f = form_new(parent, "New Map", NULL, "C_reate");
     new_map_form a = {made, data, .parent = parent};
     a.sides[0] = form_add_number(f, "Width", 30, 1, FELL_MAX_SIDE, 1);

@@ -38,13 +38,16 @@ static void show_cell(map_page *m)
         label_printf(m->cell, "%s", "");
         return;
     }
+
     g_autofree char *title = entry_title(session->draft.terrain, &entry);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%d, %d   %s", p->cell.x, p->cell.y, title);
+
     fell_ground ground;
     if (fell_view_has_plane(view, FELL_PLANE_HEIGHT) &&
         fell_view_ground(view, p->exact.x, p->exact.y, &ground, NULL) == FELL_OK)
         g_string_append_printf(text, "   %.1f m", ground.meters);
+
     size_t count;
     const fell_location *locations = fell_view_locations(view, &count);
     for (size_t i = 0; i < count; i++)
@@ -52,6 +55,7 @@ static void show_cell(map_page *m)
             g_string_append_printf(text, "   %s%s",
                                    fell_location_side(locations[i].name) ? "start of side " : "",
                                    locations[i].name);
+
     label_printf(m->cell, "%s", text->str);
 }
 
@@ -61,6 +65,7 @@ static void show_size(void *data, session_event event G_GNUC_UNUSED)
     const fell_view *view = session_view(&m->session);
     if (!view)
         return;
+
     const fell_rect size = fell_view_has_plane(view, FELL_PLANE_HEIGHT)
                                ? fell_view_bounds(view, FELL_PLANE_HEIGHT)
                                : fell_view_playable(view);
@@ -83,6 +88,7 @@ static GtkWidget *sidebar_new(map_session *session, toolbox *t, const GArray *me
     gtk_stack_add_titled(panes, palette_widget(t->palette), NULL, "Terrain");
     gtk_stack_add_titled(panes, places_pane_new(t), NULL, "Places");
     gtk_stack_add_titled(panes, problems_pane_new(session, messages, summary), NULL, "Problems");
+
     GtkWidget *sidebar =
         COLUMN(8, g_object_new(GTK_TYPE_STACK_SWITCHER, "stack", panes, NULL), GTK_WIDGET(panes));
     g_object_set(sidebar, "width-request", SIDEBAR_PIXELS, "hexpand", FALSE, NULL);
@@ -100,12 +106,14 @@ static GtkWidget *toolbar_new(map_session *session, toolbox *t)
         {"_View", "style::color style::icons style::game style::relief | grid coordinates codes "
                   "minimap balance | zoom-in zoom-out zoom-fit go-to"},
     };
+
     GtkWidget *bar = ROW(2, toolbox_bar(t), spacer_new());
     for (size_t i = G_N_ELEMENTS(menus); i-- > 0;)
         gtk_box_prepend(
             GTK_BOX(bar),
             styled(commands_menu_button(session->commands, menus[i][0], menus[i][1]), "flat"));
     gtk_box_append(GTK_BOX(bar), commands_buttons(session->commands, "grid balance"));
+
     return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", styled(bar, "bar"), "vscrollbar-policy",
                         GTK_POLICY_NEVER, NULL);
 }
@@ -128,6 +136,7 @@ static fell_status make_duplicate(const fell_context *ctx, void *data, fell_erro
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     const fell_map_desc desc = {fell_view_grid(view), all.width, all.height, fell_view_border(view),
                                 .fill = fell_view_palette_entry(view, 0)};
+
     fell_game *game;
     FELL_TRY(fell_game_create(ctx, &(fell_game_desc){preferred_game.data, m->other_terrain}, &game,
                               err));
@@ -136,6 +145,7 @@ static fell_status make_duplicate(const fell_context *ctx, void *data, fell_erro
     fell_game_destroy(game);
     if (status != FELL_OK || m->session.draft.origin.path)
         return status;
+
     FELL_TRY(fell_map_create_roomy(ctx, &desc, &m->duplicate, err));
     fell_edit *edit;
     FELL_TRY(fell_edit_begin(m->duplicate, NULL, &edit, err));
@@ -152,6 +162,7 @@ static void show_duplicate(void *data, fell_status status, const fell_error *err
         dialog_error(GTK_WIDGET(m->session.page), "Cannot Use That Terrain Set", err);
         return;
     }
+
     if (o->path)
         preferences_set_terrain(o->path, m->other_terrain);
     page_dismiss(m->session.page);
@@ -199,6 +210,7 @@ static void reopen(void *data, fell_status status, const fell_error *err)
         dialog_error(GTK_WIDGET(session->page), "Cannot Reload the Map", err);
         return;
     }
+
     page_dismiss(session->page);
     page_spawn(session->page, map_page_open(session->draft.origin.path));
 }
@@ -252,23 +264,27 @@ static void assemble(map_page *m, const GArray *messages)
         {"reload", "Reload", "F5", .run = reload},
         {0},
     };
+
     map_session *session = &m->session;
     session->canvas = canvas_new();
     session->tool_status = line_new("", "dim-label");
     m->cell = line_new("", "");
     m->size = gtk_label_new("");
+
     toolbox *t = toolbox_new(session, palette_new(session));
     commands_run(session->commands, "tool::brush");
     GtkWidget *summary = styled(gtk_button_new_with_label("Checking…"), "flat");
     GtkPaned *split =
         g_object_new(GTK_TYPE_PANED, "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
     GtkWidget *sidebar = sidebar_new(session, t, messages, summary, split);
+
     saving_add(session);
     commands_add(session->commands, "File", reload_table, session);
     exporting_add(t);
     commands_add(session->commands, "File", table, m);
     reshaping_add(t);
     styles_add(session);
+
     GtkOverlay *stage = g_object_new(GTK_TYPE_OVERLAY, "child", session->canvas, NULL);
     gtk_overlay_add_overlay(stage, minimap_new(session));
     gtk_overlay_add_overlay(stage, balance_card_new(session));
@@ -279,6 +295,7 @@ static void assemble(map_page *m, const GArray *messages)
                ROW(0, sidebar, gtk_separator_new(GTK_ORIENTATION_VERTICAL), GTK_WIDGET(split)),
                gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), status_new(m, summary)),
         GTK_WIDGET(session->canvas));
+
     g_signal_connect_swapped(session->canvas, "pointed", G_CALLBACK(show_cell), m);
     g_signal_connect_swapped(session->canvas, "failed", G_CALLBACK(show_failure), m);
     session_listen(session, show_size, m);
@@ -300,6 +317,7 @@ static void end_loading(void *data, fell_status status, const fell_error *err)
         page_dismiss(session->page);
         return;
     }
+
     page_set_file(session->page, session->draft.origin.path, session->draft.origin.name);
     assemble(m, worker_messages(page_worker(session->page)));
     session_start(session, m->is_recovered || !session->draft.origin.path);
@@ -327,6 +345,7 @@ static void destroy(void *data)
     session_release(&m->session);
     if (copy)
         recovery_discard(copy);
+
     fell_map_destroy(m->duplicate);
     g_free(m->other_terrain);
     g_free(m->lost_work);
@@ -336,10 +355,14 @@ static void destroy(void *data)
 static EditorPage *page_for(draft initial)
 {
     static const page_kind kind = {"fell-map-symbolic", start, stop, destroy};
+    g_assert(initial.origin.path || initial.origin.name);
+    g_assert(!initial.own_map || !initial.copy);
+
     map_page *m = g_new0(map_page, 1);
     m->session.draft = initial;
     m->is_recovered = initial.copy != NULL;
     m->session.new_map_page = map_page_new;
+
     session_init(&m->session, page_new(&kind, m));
     page_set_file(m->session.page, initial.origin.path, initial.origin.name);
     return m->session.page;
