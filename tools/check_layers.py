@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 # A layer may use itself and those before it. Each owns the public headers named with it.
 LAYERS = {
-    "base": "api status context internal/error internal/work",
+    "base": "api status context internal/error internal/heap internal/work",
     "grid": "grid internal/rect",
     "terrain": "terrain terrain_set icons internal/code internal/entry",
     "map": "map edit internal/blocks internal/archive",

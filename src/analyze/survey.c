@@ -1,6 +1,8 @@
 /* Dijkstra's search from each start, on the time of arrival in movement points. */
 #include "analyze/board.h"
 
+#include <fellmap/internal/heap.h>
+
 #include <string.h>
 
 #define NEVER UINT32_MAX
@@ -8,10 +10,6 @@
 typedef struct arrival {
     uint32_t time, exposure, steps;
 } arrival;
-
-typedef struct visit {
-    uint32_t time, index;
-} visit;
 
 typedef struct surveyor {
     const fell_context *ctx;
@@ -21,32 +19,8 @@ typedef struct surveyor {
     arrival *arrivals;
     uint32_t *fewest_turns;
     uint8_t *marks;
-    FELL_ARRAY(visit) heap;
+    fell_heap heap; /* The cells to search on from, by time of arrival. */
 } surveyor;
-
-static void push(surveyor *s, visit added)
-{
-    size_t at = s->heap.count++;
-    for (; at > 0 && s->heap.items[(at - 1) / 2].time > added.time; at = (at - 1) / 2)
-        s->heap.items[at] = s->heap.items[(at - 1) / 2];
-    s->heap.items[at] = added;
-}
-
-static visit pop(surveyor *s)
-{
-    visit *items = s->heap.items;
-    const visit first = items[0];
-    const visit last = items[--s->heap.count];
-    size_t at = 0;
-    for (size_t child; (child = 2 * at + 1) < s->heap.count; at = child) {
-        child += child + 1 < s->heap.count && items[child + 1].time < items[child].time;
-        if (items[child].time >= last.time)
-            break;
-        items[at] = items[child];
-    }
-    items[at] = last;
-    return first;
-}
 
 /* Ties are broken by values alone, so that mirrored sides get equal figures. */
 static bool is_better(arrival a, arrival b)
@@ -69,13 +43,14 @@ static void step_from(surveyor *s, uint32_t index)
             continue;
         const fell_footing footing = fell_ground_at(&s->board, next)->footing;
         const uint32_t cost = (uint32_t)footing.cost;
+        assert(cost > 0); /* So the order among cells of equal time has no effect. */
         const arrival there = {here.time + cost + (cost > left ? left : 0),
                                here.exposure + 100 - (uint32_t)footing.defense, here.steps + 1};
         arrival *known = &s->arrivals[fell_cell_index(map, next)];
         if (cost > s->moves || !is_better(there, *known))
             continue;
         if (there.time < known->time)
-            push(s, (visit){there.time, (uint32_t)fell_cell_index(map, next)});
+            fell_heap_push(&s->heap, fell_heap_key(there.time, fell_cell_index(map, next)));
         *known = there;
     }
 }
@@ -83,15 +58,16 @@ static void step_from(surveyor *s, uint32_t index)
 static fell_status walk_from(surveyor *s, fell_point start, fell_error *err)
 {
     memset(s->arrivals, 0xFF, s->board.cell_count * sizeof *s->arrivals);
-    visit next = {0, (uint32_t)fell_cell_index(&s->board.map, start)};
-    s->arrivals[next.index] = (arrival){0};
-    for (uint32_t count = 0;; next = pop(s)) {
+    uint64_t next = fell_heap_key(0, fell_cell_index(&s->board.map, start));
+    s->arrivals[fell_heap_key_index(next)] = (arrival){0};
+    for (uint32_t count = 0;; next = fell_heap_pop(&s->heap)) {
         if (count++ % 65536 == 0 && fell_context_canceled(s->ctx))
             return FELL_FAIL_CANCELED(err);
         if (!FELL_RESERVE(&s->board.map.allocator, &s->heap, 6))
             return FELL_FAIL_MEMORY(err);
-        if (next.time == s->arrivals[next.index].time)
-            step_from(s, next.index);
+        const uint32_t index = fell_heap_key_index(next);
+        if (fell_heap_key_priority(next) == s->arrivals[index].time)
+            step_from(s, index);
         if (s->heap.count == 0)
             return FELL_OK;
     }

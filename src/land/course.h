@@ -29,6 +29,6 @@ typedef struct fell_station {
  * Gives the beds that stray least from the ground in all, at a grade of at most `grade`. As far as
  * that allows, they meet the fixed stations, then the start, then the end. `room` holds 4 * count.
  */
-void fell_profile_fit(fell_station *stations, size_t count, int32_t grade, int64_t *room);
+void fell_profile_fit(fell_station *stations, size_t count, int32_t grade, uint64_t *room);
 
 #endif

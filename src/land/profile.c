@@ -5,34 +5,30 @@
 #include "base/integer.h"
 #include "land/course.h"
 
-/* The kinks on one side of the minimum, nearest first. Those on the left are negated. */
-typedef struct heap {
-    int64_t *items;
-    size_t count;
-    int64_t shift;
-} heap;
+#include <fellmap/internal/heap.h>
 
-static void push(heap *h, int64_t value)
+/* Added to a signed height, this gives a key that sorts in the same order. */
+#define KEY_BIAS (UINT64_C(1) << 63)
+
+/* The kinks on one side of the minimum, nearest first. Those on the left are negated. */
+typedef struct kinks {
+    fell_heap heap;
+    int64_t shift; /* Counts as added to each of them, so that all can move at once. */
+} kinks;
+
+static void push(kinks *side, int64_t value)
 {
-    size_t at = h->count++;
-    for (value -= h->shift; at > 0 && h->items[(at - 1) / 2] > value; at = (at - 1) / 2)
-        h->items[at] = h->items[(at - 1) / 2];
-    h->items[at] = value;
+    fell_heap_push(&side->heap, (uint64_t)(value - side->shift) + KEY_BIAS);
 }
 
-static int64_t pop(heap *h)
+static int64_t nearest(const kinks *side)
 {
-    const int64_t top = h->items[0] + h->shift;
-    const int64_t last = h->items[--h->count];
-    size_t at = 0;
-    for (size_t child = 1; child < h->count; at = child, child = 2 * child + 1) {
-        child += child + 1 < h->count && h->items[child + 1] < h->items[child];
-        if (h->items[child] >= last)
-            break;
-        h->items[at] = h->items[child];
-    }
-    h->items[at] = last;
-    return top;
+    return (int64_t)(fell_heap_peek(&side->heap) - KEY_BIAS) + side->shift;
+}
+
+static int64_t pop(kinks *side)
+{
+    return (int64_t)(fell_heap_pop(&side->heap) - KEY_BIAS) + side->shift;
 }
 
 static int64_t clamp(int64_t value, int64_t low, int64_t high)
@@ -71,10 +67,10 @@ static void find_bands(fell_station *stations, size_t count, int32_t grade)
     }
 }
 
-void fell_profile_fit(fell_station *stations, size_t count, int32_t grade, int64_t *room)
+void fell_profile_fit(fell_station *stations, size_t count, int32_t grade, uint64_t *room)
 {
-    heap left = {.items = room};
-    heap right = {.items = room + 2 * count};
+    kinks left = {.heap = {.items = room, .capacity = 2 * count}};
+    kinks right = {.heap = {.items = room + 2 * count, .capacity = 2 * count}};
     /* With every aim inside its band, clamping the best free profile only brings it nearer. */
     find_bands(stations, count, grade);
     for (size_t i = 0; i < count; i++) {
@@ -84,7 +80,7 @@ void fell_profile_fit(fell_station *stations, size_t count, int32_t grade, int64
         push(&right, -pop(&left));
         push(&right, aim);
         push(&left, -pop(&right));
-        stations[i].bed = clamp(aim, -(left.items[0] + left.shift), right.items[0] + right.shift);
+        stations[i].bed = clamp(aim, -nearest(&left), nearest(&right));
     }
     for (size_t i = count - 1; i-- > 0;) {
         const int64_t slack = grade * (stations[i + 1].mm - stations[i].mm);

@@ -20,7 +20,7 @@ typedef struct router {
     uint8_t *built;      /* For each tile, a bit for each corner that only a structure locks. */
     fell_station *stations;
     size_t station_count;
-    int64_t *room;
+    uint64_t *room;
     fell_rect *patches;
     size_t patch_count;
 } router;

@@ -29,8 +29,8 @@ fell_network fell_network_start(fell_sheet land, const uint16_t *water, uint64_t
     fell_network n = {
         land, water, {1, row + 1, row, row - 1, -1, -row - 1, -row, 1 - row, 0}, .chances = room};
     n.sorted = n.chances + count;
-    n.heap = n.sorted + count;
-    n.drained = (float *)(n.heap + count);
+    n.heap = (fell_heap){.items = n.sorted + count, .capacity = count};
+    n.drained = (float *)(n.heap.items + count);
     n.order = (uint32_t *)(n.drained + count);
     n.ways = (uint8_t *)(n.order + count);
     n.marks = memset(n.ways + count, 0, count);
@@ -40,10 +40,10 @@ fell_network fell_network_start(fell_sheet land, const uint16_t *water, uint64_t
     return n;
 }
 
-static uint64_t entry_of(const fell_network *n, size_t node)
+static uint64_t key_of(const fell_network *n, size_t node)
 {
     const float height = fell_lesser(fell_greater(n->land.values[node], 0), UINT16_MAX);
-    return (uint64_t)(int32_t)(height * 64) << 32 | node;
+    return fell_heap_key((uint32_t)(int32_t)(height * 64), node);
 }
 
 static void sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, int shift)
@@ -70,34 +70,11 @@ static void sort_land(fell_network *n)
             if (n->water[i])
                 n->drained[i] = n->land.values[i];
             else
-                n->sorted[n->land_count++] = entry_of(n, i);
+                n->sorted[n->land_count++] = key_of(n, i);
         }
     }
-    sort_by_digit(n->sorted, n->heap, n->land_count, 32);
-    sort_by_digit(n->heap, n->sorted, n->land_count, 32 + DIGIT);
-}
-
-static void push(fell_network *n, uint64_t entry)
-{
-    size_t at = n->heap_count++;
-    for (; at > 0 && n->heap[(at - 1) / 2] > entry; at = (at - 1) / 2)
-        n->heap[at] = n->heap[(at - 1) / 2];
-    n->heap[at] = entry;
-}
-
-static uint64_t pop(fell_network *n)
-{
-    const uint64_t first = n->heap[0];
-    const uint64_t last = n->heap[--n->heap_count];
-    size_t at = 0;
-    for (size_t child = 1; child < n->heap_count; at = child, child = 2 * child + 1) {
-        child += n->heap[child + 1] < n->heap[child];
-        if (last <= n->heap[child])
-            break;
-        n->heap[at] = n->heap[child];
-    }
-    n->heap[at] = last;
-    return first;
+    sort_by_digit(n->sorted, n->heap.items, n->land_count, 32);
+    sort_by_digit(n->heap.items, n->sorted, n->land_count, 32 + DIGIT);
 }
 
 /*
@@ -131,13 +108,15 @@ static void route_node(fell_network *n, size_t node)
             marks[n->around[i]] |= NEAR_WAITING;
         return;
     }
-    n->ways[node] = way;
     n->drained[node] = n->land.values[node];
     n->order[n->routed++] = (uint32_t)node;
-    for (size_t i = 0; *marks & NEAR_WAITING && i < 8; i++) {
+    n->ways[node] = way;
+    if (!(*marks & NEAR_WAITING))
+        return;
+    for (size_t i = 0; i < 8; i++) {
         if (marks[n->around[i]] & WAITING) {
             marks[n->around[i]] &= (uint8_t)~WAITING;
-            push(n, entry_of(n, (size_t)((ptrdiff_t)node + n->around[i])));
+            fell_heap_push(&n->heap, key_of(n, (size_t)((ptrdiff_t)node + n->around[i])));
         }
     }
 }
@@ -148,8 +127,8 @@ void fell_network_route(fell_network *n)
     sort_land(n);
     n->routed = 0;
     for (size_t i = 0; i < n->land_count; i++) {
-        route_node(n, (uint32_t)n->sorted[i]);
-        while (n->heap_count > 0)
-            route_node(n, (uint32_t)pop(n));
+        route_node(n, fell_heap_key_index(n->sorted[i]));
+        while (n->heap.count > 0)
+            route_node(n, fell_heap_key_index(fell_heap_pop(&n->heap)));
     }
 }

@@ -4,6 +4,8 @@
 
 #include "land/weather/sheet.h"
 
+#include <fellmap/internal/heap.h>
+
 /* Ways 0 to 7 lead to the neighbors, in a circle, and the odd ones are diagonal. */
 enum {
     FELL_OUTLET = 8 /* The way off the edge. Such a node is its own receiver. */
@@ -18,8 +20,9 @@ typedef struct fell_network {
     uint32_t *order; /* `routed` nodes. Receivers come before their donors. */
     size_t routed;
 
-    uint64_t *sorted, *heap; /* A height in the high half, and a node in the low. */
-    size_t land_count, heap_count;
+    uint64_t *sorted; /* The land nodes from low to high, as heap keys of height and node. */
+    size_t land_count;
+    fell_heap heap; /* The nodes of a pit that can drain now. Its memory also serves the sort. */
     float *drained; /* The heights of the nodes that have their way out so far. */
     uint8_t *marks;
 } fell_network;

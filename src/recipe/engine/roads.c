@@ -4,6 +4,8 @@
  */
 #include "recipe/engine/arena.h"
 
+#include <fellmap/internal/heap.h>
+
 #include <string.h>
 
 enum {
@@ -29,7 +31,7 @@ typedef struct builder {
     fell_palette_entry road, bridge;
     fell_entry_text texts[2];
     trail *trails;
-    FELL_ARRAY(uint64_t) heap; /* A cost above the index of a cell. */
+    fell_heap heap; /* The cells to search on from, by cost. */
     size_t goals;
     bool is_one_road; /* Between two places that are each other's image. */
 } builder;
@@ -43,28 +45,8 @@ static bool push(builder *b, fell_point cell, trail way)
         return false;
     way.flags = b->trails[index].flags;
     b->trails[index] = way;
-    const uint64_t item = (uint64_t)way.cost << 32 | index;
-    size_t at = b->heap.count++;
-    for (; at > 0 && b->heap.items[(at - 1) / 2] > item; at = (at - 1) / 2)
-        b->heap.items[at] = b->heap.items[(at - 1) / 2];
-    b->heap.items[at] = item;
+    fell_heap_push(&b->heap, fell_heap_key(way.cost, index));
     return true;
-}
-
-static uint64_t pop(builder *b)
-{
-    uint64_t *items = b->heap.items;
-    const uint64_t least = items[0];
-    const uint64_t item = items[--b->heap.count];
-    size_t at = 0;
-    for (size_t child; (child = 2 * at + 1) < b->heap.count; at = child) {
-        child += child + 1 < b->heap.count && items[child + 1] < items[child];
-        if (items[child] >= item)
-            break;
-        items[at] = items[child];
-    }
-    items[at] = item;
-    return least;
 }
 
 /* A little noise keeps a road from running dead straight. */
@@ -226,11 +208,11 @@ static fell_status lay(builder *b, fell_error *err)
                               "roads join the starts, and the terrain that 'of' names", &warning,
                               "there is nothing for roads to join");
     while (b->goals > 0 && b->heap.count > 0) {
-        const uint64_t item = pop(b);
-        const uint32_t index = (uint32_t)item;
+        const uint64_t key = fell_heap_pop(&b->heap);
+        const uint32_t index = fell_heap_key_index(key);
         const fell_point at = {(int32_t)(index % (uint32_t)m->cells.width),
                                (int32_t)(index / (uint32_t)m->cells.width)};
-        if (item >> 32 != b->trails[index].cost)
+        if (fell_heap_key_priority(key) != b->trails[index].cost)
             continue;
         if (at.x == 1 && fell_context_canceled(m->ctx))
             return FELL_FAIL_CANCELED(err);

@@ -6,6 +6,8 @@
  */
 #include "assets/wesnoth/graphics/field.h"
 
+#include <fellmap/internal/heap.h>
+
 enum {
     IS_DIRTY = 1,
     IS_CHANGED = 2,
@@ -23,7 +25,7 @@ typedef struct reviser {
     /* For the rule at hand: */
     const fell_book_rule *rule;
     const fell_book_cell *first, *end, *pivot;
-    GArray *turns; /* A heap. */
+    fell_heap turns;
     GArray *touched;
     GArray *before; /* For each touched hex, the rule's cells that were on it, and then 0. */
 } reviser;
@@ -37,36 +39,19 @@ static bool mark(reviser *r, uint32_t hex, uint8_t state, GArray *list)
     return is_new;
 }
 
-static void push_turn(GArray *heap, turn added)
+static void push_turn(fell_heap *heap, turn added)
 {
-    size_t at = heap->len;
-    turn *turns = (turn *)(void *)g_array_set_size(heap, heap->len + 1)->data;
-    for (; at > 0 && turns[(at - 1) / 2] > added; at = (at - 1) / 2)
-        turns[at] = turns[(at - 1) / 2];
-    turns[at] = added;
-}
-
-static turn pop_turn(GArray *heap)
-{
-    turn *turns = (turn *)(void *)heap->data;
-    const turn first = turns[0];
-    const size_t count = heap->len - 1;
-    size_t at = 0;
-    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        child += child + 1 < count && turns[child + 1] < turns[child];
-        if (turns[count] <= turns[child])
-            break;
-        turns[at] = turns[child];
+    if (heap->count == heap->capacity) {
+        heap->capacity = 2 * heap->capacity + 64;
+        heap->items = g_renew(uint64_t, heap->items, heap->capacity);
     }
-    turns[at] = turns[count];
-    g_array_set_size(heap, (guint)count);
-    return first;
+    fell_heap_push(heap, added);
 }
 
 static turn turn_of(const reviser *r, fell_spot anchor)
 {
     const uint32_t hex = fell_field_hex(r->field, anchor, r->pivot);
-    return (turn)fell_field_rank(r->field, hex) << 32 | hex;
+    return fell_heap_key(fell_field_rank(r->field, hex), hex);
 }
 
 static fell_spot anchor_of(const reviser *r, const fell_book_cell *cell, uint32_t hex)
@@ -133,7 +118,7 @@ static void plan_around(reviser *r, uint32_t hex, bool for_code, turn soonest)
         if (fell_field_suits(field, r->rule, anchor) && fell_rule_allows(r->rule, anchor) &&
             fell_field_is_visited(field, fell_field_hex(field, anchor, r->pivot)) &&
             turn_of(r, anchor) >= soonest)
-            push_turn(r->turns, turn_of(r, anchor));
+            push_turn(&r->turns, turn_of(r, anchor));
     }
 }
 
@@ -180,7 +165,7 @@ static void start_over(reviser *r, uint32_t hex)
 
 static void visit(reviser *r, turn now)
 {
-    const fell_spot anchor = anchor_of(r, r->pivot, (uint32_t)now);
+    const fell_spot anchor = anchor_of(r, r->pivot, fell_heap_key_index(now));
     bool applies = true;
     for (const fell_book_cell *cell = r->first; cell < r->end && applies; cell++) {
         const uint32_t hex = fell_field_hex(r->field, anchor, cell);
@@ -231,8 +216,8 @@ static void revise_rule(reviser *r, uint32_t number, const uint32_t *old_counts)
         else
             plan_around(r, g_array_index(r->dirty, uint32_t, i), false, 0);
     }
-    for (turn last = UINT64_MAX, now; r->turns->len > 0; last = now)
-        if ((now = pop_turn(r->turns)) != last)
+    for (turn last = UINT64_MAX, now; r->turns.count > 0; last = now)
+        if ((now = fell_heap_pop(&r->turns)) != last)
             visit(r, now);
     if (r->touched->len == 0)
         return;
@@ -251,10 +236,9 @@ void fell_field_revise(fell_field *field, uint32_t *codes, GArray *changed)
     g_autofree uint32_t *old_counts = g_memdup2(field->counts, pattern_count * sizeof *old_counts);
     g_autofree uint8_t *states = g_new0(uint8_t, size);
     g_autoptr(GArray) dirty = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    g_autoptr(GArray) turns = g_array_new(FALSE, FALSE, sizeof(turn));
     g_autoptr(GArray) touched = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) before = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    reviser r = {field, states, dirty, changed, .turns = turns, touched, before};
+    reviser r = {field, states, dirty, changed, .touched = touched, before};
     field->codes = codes;
     for (uint32_t hex = 0; hex < size; hex++) {
         if (codes[hex] == old_codes[hex])
@@ -268,4 +252,5 @@ void fell_field_revise(fell_field *field, uint32_t *codes, GArray *changed)
     r.edited = dirty->len;
     for (uint32_t rule = 0; r.edited > 0 && rule < field->book->rule_count; rule++)
         revise_rule(&r, rule, old_counts);
+    g_free(r.turns.items);
 }
