@@ -23,10 +23,10 @@ static void check(fell_status status)
     }
 }
 
-static void draw_hex(const fell_scenery *scenery, fell_point cell)
+static void draw_hex(const fell_terrain_graphics *graphics, fell_point cell)
 {
     static uint32_t pixels[SIDE * SIDE];
-    const fell_cell_art art = fell_scenery_art(scenery);
+    const fell_cell_art art = fell_terrain_graphics_art(graphics);
     check(art.draw(art.source, cell, SIDE, (fell_rect){0, 0, SIDE, SIDE}, pixels, SIDE, &err));
 }
 
@@ -34,11 +34,11 @@ static double time_full(const fell_art *art, const fell_view *view)
 {
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     g_autoptr(GTimer) timer = g_timer_new();
-    fell_scenery *scenery;
-    check(fell_scenery_create(NULL, art, view, &scenery, &err));
+    fell_terrain_graphics *graphics;
+    check(fell_terrain_graphics_create(NULL, art, view, &graphics, &err));
     for (int32_t i = 0; i < all.width * all.height; i++)
-        draw_hex(scenery, (fell_point){i % all.width, i / all.width});
-    fell_scenery_destroy(scenery);
+        draw_hex(graphics, (fell_point){i % all.width, i / all.width});
+    fell_terrain_graphics_destroy(graphics);
     return g_timer_elapsed(timer, NULL);
 }
 
@@ -61,19 +61,20 @@ static void change_one_hex(fell_map *map, GRand *random)
 static double time_redraws(const fell_art *art, fell_map *map)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    fell_scenery *scenery;
-    check(fell_scenery_create(NULL, art, fell_map_view(map), &scenery, &err));
+    fell_terrain_graphics *graphics;
+    check(fell_terrain_graphics_create(NULL, art, fell_map_view(map), &graphics, &err));
     g_autoptr(GTimer) timer = g_timer_new();
     for (int i = 0; i < EDITS; i++) {
         change_one_hex(map, random);
         const fell_point *changes;
         size_t count;
-        check(fell_scenery_update(NULL, scenery, fell_map_view(map), &changes, &count, &err));
+        check(fell_terrain_graphics_update(NULL, graphics, fell_map_view(map), &changes, &count,
+                                           &err));
         while (count-- > 0)
-            draw_hex(scenery, changes[count]);
+            draw_hex(graphics, changes[count]);
     }
     const double mean = g_timer_elapsed(timer, NULL) / EDITS;
-    fell_scenery_destroy(scenery);
+    fell_terrain_graphics_destroy(graphics);
     return mean;
 }
 

@@ -19,7 +19,8 @@ LAYERS = {
     "recipe": "recipe internal/evaluator internal/clonk internal/trace",
     "render": "render internal/picture internal/tiles",
     "io": "fellmap io world heightmap internal/history internal/files internal/document "
-          "internal/wesnoth internal/database internal/recipes internal/scenario internal/scenery",
+          "internal/wesnoth internal/database internal/recipes internal/scenario "
+          "internal/terrain_graphics",
 }
 RANKS = {layer: rank for rank, layer in enumerate(LAYERS)}
 OWNERS = {f"fellmap/{header}.h": layer for layer, headers in LAYERS.items() for header in headers.split()}

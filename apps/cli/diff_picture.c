@@ -15,7 +15,7 @@ typedef struct half {
     const fell_view *view, *other;
     fell_offset offset;
     bool is_after;
-    fell_scenery *scenery;
+    fell_terrain_graphics *scenery;
     fell_renderer *renderer;
     fell_rect place;
 } half;
@@ -99,7 +99,7 @@ fell_status save_diff_picture(session *run, const arguments *args,
         status = save_picture(run, args, &picture, err);
     for (int i = 0; i < 2; i++) {
         fell_renderer_destroy(halves[i].renderer);
-        fell_scenery_destroy(halves[i].scenery);
+        fell_terrain_graphics_destroy(halves[i].scenery);
     }
     return status;
 }

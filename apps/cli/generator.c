@@ -89,7 +89,7 @@ fell_status generator_open(generator *g, fell_error *err)
 
 void generator_release(generator *g)
 {
-    fell_scenery_destroy(g->scenery);
+    fell_terrain_graphics_destroy(g->scenery);
     fell_map_destroy(g->resampled);
     fell_document_destroy(g->base);
     fell_recipe_destroy(g->recipe);
@@ -139,7 +139,7 @@ fell_status generator_aim(generator *g, audience whom, fell_error *err)
         return FELL_OK;
     const fell_recipe_facts facts = fell_recipe_describe(g->recipe);
     g_clear_pointer(&g->resampled, fell_map_destroy);
-    g_clear_pointer(&g->scenery, fell_scenery_destroy);
+    g_clear_pointer(&g->scenery, fell_terrain_graphics_destroy);
     g_clear_pointer(&g->game, fell_game_destroy);
     g->options = g->settings.options;
     g->options.program = g->script;
@@ -187,10 +187,10 @@ static fell_status add_art(generator *g, const fell_view *view, fell_render_opti
                            fell_error *err)
 {
     const fell_art *art;
-    g_clear_pointer(&g->scenery, fell_scenery_destroy);
+    g_clear_pointer(&g->scenery, fell_terrain_graphics_destroy);
     FELL_TRY(fell_game_art(g->game, NULL, NULL, &art, err));
-    FELL_TRY(fell_scenery_create(g->run->ctx, art, view, &g->scenery, err));
-    picture->art = fell_scenery_art(g->scenery);
+    FELL_TRY(fell_terrain_graphics_create(g->run->ctx, art, view, &g->scenery, err));
+    picture->art = fell_terrain_graphics_art(g->scenery);
     return FELL_OK;
 }
 

@@ -29,7 +29,7 @@ typedef struct generator {
     fell_generate_options options;
     fell_game *game;
     fell_map *resampled;
-    fell_scenery *scenery;
+    fell_terrain_graphics *scenery;
 } generator;
 
 /* Loads the recipe and the base. Release `g` whatever the outcome. */

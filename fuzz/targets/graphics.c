@@ -17,24 +17,26 @@ static fell_map *make_map(void)
 
 static void draw(const fell_context *ctx, const fell_art *art, fell_map *map)
 {
-    fell_scenery *scenery;
-    if (!fuzz_ok(fell_scenery_create(ctx, art, fell_map_view(map), &scenery, &fuzz_error)))
+    fell_terrain_graphics *graphics;
+    if (!fuzz_ok(
+            fell_terrain_graphics_create(ctx, art, fell_map_view(map), &graphics, &fuzz_error)))
         return;
-    const fell_render_options options = {FELL_STYLE_GAME, 12, .art = fell_scenery_art(scenery)};
+    const fell_render_options options = {FELL_STYLE_GAME, 12,
+                                         .art = fell_terrain_graphics_art(graphics)};
     fuzz_draw(ctx, fell_map_view(map), &options);
     fell_edit *edit;
     FUZZ_REQUIRE(fell_edit_begin(map, NULL, &edit, NULL) == FELL_OK);
-    /* The scenery is revised for one hex, and made afresh for more. */
+    /* The graphics are revised for one hex, and made afresh for more. */
     static const fell_rect areas[] = {{1, 1, 1, 1}, {2, 1, 2, 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(areas); i++) {
         fuzz_ok(fell_edit_fill(edit, FELL_PLANE_TERRAIN, areas[i], 0, &fuzz_error));
         const fell_point *changes;
         size_t count;
-        fuzz_ok(
-            fell_scenery_update(ctx, scenery, fell_edit_view(edit), &changes, &count, &fuzz_error));
+        fuzz_ok(fell_terrain_graphics_update(ctx, graphics, fell_edit_view(edit), &changes, &count,
+                                             &fuzz_error));
     }
     fell_edit_abort(edit);
-    fell_scenery_destroy(scenery);
+    fell_terrain_graphics_destroy(graphics);
 }
 
 static void run(const fuzz_input *input)

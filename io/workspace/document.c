@@ -246,21 +246,21 @@ fell_status fell_document_art(const fell_document *document, const fell_art **ar
 }
 
 fell_status fell_document_scenery(const fell_document *document, const fell_view *view,
-                                  fell_render_options *picture, fell_scenery **scenery,
+                                  fell_render_options *picture, fell_terrain_graphics **scenery,
                                   fell_error *err)
 {
     *scenery = NULL;
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     if (picture->style == FELL_STYLE_AUTO && document->text.dialect && !document->text.is_mask &&
-        (int64_t)all.width * all.height <= FELL_MAX_SCENERY_HEXES &&
+        (int64_t)all.width * all.height <= FELL_MAX_GRAPHICS_HEXES &&
         fell_game_has_art(document->game) && !fell_game_has_named_database(document->game))
         picture->style = FELL_STYLE_GAME;
     if (picture->style != FELL_STYLE_GAME || fell_view_grid(view) != FELL_GRID_HEX)
         return FELL_OK;
     const fell_art *art;
     FELL_TRY(fell_document_art(document, &art, err));
-    FELL_TRY(fell_scenery_create(document->ctx, art, view, scenery, err));
-    picture->art = fell_scenery_art(*scenery);
+    FELL_TRY(fell_terrain_graphics_create(document->ctx, art, view, scenery, err));
+    picture->art = fell_terrain_graphics_art(*scenery);
     return FELL_OK;
 }
 
@@ -333,14 +333,14 @@ static fell_status save_afresh(const fell_document *document, const fell_view *v
     }
     if (document->has_marks && format->family != FELL_FAMILY_PICTURE)
         warn_of_lost_marks(document, path);
-    fell_scenery *scenery = NULL;
+    fell_terrain_graphics *scenery = NULL;
     fell_status status =
         strcmp(format->name, "png") == 0
             ? fell_document_scenery(document, view, &options->picture, &scenery, err)
             : FELL_OK;
     if (status == FELL_OK)
         status = fell_view_save(document->ctx, view, path, options, err);
-    fell_scenery_destroy(scenery);
+    fell_terrain_graphics_destroy(scenery);
     fell_terrain_set_destroy(with_sheets);
     return status;
 }

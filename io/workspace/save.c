@@ -103,17 +103,17 @@ static fell_status draw_with_core_art(const fell_writing *writing, fell_error *e
     fell_writing dressed = *writing;
     dressed.options = &options;
     const fell_art *art;
-    fell_scenery *scenery = NULL;
+    fell_terrain_graphics *scenery = NULL;
     fell_status status = fell_game_art(game, NULL, NULL, &art, err);
     if (status == FELL_OK && !options.picture.terrain)
         status = fell_game_terrain(game, NULL, NULL, &options.picture.terrain, err);
     if (status == FELL_OK)
-        status = fell_scenery_create(writing->ctx, art, writing->view, &scenery, err);
+        status = fell_terrain_graphics_create(writing->ctx, art, writing->view, &scenery, err);
     if (status == FELL_OK) {
-        options.picture.art = fell_scenery_art(scenery);
+        options.picture.art = fell_terrain_graphics_art(scenery);
         status = fell_view_draw(&dressed, err);
     }
-    fell_scenery_destroy(scenery);
+    fell_terrain_graphics_destroy(scenery);
     fell_game_destroy(game);
     return status;
 }

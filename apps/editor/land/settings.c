@@ -38,7 +38,7 @@ static const struct row_kind {
     [SETTING_SPREAD] = {"Radius", "Radius in Tiles ([ and ])",
                         .choices = {{NULL, 0, 0, LARGEST_RADIUS}}},
     [SETTING_QUAKE_RADIUS] = {"Radius", "Radius in Tiles ([ and ])",
-                              .choices = {{NULL, FELL_USUAL_QUAKE_RADIUS, 1, LARGEST_RADIUS}}},
+                              .choices = {{NULL, FELL_DEFAULT_QUAKE_RADIUS, 1, LARGEST_RADIUS}}},
     [SETTING_MOVE] = {"Meters",
                       "Meters, in Steps of 0.1",
                       "By an Amount, or to a Height",
@@ -203,7 +203,7 @@ static GtkWidget *row_new(settings *s, setting which, GtkSizeGroup *labels)
         return r->widget = s->override;
     }
     if (which >= SETTING_ROAD_GRADE && which <= SETTING_CANAL_GRADE)
-        r->choices[0].value = fell_route_usual_grade((const char *[]){
+        r->choices[0].value = fell_route_default_grade((const char *[]){
                                   "road", "track", "canal"}[which - SETTING_ROAD_GRADE]) /
                               100.0;
     GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", kind->label, "xalign", 0.0F, NULL);

@@ -147,7 +147,7 @@ fell_status draft_icons(const fell_context *ctx, draft *d, const fell_terrain_se
 bool draft_has_art(const draft *d)
 {
     return d->is_wesnoth && fell_game_has_art(d->game) &&
-           view_cells(fell_map_view(d->map)) <= FELL_MAX_SCENERY_HEXES;
+           view_cells(fell_map_view(d->map)) <= FELL_MAX_GRAPHICS_HEXES;
 }
 
 fell_status draft_art(const draft *d, const fell_art **art, fell_error *err)

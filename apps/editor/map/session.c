@@ -137,9 +137,9 @@ static fell_rect update_scenery(map_session *session, const fell_view *view)
 {
     const fell_point *cells;
     size_t count = 0;
-    if (session->scenery &&
-        fell_scenery_update(NULL, session->scenery, view, &cells, &count, NULL) != FELL_OK) {
-        g_clear_pointer(&session->scenery, fell_scenery_destroy);
+    if (session->scenery && fell_terrain_graphics_update(NULL, session->scenery, view, &cells,
+                                                         &count, NULL) != FELL_OK) {
+        g_clear_pointer(&session->scenery, fell_terrain_graphics_destroy);
         return (fell_rect){0};
     }
     fell_rect around = {0};
@@ -467,6 +467,6 @@ void session_release(map_session *session)
     worker_destroy(session->previewer);
     g_array_unref(session->listeners);
     g_array_unref(session->previewed);
-    fell_scenery_destroy(session->scenery);
+    fell_terrain_graphics_destroy(session->scenery);
     draft_close(&session->draft);
 }

@@ -18,21 +18,21 @@ static fell_status load_style(const fell_context *ctx, map_session *session, fel
                               fell_error *err)
 {
     const fell_terrain_set *terrain = session->draft.terrain;
-    fell_scenery *scenery = NULL;
+    fell_terrain_graphics *scenery = NULL;
     if (style == FELL_STYLE_ICONS) {
         FELL_TRY(draft_icons(ctx, &session->draft, &terrain, err));
         if (!terrain)
             return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "this map’s terrain set has no icons");
     } else if (style == FELL_STYLE_GAME) {
         FELL_TRY(draft_art(&session->draft, &session->art, err));
-        FELL_TRY(fell_scenery_create(ctx, session->art, fell_map_view(session->draft.map), &scenery,
-                                     err));
+        FELL_TRY(fell_terrain_graphics_create(ctx, session->art, fell_map_view(session->draft.map),
+                                              &scenery, err));
     }
-    fell_scenery_destroy(session->scenery);
+    fell_terrain_graphics_destroy(session->scenery);
     session->scenery = scenery;
     session->render_options.style = style;
     session->render_options.terrain = terrain;
-    session->render_options.art = scenery ? fell_scenery_art(scenery) : (fell_cell_art){0};
+    session->render_options.art = scenery ? fell_terrain_graphics_art(scenery) : (fell_cell_art){0};
     return FELL_OK;
 }
 

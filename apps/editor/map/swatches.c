@@ -75,15 +75,15 @@ static fell_status paint_batch(const fell_context *ctx, void *data, fell_error *
     swatches *all = data;
     for (guint i = 0; i < all->batch_size && !fell_context_canceled(ctx); i++) {
         g_autoptr(fell_map) map = NULL;
-        fell_scenery *scenery = NULL;
+        fell_terrain_graphics *scenery = NULL;
         if (lay_sample(all, all->batch[i], &map) != FELL_OK ||
-            (all->art &&
-             fell_scenery_create(NULL, all->art, fell_map_view(map), &scenery, NULL) != FELL_OK))
+            (all->art && fell_terrain_graphics_create(NULL, all->art, fell_map_view(map), &scenery,
+                                                      NULL) != FELL_OK))
             continue;
         fell_render_options render_options = all->render_options;
-        render_options.art = scenery ? fell_scenery_art(scenery) : render_options.art;
+        render_options.art = scenery ? fell_terrain_graphics_art(scenery) : render_options.art;
         all->pictures[i] = texture_of_cell(fell_map_view(map), render_options, (fell_point){3, 2});
-        fell_scenery_destroy(scenery);
+        fell_terrain_graphics_destroy(scenery);
     }
     return FELL_OK;
 }

@@ -44,8 +44,8 @@ FELL_API fell_status fell_document_art(const fell_document *document, const fell
  * style, makes a scenery of `view` and sets the picture's art. Otherwise `scenery` becomes NULL.
  */
 FELL_API fell_status fell_document_scenery(const fell_document *document, const fell_view *view,
-                                           fell_render_options *picture, fell_scenery **scenery,
-                                           fell_error *err);
+                                           fell_render_options *picture,
+                                           fell_terrain_graphics **scenery, fell_error *err);
 /** Whether two files are the same outside their maps. Only scenarios have anything there. */
 FELL_API bool fell_document_same_around(const fell_document *a, const fell_document *b);
 

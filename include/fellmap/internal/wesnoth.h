@@ -3,7 +3,7 @@
 #define FELL_INTERNAL_WESNOTH_H
 
 #include <fellmap/internal/paint.h>
-#include <fellmap/internal/scenery.h>
+#include <fellmap/internal/terrain_graphics.h>
 #include <fellmap/io.h>
 
 /** Loads terrain when it is first asked for, and keeps it. Threads may share it, once the terrain

@@ -5,14 +5,15 @@
 
 #define RULE_TAG "terrain_graphics"
 
-typedef struct loader {
+/* What is gathered from the WML before the rule table and the image cache can be made. */
+typedef struct art_loader {
     fell_art *art;
     const fell_art_desc *desc;
     GPtrArray *trees;
     GTree *binary_paths; /* From each one to its folder of images. */
     GHashTable *palettes, *ranges;
     fell_error *err;
-} loader;
+} art_loader;
 
 static int by_name(const void *a, const void *b, void *user)
 {
@@ -30,7 +31,7 @@ static void free_tree(void *tree)
  * The folder of "data/KIND/NAME": one beside the add-on, or a campaign of the game. Any other name
  * is taken for the add-on's own, since a checkout need not have the name that it is installed as.
  */
-static char *find_owner(const loader *l, const char *kind, const char *name)
+static char *find_owner(const art_loader *l, const char *kind, const char *name)
 {
     g_autofree char *above = g_path_get_dirname(l->art->root);
     g_autofree char *own_name = g_path_get_basename(l->art->root);
@@ -42,7 +43,7 @@ static char *find_owner(const loader *l, const char *kind, const char *name)
                         : l->art->root);
 }
 
-static void add_binary_path(loader *l, const char *path)
+static void add_binary_path(art_loader *l, const char *path)
 {
     g_auto(GStrv) parts = g_strsplit(path, "/", 4);
     if (g_strv_length(parts) < 3 || strstr(path, ".."))
@@ -53,7 +54,7 @@ static void add_binary_path(loader *l, const char *path)
 }
 
 /* The game goes through its binary paths by name, and then through its own folders. */
-static GPtrArray *list_image_folders(const loader *l, const char *data)
+static GPtrArray *list_image_folders(const art_loader *l, const char *data)
 {
     GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
     for (GTreeNode *node = g_tree_node_first(l->binary_paths); node; node = g_tree_node_next(node))
@@ -77,7 +78,7 @@ static void add_colors(GHashTable *table, const char *name, const char *list)
         g_hash_table_insert(table, g_strdup(name), g_strdup(list));
 }
 
-static void read_setting(loader *l, const fell_tag *tag)
+static void read_setting(art_loader *l, const fell_tag *tag)
 {
     if (strcmp(tag->name, "binary_path") == 0 && l->art->root)
         add_binary_path(l, fell_tag_text(tag, "path"));
@@ -89,7 +90,7 @@ static void read_setting(loader *l, const fell_tag *tag)
 }
 
 /* Rules inside another tag count only if that is the scenario being drawn. */
-static fell_status read_rules(loader *l, fell_preprocessor *preprocessor, const char *path,
+static fell_status read_rules(art_loader *l, fell_preprocessor *preprocessor, const char *path,
                               bool is_scenario, GArray *texts)
 {
     fell_tree *tree = g_new(fell_tree, 1);
@@ -107,7 +108,7 @@ static fell_status read_rules(loader *l, fell_preprocessor *preprocessor, const 
 }
 
 /* Loose files have no _main.cfg that includes them. */
-static fell_status read_addon(loader *l, GArray *texts)
+static fell_status read_addon(art_loader *l, GArray *texts)
 {
     fell_preprocessor *preprocessor = l->art->addon;
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
@@ -129,7 +130,7 @@ static fell_status read_addon(loader *l, GArray *texts)
     return FELL_OK;
 }
 
-static fell_status read_scenario(loader *l, GArray *texts)
+static fell_status read_scenario(art_loader *l, GArray *texts)
 {
     const fell_source *source;
     if (!l->desc->scenario)
@@ -140,7 +141,7 @@ static fell_status read_scenario(loader *l, GArray *texts)
                : FELL_OK;
 }
 
-static fell_status load(loader *l, GArray *problems)
+static fell_status load(art_loader *l, GArray *problems)
 {
     fell_art *art = l->art;
     g_autofree char *data = g_canonicalize_filename(l->desc->data, NULL);
@@ -156,10 +157,10 @@ static fell_status load(loader *l, GArray *problems)
     FELL_TRY(read_addon(l, own));
     g_array_prepend_vals(texts, own->data, own->len);
     FELL_TRY(read_scenario(l, texts));
-    art->gallery = fell_gallery_create(list_image_folders(l, data), g_hash_table_ref(l->palettes),
-                                       g_hash_table_ref(l->ranges));
-    art->pieces = fell_pieces_create(art->gallery);
-    return fell_book_bind(&art->book, texts, art->gallery, problems, l->err);
+    art->image_cache = fell_image_cache_create(
+        list_image_folders(l, data), g_hash_table_ref(l->palettes), g_hash_table_ref(l->ranges));
+    art->sprite_cache = fell_sprite_cache_create(art->image_cache);
+    return fell_rule_table_bind(&art->table, texts, art->image_cache, problems, l->err);
 }
 
 fell_status fell_art_load(const fell_context *ctx, const fell_art_desc *desc, GArray *problems,
@@ -184,7 +185,7 @@ fell_status fell_art_load(const fell_context *ctx, const fell_art_desc *desc, GA
     g_autoptr(GHashTable) palettes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) ranges = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     const fell_status status =
-        load(&(loader){made, desc, trees, paths, palettes, ranges, err}, problems);
+        load(&(art_loader){made, desc, trees, paths, palettes, ranges, err}, problems);
     if (status != FELL_OK)
         g_clear_pointer(&made, fell_art_destroy);
     *art = made;
@@ -195,9 +196,9 @@ void fell_art_destroy(fell_art *art)
 {
     if (!art)
         return;
-    fell_book_release(&art->book);
-    fell_pieces_destroy(art->pieces);
-    fell_gallery_destroy(art->gallery);
+    fell_rule_table_release(&art->table);
+    fell_sprite_cache_destroy(art->sprite_cache);
+    fell_image_cache_destroy(art->image_cache);
     fell_preprocessor_destroy(art->addon);
     fell_preprocessor_destroy(art->core);
     g_free(art->root);

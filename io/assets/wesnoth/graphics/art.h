@@ -2,15 +2,15 @@
 #ifndef FELL_IO_ASSETS_WESNOTH_GRAPHICS_ART_H
 #define FELL_IO_ASSETS_WESNOTH_GRAPHICS_ART_H
 
-#include "assets/wesnoth/graphics/book.h"
-#include "assets/wesnoth/graphics/pieces.h"
+#include "assets/wesnoth/graphics/rule_table.h"
+#include "assets/wesnoth/graphics/sprite_cache.h"
 
-#include <fellmap/internal/scenery.h>
+#include <fellmap/internal/terrain_graphics.h>
 
 struct fell_art {
-    fell_book book;
-    fell_gallery *gallery;
-    fell_pieces *pieces;
+    fell_rule_table table;
+    fell_image_cache *image_cache;
+    fell_sprite_cache *sprite_cache;
     fell_preprocessor *core, *addon; /* They keep the texts that messages point into. */
     char *root;
 };

@@ -5,25 +5,26 @@
 #include <string.h>
 
 enum {
-    MOST_PIXELS = 1 << 24,
-    LARGEST_NUMBER = 1 << 20,
-    MOST_NUMBERS = 4,
-    MOST_COLORS = 256,
+    MAX_PIXELS = 1 << 24,
+    MAX_NUMBER = 1 << 20,
+    MAX_NUMBERS = 4,
+    MAX_COLORS = 256,
     RED = 16,
     GREEN = 8,
     BLUE = 0,
     ALPHA = 24,
 };
 
+/* One function being applied: its inputs, and what its `prepare` worked out from them. */
 struct fell_image_call {
     const char *name;
     const fell_image *image, *other;
     char **arguments;
     guint count;
-    int32_t numbers[MOST_NUMBERS]; /* The arguments, or 0. */
-    int32_t width, height;         /* Of the result. */
+    int32_t numbers[MAX_NUMBERS]; /* The arguments, or 0. */
+    int32_t width, height;        /* Of the result. */
     double share;
-    uint32_t from[MOST_COLORS], to[MOST_COLORS];
+    uint32_t from[MAX_COLORS], to[MAX_COLORS];
     size_t color_count;
 };
 
@@ -245,7 +246,7 @@ static uint32_t negate(const fell_image_call *call, int32_t x, int32_t y)
 
 static bool read_channels(fell_image_call *call)
 {
-    for (guint i = 0; i < MOST_NUMBERS; i++) {
+    for (guint i = 0; i < MAX_NUMBERS; i++) {
         const int letter = i < call->count ? *call->arguments[i] : 'a';
         call->numbers[i] = letter == 'r'   ? RED
                            : letter == 'g' ? GREEN
@@ -262,10 +263,10 @@ static uint32_t swap(const fell_image_call *call, int32_t x, int32_t y)
                 part(color, call->numbers[2]), part(color, call->numbers[3]));
 }
 
-static size_t read_colors(const char *list, uint32_t colors[MOST_COLORS])
+static size_t read_colors(const char *list, uint32_t colors[MAX_COLORS])
 {
     size_t count = 0;
-    for (char *end; count < MOST_COLORS; list = end + strspn(end, " ,")) {
+    for (char *end; count < MAX_COLORS; list = end + strspn(end, " ,")) {
         colors[count] = (uint32_t)g_ascii_strtoull(list, &end, 16) & 0xFFFFFF;
         if (end == list)
             break;
@@ -295,14 +296,15 @@ static bool read_range(fell_image_call *call)
         LIGHTEST,
         DARKEST
     };
-    uint32_t range[MOST_COLORS] = {0};
+    uint32_t range[MAX_COLORS] = {0};
     read_colors(call->arguments[1], range);
     call->color_count = read_colors(call->arguments[0], call->from);
-    const int32_t usual = brightness(call->from[0]);
+    const int32_t reference = brightness(call->from[0]);
     for (size_t i = 0; i < call->color_count; i++) {
         const int32_t own = brightness(call->from[i]);
-        const bool is_dark = usual > 0 && own <= usual;
-        const int32_t nearness = is_dark ? 255 * own / usual : 255 * (255 - own) / (255 - usual);
+        const bool is_dark = reference > 0 && own <= reference;
+        const int32_t nearness =
+            is_dark ? 255 * own / reference : 255 * (255 - own) / (255 - reference);
         call->to[i] =
             lay_over(range[is_dark ? DARKEST : LIGHTEST], with_alpha(range[MIDDLE], nearness));
     }
@@ -384,17 +386,17 @@ fell_status fell_image_function_apply(const fell_image_function *function, char 
                             g_strv_length(arguments),
                             .width = (*image)->width,
                             .height = (*image)->height};
-    for (guint i = 0; i < MIN(call.count, MOST_NUMBERS); i++) {
+    for (guint i = 0; i < MIN(call.count, MAX_NUMBERS); i++) {
         const int64_t number = g_ascii_strtoll(arguments[i], NULL, 10);
-        call.numbers[i] = (int32_t)CLAMP(number, -LARGEST_NUMBER, LARGEST_NUMBER);
+        call.numbers[i] = (int32_t)CLAMP(number, -MAX_NUMBER, MAX_NUMBER);
     }
     if (function->prepare && !function->prepare(&call))
         return FELL_OK;
     const int64_t work =
         (*image)->work + (other ? other->work : 0) + (int64_t)call.width * call.height;
-    if (outer_work + work > MOST_PIXELS)
+    if (outer_work + work > MAX_PIXELS)
         return FELL_FAIL(err, FELL_ERROR_LIMIT,
-                         "its functions go past the limit of %d pixels in all", MOST_PIXELS);
+                         "its functions go past the limit of %d pixels in all", MAX_PIXELS);
     uint32_t *pixels = g_new(uint32_t, (size_t)call.width * (size_t)call.height);
     uint32_t *to = pixels;
     for (int32_t y = 0; y < call.height; y++)

@@ -2,11 +2,11 @@
 #ifndef FELL_IO_ASSETS_WESNOTH_GRAPHICS_FUNCTIONS_H
 #define FELL_IO_ASSETS_WESNOTH_GRAPHICS_FUNCTIONS_H
 
-#include "assets/wesnoth/graphics/gallery.h"
+#include "assets/wesnoth/graphics/image_cache.h"
 
 typedef struct fell_image_call fell_image_call;
 
-/* What the gallery looks up for a function. */
+/* What the image cache looks up for a function. */
 typedef enum fell_operand {
     FELL_TAKES_TEXT,
     FELL_TAKES_IMAGE,    /* As its first argument. */
@@ -16,7 +16,7 @@ typedef enum fell_operand {
 
 typedef struct fell_image_function {
     const char *name;
-    guint least_arguments;
+    guint min_arguments;
     fell_operand operand;
     /* Reads the arguments, and may change the size. False if the image stays as it is. */
     bool (*prepare)(fell_image_call *call);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    MOST_EXPANSIONS = 1000
+    MAX_EXPANSIONS = 1000
 };
 
 const char *fell_find_outside_brackets(const char *text, char mark)
@@ -65,7 +65,7 @@ void fell_names_each(const char *list, bool (*take)(void *user, const char *name
     while (*list) {
         const char *end = fell_find_outside_brackets(list, ',');
         g_autofree char *item = g_strstrip(g_strndup(list, (size_t)(end - list)));
-        for (int number = 0; *item && number < MOST_EXPANSIONS && spell(name, item, number);
+        for (int number = 0; *item && number < MAX_EXPANSIONS && spell(name, item, number);
              number++)
             if (!take(user, name->str))
                 return;

@@ -1,14 +1,14 @@
-#include "assets/wesnoth/graphics/book.h"
+#include "assets/wesnoth/graphics/rule_table.h"
 
-#include "assets/wesnoth/graphics/draft.h"
 #include "assets/wesnoth/graphics/names.h"
+#include "assets/wesnoth/graphics/parsed_rule.h"
 
 #include <fellmap/terrain.h>
 
 #include <string.h>
 
 enum {
-    MOST_ENTRIES = 1 << 22,  /* In all tables. The core has a thirtieth of that. */
+    MAX_ENTRIES = 1 << 22,   /* In all arrays. The core has a thirtieth of that. */
     BYTES_FOR_AN_ENTRY = 64, /* Names count too, since brackets, turns and cells multiply them. */
     HASH_OF_NOTHING = 105533,
     BASE_LAYER = -1000,
@@ -21,26 +21,30 @@ enum {
     VARIANTS,
     FRAMES,
     FLAGS,
-    TABLE_COUNT,
+    ARRAY_COUNT,
 };
 
 /* The rules of one tag, or of one call of a macro. */
-typedef struct statement {
+typedef struct rule_statement {
     fell_span place;
     char *missing; /* The first image without a file. */
     bool has_art;
-} statement;
+} rule_statement;
 
+/*
+ * Builds the table. A short text can expand to a huge one, so all that is built counts toward
+ * `spent`, and binding stops when that reaches MAX_ENTRIES.
+ */
 typedef struct binder {
-    GArray *tables[TABLE_COUNT];
+    GArray *arrays[ARRAY_COUNT];
     GPtrArray *patterns;
     GHashTable *pattern_numbers, *flag_numbers;
     GHashTable *first_frames; /* From a list to the first of its frames that has a file, or NULL. */
-    fell_gallery *gallery;
+    fell_image_cache *image_cache;
     size_t spent;
-    statement statement;
+    rule_statement statement;
     /* What is being bound: */
-    const fell_draft *draft;
+    const fell_parsed_rule *parsed;
     size_t longest_rotation;
     int turn;
     uint32_t hash;
@@ -48,30 +52,31 @@ typedef struct binder {
     const fell_frame *frame;
 } binder;
 
-static uint32_t end_of(const binder *b, int table)
+static uint32_t end_of(const binder *b, int array)
 {
-    return b->tables[table]->len;
+    return b->arrays[array]->len;
 }
 
-static void append(binder *b, int table, const void *entry)
+static void append(binder *b, int array, const void *entry)
 {
-    if (b->spent++ < MOST_ENTRIES)
-        g_array_append_vals(b->tables[table], entry, 1);
+    if (b->spent++ < MAX_ENTRIES)
+        g_array_append_vals(b->arrays[array], entry, 1);
 }
 
-static bool afford(binder *b, uint64_t bytes)
+/* Counts text toward the limit. False once that is reached. */
+static bool charge(binder *b, uint64_t bytes)
 {
-    b->spent += (size_t)MIN(bytes / BYTES_FOR_AN_ENTRY, MOST_ENTRIES);
-    return b->spent < MOST_ENTRIES;
+    b->spent += (size_t)MIN(bytes / BYTES_FOR_AN_ENTRY, MAX_ENTRIES);
+    return b->spent < MAX_ENTRIES;
 }
 
-/* Pays beforehand for the text with each '@' and `letter` grown by `growth` bytes. */
-static bool afford_replacing(binder *b, const char *text, char letter, size_t growth)
+/* Charges beforehand for the text with each '@' and `letter` grown by `growth` bytes. */
+static bool charge_replacing(binder *b, const char *text, char letter, size_t growth)
 {
     uint64_t bytes = 0;
     for (const char *at = text; *at; at++)
         bytes += 1 + (at[0] == '@' && at[1] == letter ? growth : 0);
-    return afford(b, bytes);
+    return charge(b, bytes);
 }
 
 static uint32_t number_of(GHashTable *numbers, const char *name)
@@ -85,12 +90,12 @@ static uint32_t number_of(GHashTable *numbers, const char *name)
 
 static uint32_t pattern_of(binder *b, const char *text)
 {
-    afford(b, strlen(text));
+    charge(b, strlen(text));
     const uint32_t number = number_of(b->pattern_numbers, text);
     fell_pattern *pattern;
     if (number == b->patterns->len) {
         if (fell_pattern_parse(NULL, text, true, &pattern, NULL) != FELL_OK)
-            b->spent = MOST_ENTRIES;
+            b->spent = MAX_ENTRIES;
         g_ptr_array_add(b->patterns, pattern);
     }
     return number;
@@ -106,17 +111,17 @@ static fell_range bind_flag(binder *b, const char *name)
 static bool add_flag(void *user, const char *name)
 {
     binder *b = user;
-    if (!afford_replacing(b, name, 'R', b->longest_rotation))
+    if (!charge_replacing(b, name, 'R', b->longest_rotation))
         return false;
-    g_autofree char *turned = fell_names_turn(name, b->draft->rotations, b->turn);
+    g_autofree char *turned = fell_names_turn(name, b->parsed->rotations, b->turn);
     bind_flag(b, turned);
-    return b->spent < MOST_ENTRIES;
+    return b->spent < MAX_ENTRIES;
 }
 
 static void add_flags(binder *b, const fell_tag *tag, const char *key)
 {
     const char *list = fell_tag_text(tag, key);
-    if (afford(b, strlen(list)))
+    if (charge(b, strlen(list)))
         fell_names_each(list, add_flag, b);
 }
 
@@ -126,7 +131,7 @@ static fell_range bind_flags(binder *b, const GPtrArray *tiles, const char *key,
 {
     const uint32_t first = end_of(b, FLAGS);
     for (size_t i = 0; i <= tiles->len; i++) {
-        const fell_tag *tag = i < tiles->len ? tiles->pdata[i] : b->draft->tag;
+        const fell_tag *tag = i < tiles->len ? tiles->pdata[i] : b->parsed->tag;
         add_flags(b, tag, key);
         if (other_key)
             add_flags(b, tag, other_key);
@@ -139,14 +144,15 @@ static bool try_frame(void *user, const char *name)
     binder *b = user;
     g_autofree char *path =
         g_strdup_printf("terrain/%.*s", (int)(fell_find_outside_brackets(name, ':') - name), name);
-    const fell_span origin = fell_expansion_origin(&b->draft->tree->expansion, b->name->offset);
-    b->frame = fell_gallery_frame(b->gallery, path, origin);
+    const fell_span origin = fell_expansion_origin(&b->parsed->tree->expansion, b->name->offset);
+    b->frame = fell_image_cache_frame(b->image_cache, path, origin);
     fell_error fault;
-    if (b->frame && b->draft->problems && fell_gallery_check(b->gallery, path, &fault) != FELL_OK)
-        fell_draft_complain(b->draft, b->name->offset, "%s", fault.message);
+    if (b->frame && b->parsed->problems &&
+        fell_image_cache_check(b->image_cache, path, &fault) != FELL_OK)
+        fell_parsed_rule_warn(b->parsed, b->name->offset, "%s", fault.message);
     if (!b->frame && !b->statement.missing)
         b->statement.missing = g_strndup(path, strcspn(path, "~"));
-    return !b->frame && afford(b, BYTES_FOR_AN_ENTRY + strlen(name));
+    return !b->frame && charge(b, BYTES_FOR_AN_ENTRY + strlen(name));
 }
 
 static const fell_frame *first_frame(binder *b, const char *list)
@@ -174,27 +180,27 @@ static bool bind_variant(binder *b, const fell_tag *tag, const char *variations)
 {
     b->name = fell_tag_find(tag, "name");
     if (!b->name || !*b->name->value) {
-        fell_draft_complain(b->draft, tag->offset, "this [%s] has no name", tag->name);
+        fell_parsed_rule_warn(b->parsed, tag->offset, "this [%s] has no name", tag->name);
         return false;
     }
-    if (!afford_replacing(b, b->name->value, 'R', b->longest_rotation))
+    if (!charge_replacing(b, b->name->value, 'R', b->longest_rotation))
         return false;
-    g_autofree char *name = fell_names_turn(b->name->value, b->draft->rotations, b->turn);
+    g_autofree char *name = fell_names_turn(b->name->value, b->parsed->rotations, b->turn);
     b->hash += hash_of(name);
     fell_variant variant = {.frames.first = end_of(b, FRAMES)};
     const bool varies = strstr(name, "@V") != NULL;
     if (varies && !*variations) {
-        fell_draft_complain(b->draft, b->name->offset,
-                            "this name has @V, but its [image] has no variations");
+        fell_parsed_rule_warn(b->parsed, b->name->offset,
+                              "this name has @V, but its [image] has no variations");
         return false;
     }
-    for (const char *rest = variations; b->spent < MOST_ENTRIES; rest++) {
+    for (const char *rest = variations; b->spent < MAX_ENTRIES; rest++) {
         g_autofree char *variation = g_strndup(rest, strcspn(rest, ";"));
         rest += strlen(variation);
-        if (!afford_replacing(b, name, 'V', strlen(variation)))
+        if (!charge_replacing(b, name, 'V', strlen(variation)))
             break;
-        g_auto(GStrv) pieces = g_strsplit(name, "@V", -1);
-        g_autofree char *list = g_strjoinv(variation, pieces);
+        g_auto(GStrv) parts = g_strsplit(name, "@V", -1);
+        g_autofree char *list = g_strjoinv(variation, parts);
         const fell_frame *frame = first_frame(b, list);
         if (frame)
             append(b, FRAMES, &frame);
@@ -202,26 +208,26 @@ static bool bind_variant(binder *b, const fell_tag *tag, const char *variations)
             break;
     }
     variant.frames.end = end_of(b, FRAMES);
-    variant.needs.first = end_of(b, FLAGS);
+    variant.has_flag.first = end_of(b, FLAGS);
     const bool is_variant = strcmp(tag->name, "variant") == 0;
     if (is_variant)
         add_flags(b, tag, "has_flag");
-    variant.needs.end = end_of(b, FLAGS);
+    variant.has_flag.end = end_of(b, FLAGS);
     if (!is_variant || !*fell_tag_text(tag, "tod"))
         append(b, VARIANTS, &variant);
     return variant.frames.end > variant.frames.first;
 }
 
-static bool bind_image(binder *b, const fell_draft_image *from, fell_point place)
+static bool bind_image(binder *b, const fell_parsed_image *from, fell_point place)
 {
-    fell_book_image image = {
-        .layer = fell_draft_number(b->draft, from->tag, "layer", 0),
+    fell_rule_image image = {
+        .layer = fell_parsed_rule_number(b->parsed, from->tag, "layer", 0),
         .depth = fell_base_depth(from->base, b->turn),
         .variants.first = end_of(b, VARIANTS),
     };
     if (from->is_large) {
         fell_point center = {0, 0};
-        const bool is_centered = fell_draft_point(b->draft, from->tag, "center", &center);
+        const bool is_centered = fell_parsed_rule_point(b->parsed, from->tag, "center", &center);
         const fell_point corner = fell_cell_pixels(place);
         image.cut = (fell_cut){corner.x - center.x, corner.y - center.y, is_centered};
     }
@@ -236,41 +242,41 @@ static bool bind_image(binder *b, const fell_draft_image *from, fell_point place
     return true;
 }
 
-static bool bind_cell(binder *b, const fell_draft_cell *from, fell_point place)
+static bool bind_cell(binder *b, const fell_parsed_cell *from, fell_point place)
 {
-    fell_book_cell cell = {
+    fell_rule_cell cell = {
         .offset = {place.x, 2 * place.y + place.x % 2},
         .rule = end_of(b, RULES),
         .images.first = end_of(b, IMAGES),
     };
     for (size_t i = 0; i < from->images->len; i++)
-        if (!bind_image(b, &g_array_index(from->images, fell_draft_image, i), place))
+        if (!bind_image(b, &g_array_index(from->images, fell_parsed_image, i), place))
             return false;
     cell.images.end = from->is_hidden ? cell.images.first : end_of(b, IMAGES);
     cell.pattern = pattern_of(b, from->type);
-    cell.needs = bind_flags(b, from->tiles, "has_flag", NULL);
-    cell.shuns = bind_flags(b, from->tiles, "no_flag", "set_no_flag");
-    cell.sets = bind_flags(b, from->tiles, "set_flag", "set_no_flag");
+    cell.has_flag = bind_flags(b, from->tiles, "has_flag", NULL);
+    cell.no_flag = bind_flags(b, from->tiles, "no_flag", "set_no_flag");
+    cell.set_flag = bind_flags(b, from->tiles, "set_flag", "set_no_flag");
     append(b, CELLS, &cell);
     return true;
 }
 
 /* A turn is dropped if any of its images has no file. */
-static void bind_turn(binder *b, fell_book_rule rule)
+static void bind_turn(binder *b, fell_graphics_rule rule)
 {
-    const GArray *cells = b->draft->cells;
-    uint32_t ends[TABLE_COUNT];
-    for (int table = 0; table < TABLE_COUNT; table++)
-        ends[table] = end_of(b, table);
+    const GArray *cells = b->parsed->cells;
+    uint32_t ends[ARRAY_COUNT];
+    for (int array = 0; array < ARRAY_COUNT; array++)
+        ends[array] = end_of(b, array);
     g_autofree fell_point *places = g_new(fell_point, cells->len);
-    fell_draft_turn(b->draft, b->turn, places);
+    fell_parsed_rule_turn(b->parsed, b->turn, places);
     b->hash = 0;
     bool is_whole = true;
     for (size_t i = 0; i < cells->len && is_whole; i++)
-        is_whole = b->spent < MOST_ENTRIES &&
-                   bind_cell(b, &g_array_index(cells, fell_draft_cell, i), places[i]);
-    for (int table = 0; table < TABLE_COUNT && !is_whole; table++)
-        g_array_set_size(b->tables[table], ends[table]);
+        is_whole = b->spent < MAX_ENTRIES &&
+                   bind_cell(b, &g_array_index(cells, fell_parsed_cell, i), places[i]);
+    for (int array = 0; array < ARRAY_COUNT && !is_whole; array++)
+        g_array_set_size(b->arrays[array], ends[array]);
     b->statement.has_art |= end_of(b, IMAGES) > ends[IMAGES];
     rule.cells = (fell_range){ends[CELLS], end_of(b, CELLS)};
     rule.hash = b->hash ? b->hash : HASH_OF_NOTHING;
@@ -278,32 +284,32 @@ static void bind_turn(binder *b, fell_book_rule rule)
         append(b, RULES, &rule);
 }
 
-static void bind_draft(binder *b, const fell_draft *draft)
+static void bind_rule(binder *b, const fell_parsed_rule *parsed)
 {
-    const fell_tag *tag = draft->tag;
-    const fell_point place = {fell_draft_number(draft, tag, "x", 0) - 1,
-                              fell_draft_number(draft, tag, "y", 0) - 1};
-    const fell_book_rule rule = {
-        .probability = fell_draft_number(draft, tag, "probability", 100),
-        .step = {MAX(fell_draft_number(draft, tag, "mod_x", 1), 1),
-                 MAX(fell_draft_number(draft, tag, "mod_y", 1), 1)},
+    const fell_tag *tag = parsed->tag;
+    const fell_point place = {fell_parsed_rule_number(parsed, tag, "x", 0) - 1,
+                              fell_parsed_rule_number(parsed, tag, "y", 0) - 1};
+    const fell_graphics_rule rule = {
+        .probability = fell_parsed_rule_number(parsed, tag, "probability", 100),
+        .step = {MAX(fell_parsed_rule_number(parsed, tag, "mod_x", 1), 1),
+                 MAX(fell_parsed_rule_number(parsed, tag, "mod_y", 1), 1)},
         .is_fixed = place.x >= 0 && place.y >= 0,
         .place = place,
     };
-    b->draft = draft;
+    b->parsed = parsed;
     b->longest_rotation = 0;
-    for (int turn = 0; draft->rotations && turn < FELL_TURNS; turn++)
-        b->longest_rotation = MAX(b->longest_rotation, strlen(draft->rotations[turn]));
-    for (b->turn = 0; b->turn < (draft->rotations ? FELL_TURNS : 1); b->turn++)
-        if (!draft->rotations || strcmp(draft->rotations[b->turn], "skip") != 0)
+    for (int turn = 0; parsed->rotations && turn < FELL_TURNS; turn++)
+        b->longest_rotation = MAX(b->longest_rotation, strlen(parsed->rotations[turn]));
+    for (b->turn = 0; b->turn < (parsed->rotations ? FELL_TURNS : 1); b->turn++)
+        if (!parsed->rotations || strcmp(parsed->rotations[b->turn], "skip") != 0)
             bind_turn(b, rule);
-    b->draft = NULL;
+    b->parsed = NULL;
 }
 
 /* Macros offer rules for more files than anyone draws. Only a statement with none is at fault. */
 static void begin_statement(binder *b, fell_span place, GArray *problems)
 {
-    statement *old = &b->statement;
+    rule_statement *old = &b->statement;
     if (place.source && old->place.source == place.source && old->place.start == place.start)
         return;
     if (old->place.source && old->missing && !old->has_art &&
@@ -315,50 +321,50 @@ static void begin_statement(binder *b, fell_span place, GArray *problems)
         g_array_append_val(problems, warning);
     }
     g_free(old->missing);
-    *old = (statement){.place = place};
+    *old = (rule_statement){.place = place};
 }
 
 /* The game adds a rule of its own for off-map hexes. */
 static void bind_built_ins(binder *b)
 {
-    append(b, CELLS, &(fell_book_cell){.sets = bind_flag(b, "_board")});
-    append(b, CELLS, &(fell_book_cell){.sets = bind_flag(b, "_border")});
+    append(b, CELLS, &(fell_rule_cell){.set_flag = bind_flag(b, "_board")});
+    append(b, CELLS, &(fell_rule_cell){.set_flag = bind_flag(b, "_border")});
     const fell_frame *frame =
-        fell_gallery_frame(b->gallery, "terrain/off-map/alpha.png", (fell_span){0});
+        fell_image_cache_frame(b->image_cache, "terrain/off-map/alpha.png", (fell_span){0});
     if (!frame)
         return;
     append(b, FRAMES, &frame);
     append(b, VARIANTS, &(fell_variant){.frames = {0, 1}});
-    append(b, IMAGES, &(fell_book_image){BASE_LAYER, FELL_HEX_SIDE / 2, .variants = {0, 1}});
+    append(b, IMAGES, &(fell_rule_image){BASE_LAYER, FELL_HEX_SIDE / 2, .variants = {0, 1}});
     append(b, CELLS,
-           &(fell_book_cell){.pattern = pattern_of(b, "_off^_usr"),
-                             .sets = bind_flag(b, "base"),
+           &(fell_rule_cell){.pattern = pattern_of(b, "_off^_usr"),
+                             .set_flag = bind_flag(b, "base"),
                              .images = {0, 1}});
     append(b, RULES,
-           &(fell_book_rule){
+           &(fell_graphics_rule){
                {end_of(b, CELLS) - 1, end_of(b, CELLS)}, .probability = 100, .step = {1, 1}});
 }
 
-static void finish(binder *b, fell_book *book)
+static void finish(binder *b, fell_rule_table *table)
 {
     g_autofree bool *picks_variant = g_new0(bool, g_hash_table_size(b->flag_numbers));
     const uint32_t cell_count = end_of(b, CELLS);
     const uint32_t variant_count = end_of(b, VARIANTS);
-    book->rule_count = end_of(b, RULES);
-    void *tables[TABLE_COUNT];
-    for (int table = 0; table < TABLE_COUNT; table++)
-        tables[table] = g_array_free(b->tables[table], FALSE);
-    *book = (fell_book){tables[RULES],  tables[CELLS], tables[IMAGES], tables[VARIANTS],
-                        tables[FRAMES], tables[FLAGS], b->patterns,    book->rule_count};
+    table->rule_count = end_of(b, RULES);
+    void *arrays[ARRAY_COUNT];
+    for (int array = 0; array < ARRAY_COUNT; array++)
+        arrays[array] = g_array_free(b->arrays[array], FALSE);
+    *table = (fell_rule_table){arrays[RULES],  arrays[CELLS], arrays[IMAGES], arrays[VARIANTS],
+                               arrays[FRAMES], arrays[FLAGS], b->patterns,    table->rule_count};
     for (uint32_t variant = 0; variant < variant_count; variant++)
-        for (uint32_t i = book->variants[variant].needs.first;
-             i < book->variants[variant].needs.end; i++)
-            picks_variant[book->flags[i]] = true;
-    for (fell_book_cell *cell = book->cells; cell < book->cells + cell_count; cell++) {
+        for (uint32_t i = table->variants[variant].has_flag.first;
+             i < table->variants[variant].has_flag.end; i++)
+            picks_variant[table->flags[i]] = true;
+    for (fell_rule_cell *cell = table->cells; cell < table->cells + cell_count; cell++) {
         cell->shows = cell->images.end > cell->images.first;
-        for (uint32_t i = cell->sets.first; i < cell->sets.end; i++) {
-            cell->sign |= fell_flag_sign(book->flags[i]);
-            cell->shows |= picks_variant[book->flags[i]];
+        for (uint32_t i = cell->set_flag.first; i < cell->set_flag.end; i++) {
+            cell->flag_bits |= fell_flag_bit(table->flags[i]);
+            cell->shows |= picks_variant[table->flags[i]];
         }
     }
 }
@@ -372,12 +378,12 @@ static int by_precedence(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-fell_status fell_book_bind(fell_book *book, GArray *texts, fell_gallery *gallery, GArray *problems,
-                           fell_error *err)
+fell_status fell_rule_table_bind(fell_rule_table *table, GArray *texts,
+                                 fell_image_cache *image_cache, GArray *problems, fell_error *err)
 {
-    static const guint sizes[TABLE_COUNT] = {sizeof *book->rules,  sizeof *book->cells,
-                                             sizeof *book->images, sizeof *book->variants,
-                                             sizeof(void *),       sizeof *book->flags};
+    static const guint sizes[ARRAY_COUNT] = {sizeof *table->rules,  sizeof *table->cells,
+                                             sizeof *table->images, sizeof *table->variants,
+                                             sizeof(void *),        sizeof *table->flags};
     g_autoptr(GHashTable) patterns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) flags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) frames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -385,9 +391,9 @@ fell_status fell_book_bind(fell_book *book, GArray *texts, fell_gallery *gallery
                 patterns,
                 flags,
                 frames,
-                gallery};
-    for (int table = 0; table < TABLE_COUNT; table++)
-        b.tables[table] = g_array_new(FALSE, FALSE, sizes[table]);
+                image_cache};
+    for (int array = 0; array < ARRAY_COUNT; array++)
+        b.arrays[array] = g_array_new(FALSE, FALSE, sizes[array]);
     bind_built_ins(&b);
     g_array_sort(texts, by_precedence);
     fell_status status = FELL_OK;
@@ -398,29 +404,30 @@ fell_status fell_book_bind(fell_book *book, GArray *texts, fell_gallery *gallery
                         text->is_own ? fell_expansion_statement(expansion, text->tag->offset)
                                      : (fell_span){0},
                         problems);
-        fell_draft draft = {text->tree, text->tag, .problems = text->is_own ? problems : NULL};
-        if (fell_draft_read(&draft))
-            bind_draft(&b, &draft);
-        fell_draft_release(&draft);
-        if (b.spent >= MOST_ENTRIES) {
+        fell_parsed_rule parsed = {text->tree, text->tag,
+                                   .problems = text->is_own ? problems : NULL};
+        if (fell_parsed_rule_read(&parsed))
+            bind_rule(&b, &parsed);
+        fell_parsed_rule_release(&parsed);
+        if (b.spent >= MAX_ENTRIES) {
             status = FELL_FAIL(err, FELL_ERROR_LIMIT,
                                "the graphics rules pass the limit of %d hexes, images and flags",
-                               MOST_ENTRIES);
+                               MAX_ENTRIES);
             fell_expansion_locate(expansion, text->tag->offset, err);
         }
     }
     begin_statement(&b, (fell_span){0}, problems);
-    finish(&b, book);
+    finish(&b, table);
     return status;
 }
 
-void fell_book_release(fell_book *book)
+void fell_rule_table_release(fell_rule_table *table)
 {
-    g_free(book->rules);
-    g_free(book->cells);
-    g_free(book->images);
-    g_free(book->variants);
-    g_free(book->frames);
-    g_free(book->flags);
-    g_clear_pointer(&book->patterns, g_ptr_array_unref);
+    g_free(table->rules);
+    g_free(table->cells);
+    g_free(table->images);
+    g_free(table->variants);
+    g_free(table->frames);
+    g_free(table->flags);
+    g_clear_pointer(&table->patterns, g_ptr_array_unref);
 }

@@ -1,4 +1,4 @@
-/* A scenery that follows edits, against one that is made afresh. */
+/* Terrain graphics that follow edits, against those that are made afresh. */
 #include "support.h"
 
 #include <fellmap/internal/wesnoth.h>
@@ -19,7 +19,7 @@ typedef struct trial {
     const fell_art *art;
     const char *const *codes;
     fell_map *map;
-    fell_scenery *scenery;
+    fell_terrain_graphics *graphics;
 } trial;
 
 static void paint(trial *t, fell_rect area, int percent)
@@ -43,10 +43,10 @@ static void paint(trial *t, fell_rect area, int percent)
 }
 
 /* The square around each hex, one after the other. Free it with g_free. */
-static uint32_t *draw_hexes(const fell_scenery *scenery, fell_rect all)
+static uint32_t *draw_hexes(const fell_terrain_graphics *graphics, fell_rect all)
 {
     uint32_t *pixels = g_new0(uint32_t, (size_t)(all.width * all.height) * CELL * CELL);
-    const fell_cell_art art = fell_scenery_art(scenery);
+    const fell_cell_art art = fell_terrain_graphics_art(graphics);
     for (int32_t i = 0; i < all.width * all.height; i++)
         assert_ok(art.draw(art.source, (fell_point){i % all.width, i / all.width}, CELL,
                            (fell_rect){0, 0, CELL, CELL}, pixels + (size_t)i * CELL * CELL, CELL,
@@ -61,16 +61,16 @@ static size_t follow(trial *t, uint32_t *shown)
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     const fell_point *changes;
     size_t count;
-    assert_ok(fell_scenery_update(NULL, t->scenery, view, &changes, &count, NULL));
-    const fell_cell_art art = fell_scenery_art(t->scenery);
+    assert_ok(fell_terrain_graphics_update(NULL, t->graphics, view, &changes, &count, NULL));
+    const fell_cell_art art = fell_terrain_graphics_art(t->graphics);
     for (size_t i = 0; i < count; i++)
         assert_ok(art.draw(art.source, changes[i], CELL, (fell_rect){0, 0, CELL, CELL},
                            shown + (size_t)(changes[i].y * all.width + changes[i].x) * CELL * CELL,
                            CELL, NULL));
-    fell_scenery *fresh;
-    assert_ok(fell_scenery_create(NULL, t->art, view, &fresh, NULL));
+    fell_terrain_graphics *fresh;
+    assert_ok(fell_terrain_graphics_create(NULL, t->art, view, &fresh, NULL));
     g_autofree uint32_t *expected = draw_hexes(fresh, all);
-    fell_scenery_destroy(fresh);
+    fell_terrain_graphics_destroy(fresh);
     for (size_t i = 0; i < (size_t)all.width * (size_t)all.height * CELL * CELL; i++)
         if (shown[i] != expected[i])
             fail_msg("hex %zu,%zu differs", i / CELL / CELL % (size_t)all.width,
@@ -85,8 +85,9 @@ static void edit_at_random(trial *t, int steps)
                                 .fill = {.terrain = t->codes[0]}};
     assert_ok(fell_map_create(NULL, &desc, &t->map, NULL));
     paint(t, all, pick(t->random, 10, 100));
-    assert_ok(fell_scenery_create(NULL, t->art, fell_map_view(t->map), &t->scenery, NULL));
-    g_autofree uint32_t *shown = draw_hexes(t->scenery, all);
+    assert_ok(
+        fell_terrain_graphics_create(NULL, t->art, fell_map_view(t->map), &t->graphics, NULL));
+    g_autofree uint32_t *shown = draw_hexes(t->graphics, all);
     assert_int_equal(follow(t, shown), 0);
     size_t fewest = SIZE_MAX;
     for (int step = 0; step < steps; step++) {
@@ -103,7 +104,7 @@ static void edit_at_random(trial *t, int steps)
         }
     }
     assert_in_range(fewest, 1, (size_t)(all.width * all.height / 2));
-    fell_scenery_destroy(t->scenery);
+    fell_terrain_graphics_destroy(t->graphics);
     fell_map_destroy(t->map);
 }
 
@@ -209,11 +210,11 @@ TEST(follows_an_edit_that_changes_the_order_far_away)
         &t.map, NULL));
     paint_one(&t, "Hh", (fell_rect){3, 3, 1, 1});
     paint_one(&t, "Gs", (fell_rect){3, 4, 1, 2});
-    assert_ok(fell_scenery_create(NULL, t.art, fell_map_view(t.map), &t.scenery, NULL));
-    g_autofree uint32_t *shown = draw_hexes(t.scenery, all);
+    assert_ok(fell_terrain_graphics_create(NULL, t.art, fell_map_view(t.map), &t.graphics, NULL));
+    g_autofree uint32_t *shown = draw_hexes(t.graphics, all);
     paint_one(&t, "Gg", (fell_rect){15, 15, 2, 1});
     assert_int_equal(follow(&t, shown), 5);
-    fell_scenery_destroy(t.scenery);
+    fell_terrain_graphics_destroy(t.graphics);
     fell_map_destroy(t.map);
 }
 

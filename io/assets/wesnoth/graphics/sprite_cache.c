@@ -1,35 +1,37 @@
-#include "assets/wesnoth/graphics/pieces.h"
+#include "assets/wesnoth/graphics/sprite_cache.h"
 
-#include "assets/wesnoth/graphics/draft.h"
+#include "assets/wesnoth/graphics/parsed_rule.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     SIDE = FELL_HEX_SIDE,
-    SHELF_COUNT = 64, /* So that threads seldom wait for a lock. */
+    SHARD_COUNT = 64, /* So that threads seldom wait for a lock. */
 };
 
-typedef struct entry {
+/* A sprite, after the three fields that are its key. */
+typedef struct sprite_entry {
     const fell_frame *frame;
     fell_cut cut;
     int32_t side;
-    fell_piece piece;
-} entry;
+    fell_sprite sprite;
+} sprite_entry;
 
-typedef struct shelf {
+/* A part of the cache with its own lock. The hash of a key picks the shard. */
+typedef struct shard {
     GMutex lock;
     GHashTable *entries;
-} shelf;
+} shard;
 
-struct fell_pieces {
-    fell_gallery *gallery;
-    shelf shelves[SHELF_COUNT];
+struct fell_sprite_cache {
+    fell_image_cache *image_cache;
+    shard shards[SHARD_COUNT];
 };
 
 static guint hash_entry(const void *data)
 {
-    const entry *e = data;
+    const sprite_entry *e = data;
     const uint64_t mixed = (uintptr_t)e->frame + (uint64_t)e->cut.x * 7919 +
                            (uint64_t)e->cut.y * 104729 + (uint64_t)e->side;
     return (guint)(mixed * UINT64_C(0x9E3779B97F4A7C15) >> 32);
@@ -37,38 +39,38 @@ static guint hash_entry(const void *data)
 
 static gboolean same_entry(const void *first, const void *second)
 {
-    const entry *a = first;
-    const entry *b = second;
+    const sprite_entry *a = first;
+    const sprite_entry *b = second;
     return a->frame == b->frame && a->cut.x == b->cut.x && a->cut.y == b->cut.y &&
            a->cut.from_center == b->cut.from_center && a->side == b->side;
 }
 
 static void free_entry(void *data)
 {
-    entry *e = data;
-    if (e->piece.image)
-        pixman_image_unref(e->piece.image);
+    sprite_entry *e = data;
+    if (e->sprite.image)
+        pixman_image_unref(e->sprite.image);
     g_free(e);
 }
 
-fell_pieces *fell_pieces_create(fell_gallery *gallery)
+fell_sprite_cache *fell_sprite_cache_create(fell_image_cache *image_cache)
 {
-    fell_pieces *pieces = g_new(fell_pieces, 1);
-    pieces->gallery = gallery;
-    for (shelf *each = pieces->shelves; each < pieces->shelves + SHELF_COUNT; each++) {
+    fell_sprite_cache *cache = g_new(fell_sprite_cache, 1);
+    cache->image_cache = image_cache;
+    for (shard *each = cache->shards; each < cache->shards + SHARD_COUNT; each++) {
         g_mutex_init(&each->lock);
         each->entries = g_hash_table_new_full(hash_entry, same_entry, free_entry, NULL);
     }
-    return pieces;
+    return cache;
 }
 
-void fell_pieces_destroy(fell_pieces *pieces)
+void fell_sprite_cache_destroy(fell_sprite_cache *cache)
 {
-    for (size_t i = 0; pieces && i < SHELF_COUNT; i++) {
-        g_mutex_clear(&pieces->shelves[i].lock);
-        g_hash_table_unref(pieces->shelves[i].entries);
+    for (size_t i = 0; cache && i < SHARD_COUNT; i++) {
+        g_mutex_clear(&cache->shards[i].lock);
+        g_hash_table_unref(cache->shards[i].entries);
     }
-    g_free(pieces);
+    g_free(cache);
 }
 
 void fell_square_scale(pixman_image_t *square, int32_t side, fell_point corner, pixman_image_t *to)
@@ -118,11 +120,11 @@ static void cut_square(const fell_image *image, fell_cut cut, uint32_t square[SI
 }
 
 /* Keeps the smallest box around all that shows. */
-static fell_status trim(uint32_t square[SIDE][SIDE], int32_t side, fell_piece *piece,
+static fell_status trim(uint32_t square[SIDE][SIDE], int32_t side, fell_sprite *sprite,
                         fell_error *err)
 {
-    fell_point least = {side, side};
-    fell_point most = {-1, -1};
+    fell_point min = {side, side};
+    fell_point max = {-1, -1};
     uint32_t all = UINT32_MAX;
     uint32_t columns[SIDE] = {0};
     for (int32_t y = 0; y < side; y++) {
@@ -132,35 +134,36 @@ static fell_status trim(uint32_t square[SIDE][SIDE], int32_t side, fell_piece *p
             any |= square[y][x];
             columns[x] |= square[y][x];
         }
-        least.y = any ? MIN(least.y, y) : least.y;
-        most.y = any ? y : most.y;
+        min.y = any ? MIN(min.y, y) : min.y;
+        max.y = any ? y : max.y;
     }
     for (int32_t x = 0; x < side; x++) {
-        least.x = columns[x] ? MIN(least.x, x) : least.x;
-        most.x = columns[x] ? x : most.x;
+        min.x = columns[x] ? MIN(min.x, x) : min.x;
+        max.x = columns[x] ? x : max.x;
     }
-    if (most.y < 0)
+    if (max.y < 0)
         return FELL_OK;
-    const fell_rect box = {least.x, least.y, most.x + 1 - least.x, most.y + 1 - least.y};
-    *piece = (fell_piece){
+    const fell_rect box = {min.x, min.y, max.x + 1 - min.x, max.y + 1 - min.y};
+    *sprite = (fell_sprite){
         pixman_image_create_bits_no_clear(PIXMAN_a8r8g8b8, box.width, box.height, NULL, 0), box,
         all >> 24 == 255};
-    if (!piece->image)
+    if (!sprite->image)
         return FELL_FAIL_MEMORY(err);
     for (int32_t y = 0; y < box.height; y++)
-        memcpy(pixman_image_get_data(piece->image) + y * pixman_image_get_stride(piece->image) / 4,
+        memcpy(pixman_image_get_data(sprite->image) +
+                   y * pixman_image_get_stride(sprite->image) / 4,
                &square[box.y + y][box.x], (size_t)box.width * sizeof(uint32_t));
     /* An image's first use writes to it, so that must come before threads share it. */
-    pixman_image_composite32(PIXMAN_OP_DST, piece->image, NULL, piece->image, 0, 0, 0, 0, 0, 0, 1,
+    pixman_image_composite32(PIXMAN_OP_DST, sprite->image, NULL, sprite->image, 0, 0, 0, 0, 0, 0, 1,
                              1);
     return FELL_OK;
 }
 
-static fell_status make_piece(fell_gallery *gallery, entry *e, fell_error *err)
+static fell_status make_sprite(fell_image_cache *image_cache, sprite_entry *e, fell_error *err)
 {
     g_autoptr(fell_image) image = NULL;
     fell_error fault;
-    const fell_status status = fell_gallery_image(gallery, e->frame->path, &image, &fault);
+    const fell_status status = fell_image_cache_image(image_cache, e->frame->path, &image, &fault);
     if (status != FELL_OK) {
         fell_error_set(err, status, "%s: %s", e->frame->path, fault.message);
         if (e->frame->origin.source)
@@ -170,7 +173,7 @@ static fell_status make_piece(fell_gallery *gallery, entry *e, fell_error *err)
     uint32_t square[SIDE][SIDE] = {0};
     cut_square(image, e->cut, square);
     if (e->side == SIDE)
-        return trim(square, SIDE, &e->piece, err);
+        return trim(square, SIDE, &e->sprite, err);
     uint32_t small[SIDE][SIDE] = {0};
     pixman_image_t *from =
         pixman_image_create_bits(PIXMAN_a8r8g8b8, SIDE, SIDE, *square, sizeof *square);
@@ -179,33 +182,33 @@ static fell_status make_piece(fell_gallery *gallery, entry *e, fell_error *err)
     if (from && to)
         fell_square_scale(from, e->side, (fell_point){0, 0}, to);
     const fell_status trimmed =
-        from && to ? trim(small, e->side, &e->piece, err) : FELL_FAIL_MEMORY(err);
+        from && to ? trim(small, e->side, &e->sprite, err) : FELL_FAIL_MEMORY(err);
     g_clear_pointer(&from, pixman_image_unref);
     g_clear_pointer(&to, pixman_image_unref);
     return trimmed;
 }
 
-/* Two threads may make one piece at once. That costs no more time than waiting would. */
-fell_status fell_pieces_get(fell_pieces *pieces, const fell_frame *frame, fell_cut cut,
-                            int32_t side, const fell_piece **piece, fell_error *err)
+/* Two threads may make one sprite at once. That costs no more time than waiting would. */
+fell_status fell_sprite_cache_get(fell_sprite_cache *cache, const fell_frame *frame, fell_cut cut,
+                                  int32_t side, const fell_sprite **sprite, fell_error *err)
 {
-    entry wanted = {frame, cut, .side = side};
-    shelf *own = &pieces->shelves[hash_entry(&wanted) >> 16 & (SHELF_COUNT - 1)];
+    sprite_entry wanted = {frame, cut, .side = side};
+    shard *own = &cache->shards[hash_entry(&wanted) >> 16 & (SHARD_COUNT - 1)];
     g_mutex_lock(&own->lock);
-    entry *found = g_hash_table_lookup(own->entries, &wanted);
+    sprite_entry *found = g_hash_table_lookup(own->entries, &wanted);
     g_mutex_unlock(&own->lock);
     if (!found) {
-        FELL_TRY(make_piece(pieces->gallery, &wanted, err));
+        FELL_TRY(make_sprite(cache->image_cache, &wanted, err));
         g_mutex_lock(&own->lock);
         found = g_hash_table_lookup(own->entries, &wanted);
         if (found) {
-            g_clear_pointer(&wanted.piece.image, pixman_image_unref);
+            g_clear_pointer(&wanted.sprite.image, pixman_image_unref);
         } else {
             found = g_memdup2(&wanted, sizeof wanted);
             g_hash_table_add(own->entries, found);
         }
         g_mutex_unlock(&own->lock);
     }
-    *piece = &found->piece;
+    *sprite = &found->sprite;
     return FELL_OK;
 }

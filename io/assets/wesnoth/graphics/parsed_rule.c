@@ -1,41 +1,42 @@
-#include "assets/wesnoth/graphics/draft.h"
+#include "assets/wesnoth/graphics/parsed_rule.h"
 
 #include <string.h>
 
 enum {
-    MOST_CELLS = 4096,
-    MOST_IMAGES = 64 * MOST_CELLS,
-    FARTHEST_CELL = 1000,
-    LARGEST_NUMBER = 1000000000,
+    MAX_CELLS = 4096,
+    MAX_IMAGES = 64 * MAX_CELLS,
+    MAX_CELL_OFFSET = 1000,
+    MAX_NUMBER = 1000000000,
 
     MIDDLE = FELL_HEX_SIDE / 2,
 };
 
+/* A number in a rule's map, which a [tile] refers to with pos. */
 typedef struct anchor {
     int64_t number;
     fell_point at;
 } anchor;
 
-typedef struct reader {
-    fell_draft *draft;
+typedef struct rule_reader {
+    fell_parsed_rule *parsed;
     GArray *anchors;
     GPtrArray *large_images;
     size_t size; /* Counts mentions and their images. */
     bool is_past_limit;
-} reader;
+} rule_reader;
 
-void fell_draft_complain(const fell_draft *draft, size_t offset, const char *format, ...)
+void fell_parsed_rule_warn(const fell_parsed_rule *parsed, size_t offset, const char *format, ...)
 {
-    GArray *problems = draft->problems;
+    GArray *problems = parsed->problems;
     if (!problems || problems->len >= FELL_MOST_WML_PROBLEMS ||
-        !g_hash_table_add(draft->blamed, GSIZE_TO_POINTER(offset)))
+        !g_hash_table_add(parsed->warned, GSIZE_TO_POINTER(offset)))
         return;
     fell_error problem;
     va_list args;
     va_start(args, format);
     fell_error_vset(&problem, FELL_OK, format, args);
     va_end(args);
-    fell_expansion_locate(&draft->tree->expansion, offset, &problem);
+    fell_expansion_locate(&parsed->tree->expansion, offset, &problem);
     /* One call may give many rules. */
     for (size_t i = 0; i < problems->len; i++) {
         const fell_error *old = &g_array_index(problems, fell_error, i);
@@ -51,26 +52,26 @@ static const char *parse_number(const char *text, int32_t *number)
 {
     char *end;
     const int64_t value = g_ascii_strtoll(text, &end, 10);
-    *number = (int32_t)CLAMP(value, -LARGEST_NUMBER, LARGEST_NUMBER);
+    *number = (int32_t)CLAMP(value, -MAX_NUMBER, MAX_NUMBER);
     return end == text ? NULL : end + strspn(end, " ");
 }
 
-int32_t fell_draft_number(const fell_draft *draft, const fell_tag *tag, const char *key,
-                          int32_t usual)
+int32_t fell_parsed_rule_number(const fell_parsed_rule *parsed, const fell_tag *tag,
+                                const char *key, int32_t fallback)
 {
     const fell_attribute *given = fell_tag_find(tag, key);
     if (!given || !*given->value)
-        return usual;
+        return fallback;
     int32_t number;
     const char *end = parse_number(given->value, &number);
     if (end && (!*end || *end == '.'))
         return number;
-    fell_draft_complain(draft, given->offset, "%s takes a number, not '%s'", key, given->value);
-    return usual;
+    fell_parsed_rule_warn(parsed, given->offset, "%s takes a number, not '%s'", key, given->value);
+    return fallback;
 }
 
-bool fell_draft_point(const fell_draft *draft, const fell_tag *tag, const char *key,
-                      fell_point *point)
+bool fell_parsed_rule_point(const fell_parsed_rule *parsed, const fell_tag *tag, const char *key,
+                            fell_point *point)
 {
     const fell_attribute *given = fell_tag_find(tag, key);
     if (!given || !*given->value)
@@ -78,51 +79,52 @@ bool fell_draft_point(const fell_draft *draft, const fell_tag *tag, const char *
     fell_point read = {0};
     const char *end = parse_number(given->value, &read.x);
     if (end && *end == ',' && parse_number(end + 1, &read.y) &&
-        MAX(ABS(read.x), ABS(read.y)) <= FARTHEST_CELL * FELL_HEX_SIDE) {
+        MAX(ABS(read.x), ABS(read.y)) <= MAX_CELL_OFFSET * FELL_HEX_SIDE) {
         *point = read;
         return true;
     }
-    fell_draft_complain(draft, given->offset, "%s takes two numbers of pixels, not '%s'", key,
-                        given->value);
+    fell_parsed_rule_warn(parsed, given->offset, "%s takes two numbers of pixels, not '%s'", key,
+                          given->value);
     return false;
 }
 
 static void release_cell(void *data)
 {
-    fell_draft_cell *cell = data;
+    fell_parsed_cell *cell = data;
     g_ptr_array_unref(cell->tiles);
     g_array_unref(cell->images);
 }
 
-static void attach(reader *r, fell_draft_cell *cell, const GPtrArray *images, bool is_large)
+static void attach(rule_reader *r, fell_parsed_cell *cell, const GPtrArray *images, bool is_large)
 {
     const fell_point corner = is_large ? fell_cell_pixels(cell->at) : (fell_point){0, 0};
     r->size += 1 + images->len;
     for (size_t i = 0; i < images->len; i++) {
-        fell_draft_image image = {images->pdata[i], is_large, {MIDDLE, MIDDLE}};
-        if (fell_draft_point(r->draft, image.tag, "base", &image.base))
+        fell_parsed_image image = {images->pdata[i], is_large, {MIDDLE, MIDDLE}};
+        if (fell_parsed_rule_point(r->parsed, image.tag, "base", &image.base))
             image.base = (fell_point){image.base.x - corner.x, image.base.y - corner.y};
         g_array_append_val(cell->images, image);
     }
 }
 
-/* `tile` is NULL for a star in the map. */
-static void mention(reader *r, fell_point at, const fell_tag *tile)
+/* Adds a [tile] to the cell at `at`, which may be new. `tile` is NULL for a star in the map. */
+static void mention(rule_reader *r, fell_point at, const fell_tag *tile)
 {
-    GArray *cells = r->draft->cells;
+    GArray *cells = r->parsed->cells;
     r->is_past_limit |=
-        cells->len == MOST_CELLS || r->size > MOST_IMAGES || MAX(at.x, at.y) > FARTHEST_CELL;
+        cells->len == MAX_CELLS || r->size > MAX_IMAGES || MAX(at.x, at.y) > MAX_CELL_OFFSET;
     if (r->is_past_limit)
         return;
     size_t i = 0;
     while (i < cells->len &&
-           memcmp(&g_array_index(cells, fell_draft_cell, i).at, &at, sizeof at) != 0)
+           memcmp(&g_array_index(cells, fell_parsed_cell, i).at, &at, sizeof at) != 0)
         i++;
     if (i == cells->len)
         g_array_append_val(
-            cells, ((fell_draft_cell){at, "*", g_ptr_array_new(),
-                                      g_array_new(FALSE, FALSE, sizeof(fell_draft_image)), false}));
-    fell_draft_cell *cell = &g_array_index(cells, fell_draft_cell, i);
+            cells,
+            ((fell_parsed_cell){at, "*", g_ptr_array_new(),
+                                g_array_new(FALSE, FALSE, sizeof(fell_parsed_image)), false}));
+    fell_parsed_cell *cell = &g_array_index(cells, fell_parsed_cell, i);
     cell->type = !tile                          ? "*"
                  : *fell_tag_text(tile, "type") ? fell_tag_text(tile, "type")
                                                 : cell->type;
@@ -135,7 +137,7 @@ static void mention(reader *r, fell_point at, const fell_tag *tile)
     cell->is_hidden = fell_wml_is_true(fell_tag_text(tile, "no_draw"));
 }
 
-static bool read_map_line(reader *r, char **fields, fell_point at, size_t offset)
+static bool read_map_line(rule_reader *r, char **fields, fell_point at, size_t offset)
 {
     for (char **field = fields + at.x; *field; field++, at.x += 2) {
         const char *text = g_strstrip(*field);
@@ -143,11 +145,11 @@ static bool read_map_line(reader *r, char **fields, fell_point at, size_t offset
             mention(r, at, NULL);
         } else if (*text && !text[strspn(text, "0123456789")]) {
             g_array_append_val(r->anchors, ((anchor){g_ascii_strtoll(text, NULL, 10), at}));
-            r->is_past_limit |= r->anchors->len > MOST_CELLS;
+            r->is_past_limit |= r->anchors->len > MAX_CELLS;
         } else if (*text && strcmp(text, ".") != 0) {
-            fell_draft_complain(r->draft, offset,
-                                "a rule's map holds '.', '*' and numbers between commas, not '%s'",
-                                text);
+            fell_parsed_rule_warn(
+                r->parsed, offset,
+                "a rule's map holds '.', '*' and numbers between commas, not '%s'", text);
             return false;
         }
     }
@@ -155,7 +157,7 @@ static bool read_map_line(reader *r, char **fields, fell_point at, size_t offset
 }
 
 /* Each line is half a row. Those of the odd columns start with an empty field. */
-static bool read_map(reader *r, const fell_attribute *map)
+static bool read_map(rule_reader *r, const fell_attribute *map)
 {
     const char *text = map->value + strspn(map->value, " \t\r\n");
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -171,22 +173,22 @@ static bool read_map(reader *r, const fell_attribute *map)
     return true;
 }
 
-static void read_tile(reader *r, const fell_tag *tile)
+static void read_tile(rule_reader *r, const fell_tag *tile)
 {
     const fell_attribute *position = fell_tag_find(tile, "pos");
     const bool has_place = fell_tag_find(tile, "x") || fell_tag_find(tile, "y");
-    const fell_point at = {fell_draft_number(r->draft, tile, "x", 0),
-                           fell_draft_number(r->draft, tile, "y", 0)};
+    const fell_point at = {fell_parsed_rule_number(r->parsed, tile, "x", 0),
+                           fell_parsed_rule_number(r->parsed, tile, "y", 0)};
     if (at.x < 0 || at.y < 0)
-        fell_draft_complain(r->draft, tile->offset,
-                            "the game ignores a [tile] with a negative x or y");
+        fell_parsed_rule_warn(r->parsed, tile->offset,
+                              "the game ignores a [tile] with a negative x or y");
     else if (has_place)
         mention(r, at, tile);
     else if (!position)
-        fell_draft_complain(r->draft, tile->offset, "this [tile] has neither pos nor x,y");
+        fell_parsed_rule_warn(r->parsed, tile->offset, "this [tile] has neither pos nor x,y");
     if (!position)
         return;
-    const int32_t number = fell_draft_number(r->draft, tile, "pos", 0);
+    const int32_t number = fell_parsed_rule_number(r->parsed, tile, "pos", 0);
     bool found = false;
     for (size_t i = 0; i < r->anchors->len && !r->is_past_limit; i++) {
         const anchor *each = &g_array_index(r->anchors, anchor, i);
@@ -195,52 +197,53 @@ static void read_tile(reader *r, const fell_tag *tile)
             mention(r, each->at, tile);
     }
     if (!found && !r->is_past_limit)
-        fell_draft_complain(r->draft, position->offset, "the rule's map has no anchor %d", number);
+        fell_parsed_rule_warn(r->parsed, position->offset, "the rule's map has no anchor %d",
+                              number);
 }
 
-static bool read_rotations(fell_draft *draft)
+static bool read_rotations(fell_parsed_rule *parsed)
 {
-    const fell_attribute *given = fell_tag_find(draft->tag, "rotations");
+    const fell_attribute *given = fell_tag_find(parsed->tag, "rotations");
     if (!given || !*given->value)
         return true;
-    draft->rotations = g_strsplit(given->value, ",", -1);
-    for (char **name = draft->rotations; *name; name++)
+    parsed->rotations = g_strsplit(given->value, ",", -1);
+    for (char **name = parsed->rotations; *name; name++)
         g_strstrip(*name);
-    const guint count = g_strv_length(draft->rotations);
+    const guint count = g_strv_length(parsed->rotations);
     if (count != FELL_TURNS)
-        fell_draft_complain(draft, given->offset, "rotations takes %d names, not %u", FELL_TURNS,
-                            count);
+        fell_parsed_rule_warn(parsed, given->offset, "rotations takes %d names, not %u", FELL_TURNS,
+                              count);
     return count == FELL_TURNS;
 }
 
-bool fell_draft_read(fell_draft *draft)
+bool fell_parsed_rule_read(fell_parsed_rule *parsed)
 {
-    draft->blamed = draft->problems ? g_hash_table_new(NULL, NULL) : NULL;
-    draft->cells = g_array_new(FALSE, FALSE, sizeof(fell_draft_cell));
-    g_array_set_clear_func(draft->cells, release_cell);
+    parsed->warned = parsed->problems ? g_hash_table_new(NULL, NULL) : NULL;
+    parsed->cells = g_array_new(FALSE, FALSE, sizeof(fell_parsed_cell));
+    g_array_set_clear_func(parsed->cells, release_cell);
     g_autoptr(GArray) anchors = g_array_new(FALSE, FALSE, sizeof(anchor));
-    g_autoptr(GPtrArray) large_images = fell_tag_children(draft->tag, "image");
-    g_autoptr(GPtrArray) tiles = fell_tag_children(draft->tag, "tile");
-    reader r = {draft, anchors, .large_images = large_images};
-    const fell_attribute *map = fell_tag_find(draft->tag, "map");
-    if (!read_rotations(draft) || (map && !read_map(&r, map)))
+    g_autoptr(GPtrArray) large_images = fell_tag_children(parsed->tag, "image");
+    g_autoptr(GPtrArray) tiles = fell_tag_children(parsed->tag, "tile");
+    rule_reader r = {parsed, anchors, .large_images = large_images};
+    const fell_attribute *map = fell_tag_find(parsed->tag, "map");
+    if (!read_rotations(parsed) || (map && !read_map(&r, map)))
         return false;
     for (size_t i = 0; i < tiles->len; i++)
         read_tile(&r, tiles->pdata[i]);
     if (r.is_past_limit)
-        fell_draft_complain(draft, draft->tag->offset,
-                            "this rule is past the limit of %d hexes, at most %d from its corner",
-                            MOST_CELLS, FARTHEST_CELL);
-    else if (draft->cells->len == 0 && tiles->len == 0)
-        fell_draft_complain(draft, draft->tag->offset, "this rule has no [tile]");
-    return !r.is_past_limit && draft->cells->len > 0;
+        fell_parsed_rule_warn(parsed, parsed->tag->offset,
+                              "this rule is past the limit of %d hexes, at most %d from its corner",
+                              MAX_CELLS, MAX_CELL_OFFSET);
+    else if (parsed->cells->len == 0 && tiles->len == 0)
+        fell_parsed_rule_warn(parsed, parsed->tag->offset, "this rule has no [tile]");
+    return !r.is_past_limit && parsed->cells->len > 0;
 }
 
-void fell_draft_release(fell_draft *draft)
+void fell_parsed_rule_release(fell_parsed_rule *parsed)
 {
-    g_array_unref(draft->cells);
-    g_strfreev(draft->rotations);
-    g_clear_pointer(&draft->blamed, g_hash_table_unref);
+    g_array_unref(parsed->cells);
+    g_strfreev(parsed->rotations);
+    g_clear_pointer(&parsed->warned, g_hash_table_unref);
 }
 
 static fell_point turn_cell(fell_point at, int turn)
@@ -252,19 +255,19 @@ static fell_point turn_cell(fell_point at, int turn)
 }
 
 /* The game then moves the shape near 0,0, and large images are cut by the places that result. */
-void fell_draft_turn(const fell_draft *draft, int turn, fell_point *places)
+void fell_parsed_rule_turn(const fell_parsed_rule *parsed, int turn, fell_point *places)
 {
-    fell_point least = {INT32_MAX, INT32_MAX};
-    for (size_t i = 0; i < draft->cells->len; i++) {
-        const fell_point at = g_array_index(draft->cells, fell_draft_cell, i).at;
-        places[i] = draft->rotations ? turn_cell(at, turn) : at;
-        least = (fell_point){MIN(least.x, places[i].x),
-                             MIN(least.y, 2 * places[i].y + (places[i].x & 1))};
+    fell_point min = {INT32_MAX, INT32_MAX};
+    for (size_t i = 0; i < parsed->cells->len; i++) {
+        const fell_point at = g_array_index(parsed->cells, fell_parsed_cell, i).at;
+        places[i] = parsed->rotations ? turn_cell(at, turn) : at;
+        min =
+            (fell_point){MIN(min.x, places[i].x), MIN(min.y, 2 * places[i].y + (places[i].x & 1))};
     }
-    if (least.x & 1)
-        least.y += least.y & 1 ? 2 * (least.x < 0) : -2 * (least.x > 0);
-    const fell_point shift = {-least.x, -((least.y - 1) / 2)};
-    for (size_t i = 0; draft->rotations && i < draft->cells->len; i++) {
+    if (min.x & 1)
+        min.y += min.y & 1 ? 2 * (min.x < 0) : -2 * (min.x > 0);
+    const fell_point shift = {-min.x, -((min.y - 1) / 2)};
+    for (size_t i = 0; parsed->rotations && i < parsed->cells->len; i++) {
         const int32_t carry = !(shift.x & 1) ? 0 : (places[i].x & 1) - (shift.x < 0);
         places[i] = (fell_point){places[i].x + shift.x, places[i].y + shift.y + carry};
     }
