@@ -21,7 +21,7 @@ add_library(fellmap
   map/archive_store.c
   map/blocks.c
   map/chunk.c
-  map/drafts.c
+  map/dirty_chunks.c
   map/edit.c
   map/header.c
   map/map.c
@@ -30,7 +30,7 @@ add_library(fellmap
   map/produce.c
   map/records.c
   map/samples.c
-  map/stash.c
+  map/scratch_store.c
   map/store.c
   map/view.c
   paint/align.c
@@ -95,7 +95,7 @@ add_library(fellmap
   recipe/clonk/scenario.c
   recipe/clonk/simple.c
   recipe/clonk/zoom.c
-  recipe/engine/arena.c
+  recipe/engine/play_grid.c
   recipe/engine/chains.c
   recipe/engine/distances.c
   recipe/engine/fields.c

@@ -99,7 +99,7 @@ static void read_kind(arguments *args, fell_order *order)
         return;
     if (!g_strv_contains((const char *[]){"road", "track", "canal", NULL}, order->kind))
         arguments_refuse(args, "a route is a road, a track or a canal, not '%s'", order->kind);
-    order->grade = fell_route_usual_grade(order->kind);
+    order->grade = fell_route_default_grade(order->kind);
     const bool is_exact = option_decimal(args, OPTION_GRADE, 2, &order->grade);
     if (option_decimal(args, OPTION_MAX_GRADE, 2, &order->grade) && (is_exact || order->grade < 0))
         arguments_refuse(args, "--max-grade is 0 or more, and does not go with --grade");
@@ -135,7 +135,7 @@ static void read_nature(arguments *args, fell_order *order)
     }
     order->drains_diagonally = option_choice(args, OPTION_CONNECT) == 1;
     if (order->tool == FELL_TOOL_QUAKE && !option_given(args, OPTION_LAND_RADIUS))
-        order->radius = FELL_USUAL_QUAKE_RADIUS;
+        order->radius = FELL_DEFAULT_QUAKE_RADIUS;
     if (order->tool == FELL_TOOL_QUAKE && option_decimal(args, OPTION_BY, 1, &order->amount) &&
         order->amount <= 0)
         arguments_refuse(args, "--by is above 0");

@@ -24,18 +24,18 @@ void fell_pack_text(fell_packer *packer, const char *text)
     fell_pack_bytes(packer, text, strlen(text) + 1);
 }
 
-int32_t fell_unpack_number(fell_unpacker *unpacker, int32_t least, int32_t most)
+int32_t fell_unpack_number(fell_unpacker *unpacker, int32_t min, int32_t max)
 {
     unpacker->failed |= unpacker->left < 4;
     if (unpacker->failed)
-        return least;
+        return min;
     const uint8_t *at = unpacker->at;
     const int32_t number =
         (int32_t)(at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24);
     unpacker->at += 4;
     unpacker->left -= 4;
-    unpacker->failed = number < least || number > most;
-    return unpacker->failed ? least : number;
+    unpacker->failed = number < min || number > max;
+    return unpacker->failed ? min : number;
 }
 
 const char *fell_unpack_text(fell_unpacker *unpacker)

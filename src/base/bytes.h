@@ -20,8 +20,8 @@ typedef struct fell_unpacker {
     bool failed;
 } fell_unpacker;
 
-/* A number outside the range is a fault, and gives `least`. */
-int32_t fell_unpack_number(fell_unpacker *unpacker, int32_t least, int32_t most);
+/* A number outside the range is a fault, and gives `min`. */
+int32_t fell_unpack_number(fell_unpacker *unpacker, int32_t min, int32_t max);
 /* The text lies in the record. A fault gives "". */
 const char *fell_unpack_text(fell_unpacker *unpacker);
 

@@ -38,14 +38,14 @@ uint64_t fell_hash_bytes(const char *bytes, size_t size)
 }
 
 enum {
-    LONGEST_SUGGESTED = 40,
+    MAX_SUGGESTED_LENGTH = 40,
     SLIP = 1,  /* The cost of a wrong letter case */
     TYPO = 16, /* and of a missing, extra, wrong or swapped letter. */
 };
 
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
-    int32_t cost[LONGEST_SUGGESTED + 1][LONGEST_SUGGESTED + 1];
+    int32_t cost[MAX_SUGGESTED_LENGTH + 1][MAX_SUGGESTED_LENGTH + 1];
     for (size_t i = 0; i <= a_length; i++) {
         for (size_t j = 0; j <= b_length; j++) {
             if (i == 0 || j == 0) {
@@ -67,7 +67,7 @@ void fell_suggestion_offer(fell_suggestion *suggestion, const char *candidate)
 {
     const size_t length = strlen(suggestion->word);
     const size_t other = strlen(candidate);
-    if (length > LONGEST_SUGGESTED || other > LONGEST_SUGGESTED)
+    if (length > MAX_SUGGESTED_LENGTH || other > MAX_SUGGESTED_LENGTH)
         return;
     const size_t typos = length < 3 ? 0 : length < 5 ? 1 : 2;
     if (length > other + typos || other > length + typos)

@@ -3,7 +3,7 @@
 #include "land/job.h"
 
 enum {
-    MOST_TILES = 1 << 20
+    MAX_TILES = 1 << 20
 };
 
 static fell_point step_toward(fell_point from, fell_point to)
@@ -17,8 +17,8 @@ fell_status fell_course_trace(const fell_allocator *allocator, const fell_point 
     course->count = 0;
     fell_point at = waypoints[0];
     for (size_t next = 0; next < count;) {
-        if (course->count == MOST_TILES)
-            return FELL_FAIL(err, FELL_ERROR_LIMIT, "a route has at most %d tiles", MOST_TILES);
+        if (course->count == MAX_TILES)
+            return FELL_FAIL(err, FELL_ERROR_LIMIT, "a route has at most %d tiles", MAX_TILES);
         if (!FELL_RESERVE(allocator, course, 1))
             return FELL_FAIL_MEMORY(err);
         course->items[course->count++] = at;

@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum {
-    HIGHEST_RATE = 1000000 /* So that one vertex's price always fits. */
+    MAX_RATE = 1000000 /* So that one vertex's price always fits. */
 };
 
 fell_status fell_job_refuse(const fell_job *job, fell_refusal refusal, fell_point at,
@@ -34,7 +34,7 @@ fell_status fell_job_charge(const fell_job *job, uint64_t price, fell_error *err
 
 static int64_t hundredths(double rate)
 {
-    return rate > 0 ? llround(fmin(rate, HIGHEST_RATE) * 100) : 0;
+    return rate > 0 ? llround(fmin(rate, MAX_RATE) * 100) : 0;
 }
 
 static fell_soil soil_of(const fell_terrain_set *set, const fell_palette_entry *entry)

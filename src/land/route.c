@@ -25,7 +25,7 @@ typedef struct router {
     size_t patch_count;
 } router;
 
-int32_t fell_route_usual_grade(const char *kind)
+int32_t fell_route_default_grade(const char *kind)
 {
     return strcmp(kind, "road") == 0 ? 1000 : strcmp(kind, "track") == 0 ? 200 : 0;
 }

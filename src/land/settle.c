@@ -18,11 +18,11 @@ typedef struct tally {
     int32_t highest;
 } tally;
 
-typedef struct desk {
+typedef struct settle_buffers {
     uint16_t was[FELL_PATCH_ROOM], now[FELL_PATCH_ROOM], earthwork[FELL_PATCH_ROOM];
     uint16_t locks[FELL_PATCH_ROOM], terrain[FELL_PATCH_ROOM];
     uint8_t shaken[FELL_PATCH_ROOM];
-} desk;
+} settle_buffers;
 
 typedef struct settler {
     fell_job *job;
@@ -64,23 +64,24 @@ static int64_t effort(int64_t from, int64_t to)
 }
 
 /* The price of moving vertex `i`, which touches `own` among `tiles`. It notes the earthwork. */
-static uint64_t pay_for(const fell_job *job, desk *d, size_t i, fell_rect tiles, fell_rect own)
+static uint64_t pay_for(const fell_job *job, settle_buffers *buf, size_t i, fell_rect tiles,
+                        fell_rect own)
 {
     const int32_t more = own.width - 1;
     int64_t rate = 0;
     for (int32_t row = own.y; row < own.y + own.height; row++) {
-        const uint16_t *terrain = d->terrain + fell_rect_index(tiles, own.x, row);
+        const uint16_t *terrain = buf->terrain + fell_rect_index(tiles, own.x, row);
         const fell_soil *west = &job->soils[terrain[0]];
         const fell_soil *east = &job->soils[terrain[more]];
-        rate +=
-            d->now[i] > d->was[i] ? west->fill + more * east->fill : west->cut + more * east->cut;
+        rate += buf->now[i] > buf->was[i] ? west->fill + more * east->fill
+                                          : west->cut + more * east->cut;
     }
-    const int32_t original = (uint16_t)(d->was[i] - d->earthwork[i]);
-    d->earthwork[i] = (uint16_t)(d->now[i] - original);
-    return (uint64_t)(rate * effort(d->was[i] - original, d->now[i] - original));
+    const int32_t original = (uint16_t)(buf->was[i] - buf->earthwork[i]);
+    buf->earthwork[i] = (uint16_t)(buf->now[i] - original);
+    return (uint64_t)(rate * effort(buf->was[i] - original, buf->now[i] - original));
 }
 
-static void count_row(const settler *s, desk *d, fell_rect patch, int32_t y, tally *sum)
+static void count_row(const settler *s, settle_buffers *buf, fell_rect patch, int32_t y, tally *sum)
 {
     const fell_job *job = s->job;
     const fell_rect tiles = fell_tiles_around(job, patch);
@@ -91,27 +92,27 @@ static void count_row(const settler *s, desk *d, fell_rect patch, int32_t y, tal
     int32_t first = -1;
     int32_t last = 0;
     size_t i = fell_rect_index(patch, patch.x, y);
-    if (memcmp(d->was + i, d->now + i, (size_t)patch.width * sizeof *d->was) == 0)
+    if (memcmp(buf->was + i, buf->now + i, (size_t)patch.width * sizeof *buf->was) == 0)
         return;
     for (int32_t x = patch.x; x < patch.x + patch.width; x++, i++) {
-        const int32_t rise = d->now[i] - d->was[i];
+        const int32_t rise = buf->now[i] - buf->was[i];
         if (rise == 0)
             continue;
-        if (held && d->locks[i] & held && !t.first.locks)
-            t.first = (fell_obstacle){{x, y}, d->locks[i] & held, d->was[i], d->now[i]};
+        if (held && buf->locks[i] & held && !t.first.locks)
+            t.first = (fell_obstacle){{x, y}, buf->locks[i] & held, buf->was[i], buf->now[i]};
         const int32_t left = fell_max(x - 1, 0);
         const int32_t right = fell_min(x, job->tiles.width - 1);
         const uint64_t steps = (uint64_t)fell_max(rise, -rise);
         const uint64_t volume = steps << (right - left + bottom - top);
         if (s->is_paid)
-            t.price += pay_for(job, d, i, tiles,
+            t.price += pay_for(job, buf, i, tiles,
                                (fell_rect){left, top, right - left + 1, bottom - top + 1});
         t.price = t.price > INT64_MAX ? (uint64_t)INT64_MAX + 1 : t.price;
         t.fill += rise > 0 ? volume : 0;
         t.cut += rise > 0 ? 0 : volume;
         t.moved++;
         t.steps += steps;
-        t.highest = fell_max(t.highest, rise > 0 ? d->now[i] : 0);
+        t.highest = fell_max(t.highest, rise > 0 ? buf->now[i] : 0);
         first = first < 0 ? x : first;
         last = x;
     }
@@ -120,10 +121,11 @@ static void count_row(const settler *s, desk *d, fell_rect patch, int32_t y, tal
     *sum = t;
 }
 
-static fell_status read_heights(const fell_job *job, desk *d, fell_rect patch, fell_error *err)
+static fell_status read_heights(const fell_job *job, settle_buffers *buf, fell_rect patch,
+                                fell_error *err)
 {
-    FELL_TRY(fell_read(job->before, FELL_PLANE_HEIGHT, patch, d->was, err));
-    return fell_read(job->after, FELL_PLANE_HEIGHT, patch, d->now, err);
+    FELL_TRY(fell_read(job->before, FELL_PLANE_HEIGHT, patch, buf->was, err));
+    return fell_read(job->after, FELL_PLANE_HEIGHT, patch, buf->now, err);
 }
 
 static fell_status count_patch(void *user, fell_batch *batch, size_t block, int worker,
@@ -133,20 +135,21 @@ static fell_status count_patch(void *user, fell_batch *batch, size_t block, int 
     if (fell_rect_is_empty(s->changed.parts[block]))
         return FELL_OK;
     const fell_rect patch = fell_block_at(&s->changed.blocks, block);
-    desk *d = fell_scratch_get(&s->scratch, worker, sizeof *d);
-    if (!d)
+    settle_buffers *buf = fell_scratch_get(&s->scratch, worker, sizeof *buf);
+    if (!buf)
         return FELL_FAIL_MEMORY(err);
-    FELL_TRY(read_heights(s->job, d, patch, err));
+    FELL_TRY(read_heights(s->job, buf, patch, err));
     if (s->is_paid) {
-        FELL_TRY(fell_read(s->job->before, FELL_PLANE_EARTHWORK, patch, d->earthwork, err));
-        FELL_TRY(fell_job_read_locks(s->job, patch, d->locks, d->terrain, err));
+        FELL_TRY(fell_read(s->job->before, FELL_PLANE_EARTHWORK, patch, buf->earthwork, err));
+        FELL_TRY(fell_job_read_locks(s->job, patch, buf->locks, buf->terrain, err));
     }
     const fell_rect part = s->changed.parts[block];
     for (int32_t y = part.y; y < part.y + part.height; y++)
-        count_row(s, d, patch, y, &s->tallies[block]);
+        count_row(s, buf, patch, y, &s->tallies[block]);
     /* What nature moves, it moves the original height along with. */
     return s->is_paid && !s->tallies[block].first.locks
-               ? fell_batch_put(batch, FELL_PLANE_EARTHWORK, d->earthwork, (size_t)patch.width, err)
+               ? fell_batch_put(batch, FELL_PLANE_EARTHWORK, buf->earthwork, (size_t)patch.width,
+                                err)
                : FELL_OK;
 }
 
@@ -155,17 +158,17 @@ static fell_status clear_moved(settler *s, fell_rect patch, fell_error *err)
     const fell_rect tiles = fell_tiles_around(s->job, patch);
     if (fell_rect_is_empty(patch) || fell_is_blank(s->job->after, FELL_PLANE_OBJECTS, tiles))
         return FELL_OK;
-    desk *d = fell_scratch_get(&s->scratch, 0, sizeof *d);
-    if (!d)
+    settle_buffers *buf = fell_scratch_get(&s->scratch, 0, sizeof *buf);
+    if (!buf)
         return FELL_FAIL_MEMORY(err);
-    FELL_TRY(read_heights(s->job, d, patch, err));
-    memset(d->shaken, 0, fell_rect_size(tiles));
+    FELL_TRY(read_heights(s->job, buf, patch, err));
+    memset(buf->shaken, 0, fell_rect_size(tiles));
     for (int32_t y = patch.y, i = 0; y < patch.y + patch.height; y++)
         for (int32_t x = patch.x; x < patch.x + patch.width; x++, i++)
-            for (int corner = 0; corner < 4 && d->now[i] != d->was[i]; corner++)
+            for (int corner = 0; corner < 4 && buf->now[i] != buf->was[i]; corner++)
                 if (fell_rect_has_point(tiles, (fell_point){x - corner % 2, y - corner / 2}))
-                    d->shaken[fell_rect_index(tiles, x - corner % 2, y - corner / 2)] = true;
-    return fell_job_clear(s->job, tiles, d->shaken, true, err);
+                    buf->shaken[fell_rect_index(tiles, x - corner % 2, y - corner / 2)] = true;
+    return fell_job_clear(s->job, tiles, buf->shaken, true, err);
 }
 
 static fell_status settle(settler *s, fell_obstacle *first, fell_error *err)

@@ -2,13 +2,13 @@
  */
 #include "land/job.h"
 
-typedef struct toolkit {
+typedef struct tool_state {
     fell_job *job;
     fell_shape shape;
     int32_t level;
     uint8_t mask[FELL_PATCH_ROOM];
     uint16_t values[FELL_PATCH_ROOM];
-} toolkit;
+} tool_state;
 
 /* Rounded means of heights that keep the slope rule keep it too. */
 static int32_t mean_around(const uint16_t *center, size_t stride)
@@ -22,7 +22,7 @@ static int32_t mean_around(const uint16_t *center, size_t stride)
 static fell_status bound(void *user, size_t index, int32_t *lowest, int32_t *highest,
                          fell_error *err)
 {
-    toolkit *t = user;
+    tool_state *t = user;
     const fell_order *order = t->job->order;
     const fell_rect patch = t->shape.patches.items[index];
     const fell_rect ringed = {patch.x - 1, patch.y - 1, patch.width + 2, patch.height + 2};
@@ -48,7 +48,7 @@ static fell_status bound(void *user, size_t index, int32_t *lowest, int32_t *hig
     return FELL_OK;
 }
 
-static fell_status find_mean(toolkit *t, fell_error *err)
+static fell_status find_mean(tool_state *t, fell_error *err)
 {
     uint64_t sum = 0;
     uint64_t count = 0;
@@ -65,7 +65,7 @@ static fell_status find_mean(toolkit *t, fell_error *err)
     return FELL_OK;
 }
 
-static fell_status shape_land(toolkit *t, fell_error *err)
+static fell_status shape_land(tool_state *t, fell_error *err)
 {
     const fell_order *order = t->job->order;
     if (order->amount < 0 || order->amount > INT32_MAX / 2)
@@ -78,7 +78,7 @@ static fell_status shape_land(toolkit *t, fell_error *err)
         t->job, &(fell_demand){t->shape.patches.items, t->shape.patches.count, bound, t}, err);
 }
 
-static fell_status set_locks(toolkit *t, fell_rect patch, fell_error *err)
+static fell_status set_locks(tool_state *t, fell_rect patch, fell_error *err)
 {
     const fell_order *order = t->job->order;
     const bool locks = order->tool == FELL_TOOL_LOCK;
@@ -93,7 +93,7 @@ static fell_status set_locks(toolkit *t, fell_rect patch, fell_error *err)
     return fell_write(t->job, FELL_PLANE_LOCKS, patch, t->values, err);
 }
 
-static fell_status mark(toolkit *t, fell_error *err)
+static fell_status mark(tool_state *t, fell_error *err)
 {
     fell_job *job = t->job;
     for (size_t i = 0; i < t->shape.patches.count; i++) {
@@ -110,9 +110,9 @@ static fell_status mark(toolkit *t, fell_error *err)
 }
 
 static fell_status with_toolkit(fell_job *job, fell_plane plane,
-                                fell_status (*work)(toolkit *, fell_error *), fell_error *err)
+                                fell_status (*work)(tool_state *, fell_error *), fell_error *err)
 {
-    toolkit *t = fell_alloc(&job->allocator, 1, sizeof *t);
+    tool_state *t = fell_alloc(&job->allocator, 1, sizeof *t);
     if (!t)
         return FELL_FAIL_MEMORY(err);
     t->job = job;

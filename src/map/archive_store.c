@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-#define HEADER_KEY fell_chunk_key_of(FELL_RECORD_SHELF, -1, 0)
-#define PALETTE_KEY fell_chunk_key_of(FELL_RECORD_SHELF, -2, 0)
+#define HEADER_KEY fell_chunk_key_of(FELL_RECORD_KEY_SPACE, -1, 0)
+#define PALETTE_KEY fell_chunk_key_of(FELL_RECORD_KEY_SPACE, -2, 0)
 
 enum {
     IS_UNDERGROUND = 1,
@@ -113,7 +113,7 @@ static fell_status load(fell_store *store, fell_chunk_ref ref, fell_header *head
 {
     fell_bytes bytes = {0};
     if (!fell_chunk_is_uniform(ref))
-        FELL_TRY(store->shelves->read_record(store->self, ref, &store->allocator, &bytes, err));
+        FELL_TRY(store->chunk_ops->read_record(store->self, ref, &store->allocator, &bytes, err));
     fell_unpacker from = {bytes.data, bytes.size, false};
     const fell_status status =
         header ? unpack_header(store, &from, header, err) : unpack_palette(store, &from, err);
@@ -136,10 +136,10 @@ static fell_status save(fell_store *store, const fell_header *header, fell_step 
     fell_chunk_change change = {.key = header ? HEADER_KEY : PALETTE_KEY};
     fell_status status = to.failed
                              ? FELL_FAIL_MEMORY(err)
-                             : store->shelves->find(store->self, change.key, &change.before, err);
+                             : store->chunk_ops->find(store->self, change.key, &change.before, err);
     if (status == FELL_OK)
-        status = store->shelves->add_record(store->self, to.bytes.items, to.bytes.count,
-                                            &change.after, err);
+        status = store->chunk_ops->add_record(store->self, to.bytes.items, to.bytes.count,
+                                              &change.after, err);
     if (status == FELL_OK)
         step->changes.items[step->changes.count++] = change;
     fell_free(&store->allocator, to.bytes.items);
@@ -242,9 +242,9 @@ static fell_status open_map(archive_store *store, fell_error *err)
 {
     fell_store *base = &store->base;
     fell_chunk_ref ref;
-    FELL_TRY(base->shelves->find(base->self, HEADER_KEY, &ref, err));
+    FELL_TRY(base->chunk_ops->find(base->self, HEADER_KEY, &ref, err));
     FELL_TRY(load(base, ref, &base->header, err));
-    FELL_TRY(base->shelves->find(base->self, PALETTE_KEY, &ref, err));
+    FELL_TRY(base->chunk_ops->find(base->self, PALETTE_KEY, &ref, err));
     FELL_TRY(load(base, ref, NULL, err));
     store->saved_entries = base->palette.list.count;
     return FELL_OK;
@@ -270,8 +270,8 @@ fell_status fell_map_attach(const fell_context *ctx, fell_archive archive,
         archive.ops->destroy(archive.self);
         return FELL_FAIL_MEMORY(err);
     }
-    *store = (archive_store){{&ops, &archive.ops->shelves, archive.self, allocator,
-                              .keeps_reductions = archive.keeps_reductions, .is_from_file = !desc},
+    *store = (archive_store){{&ops, &archive.ops->chunk_ops, archive.self, allocator,
+                              .keeps_overviews = archive.keeps_overviews, .is_from_file = !desc},
                              .ops = archive.ops};
     return fell_map_adopt(
         &store->base, desc ? start_map(&store->base, desc, err) : open_map(store, err), map, err);

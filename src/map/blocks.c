@@ -49,9 +49,9 @@ fell_rect fell_block_at(const fell_blocks *blocks, size_t index)
 size_t fell_blocks_in_turn(const fell_blocks *blocks, size_t turn)
 {
     const size_t columns = (size_t)blocks->columns;
-    const size_t usual = (size_t)fell_max(STRIP / blocks->side, 1);
-    const size_t left = turn / (usual * (size_t)blocks->rows) * usual;
-    const size_t width = columns - left < usual ? columns - left : usual;
+    const size_t strip_width = (size_t)fell_max(STRIP / blocks->side, 1);
+    const size_t left = turn / (strip_width * (size_t)blocks->rows) * strip_width;
+    const size_t width = columns - left < strip_width ? columns - left : strip_width;
     turn -= left * (size_t)blocks->rows;
     assert(width > 0);
     return turn / width * columns + left + turn % width;
@@ -96,15 +96,15 @@ fell_status fell_batch_put(fell_batch *batch, fell_plane plane, const uint16_t *
     return FELL_OK;
 }
 
-typedef struct passage {
+typedef struct pass_state {
     const fell_pass *pass;
     const fell_edit *edit;
     fell_batch *batches; /* For each worker. */
-} passage;
+} pass_state;
 
 static fell_status run_block(void *user, uint64_t item, int worker, fell_error *err)
 {
-    const passage *job = user;
+    const pass_state *job = user;
     fell_batch *batch = &job->batches[worker];
     const size_t block = fell_blocks_in_turn(&job->pass->blocks, (size_t)item);
     batch->edit = job->edit;
@@ -122,7 +122,8 @@ fell_status fell_edit_pass(const fell_context *ctx, fell_edit *edit, const fell_
 {
     fell_store *store = edit->map->store;
     const size_t workers = (size_t)fell_context_workers(ctx);
-    passage job = {pass, edit, fell_alloc_zeroed(&store->allocator, workers, sizeof(fell_batch))};
+    pass_state job = {pass, edit,
+                      fell_alloc_zeroed(&store->allocator, workers, sizeof(fell_batch))};
     if (!job.batches)
         return FELL_FAIL_MEMORY(err);
     const uint64_t count = (uint64_t)pass->blocks.columns * (uint64_t)pass->blocks.rows;
@@ -131,7 +132,8 @@ fell_status fell_edit_pass(const fell_context *ctx, fell_edit *edit, const fell_
         for (size_t i = 0; i < batch->made.count; i++) {
             const fell_chunk_change *change = &batch->made.items[i];
             if (status == FELL_OK)
-                status = edit->spoiled = fell_drafts_replace(edit, change->key, change->after, err);
+                status = edit->spoiled =
+                    fell_dirty_chunks_replace(edit, change->key, change->after, err);
             else
                 fell_store_drop(store, change->after);
         }

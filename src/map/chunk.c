@@ -12,9 +12,9 @@ enum {
     KEY_BIAS = 1 << (KEY_BITS - 1),
 };
 
-fell_chunk_key fell_chunk_key_of(int shelf, int32_t column, int32_t row)
+fell_chunk_key fell_chunk_key_of(int key_space, int32_t column, int32_t row)
 {
-    return ((uint64_t)shelf + 1) << 2 * KEY_BITS | ((uint64_t)row + KEY_BIAS) << KEY_BITS |
+    return ((uint64_t)key_space + 1) << 2 * KEY_BITS | ((uint64_t)row + KEY_BIAS) << KEY_BITS |
            ((uint64_t)column + KEY_BIAS);
 }
 
@@ -95,9 +95,9 @@ void fell_values_pad(uint16_t *values, size_t stride, fell_point size, fell_rect
 
 uint16_t fell_values_largest(const uint16_t *values, size_t stride, int32_t width, int32_t height)
 {
-    uint16_t most = 0;
+    uint16_t max = 0;
     for (size_t y = 0; y < (size_t)height; y++)
         for (size_t x = 0; x < (size_t)width; x++)
-            most = values[y * stride + x] > most ? values[y * stride + x] : most;
-    return most;
+            max = values[y * stride + x] > max ? values[y * stride + x] : max;
+    return max;
 }

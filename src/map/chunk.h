@@ -9,7 +9,7 @@
 /* How far resizing may move the origin. Far inside what a key and an int32_t can hold. */
 #define FELL_MAX_ORIGIN (1 << 30)
 
-fell_chunk_key fell_chunk_key_of(int shelf, int32_t column, int32_t row);
+fell_chunk_key fell_chunk_key_of(int key_space, int32_t column, int32_t row);
 /* The column and the row. */
 fell_point fell_chunk_key_place(fell_chunk_key key);
 /* The position of the chunk's first value on the map. */

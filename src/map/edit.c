@@ -33,7 +33,7 @@ fell_status fell_edit_begin(fell_map *map, const char *label, fell_edit **edit, 
 static void end(fell_edit *edit, bool committed)
 {
     fell_store *store = edit->map->store;
-    fell_drafts_release(edit, committed);
+    fell_dirty_chunks_release(edit, committed);
     if (!committed) {
         fell_step_release(&edit->step, &store->allocator);
         fell_names_truncate(&store->palette, &store->allocator, edit->map->palette_size);
@@ -60,15 +60,15 @@ static fell_status check_usable(const fell_edit *edit, fell_error *err)
 static fell_status collect_changes(const fell_context *ctx, fell_edit *edit, fell_error *err)
 {
     FELL_TRY(check_usable(edit, err));
-    FELL_TRY(fell_drafts_spill(edit, err));
-    if (edit->map->store->keeps_reductions)
-        FELL_TRY(fell_edit_reduce(ctx, edit, err));
+    FELL_TRY(fell_dirty_chunks_spill(edit, err));
+    if (edit->map->store->keeps_overviews)
+        FELL_TRY(fell_edit_update_overviews(ctx, edit, err));
     fell_step *step = &edit->step;
-    if (!FELL_RESERVE(&edit->map->store->allocator, &step->changes, edit->drafts.count))
+    if (!FELL_RESERVE(&edit->map->store->allocator, &step->changes, edit->dirty_chunks.count))
         return FELL_FAIL_MEMORY(err);
-    for (size_t i = 0; i < edit->drafts.count; i++)
-        if (edit->drafts.items[i].change.after != edit->drafts.items[i].change.before)
-            step->changes.items[step->changes.count++] = edit->drafts.items[i].change;
+    for (size_t i = 0; i < edit->dirty_chunks.count; i++)
+        if (edit->dirty_chunks.items[i].change.after != edit->dirty_chunks.items[i].change.before)
+            step->changes.items[step->changes.count++] = edit->dirty_chunks.items[i].change;
     return FELL_OK;
 }
 
@@ -133,7 +133,7 @@ fell_status fell_edit_write(fell_edit *edit, fell_plane plane, fell_rect area,
     fell_chunk_walk walk = fell_chunk_walk_start(&edit->step.other, plane, area);
     while (fell_chunk_walk_next(&walk)) {
         uint16_t *to;
-        edit->spoiled = fell_drafts_open(edit, walk.key, walk.part, &to, err);
+        edit->spoiled = fell_dirty_chunks_open(edit, walk.key, walk.part, &to, err);
         FELL_TRY(edit->spoiled);
         fell_values_copy(to, FELL_CHUNK_SIDE,
                          values + fell_values_offset(walk.offset.x, walk.offset.y, stride), stride,
@@ -147,9 +147,9 @@ static fell_status fill_part(fell_edit *edit, fell_chunk_key key, fell_rect part
                              fell_error *err)
 {
     if (part.width == FELL_CHUNK_SIDE && part.height == FELL_CHUNK_SIDE)
-        return fell_drafts_replace(edit, key, value, err);
+        return fell_dirty_chunks_replace(edit, key, value, err);
     uint16_t *to;
-    FELL_TRY(fell_drafts_open(edit, key, part, &to, err));
+    FELL_TRY(fell_dirty_chunks_open(edit, key, part, &to, err));
     fell_values_fill(to, FELL_CHUNK_SIDE, value, part.width, part.height);
     return FELL_OK;
 }

@@ -19,11 +19,11 @@ fell_status fell_header_check_size(const fell_header *header, int64_t width, int
                                    fell_error *err)
 {
     const int extra = header->planes >> FELL_PLANE_HEIGHT != 0;
-    const int least = extra ? FELL_MIN_VERTEX_SIDE : 1;
+    const int min_side = extra ? FELL_MIN_VERTEX_SIDE : 1;
     const int64_t shorter = fell_min64(width, height);
-    if (shorter + extra < least || fell_max64(width, height) + extra > FELL_MAX_SIDE)
+    if (shorter + extra < min_side || fell_max64(width, height) + extra > FELL_MAX_SIDE)
         return FELL_FAIL(err, FELL_ERROR_LIMIT, "a map%s is %d to %d %s a side, not %lldx%lld",
-                         extra ? " with heights" : "", least, FELL_MAX_SIDE,
+                         extra ? " with heights" : "", min_side, FELL_MAX_SIDE,
                          extra ? "vertices" : "cells", (long long)width + extra,
                          (long long)height + extra);
     if (header->border < 0 || 2 * (int64_t)header->border > shorter)

@@ -19,7 +19,7 @@ fell_status fell_map_create(const fell_context *ctx, const fell_map_desc *desc, 
 {
     const fell_allocator allocator = fell_context_allocator(ctx);
     fell_store *store = fell_memory_store_create(
-        &allocator, desc->history_bytes ? desc->history_bytes : FELL_USUAL_HISTORY_BYTES);
+        &allocator, desc->history_bytes ? desc->history_bytes : FELL_DEFAULT_HISTORY_BYTES);
     return fell_map_adopt(store, store ? fell_store_start(store, desc, err) : FELL_FAIL_MEMORY(err),
                           map, err);
 }

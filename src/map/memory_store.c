@@ -240,13 +240,13 @@ static void destroy(fell_store *base)
 fell_store *fell_memory_store_create(const fell_allocator *allocator, uint64_t history_bytes)
 {
     static const fell_store_ops ops = {commit, peek, travel, clear_history, destroy};
-    static const fell_shelf_ops shelves = {find_chunk, read_chunk, add_chunk,  read_record,
-                                           add_record, drop_chunk, add_record, read_scratch};
+    static const fell_chunk_ops chunk_ops = {find_chunk, read_chunk, add_chunk,  read_record,
+                                             add_record, drop_chunk, add_record, read_scratch};
     memory_store *store = fell_alloc(allocator, 1, sizeof *store);
     if (!store)
         return NULL;
     *store = (memory_store){
-        .base = {&ops, &shelves, store, .allocator = *allocator},
+        .base = {&ops, &chunk_ops, store, .allocator = *allocator},
         .undo_limit = history_bytes,
     };
     return &store->base;

@@ -79,7 +79,8 @@ static fell_status hand_over(const production *job, fell_edit *edit, fell_plane 
 {
     for (size_t i = 0; i < job->whole + job->shared; i++) {
         if (status == FELL_OK)
-            status = edit->spoiled = fell_drafts_replace(edit, key_of(job, i), job->refs[i], err);
+            status = edit->spoiled =
+                fell_dirty_chunks_replace(edit, key_of(job, i), job->refs[i], err);
         else
             fell_store_drop(job->store, job->refs[i]);
     }

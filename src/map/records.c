@@ -7,7 +7,7 @@
 
 static fell_chunk_key key_of(fell_record record)
 {
-    return fell_chunk_key_of(FELL_RECORD_SHELF, (int32_t)record, 0);
+    return fell_chunk_key_of(FELL_RECORD_KEY_SPACE, (int32_t)record, 0);
 }
 
 bool fell_view_has_record(const fell_view *view, fell_record record)
@@ -25,7 +25,7 @@ fell_status fell_view_record(const fell_view *view, fell_record record, fell_byt
     FELL_TRY(fell_view_find(view, key_of(record), &ref, err));
     return fell_chunk_is_uniform(ref)
                ? FELL_OK
-               : store->shelves->read_record(store->self, ref, &store->allocator, bytes, err);
+               : store->chunk_ops->read_record(store->self, ref, &store->allocator, bytes, err);
 }
 
 void fell_view_release_record(const fell_view *view, fell_bytes *bytes)
@@ -46,6 +46,6 @@ fell_status fell_edit_set_record(fell_edit *edit, fell_record record, const void
     fell_store *store = edit->map->store;
     fell_chunk_ref ref = 0;
     if (size > 0)
-        FELL_TRY(store->shelves->add_record(store->self, data, size, &ref, err));
-    return fell_drafts_replace(edit, key_of(record), ref, err);
+        FELL_TRY(store->chunk_ops->add_record(store->self, data, size, &ref, err));
+    return fell_dirty_chunks_replace(edit, key_of(record), ref, err);
 }

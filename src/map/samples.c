@@ -1,4 +1,4 @@
-/* Every nth value of a plane, and the reductions that some stores keep of them. */
+/* Every nth value of a plane, and the overviews that some stores keep of them. */
 #include "base/integer.h"
 #include "map/model.h"
 
@@ -9,8 +9,8 @@
 #include <string.h>
 
 enum {
-    FACTOR = 8, /* From one reduction to the next, which is as many shelves on. */
-    REDUCTIONS = 2,
+    FACTOR = 8, /* From one overview to the next, which is as many key spaces on. */
+    OVERVIEW_LEVELS = 2,
     SHARE = FELL_CHUNK_SIDE / FACTOR,
     AT_ONCE = 512, /* Chunks that the workers sample before the edit gets their samples. */
 };
@@ -20,16 +20,16 @@ typedef struct share {
     uint16_t values[SHARE * SHARE];
 } share;
 
-typedef struct reducer {
+typedef struct overview_builder {
     fell_edit *edit;
     share *shares;
     size_t count;
-} reducer;
+} overview_builder;
 
 static fell_status sample_chunk(void *user, uint64_t item, int worker, fell_error *err)
 {
     (void)worker;
-    const reducer *r = user;
+    const overview_builder *r = user;
     share *own = &r->shares[item];
     uint16_t row[FELL_CHUNK_SIDE];
     for (int32_t y = 0; y < SHARE; y++) {
@@ -49,21 +49,22 @@ static fell_status put_share(fell_edit *edit, const share *own, fell_error *err)
     const fell_rect part = {(place.x - coarse.x * FACTOR) * SHARE,
                             (place.y - coarse.y * FACTOR) * SHARE, SHARE, SHARE};
     uint16_t *to;
-    FELL_TRY(fell_drafts_open(
-        edit, fell_chunk_key_of(fell_chunk_key_shelf(own->key) + FACTOR, coarse.x, coarse.y), part,
+    FELL_TRY(fell_dirty_chunks_open(
+        edit, fell_chunk_key_of(fell_chunk_key_space(own->key) + FACTOR, coarse.x, coarse.y), part,
         &to, err));
     fell_values_copy(to, FELL_CHUNK_SIDE, own->values, SHARE, SHARE, SHARE);
     return FELL_OK;
 }
 
-static fell_status reduce_level(const fell_context *ctx, reducer *r, int level, fell_error *err)
+static fell_status build_level(const fell_context *ctx, overview_builder *r, int level,
+                               fell_error *err)
 {
     fell_edit *edit = r->edit;
-    for (size_t next = 0, count = edit->drafts.count; next < count;) {
+    for (size_t next = 0, count = edit->dirty_chunks.count; next < count;) {
         for (r->count = 0; next < count && r->count < AT_ONCE; next++) {
-            const fell_chunk_change change = edit->drafts.items[next].change;
-            const int shelf = fell_chunk_key_shelf(change.key);
-            if (shelf / FACTOR == level && shelf != FELL_PLANE_EARTHWORK &&
+            const fell_chunk_change change = edit->dirty_chunks.items[next].change;
+            const int key_space = fell_chunk_key_space(change.key);
+            if (key_space / FACTOR == level && key_space != FELL_PLANE_EARTHWORK &&
                 change.after != change.before)
                 r->shares[r->count++].key = change.key;
         }
@@ -73,28 +74,28 @@ static fell_status reduce_level(const fell_context *ctx, reducer *r, int level, 
         if (level == 0 && count > AT_ONCE)
             fell_context_progress(ctx, "finishing", next, count);
     }
-    return fell_drafts_spill(edit, err);
+    return fell_dirty_chunks_spill(edit, err);
 }
 
-fell_status fell_edit_reduce(const fell_context *ctx, fell_edit *edit, fell_error *err)
+fell_status fell_edit_update_overviews(const fell_context *ctx, fell_edit *edit, fell_error *err)
 {
     const fell_allocator *allocator = &edit->map->store->allocator;
-    reducer r = {edit, .shares = fell_alloc(allocator, AT_ONCE, sizeof *r.shares)};
+    overview_builder r = {edit, .shares = fell_alloc(allocator, AT_ONCE, sizeof *r.shares)};
     fell_status status = r.shares ? FELL_OK : FELL_FAIL_MEMORY(err);
-    for (int level = 0; level < REDUCTIONS && status == FELL_OK; level++)
-        status = reduce_level(ctx, &r, level, err);
+    for (int level = 0; level < OVERVIEW_LEVELS && status == FELL_OK; level++)
+        status = build_level(ctx, &r, level, err);
     fell_free(allocator, r.shares);
     return status;
 }
 
-/* One axis: where on a shelf the samples lie. */
+/* One axis: where in a key space the samples lie. */
 typedef struct axis {
     int64_t first; /* The place of sample 0. */
     int32_t last;  /* The last sample inside the plane. */
     int32_t stride;
 } axis;
 
-/* Samples lie at multiples of the step among the chunks, so that a reduction has them. */
+/* Samples lie at multiples of the step among the chunks, so that an overview has them. */
 static bool lay_axis(int32_t origin, int32_t size, int32_t step, int32_t scale, axis *along)
 {
     const int64_t first = fell_floor_div((int64_t)origin + step - 1, step) * step;
@@ -110,7 +111,7 @@ static int64_t place_on(axis along, int32_t sample)
     return along.first + (int64_t)fell_clamp(sample, 0, along.last) * along.stride;
 }
 
-static fell_status sample_row(const fell_view *view, int shelf, axis across, int64_t y,
+static fell_status sample_row(const fell_view *view, int key_space, axis across, int64_t y,
                               fell_rect area, uint16_t *values, fell_error *err)
 {
     const int32_t row = (int32_t)fell_floor_div(y, FELL_CHUNK_SIDE);
@@ -120,8 +121,8 @@ static fell_status sample_row(const fell_view *view, int shelf, axis across, int
         const int32_t column =
             (int32_t)fell_floor_div(place_on(across, area.x + i), FELL_CHUNK_SIDE);
         const int64_t start = (int64_t)column * FELL_CHUNK_SIDE;
-        FELL_TRY(fell_view_read_chunk(view, fell_chunk_key_of(shelf, column, row), line, buffer, 0,
-                                      err));
+        FELL_TRY(fell_view_read_chunk(view, fell_chunk_key_of(key_space, column, row), line, buffer,
+                                      0, err));
         for (int64_t x;
              i < area.width && (x = place_on(across, area.x + i) - start) < FELL_CHUNK_SIDE; i++)
             values[i] = buffer[x];
@@ -151,10 +152,10 @@ fell_status fell_view_sample(const fell_view *view, fell_plane plane, int32_t st
     const fell_rect inside = fell_rect_intersection(area, bounds);
     if (step == 1 && !fell_rect_is_empty(inside))
         return read_padded(view, plane, area, inside, values, stride, err);
-    /* An edit's own chunks are not reduced until it commits. */
-    const bool is_reduced = view->map->store->keeps_reductions && plane != FELL_PLANE_EARTHWORK &&
-                            (!view->edit || view->edit->drafts.count == 0);
-    int level = !is_reduced || step < FACTOR ? 0 : step < FACTOR * FACTOR ? 1 : 2;
+    /* An edit's own chunks have no overviews until it commits. */
+    const bool has_overviews = view->map->store->keeps_overviews && plane != FELL_PLANE_EARTHWORK &&
+                               (!view->edit || view->edit->dirty_chunks.count == 0);
+    int level = !has_overviews || step < FACTOR ? 0 : step < FACTOR * FACTOR ? 1 : 2;
     axis across;
     axis down;
     for (;; level = 0) {

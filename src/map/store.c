@@ -23,7 +23,7 @@ fell_status fell_store_read(fell_store *store, fell_chunk_ref ref, fell_rect par
                             size_t stride, fell_error *err)
 {
     if (!fell_chunk_is_uniform(ref))
-        return store->shelves->read(store->self, ref, part, values, stride, err);
+        return store->chunk_ops->read(store->self, ref, part, values, stride, err);
     fell_values_fill(values, stride, (uint16_t)ref, part.width, part.height);
     return FELL_OK;
 }
@@ -32,8 +32,8 @@ fell_status fell_store_add(fell_store *store, fell_chunk_key key, const uint16_t
                            fell_chunk_ref *ref, fell_error *err)
 {
     if (memcmp(values, values + 1, (FELL_CHUNK_VALUES - 1) * sizeof *values) != 0)
-        return store->shelves->add(store->self, (fell_plane)(fell_chunk_key_shelf(key) % 8), values,
-                                   ref, err);
+        return store->chunk_ops->add(store->self, (fell_plane)(fell_chunk_key_space(key) % 8),
+                                     values, ref, err);
     *ref = values[0];
     return FELL_OK;
 }
@@ -41,7 +41,7 @@ fell_status fell_store_add(fell_store *store, fell_chunk_key key, const uint16_t
 void fell_store_drop(fell_store *store, fell_chunk_ref ref)
 {
     if (!fell_chunk_is_uniform(ref))
-        store->shelves->drop(store->self, ref);
+        store->chunk_ops->drop(store->self, ref);
 }
 
 void fell_store_destroy(fell_store *store)

@@ -36,14 +36,14 @@ typedef struct fell_store_ops {
 /* What every store keeps in memory. It is the first member of a store's own struct. */
 struct fell_store {
     const fell_store_ops *ops;
-    const fell_shelf_ops *shelves;
-    void *self; /* For `shelves`. */
+    const fell_chunk_ops *chunk_ops;
+    void *self; /* For `chunk_ops`. */
     fell_allocator allocator;
     fell_header header;
     fell_names palette;
     fell_names location_names;
     const fell_step *last_taken; /* By commit or travel. NULL if the history is cleared. */
-    bool keeps_reductions;
+    bool keeps_overviews;
     bool is_from_file; /* So its terrain may lie outside the palette. */
 };
 

@@ -28,15 +28,15 @@ fell_status fell_view_find(const fell_view *view, fell_chunk_key key, fell_chunk
                            fell_error *err)
 {
     const fell_store *store = view->map->store;
-    const fell_draft *draft = view->edit ? fell_drafts_find(view->edit, key) : NULL;
-    *ref = draft ? draft->change.after : 0;
-    return draft ? FELL_OK : store->shelves->find(store->self, key, ref, err);
+    const fell_dirty_chunk *dirty = view->edit ? fell_dirty_chunks_find(view->edit, key) : NULL;
+    *ref = dirty ? dirty->change.after : 0;
+    return dirty ? FELL_OK : store->chunk_ops->find(store->self, key, ref, err);
 }
 
 static const uint16_t *open_values(const fell_view *view, fell_chunk_key key)
 {
-    const fell_draft *draft = view->edit ? fell_drafts_find(view->edit, key) : NULL;
-    return draft ? draft->values : NULL;
+    const fell_dirty_chunk *dirty = view->edit ? fell_dirty_chunks_find(view->edit, key) : NULL;
+    return dirty ? dirty->values : NULL;
 }
 
 fell_status fell_view_read_chunk(const fell_view *view, fell_chunk_key key, fell_rect part,
@@ -126,7 +126,7 @@ static void list_area(change_list *list, fell_plane plane, fell_rect area)
 static void list_chunk(change_list *list, const fell_header *header,
                        const fell_chunk_change *change)
 {
-    const fell_plane plane = (fell_plane)fell_chunk_key_shelf(change->key);
+    const fell_plane plane = (fell_plane)fell_chunk_key_space(change->key);
     if (plane >= FELL_PLANE_COUNT)
         return;
     const fell_point corner = fell_chunk_key_corner(change->key, header);
@@ -148,8 +148,8 @@ size_t fell_view_changes(const fell_view *view, fell_change *changes, size_t cap
             if ((view->header->planes | earlier->planes) >> plane & 1)
                 list_area(&list, plane, fell_header_bounds(view->header, plane));
     } else if (view->edit) {
-        for (size_t i = 0; i < view->edit->drafts.count; i++)
-            list_chunk(&list, view->header, &view->edit->drafts.items[i].change);
+        for (size_t i = 0; i < view->edit->dirty_chunks.count; i++)
+            list_chunk(&list, view->header, &view->edit->dirty_chunks.items[i].change);
     } else {
         for (size_t i = 0; i < step->changes.count; i++)
             list_chunk(&list, view->header, &step->changes.items[i]);

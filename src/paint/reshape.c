@@ -170,7 +170,7 @@ fell_status fell_edit_reshape(const fell_context *ctx, fell_edit *edit,
                               const fell_reshaping *reshaping, fell_error *err)
 {
     const fell_view *source = fell_map_view(edit->map);
-    if (edit->drafts.count > 0 || !fell_header_equal(source->header, edit->view.header))
+    if (edit->dirty_chunks.count > 0 || !fell_header_equal(source->header, edit->view.header))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "reshaping must be an edit's first change");
     reshaper r = {ctx, edit, source, reshaping, .turning = {.terrain = reshaping->terrain}};
     r.inside = (fell_translation){edit, source, fell_turn_entry, .user = &r.turning};

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum {
-    DEEPEST_INCLUDE = 16
+    MAX_INCLUDE_DEPTH = 16
 };
 
 void fell_recipe_locate(const fell_recipe *recipe, size_t offset, fell_error *err)
@@ -72,7 +72,8 @@ static fell_status find_parameter(fell_parser *p, const char *name, fell_paramet
         return FELL_FAIL_MEMORY(p->err);
     *found = &p->parameters.items[index];
     if (index == p->parameters.count) {
-        p->parameters.items[p->parameters.count++] = (fell_parameter){.depth = DEEPEST_INCLUDE + 1};
+        p->parameters.items[p->parameters.count++] =
+            (fell_parameter){.depth = MAX_INCLUDE_DEPTH + 1};
         memcpy((*found)->name, name, strlen(name));
     }
     return FELL_OK;
@@ -244,10 +245,11 @@ static fell_status parse_part(fell_parser *p, size_t file);
 static fell_status include(fell_parser *p, const fell_token *name, size_t word)
 {
     fell_recipe *recipe = p->recipe;
-    if (!p->desc->include || p->include_depth == DEEPEST_INCLUDE)
+    if (!p->desc->include || p->include_depth == MAX_INCLUDE_DEPTH)
         return p->desc->include
                    ? fell_parser_refuse(p, name->offset, "",
-                                        "includes are nested past the limit of %d", DEEPEST_INCLUDE)
+                                        "includes are nested past the limit of %d",
+                                        MAX_INCLUDE_DEPTH)
                    : fell_parser_refuse(p, name->offset, "",
                                         "this program gives recipes no files to include");
     fell_recipe_desc file = {0};

@@ -74,11 +74,11 @@ static void read_number(fell_lexer *lexer, fell_token *token)
     const bool negative = take(lexer, '-');
     if (!negative)
         take(lexer, '+');
-    const uint64_t most = (uint64_t)INT64_MAX + negative;
+    const uint64_t max = (uint64_t)INT64_MAX + negative;
     uint64_t magnitude = 0;
     for (; fell_is_digit(peek(lexer, 0)); lexer->position++) {
         const uint64_t digit = (uint64_t)(peek(lexer, 0) - '0');
-        magnitude = magnitude > (most - digit) / 10 ? most : magnitude * 10 + digit;
+        magnitude = magnitude > (max - digit) / 10 ? max : magnitude * 10 + digit;
     }
     token->kind = FELL_TOKEN_NUMBER;
     token->number = (int32_t)(uint32_t)(negative ? -magnitude : magnitude);

@@ -18,7 +18,7 @@ typedef struct paint_state {
     bool canceled;
 } paint_state;
 
-static void stir(const fell_sines *sines, const fell_layer *layer, int32_t *p, int32_t *q)
+static void add_turbulence(const fell_sines *sines, const fell_layer *layer, int32_t *p, int32_t *q)
 {
     const int32_t degrees_per_radian = 3754936;
     for (int32_t octave = 1; octave <= fell_layer_octaves(layer); octave++) {
@@ -52,7 +52,7 @@ static fell_point transform(const fell_scene *scene, const fell_layer *layer, in
     if (layer->turbulence != 0 || layer->rotate != 0) {
         int32_t p = fell_fix(x);
         int32_t q = fell_fix(y);
-        stir(&scene->sines, layer, &p, &q);
+        add_turbulence(&scene->sines, layer, &p, &q);
         if (layer->rotate != 0) {
             const int32_t cosine = fell_cos(&scene->sines, fell_fix(layer->rotate));
             const int32_t sine = fell_sin(&scene->sines, fell_fix(layer->rotate));

@@ -48,7 +48,7 @@ fell_status fell_trace_start(fell_trace *trace, const fell_recipe *recipe, int32
     trace->map = map;
     trace->width = width;
     trace->height = height;
-    for (size_t i = 0, count = 0; i < map->span && count < FELL_MOST_SHAPERS; i++)
+    for (size_t i = 0, count = 0; i < map->span && count < FELL_MAX_SHAPERS; i++)
         if (is_shaper(map + i))
             trace->shapers[count++] = map + i;
     return FELL_OK;
@@ -56,7 +56,7 @@ fell_status fell_trace_start(fell_trace *trace, const fell_recipe *recipe, int32
 
 uint32_t fell_trace_shaper_bit(const fell_trace *trace, const fell_object *object)
 {
-    for (int i = 0; i < FELL_MOST_SHAPERS; i++)
+    for (int i = 0; i < FELL_MAX_SHAPERS; i++)
         if (trace->shapers[i] == object)
             return UINT32_C(1) << i;
     return 0;
@@ -88,7 +88,7 @@ bool fell_trace_find(const fell_trace *trace, fell_point cell, fell_traced_layer
         return false;
     const fell_traced_cell *found = fell_trace_cell(trace, cell);
     const fell_object *object = trace->map + found->painter;
-    for (int i = 0; !found->painter && i < FELL_MOST_SHAPERS; i++)
+    for (int i = 0; !found->painter && i < FELL_MAX_SHAPERS; i++)
         object = found->shapers >> i & 1 ? trace->shapers[i] : object;
     *layer = describe(trace, object);
     return true;

@@ -6,7 +6,7 @@
 
 #include <fellmap/internal/trace.h>
 
-#define FELL_MOST_SHAPERS 32
+#define FELL_MAX_SHAPERS 32
 
 typedef struct fell_traced_cell {
     uint32_t painter; /* An object, counted from the map. */
@@ -19,7 +19,7 @@ struct fell_trace {
     const fell_object *map;
     int32_t width, height;
     fell_traced_cell *cells;
-    const fell_object *shapers[FELL_MOST_SHAPERS];
+    const fell_object *shapers[FELL_MAX_SHAPERS];
     bool *is_selected; /* For each object of the map. */
     uint32_t selected_shapers;
 };

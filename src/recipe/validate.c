@@ -4,11 +4,10 @@
 #include <fellmap/internal/rect.h>
 
 enum {
-    MOST_TURBULENCE = 999999999,
-    MOST_LAMBDA = 10000,
-    MOST_STEPS =
-        4000000, /* For the mean cell. The heaviest known real recipe takes under 10,000. */
-    MOST_PASSES = 4000000, /* Of turbulence in all layers, since each is prepared in memory. */
+    MAX_TURBULENCE = 999999999,
+    MAX_LAMBDA = 10000,
+    MAX_STEPS = 4000000, /* For the mean cell. The heaviest known real recipe takes under 10,000. */
+    MAX_PASSES = 4000000, /* Of turbulence in all layers, since each is prepared in memory. */
 };
 
 static fell_status refuse(const fell_scene *scene, const fell_layer *layer, fell_attribute culprit,
@@ -22,15 +21,15 @@ static fell_status refuse(const fell_scene *scene, const fell_layer *layer, fell
 static fell_status validate_layer(const fell_scene *scene, const fell_layer *layer, fell_error *err)
 {
     const fell_algorithm algorithm = layer->algorithm;
-    if (layer->turbulence > MOST_TURBULENCE)
+    if (layer->turbulence > MAX_TURBULENCE)
         return refuse(scene, layer, FELL_ATTR_TURBULENCE,
                       FELL_FAIL(err, FELL_ERROR_LIMIT, "turbulence=%d is past the limit of %d",
-                                layer->turbulence, MOST_TURBULENCE),
+                                layer->turbulence, MAX_TURBULENCE),
                       "only the number of digits matters: use 10, 100, 1000 or 10000", err);
-    if (layer->lambda > MOST_LAMBDA)
+    if (layer->lambda > MAX_LAMBDA)
         return refuse(scene, layer, FELL_ATTR_LAMBDA,
                       FELL_FAIL(err, FELL_ERROR_LIMIT, "lambda=%d is past the limit of %d",
-                                layer->lambda, MOST_LAMBDA),
+                                layer->lambda, MAX_LAMBDA),
                       "lambda repeats the turbulence; 0 to 20 is usual", err);
     if ((algorithm == FELL_ALGO_RANDOM || algorithm == FELL_ALGO_RNDCHECKER) && layer->a == -2)
         return refuse(scene, layer, FELL_ATTR_A,
@@ -92,8 +91,7 @@ static double measure(step_meter *meter, const fell_layer *first, double parent_
 {
     double deciding = 0;
     double chain_steps = 0;
-    for (const fell_layer *layer = first; layer && meter->total <= MOST_STEPS;
-         layer = layer->next) {
+    for (const fell_layer *layer = first; layer && meter->total <= MAX_STEPS; layer = layer->next) {
         double steps = own_steps(meter, layer, parent_steps);
         meter->total += 1 + (steps - 1) * coverage(meter->scene, layer);
         if (steps > meter->heaviest) {
@@ -117,16 +115,16 @@ fell_status fell_scene_validate(const fell_scene *scene, bool by_reference, fell
          layer++) {
         FELL_TRY(validate_layer(scene, layer, err));
         passes += fell_layer_passes(layer);
-        if (passes > MOST_PASSES)
+        if (passes > MAX_PASSES)
             return refuse(scene, layer, FELL_ATTR_LAMBDA,
                           FELL_FAIL(err, FELL_ERROR_LIMIT,
                                     "the recipe passes the limit of %d rounds of turbulence",
-                                    MOST_PASSES),
+                                    MAX_PASSES),
                           "lower lambda, or use fewer layers", err);
     }
     step_meter meter = {.scene = scene, .by_reference = by_reference, .culprit = scene->layers};
     measure(&meter, scene->layers, 0);
-    if (meter.total <= MOST_STEPS)
+    if (meter.total <= MAX_STEPS)
         return FELL_OK;
     const fell_algorithm algorithm = meter.culprit->algorithm;
     return refuse(scene, meter.culprit,
@@ -134,7 +132,7 @@ fell_status fell_scene_validate(const fell_scene *scene, bool by_reference, fell
                   : algorithm == FELL_ALGO_BORDER ? FELL_ATTR_ALGORITHM
                                                   : FELL_ATTR_LAMBDA,
                   FELL_FAIL(err, FELL_ERROR_LIMIT,
-                            "the recipe passes the limit of %d steps for each cell", MOST_STEPS),
+                            "the recipe passes the limit of %d steps for each cell", MAX_STEPS),
                   "this is its heaviest layer; lower lambda, mandel's a or the width of borders, "
                   "or use fewer layers",
                   err);

@@ -8,9 +8,9 @@
 #include <fellmap/internal/paint.h>
 
 enum {
-    SMALLEST_SYMBOL = 12,
-    LARGEST_SYMBOL = 256,
-    MOST_LABELS = 4096,
+    MIN_SYMBOL = 12,
+    MAX_SYMBOL = 256,
+    MAX_LABELS = 4096,
 };
 
 typedef struct preparer {
@@ -34,7 +34,7 @@ static void make_label(preparer *p, fell_stamp *stamp, const char *text, int32_t
                        int32_t height)
 {
     const fell_render_options *options = &p->decor->options;
-    if (options->label && *text && p->labels++ < MOST_LABELS && make_stamp(p, stamp, width, height))
+    if (options->label && *text && p->labels++ < MAX_LABELS && make_stamp(p, stamp, width, height))
         options->label(options->user, text, stamp->coverage, stamp->width, stamp->height);
 }
 
@@ -91,7 +91,7 @@ bool fell_decor_create(fell_renderer *renderer, const fell_render_options *optio
     size_t count;
     const fell_location *locations = fell_view_locations(renderer->view, &count);
     count = options->style == FELL_STYLE_COLOR || options->locations ? count : 0;
-    const bool roomy = renderer->cell >= SMALLEST_SYMBOL;
+    const bool roomy = renderer->cell >= MIN_SYMBOL;
     if (!options->highlight && !(roomy && (shows_terrain(options) || options->coordinates ||
                                            options->outlines || count > 0)))
         return true;
@@ -101,7 +101,7 @@ bool fell_decor_create(fell_renderer *renderer, const fell_render_options *optio
     decor->options = *options;
     if (!roomy)
         return true;
-    decor->side = fell_min(fell_min(renderer->cell, renderer->cell_height), LARGEST_SYMBOL);
+    decor->side = fell_min(fell_min(renderer->cell, renderer->cell_height), MAX_SYMBOL);
     decor->entries = fell_alloc_zeroed(allocator, renderer->palette_size, sizeof *decor->entries);
     decor->locations = fell_alloc_zeroed(allocator, count, sizeof *decor->locations);
     if (!decor->entries || !decor->locations ||

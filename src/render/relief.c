@@ -13,9 +13,9 @@
 
 enum {
     SURVEY_SIDE = 64,
-    SMALLEST_SPAN = 1000,
+    MIN_SPAN = 1000,
     ALPINE_SPAN = 16000, /* From here on, the summits are bare rock and snow. */
-    SMALLEST_CONTOURED_CELL = 4,
+    MIN_CONTOURED_CELL = 4,
 };
 
 /* Land is less steep between points that are twice as far apart, by about this much. */
@@ -59,7 +59,7 @@ typedef struct survey {
 
 static fell_status take_survey(const fell_view *view, survey *found, fell_error *err)
 {
-    /* So a preview has the colors of its map, and can use a world file's reductions. */
+    /* So a preview has the colors of its map, and can use a world file's overviews. */
     if (fell_view_has_plane(fell_map_view(view->map), FELL_PLANE_HEIGHT))
         view = fell_map_view(view->map);
     const fell_rect bounds = fell_view_bounds(view, FELL_PLANE_HEIGHT);
@@ -88,10 +88,10 @@ static fell_status take_survey(const fell_view *view, survey *found, fell_error 
 }
 
 /* The first of 1, 2, 5, 10, 20... that is not less. */
-static int32_t round_number(float least)
+static int32_t round_number(float min)
 {
     int32_t number = 1;
-    for (int i = 0; (float)number < least; i++)
+    for (int i = 0; (float)number < min; i++)
         number = i % 3 == 1 ? number / 2 * 5 : number * 2;
     return number;
 }
@@ -99,10 +99,10 @@ static int32_t round_number(float least)
 /* The ends of the ramp are round numbers, so that few edits change the colors. */
 static void fit_tints(fell_relief *relief, const survey *land)
 {
-    const int32_t range = fell_max(land->highest - land->lowest, SMALLEST_SPAN);
+    const int32_t range = fell_max(land->highest - land->lowest, MIN_SPAN);
     const int32_t unit = round_number((float)range / 16);
     const int32_t low = fell_max(land->lowest / unit * unit, FELL_SEA_LEVEL);
-    const float span = (float)fell_max((land->highest / unit + 1) * unit - low, SMALLEST_SPAN);
+    const float span = (float)fell_max((land->highest / unit + 1) * unit - low, MIN_SPAN);
     const float reach = fell_within(0.68F + 0.32F * span / ALPINE_SPAN, 0, 1);
 
     const float first = land_ramp[0].place;
@@ -133,7 +133,7 @@ static void fit_light(fell_relief *relief, int32_t shrink)
 
 static int32_t fit_contours(const fell_renderer *renderer, const survey *land, int32_t asked)
 {
-    if (asked < 0 || (asked == 0 && renderer->cell < SMALLEST_CONTOURED_CELL))
+    if (asked < 0 || (asked == 0 && renderer->cell < MIN_CONTOURED_CELL))
         return 0;
     float rise = land->rise * (float)renderer->shrink / (float)land->step / (float)renderer->cell;
     for (int32_t step = fell_min(land->step, 8 * renderer->shrink); step > renderer->shrink;

@@ -9,7 +9,7 @@
 
 enum {
     /* Up to here, samples cost a world file as much as all values do. */
-    LARGEST_GATHERED_SHRINK = 4,
+    MAX_GATHERED_SHRINK = 4,
     RIVER_MARKS = FELL_WATER_RIVER | FELL_WATER_SPRING,
 };
 
@@ -34,7 +34,7 @@ static bool may_show(const fell_patch *patch, fell_plane plane)
 {
     const fell_view *view = patch->renderer->view;
     const int32_t shrink = patch->renderer->shrink;
-    if (!fell_view_has_plane(view, plane) || shrink > LARGEST_GATHERED_SHRINK)
+    if (!fell_view_has_plane(view, plane) || shrink > MAX_GATHERED_SHRINK)
         return fell_view_has_plane(view, plane);
     const fell_rect near = vertices_around(patch, FELL_PATCH_MARGIN + 1);
     const fell_rect area = {near.x * shrink, near.y * shrink, near.width * shrink,
@@ -56,7 +56,7 @@ static fell_status gather_rivers(const fell_patch *patch, fell_rect line, uint16
 {
     const int32_t shrink = patch->renderer->shrink;
     const fell_rect band = {line.x * shrink, line.y * shrink, line.width * shrink, shrink};
-    uint16_t locks[LARGEST_GATHERED_SHRINK][LARGEST_GATHERED_SHRINK * FELL_PATCH_STRIDE];
+    uint16_t locks[MAX_GATHERED_SHRINK][MAX_GATHERED_SHRINK * FELL_PATCH_STRIDE];
     FELL_TRY(fell_view_sample(patch->renderer->view, FELL_PLANE_LOCKS, 1, band, *locks,
                               FELL_COUNT(*locks), err));
     for (int32_t row = 0; row < shrink; row++)
@@ -80,7 +80,7 @@ static fell_status find_rivers(fell_patch *patch, bool *found, fell_error *err)
         uint16_t *rivers = patch->rivers + start;
         for (int32_t x = 0; x < inside.width; x++)
             rivers[x] = river_marks(patch->locks[start + x]);
-        if (shrink > 1 && shrink <= LARGEST_GATHERED_SHRINK)
+        if (shrink > 1 && shrink <= MAX_GATHERED_SHRINK)
             FELL_TRY(gather_rivers(patch, (fell_rect){inside.x, y, inside.width, 1}, rivers, err));
         for (int32_t x = 0; x < inside.width; x++)
             all |= rivers[x];

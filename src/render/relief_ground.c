@@ -82,7 +82,7 @@ static float light_at_vertex(const fell_relief *relief, const uint16_t *at)
     return light_on(relief, (float)(east + south) / 2, (float)(east - south) / 2);
 }
 
-static float between(fell_corners c, fell_offset at)
+static float bilinear(fell_corners c, fell_offset at)
 {
     const float north = c.nw + (c.ne - c.nw) * (at.x + 0.5F);
     const float south = c.sw + (c.se - c.sw) * (at.x + 0.5F);
@@ -105,7 +105,7 @@ static void shade_plot(const fell_patch *patch, const fell_plot *plot)
             const fell_facet land = fell_facet_at(heights, offset);
             const float light = relief->options.mesh ? light_on(relief, land.east + land.south,
                                                                 land.east - land.south)
-                                                     : between(lights, offset);
+                                                     : bilinear(lights, offset);
             const uint32_t tint = relief->options.tint == FELL_TINT_HEIGHT
                                       ? relief->tints[tint_at(relief, land.value)]
                                       : patch->renderer->colors[patch->cells[plot->index]];

@@ -52,11 +52,10 @@ static int32_t distance(uint32_t a, uint32_t b)
 
 static void add_water(fell_relief_palette *palette, uint32_t *depths)
 {
-    const int32_t least_square = 45;
+    const int32_t min_square = 45;
     uint32_t last = add_color(palette, depths[0]);
     for (size_t i = 0; i < FELL_RELIEF_TONES; i++) {
-        if (distance(last, depths[i]) >= least_square &&
-            palette->count < LAND_COLORS + WATER_COLORS)
+        if (distance(last, depths[i]) >= min_square && palette->count < LAND_COLORS + WATER_COLORS)
             last = add_color(palette, depths[i]);
         depths[i] = last;
     }

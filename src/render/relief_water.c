@@ -10,7 +10,7 @@ enum {
     SOUTH = FELL_PATCH_STRIDE,
     SHORE_TILE = FELL_RELIEF_TONES,
     DRY_TILE,
-    SMALLEST_SPRING = 4, /* Pixels a tile. */
+    MIN_SPRING = 4, /* Pixels a tile. */
 };
 
 static uint32_t water_color(const fell_relief *relief, int32_t depth)
@@ -139,10 +139,11 @@ static fell_knot river_knot(const fell_patch *patch, fell_point at)
     const double share = count > 2 ? 1.0 / count : 0;
     /* At a pixel a tile, a line along the tiles' edges would blur over two. */
     const double shift = cell == 1 ? 0.5 : 0;
-    const double least = patch->renderer->shrink > 1 ? 0.42 : 0.6;
+    const double min_radius = patch->renderer->shrink > 1 ? 0.42 : 0.6;
     const double radius = radii[count] * cell / patch->renderer->shrink;
     return (fell_knot){(at.x + pull.x * share) * cell + shift,
-                       (at.y + pull.y * share) * cell + shift, radius > least ? radius : least};
+                       (at.y + pull.y * share) * cell + shift,
+                       radius > min_radius ? radius : min_radius};
 }
 
 static fell_knot knot_between(fell_knot a, fell_knot b, double share)
@@ -255,6 +256,6 @@ void fell_relief_draw_rivers(fell_patch *patch)
             if (over[x])
                 row[x] = fell_color_blend(row[x], over[x]);
     }
-    if (patch->renderer->cell >= SMALLEST_SPRING)
+    if (patch->renderer->cell >= MIN_SPRING)
         each_marked(patch, FELL_WATER_SPRING, canvas, draw_spring);
 }

@@ -10,8 +10,8 @@
 #define WALL 0xFF4A2420U
 
 enum {
-    SMALLEST_FIGURE = 5, /* Pixels a tile. Below it, a tile takes its objects' color. */
-    SMALLEST_CASING = 3,
+    MIN_FIGURE = 5, /* Pixels a tile. Below it, a tile takes its objects' color. */
+    MIN_CASING = 3,
 };
 
 static fell_knot nudged(fell_knot knot, double shift, double scale)
@@ -53,12 +53,12 @@ static void draw_site(const fell_patch *patch, fell_point tile, const fell_site_
     uint8_t boldest = FELL_FIGURE_NONE;
     for (size_t i = 0; i < FELL_COUNT(places); i++) {
         boldest = site->figures[i] > boldest ? site->figures[i] : boldest;
-        if (cell >= SMALLEST_FIGURE)
+        if (cell >= MIN_FIGURE)
             draw_figure(
                 &canvas, site->figures[i],
                 (fell_knot){places[i].x * cell, places[i].y * cell, places[i].radius * cell});
     }
-    if (cell >= SMALLEST_FIGURE || boldest == FELL_FIGURE_NONE)
+    if (cell >= MIN_FIGURE || boldest == FELL_FIGURE_NONE)
         return;
     /* The hills show through a forest. */
     const uint32_t color = boldest == FELL_FIGURE_TREE ? FELL_INK_FOREST : FELL_INK_ROOF;
@@ -119,7 +119,7 @@ void fell_relief_draw_routes(const fell_renderer *renderer, const fell_canvas *c
 {
     for (size_t i = 0; i < FELL_COUNT(route_looks); i++) {
         const route_look *look = &route_looks[i];
-        if (renderer->cell < SMALLEST_CASING) {
+        if (renderer->cell < MIN_CASING) {
             stroke_routes(renderer, canvas, look->kind, 0.4 + 0.35 * renderer->cell,
                           (fell_pen){.color = look->thin});
             continue;

@@ -13,7 +13,7 @@ enum {
     DEFAULT_ART_PIXELS = 72,
     DEFAULT_ICON_PIXELS = 32,
     LEGIBLE_PIXELS = 56,
-    SMALLEST_ICON = 6,
+    MIN_ICON = 6,
 };
 
 /* The size of the first icons that the set has for the view's grid. */
@@ -90,15 +90,15 @@ static fell_status lay_out(fell_renderer *renderer, const fell_render_options *o
     const bool hex = fell_view_grid(renderer->view) == FELL_GRID_HEX;
     const bool has_art = options->style == FELL_STYLE_GAME;
     const int32_t plain = has_art ? DEFAULT_ART_PIXELS : hex ? DEFAULT_HEX_PIXELS : 1;
-    const fell_point usual = options->style == FELL_STYLE_ICONS
-                                 ? icon_size(renderer->view, options->terrain)
-                                 : (fell_point){plain, plain};
+    const fell_point default_size = options->style == FELL_STYLE_ICONS
+                                        ? icon_size(renderer->view, options->terrain)
+                                        : (fell_point){plain, plain};
     const int32_t cell = options->cell          ? options->cell
-                         : options->coordinates ? fell_max(usual.x, LEGIBLE_PIXELS)
-                                                : usual.x;
+                         : options->coordinates ? fell_max(default_size.x, LEGIBLE_PIXELS)
+                                                : default_size.x;
     renderer->cell = cell;
     renderer->cell_height =
-        cell == 1 ? 1 : fell_clamp((int64_t)cell * usual.y / usual.x, 2, INT32_MAX);
+        cell == 1 ? 1 : fell_clamp((int64_t)cell * default_size.y / default_size.x, 2, INT32_MAX);
     renderer->slant = hex ? cell / 4 : 0;
     renderer->drop = hex ? renderer->cell_height / 2 : 0;
     if (has_art && hex && !is_given(options->region))
@@ -129,7 +129,7 @@ static fell_status prepare_style(const fell_context *ctx, fell_renderer *rendere
         FELL_TRY(fell_relief_create(ctx, renderer, options, err));
     if (options->style == FELL_STYLE_GAME)
         renderer->art = options->art;
-    const bool has_tiles = options->style == FELL_STYLE_ICONS && renderer->cell >= SMALLEST_ICON;
+    const bool has_tiles = options->style == FELL_STYLE_ICONS && renderer->cell >= MIN_ICON;
     if ((has_tiles && !fell_tiles_create(renderer, options)) ||
         !fell_decor_create(renderer, options))
         return FELL_FAIL_MEMORY(err);

@@ -6,16 +6,16 @@
 #include <string.h>
 
 enum {
-    SMALLEST_SIDE = 12,
-    LARGEST_SIDE = 128,
-    MOST_PIXELS = 1 << 22, /* Past that, the other terrains are their colors alone. */
+    MIN_SIDE = 12,
+    MAX_SIDE = 128,
+    MAX_PIXELS = 1 << 22, /* Past that, the other terrains are their colors alone. */
 };
 
-typedef struct easel {
+typedef struct icon_canvas {
     int32_t side;
     uint32_t *pixels;
     uint8_t *coverage;
-} easel;
+} icon_canvas;
 
 static uint32_t lay_over(uint32_t under, uint32_t color, uint32_t alpha)
 {
@@ -28,7 +28,7 @@ static uint32_t lay_over(uint32_t under, uint32_t color, uint32_t alpha)
 }
 
 /* `place` is where the coverage goes. */
-static void press(const easel *on, fell_rect place, uint32_t color)
+static void press(const icon_canvas *on, fell_rect place, uint32_t color)
 {
     for (int32_t y = 0; y < place.height; y++) {
         uint32_t *row = on->pixels + (size_t)(place.y + y) * (size_t)on->side + place.x;
@@ -40,7 +40,7 @@ static void press(const easel *on, fell_rect place, uint32_t color)
 }
 
 /* An overlay's name goes below its ground's. */
-static void press_name(const easel *on, const fell_render_options *options,
+static void press_name(const icon_canvas *on, const fell_render_options *options,
                        const fell_palette_entry *entry)
 {
     const int32_t width = on->side * 76 / 100;
@@ -57,7 +57,7 @@ static void press_name(const easel *on, const fell_render_options *options,
     press(on, (fell_rect){corner.x, corner.y, width, height}, 0xFFFFFFFF);
 }
 
-static void draw(const easel *on, const fell_tile_run *run, uint32_t symbols)
+static void draw(const icon_canvas *on, const fell_tile_run *run, uint32_t symbols)
 {
     for (int32_t i = 0; i < on->side * on->side; i++)
         on->pixels[i] = run->color;
@@ -72,11 +72,11 @@ static void draw(const easel *on, const fell_tile_run *run, uint32_t symbols)
 bool fell_tiles_draw_stand_ins(const fell_renderer *renderer, const fell_render_options *options)
 {
     const fell_tiles *tiles = renderer->tiles;
-    uint8_t coverage[LARGEST_SIDE * LARGEST_SIDE];
-    easel on = {fell_min(renderer->cell, LARGEST_SIDE), .coverage = coverage};
+    uint8_t coverage[MAX_SIDE * MAX_SIDE];
+    icon_canvas on = {fell_min(renderer->cell, MAX_SIDE), .coverage = coverage};
     const size_t size = (size_t)on.side * (size_t)on.side;
     for (size_t i = 0, spent = 0;
-         on.side >= SMALLEST_SIDE && i < tiles->runs.count && spent < MOST_PIXELS; i++) {
+         on.side >= MIN_SIDE && i < tiles->runs.count && spent < MAX_PIXELS; i++) {
         const fell_tile_run *run = &tiles->runs.items[i];
         const uint32_t symbols = run->terrain ? fell_symbols_of(tiles->set, &run->entry) : 0;
         const bool is_named =

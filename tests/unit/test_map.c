@@ -276,7 +276,7 @@ TEST(an_edit_larger_than_its_open_chunks_spills)
 TEST(history_forgets_its_oldest_steps_past_the_cap)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    /* A chunk of noise is 128 KiB, or in a file some 65 with its reductions, so the cap holds
+    /* A chunk of noise is 128 KiB, or in a file some 65 with its overviews, so the cap holds
      * three. */
     const fell_map_desc desc = {.width = 256, .height = 256, .history_bytes = 450 << 10};
     fell_map *map = stored(random_map(random, desc, 256));

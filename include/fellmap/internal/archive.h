@@ -6,14 +6,15 @@
 #include <fellmap/internal/blocks.h>
 
 /**
- * From the top: 1 + a shelf, then a row and a column of 24 bits each. Shelves 0 to 7 are the
- * planes, the next two eights their reductions by 8 and by 64, and FELL_RECORD_SHELF the records.
+ * Names a chunk. From the top bit down: 1 + its key space, then its row and its column, of 24 bits
+ * each. Key spaces 0 to 7 are the planes. 8 to 15 and 16 to 23 are their overviews, which hold
+ * every 8th and every 64th value each way, for zoomed-out pictures. The last one has the records.
  */
 typedef uint64_t fell_chunk_key;
 
 #define FELL_KEY_BITS 24
-#define FELL_RECORD_SHELF 24
-#define FELL_USUAL_HISTORY_BYTES (UINT64_C(256) << 20)
+#define FELL_RECORD_KEY_SPACE 24
+#define FELL_DEFAULT_HISTORY_BYTES (UINT64_C(256) << 20)
 
 /** Immutable contents: up to UINT16_MAX a chunk's one value, above that a store's handle. */
 typedef uint64_t fell_chunk_ref;
@@ -23,7 +24,7 @@ static inline bool fell_chunk_is_uniform(fell_chunk_ref ref)
     return ref <= UINT16_MAX;
 }
 
-static inline int fell_chunk_key_shelf(fell_chunk_key key)
+static inline int fell_chunk_key_space(fell_chunk_key key)
 {
     return (int)(key >> 2 * FELL_KEY_BITS) - 1;
 }
@@ -39,8 +40,8 @@ typedef enum fell_direction {
     FELL_FORWARD,
 } fell_direction;
 
-/** All of these may run on several threads at once. */
-typedef struct fell_shelf_ops {
+/** Access to chunks and records. All of these may run on several threads at once. */
+typedef struct fell_chunk_ops {
     /** A key that was never committed gives 0. */
     fell_status (*find)(void *self, fell_chunk_key key, fell_chunk_ref *ref, fell_error *err);
     /** Copies part of a chunk that is not uniform. */
@@ -60,7 +61,7 @@ typedef struct fell_shelf_ops {
                                fell_error *err);
     fell_status (*read_scratch)(void *self, fell_chunk_ref ref, void *data, size_t size,
                                 fell_error *err);
-} fell_shelf_ops;
+} fell_chunk_ops;
 
 typedef struct fell_archive_step {
     const char *label;
@@ -70,7 +71,7 @@ typedef struct fell_archive_step {
 } fell_archive_step;
 
 typedef struct fell_archive_ops {
-    fell_shelf_ops shelves;
+    fell_chunk_ops chunk_ops;
     /** All or nothing: forgets the redo steps, takes `step` and appends it to the history. */
     fell_status (*commit)(void *self, const fell_archive_step *step, fell_error *err);
     /** The next step in that direction, or NULL. It lives until the history changes. */
@@ -83,7 +84,7 @@ typedef struct fell_archive_ops {
 typedef struct fell_archive {
     const fell_archive_ops *ops;
     void *self;
-    bool keeps_reductions;
+    bool keeps_overviews;
 } fell_archive;
 
 /**

@@ -5,11 +5,11 @@
 
 #include <fellmap/internal/evaluator.h>
 
-#define FELL_MOST_VEINS 10
+#define FELL_MAX_VEINS 10
 
-/** `usual`, give or take `spread`, but from `least` to `most`. */
+/** `base`, give or take `spread`, but from `min` to `max`. */
 typedef struct fell_clonk_range {
-    int32_t usual, spread, least, most;
+    int32_t base, spread, min, max;
 } fell_clonk_range;
 
 typedef struct fell_clonk_vein {
@@ -25,7 +25,7 @@ typedef struct fell_clonk_settings {
     /* For the simple map. */
     fell_clonk_range amplitude, phase, period, random, liquid_level;
     fell_palette_entry ground, liquid;
-    fell_clonk_vein veins[FELL_MOST_VEINS];
+    fell_clonk_vein veins[FELL_MAX_VEINS];
     size_t vein_count;
 } fell_clonk_settings;
 

@@ -23,7 +23,7 @@ FELL_API fell_status fell_world_history_step(const fell_map *map, size_t index,
 /** Older steps are forgotten past this, but never the newest. */
 FELL_API fell_status fell_world_limit_history(fell_map *map, uint64_t bytes, fell_error *err);
 
-/** What a plane takes in the file, with its reductions. */
+/** What a plane takes in the file, with its overviews. */
 FELL_API fell_status fell_world_plane_bytes(const fell_map *map, fell_plane plane, uint64_t *bytes,
                                             fell_error *err);
 /** Copies the file as it is, with its history. The map has no open edit. */

@@ -1,15 +1,15 @@
-/** What the command and the editor share of landscaping: usual settings, and height profiles. */
+/** What the command and the editor share of landscaping: default settings, and height profiles. */
 #ifndef FELL_INTERNAL_LANDSCAPING_H
 #define FELL_INTERNAL_LANDSCAPING_H
 
 #include <fellmap/land.h>
 
-#define FELL_USUAL_QUAKE_RADIUS 32
+#define FELL_DEFAULT_QUAKE_RADIUS 32
 /** Land above this height gets a warning. */
 #define FELL_GREAT_HEIGHT 10240
 
 /** The greatest grade of a "road", "track" or "canal" whose builder names none. */
-FELL_API int32_t fell_route_usual_grade(const char *kind);
+FELL_API int32_t fell_route_default_grade(const char *kind);
 
 /** The center of one tile on a way. All else is in meters. */
 typedef struct fell_waymark {

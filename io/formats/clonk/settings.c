@@ -43,23 +43,22 @@ static fell_status read_range(const reader *r, const char *key, fell_clonk_range
 {
     *range = usual;
     return read_numbers(
-        r, key, (int32_t *const[]){&range->usual, &range->spread, &range->least, &range->most}, 4,
-        err);
+        r, key, (int32_t *const[]){&range->base, &range->spread, &range->min, &range->max}, 4, err);
 }
 
 static fell_status check_zoom(const reader *r, fell_clonk_range zoom, fell_error *err)
 {
-    const int64_t lowest = (int64_t)zoom.usual - ABS((int64_t)zoom.spread);
-    const bool can_vanish = CLAMP(lowest, zoom.least, zoom.most) < 1;
-    if (!can_vanish && zoom.usual >= zoom.least && zoom.usual <= zoom.most)
+    const int64_t lowest = (int64_t)zoom.base - ABS((int64_t)zoom.spread);
+    const bool can_vanish = CLAMP(lowest, zoom.min, zoom.max) < 1;
+    if (!can_vanish && zoom.base >= zoom.min && zoom.base <= zoom.max)
         return FELL_OK;
     fell_error problem;
     if (can_vanish)
         fell_error_set(&problem, FELL_ERROR_INPUT, "MapZoom can give a zoom below 1");
     else
         fell_error_set(&problem, FELL_OK,
-                       "the game keeps MapZoom within %d to %d, so %d counts as %d", zoom.least,
-                       zoom.most, zoom.usual, CLAMP(zoom.usual, zoom.least, zoom.most));
+                       "the game keeps MapZoom within %d to %d, so %d counts as %d", zoom.min,
+                       zoom.max, zoom.base, CLAMP(zoom.base, zoom.min, zoom.max));
     const fell_setting_text found = fell_setting_find(NULL, r->source, SECTION, "MapZoom");
     g_free(found.value);
     fell_error_locate(&problem, r->source, found.offset);
@@ -91,7 +90,7 @@ fell_status fell_settings_read(const fell_context *ctx, const fell_source *sourc
     FELL_TRY(read_range(&r, "MapZoom",
                         (fell_clonk_range){is_legacy ? 10 : 8, 0, is_legacy ? 5 : 1, 15},
                         &map->zoom, err));
-    map->width.most = map->height.most = LARGEST;
+    map->width.max = map->height.max = LARGEST;
     map->widening = read_flag(&r, "MapPlayerExtend") && !desc->width
                         ? CLAMP(desc->players, 1, MOST_PLAYERS)
                         : 1;
@@ -175,7 +174,7 @@ static fell_status read_veins(const reader *r, fell_materials *materials,
     const fell_setting_text found = fell_setting_find(r->ctx, r->source, SECTION, "Layers");
     g_autofree char *value = found.value;
     g_auto(GStrv) items = g_strsplit(value ? value : "", ";", -1);
-    for (char **item = items; *item && map->vein_count < FELL_MOST_VEINS; item++) {
+    for (char **item = items; *item && map->vein_count < FELL_MAX_VEINS; item++) {
         char *count = strchr(*item, '=');
         if (!count)
             continue;
@@ -191,8 +190,8 @@ static fell_status read_veins(const reader *r, fell_materials *materials,
 static void warn_of_random(const reader *r, const fell_clonk_settings *map)
 {
     const fell_setting_text found = fell_setting_find(NULL, r->source, SECTION, "Random");
-    if (found.value && map->engine == FELL_ENGINE_OPENCLONK && map->random.most > 0 &&
-        (int64_t)map->random.usual + map->random.spread > 0) {
+    if (found.value && map->engine == FELL_ENGINE_OPENCLONK && map->random.max > 0 &&
+        (int64_t)map->random.base + map->random.spread > 0) {
         fell_error warning;
         fell_error_set(&warning, FELL_OK,
                        "OpenClonk has a defect with Random above 0: the ground mostly sinks flat "

@@ -91,7 +91,7 @@ static void destroy(void *self)
 }
 
 fell_status fell_world_attach(const fell_context *ctx, fell_blobs *blobs, const fell_map_desc *desc,
-                              bool keeps_reductions, fell_map **map, fell_error *err)
+                              bool keeps_overviews, fell_map **map, fell_error *err)
 {
     static const fell_archive_ops ops = {
         {find, read_chunk, add_chunk, read_record, add_record, drop, add_scratch, read_scratch},
@@ -107,10 +107,10 @@ fell_status fell_world_attach(const fell_context *ctx, fell_blobs *blobs, const 
     if (desc) {
         world->root = (fell_root){UINT16_MAX + 1, .undo_limit = desc->history_bytes
                                                                     ? desc->history_bytes
-                                                                    : FELL_USUAL_HISTORY_BYTES};
+                                                                    : FELL_DEFAULT_HISTORY_BYTES};
         fell_index_start(world);
     }
-    return fell_map_attach(ctx, (fell_archive){&ops, world, keeps_reductions}, desc, map, err);
+    return fell_map_attach(ctx, (fell_archive){&ops, world, keeps_overviews}, desc, map, err);
 }
 
 bool fell_map_is_world(const fell_map *map)
@@ -126,9 +126,9 @@ fell_status fell_world_plane_bytes(const fell_map *map, fell_plane plane, uint64
     FELL_TRY(fell_index_list(world, pairs, err));
     *bytes = 0;
     for (guint i = 0; i < pairs->len; i += 2) {
-        const int shelf = fell_chunk_key_shelf(g_array_index(pairs, uint64_t, i));
+        const int key_space = fell_chunk_key_space(g_array_index(pairs, uint64_t, i));
         uint64_t size = 0;
-        if (shelf < FELL_RECORD_SHELF && shelf % 8 == (int)plane)
+        if (key_space < FELL_RECORD_KEY_SPACE && key_space % 8 == (int)plane)
             FELL_TRY(
                 fell_blobs_measure(world->blobs, g_array_index(pairs, int64_t, i + 1), &size, err));
         *bytes += size;

@@ -35,7 +35,7 @@ typedef struct fell_world {
 
 /* Takes `blobs`. */
 fell_status fell_world_attach(const fell_context *ctx, fell_blobs *blobs, const fell_map_desc *desc,
-                              bool keeps_reductions, fell_map **map, fell_error *err);
+                              bool keeps_overviews, fell_map **map, fell_error *err);
 
 /* A blob of little-endian 64-bit words. Free them with g_free. */
 fell_status fell_words_get(fell_world *world, int64_t id, uint64_t **words, size_t *count,
@@ -43,7 +43,7 @@ fell_status fell_words_get(fell_world *world, int64_t id, uint64_t **words, size
 /* Spoils the words. */
 fell_status fell_words_put(fell_world *world, int64_t id, GArray *words, fell_error *err);
 
-/* The index from keys to refs. Each row of a shelf is a band, read when it is first needed. */
+/* The index from keys to refs. Each row of a key space is a band, read when it is first needed. */
 void fell_index_start(fell_world *world);
 fell_status fell_index_load(fell_world *world, fell_error *err);
 fell_status fell_index_find(fell_world *world, fell_chunk_key key, fell_chunk_ref *ref,

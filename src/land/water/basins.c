@@ -132,19 +132,19 @@ static void join(solver *s, const edge *between, uint16_t level)
     }
 }
 
-static fell_status flood_block(void *user, fell_bench *bench, fell_error *err)
+static fell_status flood_block(void *user, fell_block_task *task, fell_error *err)
 {
     const solver *s = user;
-    return fell_basins_flood(s->basins, bench, &s->flooded[bench->block], err);
+    return fell_basins_flood(s->basins, task, &s->flooded[task->block], err);
 }
 
 static fell_status solve(solver *s, fell_error *err)
 {
     fell_basins *basins = s->basins;
     fell_tiling *tiling = basins->tiling;
-    FELL_TRY(fell_stash_open(tiling->view, tiling->count, &basins->stash, err));
+    FELL_TRY(fell_scratch_store_open(tiling->view, tiling->count, &basins->store, err));
     FELL_TRY(
-        fell_tiling_run(tiling, &(fell_chore){flood_block, s, .stage = "finding basins"}, err));
+        fell_tiling_run(tiling, &(fell_block_job){flood_block, s, .stage = "finding basins"}, err));
     uint32_t last = 0;
     for (size_t i = 0; i < tiling->count; i++) {
         basins->first[i] = last;
@@ -185,19 +185,20 @@ fell_status fell_basins_find(fell_basins *basins, fell_error *err)
 
 void fell_basins_release(fell_basins *basins)
 {
-    fell_stash_close(&basins->stash);
+    fell_scratch_store_close(&basins->store);
     FELL_FREE_ALL(&basins->tiling->allocator, basins->rims, basins->first, basins->levels);
     *basins = (fell_basins){.tiling = basins->tiling};
 }
 
-static void read_ring(const fell_basins *basins, const fell_bench *bench, const fell_filled *window)
+static void read_ring(const fell_basins *basins, const fell_block_task *task,
+                      const fell_filled *window)
 {
-    const fell_rect ringed = fell_bench_ringed(bench);
+    const fell_rect ringed = fell_block_task_ringed(task);
     FELL_EACH_OUTER (at, ringed) {
-        const size_t i = fell_bench_index(bench, at);
+        const size_t i = fell_block_task_index(task, at);
         window->heights[i] = window->levels[i] = 0;
-        if (fell_rect_has_point(bench->tiling->area, at)) {
-            const uint32_t slot = fell_rim_slot(bench->tiling, at);
+        if (fell_rect_has_point(task->tiling->area, at)) {
+            const uint32_t slot = fell_rim_slot(task->tiling, at);
             window->heights[i] = (uint16_t)basins->rims[slot];
             window->levels[i] =
                 (uint16_t)fell_max(window->heights[i], basins->levels[number_at(basins, slot)]);
@@ -206,16 +207,16 @@ static void read_ring(const fell_basins *basins, const fell_bench *bench, const 
 }
 
 /* Returns the first run of the next row. */
-static fell_basin_run *read_row(const fell_basins *basins, const fell_bench *bench, int32_t y,
+static fell_basin_run *read_row(const fell_basins *basins, const fell_block_task *task, int32_t y,
                                 fell_basin_run *run, const fell_filled *window)
 {
-    const size_t width = (size_t)bench->own.width;
-    const size_t start = fell_bench_row(bench, y);
-    uint16_t pools[FELL_WIDEST_BLOCK + GROUP];
+    const size_t width = (size_t)task->own.width;
+    const size_t start = fell_block_task_row(task, y);
+    uint16_t pools[FELL_MAX_BLOCK_SIDE + GROUP];
     memset(window->is_outlet + start, 0, width);
     for (size_t x = 0; x < width; x += run++->length) {
         const uint16_t level = (uint16_t)fell_max(
-            run->level, basins->levels[number_of(basins, bench->block, run->basin)]);
+            run->level, basins->levels[number_of(basins, task->block, run->basin)]);
         /* What goes too far is overwritten by the next run. */
         for (uint16_t *at = pools + x, *end = at + run->length; at < end; at += GROUP)
             for (size_t i = 0; i < GROUP; i++)
@@ -230,18 +231,18 @@ static fell_basin_run *read_row(const fell_basins *basins, const fell_bench *ben
     return run;
 }
 
-fell_status fell_basins_read(const fell_basins *basins, fell_bench *bench, fell_filled *window,
+fell_status fell_basins_read(const fell_basins *basins, fell_block_task *task, fell_filled *window,
                              fell_error *err)
 {
-    window->heights = fell_bench_window(bench, sizeof *window->heights);
-    window->levels = fell_bench_window(bench, sizeof *window->levels);
-    window->is_outlet = fell_bench_window(bench, 1);
-    fell_bench borrowed = *bench;
-    fell_basin_run *run = fell_bench_window(&borrowed, sizeof *run);
-    FELL_TRY(fell_bench_read(bench, FELL_PLANE_HEIGHT, false, window->heights, err));
-    FELL_TRY(fell_stash_get(&basins->stash, bench->block, run, err));
-    for (int32_t y = 0; y < bench->own.height; y++)
-        run = read_row(basins, bench, y, run, window);
-    read_ring(basins, bench, window);
+    window->heights = fell_block_task_window(task, sizeof *window->heights);
+    window->levels = fell_block_task_window(task, sizeof *window->levels);
+    window->is_outlet = fell_block_task_window(task, 1);
+    fell_block_task borrowed = *task;
+    fell_basin_run *run = fell_block_task_window(&borrowed, sizeof *run);
+    FELL_TRY(fell_block_task_read(task, FELL_PLANE_HEIGHT, false, window->heights, err));
+    FELL_TRY(fell_scratch_store_get(&basins->store, task->block, run, err));
+    for (int32_t y = 0; y < task->own.height; y++)
+        run = read_row(basins, task, y, run, window);
+    read_ring(basins, task, window);
     return FELL_OK;
 }

@@ -7,7 +7,7 @@
 #define FELL_LAND_WATER_BASINS_H
 
 #include "land/water/tiling.h"
-#include "map/stash.h"
+#include "map/scratch_store.h"
 
 typedef enum fell_diagonals {
     FELL_DIAGONALS_OVER_CENTER,
@@ -21,7 +21,7 @@ typedef struct fell_basins {
     fell_tiling *tiling;
     fell_diagonals diagonals;
     unsigned outlet_marks; /* More outlets, by their bits in FELL_PLANE_LOCKS. */
-    fell_stash stash;
+    fell_scratch_store store;
     uint32_t *rims;  /* The basin, and below it the height. */
     uint32_t *first; /* For each block, where its basins start among `levels`. */
     uint16_t *levels;
@@ -30,14 +30,14 @@ typedef struct fell_basins {
 fell_status fell_basins_find(fell_basins *basins, fell_error *err);
 void fell_basins_release(fell_basins *basins);
 
-/* Windows with their rings, which are 0 outside the tiling. They take 5 of the bench's bytes, and
+/* Windows with their rings, which are 0 outside the tiling. They take 5 of the task's bytes, and
  * borrow 6. */
 typedef struct fell_filled {
     uint16_t *heights, *levels;
     uint8_t *is_outlet; /* Not in the ring. */
 } fell_filled;
 
-fell_status fell_basins_read(const fell_basins *basins, fell_bench *bench, fell_filled *window,
+fell_status fell_basins_read(const fell_basins *basins, fell_block_task *task, fell_filled *window,
                              fell_error *err);
 
 /* The rest is shared by the two files that do this. */
@@ -61,8 +61,8 @@ typedef struct fell_basin_run {
     uint16_t basin; /* 0 for outlets. */
 } fell_basin_run;
 
-/* Fills in the block's rim, and stashes its runs. */
-fell_status fell_basins_flood(const fell_basins *basins, fell_bench *bench, fell_flooded *flooded,
-                              fell_error *err);
+/* Fills in the block's rim, and stores its runs. */
+fell_status fell_basins_flood(const fell_basins *basins, fell_block_task *task,
+                              fell_flooded *flooded, fell_error *err);
 
 #endif

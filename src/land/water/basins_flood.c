@@ -9,7 +9,7 @@ enum {
     UNREACHED = 0,
     UNNAMED = UINT16_MAX - 1, /* On the rim: it starts a basin unless one reaches it first. */
     RING = UINT16_MAX,
-    MOST_BASINS = 4 * 1024 + 2,
+    MAX_BASINS = 4 * 1024 + 2,
     LEVELS = UINT16_MAX + 1,
 };
 
@@ -32,7 +32,7 @@ typedef struct flood {
     FELL_ARRAY(crossing) crossings; /* Numbered from 1. */
     fell_flooded *result;
     bool has_failed;
-    uint32_t parents[MOST_BASINS];
+    uint32_t parents[MAX_BASINS];
     uint32_t waiting[LEVELS], waiting_crossings[LEVELS];
 } flood;
 
@@ -133,25 +133,25 @@ static void rise(flood *f)
     }
 }
 
-static fell_status find_outlets(const fell_basins *basins, fell_bench bench, uint8_t *is_outlet,
+static fell_status find_outlets(const fell_basins *basins, fell_block_task task, uint8_t *is_outlet,
                                 fell_error *err)
 {
-    const fell_tiling *tiling = bench.tiling;
+    const fell_tiling *tiling = task.tiling;
     memset(is_outlet, 0, tiling->cells);
-    if (!fell_is_blank(tiling->view, FELL_PLANE_WATER, bench.own) ||
-        !fell_is_blank(tiling->view, FELL_PLANE_LOCKS, bench.own)) {
-        uint16_t *water = fell_bench_window(&bench, sizeof *water);
-        uint16_t *marks = fell_bench_window(&bench, sizeof *marks);
-        FELL_TRY(fell_bench_read(&bench, FELL_PLANE_WATER, false, water, err));
-        FELL_TRY(fell_bench_read(&bench, FELL_PLANE_LOCKS, false, marks, err));
+    if (!fell_is_blank(tiling->view, FELL_PLANE_WATER, task.own) ||
+        !fell_is_blank(tiling->view, FELL_PLANE_LOCKS, task.own)) {
+        uint16_t *water = fell_block_task_window(&task, sizeof *water);
+        uint16_t *marks = fell_block_task_window(&task, sizeof *marks);
+        FELL_TRY(fell_block_task_read(&task, FELL_PLANE_WATER, false, water, err));
+        FELL_TRY(fell_block_task_read(&task, FELL_PLANE_LOCKS, false, marks, err));
         const uint16_t more = (uint16_t)basins->outlet_marks;
-        for (int32_t y = 0; y < bench.own.height; y++)
-            for (size_t i = fell_bench_row(&bench, y), end = i + (size_t)bench.own.width; i < end;
-                 i++)
+        for (int32_t y = 0; y < task.own.height; y++)
+            for (size_t i = fell_block_task_row(&task, y), end = i + (size_t)task.own.width;
+                 i < end; i++)
                 is_outlet[i] = fell_is_sea(water[i], marks[i]) | ((marks[i] & more) != 0);
     }
-    FELL_EACH_OUTER (at, bench.own)
-        is_outlet[fell_bench_index(&bench, at)] |= fell_is_outer(tiling->area, at);
+    FELL_EACH_OUTER (at, task.own)
+        is_outlet[fell_block_task_index(&task, at)] |= fell_is_outer(tiling->area, at);
     return FELL_OK;
 }
 
@@ -162,14 +162,14 @@ static bool is_among_outlets(const uint8_t *at, size_t stride)
     return north[-1] & north[0] & north[1] & at[-1] & at[1] & south[-1] & south[0] & south[1];
 }
 
-static void seed(flood *f, const fell_bench *bench, const uint8_t *is_outlet)
+static void seed(flood *f, const fell_block_task *task, const uint8_t *is_outlet)
 {
-    const fell_rect ringed = fell_bench_ringed(bench);
+    const fell_rect ringed = fell_block_task_ringed(task);
     FELL_EACH_OUTER (at, ringed)
-        f->cells[fell_bench_index(bench, at)] = (cell){0, RING};
-    for (int32_t y = 0; y < bench->own.height; y++) {
-        const size_t start = fell_bench_row(bench, y);
-        const size_t end = start + (size_t)bench->own.width;
+        f->cells[fell_block_task_index(task, at)] = (cell){0, RING};
+    for (int32_t y = 0; y < task->own.height; y++) {
+        const size_t start = fell_block_task_row(task, y);
+        const size_t end = start + (size_t)task->own.width;
         cell *restrict cells = f->cells;
         for (size_t i = start; i < end; i++)
             cells[i] = (cell){f->heights[i], is_outlet[i] ? FELL_BASIN_OUTSIDE : UNREACHED};
@@ -177,8 +177,8 @@ static void seed(flood *f, const fell_bench *bench, const uint8_t *is_outlet)
             if (is_outlet[i] && !is_among_outlets(is_outlet + i, f->stride))
                 push(f, (uint32_t)i, f->heights[i], FELL_BASIN_OUTSIDE);
     }
-    FELL_EACH_OUTER (at, bench->own) {
-        const size_t i = fell_bench_index(bench, at);
+    FELL_EACH_OUTER (at, task->own) {
+        const size_t i = fell_block_task_index(task, at);
         if (!is_outlet[i])
             push(f, (uint32_t)i, f->heights[i], UNNAMED);
     }
@@ -208,43 +208,43 @@ static size_t list_runs(const flood *f, const uint8_t *is_outlet, size_t start, 
     return count;
 }
 
-static fell_status flood_block(flood *f, const fell_basins *basins, fell_bench *bench,
+static fell_status flood_block(flood *f, const fell_basins *basins, fell_block_task *task,
                                fell_error *err)
 {
-    f->heights = fell_bench_window(bench, sizeof *f->heights);
-    f->cells = fell_bench_window(bench, sizeof *f->cells);
-    f->next = fell_bench_window(bench, sizeof *f->next);
-    uint8_t *is_outlet = fell_bench_window(bench, 1);
-    FELL_TRY(fell_bench_read(bench, FELL_PLANE_HEIGHT, false, f->heights, err));
-    FELL_TRY(find_outlets(basins, *bench, is_outlet, err));
-    seed(f, bench, is_outlet);
+    f->heights = fell_block_task_window(task, sizeof *f->heights);
+    f->cells = fell_block_task_window(task, sizeof *f->cells);
+    f->next = fell_block_task_window(task, sizeof *f->next);
+    uint8_t *is_outlet = fell_block_task_window(task, 1);
+    FELL_TRY(fell_block_task_read(task, FELL_PLANE_HEIGHT, false, f->heights, err));
+    FELL_TRY(find_outlets(basins, *task, is_outlet, err));
+    seed(f, task, is_outlet);
     rise(f);
     if (f->has_failed)
         return FELL_FAIL_MEMORY(err);
-    FELL_EACH_OUTER (at, bench->own) {
-        const cell outer = f->cells[fell_bench_index(bench, at)];
-        basins->rims[fell_rim_slot(bench->tiling, at)] = (uint32_t)outer.basin << 16 | outer.level;
+    FELL_EACH_OUTER (at, task->own) {
+        const cell outer = f->cells[fell_block_task_index(task, at)];
+        basins->rims[fell_rim_slot(task->tiling, at)] = (uint32_t)outer.basin << 16 | outer.level;
     }
-    fell_basin_run *runs = fell_bench_window(bench, sizeof *runs);
+    fell_basin_run *runs = fell_block_task_window(task, sizeof *runs);
     size_t count = 0;
-    for (int32_t y = 0; y < bench->own.height; y++)
-        count += list_runs(f, is_outlet, fell_bench_row(bench, y), (size_t)bench->own.width,
+    for (int32_t y = 0; y < task->own.height; y++)
+        count += list_runs(f, is_outlet, fell_block_task_row(task, y), (size_t)task->own.width,
                            runs + count);
-    return fell_stash_put(&basins->stash, bench->block, runs, count * sizeof *runs, err);
+    return fell_scratch_store_put(&basins->store, task->block, runs, count * sizeof *runs, err);
 }
 
-fell_status fell_basins_flood(const fell_basins *basins, fell_bench *bench, fell_flooded *flooded,
-                              fell_error *err)
+fell_status fell_basins_flood(const fell_basins *basins, fell_block_task *task,
+                              fell_flooded *flooded, fell_error *err)
 {
-    const fell_allocator *allocator = &bench->tiling->allocator;
+    const fell_allocator *allocator = &task->tiling->allocator;
     flood *f = fell_alloc_zeroed(allocator, 1, sizeof *f);
     if (!f)
         return FELL_FAIL_MEMORY(err);
     f->allocator = allocator;
     f->diagonals = basins->diagonals;
-    f->stride = bench->tiling->stride;
+    f->stride = task->tiling->stride;
     f->result = flooded;
-    const fell_status status = flood_block(f, basins, bench, err);
+    const fell_status status = flood_block(f, basins, task, err);
     fell_free(allocator, f->crossings.items);
     fell_free(allocator, f);
     return status;

@@ -14,8 +14,9 @@ typedef struct row {
     size_t width;
     const uint16_t *heights, *levels;
     uint16_t *courses;
-    int16_t steepest[FELL_WIDEST_BLOCK], straight[FELL_WIDEST_BLOCK], diagonal[FELL_WIDEST_BLOCK];
-    uint16_t centers[2][FELL_WIDEST_BLOCK +
+    int16_t steepest[FELL_MAX_BLOCK_SIDE], straight[FELL_MAX_BLOCK_SIDE],
+        diagonal[FELL_MAX_BLOCK_SIDE];
+    uint16_t centers[2][FELL_MAX_BLOCK_SIDE +
                         1]; /* Of the tiles to the north and south, from the ring on. */
 } row;
 
@@ -83,48 +84,50 @@ static void steer_row(row *r, const fell_tiling *tiling, const uint8_t *noise)
     }
 }
 
-static fell_status steer_slopes(const fell_steering *s, fell_bench bench, uint16_t *courses,
+static fell_status steer_slopes(const fell_steering *s, fell_block_task task, uint16_t *courses,
                                 fell_error *err)
 {
     fell_filled window;
-    FELL_TRY(fell_basins_read(&s->drainage->basins, &bench, &window, err));
-    for (size_t i = 0, count = bench.tiling->cells; i < count; i++)
+    FELL_TRY(fell_basins_read(&s->drainage->basins, &task, &window, err));
+    for (size_t i = 0, count = task.tiling->cells; i < count; i++)
         courses[i] = FELL_COURSE_OUTLET;
-    row r = {.width = (size_t)bench.own.width};
-    for (int32_t y = 0; y < bench.own.height; y++) {
-        const size_t start = fell_bench_row(&bench, y);
+    row r = {.width = (size_t)task.own.width};
+    for (int32_t y = 0; y < task.own.height; y++) {
+        const size_t start = fell_block_task_row(&task, y);
         if (!memchr(window.is_outlet + start, 0, r.width))
             continue;
         r.heights = window.heights + start;
         r.levels = window.levels + start;
         r.courses = courses + start;
-        steer_row(&r, bench.tiling, fell_noise_at(s, (fell_point){bench.own.x, bench.own.y + y}));
+        steer_row(&r, task.tiling, fell_noise_at(s, (fell_point){task.own.x, task.own.y + y}));
         finish_row(&r, window.is_outlet + start, r.courses);
     }
     return FELL_OK;
 }
 
-void fell_steering_want(const fell_steering *steering, size_t block, uint32_t cost)
+void fell_steering_request(const fell_steering *steering, size_t block, uint32_t cost)
 {
     const fell_rect area = fell_block_at(&steering->drainage->tiling.blocks, block);
     const uint32_t district =
         (uint32_t)(area.y / DISTRICT * (FELL_MAX_SIDE / DISTRICT) + area.x / DISTRICT);
-    fell_want(&steering->wanted[block], district << 24 | (cost < 1 << 24 ? cost : (1 << 24) - 1));
+    fell_request_block(&steering->requests[block],
+                       district << 24 | (cost < 1 << 24 ? cost : (1 << 24) - 1));
 }
 
-static fell_status steer_block(void *user, fell_bench *bench, fell_error *err)
+static fell_status steer_block(void *user, fell_block_task *task, fell_error *err)
 {
     const fell_steering *s = user;
-    const fell_stash *stash = &s->drainage->courses;
-    const bool is_first = stash->slots[bench->block].size == 0;
-    uint16_t *courses = fell_bench_window(bench, sizeof *courses);
+    const fell_scratch_store *store = &s->drainage->courses;
+    const bool is_first = store->slots[task->block].size == 0;
+    uint16_t *courses = fell_block_task_window(task, sizeof *courses);
     bool has_changed;
-    FELL_TRY(is_first ? steer_slopes(s, *bench, courses, err)
-                      : fell_stash_get(stash, bench->block, courses, err));
-    FELL_TRY(fell_steer_levels(s, *bench, courses, is_first, &has_changed, err));
-    return is_first || has_changed ? fell_stash_put(stash, bench->block, courses,
-                                                    bench->tiling->cells * sizeof *courses, err)
-                                   : FELL_OK;
+    FELL_TRY(is_first ? steer_slopes(s, *task, courses, err)
+                      : fell_scratch_store_get(store, task->block, courses, err));
+    FELL_TRY(fell_steer_levels(s, *task, courses, is_first, &has_changed, err));
+    return is_first || has_changed
+               ? fell_scratch_store_put(store, task->block, courses,
+                                        task->tiling->cells * sizeof *courses, err)
+               : FELL_OK;
 }
 
 static fell_status steer(fell_steering *s, fell_error *err)
@@ -133,10 +136,11 @@ static fell_status steer(fell_steering *s, fell_error *err)
     for (size_t i = 0; i < FELL_NOISE_COUNT; i++)
         s->noise[i] = (uint8_t)fell_mix(~i);
     for (size_t i = 0; i < tiling->count; i++)
-        fell_steering_want(s, i, 0);
-    FELL_TRY(fell_stash_open(tiling->view, tiling->count, &s->drainage->courses, err));
+        fell_steering_request(s, i, 0);
+    FELL_TRY(fell_scratch_store_open(tiling->view, tiling->count, &s->drainage->courses, err));
     return fell_tiling_run(
-        tiling, &(fell_chore){steer_block, s, "finding the flow", .wanted = s->wanted}, err);
+        tiling, &(fell_block_job){steer_block, s, "finding the flow", .requests = s->requests},
+        err);
 }
 
 fell_status fell_drainage_find(const fell_context *ctx, const fell_view *view, int32_t side,
@@ -149,10 +153,10 @@ fell_status fell_drainage_find(const fell_context *ctx, const fell_view *view, i
     const fell_allocator *allocator = &tiling->allocator;
     fell_steering s = {drainage, fell_alloc(allocator, FELL_NOISE_COUNT, 1),
                        fell_alloc_zeroed(allocator, fell_rim_count(tiling), sizeof *s.rims),
-                       fell_alloc_zeroed(allocator, tiling->count, sizeof *s.wanted)};
+                       fell_alloc_zeroed(allocator, tiling->count, sizeof *s.requests)};
     const fell_status status =
-        s.noise && s.rims && s.wanted ? steer(&s, err) : FELL_FAIL_MEMORY(err);
-    FELL_FREE_ALL(allocator, s.noise, (void *)s.rims, s.wanted);
+        s.noise && s.rims && s.requests ? steer(&s, err) : FELL_FAIL_MEMORY(err);
+    FELL_FREE_ALL(allocator, s.noise, (void *)s.rims, s.requests);
     return status;
 }
 
@@ -160,7 +164,7 @@ void fell_drainage_release(fell_drainage *drainage)
 {
     if (!drainage->basins.tiling)
         return;
-    fell_stash_close(&drainage->courses);
+    fell_scratch_store_close(&drainage->courses);
     fell_basins_release(&drainage->basins);
     fell_scratch_release(&drainage->tiling.scratch);
     *drainage = (fell_drainage){0};

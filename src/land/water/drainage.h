@@ -22,7 +22,7 @@ enum {
 typedef struct fell_drainage {
     fell_tiling tiling;
     fell_basins basins;
-    fell_stash courses; /* A window for each block, whose ring is all outlets. */
+    fell_scratch_store courses; /* A window for each block, whose ring is all outlets. */
 } fell_drainage;
 
 /* The arguments are those of a tiling. Release it whatever the outcome. */
@@ -30,7 +30,7 @@ fell_status fell_drainage_find(const fell_context *ctx, const fell_view *view, i
                                const fell_rect *area, fell_drainage *drainage, fell_error *err);
 void fell_drainage_release(fell_drainage *drainage);
 
-/* A block's sums. They take 11 of the bench's bytes. */
+/* A block's sums. They take 11 of the task's bytes. */
 typedef struct fell_sums {
     uint16_t *courses;
     uint32_t *flows;
@@ -40,9 +40,9 @@ typedef struct fell_sums {
 
 typedef struct fell_summing {
     /* Sets each vertex's own water in the block. Without it, that is 1. */
-    fell_status (*pour)(void *user, fell_bench bench, uint32_t *flows, fell_error *err);
+    fell_status (*pour)(void *user, fell_block_task task, uint32_t *flows, fell_error *err);
     /* Gets each block once, with all that drains through each vertex. */
-    fell_status (*take)(void *user, fell_bench *bench, const fell_sums *sums, fell_error *err);
+    fell_status (*take)(void *user, fell_block_task *task, const fell_sums *sums, fell_error *err);
     void *user;
 } fell_summing;
 
@@ -61,7 +61,7 @@ typedef struct fell_steering {
     fell_drainage *drainage;
     uint8_t *noise;
     _Atomic uint32_t *rims; /* The higher, the cheaper the way out. 0 while none is known. */
-    fell_wish *wanted;
+    fell_block_request *requests;
 } fell_steering;
 
 static inline const uint8_t *fell_noise_at(const fell_steering *steering, fell_point at)
@@ -70,13 +70,13 @@ static inline const uint8_t *fell_noise_at(const fell_steering *steering, fell_p
 }
 
 /* Asks for a block. One district is finished after the other, and in each cheap news goes first. */
-void fell_steering_want(const fell_steering *steering, size_t block, uint32_t cost);
+void fell_steering_request(const fell_steering *steering, size_t block, uint32_t cost);
 
 /*
  * Gives ways to the block's level vertices: the first time to all, and later to those that a
  * neighbor has found a better way for. It asks for the blocks that this bears on.
  */
-fell_status fell_steer_levels(const fell_steering *steering, fell_bench bench, uint16_t *courses,
-                              bool is_first, bool *has_changed, fell_error *err);
+fell_status fell_steer_levels(const fell_steering *steering, fell_block_task task,
+                              uint16_t *courses, bool is_first, bool *has_changed, fell_error *err);
 
 #endif

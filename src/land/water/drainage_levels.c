@@ -21,7 +21,7 @@ typedef uint64_t entrance;
 
 typedef struct search {
     const fell_steering *steering;
-    const fell_bench *bench;
+    const fell_block_task *task;
     bool is_first;
     uint16_t *courses;
     /* A vertex's cost is its toll plus the cost of its best peer. Both are 0 where water falls. */
@@ -32,8 +32,8 @@ typedef struct search {
     uint32_t buckets[BUCKETS];
     size_t waiting;
     size_t entrance_count;
-    entrance entrances[4 * FELL_WIDEST_BLOCK];
-    int32_t ring[4 * FELL_WIDEST_BLOCK +
+    entrance entrances[4 * FELL_MAX_BLOCK_SIDE];
+    int32_t ring[4 * FELL_MAX_BLOCK_SIDE +
                  4]; /* The costs there, taken once, since other blocks are at work. */
 } search;
 
@@ -52,7 +52,7 @@ static uint8_t toll_of(uint16_t course, uint8_t noise)
 
 static int32_t published_cost(const search *s, fell_point at)
 {
-    return UNKNOWN - (int32_t)atomic_load(&s->steering->rims[fell_rim_slot(s->bench->tiling, at)]);
+    return UNKNOWN - (int32_t)atomic_load(&s->steering->rims[fell_rim_slot(s->task->tiling, at)]);
 }
 
 /* Keeping all costs would take more time than summing those that are needed along their ways. */
@@ -144,8 +144,8 @@ static fell_status spread(search *s, fell_error *err)
 /* The ways in which an outer vertex that is level has peers in other blocks. */
 static unsigned peers_outside(const search *s, fell_point at)
 {
-    const uint16_t course = s->courses[fell_bench_index(s->bench, at)];
-    const fell_rect own = s->bench->own;
+    const uint16_t course = s->courses[fell_block_task_index(s->task, at)];
+    const fell_rect own = s->task->own;
     const unsigned outward = (at.x == own.x + own.width - 1 ? 0x83U : 0) |
                              (at.y == own.y + own.height - 1 ? 0x0EU : 0) |
                              (at.x == own.x ? 0x38U : 0) | (at.y == own.y ? 0xE0U : 0);
@@ -156,14 +156,14 @@ static unsigned peers_outside(const search *s, fell_point at)
  */
 static void find_entrances(search *s)
 {
-    const fell_bench *bench = s->bench;
-    const fell_rect ringed = fell_bench_ringed(bench);
+    const fell_block_task *task = s->task;
+    const fell_rect ringed = fell_block_task_ringed(task);
     int32_t *ring = s->ring;
     FELL_EACH_OUTER (at, ringed)
-        *ring++ = s->beyond[fell_bench_index(bench, at)] =
-            fell_rect_has_point(bench->tiling->area, at) ? published_cost(s, at) : UNKNOWN;
-    FELL_EACH_OUTER (at, bench->own) {
-        const size_t i = fell_bench_index(bench, at);
+        *ring++ = s->beyond[fell_block_task_index(task, at)] =
+            fell_rect_has_point(task->tiling->area, at) ? published_cost(s, at) : UNKNOWN;
+    FELL_EACH_OUTER (at, task->own) {
+        const size_t i = fell_block_task_index(task, at);
         uint64_t best = UINT64_MAX;
         for (unsigned peers = peers_outside(s, at); peers; peers &= peers - 1) {
             const int32_t cost = s->beyond[(ptrdiff_t)i + s->steps[lowest_bit(peers)]];
@@ -171,7 +171,7 @@ static void find_entrances(search *s)
             best = cost != UNKNOWN && bid < best ? bid : best;
             /* A vertex where the water falls does not know its peers, and so asks for no block. */
             if (cost == UNKNOWN && s->is_first)
-                fell_steering_want(s->steering, bench->block, 2);
+                fell_steering_request(s->steering, task->block, 2);
         }
         if (best == UINT64_MAX)
             continue;
@@ -181,17 +181,17 @@ static void find_entrances(search *s)
             s->entrances[s->entrance_count++] = best >> 3 << 32 | i << 3 | (best & FELL_COURSE_WAY);
     }
     FELL_EACH_OUTER (at, ringed)
-        s->beyond[fell_bench_index(bench, at)] = 0;
+        s->beyond[fell_block_task_index(task, at)] = 0;
 }
 
 static void start_row(const search *s, int32_t y)
 {
-    const fell_bench *bench = s->bench;
-    const size_t width = (size_t)bench->own.width;
-    const uint8_t *noise = fell_noise_at(s->steering, (fell_point){bench->own.x, bench->own.y + y});
-    const uint16_t *courses = s->courses + fell_bench_row(bench, y);
-    uint8_t *restrict tolls = s->tolls + fell_bench_row(bench, y);
-    int32_t *restrict beyond = s->beyond + fell_bench_row(bench, y);
+    const fell_block_task *task = s->task;
+    const size_t width = (size_t)task->own.width;
+    const uint8_t *noise = fell_noise_at(s->steering, (fell_point){task->own.x, task->own.y + y});
+    const uint16_t *courses = s->courses + fell_block_task_row(task, y);
+    uint8_t *restrict tolls = s->tolls + fell_block_task_row(task, y);
+    int32_t *restrict beyond = s->beyond + fell_block_task_row(task, y);
     for (size_t x = 0; x < width; x++)
         tolls[x] = toll_of(courses[x], noise[x]);
     for (size_t x = 0; x < width; x++) {
@@ -202,8 +202,8 @@ static void start_row(const search *s, int32_t y)
 
 static void take_published_costs(const search *s)
 {
-    FELL_EACH_OUTER (at, s->bench->own) {
-        const size_t i = fell_bench_index(s->bench, at);
+    FELL_EACH_OUTER (at, s->task->own) {
+        const size_t i = fell_block_task_index(s->task, at);
         if (s->beyond[i] == UNCOUNTED)
             s->beyond[i] = published_cost(s, at) - s->tolls[i];
     }
@@ -233,16 +233,16 @@ static bool look_for_falls(const uint16_t *courses, const int32_t *steps, size_t
 /* Starts at the level vertices with a peer in the block where the water falls. */
 static void find_exits(search *s, int32_t y)
 {
-    const size_t width = (size_t)s->bench->own.width;
-    const size_t start = fell_bench_row(s->bench, y);
+    const size_t width = (size_t)s->task->own.width;
+    const size_t start = fell_block_task_row(s->task, y);
     const uint16_t *courses = s->courses + start;
-    uint16_t exits[FELL_WIDEST_BLOCK];
+    uint16_t exits[FELL_MAX_BLOCK_SIDE];
     if (!look_for_falls(courses, s->steps, width, exits))
         return;
     for (size_t x = 0; x < width; x++) {
         if (!exits[x])
             continue;
-        const fell_point at = {s->bench->own.x + (int32_t)x, s->bench->own.y + y};
+        const fell_point at = {s->task->own.x + (int32_t)x, s->task->own.y + y};
         const unsigned ways = exits[x] >> FELL_COURSE_PEERS_SHIFT & ~peers_outside(s, at);
         if (ways)
             offer(s, (uint32_t)(start + x), 0, (unsigned)lowest_bit(ways));
@@ -251,13 +251,13 @@ static void find_exits(search *s, int32_t y)
 
 static void publish(const search *s)
 {
-    const fell_tiling *tiling = s->bench->tiling;
-    const fell_rect ringed = fell_bench_ringed(s->bench);
+    const fell_tiling *tiling = s->task->tiling;
+    const fell_rect ringed = fell_block_task_ringed(s->task);
     const int32_t *ring = s->ring;
     FELL_EACH_OUTER (at, ringed)
-        s->beyond[fell_bench_index(s->bench, at)] = *ring++;
-    FELL_EACH_OUTER (at, s->bench->own) {
-        const size_t i = fell_bench_index(s->bench, at);
+        s->beyond[fell_block_task_index(s->task, at)] = *ring++;
+    FELL_EACH_OUTER (at, s->task->own) {
+        const size_t i = fell_block_task_index(s->task, at);
         const int32_t cost = s->beyond[i] + s->tolls[i];
         if (cost >= published_cost(s, at))
             continue;
@@ -265,9 +265,9 @@ static void publish(const search *s)
         for (unsigned peers = peers_outside(s, at); peers; peers &= peers - 1) {
             const fell_point to = fell_go(at, lowest_bit(peers));
             /* Only a vertex that costs more can gain by this one.  */
-            if (s->beyond[fell_bench_index(s->bench, to)] > cost)
-                fell_steering_want(s->steering, fell_blocks_find(&tiling->blocks, to.x, to.y),
-                                   (uint32_t)cost);
+            if (s->beyond[fell_block_task_index(s->task, to)] > cost)
+                fell_steering_request(s->steering, fell_blocks_find(&tiling->blocks, to.x, to.y),
+                                      (uint32_t)cost);
         }
     }
 }
@@ -278,7 +278,7 @@ static fell_status run_search(search *s, bool *has_changed, fell_error *err)
     *has_changed = s->is_first || s->entrance_count > 0;
     if (!*has_changed)
         return FELL_OK;
-    for (int32_t y = 0; y < s->bench->own.height; y++) {
+    for (int32_t y = 0; y < s->task->own.height; y++) {
         start_row(s, y);
         if (s->is_first)
             find_exits(s, y);
@@ -290,21 +290,21 @@ static fell_status run_search(search *s, bool *has_changed, fell_error *err)
     return FELL_OK;
 }
 
-fell_status fell_steer_levels(const fell_steering *steering, fell_bench bench, uint16_t *courses,
-                              bool is_first, bool *has_changed, fell_error *err)
+fell_status fell_steer_levels(const fell_steering *steering, fell_block_task task,
+                              uint16_t *courses, bool is_first, bool *has_changed, fell_error *err)
 {
-    search *s = fell_alloc_zeroed(&bench.tiling->allocator, 1, sizeof *s);
+    search *s = fell_alloc_zeroed(&task.tiling->allocator, 1, sizeof *s);
     if (!s)
         return FELL_FAIL_MEMORY(err);
     s->steering = steering;
-    s->bench = &bench;
+    s->task = &task;
     s->is_first = is_first;
     s->courses = courses;
-    s->tolls = fell_bench_window(&bench, 1);
-    s->beyond = fell_bench_window(&bench, sizeof *s->beyond);
-    s->next = fell_bench_window(&bench, sizeof *s->next);
-    memcpy(s->steps, bench.tiling->steps, sizeof s->steps);
+    s->tolls = fell_block_task_window(&task, 1);
+    s->beyond = fell_block_task_window(&task, sizeof *s->beyond);
+    s->next = fell_block_task_window(&task, sizeof *s->next);
+    memcpy(s->steps, task.tiling->steps, sizeof s->steps);
     const fell_status status = run_search(s, has_changed, err);
-    fell_free(&bench.tiling->allocator, s);
+    fell_free(&task.tiling->allocator, s);
     return status;
 }

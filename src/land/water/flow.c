@@ -8,7 +8,7 @@
 struct fell_flow {
     fell_allocator allocator;
     fell_blocks chunks;
-    fell_stash stash;
+    fell_scratch_store store;
     const fell_view *view;
 };
 
@@ -19,19 +19,21 @@ static void copy_counts(uint32_t *to, size_t to_stride, const uint32_t *from, si
         memcpy(to + y * to_stride, from + y * from_stride, (size_t)size.width * sizeof *to);
 }
 
-static fell_status keep_block(void *user, fell_bench *bench, const fell_sums *sums, fell_error *err)
+static fell_status keep_block(void *user, fell_block_task *task, const fell_sums *sums,
+                              fell_error *err)
 {
     const fell_flow *flow = user;
     const fell_blocks under =
-        fell_view_blocks(flow->view, FELL_PLANE_HEIGHT, FELL_CHUNK_SIDE, &bench->own);
-    uint32_t *counts = fell_bench_window(bench, sizeof *counts);
+        fell_view_blocks(flow->view, FELL_PLANE_HEIGHT, FELL_CHUNK_SIDE, &task->own);
+    uint32_t *counts = fell_block_task_window(task, sizeof *counts);
     for (size_t i = 0; i < fell_blocks_count(&under); i++) {
         const fell_rect chunk = fell_block_at(&under, i);
         copy_counts(counts, (size_t)chunk.width,
-                    sums->flows + fell_bench_index(bench, (fell_point){chunk.x, chunk.y}),
-                    bench->tiling->stride, chunk);
-        FELL_TRY(fell_stash_put(&flow->stash, fell_blocks_find(&flow->chunks, chunk.x, chunk.y),
-                                counts, fell_rect_size(chunk) * sizeof *counts, err));
+                    sums->flows + fell_block_task_index(task, (fell_point){chunk.x, chunk.y}),
+                    task->tiling->stride, chunk);
+        FELL_TRY(fell_scratch_store_put(&flow->store,
+                                        fell_blocks_find(&flow->chunks, chunk.x, chunk.y), counts,
+                                        fell_rect_size(chunk) * sizeof *counts, err));
     }
     return FELL_OK;
 }
@@ -52,7 +54,7 @@ fell_status fell_flow_create(const fell_context *ctx, const fell_view *view, int
     fell_status status = fell_drainage_find(ctx, view, block_side, NULL, &drainage, err);
     fell_basins_release(&drainage.basins);
     if (status == FELL_OK)
-        status = fell_stash_open(view, fell_blocks_count(&made->chunks), &made->stash, err);
+        status = fell_scratch_store_open(view, fell_blocks_count(&made->chunks), &made->store, err);
     if (status == FELL_OK)
         status = fell_drainage_sum(&drainage, &(fell_summing){NULL, keep_block, made}, err);
     fell_drainage_release(&drainage);
@@ -68,7 +70,7 @@ void fell_flow_destroy(fell_flow *flow)
     if (!flow)
         return;
     const fell_allocator allocator = flow->allocator;
-    fell_stash_close(&flow->stash);
+    fell_scratch_store_close(&flow->store);
     fell_free(&allocator, flow);
 }
 
@@ -82,8 +84,8 @@ fell_status fell_flow_read(const fell_flow *flow, fell_rect area, uint32_t *coun
     for (size_t i = 0; status == FELL_OK && i < fell_blocks_count(&under); i++) {
         const fell_rect chunk = fell_block_at(&under, i);
         const fell_rect part = fell_rect_intersection(chunk, area);
-        status = fell_stash_get(&flow->stash, fell_blocks_find(&flow->chunks, chunk.x, chunk.y),
-                                kept, err);
+        status = fell_scratch_store_get(
+            &flow->store, fell_blocks_find(&flow->chunks, chunk.x, chunk.y), kept, err);
         if (status == FELL_OK)
             copy_counts(counts + (size_t)(part.y - area.y) * stride + (part.x - area.x), stride,
                         kept + fell_rect_index(chunk, part.x, part.y), (size_t)chunk.width, part);

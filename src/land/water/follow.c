@@ -1,4 +1,4 @@
-/* What an order means for the water: whether it stirs the sea or a river, and who gets wet. */
+/* What an order means for the water: whether it affects the sea or a river, and who gets wet. */
 #include "land/scratch.h"
 #include "land/water/water.h"
 
@@ -8,21 +8,21 @@
 #define PUMPING FELL_MONEY
 
 typedef struct finding {
-    bool stirs_sea, stirs_river;
+    bool affects_sea, affects_river;
     uint32_t flooded, dried;
     uint64_t pumped; /* Steps. */
     fell_rect extent;
 } finding;
 
-typedef struct desk {
+typedef struct water_buffers {
     uint16_t was[FELL_PATCH_ROOM], now[FELL_PATCH_ROOM];
     uint16_t first[FELL_PATCH_ROOM], second[FELL_PATCH_ROOM], objects[FELL_PATCH_ROOM];
     uint8_t is_lost[FELL_PATCH_ROOM];
-} desk;
+} water_buffers;
 
 typedef struct inspector inspector;
-typedef fell_status inspection(const inspector *self, desk *d, fell_rect part, finding *found,
-                               fell_error *err);
+typedef fell_status inspection(const inspector *self, water_buffers *buf, fell_rect part,
+                               finding *found, fell_error *err);
 
 struct inspector {
     fell_job *job;
@@ -39,9 +39,9 @@ static fell_status inspect_part(void *user, uint64_t item, int worker, fell_erro
     const size_t part = fell_blocks_in_turn(&self->changed.blocks, (size_t)item);
     if (fell_rect_is_empty(self->changed.parts[part]))
         return FELL_OK;
-    desk *d = fell_scratch_get(&self->scratch, worker, sizeof *d);
-    return d ? self->look(self, d, self->changed.parts[part], &self->findings[part], err)
-             : FELL_FAIL_MEMORY(err);
+    water_buffers *buf = fell_scratch_get(&self->scratch, worker, sizeof *buf);
+    return buf ? self->look(self, buf, self->changed.parts[part], &self->findings[part], err)
+               : FELL_FAIL_MEMORY(err);
 }
 
 static fell_status inspect(inspector *self, fell_plane plane, inspection *look, fell_error *err)
@@ -61,7 +61,7 @@ static fell_status inspect(inspector *self, fell_plane plane, inspection *look, 
 }
 
 /* Rivers depend on the heights within one of their water. */
-static bool is_river_moved(const desk *d, const uint16_t *marks, fell_rect area)
+static bool is_river_moved(const water_buffers *buf, const uint16_t *marks, fell_rect area)
 {
     for (int32_t y = 0, i = 0; y < area.height; y++) {
         for (int32_t x = 0; x < area.width; x++, i++) {
@@ -70,61 +70,61 @@ static bool is_river_moved(const desk *d, const uint16_t *marks, fell_rect area)
             const fell_rect near =
                 fell_rect_grown((fell_rect){area.x + x, area.y + y, 1, 1}, 1, area);
             for (int32_t row = near.y; row < near.y + near.height; row++)
-                if (memcmp(d->was + fell_rect_index(area, near.x, row),
-                           d->now + fell_rect_index(area, near.x, row),
-                           (size_t)near.width * sizeof *d->was) != 0)
+                if (memcmp(buf->was + fell_rect_index(area, near.x, row),
+                           buf->now + fell_rect_index(area, near.x, row),
+                           (size_t)near.width * sizeof *buf->was) != 0)
                     return true;
         }
     }
     return false;
 }
 
-static fell_status look_at_heights(const inspector *self, desk *d, fell_rect part, finding *found,
-                                   fell_error *err)
+static fell_status look_at_heights(const inspector *self, water_buffers *buf, fell_rect part,
+                                   finding *found, fell_error *err)
 {
     const fell_job *job = self->job;
     const fell_rect area = fell_rect_grown(part, 1, job->vertices);
-    const bool may_stir =
+    const bool may_affect_river =
         !job->must_settle_rivers && !fell_is_blank(job->after, FELL_PLANE_WATER, area);
     /* The sea comes from the map's edge, or from beside a tile that has moved. */
     const fell_rect near = fell_rect_grown(area, 1, job->vertices);
     const bool is_inland =
         fell_rect_contains(fell_rect_grown(job->vertices, -1, job->vertices), area) &&
         fell_is_blank(job->after, FELL_PLANE_WATER, near);
-    if ((!self->has_sea || is_inland) && !may_stir)
+    if ((!self->has_sea || is_inland) && !may_affect_river)
         return FELL_OK;
-    uint16_t *water = d->first;
-    uint16_t *marks = d->second;
-    FELL_TRY(fell_read(job->after, FELL_PLANE_HEIGHT, area, d->now, err));
+    uint16_t *water = buf->first;
+    uint16_t *marks = buf->second;
+    FELL_TRY(fell_read(job->after, FELL_PLANE_HEIGHT, area, buf->now, err));
     FELL_TRY(fell_read(job->after, FELL_PLANE_WATER, area, water, err));
     FELL_TRY(fell_read(job->after, FELL_PLANE_LOCKS, area, marks, err));
     uint16_t is_any_odd = 0;
     uint16_t all_marks = 0;
     for (size_t i = 0, count = fell_rect_size(area); i < count; i++) {
-        is_any_odd |= fell_is_sea(water[i], marks[i]) != (d->now[i] < FELL_SEA_LEVEL);
+        is_any_odd |= fell_is_sea(water[i], marks[i]) != (buf->now[i] < FELL_SEA_LEVEL);
         all_marks |= marks[i];
     }
-    found->stirs_sea = self->has_sea && is_any_odd;
-    if (may_stir && all_marks & FELL_MARKS_FRESH) {
-        FELL_TRY(fell_read(job->before, FELL_PLANE_HEIGHT, area, d->was, err));
-        found->stirs_river = is_river_moved(d, marks, area);
+    found->affects_sea = self->has_sea && is_any_odd;
+    if (may_affect_river && all_marks & FELL_MARKS_FRESH) {
+        FELL_TRY(fell_read(job->before, FELL_PLANE_HEIGHT, area, buf->was, err));
+        found->affects_river = is_river_moved(buf, marks, area);
     }
     return FELL_OK;
 }
 
-static fell_status look_at_water(const inspector *self, desk *d, fell_rect part, finding *found,
-                                 fell_error *err)
+static fell_status look_at_water(const inspector *self, water_buffers *buf, fell_rect part,
+                                 finding *found, fell_error *err)
 {
     const fell_job *job = self->job;
     const bool is_pumped = job->order->tool == FELL_TOOL_DRAIN;
-    FELL_TRY(fell_read(job->before, FELL_PLANE_WATER, part, d->was, err));
-    FELL_TRY(fell_read(job->after, FELL_PLANE_WATER, part, d->now, err));
+    FELL_TRY(fell_read(job->before, FELL_PLANE_WATER, part, buf->was, err));
+    FELL_TRY(fell_read(job->after, FELL_PLANE_WATER, part, buf->now, err));
     if (is_pumped)
-        FELL_TRY(fell_read(job->after, FELL_PLANE_HEIGHT, part, d->first, err));
+        FELL_TRY(fell_read(job->after, FELL_PLANE_HEIGHT, part, buf->first, err));
     for (int32_t y = part.y; y < part.y + part.height; y++) {
         const size_t start = fell_rect_index(part, part.x, y);
-        const uint16_t *was = d->was + start;
-        const uint16_t *now = d->now + start;
+        const uint16_t *was = buf->was + start;
+        const uint16_t *now = buf->now + start;
         int32_t left = 0;
         int32_t right = memcmp(was, now, (size_t)part.width * sizeof *was) != 0 ? part.width : 0;
         while (left < right && !was[left] == !now[left])
@@ -137,7 +137,7 @@ static fell_status look_at_water(const inspector *self, desk *d, fell_rect part,
         }
         for (int32_t x = left; is_pumped && x < right; x++)
             found->pumped +=
-                was[x] && !now[x] ? (uint16_t)(was[x] - d->first[start + (size_t)x]) : 0;
+                was[x] && !now[x] ? (uint16_t)(was[x] - buf->first[start + (size_t)x]) : 0;
         found->extent =
             fell_rect_union(found->extent, (fell_rect){part.x + left, y, right - left, 1});
     }
@@ -150,26 +150,26 @@ static int count_wet(const uint16_t *corner, size_t stride)
 }
 
 /* A tile is lost when its last corner floods, or when it turns into a river or a lake. */
-static fell_status drown(fell_job *job, desk *d, fell_rect tiles, fell_error *err)
+static fell_status drown(fell_job *job, water_buffers *buf, fell_rect tiles, fell_error *err)
 {
     const fell_rect corners = fell_corners_of(tiles);
-    FELL_TRY(fell_read(job->before, FELL_PLANE_WATER, corners, d->was, err));
-    FELL_TRY(fell_read(job->after, FELL_PLANE_WATER, corners, d->now, err));
-    FELL_TRY(fell_read(job->before, FELL_PLANE_TERRAIN, tiles, d->first, err));
-    FELL_TRY(fell_read(job->after, FELL_PLANE_TERRAIN, tiles, d->second, err));
-    FELL_TRY(fell_read(job->after, FELL_PLANE_OBJECTS, tiles, d->objects, err));
+    FELL_TRY(fell_read(job->before, FELL_PLANE_WATER, corners, buf->was, err));
+    FELL_TRY(fell_read(job->after, FELL_PLANE_WATER, corners, buf->now, err));
+    FELL_TRY(fell_read(job->before, FELL_PLANE_TERRAIN, tiles, buf->first, err));
+    FELL_TRY(fell_read(job->after, FELL_PLANE_TERRAIN, tiles, buf->second, err));
+    FELL_TRY(fell_read(job->after, FELL_PLANE_OBJECTS, tiles, buf->objects, err));
     for (int32_t y = tiles.y, i = 0; y < tiles.y + tiles.height; y++) {
         for (int32_t x = tiles.x; x < tiles.x + tiles.width; x++, i++) {
             const size_t corner = fell_rect_index(corners, x, y);
-            const int wet = count_wet(d->now + corner, (size_t)corners.width);
-            const bool has_sunk = wet == 4 ? count_wet(d->was + corner, (size_t)corners.width) < 4
-                                           : wet > 0 && d->first[i] != d->second[i];
-            d->is_lost[i] =
-                has_sunk && d->objects[i] && !job->soils[d->first[i]].is_water &&
-                strcmp(fell_inventory_objects(job->inventory, d->objects[i]).whole, "canal") != 0;
+            const int wet = count_wet(buf->now + corner, (size_t)corners.width);
+            const bool has_sunk = wet == 4 ? count_wet(buf->was + corner, (size_t)corners.width) < 4
+                                           : wet > 0 && buf->first[i] != buf->second[i];
+            buf->is_lost[i] =
+                has_sunk && buf->objects[i] && !job->soils[buf->first[i]].is_water &&
+                strcmp(fell_inventory_objects(job->inventory, buf->objects[i]).whole, "canal") != 0;
         }
     }
-    return fell_job_clear(job, tiles, d->is_lost, false, err);
+    return fell_job_clear(job, tiles, buf->is_lost, false, err);
 }
 
 static fell_status take_stock(inspector *self, fell_error *err)
@@ -185,8 +185,8 @@ static fell_status take_stock(inspector *self, fell_error *err)
         const fell_rect tiles = fell_tiles_around(job, found->extent);
         if (!found->flooded || fell_is_blank(job->after, FELL_PLANE_OBJECTS, tiles))
             continue;
-        desk *d = fell_scratch_get(&self->scratch, 0, sizeof *d);
-        FELL_TRY(d ? drown(job, d, tiles, err) : FELL_FAIL_MEMORY(err));
+        water_buffers *buf = fell_scratch_get(&self->scratch, 0, sizeof *buf);
+        FELL_TRY(buf ? drown(job, buf, tiles, err) : FELL_FAIL_MEMORY(err));
     }
     return FELL_OK;
 }
@@ -195,14 +195,14 @@ static fell_status follow(inspector *self, fell_error *err)
 {
     fell_job *job = self->job;
     FELL_TRY(inspect(self, FELL_PLANE_HEIGHT, look_at_heights, err));
-    bool stirs_sea = false;
+    bool affects_sea = false;
     for (size_t i = 0; i < self->changed.count; i++) {
-        job->must_settle_rivers |= self->findings[i].stirs_river;
-        stirs_sea |= self->findings[i].stirs_sea;
-        if (!self->findings[i].stirs_sea)
+        job->must_settle_rivers |= self->findings[i].affects_river;
+        affects_sea |= self->findings[i].affects_sea;
+        if (!self->findings[i].affects_sea)
             self->changed.parts[i] = (fell_rect){0};
     }
-    if (stirs_sea)
+    if (affects_sea)
         FELL_TRY(fell_job_spread_sea(job, &self->changed, err));
     if (job->must_settle_rivers)
         FELL_TRY(fell_job_settle_rivers(job, err));

@@ -19,34 +19,35 @@ typedef struct settler {
     atomic_uint_fast64_t springs;
 } settler;
 
-static fell_status pour(void *user, fell_bench bench, uint32_t *flows, fell_error *err)
+static fell_status pour(void *user, fell_block_task task, uint32_t *flows, fell_error *err)
 {
     const settler *s = user;
-    uint16_t *marks = fell_bench_window(&bench, sizeof *marks);
+    uint16_t *marks = fell_block_task_window(&task, sizeof *marks);
     const uint16_t wanted = s->adds ? FELL_MARK_NEW : FELL_WATER_SPRING;
-    FELL_TRY(fell_bench_read(&bench, FELL_PLANE_LOCKS, false, marks, err));
-    for (int32_t y = 0; y < bench.own.height; y++)
-        for (size_t i = fell_bench_row(&bench, y), end = i + (size_t)bench.own.width; i < end; i++)
+    FELL_TRY(fell_block_task_read(&task, FELL_PLANE_LOCKS, false, marks, err));
+    for (int32_t y = 0; y < task.own.height; y++)
+        for (size_t i = fell_block_task_row(&task, y), end = i + (size_t)task.own.width; i < end;
+             i++)
             flows[i] = (marks[i] & wanted) != 0;
     return FELL_OK;
 }
 
 /* A peer outside the block may be dry, and then the link leads nowhere. */
-static fell_status describe_pits(void *user, fell_bench bench, uint8_t *cells, uint16_t *levels,
+static fell_status describe_pits(void *user, fell_block_task task, uint8_t *cells, uint16_t *levels,
                                  fell_error *err)
 {
     settler *s = user;
-    const fell_tiling *tiling = bench.tiling;
-    uint16_t *courses = fell_bench_window(&bench, sizeof *courses);
-    FELL_TRY(fell_stash_get(&s->network->drainage.courses, bench.block, courses, err));
-    const fell_rect ringed = fell_bench_ringed(&bench);
+    const fell_tiling *tiling = task.tiling;
+    uint16_t *courses = fell_block_task_window(&task, sizeof *courses);
+    FELL_TRY(fell_scratch_store_get(&s->network->drainage.courses, task.block, courses, err));
+    const fell_rect ringed = fell_block_task_ringed(&task);
     FELL_EACH_OUTER (at, ringed)
-        courses[fell_bench_index(&bench, at)] = FELL_COURSE_DEPTH;
-    for (int32_t y = 0; y < bench.own.height; y++) {
-        const uint16_t *row = courses + fell_bench_row(&bench, y);
+        courses[fell_block_task_index(&task, at)] = FELL_COURSE_DEPTH;
+    for (int32_t y = 0; y < task.own.height; y++) {
+        const uint16_t *row = courses + fell_block_task_row(&task, y);
         const uint16_t *above = row - tiling->stride;
-        uint8_t *restrict described = cells + fell_bench_row(&bench, y);
-        for (ptrdiff_t x = 0; x < bench.own.width; x++) {
+        uint8_t *restrict described = cells + fell_block_task_row(&task, y);
+        for (ptrdiff_t x = 0; x < task.own.width; x++) {
             const uint16_t deep = (row[x - 1] & FELL_COURSE_DEPTH ? FELL_LINK_WEST : 0) |
                                   (above[x - 1] & FELL_COURSE_DEPTH ? FELL_LINK_NORTHWEST : 0) |
                                   (above[x] & FELL_COURSE_DEPTH ? FELL_LINK_NORTH : 0) |
@@ -58,7 +59,7 @@ static fell_status describe_pits(void *user, fell_bench bench, uint8_t *cells, u
     }
     memset(levels, 0, tiling->cells * sizeof *levels);
     fell_stretch stretch;
-    FELL_TRY(fell_network_read(s->network, &bench, &stretch, err));
+    FELL_TRY(fell_network_read(s->network, &task, &stretch, err));
     for (const fell_node *node = stretch.nodes; node < stretch.nodes + stretch.count; node++) {
         cells[node->at] |= cells[node->at] ? IS_FED : 0;
         levels[node->at] = node->level;
@@ -66,10 +67,10 @@ static fell_status describe_pits(void *user, fell_bench bench, uint8_t *cells, u
     return FELL_OK;
 }
 
-static void dry_up(const fell_bench *bench, uint16_t *restrict water, uint16_t *restrict marks)
+static void dry_up(const fell_block_task *task, uint16_t *restrict water, uint16_t *restrict marks)
 {
-    for (int32_t y = 0; y < bench->own.height; y++) {
-        for (size_t i = fell_bench_row(bench, y), end = i + (size_t)bench->own.width; i < end;
+    for (int32_t y = 0; y < task->own.height; y++) {
+        for (size_t i = fell_block_task_row(task, y), end = i + (size_t)task->own.width; i < end;
              i++) {
             water[i] = marks[i] & FELL_MARKS_FRESH ? 0 : water[i];
             marks[i] &= (uint16_t) ~(FELL_MARKS_FRESH | FELL_WATER_NAVIGABLE | FELL_LOCK_RIVER);
@@ -108,20 +109,20 @@ static void wet_rivers(settler *s, const fell_stretch *stretch, uint16_t *water,
     atomic_fetch_add(&s->springs, springs);
 }
 
-static fell_status wet_block(void *user, fell_bench *bench, fell_error *err)
+static fell_status wet_block(void *user, fell_block_task *task, fell_error *err)
 {
     settler *s = user;
-    uint16_t *water = fell_bench_window(bench, sizeof *water);
-    uint16_t *marks = fell_bench_window(bench, sizeof *marks);
-    FELL_TRY(fell_bench_read(bench, FELL_PLANE_WATER, false, water, err));
-    FELL_TRY(fell_bench_read(bench, FELL_PLANE_LOCKS, false, marks, err));
+    uint16_t *water = fell_block_task_window(task, sizeof *water);
+    uint16_t *marks = fell_block_task_window(task, sizeof *marks);
+    FELL_TRY(fell_block_task_read(task, FELL_PLANE_WATER, false, water, err));
+    FELL_TRY(fell_block_task_read(task, FELL_PLANE_LOCKS, false, marks, err));
     if (!s->adds)
-        dry_up(bench, water, marks);
+        dry_up(task, water, marks);
     const fell_parts *parts;
-    FELL_TRY(fell_regions_read(&s->lakes, *bench, &parts, err));
+    FELL_TRY(fell_regions_read(&s->lakes, *task, &parts, err));
     fell_stretch stretch;
-    FELL_TRY(fell_network_read(s->network, bench, &stretch, err));
-    fell_sweep_ships(NULL, &stretch, bench->block);
+    FELL_TRY(fell_network_read(s->network, task, &stretch, err));
+    fell_sweep_ships(NULL, &stretch, task->block);
     wet_rivers(s, &stretch, water, marks);
     for (size_t n = 0; n < parts->runs.count; n++) {
         const fell_run run = parts->runs.items[n];
@@ -132,8 +133,8 @@ static fell_status wet_block(void *user, fell_bench *bench, fell_error *err)
                                   FELL_WATER_LAKE | FELL_MARK_NEW);
         }
     }
-    FELL_TRY(fell_bench_put(bench, FELL_PLANE_WATER, water, err));
-    return fell_bench_put(bench, FELL_PLANE_LOCKS, marks, err);
+    FELL_TRY(fell_block_task_put(task, FELL_PLANE_WATER, water, err));
+    return fell_block_task_put(task, FELL_PLANE_LOCKS, marks, err);
 }
 
 static fell_status trace_springs(settler *s, fell_error *err)
@@ -165,7 +166,7 @@ static fell_status finish(settler *s, fell_status status, fell_error *err)
         status = fell_regions_find(&s->lakes, "finding lakes", err);
     if (status == FELL_OK)
         status = fell_tiling_run(
-            tiling, &(fell_chore){wet_block, s, "filling the rivers", .edit = job->edit}, err);
+            tiling, &(fell_block_job){wet_block, s, "filling the rivers", .edit = job->edit}, err);
     fell_regions_release(&s->lakes);
     fell_network_release(s->network);
     job->outcome->springs = s->springs;

@@ -7,18 +7,18 @@
 typedef struct tracer {
     fell_network *network;
     fell_summing given;
-    uint32_t least_flow;
+    uint32_t min_flow;
     bool has_sea;
     uint32_t *rims; /* The node of each outer vertex that has one. */
 } tracer;
 
-static fell_status pour(void *user, fell_bench bench, uint32_t *flows, fell_error *err)
+static fell_status pour(void *user, fell_block_task task, uint32_t *flows, fell_error *err)
 {
     const tracer *t = user;
-    return t->given.pour(t->given.user, bench, flows, err);
+    return t->given.pour(t->given.user, task, flows, err);
 }
 
-static fell_node node_at(const tracer *t, const fell_bench *bench, const fell_sums *sums,
+static fell_node node_at(const tracer *t, const fell_block_task *task, const fell_sums *sums,
                          const fell_filled *window, uint32_t at)
 {
     fell_node node = {at,
@@ -27,35 +27,35 @@ static fell_node node_at(const tracer *t, const fell_bench *bench, const fell_su
                       window->levels[at],
                       .way = sums->courses[at] & FELL_COURSE_WAY,
                       .is_head = true};
-    const fell_point vertex = fell_bench_point(bench, at);
+    const fell_point vertex = fell_block_task_point(task, at);
     if (sums->courses[at] & FELL_COURSE_OUTLET) {
-        const bool is_edge = fell_is_outer(bench->tiling->area, vertex);
-        const bool is_true_edge = fell_is_outer(bench->tiling->blocks.bounds, vertex);
+        const bool is_edge = fell_is_outer(task->tiling->area, vertex);
+        const bool is_true_edge = fell_is_outer(task->tiling->blocks.bounds, vertex);
         node.end = t->has_sea && node.height < FELL_SEA_LEVEL ? FELL_END_SEA : FELL_END_EDGE;
         node.level = node.end == FELL_END_SEA ? FELL_SEA_LEVEL : node.level;
         if (is_edge && !is_true_edge)
             atomic_store(&t->network->is_cut_short, true);
         return node;
     }
-    const int32_t *steps = bench->tiling->steps;
+    const int32_t *steps = task->tiling->steps;
     const int left = (node.way + FELL_WAYS - 1) % FELL_WAYS;
     const int right = (node.way + 1) % FELL_WAYS;
     const uint16_t *here = window->heights + at;
     node.lower_side = (uint8_t)(here[steps[left]] <= here[steps[right]] ? left : right);
     node.end =
-        fell_rect_has_point(bench->own, fell_go(vertex, node.way)) ? FELL_END_NODE : FELL_END_GATE;
+        fell_rect_has_point(task->own, fell_go(vertex, node.way)) ? FELL_END_NODE : FELL_END_GATE;
     return node;
 }
 
 /* `numbers` has the node of each vertex that has one. */
-static fell_status link_nodes(const tracer *t, const fell_bench *bench, const uint32_t *numbers,
+static fell_status link_nodes(const tracer *t, const fell_block_task *task, const uint32_t *numbers,
                               fell_node *nodes, size_t count, fell_error *err)
 {
-    const fell_tiling *tiling = bench->tiling;
-    fell_gates *gates = &t->network->gates[bench->block];
+    const fell_tiling *tiling = task->tiling;
+    fell_gates *gates = &t->network->gates[task->block];
     for (fell_node *node = nodes; node < nodes + count; node++) {
-        const fell_point vertex = fell_bench_point(bench, node->at);
-        if (fell_is_outer(bench->own, vertex))
+        const fell_point vertex = fell_block_task_point(task, node->at);
+        if (fell_is_outer(task->own, vertex))
             t->rims[fell_rim_slot(tiling, vertex)] = (uint32_t)(node - nodes);
         if (node->end == FELL_END_NODE) {
             node->next = numbers[(ptrdiff_t)node->at + tiling->steps[node->way]];
@@ -66,34 +66,35 @@ static fell_status link_nodes(const tracer *t, const fell_bench *bench, const ui
             const uint32_t slot = fell_rim_slot(tiling, fell_go(vertex, node->way));
             node->next = (uint32_t)gates->count;
             gates->items[gates->count++] =
-                (fell_gate){*node, vertex, (uint32_t)bench->block,
+                (fell_gate){*node, vertex, (uint32_t)task->block,
                             (uint32_t)fell_rim_block(tiling, slot), .to_node = slot};
         }
     }
     return FELL_OK;
 }
 
-static fell_status take(void *user, fell_bench *bench, const fell_sums *sums, fell_error *err)
+static fell_status take(void *user, fell_block_task *task, const fell_sums *sums, fell_error *err)
 {
     const tracer *t = user;
     size_t count = 0;
     for (size_t i = 0; i < sums->count; i++) {
         sums->order[count] = sums->order[i];
-        count += sums->flows[sums->order[i]] >= t->least_flow;
+        count += sums->flows[sums->order[i]] >= t->min_flow;
     }
     if (count == 0)
         return FELL_OK;
     fell_filled window;
-    FELL_TRY(fell_basins_read(&t->network->drainage.basins, bench, &window, err));
-    fell_node *nodes = fell_scratch_get(&t->network->scratch, bench->worker, count * sizeof *nodes);
+    FELL_TRY(fell_basins_read(&t->network->drainage.basins, task, &window, err));
+    fell_node *nodes = fell_scratch_get(&t->network->scratch, task->worker, count * sizeof *nodes);
     if (!nodes)
         return FELL_FAIL_MEMORY(err);
     for (size_t i = 0; i < count; i++) {
-        nodes[i] = node_at(t, bench, sums, &window, sums->order[i]);
+        nodes[i] = node_at(t, task, sums, &window, sums->order[i]);
         sums->flows[sums->order[i]] = (uint32_t)i;
     }
-    FELL_TRY(link_nodes(t, bench, sums->flows, nodes, count, err));
-    return fell_stash_put(&t->network->nodes, bench->block, nodes, count * sizeof *nodes, err);
+    FELL_TRY(link_nodes(t, task, sums->flows, nodes, count, err));
+    return fell_scratch_store_put(&t->network->nodes, task->block, nodes, count * sizeof *nodes,
+                                  err);
 }
 
 static void forget_rivers(fell_network *network)
@@ -103,12 +104,12 @@ static void forget_rivers(fell_network *network)
         return;
     for (size_t i = 0; network->gates && i < tiling->count; i++)
         fell_free(&tiling->allocator, network->gates[i].items);
-    FELL_FREE_ALL(&tiling->allocator, network->gates, network->wanted);
+    FELL_FREE_ALL(&tiling->allocator, network->gates, network->requests);
     fell_scratch_release(&network->scratch);
-    fell_stash_close(&network->nodes);
+    fell_scratch_store_close(&network->nodes);
 }
 
-fell_status fell_network_trace(fell_network *network, fell_summing summing, uint32_t least_flow,
+fell_status fell_network_trace(fell_network *network, fell_summing summing, uint32_t min_flow,
                                fell_error *err)
 {
     const fell_tiling *tiling = &network->drainage.tiling;
@@ -116,12 +117,12 @@ fell_status fell_network_trace(fell_network *network, fell_summing summing, uint
     forget_rivers(network);
     network->scratch = (fell_scratch){.allocator = *allocator};
     network->gates = fell_alloc_zeroed(allocator, tiling->count, sizeof *network->gates);
-    network->wanted = fell_alloc_zeroed(allocator, tiling->count, sizeof *network->wanted);
-    FELL_TRY(fell_stash_open(tiling->view, tiling->count, &network->nodes, err));
-    tracer t = {network, summing, least_flow, fell_has_sea(tiling->view),
+    network->requests = fell_alloc_zeroed(allocator, tiling->count, sizeof *network->requests);
+    FELL_TRY(fell_scratch_store_open(tiling->view, tiling->count, &network->nodes, err));
+    tracer t = {network, summing, min_flow, fell_has_sea(tiling->view),
                 fell_alloc(allocator, fell_rim_count(tiling), sizeof *t.rims)};
     const fell_status status =
-        network->gates && network->wanted && t.rims
+        network->gates && network->requests && t.rims
             ? fell_drainage_sum(&network->drainage,
                                 &(fell_summing){summing.pour ? pour : NULL, take, &t}, err)
             : FELL_FAIL_MEMORY(err);
@@ -139,29 +140,29 @@ void fell_network_release(fell_network *network)
     *network = (fell_network){0};
 }
 
-fell_status fell_network_read(fell_network *network, const fell_bench *bench, fell_stretch *stretch,
-                              fell_error *err)
+fell_status fell_network_read(fell_network *network, const fell_block_task *task,
+                              fell_stretch *stretch, fell_error *err)
 {
-    const size_t count = network->nodes.slots[bench->block].size / sizeof(fell_node);
-    uint32_t *values = fell_scratch_get(&network->scratch, bench->worker,
+    const size_t count = network->nodes.slots[task->block].size / sizeof(fell_node);
+    uint32_t *values = fell_scratch_get(&network->scratch, task->worker,
                                         count * (sizeof(fell_node) + 2 * sizeof *values));
     if (!values)
         return FELL_FAIL_MEMORY(err);
     memset(values, 0, 2 * count * sizeof *values);
-    *stretch = (fell_stretch){network,        (fell_node *)(values + 2 * count),   count, values,
-                              values + count, .own = &network->gates[bench->block]};
-    FELL_TRY(fell_stash_get(&network->nodes, bench->block, stretch->nodes, err));
-    const fell_blocks *blocks = &bench->tiling->blocks;
+    *stretch = (fell_stretch){network,        (fell_node *)(values + 2 * count),  count, values,
+                              values + count, .own = &network->gates[task->block]};
+    FELL_TRY(fell_scratch_store_get(&network->nodes, task->block, stretch->nodes, err));
+    const fell_blocks *blocks = &task->tiling->blocks;
     const fell_rect near =
-        fell_rect_grown((fell_rect){(int32_t)bench->block % blocks->columns,
-                                    (int32_t)bench->block / blocks->columns, 1, 1},
+        fell_rect_grown((fell_rect){(int32_t)task->block % blocks->columns,
+                                    (int32_t)task->block / blocks->columns, 1, 1},
                         1, (fell_rect){0, 0, blocks->columns, blocks->rows});
     for (int32_t y = near.y; y < near.y + near.height; y++) {
         for (int32_t x = near.x; x < near.x + near.width; x++) {
             fell_gates *gates = &network->gates[y * blocks->columns + x];
             stretch->around[stretch->around_count++] = gates;
             for (size_t i = 0; i < gates->count; i++)
-                if (gates->items[i].to_block == bench->block)
+                if (gates->items[i].to_block == task->block)
                     stretch->nodes[gates->items[i].to_node].is_head = false;
         }
     }
@@ -171,8 +172,9 @@ fell_status fell_network_read(fell_network *network, const fell_bench *bench, fe
 void fell_gate_tell(const fell_stretch *stretch, fell_gate *gate, bool downward, uint32_t value)
 {
     if (atomic_exchange(downward ? &gate->downward : &gate->upward, value) != value)
-        fell_want(&stretch->network->wanted[downward ? gate->to_block : gate->from_block],
-                  downward ? gate->from.flow : ~gate->from.flow);
+        fell_request_block(
+            &stretch->network->requests[downward ? gate->to_block : gate->from_block],
+            downward ? gate->from.flow : ~gate->from.flow);
 }
 
 typedef struct relaxer {
@@ -181,12 +183,12 @@ typedef struct relaxer {
     const void *user;
 } relaxer;
 
-static fell_status relax_block(void *user, fell_bench *bench, fell_error *err)
+static fell_status relax_block(void *user, fell_block_task *task, fell_error *err)
 {
     const relaxer *r = user;
     fell_stretch stretch;
-    FELL_TRY(fell_network_read(r->network, bench, &stretch, err));
-    r->sweep(r->user, &stretch, bench->block);
+    FELL_TRY(fell_network_read(r->network, task, &stretch, err));
+    r->sweep(r->user, &stretch, task->block);
     return FELL_OK;
 }
 
@@ -196,9 +198,9 @@ fell_status fell_network_relax(fell_network *network, fell_sweep *sweep, const v
     fell_tiling *tiling = &network->drainage.tiling;
     for (size_t i = 0; i < tiling->count; i++)
         if (network->nodes.slots[i].size > 0)
-            fell_want(&network->wanted[i], 0);
+            fell_request_block(&network->requests[i], 0);
     return fell_tiling_run(tiling,
-                           &(fell_chore){relax_block, &(relaxer){network, sweep, user},
-                                         "following the rivers", .wanted = network->wanted},
+                           &(fell_block_job){relax_block, &(relaxer){network, sweep, user},
+                                             "following the rivers", .requests = network->requests},
                            err);
 }

@@ -38,16 +38,16 @@ typedef FELL_ARRAY(fell_gate) fell_gates;
 /* All zeros is an empty one. */
 typedef struct fell_network {
     fell_drainage drainage;
-    fell_stash nodes;
+    fell_scratch_store nodes;
     fell_gates *gates; /* For each block. */
-    fell_wish *wanted;
+    fell_block_request *requests;
     fell_scratch scratch;
     atomic_bool
         is_cut_short; /* A river ends at an edge of the tiling that the map does not have. */
 } fell_network;
 
 /* Its drainage is found. `summing` has no `take`. It replaces what was traced before. */
-fell_status fell_network_trace(fell_network *network, fell_summing summing, uint32_t least_flow,
+fell_status fell_network_trace(fell_network *network, fell_summing summing, uint32_t min_flow,
                                fell_error *err);
 void fell_network_release(fell_network *network);
 
@@ -62,8 +62,8 @@ typedef struct fell_stretch {
     size_t around_count;
 } fell_stretch;
 
-fell_status fell_network_read(fell_network *network, const fell_bench *bench, fell_stretch *stretch,
-                              fell_error *err);
+fell_status fell_network_read(fell_network *network, const fell_block_task *task,
+                              fell_stretch *stretch, fell_error *err);
 /* Sets one of a gate's values, and if it changes asks for the block that reads it. */
 void fell_gate_tell(const fell_stretch *stretch, fell_gate *gate, bool downward, uint32_t value);
 

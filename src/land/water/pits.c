@@ -2,11 +2,11 @@
 #include "land/water/basins.h"
 #include "land/water/water.h"
 
-static fell_status fill_block(void *user, fell_bench *bench, fell_error *err)
+static fell_status fill_block(void *user, fell_block_task *task, fell_error *err)
 {
     fell_filled window;
-    FELL_TRY(fell_basins_read(user, bench, &window, err));
-    return fell_bench_put(bench, FELL_PLANE_HEIGHT, window.levels, err);
+    FELL_TRY(fell_basins_read(user, task, &window, err));
+    return fell_block_task_put(task, FELL_PLANE_HEIGHT, window.levels, err);
 }
 
 fell_status fell_job_fill_pits(fell_job *job, fell_error *err)
@@ -19,7 +19,7 @@ fell_status fell_job_fill_pits(fell_job *job, fell_error *err)
     fell_status status = fell_basins_find(&basins, err);
     if (status == FELL_OK)
         status = fell_tiling_run(
-            &tiling, &(fell_chore){fill_block, &basins, "filling", .edit = job->edit}, err);
+            &tiling, &(fell_block_job){fill_block, &basins, "filling", .edit = job->edit}, err);
     fell_basins_release(&basins);
     fell_scratch_release(&tiling.scratch);
     FELL_TRY(status);

@@ -25,16 +25,16 @@ typedef struct finder {
     ranking *rankings;
 } finder;
 
-static void mark_canal(const fell_bench *bench, fell_point from, fell_point to, uint8_t *kinds)
+static void mark_canal(const fell_block_task *task, fell_point from, fell_point to, uint8_t *kinds)
 {
-    const fell_rect area = fell_rect_grown(bench->own, 1, bench->tiling->blocks.bounds);
+    const fell_rect area = fell_rect_grown(task->own, 1, task->tiling->blocks.bounds);
     const fell_rect span =
         fell_corners_of(fell_rect_union(fell_rect_of_point(from), fell_rect_of_point(to)));
     for (bool goes_on = !fell_rect_is_empty(fell_rect_intersection(area, span)); goes_on;) {
         for (int corner = 0; corner < 4; corner++) {
             const fell_point at = {from.x + corner % 2, from.y + corner / 2};
             if (fell_rect_has_point(area, at))
-                kinds[fell_bench_index(bench, at)] = FELL_MEMBER | IS_NAVIGABLE | IS_CANAL;
+                kinds[fell_block_task_index(task, at)] = FELL_MEMBER | IS_NAVIGABLE | IS_CANAL;
         }
         goes_on = from.x != to.x || from.y != to.y;
         from.x += (to.x > from.x) - (to.x < from.x);
@@ -43,7 +43,7 @@ static void mark_canal(const fell_bench *bench, fell_point from, fell_point to, 
 }
 
 /* Returns whether the map has any. */
-static bool mark_canals(const finder *f, const fell_bench *bench, uint8_t *kinds)
+static bool mark_canals(const finder *f, const fell_block_task *task, uint8_t *kinds)
 {
     size_t count;
     bool has_any = false;
@@ -52,7 +52,7 @@ static bool mark_canals(const finder *f, const fell_bench *bench, uint8_t *kinds
         if (strcmp(route->kind, "canal") != 0 || abs(route->grade) > STEEPEST_CANAL)
             continue;
         for (size_t i = 0; i < route->count; i++)
-            mark_canal(bench, route->tiles[i - (i > 0)], route->tiles[i], kinds);
+            mark_canal(task, route->tiles[i - (i > 0)], route->tiles[i], kinds);
         has_any = true;
     }
     return has_any;
@@ -79,22 +79,22 @@ static uint8_t describe_member(const windows *w, const int32_t *steps, ptrdiff_t
     return cell;
 }
 
-static fell_status describe(void *user, fell_bench bench, uint8_t *cells, uint16_t *surfaces,
+static fell_status describe(void *user, fell_block_task task, uint8_t *cells, uint16_t *surfaces,
                             fell_error *err)
 {
-    const fell_tiling *tiling = bench.tiling;
-    windows w = {memset(fell_bench_window(&bench, 1), 0, tiling->cells), .surfaces = surfaces};
-    const bool has_canals = mark_canals(user, &bench, w.kinds);
-    if (!has_canals && fell_is_blank(tiling->view, FELL_PLANE_LOCKS, bench.own))
+    const fell_tiling *tiling = task.tiling;
+    windows w = {memset(fell_block_task_window(&task, 1), 0, tiling->cells), .surfaces = surfaces};
+    const bool has_canals = mark_canals(user, &task, w.kinds);
+    if (!has_canals && fell_is_blank(tiling->view, FELL_PLANE_LOCKS, task.own))
         return FELL_OK;
     w.marks =
-        memset(fell_bench_window(&bench, sizeof *w.marks), 0, tiling->cells * sizeof *w.marks);
+        memset(fell_block_task_window(&task, sizeof *w.marks), 0, tiling->cells * sizeof *w.marks);
     memset(surfaces, 0, tiling->cells * sizeof *surfaces);
-    FELL_TRY(fell_bench_read(&bench, FELL_PLANE_LOCKS, true, w.marks, err));
-    FELL_TRY(fell_bench_read(&bench, FELL_PLANE_WATER, true, surfaces, err));
+    FELL_TRY(fell_block_task_read(&task, FELL_PLANE_LOCKS, true, w.marks, err));
+    FELL_TRY(fell_block_task_read(&task, FELL_PLANE_WATER, true, surfaces, err));
     if (has_canals) {
-        uint16_t *heights = fell_bench_window(&bench, sizeof *heights);
-        FELL_TRY(fell_bench_read(&bench, FELL_PLANE_HEIGHT, true, heights, err));
+        uint16_t *heights = fell_block_task_window(&task, sizeof *heights);
+        FELL_TRY(fell_block_task_read(&task, FELL_PLANE_HEIGHT, true, heights, err));
         for (size_t i = 0; i < tiling->cells; i++)
             surfaces[i] = w.kinds[i] && !surfaces[i] ? heights[i] : surfaces[i];
     }
@@ -102,8 +102,9 @@ static fell_status describe(void *user, fell_bench bench, uint8_t *cells, uint16
     for (size_t i = 0, count = tiling->cells; i < count; i++)
         kinds[i] |= (w.marks[i] & FELL_WATER_NAVIGABLE ? FELL_MEMBER | IS_NAVIGABLE : 0) |
                     (w.marks[i] & FELL_WATER_LAKE ? FELL_MEMBER : 0);
-    for (int32_t y = 0; y < bench.own.height; y++)
-        for (size_t i = fell_bench_row(&bench, y), end = i + (size_t)bench.own.width; i < end; i++)
+    for (int32_t y = 0; y < task.own.height; y++)
+        for (size_t i = fell_block_task_row(&task, y), end = i + (size_t)task.own.width; i < end;
+             i++)
             if (kinds[i])
                 cells[i] = describe_member(&w, tiling->steps, (ptrdiff_t)i);
     return FELL_OK;

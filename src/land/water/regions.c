@@ -23,7 +23,7 @@ static void unite(uint32_t *parents, uint32_t a, uint32_t b)
 }
 
 typedef struct labeler {
-    const fell_bench *bench;
+    const fell_block_task *task;
     fell_parts *parts;
     uint8_t *cells;
     uint16_t *values;
@@ -33,9 +33,9 @@ typedef struct labeler {
 static void label_row(const labeler *l, int32_t y)
 {
     fell_parts *parts = l->parts;
-    const size_t start = fell_bench_row(l->bench, y);
-    const size_t end = start + (size_t)l->bench->own.width;
-    const size_t stride = l->bench->tiling->stride;
+    const size_t start = fell_block_task_row(l->task, y);
+    const size_t end = start + (size_t)l->task->own.width;
+    const size_t stride = l->task->tiling->stride;
     for (size_t i = start; i < end;) {
         if (!l->cells[i]) {
             i++;
@@ -59,7 +59,7 @@ static void label_row(const labeler *l, int32_t y)
 
 static fell_region region_of(const labeler *l, const fell_run *run)
 {
-    const fell_point at = fell_bench_point(l->bench, run->start);
+    const fell_point at = fell_block_task_point(l->task, run->start);
     uint16_t lowest = UINT16_MAX;
     uint16_t highest = 0;
     uint8_t traits = 0;
@@ -75,7 +75,7 @@ static fell_region region_of(const labeler *l, const fell_run *run)
 static fell_status gather(const labeler *l, fell_error *err)
 {
     fell_parts *parts = l->parts;
-    const fell_allocator *allocator = &l->bench->tiling->allocator;
+    const fell_allocator *allocator = &l->task->tiling->allocator;
     for (uint32_t i = 0; i < parts->runs.count; i++) {
         fell_run *run = &parts->runs.items[i];
         const uint32_t root = fell_find_root(parts->parents.items, i);
@@ -92,7 +92,7 @@ static fell_status gather(const labeler *l, fell_error *err)
     }
     if (!FELL_RESERVE(allocator, &parts->shared, parts->regions.count))
         return FELL_FAIL_MEMORY(err);
-    const fell_rect own = l->bench->own;
+    const fell_rect own = l->task->own;
     const fell_rect inside = {own.x + 1, own.y + 1, own.width - 2, own.height - 2};
     for (uint32_t i = 0, count = 0; i < parts->regions.count; i++)
         parts->shared.items[i] =
@@ -100,19 +100,19 @@ static fell_status gather(const labeler *l, fell_error *err)
     return FELL_OK;
 }
 
-static fell_status label(const fell_regions *regions, fell_bench *bench, labeler *l,
+static fell_status label(const fell_regions *regions, fell_block_task *task, labeler *l,
                          fell_error *err)
 {
-    fell_parts *parts = &regions->parts[bench->worker];
-    const fell_allocator *allocator = &bench->tiling->allocator;
-    *l = (labeler){bench, parts,
-                   .cells = memset(fell_bench_window(bench, 1), 0, bench->tiling->cells)};
-    l->values = fell_bench_window(bench, sizeof *l->values);
-    FELL_TRY(regions->describe(regions->user, *bench, l->cells, l->values, err));
-    l->runs = fell_bench_window(bench, sizeof *l->runs);
+    fell_parts *parts = &regions->parts[task->worker];
+    const fell_allocator *allocator = &task->tiling->allocator;
+    *l = (labeler){task, parts,
+                   .cells = memset(fell_block_task_window(task, 1), 0, task->tiling->cells)};
+    l->values = fell_block_task_window(task, sizeof *l->values);
+    FELL_TRY(regions->describe(regions->user, *task, l->cells, l->values, err));
+    l->runs = fell_block_task_window(task, sizeof *l->runs);
     parts->runs.count = parts->regions.count = 0;
-    for (int32_t y = 0; y < bench->own.height; y++) {
-        if (!FELL_RESERVE(allocator, &parts->runs, (size_t)bench->own.width) ||
+    for (int32_t y = 0; y < task->own.height; y++) {
+        if (!FELL_RESERVE(allocator, &parts->runs, (size_t)task->own.width) ||
             !FELL_RESERVE(allocator, &parts->parents, parts->runs.capacity))
             return FELL_FAIL_MEMORY(err);
         label_row(l, y);
@@ -120,24 +120,24 @@ static fell_status label(const fell_regions *regions, fell_bench *bench, labeler
     return gather(l, err);
 }
 
-static fell_status find_in_block(void *user, fell_bench *bench, fell_error *err)
+static fell_status find_in_block(void *user, fell_block_task *task, fell_error *err)
 {
     const fell_regions *regions = user;
     labeler l;
-    FELL_TRY(label(regions, bench, &l, err));
+    FELL_TRY(label(regions, task, &l, err));
     const fell_parts *parts = l.parts;
-    fell_region_list *outer = &regions->outer[bench->block];
+    fell_region_list *outer = &regions->outer[task->block];
     for (size_t i = 0; i < parts->regions.count; i++) {
-        if (parts->shared.items[i] && !FELL_RESERVE(&bench->tiling->allocator, outer, 1))
+        if (parts->shared.items[i] && !FELL_RESERVE(&task->tiling->allocator, outer, 1))
             return FELL_FAIL_MEMORY(err);
         if (parts->shared.items[i])
             outer->items[outer->count++] = parts->regions.items[i];
         else if (regions->take)
-            regions->take(regions->user, bench->worker, &parts->regions.items[i]);
+            regions->take(regions->user, task->worker, &parts->regions.items[i]);
     }
-    FELL_EACH_OUTER (at, bench->own) {
-        const size_t i = fell_bench_index(bench, at);
-        regions->rims[fell_rim_slot(bench->tiling, at)] =
+    FELL_EACH_OUTER (at, task->own) {
+        const size_t i = fell_block_task_index(task, at);
+        regions->rims[fell_rim_slot(task->tiling, at)] =
             l.cells[i] ? parts->shared.items[parts->runs.items[l.runs[i]].region] << 4 |
                              (l.cells[i] & FELL_LINKS)
                        : 0;
@@ -212,7 +212,8 @@ fell_status fell_regions_find(fell_regions *regions, const char *stage, fell_err
     uint32_t *first = fell_alloc(allocator, tiling->count, sizeof *first);
     fell_status status =
         regions->rims && regions->outer && regions->parts && first
-            ? fell_tiling_run(tiling, &(fell_chore){find_in_block, regions, .stage = stage}, err)
+            ? fell_tiling_run(tiling, &(fell_block_job){find_in_block, regions, .stage = stage},
+                              err)
             : FELL_FAIL_MEMORY(err);
     if (status == FELL_OK)
         status = join_blocks(regions, first, err);
@@ -234,15 +235,15 @@ void fell_regions_release(fell_regions *regions)
     FELL_FREE_ALL(allocator, regions->outer, regions->parts);
 }
 
-fell_status fell_regions_read(const fell_regions *regions, fell_bench bench,
+fell_status fell_regions_read(const fell_regions *regions, fell_block_task task,
                               const fell_parts **parts, fell_error *err)
 {
     labeler l;
-    FELL_TRY(label(regions, &bench, &l, err));
+    FELL_TRY(label(regions, &task, &l, err));
     for (size_t i = 0; i < l.parts->regions.count; i++)
         if (l.parts->shared.items[i])
             l.parts->regions.items[i] =
-                regions->outer[bench.block].items[l.parts->shared.items[i] - 1];
+                regions->outer[task.block].items[l.parts->shared.items[i] - 1];
     *parts = l.parts;
     return FELL_OK;
 }

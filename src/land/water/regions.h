@@ -42,7 +42,7 @@ typedef struct fell_parts {
 typedef struct fell_regions {
     fell_tiling *tiling;
     /* Fills in the block's `cells`, which start as 0, and the `values` of its members. */
-    fell_status (*describe)(void *user, fell_bench bench, uint8_t *cells, uint16_t *values,
+    fell_status (*describe)(void *user, fell_block_task task, uint8_t *cells, uint16_t *values,
                             fell_error *err);
     /* Gets each whole region once. No two calls at once share a `worker`. May be NULL. */
     void (*take)(void *user, int worker, const fell_region *region);
@@ -56,7 +56,7 @@ fell_status fell_regions_find(fell_regions *regions, const char *stage, fell_err
 void fell_regions_release(fell_regions *regions);
 
 /* Once they are found: the block's parts, with whole regions. They last until the worker's next. */
-fell_status fell_regions_read(const fell_regions *regions, fell_bench bench,
+fell_status fell_regions_read(const fell_regions *regions, fell_block_task task,
                               const fell_parts **parts, fell_error *err);
 
 #endif

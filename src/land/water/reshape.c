@@ -38,25 +38,25 @@ static void warn_of_losses(const fell_context *ctx, uint64_t count)
 fell_status fell_land_reshape(const fell_context *ctx, fell_edit *edit,
                               const fell_reshaping *reshaping, fell_error *err)
 {
-    fell_reshaping wish = *reshaping;
-    wish.continued_marks = FELL_MARKS_FRESH; /* Without them, the water would pass for sea. */
-    FELL_TRY(fell_edit_reshape(ctx, edit, &wish, err));
+    fell_reshaping options = *reshaping;
+    options.continued_marks = FELL_MARKS_FRESH; /* Without them, the water would pass for sea. */
+    FELL_TRY(fell_edit_reshape(ctx, edit, &options, err));
     const fell_view *after = fell_edit_view(edit);
     if (!fell_view_has_plane(after, FELL_PLANE_HEIGHT))
         return FELL_OK;
     /* Only objects need a "before". A map that has some can only have shifted. */
     fell_header header = *after->header;
-    header.origin.x -= wish.margins.left;
-    header.origin.y -= wish.margins.top;
+    header.origin.x -= options.margins.left;
+    header.origin.y -= options.margins.top;
     const fell_view shifted = {edit->map, .header = &header};
     const fell_rect tiles = fell_view_bounds(after, FELL_PLANE_TERRAIN);
-    const fell_margins added = wish.fill ? (fell_margins){0} : wish.margins;
+    const fell_margins added = options.fill ? (fell_margins){0} : options.margins;
     const fell_rect kept = {added.left, added.top, tiles.width - added.left - added.right,
                             tiles.height - added.top - added.bottom};
     fell_outcome outcome = {0};
     fell_job job = {ctx,
                     fell_context_allocator(ctx),
-                    &(fell_order){.area = kept, .terrain = wish.terrain},
+                    &(fell_order){.area = kept, .terrain = options.terrain},
                     edit,
                     fell_view_has_record(after, FELL_RECORD_OBJECTS) ? &shifted : after,
                     after,

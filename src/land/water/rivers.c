@@ -7,9 +7,9 @@
 #include "land/water/water.h"
 
 enum {
-    USUAL_CATCHMENT = 4096,
-    LEAST_CATCHMENT = 16,
-    SHARE_OF_MAP = 128, /* The most that the usual catchment takes. */
+    DEFAULT_CATCHMENT = 4096,
+    MIN_CATCHMENT = 16,
+    SHARE_OF_MAP = 128, /* The most that the default catchment takes. */
 };
 
 typedef struct digger {
@@ -48,7 +48,7 @@ static void sweep_beds(const void *user, const fell_stretch *s, size_t block)
     }
 }
 
-static void cut(const fell_bench *bench, uint16_t *heights, const fell_node *node,
+static void cut(const fell_block_task *task, uint16_t *heights, const fell_node *node,
                 fell_point vertex, uint32_t depth)
 {
     const uint16_t bed = (uint16_t)(UINT16_MAX - depth);
@@ -57,41 +57,42 @@ static void cut(const fell_bench *bench, uint16_t *heights, const fell_node *nod
                                              ? fell_go(vertex, node->lower_side)
                                              : vertex};
     for (size_t i = 0; bed < node->level && i < FELL_COUNT(places); i++) {
-        if (fell_rect_has_point(bench->own, places[i])) {
-            uint16_t *height = &heights[fell_bench_index(bench, places[i])];
+        if (fell_rect_has_point(task->own, places[i])) {
+            uint16_t *height = &heights[fell_block_task_index(task, places[i])];
             *height = bed < *height ? bed : *height;
         }
     }
 }
 
-static fell_status dig_block(void *user, fell_bench *bench, fell_error *err)
+static fell_status dig_block(void *user, fell_block_task *task, fell_error *err)
 {
     digger *d = user;
-    uint16_t *values = fell_bench_window(bench, sizeof *values);
+    uint16_t *values = fell_block_task_window(task, sizeof *values);
     fell_stretch s;
-    FELL_TRY(fell_network_read(&d->network, bench, &s, err));
-    FELL_TRY(fell_bench_read(bench, FELL_PLANE_LOCKS, false, values, err));
-    for (int32_t y = 0; y < bench->own.height; y++)
-        for (size_t i = fell_bench_row(bench, y), end = i + (size_t)bench->own.width; i < end; i++)
+    FELL_TRY(fell_network_read(&d->network, task, &s, err));
+    FELL_TRY(fell_block_task_read(task, FELL_PLANE_LOCKS, false, values, err));
+    for (int32_t y = 0; y < task->own.height; y++)
+        for (size_t i = fell_block_task_row(task, y), end = i + (size_t)task->own.width; i < end;
+             i++)
             values[i] &=
                 values[i] & FELL_MARK_GENERATED ? (uint16_t)~FELL_MARKS_SPRING : UINT16_MAX;
     for (const fell_node *node = s.nodes; node < s.nodes + s.count; node++)
         if (node->is_head && node->end < FELL_END_SEA && !(values[node->at] & FELL_WATER_SPRING))
             values[node->at] |= FELL_MARKS_SPRING;
-    FELL_TRY(fell_bench_put(bench, FELL_PLANE_LOCKS, values, err));
+    FELL_TRY(fell_block_task_put(task, FELL_PLANE_LOCKS, values, err));
     if (d->breach == 0)
         return FELL_OK;
-    FELL_TRY(fell_bench_read(bench, FELL_PLANE_HEIGHT, false, values, err));
-    sweep_beds(d, &s, bench->block);
+    FELL_TRY(fell_block_task_read(task, FELL_PLANE_HEIGHT, false, values, err));
+    sweep_beds(d, &s, task->block);
     for (size_t i = 0; i < s.count; i++)
-        cut(bench, values, &s.nodes[i], fell_bench_point(bench, s.nodes[i].at), s.downward[i]);
+        cut(task, values, &s.nodes[i], fell_block_task_point(task, s.nodes[i].at), s.downward[i]);
     for (size_t i = 0; i < s.around_count; i++) {
         for (size_t n = 0; n < s.around[i]->count; n++) {
             fell_gate *gate = &s.around[i]->items[n];
-            cut(bench, values, &gate->from, gate->vertex, atomic_load(&gate->downward));
+            cut(task, values, &gate->from, gate->vertex, atomic_load(&gate->downward));
         }
     }
-    return fell_bench_put(bench, FELL_PLANE_HEIGHT, values, err);
+    return fell_block_task_put(task, FELL_PLANE_HEIGHT, values, err);
 }
 
 static fell_status dig(digger *d, uint32_t catchment, fell_error *err)
@@ -103,23 +104,25 @@ static fell_status dig(digger *d, uint32_t catchment, fell_error *err)
     if (d->breach > 0)
         FELL_TRY(fell_network_relax(&d->network, sweep_beds, d, err));
     return fell_tiling_run(&drainage->tiling,
-                           &(fell_chore){dig_block, d, "cutting the beds", .edit = job->edit}, err);
+                           &(fell_block_job){dig_block, d, "cutting the beds", .edit = job->edit},
+                           err);
 }
 
 fell_status fell_job_make_rivers(fell_job *job, fell_error *err)
 {
     const fell_order *order = job->order;
-    if (order->catchment > 0 && order->catchment < LEAST_CATCHMENT)
+    if (order->catchment > 0 && order->catchment < MIN_CATCHMENT)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a catchment is at least %d vertices",
-                         LEAST_CATCHMENT);
+                         MIN_CATCHMENT);
     if (order->breach < FELL_NO_BREACH || order->breach > FELL_MAX_STEP)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a breach is at most 10 m deep");
-    const int64_t usual = fell_min64(USUAL_CATCHMENT, (int64_t)job->vertices.width *
-                                                          job->vertices.height / SHARE_OF_MAP);
+    const int64_t default_catchment = fell_min64(
+        DEFAULT_CATCHMENT, (int64_t)job->vertices.width * job->vertices.height / SHARE_OF_MAP);
     digger d = {job, order->breach ? fell_max(order->breach, 0) : FELL_MAX_STEP,
                 .shore = fell_has_sea(job->after) ? FELL_SEA_LEVEL : 0};
     fell_changed moved = {0};
-    fell_status status = dig(&d, order->catchment ? order->catchment : (uint32_t)usual, err);
+    fell_status status =
+        dig(&d, order->catchment ? order->catchment : (uint32_t)default_catchment, err);
     if (status == FELL_OK)
         status = fell_job_changes(job, FELL_PLANE_HEIGHT, &moved, err);
     fell_free(&job->allocator, moved.parts);

@@ -33,72 +33,73 @@ static void describe_row(const uint16_t *row, const uint16_t *above, ptrdiff_t w
     }
 }
 
-static fell_status describe(void *user, fell_bench bench, uint8_t *cells, uint16_t *heights,
+static fell_status describe(void *user, fell_block_task task, uint8_t *cells, uint16_t *heights,
                             fell_error *err)
 {
     (void)user;
-    memset(heights, UINT8_MAX, bench.tiling->cells * sizeof *heights);
-    FELL_TRY(fell_bench_read(&bench, FELL_PLANE_HEIGHT, true, heights, err));
-    for (int32_t y = 0; y < bench.own.height; y++) {
-        const size_t start = fell_bench_row(&bench, y);
-        describe_row(heights + start, heights + start - bench.tiling->stride, bench.own.width,
+    memset(heights, UINT8_MAX, task.tiling->cells * sizeof *heights);
+    FELL_TRY(fell_block_task_read(&task, FELL_PLANE_HEIGHT, true, heights, err));
+    for (int32_t y = 0; y < task.own.height; y++) {
+        const size_t start = fell_block_task_row(&task, y);
+        describe_row(heights + start, heights + start - task.tiling->stride, task.own.width,
                      cells + start);
     }
-    FELL_EACH_OUTER (at, bench.own)
-        if (fell_is_outer(bench.tiling->area, at) && cells[fell_bench_index(&bench, at)])
-            cells[fell_bench_index(&bench, at)] |= AT_EDGE;
+    FELL_EACH_OUTER (at, task.own)
+        if (fell_is_outer(task.tiling->area, at) && cells[fell_block_task_index(&task, at)])
+            cells[fell_block_task_index(&task, at)] |= AT_EDGE;
     return FELL_OK;
 }
 
-static fell_status wet_connected(void *user, fell_bench *bench, fell_error *err)
+static fell_status wet_connected(void *user, fell_block_task *task, fell_error *err)
 {
     uint16_t *water =
-        memset(fell_bench_window(bench, sizeof *water), 0, bench->tiling->cells * sizeof *water);
+        memset(fell_block_task_window(task, sizeof *water), 0, task->tiling->cells * sizeof *water);
     const fell_parts *parts;
-    FELL_TRY(fell_regions_read(user, *bench, &parts, err));
+    FELL_TRY(fell_regions_read(user, *task, &parts, err));
     for (const fell_run *run = parts->runs.items; run < parts->runs.items + parts->runs.count;
          run++)
         if (parts->regions.items[run->region].traits & AT_EDGE)
             for (size_t i = run->start, end = i + run->length; i < end; i++)
                 water[i] = FELL_SEA_LEVEL;
-    return fell_bench_put(bench, FELL_PLANE_WATER, water, err);
+    return fell_block_task_put(task, FELL_PLANE_WATER, water, err);
 }
 
-static fell_status wet_all(void *user, fell_bench *bench, fell_error *err)
+static fell_status wet_all(void *user, fell_block_task *task, fell_error *err)
 {
     (void)user;
-    uint16_t *values = fell_bench_window(bench, sizeof *values);
-    FELL_TRY(fell_bench_read(bench, FELL_PLANE_HEIGHT, false, values, err));
-    for (int32_t y = 0; y < bench->own.height; y++)
-        for (size_t i = fell_bench_row(bench, y), end = i + (size_t)bench->own.width; i < end; i++)
+    uint16_t *values = fell_block_task_window(task, sizeof *values);
+    FELL_TRY(fell_block_task_read(task, FELL_PLANE_HEIGHT, false, values, err));
+    for (int32_t y = 0; y < task->own.height; y++)
+        for (size_t i = fell_block_task_row(task, y), end = i + (size_t)task->own.width; i < end;
+             i++)
             values[i] = is_low(values[i]) ? FELL_SEA_LEVEL : 0;
-    return fell_bench_put(bench, FELL_PLANE_WATER, values, err);
+    return fell_block_task_put(task, FELL_PLANE_WATER, values, err);
 }
 
 /* A vertex is a corner of a tile with wet and dry corners if any neighbor differs from it. */
-static fell_status lock_shore(void *user, fell_bench *bench, fell_error *err)
+static fell_status lock_shore(void *user, fell_block_task *task, fell_error *err)
 {
     (void)user;
-    const fell_tiling *tiling = bench->tiling;
+    const fell_tiling *tiling = task->tiling;
     uint16_t value;
     if (fell_view_is_uniform(tiling->view, FELL_PLANE_WATER,
-                             fell_rect_grown(bench->own, 1, tiling->area), &value))
+                             fell_rect_grown(task->own, 1, tiling->area), &value))
         return FELL_OK;
-    uint16_t *water = fell_bench_window(bench, sizeof *water);
-    uint16_t *locks = fell_bench_window(bench, sizeof *locks);
-    FELL_TRY(fell_view_sample(tiling->view, FELL_PLANE_WATER, 1, fell_bench_ringed(bench), water,
-                              tiling->stride, err));
-    FELL_TRY(fell_bench_read(bench, FELL_PLANE_LOCKS, false, locks, err));
-    for (int32_t y = 0; y < bench->own.height; y++) {
-        const uint16_t *here = water + fell_bench_row(bench, y);
-        uint16_t *restrict row = locks + fell_bench_row(bench, y);
+    uint16_t *water = fell_block_task_window(task, sizeof *water);
+    uint16_t *locks = fell_block_task_window(task, sizeof *locks);
+    FELL_TRY(fell_view_sample(tiling->view, FELL_PLANE_WATER, 1, fell_block_task_ringed(task),
+                              water, tiling->stride, err));
+    FELL_TRY(fell_block_task_read(task, FELL_PLANE_LOCKS, false, locks, err));
+    for (int32_t y = 0; y < task->own.height; y++) {
+        const uint16_t *here = water + fell_block_task_row(task, y);
+        uint16_t *restrict row = locks + fell_block_task_row(task, y);
         for (int way = 0; way < FELL_WAYS; way++) {
             const uint16_t *others = here + tiling->steps[way];
-            for (size_t x = 0; x < (size_t)bench->own.width; x++)
+            for (size_t x = 0; x < (size_t)task->own.width; x++)
                 row[x] |= here[x] != others[x] ? FELL_LOCK_SHORE : 0;
         }
     }
-    return fell_bench_put(bench, FELL_PLANE_LOCKS, locks, err);
+    return fell_block_task_put(task, FELL_PLANE_LOCKS, locks, err);
 }
 
 static fell_status flood(fell_regions *regions, fell_edit *edit, fell_sea sea, fell_error *err)
@@ -112,11 +113,11 @@ static fell_status flood(fell_regions *regions, fell_edit *edit, fell_sea sea, f
     if (sea == FELL_SEA_CONNECTED)
         FELL_TRY(fell_regions_find(regions, "finding the sea", err));
     FELL_TRY(fell_tiling_run(tiling,
-                             &(fell_chore){sea == FELL_SEA_ALL ? wet_all : wet_connected, regions,
-                                           "flooding", .edit = edit},
+                             &(fell_block_job){sea == FELL_SEA_ALL ? wet_all : wet_connected,
+                                               regions, "flooding", .edit = edit},
                              err));
-    return fell_tiling_run(tiling,
-                           &(fell_chore){lock_shore, NULL, "locking the shore", .edit = edit}, err);
+    return fell_tiling_run(
+        tiling, &(fell_block_job){lock_shore, NULL, "locking the shore", .edit = edit}, err);
 }
 
 fell_status fell_land_flood(const fell_context *ctx, fell_edit *edit, fell_sea sea, fell_error *err)

@@ -2,7 +2,7 @@
 
 enum {
     CACHE_LINE = 64,
-    MOST_WINDOWS = 16,
+    MAX_WINDOWS = 16,
 };
 
 /* Blocks of 1024 would halve the 450 MiB that the rims of the largest map take, but are slower. */
@@ -33,7 +33,7 @@ fell_tiling fell_tiling_start(const fell_context *ctx, const fell_view *view, in
 
 typedef struct round {
     fell_tiling *tiling;
-    const fell_chore *chore;
+    const fell_block_job *block_job;
 } round;
 
 static fell_status run_in_pass(void *user, fell_batch *batch, size_t block, int worker,
@@ -43,25 +43,25 @@ static fell_status run_in_pass(void *user, fell_batch *batch, size_t block, int 
     fell_tiling *tiling = r->tiling;
     void *memory =
         fell_scratch_get(&tiling->scratch, worker,
-                         tiling->cells * FELL_BENCH_BYTES + (size_t)MOST_WINDOWS * CACHE_LINE);
+                         tiling->cells * FELL_BLOCK_TASK_BYTES + (size_t)MAX_WINDOWS * CACHE_LINE);
     if (!memory)
         return FELL_FAIL_MEMORY(err);
-    fell_bench bench = {tiling, block, worker, fell_block_at(&tiling->blocks, block),
-                        batch,  memory};
-    return r->chore->run(r->chore->user, &bench, err);
+    fell_block_task task = {tiling, block, worker, fell_block_at(&tiling->blocks, block),
+                            batch,  memory};
+    return r->block_job->run(r->block_job->user, &task, err);
 }
 
-/* NULL if no idle block is wanted. */
-static fell_wish *most_urgent(const round *r)
+/* NULL if no idle block is requested. */
+static fell_block_request *most_urgent(const round *r)
 {
-    fell_wish *best = NULL;
-    uint32_t most = 0;
-    for (size_t i = 0; r->chore->wanted && i < r->tiling->count; i++) {
-        fell_wish *wish = &r->chore->wanted[i];
-        const uint32_t urgency = atomic_load(&wish->urgency);
-        if (urgency > most && !atomic_load(&wish->is_running)) {
-            best = wish;
-            most = urgency;
+    fell_block_request *best = NULL;
+    uint32_t max_urgency = 0;
+    for (size_t i = 0; r->block_job->requests && i < r->tiling->count; i++) {
+        fell_block_request *request = &r->block_job->requests[i];
+        const uint32_t urgency = atomic_load(&request->urgency);
+        if (urgency > max_urgency && !atomic_load(&request->is_running)) {
+            best = request;
+            max_urgency = urgency;
         }
     }
     return best;
@@ -70,55 +70,55 @@ static fell_wish *most_urgent(const round *r)
 static fell_status run_item(void *user, uint64_t item, int worker, fell_error *err)
 {
     const round *r = user;
-    if (!r->chore->wanted)
+    if (!r->block_job->requests)
         return run_in_pass(user, NULL, fell_blocks_in_turn(&r->tiling->blocks, (size_t)item),
                            worker, err);
-    fell_wish *wish = most_urgent(r);
-    while (wish && atomic_exchange(&wish->is_running, true))
-        wish = most_urgent(r);
-    if (!wish)
+    fell_block_request *request = most_urgent(r);
+    while (request && atomic_exchange(&request->is_running, true))
+        request = most_urgent(r);
+    if (!request)
         return FELL_OK;
-    atomic_store(&wish->urgency, 0);
+    atomic_store(&request->urgency, 0);
     const fell_status status =
-        run_in_pass(user, NULL, (size_t)(wish - r->chore->wanted), worker, err);
-    atomic_store(&wish->is_running, false);
+        run_in_pass(user, NULL, (size_t)(request - r->block_job->requests), worker, err);
+    atomic_store(&request->is_running, false);
     return status;
 }
 
-fell_status fell_tiling_run(fell_tiling *tiling, const fell_chore *chore, fell_error *err)
+fell_status fell_tiling_run(fell_tiling *tiling, const fell_block_job *block_job, fell_error *err)
 {
-    round r = {tiling, chore};
-    if (chore->edit)
-        return fell_edit_pass(tiling->ctx, chore->edit,
-                              &(fell_pass){tiling->blocks, run_in_pass, &r, chore->stage}, err);
+    round r = {tiling, block_job};
+    if (block_job->edit)
+        return fell_edit_pass(tiling->ctx, block_job->edit,
+                              &(fell_pass){tiling->blocks, run_in_pass, &r, block_job->stage}, err);
     do {
-        FELL_TRY(fell_work_run(tiling->ctx, &(fell_work){run_item, &r, tiling->count, chore->stage},
-                               err));
+        FELL_TRY(fell_work_run(tiling->ctx,
+                               &(fell_work){run_item, &r, tiling->count, block_job->stage}, err));
     } while (most_urgent(&r));
     return FELL_OK;
 }
 
-void *fell_bench_window(fell_bench *bench, size_t value_size)
+void *fell_block_task_window(fell_block_task *task, size_t value_size)
 {
-    uint8_t *window = fell_align_to_cache_line(bench->free);
-    bench->free = window + bench->tiling->cells * value_size;
+    uint8_t *window = fell_align_to_cache_line(task->free);
+    task->free = window + task->tiling->cells * value_size;
     return window;
 }
 
-fell_status fell_bench_read(const fell_bench *bench, fell_plane plane, bool ring, uint16_t *window,
-                            fell_error *err)
+fell_status fell_block_task_read(const fell_block_task *task, fell_plane plane, bool ring,
+                                 uint16_t *window, fell_error *err)
 {
-    const fell_rect area = fell_rect_grown(bench->own, ring, bench->tiling->blocks.bounds);
-    return fell_view_read(bench->tiling->view, plane, area,
-                          window + fell_bench_index(bench, (fell_point){area.x, area.y}),
-                          bench->tiling->stride, err);
+    const fell_rect area = fell_rect_grown(task->own, ring, task->tiling->blocks.bounds);
+    return fell_view_read(task->tiling->view, plane, area,
+                          window + fell_block_task_index(task, (fell_point){area.x, area.y}),
+                          task->tiling->stride, err);
 }
 
-fell_status fell_bench_put(const fell_bench *bench, fell_plane plane, const uint16_t *window,
-                           fell_error *err)
+fell_status fell_block_task_put(const fell_block_task *task, fell_plane plane,
+                                const uint16_t *window, fell_error *err)
 {
-    return fell_batch_put(bench->batch, plane, window + fell_bench_row(bench, 0),
-                          bench->tiling->stride, err);
+    return fell_batch_put(task->batch, plane, window + fell_block_task_row(task, 0),
+                          task->tiling->stride, err);
 }
 
 uint32_t fell_rim_slot(const fell_tiling *tiling, fell_point at)

@@ -16,7 +16,7 @@ enum {
 };
 
 enum {
-    FELL_WIDEST_BLOCK = 1024
+    FELL_MAX_BLOCK_SIDE = 1024
 };
 
 static inline fell_point fell_go(fell_point from, int way)
@@ -41,77 +41,78 @@ typedef struct fell_tiling {
 fell_tiling fell_tiling_start(const fell_context *ctx, const fell_view *view, int32_t side,
                               const fell_rect *area);
 
-/* A block on a worker. */
-typedef struct fell_bench {
+/* One block being worked on: where it lies, and the memory of the worker that has it. */
+typedef struct fell_block_task {
     const fell_tiling *tiling;
     size_t block;
     int worker;
     fell_rect own;
     fell_batch *batch; /* In an edit's pass. */
     uint8_t *free;     /* What is left of the worker's memory. */
-} fell_bench;
+} fell_block_task;
 
 /* Whether a block is to be run, and how soon. All zeros is no. */
-typedef struct fell_wish {
+typedef struct fell_block_request {
     _Atomic uint32_t urgency;
     atomic_bool is_running;
-} fell_wish;
+} fell_block_request;
 
 /* Low ranks go first. */
-static inline void fell_want(fell_wish *wish, uint32_t rank)
+static inline void fell_request_block(fell_block_request *request, uint32_t rank)
 {
     const uint32_t urgency = ~rank | 1;
-    for (uint32_t old = atomic_load(&wish->urgency);
-         old < urgency && !atomic_compare_exchange_weak(&wish->urgency, &old, urgency);) {
+    for (uint32_t old = atomic_load(&request->urgency);
+         old < urgency && !atomic_compare_exchange_weak(&request->urgency, &old, urgency);) {
     }
 }
 
-typedef struct fell_chore {
-    fell_status (*run)(void *user, fell_bench *bench, fell_error *err);
+/* A function to run on the blocks of a tiling, on all threads. */
+typedef struct fell_block_job {
+    fell_status (*run)(void *user, fell_block_task *task, fell_error *err);
     void *user;
     const char *stage;
     fell_edit *edit; /* Makes it a pass of this edit. May be NULL. */
-    /* For each block. Runs those that are wanted, which may want more, until none is. May be NULL.
-     */
-    fell_wish *wanted;
-} fell_chore;
+    /* One for each block, or NULL to run all once. Blocks that are requested run, and may request
+     * others, until no request is left. */
+    fell_block_request *requests;
+} fell_block_job;
 
-fell_status fell_tiling_run(fell_tiling *tiling, const fell_chore *chore, fell_error *err);
+fell_status fell_tiling_run(fell_tiling *tiling, const fell_block_job *block_job, fell_error *err);
 
-/* Takes a window of the worker's memory, which has room for FELL_BENCH_BYTES a vertex. */
-#define FELL_BENCH_BYTES 23
-void *fell_bench_window(fell_bench *bench, size_t value_size);
+/* Takes a window of the worker's memory, which has room for FELL_BLOCK_TASK_BYTES a vertex. */
+#define FELL_BLOCK_TASK_BYTES 23
+void *fell_block_task_window(fell_block_task *task, size_t value_size);
 
-static inline size_t fell_bench_index(const fell_bench *bench, fell_point at)
+static inline size_t fell_block_task_index(const fell_block_task *task, fell_point at)
 {
-    return (size_t)(at.y - bench->own.y + 1) * bench->tiling->stride +
-           (size_t)(at.x - bench->own.x + 1);
+    return (size_t)(at.y - task->own.y + 1) * task->tiling->stride +
+           (size_t)(at.x - task->own.x + 1);
 }
 
-static inline fell_point fell_bench_point(const fell_bench *bench, uint32_t index)
+static inline fell_point fell_block_task_point(const fell_block_task *task, uint32_t index)
 {
-    const uint32_t stride = (uint32_t)bench->tiling->stride;
-    return (fell_point){bench->own.x - 1 + (int32_t)(index % stride),
-                        bench->own.y - 1 + (int32_t)(index / stride)};
+    const uint32_t stride = (uint32_t)task->tiling->stride;
+    return (fell_point){task->own.x - 1 + (int32_t)(index % stride),
+                        task->own.y - 1 + (int32_t)(index / stride)};
 }
 
 /* The index of the block's first vertex in its row `y`, counted from 0. */
-static inline size_t fell_bench_row(const fell_bench *bench, int32_t y)
+static inline size_t fell_block_task_row(const fell_block_task *task, int32_t y)
 {
-    return (size_t)(y + 1) * bench->tiling->stride + 1;
+    return (size_t)(y + 1) * task->tiling->stride + 1;
 }
 
-static inline fell_rect fell_bench_ringed(const fell_bench *bench)
+static inline fell_rect fell_block_task_ringed(const fell_block_task *task)
 {
-    const fell_rect own = bench->own;
+    const fell_rect own = task->own;
     return (fell_rect){own.x - 1, own.y - 1, own.width + 2, own.height + 2};
 }
 
 /* Reads the block, and with `ring` what the map has of that too. */
-fell_status fell_bench_read(const fell_bench *bench, fell_plane plane, bool ring, uint16_t *window,
-                            fell_error *err);
-fell_status fell_bench_put(const fell_bench *bench, fell_plane plane, const uint16_t *window,
-                           fell_error *err);
+fell_status fell_block_task_read(const fell_block_task *task, fell_plane plane, bool ring,
+                                 uint16_t *window, fell_error *err);
+fell_status fell_block_task_put(const fell_block_task *task, fell_plane plane,
+                                const uint16_t *window, fell_error *err);
 
 /* Goes through the outer vertices of a rectangle, row by row. */
 #define FELL_EACH_OUTER(at, rect)                                                 \

@@ -7,7 +7,7 @@
 #include "land/water/water.h"
 #include "land/weather/chance.h"
 #include "land/weather/stream.h"
-#include "map/stash.h"
+#include "map/scratch_store.h"
 
 #define POWER 0.7F
 /* No later level bends the streams of the last, so deep ones would show its grid. */
@@ -15,27 +15,27 @@
 
 enum {
     STRONGEST = 1000,
-    MOST_NODES = 1100000, /* Of the coarsest level, and of any that is finer than FINE_STEP. */
-    FEW_NODES = 5000,     /* Of the coarsest, unless its step would pass COARSE_STEP. */
+    MAX_NODES = 1100000, /* Of the coarsest level, and of any that is finer than FINE_STEP. */
+    FEW_NODES = 5000,    /* Of the coarsest, unless its step would pass COARSE_STEP. */
     FINE_STEP = 4,
     COARSE_STEP = 32,
     STEEPEST = 70, /* Steps a vertex, so that a diagonal keeps the slope rule too. */
     TILE = 256,
     MARGIN = 16,
-    USUAL_SIDE = 512,
+    DEFAULT_SIDE = 512,
 };
 
 /* Node i of a level is `step` times i vertices from the corner of the map's first chunk. */
 typedef struct level {
     int32_t step;
     fell_blocks tiles;
-    fell_stash stash; /* The heights of each tile. */
+    fell_scratch_store store; /* The heights of each tile. */
 } level;
 
 typedef struct carver {
     const fell_job *job;
     fell_point corner;
-    float strength; /* 1 is usual. */
+    float strength; /* 1 by default. */
     int32_t finest; /* The step of the last level. */
     level done, next;
     fell_blocks blocks;
@@ -76,7 +76,7 @@ static fell_status load(carver *c, int worker, fell_sheet sheet, fell_error *err
     for (int32_t y = near.y; y < near.y + near.height; y++) {
         for (int32_t x = near.x; x < near.x + near.width; x++) {
             const size_t tile = fell_rect_index((fell_rect){.width = tiles->columns}, x, y);
-            FELL_TRY(fell_stash_get(&c->done.stash, tile, values, err));
+            FELL_TRY(fell_scratch_store_get(&c->done.store, tile, values, err));
             fell_sheet_copy((fell_sheet){fell_block_at(tiles, tile), values}, tiles->bounds, sheet);
         }
     }
@@ -156,7 +156,7 @@ static fell_status store_tile(carver *c, int worker, size_t tile, fell_sheet lan
     if (!part.values)
         return FELL_FAIL_MEMORY(err);
     fell_sheet_copy(land, land.area, part);
-    return fell_stash_put(&c->next.stash, tile, part.values, bytes, err);
+    return fell_scratch_store_put(&c->next.store, tile, part.values, bytes, err);
 }
 
 static fell_status carve_tile(void *user, uint64_t tile, int worker, fell_error *err)
@@ -190,12 +190,12 @@ static fell_status carve_level(carver *c, int32_t step, fell_error *err)
                        (nodes.height + TILE - 1) / TILE},
                       {0}};
     const size_t count = fell_blocks_count(&c->next.tiles);
-    FELL_TRY(fell_stash_open(c->job->before, count, &c->next.stash, err));
+    FELL_TRY(fell_scratch_store_open(c->job->before, count, &c->next.store, err));
     const fell_status status =
         c->done.step
             ? fell_work_run(c->job->ctx, &(fell_work){carve_tile, c, count, "carving"}, err)
             : carve_whole(c, err);
-    fell_stash_close(&c->done.stash);
+    fell_scratch_store_close(&c->done.store);
     c->done = c->next;
     return status;
 }
@@ -238,11 +238,11 @@ static fell_status finish_block(void *user, fell_batch *batch, size_t block, int
     return fell_batch_put(batch, FELL_PLANE_HEIGHT, heights, (size_t)own.width, err);
 }
 
-/* The least step from `least` to `greatest` that gives no more than `nodes`. */
-static int32_t step_for(const carver *c, int32_t least, int32_t greatest, size_t nodes)
+/* The least step from `min` to `max` that gives no more than `nodes`. */
+static int32_t step_for(const carver *c, int32_t min, int32_t max, size_t nodes)
 {
-    int32_t step = least;
-    while (step < greatest && fell_rect_size(nodes_of(c, step)) > nodes)
+    int32_t step = min;
+    while (step < max && fell_rect_size(nodes_of(c, step)) > nodes)
         step *= 2;
     return step;
 }
@@ -250,13 +250,13 @@ static int32_t step_for(const carver *c, int32_t least, int32_t greatest, size_t
 static fell_status carve(carver *c, fell_error *err)
 {
     const fell_job *job = c->job;
-    c->finest = step_for(c, 1, FINE_STEP, MOST_NODES);
-    const int32_t usual = step_for(c, FINE_STEP, COARSE_STEP, FEW_NODES);
-    const int32_t coarsest = step_for(c, usual, FELL_PATCH, MOST_NODES);
+    c->finest = step_for(c, 1, FINE_STEP, MAX_NODES);
+    const int32_t default_step = step_for(c, FINE_STEP, COARSE_STEP, FEW_NODES);
+    const int32_t coarsest = step_for(c, default_step, FELL_PATCH, MAX_NODES);
     for (int32_t step = coarsest; step > 0 && step >= c->finest; step /= 2)
         FELL_TRY(carve_level(c, step, err));
     c->blocks = fell_view_blocks(job->before, FELL_PLANE_HEIGHT,
-                                 job->block_side ? job->block_side : USUAL_SIDE, NULL);
+                                 job->block_side ? job->block_side : DEFAULT_SIDE, NULL);
     return fell_edit_pass(job->ctx, job->edit, &(fell_pass){c->blocks, finish_block, c, "shaping"},
                           err);
 }
@@ -271,7 +271,7 @@ fell_status fell_job_carve(fell_job *job, fell_error *err)
                 .strength = (float)strength / 100};
     c.sheets.allocator = c.samples.allocator = c.room.allocator = job->allocator;
     const fell_status status = carve(&c, err);
-    fell_stash_close(&c.done.stash);
+    fell_scratch_store_close(&c.done.store);
     fell_scratch_release(&c.sheets);
     fell_scratch_release(&c.samples);
     fell_scratch_release(&c.room);

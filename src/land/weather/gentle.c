@@ -6,16 +6,16 @@
 #include <string.h>
 
 enum {
-    MOST_TICKS = 100000,
+    MAX_TICKS = 100000,
     /* A move writes within 1 of its sample and reads within 2, so samples this far apart are free
      * of each other, and one tick carries a cause REACH vertices at most. */
     SPACING = 4,
     REACH = 3,
     ROUND = SPACING * SPACING, /* Ticks, in which each vertex is sampled once. */
     TICKS_A_PASS = 32,
-    USUAL_SIDE = 1024,
+    DEFAULT_SIDE = 1024,
     TALUS = 10, /* Steps, at a cut rate of 1. */
-    LEAST_TALUS = 2,
+    MIN_TALUS = 2,
     FIXED = UINT8_MAX, /* In place of a talus limit. */
 };
 
@@ -50,7 +50,7 @@ static fell_status read_talus(const fell_job *job, fell_rect patch, slope *s, ui
         for (int32_t x = 0; x < patch.width; x++) {
             const int64_t rates = soils[north[x]].cut + soils[north[x + 1]].cut +
                                   soils[south[x]].cut + soils[south[x + 1]].cut;
-            const int32_t limit = fell_clamp(rates * TALUS / 400, LEAST_TALUS, FELL_MAX_STEP);
+            const int32_t limit = fell_clamp(rates * TALUS / 400, MIN_TALUS, FELL_MAX_STEP);
             talus[x] = (uint8_t)(locks[x] & held ? FIXED : limit);
         }
     }
@@ -162,14 +162,14 @@ static fell_status find_area(const fell_job *job, fell_rect *area, fell_error *e
 fell_status fell_job_erode(fell_job *job, fell_error *err)
 {
     const uint32_t ticks = job->order->ticks ? job->order->ticks : 1;
-    if (ticks > MOST_TICKS)
+    if (ticks > MAX_TICKS)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "erosion runs for 1 to %d ticks at once",
-                         MOST_TICKS);
+                         MAX_TICKS);
     eroder e = {job, .scratch = {.allocator = job->allocator}};
     FELL_TRY(find_area(job, &e.area, err));
     /* Large blocks spend less on their margins, but a small area would pay for all of one. */
-    const bool is_large = fell_min(e.area.width, e.area.height) > USUAL_SIDE;
-    const int32_t side = is_large ? USUAL_SIDE : FELL_PATCH;
+    const bool is_large = fell_min(e.area.width, e.area.height) > DEFAULT_SIDE;
+    const int32_t side = is_large ? DEFAULT_SIDE : FELL_PATCH;
     e.blocks = fell_view_blocks(job->before, FELL_PLANE_HEIGHT,
                                 job->block_side ? job->block_side : side, &e.area);
     const bool is_long = ticks > TICKS_A_PASS;

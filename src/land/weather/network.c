@@ -42,7 +42,7 @@ fell_network fell_network_start(fell_sheet land, const uint16_t *water, uint64_t
 
 static uint64_t key_of(const fell_network *n, size_t node)
 {
-    const float height = fell_lesser(fell_greater(n->land.values[node], 0), UINT16_MAX);
+    const float height = fell_minf(fell_maxf(n->land.values[node], 0), UINT16_MAX);
     return fell_heap_key((uint32_t)(int32_t)(height * 64), node);
 }
 
@@ -93,7 +93,7 @@ static uint8_t choose_way(const fell_network *n, size_t node)
             (float)((int32_t)(chance >> 8 * i & 255) + 96) * (1 / fell_way_length(i));
         const float fall = (height - drained[n->around[i]]) * weight;
         way += (i - way) & -(int32_t)(fall > best);
-        best = fell_greater(fall, best);
+        best = fell_maxf(fall, best);
     }
     return (uint8_t)(n->marks[node] & EDGE && best <= 0 ? FELL_OUTLET : way);
 }

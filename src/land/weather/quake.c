@@ -8,9 +8,9 @@
 
 enum {
     WIDEST = 2048,
-    USUAL_MOVE = 3, /* Steps, for each vertex of the radius. */
-    LEAST_USUAL_MOVE = 20,
-    GREATEST_USUAL_MOVE = 1000,
+    DEFAULT_MOVE = 3, /* Steps, for each vertex of the radius. */
+    MIN_DEFAULT_MOVE = 20,
+    MAX_DEFAULT_MOVE = 1000,
 };
 
 typedef struct quake {
@@ -190,8 +190,8 @@ fell_status fell_job_quake(fell_job *job, fell_error *err)
     q->center = order->points[0];
     q->radius = order->radius;
     q->amount = order->amount ? order->amount
-                              : fell_clamp((int64_t)USUAL_MOVE * order->radius, LEAST_USUAL_MOVE,
-                                           GREATEST_USUAL_MOVE);
+                              : fell_clamp((int64_t)DEFAULT_MOVE * order->radius, MIN_DEFAULT_MOVE,
+                                           MAX_DEFAULT_MOVE);
     q->key = fell_chance_at(fell_chance_key(order->seed, 0), q->center.x, q->center.y);
     q->blocks = fell_view_blocks(job->before, FELL_PLANE_HEIGHT, FELL_PATCH, &area);
     q->area = area;

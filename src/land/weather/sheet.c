@@ -28,9 +28,9 @@ static inline float halfway(const float *at, ptrdiff_t next)
     return (9 * (at[0] + at[next]) - (at[-next] + at[2 * next])) * (1.0F / 16);
 }
 
-static inline float between(float value, float a, float b)
+static inline float clamp_unordered(float value, float a, float b)
 {
-    return fell_greater(fell_lesser(value, fell_greater(a, b)), fell_lesser(a, b));
+    return fell_maxf(fell_minf(value, fell_maxf(a, b)), fell_minf(a, b));
 }
 
 static void refine_row(const float *restrict coarse, ptrdiff_t row, const uint16_t *restrict ground,
@@ -50,15 +50,13 @@ static void refine_row(const float *restrict coarse, ptrdiff_t row, const uint16
         const float center = (top + left + halfway(at + row, 1) + halfway(at + 1, row)) * 0.5F -
                              (at[0] + at[1] + at[row] + at[row + 1]) * 0.25F;
         /* A center above both ends of a diagonal would dam it. */
-        const float highest =
-            fell_lesser(fell_greater(at[0], at[row + 1]), fell_greater(at[1], at[row]));
-        const float lowest =
-            fell_lesser(fell_lesser(at[0], at[row + 1]), fell_lesser(at[1], at[row]));
+        const float highest = fell_minf(fell_maxf(at[0], at[row + 1]), fell_maxf(at[1], at[row]));
+        const float lowest = fell_minf(fell_minf(at[0], at[row + 1]), fell_minf(at[1], at[row]));
         north[2 * x] = at[0];
-        north[2 * x + 1] = between(top + top_bump * (BUMPS / 2), at[0], at[1]);
-        south[2 * x] = between(left + left_bump * (BUMPS / 2), at[0], at[row]);
+        north[2 * x + 1] = clamp_unordered(top + top_bump * (BUMPS / 2), at[0], at[1]);
+        south[2 * x] = clamp_unordered(left + left_bump * (BUMPS / 2), at[0], at[row]);
         south[2 * x + 1] =
-            fell_greater(fell_lesser(center + center_bump * (BUMPS / 4), highest), lowest);
+            fell_maxf(fell_minf(center + center_bump * (BUMPS / 4), highest), lowest);
     }
 }
 

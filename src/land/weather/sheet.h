@@ -2,6 +2,7 @@
 #ifndef FELL_LAND_WEATHER_SHEET_H
 #define FELL_LAND_WEATHER_SHEET_H
 
+#include "base/floats.h"
 #include "land/envelope.h"
 
 /* Rows without gaps. `area` counts the level's nodes. */
@@ -9,17 +10,6 @@ typedef struct fell_sheet {
     fell_rect area;
     float *values;
 } fell_sheet;
-
-/* Unlike fminf and fmaxf, these are one instruction each. */
-static inline float fell_lesser(float a, float b)
-{
-    return a < b ? a : b;
-}
-
-static inline float fell_greater(float a, float b)
-{
-    return a > b ? a : b;
-}
 
 static inline float fell_blend(float from, float to, float share)
 {

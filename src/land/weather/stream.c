@@ -16,8 +16,8 @@
 
 /* From a node to its receiver, in steps, except on a plain. Even the greatest height can show it.
  */
-#define LEAST_FALL (1.0F / 64)
-/* These three count the usual fall from node to node nearby. */
+#define MIN_FALL (1.0F / 64)
+/* These three count the typical fall from node to node nearby. */
 #define ROUGHNESS 0.15F
 #define UPLIFT 5.0F
 #define STEEPEST_SIDE 1.65F
@@ -96,8 +96,8 @@ static void measure_fall(const basin *b)
 static float height_at(const basin *b, float x, float y)
 {
     const fell_rect area = b->streams->land.area;
-    x = fell_lesser(fell_greater(x, 1), (float)(area.width - 2));
-    y = fell_lesser(fell_greater(y, 1), (float)(area.height - 2));
+    x = fell_minf(fell_maxf(x, 1), (float)(area.width - 2));
+    y = fell_minf(fell_maxf(y, 1), (float)(area.height - 2));
     const float *at = b->heights + (ptrdiff_t)(int32_t)y * area.width + (int32_t)x;
     const float east = x - (float)(int32_t)x;
     return fell_blend(fell_blend(at[0], at[1], east), fell_blend(at[b->row], at[b->row + 1], east),
@@ -147,7 +147,7 @@ static void prepare(const basin *b)
             b->fall[i] * ROUGHNESS * fell_chance_signed(fell_mix(b->network.chances[i]));
         /* Low land stays low, or shores that a coarser level missed would become cliffs. */
         const int32_t highest = FELL_SEA_LEVEL + 2 * fell_max(s->ground[i] - FELL_SEA_LEVEL, 0);
-        b->start[i] = s->water[i] ? b->heights[i] : fell_lesser(b->start[i] + bump, (float)highest);
+        b->start[i] = s->water[i] ? b->heights[i] : fell_minf(b->start[i] + bump, (float)highest);
     }
     memcpy(b->heights, b->start, b->count * sizeof *b->start);
 }
@@ -162,7 +162,7 @@ static void gather(const basin *b)
         const size_t receiver = fell_network_receiver(&b->network, node);
         b->catchment[receiver] += b->catchment[node];
         b->target[receiver] =
-            fell_lesser(b->target[receiver], fell_greater(b->target[node], FELL_SEA_LEVEL));
+            fell_minf(b->target[receiver], fell_maxf(b->target[node], FELL_SEA_LEVEL));
     }
 }
 
@@ -178,15 +178,15 @@ static void incise(const basin *b)
         const size_t node = b->network.order[i];
         const uint8_t way = b->network.ways[node];
         const float length = fell_way_length(way);
-        const float lost = fell_greater((float)s->ground[node] - b->target[node], 0);
-        const float uplift = fell_lesser(lost, UPLIFT * s->power * b->fall[node]) *
-                             (1 - fell_lesser(b->catchment[node], WIDEST_LIFTED) / WIDEST_LIFTED);
-        const float power = s->power * sqrtf(fell_lesser(b->catchment[node], widest));
+        const float lost = fell_maxf((float)s->ground[node] - b->target[node], 0);
+        const float uplift = fell_minf(lost, UPLIFT * s->power * b->fall[node]) *
+                             (1 - fell_minf(b->catchment[node], WIDEST_LIFTED) / WIDEST_LIFTED);
+        const float power = s->power * sqrtf(fell_minf(b->catchment[node], widest));
         const float below = b->heights[fell_network_receiver(&b->network, node)];
         const float slope = (b->target[node] + uplift - below) / (length + power);
-        const float steepest = fell_lesser(s->steepest, STEEPEST_SIDE * b->fall[node]);
-        const float rise = fell_greater(fell_lesser(slope, steepest) * length,
-                                        fell_lesser(b->fall[node], LEAST_FALL));
+        const float steepest = fell_minf(s->steepest, STEEPEST_SIDE * b->fall[node]);
+        const float rise =
+            fell_maxf(fell_minf(slope, steepest) * length, fell_minf(b->fall[node], MIN_FALL));
         b->heights[node] = way == FELL_OUTLET ? b->target[node] : below + rise;
     }
 }
@@ -201,13 +201,13 @@ static void creep(const basin *b)
     for (size_t i = 0; i < b->count; i++) {
         const float was = b->heights[i];
         const float highest = b->catchment[i] > CHANNEL ? was : UINT16_MAX;
-        const float height = fell_lesser(fell_blend(was, mean[i], CREEP), highest);
+        const float height = fell_minf(fell_blend(was, mean[i], CREEP), highest);
         b->heights[i] = n->water[i] ? was : height;
     }
     for (size_t i = n->routed; i-- > 0;) {
         const size_t receiver = fell_network_receiver(n, n->order[i]);
         if (!n->water[receiver])
-            b->heights[receiver] = fell_lesser(b->heights[receiver], b->heights[n->order[i]]);
+            b->heights[receiver] = fell_minf(b->heights[receiver], b->heights[n->order[i]]);
     }
 }
 
@@ -223,7 +223,7 @@ static void open_diagonals(const basin *b)
         float *left = at + n->around[way - 1];
         float *right = at + n->around[(way + 1) % 8];
         float *lower = *left < *right ? left : right;
-        *lower = fell_lesser(*lower, fell_greater(*at, at[n->around[way]]));
+        *lower = fell_minf(*lower, fell_maxf(*at, at[n->around[way]]));
     }
 }
 

@@ -9,13 +9,13 @@ typedef struct edge {
     int64_t step, width, position; /* In 16.16 fixed point. The position is that on the top row. */
 } edge;
 
-void fell_easel_span(const fell_easel *easel, int32_t y, int32_t left, int32_t right,
-                     uint16_t value)
+void fell_polygon_canvas_span(const fell_polygon_canvas *canvas, int32_t y, int32_t left,
+                              int32_t right, uint16_t value)
 {
-    const fell_rect clip = easel->clip;
+    const fell_rect clip = canvas->clip;
     if (y < clip.y || y >= clip.y + clip.height)
         return;
-    uint16_t *row = easel->pixels + (size_t)(y - clip.y) * easel->stride;
+    uint16_t *row = canvas->pixels + (size_t)(y - clip.y) * canvas->stride;
     for (int32_t x = fell_max(left - clip.x, 0), end = fell_min(right - clip.x, clip.width);
          x < end; x++)
         row[x] = value;
@@ -28,10 +28,10 @@ static edge edge_between(fell_point upper, fell_point lower)
                   (int64_t)upper.x * ONE + ONE / 2 - 1 + fell_min64(step + ONE, 0)};
 }
 
-static void fill_row(const fell_easel *easel, const edge *edges, int count, int32_t y,
+static void fill_row(const fell_polygon_canvas *canvas, const edge *edges, int count, int32_t y,
                      uint16_t value)
 {
-    edge live[FELL_MOST_CORNERS];
+    edge live[FELL_MAX_CORNERS];
     int alive = 0;
     for (int i = 0; i < count; i++) {
         if (y < edges[i].top || y >= edges[i].bottom)
@@ -48,15 +48,15 @@ static void fill_row(const fell_easel *easel, const edge *edges, int count, int3
     for (int i = 0; i + 1 < alive; i += 2) {
         const int32_t from = (int32_t)fell_floor_div(live[i].position, ONE);
         const int32_t to = (int32_t)fell_floor_div(live[i + 1].position + live[i + 1].width, ONE);
-        fell_easel_span(easel, y, fell_min(from, to), fell_max(from, to) + easel->includes_right,
-                        value);
+        fell_polygon_canvas_span(canvas, y, fell_min(from, to),
+                                 fell_max(from, to) + canvas->includes_right, value);
     }
 }
 
-void fell_easel_polygon(const fell_easel *easel, const fell_point *corners, int count,
-                        uint16_t value)
+void fell_polygon_canvas_fill(const fell_polygon_canvas *canvas, const fell_point *corners,
+                              int count, uint16_t value)
 {
-    edge edges[FELL_MOST_CORNERS];
+    edge edges[FELL_MAX_CORNERS];
     int sloping = 0;
     int32_t top = INT32_MAX;
     int32_t bottom = INT32_MIN;
@@ -68,7 +68,7 @@ void fell_easel_polygon(const fell_easel *easel, const fell_point *corners, int 
         if (a.y != b.y)
             edges[sloping++] = a.y < b.y ? edge_between(a, b) : edge_between(b, a);
     }
-    for (int32_t y = fell_max(top, easel->clip.y);
-         y < fell_min(bottom, easel->clip.y + easel->clip.height); y++)
-        fill_row(easel, edges, sloping, y, value);
+    for (int32_t y = fell_max(top, canvas->clip.y);
+         y < fell_min(bottom, canvas->clip.y + canvas->clip.height); y++)
+        fill_row(canvas, edges, sloping, y, value);
 }

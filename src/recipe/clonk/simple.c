@@ -13,7 +13,7 @@
 
 enum {
     CELLS_FOR_A_VEIN = 15000,
-    MOST_VEINS = 100000000,
+    MAX_VEINS = 100000000,
 };
 
 typedef struct sketch {
@@ -28,8 +28,8 @@ typedef struct sketch {
 int32_t fell_random_in(fell_random *random, fell_clonk_range range)
 {
     const uint32_t drawn = fell_random_below(random, 2 * (uint32_t)range.spread + 1);
-    const int32_t value = fell_sub(fell_add(range.usual, (int32_t)drawn), range.spread);
-    return value < range.least ? range.least : value > range.most ? range.most : value;
+    const int32_t value = fell_sub(fell_add(range.base, (int32_t)drawn), range.spread);
+    return value < range.min ? range.min : value > range.max ? range.max : value;
 }
 
 /* From -half to half. OpenClonk subtracts without a sign, so what should be negative is huge. */
@@ -121,9 +121,9 @@ static fell_status draw(const fell_context *ctx, sketch *s, uint16_t *row, fell_
     for (const fell_clonk_vein *vein = s->settings->veins;
          vein < s->settings->veins + s->settings->vein_count; vein++) {
         const int64_t count = (int64_t)vein->count * s->size.x * s->size.y / CELLS_FOR_A_VEIN;
-        if (count > MOST_VEINS)
+        if (count > MAX_VEINS)
             return FELL_FAIL(err, FELL_ERROR_LIMIT, "the layer of %s passes the limit of %d veins",
-                             vein->entry.terrain, MOST_VEINS);
+                             vein->entry.terrain, MAX_VEINS);
         FELL_TRY(intern(edit, &vein->entry, &index, err));
         for (int64_t i = 0; i < count; i++) {
             if (i % 4096 == 0 && fell_context_canceled(ctx))

@@ -33,7 +33,7 @@ typedef struct zoomer {
 /* One block being drawn. */
 typedef struct painter {
     const zoomer *z;
-    fell_easel easel;
+    fell_polygon_canvas canvas;
     fell_rect area; /* Of the cells that are read. */
     uint16_t *cells;
     uint32_t wobble;
@@ -68,16 +68,16 @@ static void draw_octagon(painter *p, fell_point cell, fell_chunk_shape shape, ui
      */
     static const int8_t corners[8][4] = {{0, 0, 0, 1}, {0, 1, 2, -1}, {0, 2, 3, 4}, {1, 2, -1, 5},
                                          {2, 2, 3, 4}, {2, 1, 2, -1}, {2, 0, 0, 1}, {1, 0, -1, 6}};
-    fell_point points[FELL_MOST_CORNERS];
+    fell_point points[FELL_MAX_CORNERS];
     start_shape(p, cell);
-    for (int i = 0; i < FELL_MOST_CORNERS; i++) {
+    for (int i = 0; i < FELL_MAX_CORNERS; i++) {
         const int8_t *c = corners[i];
         points[i].x =
             cell.x * z + c[0] * z / 2 + (c[2] < 0 ? 0 : (c[0] - 1) * jitter(p, bounds[c[2]]));
         points[i].y =
             cell.y * z + c[1] * z / 2 + (c[3] < 0 ? 0 : (c[1] - 1) * jitter(p, bounds[c[3]]));
     }
-    fell_easel_polygon(&p->easel, points, FELL_MOST_CORNERS, value);
+    fell_polygon_canvas_fill(&p->canvas, points, FELL_MAX_CORNERS, value);
 }
 
 static void draw_chunk(painter *p, fell_point cell, uint16_t value)
@@ -87,9 +87,9 @@ static void draw_chunk(painter *p, fell_point cell, uint16_t value)
     if (shape != FELL_CHUNK_FLAT && shape != FELL_CHUNK_OCTAGON)
         draw_octagon(p, cell, shape, value);
     else
-        for (int32_t y = fell_max(cell.y * z, p->easel.clip.y);
-             y <= fell_min(cell.y * z + z, p->easel.clip.y + p->easel.clip.height); y++)
-            fell_easel_span(&p->easel, y, cell.x * z, cell.x * z + z + 1, value);
+        for (int32_t y = fell_max(cell.y * z, p->canvas.clip.y);
+             y <= fell_min(cell.y * z + z, p->canvas.clip.y + p->canvas.clip.height); y++)
+            fell_polygon_canvas_span(&p->canvas, y, cell.x * z, cell.x * z + z + 1, value);
 }
 
 /* `toward` points to the two neighbors that the slope leans on. */
@@ -113,7 +113,7 @@ static void draw_slope(painter *p, fell_point cell, fell_point toward, uint16_t 
         (far == right ? left : right)->y -= toward.y * jitter(p, bound);
     }
     *far = inside;
-    fell_easel_polygon(&p->easel, points, 4, value);
+    fell_polygon_canvas_fill(&p->canvas, points, 4, value);
 }
 
 /* The cell's palette index if it has that turn, else -1. */

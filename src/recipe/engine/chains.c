@@ -20,7 +20,7 @@ static void combine(fell_operator joined_by, const float *hits, float *restrict 
     for (size_t i = 0; joined_by == FELL_OP_AND && i < FELL_TILE_COUNT; i++)
         result[i] *= hits[i];
     for (size_t i = 0; joined_by == FELL_OP_OR && i < FELL_TILE_COUNT; i++)
-        result[i] = fell_most(result[i], hits[i]);
+        result[i] = fell_maxf(result[i], hits[i]);
     for (size_t i = 0; joined_by == FELL_OP_XOR && i < FELL_TILE_COUNT; i++)
         result[i] = fabsf(result[i] - hits[i]);
 }
@@ -33,13 +33,13 @@ static void lift(fell_tile *tile, const fell_part *part, const float *strengths)
     float *restrict heights = tile->raised;
     if (fell_part_has(part, FELL_ATTR_SET))
         for (size_t i = 0; i < FELL_TILE_COUNT; i++)
-            heights[i] += (set - heights[i]) * fell_least(strengths[i], 1);
+            heights[i] += (set - heights[i]) * fell_minf(strengths[i], 1);
     if (add != 0)
         for (size_t i = 0; i < FELL_TILE_COUNT; i++)
-            heights[i] += add * fell_least(strengths[i], 2);
+            heights[i] += add * fell_minf(strengths[i], 2);
     if (fell_part_has(part, FELL_ATTR_CAP))
         for (size_t i = 0; i < FELL_TILE_COUNT; i++)
-            heights[i] -= fell_most(heights[i] - cap, 0) * fell_least(strengths[i], 1);
+            heights[i] -= fell_maxf(heights[i] - cap, 0) * fell_minf(strengths[i], 1);
 }
 
 static void paint(fell_tile *tile, const fell_part *part, const float *hits)
@@ -110,7 +110,7 @@ fell_status fell_tile_chain(fell_tile *tile, const fell_part *first, int level, 
 }
 
 typedef struct visit {
-    const fell_making *m;
+    const fell_mapgen *m;
     const fell_lattice *lattice;
     int32_t step, columns;
     fell_tile_visitor *visitor;
@@ -124,14 +124,14 @@ static fell_status visit_tile(void *user, uint64_t item, int worker, fell_error 
     fell_tile *tile = fell_scratch_get(&v->scratch, worker, fell_tile_bytes(v->m));
     if (!tile)
         return FELL_FAIL_MEMORY(err);
-    fell_tile_start(tile, v->m, fell_making_view(v->m), v->lattice, v->step,
+    fell_tile_start(tile, v->m, fell_mapgen_view(v->m), v->lattice, v->step,
                     (fell_point){(int32_t)item % v->columns * FELL_TILE_SIDE,
                                  (int32_t)item / v->columns * FELL_TILE_SIDE});
     tile->is_soft = false;
     return v->visitor(v->user, tile, err);
 }
 
-fell_status fell_making_visit(const fell_making *m, const fell_lattice *lattice, int32_t step,
+fell_status fell_mapgen_visit(const fell_mapgen *m, const fell_lattice *lattice, int32_t step,
                               fell_tile_visitor *visitor, void *user, fell_error *err)
 {
     const fell_coarse grid = fell_coarse_of(lattice, step);

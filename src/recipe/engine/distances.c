@@ -1,26 +1,26 @@
 /* How far each place is from something: a selection, the edge of a layer, or a start on foot. */
-#include "recipe/engine/arena.h"
+#include "recipe/engine/play_grid.h"
 #include "recipe/engine/tile.h"
 
 #include <string.h>
 
 enum {
     EXACT_CELLS = 1 << 20, /* On a larger map a distance may be off by a quarter of `within`. */
-    LARGEST_GRID = 1 << 22,
+    MAX_GRID = 1 << 22,
 };
 
 #define NOWHERE UINT32_MAX
 
-typedef struct ruler {
+typedef struct distance_grid {
     const fell_part *part;
     const fell_lattice *lattice;
     uint32_t *nearest; /* For each place of the part's grid: a row above a column. */
-} ruler;
+} distance_grid;
 
 /* Any selected point makes its square of the coarse grid count, so that no thin river is missed. */
 static fell_status select_tile(void *user, fell_tile *tile, fell_error *err)
 {
-    const ruler *r = user;
+    const distance_grid *r = user;
     const fell_coarse grid = r->part->grid;
     FELL_TRY(fell_tile_select(tile, r->part, tile->raised, err));
     for (int32_t y = 0; y < tile->size.y; y++) {
@@ -37,7 +37,7 @@ static fell_status select_tile(void *user, fell_tile *tile, fell_error *err)
     return FELL_OK;
 }
 
-static float square_of_distance(const ruler *r, fell_point from, uint32_t packed)
+static float square_of_distance(const distance_grid *r, fell_point from, uint32_t packed)
 {
     const fell_point to = {(int32_t)(packed & UINT16_MAX), (int32_t)(packed >> 16)};
     if (r->lattice->grid == FELL_GRID_HEX && r->part->grid.step == 1) {
@@ -50,7 +50,7 @@ static float square_of_distance(const ruler *r, fell_point from, uint32_t packed
     return x * x + y * y;
 }
 
-static void try_neighbor(const ruler *r, fell_point at, size_t index, uint32_t offer)
+static void try_neighbor(const distance_grid *r, fell_point at, size_t index, uint32_t offer)
 {
     if (offer == NOWHERE || offer == r->nearest[index])
         return;
@@ -62,7 +62,7 @@ static void try_neighbor(const ruler *r, fell_point at, size_t index, uint32_t o
 }
 
 /* Each place takes over the nearest selected one of its neighbors, going down and then up. */
-static void sweep(const ruler *r, int32_t way)
+static void sweep(const distance_grid *r, int32_t way)
 {
     const fell_coarse grid = r->part->grid;
     for (int32_t row = 0; row < grid.height; row++) {
@@ -80,22 +80,22 @@ static void sweep(const ruler *r, int32_t way)
     }
 }
 
-fell_status fell_part_measure_within(fell_making *m, const fell_lattice *lattice, fell_part *part,
+fell_status fell_part_measure_within(fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
                                      fell_error *err)
 {
     const float cells = fell_part_size(m, part, FELL_ATTR_WITHIN, 0) / lattice->pitch.y;
     fell_coarse grid = fell_coarse_of(lattice, 1);
     while (grid.step < FELL_TILE_SIDE &&
-           fell_coarse_count(grid) > ((float)(8 * grid.step) <= cells ? EXACT_CELLS : LARGEST_GRID))
+           fell_coarse_count(grid) > ((float)(8 * grid.step) <= cells ? EXACT_CELLS : MAX_GRID))
         grid = fell_coarse_of(lattice, 2 * grid.step);
     const size_t count = fell_coarse_count(grid);
     part->grid = grid;
     FELL_TRY(fell_part_keep(m, part, count * sizeof *part->distances, &part->distances, err));
-    ruler r = {part, lattice, fell_alloc(&m->allocator, count, sizeof *r.nearest)};
+    distance_grid r = {part, lattice, fell_alloc(&m->allocator, count, sizeof *r.nearest)};
     if (!r.nearest)
         return FELL_FAIL_MEMORY(err);
     memset(r.nearest, UINT8_MAX, count * sizeof *r.nearest);
-    const fell_status status = fell_making_visit(m, lattice, 1, select_tile, &r, err);
+    const fell_status status = fell_mapgen_visit(m, lattice, 1, select_tile, &r, err);
     if (status == FELL_OK) {
         for (size_t i = 0; i < count; i++)
             part->distances[i] = r.nearest[i] == NOWHERE ? FELL_FAR : 0;
@@ -122,7 +122,7 @@ static void mark_line(const fell_part *part, const uint8_t *mask, size_t start, 
     }
 }
 
-fell_status fell_part_measure_border(fell_making *m, const fell_lattice *lattice, fell_part *part,
+fell_status fell_part_measure_border(fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
                                      fell_error *err)
 {
     uint8_t *mask;
@@ -137,39 +137,39 @@ fell_status fell_part_measure_border(fell_making *m, const fell_lattice *lattice
             lattice->pitch.y};
     for (int32_t y = 0; status == FELL_OK && y < grid.height; y++)
         mark_line(part, mask, (size_t)y * (size_t)grid.width, 1, grid.width,
-                  fell_floor(fell_between(reach.x / (float)grid.step + 0.5F, -1, 1e6F)));
+                  fell_floor(fell_clampf(reach.x / (float)grid.step + 0.5F, -1, 1e6F)));
     for (int32_t x = 0; status == FELL_OK && x < grid.width; x++)
         mark_line(part, mask, (size_t)x, (size_t)grid.width, grid.height,
-                  fell_floor(fell_between(reach.y / (float)grid.step + 0.5F, -1, 1e6F)));
+                  fell_floor(fell_clampf(reach.y / (float)grid.step + 0.5F, -1, 1e6F)));
     fell_free(&m->allocator, mask);
     return status;
 }
 
-static fell_status walk(const fell_arena *arena, fell_part *part, fell_error *err)
+static fell_status walk(const fell_play_grid *play, fell_part *part, fell_error *err)
 {
-    const fell_making *m = arena->m;
+    const fell_mapgen *m = play->m;
     const size_t count = fell_coarse_count(part->grid);
     fell_point *queue = fell_alloc(&m->allocator, count + FELL_MAX_LOCATIONS, sizeof *queue);
     if (!queue)
         return FELL_FAIL_MEMORY(err);
     for (size_t i = 0; i < count; i++)
         part->distances[i] = FELL_FAR;
-    size_t waiting = fell_arena_starts(arena, queue);
+    size_t waiting = fell_play_grid_starts(play, queue);
     fell_error warning;
     if (waiting == 0)
         (void)FELL_PART_FAIL(m, part, FELL_ATTR_ALGORITHM, FELL_OK, "put a 'starts' step above it",
                              &warning, "there are no starts to reach anything from");
     for (size_t i = 0; i < waiting; i++)
-        part->distances[fell_arena_index(arena, queue[i])] = 0;
+        part->distances[fell_play_grid_index(play, queue[i])] = 0;
     for (size_t done = 0; done < waiting; done++) {
-        for (int side = 0; side < arena->sides; side++) {
+        for (int side = 0; side < play->sides; side++) {
             const fell_point next = fell_grid_neighbor(m->cells.grid, queue[done], side);
-            if (!fell_rect_has_point(arena->playable, next) ||
-                fell_arena_going(arena, next).cost >= FELL_IMPASSABLE ||
-                part->distances[fell_arena_index(arena, next)] < FELL_FAR)
+            if (!fell_rect_has_point(play->playable, next) ||
+                fell_play_grid_move_info(play, next).cost >= FELL_IMPASSABLE ||
+                part->distances[fell_play_grid_index(play, next)] < FELL_FAR)
                 continue;
-            part->distances[fell_arena_index(arena, next)] =
-                part->distances[fell_arena_index(arena, queue[done])] + m->cells.pitch.y;
+            part->distances[fell_play_grid_index(play, next)] =
+                part->distances[fell_play_grid_index(play, queue[done])] + m->cells.pitch.y;
             queue[waiting++] = next;
         }
     }
@@ -177,16 +177,16 @@ static fell_status walk(const fell_arena *arena, fell_part *part, fell_error *er
     return FELL_OK;
 }
 
-fell_status fell_part_measure_reach(fell_making *m, fell_part *part, fell_error *err)
+fell_status fell_part_measure_reach(fell_mapgen *m, fell_part *part, fell_error *err)
 {
     part->grid = fell_coarse_of(&m->cells, 1);
     part->low = fell_part_size(m, part, FELL_ATTR_A, 0);
     part->high = fell_part_size(m, part, FELL_ATTR_B, FELL_FAR / 4);
     FELL_TRY(fell_part_keep(m, part, fell_coarse_count(part->grid) * sizeof *part->distances,
                             &part->distances, err));
-    fell_arena arena;
-    fell_status status = fell_arena_open(m, NULL, &arena, err);
+    fell_play_grid play;
+    fell_status status = fell_play_grid_open(m, NULL, &play, err);
     if (status == FELL_OK)
-        status = walk(&arena, part, err);
-    return fell_arena_close(&arena, status, err);
+        status = walk(&play, part, err);
+    return fell_play_grid_close(&play, status, err);
 }

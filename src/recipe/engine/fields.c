@@ -11,25 +11,25 @@
 
 enum {
     WIDEST_STRIDE = 16,
-    MOST_KNOTS = FELL_TILE_SIDE / 2 + 3,
+    MAX_KNOTS = FELL_TILE_SIDE / 2 + 3,
 };
 
 /* Sets `values` for `count` places, which it may spoil. */
-typedef void field_function(const fell_making *m, const fell_part *part, size_t count, float *u,
+typedef void field_function(const fell_mapgen *m, const fell_part *part, size_t count, float *u,
                             float *v, float *values);
 
-static int octaves_down_to_pixels(float scale, int most)
+static int octaves_down_to_pixels(float scale, int max)
 {
     int octaves = 1;
-    while (octaves < most && scale / (float)(1 << octaves) >= FINEST_PIXELS)
+    while (octaves < max && scale / (float)(1 << octaves) >= FINEST_PIXELS)
         octaves++;
     return octaves;
 }
 
-static fell_noise noise_of(const fell_making *m, const fell_part *part)
+static fell_noise noise_of(const fell_mapgen *m, const fell_part *part)
 {
-    const float scale = fell_most(
-        fell_part_size(m, part, FELL_ATTR_SCALE, fell_least(part->box.width, part->box.height) / 5),
+    const float scale = fell_maxf(
+        fell_part_size(m, part, FELL_ATTR_SCALE, fell_minf(part->box.width, part->box.height) / 5),
         0.01F);
     return (fell_noise){
         (uint32_t)part->seed, scale, fell_part_number(m, part, FELL_ATTR_ROUGH, 50) / 100,
@@ -37,9 +37,9 @@ static fell_noise noise_of(const fell_making *m, const fell_part *part)
         part->algorithm == FELL_ALGO_RIDGES};
 }
 
-static fell_noise warp_of(const fell_making *m, const fell_part *part, int axis)
+static fell_noise warp_of(const fell_mapgen *m, const fell_part *part, int axis)
 {
-    const float scale = fell_most(3 * fell_part_size(m, part, FELL_ATTR_WARP, 0), 0.01F);
+    const float scale = fell_maxf(3 * fell_part_size(m, part, FELL_ATTR_WARP, 0), 0.01F);
     return (fell_noise){(uint32_t)fell_mix(part->seed + 1 + (uint64_t)axis), scale, 0.5F,
                         octaves_down_to_pixels(scale, 6), false};
 }
@@ -61,7 +61,7 @@ static void enlarge(const float *knots, int stride, float *restrict values)
 {
     const int count = FELL_TILE_SIDE / stride + 3;
     float weights[WIDEST_STRIDE][4] = {0};
-    float rows[MOST_KNOTS][FELL_TILE_SIDE] = {0};
+    float rows[MAX_KNOTS][FELL_TILE_SIDE] = {0};
     for (int i = 0; i < stride; i++)
         weigh((float)i / (float)stride, weights[i]);
     for (int y = 0; y < count; y++) {
@@ -98,7 +98,7 @@ static void fill(fell_tile *tile, const fell_part *part, float finest, field_fun
         return;
     }
     const int side = FELL_TILE_SIDE / stride + 3;
-    float knots[MOST_KNOTS * MOST_KNOTS];
+    float knots[MAX_KNOTS * MAX_KNOTS];
     for (int i = 0; i < side * side; i++) {
         const fell_spot at = fell_lattice_spot(
             lattice, (fell_point){(tile->corner.x + (i % side - 1) * stride) * tile->step,
@@ -110,7 +110,7 @@ static void fill(fell_tile *tile, const fell_part *part, float finest, field_fun
     enlarge(knots, stride, values);
 }
 
-static void shift_along(const fell_making *m, const fell_part *part, int axis, size_t count,
+static void shift_along(const fell_mapgen *m, const fell_part *part, int axis, size_t count,
                         const float *u, const float *v, float *shifts)
 {
     const fell_noise noise = warp_of(m, part, axis);
@@ -120,13 +120,13 @@ static void shift_along(const fell_making *m, const fell_part *part, int axis, s
         shifts[i] *= noise.scale / 3;
 }
 
-static void shift_east(const fell_making *m, const fell_part *part, size_t count, float *u,
+static void shift_east(const fell_mapgen *m, const fell_part *part, size_t count, float *u,
                        float *v, float *values)
 {
     shift_along(m, part, 0, count, u, v, values);
 }
 
-static void shift_south(const fell_making *m, const fell_part *part, size_t count, float *u,
+static void shift_south(const fell_mapgen *m, const fell_part *part, size_t count, float *u,
                         float *v, float *values)
 {
     shift_along(m, part, 1, count, u, v, values);
@@ -150,7 +150,7 @@ void fell_tile_warp(fell_tile *tile, const fell_part *part)
 }
 
 /* The games turn around the map's corner. The new shapes turn around the middle of their box. */
-void fell_part_move(const fell_making *m, const fell_part *part, size_t count, float *u, float *v)
+void fell_part_move(const fell_mapgen *m, const fell_part *part, size_t count, float *u, float *v)
 {
     const fell_box outer = part->parent ? part->parent->box : (fell_box){0};
     const fell_spot offset = {
@@ -174,7 +174,7 @@ void fell_part_move(const fell_making *m, const fell_part *part, size_t count, f
     }
 }
 
-static void add_noise_at(const fell_making *m, const fell_part *part, size_t count, float *u,
+static void add_noise_at(const fell_mapgen *m, const fell_part *part, size_t count, float *u,
                          float *v, float *values)
 {
     if (fell_part_size(m, part, FELL_ATTR_WARP, 0) > 0) {
@@ -198,7 +198,7 @@ static void add_noise_at(const fell_making *m, const fell_part *part, size_t cou
 }
 
 /* The sum over all images of a place is symmetric without a seam. */
-static void noise_at(const fell_making *m, const fell_part *part, size_t count, float *u, float *v,
+static void noise_at(const fell_mapgen *m, const fell_part *part, size_t count, float *u, float *v,
                      float *values)
 {
     memset(values, 0, count * sizeof *values);
@@ -206,7 +206,7 @@ static void noise_at(const fell_making *m, const fell_part *part, size_t count, 
         fell_field x;
         fell_field y;
         for (size_t i = 0; i < count; i++) {
-            const fell_spot at = fell_making_image(m, image, (fell_spot){u[i], v[i]});
+            const fell_spot at = fell_mapgen_image(m, image, (fell_spot){u[i], v[i]});
             x[i] = at.x;
             y[i] = at.y;
         }
@@ -217,11 +217,11 @@ static void noise_at(const fell_making *m, const fell_part *part, size_t count, 
 
 void fell_tile_noise(fell_tile *tile, const fell_part *part, float *values)
 {
-    const fell_making *m = tile->m;
+    const fell_mapgen *m = tile->m;
     const fell_spot zoom = fell_part_zoom(m, part);
-    const float finest = finest_of(noise_of(m, part)) / fell_most(zoom.x, zoom.y);
+    const float finest = finest_of(noise_of(m, part)) / fell_maxf(zoom.x, zoom.y);
     fill(tile, part,
-         fell_part_has(part, FELL_ATTR_WARP) ? fell_least(finest, finest_of(warp_of(m, part, 0)))
+         fell_part_has(part, FELL_ATTR_WARP) ? fell_minf(finest, finest_of(warp_of(m, part, 0)))
                                              : finest,
          noise_at, values);
 }
@@ -233,10 +233,10 @@ static int compare_floats(const void *a, const void *b)
 
 void fell_part_gauge_noise(fell_tile *tile, fell_part *part)
 {
-    const fell_making *m = tile->m;
-    const fell_spot start = {fell_most(part->box.x, 0), fell_most(part->box.y, 0)};
-    const fell_spot size = {fell_least(part->box.x + part->box.width, m->extent.x) - start.x,
-                            fell_least(part->box.y + part->box.height, m->extent.y) - start.y};
+    const fell_mapgen *m = tile->m;
+    const fell_spot start = {fell_maxf(part->box.x, 0), fell_maxf(part->box.y, 0)};
+    const fell_spot size = {fell_minf(part->box.x + part->box.width, m->extent.x) - start.x,
+                            fell_minf(part->box.y + part->box.height, m->extent.y) - start.y};
     for (int32_t y = 0, i = 0; y < FELL_TILE_SIDE; y++) {
         for (int32_t x = 0; x < FELL_TILE_SIDE; x++, i++) {
             tile->u[i] = start.x + size.x * ((float)x + fell_share_of(fell_hash_place(1, x, y))) /
@@ -247,7 +247,7 @@ void fell_part_gauge_noise(fell_tile *tile, fell_part *part)
     }
     noise_at(m, part, FELL_TILE_COUNT, tile->u, tile->v, tile->spare);
     qsort(tile->spare, FELL_TILE_COUNT, sizeof *tile->spare, compare_floats);
-    const float cover = fell_between(fell_part_cover(m, tile, part), 0, 100);
+    const float cover = fell_clampf(fell_part_cover(m, tile, part), 0, 100);
     part->low = tile->spare[fell_floor((100 - cover) / 100 * (FELL_TILE_COUNT - 1))];
-    part->high = fell_most(tile->spare[FELL_TILE_COUNT - 1], part->low + 1e-6F);
+    part->high = fell_maxf(tile->spare[FELL_TILE_COUNT - 1], part->low + 1e-6F);
 }

@@ -1,13 +1,13 @@
 #include "recipe/engine/figures.h"
 
 /* Columns of hexes are narrower than rows are high, which must not squeeze a circle. */
-static fell_spot radii_of(const fell_making *m, const fell_part *part)
+static fell_spot radii_of(const fell_mapgen *m, const fell_part *part)
 {
     const float squeeze = m->options.grid == FELL_GRID_HEX
-                              ? fell_between(m->stretch.x / m->stretch.y, FELL_HEX_COLUMN, 1)
+                              ? fell_clampf(m->stretch.x / m->stretch.y, FELL_HEX_COLUMN, 1)
                               : 1;
-    return (fell_spot){fell_most(part->box.width / 2, FELL_HAIR),
-                       fell_most(part->box.height / 2 * squeeze, FELL_HAIR)};
+    return (fell_spot){fell_maxf(part->box.width / 2, FELL_EPSILON),
+                       fell_maxf(part->box.height / 2 * squeeze, FELL_EPSILON)};
 }
 
 void fell_draw_ellipse(const fell_tile *tile, const fell_part *part, float *restrict depths)
@@ -15,10 +15,10 @@ void fell_draw_ellipse(const fell_tile *tile, const fell_part *part, float *rest
     const fell_spot radii = radii_of(tile->m, part);
     const fell_spot center = {part->box.x + part->box.width / 2,
                               part->box.y + part->box.height / 2};
-    const float radius = fell_least(radii.x, radii.y);
+    const float radius = fell_minf(radii.x, radii.y);
     FELL_EACH_PLACE (i) {
-        const float x = fell_between((tile->u[i] - center.x) / radii.x, -1e6F, 1e6F);
-        const float y = fell_between((tile->v[i] - center.y) / radii.y, -1e6F, 1e6F);
+        const float x = fell_clampf((tile->u[i] - center.x) / radii.x, -1e6F, 1e6F);
+        const float y = fell_clampf((tile->v[i] - center.y) / radii.y, -1e6F, 1e6F);
         depths[i] = (1 - sqrtf(x * x + y * y)) * radius;
     }
     fell_tile_soften(tile, fell_part_length(tile->m, part, FELL_ATTR_FALLOFF, radius, 0), depths);
@@ -50,12 +50,12 @@ static void find_sites(sites *near, fell_point home)
  */
 static float measure_cell(sites *near, float cover, float u, float v)
 {
-    const fell_point home = {fell_floor(fell_between(u, -1e8F, 1e8F)),
-                             fell_floor(fell_between(v, -1e8F, 1e8F))};
+    const fell_point home = {fell_floor(fell_clampf(u, -1e8F, 1e8F)),
+                             fell_floor(fell_clampf(v, -1e8F, 1e8F))};
     if (home.x != near->home.x || home.y != near->home.y)
         find_sites(near, home);
-    const fell_spot at = {fell_between(u - (float)home.x, 0, 1),
-                          fell_between(v - (float)home.y, 0, 1)};
+    const fell_spot at = {fell_clampf(u - (float)home.x, 0, 1),
+                          fell_clampf(v - (float)home.y, 0, 1)};
     float squares[AROUND];
     int nearest = 0;
     for (int i = 0; i < AROUND; i++)
@@ -74,15 +74,15 @@ static float measure_cell(sites *near, float cover, float u, float v)
     }
     walls[nearest] = FELL_FAR;
     for (int i = 1; i < AROUND; i++)
-        walls[0] = fell_least(walls[0], walls[i]);
+        walls[0] = fell_minf(walls[0], walls[i]);
     return walls[0];
 }
 
 void fell_draw_cells(const fell_tile *tile, const fell_part *part, float *depths)
 {
-    const fell_making *m = tile->m;
-    const float scale = fell_most(
-        fell_part_size(m, part, FELL_ATTR_SCALE, fell_least(part->box.width, part->box.height) / 5),
+    const fell_mapgen *m = tile->m;
+    const float scale = fell_maxf(
+        fell_part_size(m, part, FELL_ATTR_SCALE, fell_minf(part->box.width, part->box.height) / 5),
         0.01F);
     const fell_spot zoom = fell_part_zoom(m, part);
     const float cover = fell_part_number(m, part, FELL_ATTR_A, 50) / 100;
@@ -90,7 +90,7 @@ void fell_draw_cells(const fell_tile *tile, const fell_part *part, float *depths
     sites near = {.seed = (uint32_t)part->seed};
     find_sites(&near, near.home);
     FELL_EACH_PLACE (i)
-        depths[i] = fell_most(measure_cell(&near, cover, tile->u[i] * zoom.x / scale,
+        depths[i] = fell_maxf(measure_cell(&near, cover, tile->u[i] * zoom.x / scale,
                                            tile->v[i] * zoom.y / scale),
                               -1e6F) *
                         scale -
@@ -108,36 +108,36 @@ void fell_draw_polygon(fell_tile *tile, const fell_part *part, float *restrict d
         const fell_spot from = part->points[n];
         const fell_spot to = part->points[(n + 1) % part->point_count];
         const fell_spot edge = {to.x - from.x, to.y - from.y};
-        const float square = fell_most(edge.x * edge.x + edge.y * edge.y, 1e-9F);
+        const float square = fell_maxf(edge.x * edge.x + edge.y * edge.y, 1e-9F);
         const float rise = edge.y != 0 ? edge.y : 1;
         FELL_EACH_PLACE (i) {
             const float south = tile->v[i] * zoom.y;
             const float x = tile->u[i] * zoom.x - from.x;
             const float y = south - from.y;
-            const float t = fell_between((x * edge.x + y * edge.y) / square, 0, 1);
-            depths[i] = fell_least(depths[i], (x - t * edge.x) * (x - t * edge.x) +
-                                                  (y - t * edge.y) * (y - t * edge.y));
+            const float t = fell_clampf((x * edge.x + y * edge.y) / square, 0, 1);
+            depths[i] = fell_minf(depths[i], (x - t * edge.x) * (x - t * edge.x) +
+                                                 (y - t * edge.y) * (y - t * edge.y));
             const int crosses = ((from.y > south) != (to.y > south)) & (x < y / rise * edge.x);
             signs[i] = crosses ? -signs[i] : signs[i];
         }
     }
     FELL_EACH_PLACE (i)
-        depths[i] = signs[i] * sqrtf(depths[i]) + FELL_HAIR;
+        depths[i] = signs[i] * sqrtf(depths[i]) + FELL_EPSILON;
     fell_tile_soften(tile, fell_part_size(tile->m, part, FELL_ATTR_FALLOFF, 0), depths);
 }
 
 /* Where a spot must lie to reach any of some places. */
 typedef struct window {
-    fell_spot least, most;
+    fell_spot min, max;
 } window;
 
 static window window_of(const float *u, const float *v, size_t count, float reach)
 {
     window w = {{FELL_FAR, FELL_FAR}, {-FELL_FAR, -FELL_FAR}};
     for (size_t i = 0; i < count; i++)
-        w = (window){{fell_least(w.least.x, u[i]), fell_least(w.least.y, v[i])},
-                     {fell_most(w.most.x, u[i]), fell_most(w.most.y, v[i])}};
-    return (window){{w.least.x - reach, w.least.y - reach}, {w.most.x + reach, w.most.y + reach}};
+        w = (window){{fell_minf(w.min.x, u[i]), fell_minf(w.min.y, v[i])},
+                     {fell_maxf(w.max.x, u[i]), fell_maxf(w.max.y, v[i])}};
+    return (window){{w.min.x - reach, w.min.y - reach}, {w.max.x + reach, w.max.y + reach}};
 }
 
 static size_t spots_above(const fell_part *part, float y)
@@ -157,18 +157,18 @@ static void measure_row(const fell_part *part, const float *u, const float *v, f
                         bool is_hard, float *restrict squares)
 {
     const window w = window_of(u, v, FELL_TILE_SIDE, reach);
-    const size_t first = spots_above(part, w.least.y);
-    const size_t end = spots_above(part, w.most.y);
+    const size_t first = spots_above(part, w.min.y);
+    const size_t end = spots_above(part, w.max.y);
     /* From the middle on, where the nearest are. */
     for (size_t n = (first + end) / 2, left = end - first; left > 0;
          left--, n = n + 1 < end ? n + 1 : first) {
         const fell_spot at = part->points[n];
-        if (at.x < w.least.x || at.x > w.most.x)
+        if (at.x < w.min.x || at.x > w.max.x)
             continue;
         int is_open = !is_hard;
         for (size_t i = 0; i < FELL_TILE_SIDE; i++) {
-            squares[i] = fell_least(squares[i],
-                                    (u[i] - at.x) * (u[i] - at.x) + (v[i] - at.y) * (v[i] - at.y));
+            squares[i] = fell_minf(squares[i],
+                                   (u[i] - at.x) * (u[i] - at.x) + (v[i] - at.y) * (v[i] - at.y));
             is_open |= squares[i] >= reach * reach;
         }
         if (!is_open)
@@ -179,8 +179,8 @@ static void measure_row(const fell_part *part, const float *u, const float *v, f
 void fell_draw_scatter(const fell_tile *tile, const fell_part *part, float *restrict depths)
 {
     const float radius =
-        fell_most(fell_part_size(tile->m, part, FELL_ATTR_A, 0), 0.4F * tile->lattice->pitch.x);
-    const float reach = radius * (1 + FELL_HAIR) + FELL_HAIR;
+        fell_maxf(fell_part_size(tile->m, part, FELL_ATTR_A, 0), 0.4F * tile->lattice->pitch.x);
+    const float reach = radius * (1 + FELL_EPSILON) + FELL_EPSILON;
     const float falloff = fell_part_length(tile->m, part, FELL_ATTR_FALLOFF, radius, 0);
     fell_field_fill(depths, FELL_FAR);
     for (size_t i = 0; i < (size_t)tile->size.y * FELL_TILE_SIDE; i += FELL_TILE_SIDE)

@@ -5,7 +5,7 @@
 #include "recipe/engine/tile.h"
 
 /* So that a place exactly on an edge is inside, whatever the rounding. */
-#define FELL_HAIR 1e-3F
+#define FELL_EPSILON 1e-3F
 
 #define FELL_EACH_PLACE(i) for (size_t i = 0; (i) < FELL_TILE_COUNT; (i)++)
 
@@ -24,7 +24,7 @@ static inline void fell_tile_soften(const fell_tile *tile, float falloff, float 
         return;
     }
     FELL_EACH_PLACE (i) {
-        const float t = fell_between(depths[i] / falloff, 0, 1);
+        const float t = fell_clampf(depths[i] / falloff, 0, 1);
         depths[i] = t * t * (3 - 2 * t);
     }
 }

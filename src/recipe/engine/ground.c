@@ -7,12 +7,12 @@ enum {
     RINGED = FELL_TILE_RINGED
 };
 
-size_t fell_tile_bytes(const fell_making *m)
+size_t fell_tile_bytes(const fell_mapgen *m)
 {
     return sizeof(fell_tile) + (fell_recipe_map(m->recipe)->levels + 1) * sizeof(fell_field[2]);
 }
 
-void fell_tile_start(fell_tile *tile, const fell_making *m, const fell_view *view,
+void fell_tile_start(fell_tile *tile, const fell_mapgen *m, const fell_view *view,
                      const fell_lattice *lattice, int32_t step, fell_point corner)
 {
     const fell_coarse grid = fell_coarse_of(lattice, step);

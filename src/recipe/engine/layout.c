@@ -1,12 +1,12 @@
 /* How large the map is, on which grid, and how the recipe's pixels lie on it. */
 #include "map/header.h"
-#include "recipe/engine/making.h"
+#include "recipe/engine/mapgen.h"
 
 enum {
-    SAMPLED_HEXES = 64,  /* Along the longer side, unless a size is given. */
-    LAND_PER_CELL = 8,   /* Vertices, where a recipe's own size is too small for land. */
-    LARGEST_LAND = 2048, /* The same at most. */
-    MOST_SAMPLES = 1 << 24,
+    SAMPLED_HEXES = 64, /* Along the longer side, unless a size is given. */
+    LAND_PER_CELL = 8,  /* Vertices, where a recipe's own size is too small for land. */
+    MAX_LAND = 2048,    /* The same at most. */
+    MAX_SAMPLES = 1 << 24,
 };
 
 static fell_point size_of(const fell_view *view)
@@ -18,13 +18,13 @@ static fell_point size_of(const fell_view *view)
     return (fell_point){all.width - 2 * border, all.height - 2 * border};
 }
 
-static fell_point scaled(fell_spot shape, float factor, int32_t least)
+static fell_point scaled(fell_spot shape, float factor, int32_t min)
 {
-    return (fell_point){fell_clamp(llroundf(shape.x * factor), least, FELL_MAX_SIDE),
-                        fell_clamp(llroundf(shape.y * factor), least, FELL_MAX_SIDE)};
+    return (fell_point){fell_clamp(llroundf(shape.x * factor), min, FELL_MAX_SIDE),
+                        fell_clamp(llroundf(shape.y * factor), min, FELL_MAX_SIDE)};
 }
 
-static fell_point choose_size(const fell_making *m)
+static fell_point choose_size(const fell_mapgen *m)
 {
     const fell_generate_options *options = &m->options;
     const fell_recipe_facts *facts = &m->recipe->facts;
@@ -38,10 +38,10 @@ static fell_point choose_size(const fell_making *m)
         (facts->grid == FELL_GRID_HEX && !options->base && facts->width))
         return size;
     const fell_spot shape = {(float)size.x / FELL_HEX_COLUMN, (float)size.y};
-    return scaled(shape, fell_least(SAMPLED_HEXES / fell_most(shape.x, shape.y), 1), 1);
+    return scaled(shape, fell_minf(SAMPLED_HEXES / fell_maxf(shape.x, shape.y), 1), 1);
 }
 
-static fell_status check_base(const fell_making *m, fell_error *err)
+static fell_status check_base(const fell_mapgen *m, fell_error *err)
 {
     const fell_view *base = m->options.base;
     if (!base)
@@ -59,7 +59,7 @@ static fell_status check_base(const fell_making *m, fell_error *err)
     return FELL_OK;
 }
 
-fell_lattice fell_making_lattice(const fell_making *m, fell_grid grid, int32_t width,
+fell_lattice fell_mapgen_lattice(const fell_mapgen *m, fell_grid grid, int32_t width,
                                  int32_t height, bool is_vertices)
 {
     const fell_spot pitch = {m->extent.x / (float)(width - is_vertices),
@@ -70,7 +70,7 @@ fell_lattice fell_making_lattice(const fell_making *m, fell_grid grid, int32_t w
 }
 
 /* The space has the shape of the finished map, and the area that the recipe states. */
-static void lay_space(fell_making *m, fell_point cells)
+static void lay_space(fell_mapgen *m, fell_point cells)
 {
     const fell_recipe_facts *facts = &m->recipe->facts;
     const float column = m->options.grid == FELL_GRID_HEX ? FELL_HEX_COLUMN : 1;
@@ -85,17 +85,17 @@ static void lay_space(fell_making *m, fell_point cells)
         sqrtf(shape.x * shape.y / (stated.x * (is_in_columns ? column : 1) * stated.y));
     m->extent = (fell_spot){shape.x / zoom, shape.y / zoom};
     m->stretch = (fell_spot){m->extent.x / stated.x, m->extent.y / stated.y};
-    m->target = fell_making_lattice(m, m->options.grid, cells.x, cells.y, false);
-    const float longer = fell_most(m->extent.x, m->extent.y);
+    m->target = fell_mapgen_lattice(m, m->options.grid, cells.x, cells.y, false);
+    const float longer = fell_maxf(m->extent.x, m->extent.y);
     const float factor =
-        fell_least(m->extent.x, m->extent.y) >= FELL_MIN_VERTEX_SIDE - 1 ? 1 : LAND_PER_CELL;
+        fell_minf(m->extent.x, m->extent.y) >= FELL_MIN_VERTEX_SIDE - 1 ? 1 : LAND_PER_CELL;
     m->world = m->options.base ? size_of(m->options.base)
-               : m->is_sampled ? scaled(m->extent, fell_least(factor, LARGEST_LAND / longer),
-                                        FELL_MIN_VERTEX_SIDE)
-                               : (fell_point){m->options.width, m->options.height};
+               : m->is_sampled
+                   ? scaled(m->extent, fell_minf(factor, MAX_LAND / longer), FELL_MIN_VERTEX_SIDE)
+                   : (fell_point){m->options.width, m->options.height};
 }
 
-fell_status fell_making_lay_out(fell_making *m, fell_error *err)
+fell_status fell_mapgen_lay_out(fell_mapgen *m, fell_error *err)
 {
     fell_generate_options *options = &m->options;
     const fell_view *base = options->base;
@@ -112,14 +112,14 @@ fell_status fell_making_lay_out(fell_making *m, fell_error *err)
     m->is_sampled = m->has_heights && (options->is_flat || options->grid == FELL_GRID_HEX ||
                                        fell_min(size.x, size.y) < FELL_MIN_VERTEX_SIDE);
     FELL_TRY(check_base(m, err));
-    if (m->is_sampled && (int64_t)size.x * size.y > MOST_SAMPLES)
+    if (m->is_sampled && (int64_t)size.x * size.y > MAX_SAMPLES)
         return FELL_FAIL(err, FELL_ERROR_LIMIT,
-                         "land is sampled down to at most %d cells, as in 4096x4096", MOST_SAMPLES);
+                         "land is sampled down to at most %d cells, as in 4096x4096", MAX_SAMPLES);
     const int32_t ring = base && !base_is_land              ? 2 * fell_view_border(base)
                          : options->grid == FELL_GRID_HEX   ? 2
                          : m->has_heights && !m->is_sampled ? -1
                                                             : 0;
     FELL_TRY(fell_header_check_size(&(fell_header){0}, size.x + ring, size.y + ring, err));
     lay_space(m, (fell_point){size.x + ring, size.y + ring});
-    return fell_making_find_images(m, err);
+    return fell_mapgen_find_images(m, err);
 }

@@ -1,7 +1,7 @@
 /* Terrain by name. The names of the default set also work in Wesnoth's, so one recipe serves both.
  */
 #include "base/text.h"
-#include "recipe/engine/making.h"
+#include "recipe/engine/mapgen.h"
 #include "terrain/list.h"
 
 #include <stdio.h>
@@ -52,7 +52,7 @@ static fell_entry_text respell(const fell_terrain_set *set, const char *text)
     return result;
 }
 
-fell_palette_entry fell_making_translate(const fell_making *m, const fell_palette_entry *entry,
+fell_palette_entry fell_mapgen_translate(const fell_mapgen *m, const fell_palette_entry *entry,
                                          fell_entry_text *storage)
 {
     const fell_terrain_set *set = m->options.terrain;
@@ -71,7 +71,7 @@ static const char *without_wildcards(const char *layer, fell_attribute attribute
                : layer;
 }
 
-static fell_status check_known(const fell_making *m, const fell_part *part,
+static fell_status check_known(const fell_mapgen *m, const fell_part *part,
                                fell_attribute attribute, const char *text, fell_error *err)
 {
     const fell_terrain_set *set = m->options.terrain;
@@ -105,14 +105,14 @@ static fell_status check_known(const fell_making *m, const fell_part *part,
 
 /* Without a set, names ignore letter case, and are spelled throughout as they were the first time.
  */
-static const char *first_spelling(const fell_making *m, const fell_part *part,
+static const char *first_spelling(const fell_mapgen *m, const fell_part *part,
                                   fell_attribute attribute)
 {
     return m->recipe->words.list.items[(size_t)m->values[part->object->assigned[attribute] - 1]]
         .text;
 }
 
-fell_status fell_making_entry(const fell_making *m, const fell_part *part, fell_attribute attribute,
+fell_status fell_mapgen_entry(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
                               const char *usual, fell_entry_text *storage,
                               fell_palette_entry *entry, fell_error *err)
 {
@@ -143,7 +143,7 @@ fell_palette_entry fell_paint_over(const fell_palette_entry *paint, const fell_p
     return *result.terrain || *result.overlay ? result : *under;
 }
 
-fell_status fell_making_pattern(const fell_making *m, const fell_part *part, fell_pattern **pattern,
+fell_status fell_mapgen_pattern(const fell_mapgen *m, const fell_part *part, fell_pattern **pattern,
                                 fell_error *err)
 {
     FELL_ARRAY(char) all = {0};

@@ -20,8 +20,8 @@ static void one_octave(uint32_t seed, const float *u, const float *v, size_t cou
                        float *restrict values)
 {
     for (size_t i = 0; i < count; i++) {
-        const float east = fell_between(u[i], -1e8F, 1e8F);
-        const float south = fell_between(v[i], -1e8F, 1e8F);
+        const float east = fell_clampf(u[i], -1e8F, 1e8F);
+        const float south = fell_clampf(v[i], -1e8F, 1e8F);
         const int32_t column = fell_floor(east);
         const int32_t row = fell_floor(south);
         const float x = east - (float)column;
@@ -62,9 +62,9 @@ static void add_batch(const fell_noise *noise, const float *u, const float *v, s
         one_octave((uint32_t)fell_mix(key), x, y, count, values);
         /* Small ridges grow on large ones, and leave the valleys smooth. */
         for (size_t i = 0; noise->is_ridged && i < count; i++) {
-            const float ridge = fell_most(1 - fabsf(values[i]), 0);
+            const float ridge = fell_maxf(1 - fabsf(values[i]), 0);
             values[i] = ridge * ridge * crests[i];
-            crests[i] = fell_least(1.6F * values[i], 1);
+            crests[i] = fell_minf(1.6F * values[i], 1);
         }
         for (size_t i = 0; i < count; i++)
             sums[i] += weight * values[i];

@@ -2,6 +2,7 @@
 #ifndef FELL_RECIPE_ENGINE_NUMBERS_H
 #define FELL_RECIPE_ENGINE_NUMBERS_H
 
+#include "base/floats.h"
 #include "base/integer.h"
 
 #include <math.h>
@@ -10,21 +11,6 @@
 /* From one column of hexes to the next, in rows. */
 #define FELL_HEX_COLUMN 0.8660254F
 #define FELL_FAR 1e30F
-
-static inline float fell_least(float a, float b)
-{
-    return a < b ? a : b;
-}
-
-static inline float fell_most(float a, float b)
-{
-    return a > b ? a : b;
-}
-
-static inline float fell_between(float value, float low, float high)
-{
-    return fell_least(fell_most(value, low), high);
-}
 
 /* For values that an int32_t can hold. */
 static inline int32_t fell_floor(float value)
@@ -36,9 +22,9 @@ static inline int32_t fell_floor(float value)
 /* Within 1/5000 of the sine. */
 static inline float fell_sine(float turns)
 {
-    turns = fell_between(turns, -1e9F, 1e9F);
+    turns = fell_clampf(turns, -1e9F, 1e9F);
     const float near = turns - (float)fell_floor(turns + 0.5F);
-    const float x = fell_most(fell_least(near, 0.5F - near), -0.5F - near);
+    const float x = fell_maxf(fell_minf(near, 0.5F - near), -0.5F - near);
     return x * (6.28128F + x * x * (-41.0953F + x * x * 73.5855F));
 }
 

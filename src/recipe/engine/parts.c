@@ -3,17 +3,17 @@
  * from where it stands, so that adding, removing or tuning another one leaves it alone.
  */
 #include "base/text.h"
-#include "recipe/engine/making.h"
+#include "recipe/engine/mapgen.h"
 
 #include <string.h>
 
-#define LARGEST_NUMBER 1e9F
+#define MAX_NUMBER 1e9F
 
-typedef struct keyer {
-    const fell_making *m;
+typedef struct key_builder {
+    const fell_mapgen *m;
     uint64_t *keys; /* For each object. */
     fell_table seen;
-} keyer;
+} key_builder;
 
 static uint64_t signature_of(const fell_recipe *recipe, const fell_object *object)
 {
@@ -33,7 +33,7 @@ static uint64_t signature_of(const fell_recipe *recipe, const fell_object *objec
 
 /* A named layer or a copy is a scope of its own. In one scope, layers that are alike are counted.
  */
-static void give_keys(keyer *k, const fell_object *object, uint64_t scope)
+static void give_keys(key_builder *k, const fell_object *object, uint64_t scope)
 {
     const fell_recipe *recipe = k->m->recipe;
     const bool is_drawn = object == fell_recipe_map(recipe);
@@ -49,8 +49,8 @@ static void give_keys(keyer *k, const fell_object *object, uint64_t scope)
 /* As in the games, a range of whole numbers gives a whole number below its end. */
 static double draw_value(const fell_assignment *assignment, uint64_t key)
 {
-    const double low = fmax(fmin(assignment->ends[0], LARGEST_NUMBER), -LARGEST_NUMBER);
-    const double high = fmax(fmin(assignment->ends[1], LARGEST_NUMBER), -LARGEST_NUMBER);
+    const double low = fmax(fmin(assignment->ends[0], MAX_NUMBER), -MAX_NUMBER);
+    const double high = fmax(fmin(assignment->ends[1], MAX_NUMBER), -MAX_NUMBER);
     const double drawn = low + (high - low) * fell_draw(key, assignment->attribute);
     return floor(low) == low && floor(high) == high ? floor(drawn) : drawn;
 }
@@ -62,7 +62,7 @@ static bool is_name(const fell_assignment *assignment)
 }
 
 /* The first word that differs from this one in letter case at most. */
-static double find_spelling(keyer *k, int32_t word)
+static double find_spelling(key_builder *k, int32_t word)
 {
     const fell_name *words = k->m->recipe->words.list.items;
     char lower[FELL_MAX_NAME + 1];
@@ -76,43 +76,43 @@ static double find_spelling(keyer *k, int32_t word)
                : word;
 }
 
-bool fell_part_is_percent(const fell_making *m, const fell_part *part, fell_attribute attribute)
+bool fell_part_is_percent(const fell_mapgen *m, const fell_part *part, fell_attribute attribute)
 {
     const fell_assignment *assignment = fell_assigned(m->recipe, part->object, attribute);
     return assignment ? assignment->percent : fell_attributes[attribute].percent;
 }
 
-float fell_part_number(const fell_making *m, const fell_part *part, fell_attribute attribute,
-                       float usual)
+float fell_part_number(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+                       float fallback)
 {
     return fell_part_has(part, attribute) ? (float)m->values[part->object->assigned[attribute] - 1]
-                                          : usual;
+                                          : fallback;
 }
 
-float fell_part_length(const fell_making *m, const fell_part *part, fell_attribute attribute,
-                       float whole, float usual)
+float fell_part_length(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+                       float whole, float fallback)
 {
-    const float number = fell_part_number(m, part, attribute, usual);
+    const float number = fell_part_number(m, part, attribute, fallback);
     return fell_part_has(part, attribute) && fell_part_is_percent(m, part, attribute)
-               ? fell_between(number * whole / 100, -LARGEST_NUMBER, LARGEST_NUMBER)
+               ? fell_clampf(number * whole / 100, -MAX_NUMBER, MAX_NUMBER)
                : number;
 }
 
-float fell_part_size(const fell_making *m, const fell_part *part, fell_attribute attribute,
-                     float usual)
+float fell_part_size(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+                     float fallback)
 {
-    return fell_part_length(m, part, attribute, fell_least(part->box.width, part->box.height),
-                            usual);
+    return fell_part_length(m, part, attribute, fell_minf(part->box.width, part->box.height),
+                            fallback);
 }
 
-const char *fell_part_text(const fell_making *m, const fell_part *part, fell_attribute attribute,
-                           const char *usual)
+const char *fell_part_text(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+                           const char *fallback)
 {
     const fell_assignment *assignment = fell_assigned(m->recipe, part->object, attribute);
-    return assignment ? m->recipe->words.list.items[assignment->value].text : usual;
+    return assignment ? m->recipe->words.list.items[assignment->value].text : fallback;
 }
 
-fell_status fell_part_blame(const fell_making *m, const fell_part *part, fell_attribute attribute,
+fell_status fell_part_blame(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
                             fell_status status, const char *hint, fell_error *err)
 {
     fell_recipe_locate(m->recipe, fell_blame(m->recipe, part->object, attribute), err);
@@ -123,16 +123,16 @@ fell_status fell_part_blame(const fell_making *m, const fell_part *part, fell_at
     return status;
 }
 
-static float measure(const fell_making *m, const fell_part *part, fell_attribute attribute,
+static float measure(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
                      float whole, float stretch)
 {
     const float number =
         fell_part_number(m, part, attribute, (float)fell_attributes[attribute].initial);
-    return fell_between(number * (fell_part_is_percent(m, part, attribute) ? whole / 100 : stretch),
-                        -LARGEST_NUMBER, LARGEST_NUMBER);
+    return fell_clampf(number * (fell_part_is_percent(m, part, attribute) ? whole / 100 : stretch),
+                       -MAX_NUMBER, MAX_NUMBER);
 }
 
-static fell_box box_in(const fell_making *m, const fell_part *part, fell_box outer)
+static fell_box box_in(const fell_mapgen *m, const fell_part *part, fell_box outer)
 {
     return (fell_box){outer.x + measure(m, part, FELL_ATTR_X, outer.width, m->stretch.x),
                       outer.y + measure(m, part, FELL_ATTR_Y, outer.height, m->stretch.y),
@@ -140,7 +140,7 @@ static fell_box box_in(const fell_making *m, const fell_part *part, fell_box out
                       measure(m, part, FELL_ATTR_HEIGHT, outer.height, m->stretch.y)};
 }
 
-static fell_part *add_part(fell_making *m, const uint64_t *keys, const fell_object *object,
+static fell_part *add_part(fell_mapgen *m, const uint64_t *keys, const fell_object *object,
                            fell_part *parent, bool is_active)
 {
     fell_part *part = &m->parts[m->part_count++];
@@ -181,10 +181,11 @@ static fell_part *add_part(fell_making *m, const uint64_t *keys, const fell_obje
     return part;
 }
 
-fell_status fell_making_resolve(fell_making *m, fell_error *err)
+fell_status fell_mapgen_resolve(fell_mapgen *m, fell_error *err)
 {
     const fell_recipe *recipe = m->recipe;
-    keyer k = {m, .keys = fell_alloc_zeroed(&m->allocator, recipe->objects.count, sizeof *k.keys)};
+    key_builder k = {
+        m, .keys = fell_alloc_zeroed(&m->allocator, recipe->objects.count, sizeof *k.keys)};
     m->values = fell_alloc(&m->allocator, recipe->assignments.count, sizeof *m->values);
     m->parts = fell_alloc(&m->allocator, fell_recipe_map(recipe)->span, sizeof *m->parts);
     const bool has_room = k.keys && m->values && m->parts &&

@@ -9,11 +9,11 @@
 #include <string.h>
 
 enum {
-    MOST_PAINTERS = 128 /* In one pass, which works out every mix of their bases and overlays. */
+    MAX_PAINTERS = 128 /* In one pass, which works out every mix of their bases and overlays. */
 };
 
-typedef struct passer {
-    fell_making *m;
+typedef struct pass_runner {
+    fell_mapgen *m;
     const fell_lattice *lattice;
     fell_part *first, *end;       /* Chains of the map. Without any, its own layer paints. */
     fell_part *parts, *parts_end; /* With all inside them. */
@@ -23,12 +23,12 @@ typedef struct passer {
     /* The map's entries, and then all that painting may give. Only those that it does join the
      * map's. */
     fell_names palette;
-    bool is_rehearsal;
+    bool is_dry_run;
     atomic_bool *is_used;
     uint16_t *indices;
-} passer;
+} pass_runner;
 
-static fell_status run_chains(const passer *p, fell_tile *tile, fell_error *err)
+static fell_status run_chains(const pass_runner *p, fell_tile *tile, fell_error *err)
 {
     const fell_part *map = p->m->parts;
     float *within = tile->stack[0][0];
@@ -48,21 +48,21 @@ static fell_status run_chains(const passer *p, fell_tile *tile, fell_error *err)
         if (tile->is_soft)
             for (size_t i = 0; i < FELL_TILE_COUNT; i++)
                 tile->heights[i] = tile->raised[i] =
-                    fell_between(tile->raised[i], 0, UINT16_MAX / 10.0F);
+                    fell_clampf(tile->raised[i], 0, UINT16_MAX / 10.0F);
         else
             memcpy(tile->terrain, tile->painted, sizeof tile->terrain);
     }
     return FELL_OK;
 }
 
-static void take_row(const passer *p, const fell_tile *tile, int32_t y, uint16_t *restrict row)
+static void take_row(const pass_runner *p, const fell_tile *tile, int32_t y, uint16_t *restrict row)
 {
     const float *heights = tile->raised + (ptrdiff_t)y * FELL_TILE_SIDE;
     const uint16_t *painted = tile->painted + (ptrdiff_t)y * FELL_TILE_SIDE;
     if (tile->is_soft)
         for (int32_t x = 0; x < FELL_TILE_SIDE; x++)
-            row[x] = (uint16_t)(int32_t)fell_between(heights[x] * 10 + 0.5F, 0, UINT16_MAX);
-    else if (!p->is_rehearsal)
+            row[x] = (uint16_t)(int32_t)fell_clampf(heights[x] * 10 + 0.5F, 0, UINT16_MAX);
+    else if (!p->is_dry_run)
         for (int32_t x = 0; x < FELL_TILE_SIDE; x++)
             row[x] = p->indices[painted[x]];
     else
@@ -74,7 +74,7 @@ static void take_row(const passer *p, const fell_tile *tile, int32_t y, uint16_t
 static fell_status run_block(void *user, fell_batch *batch, size_t block, int worker,
                              fell_error *err)
 {
-    passer *p = user;
+    pass_runner *p = user;
     const fell_rect area = fell_block_at(&p->blocks, block);
     uint16_t *values = fell_scratch_get(&p->scratch, worker,
                                         FELL_CHUNK_VALUES * sizeof *values + fell_tile_bytes(p->m));
@@ -83,23 +83,23 @@ static fell_status run_block(void *user, fell_batch *batch, size_t block, int wo
     fell_tile *tile = (fell_tile *)(void *)(values + FELL_CHUNK_VALUES);
     for (int32_t top = 0; top < area.height; top += FELL_TILE_SIDE) {
         for (int32_t left = 0; left < area.width; left += FELL_TILE_SIDE) {
-            fell_tile_start(tile, p->m, fell_making_view(p->m), p->lattice, 1,
+            fell_tile_start(tile, p->m, fell_mapgen_view(p->m), p->lattice, 1,
                             (fell_point){area.x + left, area.y + top});
             FELL_TRY(run_chains(p, tile, err));
             for (int32_t y = 0; y < tile->size.y; y++)
                 take_row(p, tile, y, values + (ptrdiff_t)(top + y) * FELL_CHUNK_SIDE + left);
         }
     }
-    return p->is_rehearsal
+    return p->is_dry_run
                ? FELL_OK
                : fell_batch_put(batch,
                                 p->lattice->is_vertices ? FELL_PLANE_HEIGHT : FELL_PLANE_TERRAIN,
                                 values, FELL_CHUNK_SIDE, err);
 }
 
-static fell_status run_pass(passer *p, fell_error *err)
+static fell_status run_pass(pass_runner *p, fell_error *err)
 {
-    p->blocks = fell_view_blocks(fell_making_view(p->m),
+    p->blocks = fell_view_blocks(fell_mapgen_view(p->m),
                                  p->lattice->is_vertices ? FELL_PLANE_HEIGHT : FELL_PLANE_TERRAIN,
                                  FELL_CHUNK_SIDE, NULL);
     return fell_edit_pass(
@@ -109,25 +109,25 @@ static fell_status run_pass(passer *p, fell_error *err)
 }
 
 /* Without a set, a layer with no `mat` paints sky, as in the games. */
-static bool paints(const passer *p, const fell_part *part)
+static bool paints(const pass_runner *p, const fell_part *part)
 {
-    const fell_making *m = p->m;
+    const fell_mapgen *m = p->m;
     const bool has_sky = !m->options.terrain && !m->options.base && !m->has_heights;
     return !p->lattice->is_vertices && part->is_active && !part->mask &&
            part->object->kind <= FELL_OBJECT_OVERLAY &&
            (has_sky || fell_part_has(part, FELL_ATTR_MATERIAL));
 }
 
-static fell_status mix_paint(passer *p, fell_part *part, fell_error *err)
+static fell_status mix_paint(pass_runner *p, fell_part *part, fell_error *err)
 {
-    fell_making *m = p->m;
+    fell_mapgen *m = p->m;
     fell_entry_text storage;
     fell_palette_entry paint = {.terrain = "Sky", .overlay = ""};
     if (fell_part_has(part, FELL_ATTR_MATERIAL))
-        FELL_TRY(fell_making_entry(m, part, FELL_ATTR_MATERIAL, NULL, &storage, &paint, err));
+        FELL_TRY(fell_mapgen_entry(m, part, FELL_ATTR_MATERIAL, NULL, &storage, &paint, err));
     part->depends_on_ground =
         !*paint.terrain || strcmp(paint.terrain, "*") == 0 || strcmp(paint.overlay, "*") == 0;
-    p->is_rehearsal |= part->depends_on_ground;
+    p->is_dry_run |= part->depends_on_ground;
     const size_t count = part->depends_on_ground ? p->palette.list.count : 1;
     FELL_TRY(fell_part_keep(m, part, count * sizeof *part->paints, &part->paints, err));
     for (size_t i = 0; i < count; i++) {
@@ -141,12 +141,12 @@ static fell_status mix_paint(passer *p, fell_part *part, fell_error *err)
     return FELL_OK;
 }
 
-static fell_status match_pattern(const passer *p, fell_part *part, fell_error *err)
+static fell_status match_pattern(const pass_runner *p, fell_part *part, fell_error *err)
 {
     fell_pattern *pattern;
     FELL_TRY(fell_part_keep(p->m, part, p->palette.list.count * sizeof *part->matches,
                             &part->matches, err));
-    FELL_TRY(fell_making_pattern(p->m, part, &pattern, err));
+    FELL_TRY(fell_mapgen_pattern(p->m, part, &pattern, err));
     for (size_t i = 0; i < p->palette.list.count; i++) {
         const fell_palette_entry entry = fell_palette_get(&p->palette, i);
         part->matches[i] = fell_pattern_matches(pattern, &entry);
@@ -155,10 +155,10 @@ static fell_status match_pattern(const passer *p, fell_part *part, fell_error *e
     return FELL_OK;
 }
 
-static fell_status prepare(passer *p, fell_error *err)
+static fell_status prepare(pass_runner *p, fell_error *err)
 {
-    fell_making *m = p->m;
-    const fell_view *view = fell_making_view(m);
+    fell_mapgen *m = p->m;
+    const fell_view *view = fell_mapgen_view(m);
     for (size_t i = 0; i < fell_view_palette_size(view); i++) {
         const fell_palette_entry entry = fell_view_palette_entry(view, i);
         FELL_TRY(fell_palette_intern(&p->palette, &m->allocator, &entry, &(uint16_t){0}, err));
@@ -175,69 +175,69 @@ static fell_status prepare(passer *p, fell_error *err)
     return FELL_OK;
 }
 
-static fell_status paint(passer *p, fell_error *err)
+static fell_status paint(pass_runner *p, fell_error *err)
 {
-    const fell_making *m = p->m;
+    const fell_mapgen *m = p->m;
     const size_t count = p->palette.list.count;
-    const bool takes_all = !p->is_rehearsal;
+    const bool takes_all = !p->is_dry_run;
     p->is_used = fell_alloc_zeroed(&m->allocator, count, sizeof *p->is_used);
     p->indices = fell_alloc_zeroed(&m->allocator, count, sizeof *p->indices);
     if (!p->is_used || !p->indices)
         return FELL_FAIL_MEMORY(err);
-    if (p->is_rehearsal)
+    if (p->is_dry_run)
         FELL_TRY(run_pass(p, err));
-    p->is_rehearsal = false;
+    p->is_dry_run = false;
     for (size_t i = 0; i < count; i++) {
         const fell_palette_entry entry = fell_palette_get(&p->palette, i);
         if (takes_all || p->is_used[i])
             FELL_TRY(fell_edit_intern(p->edit, &entry, &p->indices[i], err));
     }
     FELL_TRY(run_pass(p, err));
-    return fell_making_mirror(m, p->edit, FELL_PLANE_TERRAIN, err);
+    return fell_mapgen_mirror(m, p->edit, FELL_PLANE_TERRAIN, err);
 }
 
 static fell_status raise_land(fell_job *job, fell_error *err)
 {
-    passer *p = job->order->user;
+    pass_runner *p = job->order->user;
     p->edit = job->edit;
     FELL_TRY(run_pass(p, err));
-    FELL_TRY(fell_making_mirror(p->m, p->edit, FELL_PLANE_HEIGHT, err));
+    FELL_TRY(fell_mapgen_mirror(p->m, p->edit, FELL_PLANE_HEIGHT, err));
     return fell_land_repair(job->ctx, job->edit, FELL_REPAIR_CUT, &(fell_repairs){0}, err);
 }
 
-static fell_status run_batch(passer *p, fell_error *err)
+static fell_status run_batch(pass_runner *p, fell_error *err)
 {
-    fell_making *m = p->m;
+    fell_mapgen *m = p->m;
     fell_edit *edit;
     FELL_TRY(prepare(p, err));
     if (p->lattice->is_vertices) {
         FELL_TRY(fell_land_form(m->ctx, m->map,
                                 &(fell_order){.terrain = m->options.terrain, .user = p}, raise_land,
                                 &edit, err));
-        return fell_making_commit(m->map, edit, FELL_OK, err);
+        return fell_mapgen_commit(m->map, edit, FELL_OK, err);
     }
     FELL_TRY(fell_edit_begin(m->map, NULL, &p->edit, err));
-    return fell_making_commit(m->map, p->edit, paint(p, err), err);
+    return fell_mapgen_commit(m->map, p->edit, paint(p, err), err);
 }
 
 /* Under a symmetry, a chain that looks at the map must find the last one's images there. */
-static bool starts_batch(const passer *p, const fell_part *chain)
+static bool starts_batch(const pass_runner *p, const fell_part *chain)
 {
     return p->m->images.count > 1 || fell_chain_looks_around(p->m, chain) ||
-           (!p->lattice->is_vertices && chain - p->first >= MOST_PAINTERS);
+           (!p->lattice->is_vertices && chain - p->first >= MAX_PAINTERS);
 }
 
-static fell_status run_batches(fell_making *m, const fell_lattice *lattice, fell_part *first,
+static fell_status run_batches(fell_mapgen *m, const fell_lattice *lattice, fell_part *first,
                                const fell_part *end, fell_error *err)
 {
     do {
-        passer p = {m,
-                    lattice,
-                    first,
-                    first,
-                    first ? first : m->parts,
-                    m->parts + 1,
-                    .scratch = {.allocator = m->allocator}};
+        pass_runner p = {m,
+                         lattice,
+                         first,
+                         first,
+                         first ? first : m->parts,
+                         m->parts + 1,
+                         .scratch = {.allocator = m->allocator}};
         while (p.end && p.end != end && (p.end == first || !starts_batch(&p, p.end))) {
             p.parts_end = m->parts + (fell_part_after(m, fell_chain_end(p.end)) - m->parts);
             p.end = fell_chain_end(p.end)->next;
@@ -256,13 +256,13 @@ static fell_status run_batches(fell_making *m, const fell_lattice *lattice, fell
     return FELL_OK;
 }
 
-fell_status fell_making_paint(fell_making *m, fell_part *first, const fell_part *end,
+fell_status fell_mapgen_paint(fell_mapgen *m, fell_part *first, const fell_part *end,
                               fell_error *err)
 {
     return run_batches(m, &m->cells, first, end, err);
 }
 
-fell_status fell_making_raise(fell_making *m, fell_part *first, const fell_part *end,
+fell_status fell_mapgen_raise(fell_mapgen *m, fell_part *first, const fell_part *end,
                               fell_error *err)
 {
     return run_batches(m, &m->vertices, first, end, err);

@@ -5,10 +5,10 @@
 
 #define SQUARE 10.0F
 
-void fell_tile_stir(fell_tile *tile, const fell_part *part)
+void fell_tile_add_turbulence(fell_tile *tile, const fell_part *part)
 {
     const int32_t passes =
-        (int32_t)fell_most(fell_part_number(tile->m, part, FELL_ATTR_LAMBDA, 0), -1) + 1;
+        (int32_t)fell_maxf(fell_part_number(tile->m, part, FELL_ATTR_LAMBDA, 0), -1) + 1;
     float *restrict u = tile->u;
     float *restrict v = tile->v;
     uint64_t draws = 0;
@@ -30,7 +30,7 @@ void fell_tile_stir(fell_tile *tile, const fell_part *part)
 }
 
 typedef struct pattern {
-    const fell_making *m;
+    const fell_mapgen *m;
     const fell_part *part;
     uint32_t seed;
     fell_spot zoom, phase;
@@ -39,7 +39,7 @@ typedef struct pattern {
 
 static float remainder_of(float value, float period)
 {
-    return value - period * (float)fell_floor(fell_between(value / period, -1e9F, 1e9F));
+    return value - period * (float)fell_floor(fell_clampf(value / period, -1e9F, 1e9F));
 }
 
 static float share_at(const pattern *p, float u, float v)
@@ -52,15 +52,15 @@ static bool is_in_mandel(const pattern *p, float u, float v)
     const double start_real = (u / p->part->box.width - p->zoom.x / 2) * 4;
     const double start_imaginary = (v / p->part->box.height - p->zoom.y / 2) * 4;
     return fell_is_in_mandel(start_real, start_imaginary,
-                             p->a != 0 ? (uint32_t)fell_most(fabsf(p->a), 10) : 1000);
+                             p->a != 0 ? (uint32_t)fell_maxf(fabsf(p->a), 10) : 1000);
 }
 
 static bool is_in_script(const pattern *p, float u, float v)
 {
     const fell_generate_options *options = &p->m->options;
     const fell_script_call call = {
-        p->part->object->name, fell_floor(fell_between((u - 0.5F) * 100, -2e9F, 2e9F)),
-        fell_floor(fell_between((v - 0.5F) * 100, -2e9F, 2e9F)), (int32_t)p->a, (int32_t)p->b};
+        p->part->object->name, fell_floor(fell_clampf((u - 0.5F) * 100, -2e9F, 2e9F)),
+        fell_floor(fell_clampf((v - 0.5F) * 100, -2e9F, 2e9F)), (int32_t)p->a, (int32_t)p->b};
     return options->script && options->script(options->script_user, &call);
 }
 
@@ -96,7 +96,7 @@ static bool is_in_pattern(const pattern *p, float u, float v)
 
 void fell_tile_pattern(fell_tile *tile, const fell_part *part, float *hits)
 {
-    const fell_making *m = tile->m;
+    const fell_mapgen *m = tile->m;
     const pattern p = {m,
                        part,
                        (uint32_t)part->seed,
@@ -109,6 +109,6 @@ void fell_tile_pattern(fell_tile *tile, const fell_part *part, float *hits)
     for (int32_t y = 0, i = 0; y < FELL_TILE_SIDE; y++)
         for (int32_t x = 0; x < FELL_TILE_SIDE; x++, i++)
             hits[i] = (float)(x < tile->size.x && y < tile->size.y &&
-                              is_in_pattern(&p, fell_between(tile->u[i], -1e7F, 1e7F) * p.zoom.x,
-                                            fell_between(tile->v[i], -1e7F, 1e7F) * p.zoom.y));
+                              is_in_pattern(&p, fell_clampf(tile->u[i], -1e7F, 1e7F) * p.zoom.x,
+                                            fell_clampf(tile->v[i], -1e7F, 1e7F) * p.zoom.y));
 }

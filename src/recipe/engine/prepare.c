@@ -5,26 +5,26 @@
 #include <string.h>
 
 enum {
-    MOST_PREPARED_MIB = 512,
-    LARGEST_MASK = 1 << 24,
-    LARGEST_CENSUS = 1 << 18,
+    MAX_PREPARED_MIB = 512,
+    MAX_MASK = 1 << 24,
+    MAX_HISTOGRAM_SAMPLES = 1 << 18,
 };
 
-fell_status fell_part_keep(fell_making *m, const fell_part *part, size_t bytes, void *pointer,
+fell_status fell_part_keep(fell_mapgen *m, const fell_part *part, size_t bytes, void *pointer,
                            fell_error *err)
 {
     m->prepared_bytes += bytes;
-    if (m->prepared_bytes > (size_t)MOST_PREPARED_MIB << 20)
+    if (m->prepared_bytes > (size_t)MAX_PREPARED_MIB << 20)
         return FELL_PART_FAIL(m, part, FELL_ATTR_ALGORITHM, FELL_ERROR_LIMIT,
                               "move some of its borders and distances directly into the map", err,
                               "one layer with all inside it passes the limit of %d MiB",
-                              MOST_PREPARED_MIB);
+                              MAX_PREPARED_MIB);
     void *block = fell_alloc_zeroed(&m->allocator, bytes, 1);
     memcpy(pointer, (void *)&block, sizeof block);
     return block ? FELL_OK : FELL_FAIL_MEMORY(err);
 }
 
-void fell_part_release(fell_making *m, fell_part *part)
+void fell_part_release(fell_mapgen *m, fell_part *part)
 {
     FELL_FREE_ALL(&m->allocator, part->bits, part->distances, part->points, part->paints,
                   part->matches);
@@ -37,10 +37,10 @@ void fell_part_release(fell_making *m, fell_part *part)
     part->is_prepared = false;
 }
 
-static int32_t step_for(const fell_lattice *lattice, size_t most)
+static int32_t step_for(const fell_lattice *lattice, size_t max)
 {
     int32_t step = 1;
-    while (fell_coarse_count(fell_coarse_of(lattice, step)) > most)
+    while (fell_coarse_count(fell_coarse_of(lattice, step)) > max)
         step *= 2;
     return step;
 }
@@ -91,38 +91,38 @@ static fell_status mask_tile(void *user, fell_tile *tile, fell_error *err)
     return FELL_OK;
 }
 
-fell_status fell_part_surroundings(const fell_making *m, const fell_lattice *lattice,
+fell_status fell_part_surroundings(const fell_mapgen *m, const fell_lattice *lattice,
                                    const fell_part *part, fell_coarse *grid, uint8_t **mask,
                                    fell_error *err)
 {
-    *grid = fell_coarse_of(lattice, step_for(lattice, LARGEST_MASK));
+    *grid = fell_coarse_of(lattice, step_for(lattice, MAX_MASK));
     *mask = fell_alloc(&m->allocator, fell_coarse_count(*grid), 1);
-    return *mask ? fell_making_visit(m, lattice, grid->step, mask_tile,
+    return *mask ? fell_mapgen_visit(m, lattice, grid->step, mask_tile,
                                      &(masker){part, *grid, *mask}, err)
                  : FELL_FAIL_MEMORY(err);
 }
 
-typedef struct census {
+typedef struct histogram {
     fell_algorithm algorithm;
     _Atomic uint32_t *counts; /* By tenths. */
-} census;
+} histogram;
 
 static fell_status count_tile(void *user, fell_tile *tile, fell_error *err)
 {
-    const census *c = user;
+    const histogram *c = user;
     FELL_TRY(fell_tile_load(tile, c->algorithm, err));
     FELL_TRY(fell_tile_load(tile, FELL_ALGO_WATER, err));
     const float *values = c->algorithm == FELL_ALGO_HEIGHT ? tile->heights : tile->slopes;
     for (int32_t y = 0; y < tile->size.y; y++)
         for (int32_t i = y * FELL_TILE_SIDE, end = i + tile->size.x; i < end; i++)
             if (!tile->water[i])
-                atomic_fetch_add(&c->counts[(int32_t)fell_least(values[i] * 10 + 0.5F, UINT16_MAX)],
+                atomic_fetch_add(&c->counts[(int32_t)fell_minf(values[i] * 10 + 0.5F, UINT16_MAX)],
                                  1);
     return FELL_OK;
 }
 
 /* The value that so many percent of the dry land stay below. */
-static float rank_of(const census *c, float percent)
+static float rank_of(const histogram *c, float percent)
 {
     uint64_t total = 0;
     for (size_t i = 0; i <= UINT16_MAX; i++)
@@ -134,26 +134,27 @@ static float rank_of(const census *c, float percent)
     return percent <= 0 ? -FELL_FAR : percent >= 100 ? FELL_FAR : ((float)value + 0.5F) / 10;
 }
 
-static bool has_rank(const fell_making *m, const fell_part *part)
+static bool has_rank(const fell_mapgen *m, const fell_part *part)
 {
     return (part->algorithm == FELL_ALGO_HEIGHT || part->algorithm == FELL_ALGO_SLOPE) &&
            (fell_part_is_percent(m, part, FELL_ATTR_A) ||
             fell_part_is_percent(m, part, FELL_ATTR_B));
 }
 
-static fell_status find_range(const fell_making *m, const fell_lattice *lattice, fell_part *part,
+static fell_status find_range(const fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
                               fell_error *err)
 {
     part->low = fell_part_number(m, part, FELL_ATTR_A, -FELL_FAR);
     part->high = fell_part_number(m, part, FELL_ATTR_B, FELL_FAR / 4);
     if (!has_rank(m, part))
         return FELL_OK;
-    census c = {part->algorithm,
-                fell_alloc_zeroed(&m->allocator, UINT16_MAX + 1, sizeof *c.counts)};
+    histogram c = {part->algorithm,
+                   fell_alloc_zeroed(&m->allocator, UINT16_MAX + 1, sizeof *c.counts)};
     /* A slope between places that are far apart would be too gentle. */
-    const int32_t step = part->algorithm == FELL_ALGO_SLOPE ? 1 : step_for(lattice, LARGEST_CENSUS);
+    const int32_t step =
+        part->algorithm == FELL_ALGO_SLOPE ? 1 : step_for(lattice, MAX_HISTOGRAM_SAMPLES);
     const fell_status status =
-        c.counts ? fell_making_visit(m, lattice, step, count_tile, &c, err) : FELL_FAIL_MEMORY(err);
+        c.counts ? fell_mapgen_visit(m, lattice, step, count_tile, &c, err) : FELL_FAIL_MEMORY(err);
     if (status == FELL_OK && fell_part_is_percent(m, part, FELL_ATTR_A))
         part->low = rank_of(&c, part->low);
     if (status == FELL_OK && fell_part_is_percent(m, part, FELL_ATTR_B))
@@ -162,7 +163,7 @@ static fell_status find_range(const fell_making *m, const fell_lattice *lattice,
     return status;
 }
 
-static fell_status gauge_noise(const fell_making *m, const fell_lattice *lattice, fell_part *part,
+static fell_status gauge_noise(const fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
                                fell_error *err)
 {
     fell_tile *tile = fell_alloc(&m->allocator, 1, sizeof *tile);
@@ -174,7 +175,7 @@ static fell_status gauge_noise(const fell_making *m, const fell_lattice *lattice
     return fell_context_canceled(m->ctx) ? FELL_FAIL_CANCELED(err) : FELL_OK;
 }
 
-static fell_status collect_corners(fell_making *m, fell_part *part, fell_error *err)
+static fell_status collect_corners(fell_mapgen *m, fell_part *part, fell_error *err)
 {
     const fell_part *end = fell_part_after(m, part);
     FELL_TRY(
@@ -185,7 +186,7 @@ static fell_status collect_corners(fell_making *m, fell_part *part, fell_error *
     return FELL_OK;
 }
 
-static fell_status prepare_part(fell_making *m, const fell_lattice *lattice, fell_part *part,
+static fell_status prepare_part(fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
                                 fell_error *err)
 {
     fell_error warning;
@@ -214,7 +215,7 @@ static fell_status prepare_part(fell_making *m, const fell_lattice *lattice, fel
     }
 }
 
-static fell_status prepare_children(fell_making *m, const fell_lattice *lattice,
+static fell_status prepare_children(fell_mapgen *m, const fell_lattice *lattice,
                                     const fell_part *part, fell_error *err)
 {
     for (fell_part *child = part->first_child; child; child = fell_chain_end(child)->next)
@@ -222,7 +223,7 @@ static fell_status prepare_children(fell_making *m, const fell_lattice *lattice,
     return FELL_OK;
 }
 
-fell_status fell_part_prepare(fell_making *m, const fell_lattice *lattice, fell_part *part,
+fell_status fell_part_prepare(fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
                               fell_error *err)
 {
     FELL_TRY(prepare_part(m, lattice, part, err));
@@ -231,7 +232,7 @@ fell_status fell_part_prepare(fell_making *m, const fell_lattice *lattice, fell_
 }
 
 /* A scatter comes last, since it looks for room in the rest of its chain. */
-fell_status fell_chain_prepare(fell_making *m, const fell_lattice *lattice, fell_part *first,
+fell_status fell_chain_prepare(fell_mapgen *m, const fell_lattice *lattice, fell_part *first,
                                fell_error *err)
 {
     const fell_part *last = fell_chain_end(first);
@@ -246,7 +247,7 @@ fell_status fell_chain_prepare(fell_making *m, const fell_lattice *lattice, fell
     return last->group ? FELL_OK : prepare_children(m, lattice, last, err);
 }
 
-bool fell_chain_looks_around(const fell_making *m, const fell_part *first)
+bool fell_chain_looks_around(const fell_mapgen *m, const fell_part *first)
 {
     const fell_part *last = first;
     while (!fell_part_ends_chain(last))

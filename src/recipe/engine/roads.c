@@ -2,7 +2,7 @@
  * Joins places by the cheapest roads: the network grows to whichever is nearest to it. Water is
  * crossed in one straight move from bank to bank, so that every bridge points along its road.
  */
-#include "recipe/engine/arena.h"
+#include "recipe/engine/play_grid.h"
 
 #include <fellmap/internal/heap.h>
 
@@ -26,7 +26,7 @@ typedef struct trail {
 } trail;
 
 typedef struct builder {
-    fell_arena arena;
+    fell_play_grid play;
     const fell_part *step;
     fell_palette_entry road, bridge;
     fell_entry_text texts[2];
@@ -38,10 +38,10 @@ typedef struct builder {
 
 static bool push(builder *b, fell_point cell, trail way)
 {
-    const size_t index = fell_arena_index(&b->arena, cell);
+    const size_t index = fell_play_grid_index(&b->play, cell);
     if (way.cost >= b->trails[index].cost)
         return true;
-    if (!FELL_RESERVE(&b->arena.m->allocator, &b->heap, 1))
+    if (!FELL_RESERVE(&b->play.m->allocator, &b->heap, 1))
         return false;
     way.flags = b->trails[index].flags;
     b->trails[index] = way;
@@ -52,40 +52,40 @@ static bool push(builder *b, fell_point cell, trail way)
 /* A little noise keeps a road from running dead straight. */
 static uint32_t toll_of(const builder *b, fell_point cell)
 {
-    const fell_going going = fell_arena_going(&b->arena, cell);
-    if (b->trails[fell_arena_index(&b->arena, cell)].flags & IS_ROAD)
+    const fell_move_info info = fell_play_grid_move_info(&b->play, cell);
+    if (b->trails[fell_play_grid_index(&b->play, cell)].flags & IS_ROAD)
         return ALONG_ROAD;
     const uint32_t noise = fell_hash_place((uint32_t)b->step->seed, cell.x, cell.y) >> 28;
-    return noise + (going.is_water && going.cost > 1 ? BRIDGE
-                    : going.cost >= FELL_IMPASSABLE
+    return noise + (info.is_water && info.cost > 1 ? BRIDGE
+                    : info.cost >= FELL_IMPASSABLE
                         ? TUNNEL
-                        : (uint32_t)(STEP * fell_min(going.cost * going.cost, 16)));
+                        : (uint32_t)(STEP * fell_min(info.cost * info.cost, 16)));
 }
 
-/* A bridge on the axis of a mirror could not be its own image, so the road gets a footing there. */
+/* A bridge on the axis of a mirror could not be its own image, so the road runs on land there. */
 static bool is_crossed(const builder *b, fell_point cell)
 {
-    const fell_making *m = b->arena.m;
-    const fell_going going = fell_arena_going(&b->arena, cell);
+    const fell_mapgen *m = b->play.m;
+    const fell_move_info info = fell_play_grid_move_info(&b->play, cell);
     const bool is_mirrored =
         m->recipe->symmetry == FELL_SYMMETRY_MIRROR || m->recipe->symmetry == FELL_SYMMETRY_MIRROR4;
-    fell_point images[FELL_MOST_IMAGES];
-    return b->trails[fell_arena_index(&b->arena, cell)].flags >> AXIS_SHIFT ||
-           (going.is_water && going.cost > 1 && !going.is_built &&
-            !(is_mirrored && fell_making_orbit(m, cell, images) < m->images.count));
+    fell_point images[FELL_MAX_IMAGES];
+    return b->trails[fell_play_grid_index(&b->play, cell)].flags >> AXIS_SHIFT ||
+           (info.is_water && info.cost > 1 && !info.is_built &&
+            !(is_mirrored && fell_mapgen_orbit(m, cell, images) < m->images.count));
 }
 
 static bool look_around(builder *b, fell_point from, uint32_t cost)
 {
-    const fell_arena *arena = &b->arena;
-    for (int side = 0; side < arena->sides; side++) {
+    const fell_play_grid *play = &b->play;
+    for (int side = 0; side < play->sides; side++) {
         trail way = {cost, .side = (uint8_t)side};
-        for (fell_point at = from; fell_arena_is_in_play(
-                 arena, at = fell_grid_neighbor(arena->m->cells.grid, at, side));) {
-            const int axis = b->trails[fell_arena_index(arena, at)].flags >> AXIS_SHIFT;
+        for (fell_point at = from; fell_play_grid_is_in_play(
+                 play, at = fell_grid_neighbor(play->m->cells.grid, at, side));) {
+            const int axis = b->trails[fell_play_grid_index(play, at)].flags >> AXIS_SHIFT;
             way.cost = (uint32_t)fell_min64((int64_t)way.cost + toll_of(b, at), UINT32_MAX - 1);
             way.length++;
-            if (axis && axis != 1 + side % (arena->sides / 2))
+            if (axis && axis != 1 + side % (play->sides / 2))
                 break;
             if (is_crossed(b, at))
                 continue;
@@ -100,14 +100,14 @@ static bool look_around(builder *b, fell_point from, uint32_t cost)
 /* Wesnoth has a code for each direction of a bridge. */
 static fell_palette_entry bridge_along(const builder *b, int side, fell_entry_text *storage)
 {
-    const fell_making *m = b->arena.m;
+    const fell_mapgen *m = b->play.m;
     fell_entry_text text = fell_entry_join(&b->bridge);
     const size_t length = strlen(text.text);
     char *mark = strpbrk(text.text, "|/\\");
     if (!mark && length + 1 < sizeof text.text)
         (mark = text.text + length)[1] = '\0';
     if (mark)
-        *mark = "|/\\"[side % (b->arena.sides / 2)];
+        *mark = "|/\\"[side % (b->play.sides / 2)];
     const fell_palette_entry turned = fell_entry_split(text.text, storage);
     return m->options.terrain && fell_terrain_set_knows(m->options.terrain, &turned) ? turned
                                                                                      : b->bridge;
@@ -115,20 +115,20 @@ static fell_palette_entry bridge_along(const builder *b, int side, fell_entry_te
 
 static fell_status pave(builder *b, fell_point cell, int side, bool is_bridge, fell_error *err)
 {
-    const fell_making *m = b->arena.m;
+    const fell_mapgen *m = b->play.m;
     fell_entry_text storage;
     const fell_palette_entry paint = is_bridge ? bridge_along(b, side, &storage) : b->road;
-    const uint8_t flags = b->trails[fell_arena_index(&b->arena, cell)].flags;
-    const fell_going going = fell_arena_going(&b->arena, cell);
-    const bool is_ford = going.is_water && going.cost == 1;
-    if (!flags && !going.is_built && !going.matches && !is_ford)
-        FELL_TRY(fell_arena_paint(&b->arena, cell, &paint, err));
+    const uint8_t flags = b->trails[fell_play_grid_index(&b->play, cell)].flags;
+    const fell_move_info info = fell_play_grid_move_info(&b->play, cell);
+    const bool is_ford = info.is_water && info.cost == 1;
+    if (!flags && !info.is_built && !info.matches && !is_ford)
+        FELL_TRY(fell_play_grid_paint(&b->play, cell, &paint, err));
     for (int i = 0; i < m->images.count; i++) {
         const fell_motion *motion = &m->images.motions[i];
-        const int axis = ((motion->mirrored ? b->arena.sides - side : side) + motion->turns) %
-                         (b->arena.sides / 2);
+        const int axis = ((motion->mirrored ? b->play.sides - side : side) + motion->turns) %
+                         (b->play.sides / 2);
         uint8_t *image =
-            &b->trails[fell_arena_index(&b->arena, fell_motion_of_cell(motion, cell))].flags;
+            &b->trails[fell_play_grid_index(&b->play, fell_motion_of_cell(motion, cell))].flags;
         *image |= (uint8_t)(IS_ROAD |
                             (is_bridge && !(*image >> AXIS_SHIFT) ? (1 + axis) << AXIS_SHIFT : 0));
     }
@@ -139,11 +139,11 @@ static fell_status pave(builder *b, fell_point cell, int side, bool is_bridge, f
  */
 static bool meets_image(const builder *b, fell_point at)
 {
-    const fell_making *m = b->arena.m;
-    for (int side = 0; side < b->arena.sides; side++) {
+    const fell_mapgen *m = b->play.m;
+    for (int side = 0; side < b->play.sides; side++) {
         const fell_point near = fell_grid_neighbor(m->cells.grid, at, side);
-        const trail *other = fell_arena_is_in_play(&b->arena, near)
-                                 ? &b->trails[fell_arena_index(&b->arena, near)]
+        const trail *other = fell_play_grid_is_in_play(&b->play, near)
+                                 ? &b->trails[fell_play_grid_index(&b->play, near)]
                                  : NULL;
         if (other && other->flags == IS_ROAD && other->cost > 0)
             return true;
@@ -154,14 +154,14 @@ static bool meets_image(const builder *b, fell_point at)
 /* Builds the way back from a goal, all of which then joins the network. */
 static fell_status build(builder *b, fell_point at, fell_error *err)
 {
-    for (trail way; (way = b->trails[fell_arena_index(&b->arena, at)]).cost > 0;) {
+    for (trail way; (way = b->trails[fell_play_grid_index(&b->play, at)]).cost > 0;) {
         if (!push(b, at, (trail){0}))
             return FELL_FAIL_MEMORY(err);
         for (int i = 0; i < way.length; i++) {
             FELL_TRY(pave(b, at, way.side, i > 0, err));
             if (i == 0 && b->is_one_road && meets_image(b, at))
                 return FELL_OK;
-            at = fell_grid_neighbor(b->arena.m->cells.grid, at, way.side + b->arena.sides / 2);
+            at = fell_grid_neighbor(b->play.m->cells.grid, at, way.side + b->play.sides / 2);
         }
     }
     return FELL_OK;
@@ -169,18 +169,18 @@ static fell_status build(builder *b, fell_point at, fell_error *err)
 
 static fell_status find_goals(builder *b, fell_error *err)
 {
-    const fell_arena *arena = &b->arena;
-    fell_point *starts = fell_alloc(&arena->m->allocator, FELL_MAX_LOCATIONS, sizeof *starts);
+    const fell_play_grid *play = &b->play;
+    fell_point *starts = fell_alloc(&play->m->allocator, FELL_MAX_LOCATIONS, sizeof *starts);
     if (!starts)
         return FELL_FAIL_MEMORY(err);
-    for (size_t i = 0, count = fell_arena_starts(arena, starts); i < count; i++)
-        b->trails[fell_arena_index(arena, starts[i])].flags = IS_GOAL;
-    fell_free(&arena->m->allocator, starts);
-    for (fell_point at = {0, 0}; at.y < arena->m->cells.height; at.y++) {
-        for (at.x = 0; at.x < arena->m->cells.width; at.x++) {
-            trail *way = &b->trails[fell_arena_index(arena, at)];
-            const bool is_goal = (way->flags || fell_arena_going(arena, at).matches) &&
-                                 fell_arena_is_in_play(arena, at) && !is_crossed(b, at);
+    for (size_t i = 0, count = fell_play_grid_starts(play, starts); i < count; i++)
+        b->trails[fell_play_grid_index(play, starts[i])].flags = IS_GOAL;
+    fell_free(&play->m->allocator, starts);
+    for (fell_point at = {0, 0}; at.y < play->m->cells.height; at.y++) {
+        for (at.x = 0; at.x < play->m->cells.width; at.x++) {
+            trail *way = &b->trails[fell_play_grid_index(play, at)];
+            const bool is_goal = (way->flags || fell_play_grid_move_info(play, at).matches) &&
+                                 fell_play_grid_is_in_play(play, at) && !is_crossed(b, at);
             *way = (trail){UINT32_MAX, .flags = is_goal};
             if (is_goal && b->goals++ == 0 && !push(b, at, (trail){0}))
                 return FELL_FAIL_MEMORY(err);
@@ -191,17 +191,17 @@ static fell_status find_goals(builder *b, fell_error *err)
 
 static fell_status lay(builder *b, fell_error *err)
 {
-    const fell_making *m = b->arena.m;
+    const fell_mapgen *m = b->play.m;
     FELL_TRY(
-        fell_making_entry(m, b->step, FELL_ATTR_MATERIAL, "Road", &b->texts[0], &b->road, err));
+        fell_mapgen_entry(m, b->step, FELL_ATTR_MATERIAL, "Road", &b->texts[0], &b->road, err));
     FELL_TRY(
-        fell_making_entry(m, b->step, FELL_ATTR_BRIDGE, "Bridge", &b->texts[1], &b->bridge, err));
+        fell_mapgen_entry(m, b->step, FELL_ATTR_BRIDGE, "Bridge", &b->texts[1], &b->bridge, err));
     b->trails = fell_alloc_zeroed(&m->allocator, fell_coarse_count(fell_coarse_of(&m->cells, 1)),
                                   sizeof *b->trails);
     if (!b->trails)
         return FELL_FAIL_MEMORY(err);
     FELL_TRY(find_goals(b, err));
-    b->is_one_road = b->goals == 2 && m->images.count == 2 && !b->arena.pattern;
+    b->is_one_road = b->goals == 2 && m->images.count == 2 && !b->play.pattern;
     fell_error warning;
     if (b->goals < 2)
         return FELL_PART_FAIL(m, b->step, FELL_ATTR_OF, FELL_OK,
@@ -230,12 +230,12 @@ static fell_status lay(builder *b, fell_error *err)
                                 "no straight bridge leads to %zu of the places", b->goals);
 }
 
-fell_status fell_making_lay_roads(fell_making *m, const fell_part *step, fell_error *err)
+fell_status fell_mapgen_lay_roads(fell_mapgen *m, const fell_part *step, fell_error *err)
 {
     builder b = {.step = step};
-    fell_status status = fell_arena_open(m, step, &b.arena, err);
+    fell_status status = fell_play_grid_open(m, step, &b.play, err);
     if (status == FELL_OK)
         status = lay(&b, err);
     FELL_FREE_ALL(&m->allocator, b.trails, b.heap.items);
-    return fell_arena_close(&b.arena, status, err);
+    return fell_play_grid_close(&b.play, status, err);
 }

@@ -1,16 +1,16 @@
-#include "recipe/engine/making.h"
+#include "recipe/engine/mapgen.h"
 
 #include <string.h>
 
 enum {
-    MOST_STEPS = 4000000, /* For each cell, as in the Clonk engines. */
-    MOST_PLAY_CELLS = 1 << 24,
+    MAX_STEPS = 4000000, /* For each cell, as in the Clonk engines. */
+    MAX_PLAY_CELLS = 1 << 24,
 };
 
 static const struct {
     fell_attribute attribute;
     bool is_plain; /* There is nothing for it to be a percent of. */
-    double least, most;
+    double min, max;
 } limits[] = {
     {FELL_ATTR_OCTAVES, true, 1, 16},
     {FELL_ATTR_ROUGH, false, 0, 100},
@@ -29,7 +29,7 @@ static const struct {
     {FELL_ATTR_LAMBDA, false, INT32_MIN, 10000},
 };
 
-static fell_status check_numbers(const fell_making *m, const fell_part *part, fell_error *err)
+static fell_status check_numbers(const fell_mapgen *m, const fell_part *part, fell_error *err)
 {
     for (size_t i = 0; i < FELL_COUNT(limits); i++) {
         const fell_assignment *assignment =
@@ -39,12 +39,12 @@ static fell_status check_numbers(const fell_making *m, const fell_part *part, fe
                                   err, "%s cannot be a percent",
                                   fell_attributes[limits[i].attribute].name);
         for (size_t end = 0; assignment && end < 2; end++)
-            if (assignment->ends[end] < limits[i].least - 1e-6 ||
-                assignment->ends[end] > limits[i].most)
+            if (assignment->ends[end] < limits[i].min - 1e-6 ||
+                assignment->ends[end] > limits[i].max)
                 return FELL_PART_FAIL(m, part, limits[i].attribute, FELL_ERROR_LIMIT, NULL, err,
                                       "%s is %.10g to %.10g, not %.10g",
-                                      fell_attributes[limits[i].attribute].name, limits[i].least,
-                                      limits[i].most, assignment->ends[end]);
+                                      fell_attributes[limits[i].attribute].name, limits[i].min,
+                                      limits[i].max, assignment->ends[end]);
     }
     if ((part->algorithm == FELL_ALGO_RANDOM || part->algorithm == FELL_ALGO_RNDCHECKER) &&
         fell_part_number(m, part, FELL_ATTR_A, 0) == -2)
@@ -54,7 +54,7 @@ static fell_status check_numbers(const fell_making *m, const fell_part *part, fe
     return FELL_OK;
 }
 
-static fell_status check_choice(const fell_making *m, const fell_part *part,
+static fell_status check_choice(const fell_mapgen *m, const fell_part *part,
                                 const char *const *choices, const char *hint, fell_error *err)
 {
     const char *text = fell_part_text(m, part, FELL_ATTR_OF, *choices);
@@ -65,13 +65,13 @@ static fell_status check_choice(const fell_making *m, const fell_part *part,
                           "there is no such kind as '%s'", text);
 }
 
-static fell_status check_names(const fell_making *m, const fell_part *part, fell_error *err)
+static fell_status check_names(const fell_mapgen *m, const fell_part *part, fell_error *err)
 {
     static const fell_attribute terrains[] = {FELL_ATTR_MATERIAL, FELL_ATTR_KEEP, FELL_ATTR_CASTLE,
                                               FELL_ATTR_BRIDGE};
     for (size_t i = 0; i < FELL_COUNT(terrains); i++)
         if (fell_part_has(part, terrains[i]) && part->is_active && !part->mask)
-            FELL_TRY(fell_making_entry(m, part, terrains[i], NULL, &(fell_entry_text){0},
+            FELL_TRY(fell_mapgen_entry(m, part, terrains[i], NULL, &(fell_entry_text){0},
                                        &(fell_palette_entry){0}, err));
     if (part->object->kind == FELL_OBJECT_SEA)
         return check_choice(m, part, (const char *[]){"all", "connected", "none", NULL},
@@ -85,12 +85,12 @@ static fell_status check_names(const fell_making *m, const fell_part *part, fell
                               "algo=terrain needs a pattern");
     fell_pattern *pattern = NULL;
     if (fell_part_has(part, FELL_ATTR_OF))
-        FELL_TRY(fell_making_pattern(m, part, &pattern, err));
+        FELL_TRY(fell_mapgen_pattern(m, part, &pattern, err));
     fell_pattern_destroy(pattern);
     return FELL_OK;
 }
 
-static fell_status check_place(const fell_making *m, const fell_part *part, fell_error *err)
+static fell_status check_place(const fell_mapgen *m, const fell_part *part, fell_error *err)
 {
     const fell_object_kind kind = part->object->kind;
     const fell_part *parent = part->parent;
@@ -104,9 +104,9 @@ static fell_status check_place(const fell_making *m, const fell_part *part, fell
                               kind >= FELL_OBJECT_SEA ? fell_object_names[kind]
                                                       : fell_algorithm_names[part->algorithm]);
     if ((kind >= FELL_OBJECT_STARTS || part->algorithm == FELL_ALGO_REACH) &&
-        (int64_t)m->target.width * m->target.height > MOST_PLAY_CELLS)
+        (int64_t)m->target.width * m->target.height > MAX_PLAY_CELLS)
         return FELL_PART_FAIL(m, part, FELL_ATTR_ALGORITHM, FELL_ERROR_LIMIT, NULL, err,
-                              "this works on at most %d cells, as in 4096x4096", MOST_PLAY_CELLS);
+                              "this works on at most %d cells, as in 4096x4096", MAX_PLAY_CELLS);
     if (parent && parent->parent && part->is_active && !parent->group &&
         kind != FELL_OBJECT_POINT && kind != parent->object->kind)
         return FELL_PART_FAIL(
@@ -126,18 +126,18 @@ static fell_status check_place(const fell_making *m, const fell_part *part, fell
     return FELL_OK;
 }
 
-static fell_status check_starts(const fell_making *m, const fell_part *part, fell_error *err)
+static fell_status check_starts(const fell_mapgen *m, const fell_part *part, fell_error *err)
 {
     const fell_assignment *count = fell_assigned(m->recipe, part->object, FELL_ATTR_NUMBER);
     if (count && (fmin(count->ends[0], count->ends[1]) < 2 ||
-                  fmax(count->ends[0], count->ends[1] - 1) > FELL_MOST_SIDES))
+                  fmax(count->ends[0], count->ends[1] - 1) > FELL_MAX_STARTS))
         return FELL_PART_FAIL(m, part, FELL_ATTR_NUMBER, FELL_ERROR_INPUT, NULL, err,
-                              "there are starts for 2 to %d sides", FELL_MOST_SIDES);
+                              "there are starts for 2 to %d sides", FELL_MAX_STARTS);
     const fell_assignment *castle = fell_assigned(m->recipe, part->object, FELL_ATTR_B);
     if (castle && (fmin(castle->ends[0], castle->ends[1]) < 0 ||
-                   fmax(castle->ends[0], castle->ends[1]) > FELL_LARGEST_CASTLE))
+                   fmax(castle->ends[0], castle->ends[1]) > FELL_MAX_CASTLE))
         return FELL_PART_FAIL(m, part, FELL_ATTR_B, FELL_ERROR_LIMIT, NULL, err,
-                              "a castle has 0 to %d cells", FELL_LARGEST_CASTLE);
+                              "a castle has 0 to %d cells", FELL_MAX_CASTLE);
     const int sides = fell_part_sides(m, part);
     if (sides % m->images.count != 0)
         return FELL_PART_FAIL(
@@ -146,12 +146,12 @@ static fell_status check_starts(const fell_making *m, const fell_part *part, fel
     return FELL_OK;
 }
 
-static double steps_of(const fell_making *m, const fell_part *part)
+static double steps_of(const fell_mapgen *m, const fell_part *part)
 {
     double passes = 0;
     for (int64_t rest = (int64_t)fell_part_number(m, part, FELL_ATTR_TURBULENCE, 0); rest >= 10;
          rest /= 10)
-        passes += fell_most(fell_part_number(m, part, FELL_ATTR_LAMBDA, 0) + 1, 0);
+        passes += fell_maxf(fell_part_number(m, part, FELL_ATTR_LAMBDA, 0) + 1, 0);
     const float rounds = fell_part_number(m, part, FELL_ATTR_A, 0);
     const double own = part->algorithm == FELL_ALGO_MANDEL  ? (rounds != 0 ? fabsf(rounds) : 1000)
                        : part->algorithm >= FELL_ALGO_NOISE ? 50
@@ -159,7 +159,7 @@ static double steps_of(const fell_making *m, const fell_part *part)
     return own + 6 * passes;
 }
 
-fell_status fell_making_validate(const fell_making *m, fell_error *err)
+fell_status fell_mapgen_validate(const fell_mapgen *m, fell_error *err)
 {
     double steps = 0;
     for (const fell_part *part = m->parts; part < m->parts + m->part_count; part++) {
@@ -174,15 +174,14 @@ fell_status fell_making_validate(const fell_making *m, fell_error *err)
              outer && (part->algorithm == FELL_ALGO_BORDER || part->algorithm == FELL_ALGO_SCATTER);
              outer = outer->parent)
             for (const fell_part *member = outer->chain;
-                 member && member->chain == outer->chain && steps <= MOST_STEPS;
+                 member && member->chain == outer->chain && steps <= MAX_STEPS;
                  member = member->next)
                 steps += steps_of(m, member) * (member->group ? member->object->span : 1);
-        if (steps > MOST_STEPS)
+        if (steps > MAX_STEPS)
             return FELL_PART_FAIL(
                 m, part, FELL_ATTR_ALGORITHM, FELL_ERROR_LIMIT,
                 "lower lambda or mandel's a, or use fewer layers", err,
-                "with this layer the recipe passes the limit of %d steps for each cell",
-                MOST_STEPS);
+                "with this layer the recipe passes the limit of %d steps for each cell", MAX_STEPS);
     }
     return FELL_OK;
 }

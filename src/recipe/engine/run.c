@@ -1,19 +1,19 @@
 /* Goes through a map's layers and steps in their order. */
 #include "land/job.h"
-#include "recipe/engine/making.h"
+#include "recipe/engine/mapgen.h"
 
 #include <fellmap/internal/paint.h>
 
 #include <string.h>
 
-#define USUAL_CATCHMENT 0.15F /* In percent of the map. */
+#define DEFAULT_CATCHMENT 0.15F /* In percent of the map. */
 
 enum {
-    LEAST_CATCHMENT = 16,
+    MIN_CATCHMENT = 16,
     CELLS_FOR_A_RIVER = 25, /* At least, where the land is sampled. */
 };
 
-fell_status fell_making_create_map(const fell_making *m, const fell_lattice *cells,
+fell_status fell_mapgen_create_map(const fell_mapgen *m, const fell_lattice *cells,
                                    const fell_palette_entry *fill, fell_map **map, fell_error *err)
 {
     const int32_t border = cells == &m->target || !m->has_heights
@@ -24,7 +24,7 @@ fell_status fell_making_create_map(const fell_making *m, const fell_lattice *cel
                                                                                  err);
 }
 
-fell_status fell_making_commit(fell_map *map, fell_edit *edit, fell_status status, fell_error *err)
+fell_status fell_mapgen_commit(fell_map *map, fell_edit *edit, fell_status status, fell_error *err)
 {
     if (status != FELL_OK) {
         fell_edit_abort(edit);
@@ -35,7 +35,7 @@ fell_status fell_making_commit(fell_map *map, fell_edit *edit, fell_status statu
 }
 
 /* The map's own `mat` if that covers all, else the set's grass or its first terrain, else sky. */
-static fell_status choose_fill(const fell_making *m, fell_entry_text *storage,
+static fell_status choose_fill(const fell_mapgen *m, fell_entry_text *storage,
                                fell_palette_entry *fill, bool *is_painted, fell_error *err)
 {
     const fell_part *map = m->parts;
@@ -47,12 +47,12 @@ static fell_status choose_fill(const fell_making *m, fell_entry_text *storage,
     }
     if (!*is_painted && map->algorithm == FELL_ALGO_SOLID && !map->invert && !map->loose &&
         !map->mask) {
-        FELL_TRY(fell_making_entry(m, map, FELL_ATTR_MATERIAL, NULL, storage, fill, err));
+        FELL_TRY(fell_mapgen_entry(m, map, FELL_ATTR_MATERIAL, NULL, storage, fill, err));
         *is_painted = *fill->terrain && !strchr(fill->terrain, '*') && !strchr(fill->overlay, '*');
         if (*is_painted)
             return FELL_OK;
     }
-    *fill = fell_making_translate(
+    *fill = fell_mapgen_translate(
         m, &(fell_palette_entry){set || m->has_heights ? "Grass" : "Sky", "", "", .background = ""},
         storage);
     size_t count = 0;
@@ -65,17 +65,17 @@ static fell_status choose_fill(const fell_making *m, fell_entry_text *storage,
 }
 
 typedef struct translator {
-    const fell_making *m;
+    const fell_mapgen *m;
     fell_entry_text storage;
 } translator;
 
 static fell_palette_entry translate(void *user, const fell_palette_entry *entry)
 {
     translator *t = user;
-    return fell_making_translate(t->m, entry, &t->storage);
+    return fell_mapgen_translate(t->m, entry, &t->storage);
 }
 
-static fell_status lay_ground(const fell_making *m, fell_edit *edit, fell_error *err)
+static fell_status lay_ground(const fell_mapgen *m, fell_edit *edit, fell_error *err)
 {
     const fell_view *base = m->options.base;
     if (!base)
@@ -91,27 +91,27 @@ static fell_status lay_ground(const fell_making *m, fell_edit *edit, fell_error 
     if (!knows_all)
         FELL_TRY(fell_edit_translate(m->ctx, edit, fell_view_bounds(base, FELL_PLANE_TERRAIN),
                                      translate, &(translator){.m = m}, err));
-    return fell_making_mirror(m, edit, FELL_PLANE_TERRAIN, err);
+    return fell_mapgen_mirror(m, edit, FELL_PLANE_TERRAIN, err);
 }
 
-static fell_status start_map(fell_making *m, bool *is_painted, fell_error *err)
+static fell_status start_map(fell_mapgen *m, bool *is_painted, fell_error *err)
 {
     fell_entry_text storage;
     fell_palette_entry fill;
     fell_edit *edit;
     FELL_TRY(choose_fill(m, &storage, &fill, is_painted, err));
     m->cells = m->has_heights
-                   ? fell_making_lattice(m, FELL_GRID_SQUARE, m->world.x - 1, m->world.y - 1, false)
+                   ? fell_mapgen_lattice(m, FELL_GRID_SQUARE, m->world.x - 1, m->world.y - 1, false)
                    : m->target;
-    m->vertices = fell_making_lattice(m, FELL_GRID_SQUARE, fell_max(m->world.x, 2),
+    m->vertices = fell_mapgen_lattice(m, FELL_GRID_SQUARE, fell_max(m->world.x, 2),
                                       fell_max(m->world.y, 2), true);
     FELL_TRY(fell_trace_start(m->evaluator.trace, m->recipe, m->cells.width, m->cells.height, err));
-    FELL_TRY(fell_making_create_map(m, &m->cells, &fill, &m->map, err));
+    FELL_TRY(fell_mapgen_create_map(m, &m->cells, &fill, &m->map, err));
     FELL_TRY(fell_edit_begin(m->map, NULL, &edit, err));
-    return fell_making_commit(m->map, edit, lay_ground(m, edit, err), err);
+    return fell_mapgen_commit(m->map, edit, lay_ground(m, edit, err), err);
 }
 
-static fell_status pour_sea(fell_making *m, const fell_part *step, fell_error *err)
+static fell_status pour_sea(fell_mapgen *m, const fell_part *step, fell_error *err)
 {
     fell_error warning;
     if (!m->awaits_sea)
@@ -121,7 +121,7 @@ static fell_status pour_sea(fell_making *m, const fell_part *step, fell_error *e
     const char *kind = step ? fell_part_text(m, step, FELL_ATTR_OF, "all") : "all";
     fell_edit *edit;
     FELL_TRY(fell_edit_begin(m->map, NULL, &edit, err));
-    return fell_making_commit(m->map, edit,
+    return fell_mapgen_commit(m->map, edit,
                               fell_land_flood(m->ctx, edit,
                                               *kind == 'a'   ? FELL_SEA_ALL
                                               : *kind == 'c' ? FELL_SEA_CONNECTED
@@ -132,28 +132,27 @@ static fell_status pour_sea(fell_making *m, const fell_part *step, fell_error *e
 
 static fell_status carve(fell_job *job, fell_error *err)
 {
-    const fell_making *m = job->order->user;
+    const fell_mapgen *m = job->order->user;
     FELL_TRY(fell_job_carve(job, err));
     if (m->images.count == 1)
         return FELL_OK;
-    FELL_TRY(fell_making_mirror(m, job->edit, FELL_PLANE_HEIGHT, err));
+    FELL_TRY(fell_mapgen_mirror(m, job->edit, FELL_PLANE_HEIGHT, err));
     return fell_land_repair(job->ctx, job->edit, FELL_REPAIR_CUT, &(fell_repairs){0}, err);
 }
 
-static fell_status weather(fell_making *m, const fell_part *step, fell_error *err)
+static fell_status weather(fell_mapgen *m, const fell_part *step, fell_error *err)
 {
     const float vertices = (float)m->world.x * (float)m->world.y;
     const float pixels = m->extent.x * m->extent.y;
     const float share =
-        fell_part_length(m, step, FELL_ATTR_CATCHMENT, pixels, USUAL_CATCHMENT / 100 * pixels) /
+        fell_part_length(m, step, FELL_ATTR_CATCHMENT, pixels, DEFAULT_CATCHMENT / 100 * pixels) /
         pixels;
-    const float least =
+    const float min =
         m->is_sampled ? CELLS_FOR_A_RIVER / ((float)m->target.width * (float)m->target.height) : 0;
     const int32_t breach = (int32_t)(fell_part_number(m, step, FELL_ATTR_BREACH, 10) * 10 + 0.5F);
     const fell_order order = {
         FELL_TOOL_RIVERS,
-        .catchment =
-            (uint32_t)fell_between(fell_most(share, least) * vertices, LEAST_CATCHMENT, 4e9F),
+        .catchment = (uint32_t)fell_clampf(fell_maxf(share, min) * vertices, MIN_CATCHMENT, 4e9F),
         .breach = breach ? breach : FELL_NO_BREACH,
         .seed = (uint32_t)step->seed,
         .strength = (int32_t)fell_part_number(m, step, FELL_ATTR_STRENGTH, 100),
@@ -162,7 +161,7 @@ static fell_status weather(fell_making *m, const fell_part *step, fell_error *er
     fell_edit *edit;
     FELL_TRY(fell_land_form(m->ctx, m->map, &order,
                             step->object->kind == FELL_OBJECT_ERODE ? carve : NULL, &edit, err));
-    return fell_making_commit(m->map, edit, FELL_OK, err);
+    return fell_mapgen_commit(m->map, edit, FELL_OK, err);
 }
 
 static fell_object_kind kind_of(fell_part *chain)
@@ -171,7 +170,7 @@ static fell_object_kind kind_of(fell_part *chain)
 }
 
 /* The first chain after the last one of these kinds, or the very first if there is none. */
-static fell_part *after_last(const fell_making *m, fell_object_kind from, fell_object_kind to)
+static fell_part *after_last(const fell_mapgen *m, fell_object_kind from, fell_object_kind to)
 {
     fell_part *after = m->parts->first_child;
     for (fell_part *chain = after; chain; chain = fell_chain_end(chain)->next)
@@ -180,7 +179,7 @@ static fell_part *after_last(const fell_making *m, fell_object_kind from, fell_o
     return after;
 }
 
-static fell_status run_step(fell_making *m, fell_part *first, const fell_part *end, fell_error *err)
+static fell_status run_step(fell_mapgen *m, fell_part *first, const fell_part *end, fell_error *err)
 {
     const fell_object_kind kind = kind_of(first);
     if (kind >= FELL_OBJECT_STARTS && m->is_sampled && !m->samples)
@@ -194,24 +193,24 @@ static fell_status run_step(fell_making *m, fell_part *first, const fell_part *e
                               "rivers need the sea to be there first");
     switch (kind) {
     case FELL_OBJECT_HEIGHT:
-        return fell_making_raise(m, first, end, err);
+        return fell_mapgen_raise(m, first, end, err);
     case FELL_OBJECT_SEA:
         return pour_sea(m, first, err);
     case FELL_OBJECT_ERODE:
     case FELL_OBJECT_RIVERS:
         return weather(m, first, err);
     case FELL_OBJECT_STARTS:
-        return fell_making_place_starts(m, first, err);
+        return fell_mapgen_place_starts(m, first, err);
     case FELL_OBJECT_ROADS:
-        return fell_making_lay_roads(m, first, err);
+        return fell_mapgen_lay_roads(m, first, err);
     default:
-        return fell_making_paint(m, first, end, err);
+        return fell_mapgen_paint(m, first, end, err);
     }
 }
 
 /* Without a step of its own, the sea comes after the last height layer, or before the first
  * weather. */
-static fell_status run_steps(fell_making *m, fell_error *err)
+static fell_status run_steps(fell_mapgen *m, fell_error *err)
 {
     const fell_part *raised = after_last(m, FELL_OBJECT_HEIGHT, FELL_OBJECT_HEIGHT);
     const fell_part *shaped = after_last(m, FELL_OBJECT_HEIGHT, FELL_OBJECT_RIVERS);
@@ -226,7 +225,7 @@ static fell_status run_steps(fell_making *m, fell_error *err)
             (chain == raised || kind == FELL_OBJECT_ERODE || kind == FELL_OBJECT_RIVERS))
             FELL_TRY(pour_sea(m, NULL, err));
         if (chain == shaped && m->is_sampled && !m->samples)
-            FELL_TRY(fell_making_sample(m, fell_making_view(m), err));
+            FELL_TRY(fell_mapgen_sample(m, fell_mapgen_view(m), err));
         if (!chain)
             return FELL_OK;
         fell_part *end = fell_chain_end(chain)->next;
@@ -237,43 +236,43 @@ static fell_status run_steps(fell_making *m, fell_error *err)
     }
 }
 
-static fell_status make(fell_making *m, fell_error *err)
+static fell_status make(fell_mapgen *m, fell_error *err)
 {
     const fell_view *base = m->options.base;
     bool is_painted = !fell_part_has(m->parts, FELL_ATTR_MATERIAL);
     /* A base that is only sampled needs no copy. */
     if (base && m->is_sampled &&
         after_last(m, FELL_OBJECT_HEIGHT, FELL_OBJECT_RIVERS) == m->parts->first_child)
-        FELL_TRY(fell_making_sample(m, base, err));
+        FELL_TRY(fell_mapgen_sample(m, base, err));
     else
         FELL_TRY(start_map(m, &is_painted, err));
     if (!is_painted)
-        FELL_TRY(fell_making_paint(m, NULL, NULL, err));
+        FELL_TRY(fell_mapgen_paint(m, NULL, NULL, err));
     FELL_TRY(run_steps(m, err));
-    FELL_TRY(fell_making_trace_water(m, err));
+    FELL_TRY(fell_mapgen_trace_water(m, err));
     fell_edit *edit;
     FELL_TRY(fell_edit_begin(m->map, NULL, &edit, err));
-    return fell_making_commit(m->map, edit, fell_making_trim(m, edit, err), err);
+    return fell_mapgen_commit(m->map, edit, fell_mapgen_trim(m, edit, err), err);
 }
 
 static fell_status start(const fell_context *ctx, const fell_recipe *recipe,
-                         const fell_generate_options *options, bool is_check, fell_making *m,
+                         const fell_generate_options *options, bool is_check, fell_mapgen *m,
                          fell_error *err)
 {
-    *m = (fell_making){ctx, fell_context_allocator(ctx), recipe,
+    *m = (fell_mapgen){ctx, fell_context_allocator(ctx), recipe,
                        .options = options ? *options : (fell_generate_options){0}};
     fell_recipe_lint(ctx, recipe, is_check, m->options.script != NULL);
-    FELL_TRY(fell_making_lay_out(m, err));
+    FELL_TRY(fell_mapgen_lay_out(m, err));
     /* A recipe without heights of its own may be meant for a base. */
     m->has_heights |= is_check && !recipe->facts.width;
-    FELL_TRY(fell_making_resolve(m, err));
-    return fell_making_validate(m, err);
+    FELL_TRY(fell_mapgen_resolve(m, err));
+    return fell_mapgen_validate(m, err);
 }
 
 fell_status fell_engine_check(const fell_context *ctx, const fell_recipe *recipe,
                               const fell_generate_options *options, fell_error *err)
 {
-    fell_making m;
+    fell_mapgen m;
     const fell_status status = start(ctx, recipe, options, true, &m, err);
     FELL_FREE_ALL(&m.allocator, m.values, m.parts);
     return status;
@@ -289,7 +288,7 @@ fell_status fell_engine_generate(const fell_context *ctx, const fell_recipe *rec
         desc.runner = (fell_runner){0};
         FELL_TRY(fell_context_create(&desc, &alone, err));
     }
-    fell_making m;
+    fell_mapgen m;
     fell_status status = start(alone ? alone : ctx, recipe, options, false, &m, err);
     m.evaluator = evaluator;
     if (status == FELL_OK)

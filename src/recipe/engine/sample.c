@@ -3,7 +3,7 @@
  * joined stays joined. Those that are mostly land then dry, one by one, unless that would part any
  * water.
  */
-#include "recipe/engine/making.h"
+#include "recipe/engine/mapgen.h"
 
 #include <fellmap/internal/paint.h>
 #include <fellmap/internal/work.h>
@@ -11,8 +11,8 @@
 #include <string.h>
 
 enum {
-    LEAST_PROBES = 4, /* Across a cell. */
-    ROUNDS = 8,       /* The cells with the least water dry first. */
+    MIN_PROBES = 4, /* Across a cell. */
+    ROUNDS = 8,     /* The cells with the least water dry first. */
 };
 
 typedef struct tally {
@@ -23,7 +23,7 @@ typedef struct tally {
 } tally;
 
 typedef struct sampler {
-    fell_making *m;
+    fell_mapgen *m;
     const fell_view *land;
     fell_rect vertices;
     tally *tallies;
@@ -91,9 +91,9 @@ static fell_status read_row(const sampler *s, int32_t y, fell_error *err)
 
 static fell_status survey(const sampler *s, fell_error *err)
 {
-    const fell_making *m = s->m;
-    const fell_point probes = {fell_max(s->vertices.width, LEAST_PROBES * m->target.width),
-                               fell_max(s->vertices.height, LEAST_PROBES * m->target.height)};
+    const fell_mapgen *m = s->m;
+    const fell_point probes = {fell_max(s->vertices.width, MIN_PROBES * m->target.width),
+                               fell_max(s->vertices.height, MIN_PROBES * m->target.height)};
     for (int32_t y = 0; y < probes.y; y++) {
         if (fell_context_canceled(m->ctx))
             return FELL_FAIL_CANCELED(err);
@@ -196,7 +196,7 @@ static fell_status intern(const sampler *s, fell_edit *edit, fell_palette_entry 
 {
     if (!*known) {
         fell_entry_text storage;
-        entry = fell_making_translate(s->m, &entry, &storage);
+        entry = fell_mapgen_translate(s->m, &entry, &storage);
         FELL_TRY(fell_edit_intern(edit, &entry, index, err));
         *known = *index + 1U;
     }
@@ -208,7 +208,7 @@ static fell_status paint(const sampler *s, fell_edit *edit, uint32_t *known, fel
 {
     static const char *const waters[] = {
         [FELL_WET_SEA] = "Water", [FELL_WET_RIVER] = "River", [FELL_WET_LAKE] = "Lake"};
-    const fell_making *m = s->m;
+    const fell_mapgen *m = s->m;
     const fell_rect all = {0, 0, m->target.width, m->target.height};
     for (size_t i = 0; i < (size_t)all.width * (size_t)all.height; i++) {
         const uint8_t water = m->samples[i].water;
@@ -227,7 +227,7 @@ static fell_status paint(const sampler *s, fell_edit *edit, uint32_t *known, fel
                         ((float)at->cell.y + 0.5F) / (float)s->vertices.height * m->extent.y});
         FELL_TRY(fell_edit_set_location(edit, at->name, &cell, err));
     }
-    return fell_making_mirror(m, edit, FELL_PLANE_TERRAIN, err);
+    return fell_mapgen_mirror(m, edit, FELL_PLANE_TERRAIN, err);
 }
 
 static fell_status sample(const sampler *s, uint32_t *known, fell_map **map, fell_error *err)
@@ -235,17 +235,17 @@ static fell_status sample(const sampler *s, uint32_t *known, fell_map **map, fel
     FELL_TRY(survey(s, err));
     join_corners(s);
     thin(s);
-    FELL_TRY(fell_making_trace_samples(s->m, err));
+    FELL_TRY(fell_mapgen_trace_samples(s->m, err));
     fell_entry_text storage;
     const fell_palette_entry first = fell_view_palette_entry(s->land, 0);
-    const fell_palette_entry fill = fell_making_translate(s->m, &first, &storage);
+    const fell_palette_entry fill = fell_mapgen_translate(s->m, &first, &storage);
     fell_edit *edit;
-    FELL_TRY(fell_making_create_map(s->m, &s->m->target, &fill, map, err));
+    FELL_TRY(fell_mapgen_create_map(s->m, &s->m->target, &fill, map, err));
     FELL_TRY(fell_edit_begin(*map, NULL, &edit, err));
-    return fell_making_commit(*map, edit, paint(s, edit, known, err), err);
+    return fell_mapgen_commit(*map, edit, paint(s, edit, known, err), err);
 }
 
-fell_status fell_making_sample(fell_making *m, const fell_view *land, fell_error *err)
+fell_status fell_mapgen_sample(fell_mapgen *m, const fell_view *land, fell_error *err)
 {
     const size_t count = fell_coarse_count(fell_coarse_of(&m->target, 1));
     sampler s = {m, land, fell_view_bounds(land, FELL_PLANE_HEIGHT),

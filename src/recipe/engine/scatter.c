@@ -12,8 +12,8 @@ enum {
     TOO_NEAR = 2,
 };
 
-typedef struct sower {
-    const fell_making *m;
+typedef struct scatterer {
+    const fell_mapgen *m;
     const fell_lattice *lattice;
     fell_part *part;
     fell_coarse grid;
@@ -21,9 +21,9 @@ typedef struct sower {
     size_t wanted;
     float spacing; /* In rows of the grid. */
     bool has_images;
-} sower;
+} scatterer;
 
-static bool are_too_near(const sower *s, fell_point a, fell_point b)
+static bool are_too_near(const scatterer *s, fell_point a, fell_point b)
 {
     const bool is_hex = s->lattice->grid == FELL_GRID_HEX;
     if (is_hex && s->grid.step == 1)
@@ -33,14 +33,14 @@ static bool are_too_near(const sower *s, fell_point a, fell_point b)
     return x * x + y * y < s->spacing * s->spacing;
 }
 
-static uint8_t *mask_at(const sower *s, fell_point at)
+static uint8_t *mask_at(const scatterer *s, fell_point at)
 {
     return &s->mask[(size_t)at.y * (size_t)s->grid.width + (size_t)at.x];
 }
 
-static void sow(const sower *s, fell_point at)
+static void scatter(const scatterer *s, fell_point at)
 {
-    const int32_t reach = (int32_t)fell_least(s->spacing / FELL_HEX_COLUMN + 1, FELL_MAX_SIDE);
+    const int32_t reach = (int32_t)fell_minf(s->spacing / FELL_HEX_COLUMN + 1, FELL_MAX_SIDE);
     const fell_rect near = fell_rect_intersection(
         (fell_rect){at.x - reach, at.y - reach, 2 * reach + 1, 2 * reach + 1},
         (fell_rect){0, 0, s->grid.width, s->grid.height});
@@ -52,7 +52,7 @@ static void sow(const sower *s, fell_point at)
 }
 
 /* Only the westernmost image must suit the layer, since the others will be copies of it. */
-static bool have_room(const sower *s, const fell_point *images, size_t count)
+static bool have_room(const scatterer *s, const fell_point *images, size_t count)
 {
     fell_point west = images[0];
     for (size_t i = 1; i < count; i++) {
@@ -65,25 +65,25 @@ static bool have_room(const sower *s, const fell_point *images, size_t count)
 
 /* A spot comes with all its images. One on an axis has fewer, and so is taken only for a remainder.
  */
-static bool try_at(const sower *s, fell_point at)
+static bool try_at(const scatterer *s, fell_point at)
 {
-    const fell_making *m = s->m;
-    fell_point images[FELL_MOST_IMAGES] = {at};
+    const fell_mapgen *m = s->m;
+    fell_point images[FELL_MAX_IMAGES] = {at};
     if (!fell_rect_has_point((fell_rect){0, 0, s->grid.width, s->grid.height}, at) ||
         *mask_at(s, at) != FREE)
         return false;
-    const size_t count = s->has_images ? (size_t)fell_making_orbit(m, at, images) : 1;
+    const size_t count = s->has_images ? (size_t)fell_mapgen_orbit(m, at, images) : 1;
     const size_t left = s->wanted - s->part->point_count;
     const size_t full = s->has_images ? (size_t)m->images.count : 1;
     if (count == 0 || (count < full ? count > left % full : count > left) ||
         !have_room(s, images, count))
         return false;
     for (size_t i = 0; i < count; i++)
-        sow(s, images[i]);
+        scatter(s, images[i]);
     return true;
 }
 
-static void attempt(const sower *s, uint64_t seed)
+static void attempt(const scatterer *s, uint64_t seed)
 {
     fell_part *part = s->part;
     const size_t count = fell_coarse_count(s->grid);
@@ -116,7 +116,7 @@ static int compare_spots(const void *left, const void *right)
     return a->y != b->y ? (a->y > b->y) - (a->y < b->y) : (a->x > b->x) - (a->x < b->x);
 }
 
-static fell_status place(fell_making *m, sower *s, fell_error *err)
+static fell_status place(fell_mapgen *m, scatterer *s, fell_error *err)
 {
     fell_part *part = s->part;
     FELL_TRY(fell_part_surroundings(m, s->lattice, part, &s->grid, &s->mask, err));
@@ -124,7 +124,7 @@ static fell_status place(fell_making *m, sower *s, fell_error *err)
     const float pitch = s->lattice->pitch.y * (float)s->grid.step;
     /* Spots that touch would look like one. */
     const float apart = 2 * fell_part_size(m, part, FELL_ATTR_A, 0) + 1.9F * pitch;
-    s->spacing = fell_most(fell_part_size(m, part, FELL_ATTR_SPACING, apart) / pitch - 1e-3F, 0.5F);
+    s->spacing = fell_maxf(fell_part_size(m, part, FELL_ATTR_SPACING, apart) / pitch - 1e-3F, 0.5F);
     s->has_images = !s->lattice->is_vertices && s->grid.step == 1 &&
                     s->grid.width == m->target.width && s->grid.height == m->target.height;
     for (uint64_t i = 0; i < ATTEMPTS && (i == 0 || part->point_count < s->wanted); i++) {
@@ -145,12 +145,12 @@ static fell_status place(fell_making *m, sower *s, fell_error *err)
         &warning, "there is room for only %zu of these %zu", part->point_count, s->wanted);
 }
 
-fell_status fell_part_scatter(fell_making *m, const fell_lattice *lattice, fell_part *part,
+fell_status fell_part_scatter(fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
                               fell_error *err)
 {
-    sower s = {m, lattice, part,
-               .wanted =
-                   (size_t)fell_part_number(m, part, FELL_ATTR_NUMBER, (float)m->images.count)};
+    scatterer s = {m, lattice, part,
+                   .wanted =
+                       (size_t)fell_part_number(m, part, FELL_ATTR_NUMBER, (float)m->images.count)};
     const fell_status status = place(m, &s, err);
     fell_free(&m->allocator, s.mask);
     return status;

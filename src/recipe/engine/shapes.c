@@ -9,9 +9,9 @@
 static void measure_box(fell_box box, const float *u, const float *v, float *restrict depths)
 {
     FELL_EACH_PLACE (i)
-        depths[i] =
-            fell_least(fell_least(u[i] - box.x + FELL_HAIR, box.x + box.width - u[i] - FELL_HAIR),
-                       fell_least(v[i] - box.y + FELL_HAIR, box.y + box.height - v[i] - FELL_HAIR));
+        depths[i] = fell_minf(
+            fell_minf(u[i] - box.x + FELL_EPSILON, box.x + box.width - u[i] - FELL_EPSILON),
+            fell_minf(v[i] - box.y + FELL_EPSILON, box.y + box.height - v[i] - FELL_EPSILON));
 }
 
 static void draw_noise(fell_tile *tile, const fell_part *part, float *restrict values)
@@ -24,7 +24,7 @@ static void draw_noise(fell_tile *tile, const fell_part *part, float *restrict v
         fell_field_fill(values, (float)(cover > 0));
     } else if (tile->is_soft && !fell_part_has(part, FELL_ATTR_FALLOFF)) {
         FELL_EACH_PLACE (i)
-            values[i] = fell_most((values[i] - low) / span, 0);
+            values[i] = fell_maxf((values[i] - low) / span, 0);
     } else {
         FELL_EACH_PLACE (i)
             values[i] -= low;
@@ -54,12 +54,12 @@ static float distance_at(const fell_lattice *lattice, const fell_part *part, fel
             ->distances[(size_t)fell_clamp(point.y, 0, grid.height - 1) * (size_t)grid.width +
                         (size_t)fell_clamp(point.x, 0, grid.width - 1)];
     }
-    const float x = fell_between(
-        ((at.x - lattice->first.x) / lattice->pitch.x + 0.5F) / (float)grid.step - 0.5F, 0,
-        (float)(grid.width - 1));
-    const float y = fell_between(
-        ((at.y - lattice->first.y) / lattice->pitch.y + 0.5F) / (float)grid.step - 0.5F, 0,
-        (float)(grid.height - 1));
+    const float x =
+        fell_clampf(((at.x - lattice->first.x) / lattice->pitch.x + 0.5F) / (float)grid.step - 0.5F,
+                    0, (float)(grid.width - 1));
+    const float y =
+        fell_clampf(((at.y - lattice->first.y) / lattice->pitch.y + 0.5F) / (float)grid.step - 0.5F,
+                    0, (float)(grid.height - 1));
     const fell_point home = {(int32_t)x, (int32_t)y};
     const float *north = part->distances + (size_t)home.y * (size_t)grid.width + home.x;
     const float *south = north + (home.y + 1 < grid.height ? grid.width : 0);
@@ -72,7 +72,7 @@ static float distance_at(const fell_lattice *lattice, const fell_part *part, fel
 static void measure_range(const float *values, float low, float high, float *restrict depths)
 {
     FELL_EACH_PLACE (i)
-        depths[i] = fell_least(values[i] - low, high - values[i]);
+        depths[i] = fell_minf(values[i] - low, high - values[i]);
 }
 
 fell_status fell_tile_select(fell_tile *tile, const fell_part *part, float *depths, fell_error *err)
@@ -102,7 +102,7 @@ fell_status fell_tile_select(fell_tile *tile, const fell_part *part, float *dept
 static fell_status draw_selection(fell_tile *tile, const fell_part *part, float *depths,
                                   fell_error *err)
 {
-    const fell_making *m = tile->m;
+    const fell_mapgen *m = tile->m;
     const float within = fell_part_size(m, part, FELL_ATTR_WITHIN, 0);
     if (!part->distances) {
         FELL_TRY(fell_tile_select(tile, part, depths, err));
@@ -114,8 +114,8 @@ static fell_status draw_selection(fell_tile *tile, const fell_part *part, float 
     FELL_EACH_PLACE (i)
         tile->spare[i] = distance_at(is_reach ? &m->cells : tile->lattice, part,
                                      (fell_spot){tile->u[i], tile->v[i]});
-    measure_range(tile->spare, is_reach ? part->low - FELL_HAIR : -FELL_FAR,
-                  (is_reach ? part->high : within) * (1 + FELL_HAIR), depths);
+    measure_range(tile->spare, is_reach ? part->low - FELL_EPSILON : -FELL_FAR,
+                  (is_reach ? part->high : within) * (1 + FELL_EPSILON), depths);
     fell_tile_soften(tile, fell_part_length(m, part, FELL_ATTR_FALLOFF, within, 0), depths);
     return FELL_OK;
 }
@@ -123,7 +123,7 @@ static fell_status draw_selection(fell_tile *tile, const fell_part *part, float 
 static void place(fell_tile *tile, const fell_part *part)
 {
     fell_tile_warp(tile, part);
-    fell_tile_stir(tile, part);
+    fell_tile_add_turbulence(tile, part);
     fell_part_move(tile->m, part, FELL_TILE_COUNT, tile->u, tile->v);
 }
 
@@ -163,13 +163,12 @@ static int side_of(const fell_tile *tile, fell_box box)
 {
     const size_t last = (size_t)(tile->size.y - 1) * FELL_TILE_SIDE + (size_t)tile->size.x - 1;
     const float lift = tile->lattice->grid == FELL_GRID_HEX ? tile->lattice->pitch.y / 2 : 0;
-    const fell_spot least = {tile->x[0] + FELL_HAIR, tile->y[0] - lift + FELL_HAIR};
-    const fell_spot most = {tile->x[last] + FELL_HAIR, tile->y[last] + lift + FELL_HAIR};
-    if (most.x < box.x || most.y < box.y || least.x > box.x + box.width ||
-        least.y > box.y + box.height)
+    const fell_spot min = {tile->x[0] + FELL_EPSILON, tile->y[0] - lift + FELL_EPSILON};
+    const fell_spot max = {tile->x[last] + FELL_EPSILON, tile->y[last] + lift + FELL_EPSILON};
+    if (max.x < box.x || max.y < box.y || min.x > box.x + box.width || min.y > box.y + box.height)
         return -1;
-    return least.x >= box.x && least.y >= box.y && most.x <= box.x + box.width &&
-           most.y <= box.y + box.height;
+    return min.x >= box.x && min.y >= box.y && max.x <= box.x + box.width &&
+           max.y <= box.y + box.height;
 }
 
 /* A box that reaches the map's edge takes all places there. */
@@ -186,7 +185,7 @@ static fell_box widened(const fell_tile *tile, fell_box box)
 fell_status fell_tile_shape(fell_tile *tile, const fell_part *part, float *strengths,
                             fell_error *err)
 {
-    const fell_making *m = tile->m;
+    const fell_mapgen *m = tile->m;
     const bool is_solid = part->algorithm == FELL_ALGO_SOLID;
     const bool is_loose = part->loose || (is_solid && fell_part_has(part, FELL_ATTR_WARP));
     /* An ellipse may be turned or warped out of its box, and a scatter's box holds only its
@@ -196,7 +195,7 @@ fell_status fell_tile_shape(fell_tile *tile, const fell_part *part, float *stren
                           !(part->algorithm == FELL_ALGO_SCATTER && part->is_prepared);
     const float falloff =
         is_solid ? fell_part_length(m, part, FELL_ATTR_FALLOFF,
-                                    fell_least(part->box.width, part->box.height) / 2, 0)
+                                    fell_minf(part->box.width, part->box.height) / 2, 0)
                  : 0;
     const fell_box box = widened(tile, part->box);
     const int side = is_boxed ? side_of(tile, box) : 1;
@@ -215,7 +214,7 @@ fell_status fell_tile_shape(fell_tile *tile, const fell_part *part, float *stren
     }
     if (part->invert)
         FELL_EACH_PLACE (i)
-            strengths[i] = fell_most(1 - strengths[i], 0);
+            strengths[i] = fell_maxf(1 - strengths[i], 0);
     if (side == 0) {
         measure_box(box, tile->x, tile->y, tile->spare);
         FELL_EACH_PLACE (i)

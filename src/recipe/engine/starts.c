@@ -1,6 +1,6 @@
 /* Starts with keeps and castles: evenly around a ring, each moved to the nearest place that suits
  * it. */
-#include "recipe/engine/arena.h"
+#include "recipe/engine/play_grid.h"
 
 #include <fellmap/internal/paint.h>
 
@@ -12,34 +12,35 @@ enum {
 };
 
 typedef struct settler {
-    fell_arena arena;
+    fell_play_grid play;
     const fell_part *step;
     uint32_t *lands; /* For each cell, the size of the land that can be walked from it. */
     uint32_t largest;
     int sides, count;
-    fell_point starts[FELL_MOST_SIDES];
+    fell_point starts[FELL_MAX_STARTS];
 } settler;
 
 static void measure_lands(settler *s, fell_point *queue)
 {
-    const fell_arena *arena = &s->arena;
-    const fell_rect area = arena->playable;
+    const fell_play_grid *play = &s->play;
+    const fell_rect area = play->playable;
     for (int32_t i = 0; i < area.width * area.height; i++) {
         uint32_t count = 0;
         queue[0] = (fell_point){area.x + i % area.width, area.y + i / area.width};
-        if (!s->lands[fell_arena_index(arena, *queue)] &&
-            fell_arena_going(arena, *queue).cost < FELL_IMPASSABLE)
-            s->lands[fell_arena_index(arena, queue[count++])] = 1;
+        if (!s->lands[fell_play_grid_index(play, *queue)] &&
+            fell_play_grid_move_info(play, *queue).cost < FELL_IMPASSABLE)
+            s->lands[fell_play_grid_index(play, queue[count++])] = 1;
         for (uint32_t done = 0; done < count; done++) {
-            for (int side = 0; side < arena->sides; side++) {
-                const fell_point next = fell_grid_neighbor(arena->m->cells.grid, queue[done], side);
-                if (fell_rect_has_point(area, next) && !s->lands[fell_arena_index(arena, next)] &&
-                    fell_arena_going(arena, next).cost < FELL_IMPASSABLE)
-                    s->lands[fell_arena_index(arena, queue[count++] = next)] = 1;
+            for (int side = 0; side < play->sides; side++) {
+                const fell_point next = fell_grid_neighbor(play->m->cells.grid, queue[done], side);
+                if (fell_rect_has_point(area, next) &&
+                    !s->lands[fell_play_grid_index(play, next)] &&
+                    fell_play_grid_move_info(play, next).cost < FELL_IMPASSABLE)
+                    s->lands[fell_play_grid_index(play, queue[count++] = next)] = 1;
             }
         }
         for (uint32_t n = 0; n < count; n++)
-            s->lands[fell_arena_index(arena, queue[n])] = count;
+            s->lands[fell_play_grid_index(play, queue[n])] = count;
         s->largest = count > s->largest ? count : s->largest;
     }
 }
@@ -47,7 +48,7 @@ static void measure_lands(settler *s, fell_point *queue)
 /* Under a mirror the sides lie to both sides of each axis, and under a turn anywhere. */
 static fell_spot ideal_place(const settler *s, int side)
 {
-    const fell_making *m = s->arena.m;
+    const fell_mapgen *m = s->play.m;
     const fell_symmetry_kind kind = m->recipe->symmetry;
     const bool is_mirrored = kind == FELL_SYMMETRY_MIRROR || kind == FELL_SYMMETRY_MIRROR4;
     const float chance = fell_draw(s->step->seed, 0);
@@ -58,50 +59,51 @@ static fell_spot ideal_place(const settler *s, int side)
     fell_spot way = {fell_cosine(turns), fell_sine(turns)};
     /* Few sides go toward the corners, which a ring would leave empty. */
     const float reach =
-        s->sides <= 4 && kind < FELL_SYMMETRY_TURN3 ? fell_most(fabsf(way.x), fabsf(way.y)) : 1;
-    const float shorter = fell_least(m->extent.x, m->extent.y);
+        s->sides <= 4 && kind < FELL_SYMMETRY_TURN3 ? fell_maxf(fabsf(way.x), fabsf(way.y)) : 1;
+    const float shorter = fell_minf(m->extent.x, m->extent.y);
     const fell_spot span = kind >= FELL_SYMMETRY_TURN3 ? (fell_spot){shorter, shorter} : m->extent;
     return (fell_spot){m->extent.x / 2 + way.x / reach * radius * span.x,
                        m->extent.y / 2 + way.y / reach * radius * span.y};
 }
 
-/* 0 for a good place, and more for each wish that it fails. Below 0 if it will not do. */
+/* 0 for a good place, and more for each preference that it misses. Below 0 if it will not do. */
 static float flaws_of(const settler *s, fell_point cell)
 {
-    const fell_arena *arena = &s->arena;
-    const fell_grid grid = arena->m->cells.grid;
-    fell_point images[FELL_MOST_IMAGES];
-    if (fell_making_orbit(arena->m, cell, images) != arena->m->images.count)
+    const fell_play_grid *play = &s->play;
+    const fell_grid grid = play->m->cells.grid;
+    fell_point images[FELL_MAX_IMAGES];
+    if (fell_mapgen_orbit(play->m, cell, images) != play->m->images.count)
         return -1;
     int64_t nearest = INT32_MAX;
-    for (int i = 1; i < arena->m->images.count; i++)
+    for (int i = 1; i < play->m->images.count; i++)
         nearest = fell_min64(nearest, fell_grid_distance(grid, cell, images[i]));
     for (int i = 0; i < s->count; i++)
         nearest = fell_min64(nearest, fell_grid_distance(grid, cell, s->starts[i]));
-    const fell_going going = fell_arena_going(arena, cell);
+    const fell_move_info info = fell_play_grid_move_info(play, cell);
     const bool is_unfit =
-        arena->pattern ? !going.matches : going.is_water || going.cost >= FELL_IMPASSABLE;
+        play->pattern ? !info.matches : info.is_water || info.cost >= FELL_IMPASSABLE;
     float flaws = (is_unfit ? 4.0F : 0) +
-                  (s->lands[fell_arena_index(arena, cell)] < s->largest / 2 ? 2.0F : 0);
-    for (int side = 0; side < arena->sides; side++) {
+                  (s->lands[fell_play_grid_index(play, cell)] < s->largest / 2 ? 2.0F : 0);
+    for (int side = 0; side < play->sides; side++) {
         fell_point near = cell;
         for (int steps = 1; steps <= MARGIN; steps++) {
             near = fell_grid_neighbor(grid, near, side);
-            if (!fell_arena_is_in_play(arena, near) && steps == 1)
+            if (!fell_play_grid_is_in_play(play, near) && steps == 1)
                 return -1;
-            flaws += !fell_arena_is_in_play(arena, near) || fell_arena_going(arena, near).is_water
+            flaws += !fell_play_grid_is_in_play(play, near) ||
+                             fell_play_grid_move_info(play, near).is_water
                          ? 0.03F
                          : 0;
         }
     }
     const float room = sqrtf((float)s->largest / (float)s->sides) * 0.8F;
-    return nearest < 4 ? -1 : flaws + fell_most(1 - (float)nearest / fell_most(room, 1), 0) * 2;
+    return nearest < 4 ? -1 : flaws + fell_maxf(1 - (float)nearest / fell_maxf(room, 1), 0) * 2;
 }
 
 static bool choose(settler *s, int side)
 {
-    const fell_making *m = s->arena.m;
-    const fell_rect area = s->arena.playable;
+    const fell_mapgen *m = s->play.m;
+    const fell_rect area = s->play.playable;
     const fell_spot ideal = ideal_place(s, side);
     fell_point chosen = {-1, -1};
     float best = FELL_FAR;
@@ -119,23 +121,23 @@ static bool choose(settler *s, int side)
         }
     }
     if (chosen.x >= 0)
-        s->count += fell_making_orbit(m, chosen, s->starts + s->count);
+        s->count += fell_mapgen_orbit(m, chosen, s->starts + s->count);
     return chosen.x >= 0;
 }
 
 static fell_status clear_ground(settler *s, fell_point start, fell_error *err)
 {
-    const fell_making *m = s->arena.m;
+    const fell_mapgen *m = s->play.m;
     fell_entry_text storage;
     fell_palette_entry ground;
-    FELL_TRY(fell_making_entry(m, s->step, FELL_ATTR_MATERIAL, NULL, &storage, &ground, err));
-    const int32_t reach = fell_floor(fell_least(
+    FELL_TRY(fell_mapgen_entry(m, s->step, FELL_ATTR_MATERIAL, NULL, &storage, &ground, err));
+    const int32_t reach = fell_floor(fell_minf(
         fell_part_size(m, s->step, FELL_ATTR_WITHIN, 2 * m->cells.pitch.y) / m->cells.pitch.y +
             0.5F,
         FELL_MAX_SIDE));
     const fell_rect near =
-        fell_rect_intersection(s->arena.playable, (fell_rect){start.x - reach, start.y - reach,
-                                                              2 * reach + 1, 2 * reach + 1});
+        fell_rect_intersection(s->play.playable, (fell_rect){start.x - reach, start.y - reach,
+                                                             2 * reach + 1, 2 * reach + 1});
     for (fell_point at = {0, near.y}; at.y < near.y + near.height; at.y++)
         for (at.x = near.x; at.x < near.x + near.width; at.x++)
             if (m->cells.grid == FELL_GRID_HEX
@@ -143,29 +145,29 @@ static fell_status clear_ground(settler *s, fell_point start, fell_error *err)
                     : (int64_t)(at.x - start.x) * (at.x - start.x) +
                               (int64_t)(at.y - start.y) * (at.y - start.y) <=
                           (int64_t)reach * (reach + 1))
-                FELL_TRY(fell_arena_paint(&s->arena, at, &ground, err));
+                FELL_TRY(fell_play_grid_paint(&s->play, at, &ground, err));
     return FELL_OK;
 }
 
 /* The castle grows from the keep, always onto the nearest cell beside it. */
 static fell_status build(settler *s, fell_point start, fell_error *err)
 {
-    const fell_making *m = s->arena.m;
+    const fell_mapgen *m = s->play.m;
     fell_entry_text storage;
     fell_palette_entry entry;
-    FELL_TRY(fell_making_entry(m, s->step, FELL_ATTR_CASTLE, "Castle", &storage, &entry, err));
-    const int size = (int)fell_part_number(m, s->step, FELL_ATTR_B, s->arena.sides == 6 ? 6 : 8);
+    FELL_TRY(fell_mapgen_entry(m, s->step, FELL_ATTR_CASTLE, "Castle", &storage, &entry, err));
+    const int size = (int)fell_part_number(m, s->step, FELL_ATTR_B, s->play.sides == 6 ? 6 : 8);
     const fell_spot center = fell_lattice_spot(&m->cells, start);
-    fell_point castle[FELL_LARGEST_CASTLE + 1] = {start};
+    fell_point castle[FELL_MAX_CASTLE + 1] = {start};
     for (int count = 1; count <= size; count++) {
         float best = FELL_FAR;
-        for (int i = 0; i < count * s->arena.sides; i++) {
+        for (int i = 0; i < count * s->play.sides; i++) {
             const fell_point next =
-                fell_grid_neighbor(m->cells.grid, castle[i / s->arena.sides], i % s->arena.sides);
+                fell_grid_neighbor(m->cells.grid, castle[i / s->play.sides], i % s->play.sides);
             const fell_spot place = fell_lattice_spot(&m->cells, next);
             const float square = (place.x - center.x) * (place.x - center.x) +
                                  (place.y - center.y) * (place.y - center.y);
-            bool is_free = square < best * 0.99F && fell_arena_is_in_play(&s->arena, next);
+            bool is_free = square < best * 0.99F && fell_play_grid_is_in_play(&s->play, next);
             for (int n = 0; is_free && n < count; n++)
                 is_free = castle[n].x != next.x || castle[n].y != next.y;
             castle[count] = is_free ? next : castle[count];
@@ -173,27 +175,27 @@ static fell_status build(settler *s, fell_point start, fell_error *err)
         }
         if (best == FELL_FAR)
             break;
-        FELL_TRY(fell_arena_paint(&s->arena, castle[count], &entry, err));
+        FELL_TRY(fell_play_grid_paint(&s->play, castle[count], &entry, err));
     }
     return FELL_OK;
 }
 
 static fell_status name_starts(settler *s, fell_error *err)
 {
-    const fell_making *m = s->arena.m;
+    const fell_mapgen *m = s->play.m;
     size_t count;
-    for (const fell_location *at = fell_view_locations(fell_making_view(m), &count); count > 0;
+    for (const fell_location *at = fell_view_locations(fell_mapgen_view(m), &count); count > 0;
          count--, at++)
         if (fell_location_side(at->name))
-            FELL_TRY(fell_edit_set_location(s->arena.edit, at->name, NULL, err));
+            FELL_TRY(fell_edit_set_location(s->play.edit, at->name, NULL, err));
     fell_entry_text storage;
     fell_palette_entry keep;
-    FELL_TRY(fell_making_entry(m, s->step, FELL_ATTR_KEEP, "Keep", &storage, &keep, err));
+    FELL_TRY(fell_mapgen_entry(m, s->step, FELL_ATTR_KEEP, "Keep", &storage, &keep, err));
     for (int i = 0; i < s->count; i++) {
         char name[16];
         snprintf(name, sizeof name, "%d", i + 1);
-        FELL_TRY(fell_arena_paint(&s->arena, s->starts[i], &keep, err));
-        FELL_TRY(fell_edit_set_location(s->arena.edit, name, &s->starts[i], err));
+        FELL_TRY(fell_play_grid_paint(&s->play, s->starts[i], &keep, err));
+        FELL_TRY(fell_edit_set_location(s->play.edit, name, &s->starts[i], err));
     }
     return FELL_OK;
 }
@@ -201,19 +203,19 @@ static fell_status name_starts(settler *s, fell_error *err)
 static void warn_of_misfits(const settler *s)
 {
     int misfits = 0;
-    for (int i = 0; s->arena.pattern && i < s->count; i++)
-        misfits += !fell_arena_going(&s->arena, s->starts[i]).matches;
+    for (int i = 0; s->play.pattern && i < s->count; i++)
+        misfits += !fell_play_grid_move_info(&s->play, s->starts[i]).matches;
     fell_error warning;
     if (misfits > 0)
         (void)FELL_PART_FAIL(
-            s->arena.m, s->step, FELL_ATTR_OF, FELL_OK, NULL, &warning,
+            s->play.m, s->step, FELL_ATTR_OF, FELL_OK, NULL, &warning,
             "this terrain has no room for %d of the %d keeps, so they stand elsewhere", misfits,
             s->count);
 }
 
 static fell_status settle(settler *s, fell_error *err)
 {
-    const fell_making *m = s->arena.m;
+    const fell_mapgen *m = s->play.m;
     const size_t cells = fell_coarse_count(fell_coarse_of(&m->cells, 1));
     fell_point *queue = fell_alloc(&m->allocator, cells, sizeof *queue);
     s->lands = fell_alloc_zeroed(&m->allocator, cells, sizeof *s->lands);
@@ -236,12 +238,12 @@ static fell_status settle(settler *s, fell_error *err)
     return name_starts(s, err);
 }
 
-fell_status fell_making_place_starts(fell_making *m, const fell_part *step, fell_error *err)
+fell_status fell_mapgen_place_starts(fell_mapgen *m, const fell_part *step, fell_error *err)
 {
     settler s = {.step = step, .sides = fell_part_sides(m, step)};
-    fell_status status = fell_arena_open(m, step, &s.arena, err);
+    fell_status status = fell_play_grid_open(m, step, &s.play, err);
     if (status == FELL_OK)
         status = settle(&s, err);
     fell_free(&m->allocator, s.lands);
-    return fell_arena_close(&s.arena, status, err);
+    return fell_play_grid_close(&s.play, status, err);
 }

@@ -1,13 +1,13 @@
 /* A symmetry holds throughout: of the cells that it maps onto each other, all take the westernmost.
  */
 #include "paint/cells.h"
-#include "recipe/engine/making.h"
+#include "recipe/engine/mapgen.h"
 
 enum {
-    MOST_SYMMETRIC_CELLS = 1 << 24
+    MAX_SYMMETRIC_CELLS = 1 << 24
 };
 
-static fell_rect playable_of(const fell_making *m)
+static fell_rect playable_of(const fell_mapgen *m)
 {
     const int32_t border = fell_max(m->target.width - m->options.width, 0) / 2;
     return (fell_rect){border, border, m->target.width - 2 * border, m->target.height - 2 * border};
@@ -42,7 +42,7 @@ static fell_images images_of(fell_symmetry_kind kind, fell_grid grid, fell_rect 
     return images;
 }
 
-fell_status fell_making_find_images(fell_making *m, fell_error *err)
+fell_status fell_mapgen_find_images(fell_mapgen *m, fell_error *err)
 {
     const fell_symmetry_kind kind = m->recipe->symmetry;
     const bool is_hex = m->target.grid == FELL_GRID_HEX;
@@ -52,17 +52,17 @@ fell_status fell_making_find_images(fell_making *m, fell_error *err)
         fell_error_set(err, FELL_ERROR_INPUT, "a %s map turns in %s parts",
                        is_hex ? "hex" : "square", is_hex ? "2, 3 or 6" : "2 or 4");
     else if (kind != FELL_SYMMETRY_NONE &&
-             (int64_t)m->options.width * m->options.height > MOST_SYMMETRIC_CELLS)
+             (int64_t)m->options.width * m->options.height > MAX_SYMMETRIC_CELLS)
         fell_error_set(err, FELL_ERROR_INPUT,
                        "a symmetric map has at most %d cells, as in 4096x4096",
-                       MOST_SYMMETRIC_CELLS);
+                       MAX_SYMMETRIC_CELLS);
     else
         return FELL_OK;
     fell_recipe_locate(m->recipe, m->recipe->symmetry_offset, err);
     return FELL_ERROR_INPUT;
 }
 
-int fell_making_orbit(const fell_making *m, fell_point cell, fell_point images[FELL_MOST_IMAGES])
+int fell_mapgen_orbit(const fell_mapgen *m, fell_point cell, fell_point images[FELL_MAX_IMAGES])
 {
     int count = 0;
     for (int i = 0; i < m->images.count; i++) {
@@ -78,7 +78,7 @@ int fell_making_orbit(const fell_making *m, fell_point cell, fell_point images[F
     return count;
 }
 
-fell_spot fell_making_image(const fell_making *m, int image, fell_spot at)
+fell_spot fell_mapgen_image(const fell_mapgen *m, int image, fell_spot at)
 {
     static const float cosines[2][6] = {{1, 0, -1, 0}, {1, 0.5F, -0.5F, -1, -0.5F, 0.5F}};
     static const float sines[2][6] = {
@@ -110,7 +110,7 @@ static int find_original(const fell_images *images, fell_rect all, fell_point at
     return best;
 }
 
-static fell_status copy(const fell_making *m, fell_edit *edit, fell_plane plane,
+static fell_status copy(const fell_mapgen *m, fell_edit *edit, fell_plane plane,
                         fell_translation *translations, uint16_t *values, fell_error *err)
 {
     const fell_view *view = fell_edit_view(edit);
@@ -120,7 +120,7 @@ static fell_status copy(const fell_making *m, fell_edit *edit, fell_plane plane,
                                    : images_of(m->recipe->symmetry, FELL_GRID_SQUARE, all);
     const fell_trace *trace = m->evaluator.trace;
     const fell_rect traced = fell_view_bounds(view, FELL_PLANE_TERRAIN);
-    fell_turning turnings[FELL_MOST_IMAGES];
+    fell_turning turnings[FELL_MAX_IMAGES];
     for (int i = 0; i < images.count; i++) {
         turnings[i] =
             (fell_turning){fell_motion_inverse(&images.motions[i]), .terrain = m->options.terrain};
@@ -143,31 +143,31 @@ static fell_status copy(const fell_making *m, fell_edit *edit, fell_plane plane,
     return fell_edit_write(edit, plane, all, values, (size_t)all.width, err);
 }
 
-fell_status fell_making_mirror(const fell_making *m, fell_edit *edit, fell_plane plane,
+fell_status fell_mapgen_mirror(const fell_mapgen *m, fell_edit *edit, fell_plane plane,
                                fell_error *err)
 {
     if (m->images.count == 1 || (m->is_sampled && !m->samples))
         return FELL_OK;
     const fell_rect all = fell_view_bounds(fell_edit_view(edit), plane);
-    fell_translation translations[FELL_MOST_IMAGES] = {0};
+    fell_translation translations[FELL_MAX_IMAGES] = {0};
     uint16_t *values =
         fell_alloc(&m->allocator, (size_t)all.width * (size_t)all.height, sizeof *values);
     const fell_status status =
         values ? copy(m, edit, plane, translations, values, err) : FELL_FAIL_MEMORY(err);
-    for (size_t i = 0; i < FELL_MOST_IMAGES && translations[i].edit; i++)
+    for (size_t i = 0; i < FELL_MAX_IMAGES && translations[i].edit; i++)
         fell_translation_release(&translations[i]);
     fell_free(&m->allocator, values);
     return status;
 }
 
-static bool lacks_images(const fell_making *m, fell_point cell)
+static bool lacks_images(const fell_mapgen *m, fell_point cell)
 {
-    fell_point images[FELL_MOST_IMAGES];
-    return fell_rect_has_point(playable_of(m), cell) && fell_making_orbit(m, cell, images) == 0;
+    fell_point images[FELL_MAX_IMAGES];
+    return fell_rect_has_point(playable_of(m), cell) && fell_mapgen_orbit(m, cell, images) == 0;
 }
 
 /* The border goes with the cells beside it. */
-static bool is_cut_off(const fell_making *m, fell_point cell)
+static bool is_cut_off(const fell_mapgen *m, fell_point cell)
 {
     const fell_rect area = playable_of(m);
     bool is_cut =
@@ -179,11 +179,11 @@ static bool is_cut_off(const fell_making *m, fell_point cell)
     return is_cut;
 }
 
-fell_status fell_making_trim(const fell_making *m, fell_edit *edit, fell_error *err)
+fell_status fell_mapgen_trim(const fell_mapgen *m, fell_edit *edit, fell_error *err)
 {
     fell_entry_text storage;
     const fell_palette_entry edge =
-        fell_making_translate(m, &(fell_palette_entry){"Edge", "", "", .background = ""}, &storage);
+        fell_mapgen_translate(m, &(fell_palette_entry){"Edge", "", "", .background = ""}, &storage);
     if (m->images.count == 1 || !m->options.terrain ||
         !fell_terrain_set_knows(m->options.terrain, &edge))
         return FELL_OK;

@@ -2,7 +2,7 @@
 #ifndef FELL_RECIPE_ENGINE_TILE_H
 #define FELL_RECIPE_ENGINE_TILE_H
 
-#include "recipe/engine/making.h"
+#include "recipe/engine/mapgen.h"
 
 enum {
     FELL_TILE_SIDE = 64,
@@ -14,7 +14,7 @@ typedef float fell_field[FELL_TILE_COUNT];
 
 /* A worker's own. The part past the lattice's edge holds values that mean nothing. */
 typedef struct fell_tile {
-    const fell_making *m;
+    const fell_mapgen *m;
     const fell_lattice *lattice;
     const fell_view *view;
     int32_t step;      /* It has every so many points of the lattice, */
@@ -38,23 +38,23 @@ typedef struct fell_tile {
 } fell_tile;
 
 /* What the layer's zoom multiplies its places by. */
-static inline fell_spot fell_part_zoom(const fell_making *m, const fell_part *part)
+static inline fell_spot fell_part_zoom(const fell_mapgen *m, const fell_part *part)
 {
     return (fell_spot){
-        fell_between(100 - fell_part_number(m, part, FELL_ATTR_ZOOM_X, 0), 1, 200) / 100,
-        fell_between(100 - fell_part_number(m, part, FELL_ATTR_ZOOM_Y, 0), 1, 200) / 100};
+        fell_clampf(100 - fell_part_number(m, part, FELL_ATTR_ZOOM_X, 0), 1, 200) / 100,
+        fell_clampf(100 - fell_part_number(m, part, FELL_ATTR_ZOOM_Y, 0), 1, 200) / 100};
 }
 
 /* The percent of its box in which noise has any strength. */
-static inline float fell_part_cover(const fell_making *m, const fell_tile *tile,
+static inline float fell_part_cover(const fell_mapgen *m, const fell_tile *tile,
                                     const fell_part *part)
 {
     return fell_part_number(m, part, FELL_ATTR_A, tile->lattice->is_vertices ? 100 : 50);
 }
 
 /* ground.c */
-size_t fell_tile_bytes(const fell_making *m);
-void fell_tile_start(fell_tile *tile, const fell_making *m, const fell_view *view,
+size_t fell_tile_bytes(const fell_mapgen *m);
+void fell_tile_start(fell_tile *tile, const fell_mapgen *m, const fell_view *view,
                      const fell_lattice *lattice, int32_t step, fell_point corner);
 /* Reads what a layer with this algorithm looks at. */
 fell_status fell_tile_load(fell_tile *tile, fell_algorithm algorithm, fell_error *err);
@@ -68,7 +68,7 @@ fell_status fell_tile_select(fell_tile *tile, const fell_part *part, float *dept
                              fell_error *err);
 
 /* patterns.c: the algorithms of the games, at `u` and `v`. */
-void fell_tile_stir(fell_tile *tile, const fell_part *part);
+void fell_tile_add_turbulence(fell_tile *tile, const fell_part *part);
 void fell_tile_pattern(fell_tile *tile, const fell_part *part, float *hits);
 
 /* noise.c */
@@ -90,7 +90,7 @@ void fell_tile_noise(fell_tile *tile, const fell_part *part, float *values);
 /* Finds the level above which the noise covers its share of the box, and its peak. */
 void fell_part_gauge_noise(fell_tile *tile, fell_part *part);
 /* Applies the layer's rotation and offset to `count` places. */
-void fell_part_move(const fell_making *m, const fell_part *part, size_t count, float *u, float *v);
+void fell_part_move(const fell_mapgen *m, const fell_part *part, size_t count, float *u, float *v);
 
 /* tracing.c: records where a layer has painted or raised. */
 void fell_tile_trace(const fell_tile *tile, const fell_part *part, const float *strengths);
@@ -105,36 +105,36 @@ fell_status fell_tile_chain(fell_tile *tile, const fell_part *first, int level, 
 
 typedef fell_status fell_tile_visitor(void *user, fell_tile *tile, fell_error *err);
 /* Visits all tiles of a coarse grid, on all threads. */
-fell_status fell_making_visit(const fell_making *m, const fell_lattice *lattice, int32_t step,
+fell_status fell_mapgen_visit(const fell_mapgen *m, const fell_lattice *lattice, int32_t step,
                               fell_tile_visitor *visit, void *user, fell_error *err);
 
 /* prepare.c: works out all that the chain and its children need, from the map as it is. */
-fell_status fell_chain_prepare(fell_making *m, const fell_lattice *lattice, fell_part *first,
+fell_status fell_chain_prepare(fell_mapgen *m, const fell_lattice *lattice, fell_part *first,
                                fell_error *err);
-fell_status fell_part_prepare(fell_making *m, const fell_lattice *lattice, fell_part *part,
+fell_status fell_part_prepare(fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
                               fell_error *err);
 /* Whether that looks at the map. */
-bool fell_chain_looks_around(const fell_making *m, const fell_part *first);
-void fell_part_release(fell_making *m, fell_part *part);
+bool fell_chain_looks_around(const fell_mapgen *m, const fell_part *first);
+void fell_part_release(fell_mapgen *m, fell_part *part);
 /* Where the chains around a border or a scatter are true. Free `mask`. */
-fell_status fell_part_surroundings(const fell_making *m, const fell_lattice *lattice,
+fell_status fell_part_surroundings(const fell_mapgen *m, const fell_lattice *lattice,
                                    const fell_part *part, fell_coarse *grid, uint8_t **mask,
                                    fell_error *err);
 /* Allocates zeros for the pointer at `pointer`, within the limit for one pass. */
-fell_status fell_part_keep(fell_making *m, const fell_part *part, size_t bytes, void *pointer,
+fell_status fell_part_keep(fell_mapgen *m, const fell_part *part, size_t bytes, void *pointer,
                            fell_error *err);
 
 /* scatter.c, distances.c */
-fell_status fell_part_scatter(fell_making *m, const fell_lattice *lattice, fell_part *part,
+fell_status fell_part_scatter(fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
                               fell_error *err);
-fell_status fell_part_measure_within(fell_making *m, const fell_lattice *lattice, fell_part *part,
+fell_status fell_part_measure_within(fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
                                      fell_error *err);
-fell_status fell_part_measure_reach(fell_making *m, fell_part *part, fell_error *err);
-fell_status fell_part_measure_border(fell_making *m, const fell_lattice *lattice, fell_part *part,
+fell_status fell_part_measure_reach(fell_mapgen *m, fell_part *part, fell_error *err);
+fell_status fell_part_measure_border(fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
                                      fell_error *err);
 
 /* The first part after all that is inside this one. */
-static inline const fell_part *fell_part_after(const fell_making *m, const fell_part *part)
+static inline const fell_part *fell_part_after(const fell_mapgen *m, const fell_part *part)
 {
     const fell_object *end = part->object + part->object->span;
     while (part < m->parts + m->part_count && part->object < end)

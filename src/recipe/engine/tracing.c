@@ -22,15 +22,15 @@ void fell_tile_trace(const fell_tile *tile, const fell_part *part, const float *
 static uint32_t bits_of(const fell_trace *trace, fell_object_kind kind)
 {
     uint32_t bits = 0;
-    for (int i = 0; i < FELL_MOST_SHAPERS && trace->shapers[i]; i++)
+    for (int i = 0; i < FELL_MAX_SHAPERS && trace->shapers[i]; i++)
         bits |= (uint32_t)(trace->shapers[i]->kind == kind) << i;
     return bits;
 }
 
-fell_status fell_making_trace_water(const fell_making *m, fell_error *err)
+fell_status fell_mapgen_trace_water(const fell_mapgen *m, fell_error *err)
 {
     const fell_trace *trace = m->evaluator.trace;
-    const fell_view *view = fell_making_view(m);
+    const fell_view *view = fell_mapgen_view(m);
     if (!trace || !fell_view_has_plane(view, FELL_PLANE_WATER))
         return FELL_OK;
     const uint32_t sea = bits_of(trace, FELL_OBJECT_SEA);
@@ -55,7 +55,7 @@ fell_status fell_making_trace_water(const fell_making *m, fell_error *err)
 }
 
 /* A dry cell takes the record of the land at its center. */
-fell_status fell_making_trace_samples(const fell_making *m, fell_error *err)
+fell_status fell_mapgen_trace_samples(const fell_mapgen *m, fell_error *err)
 {
     fell_trace *trace = m->evaluator.trace;
     if (!trace)

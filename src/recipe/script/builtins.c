@@ -86,8 +86,8 @@ static int32_t draw_between(const fell_program *program, int32_t low, int32_t hi
 
 FORMULA(absolute, fell_int(fell_abs(n[0])))
 FORMULA(sign, fell_int((n[0] > 0) - (n[0] < 0)))
-FORMULA(least, fell_int(fell_min(n[0], n[1])))
-FORMULA(most, fell_int(fell_max(n[0], n[1])))
+FORMULA(minimum, fell_int(fell_min(n[0], n[1])))
+FORMULA(maximum, fell_int(fell_max(n[0], n[1])))
 FORMULA(inside, fell_bool(n[0] >= n[1] && n[0] <= n[2]))
 FORMULA(bound_by, fell_int(n[0] < n[1] ? n[1] : fell_min(n[0], n[2])))
 FORMULA(modulo, n[1] ? fell_int(modulo_of(n[0], n[1])) : FELL_NIL)
@@ -121,8 +121,8 @@ const fell_builtin fell_builtins[] = {
     {"Cos", 3, false, cosine},
     {"Distance", 4, false, distance},
     {"Inside", 3, false, inside},
-    {"Max", 2, false, most},
-    {"Min", 2, false, least},
+    {"Max", 2, false, maximum},
+    {"Min", 2, false, minimum},
     {"Mod", 2, false, modulo},
     {"Normalize", 3, false, normalize},
     {"Random", 1, true, random_below},

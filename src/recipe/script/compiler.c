@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 enum {
-    MOST_NESTING = 200
+    MAX_NESTING = 200
 };
 
 bool fell_compiler_take(fell_compiler *c, const char *text)
@@ -76,10 +76,10 @@ void fell_compiler_warn(const fell_compiler *c, fell_lexeme token, const char *f
 
 fell_status fell_compiler_descend(fell_compiler *c)
 {
-    if (++c->nesting <= MOST_NESTING)
+    if (++c->nesting <= MAX_NESTING)
         return FELL_OK;
     return FELL_FAIL_AT(c->err, FELL_ERROR_LIMIT, c->token.source, c->token.offset,
-                        "the script is nested past the limit of %d levels", MOST_NESTING);
+                        "the script is nested past the limit of %d levels", MAX_NESTING);
 }
 
 fell_status fell_emit_call(fell_compiler *c, fell_opcode opcode, size_t function, size_t count,

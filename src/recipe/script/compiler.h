@@ -4,7 +4,7 @@
 
 #include "recipe/script/program.h"
 
-#define FELL_SCRIPT_MOST_ARGUMENTS 10
+#define FELL_SCRIPT_MAX_ARGUMENTS 10
 
 /* Jumps whose target is not known yet: 1 + the last one, whose operand holds the rest, or 0. */
 typedef size_t fell_jumps;

@@ -83,9 +83,9 @@ static fell_status compile_arguments(fell_compiler *c, size_t *count)
     if (fell_compiler_take(c, ")"))
         return FELL_OK;
     do {
-        if (++*count > FELL_SCRIPT_MOST_ARGUMENTS)
+        if (++*count > FELL_SCRIPT_MAX_ARGUMENTS)
             return FELL_COMPILER_FAIL(c, c->token, "a call has at most %d arguments",
-                                      FELL_SCRIPT_MOST_ARGUMENTS);
+                                      FELL_SCRIPT_MAX_ARGUMENTS);
         FELL_TRY(fell_lexeme_is(c->token, ",") || fell_lexeme_is(c->token, ")")
                      ? fell_emit(c, FELL_DO_PUSH, FELL_NIL, c->token)
                      : fell_compile_expression(c));
@@ -237,7 +237,7 @@ static fell_status compile_unary(fell_compiler *c)
                      0, sign);
 }
 
-static fell_status compile_binary(fell_compiler *c, int least_rank);
+static fell_status compile_binary(fell_compiler *c, int min_rank);
 
 /* The left operand is pushed, and the token is the operator. A rank of 0 takes all that follows. */
 static fell_status compile_operation(fell_compiler *c, fell_opcode opcode, int right_rank)
@@ -253,12 +253,11 @@ static fell_status compile_operation(fell_compiler *c, fell_opcode opcode, int r
     return may_skip ? FELL_OK : fell_emit(c, opcode, 0, sign);
 }
 
-static fell_status compile_binary(fell_compiler *c, int least_rank)
+static fell_status compile_binary(fell_compiler *c, int min_rank)
 {
     FELL_TRY(fell_compiler_descend(c));
     FELL_TRY(compile_unary(c));
-    for (const binary_operator *found;
-         (found = operator_of(c->token)) && found->rank >= least_rank;)
+    for (const binary_operator *found; (found = operator_of(c->token)) && found->rank >= min_rank;)
         FELL_TRY(compile_operation(c, in_dialect(c->program, found->opcode), found->rank + 1));
     c->nesting--;
     return FELL_OK;

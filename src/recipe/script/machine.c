@@ -22,7 +22,7 @@ typedef struct machine {
     size_t capacity;
     size_t steps, unpolled, depth;
     fell_fault fault;
-    caller callers[FELL_SCRIPT_MOST_DEPTH];
+    caller callers[FELL_SCRIPT_MAX_DEPTH];
     fell_value at_hand[VALUES_AT_HAND];
 } machine;
 
@@ -35,7 +35,7 @@ static bool fail(machine *m, fell_fault_kind kind)
 /* Up to so many instructions will run before the next step. */
 static inline bool take_step(machine *m, size_t instructions)
 {
-    if (m->steps++ > FELL_SCRIPT_MOST_STEPS)
+    if (m->steps++ > FELL_SCRIPT_MAX_STEPS)
         return fail(m, FELL_FAULT_STEPS);
     m->unpolled += instructions;
     if (m->unpolled < INSTRUCTIONS_BETWEEN_POLLS)
@@ -71,8 +71,8 @@ static inline bool enter(machine *m, const fell_routine *routine, size_t first, 
 
 static bool call_builtin(machine *m, const fell_instruction *call, fell_value *arguments)
 {
-    int32_t numbers[FELL_BUILTIN_MOST_PARAMETERS] = {0};
-    for (size_t i = 0; i < call->count && i < FELL_BUILTIN_MOST_PARAMETERS; i++)
+    int32_t numbers[FELL_BUILTIN_MAX_PARAMETERS] = {0};
+    for (size_t i = 0; i < call->count && i < FELL_BUILTIN_MAX_PARAMETERS; i++)
         numbers[i] = fell_number(arguments[i]);
     return fell_builtins[call->operand].call(m->program, numbers, arguments) ||
            fail(m, FELL_FAULT_ZERO);
@@ -162,8 +162,8 @@ static const fell_instruction *execute(machine *m, const fell_routine *entry)
             const fell_routine *routine = &m->program->routines[at->operand];
             const size_t first = (size_t)(top - m->values) - at->count;
             m->callers[m->depth++] = (caller){next, (size_t)(variables - m->values)};
-            if (m->depth == FELL_SCRIPT_MOST_DEPTH ? !fail(m, FELL_FAULT_DEPTH)
-                                                   : !enter(m, routine, first, at->count))
+            if (m->depth == FELL_SCRIPT_MAX_DEPTH ? !fail(m, FELL_FAULT_DEPTH)
+                                                  : !enter(m, routine, first, at->count))
                 return at;
             variables = m->values + first;
             top = variables + routine->variables;
@@ -261,11 +261,11 @@ fell_status fell_fault_explain(const fell_program *program, fell_fault fault, fe
     case FELL_FAULT_STEPS:
         return FELL_FAIL_AT(err, FELL_ERROR_LIMIT, source, fault.offset,
                             "an endless loop? The script passes the limit of %d steps for one call",
-                            FELL_SCRIPT_MOST_STEPS);
+                            FELL_SCRIPT_MAX_STEPS);
     case FELL_FAULT_DEPTH:
         return FELL_FAIL_AT(err, FELL_ERROR_LIMIT, source, fault.offset,
                             "an endless recursion? The calls pass the depth limit of %d",
-                            FELL_SCRIPT_MOST_DEPTH);
+                            FELL_SCRIPT_MAX_DEPTH);
     case FELL_FAULT_MEMORY:
         return FELL_FAIL_MEMORY(err);
     case FELL_FAULT_CANCELED:

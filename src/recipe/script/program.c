@@ -3,7 +3,7 @@
 #include "recipe/script/compiler.h"
 
 enum {
-    MOST_WARNINGS = 100
+    MAX_WARNINGS = 100
 };
 
 enum readiness {
@@ -47,7 +47,7 @@ void fell_program_destroy(fell_program *program)
 
 bool fell_program_may_warn(fell_program *program)
 {
-    return program->warnings++ < MOST_WARNINGS;
+    return program->warnings++ < MAX_WARNINGS;
 }
 
 static void measure(const fell_compiler *c, fell_routine *routine)

@@ -6,8 +6,8 @@
 #include "recipe/random.h"
 #include "recipe/script/outline.h"
 
-#define FELL_SCRIPT_MOST_STEPS 10000000
-#define FELL_SCRIPT_MOST_DEPTH 256
+#define FELL_SCRIPT_MAX_STEPS 10000000
+#define FELL_SCRIPT_MAX_DEPTH 256
 
 /* A number in the low half, and its type above. Only `==`, `!=` and `??` look at the type. */
 typedef uint64_t fell_value;
@@ -148,7 +148,7 @@ typedef struct fell_builtin {
     bool (*call)(const fell_program *program, const int32_t *arguments, fell_value *result);
 } fell_builtin;
 
-#define FELL_BUILTIN_MOST_PARAMETERS 5
+#define FELL_BUILTIN_MAX_PARAMETERS 5
 
 /* Ends with a NULL name. */
 extern const fell_builtin fell_builtins[];

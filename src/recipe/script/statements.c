@@ -2,7 +2,7 @@
 #include "recipe/script/compiler.h"
 
 enum {
-    MOST_VARIABLES = 1000
+    MAX_VARIABLES = 1000
 };
 
 static fell_status compile_statement(fell_compiler *c);
@@ -12,10 +12,10 @@ static fell_status declare(fell_compiler *c, fell_lexeme name, size_t *index)
     if (!fell_names_intern(&c->variables, &c->program->allocator, fell_lexeme_text(name), name.size,
                            index))
         return FELL_FAIL_MEMORY(c->err);
-    if (*index < MOST_VARIABLES)
+    if (*index < MAX_VARIABLES)
         return FELL_OK;
     return FELL_FAIL_AT(c->err, FELL_ERROR_LIMIT, name.source, name.offset,
-                        "the function is past the limit of %d variables", MOST_VARIABLES);
+                        "the function is past the limit of %d variables", MAX_VARIABLES);
 }
 
 /* After the `var`. Without a value, a variable keeps the one that it has. */

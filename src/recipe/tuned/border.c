@@ -21,15 +21,15 @@ enum {
     GROUPS = GROUP_COLUMNS * GROUP_ROWS,
 };
 
-typedef struct knowledge {
+typedef struct border_memo {
     uint64_t key;
     fell_cells known, passed;
-} knowledge;
+} border_memo;
 
 struct fell_border_cache {
     size_t count;
     uint16_t slots[CACHE_SLOTS]; /* 1 + an index of a tile, or 0. */
-    knowledge tiles[CACHE_TILES];
+    border_memo tiles[CACHE_TILES];
 };
 
 size_t fell_border_cache_size(void)
@@ -50,7 +50,7 @@ void fell_border_cache_trim(fell_border_cache *cache)
 }
 
 /* Valid until the next call. */
-static knowledge *recall(fell_border_cache *cache, size_t chain, fell_point corner)
+static border_memo *recall(fell_border_cache *cache, size_t chain, fell_point corner)
 {
     if (cache->count == CACHE_TILES)
         fell_border_cache_clear(cache);
@@ -59,7 +59,7 @@ static knowledge *recall(fell_border_cache *cache, size_t chain, fell_point corn
     for (; cache->slots[slot]; slot = (slot + 1) % CACHE_SLOTS)
         if (cache->tiles[cache->slots[slot] - 1].key == key)
             return &cache->tiles[cache->slots[slot] - 1];
-    knowledge *tile = &cache->tiles[cache->count++];
+    border_memo *tile = &cache->tiles[cache->count++];
     cache->slots[slot] = (uint16_t)cache->count;
     tile->key = key;
     fell_cells_clear(&tile->known);
@@ -73,7 +73,7 @@ bool fell_evaluate_cached(fell_worker *worker, const fell_layer *last, fell_poin
     const size_t chain = fell_plan_index(worker->plan, last);
     fell_cells *missing = worker->free_cells++;
     fell_cells *found = worker->free_cells++;
-    knowledge *tile = recall(worker->cache, chain, corner);
+    border_memo *tile = recall(worker->cache, chain, corner);
     bool any = fell_cells_and(result, live, &tile->passed);
     if (fell_cells_minus(missing, live, &tile->known)) {
         fell_evaluate_term(worker, &worker->plan->chains[chain].test, corner, missing, found);

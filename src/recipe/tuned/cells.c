@@ -101,9 +101,9 @@ static void add_one_way(fell_cells *cells, const fell_cells *source, bool downwa
     fell_cells_or(cells, cells, &smear);
 }
 
-void fell_cells_add_smear(fell_cells *cells, const fell_cells *source, bool downward, int64_t least,
-                          int64_t most)
+void fell_cells_add_smear(fell_cells *cells, const fell_cells *source, bool downward, int64_t min,
+                          int64_t max)
 {
-    add_one_way(cells, source, downward, 1, fell_max64(least, 0), most);
-    add_one_way(cells, source, downward, -1, fell_max64(-most, 1), -least);
+    add_one_way(cells, source, downward, 1, fell_max64(min, 0), max);
+    add_one_way(cells, source, downward, -1, fell_max64(-max, 1), -min);
 }

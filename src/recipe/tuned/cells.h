@@ -27,9 +27,9 @@ void fell_cells_clear(fell_cells *cells);
 void fell_cells_add_rect(fell_cells *cells, fell_rect rect);
 bool fell_cells_any_in(const fell_cells *cells, fell_rect rect);
 
-/* Adds `source` moved by every distance from `least` to `most`, to the right or downward. */
-void fell_cells_add_smear(fell_cells *cells, const fell_cells *source, bool downward, int64_t least,
-                          int64_t most);
+/* Adds `source` moved by every distance from `min` to `max`, to the right or downward. */
+void fell_cells_add_smear(fell_cells *cells, const fell_cells *source, bool downward, int64_t min,
+                          int64_t max);
 
 static inline int fell_lowest_bit(uint64_t word)
 {

@@ -26,7 +26,7 @@ static bool covers(fell_span outer, fell_span inner)
     return outer.low <= inner.low && inner.high <= outer.high;
 }
 
-static fell_span between(int64_t a, int64_t b)
+static fell_span interval_of(int64_t a, int64_t b)
 {
     return (fell_span){fell_min64(a, b), fell_max64(a, b)};
 }
@@ -34,8 +34,8 @@ static fell_span between(int64_t a, int64_t b)
 /* The span of a * a_factor + b * b_factor in fixed point, with room for the rounding. */
 static fell_span blend(fell_span a, int32_t a_factor, fell_span b, int32_t b_factor)
 {
-    a = between(a.low * a_factor, a.high * a_factor);
-    b = between(b.low * b_factor, b.high * b_factor);
+    a = interval_of(a.low * a_factor, a.high * a_factor);
+    b = interval_of(b.low * b_factor, b.high * b_factor);
     return (fell_span){(a.low + b.low) / FELL_FIXED_ONE - 3,
                        (a.high + b.high) / FELL_FIXED_ONE + 3};
 }
@@ -89,7 +89,7 @@ static verdict judge_poly(const fell_layer *layer, fell_span u, fell_span v)
     const fell_point *last = &layer->points[layer->point_count - 1];
     bool level = true;
     for (const fell_point *to = layer->points, *from = last; to <= last; from = to++) {
-        if (overlap(u, between(from->x, to->x)) && overlap(v, between(from->y, to->y)))
+        if (overlap(u, interval_of(from->x, to->x)) && overlap(v, interval_of(from->y, to->y)))
             return MIXED;
         level &= to == layer->points || to->y == last->y;
     }

@@ -89,10 +89,10 @@ static void keep_border(fell_worker *worker, const fell_probe *probe, fell_point
 }
 
 /* Keeps those of `cells` that are in the probe's shape and bounds. */
-typedef void keeper(fell_worker *worker, const fell_probe *probe, fell_point corner,
-                    fell_cells *cells);
+typedef void cell_filter(fell_worker *worker, const fell_probe *probe, fell_point corner,
+                         fell_cells *cells);
 
-static keeper *keeper_for(const fell_probe *probe)
+static cell_filter *filter_for(const fell_probe *probe)
 {
     const fell_layer *layer = probe->layer;
     if (probe->transformed || layer->loose)
@@ -114,7 +114,7 @@ static bool evaluate_probe(fell_worker *worker, const fell_probe *probe, fell_po
     if (fell_rect_is_empty(area) || worker->canceled)
         return false;
 
-    keeper *keep = keeper_for(probe);
+    cell_filter *keep = filter_for(probe);
     fell_cells *unsure = worker->free_cells++;
     fell_cells_clear(unsure);
     const fell_cull cull = {

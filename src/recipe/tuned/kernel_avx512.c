@@ -34,8 +34,8 @@ static inline vector all(int32_t value)
 }
 
 /* `phase` is already times the strength, so that it can be added before dividing. */
-static inline constants prepare(const fell_plan *plan, const fell_stir *pass, int32_t add,
-                                int32_t phase)
+static inline constants prepare(const fell_plan *plan, const fell_turbulence_pass *pass,
+                                int32_t add, int32_t phase)
 {
     const int64_t rounded_up = (INT64_C(1) << 52) / pass->strength + 1;
     const double scaled_reciprocal = (double)rounded_up;

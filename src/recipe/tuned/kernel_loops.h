@@ -1,6 +1,6 @@
 /*
  * The `test` kernel, as plain loops that the compiler vectorizes. Each kernel file includes this
- * once and supplies its own `stir`.
+ * once and supplies its own `add_turbulence`.
  */
 #ifndef FELL_RECIPE_TUNED_KERNEL_LOOPS_H
 #define FELL_RECIPE_TUNED_KERNEL_LOOPS_H
@@ -10,7 +10,8 @@
 
 #include <math.h>
 
-static void stir(const fell_plan *plan, const fell_stir *pass, fell_block block);
+static void add_turbulence(const fell_plan *plan, const fell_turbulence_pass *pass,
+                           fell_block block);
 
 /* Tells the compiler that no loop needs a scalar tail. */
 static inline size_t whole_vectors(size_t count)
@@ -74,7 +75,7 @@ static inline void locate(const fell_plan *plan, const fell_probe *probe, fell_b
     scale_and_shift(block.x, block.count, FELL_FIXED_ONE, 0);
     scale_and_shift(block.y, block.count, FELL_FIXED_ONE, 0);
     for (size_t i = 0; i < probe->pass_count; i++)
-        stir(plan, &probe->passes[i], block);
+        add_turbulence(plan, &probe->passes[i], block);
     if (layer->rotate != 0)
         rotate(block.x, block.y, block.count, probe->cosine, probe->sine);
     const int32_t legacy = plan->scene->recipe->engine == FELL_ENGINE_LEGACYCLONK;
@@ -102,14 +103,14 @@ static inline void test_random(const fell_layer *layer, const int32_t *restrict 
     const int32_t seed = layer->seed;
     const uint32_t modulus = fell_magnitude(fell_add(layer->a, 2));
     const uint32_t twos = (uint32_t)fell_lowest_bit(modulus);
-    const uint32_t most = UINT32_MAX / modulus;
+    const uint32_t max = UINT32_MAX / modulus;
     uint32_t inverse = modulus >> twos;
     for (int round = 0; round < 4; round++)
         inverse *= 2 - (modulus >> twos) * inverse;
     for (size_t i = 0; i < whole_vectors(count); i++) {
         const int32_t noise = fell_shape_noise(seed, u[i], v[i]);
         const uint32_t product = fell_magnitude(noise) / 17 * inverse;
-        hit[i] &= (product >> twos | product << (-twos & 31)) <= most;
+        hit[i] &= (product >> twos | product << (-twos & 31)) <= max;
     }
 }
 

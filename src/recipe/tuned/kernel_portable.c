@@ -2,8 +2,8 @@
 #include "recipe/tuned/kernel_loops.h"
 
 /* How far one move goes. `phase` is negative, and `quarters` 1, for the cosine. */
-static inline int32_t move(const fell_plan *plan, const fell_stir *pass, int32_t sum, int32_t phase,
-                           uint32_t quarters)
+static inline int32_t move(const fell_plan *plan, const fell_turbulence_pass *pass, int32_t sum,
+                           int32_t phase, uint32_t quarters)
 {
     const int32_t part = (int32_t)((uint64_t)fell_magnitude(sum) * pass->multiplier >> pass->shift);
     const int32_t degrees = fell_fixed_mul((sum < 0 ? -part : part) + phase, 3754936);
@@ -17,9 +17,10 @@ static inline int32_t move(const fell_plan *plan, const fell_stir *pass, int32_t
     return (size ^ -negative) + negative;
 }
 
-void fell_stir_portable(const fell_plan *plan, const fell_stir *pass, fell_block block)
+void fell_turbulence_portable(const fell_plan *plan, const fell_turbulence_pass *pass,
+                              fell_block block)
 {
-    const fell_stir local = *pass;
+    const fell_turbulence_pass local = *pass;
     int32_t *restrict p = block.x;
     int32_t *restrict q = block.y;
     for (int32_t turn = 0; turn < 3; turn++) {
@@ -35,9 +36,10 @@ void fell_stir_portable(const fell_plan *plan, const fell_stir *pass, fell_block
     }
 }
 
-static void stir(const fell_plan *plan, const fell_stir *pass, fell_block block)
+static void add_turbulence(const fell_plan *plan, const fell_turbulence_pass *pass,
+                           fell_block block)
 {
-    fell_stir_portable(plan, pass, block);
+    fell_turbulence_portable(plan, pass, block);
 }
 
 static size_t pack(const fell_cells *cells, fell_point corner, fell_batch *batch)

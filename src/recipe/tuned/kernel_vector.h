@@ -37,10 +37,11 @@ move_all(const constants *k, vector *moved, const vector *other, size_t count, b
     moved[count - 1] = apply(k, moved[count - 1], first);
 }
 
-static void stir(const fell_plan *plan, const fell_stir *pass, fell_block block)
+static void add_turbulence(const fell_plan *plan, const fell_turbulence_pass *pass,
+                           fell_block block)
 {
-    if (!pass->tame) {
-        fell_stir_portable(plan, pass, block);
+    if (!pass->is_overflow_safe) {
+        fell_turbulence_portable(plan, pass, block);
         return;
     }
     vector *p = (vector *)block.x;

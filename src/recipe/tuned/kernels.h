@@ -40,8 +40,9 @@ extern const fell_kernels fell_kernels_portable;
 extern const fell_kernels fell_kernels_avx2;
 extern const fell_kernels fell_kernels_avx512;
 
-/* One pass of turbulence over fixed-point positions, whether it is tame or not. */
-void fell_stir_portable(const fell_plan *plan, const fell_stir *pass, fell_block block);
+/* One pass of turbulence over fixed-point positions, whether it is overflow-safe or not. */
+void fell_turbulence_portable(const fell_plan *plan, const fell_turbulence_pass *pass,
+                              fell_block block);
 
 /* The phase of each of a pass's three moves, in fixed-point radians. */
 static inline int32_t fell_move_phase(int32_t move)

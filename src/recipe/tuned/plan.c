@@ -3,13 +3,14 @@
 #include "base/integer.h"
 
 /* Below this, p / 7 is the high half of one 32-bit product. */
-#define TAME_POSITION 1400000000
+#define MAX_SAFE_POSITION 1400000000
 /* Leaves room for the constants that the kernels add to a sum. */
-#define TAME_SUM (INT32_MAX - (1 << 24))
+#define MAX_SAFE_SUM (INT32_MAX - (1 << 24))
 
-static fell_stir prepare_pass(const fell_layer *layer, int32_t octave, int32_t t, int64_t farthest)
+static fell_turbulence_pass prepare_pass(const fell_layer *layer, int32_t octave, int32_t t,
+                                         int64_t farthest)
 {
-    fell_stir pass = {
+    fell_turbulence_pass pass = {
         .add_p = fell_fix(t) / layer->zoom_x,
         .add_q = fell_fix(t) / layer->zoom_y,
         .strength = 3 * octave,
@@ -19,11 +20,12 @@ static fell_stir prepare_pass(const fell_layer *layer, int32_t octave, int32_t t
         pass.shift++;
     pass.multiplier = (uint32_t)((UINT64_C(1) << pass.shift) / (uint64_t)pass.strength + 1);
     const int64_t added = fell_max64(fell_magnitude(pass.add_p), fell_magnitude(pass.add_q));
-    pass.tame = farthest < TAME_POSITION && added + farthest / 7 + farthest < TAME_SUM;
+    pass.is_overflow_safe =
+        farthest < MAX_SAFE_POSITION && added + farthest / 7 + farthest < MAX_SAFE_SUM;
     return pass;
 }
 
-static void prepare_passes(const fell_scene *scene, fell_probe *probe, fell_stir *passes)
+static void prepare_passes(const fell_scene *scene, fell_probe *probe, fell_turbulence_pass *passes)
 {
     const fell_layer *layer = probe->layer;
     const int64_t longest = fell_max(scene->options.width, scene->options.height);
@@ -77,7 +79,7 @@ static double shape_cost(const fell_layer *layer)
 }
 
 static void prepare_probe(const fell_scene *scene, fell_probe *probe, const fell_layer *layer,
-                          fell_stir *passes)
+                          fell_turbulence_pass *passes)
 {
     const int32_t width = scene->options.width;
     const int32_t height = scene->options.height;
@@ -134,7 +136,7 @@ fell_plan *fell_plan_create(const fell_scene *scene)
         fell_plan_destroy(plan);
         return NULL;
     }
-    fell_stir *passes = plan->passes;
+    fell_turbulence_pass *passes = plan->passes;
     for (size_t i = 0; i < scene->layer_count; i++) {
         prepare_probe(scene, &plan->probes[i], &scene->layers[i], passes);
         passes += plan->probes[i].pass_count;

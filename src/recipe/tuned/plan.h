@@ -8,13 +8,14 @@
 #define FELL_SINE_PAIRS (FELL_QUARTER_TURN + 1000)
 
 /* One pass of turbulence: three moves along each axis. */
-typedef struct fell_stir {
+typedef struct fell_turbulence_pass {
     int32_t add_p, add_q; /* The pass's seed over the zoom. */
     int32_t strength;     /* 3 times the octave's number. */
     /* Dividing a magnitude by `strength` is multiplying by this, then shifting right by that. */
     uint32_t multiplier, shift;
-    bool tame; /* No position or sum comes near wrapping, as the vector kernels require. */
-} fell_stir;
+    bool is_overflow_safe; /* No position or sum comes near wrapping, as the vector kernels require.
+                            */
+} fell_turbulence_pass;
 
 /* A range of u or v, both ends included. */
 typedef struct fell_span {
@@ -26,7 +27,7 @@ typedef struct fell_probe {
     const fell_layer *layer;
     fell_rect box;    /* The cells of the map that it can hit. */
     bool transformed; /* Positions go through fixed point, for turbulence or rotation. */
-    const fell_stir *passes;
+    const fell_turbulence_pass *passes;
     size_t pass_count;
     int64_t reach; /* How far turbulence can move a position along one axis, in fixed point. */
     int32_t cosine, sine;
@@ -55,7 +56,7 @@ typedef struct fell_plan {
     const fell_scene *scene;
     fell_probe *probes; /* For each layer. */
     fell_chain *chains;
-    fell_stir *passes;
+    fell_turbulence_pass *passes;
     fell_term *terms;
     size_t border_count;
     int32_t waves[360]; /* The height of `sin` at each degree. */

@@ -2,8 +2,8 @@
  * One map being made. Layers live in a space of the recipe's pixels, which are square. The cells
  * and vertices of a map of any size and grid are lattices of places in it.
  */
-#ifndef FELL_RECIPE_ENGINE_MAKING_H
-#define FELL_RECIPE_ENGINE_MAKING_H
+#ifndef FELL_RECIPE_ENGINE_MAPGEN_H
+#define FELL_RECIPE_ENGINE_MAPGEN_H
 
 #include "base/integer.h"
 #include "grid/motion.h"
@@ -42,9 +42,9 @@ static inline fell_spot fell_lattice_spot(const fell_lattice *lattice, fell_poin
 static inline fell_point fell_lattice_point(const fell_lattice *lattice, fell_spot at)
 {
     const int32_t x =
-        fell_floor(fell_between((at.x - lattice->first.x) / lattice->pitch.x + 0.5F, -1e6F, 1e6F));
+        fell_floor(fell_clampf((at.x - lattice->first.x) / lattice->pitch.x + 0.5F, -1e6F, 1e6F));
     const float lift = lattice->grid == FELL_GRID_HEX && x & 1 ? 1 : 0.5F;
-    return (fell_point){x, fell_floor(fell_between(
+    return (fell_point){x, fell_floor(fell_clampf(
                                (at.y - lattice->first.y) / lattice->pitch.y + lift, -1e6F, 1e6F))};
 }
 
@@ -113,15 +113,15 @@ typedef struct fell_sample {
     uint8_t water;
 } fell_sample;
 
-#define FELL_MOST_IMAGES 6
+#define FELL_MAX_IMAGES 6
 
 /* The motions of a symmetry. The first changes nothing. */
 typedef struct fell_images {
     int count;
-    fell_motion motions[FELL_MOST_IMAGES];
+    fell_motion motions[FELL_MAX_IMAGES];
 } fell_images;
 
-typedef struct fell_making {
+typedef struct fell_mapgen {
     const fell_context *ctx;
     fell_allocator allocator;
     const fell_recipe *recipe;
@@ -142,57 +142,57 @@ typedef struct fell_making {
     fell_sample *samples;         /* For each cell, once the land is sampled. */
     bool awaits_sea;
     size_t prepared_bytes;
-} fell_making;
+} fell_mapgen;
 
-static inline const fell_view *fell_making_view(const fell_making *m)
+static inline const fell_view *fell_mapgen_view(const fell_mapgen *m)
 {
     return fell_map_view(m->map);
 }
 
 /* layout.c: sets the size, the grid and the space from the recipe and the options. */
-fell_status fell_making_lay_out(fell_making *m, fell_error *err);
-fell_lattice fell_making_lattice(const fell_making *m, fell_grid grid, int32_t width,
+fell_status fell_mapgen_lay_out(fell_mapgen *m, fell_error *err);
+fell_lattice fell_mapgen_lattice(const fell_mapgen *m, fell_grid grid, int32_t width,
                                  int32_t height, bool is_vertices);
 
 /* parts.c: draws the random numbers and places the layers. */
-fell_status fell_making_resolve(fell_making *m, fell_error *err);
+fell_status fell_mapgen_resolve(fell_mapgen *m, fell_error *err);
 
 static inline bool fell_part_has(const fell_part *part, fell_attribute attribute)
 {
     return part->object->assigned[attribute] != 0;
 }
 
-bool fell_part_is_percent(const fell_making *m, const fell_part *part, fell_attribute attribute);
-float fell_part_number(const fell_making *m, const fell_part *part, fell_attribute attribute,
-                       float usual);
+bool fell_part_is_percent(const fell_mapgen *m, const fell_part *part, fell_attribute attribute);
+float fell_part_number(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+                       float fallback);
 /* In pixels, or in percent of `whole`. */
-float fell_part_length(const fell_making *m, const fell_part *part, fell_attribute attribute,
-                       float whole, float usual);
+float fell_part_length(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+                       float whole, float fallback);
 /* The same, where the whole is the shorter side of the layer's box. */
-float fell_part_size(const fell_making *m, const fell_part *part, fell_attribute attribute,
-                     float usual);
-const char *fell_part_text(const fell_making *m, const fell_part *part, fell_attribute attribute,
-                           const char *usual);
+float fell_part_size(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+                     float fallback);
+const char *fell_part_text(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+                           const char *fallback);
 
 /* Says where the message in `err` arose, and yields its status. A warning goes to the context. */
-fell_status fell_part_blame(const fell_making *m, const fell_part *part, fell_attribute attribute,
+fell_status fell_part_blame(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
                             fell_status status, const char *hint, fell_error *err);
 #define FELL_PART_FAIL(m, part, attribute, status, hint, err, ...) \
     (fell_error_set((err), (status), __VA_ARGS__),                 \
      fell_part_blame((m), (part), (attribute), (status), (hint), (err)), (fell_status)(status))
 
 /* rules.c: refuses what makes no sense or would take too long. */
-fell_status fell_making_validate(const fell_making *m, fell_error *err);
+fell_status fell_mapgen_validate(const fell_mapgen *m, fell_error *err);
 
 /* names.c: terrain by name. An entry's texts live in `storage`. */
-fell_status fell_making_entry(const fell_making *m, const fell_part *part, fell_attribute attribute,
-                              const char *usual, fell_entry_text *storage,
+fell_status fell_mapgen_entry(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+                              const char *fallback, fell_entry_text *storage,
                               fell_palette_entry *entry, fell_error *err);
 /* The entry as the set has it, or else as it is. */
-fell_palette_entry fell_making_translate(const fell_making *m, const fell_palette_entry *entry,
+fell_palette_entry fell_mapgen_translate(const fell_mapgen *m, const fell_palette_entry *entry,
                                          fell_entry_text *storage);
 /* The layer's `of`. */
-fell_status fell_making_pattern(const fell_making *m, const fell_part *part, fell_pattern **pattern,
+fell_status fell_mapgen_pattern(const fell_mapgen *m, const fell_part *part, fell_pattern **pattern,
                                 fell_error *err);
 /* What painting `paint` over `under` gives. It borrows the texts of both. */
 fell_palette_entry fell_paint_over(const fell_palette_entry *paint,
@@ -204,55 +204,55 @@ static inline bool fell_is_west_of(fell_point a, fell_point b)
     return a.x != b.x ? a.x < b.x : a.y < b.y;
 }
 
-fell_status fell_making_find_images(fell_making *m, fell_error *err);
+fell_status fell_mapgen_find_images(fell_mapgen *m, fell_error *err);
 /* Lists the distinct images of a finished cell, itself first. Gives 0 if one of them is not for
  * play. */
-int fell_making_orbit(const fell_making *m, fell_point cell, fell_point images[FELL_MOST_IMAGES]);
+int fell_mapgen_orbit(const fell_mapgen *m, fell_point cell, fell_point images[FELL_MAX_IMAGES]);
 /* Where a motion takes a place. */
-fell_spot fell_making_image(const fell_making *m, int image, fell_spot at);
+fell_spot fell_mapgen_image(const fell_mapgen *m, int image, fell_spot at);
 /* Copies the west of a plane over the rest, if there is a symmetry and the map has its last grid.
  */
-fell_status fell_making_mirror(const fell_making *m, fell_edit *edit, fell_plane plane,
+fell_status fell_mapgen_mirror(const fell_mapgen *m, fell_edit *edit, fell_plane plane,
                                fell_error *err);
 /* Takes the cells without a full set of images out of play. */
-fell_status fell_making_trim(const fell_making *m, fell_edit *edit, fell_error *err);
+fell_status fell_mapgen_trim(const fell_mapgen *m, fell_edit *edit, fell_error *err);
 
 /* passes.c: draws the chains of the map from `first` up to `end`. With a NULL `first`, the map's
  * own layer. */
-fell_status fell_making_paint(fell_making *m, fell_part *first, const fell_part *end,
+fell_status fell_mapgen_paint(fell_mapgen *m, fell_part *first, const fell_part *end,
                               fell_error *err);
-fell_status fell_making_raise(fell_making *m, fell_part *first, const fell_part *end,
+fell_status fell_mapgen_raise(fell_mapgen *m, fell_part *first, const fell_part *end,
                               fell_error *err);
 
 /* sample.c: replaces the land by cells of the finished size. */
-fell_status fell_making_sample(fell_making *m, const fell_view *land, fell_error *err);
+fell_status fell_mapgen_sample(fell_mapgen *m, const fell_view *land, fell_error *err);
 
 /* starts.c, roads.c */
 enum {
-    FELL_MOST_SIDES = 12,
-    FELL_LARGEST_CASTLE = 60,
+    FELL_MAX_STARTS = 12,
+    FELL_MAX_CASTLE = 60,
 };
 
-static inline int fell_part_sides(const fell_making *m, const fell_part *step)
+static inline int fell_part_sides(const fell_mapgen *m, const fell_part *step)
 {
     return fell_min(
         (int32_t)fell_part_number(m, step, FELL_ATTR_NUMBER, (float)fell_max(m->images.count, 2)),
-        FELL_MOST_SIDES);
+        FELL_MAX_STARTS);
 }
 
-fell_status fell_making_place_starts(fell_making *m, const fell_part *step, fell_error *err);
-fell_status fell_making_lay_roads(fell_making *m, const fell_part *step, fell_error *err);
+fell_status fell_mapgen_place_starts(fell_mapgen *m, const fell_part *step, fell_error *err);
+fell_status fell_mapgen_lay_roads(fell_mapgen *m, const fell_part *step, fell_error *err);
 
 /* tracing.c: these do nothing without a trace. */
 /* Credits the finished map's water to the steps that poured it. */
-fell_status fell_making_trace_water(const fell_making *m, fell_error *err);
+fell_status fell_mapgen_trace_water(const fell_mapgen *m, fell_error *err);
 /* Goes over from the land's cells to the sampled ones. */
-fell_status fell_making_trace_samples(const fell_making *m, fell_error *err);
+fell_status fell_mapgen_trace_samples(const fell_mapgen *m, fell_error *err);
 
 /* run.c */
-fell_status fell_making_create_map(const fell_making *m, const fell_lattice *cells,
+fell_status fell_mapgen_create_map(const fell_mapgen *m, const fell_lattice *cells,
                                    const fell_palette_entry *fill, fell_map **map, fell_error *err);
 /* Ends the edit, which is no undo step, by `status`. */
-fell_status fell_making_commit(fell_map *map, fell_edit *edit, fell_status status, fell_error *err);
+fell_status fell_mapgen_commit(fell_map *map, fell_edit *edit, fell_status status, fell_error *err);
 
 #endif

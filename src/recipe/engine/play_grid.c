@@ -1,0 +1,158 @@
+#include "recipe/engine/play_grid.h"
+
+#include "paint/cells.h"
+#include "terrain/list.h"
+
+/* For sets without movement types. */
+static int32_t cost_by_theme(const char *themes)
+{
+    static const struct {
+        const char *theme;
+        int32_t cost;
+    } costs[] = {{"road", 1},
+                 {"water", FELL_IMPASSABLE},
+                 {"bedrock", FELL_IMPASSABLE},
+                 {"lava", FELL_IMPASSABLE},
+                 {"mountain", 3},
+                 {"swamp", 3},
+                 {"frozen", 3},
+                 {"hills", 2},
+                 {"forest", 2},
+                 {"sand", 2}};
+    for (size_t i = 0; i < FELL_COUNT(costs); i++)
+        if (fell_list_has(themes, costs[i].theme))
+            return costs[i].cost;
+    return 1;
+}
+
+/* Without a set, the default set's names mean what they do there. */
+static const char *themes_of(const fell_terrain *terrain, const char *name)
+{
+    static const char *const named[][2] = {{"Shallow,River,Lake,Canal", "water"},
+                                           {"Keep", "castle"},
+                                           {"Track,Bridge", "road"},
+                                           {"Mountains,Peaks", "mountain"},
+                                           {"Beach,Desert", "sand"},
+                                           {"Snow", "frozen"},
+                                           {"Trees", "forest"}};
+    for (size_t i = 0; !terrain && i < FELL_COUNT(named); i++)
+        if (fell_list_has(named[i][0], name))
+            return named[i][1];
+    return terrain ? terrain->themes : name;
+}
+
+static fell_move_info move_info_of(const fell_play_grid *play, const fell_palette_entry *entry)
+{
+    const fell_terrain_set *set = play->m->options.terrain;
+    const fell_terrain_facts facts = fell_terrain_set_describe(set, entry);
+    const char *base = themes_of(facts.base, entry->terrain);
+    const char *top = facts.overlay || (!set && *entry->overlay)
+                          ? themes_of(facts.overlay, entry->overlay)
+                          : base;
+    fell_move_info info = {cost_by_theme(top), fell_list_has(base, "water"),
+                           facts.traits &
+                                   (FELL_TRAIT_VILLAGE | FELL_TRAIT_KEEP | FELL_TRAIT_CASTLE) ||
+                               fell_list_has(base, "castle") || fell_list_has(base, "village") ||
+                               fell_list_has(top, "village"),
+                           .matches = play->pattern && fell_pattern_matches(play->pattern, entry)};
+    if (facts.known &&
+        fell_terrain_set_find_rate(set, "smallfoot", "flat", FELL_RATE_COST, &(int32_t){0})) {
+        const fell_palette_entry beneath = {entry->terrain, "", "", .background = ""};
+        info.cost = fell_terrain_set_footing(set, "smallfoot", entry).cost;
+        info.is_water = fell_terrain_set_counts_as(set, &beneath, "shallow_water") ||
+                        fell_terrain_set_counts_as(set, &beneath, "deep_water") ||
+                        fell_terrain_set_counts_as(set, &beneath, "reef");
+    }
+    info.can_drown = !info.is_water && !info.is_built && !fell_list_has(top, "road") &&
+                     !fell_list_has(top, "bridge");
+    return info;
+}
+
+static fell_status learn_palette(fell_play_grid *play, fell_error *err)
+{
+    const fell_view *view = play->edit ? fell_edit_view(play->edit) : fell_mapgen_view(play->m);
+    while (play->move_infos.count < fell_view_palette_size(view)) {
+        const fell_palette_entry entry = fell_view_palette_entry(view, play->move_infos.count);
+        if (!FELL_RESERVE(&play->m->allocator, &play->move_infos, 1))
+            return FELL_FAIL_MEMORY(err);
+        play->move_infos.items[play->move_infos.count++] = move_info_of(play, &entry);
+    }
+    return FELL_OK;
+}
+
+fell_status fell_play_grid_open(const fell_mapgen *m, const fell_part *step, fell_play_grid *play,
+                                fell_error *err)
+{
+    const fell_view *view = fell_mapgen_view(m);
+    const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
+    *play = (fell_play_grid){
+        m, step, .sides = fell_grid_sides(m->cells.grid), fell_view_playable(view),
+        fell_alloc(&m->allocator, (size_t)all.width * (size_t)all.height, sizeof *play->cells)};
+    const bool is_land = fell_view_has_plane(view, FELL_PLANE_HEIGHT);
+    if (is_land)
+        play->water =
+            fell_alloc(&m->allocator, (size_t)all.width * (size_t)all.height, sizeof *play->water);
+    if (!play->cells || (is_land && !play->water))
+        return FELL_FAIL_MEMORY(err);
+    if (is_land)
+        FELL_TRY(fell_view_read(view, FELL_PLANE_WATER, all, play->water, (size_t)all.width, err));
+    if (step && fell_part_has(step, FELL_ATTR_OF))
+        FELL_TRY(fell_mapgen_pattern(m, step, &play->pattern, err));
+    if (step)
+        FELL_TRY(fell_edit_begin(m->map, NULL, &play->edit, err));
+    FELL_TRY(fell_view_read(view, FELL_PLANE_TERRAIN, all, play->cells, (size_t)all.width, err));
+    return learn_palette(play, err);
+}
+
+fell_status fell_play_grid_close(fell_play_grid *play, fell_status status, fell_error *err)
+{
+    const fell_mapgen *m = play->m;
+    if (play->edit && status == FELL_OK)
+        status = fell_edit_write(play->edit, FELL_PLANE_TERRAIN,
+                                 (fell_rect){0, 0, m->cells.width, m->cells.height}, play->cells,
+                                 (size_t)m->cells.width, err);
+    if (play->edit)
+        status = fell_mapgen_commit(m->map, play->edit, status, err);
+    fell_pattern_destroy(play->pattern);
+    FELL_FREE_ALL(&m->allocator, play->cells, play->water, play->move_infos.items);
+    return status;
+}
+
+bool fell_play_grid_is_in_play(const fell_play_grid *play, fell_point cell)
+{
+    fell_point images[FELL_MAX_IMAGES];
+    return play->m->images.count > 1 ? fell_mapgen_orbit(play->m, cell, images) > 0
+                                     : fell_rect_has_point(play->playable, cell);
+}
+
+fell_status fell_play_grid_paint(fell_play_grid *play, fell_point cell,
+                                 const fell_palette_entry *paint, fell_error *err)
+{
+    const fell_mapgen *m = play->m;
+    const fell_palette_entry under = fell_view_palette_entry(
+        fell_edit_view(play->edit), play->cells[fell_play_grid_index(play, cell)]);
+    const fell_palette_entry mixed = fell_paint_over(paint, &under);
+    /* Backward, so that a cell that is its own image ends up as it was asked for. */
+    for (int i = m->images.count - 1; i >= 0; i--) {
+        fell_turning turning = {m->images.motions[i], .terrain = m->options.terrain};
+        const fell_palette_entry turned = i > 0 ? fell_turn_entry(&turning, &mixed) : mixed;
+        const fell_point image = fell_motion_of_cell(&turning.motion, cell);
+        if (!fell_rect_has_point(play->playable, image))
+            continue;
+        fell_trace_paint(m->evaluator.trace, image, play->step->object);
+        FELL_TRY(fell_edit_intern(play->edit, &turned,
+                                  &play->cells[fell_play_grid_index(play, image)], err));
+    }
+    return learn_palette(play, err);
+}
+
+size_t fell_play_grid_starts(const fell_play_grid *play, fell_point *starts)
+{
+    size_t count;
+    size_t found = 0;
+    for (const fell_location *at = fell_view_locations(fell_mapgen_view(play->m), &count);
+         count > 0; count--, at++)
+        if (fell_location_side(at->name) && fell_rect_has_point(play->playable, at->cell))
+            starts[found++] = at->cell;
+    return found;
+}
