@@ -83,7 +83,7 @@ add_library(fellmap
   land/weather/gentle.c
   land/weather/network.c
   land/weather/quake.c
-  land/weather/sheet.c
+  land/weather/height_grid.c
   land/weather/stream.c
   analyze/board.c
   analyze/fairness.c

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-void fell_pack_bytes(fell_packer *packer, const void *data, size_t size)
+void fell_pack_bytes(fell_record_packer *packer, const void *data, size_t size)
 {
     packer->failed |= !FELL_RESERVE(packer->allocator, &packer->bytes, size);
     if (packer->failed || size == 0)
@@ -11,7 +11,7 @@ void fell_pack_bytes(fell_packer *packer, const void *data, size_t size)
     packer->bytes.count += size;
 }
 
-void fell_pack_number(fell_packer *packer, int32_t number)
+void fell_pack_number(fell_record_packer *packer, int32_t number)
 {
     const uint32_t bits = (uint32_t)number;
     const uint8_t bytes[] = {(uint8_t)bits, (uint8_t)(bits >> 8), (uint8_t)(bits >> 16),
@@ -19,12 +19,12 @@ void fell_pack_number(fell_packer *packer, int32_t number)
     fell_pack_bytes(packer, bytes, sizeof bytes);
 }
 
-void fell_pack_text(fell_packer *packer, const char *text)
+void fell_pack_text(fell_record_packer *packer, const char *text)
 {
     fell_pack_bytes(packer, text, strlen(text) + 1);
 }
 
-int32_t fell_unpack_number(fell_unpacker *unpacker, int32_t min, int32_t max)
+int32_t fell_unpack_number(fell_record_unpacker *unpacker, int32_t min, int32_t max)
 {
     unpacker->failed |= unpacker->left < 4;
     if (unpacker->failed)
@@ -38,7 +38,7 @@ int32_t fell_unpack_number(fell_unpacker *unpacker, int32_t min, int32_t max)
     return unpacker->failed ? min : number;
 }
 
-const char *fell_unpack_text(fell_unpacker *unpacker)
+const char *fell_unpack_text(fell_record_unpacker *unpacker)
 {
     const uint8_t *end = unpacker->left ? memchr(unpacker->at, 0, unpacker->left) : NULL;
     unpacker->failed |= !end;

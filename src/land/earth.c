@@ -21,11 +21,11 @@ typedef struct mover {
 } mover;
 
 /* A vertex with a bound on it. */
-typedef struct request {
+typedef struct height_bound {
     fell_point vertex;
     int32_t height;
     bool is_found;
-} request;
+} height_bound;
 
 static fell_status load_patch(mover *m, size_t index, fell_error *err)
 {
@@ -40,12 +40,12 @@ static fell_status load_patch(mover *m, size_t index, fell_error *err)
     return fell_read(m->job->after, FELL_PLANE_HEIGHT, patch, m->heights, err);
 }
 
-static void offer(request *first, fell_rect patch, size_t index, int32_t height)
+static void offer(height_bound *first, fell_rect patch, size_t index, int32_t height)
 {
     const fell_point vertex = {patch.x + (int32_t)(index % (size_t)patch.width),
                                patch.y + (int32_t)(index / (size_t)patch.width)};
     if (!first->is_found || fell_comes_before(vertex, first->vertex))
-        *first = (request){vertex, height, true};
+        *first = (height_bound){vertex, height, true};
 }
 
 static fell_rect differences(fell_window window, const uint16_t *old)
@@ -97,7 +97,8 @@ static fell_status drag_along(mover *m, fell_rect patch, bool upward, fell_error
 }
 
 /* Also finds the first bound that no height can meet. */
-static fell_status apply(mover *m, bool upward, request *impossible, bool *moved, fell_error *err)
+static fell_status apply(mover *m, bool upward, height_bound *impossible, bool *moved,
+                         fell_error *err)
 {
     *moved = false;
     for (size_t index = 0; index < m->demand->count; index++) {
@@ -123,7 +124,7 @@ static fell_status apply(mover *m, bool upward, request *impossible, bool *moved
 
 /* The first bound that holds `vertex` up, or down, at `height`. */
 static fell_status find_cause(mover *m, fell_point vertex, int32_t height, bool holds_up,
-                              request *cause, fell_error *err)
+                              height_bound *cause, fell_error *err)
 {
     for (size_t index = 0; index < m->demand->count; index++) {
         const fell_rect patch = m->demand->patches[index];
@@ -144,7 +145,7 @@ static fell_status find_cause(mover *m, fell_point vertex, int32_t height, bool 
 /* Lowering came last, so only a lower bound can be unmet. */
 static fell_status check_conflicts(mover *m, fell_error *err)
 {
-    request unmet = {0};
+    height_bound unmet = {0};
     for (size_t index = 0; index < m->demand->count; index++) {
         FELL_TRY(load_patch(m, index, err));
         for (size_t i = 0; i < fell_rect_size(m->demand->patches[index]); i++)
@@ -153,7 +154,7 @@ static fell_status check_conflicts(mover *m, fell_error *err)
     }
     if (!unmet.is_found)
         return FELL_OK;
-    request cause = {0};
+    height_bound cause = {0};
     FELL_TRY(find_cause(m, unmet.vertex, unmet.height - 1, false, &cause, err));
     fell_error_set(err, FELL_ERROR_REFUSED,
                    "conflict at vertex %d,%d: it cannot be at %.1f m while %d,%d is at %.1f m",
@@ -166,7 +167,7 @@ static fell_status check_conflicts(mover *m, fell_error *err)
 
 static fell_status refuse_obstacle(mover *m, const fell_obstacle *obstacle, fell_error *err)
 {
-    request cause = {0};
+    height_bound cause = {0};
     FELL_TRY(
         find_cause(m, obstacle->vertex, obstacle->to, obstacle->to > obstacle->from, &cause, err));
     char words[64] = "";
@@ -178,7 +179,7 @@ static fell_status refuse_obstacle(mover *m, const fell_obstacle *obstacle, fell
 
 static fell_status move(mover *m, fell_error *err)
 {
-    request impossible = {0};
+    height_bound impossible = {0};
     bool moved;
     FELL_TRY(apply(m, true, &impossible, &moved, err));
     if (impossible.is_found) {

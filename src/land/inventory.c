@@ -87,7 +87,8 @@ const fell_route *fell_inventory_routes(const fell_inventory *inventory, size_t 
     return inventory->routes.items;
 }
 
-static fell_status unpack_site(fell_inventory *inventory, fell_unpacker *from, fell_error *err)
+static fell_status unpack_site(fell_inventory *inventory, fell_record_unpacker *from,
+                               fell_error *err)
 {
     fell_objects objects = {.whole = fell_unpack_text(from)};
     for (size_t i = 0; i < 4; i++)
@@ -96,8 +97,8 @@ static fell_status unpack_site(fell_inventory *inventory, fell_unpacker *from, f
     return fell_inventory_intern(inventory, &objects, &value, err);
 }
 
-static fell_status unpack_route(fell_inventory *inventory, fell_unpacker *from, fell_rect bounds,
-                                fell_error *err)
+static fell_status unpack_route(fell_inventory *inventory, fell_record_unpacker *from,
+                                fell_rect bounds, fell_error *err)
 {
     fell_route route = {.kind = fell_route_kind(fell_unpack_text(from))};
     route.grade = fell_unpack_number(from, INT32_MIN, INT32_MAX);
@@ -119,7 +120,7 @@ static fell_status load(fell_inventory *inventory, const fell_view *view, fell_r
 {
     fell_bytes bytes;
     fell_status status = fell_view_record(view, record, &bytes, err);
-    fell_unpacker from = {bytes.data, bytes.size, false};
+    fell_record_unpacker from = {bytes.data, bytes.size, false};
     while (status == FELL_OK && from.left > 0 && !from.failed)
         status =
             record == FELL_RECORD_OBJECTS
@@ -161,7 +162,7 @@ void fell_inventory_destroy(fell_inventory *inventory)
     fell_free(&allocator, inventory);
 }
 
-static void pack_route(fell_packer *to, const fell_route *route)
+static void pack_route(fell_record_packer *to, const fell_route *route)
 {
     fell_pack_text(to, route->kind);
     fell_pack_number(to, route->grade);
@@ -175,7 +176,7 @@ static void pack_route(fell_packer *to, const fell_route *route)
 
 fell_status fell_inventory_save(const fell_inventory *inventory, fell_edit *edit, fell_error *err)
 {
-    fell_packer to = {.allocator = &inventory->allocator};
+    fell_record_packer to = {.allocator = &inventory->allocator};
     for (size_t i = 0; i < inventory->sites.list.count; i++)
         fell_pack_bytes(&to, inventory->sites.list.items[i].text,
                         inventory->sites.list.items[i].size);

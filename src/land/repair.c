@@ -13,17 +13,17 @@ enum {
     SIDE = 1024 /* More than FELL_REACH, so only a block's eight neighbors bear on it. */
 };
 
-typedef struct finding {
+typedef struct slope_finding {
     uint16_t lowest, highest;
     bool is_illegal;
     fell_repairs repairs;
-} finding;
+} slope_finding;
 
 typedef struct repairer {
     const fell_view *view;
     fell_repair how;
     fell_blocks blocks;
-    finding *findings;
+    slope_finding *findings;
     fell_scratch scratch;
 } repairer;
 
@@ -45,7 +45,8 @@ static fell_status inspect(void *user, fell_batch *batch, size_t block, int work
         lowest = window.values[i] < lowest ? window.values[i] : lowest;
         highest = window.values[i] > highest ? window.values[i] : highest;
     }
-    r->findings[block] = (finding){lowest, highest, .is_illegal = !fell_window_is_legal(window)};
+    r->findings[block] =
+        (slope_finding){lowest, highest, .is_illegal = !fell_window_is_legal(window)};
     return FELL_OK;
 }
 
@@ -61,7 +62,7 @@ static int32_t margin_of(const repairer *r, size_t block)
     bool is_illegal = false;
     for (int32_t y = near.y; y < near.y + near.height; y++) {
         for (int32_t x = near.x; x < near.x + near.width; x++) {
-            const finding *found = &r->findings[y * columns + x];
+            const slope_finding *found = &r->findings[y * columns + x];
             lowest = fell_min(lowest, found->lowest);
             highest = fell_max(highest, found->highest);
             is_illegal |= found->is_illegal;

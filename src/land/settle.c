@@ -10,13 +10,13 @@
 /* One step at a vertex, in each tile that it touches. */
 #define CUBIC_METERS 6.4
 
-typedef struct tally {
+typedef struct earthwork_tally {
     fell_obstacle first;
     uint64_t moved, steps, price;
     uint64_t cut, fill; /* Steps times tiles. */
     fell_rect extent;
     int32_t highest;
-} tally;
+} earthwork_tally;
 
 typedef struct settle_buffers {
     uint16_t was[FELL_PATCH_ROOM], now[FELL_PATCH_ROOM], earthwork[FELL_PATCH_ROOM];
@@ -24,13 +24,13 @@ typedef struct settle_buffers {
     uint8_t shaken[FELL_PATCH_ROOM];
 } settle_buffers;
 
-typedef struct settler {
+typedef struct earthwork_settler {
     fell_job *job;
     bool is_paid;
     fell_changed changed;
-    tally *tallies; /* For each patch. */
+    earthwork_tally *tallies; /* For each patch. */
     fell_scratch scratch;
-} settler;
+} earthwork_settler;
 
 fell_status fell_job_read_locks(const fell_job *job, fell_rect vertices, uint16_t *locks,
                                 uint16_t *scratch, fell_error *err)
@@ -81,14 +81,15 @@ static uint64_t pay_for(const fell_job *job, settle_buffers *buf, size_t i, fell
     return (uint64_t)(rate * effort(buf->was[i] - original, buf->now[i] - original));
 }
 
-static void count_row(const settler *s, settle_buffers *buf, fell_rect patch, int32_t y, tally *sum)
+static void count_row(const earthwork_settler *s, settle_buffers *buf, fell_rect patch, int32_t y,
+                      earthwork_tally *sum)
 {
     const fell_job *job = s->job;
     const fell_rect tiles = fell_tiles_around(job, patch);
     const unsigned held = s->is_paid && !job->order->overrides_locks ? FELL_LOCK_ANY : 0;
     const int32_t top = fell_max(y - 1, 0);
     const int32_t bottom = fell_min(y, job->tiles.height - 1);
-    tally t = *sum;
+    earthwork_tally t = *sum;
     int32_t first = -1;
     int32_t last = 0;
     size_t i = fell_rect_index(patch, patch.x, y);
@@ -131,7 +132,7 @@ static fell_status read_heights(const fell_job *job, settle_buffers *buf, fell_r
 static fell_status count_patch(void *user, fell_batch *batch, size_t block, int worker,
                                fell_error *err)
 {
-    settler *s = user;
+    earthwork_settler *s = user;
     if (fell_rect_is_empty(s->changed.parts[block]))
         return FELL_OK;
     const fell_rect patch = fell_block_at(&s->changed.blocks, block);
@@ -153,7 +154,7 @@ static fell_status count_patch(void *user, fell_batch *batch, size_t block, int 
                : FELL_OK;
 }
 
-static fell_status clear_moved(settler *s, fell_rect patch, fell_error *err)
+static fell_status clear_moved(earthwork_settler *s, fell_rect patch, fell_error *err)
 {
     const fell_rect tiles = fell_tiles_around(s->job, patch);
     if (fell_rect_is_empty(patch) || fell_is_blank(s->job->after, FELL_PLANE_OBJECTS, tiles))
@@ -171,7 +172,7 @@ static fell_status clear_moved(settler *s, fell_rect patch, fell_error *err)
     return fell_job_clear(s->job, tiles, buf->shaken, true, err);
 }
 
-static fell_status settle(settler *s, fell_obstacle *first, fell_error *err)
+static fell_status settle(earthwork_settler *s, fell_obstacle *first, fell_error *err)
 {
     fell_job *job = s->job;
     s->tallies = fell_alloc_zeroed(&job->allocator, s->changed.count, sizeof *s->tallies);
@@ -182,7 +183,7 @@ static fell_status settle(settler *s, fell_obstacle *first, fell_error *err)
     fell_outcome *outcome = job->outcome;
     uint64_t cut = 0;
     uint64_t fill = 0;
-    for (const tally *t = s->tallies; t < s->tallies + s->changed.count; t++) {
+    for (const earthwork_tally *t = s->tallies; t < s->tallies + s->changed.count; t++) {
         if (t->first.locks && (!first->locks || fell_comes_before(t->first.vertex, first->vertex)))
             *first = t->first;
         cut += t->cut;
@@ -202,7 +203,7 @@ static fell_status settle(settler *s, fell_obstacle *first, fell_error *err)
 
 fell_status fell_job_settle(fell_job *job, fell_obstacle *first, fell_error *err)
 {
-    settler s = {job, first != NULL, .scratch = {.allocator = job->allocator}};
+    earthwork_settler s = {job, first != NULL, .scratch = {.allocator = job->allocator}};
     fell_obstacle found = {0};
     if (!first && job->is_unmeasured)
         return FELL_OK;

@@ -22,7 +22,7 @@ typedef struct archive_store {
     fell_step last;
 } archive_store;
 
-static void pack_header(fell_packer *to, const fell_header *header)
+static void pack_header(fell_record_packer *to, const fell_header *header)
 {
     const int32_t numbers[] = {(int32_t)header->grid,  header->width,    header->height,
                                header->border,         header->origin.x, header->origin.y,
@@ -36,7 +36,7 @@ static void pack_header(fell_packer *to, const fell_header *header)
     }
 }
 
-static fell_status unpack_header(fell_store *store, fell_unpacker *from, fell_header *header,
+static fell_status unpack_header(fell_store *store, fell_record_unpacker *from, fell_header *header,
                                  fell_error *err)
 {
     header->grid = (fell_grid)fell_unpack_number(from, FELL_GRID_SQUARE, FELL_GRID_HEX);
@@ -67,7 +67,7 @@ static fell_status unpack_header(fell_store *store, fell_unpacker *from, fell_he
     return FELL_OK;
 }
 
-static fell_status unpack_palette(fell_store *store, fell_unpacker *from, fell_error *err)
+static fell_status unpack_palette(fell_store *store, fell_record_unpacker *from, fell_error *err)
 {
     do {
         const int32_t flags = fell_unpack_number(from, 0, IS_UNDERGROUND | IS_FROM_BITMAP);
@@ -91,7 +91,7 @@ static fell_status unpack_palette(fell_store *store, fell_unpacker *from, fell_e
     return FELL_OK;
 }
 
-static void pack_palette(fell_packer *to, const fell_names *palette)
+static void pack_palette(fell_record_packer *to, const fell_names *palette)
 {
     for (size_t i = 0; i < palette->list.count; i++) {
         const fell_palette_entry entry = fell_palette_get(palette, i);
@@ -114,7 +114,7 @@ static fell_status load(fell_store *store, fell_chunk_ref ref, fell_header *head
     fell_bytes bytes = {0};
     if (!fell_chunk_is_uniform(ref))
         FELL_TRY(store->chunk_ops->read_record(store->self, ref, &store->allocator, &bytes, err));
-    fell_unpacker from = {bytes.data, bytes.size, false};
+    fell_record_unpacker from = {bytes.data, bytes.size, false};
     const fell_status status =
         header ? unpack_header(store, &from, header, err) : unpack_palette(store, &from, err);
     fell_free(&store->allocator, bytes.data);
@@ -128,7 +128,7 @@ static fell_status load(fell_store *store, fell_chunk_ref ref, fell_header *head
 static fell_status save(fell_store *store, const fell_header *header, fell_step *step,
                         fell_error *err)
 {
-    fell_packer to = {.allocator = &store->allocator};
+    fell_record_packer to = {.allocator = &store->allocator};
     if (header)
         pack_header(&to, header);
     else

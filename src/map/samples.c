@@ -89,29 +89,30 @@ fell_status fell_edit_update_overviews(const fell_context *ctx, fell_edit *edit,
 }
 
 /* One axis: where in a key space the samples lie. */
-typedef struct axis {
+typedef struct sample_axis {
     int64_t first; /* The place of sample 0. */
     int32_t last;  /* The last sample inside the plane. */
     int32_t stride;
-} axis;
+} sample_axis;
 
 /* Samples lie at multiples of the step among the chunks, so that an overview has them. */
-static bool lay_axis(int32_t origin, int32_t size, int32_t step, int32_t scale, axis *along)
+static bool lay_axis(int32_t origin, int32_t size, int32_t step, int32_t scale, sample_axis *along)
 {
     const int64_t first = fell_floor_div((int64_t)origin + step - 1, step) * step;
     const bool is_inside = first - origin < size;
-    *along = is_inside ? (axis){first / scale, (int32_t)((size - 1 - (first - origin)) / step),
-                                step / scale}
-                       : (axis){origin, 0, 1};
+    *along = is_inside
+                 ? (sample_axis){first / scale, (int32_t)((size - 1 - (first - origin)) / step),
+                                 step / scale}
+                 : (sample_axis){origin, 0, 1};
     return is_inside;
 }
 
-static int64_t place_on(axis along, int32_t sample)
+static int64_t place_on(sample_axis along, int32_t sample)
 {
     return along.first + (int64_t)fell_clamp(sample, 0, along.last) * along.stride;
 }
 
-static fell_status sample_row(const fell_view *view, int key_space, axis across, int64_t y,
+static fell_status sample_row(const fell_view *view, int key_space, sample_axis across, int64_t y,
                               fell_rect area, uint16_t *values, fell_error *err)
 {
     const int32_t row = (int32_t)fell_floor_div(y, FELL_CHUNK_SIDE);
@@ -156,8 +157,8 @@ fell_status fell_view_sample(const fell_view *view, fell_plane plane, int32_t st
     const bool has_overviews = view->map->store->keeps_overviews && plane != FELL_PLANE_EARTHWORK &&
                                (!view->edit || view->edit->dirty_chunks.count == 0);
     int level = !has_overviews || step < FACTOR ? 0 : step < FACTOR * FACTOR ? 1 : 2;
-    axis across;
-    axis down;
+    sample_axis across;
+    sample_axis down;
     for (;; level = 0) {
         const bool fits_across =
             lay_axis(header->origin.x, bounds.width, step, 1 << 3 * level, &across);

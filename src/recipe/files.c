@@ -173,18 +173,18 @@ static fell_status parse_size(fell_parser *p, fell_recipe_facts *facts)
     return fell_parser_advance(p);
 }
 
-typedef struct statement {
+typedef struct file_statement {
     fell_setting setting;
     fell_recipe_facts facts;
     fell_symmetry_kind symmetry;
-} statement;
+} file_statement;
 
 static fell_status parse_setting_value(fell_parser *p, void *user)
 {
     static const char *const grids[] = {"square", "hex"};
     static const char *const symmetries[] = {"none",  "mirror", "mirror4", "turn2",
                                              "turn3", "turn4",  "turn6"};
-    statement *s = user;
+    file_statement *s = user;
     int choice;
     size_t word;
     switch (s->setting) {
@@ -225,7 +225,7 @@ static fell_status parse_setting_value(fell_parser *p, void *user)
 static fell_status parse_setting(fell_parser *p, fell_setting setting)
 {
     fell_recipe *recipe = p->recipe;
-    statement s = {setting, recipe->facts, recipe->symmetry};
+    file_statement s = {setting, recipe->facts, recipe->symmetry};
     const size_t offset = p->token.offset;
     FELL_TRY(fell_parser_advance(p));
     FELL_TRY(fell_parser_expect(p, '=', "a setting is written name=value;"));

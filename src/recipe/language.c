@@ -157,7 +157,7 @@ static void suggest(const char *word, const char *best, const char *what,
 }
 
 fell_status fell_attribute_find(const fell_recipe *recipe, fell_object_kind owner,
-                                const fell_token *name, fell_attribute *attribute, fell_error *err)
+                                const fell_token *name, fell_attr *attribute, fell_error *err)
 {
     const bool is_ours = recipe->engine == FELL_ENGINE_FELLMAP;
     const uint64_t choices = attributes_of(owner) & (is_ours ? UINT64_MAX : BELOW(SCALE));

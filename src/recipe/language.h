@@ -7,7 +7,7 @@
 #define FELL_MAX_RECIPE_DEPTH 64
 #define FELL_MAX_RECIPE_OBJECTS 100000
 
-typedef enum fell_attribute {
+typedef enum fell_attr {
     FELL_ATTR_X,
     FELL_ATTR_Y,
     FELL_ATTR_WIDTH,
@@ -52,7 +52,7 @@ typedef enum fell_attribute {
     FELL_ATTR_CASTLE,
     FELL_ATTR_BRIDGE,
     FELL_ATTR_COUNT,
-} fell_attribute;
+} fell_attr;
 
 typedef struct fell_attribute_info {
     const char *name;
@@ -120,7 +120,7 @@ extern const char *const fell_object_names[FELL_OBJECT_KINDS];
 
 /* These find a name, or fail with the nearest one as a hint. */
 fell_status fell_attribute_find(const fell_recipe *recipe, fell_object_kind owner,
-                                const fell_token *name, fell_attribute *attribute, fell_error *err);
+                                const fell_token *name, fell_attr *attribute, fell_error *err);
 fell_status fell_algorithm_find(const fell_recipe *recipe, const fell_token *name,
                                 int32_t *algorithm, fell_error *err);
 /* For a word that a Clonk engine lacks. */

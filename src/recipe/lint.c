@@ -54,7 +54,7 @@ static void lint_text(lint_state *linter)
 
 static void lint_assignment(lint_state *linter, const fell_assignment *assignment)
 {
-    const fell_attribute attribute = assignment->attribute;
+    const fell_attr attribute = assignment->attribute;
     const int32_t low = assignment->value;
     const int32_t high = assignment->high;
     if (assignment->wrapped)
@@ -156,8 +156,8 @@ static void lint_extensions(lint_state *linter, const fell_object *object)
         [FELL_ALGO_REACH] = FALLOFF};
     const fell_assignment *named = fell_assigned(linter->recipe, object, FELL_ATTR_ALGORITHM);
     const int32_t algorithm = named ? named->value : FELL_ALGO_SOLID;
-    for (fell_attribute i = FELL_ATTR_SCALE;
-         object->kind <= FELL_OBJECT_HEIGHT && i <= FELL_ATTR_WITHIN; i++)
+    for (fell_attr i = FELL_ATTR_SCALE; object->kind <= FELL_OBJECT_HEIGHT && i <= FELL_ATTR_WITHIN;
+         i++)
         if (object->assigned[i] && !((meaningful[algorithm] | WARP) >> (i - FELL_ATTR_SCALE) & 1))
             warn(linter, fell_blame(linter->recipe, object, i), "", "'%s' means nothing to algo=%s",
                  fell_attributes[i].name, fell_algorithm_names[algorithm]);
@@ -183,7 +183,7 @@ void fell_recipe_lint(const fell_context *ctx, const fell_recipe *recipe, bool i
         lint_extensions(&linter, at);
         if (algorithm && algorithm->value == FELL_ALGO_SCRIPT && !has_script)
             warn_of_script(&linter, at);
-        for (fell_attribute i = FELL_ATTR_EVAL_FUNCTION; i <= FELL_ATTR_DRAW_FUNCTION; i++)
+        for (fell_attr i = FELL_ATTR_EVAL_FUNCTION; i <= FELL_ATTR_DRAW_FUNCTION; i++)
             if (at->assigned[i])
                 warn(&linter, fell_blame(recipe, at, i), "",
                      "'%s' marks cells only in the Clonk engines", fell_attributes[i].name);

@@ -310,7 +310,7 @@ static fell_status refuse_unknown_template(fell_parser *p, const fell_token *nam
     for (size_t i = 0; i < p->bindings.count; i++)
         fell_suggestion_offer(&suggestion,
                               p->recipe->words.list.items[p->bindings.items[i].word].text);
-    fell_attribute attribute;
+    fell_attr attribute;
     if (fell_attribute_find(p->recipe, FELL_OBJECT_OVERLAY, name, &attribute, NULL) == FELL_OK)
         return fell_parser_refuse_token(p, p->token.offset, "'='",
                                         "attributes are written name=value;");

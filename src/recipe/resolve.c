@@ -10,13 +10,13 @@ typedef struct resolver {
     int32_t *seeds;  /* For each object. */
 } resolver;
 
-static int32_t value_of(const resolver *r, const fell_object *object, fell_attribute attribute)
+static int32_t value_of(const resolver *r, const fell_object *object, fell_attr attribute)
 {
     const uint32_t number = object->assigned[attribute];
     return number ? r->values[number - 1] : fell_attributes[attribute].initial;
 }
 
-static int32_t length_of(const resolver *r, const fell_object *object, fell_attribute attribute,
+static int32_t length_of(const resolver *r, const fell_object *object, fell_attr attribute,
                          int32_t whole)
 {
     const fell_assignment *assignment = fell_assigned(r->recipe, object, attribute);

@@ -9,7 +9,7 @@
 
 /* One `name=value;` of the text. Copies of a template share it, so a range is drawn only once. */
 typedef struct fell_assignment {
-    fell_attribute attribute;
+    fell_attr attribute;
     int32_t value; /* A number, the low end of a range, an algorithm or an index of a word. */
     int32_t high;  /* Equal to `value` unless there is a range. */
     bool percent;
@@ -84,8 +84,8 @@ static inline const fell_object *fell_recipe_map(const fell_recipe *recipe)
 }
 
 /* NULL if the attribute has its default. */
-static inline const fell_assignment *
-fell_assigned(const fell_recipe *recipe, const fell_object *object, fell_attribute attribute)
+static inline const fell_assignment *fell_assigned(const fell_recipe *recipe,
+                                                   const fell_object *object, fell_attr attribute)
 {
     const uint32_t number = object->assigned[attribute];
     return number ? &recipe->assignments.items[number - 1] : NULL;
@@ -93,7 +93,7 @@ fell_assigned(const fell_recipe *recipe, const fell_object *object, fell_attribu
 
 /* Where to point when an attribute is at fault: at its value, or failing that at the object. */
 static inline size_t fell_blame(const fell_recipe *recipe, const fell_object *object,
-                                fell_attribute attribute)
+                                fell_attr attribute)
 {
     const fell_assignment *assignment = fell_assigned(recipe, object, attribute);
     return assignment ? assignment->offset : object->offset;

@@ -10,7 +10,7 @@ enum {
     MAX_PASSES = 4000000, /* Of turbulence in all layers, since each is prepared in memory. */
 };
 
-static fell_status refuse(const fell_scene *scene, const fell_layer *layer, fell_attribute culprit,
+static fell_status refuse(const fell_scene *scene, const fell_layer *layer, fell_attr culprit,
                           fell_status status, const char *hint, fell_error *err)
 {
     fell_recipe_locate(scene->recipe, fell_blame(scene->recipe, layer->object, culprit), err);

@@ -13,10 +13,10 @@ enum {
 
 /* `area` and `part` count from the cell's corner. */
 static void keep_inside(const fell_renderer *renderer, const uint32_t *patch, fell_rect part,
-                        fell_rect area, fell_surface surface)
+                        fell_rect area, fell_render_target surface)
 {
     for (int32_t y = part.y; y < part.y + part.height; y++, patch += PATCH_SIDE) {
-        const fell_span span = fell_cell_span(renderer, y);
+        const fell_pixel_span span = fell_cell_span(renderer, y);
         const int32_t from = fell_max(span.start, part.x);
         const int32_t to = fell_min(span.end, part.x + part.width);
         uint32_t *row = (uint32_t *)surface.pixels + (size_t)(y - area.y) * surface.stride;
@@ -27,7 +27,7 @@ static void keep_inside(const fell_renderer *renderer, const uint32_t *patch, fe
 }
 
 static fell_status draw_cell(const fell_renderer *renderer, fell_point cell, fell_rect area,
-                             fell_surface surface, fell_error *err)
+                             fell_render_target surface, fell_error *err)
 {
     const fell_rect inside =
         fell_rect_intersection(area, (fell_rect){0, 0, renderer->cell, renderer->cell});
@@ -44,7 +44,7 @@ static fell_status draw_cell(const fell_renderer *renderer, fell_point cell, fel
     return FELL_OK;
 }
 
-fell_status fell_draw_art(const fell_renderer *renderer, fell_rect area, fell_surface surface,
+fell_status fell_draw_art(const fell_renderer *renderer, fell_rect area, fell_render_target surface,
                           fell_error *err)
 {
     for (size_t y = 0; renderer->drop > renderer->margin.y && y < (size_t)area.height; y++)

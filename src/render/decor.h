@@ -44,7 +44,7 @@ bool fell_decor_create(fell_renderer *renderer, const fell_render_options *optio
 void fell_decor_destroy(fell_decor *decor, const fell_allocator *allocator);
 
 /* The surface holds colors, and the flat ones are drawn. */
-fell_status fell_decor_draw(const fell_renderer *renderer, fell_rect area, fell_surface surface,
-                            fell_error *err);
+fell_status fell_decor_draw(const fell_renderer *renderer, fell_rect area,
+                            fell_render_target surface, fell_error *err);
 
 #endif

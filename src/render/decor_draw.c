@@ -18,7 +18,7 @@
 
 typedef struct cell_pen {
     const fell_renderer *renderer;
-    fell_surface surface;
+    fell_render_target surface;
     fell_rect area;   /* From the cell's corner, */
     fell_rect inside; /* and what of the cell's square lies in it. */
 } cell_pen;
@@ -27,7 +27,7 @@ typedef struct cell_pen {
 static void blend_span(const cell_pen *pen, int32_t y, int32_t left, int32_t right, uint32_t color,
                        const uint8_t *coverage)
 {
-    const fell_span span = fell_cell_span(pen->renderer, y);
+    const fell_pixel_span span = fell_cell_span(pen->renderer, y);
     const int32_t from = fell_max(fell_max(left, pen->inside.x), span.start);
     const int32_t to = fell_min(fell_min(right, pen->inside.x + pen->inside.width), span.end);
     uint32_t *row =
@@ -135,8 +135,8 @@ static void draw_cell(const cell_pen *pen, fell_point cell, uint16_t value)
         press_coordinates(pen, cell);
 }
 
-fell_status fell_decor_draw(const fell_renderer *renderer, fell_rect area, fell_surface surface,
-                            fell_error *err)
+fell_status fell_decor_draw(const fell_renderer *renderer, fell_rect area,
+                            fell_render_target surface, fell_error *err)
 {
     const fell_rect cells = fell_cells_under(renderer, area);
     const fell_rect square = {0, 0, renderer->cell, renderer->cell_height};

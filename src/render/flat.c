@@ -19,7 +19,7 @@ typedef struct block {
     uint16_t values[BLOCK_ROWS * BLOCK_COLUMNS];
 } block;
 
-static void fill_span(const fell_renderer *renderer, fell_surface surface, size_t start,
+static void fill_span(const fell_renderer *renderer, fell_render_target surface, size_t start,
                       size_t count, size_t index)
 {
     if (surface.indexed) {
@@ -47,7 +47,7 @@ int32_t fell_inset_at(const fell_renderer *renderer, int32_t depth)
 
 /* Draws every other column of a block in one pixel row, from `first`. */
 static void draw_columns(const fell_renderer *renderer, const block *part, int32_t first, int32_t y,
-                         fell_rect area, fell_surface surface)
+                         fell_rect area, fell_render_target surface)
 {
     const int32_t depth = depth_in(renderer, first, y);
     const int32_t row = depth / renderer->cell_height - part->cells.y;
@@ -67,7 +67,7 @@ static void draw_columns(const fell_renderer *renderer, const block *part, int32
 }
 
 static void draw_block(const fell_renderer *renderer, const block *part, fell_rect area,
-                       fell_surface surface)
+                       fell_render_target surface)
 {
     const int32_t end =
         (part->cells.y + part->cells.height) * renderer->cell_height + renderer->drop;
@@ -80,7 +80,7 @@ static void draw_block(const fell_renderer *renderer, const block *part, fell_re
 
 /* For one pixel a cell. */
 static void copy_block(const fell_renderer *renderer, const block *part, fell_rect area,
-                       fell_surface surface)
+                       fell_render_target surface)
 {
     const size_t width = (size_t)part->cells.width;
     for (int32_t y = 0; y < part->cells.height; y++) {
@@ -115,8 +115,8 @@ fell_rect fell_area_from_cell(const fell_renderer *renderer, fell_rect area, fel
                            depth_in(renderer, cell.x, -cell.y * renderer->cell_height));
 }
 
-fell_status fell_draw_flat(const fell_renderer *renderer, fell_rect area, fell_surface surface,
-                           fell_error *err)
+fell_status fell_draw_flat(const fell_renderer *renderer, fell_rect area,
+                           fell_render_target surface, fell_error *err)
 {
     for (size_t y = 0; renderer->drop > 0 && y < (size_t)area.height; y++)
         fill_span(renderer, surface, y * surface.stride, (size_t)area.width,

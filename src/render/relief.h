@@ -128,14 +128,14 @@ static inline uint32_t *fell_plot_row(const fell_plot *plot, int32_t y)
 }
 
 /* A place in a tile, from its center, in tiles. */
-typedef struct fell_offset {
+typedef struct fell_tile_offset {
     float x, y;
-} fell_offset;
+} fell_tile_offset;
 
-static inline fell_offset fell_plot_offset(const fell_plot *plot, int32_t x, int32_t y)
+static inline fell_tile_offset fell_plot_offset(const fell_plot *plot, int32_t x, int32_t y)
 {
-    return (fell_offset){((float)(plot->part.x + x) + 0.5F) * plot->pixel - 0.5F,
-                         ((float)(plot->part.y + y) + 0.5F) * plot->pixel - 0.5F};
+    return (fell_tile_offset){((float)(plot->part.x + x) + 0.5F) * plot->pixel - 0.5F,
+                              ((float)(plot->part.y + y) + 0.5F) * plot->pixel - 0.5F};
 }
 
 typedef struct fell_corners {
@@ -157,7 +157,7 @@ typedef struct fell_facet {
     float value, east, south;
 } fell_facet;
 
-static inline fell_facet fell_facet_at(fell_corners c, fell_offset at)
+static inline fell_facet fell_facet_at(fell_corners c, fell_tile_offset at)
 {
     const float twice = 2 * c.center;
     fell_facet facet;
@@ -224,7 +224,7 @@ void fell_relief_settle_colors(const fell_relief_palette *palette, const fell_ca
 fell_status fell_relief_create(const fell_context *ctx, fell_renderer *renderer,
                                const fell_render_options *options, fell_error *err);
 void fell_relief_destroy(fell_relief *relief, const fell_allocator *allocator);
-fell_status fell_relief_draw(const fell_renderer *renderer, fell_rect area, fell_surface surface,
-                             fell_error *err);
+fell_status fell_relief_draw(const fell_renderer *renderer, fell_rect area,
+                             fell_render_target surface, fell_error *err);
 
 #endif

@@ -158,7 +158,7 @@ static fell_status draw_band(fell_patch *patch, fell_rect band, const fell_canva
 }
 
 /* For a surface of indices, each band goes through `spare`. */
-static fell_status draw_bands(fell_patch *patch, fell_rect area, fell_surface surface,
+static fell_status draw_bands(fell_patch *patch, fell_rect area, fell_render_target surface,
                               uint32_t *spare, fell_error *err)
 {
     const fell_renderer *renderer = patch->renderer;
@@ -182,8 +182,8 @@ static fell_status draw_bands(fell_patch *patch, fell_rect area, fell_surface su
     return FELL_OK;
 }
 
-fell_status fell_relief_draw(const fell_renderer *renderer, fell_rect area, fell_surface surface,
-                             fell_error *err)
+fell_status fell_relief_draw(const fell_renderer *renderer, fell_rect area,
+                             fell_render_target surface, fell_error *err)
 {
     const size_t spare =
         surface.indexed ? (size_t)area.width * (size_t)fell_min(area.height, FELL_PATCH_HEIGHT) : 0;

@@ -82,7 +82,7 @@ static float light_at_vertex(const fell_relief *relief, const uint16_t *at)
     return light_on(relief, (float)(east + south) / 2, (float)(east - south) / 2);
 }
 
-static float bilinear(fell_corners c, fell_offset at)
+static float bilinear(fell_corners c, fell_tile_offset at)
 {
     const float north = c.nw + (c.ne - c.nw) * (at.x + 0.5F);
     const float south = c.sw + (c.se - c.sw) * (at.x + 0.5F);
@@ -101,7 +101,7 @@ static void shade_plot(const fell_patch *patch, const fell_plot *plot)
     for (int32_t y = 0; y < plot->part.height; y++) {
         uint32_t *row = fell_plot_row(plot, y);
         for (int32_t x = 0; x < plot->part.width; x++) {
-            const fell_offset offset = fell_plot_offset(plot, x, y);
+            const fell_tile_offset offset = fell_plot_offset(plot, x, y);
             const fell_facet land = fell_facet_at(heights, offset);
             const float light = relief->options.mesh ? light_on(relief, land.east + land.south,
                                                                 land.east - land.south)

@@ -193,7 +193,7 @@ fell_point fell_renderer_cell_size(const fell_renderer *renderer)
     return (fell_point){renderer->cell, renderer->cell_height};
 }
 
-static fell_status draw(const fell_renderer *renderer, fell_rect area, fell_surface surface,
+static fell_status draw(const fell_renderer *renderer, fell_rect area, fell_render_target surface,
                         fell_error *err)
 {
     if (!fell_rect_contains(renderer->bounds, area))
@@ -215,7 +215,7 @@ static fell_status draw(const fell_renderer *renderer, fell_rect area, fell_surf
 fell_status fell_renderer_draw(const fell_renderer *renderer, fell_rect area, uint32_t *pixels,
                                size_t stride, fell_error *err)
 {
-    return draw(renderer, area, (fell_surface){pixels, stride, false}, err);
+    return draw(renderer, area, (fell_render_target){pixels, stride, false}, err);
 }
 
 /* The picture's palette, or NULL if it has too many colors for one. */
@@ -241,8 +241,8 @@ static fell_status draw_picture(const void *source, fell_rect area, void *pixels
                                 fell_error *err)
 {
     size_t count;
-    return draw(source, area, (fell_surface){pixels, stride, palette_of(source, &count) != NULL},
-                err);
+    return draw(source, area,
+                (fell_render_target){pixels, stride, palette_of(source, &count) != NULL}, err);
 }
 
 fell_picture fell_renderer_picture(const fell_renderer *renderer)

@@ -29,11 +29,11 @@ struct fell_renderer {
 };
 
 /* Where pixels go: colors, or for a picture with few enough colors their indices. */
-typedef struct fell_surface {
+typedef struct fell_render_target {
     void *pixels;
     size_t stride;
     bool indexed;
-} fell_surface;
+} fell_render_target;
 
 /* The cells that may show in `area`, from the region's corner. */
 fell_rect fell_cells_under(const fell_renderer *renderer, fell_rect area);
@@ -43,25 +43,26 @@ int32_t fell_inset_at(const fell_renderer *renderer, int32_t depth);
 /* `area` as seen from the corner of a cell's box. The cell counts from the region's corner. */
 fell_rect fell_area_from_cell(const fell_renderer *renderer, fell_rect area, fell_point cell);
 
-typedef struct fell_span {
+typedef struct fell_pixel_span {
     int32_t start, end;
-} fell_span;
+} fell_pixel_span;
 
 /* What of pixel row `y` of a cell's box is inside its outline. */
-static inline fell_span fell_cell_span(const fell_renderer *renderer, int32_t y)
+static inline fell_pixel_span fell_cell_span(const fell_renderer *renderer, int32_t y)
 {
     if (renderer->slant == 0)
-        return (fell_span){0, renderer->cell};
-    return (fell_span){fell_inset_at(renderer, y), renderer->cell - renderer->slant +
-                                                       fell_inset_at(renderer, y + renderer->drop)};
+        return (fell_pixel_span){0, renderer->cell};
+    return (fell_pixel_span){fell_inset_at(renderer, y),
+                             renderer->cell - renderer->slant +
+                                 fell_inset_at(renderer, y + renderer->drop)};
 }
 
 /* Draws `area`, which lies inside the picture, with one flat color for each cell. */
-fell_status fell_draw_flat(const fell_renderer *renderer, fell_rect area, fell_surface surface,
-                           fell_error *err);
+fell_status fell_draw_flat(const fell_renderer *renderer, fell_rect area,
+                           fell_render_target surface, fell_error *err);
 
 /* The same with the renderer's art. */
-fell_status fell_draw_art(const fell_renderer *renderer, fell_rect area, fell_surface surface,
+fell_status fell_draw_art(const fell_renderer *renderer, fell_rect area, fell_render_target surface,
                           fell_error *err);
 
 #endif

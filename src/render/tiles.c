@@ -64,7 +64,7 @@ static bool is_opaque(const fell_renderer *renderer, const fell_icon_sheet *shee
     uint32_t all = UINT32_MAX;
     const uint32_t *row = sheet->pixels;
     for (int32_t y = 0; fits && y < sheet->height; y++) {
-        const fell_span inside = fell_cell_span(renderer, y);
+        const fell_pixel_span inside = fell_cell_span(renderer, y);
         for (int32_t icon = 0; icon < sheet->count; icon++, row += sheet->width)
             for (int32_t x = inside.start; x < inside.end; x++)
                 all &= row[x];

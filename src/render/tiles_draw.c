@@ -27,12 +27,12 @@ static uint32_t lay_over(uint32_t under, uint32_t over)
 }
 
 /* The icon is stretched over the cell's box, without smoothing. `pixels` begin with the span. */
-static void draw_span(const fell_renderer *renderer, uint32_t tile, int32_t y, fell_span span,
+static void draw_span(const fell_renderer *renderer, uint32_t tile, int32_t y, fell_pixel_span span,
                       uint32_t *pixels)
 {
     const uint32_t index = renderer->tiles->run_of[tile];
     const fell_tile_run *run = &renderer->tiles->runs.items[index];
-    const fell_tile_art *art = &renderer->tiles->art[index];
+    const fell_tile_icon *art = &renderer->tiles->art[index];
     const fell_icon_sheet *sheet = &art->sheet;
     const size_t count = (size_t)(span.end - span.start);
     if (!sheet->pixels) {
@@ -56,17 +56,17 @@ static void draw_span(const fell_renderer *renderer, uint32_t tile, int32_t y, f
 void fell_renderer_draw_tile(const fell_renderer *renderer, uint32_t tile, int32_t y,
                              uint32_t *pixels)
 {
-    const fell_span inside = fell_cell_span(renderer, y);
+    const fell_pixel_span inside = fell_cell_span(renderer, y);
     memset(pixels, 0, (size_t)renderer->cell * sizeof *pixels);
     draw_span(renderer, tile, y, inside, pixels + inside.start);
 }
 
-static void draw_overlay(const fell_renderer *renderer, uint32_t tile, int32_t y, fell_span span,
-                         uint32_t *pixels)
+static void draw_overlay(const fell_renderer *renderer, uint32_t tile, int32_t y,
+                         fell_pixel_span span, uint32_t *pixels)
 {
     uint32_t colors[STRETCH];
     for (; span.start < span.end; span.start += STRETCH, pixels += STRETCH) {
-        const fell_span part = {span.start, fell_min(span.start + STRETCH, span.end)};
+        const fell_pixel_span part = {span.start, fell_min(span.start + STRETCH, span.end)};
         draw_span(renderer, tile, y, part, colors);
         for (int32_t i = 0; i < part.end - part.start; i++)
             pixels[i] = lay_over(pixels[i], colors[i]); // NOLINT: all were just drawn.
@@ -75,12 +75,13 @@ static void draw_overlay(const fell_renderer *renderer, uint32_t tile, int32_t y
 
 /* `area` counts from the cell's corner. */
 static void draw_cell(const fell_renderer *renderer, uint32_t ground, uint32_t overlay,
-                      fell_rect area, fell_surface surface)
+                      fell_rect area, fell_render_target surface)
 {
     const int32_t end = fell_min(area.y + area.height, renderer->cell_height);
     for (int32_t y = fell_max(area.y, 0); y < end; y++) {
-        fell_span span = fell_cell_span(renderer, y);
-        span = (fell_span){fell_max(span.start, area.x), fell_min(span.end, area.x + area.width)};
+        fell_pixel_span span = fell_cell_span(renderer, y);
+        span = (fell_pixel_span){fell_max(span.start, area.x),
+                                 fell_min(span.end, area.x + area.width)};
         if (span.start >= span.end)
             continue;
         uint32_t *pixels = (uint32_t *)surface.pixels + (size_t)(y - area.y) * surface.stride +
@@ -94,8 +95,8 @@ static void draw_cell(const fell_renderer *renderer, uint32_t ground, uint32_t o
     }
 }
 
-fell_status fell_tiles_draw(const fell_renderer *renderer, fell_rect area, fell_surface surface,
-                            fell_error *err)
+fell_status fell_tiles_draw(const fell_renderer *renderer, fell_rect area,
+                            fell_render_target surface, fell_error *err)
 {
     for (size_t y = 0; renderer->drop > 0 && y < (size_t)area.height; y++)
         memset((uint32_t *)surface.pixels + y * surface.stride, 0,

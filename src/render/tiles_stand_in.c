@@ -86,7 +86,7 @@ bool fell_tiles_draw_stand_ins(const fell_renderer *renderer, const fell_render_
         on.pixels = fell_alloc(&renderer->allocator, size, sizeof *on.pixels);
         if (!on.pixels)
             return false;
-        tiles->art[i] = (fell_tile_art){{on.side, on.side, 1, on.pixels}, .stand_in = on.pixels};
+        tiles->art[i] = (fell_tile_icon){{on.side, on.side, 1, on.pixels}, .stand_in = on.pixels};
         spent += size;
         draw(&on, run, symbols);
         if (is_named)

@@ -10,15 +10,15 @@ enum {
     GROUP = 16 /* Levels that are set at once. */
 };
 
-typedef struct edge {
+typedef struct basin_edge {
     uint32_t ends[2];
     uint32_t next; /* At the same level, counted from 1. */
-} edge;
+} basin_edge;
 
 typedef struct solver {
     fell_basins *basins;
     fell_flooded *flooded; /* For each block. */
-    FELL_ARRAY(edge) edges;
+    FELL_ARRAY(basin_edge) edges;
     uint32_t *at_level;
     uint32_t *parents, *circle; /* Each group of basins is also a circular list. */
 } solver;
@@ -50,7 +50,8 @@ static fell_status add_edge(solver *s, saddle between, fell_error *err)
         return FELL_OK;
     if (!FELL_RESERVE(&s->basins->tiling->allocator, &s->edges, 1))
         return FELL_FAIL_MEMORY(err);
-    s->edges.items[s->edges.count++] = (edge){{between.a, between.b}, s->at_level[between.level]};
+    s->edges.items[s->edges.count++] =
+        (basin_edge){{between.a, between.b}, s->at_level[between.level]};
     s->at_level[between.level] = (uint32_t)s->edges.count;
     return FELL_OK;
 }
@@ -112,7 +113,7 @@ static fell_status add_block(solver *s, size_t block, fell_error *err)
     return add_seam(s, (fell_rect){own.x, own.y + own.height - 1, own.width, 1}, 2, err);
 }
 
-static void join(solver *s, const edge *between, uint16_t level)
+static void join(solver *s, const basin_edge *between, uint16_t level)
 {
     const uint32_t a = fell_find_root(s->parents, between->ends[0]);
     const uint32_t b = fell_find_root(s->parents, between->ends[1]);

@@ -22,7 +22,7 @@ typedef struct crossing {
     uint32_t from, to, next;
 } crossing;
 
-typedef struct flood {
+typedef struct priority_flood {
     const fell_allocator *allocator;
     fell_diagonals diagonals;
     size_t stride;
@@ -34,9 +34,9 @@ typedef struct flood {
     bool has_failed;
     uint32_t parents[MAX_BASINS];
     uint32_t waiting[LEVELS], waiting_crossings[LEVELS];
-} flood;
+} priority_flood;
 
-static void push(flood *f, uint32_t at, uint16_t level, uint16_t basin)
+static void push(priority_flood *f, uint32_t at, uint16_t level, uint16_t basin)
 {
     f->cells[at] = (cell){level, basin};
     f->next[at] = f->waiting[level];
@@ -44,7 +44,7 @@ static void push(flood *f, uint32_t at, uint16_t level, uint16_t basin)
 }
 
 /* Levels only rise, so the first saddle between two groups of basins is their lowest. */
-static void join(flood *f, uint16_t a, uint16_t b, uint16_t level)
+static void join(priority_flood *f, uint16_t a, uint16_t b, uint16_t level)
 {
     const uint32_t root = fell_find_root(f->parents, a);
     const uint32_t other = fell_find_root(f->parents, b);
@@ -57,7 +57,7 @@ static void join(flood *f, uint16_t a, uint16_t b, uint16_t level)
         f->has_failed = true;
 }
 
-static void meet(flood *f, cell here, uint32_t to)
+static void meet(priority_flood *f, cell here, uint32_t to)
 {
     cell *there = &f->cells[to];
     if (there->basin == UNNAMED)
@@ -66,7 +66,7 @@ static void meet(flood *f, cell here, uint32_t to)
         join(f, here.basin, there->basin, here.level);
 }
 
-static inline void reach(flood *f, cell here, uint32_t to)
+static inline void reach(priority_flood *f, cell here, uint32_t to)
 {
     const cell there = f->cells[to];
     if (there.basin == UNREACHED)
@@ -75,7 +75,7 @@ static inline void reach(flood *f, cell here, uint32_t to)
         meet(f, here, to);
 }
 
-static void cross(flood *f, cell here, uint32_t from, uint32_t to, uint16_t a, uint16_t b)
+static void cross(priority_flood *f, cell here, uint32_t from, uint32_t to, uint16_t a, uint16_t b)
 {
     const uint16_t center = fell_tile_center(f->heights[from], f->heights[to], a, b);
     if (f->diagonals == FELL_DIAGONALS_OPEN || center <= fell_max(here.level, f->cells[to].level)) {
@@ -90,14 +90,14 @@ static void cross(flood *f, cell here, uint32_t from, uint32_t to, uint16_t a, u
 }
 
 /* A diagonal matters only if both ways around it are higher. Those were never raised, then. */
-static inline void try_diagonal(flood *f, cell here, uint32_t from, uint32_t to, uint16_t a,
-                                uint16_t b)
+static inline void try_diagonal(priority_flood *f, cell here, uint32_t from, uint32_t to,
+                                uint16_t a, uint16_t b)
 {
     if (fell_min(a, b) > fell_max(here.level, f->cells[to].level))
         cross(f, here, from, to, a, b);
 }
 
-static void expand(flood *f, uint32_t at)
+static void expand(priority_flood *f, uint32_t at)
 {
     cell *cells = f->cells;
     if (cells[at].basin == UNNAMED) {
@@ -119,7 +119,7 @@ static void expand(flood *f, uint32_t at)
     reach(f, here, at + 1);
 }
 
-static void rise(flood *f)
+static void rise(priority_flood *f)
 {
     for (uint32_t level = 0; level < LEVELS; level++) {
         for (uint32_t i = f->waiting_crossings[level]; i; i = f->crossings.items[i - 1].next) {
@@ -162,7 +162,7 @@ static bool is_among_outlets(const uint8_t *at, size_t stride)
     return north[-1] & north[0] & north[1] & at[-1] & at[1] & south[-1] & south[0] & south[1];
 }
 
-static void seed(flood *f, const fell_block_task *task, const uint8_t *is_outlet)
+static void seed(priority_flood *f, const fell_block_task *task, const uint8_t *is_outlet)
 {
     const fell_rect ringed = fell_block_task_ringed(task);
     FELL_EACH_OUTER (at, ringed)
@@ -187,8 +187,8 @@ static void seed(flood *f, const fell_block_task *task, const uint8_t *is_outlet
 }
 
 /* A run begins with each basin and each pool. Land that is higher than its pool stays in it. */
-static size_t list_runs(const flood *f, const uint8_t *is_outlet, size_t start, size_t width,
-                        fell_basin_run *runs)
+static size_t list_runs(const priority_flood *f, const uint8_t *is_outlet, size_t start,
+                        size_t width, fell_basin_run *runs)
 {
     const cell *cells = f->cells + start;
     const uint16_t *heights = f->heights + start;
@@ -208,7 +208,7 @@ static size_t list_runs(const flood *f, const uint8_t *is_outlet, size_t start, 
     return count;
 }
 
-static fell_status flood_block(flood *f, const fell_basins *basins, fell_block_task *task,
+static fell_status flood_block(priority_flood *f, const fell_basins *basins, fell_block_task *task,
                                fell_error *err)
 {
     f->heights = fell_block_task_window(task, sizeof *f->heights);
@@ -237,7 +237,7 @@ fell_status fell_basins_flood(const fell_basins *basins, fell_block_task *task,
                               fell_flooded *flooded, fell_error *err)
 {
     const fell_allocator *allocator = &task->tiling->allocator;
-    flood *f = fell_alloc_zeroed(allocator, 1, sizeof *f);
+    priority_flood *f = fell_alloc_zeroed(allocator, 1, sizeof *f);
     if (!f)
         return FELL_FAIL_MEMORY(err);
     f->allocator = allocator;

@@ -10,7 +10,7 @@ enum {
     STRAIGHT = 256,  /* The weight of a drop along an edge. All weights leave room for a way. */
 };
 
-typedef struct row {
+typedef struct steering_row {
     size_t width;
     const uint16_t *heights, *levels;
     uint16_t *courses;
@@ -18,7 +18,7 @@ typedef struct row {
         diagonal[FELL_MAX_BLOCK_SIDE];
     uint16_t centers[2][FELL_MAX_BLOCK_SIDE +
                         1]; /* Of the tiles to the north and south, from the ring on. */
-} row;
+} steering_row;
 
 static void find_centers(const uint16_t *north, const uint16_t *south, size_t count,
                          uint16_t *restrict centers)
@@ -47,7 +47,7 @@ static void look(size_t width, const uint16_t *levels, const uint16_t *others,
     }
 }
 
-static void finish_row(const row *r, const uint8_t *is_outlet, uint16_t *restrict courses)
+static void finish_row(const steering_row *r, const uint8_t *is_outlet, uint16_t *restrict courses)
 {
     for (size_t x = 0; x < r->width; x++) {
         const uint16_t depth = (uint16_t)(r->levels[x] - r->heights[x]);
@@ -63,7 +63,7 @@ static void finish_row(const row *r, const uint8_t *is_outlet, uint16_t *restric
     }
 }
 
-static void steer_row(row *r, const fell_tiling *tiling, const uint8_t *noise)
+static void steer_row(steering_row *r, const fell_tiling *tiling, const uint8_t *noise)
 {
     find_centers(r->heights - tiling->stride - 1, r->heights - 1, r->width + 1, r->centers[0]);
     find_centers(r->heights - 1, r->heights + tiling->stride - 1, r->width + 1, r->centers[1]);
@@ -91,7 +91,7 @@ static fell_status steer_slopes(const fell_steering *s, fell_block_task task, ui
     FELL_TRY(fell_basins_read(&s->drainage->basins, &task, &window, err));
     for (size_t i = 0, count = task.tiling->cells; i < count; i++)
         courses[i] = FELL_COURSE_OUTLET;
-    row r = {.width = (size_t)task.own.width};
+    steering_row r = {.width = (size_t)task.own.width};
     for (int32_t y = 0; y < task.own.height; y++) {
         const size_t start = fell_block_task_row(&task, y);
         if (!memchr(window.is_outlet + start, 0, r.width))

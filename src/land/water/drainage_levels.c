@@ -19,7 +19,7 @@ enum {
 /* A way out of the block: the cost outside, above the index of the vertex inside and its way. */
 typedef uint64_t entrance;
 
-typedef struct search {
+typedef struct level_search {
     const fell_steering *steering;
     const fell_block_task *task;
     bool is_first;
@@ -35,7 +35,7 @@ typedef struct search {
     entrance entrances[4 * FELL_MAX_BLOCK_SIDE];
     int32_t ring[4 * FELL_MAX_BLOCK_SIDE +
                  4]; /* The costs there, taken once, since other blocks are at work. */
-} search;
+} level_search;
 
 static int lowest_bit(unsigned bits)
 {
@@ -50,13 +50,13 @@ static uint8_t toll_of(uint16_t course, uint8_t noise)
     return (uint8_t)(toll & -((course & FELL_COURSE_LEVEL) != 0));
 }
 
-static int32_t published_cost(const search *s, fell_point at)
+static int32_t published_cost(const level_search *s, fell_point at)
 {
     return UNKNOWN - (int32_t)atomic_load(&s->steering->rims[fell_rim_slot(s->task->tiling, at)]);
 }
 
 /* Keeping all costs would take more time than summing those that are needed along their ways. */
-static void count_cost(const search *s, ptrdiff_t start)
+static void count_cost(const level_search *s, ptrdiff_t start)
 {
     int32_t sum = 0;
     ptrdiff_t at = start;
@@ -72,7 +72,7 @@ static void count_cost(const search *s, ptrdiff_t start)
 }
 
 /* Before a vertex improves, so that no sum ever passes through a cost that has changed. */
-static void count_around(const search *s, ptrdiff_t at)
+static void count_around(const level_search *s, ptrdiff_t at)
 {
     unsigned uncounted = 0;
     for (int way = 0; way < FELL_WAYS; way++)
@@ -85,7 +85,7 @@ static void count_around(const search *s, ptrdiff_t at)
  * Tolls belong to vertices and not to steps, so the first offer that improves one is its best.
  * Among equal offers the first way wins, in whichever order they come.
  */
-static inline void offer(search *s, uint32_t at, int32_t cost, unsigned way)
+static inline void offer(level_search *s, uint32_t at, int32_t cost, unsigned way)
 {
     const unsigned course = s->courses[at];
     if (s->beyond[at] > cost) {
@@ -102,7 +102,7 @@ static inline void offer(search *s, uint32_t at, int32_t cost, unsigned way)
     s->courses[at] = (uint16_t)((course & ~(unsigned)(FELL_COURSE_WAY | FELL_COURSE_OUTLET)) | way);
 }
 
-static void empty_bucket(search *s, int32_t cost)
+static void empty_bucket(level_search *s, int32_t cost)
 {
     uint32_t *bucket = &s->buckets[(uint32_t)cost % BUCKETS];
     for (uint32_t at = *bucket; at; at = s->next[at], s->waiting--) {
@@ -124,7 +124,7 @@ static int compare_entrances(const void *a, const void *b)
            (*(const entrance *)a < *(const entrance *)b);
 }
 
-static fell_status spread(search *s, fell_error *err)
+static fell_status spread(level_search *s, fell_error *err)
 {
     qsort(s->entrances, s->entrance_count, sizeof *s->entrances, compare_entrances);
     const entrance *next = s->entrances;
@@ -142,7 +142,7 @@ static fell_status spread(search *s, fell_error *err)
 }
 
 /* The ways in which an outer vertex that is level has peers in other blocks. */
-static unsigned peers_outside(const search *s, fell_point at)
+static unsigned peers_outside(const level_search *s, fell_point at)
 {
     const uint16_t course = s->courses[fell_block_task_index(s->task, at)];
     const fell_rect own = s->task->own;
@@ -154,7 +154,7 @@ static unsigned peers_outside(const search *s, fell_point at)
 
 /* Lists the outer vertices that have a cheaper way out of the block now, or as cheap and earlier.
  */
-static void find_entrances(search *s)
+static void find_entrances(level_search *s)
 {
     const fell_block_task *task = s->task;
     const fell_rect ringed = fell_block_task_ringed(task);
@@ -184,7 +184,7 @@ static void find_entrances(search *s)
         s->beyond[fell_block_task_index(task, at)] = 0;
 }
 
-static void start_row(const search *s, int32_t y)
+static void start_row(const level_search *s, int32_t y)
 {
     const fell_block_task *task = s->task;
     const size_t width = (size_t)task->own.width;
@@ -200,7 +200,7 @@ static void start_row(const search *s, int32_t y)
     }
 }
 
-static void take_published_costs(const search *s)
+static void take_published_costs(const level_search *s)
 {
     FELL_EACH_OUTER (at, s->task->own) {
         const size_t i = fell_block_task_index(s->task, at);
@@ -231,7 +231,7 @@ static bool look_for_falls(const uint16_t *courses, const int32_t *steps, size_t
 }
 
 /* Starts at the level vertices with a peer in the block where the water falls. */
-static void find_exits(search *s, int32_t y)
+static void find_exits(level_search *s, int32_t y)
 {
     const size_t width = (size_t)s->task->own.width;
     const size_t start = fell_block_task_row(s->task, y);
@@ -249,7 +249,7 @@ static void find_exits(search *s, int32_t y)
     }
 }
 
-static void publish(const search *s)
+static void publish(const level_search *s)
 {
     const fell_tiling *tiling = s->task->tiling;
     const fell_rect ringed = fell_block_task_ringed(s->task);
@@ -272,7 +272,7 @@ static void publish(const search *s)
     }
 }
 
-static fell_status run_search(search *s, bool *has_changed, fell_error *err)
+static fell_status run_search(level_search *s, bool *has_changed, fell_error *err)
 {
     find_entrances(s);
     *has_changed = s->is_first || s->entrance_count > 0;
@@ -293,7 +293,7 @@ static fell_status run_search(search *s, bool *has_changed, fell_error *err)
 fell_status fell_steer_levels(const fell_steering *steering, fell_block_task task,
                               uint16_t *courses, bool is_first, bool *has_changed, fell_error *err)
 {
-    search *s = fell_alloc_zeroed(&task.tiling->allocator, 1, sizeof *s);
+    level_search *s = fell_alloc_zeroed(&task.tiling->allocator, 1, sizeof *s);
     if (!s)
         return FELL_FAIL_MEMORY(err);
     s->steering = steering;

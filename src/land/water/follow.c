@@ -7,12 +7,12 @@
 /* What pumping out one step at one vertex costs. */
 #define PUMPING FELL_MONEY
 
-typedef struct finding {
+typedef struct water_finding {
     bool affects_sea, affects_river;
     uint32_t flooded, dried;
     uint64_t pumped; /* Steps. */
     fell_rect extent;
-} finding;
+} water_finding;
 
 typedef struct water_buffers {
     uint16_t was[FELL_PATCH_ROOM], now[FELL_PATCH_ROOM];
@@ -20,22 +20,22 @@ typedef struct water_buffers {
     uint8_t is_lost[FELL_PATCH_ROOM];
 } water_buffers;
 
-typedef struct inspector inspector;
-typedef fell_status inspection(const inspector *self, water_buffers *buf, fell_rect part,
-                               finding *found, fell_error *err);
+typedef struct water_inspector water_inspector;
+typedef fell_status inspection(const water_inspector *self, water_buffers *buf, fell_rect part,
+                               water_finding *found, fell_error *err);
 
-struct inspector {
+struct water_inspector {
     fell_job *job;
     inspection *look;
     bool has_sea;
     fell_changed changed;
-    finding *findings; /* For each of its parts. */
+    water_finding *findings; /* For each of its parts. */
     fell_scratch scratch;
 };
 
 static fell_status inspect_part(void *user, uint64_t item, int worker, fell_error *err)
 {
-    inspector *self = user;
+    water_inspector *self = user;
     const size_t part = fell_blocks_in_turn(&self->changed.blocks, (size_t)item);
     if (fell_rect_is_empty(self->changed.parts[part]))
         return FELL_OK;
@@ -44,7 +44,8 @@ static fell_status inspect_part(void *user, uint64_t item, int worker, fell_erro
                : FELL_FAIL_MEMORY(err);
 }
 
-static fell_status inspect(inspector *self, fell_plane plane, inspection *look, fell_error *err)
+static fell_status inspect(water_inspector *self, fell_plane plane, inspection *look,
+                           fell_error *err)
 {
     const fell_job *job = self->job;
     FELL_FREE_ALL(&job->allocator, self->changed.parts, self->findings);
@@ -79,8 +80,8 @@ static bool is_river_moved(const water_buffers *buf, const uint16_t *marks, fell
     return false;
 }
 
-static fell_status look_at_heights(const inspector *self, water_buffers *buf, fell_rect part,
-                                   finding *found, fell_error *err)
+static fell_status look_at_heights(const water_inspector *self, water_buffers *buf, fell_rect part,
+                                   water_finding *found, fell_error *err)
 {
     const fell_job *job = self->job;
     const fell_rect area = fell_rect_grown(part, 1, job->vertices);
@@ -112,8 +113,8 @@ static fell_status look_at_heights(const inspector *self, water_buffers *buf, fe
     return FELL_OK;
 }
 
-static fell_status look_at_water(const inspector *self, water_buffers *buf, fell_rect part,
-                                 finding *found, fell_error *err)
+static fell_status look_at_water(const water_inspector *self, water_buffers *buf, fell_rect part,
+                                 water_finding *found, fell_error *err)
 {
     const fell_job *job = self->job;
     const bool is_pumped = job->order->tool == FELL_TOOL_DRAIN;
@@ -172,11 +173,11 @@ static fell_status drown(fell_job *job, water_buffers *buf, fell_rect tiles, fel
     return fell_job_clear(job, tiles, buf->is_lost, false, err);
 }
 
-static fell_status take_stock(inspector *self, fell_error *err)
+static fell_status take_stock(water_inspector *self, fell_error *err)
 {
     fell_job *job = self->job;
     FELL_TRY(inspect(self, FELL_PLANE_WATER, look_at_water, err));
-    for (const finding *found = self->findings; found < self->findings + self->changed.count;
+    for (const water_finding *found = self->findings; found < self->findings + self->changed.count;
          found++) {
         job->outcome->flooded += found->flooded;
         job->outcome->dried += found->dried;
@@ -191,7 +192,7 @@ static fell_status take_stock(inspector *self, fell_error *err)
     return FELL_OK;
 }
 
-static fell_status follow(inspector *self, fell_error *err)
+static fell_status follow(water_inspector *self, fell_error *err)
 {
     fell_job *job = self->job;
     FELL_TRY(inspect(self, FELL_PLANE_HEIGHT, look_at_heights, err));
@@ -213,8 +214,8 @@ static fell_status follow(inspector *self, fell_error *err)
 
 fell_status fell_job_follow_water(fell_job *job, fell_error *err)
 {
-    inspector self = {job, .has_sea = fell_has_sea(job->after),
-                      .scratch = {.allocator = job->allocator}};
+    water_inspector self = {job, .has_sea = fell_has_sea(job->after),
+                            .scratch = {.allocator = job->allocator}};
     const fell_status status = follow(&self, err);
     fell_scratch_release(&self.scratch);
     FELL_FREE_ALL(&job->allocator, self.changed.parts, self.findings);

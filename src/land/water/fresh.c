@@ -11,17 +11,17 @@ enum {
     WIDENING = 8, /* A river widens each time that it has this many times the springs. */
 };
 
-typedef struct settler {
+typedef struct river_filler {
     fell_job *job;
     bool adds; /* Only the order's own springs run, over the water that is there. */
-    fell_network *network;
+    fell_river_network *network;
     fell_regions lakes;
     atomic_uint_fast64_t springs;
-} settler;
+} river_filler;
 
 static fell_status pour(void *user, fell_block_task task, uint32_t *flows, fell_error *err)
 {
-    const settler *s = user;
+    const river_filler *s = user;
     uint16_t *marks = fell_block_task_window(&task, sizeof *marks);
     const uint16_t wanted = s->adds ? FELL_MARK_NEW : FELL_WATER_SPRING;
     FELL_TRY(fell_block_task_read(&task, FELL_PLANE_LOCKS, false, marks, err));
@@ -36,7 +36,7 @@ static fell_status pour(void *user, fell_block_task task, uint32_t *flows, fell_
 static fell_status describe_pits(void *user, fell_block_task task, uint8_t *cells, uint16_t *levels,
                                  fell_error *err)
 {
-    settler *s = user;
+    river_filler *s = user;
     const fell_tiling *tiling = task.tiling;
     uint16_t *courses = fell_block_task_window(&task, sizeof *courses);
     FELL_TRY(fell_scratch_store_get(&s->network->drainage.courses, task.block, courses, err));
@@ -59,7 +59,7 @@ static fell_status describe_pits(void *user, fell_block_task task, uint8_t *cell
     }
     memset(levels, 0, tiling->cells * sizeof *levels);
     fell_stretch stretch;
-    FELL_TRY(fell_network_read(s->network, &task, &stretch, err));
+    FELL_TRY(fell_river_network_read(s->network, &task, &stretch, err));
     for (const fell_node *node = stretch.nodes; node < stretch.nodes + stretch.count; node++) {
         cells[node->at] |= cells[node->at] ? IS_FED : 0;
         levels[node->at] = node->level;
@@ -87,7 +87,8 @@ static unsigned river_marks(const fell_node *node)
     return marks;
 }
 
-static void wet_rivers(settler *s, const fell_stretch *stretch, uint16_t *water, uint16_t *marks)
+static void wet_rivers(river_filler *s, const fell_stretch *stretch, uint16_t *water,
+                       uint16_t *marks)
 {
     uint64_t springs = 0;
     for (size_t i = 0; i < stretch->count; i++) {
@@ -111,7 +112,7 @@ static void wet_rivers(settler *s, const fell_stretch *stretch, uint16_t *water,
 
 static fell_status wet_block(void *user, fell_block_task *task, fell_error *err)
 {
-    settler *s = user;
+    river_filler *s = user;
     uint16_t *water = fell_block_task_window(task, sizeof *water);
     uint16_t *marks = fell_block_task_window(task, sizeof *marks);
     FELL_TRY(fell_block_task_read(task, FELL_PLANE_WATER, false, water, err));
@@ -121,7 +122,7 @@ static fell_status wet_block(void *user, fell_block_task *task, fell_error *err)
     const fell_parts *parts;
     FELL_TRY(fell_regions_read(&s->lakes, *task, &parts, err));
     fell_stretch stretch;
-    FELL_TRY(fell_network_read(s->network, task, &stretch, err));
+    FELL_TRY(fell_river_network_read(s->network, task, &stretch, err));
     fell_sweep_ships(NULL, &stretch, task->block);
     wet_rivers(s, &stretch, water, marks);
     for (size_t n = 0; n < parts->runs.count; n++) {
@@ -137,52 +138,52 @@ static fell_status wet_block(void *user, fell_block_task *task, fell_error *err)
     return fell_block_task_put(task, FELL_PLANE_LOCKS, marks, err);
 }
 
-static fell_status trace_springs(settler *s, fell_error *err)
+static fell_status trace_springs(river_filler *s, fell_error *err)
 {
     const fell_status status =
-        fell_network_trace(s->network, (fell_summing){pour, .user = s}, 1, err);
+        fell_river_network_trace(s->network, (fell_summing){pour, .user = s}, 1, err);
     fell_basins_release(&s->network->drainage.basins);
     return status;
 }
 
-static fell_status trace(settler *s, const fell_rect *area, fell_error *err)
+static fell_status trace(river_filler *s, const fell_rect *area, fell_error *err)
 {
     const fell_job *job = s->job;
-    fell_network_release(s->network);
+    fell_river_network_release(s->network);
     FELL_TRY(fell_drainage_find(job->ctx, job->after, job->block_side, area, &s->network->drainage,
                                 err));
     return trace_springs(s, err);
 }
 
-static fell_status finish(settler *s, fell_status status, fell_error *err)
+static fell_status finish(river_filler *s, fell_status status, fell_error *err)
 {
     fell_job *job = s->job;
     fell_tiling *tiling = &s->network->drainage.tiling;
     const fell_rect area = tiling->area;
     s->lakes = (fell_regions){tiling, describe_pits, .user = s};
     if (status == FELL_OK)
-        status = fell_network_relax(s->network, fell_sweep_ships, NULL, err);
+        status = fell_river_network_relax(s->network, fell_sweep_ships, NULL, err);
     if (status == FELL_OK)
         status = fell_regions_find(&s->lakes, "finding lakes", err);
     if (status == FELL_OK)
         status = fell_tiling_run(
             tiling, &(fell_block_job){wet_block, s, "filling the rivers", .edit = job->edit}, err);
     fell_regions_release(&s->lakes);
-    fell_network_release(s->network);
+    fell_river_network_release(s->network);
     job->outcome->springs = s->springs;
     return status == FELL_OK ? fell_job_shape_banks(job, area, err) : status;
 }
 
 fell_status fell_job_settle_rivers(fell_job *job, fell_error *err)
 {
-    fell_network network = {0};
-    settler s = {job, .network = &network};
+    fell_river_network network = {0};
+    river_filler s = {job, .network = &network};
     return finish(&s, trace(&s, NULL, err), err);
 }
 
-fell_status fell_job_settle_rivers_on(fell_job *job, fell_network *network, fell_error *err)
+fell_status fell_job_settle_rivers_on(fell_job *job, fell_river_network *network, fell_error *err)
 {
-    settler s = {job, .network = network};
+    river_filler s = {job, .network = network};
     return finish(&s, trace_springs(&s, err), err);
 }
 
@@ -192,8 +193,8 @@ fell_status fell_job_settle_rivers_on(fell_job *job, fell_network *network, fell
  */
 fell_status fell_job_add_rivers(fell_job *job, fell_rect around, fell_error *err)
 {
-    fell_network network = {0};
-    settler s = {job, .adds = true, &network};
+    fell_river_network network = {0};
+    river_filler s = {job, .adds = true, &network};
     fell_status status;
     int32_t margin = FIRST_MARGIN;
     do {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct tracer {
-    fell_network *network;
+    fell_river_network *network;
     fell_summing given;
     uint32_t min_flow;
     bool has_sea;
@@ -97,7 +97,7 @@ static fell_status take(void *user, fell_block_task *task, const fell_sums *sums
                                   err);
 }
 
-static void forget_rivers(fell_network *network)
+static void forget_rivers(fell_river_network *network)
 {
     const fell_tiling *tiling = &network->drainage.tiling;
     if (!network->scratch.allocator.resize)
@@ -109,8 +109,8 @@ static void forget_rivers(fell_network *network)
     fell_scratch_store_close(&network->nodes);
 }
 
-fell_status fell_network_trace(fell_network *network, fell_summing summing, uint32_t min_flow,
-                               fell_error *err)
+fell_status fell_river_network_trace(fell_river_network *network, fell_summing summing,
+                                     uint32_t min_flow, fell_error *err)
 {
     const fell_tiling *tiling = &network->drainage.tiling;
     const fell_allocator *allocator = &tiling->allocator;
@@ -133,15 +133,15 @@ fell_status fell_network_trace(fell_network *network, fell_summing summing, uint
     return status;
 }
 
-void fell_network_release(fell_network *network)
+void fell_river_network_release(fell_river_network *network)
 {
     forget_rivers(network);
     fell_drainage_release(&network->drainage);
-    *network = (fell_network){0};
+    *network = (fell_river_network){0};
 }
 
-fell_status fell_network_read(fell_network *network, const fell_block_task *task,
-                              fell_stretch *stretch, fell_error *err)
+fell_status fell_river_network_read(fell_river_network *network, const fell_block_task *task,
+                                    fell_stretch *stretch, fell_error *err)
 {
     const size_t count = network->nodes.slots[task->block].size / sizeof(fell_node);
     uint32_t *values = fell_scratch_get(&network->scratch, task->worker,
@@ -178,7 +178,7 @@ void fell_gate_tell(const fell_stretch *stretch, fell_gate *gate, bool downward,
 }
 
 typedef struct relaxer {
-    fell_network *network;
+    fell_river_network *network;
     fell_sweep *sweep;
     const void *user;
 } relaxer;
@@ -187,13 +187,13 @@ static fell_status relax_block(void *user, fell_block_task *task, fell_error *er
 {
     const relaxer *r = user;
     fell_stretch stretch;
-    FELL_TRY(fell_network_read(r->network, task, &stretch, err));
+    FELL_TRY(fell_river_network_read(r->network, task, &stretch, err));
     r->sweep(r->user, &stretch, task->block);
     return FELL_OK;
 }
 
-fell_status fell_network_relax(fell_network *network, fell_sweep *sweep, const void *user,
-                               fell_error *err)
+fell_status fell_river_network_relax(fell_river_network *network, fell_sweep *sweep,
+                                     const void *user, fell_error *err)
 {
     fell_tiling *tiling = &network->drainage.tiling;
     for (size_t i = 0; i < tiling->count; i++)

@@ -36,7 +36,7 @@ typedef struct fell_gate {
 typedef FELL_ARRAY(fell_gate) fell_gates;
 
 /* All zeros is an empty one. */
-typedef struct fell_network {
+typedef struct fell_river_network {
     fell_drainage drainage;
     fell_scratch_store nodes;
     fell_gates *gates; /* For each block. */
@@ -44,16 +44,16 @@ typedef struct fell_network {
     fell_scratch scratch;
     atomic_bool
         is_cut_short; /* A river ends at an edge of the tiling that the map does not have. */
-} fell_network;
+} fell_river_network;
 
 /* Its drainage is found. `summing` has no `take`. It replaces what was traced before. */
-fell_status fell_network_trace(fell_network *network, fell_summing summing, uint32_t min_flow,
-                               fell_error *err);
-void fell_network_release(fell_network *network);
+fell_status fell_river_network_trace(fell_river_network *network, fell_summing summing,
+                                     uint32_t min_flow, fell_error *err);
+void fell_river_network_release(fell_river_network *network);
 
 /* A block's nodes, each before the one that it drains to. They last until the worker's next. */
 typedef struct fell_stretch {
-    const fell_network *network;
+    const fell_river_network *network;
     fell_node *nodes;
     size_t count;
     uint32_t *downward, *upward; /* A value for each node, starting as 0. */
@@ -62,19 +62,19 @@ typedef struct fell_stretch {
     size_t around_count;
 } fell_stretch;
 
-fell_status fell_network_read(fell_network *network, const fell_block_task *task,
-                              fell_stretch *stretch, fell_error *err);
+fell_status fell_river_network_read(fell_river_network *network, const fell_block_task *task,
+                                    fell_stretch *stretch, fell_error *err);
 /* Sets one of a gate's values, and if it changes asks for the block that reads it. */
 void fell_gate_tell(const fell_stretch *stretch, fell_gate *gate, bool downward, uint32_t value);
 
 typedef void fell_sweep(const void *user, const fell_stretch *stretch, size_t block);
 
 /* Sweeps blocks until no gate changes. From then on, one sweep gives a block its final values. */
-fell_status fell_network_relax(fell_network *network, fell_sweep *sweep, const void *user,
-                               fell_error *err);
+fell_status fell_river_network_relax(fell_river_network *network, fell_sweep *sweep,
+                                     const void *user, fell_error *err);
 
 /* As fell_job_settle_rivers, on a drainage of the whole map that is still true. It releases it. */
-fell_status fell_job_settle_rivers_on(fell_job *job, fell_network *network, fell_error *err);
+fell_status fell_job_settle_rivers_on(fell_job *job, fell_river_network *network, fell_error *err);
 
 /* Leaves in `upward` whether ships can travel on each node. */
 void fell_sweep_ships(const void *user, const fell_stretch *stretch, size_t block);

@@ -16,7 +16,7 @@ typedef struct digger {
     fell_job *job;
     int32_t breach;
     int32_t shore; /* Below which no bed is cut. */
-    fell_network network;
+    fell_river_network network;
 } digger;
 
 /* A bed is kept as its distance below the greatest height, so that 0 bears on nothing. */
@@ -69,7 +69,7 @@ static fell_status dig_block(void *user, fell_block_task *task, fell_error *err)
     digger *d = user;
     uint16_t *values = fell_block_task_window(task, sizeof *values);
     fell_stretch s;
-    FELL_TRY(fell_network_read(&d->network, task, &s, err));
+    FELL_TRY(fell_river_network_read(&d->network, task, &s, err));
     FELL_TRY(fell_block_task_read(task, FELL_PLANE_LOCKS, false, values, err));
     for (int32_t y = 0; y < task->own.height; y++)
         for (size_t i = fell_block_task_row(task, y), end = i + (size_t)task->own.width; i < end;
@@ -100,9 +100,9 @@ static fell_status dig(digger *d, uint32_t catchment, fell_error *err)
     const fell_job *job = d->job;
     fell_drainage *drainage = &d->network.drainage;
     FELL_TRY(fell_drainage_find(job->ctx, job->after, job->block_side, NULL, drainage, err));
-    FELL_TRY(fell_network_trace(&d->network, (fell_summing){0}, catchment, err));
+    FELL_TRY(fell_river_network_trace(&d->network, (fell_summing){0}, catchment, err));
     if (d->breach > 0)
-        FELL_TRY(fell_network_relax(&d->network, sweep_beds, d, err));
+        FELL_TRY(fell_river_network_relax(&d->network, sweep_beds, d, err));
     return fell_tiling_run(&drainage->tiling,
                            &(fell_block_job){dig_block, d, "cutting the beds", .edit = job->edit},
                            err);
@@ -128,7 +128,7 @@ fell_status fell_job_make_rivers(fell_job *job, fell_error *err)
     fell_free(&job->allocator, moved.parts);
     if (status == FELL_OK && moved.count == 0)
         return fell_job_settle_rivers_on(job, &d.network, err);
-    fell_network_release(&d.network);
+    fell_river_network_release(&d.network);
     FELL_TRY(status);
     job->must_settle_rivers = true;
     FELL_TRY(fell_land_repair(job->ctx, job->edit, FELL_REPAIR_CUT, &(fell_repairs){0}, err));

@@ -149,7 +149,7 @@ fell_status fell_view_sea(const fell_view *view, fell_sea *sea, fell_error *err)
 {
     fell_bytes bytes;
     FELL_TRY(fell_view_record(view, FELL_RECORD_WATERS, &bytes, err));
-    fell_unpacker from = {bytes.data, bytes.size, false};
+    fell_record_unpacker from = {bytes.data, bytes.size, false};
     *sea = bytes.size ? (fell_sea)fell_unpack_number(&from, FELL_SEA_ALL, FELL_SEA_CONNECTED)
                       : FELL_SEA_NONE;
     fell_view_release_record(view, &bytes);

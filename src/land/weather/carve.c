@@ -63,11 +63,11 @@ static fell_status sample(const carver *c, fell_plane plane, int32_t step, fell_
     return fell_view_sample(c->job->before, plane, step, area, values, (size_t)area.width, err);
 }
 
-static fell_status load(carver *c, int worker, fell_sheet sheet, fell_error *err)
+static fell_status load(carver *c, int worker, fell_height_grid grid, fell_error *err)
 {
     const fell_blocks *tiles = &c->done.tiles;
     const fell_rect near =
-        fell_rect_shrunk(fell_rect_moved(fell_rect_intersection(sheet.area, tiles->bounds),
+        fell_rect_shrunk(fell_rect_moved(fell_rect_intersection(grid.area, tiles->bounds),
                                          -tiles->corner.x, -tiles->corner.y),
                          TILE);
     float *values = fell_scratch_get(&c->room, worker, sizeof *values * TILE * TILE);
@@ -77,40 +77,41 @@ static fell_status load(carver *c, int worker, fell_sheet sheet, fell_error *err
         for (int32_t x = near.x; x < near.x + near.width; x++) {
             const size_t tile = fell_rect_index((fell_rect){.width = tiles->columns}, x, y);
             FELL_TRY(fell_scratch_store_get(&c->done.store, tile, values, err));
-            fell_sheet_copy((fell_sheet){fell_block_at(tiles, tile), values}, tiles->bounds, sheet);
+            fell_height_grid_copy((fell_height_grid){fell_block_at(tiles, tile), values},
+                                  tiles->bounds, grid);
         }
     }
     return FELL_OK;
 }
 
-/* The last level that is done, refined to `step`. The sheet covers `nodes` or more. */
+/* The last level that is done, refined to `step`. The grid covers `nodes` or more. */
 static fell_status read_land(carver *c, int worker, int32_t step, fell_rect nodes,
-                             fell_sheet *sheet, fell_error *err)
+                             fell_height_grid *grid, fell_error *err)
 {
     fell_rect source = nodes;
     size_t count = 0;
     for (int32_t at = step; at < c->done.step; at *= 2)
-        source = fell_sheet_source(source);
+        source = fell_height_grid_source(source);
     fell_rect area = source;
-    for (int32_t at = step; at <= c->done.step; at *= 2, area = fell_sheet_doubled(area))
+    for (int32_t at = step; at <= c->done.step; at *= 2, area = fell_height_grid_doubled(area))
         count += fell_rect_size(area);
-    *sheet = (fell_sheet){source, fell_scratch_get(&c->sheets, worker, count * sizeof(float))};
+    *grid = (fell_height_grid){source, fell_scratch_get(&c->sheets, worker, count * sizeof(float))};
     uint16_t *ground = fell_scratch_get(&c->samples, worker, 2 * count * sizeof *ground);
-    if (!sheet->values || !ground)
+    if (!grid->values || !ground)
         return FELL_FAIL_MEMORY(err);
-    FELL_TRY(load(c, worker, *sheet, err));
+    FELL_TRY(load(c, worker, *grid, err));
     for (int32_t at = c->done.step / 2; at >= step; at /= 2) {
-        const fell_sheet coarse = *sheet;
-        *sheet = (fell_sheet){fell_sheet_doubled(coarse.area),
-                              coarse.values + fell_rect_size(coarse.area)};
-        FELL_TRY(sample(c, FELL_PLANE_HEIGHT, at, fell_corners_of(sheet->area), ground, err));
-        fell_sheet_refine(coarse, ground, sheet->values);
+        const fell_height_grid coarse = *grid;
+        *grid = (fell_height_grid){fell_height_grid_doubled(coarse.area),
+                                   coarse.values + fell_rect_size(coarse.area)};
+        FELL_TRY(sample(c, FELL_PLANE_HEIGHT, at, fell_corners_of(grid->area), ground, err));
+        fell_height_grid_refine(coarse, ground, grid->values);
     }
     return FELL_OK;
 }
 
 /* Carves `nodes` of the next level. `land` then has them and a ring. */
-static fell_status carve_nodes(carver *c, int worker, fell_rect nodes, fell_sheet *land,
+static fell_status carve_nodes(carver *c, int worker, fell_rect nodes, fell_height_grid *land,
                                fell_error *err)
 {
     const int32_t step = c->next.step;
@@ -118,10 +119,11 @@ static fell_status carve_nodes(carver *c, int worker, fell_rect nodes, fell_shee
     const fell_rect area = with_margin(nodes, 1);
     const size_t count = fell_rect_size(area);
     if (is_first) {
-        *land = (fell_sheet){area, fell_scratch_get(&c->sheets, worker, count * sizeof(float))};
+        *land =
+            (fell_height_grid){area, fell_scratch_get(&c->sheets, worker, count * sizeof(float))};
     } else {
         FELL_TRY(read_land(c, worker, step, area, land, err));
-        fell_sheet_crop(land, area);
+        fell_height_grid_crop(land, area);
     }
     uint16_t *ground = fell_scratch_get(&c->samples, worker, 3 * count * sizeof *ground);
     void *room = fell_scratch_get(&c->room, worker, fell_streams_room(area));
@@ -148,14 +150,15 @@ static fell_status carve_nodes(carver *c, int worker, fell_rect nodes, fell_shee
     return fell_streams_carve(c->job->ctx, &streams, room, err);
 }
 
-static fell_status store_tile(carver *c, int worker, size_t tile, fell_sheet land, fell_error *err)
+static fell_status store_tile(carver *c, int worker, size_t tile, fell_height_grid land,
+                              fell_error *err)
 {
     const fell_rect area = fell_block_at(&c->next.tiles, tile);
     const size_t bytes = fell_rect_size(area) * sizeof(float);
-    const fell_sheet part = {area, fell_scratch_get(&c->room, worker, bytes)};
+    const fell_height_grid part = {area, fell_scratch_get(&c->room, worker, bytes)};
     if (!part.values)
         return FELL_FAIL_MEMORY(err);
-    fell_sheet_copy(land, land.area, part);
+    fell_height_grid_copy(land, land.area, part);
     return fell_scratch_store_put(&c->next.store, tile, part.values, bytes, err);
 }
 
@@ -163,7 +166,7 @@ static fell_status carve_tile(void *user, uint64_t tile, int worker, fell_error 
 {
     carver *c = user;
     const fell_blocks *tiles = &c->next.tiles;
-    fell_sheet land;
+    fell_height_grid land;
     FELL_TRY(carve_nodes(c, worker,
                          fell_rect_grown(fell_block_at(tiles, (size_t)tile), MARGIN, tiles->bounds),
                          &land, err));
@@ -172,7 +175,7 @@ static fell_status carve_tile(void *user, uint64_t tile, int worker, fell_error 
 
 static fell_status carve_whole(carver *c, fell_error *err)
 {
-    fell_sheet land;
+    fell_height_grid land;
     FELL_TRY(carve_nodes(c, 0, c->next.tiles.bounds, &land, err));
     for (size_t tile = 0; tile < fell_blocks_count(&c->next.tiles); tile++)
         FELL_TRY(store_tile(c, 0, tile, land, err));
@@ -220,7 +223,7 @@ static fell_status finish_block(void *user, fell_batch *batch, size_t block, int
     const fell_rect own = fell_block_at(&c->blocks, block);
     const fell_rect nodes = fell_rect_moved(own, -c->corner.x, -c->corner.y);
     const size_t count = fell_rect_size(own);
-    fell_sheet land;
+    fell_height_grid land;
     FELL_TRY(read_land(c, worker, 1, nodes, &land, err));
     uint16_t *heights = fell_scratch_get(&c->samples, worker, 3 * count * sizeof *heights);
     if (!heights)

@@ -17,16 +17,17 @@ typedef enum mark {
     NEAR_WAITING = 4,
 } mark;
 
-size_t fell_network_room(fell_rect area)
+size_t fell_flow_network_room(fell_rect area)
 {
     return fell_rect_size(area) * (3 * sizeof(uint64_t) + sizeof(float) + sizeof(uint32_t) + 2);
 }
 
-fell_network fell_network_start(fell_sheet land, const uint16_t *water, uint64_t key, void *room)
+fell_flow_network fell_flow_network_start(fell_height_grid land, const uint16_t *water,
+                                          uint64_t key, void *room)
 {
     const size_t count = fell_rect_size(land.area);
     const ptrdiff_t row = land.area.width;
-    fell_network n = {
+    fell_flow_network n = {
         land, water, {1, row + 1, row, row - 1, -1, -row - 1, -row, 1 - row, 0}, .chances = room};
     n.sorted = n.chances + count;
     n.heap = (fell_heap){.items = n.sorted + count, .capacity = count};
@@ -40,7 +41,7 @@ fell_network fell_network_start(fell_sheet land, const uint16_t *water, uint64_t
     return n;
 }
 
-static uint64_t key_of(const fell_network *n, size_t node)
+static uint64_t key_of(const fell_flow_network *n, size_t node)
 {
     const float height = fell_minf(fell_maxf(n->land.values[node], 0), UINT16_MAX);
     return fell_heap_key((uint32_t)(int32_t)(height * 64), node);
@@ -57,7 +58,7 @@ static void sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, int 
         to[starts[(from[i] >> shift) % BUCKETS]++] = from[i];
 }
 
-static void sort_land(fell_network *n)
+static void sort_land(fell_flow_network *n)
 {
     const size_t width = (size_t)n->land.area.width;
     const size_t height = (size_t)n->land.area.height;
@@ -81,7 +82,7 @@ static void sort_land(fell_network *n)
  * The steepest way among the neighbors that drain, or FELL_OUTLET if none does. Each slope has a
  * random weight, or streams on even ground would all follow the nearest of eight directions.
  */
-static uint8_t choose_way(const fell_network *n, size_t node)
+static uint8_t choose_way(const fell_flow_network *n, size_t node)
 {
     const float height = n->land.values[node];
     const float *drained = n->drained + node;
@@ -98,7 +99,7 @@ static uint8_t choose_way(const fell_network *n, size_t node)
     return (uint8_t)(n->marks[node] & EDGE && best <= 0 ? FELL_OUTLET : way);
 }
 
-static void route_node(fell_network *n, size_t node)
+static void route_node(fell_flow_network *n, size_t node)
 {
     const uint8_t way = choose_way(n, node);
     uint8_t *marks = n->marks + node;
@@ -122,7 +123,7 @@ static void route_node(fell_network *n, size_t node)
 }
 
 /* From low to high. A pit waits for its lowest pass, and is then entered by the lowest path. */
-void fell_network_route(fell_network *n)
+void fell_flow_network_route(fell_flow_network *n)
 {
     sort_land(n);
     n->routed = 0;

@@ -1,8 +1,8 @@
-/* Where the water of each node of a sheet goes next. */
+/* Where the water of each node of a grid goes next. */
 #ifndef FELL_LAND_WEATHER_NETWORK_H
 #define FELL_LAND_WEATHER_NETWORK_H
 
-#include "land/weather/sheet.h"
+#include "land/weather/height_grid.h"
 
 #include <fellmap/internal/heap.h>
 
@@ -11,8 +11,8 @@ enum {
     FELL_OUTLET = 8 /* The way off the edge. Such a node is its own receiver. */
 };
 
-typedef struct fell_network {
-    fell_sheet land;       /* Its outermost ring is not land. */
+typedef struct fell_flow_network {
+    fell_height_grid land; /* Its outermost ring is not land. */
     const uint16_t *water; /* Nodes where it is not 0 receive, and are not routed. */
     ptrdiff_t around[9];   /* For each way. */
     uint64_t *chances;     /* Random bits for each node. */
@@ -25,7 +25,7 @@ typedef struct fell_network {
     fell_heap heap; /* The nodes of a pit that can drain now. Its memory also serves the sort. */
     float *drained; /* The heights of the nodes that have their way out so far. */
     uint8_t *marks;
-} fell_network;
+} fell_flow_network;
 
 static inline float fell_way_length(int32_t way)
 {
@@ -33,15 +33,16 @@ static inline float fell_way_length(int32_t way)
     return lengths[way & 1];
 }
 
-static inline size_t fell_network_receiver(const fell_network *n, size_t node)
+static inline size_t fell_flow_network_receiver(const fell_flow_network *n, size_t node)
 {
     return (size_t)((ptrdiff_t)node + n->around[n->ways[node]]);
 }
 
 /* The bytes that `room` needs. */
-size_t fell_network_room(fell_rect area);
-fell_network fell_network_start(fell_sheet land, const uint16_t *water, uint64_t key, void *room);
-/* Leads all land to water or to the edge, by the heights that the sheet has now. */
-void fell_network_route(fell_network *n);
+size_t fell_flow_network_room(fell_rect area);
+fell_flow_network fell_flow_network_start(fell_height_grid land, const uint16_t *water,
+                                          uint64_t key, void *room);
+/* Leads all land to water or to the edge, by the heights that the grid has now. */
+void fell_flow_network_route(fell_flow_network *n);
 
 #endif

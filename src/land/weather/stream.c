@@ -38,7 +38,7 @@ enum {
 
 typedef struct basin {
     const fell_streams *streams;
-    fell_network network;
+    fell_flow_network network;
     size_t count, row;
     float *heights;
     float *start;  /* The heights before the time step. */
@@ -54,7 +54,7 @@ static size_t field_room(fell_rect area)
 
 size_t fell_streams_room(fell_rect area)
 {
-    return field_room(area) + fell_network_room(area);
+    return field_room(area) + fell_flow_network_room(area);
 }
 
 /* Gives the ring the values next to it. */
@@ -92,7 +92,7 @@ static void measure_fall(const basin *b)
     }
 }
 
-/* Between nodes. `x` and `y` count from the sheet's corner. */
+/* Between nodes. `x` and `y` count from the grid's corner. */
 static float height_at(const basin *b, float x, float y)
 {
     const fell_rect area = b->streams->land.area;
@@ -159,7 +159,7 @@ static void gather(const basin *b)
         b->catchment[i] = 1;
     for (size_t i = b->network.routed; i-- > 0;) {
         const size_t node = b->network.order[i];
-        const size_t receiver = fell_network_receiver(&b->network, node);
+        const size_t receiver = fell_flow_network_receiver(&b->network, node);
         b->catchment[receiver] += b->catchment[node];
         b->target[receiver] =
             fell_minf(b->target[receiver], fell_maxf(b->target[node], FELL_SEA_LEVEL));
@@ -182,7 +182,7 @@ static void incise(const basin *b)
         const float uplift = fell_minf(lost, UPLIFT * s->power * b->fall[node]) *
                              (1 - fell_minf(b->catchment[node], WIDEST_LIFTED) / WIDEST_LIFTED);
         const float power = s->power * sqrtf(fell_minf(b->catchment[node], widest));
-        const float below = b->heights[fell_network_receiver(&b->network, node)];
+        const float below = b->heights[fell_flow_network_receiver(&b->network, node)];
         const float slope = (b->target[node] + uplift - below) / (length + power);
         const float steepest = fell_minf(s->steepest, STEEPEST_SIDE * b->fall[node]);
         const float rise =
@@ -194,7 +194,7 @@ static void incise(const basin *b)
 /* Rounds off what is one node wide, and then lets no stream run uphill. */
 static void creep(const basin *b)
 {
-    const fell_network *n = &b->network;
+    const fell_flow_network *n = &b->network;
     float *mean = b->target;
     fill_ring(b, b->heights);
     blur(b, b->heights, mean);
@@ -205,7 +205,7 @@ static void creep(const basin *b)
         b->heights[i] = n->water[i] ? was : height;
     }
     for (size_t i = n->routed; i-- > 0;) {
-        const size_t receiver = fell_network_receiver(n, n->order[i]);
+        const size_t receiver = fell_flow_network_receiver(n, n->order[i]);
         if (!n->water[receiver])
             b->heights[receiver] = fell_minf(b->heights[receiver], b->heights[n->order[i]]);
     }
@@ -214,7 +214,7 @@ static void creep(const basin *b)
 /* Water crosses a tile only if its center is low too, so one of the other corners gives way. */
 static void open_diagonals(const basin *b)
 {
-    const fell_network *n = &b->network;
+    const fell_flow_network *n = &b->network;
     for (size_t i = n->routed; i-- > 0;) {
         const uint8_t way = n->ways[n->order[i]];
         if (way % 2 == 0)
@@ -230,11 +230,11 @@ static void open_diagonals(const basin *b)
 fell_status fell_streams_carve(const fell_context *ctx, const fell_streams *streams, void *room,
                                fell_error *err)
 {
-    const fell_sheet land = streams->land;
+    const fell_height_grid land = streams->land;
     const size_t count = fell_rect_size(land.area);
     float *fields = room;
     basin b = {streams,
-               fell_network_start(land, streams->water, streams->key, fields + FIELDS * count),
+               fell_flow_network_start(land, streams->water, streams->key, fields + FIELDS * count),
                count,
                (size_t)land.area.width,
                land.values,
@@ -246,7 +246,7 @@ fell_status fell_streams_carve(const fell_context *ctx, const fell_streams *stre
     for (int round = 0; round < (streams->is_whole ? WHOLE_ROUNDS : LOCAL_ROUNDS); round++) {
         if (fell_context_canceled(ctx))
             return FELL_FAIL_CANCELED(err);
-        fell_network_route(&b.network);
+        fell_flow_network_route(&b.network);
         gather(&b);
         incise(&b);
     }

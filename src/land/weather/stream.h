@@ -1,11 +1,11 @@
-/* Stream-power erosion of one sheet, after Braun and Willett (2013). */
+/* Stream-power erosion of one grid, after Braun and Willett (2013). */
 #ifndef FELL_LAND_WEATHER_STREAM_H
 #define FELL_LAND_WEATHER_STREAM_H
 
-#include "land/weather/sheet.h"
+#include "land/weather/height_grid.h"
 
 typedef struct fell_streams {
-    fell_sheet land;        /* Its outermost ring is not land, and is spoiled. */
+    fell_height_grid land;  /* Its outermost ring is not land, and is spoiled. */
     const uint16_t *water;  /* For each node. Where it is not 0, water leaves at a fixed height. */
     const uint16_t *ground; /* For each node, the height before any carving. */
     uint64_t key;

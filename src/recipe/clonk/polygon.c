@@ -4,10 +4,10 @@ enum {
     ONE = 65536
 };
 
-typedef struct edge {
+typedef struct polygon_edge {
     int32_t top, bottom;
     int64_t step, width, position; /* In 16.16 fixed point. The position is that on the top row. */
-} edge;
+} polygon_edge;
 
 void fell_polygon_canvas_span(const fell_polygon_canvas *canvas, int32_t y, int32_t left,
                               int32_t right, uint16_t value)
@@ -21,22 +21,22 @@ void fell_polygon_canvas_span(const fell_polygon_canvas *canvas, int32_t y, int3
         row[x] = value;
 }
 
-static edge edge_between(fell_point upper, fell_point lower)
+static polygon_edge edge_between(fell_point upper, fell_point lower)
 {
     const int64_t step = (int64_t)(lower.x - upper.x) * ONE / (lower.y - upper.y);
-    return (edge){upper.y, lower.y, step, fell_max64((step < 0 ? -step : step) - ONE, 0),
-                  (int64_t)upper.x * ONE + ONE / 2 - 1 + fell_min64(step + ONE, 0)};
+    return (polygon_edge){upper.y, lower.y, step, fell_max64((step < 0 ? -step : step) - ONE, 0),
+                          (int64_t)upper.x * ONE + ONE / 2 - 1 + fell_min64(step + ONE, 0)};
 }
 
-static void fill_row(const fell_polygon_canvas *canvas, const edge *edges, int count, int32_t y,
-                     uint16_t value)
+static void fill_row(const fell_polygon_canvas *canvas, const polygon_edge *edges, int count,
+                     int32_t y, uint16_t value)
 {
-    edge live[FELL_MAX_CORNERS];
+    polygon_edge live[FELL_MAX_CORNERS];
     int alive = 0;
     for (int i = 0; i < count; i++) {
         if (y < edges[i].top || y >= edges[i].bottom)
             continue;
-        edge here = edges[i];
+        polygon_edge here = edges[i];
         here.position += (y - here.top) * here.step;
         int at = alive++;
         for (; at > 0 &&
@@ -56,7 +56,7 @@ static void fill_row(const fell_polygon_canvas *canvas, const edge *edges, int c
 void fell_polygon_canvas_fill(const fell_polygon_canvas *canvas, const fell_point *corners,
                               int count, uint16_t value)
 {
-    edge edges[FELL_MAX_CORNERS];
+    polygon_edge edges[FELL_MAX_CORNERS];
     int sloping = 0;
     int32_t top = INT32_MAX;
     int32_t bottom = INT32_MIN;

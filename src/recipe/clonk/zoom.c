@@ -31,20 +31,20 @@ typedef struct zoomer {
 } zoomer;
 
 /* One block being drawn. */
-typedef struct painter {
+typedef struct zoom_block {
     const zoomer *z;
     fell_polygon_canvas canvas;
     fell_rect area; /* Of the cells that are read. */
     uint16_t *cells;
     uint32_t wobble;
-} painter;
+} zoom_block;
 
-static void start_shape(painter *p, fell_point cell)
+static void start_shape(zoom_block *p, fell_point cell)
 {
     p->wobble = (uint32_t)cell.x * (p->z->is_legacy ? 4 : 65536) + (uint32_t)cell.y;
 }
 
-static int32_t jitter(painter *p, int32_t bound)
+static int32_t jitter(zoom_block *p, int32_t bound)
 {
     if (bound == 0)
         return 0;
@@ -52,7 +52,7 @@ static int32_t jitter(painter *p, int32_t bound)
     return (int32_t)((p->wobble ^ p->z->map_seed) % (uint32_t)bound);
 }
 
-static void draw_octagon(painter *p, fell_point cell, fell_chunk_shape shape, uint16_t value)
+static void draw_octagon(zoom_block *p, fell_point cell, fell_chunk_shape shape, uint16_t value)
 {
     const int32_t z = p->z->zoom;
     const int32_t k = fell_max(z / 2, 1);
@@ -80,7 +80,7 @@ static void draw_octagon(painter *p, fell_point cell, fell_chunk_shape shape, ui
     fell_polygon_canvas_fill(&p->canvas, points, FELL_MAX_CORNERS, value);
 }
 
-static void draw_chunk(painter *p, fell_point cell, uint16_t value)
+static void draw_chunk(zoom_block *p, fell_point cell, uint16_t value)
 {
     const fell_chunk_shape shape = p->z->inks[value].shape;
     const int32_t z = p->z->zoom;
@@ -93,7 +93,7 @@ static void draw_chunk(painter *p, fell_point cell, uint16_t value)
 }
 
 /* `toward` points to the two neighbors that the slope leans on. */
-static void draw_slope(painter *p, fell_point cell, fell_point toward, uint16_t value)
+static void draw_slope(zoom_block *p, fell_point cell, fell_point toward, uint16_t value)
 {
     const int32_t z = p->z->zoom;
     const int32_t bound = fell_max(z / 2, 1) / 2;
@@ -117,7 +117,7 @@ static void draw_slope(painter *p, fell_point cell, fell_point toward, uint16_t 
 }
 
 /* The cell's palette index if it has that turn, else -1. */
-static int32_t value_in_turn(const painter *p, fell_point cell, int turn)
+static int32_t value_in_turn(const zoom_block *p, fell_point cell, int turn)
 {
     if (!fell_rect_has_point(p->area, cell))
         return -1;
@@ -125,7 +125,7 @@ static int32_t value_in_turn(const painter *p, fell_point cell, int turn)
     return p->z->inks[value].turn == turn ? value : -1;
 }
 
-static void draw_slopes(painter *p, fell_point cell, int turn)
+static void draw_slopes(zoom_block *p, fell_point cell, int turn)
 {
     const int32_t sides[] = {value_in_turn(p, (fell_point){cell.x - 1, cell.y}, turn),
                              value_in_turn(p, (fell_point){cell.x + 1, cell.y}, turn)};
@@ -140,7 +140,7 @@ static void draw_slopes(painter *p, fell_point cell, int turn)
                        (uint16_t)sides[i % 2]);
 }
 
-static void draw_turn(painter *p, int turn, fell_chunk_shape shape)
+static void draw_turn(zoom_block *p, int turn, fell_chunk_shape shape)
 {
     const bool has_slopes =
         shape == FELL_CHUNK_SMOOTH || shape == FELL_CHUNK_SMOOTHER || shape == FELL_CHUNK_OCTAGON;
@@ -167,7 +167,7 @@ static fell_status draw_block(void *user, fell_batch *batch, size_t block, int w
         return FELL_FAIL_MEMORY(err);
     const fell_rect under = fell_rect_shrunk(own, z->zoom);
     const int32_t reach = z->zoom > 2 ? 2 : REACH;
-    painter p = {
+    zoom_block p = {
         z,
         {fell_rect_intersection(own, (fell_rect){0, 0, all.width * z->zoom, all.height * z->zoom}),
          pixels, FELL_CHUNK_SIDE, z->is_legacy},

@@ -25,7 +25,7 @@ static void combine(fell_operator joined_by, const float *hits, float *restrict 
         result[i] = fabsf(result[i] - hits[i]);
 }
 
-static void lift(fell_tile *tile, const fell_part *part, const float *strengths)
+static void lift(fell_mapgen_tile *tile, const fell_part *part, const float *strengths)
 {
     const float set = fell_part_number(tile->m, part, FELL_ATTR_SET, 0);
     const float add = fell_part_number(tile->m, part, FELL_ATTR_ADD, 0);
@@ -42,7 +42,7 @@ static void lift(fell_tile *tile, const fell_part *part, const float *strengths)
             heights[i] -= fell_maxf(heights[i] - cap, 0) * fell_minf(strengths[i], 1);
 }
 
-static void paint(fell_tile *tile, const fell_part *part, const float *hits)
+static void paint(fell_mapgen_tile *tile, const fell_part *part, const float *hits)
 {
     uint16_t *restrict painted = tile->painted;
     const uint16_t paint = part->paints[0];
@@ -54,7 +54,7 @@ static void paint(fell_tile *tile, const fell_part *part, const float *hits)
             painted[i] = hits[i] != 0 ? paint : painted[i];
 }
 
-static fell_status visit_children(fell_tile *tile, const fell_part *part, int level,
+static fell_status visit_children(fell_mapgen_tile *tile, const fell_part *part, int level,
                                   const float *within, float *result, fell_error *err)
 {
     for (fell_part *child = part->first_child; child; child = fell_chain_end(child)->next) {
@@ -66,7 +66,7 @@ static fell_status visit_children(fell_tile *tile, const fell_part *part, int le
     return FELL_OK;
 }
 
-void fell_tile_apply(fell_tile *tile, const fell_part *part, const float *strengths)
+void fell_tile_apply(fell_mapgen_tile *tile, const fell_part *part, const float *strengths)
 {
     if (part->mask)
         return;
@@ -78,8 +78,8 @@ void fell_tile_apply(fell_tile *tile, const fell_part *part, const float *streng
         fell_tile_trace(tile, part, strengths);
 }
 
-fell_status fell_tile_chain(fell_tile *tile, const fell_part *first, int level, const float *within,
-                            float **result, fell_error *err)
+fell_status fell_tile_chain(fell_mapgen_tile *tile, const fell_part *first, int level,
+                            const float *within, float **result, fell_error *err)
 {
     float *sum = *result = tile->stack[level][0];
     float *hits = tile->stack[level][1];
@@ -109,19 +109,19 @@ fell_status fell_tile_chain(fell_tile *tile, const fell_part *first, int level, 
     }
 }
 
-typedef struct visit {
+typedef struct tile_visit {
     const fell_mapgen *m;
     const fell_lattice *lattice;
     int32_t step, columns;
     fell_tile_visitor *visitor;
     void *user;
     fell_scratch scratch;
-} visit;
+} tile_visit;
 
 static fell_status visit_tile(void *user, uint64_t item, int worker, fell_error *err)
 {
-    visit *v = user;
-    fell_tile *tile = fell_scratch_get(&v->scratch, worker, fell_tile_bytes(v->m));
+    tile_visit *v = user;
+    fell_mapgen_tile *tile = fell_scratch_get(&v->scratch, worker, fell_tile_bytes(v->m));
     if (!tile)
         return FELL_FAIL_MEMORY(err);
     fell_tile_start(tile, v->m, fell_mapgen_view(v->m), v->lattice, v->step,
@@ -135,13 +135,13 @@ fell_status fell_mapgen_visit(const fell_mapgen *m, const fell_lattice *lattice,
                               fell_tile_visitor *visitor, void *user, fell_error *err)
 {
     const fell_coarse grid = fell_coarse_of(lattice, step);
-    visit v = {m,
-               lattice,
-               step,
-               (grid.width - 1) / FELL_TILE_SIDE + 1,
-               visitor,
-               user,
-               {.allocator = m->allocator}};
+    tile_visit v = {m,
+                    lattice,
+                    step,
+                    (grid.width - 1) / FELL_TILE_SIDE + 1,
+                    visitor,
+                    user,
+                    {.allocator = m->allocator}};
     const uint64_t count = (uint64_t)v.columns * (uint64_t)((grid.height - 1) / FELL_TILE_SIDE + 1);
     const fell_status status =
         fell_work_run(m->ctx, &(fell_work){visit_tile, &v, count, "surveying"}, err);

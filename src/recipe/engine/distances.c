@@ -18,7 +18,7 @@ typedef struct distance_grid {
 } distance_grid;
 
 /* Any selected point makes its square of the coarse grid count, so that no thin river is missed. */
-static fell_status select_tile(void *user, fell_tile *tile, fell_error *err)
+static fell_status select_tile(void *user, fell_mapgen_tile *tile, fell_error *err)
 {
     const distance_grid *r = user;
     const fell_coarse grid = r->part->grid;
@@ -130,7 +130,7 @@ fell_status fell_part_measure_border(fell_mapgen *m, const fell_lattice *lattice
     const fell_coarse grid = part->grid;
     if (status == FELL_OK)
         status = fell_part_keep(m, part, fell_coarse_count(grid) / 8 + 1, &part->bits, err);
-    const fell_spot reach = {
+    const fell_vec2 reach = {
         fell_part_length(m, part, FELL_ATTR_A, part->box.width / m->stretch.x, 0) * m->stretch.x /
             lattice->pitch.x,
         fell_part_length(m, part, FELL_ATTR_B, part->box.height / m->stretch.y, 0) * m->stretch.y /

@@ -81,8 +81,8 @@ static void enlarge(const float *knots, int stride, float *restrict values)
     }
 }
 
-static void fill(fell_tile *tile, const fell_part *part, float finest, field_function *function,
-                 float *values)
+static void fill(fell_mapgen_tile *tile, const fell_part *part, float finest,
+                 field_function *function, float *values)
 {
     const fell_lattice *lattice = tile->lattice;
     const float pitch = lattice->pitch.x * (float)tile->step;
@@ -100,7 +100,7 @@ static void fill(fell_tile *tile, const fell_part *part, float finest, field_fun
     const int side = FELL_TILE_SIDE / stride + 3;
     float knots[MAX_KNOTS * MAX_KNOTS];
     for (int i = 0; i < side * side; i++) {
-        const fell_spot at = fell_lattice_spot(
+        const fell_vec2 at = fell_lattice_position(
             lattice, (fell_point){(tile->corner.x + (i % side - 1) * stride) * tile->step,
                                   (tile->corner.y + (i / side - 1) * stride) * tile->step});
         tile->u[i] = at.x;
@@ -132,14 +132,14 @@ static void shift_south(const fell_mapgen *m, const fell_part *part, size_t coun
     shift_along(m, part, 1, count, u, v, values);
 }
 
-void fell_tile_warp(fell_tile *tile, const fell_part *part)
+void fell_tile_warp(fell_mapgen_tile *tile, const fell_part *part)
 {
     if (fell_part_size(tile->m, part, FELL_ATTR_WARP, 0) <= 0) {
         memcpy(tile->u, tile->x, sizeof tile->u);
         memcpy(tile->v, tile->y, sizeof tile->v);
         return;
     }
-    fell_field south;
+    fell_tile_values south;
     const float finest = finest_of(warp_of(tile->m, part, 0));
     fill(tile, part, finest, shift_east, tile->spare);
     fill(tile, part, finest, shift_south, south);
@@ -153,7 +153,7 @@ void fell_tile_warp(fell_tile *tile, const fell_part *part)
 void fell_part_move(const fell_mapgen *m, const fell_part *part, size_t count, float *u, float *v)
 {
     const fell_box outer = part->parent ? part->parent->box : (fell_box){0};
-    const fell_spot offset = {
+    const fell_vec2 offset = {
         fell_part_length(m, part, FELL_ATTR_OFFSET_X, outer.width, 0) *
             (fell_part_is_percent(m, part, FELL_ATTR_OFFSET_X) ? 1 : m->stretch.x),
         fell_part_length(m, part, FELL_ATTR_OFFSET_Y, outer.height, 0) *
@@ -161,14 +161,14 @@ void fell_part_move(const fell_mapgen *m, const fell_part *part, size_t count, f
     const float turns = fell_part_number(m, part, FELL_ATTR_ROTATE, 0) / 360;
     const float cosine = turns != 0 ? fell_cosine(turns) : 1;
     const float sine = fell_sine(turns);
-    const fell_spot pivot =
+    const fell_vec2 pivot =
         part->algorithm >= FELL_ALGO_NOISE
-            ? (fell_spot){part->box.x + part->box.width / 2, part->box.y + part->box.height / 2}
-            : (fell_spot){0, 0};
+            ? (fell_vec2){part->box.x + part->box.width / 2, part->box.y + part->box.height / 2}
+            : (fell_vec2){0, 0};
     if (turns == 0 && offset.x == 0 && offset.y == 0)
         return;
     for (size_t i = 0; i < count; i++) {
-        const fell_spot at = {u[i] - pivot.x, v[i] - pivot.y};
+        const fell_vec2 at = {u[i] - pivot.x, v[i] - pivot.y};
         u[i] = at.x * cosine - at.y * sine + pivot.x - offset.x;
         v[i] = at.y * cosine + at.x * sine + pivot.y - offset.y;
     }
@@ -178,8 +178,8 @@ static void add_noise_at(const fell_mapgen *m, const fell_part *part, size_t cou
                          float *v, float *values)
 {
     if (fell_part_size(m, part, FELL_ATTR_WARP, 0) > 0) {
-        fell_field east;
-        fell_field south;
+        fell_tile_values east;
+        fell_tile_values south;
         shift_east(m, part, count, u, v, east);
         shift_south(m, part, count, u, v, south);
         for (size_t i = 0; i < count; i++) {
@@ -188,7 +188,7 @@ static void add_noise_at(const fell_mapgen *m, const fell_part *part, size_t cou
         }
     }
     fell_part_move(m, part, count, u, v);
-    const fell_spot zoom = fell_part_zoom(m, part);
+    const fell_vec2 zoom = fell_part_zoom(m, part);
     for (size_t i = 0; i < count; i++) {
         u[i] = (u[i] - m->extent.x / 2) * zoom.x;
         v[i] = (v[i] - m->extent.y / 2) * zoom.y;
@@ -203,10 +203,10 @@ static void noise_at(const fell_mapgen *m, const fell_part *part, size_t count, 
 {
     memset(values, 0, count * sizeof *values);
     for (int image = 1; image < m->images.count; image++) {
-        fell_field x;
-        fell_field y;
+        fell_tile_values x;
+        fell_tile_values y;
         for (size_t i = 0; i < count; i++) {
-            const fell_spot at = fell_mapgen_image(m, image, (fell_spot){u[i], v[i]});
+            const fell_vec2 at = fell_mapgen_image(m, image, (fell_vec2){u[i], v[i]});
             x[i] = at.x;
             y[i] = at.y;
         }
@@ -215,10 +215,10 @@ static void noise_at(const fell_mapgen *m, const fell_part *part, size_t count, 
     add_noise_at(m, part, count, u, v, values);
 }
 
-void fell_tile_noise(fell_tile *tile, const fell_part *part, float *values)
+void fell_tile_noise(fell_mapgen_tile *tile, const fell_part *part, float *values)
 {
     const fell_mapgen *m = tile->m;
-    const fell_spot zoom = fell_part_zoom(m, part);
+    const fell_vec2 zoom = fell_part_zoom(m, part);
     const float finest = finest_of(noise_of(m, part)) / fell_maxf(zoom.x, zoom.y);
     fill(tile, part,
          fell_part_has(part, FELL_ATTR_WARP) ? fell_minf(finest, finest_of(warp_of(m, part, 0)))
@@ -231,11 +231,11 @@ static int compare_floats(const void *a, const void *b)
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-void fell_part_gauge_noise(fell_tile *tile, fell_part *part)
+void fell_part_gauge_noise(fell_mapgen_tile *tile, fell_part *part)
 {
     const fell_mapgen *m = tile->m;
-    const fell_spot start = {fell_maxf(part->box.x, 0), fell_maxf(part->box.y, 0)};
-    const fell_spot size = {fell_minf(part->box.x + part->box.width, m->extent.x) - start.x,
+    const fell_vec2 start = {fell_maxf(part->box.x, 0), fell_maxf(part->box.y, 0)};
+    const fell_vec2 size = {fell_minf(part->box.x + part->box.width, m->extent.x) - start.x,
                             fell_minf(part->box.y + part->box.height, m->extent.y) - start.y};
     for (int32_t y = 0, i = 0; y < FELL_TILE_SIDE; y++) {
         for (int32_t x = 0; x < FELL_TILE_SIDE; x++, i++) {

@@ -1,19 +1,19 @@
 #include "recipe/engine/figures.h"
 
 /* Columns of hexes are narrower than rows are high, which must not squeeze a circle. */
-static fell_spot radii_of(const fell_mapgen *m, const fell_part *part)
+static fell_vec2 radii_of(const fell_mapgen *m, const fell_part *part)
 {
     const float squeeze = m->options.grid == FELL_GRID_HEX
                               ? fell_clampf(m->stretch.x / m->stretch.y, FELL_HEX_COLUMN, 1)
                               : 1;
-    return (fell_spot){fell_maxf(part->box.width / 2, FELL_EPSILON),
+    return (fell_vec2){fell_maxf(part->box.width / 2, FELL_EPSILON),
                        fell_maxf(part->box.height / 2 * squeeze, FELL_EPSILON)};
 }
 
-void fell_draw_ellipse(const fell_tile *tile, const fell_part *part, float *restrict depths)
+void fell_draw_ellipse(const fell_mapgen_tile *tile, const fell_part *part, float *restrict depths)
 {
-    const fell_spot radii = radii_of(tile->m, part);
-    const fell_spot center = {part->box.x + part->box.width / 2,
+    const fell_vec2 radii = radii_of(tile->m, part);
+    const fell_vec2 center = {part->box.x + part->box.width / 2,
                               part->box.y + part->box.height / 2};
     const float radius = fell_minf(radii.x, radii.y);
     FELL_EACH_PLACE (i) {
@@ -54,7 +54,7 @@ static float measure_cell(sites *near, float cover, float u, float v)
                              fell_floor(fell_clampf(v, -1e8F, 1e8F))};
     if (home.x != near->home.x || home.y != near->home.y)
         find_sites(near, home);
-    const fell_spot at = {fell_clampf(u - (float)home.x, 0, 1),
+    const fell_vec2 at = {fell_clampf(u - (float)home.x, 0, 1),
                           fell_clampf(v - (float)home.y, 0, 1)};
     float squares[AROUND];
     int nearest = 0;
@@ -68,7 +68,7 @@ static float measure_cell(sites *near, float cover, float u, float v)
         return -FELL_FAR;
     float walls[AROUND];
     for (int i = 0; i < AROUND; i++) {
-        const fell_spot apart = {near->x[i] - near->x[nearest], near->y[i] - near->y[nearest]};
+        const fell_vec2 apart = {near->x[i] - near->x[nearest], near->y[i] - near->y[nearest]};
         walls[i] = (squares[i] - squares[nearest]) / 2 /
                    sqrtf(apart.x * apart.x + apart.y * apart.y + 1e-9F);
     }
@@ -78,13 +78,13 @@ static float measure_cell(sites *near, float cover, float u, float v)
     return walls[0];
 }
 
-void fell_draw_cells(const fell_tile *tile, const fell_part *part, float *depths)
+void fell_draw_cells(const fell_mapgen_tile *tile, const fell_part *part, float *depths)
 {
     const fell_mapgen *m = tile->m;
     const float scale = fell_maxf(
         fell_part_size(m, part, FELL_ATTR_SCALE, fell_minf(part->box.width, part->box.height) / 5),
         0.01F);
-    const fell_spot zoom = fell_part_zoom(m, part);
+    const fell_vec2 zoom = fell_part_zoom(m, part);
     const float cover = fell_part_number(m, part, FELL_ATTR_A, 50) / 100;
     const float gap = fell_part_length(m, part, FELL_ATTR_B, scale, 0);
     sites near = {.seed = (uint32_t)part->seed};
@@ -98,16 +98,16 @@ void fell_draw_cells(const fell_tile *tile, const fell_part *part, float *depths
     fell_tile_soften(tile, fell_part_length(m, part, FELL_ATTR_FALLOFF, scale / 2, 0), depths);
 }
 
-void fell_draw_polygon(fell_tile *tile, const fell_part *part, float *restrict depths)
+void fell_draw_polygon(fell_mapgen_tile *tile, const fell_part *part, float *restrict depths)
 {
-    const fell_spot zoom = fell_part_zoom(tile->m, part);
+    const fell_vec2 zoom = fell_part_zoom(tile->m, part);
     float *restrict signs = tile->spare;
-    fell_field_fill(depths, FELL_FAR);
-    fell_field_fill(signs, -1);
+    fell_tile_values_fill(depths, FELL_FAR);
+    fell_tile_values_fill(signs, -1);
     for (size_t n = 0; n < part->point_count; n++) {
-        const fell_spot from = part->points[n];
-        const fell_spot to = part->points[(n + 1) % part->point_count];
-        const fell_spot edge = {to.x - from.x, to.y - from.y};
+        const fell_vec2 from = part->points[n];
+        const fell_vec2 to = part->points[(n + 1) % part->point_count];
+        const fell_vec2 edge = {to.x - from.x, to.y - from.y};
         const float square = fell_maxf(edge.x * edge.x + edge.y * edge.y, 1e-9F);
         const float rise = edge.y != 0 ? edge.y : 1;
         FELL_EACH_PLACE (i) {
@@ -127,17 +127,17 @@ void fell_draw_polygon(fell_tile *tile, const fell_part *part, float *restrict d
 }
 
 /* Where a spot must lie to reach any of some places. */
-typedef struct window {
-    fell_spot min, max;
-} window;
+typedef struct search_window {
+    fell_vec2 min, max;
+} search_window;
 
-static window window_of(const float *u, const float *v, size_t count, float reach)
+static search_window window_of(const float *u, const float *v, size_t count, float reach)
 {
-    window w = {{FELL_FAR, FELL_FAR}, {-FELL_FAR, -FELL_FAR}};
+    search_window w = {{FELL_FAR, FELL_FAR}, {-FELL_FAR, -FELL_FAR}};
     for (size_t i = 0; i < count; i++)
-        w = (window){{fell_minf(w.min.x, u[i]), fell_minf(w.min.y, v[i])},
-                     {fell_maxf(w.max.x, u[i]), fell_maxf(w.max.y, v[i])}};
-    return (window){{w.min.x - reach, w.min.y - reach}, {w.max.x + reach, w.max.y + reach}};
+        w = (search_window){{fell_minf(w.min.x, u[i]), fell_minf(w.min.y, v[i])},
+                            {fell_maxf(w.max.x, u[i]), fell_maxf(w.max.y, v[i])}};
+    return (search_window){{w.min.x - reach, w.min.y - reach}, {w.max.x + reach, w.max.y + reach}};
 }
 
 static size_t spots_above(const fell_part *part, float y)
@@ -156,13 +156,13 @@ static size_t spots_above(const fell_part *part, float y)
 static void measure_row(const fell_part *part, const float *u, const float *v, float reach,
                         bool is_hard, float *restrict squares)
 {
-    const window w = window_of(u, v, FELL_TILE_SIDE, reach);
+    const search_window w = window_of(u, v, FELL_TILE_SIDE, reach);
     const size_t first = spots_above(part, w.min.y);
     const size_t end = spots_above(part, w.max.y);
     /* From the middle on, where the nearest are. */
     for (size_t n = (first + end) / 2, left = end - first; left > 0;
          left--, n = n + 1 < end ? n + 1 : first) {
-        const fell_spot at = part->points[n];
+        const fell_vec2 at = part->points[n];
         if (at.x < w.min.x || at.x > w.max.x)
             continue;
         int is_open = !is_hard;
@@ -176,13 +176,13 @@ static void measure_row(const fell_part *part, const float *u, const float *v, f
     }
 }
 
-void fell_draw_scatter(const fell_tile *tile, const fell_part *part, float *restrict depths)
+void fell_draw_scatter(const fell_mapgen_tile *tile, const fell_part *part, float *restrict depths)
 {
     const float radius =
         fell_maxf(fell_part_size(tile->m, part, FELL_ATTR_A, 0), 0.4F * tile->lattice->pitch.x);
     const float reach = radius * (1 + FELL_EPSILON) + FELL_EPSILON;
     const float falloff = fell_part_length(tile->m, part, FELL_ATTR_FALLOFF, radius, 0);
-    fell_field_fill(depths, FELL_FAR);
+    fell_tile_values_fill(depths, FELL_FAR);
     for (size_t i = 0; i < (size_t)tile->size.y * FELL_TILE_SIDE; i += FELL_TILE_SIDE)
         measure_row(part, tile->u + i, tile->v + i, reach, !tile->is_soft || falloff <= 0,
                     depths + i);

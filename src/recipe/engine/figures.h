@@ -9,14 +9,14 @@
 
 #define FELL_EACH_PLACE(i) for (size_t i = 0; (i) < FELL_TILE_COUNT; (i)++)
 
-static inline void fell_field_fill(float *field, float value)
+static inline void fell_tile_values_fill(float *field, float value)
 {
     FELL_EACH_PLACE (i)
         field[i] = value;
 }
 
 /* A hard layer is true wherever a soft one has any strength. */
-static inline void fell_tile_soften(const fell_tile *tile, float falloff, float *depths)
+static inline void fell_tile_soften(const fell_mapgen_tile *tile, float falloff, float *depths)
 {
     if (!tile->is_soft || falloff <= 0) {
         FELL_EACH_PLACE (i)
@@ -29,9 +29,9 @@ static inline void fell_tile_soften(const fell_tile *tile, float falloff, float 
     }
 }
 
-void fell_draw_ellipse(const fell_tile *tile, const fell_part *part, float *restrict depths);
-void fell_draw_cells(const fell_tile *tile, const fell_part *part, float *depths);
-void fell_draw_polygon(fell_tile *tile, const fell_part *part, float *restrict depths);
-void fell_draw_scatter(const fell_tile *tile, const fell_part *part, float *restrict depths);
+void fell_draw_ellipse(const fell_mapgen_tile *tile, const fell_part *part, float *restrict depths);
+void fell_draw_cells(const fell_mapgen_tile *tile, const fell_part *part, float *depths);
+void fell_draw_polygon(fell_mapgen_tile *tile, const fell_part *part, float *restrict depths);
+void fell_draw_scatter(const fell_mapgen_tile *tile, const fell_part *part, float *restrict depths);
 
 #endif

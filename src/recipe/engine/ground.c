@@ -9,10 +9,11 @@ enum {
 
 size_t fell_tile_bytes(const fell_mapgen *m)
 {
-    return sizeof(fell_tile) + (fell_recipe_map(m->recipe)->levels + 1) * sizeof(fell_field[2]);
+    return sizeof(fell_mapgen_tile) +
+           (fell_recipe_map(m->recipe)->levels + 1) * sizeof(fell_tile_values[2]);
 }
 
-void fell_tile_start(fell_tile *tile, const fell_mapgen *m, const fell_view *view,
+void fell_tile_start(fell_mapgen_tile *tile, const fell_mapgen *m, const fell_view *view,
                      const fell_lattice *lattice, int32_t step, fell_point corner)
 {
     const fell_coarse grid = fell_coarse_of(lattice, step);
@@ -28,7 +29,7 @@ void fell_tile_start(fell_tile *tile, const fell_mapgen *m, const fell_view *vie
     float lifts[FELL_TILE_SIDE];
     for (int32_t x = 0; x < FELL_TILE_SIDE; x++) {
         const fell_point at = {(corner.x + x) * step, 0};
-        tile->x[x] = fell_lattice_spot(lattice, at).x;
+        tile->x[x] = fell_lattice_position(lattice, at).x;
         lifts[x] = lattice->grid == FELL_GRID_HEX && at.x & 1 ? 0.5F : 0;
     }
     for (int32_t y = 0, i = 0; y < FELL_TILE_SIDE; y++, i += FELL_TILE_SIDE) {
@@ -39,7 +40,7 @@ void fell_tile_start(fell_tile *tile, const fell_mapgen *m, const fell_view *vie
     }
 }
 
-static fell_status read_ringed(const fell_tile *tile, fell_plane plane, uint16_t *values,
+static fell_status read_ringed(const fell_mapgen_tile *tile, fell_plane plane, uint16_t *values,
                                fell_error *err)
 {
     return fell_view_sample(tile->view, plane, tile->step,
@@ -47,7 +48,7 @@ static fell_status read_ringed(const fell_tile *tile, fell_plane plane, uint16_t
                             values, RINGED, err);
 }
 
-static void load_samples(fell_tile *tile)
+static void load_samples(fell_mapgen_tile *tile)
 {
     const fell_lattice *cells = tile->lattice;
     for (int32_t i = 0; i < FELL_TILE_COUNT; i++) {
@@ -65,7 +66,7 @@ static void load_samples(fell_tile *tile)
 }
 
 /* A cell has the mean of its corners. */
-static fell_status load_heights(fell_tile *tile, fell_error *err)
+static fell_status load_heights(fell_mapgen_tile *tile, fell_error *err)
 {
     const ptrdiff_t east = !tile->lattice->is_vertices && tile->step == 1;
     FELL_TRY(read_ringed(tile, FELL_PLANE_HEIGHT, tile->ringed[0], err));
@@ -81,7 +82,7 @@ static fell_status load_heights(fell_tile *tile, fell_error *err)
 }
 
 /* As if a pixel were a tile, so that a slope is the same at any size. */
-static void load_slopes(fell_tile *tile)
+static void load_slopes(fell_mapgen_tile *tile)
 {
     const float percent =
         100 / (20.0F * FELL_TILE_METERS * (float)tile->step * tile->lattice->pitch.x);
@@ -103,7 +104,7 @@ static void load_slopes(fell_tile *tile)
 }
 
 /* A cell has the water of its northwest corner, or a river that squeezes past that diagonally. */
-static fell_status load_water(fell_tile *tile, fell_error *err)
+static fell_status load_water(fell_mapgen_tile *tile, fell_error *err)
 {
     enum {
         FRESH = FELL_WATER_RIVER | FELL_WATER_LAKE
@@ -139,7 +140,7 @@ static fell_status load_water(fell_tile *tile, fell_error *err)
     return FELL_OK;
 }
 
-fell_status fell_tile_load(fell_tile *tile, fell_algorithm algorithm, fell_error *err)
+fell_status fell_tile_load(fell_mapgen_tile *tile, fell_algorithm algorithm, fell_error *err)
 {
     if (algorithm == FELL_ALGO_TERRAIN) {
         const bool had_it = tile->has_terrain;

@@ -18,7 +18,7 @@ static fell_point size_of(const fell_view *view)
     return (fell_point){all.width - 2 * border, all.height - 2 * border};
 }
 
-static fell_point scaled(fell_spot shape, float factor, int32_t min)
+static fell_point scaled(fell_vec2 shape, float factor, int32_t min)
 {
     return (fell_point){fell_clamp(llroundf(shape.x * factor), min, FELL_MAX_SIDE),
                         fell_clamp(llroundf(shape.y * factor), min, FELL_MAX_SIDE)};
@@ -37,7 +37,7 @@ static fell_point choose_size(const fell_mapgen *m)
     if (!m->has_heights || options->grid != FELL_GRID_HEX ||
         (facts->grid == FELL_GRID_HEX && !options->base && facts->width))
         return size;
-    const fell_spot shape = {(float)size.x / FELL_HEX_COLUMN, (float)size.y};
+    const fell_vec2 shape = {(float)size.x / FELL_HEX_COLUMN, (float)size.y};
     return scaled(shape, fell_minf(SAMPLED_HEXES / fell_maxf(shape.x, shape.y), 1), 1);
 }
 
@@ -62,9 +62,9 @@ static fell_status check_base(const fell_mapgen *m, fell_error *err)
 fell_lattice fell_mapgen_lattice(const fell_mapgen *m, fell_grid grid, int32_t width,
                                  int32_t height, bool is_vertices)
 {
-    const fell_spot pitch = {m->extent.x / (float)(width - is_vertices),
+    const fell_vec2 pitch = {m->extent.x / (float)(width - is_vertices),
                              m->extent.y / (float)(height - is_vertices)};
-    const fell_spot first = {is_vertices ? 0 : pitch.x / 2,
+    const fell_vec2 first = {is_vertices ? 0 : pitch.x / 2,
                              is_vertices ? 0 : pitch.y * (grid == FELL_GRID_HEX ? 0.75F : 0.5F)};
     return (fell_lattice){grid, is_vertices, width, height, first, pitch};
 }
@@ -74,17 +74,17 @@ static void lay_space(fell_mapgen *m, fell_point cells)
 {
     const fell_recipe_facts *facts = &m->recipe->facts;
     const float column = m->options.grid == FELL_GRID_HEX ? FELL_HEX_COLUMN : 1;
-    const fell_spot shape = {(float)cells.x * column, (float)cells.y};
+    const fell_vec2 shape = {(float)cells.x * column, (float)cells.y};
     const fell_point ring = {cells.x - m->options.width, cells.y - m->options.height};
-    fell_spot stated = {(float)cells.x, (float)cells.y};
+    fell_vec2 stated = {(float)cells.x, (float)cells.y};
     if (facts->width)
-        stated = (fell_spot){(float)(facts->width + (m->has_heights ? 0 : ring.x)),
+        stated = (fell_vec2){(float)(facts->width + (m->has_heights ? 0 : ring.x)),
                              (float)(facts->height + (m->has_heights ? 0 : ring.y))};
     const bool is_in_columns = !m->has_heights || !facts->width || facts->grid == FELL_GRID_HEX;
     const float zoom =
         sqrtf(shape.x * shape.y / (stated.x * (is_in_columns ? column : 1) * stated.y));
-    m->extent = (fell_spot){shape.x / zoom, shape.y / zoom};
-    m->stretch = (fell_spot){m->extent.x / stated.x, m->extent.y / stated.y};
+    m->extent = (fell_vec2){shape.x / zoom, shape.y / zoom};
+    m->stretch = (fell_vec2){m->extent.x / stated.x, m->extent.y / stated.y};
     m->target = fell_mapgen_lattice(m, m->options.grid, cells.x, cells.y, false);
     const float longer = fell_maxf(m->extent.x, m->extent.y);
     const float factor =

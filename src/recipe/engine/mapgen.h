@@ -16,9 +16,9 @@
 #include <fellmap/internal/rect.h>
 #include <fellmap/land.h>
 
-typedef struct fell_spot {
+typedef struct fell_vec2 {
     float x, y;
-} fell_spot;
+} fell_vec2;
 
 typedef struct fell_box {
     float x, y, width, height;
@@ -28,18 +28,18 @@ typedef struct fell_lattice {
     fell_grid grid;
     bool is_vertices;
     int32_t width, height;
-    fell_spot first, pitch; /* The place of 0,0, and from one column and one row to the next. */
+    fell_vec2 first, pitch; /* The place of 0,0, and from one column and one row to the next. */
 } fell_lattice;
 
-static inline fell_spot fell_lattice_spot(const fell_lattice *lattice, fell_point at)
+static inline fell_vec2 fell_lattice_position(const fell_lattice *lattice, fell_point at)
 {
     const float lift = lattice->grid == FELL_GRID_HEX && at.x & 1 ? 0.5F : 0;
-    return (fell_spot){lattice->first.x + (float)at.x * lattice->pitch.x,
+    return (fell_vec2){lattice->first.x + (float)at.x * lattice->pitch.x,
                        lattice->first.y + ((float)at.y - lift) * lattice->pitch.y};
 }
 
 /* The nearest one, or on hexes one of the nearest. It may lie outside. */
-static inline fell_point fell_lattice_point(const fell_lattice *lattice, fell_spot at)
+static inline fell_point fell_lattice_point(const fell_lattice *lattice, fell_vec2 at)
 {
     const int32_t x =
         fell_floor(fell_clampf((at.x - lattice->first.x) / lattice->pitch.x + 0.5F, -1e6F, 1e6F));
@@ -82,7 +82,7 @@ struct fell_part {
     fell_coarse grid;  /* Of `bits` or `distances`. */
     uint8_t *bits;     /* Of a border. */
     float *distances;  /* In pixels. */
-    fell_spot *points; /* Of a scatter from the top down, or of a polygon. */
+    fell_vec2 *points; /* Of a scatter from the top down, or of a polygon. */
     size_t point_count;
     uint16_t *paints;       /* What it turns each entry of the palette into. */
     bool depends_on_ground; /* Otherwise there is only one. */
@@ -129,8 +129,8 @@ typedef struct fell_mapgen {
     fell_evaluator evaluator;
     bool has_heights, is_sampled;
     fell_point world;    /* The vertices that the land has. */
-    fell_spot extent;    /* Of the space. */
-    fell_spot stretch;   /* What a stated pixel has become, across and down. */
+    fell_vec2 extent;    /* Of the space. */
+    fell_vec2 stretch;   /* What a stated pixel has become, across and down. */
     fell_lattice target; /* The cells of the finished map. */
     fell_images images;  /* Of those. */
     double *values;      /* For each assignment: a number, or the word that first spelled a name. */
@@ -157,25 +157,25 @@ fell_lattice fell_mapgen_lattice(const fell_mapgen *m, fell_grid grid, int32_t w
 /* parts.c: draws the random numbers and places the layers. */
 fell_status fell_mapgen_resolve(fell_mapgen *m, fell_error *err);
 
-static inline bool fell_part_has(const fell_part *part, fell_attribute attribute)
+static inline bool fell_part_has(const fell_part *part, fell_attr attribute)
 {
     return part->object->assigned[attribute] != 0;
 }
 
-bool fell_part_is_percent(const fell_mapgen *m, const fell_part *part, fell_attribute attribute);
-float fell_part_number(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+bool fell_part_is_percent(const fell_mapgen *m, const fell_part *part, fell_attr attribute);
+float fell_part_number(const fell_mapgen *m, const fell_part *part, fell_attr attribute,
                        float fallback);
 /* In pixels, or in percent of `whole`. */
-float fell_part_length(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+float fell_part_length(const fell_mapgen *m, const fell_part *part, fell_attr attribute,
                        float whole, float fallback);
 /* The same, where the whole is the shorter side of the layer's box. */
-float fell_part_size(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+float fell_part_size(const fell_mapgen *m, const fell_part *part, fell_attr attribute,
                      float fallback);
-const char *fell_part_text(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+const char *fell_part_text(const fell_mapgen *m, const fell_part *part, fell_attr attribute,
                            const char *fallback);
 
 /* Says where the message in `err` arose, and yields its status. A warning goes to the context. */
-fell_status fell_part_blame(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+fell_status fell_part_blame(const fell_mapgen *m, const fell_part *part, fell_attr attribute,
                             fell_status status, const char *hint, fell_error *err);
 #define FELL_PART_FAIL(m, part, attribute, status, hint, err, ...) \
     (fell_error_set((err), (status), __VA_ARGS__),                 \
@@ -185,7 +185,7 @@ fell_status fell_part_blame(const fell_mapgen *m, const fell_part *part, fell_at
 fell_status fell_mapgen_validate(const fell_mapgen *m, fell_error *err);
 
 /* names.c: terrain by name. An entry's texts live in `storage`. */
-fell_status fell_mapgen_entry(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+fell_status fell_mapgen_entry(const fell_mapgen *m, const fell_part *part, fell_attr attribute,
                               const char *fallback, fell_entry_text *storage,
                               fell_palette_entry *entry, fell_error *err);
 /* The entry as the set has it, or else as it is. */
@@ -209,7 +209,7 @@ fell_status fell_mapgen_find_images(fell_mapgen *m, fell_error *err);
  * play. */
 int fell_mapgen_orbit(const fell_mapgen *m, fell_point cell, fell_point images[FELL_MAX_IMAGES]);
 /* Where a motion takes a place. */
-fell_spot fell_mapgen_image(const fell_mapgen *m, int image, fell_spot at);
+fell_vec2 fell_mapgen_image(const fell_mapgen *m, int image, fell_vec2 at);
 /* Copies the west of a plane over the rest, if there is a symmetry and the map has its last grid.
  */
 fell_status fell_mapgen_mirror(const fell_mapgen *m, fell_edit *edit, fell_plane plane,

@@ -64,15 +64,15 @@ fell_palette_entry fell_mapgen_translate(const fell_mapgen *m, const fell_palett
 }
 
 /* A paint has no wildcard but a whole layer that it keeps. */
-static const char *without_wildcards(const char *layer, fell_attribute attribute)
+static const char *without_wildcards(const char *layer, fell_attr attribute)
 {
     return (attribute == FELL_ATTR_OF ? strchr(layer, '*') != NULL : strcmp(layer, "*") == 0)
                ? ""
                : layer;
 }
 
-static fell_status check_known(const fell_mapgen *m, const fell_part *part,
-                               fell_attribute attribute, const char *text, fell_error *err)
+static fell_status check_known(const fell_mapgen *m, const fell_part *part, fell_attr attribute,
+                               const char *text, fell_error *err)
 {
     const fell_terrain_set *set = m->options.terrain;
     fell_entry_text storage;
@@ -105,14 +105,13 @@ static fell_status check_known(const fell_mapgen *m, const fell_part *part,
 
 /* Without a set, names ignore letter case, and are spelled throughout as they were the first time.
  */
-static const char *first_spelling(const fell_mapgen *m, const fell_part *part,
-                                  fell_attribute attribute)
+static const char *first_spelling(const fell_mapgen *m, const fell_part *part, fell_attr attribute)
 {
     return m->recipe->words.list.items[(size_t)m->values[part->object->assigned[attribute] - 1]]
         .text;
 }
 
-fell_status fell_mapgen_entry(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+fell_status fell_mapgen_entry(const fell_mapgen *m, const fell_part *part, fell_attr attribute,
                               const char *usual, fell_entry_text *storage,
                               fell_palette_entry *entry, fell_error *err)
 {

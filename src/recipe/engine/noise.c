@@ -54,7 +54,7 @@ static void add_batch(const fell_noise *noise, const float *u, const float *v, s
         const uint64_t key = noise->seed + ((uint64_t)octave << 32);
         const float cosine = frequency * fell_cosine(fell_draw(key, 0));
         const float sine = frequency * fell_sine(fell_draw(key, 0));
-        const fell_spot shift = {fell_draw(key, 1), fell_draw(key, 2)};
+        const fell_vec2 shift = {fell_draw(key, 1), fell_draw(key, 2)};
         for (size_t i = 0; i < count; i++) {
             x[i] = u[i] * cosine - v[i] * sine + shift.x;
             y[i] = u[i] * sine + v[i] * cosine + shift.y;

@@ -17,10 +17,10 @@ typedef struct key_builder {
 
 static uint64_t signature_of(const fell_recipe *recipe, const fell_object *object)
 {
-    static const fell_attribute telling[] = {
-        FELL_ATTR_ALGORITHM, FELL_ATTR_MATERIAL, FELL_ATTR_TEXTURE, FELL_ATTR_X,
-        FELL_ATTR_Y,         FELL_ATTR_WIDTH,    FELL_ATTR_HEIGHT,  FELL_ATTR_ZOOM_X,
-        FELL_ATTR_ZOOM_Y,    FELL_ATTR_ROTATE,   FELL_ATTR_SCALE,   FELL_ATTR_OF};
+    static const fell_attr telling[] = {FELL_ATTR_ALGORITHM, FELL_ATTR_MATERIAL, FELL_ATTR_TEXTURE,
+                                        FELL_ATTR_X,         FELL_ATTR_Y,        FELL_ATTR_WIDTH,
+                                        FELL_ATTR_HEIGHT,    FELL_ATTR_ZOOM_X,   FELL_ATTR_ZOOM_Y,
+                                        FELL_ATTR_ROTATE,    FELL_ATTR_SCALE,    FELL_ATTR_OF};
     if (*object->name)
         return fell_hash_bytes(object->name, strlen(object->name));
     uint64_t signature = object->kind;
@@ -76,20 +76,20 @@ static double find_spelling(key_builder *k, int32_t word)
                : word;
 }
 
-bool fell_part_is_percent(const fell_mapgen *m, const fell_part *part, fell_attribute attribute)
+bool fell_part_is_percent(const fell_mapgen *m, const fell_part *part, fell_attr attribute)
 {
     const fell_assignment *assignment = fell_assigned(m->recipe, part->object, attribute);
     return assignment ? assignment->percent : fell_attributes[attribute].percent;
 }
 
-float fell_part_number(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+float fell_part_number(const fell_mapgen *m, const fell_part *part, fell_attr attribute,
                        float fallback)
 {
     return fell_part_has(part, attribute) ? (float)m->values[part->object->assigned[attribute] - 1]
                                           : fallback;
 }
 
-float fell_part_length(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+float fell_part_length(const fell_mapgen *m, const fell_part *part, fell_attr attribute,
                        float whole, float fallback)
 {
     const float number = fell_part_number(m, part, attribute, fallback);
@@ -98,21 +98,21 @@ float fell_part_length(const fell_mapgen *m, const fell_part *part, fell_attribu
                : number;
 }
 
-float fell_part_size(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+float fell_part_size(const fell_mapgen *m, const fell_part *part, fell_attr attribute,
                      float fallback)
 {
     return fell_part_length(m, part, attribute, fell_minf(part->box.width, part->box.height),
                             fallback);
 }
 
-const char *fell_part_text(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+const char *fell_part_text(const fell_mapgen *m, const fell_part *part, fell_attr attribute,
                            const char *fallback)
 {
     const fell_assignment *assignment = fell_assigned(m->recipe, part->object, attribute);
     return assignment ? m->recipe->words.list.items[assignment->value].text : fallback;
 }
 
-fell_status fell_part_blame(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
+fell_status fell_part_blame(const fell_mapgen *m, const fell_part *part, fell_attr attribute,
                             fell_status status, const char *hint, fell_error *err)
 {
     fell_recipe_locate(m->recipe, fell_blame(m->recipe, part->object, attribute), err);
@@ -123,8 +123,8 @@ fell_status fell_part_blame(const fell_mapgen *m, const fell_part *part, fell_at
     return status;
 }
 
-static float measure(const fell_mapgen *m, const fell_part *part, fell_attribute attribute,
-                     float whole, float stretch)
+static float measure(const fell_mapgen *m, const fell_part *part, fell_attr attribute, float whole,
+                     float stretch)
 {
     const float number =
         fell_part_number(m, part, attribute, (float)fell_attributes[attribute].initial);

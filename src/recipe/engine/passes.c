@@ -28,7 +28,7 @@ typedef struct pass_runner {
     uint16_t *indices;
 } pass_runner;
 
-static fell_status run_chains(const pass_runner *p, fell_tile *tile, fell_error *err)
+static fell_status run_chains(const pass_runner *p, fell_mapgen_tile *tile, fell_error *err)
 {
     const fell_part *map = p->m->parts;
     float *within = tile->stack[0][0];
@@ -55,7 +55,8 @@ static fell_status run_chains(const pass_runner *p, fell_tile *tile, fell_error 
     return FELL_OK;
 }
 
-static void take_row(const pass_runner *p, const fell_tile *tile, int32_t y, uint16_t *restrict row)
+static void take_row(const pass_runner *p, const fell_mapgen_tile *tile, int32_t y,
+                     uint16_t *restrict row)
 {
     const float *heights = tile->raised + (ptrdiff_t)y * FELL_TILE_SIDE;
     const uint16_t *painted = tile->painted + (ptrdiff_t)y * FELL_TILE_SIDE;
@@ -80,7 +81,7 @@ static fell_status run_block(void *user, fell_batch *batch, size_t block, int wo
                                         FELL_CHUNK_VALUES * sizeof *values + fell_tile_bytes(p->m));
     if (!values)
         return FELL_FAIL_MEMORY(err);
-    fell_tile *tile = (fell_tile *)(void *)(values + FELL_CHUNK_VALUES);
+    fell_mapgen_tile *tile = (fell_mapgen_tile *)(void *)(values + FELL_CHUNK_VALUES);
     for (int32_t top = 0; top < area.height; top += FELL_TILE_SIDE) {
         for (int32_t left = 0; left < area.width; left += FELL_TILE_SIDE) {
             fell_tile_start(tile, p->m, fell_mapgen_view(p->m), p->lattice, 1,

@@ -5,7 +5,7 @@
 
 #define SQUARE 10.0F
 
-void fell_tile_add_turbulence(fell_tile *tile, const fell_part *part)
+void fell_tile_add_turbulence(fell_mapgen_tile *tile, const fell_part *part)
 {
     const int32_t passes =
         (int32_t)fell_maxf(fell_part_number(tile->m, part, FELL_ATTR_LAMBDA, 0), -1) + 1;
@@ -18,7 +18,7 @@ void fell_tile_add_turbulence(fell_tile *tile, const fell_part *part)
         reach += 3;
         const float frequency = 1 / (reach * FELL_FULL_TURN);
         for (int32_t round = 0; round < 3 * passes; round++) {
-            const fell_spot phase = {fell_draw(part->seed, draws),
+            const fell_vec2 phase = {fell_draw(part->seed, draws),
                                      fell_draw(part->seed, draws + 1)};
             draws += 2;
             for (size_t i = 0, count = (size_t)tile->size.y * FELL_TILE_SIDE; i < count; i++) {
@@ -33,7 +33,7 @@ typedef struct pattern {
     const fell_mapgen *m;
     const fell_part *part;
     uint32_t seed;
-    fell_spot zoom, phase;
+    fell_vec2 zoom, phase;
     float a, b, width, period;
 } pattern;
 
@@ -94,7 +94,7 @@ static bool is_in_pattern(const pattern *p, float u, float v)
     }
 }
 
-void fell_tile_pattern(fell_tile *tile, const fell_part *part, float *hits)
+void fell_tile_pattern(fell_mapgen_tile *tile, const fell_part *part, float *hits)
 {
     const fell_mapgen *m = tile->m;
     const pattern p = {m,

@@ -61,7 +61,7 @@ static bool is_all_and(const fell_part *first)
 
 /* A border looks at its parent's chain alone, and a scatter at all that could hide one of its
  * spots. */
-static fell_status mask_tile(void *user, fell_tile *tile, fell_error *err)
+static fell_status mask_tile(void *user, fell_mapgen_tile *tile, fell_error *err)
 {
     const masker *k = user;
     const bool is_border = k->part->algorithm == FELL_ALGO_BORDER;
@@ -107,7 +107,7 @@ typedef struct histogram {
     _Atomic uint32_t *counts; /* By tenths. */
 } histogram;
 
-static fell_status count_tile(void *user, fell_tile *tile, fell_error *err)
+static fell_status count_tile(void *user, fell_mapgen_tile *tile, fell_error *err)
 {
     const histogram *c = user;
     FELL_TRY(fell_tile_load(tile, c->algorithm, err));
@@ -166,7 +166,7 @@ static fell_status find_range(const fell_mapgen *m, const fell_lattice *lattice,
 static fell_status gauge_noise(const fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
                                fell_error *err)
 {
-    fell_tile *tile = fell_alloc(&m->allocator, 1, sizeof *tile);
+    fell_mapgen_tile *tile = fell_alloc(&m->allocator, 1, sizeof *tile);
     if (!tile)
         return FELL_FAIL_MEMORY(err);
     fell_tile_start(tile, m, NULL, lattice, 1, (fell_point){0, 0});
@@ -182,7 +182,7 @@ static fell_status collect_corners(fell_mapgen *m, fell_part *part, fell_error *
         fell_part_keep(m, part, (size_t)(end - part) * sizeof *part->points, &part->points, err));
     for (const fell_part *at = part + 1; at < end; at++)
         if (at->parent == part && at->object->kind == FELL_OBJECT_POINT)
-            part->points[part->point_count++] = (fell_spot){at->box.x, at->box.y};
+            part->points[part->point_count++] = (fell_vec2){at->box.x, at->box.y};
     return FELL_OK;
 }
 

@@ -25,7 +25,7 @@ typedef struct trail {
     uint8_t flags;
 } trail;
 
-typedef struct builder {
+typedef struct road_builder {
     fell_play_grid play;
     const fell_part *step;
     fell_palette_entry road, bridge;
@@ -34,9 +34,9 @@ typedef struct builder {
     fell_heap heap; /* The cells to search on from, by cost. */
     size_t goals;
     bool is_one_road; /* Between two places that are each other's image. */
-} builder;
+} road_builder;
 
-static bool push(builder *b, fell_point cell, trail way)
+static bool push(road_builder *b, fell_point cell, trail way)
 {
     const size_t index = fell_play_grid_index(&b->play, cell);
     if (way.cost >= b->trails[index].cost)
@@ -50,7 +50,7 @@ static bool push(builder *b, fell_point cell, trail way)
 }
 
 /* A little noise keeps a road from running dead straight. */
-static uint32_t toll_of(const builder *b, fell_point cell)
+static uint32_t toll_of(const road_builder *b, fell_point cell)
 {
     const fell_move_info info = fell_play_grid_move_info(&b->play, cell);
     if (b->trails[fell_play_grid_index(&b->play, cell)].flags & IS_ROAD)
@@ -63,7 +63,7 @@ static uint32_t toll_of(const builder *b, fell_point cell)
 }
 
 /* A bridge on the axis of a mirror could not be its own image, so the road runs on land there. */
-static bool is_crossed(const builder *b, fell_point cell)
+static bool is_crossed(const road_builder *b, fell_point cell)
 {
     const fell_mapgen *m = b->play.m;
     const fell_move_info info = fell_play_grid_move_info(&b->play, cell);
@@ -75,7 +75,7 @@ static bool is_crossed(const builder *b, fell_point cell)
             !(is_mirrored && fell_mapgen_orbit(m, cell, images) < m->images.count));
 }
 
-static bool look_around(builder *b, fell_point from, uint32_t cost)
+static bool look_around(road_builder *b, fell_point from, uint32_t cost)
 {
     const fell_play_grid *play = &b->play;
     for (int side = 0; side < play->sides; side++) {
@@ -98,7 +98,7 @@ static bool look_around(builder *b, fell_point from, uint32_t cost)
 }
 
 /* Wesnoth has a code for each direction of a bridge. */
-static fell_palette_entry bridge_along(const builder *b, int side, fell_entry_text *storage)
+static fell_palette_entry bridge_along(const road_builder *b, int side, fell_entry_text *storage)
 {
     const fell_mapgen *m = b->play.m;
     fell_entry_text text = fell_entry_join(&b->bridge);
@@ -113,7 +113,7 @@ static fell_palette_entry bridge_along(const builder *b, int side, fell_entry_te
                                                                                      : b->bridge;
 }
 
-static fell_status pave(builder *b, fell_point cell, int side, bool is_bridge, fell_error *err)
+static fell_status pave(road_builder *b, fell_point cell, int side, bool is_bridge, fell_error *err)
 {
     const fell_mapgen *m = b->play.m;
     fell_entry_text storage;
@@ -137,7 +137,7 @@ static fell_status pave(builder *b, fell_point cell, int side, bool is_bridge, f
 
 /* Whether a road that has come this far touches its own image, which then does the rest of the way.
  */
-static bool meets_image(const builder *b, fell_point at)
+static bool meets_image(const road_builder *b, fell_point at)
 {
     const fell_mapgen *m = b->play.m;
     for (int side = 0; side < b->play.sides; side++) {
@@ -152,7 +152,7 @@ static bool meets_image(const builder *b, fell_point at)
 }
 
 /* Builds the way back from a goal, all of which then joins the network. */
-static fell_status build(builder *b, fell_point at, fell_error *err)
+static fell_status build(road_builder *b, fell_point at, fell_error *err)
 {
     for (trail way; (way = b->trails[fell_play_grid_index(&b->play, at)]).cost > 0;) {
         if (!push(b, at, (trail){0}))
@@ -167,7 +167,7 @@ static fell_status build(builder *b, fell_point at, fell_error *err)
     return FELL_OK;
 }
 
-static fell_status find_goals(builder *b, fell_error *err)
+static fell_status find_goals(road_builder *b, fell_error *err)
 {
     const fell_play_grid *play = &b->play;
     fell_point *starts = fell_alloc(&play->m->allocator, FELL_MAX_LOCATIONS, sizeof *starts);
@@ -189,7 +189,7 @@ static fell_status find_goals(builder *b, fell_error *err)
     return FELL_OK;
 }
 
-static fell_status lay(builder *b, fell_error *err)
+static fell_status lay(road_builder *b, fell_error *err)
 {
     const fell_mapgen *m = b->play.m;
     FELL_TRY(
@@ -232,7 +232,7 @@ static fell_status lay(builder *b, fell_error *err)
 
 fell_status fell_mapgen_lay_roads(fell_mapgen *m, const fell_part *step, fell_error *err)
 {
-    builder b = {.step = step};
+    road_builder b = {.step = step};
     fell_status status = fell_play_grid_open(m, step, &b.play, err);
     if (status == FELL_OK)
         status = lay(&b, err);

@@ -8,7 +8,7 @@ enum {
 };
 
 static const struct {
-    fell_attribute attribute;
+    fell_attr attribute;
     bool is_plain; /* There is nothing for it to be a percent of. */
     double min, max;
 } limits[] = {
@@ -67,8 +67,8 @@ static fell_status check_choice(const fell_mapgen *m, const fell_part *part,
 
 static fell_status check_names(const fell_mapgen *m, const fell_part *part, fell_error *err)
 {
-    static const fell_attribute terrains[] = {FELL_ATTR_MATERIAL, FELL_ATTR_KEEP, FELL_ATTR_CASTLE,
-                                              FELL_ATTR_BRIDGE};
+    static const fell_attr terrains[] = {FELL_ATTR_MATERIAL, FELL_ATTR_KEEP, FELL_ATTR_CASTLE,
+                                         FELL_ATTR_BRIDGE};
     for (size_t i = 0; i < FELL_COUNT(terrains); i++)
         if (fell_part_has(part, terrains[i]) && part->is_active && !part->mask)
             FELL_TRY(fell_mapgen_entry(m, part, terrains[i], NULL, &(fell_entry_text){0},

@@ -15,18 +15,18 @@ enum {
     ROUNDS = 8,     /* The cells with the least water dry first. */
 };
 
-typedef struct tally {
+typedef struct cell_tally {
     float heights, slopes, depths;
     uint32_t all, sea, lake, river;
     uint16_t terrain; /* The most common on dry land, by Boyer and Moore's vote. */
     uint16_t votes;
-} tally;
+} cell_tally;
 
 typedef struct sampler {
     fell_mapgen *m;
     const fell_view *land;
     fell_rect vertices;
-    tally *tallies;
+    cell_tally *tallies;
     uint16_t *rows; /* Of heights, the heights below, water, marks and terrain. */
     uint16_t *cells;
 } sampler;
@@ -36,14 +36,14 @@ static size_t index_of(const sampler *s, fell_point cell)
     return (size_t)cell.y * (size_t)s->m->target.width + (size_t)cell.x;
 }
 
-static fell_point cell_at(const fell_lattice *cells, fell_spot at)
+static fell_point cell_at(const fell_lattice *cells, fell_vec2 at)
 {
     fell_point best = fell_lattice_point(cells, at);
-    const fell_spot center = fell_lattice_spot(cells, best);
+    const fell_vec2 center = fell_lattice_position(cells, best);
     if (cells->grid == FELL_GRID_HEX) {
         const fell_point other = fell_lattice_point(
-            cells, (fell_spot){center.x + (at.x > center.x ? 1.0F : -1.0F) * cells->pitch.x, at.y});
-        const fell_spot rival = fell_lattice_spot(cells, other);
+            cells, (fell_vec2){center.x + (at.x > center.x ? 1.0F : -1.0F) * cells->pitch.x, at.y});
+        const fell_vec2 rival = fell_lattice_position(cells, other);
         if ((rival.x - at.x) * (rival.x - at.x) + (rival.y - at.y) * (rival.y - at.y) <
             (center.x - at.x) * (center.x - at.x) + (center.y - at.y) * (center.y - at.y))
             best = other;
@@ -52,7 +52,7 @@ static fell_point cell_at(const fell_lattice *cells, fell_spot at)
                         fell_clamp(best.y, 0, cells->height - 1)};
 }
 
-static void count_probe(const sampler *s, int32_t x, tally *t)
+static void count_probe(const sampler *s, int32_t x, cell_tally *t)
 {
     const size_t width = (size_t)s->vertices.width;
     const uint16_t *heights = s->rows + x;
@@ -99,7 +99,7 @@ static fell_status survey(const sampler *s, fell_error *err)
             return FELL_FAIL_CANCELED(err);
         FELL_TRY(read_row(s, (int32_t)((int64_t)y * s->vertices.height / probes.y), err));
         for (int32_t x = 0; x < probes.x; x++) {
-            const fell_spot at = {((float)x + 0.5F) / (float)probes.x * m->extent.x,
+            const fell_vec2 at = {((float)x + 0.5F) / (float)probes.x * m->extent.x,
                                   ((float)y + 0.5F) / (float)probes.y * m->extent.y};
             count_probe(s, (int32_t)((int64_t)x * s->vertices.width / probes.x),
                         &s->tallies[index_of(s, cell_at(&m->target, at))]);
@@ -109,7 +109,7 @@ static fell_status survey(const sampler *s, fell_error *err)
     const float percent =
         100 / (10.0F * FELL_TILE_METERS) * (float)(s->vertices.width - 1) / m->extent.x;
     for (size_t i = 0, count = fell_coarse_count(fell_coarse_of(&m->target, 1)); i < count; i++) {
-        const tally *t = &s->tallies[i];
+        const cell_tally *t = &s->tallies[i];
         const float all = (float)(t->all ? t->all : 1);
         const uint8_t standing = t->sea >= t->lake ? FELL_WET_SEA : FELL_WET_LAKE;
         const bool is_river = t->river > 0 && 2 * (t->sea + t->lake) < t->all;
@@ -179,7 +179,7 @@ static void thin(const sampler *s)
         dried = 0;
         for (fell_point at = {0, 0}; at.y < cells->height; at.y++) {
             for (at.x = 0; at.x < cells->width; at.x++) {
-                const tally *t = &s->tallies[index_of(s, at)];
+                const cell_tally *t = &s->tallies[index_of(s, at)];
                 const uint64_t share = (uint64_t)2 * ROUNDS * (t->sea + t->lake + t->river);
                 if (is_wet(s, at) && share < (uint64_t)t->all * (round < ROUNDS ? round : ROUNDS) &&
                     can_dry(s, at)) {
@@ -223,7 +223,7 @@ static fell_status paint(const sampler *s, fell_edit *edit, uint32_t *known, fel
     for (const fell_location *at = fell_view_locations(s->land, &count); count > 0; count--, at++) {
         const fell_point cell = cell_at(
             &m->target,
-            (fell_spot){((float)at->cell.x + 0.5F) / (float)s->vertices.width * m->extent.x,
+            (fell_vec2){((float)at->cell.x + 0.5F) / (float)s->vertices.width * m->extent.x,
                         ((float)at->cell.y + 0.5F) / (float)s->vertices.height * m->extent.y});
         FELL_TRY(fell_edit_set_location(edit, at->name, &cell, err));
     }

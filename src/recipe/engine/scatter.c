@@ -48,7 +48,7 @@ static void scatter(const scatterer *s, fell_point at)
         for (other.x = near.x; other.x < near.x + near.width; other.x++)
             *mask_at(s, other) |= are_too_near(s, at, other) ? TOO_NEAR : 0;
     s->part->points[s->part->point_count++] =
-        fell_lattice_spot(s->lattice, (fell_point){at.x * s->grid.step, at.y * s->grid.step});
+        fell_lattice_position(s->lattice, (fell_point){at.x * s->grid.step, at.y * s->grid.step});
 }
 
 /* Only the westernmost image must suit the layer, since the others will be copies of it. */
@@ -93,7 +93,7 @@ static void attempt(const scatterer *s, uint64_t seed)
     for (uint64_t draw = 0, misses = 0; part->point_count < s->wanted && misses < MISSES;
          draw += 2) {
         const fell_point at =
-            fell_lattice_point(s->lattice, (fell_spot){s->m->extent.x * fell_draw(seed, draw),
+            fell_lattice_point(s->lattice, (fell_vec2){s->m->extent.x * fell_draw(seed, draw),
                                                        s->m->extent.y * fell_draw(seed, draw + 1)});
         misses = try_at(s, (fell_point){at.x / s->grid.step, at.y / s->grid.step}) ? 0 : misses + 1;
     }
@@ -111,8 +111,8 @@ static void attempt(const scatterer *s, uint64_t seed)
 
 static int compare_spots(const void *left, const void *right)
 {
-    const fell_spot *a = left;
-    const fell_spot *b = right;
+    const fell_vec2 *a = left;
+    const fell_vec2 *b = right;
     return a->y != b->y ? (a->y > b->y) - (a->y < b->y) : (a->x > b->x) - (a->x < b->x);
 }
 

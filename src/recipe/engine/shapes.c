@@ -14,14 +14,14 @@ static void measure_box(fell_box box, const float *u, const float *v, float *res
             fell_minf(v[i] - box.y + FELL_EPSILON, box.y + box.height - v[i] - FELL_EPSILON));
 }
 
-static void draw_noise(fell_tile *tile, const fell_part *part, float *restrict values)
+static void draw_noise(fell_mapgen_tile *tile, const fell_part *part, float *restrict values)
 {
     const float cover = fell_part_cover(tile->m, tile, part);
     const float low = part->low;
     const float span = part->high - low;
     fell_tile_noise(tile, part, values);
     if (cover <= 0 || (!tile->is_soft && cover >= 100)) {
-        fell_field_fill(values, (float)(cover > 0));
+        fell_tile_values_fill(values, (float)(cover > 0));
     } else if (tile->is_soft && !fell_part_has(part, FELL_ATTR_FALLOFF)) {
         FELL_EACH_PLACE (i)
             values[i] = fell_maxf((values[i] - low) / span, 0);
@@ -33,19 +33,19 @@ static void draw_noise(fell_tile *tile, const fell_part *part, float *restrict v
     }
 }
 
-static void draw_border(const fell_tile *tile, const fell_part *part, float *hits)
+static void draw_border(const fell_mapgen_tile *tile, const fell_part *part, float *hits)
 {
     const fell_rect all = {0, 0, tile->lattice->width, tile->lattice->height};
     FELL_EACH_PLACE (i) {
         const fell_point at =
-            fell_lattice_point(tile->lattice, (fell_spot){tile->u[i], tile->v[i]});
+            fell_lattice_point(tile->lattice, (fell_vec2){tile->u[i], tile->v[i]});
         const size_t bit = (size_t)(at.y / part->grid.step) * (size_t)part->grid.width +
                            (size_t)(at.x / part->grid.step);
         hits[i] = (float)(fell_rect_has_point(all, at) && part->bits[bit / 8] >> bit % 8 & 1);
     }
 }
 
-static float distance_at(const fell_lattice *lattice, const fell_part *part, fell_spot at)
+static float distance_at(const fell_lattice *lattice, const fell_part *part, fell_vec2 at)
 {
     const fell_coarse grid = part->grid;
     if (grid.step == 1) {
@@ -75,7 +75,8 @@ static void measure_range(const float *values, float low, float high, float *res
         depths[i] = fell_minf(values[i] - low, high - values[i]);
 }
 
-fell_status fell_tile_select(fell_tile *tile, const fell_part *part, float *depths, fell_error *err)
+fell_status fell_tile_select(fell_mapgen_tile *tile, const fell_part *part, float *depths,
+                             fell_error *err)
 {
     FELL_TRY(fell_tile_load(tile, part->algorithm, err));
     if (part->algorithm == FELL_ALGO_TERRAIN) {
@@ -99,7 +100,7 @@ fell_status fell_tile_select(fell_tile *tile, const fell_part *part, float *dept
     return FELL_OK;
 }
 
-static fell_status draw_selection(fell_tile *tile, const fell_part *part, float *depths,
+static fell_status draw_selection(fell_mapgen_tile *tile, const fell_part *part, float *depths,
                                   fell_error *err)
 {
     const fell_mapgen *m = tile->m;
@@ -113,27 +114,28 @@ static fell_status draw_selection(fell_tile *tile, const fell_part *part, float 
     fell_tile_warp(tile, part);
     FELL_EACH_PLACE (i)
         tile->spare[i] = distance_at(is_reach ? &m->cells : tile->lattice, part,
-                                     (fell_spot){tile->u[i], tile->v[i]});
+                                     (fell_vec2){tile->u[i], tile->v[i]});
     measure_range(tile->spare, is_reach ? part->low - FELL_EPSILON : -FELL_FAR,
                   (is_reach ? part->high : within) * (1 + FELL_EPSILON), depths);
     fell_tile_soften(tile, fell_part_length(m, part, FELL_ATTR_FALLOFF, within, 0), depths);
     return FELL_OK;
 }
 
-static void place(fell_tile *tile, const fell_part *part)
+static void place(fell_mapgen_tile *tile, const fell_part *part)
 {
     fell_tile_warp(tile, part);
     fell_tile_add_turbulence(tile, part);
     fell_part_move(tile->m, part, FELL_TILE_COUNT, tile->u, tile->v);
 }
 
-static fell_status draw(fell_tile *tile, const fell_part *part, float *strengths, fell_error *err)
+static fell_status draw(fell_mapgen_tile *tile, const fell_part *part, float *strengths,
+                        fell_error *err)
 {
     const fell_algorithm algorithm = part->algorithm;
     if (algorithm >= FELL_ALGO_HEIGHT)
         return draw_selection(tile, part, strengths, err);
     if (algorithm == FELL_ALGO_SOLID) {
-        fell_field_fill(strengths, 1);
+        fell_tile_values_fill(strengths, 1);
     } else if (algorithm == FELL_ALGO_NOISE || algorithm == FELL_ALGO_RIDGES) {
         draw_noise(tile, part, strengths);
     } else {
@@ -147,9 +149,9 @@ static fell_status draw(fell_tile *tile, const fell_part *part, float *strengths
         else if (algorithm == FELL_ALGO_SCATTER && part->is_prepared)
             fell_draw_scatter(tile, part, strengths);
         else if (algorithm == FELL_ALGO_SCATTER)
-            fell_field_fill(strengths, 1); /* While it looks for room. */
+            fell_tile_values_fill(strengths, 1); /* While it looks for room. */
         else if (algorithm == FELL_ALGO_BORDER && !part->parent)
-            fell_field_fill(strengths, 0);
+            fell_tile_values_fill(strengths, 0);
         else if (algorithm == FELL_ALGO_BORDER)
             draw_border(tile, part, strengths);
         else
@@ -159,12 +161,12 @@ static fell_status draw(fell_tile *tile, const fell_part *part, float *strengths
 }
 
 /* 1 if the tile is all inside the box, -1 if it is all outside, else 0. */
-static int side_of(const fell_tile *tile, fell_box box)
+static int side_of(const fell_mapgen_tile *tile, fell_box box)
 {
     const size_t last = (size_t)(tile->size.y - 1) * FELL_TILE_SIDE + (size_t)tile->size.x - 1;
     const float lift = tile->lattice->grid == FELL_GRID_HEX ? tile->lattice->pitch.y / 2 : 0;
-    const fell_spot min = {tile->x[0] + FELL_EPSILON, tile->y[0] - lift + FELL_EPSILON};
-    const fell_spot max = {tile->x[last] + FELL_EPSILON, tile->y[last] + lift + FELL_EPSILON};
+    const fell_vec2 min = {tile->x[0] + FELL_EPSILON, tile->y[0] - lift + FELL_EPSILON};
+    const fell_vec2 max = {tile->x[last] + FELL_EPSILON, tile->y[last] + lift + FELL_EPSILON};
     if (max.x < box.x || max.y < box.y || min.x > box.x + box.width || min.y > box.y + box.height)
         return -1;
     return min.x >= box.x && min.y >= box.y && max.x <= box.x + box.width &&
@@ -172,17 +174,17 @@ static int side_of(const fell_tile *tile, fell_box box)
 }
 
 /* A box that reaches the map's edge takes all places there. */
-static fell_box widened(const fell_tile *tile, fell_box box)
+static fell_box widened(const fell_mapgen_tile *tile, fell_box box)
 {
-    const fell_spot end = {box.x + box.width, box.y + box.height};
-    const fell_spot slack = {tile->lattice->pitch.x / 4, tile->lattice->pitch.y / 4};
-    const fell_spot extent = tile->m->extent;
+    const fell_vec2 end = {box.x + box.width, box.y + box.height};
+    const fell_vec2 slack = {tile->lattice->pitch.x / 4, tile->lattice->pitch.y / 4};
+    const fell_vec2 extent = tile->m->extent;
     box.width += end.x >= extent.x - slack.x && box.x < extent.x ? 4 * slack.x : 0;
     box.height += end.y >= extent.y - slack.y && box.y < extent.y ? 4 * slack.y : 0;
     return box;
 }
 
-fell_status fell_tile_shape(fell_tile *tile, const fell_part *part, float *strengths,
+fell_status fell_tile_shape(fell_mapgen_tile *tile, const fell_part *part, float *strengths,
                             fell_error *err)
 {
     const fell_mapgen *m = tile->m;
@@ -200,7 +202,7 @@ fell_status fell_tile_shape(fell_tile *tile, const fell_part *part, float *stren
     const fell_box box = widened(tile, part->box);
     const int side = is_boxed ? side_of(tile, box) : 1;
     if (side < 0) {
-        fell_field_fill(strengths, 0);
+        fell_tile_values_fill(strengths, 0);
         return FELL_OK;
     }
     FELL_TRY(draw(tile, part, strengths, err));

@@ -11,16 +11,16 @@ enum {
     MARGIN = 2, /* From a keep to the edge of play. */
 };
 
-typedef struct settler {
+typedef struct start_placer {
     fell_play_grid play;
     const fell_part *step;
     uint32_t *lands; /* For each cell, the size of the land that can be walked from it. */
     uint32_t largest;
     int sides, count;
     fell_point starts[FELL_MAX_STARTS];
-} settler;
+} start_placer;
 
-static void measure_lands(settler *s, fell_point *queue)
+static void measure_lands(start_placer *s, fell_point *queue)
 {
     const fell_play_grid *play = &s->play;
     const fell_rect area = play->playable;
@@ -46,7 +46,7 @@ static void measure_lands(settler *s, fell_point *queue)
 }
 
 /* Under a mirror the sides lie to both sides of each axis, and under a turn anywhere. */
-static fell_spot ideal_place(const settler *s, int side)
+static fell_vec2 ideal_place(const start_placer *s, int side)
 {
     const fell_mapgen *m = s->play.m;
     const fell_symmetry_kind kind = m->recipe->symmetry;
@@ -56,18 +56,18 @@ static fell_spot ideal_place(const settler *s, int side)
         (is_mirrored ? 0.25F : chance) +
         ((float)side + 0.5F + (is_mirrored ? (chance - 0.5F) / 3 : 0)) / (float)s->sides;
     const float radius = fell_part_number(m, s->step, FELL_ATTR_A, 75) / 200;
-    fell_spot way = {fell_cosine(turns), fell_sine(turns)};
+    fell_vec2 way = {fell_cosine(turns), fell_sine(turns)};
     /* Few sides go toward the corners, which a ring would leave empty. */
     const float reach =
         s->sides <= 4 && kind < FELL_SYMMETRY_TURN3 ? fell_maxf(fabsf(way.x), fabsf(way.y)) : 1;
     const float shorter = fell_minf(m->extent.x, m->extent.y);
-    const fell_spot span = kind >= FELL_SYMMETRY_TURN3 ? (fell_spot){shorter, shorter} : m->extent;
-    return (fell_spot){m->extent.x / 2 + way.x / reach * radius * span.x,
+    const fell_vec2 span = kind >= FELL_SYMMETRY_TURN3 ? (fell_vec2){shorter, shorter} : m->extent;
+    return (fell_vec2){m->extent.x / 2 + way.x / reach * radius * span.x,
                        m->extent.y / 2 + way.y / reach * radius * span.y};
 }
 
 /* 0 for a good place, and more for each preference that it misses. Below 0 if it will not do. */
-static float flaws_of(const settler *s, fell_point cell)
+static float flaws_of(const start_placer *s, fell_point cell)
 {
     const fell_play_grid *play = &s->play;
     const fell_grid grid = play->m->cells.grid;
@@ -100,17 +100,17 @@ static float flaws_of(const settler *s, fell_point cell)
     return nearest < 4 ? -1 : flaws + fell_maxf(1 - (float)nearest / fell_maxf(room, 1), 0) * 2;
 }
 
-static bool choose(settler *s, int side)
+static bool choose(start_placer *s, int side)
 {
     const fell_mapgen *m = s->play.m;
     const fell_rect area = s->play.playable;
-    const fell_spot ideal = ideal_place(s, side);
+    const fell_vec2 ideal = ideal_place(s, side);
     fell_point chosen = {-1, -1};
     float best = FELL_FAR;
     for (fell_point at = {0, area.y}; at.y < area.y + area.height; at.y++) {
         for (at.x = area.x; at.x < area.x + area.width; at.x++) {
-            const fell_spot place = fell_lattice_spot(&m->cells, at);
-            const fell_spot away = {(place.x - ideal.x) / m->extent.x,
+            const fell_vec2 place = fell_lattice_position(&m->cells, at);
+            const fell_vec2 away = {(place.x - ideal.x) / m->extent.x,
                                     (place.y - ideal.y) / m->extent.y};
             const float distance = sqrtf(away.x * away.x + away.y * away.y);
             const float flaws = distance < best ? flaws_of(s, at) : -1;
@@ -125,7 +125,7 @@ static bool choose(settler *s, int side)
     return chosen.x >= 0;
 }
 
-static fell_status clear_ground(settler *s, fell_point start, fell_error *err)
+static fell_status clear_ground(start_placer *s, fell_point start, fell_error *err)
 {
     const fell_mapgen *m = s->play.m;
     fell_entry_text storage;
@@ -150,21 +150,21 @@ static fell_status clear_ground(settler *s, fell_point start, fell_error *err)
 }
 
 /* The castle grows from the keep, always onto the nearest cell beside it. */
-static fell_status build(settler *s, fell_point start, fell_error *err)
+static fell_status build(start_placer *s, fell_point start, fell_error *err)
 {
     const fell_mapgen *m = s->play.m;
     fell_entry_text storage;
     fell_palette_entry entry;
     FELL_TRY(fell_mapgen_entry(m, s->step, FELL_ATTR_CASTLE, "Castle", &storage, &entry, err));
     const int size = (int)fell_part_number(m, s->step, FELL_ATTR_B, s->play.sides == 6 ? 6 : 8);
-    const fell_spot center = fell_lattice_spot(&m->cells, start);
+    const fell_vec2 center = fell_lattice_position(&m->cells, start);
     fell_point castle[FELL_MAX_CASTLE + 1] = {start};
     for (int count = 1; count <= size; count++) {
         float best = FELL_FAR;
         for (int i = 0; i < count * s->play.sides; i++) {
             const fell_point next =
                 fell_grid_neighbor(m->cells.grid, castle[i / s->play.sides], i % s->play.sides);
-            const fell_spot place = fell_lattice_spot(&m->cells, next);
+            const fell_vec2 place = fell_lattice_position(&m->cells, next);
             const float square = (place.x - center.x) * (place.x - center.x) +
                                  (place.y - center.y) * (place.y - center.y);
             bool is_free = square < best * 0.99F && fell_play_grid_is_in_play(&s->play, next);
@@ -180,7 +180,7 @@ static fell_status build(settler *s, fell_point start, fell_error *err)
     return FELL_OK;
 }
 
-static fell_status name_starts(settler *s, fell_error *err)
+static fell_status name_starts(start_placer *s, fell_error *err)
 {
     const fell_mapgen *m = s->play.m;
     size_t count;
@@ -200,7 +200,7 @@ static fell_status name_starts(settler *s, fell_error *err)
     return FELL_OK;
 }
 
-static void warn_of_misfits(const settler *s)
+static void warn_of_misfits(const start_placer *s)
 {
     int misfits = 0;
     for (int i = 0; s->play.pattern && i < s->count; i++)
@@ -213,7 +213,7 @@ static void warn_of_misfits(const settler *s)
             s->count);
 }
 
-static fell_status settle(settler *s, fell_error *err)
+static fell_status settle(start_placer *s, fell_error *err)
 {
     const fell_mapgen *m = s->play.m;
     const size_t cells = fell_coarse_count(fell_coarse_of(&m->cells, 1));
@@ -240,7 +240,7 @@ static fell_status settle(settler *s, fell_error *err)
 
 fell_status fell_mapgen_place_starts(fell_mapgen *m, const fell_part *step, fell_error *err)
 {
-    settler s = {.step = step, .sides = fell_part_sides(m, step)};
+    start_placer s = {.step = step, .sides = fell_part_sides(m, step)};
     fell_status status = fell_play_grid_open(m, step, &s.play, err);
     if (status == FELL_OK)
         status = settle(&s, err);

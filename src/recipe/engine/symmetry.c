@@ -78,20 +78,20 @@ int fell_mapgen_orbit(const fell_mapgen *m, fell_point cell, fell_point images[F
     return count;
 }
 
-fell_spot fell_mapgen_image(const fell_mapgen *m, int image, fell_spot at)
+fell_vec2 fell_mapgen_image(const fell_mapgen *m, int image, fell_vec2 at)
 {
     static const float cosines[2][6] = {{1, 0, -1, 0}, {1, 0.5F, -0.5F, -1, -0.5F, 0.5F}};
     static const float sines[2][6] = {
         {0, 1, 0, -1},
         {0, FELL_HEX_COLUMN, FELL_HEX_COLUMN, 0, -FELL_HEX_COLUMN, -FELL_HEX_COLUMN}};
     const fell_motion *motion = &m->images.motions[image];
-    const fell_spot origin = m->target.first;
-    const fell_spot moved =
-        fell_lattice_spot(&m->target, fell_motion_of_cell(motion, (fell_point){0, 0}));
+    const fell_vec2 origin = m->target.first;
+    const fell_vec2 moved =
+        fell_lattice_position(&m->target, fell_motion_of_cell(motion, (fell_point){0, 0}));
     const float cosine = cosines[motion->grid][motion->turns];
     const float sine = sines[motion->grid][motion->turns];
-    const fell_spot from = {motion->mirrored ? origin.x - at.x : at.x - origin.x, at.y - origin.y};
-    return (fell_spot){moved.x + from.x * cosine - from.y * sine,
+    const fell_vec2 from = {motion->mirrored ? origin.x - at.x : at.x - origin.x, at.y - origin.y};
+    return (fell_vec2){moved.x + from.x * cosine - from.y * sine,
                        moved.y + from.x * sine + from.y * cosine};
 }
 

@@ -10,10 +10,10 @@ enum {
     FELL_TILE_RINGED = FELL_TILE_SIDE + 2,
 };
 
-typedef float fell_field[FELL_TILE_COUNT];
+typedef float fell_tile_values[FELL_TILE_COUNT];
 
 /* A worker's own. The part past the lattice's edge holds values that mean nothing. */
-typedef struct fell_tile {
+typedef struct fell_mapgen_tile {
     const fell_mapgen *m;
     const fell_lattice *lattice;
     const fell_view *view;
@@ -21,32 +21,32 @@ typedef struct fell_tile {
     fell_point corner; /* from this one of those on. */
     fell_point size;   /* What is inside the lattice. */
     bool is_soft;      /* Layers have a strength from 0 to 1, and not just one of the two. */
-    fell_field x, y;
-    fell_field u, v, spare; /* For the layer at hand. */
+    fell_tile_values x, y;
+    fell_tile_values u, v, spare; /* For the layer at hand. */
 
     /* What is there, once it is asked for. */
     bool has_terrain, has_heights, has_slopes, has_water;
     uint16_t terrain[FELL_TILE_COUNT];
-    fell_field heights, slopes, depths;
+    fell_tile_values heights, slopes, depths;
     uint8_t water[FELL_TILE_COUNT];
     uint16_t ringed[3][FELL_TILE_RINGED * FELL_TILE_RINGED];
 
     /* What the chain at hand makes of it. */
     uint16_t painted[FELL_TILE_COUNT];
-    fell_field raised;
-    fell_field stack[][2]; /* For each level of the recipe. */
-} fell_tile;
+    fell_tile_values raised;
+    fell_tile_values stack[][2]; /* For each level of the recipe. */
+} fell_mapgen_tile;
 
 /* What the layer's zoom multiplies its places by. */
-static inline fell_spot fell_part_zoom(const fell_mapgen *m, const fell_part *part)
+static inline fell_vec2 fell_part_zoom(const fell_mapgen *m, const fell_part *part)
 {
-    return (fell_spot){
+    return (fell_vec2){
         fell_clampf(100 - fell_part_number(m, part, FELL_ATTR_ZOOM_X, 0), 1, 200) / 100,
         fell_clampf(100 - fell_part_number(m, part, FELL_ATTR_ZOOM_Y, 0), 1, 200) / 100};
 }
 
 /* The percent of its box in which noise has any strength. */
-static inline float fell_part_cover(const fell_mapgen *m, const fell_tile *tile,
+static inline float fell_part_cover(const fell_mapgen *m, const fell_mapgen_tile *tile,
                                     const fell_part *part)
 {
     return fell_part_number(m, part, FELL_ATTR_A, tile->lattice->is_vertices ? 100 : 50);
@@ -54,22 +54,22 @@ static inline float fell_part_cover(const fell_mapgen *m, const fell_tile *tile,
 
 /* ground.c */
 size_t fell_tile_bytes(const fell_mapgen *m);
-void fell_tile_start(fell_tile *tile, const fell_mapgen *m, const fell_view *view,
+void fell_tile_start(fell_mapgen_tile *tile, const fell_mapgen *m, const fell_view *view,
                      const fell_lattice *lattice, int32_t step, fell_point corner);
 /* Reads what a layer with this algorithm looks at. */
-fell_status fell_tile_load(fell_tile *tile, fell_algorithm algorithm, fell_error *err);
+fell_status fell_tile_load(fell_mapgen_tile *tile, fell_algorithm algorithm, fell_error *err);
 
 /* shapes.c: one layer alone. */
-fell_status fell_tile_shape(fell_tile *tile, const fell_part *part, float *strengths,
+fell_status fell_tile_shape(fell_mapgen_tile *tile, const fell_part *part, float *strengths,
                             fell_error *err);
 /* How far each place is inside the range that the layer selects, or below 0. `within` is left
  * aside. */
-fell_status fell_tile_select(fell_tile *tile, const fell_part *part, float *depths,
+fell_status fell_tile_select(fell_mapgen_tile *tile, const fell_part *part, float *depths,
                              fell_error *err);
 
 /* patterns.c: the algorithms of the games, at `u` and `v`. */
-void fell_tile_add_turbulence(fell_tile *tile, const fell_part *part);
-void fell_tile_pattern(fell_tile *tile, const fell_part *part, float *hits);
+void fell_tile_add_turbulence(fell_mapgen_tile *tile, const fell_part *part);
+void fell_tile_pattern(fell_mapgen_tile *tile, const fell_part *part, float *hits);
 
 /* noise.c */
 typedef struct fell_noise {
@@ -85,25 +85,25 @@ void fell_noise_add(const fell_noise *noise, const float *u, const float *v, siz
 
 /* fields.c: what varies slowly, and so is worked out at fewer places on a large map. */
 /* Moves places as the layer's warp does. */
-void fell_tile_warp(fell_tile *tile, const fell_part *part);
-void fell_tile_noise(fell_tile *tile, const fell_part *part, float *values);
+void fell_tile_warp(fell_mapgen_tile *tile, const fell_part *part);
+void fell_tile_noise(fell_mapgen_tile *tile, const fell_part *part, float *values);
 /* Finds the level above which the noise covers its share of the box, and its peak. */
-void fell_part_gauge_noise(fell_tile *tile, fell_part *part);
+void fell_part_gauge_noise(fell_mapgen_tile *tile, fell_part *part);
 /* Applies the layer's rotation and offset to `count` places. */
 void fell_part_move(const fell_mapgen *m, const fell_part *part, size_t count, float *u, float *v);
 
 /* tracing.c: records where a layer has painted or raised. */
-void fell_tile_trace(const fell_tile *tile, const fell_part *part, const float *strengths);
+void fell_tile_trace(const fell_mapgen_tile *tile, const fell_part *part, const float *strengths);
 
 /* chains.c */
 /* Lets one layer paint or raise. */
-void fell_tile_apply(fell_tile *tile, const fell_part *part, const float *strengths);
+void fell_tile_apply(fell_mapgen_tile *tile, const fell_part *part, const float *strengths);
 /* The strength of the chain that starts at `first`. With `within`, its layers also do their work
  * there. */
-fell_status fell_tile_chain(fell_tile *tile, const fell_part *first, int level, const float *within,
-                            float **result, fell_error *err);
+fell_status fell_tile_chain(fell_mapgen_tile *tile, const fell_part *first, int level,
+                            const float *within, float **result, fell_error *err);
 
-typedef fell_status fell_tile_visitor(void *user, fell_tile *tile, fell_error *err);
+typedef fell_status fell_tile_visitor(void *user, fell_mapgen_tile *tile, fell_error *err);
 /* Visits all tiles of a coarse grid, on all threads. */
 fell_status fell_mapgen_visit(const fell_mapgen *m, const fell_lattice *lattice, int32_t step,
                               fell_tile_visitor *visit, void *user, fell_error *err);

@@ -1,7 +1,7 @@
 /* Keeps a trace in step with the map. */
 #include "recipe/engine/tile.h"
 
-void fell_tile_trace(const fell_tile *tile, const fell_part *part, const float *strengths)
+void fell_tile_trace(const fell_mapgen_tile *tile, const fell_part *part, const float *strengths)
 {
     fell_trace *trace = tile->m->evaluator.trace;
     const uint32_t bit = fell_trace_shaper_bit(trace, part->object);
@@ -71,7 +71,7 @@ fell_status fell_mapgen_trace_samples(const fell_mapgen *m, fell_error *err)
         for (at.x = 0; at.x < trace->width; at.x++, sample++) {
             fell_traced_cell *cell = fell_trace_cell(trace, at);
             const fell_point near =
-                fell_lattice_point(&m->cells, fell_lattice_spot(&m->target, at));
+                fell_lattice_point(&m->cells, fell_lattice_position(&m->target, at));
             /* A base that is only sampled has no record. */
             if (m->map)
                 *cell =

@@ -126,7 +126,7 @@ static fell_status compile_call(fell_compiler *c, fell_lexeme name)
 
 static fell_status compile_variable(fell_compiler *c, fell_lexeme name)
 {
-    const fell_symbols *shared = &c->program->script->variables;
+    const fell_script_symbols *shared = &c->program->script->variables;
     size_t index;
     if (find(&c->variables, name, &index))
         return fell_emit(c, FELL_DO_LOAD, index, name);

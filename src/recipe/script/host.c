@@ -14,10 +14,10 @@
 #define PREFIX "ScriptAlgo"
 
 /* Calls name their layer by the recipe's own copy of its name, so the address is enough. */
-typedef struct binding {
+typedef struct routine_binding {
     const char *layer;
     const fell_routine *routine;
-} binding;
+} routine_binding;
 
 typedef struct host {
     const fell_scripted_job *job;
@@ -25,7 +25,7 @@ typedef struct host {
     fell_context *inner; /* What the job gets. */
     bool is_repeating;
     fell_program *program;
-    FELL_ARRAY(binding) bindings;
+    FELL_ARRAY(routine_binding) bindings;
     atomic_bool has_failed;
     fell_fault fault; /* These two belong to the thread that set `has_failed`. */
     fell_script_call failed_call;
@@ -33,16 +33,17 @@ typedef struct host {
 
 static int compare_bindings(const void *a, const void *b)
 {
-    const uintptr_t first = (uintptr_t)((const binding *)a)->layer;
-    const uintptr_t second = (uintptr_t)((const binding *)b)->layer;
+    const uintptr_t first = (uintptr_t)((const routine_binding *)a)->layer;
+    const uintptr_t second = (uintptr_t)((const routine_binding *)b)->layer;
     return (first > second) - (first < second);
 }
 
 static bool answer(void *user, const fell_script_call *call)
 {
     host *h = user;
-    const binding *found = bsearch(&(binding){.layer = call->layer}, h->bindings.items,
-                                   h->bindings.count, sizeof *found, compare_bindings);
+    const routine_binding *found =
+        bsearch(&(routine_binding){.layer = call->layer}, h->bindings.items, h->bindings.count,
+                sizeof *found, compare_bindings);
     if (!found || atomic_load_explicit(&h->has_failed, memory_order_relaxed))
         return false;
     fell_value result;
@@ -107,7 +108,7 @@ static fell_status bind_layer(host *h, const fell_object *object, bool *is_told,
         if (!FELL_RESERVE(&h->program->allocator, &h->bindings, 1))
             return FELL_FAIL_MEMORY(err);
         h->bindings.items[h->bindings.count++] =
-            (binding){object->name, &h->program->routines[function]};
+            (routine_binding){object->name, &h->program->routines[function]};
         return fell_program_add(h->program, function, err);
     }
     if (script->open_brace)
@@ -132,7 +133,7 @@ static fell_status bind_layers(host *h, bool *told, fell_error *err)
         if (algorithm && algorithm->value == FELL_ALGO_SCRIPT)
             FELL_TRY(bind_layer(h, object, &told[algorithm - recipe->assignments.items], err));
     }
-    qsort(h->bindings.items, h->bindings.count, sizeof(binding), compare_bindings);
+    qsort(h->bindings.items, h->bindings.count, sizeof(routine_binding), compare_bindings);
     return FELL_OK;
 }
 

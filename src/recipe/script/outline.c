@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* As in the game, the later of two counts, but the scenario's own function beats a global one. */
-static bool declare(fell_script *script, fell_symbols *symbols, fell_symbol_kind kind,
+static bool declare(fell_script *script, fell_script_symbols *symbols, fell_script_symbol_kind kind,
                     fell_lexeme name)
 {
     size_t index;
@@ -18,7 +18,7 @@ static bool declare(fell_script *script, fell_symbols *symbols, fell_symbol_kind
         symbols->list.count++;
     else if (kind == FELL_SYMBOL_GLOBAL_FUNCTION && symbols->list.items[index].kind != kind)
         return true;
-    symbols->list.items[index] = (fell_symbol){kind, name.offset};
+    symbols->list.items[index] = (fell_script_symbol){kind, name.offset};
     return true;
 }
 
@@ -57,7 +57,8 @@ static fell_lexeme skip_value(fell_script *script, fell_lexeme at)
 
 static bool declare_variables(fell_script *script, fell_lexeme *at)
 {
-    fell_symbol_kind kind = fell_lexeme_is(*at, "local") ? FELL_SYMBOL_LOCAL : FELL_SYMBOL_STATIC;
+    fell_script_symbol_kind kind =
+        fell_lexeme_is(*at, "local") ? FELL_SYMBOL_LOCAL : FELL_SYMBOL_STATIC;
     if (fell_lexeme_is(fell_lexeme_next(*at), "const")) {
         kind = FELL_SYMBOL_CONSTANT;
         *at = fell_lexeme_next(*at);

@@ -78,7 +78,7 @@ fell_status fell_compiler_initialize(const fell_compiler *c, size_t variable)
     fell_program *program = c->program;
     if (program->readiness[variable] == READY)
         return FELL_OK;
-    const fell_symbol *symbol = &program->script->variables.list.items[variable];
+    const fell_script_symbol *symbol = &program->script->variables.list.items[variable];
     const fell_lexeme name = fell_lexeme_at(&program->script->source, symbol->offset);
     if (program->readiness[variable] == UNDER_WAY)
         return FELL_COMPILER_FAIL(c, name, "the value of '%.*s' depends on itself",
@@ -113,7 +113,7 @@ fell_status fell_compiler_want(const fell_compiler *c, size_t function)
 
 static fell_status compile(fell_program *program, size_t function, fell_error *err)
 {
-    const fell_symbol *symbol = &program->script->functions.list.items[function];
+    const fell_script_symbol *symbol = &program->script->functions.list.items[function];
     fell_compiler c = {program, err,
                        .token = fell_lexeme_at(&program->script->source, symbol->offset)};
     if (symbol->kind == FELL_SYMBOL_LABEL) {

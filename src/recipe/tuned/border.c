@@ -187,7 +187,8 @@ static bool reaches_map(const fell_generate_options *map, const fell_layer *laye
             y - layer->length_b < map->height);
 }
 
-void fell_border_test(fell_worker *worker, const fell_layer *layer, fell_batch *batch, size_t count)
+void fell_border_test(fell_worker *worker, const fell_layer *layer, fell_cell_batch *batch,
+                      size_t count)
 {
     enum {
         WAITING = 2,

@@ -11,52 +11,52 @@ typedef enum verdict {
     HOPELESS, /* No smaller area would be. */
 } verdict;
 
-static bool fits_32_bits(fell_span span)
+static bool fits_32_bits(fell_interval span)
 {
     return span.low >= INT32_MIN && span.high <= INT32_MAX;
 }
 
-static bool overlap(fell_span a, fell_span b)
+static bool overlap(fell_interval a, fell_interval b)
 {
     return fell_max64(a.low, b.low) <= fell_min64(a.high, b.high);
 }
 
-static bool covers(fell_span outer, fell_span inner)
+static bool covers(fell_interval outer, fell_interval inner)
 {
     return outer.low <= inner.low && inner.high <= outer.high;
 }
 
-static fell_span interval_of(int64_t a, int64_t b)
+static fell_interval interval_of(int64_t a, int64_t b)
 {
-    return (fell_span){fell_min64(a, b), fell_max64(a, b)};
+    return (fell_interval){fell_min64(a, b), fell_max64(a, b)};
 }
 
 /* The span of a * a_factor + b * b_factor in fixed point, with room for the rounding. */
-static fell_span blend(fell_span a, int32_t a_factor, fell_span b, int32_t b_factor)
+static fell_interval blend(fell_interval a, int32_t a_factor, fell_interval b, int32_t b_factor)
 {
     a = interval_of(a.low * a_factor, a.high * a_factor);
     b = interval_of(b.low * b_factor, b.high * b_factor);
-    return (fell_span){(a.low + b.low) / FELL_FIXED_ONE - 3,
-                       (a.high + b.high) / FELL_FIXED_ONE + 3};
+    return (fell_interval){(a.low + b.low) / FELL_FIXED_ONE - 3,
+                           (a.high + b.high) / FELL_FIXED_ONE + 3};
 }
 
-static fell_span zoomed(fell_span span, int32_t zoom, int32_t shift)
+static fell_interval zoomed(fell_interval span, int32_t zoom, int32_t shift)
 {
-    return (fell_span){fell_floor_div(span.low * zoom + 32767, FELL_FIXED_ONE) - shift,
-                       fell_floor_div(span.high * zoom + 32768, FELL_FIXED_ONE) - shift};
+    return (fell_interval){fell_floor_div(span.low * zoom + 32767, FELL_FIXED_ONE) - shift,
+                           fell_floor_div(span.high * zoom + 32768, FELL_FIXED_ONE) - shift};
 }
 
 /* Where the cells of `area` can land. False if something might wrap on the way. */
-static bool find_image(const fell_probe *probe, fell_rect area, fell_span *u, fell_span *v)
+static bool find_image(const fell_probe *probe, fell_rect area, fell_interval *u, fell_interval *v)
 {
     const int64_t one = FELL_FIXED_ONE;
     const int64_t reach = probe->reach;
-    fell_span p = {area.x * one - reach, (area.x + area.width - 1) * one + reach};
-    fell_span q = {area.y * one - reach, (area.y + area.height - 1) * one + reach};
+    fell_interval p = {area.x * one - reach, (area.x + area.width - 1) * one + reach};
+    fell_interval q = {area.y * one - reach, (area.y + area.height - 1) * one + reach};
     if (probe->transformed && !(fits_32_bits(p) && fits_32_bits(q)))
         return false;
     if (probe->layer->rotate != 0) {
-        const fell_span turned = blend(p, probe->cosine, q, -probe->sine);
+        const fell_interval turned = blend(p, probe->cosine, q, -probe->sine);
         q = blend(q, probe->cosine, p, probe->sine);
         p = turned;
         if (!fits_32_bits(p) || !fits_32_bits(q))
@@ -67,22 +67,22 @@ static bool find_image(const fell_probe *probe, fell_rect area, fell_span *u, fe
     return fits_32_bits(*u) && fits_32_bits(*v);
 }
 
-static verdict judge_wave(const fell_plan *plan, fell_span u, fell_span v)
+static verdict judge_wave(const fell_plan *plan, fell_interval u, fell_interval v)
 {
-    fell_span wave = {0, 2000};
-    const fell_span columns = {u.low / 100, u.high / 100};
+    fell_interval wave = {0, 2000};
+    const fell_interval columns = {u.low / 100, u.high / 100};
     if (overlap(v, wave) && columns.high - columns.low < 36) {
-        wave = (fell_span){INT32_MAX, INT32_MIN};
+        wave = (fell_interval){INT32_MAX, INT32_MIN};
         for (int64_t column = columns.low; column <= columns.high; column++) {
             const int32_t height = fell_plan_wave(plan, (int32_t)column);
-            wave = (fell_span){fell_min64(wave.low, height), fell_max64(wave.high, height)};
+            wave = (fell_interval){fell_min64(wave.low, height), fell_max64(wave.high, height)};
         }
     }
     return v.low > wave.high ? INSIDE : v.high <= wave.low ? OUTSIDE : MIXED;
 }
 
 /* Away from the boxes around its edges, a closed polygon is the same everywhere. */
-static verdict judge_poly(const fell_layer *layer, fell_span u, fell_span v)
+static verdict judge_poly(const fell_layer *layer, fell_interval u, fell_interval v)
 {
     if (layer->point_count == 0)
         return OUTSIDE;
@@ -98,7 +98,7 @@ static verdict judge_poly(const fell_layer *layer, fell_span u, fell_span v)
     return fell_shape_poly(layer, (int32_t)u.low, (int32_t)v.low, NULL) ? INSIDE : OUTSIDE;
 }
 
-static verdict judge_shape(const fell_cull *cull, fell_span u, fell_span v)
+static verdict judge_shape(const fell_cull *cull, fell_interval u, fell_interval v)
 {
     const fell_layer *layer = cull->probe->layer;
     switch (layer->algorithm) {
@@ -122,8 +122,8 @@ static verdict judge(const fell_cull *cull, fell_rect area)
         return OUTSIDE;
     if (constant && !layer->loose)
         return INSIDE;
-    fell_span u;
-    fell_span v;
+    fell_interval u;
+    fell_interval v;
     if (!find_image(probe, fell_rect_moved(area, cull->corner.x, cull->corner.y), &u, &v))
         return HOPELESS;
     if (!overlap(u, probe->bounds_u) || !overlap(v, probe->bounds_v))

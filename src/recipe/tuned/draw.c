@@ -68,7 +68,7 @@ static bool equip(fell_worker *worker)
     const size_t levels = plan->scene->layers->object->levels;
     const size_t batches = 1 + (plan->border_count < levels ? plan->border_count : levels);
     const size_t sets = (levels + 1) * FELL_SETS_PER_LEVEL;
-    const size_t bytes = batches * sizeof(fell_batch) + sets * sizeof(fell_cells) +
+    const size_t bytes = batches * sizeof(fell_cell_batch) + sets * sizeof(fell_cells) +
                          (plan->border_count ? fell_border_cache_size() : 0);
     worker->memory = fell_alloc(&plan->scene->allocator, bytes + 63, 1);
     if (!worker->memory)

@@ -10,7 +10,7 @@
 #define WORK_BETWEEN_POLLS 4e6
 #define WORK_WORTH_CULLING 2000
 
-static void test_blocks(fell_worker *worker, const fell_probe *probe, fell_batch *batch,
+static void test_blocks(fell_worker *worker, const fell_probe *probe, fell_cell_batch *batch,
                         size_t count)
 {
     for (; count % FELL_LANES != 0; count++) {
@@ -32,7 +32,7 @@ static void test_blocks(fell_worker *worker, const fell_probe *probe, fell_batch
 static void keep_one_by_one(fell_worker *worker, const fell_probe *probe, fell_point corner,
                             fell_cells *cells)
 {
-    fell_batch *batch = worker->free_batch++;
+    fell_cell_batch *batch = worker->free_batch++;
     const size_t count = worker->kernels->pack(cells, corner, batch);
     test_blocks(worker, probe, batch, count);
     if (!worker->canceled) {

@@ -8,18 +8,23 @@ enum {
     WIDTH = 8
 };
 
-typedef struct constants {
+struct avx2_constants {
     vector add, phase, round_up, strengths, bias, multiplier, shift;
     const int16_t *sine_pairs;
-} constants;
+};
 
-typedef struct angle {
+struct avx2_angle {
     vector degrees; /* With its sign, unless it is for the cosine. */
-} angle;
+};
 
-typedef struct lookup {
+struct avx2_lookup {
     vector steps; /* From -90 to 90 degrees, or a little more. */
-} lookup;
+};
+
+/* The names by which kernel_vector.h knows them. */
+typedef struct avx2_constants constants;
+typedef struct avx2_angle angle;
+typedef struct avx2_lookup lookup;
 
 static inline vector all(int32_t value)
 {
@@ -106,7 +111,7 @@ static inline uint16_t hit_bits(const int32_t *hit)
 
 #include "recipe/tuned/kernel_vector.h"
 
-static size_t pack(const fell_cells *cells, fell_point corner, fell_batch *batch)
+static size_t pack(const fell_cells *cells, fell_point corner, fell_cell_batch *batch)
 {
     size_t count = 0;
     for (int32_t i = 0; i < (int32_t)FELL_TILE_WORDS; i++) {

@@ -8,21 +8,26 @@ enum {
     WIDTH = 16
 };
 
-typedef struct constants {
+struct avx512_constants {
     vector add, phase, round_up, strengths, bias;
     __m512d reciprocal, rebias;
     const int16_t *sine_pairs;
-} constants;
+};
 
-typedef struct angle {
+struct avx512_angle {
     vector degrees;
     vector sum; /* Its sign is still to be applied. */
-} angle;
+};
 
-typedef struct lookup {
+struct avx512_lookup {
     vector index;
     __mmask16 negative;
-} lookup;
+};
+
+/* The names by which kernel_vector.h knows them. */
+typedef struct avx512_constants constants;
+typedef struct avx512_angle angle;
+typedef struct avx512_lookup lookup;
 
 /* A double that is this much above a whole number holds that number in its low bits. */
 #define BIAS 0x1p52
@@ -114,7 +119,7 @@ static inline uint16_t hit_bits(const int32_t *hit)
 
 #include "recipe/tuned/kernel_vector.h"
 
-static size_t pack(const fell_cells *cells, fell_point corner, fell_batch *batch)
+static size_t pack(const fell_cells *cells, fell_point corner, fell_cell_batch *batch)
 {
     const vector lanes = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
     size_t count = 0;

@@ -42,7 +42,7 @@ static void add_turbulence(const fell_plan *plan, const fell_turbulence_pass *pa
     fell_turbulence_portable(plan, pass, block);
 }
 
-static size_t pack(const fell_cells *cells, fell_point corner, fell_batch *batch)
+static size_t pack(const fell_cells *cells, fell_point corner, fell_cell_batch *batch)
 {
     size_t count = 0;
     for (int32_t i = 0; i < (int32_t)FELL_TILE_WORDS; i++) {
@@ -54,7 +54,7 @@ static size_t pack(const fell_cells *cells, fell_point corner, fell_batch *batch
     return count;
 }
 
-static void unpack(const fell_batch *batch, size_t count, fell_cells *cells)
+static void unpack(const fell_cell_batch *batch, size_t count, fell_cells *cells)
 {
     (void)count;
     const int32_t *hit = batch->hit;

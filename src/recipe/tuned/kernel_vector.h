@@ -55,7 +55,7 @@ static void add_turbulence(const fell_plan *plan, const fell_turbulence_pass *pa
     }
 }
 
-static void unpack(const fell_batch *batch, size_t count, fell_cells *cells)
+static void unpack(const fell_cell_batch *batch, size_t count, fell_cells *cells)
 {
     uint64_t stream[FELL_TILE_WORDS + 2];
     for (size_t i = 0; i < count; i += FELL_LANES) {

@@ -11,11 +11,11 @@
 #define FELL_BLOCK 512
 
 /* Cells of a tile packed densely. The arrays have room for whole vectors past the last cell. */
-typedef struct fell_batch {
+typedef struct fell_cell_batch {
     int32_t x[FELL_TILE_CELLS + 80];
     int32_t y[FELL_TILE_CELLS + 80];
     int32_t hit[FELL_TILE_CELLS + 80]; /* 0 or 1. */
-} fell_batch;
+} fell_cell_batch;
 
 typedef struct fell_block {
     int32_t *x, *y, *hit; /* Aligned to 64 bytes. */
@@ -24,14 +24,14 @@ typedef struct fell_block {
 
 typedef struct fell_kernels {
     /* Lists the map positions of `cells`, in order, and returns how many there are. */
-    size_t (*pack)(const fell_cells *cells, fell_point corner, fell_batch *batch);
+    size_t (*pack)(const fell_cells *cells, fell_point corner, fell_cell_batch *batch);
     /*
      * Sets `hit` where a cell is in the probe's shape and bounds. A border is left to the caller:
      * then `hit` tells the bounds alone, and x and y become the cell to look around.
      */
     void (*test)(const fell_plan *plan, const fell_probe *probe, fell_block block);
     /* Keeps those of the packed `cells` that were hit. */
-    void (*unpack)(const fell_batch *batch, size_t count, fell_cells *cells);
+    void (*unpack)(const fell_cell_batch *batch, size_t count, fell_cells *cells);
     /* Writes `value` to those cells of a tile. */
     void (*paint)(const fell_cells *cells, uint16_t value, uint16_t *tile);
 } fell_kernels;

@@ -41,18 +41,18 @@ static void prepare_passes(const fell_scene *scene, fell_probe *probe, fell_turb
     }
 }
 
-static fell_span span_of(int32_t start, int32_t length, int32_t scale)
+static fell_interval span_of(int32_t start, int32_t length, int32_t scale)
 {
-    return (fell_span){fell_mul(start, scale),
-                       (int64_t)fell_mul(fell_add(start, length), scale) - 1};
+    return (fell_interval){fell_mul(start, scale),
+                           (int64_t)fell_mul(fell_add(start, length), scale) - 1};
 }
 
 static fell_rect box_on_map(const fell_layer *layer, int32_t width, int32_t height)
 {
     if (layer->loose)
         return (fell_rect){0, 0, width, height};
-    const fell_span across = span_of(layer->box.x, layer->box.width, 1);
-    const fell_span down = span_of(layer->box.y, layer->box.height, 1);
+    const fell_interval across = span_of(layer->box.x, layer->box.width, 1);
+    const fell_interval down = span_of(layer->box.y, layer->box.height, 1);
     const int32_t x = fell_clamp(across.low, 0, width);
     const int32_t y = fell_clamp(down.low, 0, height);
     return (fell_rect){x, y, fell_clamp(across.high + 1, x, width) - x,
@@ -83,7 +83,7 @@ static void prepare_probe(const fell_scene *scene, fell_probe *probe, const fell
 {
     const int32_t width = scene->options.width;
     const int32_t height = scene->options.height;
-    const fell_span everything = {INT32_MIN, INT32_MAX};
+    const fell_interval everything = {INT32_MIN, INT32_MAX};
     const fell_rect box = layer->box;
     *probe = (fell_probe){
         .layer = layer,

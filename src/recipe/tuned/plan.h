@@ -18,9 +18,9 @@ typedef struct fell_turbulence_pass {
 } fell_turbulence_pass;
 
 /* A range of u or v, both ends included. */
-typedef struct fell_span {
+typedef struct fell_interval {
     int64_t low, high;
-} fell_span;
+} fell_interval;
 
 /* A layer's own test, prepared. */
 typedef struct fell_probe {
@@ -32,8 +32,8 @@ typedef struct fell_probe {
     int64_t reach; /* How far turbulence can move a position along one axis, in fixed point. */
     int32_t cosine, sine;
     int32_t shift_u, shift_v;
-    fell_span bounds_u, bounds_v; /* Everything, unless the bounds are loose. */
-    double cost;                  /* For one cell, in moves of turbulence. */
+    fell_interval bounds_u, bounds_v; /* Everything, unless the bounds are loose. */
+    double cost;                      /* For one cell, in moves of turbulence. */
 } fell_probe;
 
 /* A probe, or terms folded from left to right. */

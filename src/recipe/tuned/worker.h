@@ -12,7 +12,7 @@ typedef struct fell_worker {
     const fell_kernels *kernels;
     /* Two stacks, since evaluation recurses deeper than a host's thread may have room for. */
     fell_cells *free_cells;
-    fell_batch *free_batch;
+    fell_cell_batch *free_batch;
     fell_border_cache *cache;
     double unpolled; /* Work done since the context was asked about canceling. */
     bool canceled;   /* From then on, results are meaningless. */
@@ -36,7 +36,7 @@ bool fell_evaluate_cached(fell_worker *worker, const fell_layer *last, fell_poin
 void fell_border_keep(fell_worker *worker, const fell_layer *layer, fell_point corner,
                       fell_cells *cells);
 /* Clears `hit` for those positions of a batch that are not on the border. */
-void fell_border_test(fell_worker *worker, const fell_layer *layer, fell_batch *batch,
+void fell_border_test(fell_worker *worker, const fell_layer *layer, fell_cell_batch *batch,
                       size_t count);
 
 size_t fell_border_cache_size(void);

@@ -1,5 +1,5 @@
 /* Interpolation that keeps drainage: what ran downhill between two nodes still does. */
-#include "land/weather/sheet.h"
+#include "land/weather/height_grid.h"
 
 #include "base/integer.h"
 
@@ -8,7 +8,7 @@
 /* The share of the uncarved ground's bumps that each doubling keeps. */
 #define BUMPS 0.4F
 
-fell_rect fell_sheet_source(fell_rect area)
+fell_rect fell_height_grid_source(fell_rect area)
 {
     const int32_t x = (int32_t)fell_floor_div(area.x, 2);
     const int32_t y = (int32_t)fell_floor_div(area.y, 2);
@@ -16,7 +16,7 @@ fell_rect fell_sheet_source(fell_rect area)
                        (area.y + area.height - 1 - 2 * y) / 2 + 4};
 }
 
-fell_rect fell_sheet_doubled(fell_rect source)
+fell_rect fell_height_grid_doubled(fell_rect source)
 {
     return (fell_rect){2 * source.x + 2, 2 * source.y + 2, 2 * source.width - 6,
                        2 * source.height - 6};
@@ -60,18 +60,18 @@ static void refine_row(const float *restrict coarse, ptrdiff_t row, const uint16
     }
 }
 
-void fell_sheet_refine(fell_sheet coarse, const uint16_t *ground, float *fine)
+void fell_height_grid_refine(fell_height_grid coarse, const uint16_t *ground, float *fine)
 {
     const ptrdiff_t row = coarse.area.width;
-    const ptrdiff_t width = fell_sheet_doubled(coarse.area).width;
+    const ptrdiff_t width = fell_height_grid_doubled(coarse.area).width;
     for (ptrdiff_t y = 0; y < coarse.area.height - 3; y++)
         refine_row(coarse.values + (y + 1) * row + 1, row, ground + 2 * y * (width + 1),
                    fine + 2 * y * width, fine + (2 * y + 1) * width);
 }
 
-void fell_sheet_copy(fell_sheet tile, fell_rect bounds, fell_sheet sheet)
+void fell_height_grid_copy(fell_height_grid tile, fell_rect bounds, fell_height_grid grid)
 {
-    const fell_rect to = sheet.area;
+    const fell_rect to = grid.area;
     const int32_t right = bounds.x + bounds.width - 1;
     const int32_t first = tile.area.x == bounds.x ? to.x : fell_max(to.x, tile.area.x);
     const int32_t end = tile.area.x + tile.area.width > right
@@ -82,17 +82,17 @@ void fell_sheet_copy(fell_sheet tile, fell_rect bounds, fell_sheet sheet)
         if (row < tile.area.y || row >= tile.area.y + tile.area.height)
             continue;
         const float *from = tile.values + fell_rect_index(tile.area, tile.area.x, row);
-        float *into = sheet.values + fell_rect_index(to, to.x, y);
+        float *into = grid.values + fell_rect_index(to, to.x, y);
         for (int32_t x = first; x < end; x++)
             into[x - to.x] = from[fell_clamp(x, bounds.x, right) - tile.area.x];
     }
 }
 
-void fell_sheet_crop(fell_sheet *sheet, fell_rect area)
+void fell_height_grid_crop(fell_height_grid *grid, fell_rect area)
 {
     for (int32_t y = area.y; y < area.y + area.height; y++)
-        memmove(sheet->values + fell_rect_index(area, area.x, y),
-                sheet->values + fell_rect_index(sheet->area, area.x, y),
-                (size_t)area.width * sizeof *sheet->values);
-    sheet->area = area;
+        memmove(grid->values + fell_rect_index(area, area.x, y),
+                grid->values + fell_rect_index(grid->area, area.x, y),
+                (size_t)area.width * sizeof *grid->values);
+    grid->area = area;
 }
