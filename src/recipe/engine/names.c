@@ -112,11 +112,11 @@ static const char *first_spelling(const fell_mapgen *m, const fell_part *part, f
 }
 
 fell_status fell_mapgen_entry(const fell_mapgen *m, const fell_part *part, fell_attr attribute,
-                              const char *usual, fell_entry_text *storage,
+                              const char *fallback, fell_entry_text *storage,
                               fell_palette_entry *entry, fell_error *err)
 {
     const fell_terrain_set *set = m->options.terrain;
-    const char *text = fell_part_text(m, part, attribute, usual);
+    const char *text = fell_part_text(m, part, attribute, fallback);
     if (!*text || strlen(text) > FELL_MAX_NAME)
         return FELL_PART_FAIL(m, part, attribute, FELL_ERROR_INPUT, NULL, err,
                               "a terrain's name has 1 to %d bytes", FELL_MAX_NAME);
