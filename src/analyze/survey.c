@@ -60,11 +60,13 @@ static fell_status walk_from(surveyor *s, fell_point start, fell_error *err)
     memset(s->arrivals, 0xFF, s->board.cell_count * sizeof *s->arrivals);
     uint64_t next = fell_heap_key(0, fell_cell_index(&s->board.map, start));
     s->arrivals[fell_heap_key_index(next)] = (arrival){0};
+
     for (uint32_t count = 0;; next = fell_heap_pop(&s->heap)) {
         if (count++ % 65536 == 0 && fell_context_canceled(s->ctx))
             return FELL_FAIL_CANCELED(err);
         if (!FELL_RESERVE(&s->board.map.allocator, &s->heap, 6))
             return FELL_FAIL_MEMORY(err);
+
         const uint32_t index = fell_heap_key_index(next);
         if (fell_heap_key_priority(next) == s->arrivals[index].time)
             step_from(s, index);

@@ -1,11 +1,14 @@
 /*
  * The cheapest profile within a grade. The cost of the best profile up to a station, as a function
- * of its height there, is convex and piecewise linear, so two heaps of its kinks describe it.
+ * of its height there, is convex and piecewise linear, so two heaps of its kinks describe it. The
+ * method is known as the slope trick.
  */
 #include "base/integer.h"
 #include "land/course.h"
 
 #include <fellmap/internal/heap.h>
+
+#include <assert.h>
 
 /* Added to a signed height, this gives a key that sorts in the same order. */
 #define KEY_BIAS (UINT64_C(1) << 63)
@@ -55,6 +58,7 @@ static void find_bands(fell_station *stations, size_t count, int32_t grade)
         stations[i].lowest = INT64_MIN / 2;
         stations[i].highest = INT64_MAX / 2;
     }
+
     for (int round = 0; round < 3; round++) {
         for (size_t i = 0; i < count; i++) {
             if (i > 0)
@@ -69,8 +73,10 @@ static void find_bands(fell_station *stations, size_t count, int32_t grade)
 
 void fell_profile_fit(fell_station *stations, size_t count, int32_t grade, uint64_t *room)
 {
+    assert(count > 0);
     kinks left = {.heap = {.items = room, .capacity = 2 * count}};
     kinks right = {.heap = {.items = room + 2 * count, .capacity = 2 * count}};
+
     /* With every aim inside its band, clamping the best free profile only brings it nearer. */
     find_bands(stations, count, grade);
     for (size_t i = 0; i < count; i++) {
@@ -82,11 +88,14 @@ void fell_profile_fit(fell_station *stations, size_t count, int32_t grade, uint6
         push(&left, -pop(&right));
         stations[i].bed = clamp(aim, -nearest(&left), nearest(&right));
     }
+
+    /* Going back, each bed moves as little as it must to be within the grade of the next. */
     for (size_t i = count - 1; i-- > 0;) {
         const int64_t slack = grade * (stations[i + 1].mm - stations[i].mm);
         stations[i].bed =
             clamp(stations[i].bed, stations[i + 1].bed - slack, stations[i + 1].bed + slack);
     }
+
     for (size_t i = 0; i < count; i++)
         stations[i].bed = clamp(stations[i].bed, stations[i].lowest, stations[i].highest);
 }

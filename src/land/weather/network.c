@@ -2,6 +2,7 @@
 
 #include "land/weather/chance.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define UNROUTED 1e9F
@@ -35,6 +36,7 @@ fell_flow_network fell_flow_network_start(fell_height_grid land, const uint16_t 
     n.order = (uint32_t *)(n.drained + count);
     n.ways = (uint8_t *)(n.order + count);
     n.marks = memset(n.ways + count, 0, count);
+
     for (int32_t y = 0, i = 0; y < land.area.height; y++)
         for (int32_t x = 0; x < land.area.width; x++, i++)
             n.chances[i] = fell_chance_at(key, land.area.x + x, land.area.y + y);
@@ -65,6 +67,7 @@ static void sort_land(fell_flow_network *n)
     n->land_count = 0;
     for (size_t i = 0; i < width * height; i++)
         n->drained[i] = UNROUTED;
+
     for (size_t y = 1; y + 1 < height; y++) {
         for (size_t x = 1, i = y * width + 1; x + 1 < width; x++, i++) {
             n->marks[i] = x == 1 || y == 1 || x + 2 == width || y + 2 == height ? EDGE : 0;
@@ -74,6 +77,9 @@ static void sort_land(fell_flow_network *n)
                 n->sorted[n->land_count++] = key_of(n, i);
         }
     }
+
+    /* A radix sort, which borrows the memory of the heap. */
+    assert(n->heap.count == 0);
     sort_by_digit(n->sorted, n->heap.items, n->land_count, 32);
     sort_by_digit(n->heap.items, n->sorted, n->land_count, 32 + DIGIT);
 }
@@ -87,6 +93,7 @@ static uint8_t choose_way(const fell_flow_network *n, size_t node)
     const float height = n->land.values[node];
     const float *drained = n->drained + node;
     const uint64_t chance = n->chances[node];
+
     float best = -UNROUTED;
     int32_t way = FELL_OUTLET;
     for (int32_t i = 0; i < 8; i++) {
@@ -109,9 +116,12 @@ static void route_node(fell_flow_network *n, size_t node)
             marks[n->around[i]] |= NEAR_WAITING;
         return;
     }
+
+    assert(n->routed < n->land_count); /* Each node is routed once. */
     n->drained[node] = n->land.values[node];
     n->order[n->routed++] = (uint32_t)node;
     n->ways[node] = way;
+
     if (!(*marks & NEAR_WAITING))
         return;
     for (size_t i = 0; i < 8; i++) {

@@ -11,6 +11,10 @@ enum {
     FELL_OUTLET = 8 /* The way off the edge. Such a node is its own receiver. */
 };
 
+/*
+ * A forest over the nodes of a height grid. Each land node drains to one neighbor, its receiver,
+ * and so in the end to water or off the edge. All arrays lie in one block of the caller's.
+ */
 typedef struct fell_flow_network {
     fell_height_grid land; /* Its outermost ring is not land. */
     const uint16_t *water; /* Nodes where it is not 0 receive, and are not routed. */

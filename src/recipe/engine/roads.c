@@ -6,6 +6,7 @@
 
 #include <fellmap/internal/heap.h>
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -18,6 +19,7 @@ enum {
     AXIS_SHIFT = 2, /* Above these, one more than the axis of a bridge. */
 };
 
+/* For one cell, the cheapest known way to it from the roads built so far. Those cost 0. */
 typedef struct trail {
     uint32_t cost;
     uint16_t length; /* Of the move that led here, */
@@ -25,14 +27,18 @@ typedef struct trail {
     uint8_t flags;
 } trail;
 
+/*
+ * Dijkstra's search outward from the network. When it reaches a goal, the way back is built and
+ * its cells are pushed again at no cost, so the same search goes on from the larger network.
+ */
 typedef struct road_builder {
     fell_play_grid play;
     const fell_part *step;
     fell_palette_entry road, bridge;
     fell_entry_text texts[2];
-    trail *trails;
-    fell_heap heap; /* The cells to search on from, by cost. */
-    size_t goals;
+    trail *trails;    /* For each cell. */
+    fell_heap heap;   /* The cells to search on from, by cost. */
+    size_t goals;     /* That are not yet reached. */
     bool is_one_road; /* Between two places that are each other's image. */
 } road_builder;
 
@@ -43,6 +49,7 @@ static bool push(road_builder *b, fell_point cell, trail way)
         return true;
     if (!FELL_RESERVE(&b->play.m->allocator, &b->heap, 1))
         return false;
+
     way.flags = b->trails[index].flags;
     b->trails[index] = way;
     fell_heap_push(&b->heap, fell_heap_key(way.cost, index));
@@ -55,11 +62,13 @@ static uint32_t toll_of(const road_builder *b, fell_point cell)
     const fell_move_info info = fell_play_grid_move_info(&b->play, cell);
     if (b->trails[fell_play_grid_index(&b->play, cell)].flags & IS_ROAD)
         return ALONG_ROAD;
+
     const uint32_t noise = fell_hash_place((uint32_t)b->step->seed, cell.x, cell.y) >> 28;
-    return noise + (info.is_water && info.cost > 1 ? BRIDGE
-                    : info.cost >= FELL_IMPASSABLE
-                        ? TUNNEL
-                        : (uint32_t)(STEP * fell_min(info.cost * info.cost, 16)));
+    if (info.is_water && info.cost > 1)
+        return noise + BRIDGE;
+    if (info.cost >= FELL_IMPASSABLE)
+        return noise + TUNNEL;
+    return noise + (uint32_t)(STEP * fell_min(info.cost * info.cost, 16));
 }
 
 /* A bridge on the axis of a mirror could not be its own image, so the road runs on land there. */
@@ -108,6 +117,7 @@ static fell_palette_entry bridge_along(const road_builder *b, int side, fell_ent
         (mark = text.text + length)[1] = '\0';
     if (mark)
         *mark = "|/\\"[side % (b->play.sides / 2)];
+
     const fell_palette_entry turned = fell_entry_split(text.text, storage);
     return m->options.terrain && fell_terrain_set_knows(m->options.terrain, &turned) ? turned
                                                                                      : b->bridge;
@@ -123,6 +133,7 @@ static fell_status pave(road_builder *b, fell_point cell, int side, bool is_brid
     const bool is_ford = info.is_water && info.cost == 1;
     if (!flags && !info.is_built && !info.matches && !is_ford)
         FELL_TRY(fell_play_grid_paint(&b->play, cell, &paint, err));
+
     for (int i = 0; i < m->images.count; i++) {
         const fell_motion *motion = &m->images.motions[i];
         const int axis = ((motion->mirrored ? b->play.sides - side : side) + motion->turns) %
@@ -155,6 +166,7 @@ static bool meets_image(const road_builder *b, fell_point at)
 static fell_status build(road_builder *b, fell_point at, fell_error *err)
 {
     for (trail way; (way = b->trails[fell_play_grid_index(&b->play, at)]).cost > 0;) {
+        assert(way.length > 0);
         if (!push(b, at, (trail){0}))
             return FELL_FAIL_MEMORY(err);
         for (int i = 0; i < way.length; i++) {
@@ -176,6 +188,7 @@ static fell_status find_goals(road_builder *b, fell_error *err)
     for (size_t i = 0, count = fell_play_grid_starts(play, starts); i < count; i++)
         b->trails[fell_play_grid_index(play, starts[i])].flags = IS_GOAL;
     fell_free(&play->m->allocator, starts);
+
     for (fell_point at = {0, 0}; at.y < play->m->cells.height; at.y++) {
         for (at.x = 0; at.x < play->m->cells.width; at.x++) {
             trail *way = &b->trails[fell_play_grid_index(play, at)];
@@ -196,10 +209,12 @@ static fell_status lay(road_builder *b, fell_error *err)
         fell_mapgen_entry(m, b->step, FELL_ATTR_MATERIAL, "Road", &b->texts[0], &b->road, err));
     FELL_TRY(
         fell_mapgen_entry(m, b->step, FELL_ATTR_BRIDGE, "Bridge", &b->texts[1], &b->bridge, err));
+
     b->trails = fell_alloc_zeroed(&m->allocator, fell_coarse_count(fell_coarse_of(&m->cells, 1)),
                                   sizeof *b->trails);
     if (!b->trails)
         return FELL_FAIL_MEMORY(err);
+
     FELL_TRY(find_goals(b, err));
     b->is_one_road = b->goals == 2 && m->images.count == 2 && !b->play.pattern;
     fell_error warning;
@@ -207,15 +222,17 @@ static fell_status lay(road_builder *b, fell_error *err)
         return FELL_PART_FAIL(m, b->step, FELL_ATTR_OF, FELL_OK,
                               "roads join the starts, and the terrain that 'of' names", &warning,
                               "there is nothing for roads to join");
+
     while (b->goals > 0 && b->heap.count > 0) {
         const uint64_t key = fell_heap_pop(&b->heap);
         const uint32_t index = fell_heap_key_index(key);
         const fell_point at = {(int32_t)(index % (uint32_t)m->cells.width),
                                (int32_t)(index / (uint32_t)m->cells.width)};
         if (fell_heap_key_priority(key) != b->trails[index].cost)
-            continue;
+            continue; /* A cheaper way was found after this one was pushed. */
         if (at.x == 1 && fell_context_canceled(m->ctx))
             return FELL_FAIL_CANCELED(err);
+
         if (b->trails[index].flags & IS_GOAL) {
             FELL_TRY(build(b, at, err));
             b->trails[index].flags &= (uint8_t)~IS_GOAL;
@@ -224,6 +241,7 @@ static fell_status lay(road_builder *b, fell_error *err)
         if (!look_around(b, at, b->trails[index].cost))
             return FELL_FAIL_MEMORY(err);
     }
+
     return b->goals == 0
                ? FELL_OK
                : FELL_PART_FAIL(m, b->step, FELL_ATTR_OF, FELL_OK, NULL, &warning,

@@ -59,6 +59,7 @@ static GPtrArray *list_image_folders(const art_loader *l, const char *data)
     GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
     for (GTreeNode *node = g_tree_node_first(l->binary_paths); node; node = g_tree_node_next(node))
         g_ptr_array_add(folders, g_strdup(g_tree_node_value(node)));
+
     const char *root = l->art->root;
     if (root)
         g_ptr_array_add(folders, g_build_filename(root, "images", NULL));
@@ -96,6 +97,7 @@ static fell_status read_rules(art_loader *l, fell_preprocessor *preprocessor, co
     fell_tree *tree = g_new(fell_tree, 1);
     g_ptr_array_add(l->trees, tree);
     FELL_TRY(fell_tree_read(preprocessor, path, tree, l->err));
+
     for (size_t i = 1; i < tree->tags->len; i++) {
         const fell_rule_text text = {tree, tree->tags->pdata[i], preprocessor != l->art->core};
         const fell_tag *above = text.tag->parent->parent;
@@ -115,12 +117,14 @@ static fell_status read_addon(art_loader *l, GArray *texts)
     if (l->desc->addon)
         FELL_TRY(fell_preprocessor_read_all(preprocessor, l->desc->addon, sources, l->err));
     fell_preprocessor_adopt(preprocessor, sources);
+
     g_autoptr(GPtrArray) giving = g_ptr_array_new();
     for (size_t i = 0; i < sources->len; i++)
         if (fell_preprocessor_may_give(preprocessor, sources->pdata[i]))
             g_ptr_array_add(giving, (void *)((const fell_source *)sources->pdata[i])->name);
     if (giving->len == 0)
         return FELL_OK;
+
     g_autofree char *main_file = g_build_filename(l->desc->addon, "_main.cfg", NULL);
     if (g_file_test(main_file, G_FILE_TEST_IS_REGULAR))
         FELL_TRY(read_rules(l, preprocessor, main_file, false, texts));
@@ -153,10 +157,12 @@ static fell_status load(art_loader *l, GArray *problems)
     g_autofree char *colors = g_build_filename(data, "core/team-colors.cfg", NULL);
     if (g_file_test(colors, G_FILE_TEST_IS_REGULAR))
         FELL_TRY(read_rules(l, art->core, colors, false, texts));
+
     g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(fell_rule_text));
     FELL_TRY(read_addon(l, own));
     g_array_prepend_vals(texts, own->data, own->len);
     FELL_TRY(read_scenario(l, texts));
+
     art->image_cache = fell_image_cache_create(
         list_image_folders(l, data), g_hash_table_ref(l->palettes), g_hash_table_ref(l->ranges));
     art->sprite_cache = fell_sprite_cache_create(art->image_cache);
@@ -173,6 +179,7 @@ fell_status fell_art_load(const fell_context *ctx, const fell_art_desc *desc, GA
         made->root = g_file_test(addon, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&addon)
                                                             : g_path_get_dirname(addon);
     }
+
     fell_preprocessor_desc reading = {desc->macros, desc->data, .version = desc->version};
     made->core = fell_preprocessor_create(ctx, &reading);
     fell_preprocessor_define(made->core, "EDITOR");
@@ -180,6 +187,7 @@ fell_status fell_art_load(const fell_context *ctx, const fell_art_desc *desc, GA
         made->core,       desc->data,          .version = desc->version, .skims = true,
         .wanted = wanted, .addon = made->root, .problems = problems};
     made->addon = fell_preprocessor_create(ctx, &reading);
+
     g_autoptr(GPtrArray) trees = g_ptr_array_new_with_free_func(free_tree);
     g_autoptr(GTree) paths = g_tree_new_full(by_name, NULL, g_free, g_free);
     g_autoptr(GHashTable) palettes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);

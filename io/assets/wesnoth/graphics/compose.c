@@ -2,6 +2,8 @@
 #include "assets/wesnoth/graphics/parsed_rule.h"
 #include "assets/wesnoth/graphics/terrain_graphics.h"
 
+#include <assert.h>
+
 enum {
     NOISE_DIVISOR = 7919,
     MAX_LAYERS = 256, /* The topmost ones are kept. The core has under 40 on a hex. */
@@ -62,8 +64,10 @@ static fell_status find_sprite(const fell_terrain_graphics *graphics, uint32_t h
     const fell_rule_table *table = graphics->grid.table;
     for (uint32_t i = l->image->variants.first; i < l->image->variants.end; i++) {
         const fell_range frames = table->variants[i].frames;
+        assert(frames.first < frames.end); /* A rule with a missing image was dropped. */
         if (!has_flags(&graphics->grid, hex, table->variants[i].has_flag))
             continue;
+
         const fell_frame *frame =
             table->frames[frames.first + l->noise / NOISE_DIVISOR % (frames.end - frames.first)];
         const fell_sprite *sprite;
@@ -83,15 +87,18 @@ static fell_status compose(const fell_terrain_graphics *graphics, uint32_t hex, 
 {
     layer_stack stack;
     stack_layers(&graphics->grid, hex, &stack);
+
     size_t count = 0;
     bool is_covered = false;
     for (; count < stack.count && !is_covered; count++) {
         FELL_TRY(find_sprite(graphics, hex, side, &stack.layers[count], err));
         is_covered = stack.layers[count].sprite && stack.layers[count].sprite->hides_all;
     }
+
     if (!is_covered)
         pixman_fill(pixman_image_get_data(to), pixman_image_get_stride(to) / 4, 32, 0, 0,
                     pixman_image_get_width(to), pixman_image_get_height(to), 0xFF000000);
+
     while (count-- > 0) {
         const fell_sprite *sprite = stack.layers[count].sprite;
         if (sprite)
@@ -110,10 +117,12 @@ static fell_status compose_enlarged(const fell_terrain_graphics *graphics, uint3
     if (side > MAX_SIDE)
         return FELL_FAIL(err, FELL_ERROR_LIMIT, "the game style draws hexes of up to %d pixels",
                          MAX_SIDE);
+
     pixman_image_t *square =
         pixman_image_create_bits_no_clear(PIXMAN_a8r8g8b8, FELL_HEX_SIDE, FELL_HEX_SIDE, NULL, 0);
     if (!square)
         return FELL_FAIL_MEMORY(err);
+
     const fell_status status =
         compose(graphics, hex, FELL_HEX_SIDE, (fell_point){0, 0}, square, err);
     if (status == FELL_OK)
@@ -129,10 +138,12 @@ static fell_status draw_hex(const void *source, fell_point cell, int32_t side, f
     const fell_match_grid *grid = &graphics->grid;
     if (cell.x >= grid->width - 2 || cell.y >= grid->height - 2)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the map has grown; update its scenery");
+
     pixman_image_t *to = pixman_image_create_bits(PIXMAN_a8r8g8b8, area.width, area.height, pixels,
                                                   (int)(stride * sizeof *pixels));
     if (!to)
         return FELL_FAIL_MEMORY(err);
+
     const uint32_t hex = (uint32_t)((cell.x + 1) * grid->height + cell.y + 1);
     const fell_status status = (side > FELL_HEX_SIDE ? compose_enlarged : compose)(
         graphics, hex, side, (fell_point){area.x, area.y}, to, err);

@@ -175,6 +175,7 @@ static uint32_t scale(const fell_image_call *call, int32_t x, int32_t y)
     const fell_image *image = call->image;
     const double u = x * floor(256.0 * image->width / call->width) / 256;
     const double v = y * floor(256.0 * image->height / call->height) / 256;
+
     double sums[3] = {0};
     double alpha = 0;
     for (int corner = 0; corner < 4; corner++) {
@@ -186,6 +187,7 @@ static uint32_t scale(const fell_image_call *call, int32_t x, int32_t y)
         for (int i = 0; i < 3; i++)
             sums[i] += weight * part(color, 8 * i);
     }
+
     return alpha < 1 ? 0
                      : join((int32_t)(sums[2] / alpha), (int32_t)(sums[1] / alpha),
                             (int32_t)(sums[0] / alpha), (int32_t)lround(alpha));
@@ -296,9 +298,11 @@ static bool read_range(fell_image_call *call)
         LIGHTEST,
         DARKEST
     };
+
     uint32_t range[MAX_COLORS] = {0};
     read_colors(call->arguments[1], range);
     call->color_count = read_colors(call->arguments[0], call->from);
+
     const int32_t reference = brightness(call->from[0]);
     for (size_t i = 0; i < call->color_count; i++) {
         const int32_t own = brightness(call->from[i]);
@@ -386,22 +390,26 @@ fell_status fell_image_function_apply(const fell_image_function *function, char 
                             g_strv_length(arguments),
                             .width = (*image)->width,
                             .height = (*image)->height};
+
     for (guint i = 0; i < MIN(call.count, MAX_NUMBERS); i++) {
         const int64_t number = g_ascii_strtoll(arguments[i], NULL, 10);
         call.numbers[i] = (int32_t)CLAMP(number, -MAX_NUMBER, MAX_NUMBER);
     }
     if (function->prepare && !function->prepare(&call))
         return FELL_OK;
+
     const int64_t work =
         (*image)->work + (other ? other->work : 0) + (int64_t)call.width * call.height;
     if (outer_work + work > MAX_PIXELS)
         return FELL_FAIL(err, FELL_ERROR_LIMIT,
                          "its functions go past the limit of %d pixels in all", MAX_PIXELS);
+
     uint32_t *pixels = g_new(uint32_t, (size_t)call.width * (size_t)call.height);
     uint32_t *to = pixels;
     for (int32_t y = 0; y < call.height; y++)
         for (int32_t x = 0; x < call.width; x++)
             *to++ = function->pixel(&call, x, y);
+
     fell_image_release(*image);
     *image = fell_image_wrap(call.width, call.height, pixels);
     (*image)->work = work;

@@ -94,6 +94,7 @@ static const char *find_file(fell_image_cache *cache, const char *path)
     g_autofree char *given = g_strchomp(g_strndup(path, strcspn(path, "~")));
     g_autofree char *name = g_canonicalize_filename(given, "/");
     g_autofree char *folder = g_strndup(name, (size_t)(strrchr(name, '/') + 1 - name));
+
     g_mutex_lock(&cache->lock);
     if (!g_hash_table_contains(cache->listed, folder)) {
         list_folder(cache, folder);
@@ -125,12 +126,14 @@ static bool next_function(const char **rest, char **name, char ***arguments)
     const char *start = *rest + strcspn(*rest, "~");
     if (!*start++)
         return false;
+
     *rest = fell_find_outside_brackets(start, '~');
     g_autofree char *call = g_strchomp(g_strndup(start, (size_t)(*rest - start)));
     char *close = strrchr(call, ')');
     *name = g_strndup(call, strcspn(call, "("));
     if (!close || close < call + strlen(*name))
         return true;
+
     *close = '\0';
     GPtrArray *list = g_ptr_array_new();
     for (const char *at = call + strlen(*name); *at && at[1];) {
@@ -154,6 +157,7 @@ static fell_status look_up_colors(const fell_image_cache *cache,
     if (g_strv_length(sides) != 2)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "this function is written ~%s(from>to)",
                          function->name);
+
     for (int i = 0; i < 2; i++) {
         const bool is_range = i == 1 && function->operand == FELL_TAKES_RANGE;
         g_autofree char *name = g_strstrip(g_steal_pointer(&sides[i]));
@@ -189,6 +193,7 @@ fell_status fell_image_cache_check(fell_image_cache *cache, const char *path, fe
     if (!find_file(cache, path))
         return FELL_FAIL(err, FELL_ERROR_INPUT, "there is no image '%.*s'", (int)strcspn(path, "~"),
                          path);
+
     for (;;) {
         g_autofree char *name = NULL;
         g_auto(GStrv) arguments = NULL;
@@ -228,6 +233,7 @@ static fell_status apply_functions(fell_image_cache *cache, const char *path, in
         g_autoptr(fell_image) other = NULL;
         if (!next_function(&path, &name, &arguments))
             return FELL_OK;
+
         const fell_image_function *function;
         if (find_function(cache, name, &arguments, &function, NULL) != FELL_OK)
             continue;
@@ -246,6 +252,7 @@ static fell_status make_image(fell_image_cache *cache, const char *path, int64_t
         return FELL_OK;
     if (!strchr(path, '~'))
         return decode(file, image, err);
+
     g_autofree char *plain = g_strndup(path, strcspn(path, "~"));
     FELL_TRY(fell_image_cache_image(cache, plain, image, err));
     const fell_status status = apply_functions(cache, path, outer_work, image, err);
@@ -263,9 +270,11 @@ static fell_status get_image(fell_image_cache *cache, const char *path, int64_t 
     g_mutex_unlock(&cache->lock);
     if (known)
         return FELL_OK;
+
     FELL_TRY(make_image(cache, path, outer_work, image, err));
     if (!*image)
         return FELL_OK;
+
     g_mutex_lock(&cache->lock);
     if (cache->image_bytes > CACHE_BYTES) {
         g_hash_table_remove_all(cache->images);

@@ -4,6 +4,7 @@
 #include <fellmap/internal/entry.h>
 #include <fellmap/internal/work.h>
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -25,11 +26,13 @@ static uint32_t code_of(fell_match_grid *grid, const fell_palette_entry *entry)
     fell_hex_code *code = g_hash_table_lookup(grid->code_names, name.text);
     if (code)
         return code->number;
+
     code = g_memdup2(&(fell_hex_code){g_strdup(entry->terrain), g_strdup(entry->overlay),
                                       grid->code_list->len, 0},
                      sizeof *code);
     g_ptr_array_add(grid->code_list, code);
     g_hash_table_insert(grid->code_names, g_strdup(name.text), code);
+
     const GPtrArray *patterns = grid->table->patterns;
     for (size_t i = 0; i < patterns->len; i++)
         g_byte_array_append(grid->pattern_hits,
@@ -61,6 +64,7 @@ fell_status fell_match_grid_read(fell_match_grid *grid, const fell_view *view, u
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     g_autofree uint16_t *values = g_new(uint16_t, (size_t)all.width * (size_t)all.height);
     FELL_TRY(fell_view_read(view, FELL_PLANE_TERRAIN, all, values, (size_t)all.width, err));
+
     g_autofree uint32_t *known = g_new0(uint32_t, fell_view_palette_size(view));
     const guint old_count = grid->code_list->len;
     *codes = g_new0(uint32_t, (size_t)grid->width * (size_t)grid->height);
@@ -74,6 +78,7 @@ fell_status fell_match_grid_read(fell_match_grid *grid, const fell_view *view, u
             (*codes)[(x + 1) * grid->height + y + 1] = known[*value];
         }
     }
+
     if (grid->code_list->len > old_count)
         rank_codes(grid);
     return FELL_OK;
@@ -82,6 +87,7 @@ fell_status fell_match_grid_read(fell_match_grid *grid, const fell_view *view, u
 uint32_t fell_match_grid_pivot(const fell_match_grid *grid, const fell_graphics_rule *rule)
 {
     const fell_rule_cell *cells = grid->table->cells;
+    assert(rule->cells.first < rule->cells.end);
     uint32_t best = rule->cells.first;
     for (uint32_t i = best + 1; i < rule->cells.end; i++)
         if (grid->counts[cells[i].pattern] < grid->counts[cells[best].pattern])
@@ -183,6 +189,7 @@ void fell_match_link(fell_match_grid *grid, uint32_t match, uint32_t *link)
 
 void fell_match_remove(fell_match_grid *grid, uint32_t *link)
 {
+    assert(*link != 0);
     const uint32_t match = *link;
     *link = fell_match_at(grid, match)->next;
     fell_match_link(grid, match, &grid->free_matches);
@@ -199,9 +206,11 @@ static void apply(fell_match_grid *grid, const fell_graphics_rule *rule, fell_he
     const fell_rule_cell *cells = grid->table->cells;
     for (uint32_t i = rule->cells.first; i < rule->cells.end; i++) {
         const uint32_t hex = fell_match_grid_hex(grid, anchor, &cells[i]);
+        assert(hex != FELL_NO_HEX);
         if (!fell_match_grid_flags_fit(grid, hex, grid->lists[hex], &cells[i]))
             return;
     }
+
     for (uint32_t i = rule->cells.first; i < rule->cells.end; i++)
         if (fell_cell_is_recorded(&cells[i]))
             add_match(grid, fell_match_grid_hex(grid, anchor, &cells[i]), i);
@@ -223,6 +232,7 @@ static void sort_hexes(fell_match_grid *grid, const visit_order *order)
     const uint32_t size = (uint32_t)grid->width * (uint32_t)grid->height;
     for (uint32_t hex = 0; hex < size; hex++)
         order->starts[fell_match_grid_rank(grid, hex)] += fell_match_grid_is_visited(grid, hex);
+
     for (uint32_t code = 0; code < grid->code_list->len; code++) {
         const uint32_t rank = ((const fell_hex_code *)grid->code_list->pdata[code])->rank;
         order->codes[rank] = code;
@@ -230,6 +240,7 @@ static void sort_hexes(fell_match_grid *grid, const visit_order *order)
             grid->counts[pattern] +=
                 fell_match_grid_code_fits(grid, code, pattern) * order->starts[rank];
     }
+
     for (uint32_t rank = 0; rank < grid->code_list->len; rank++)
         order->starts[rank + 1] += order->starts[rank];
     for (uint32_t hex = size; hex-- > 0;)
@@ -244,6 +255,7 @@ static bool apply_everywhere(fell_match_grid *grid, const visit_order *order, ui
     const fell_graphics_rule *rule = &grid->table->rules[number];
     grid->pivots[number] = fell_match_grid_pivot(grid, rule);
     const fell_rule_cell *pivot = &grid->table->cells[grid->pivots[number]];
+
     for (uint32_t rank = 0; grid->counts[pivot->pattern] && rank < grid->code_list->len; rank++) {
         if (!fell_match_grid_code_fits(grid, order->codes[rank], pivot->pattern))
             continue;
@@ -291,14 +303,17 @@ fell_status fell_match_grid_build(fell_match_grid *grid, const fell_context *ctx
         .counts = g_new0(uint32_t, table->patterns->len),
         .pivots = g_new(uint32_t, table->rule_count),
     };
+
     code_of(grid, &(fell_palette_entry){.terrain = "", .overlay = ""});
     FELL_TRY(fell_match_grid_read(grid, view, &grid->codes, err));
+
     g_autofree uint32_t *codes = g_new0(uint32_t, grid->code_list->len);
     g_autofree uint32_t *starts = g_new0(uint32_t, grid->code_list->len + 1);
     g_autofree fell_hex_pos *positions = g_new0(fell_hex_pos, size);
     const visit_order order = {codes, starts, positions};
     sort_hexes(grid, &order);
     flag_the_board(grid);
+
     for (uint32_t rule = 0; rule < table->rule_count; rule++) {
         if (fell_context_canceled(ctx))
             return FELL_FAIL_CANCELED(err);

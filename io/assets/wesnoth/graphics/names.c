@@ -24,6 +24,7 @@ static bool append_choice(GString *name, const char *choices, int64_t number)
         const int64_t second =
             sign < end ? CLAMP(g_ascii_strtoll(sign + 1, NULL, 10), 0, INT32_MAX) : 1;
         const int64_t count = *sign == '~' ? ABS(second - first) + 1 : second;
+
         if (number >= count) {
             number -= count;
         } else if (*sign == '~') {
@@ -46,6 +47,7 @@ static bool spell(GString *name, const char *item, int number)
 {
     g_string_truncate(name, 0);
     bool has_brackets = false;
+
     for (const char *open; (open = strchr(item, '[')) != NULL && strchr(open, ']');) {
         g_string_append_len(name, item, open - item);
         if (!append_choice(name, open + 1, number))
@@ -61,6 +63,7 @@ void fell_names_each(const char *list, bool (*take)(void *user, const char *name
 {
     if (!*list)
         return;
+
     g_autoptr(GString) name = g_string_new(NULL);
     while (*list) {
         const char *end = fell_find_outside_brackets(list, ',');
@@ -78,6 +81,7 @@ char *fell_names_turn(const char *text, char *const *rotations, int turn)
     const char *mark = rotations ? strstr(text, "@R") : NULL;
     if (!mark)
         return g_strdup(text);
+
     GString *turned = g_string_new(NULL);
     for (; mark; mark = strstr(text, "@R")) {
         const bool is_turn = mark[2] >= '0' && mark[2] <= '5';

@@ -1,5 +1,6 @@
 #include "assets/wesnoth/graphics/parsed_rule.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -31,12 +32,14 @@ void fell_parsed_rule_warn(const fell_parsed_rule *parsed, size_t offset, const 
     if (!problems || problems->len >= FELL_MOST_WML_PROBLEMS ||
         !g_hash_table_add(parsed->warned, GSIZE_TO_POINTER(offset)))
         return;
+
     fell_error problem;
     va_list args;
     va_start(args, format);
     fell_error_vset(&problem, FELL_OK, format, args);
     va_end(args);
     fell_expansion_locate(&parsed->tree->expansion, offset, &problem);
+
     /* One call may give many rules. */
     for (size_t i = 0; i < problems->len; i++) {
         const fell_error *old = &g_array_index(problems, fell_error, i);
@@ -76,6 +79,7 @@ bool fell_parsed_rule_point(const fell_parsed_rule *parsed, const fell_tag *tag,
     const fell_attribute *given = fell_tag_find(tag, key);
     if (!given || !*given->value)
         return false;
+
     fell_point read = {0};
     const char *end = parse_number(given->value, &read.x);
     if (end && *end == ',' && parse_number(end + 1, &read.y) &&
@@ -83,6 +87,7 @@ bool fell_parsed_rule_point(const fell_parsed_rule *parsed, const fell_tag *tag,
         *point = read;
         return true;
     }
+
     fell_parsed_rule_warn(parsed, given->offset, "%s takes two numbers of pixels, not '%s'", key,
                           given->value);
     return false;
@@ -115,6 +120,7 @@ static void mention(rule_reader *r, fell_point at, const fell_tag *tile)
         cells->len == MAX_CELLS || r->size > MAX_IMAGES || MAX(at.x, at.y) > MAX_CELL_OFFSET;
     if (r->is_past_limit)
         return;
+
     size_t i = 0;
     while (i < cells->len &&
            memcmp(&g_array_index(cells, fell_parsed_cell, i).at, &at, sizeof at) != 0)
@@ -124,13 +130,16 @@ static void mention(rule_reader *r, fell_point at, const fell_tag *tile)
             cells,
             ((fell_parsed_cell){at, "*", g_ptr_array_new(),
                                 g_array_new(FALSE, FALSE, sizeof(fell_parsed_image)), false}));
+
     fell_parsed_cell *cell = &g_array_index(cells, fell_parsed_cell, i);
-    cell->type = !tile                          ? "*"
-                 : *fell_tag_text(tile, "type") ? fell_tag_text(tile, "type")
-                                                : cell->type;
+    if (!tile)
+        cell->type = "*";
+    else if (*fell_tag_text(tile, "type"))
+        cell->type = fell_tag_text(tile, "type");
     attach(r, cell, r->large_images, true);
     if (!tile)
         return;
+
     g_autoptr(GPtrArray) images = fell_tag_children(tile, "image");
     attach(r, cell, images, false);
     g_ptr_array_add(cell->tiles, (void *)tile);
@@ -162,6 +171,7 @@ static bool read_map(rule_reader *r, const fell_attribute *map)
     const char *text = map->value + strspn(map->value, " \t\r\n");
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     fell_point at = {*text == ',', 0};
+
     for (char **line = lines; *line; line++) {
         g_auto(GStrv) fields = g_strsplit(g_strstrip(*line), ",", -1);
         if (!*fields)
@@ -179,6 +189,7 @@ static void read_tile(rule_reader *r, const fell_tag *tile)
     const bool has_place = fell_tag_find(tile, "x") || fell_tag_find(tile, "y");
     const fell_point at = {fell_parsed_rule_number(r->parsed, tile, "x", 0),
                            fell_parsed_rule_number(r->parsed, tile, "y", 0)};
+
     if (at.x < 0 || at.y < 0)
         fell_parsed_rule_warn(r->parsed, tile->offset,
                               "the game ignores a [tile] with a negative x or y");
@@ -188,6 +199,7 @@ static void read_tile(rule_reader *r, const fell_tag *tile)
         fell_parsed_rule_warn(r->parsed, tile->offset, "this [tile] has neither pos nor x,y");
     if (!position)
         return;
+
     const int32_t number = fell_parsed_rule_number(r->parsed, tile, "pos", 0);
     bool found = false;
     for (size_t i = 0; i < r->anchors->len && !r->is_past_limit; i++) {
@@ -206,9 +218,11 @@ static bool read_rotations(fell_parsed_rule *parsed)
     const fell_attribute *given = fell_tag_find(parsed->tag, "rotations");
     if (!given || !*given->value)
         return true;
+
     parsed->rotations = g_strsplit(given->value, ",", -1);
     for (char **name = parsed->rotations; *name; name++)
         g_strstrip(*name);
+
     const guint count = g_strv_length(parsed->rotations);
     if (count != FELL_TURNS)
         fell_parsed_rule_warn(parsed, given->offset, "rotations takes %d names, not %u", FELL_TURNS,
@@ -221,15 +235,18 @@ bool fell_parsed_rule_read(fell_parsed_rule *parsed)
     parsed->warned = parsed->problems ? g_hash_table_new(NULL, NULL) : NULL;
     parsed->cells = g_array_new(FALSE, FALSE, sizeof(fell_parsed_cell));
     g_array_set_clear_func(parsed->cells, release_cell);
+
     g_autoptr(GArray) anchors = g_array_new(FALSE, FALSE, sizeof(anchor));
     g_autoptr(GPtrArray) large_images = fell_tag_children(parsed->tag, "image");
     g_autoptr(GPtrArray) tiles = fell_tag_children(parsed->tag, "tile");
     rule_reader r = {parsed, anchors, .large_images = large_images};
+
     const fell_attribute *map = fell_tag_find(parsed->tag, "map");
     if (!read_rotations(parsed) || (map && !read_map(&r, map)))
         return false;
     for (size_t i = 0; i < tiles->len; i++)
         read_tile(&r, tiles->pdata[i]);
+
     if (r.is_past_limit)
         fell_parsed_rule_warn(parsed, parsed->tag->offset,
                               "this rule is past the limit of %d hexes, at most %d from its corner",
@@ -264,9 +281,11 @@ void fell_parsed_rule_turn(const fell_parsed_rule *parsed, int turn, fell_point 
         min =
             (fell_point){MIN(min.x, places[i].x), MIN(min.y, 2 * places[i].y + (places[i].x & 1))};
     }
+
     if (min.x & 1)
         min.y += min.y & 1 ? 2 * (min.x < 0) : -2 * (min.x > 0);
     const fell_point shift = {-min.x, -((min.y - 1) / 2)};
+
     for (size_t i = 0; parsed->rotations && i < parsed->cells->len; i++) {
         const int32_t carry = !(shift.x & 1) ? 0 : (places[i].x & 1) - (shift.x < 0);
         places[i] = (fell_point){places[i].x + shift.x, places[i].y + shift.y + carry};
@@ -275,6 +294,7 @@ void fell_parsed_rule_turn(const fell_parsed_rule *parsed, int turn, fell_point 
 
 int32_t fell_base_depth(fell_point base, int turn)
 {
+    assert(turn >= 0 && turn < FELL_TURNS);
     const int32_t u = base.x - MIDDLE;
     const int32_t v = base.y - MIDDLE;
     const int32_t doubled[] = {2 * v, 2 * u + v, 2 * u - v};

@@ -8,6 +8,8 @@
 
 #include <fellmap/internal/heap.h>
 
+#include <assert.h>
+
 enum {
     IS_DIRTY = 1,
     IS_CHANGED = 2,
@@ -55,6 +57,7 @@ static void enqueue(fell_heap *heap, visit_key added)
 static visit_key key_of(const reviser *r, fell_hex_pos anchor)
 {
     const uint32_t hex = fell_match_grid_hex(r->grid, anchor, r->pivot);
+    assert(hex != FELL_NO_HEX);
     return fell_heap_key(fell_match_grid_rank(r->grid, hex), hex);
 }
 
@@ -146,6 +149,8 @@ static void toggle(reviser *r, fell_hex_pos anchor, visit_key earliest)
         const uint32_t hex = fell_match_grid_hex(grid, anchor, cell);
         if (!fell_cell_is_recorded(cell))
             continue;
+
+        assert(hex != FELL_NO_HEX);
         touch(r, hex);
         uint32_t *link = link_to_cell(r, hex, cell);
         if (link) {
@@ -193,6 +198,7 @@ static const uint32_t *compare(reviser *r, uint32_t hex, const uint32_t *old)
         at = own ? fell_match_at(r->grid, at)->next : at;
         old += *old != 0;
     }
+
     if (differs)
         mark(r, hex, IS_DIRTY, r->dirty);
     if (differs && shows)
@@ -206,6 +212,7 @@ static void revise_rule(reviser *r, uint32_t number, const uint32_t *old_counts)
     fell_match_grid *grid = r->grid;
     const fell_rule_cell *cells = grid->table->cells;
     const fell_rule_cell *old_pivot = &cells[grid->pivots[number]];
+
     r->rule = &grid->table->rules[number];
     grid->pivots[number] = fell_match_grid_pivot(grid, r->rule);
     r->pivot = &cells[grid->pivots[number]];
@@ -213,6 +220,7 @@ static void revise_rule(reviser *r, uint32_t number, const uint32_t *old_counts)
     r->end = &cells[r->rule->cells.end];
     if (old_counts[old_pivot->pattern] == 0 && grid->counts[r->pivot->pattern] == 0)
         return;
+
     /* Another pivot means another order of visits, all over the map. */
     for (int32_t hex = 0; r->pivot != old_pivot && hex < grid->width * grid->height; hex++)
         start_over(r, (uint32_t)hex);
@@ -222,11 +230,18 @@ static void revise_rule(reviser *r, uint32_t number, const uint32_t *old_counts)
         else
             plan_around(r, g_array_index(r->dirty, uint32_t, i), false, 0);
     }
-    for (visit_key last = UINT64_MAX, now; r->queue.count > 0; last = now)
-        if ((now = fell_heap_pop(&r->queue)) != last)
+
+    for (visit_key last = UINT64_MAX; r->queue.count > 0;) {
+        const visit_key now = fell_heap_pop(&r->queue);
+        assert(last == UINT64_MAX || now >= last); /* A visit only plans later ones. */
+        if (now != last)
             visit(r, now);
+        last = now;
+    }
     if (r->touched->len == 0)
         return;
+
+    /* Only now is it known which hexes ended up with other matches than before. */
     const uint32_t *old = (const uint32_t *)(void *)r->before->data;
     for (size_t i = 0; i < r->touched->len; i++)
         old = compare(r, g_array_index(r->touched, uint32_t, i), old);
@@ -245,6 +260,7 @@ void fell_match_grid_revise(fell_match_grid *grid, uint32_t *codes, GArray *chan
     g_autoptr(GArray) touched = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) before = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     reviser r = {grid, states, dirty, changed, .touched = touched, before};
+
     grid->codes = codes;
     for (uint32_t hex = 0; hex < size; hex++) {
         if (codes[hex] == old_codes[hex])
@@ -255,6 +271,7 @@ void fell_match_grid_revise(fell_match_grid *grid, uint32_t *codes, GArray *chan
             grid->counts[i] += (uint32_t)(fell_match_grid_code_fits(grid, codes[hex], i) -
                                           fell_match_grid_code_fits(grid, old_codes[hex], i));
     }
+
     r.edited = dirty->len;
     for (uint32_t rule = 0; r.edited > 0 && rule < grid->table->rule_count; rule++)
         revise_rule(&r, rule, old_counts);

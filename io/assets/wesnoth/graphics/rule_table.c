@@ -146,6 +146,7 @@ static bool try_frame(void *user, const char *name)
         g_strdup_printf("terrain/%.*s", (int)(fell_find_outside_brackets(name, ':') - name), name);
     const fell_span origin = fell_expansion_origin(&b->parsed->tree->expansion, b->name->offset);
     b->frame = fell_image_cache_frame(b->image_cache, path, origin);
+
     fell_error fault;
     if (b->frame && b->parsed->problems &&
         fell_image_cache_check(b->image_cache, path, &fault) != FELL_OK)
@@ -183,10 +184,12 @@ static bool bind_variant(binder *b, const fell_tag *tag, const char *variations)
         fell_parsed_rule_warn(b->parsed, tag->offset, "this [%s] has no name", tag->name);
         return false;
     }
+
     if (!charge_replacing(b, b->name->value, 'R', b->longest_rotation))
         return false;
     g_autofree char *name = fell_names_turn(b->name->value, b->parsed->rotations, b->turn);
     b->hash += hash_of(name);
+
     fell_variant variant = {.frames.first = end_of(b, FRAMES)};
     const bool varies = strstr(name, "@V") != NULL;
     if (varies && !*variations) {
@@ -194,6 +197,7 @@ static bool bind_variant(binder *b, const fell_tag *tag, const char *variations)
                               "this name has @V, but its [image] has no variations");
         return false;
     }
+
     for (const char *rest = variations; b->spent < MAX_ENTRIES; rest++) {
         g_autofree char *variation = g_strndup(rest, strcspn(rest, ";"));
         rest += strlen(variation);
@@ -208,6 +212,7 @@ static bool bind_variant(binder *b, const fell_tag *tag, const char *variations)
             break;
     }
     variant.frames.end = end_of(b, FRAMES);
+
     variant.has_flag.first = end_of(b, FLAGS);
     const bool is_variant = strcmp(tag->name, "variant") == 0;
     if (is_variant)
@@ -225,12 +230,14 @@ static bool bind_image(binder *b, const fell_parsed_image *from, fell_point plac
         .depth = fell_base_depth(from->base, b->turn),
         .variants.first = end_of(b, VARIANTS),
     };
+
     if (from->is_large) {
         fell_point center = {0, 0};
         const bool is_centered = fell_parsed_rule_point(b->parsed, from->tag, "center", &center);
         const fell_point corner = fell_cell_pixels(place);
         image.cut = (fell_cut){corner.x - center.x, corner.y - center.y, is_centered};
     }
+
     const char *variations = fell_tag_text(from->tag, "variations");
     g_autoptr(GPtrArray) variants = fell_tag_children(from->tag, "variant");
     g_ptr_array_add(variants, (void *)from->tag);
@@ -249,10 +256,12 @@ static bool bind_cell(binder *b, const fell_parsed_cell *from, fell_point place)
         .rule = end_of(b, RULES),
         .images.first = end_of(b, IMAGES),
     };
+
     for (size_t i = 0; i < from->images->len; i++)
         if (!bind_image(b, &g_array_index(from->images, fell_parsed_image, i), place))
             return false;
     cell.images.end = from->is_hidden ? cell.images.first : end_of(b, IMAGES);
+
     cell.pattern = pattern_of(b, from->type);
     cell.has_flag = bind_flags(b, from->tiles, "has_flag", NULL);
     cell.no_flag = bind_flags(b, from->tiles, "no_flag", "set_no_flag");
@@ -268,6 +277,7 @@ static void bind_turn(binder *b, fell_graphics_rule rule)
     uint32_t ends[ARRAY_COUNT];
     for (int array = 0; array < ARRAY_COUNT; array++)
         ends[array] = end_of(b, array);
+
     g_autofree fell_point *places = g_new(fell_point, cells->len);
     fell_parsed_rule_turn(b->parsed, b->turn, places);
     b->hash = 0;
@@ -275,8 +285,10 @@ static void bind_turn(binder *b, fell_graphics_rule rule)
     for (size_t i = 0; i < cells->len && is_whole; i++)
         is_whole = b->spent < MAX_ENTRIES &&
                    bind_cell(b, &g_array_index(cells, fell_parsed_cell, i), places[i]);
+
     for (int array = 0; array < ARRAY_COUNT && !is_whole; array++)
         g_array_set_size(b->arrays[array], ends[array]);
+
     b->statement.has_art |= end_of(b, IMAGES) > ends[IMAGES];
     rule.cells = (fell_range){ends[CELLS], end_of(b, CELLS)};
     rule.hash = b->hash ? b->hash : HASH_OF_NOTHING;
@@ -296,10 +308,12 @@ static void bind_rule(binder *b, const fell_parsed_rule *parsed)
         .is_fixed = place.x >= 0 && place.y >= 0,
         .place = place,
     };
+
     b->parsed = parsed;
     b->longest_rotation = 0;
     for (int turn = 0; parsed->rotations && turn < FELL_TURNS; turn++)
         b->longest_rotation = MAX(b->longest_rotation, strlen(parsed->rotations[turn]));
+
     for (b->turn = 0; b->turn < (parsed->rotations ? FELL_TURNS : 1); b->turn++)
         if (!parsed->rotations || strcmp(parsed->rotations[b->turn], "skip") != 0)
             bind_turn(b, rule);
@@ -312,6 +326,7 @@ static void begin_statement(binder *b, fell_span place, GArray *problems)
     rule_statement *old = &b->statement;
     if (place.source && old->place.source == place.source && old->place.start == place.start)
         return;
+
     if (old->place.source && old->missing && !old->has_art &&
         problems->len < FELL_MOST_WML_PROBLEMS) {
         fell_error warning;
@@ -320,6 +335,7 @@ static void begin_statement(binder *b, fell_span place, GArray *problems)
         fell_error_locate(&warning, old->place.source, old->place.start);
         g_array_append_val(problems, warning);
     }
+
     g_free(old->missing);
     *old = (rule_statement){.place = place};
 }
@@ -329,10 +345,12 @@ static void bind_built_ins(binder *b)
 {
     append(b, CELLS, &(fell_rule_cell){.set_flag = bind_flag(b, "_board")});
     append(b, CELLS, &(fell_rule_cell){.set_flag = bind_flag(b, "_border")});
+
     const fell_frame *frame =
         fell_image_cache_frame(b->image_cache, "terrain/off-map/alpha.png", (fell_span){0});
     if (!frame)
         return;
+
     append(b, FRAMES, &frame);
     append(b, VARIANTS, &(fell_variant){.frames = {0, 1}});
     append(b, IMAGES, &(fell_rule_image){BASE_LAYER, FELL_HEX_SIDE / 2, .variants = {0, 1}});
@@ -351,15 +369,19 @@ static void finish(binder *b, fell_rule_table *table)
     const uint32_t cell_count = end_of(b, CELLS);
     const uint32_t variant_count = end_of(b, VARIANTS);
     table->rule_count = end_of(b, RULES);
+
     void *arrays[ARRAY_COUNT];
     for (int array = 0; array < ARRAY_COUNT; array++)
         arrays[array] = g_array_free(b->arrays[array], FALSE);
     *table = (fell_rule_table){arrays[RULES],  arrays[CELLS], arrays[IMAGES], arrays[VARIANTS],
                                arrays[FRAMES], arrays[FLAGS], b->patterns,    table->rule_count};
+
+    /* A cell shows if it has images, or sets a flag that some variant asks for. */
     for (uint32_t variant = 0; variant < variant_count; variant++)
         for (uint32_t i = table->variants[variant].has_flag.first;
              i < table->variants[variant].has_flag.end; i++)
             picks_variant[table->flags[i]] = true;
+
     for (fell_rule_cell *cell = table->cells; cell < table->cells + cell_count; cell++) {
         cell->shows = cell->images.end > cell->images.first;
         for (uint32_t i = cell->set_flag.first; i < cell->set_flag.end; i++) {
@@ -387,6 +409,7 @@ fell_status fell_rule_table_bind(fell_rule_table *table, GArray *texts,
     g_autoptr(GHashTable) patterns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) flags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) frames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
     binder b = {.patterns = g_ptr_array_new_with_free_func((GDestroyNotify)fell_pattern_destroy),
                 patterns,
                 flags,
@@ -394,8 +417,10 @@ fell_status fell_rule_table_bind(fell_rule_table *table, GArray *texts,
                 image_cache};
     for (int array = 0; array < ARRAY_COUNT; array++)
         b.arrays[array] = g_array_new(FALSE, FALSE, sizes[array]);
+
     bind_built_ins(&b);
     g_array_sort(texts, by_precedence);
+
     fell_status status = FELL_OK;
     for (size_t i = 0; i < texts->len && status == FELL_OK; i++) {
         const fell_rule_text *text = &g_array_index(texts, fell_rule_text, i);
@@ -404,11 +429,13 @@ fell_status fell_rule_table_bind(fell_rule_table *table, GArray *texts,
                         text->is_own ? fell_expansion_statement(expansion, text->tag->offset)
                                      : (fell_span){0},
                         problems);
+
         fell_parsed_rule parsed = {text->tree, text->tag,
                                    .problems = text->is_own ? problems : NULL};
         if (fell_parsed_rule_read(&parsed))
             bind_rule(&b, &parsed);
         fell_parsed_rule_release(&parsed);
+
         if (b.spent >= MAX_ENTRIES) {
             status = FELL_FAIL(err, FELL_ERROR_LIMIT,
                                "the graphics rules pass the limit of %d hexes, images and flags",
@@ -416,6 +443,7 @@ fell_status fell_rule_table_bind(fell_rule_table *table, GArray *texts,
             fell_expansion_locate(expansion, text->tag->offset, err);
         }
     }
+
     begin_statement(&b, (fell_span){0}, problems);
     finish(&b, table);
     return status;

@@ -2,6 +2,7 @@
 
 #include "assets/wesnoth/graphics/parsed_rule.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,6 +81,7 @@ void fell_square_scale(pixman_image_t *square, int32_t side, fell_point corner, 
     pixman_transform_init_scale(&transform, step, step);
     pixman_image_set_transform(square, &transform);
     pixman_image_set_repeat(square, PIXMAN_REPEAT_PAD);
+
     int count = 0;
     pixman_fixed_t *box = side < SIDE
                               ? pixman_filter_create_separable_convolution(
@@ -89,6 +91,7 @@ void fell_square_scale(pixman_image_t *square, int32_t side, fell_point corner, 
     pixman_image_set_filter(
         square, box ? PIXMAN_FILTER_SEPARABLE_CONVOLUTION : PIXMAN_FILTER_BILINEAR, box, count);
     free(box);
+
     pixman_image_composite32(PIXMAN_OP_SRC, square, NULL, to, corner.x, corner.y, 0, 0, 0, 0,
                              pixman_image_get_width(to), pixman_image_get_height(to));
 }
@@ -107,6 +110,7 @@ static void cut_square(const fell_image *image, fell_cut cut, uint32_t square[SI
 {
     const int32_t left = cut.x + (cut.from_center ? image->width / 2 : 0);
     const int32_t top = cut.y + (cut.from_center ? image->height / 2 : 0);
+
     for (int32_t y = MAX(-top, 0); y < MIN(SIDE, image->height - top); y++) {
         const int32_t inset = (abs(2 * y + 1 - SIDE) + 1) / 4;
         const uint32_t *row = image->pixels + (size_t)(top + y) * (size_t)image->width;
@@ -127,6 +131,7 @@ static fell_status trim(uint32_t square[SIDE][SIDE], int32_t side, fell_sprite *
     fell_point max = {-1, -1};
     uint32_t all = UINT32_MAX;
     uint32_t columns[SIDE] = {0};
+
     for (int32_t y = 0; y < side; y++) {
         uint32_t any = 0;
         for (int32_t x = 0; x < side; x++) {
@@ -137,22 +142,26 @@ static fell_status trim(uint32_t square[SIDE][SIDE], int32_t side, fell_sprite *
         min.y = any ? MIN(min.y, y) : min.y;
         max.y = any ? y : max.y;
     }
+
     for (int32_t x = 0; x < side; x++) {
         min.x = columns[x] ? MIN(min.x, x) : min.x;
         max.x = columns[x] ? x : max.x;
     }
     if (max.y < 0)
         return FELL_OK;
+
     const fell_rect box = {min.x, min.y, max.x + 1 - min.x, max.y + 1 - min.y};
     *sprite = (fell_sprite){
         pixman_image_create_bits_no_clear(PIXMAN_a8r8g8b8, box.width, box.height, NULL, 0), box,
         all >> 24 == 255};
     if (!sprite->image)
         return FELL_FAIL_MEMORY(err);
+
     for (int32_t y = 0; y < box.height; y++)
         memcpy(pixman_image_get_data(sprite->image) +
                    y * pixman_image_get_stride(sprite->image) / 4,
                &square[box.y + y][box.x], (size_t)box.width * sizeof(uint32_t));
+
     /* An image's first use writes to it, so that must come before threads share it. */
     pixman_image_composite32(PIXMAN_OP_DST, sprite->image, NULL, sprite->image, 0, 0, 0, 0, 0, 0, 1,
                              1);
@@ -170,10 +179,12 @@ static fell_status make_sprite(fell_image_cache *image_cache, sprite_entry *e, f
             fell_error_locate(err, e->frame->origin.source, e->frame->origin.start);
         return status;
     }
+
     uint32_t square[SIDE][SIDE] = {0};
     cut_square(image, e->cut, square);
     if (e->side == SIDE)
         return trim(square, SIDE, &e->sprite, err);
+
     uint32_t small[SIDE][SIDE] = {0};
     pixman_image_t *from =
         pixman_image_create_bits(PIXMAN_a8r8g8b8, SIDE, SIDE, *square, sizeof *square);
@@ -192,11 +203,14 @@ static fell_status make_sprite(fell_image_cache *image_cache, sprite_entry *e, f
 fell_status fell_sprite_cache_get(fell_sprite_cache *cache, const fell_frame *frame, fell_cut cut,
                                   int32_t side, const fell_sprite **sprite, fell_error *err)
 {
+    assert(side > 0 && side <= SIDE);
+
     sprite_entry wanted = {frame, cut, .side = side};
     shard *own = &cache->shards[hash_entry(&wanted) >> 16 & (SHARD_COUNT - 1)];
     g_mutex_lock(&own->lock);
     sprite_entry *found = g_hash_table_lookup(own->entries, &wanted);
     g_mutex_unlock(&own->lock);
+
     if (!found) {
         FELL_TRY(make_sprite(cache->image_cache, &wanted, err));
         g_mutex_lock(&own->lock);
@@ -209,6 +223,7 @@ fell_status fell_sprite_cache_get(fell_sprite_cache *cache, const fell_frame *fr
         }
         g_mutex_unlock(&own->lock);
     }
+
     *sprite = &found->sprite;
     return FELL_OK;
 }

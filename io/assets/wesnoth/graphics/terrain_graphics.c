@@ -91,8 +91,10 @@ static fell_status follow(fell_terrain_graphics *graphics, const fell_context *c
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     if (all.width + 2 != grid->width || all.height + 2 != grid->height)
         return rebuild(graphics, ctx, view, NULL, changed, err);
+
     g_autofree uint32_t *codes = NULL;
     FELL_TRY(fell_match_grid_read(grid, view, &codes, err));
+
     int32_t edited = 0;
     for (int32_t hex = 0; hex < grid->width * grid->height; hex++)
         edited += codes[hex] != grid->codes[hex];
@@ -109,6 +111,7 @@ fell_status fell_terrain_graphics_update(const fell_context *ctx, fell_terrain_g
     g_autoptr(GArray) changed = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     *count = 0;
     FELL_TRY(follow(graphics, ctx, view, changed, err));
+
     const fell_match_grid *grid = &graphics->grid;
     g_array_set_size(graphics->changes, 0);
     for (size_t i = 0; i < changed->len; i++) {
@@ -117,6 +120,7 @@ fell_status fell_terrain_graphics_update(const fell_context *ctx, fell_terrain_g
         if (MIN(cell.x, cell.y) >= 0 && cell.x < grid->width - 2 && cell.y < grid->height - 2)
             g_array_append_val(graphics->changes, cell);
     }
+
     *changes = (const fell_point *)(void *)graphics->changes->data;
     *count = graphics->changes->len;
     return FELL_OK;
