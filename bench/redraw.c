@@ -2,7 +2,8 @@
  * Paints random hexes of a map, one at a time, and follows each with the game's art. Prints the
  * seconds of a full render and then the mean seconds of a redraw, both in memory on one thread.
  */
-#include <fellmap/internal/wesnoth.h>
+#include <fellmap/internal/assets.h>
+#include <fellmap/io.h>
 
 #include <glib.h>
 #include <stdio.h>
@@ -84,11 +85,11 @@ int main(int argc, char **argv)
         fputs("usage: bench-redraw MAP\n", stderr);
         return 2;
     }
-    fell_game *game;
+    fell_assets *assets;
     const fell_art *art;
     fell_map *map;
-    check(fell_game_create(NULL, &(fell_game_desc){0}, &game, &err));
-    check(fell_game_art(game, NULL, NULL, &art, &err));
+    check(fell_assets_create(NULL, &(fell_assets_desc){0}, &assets, &err));
+    check(fell_assets_art(NULL, assets, NULL, NULL, &art, &err));
     check(fell_map_load(NULL, argv[1], NULL, &map, &err));
     /* The quickest run has its images decoded, while the redraws still meet new ones. */
     double full = G_MAXDOUBLE;
@@ -98,6 +99,6 @@ int main(int argc, char **argv)
     }
     printf("%f %f\n", full, time_redraws(art, map));
     fell_map_destroy(map);
-    fell_game_destroy(game);
+    fell_assets_destroy(assets);
     return 0;
 }

@@ -2,7 +2,10 @@
 #ifndef FELL_FUZZ_H
 #define FELL_FUZZ_H
 
+#include <fellmap/check.h>
+#include <fellmap/internal/assets.h>
 #include <fellmap/internal/document.h>
+#include <fellmap/internal/wesnoth.h>
 
 #include <glib.h>
 

@@ -1,77 +1,172 @@
-/* The table of map formats. */
+/*
+ * What a file format implements. Each is one constant fell_format, and one row in
+ * formats/table.def. The workspace finds formats there and calls their hooks; it knows none by
+ * name. CONTRIBUTING.md walks through adding one.
+ */
 #ifndef FELL_IO_FORMAT_H
 #define FELL_IO_FORMAT_H
 
-#include "formats/wesnoth/map_text.h"
+#include "base/output.h"
 
-#include <fellmap/io.h>
-#include <fellmap/world.h>
+#include <fellmap/internal/document.h>
 
-typedef enum fell_family {
-    FELL_FAMILY_WORLD,
-    FELL_FAMILY_JSON,
-    FELL_FAMILY_PICTURE,
-    FELL_FAMILY_WESNOTH,
-    FELL_FAMILY_TILED,
-    FELL_FAMILY_ROWS,
-    FELL_FAMILY_HEIGHTS,
-    FELL_FAMILY_CLONK,
-} fell_family;
+/* How sure a format is that a file is its own. The surest format reads the file. */
+typedef enum fell_match {
+    FELL_MATCH_NONE,
+    FELL_MATCH_FALLBACK, /* No sign of it, but its reader would give the most helpful error. */
+    FELL_MATCH_POSSIBLE, /* As the suffix alone makes it. */
+    FELL_MATCH_LIKELY,
+    FELL_MATCH_CERTAIN,
+} fell_match;
 
-/* One file being read. The caller destroys `map` and `own_terrain`, whatever the outcome. */
+typedef struct fell_sniffing {
+    const char *path;
+    const fell_source *source;
+    const fell_format *by_suffix; /* The format that the path's suffix names, or NULL. */
+    bool has_database;            /* The user has named a terrain database. */
+} fell_sniffing;
+
+/*
+ * What a document knows of its file. The workspace sets the first part and the reader the second.
+ * The document frees all of it, whether reading succeeds or not.
+ */
+typedef struct fell_origin {
+    const fell_format *format; /* The reader may change it to the dialect that it finds. */
+    char *path;
+    fell_source source;   /* Kept after reading only if there is a `state`. */
+    fell_file_lock *lock; /* With write access, unless the format locks for itself. */
+
+    void *state; /* The format's own, for `rewrite` and `placements`. */
+    /* A file that only names the one with the cells, such as a scenario. `path` and `source` are
+     * then that other file's. If it holds the cells itself, it is `path` too. */
+    char *container;
+    size_t cells_start, cells_end; /* Where the cells lie in a source that holds more, or 0. */
+    fell_terrain_set *terrain;     /* What the file itself says about its terrain, or NULL. */
+    GArray *side_colors;           /* Of uint32_t, as in fell_render_options, or NULL. */
+    bool is_mask;
+    bool is_bare;    /* The file has no border, so the map's is made up or missing. */
+    bool is_partial; /* Saving the map over the file would lose some of it. */
+    bool has_marks;  /* They were skipped. */
+} fell_origin;
+
 typedef struct fell_reading {
     const fell_context *ctx;
     const char *path;
+    /* The file's bytes, with a terminator. A format that `streams` gets only a name, unless the
+     * file is in memory. */
     const fell_source *source;
-    const fell_load_options *options;
+    const fell_load_options *options; /* With the terrain and the materials filled in. */
+    const char *game_data;            /* Wesnoth's folder, or NULL. */
     fell_access access;
-    fell_map *map;
-    fell_terrain_set *own_terrain; /* What the file itself says about its terrain, or NULL. */
-    bool is_partial;               /* Saving the map over the file would lose some of it. */
-    bool has_marks;                /* They were skipped. */
+    bool keeps_masks_bare;
+    bool is_checked; /* Also look for damage in parts that reading could skip. */
+
+    fell_origin *origin;
+    fell_map *map; /* The result. The caller destroys it, whatever the outcome. */
 } fell_reading;
 
 typedef struct fell_writing {
     const fell_context *ctx;
+    const fell_format *format;
     const fell_view *view;
     const char *path;
+    const char *stem; /* The path without a format's suffix, to name companions by. */
+    /* With the terrain, the art and the materials filled in. `format` is NULL unless it was asked
+     * for by name. */
     const fell_save_options *options;
-    fell_output *output;
-    bool borrows_terrain;             /* The map has no set, and the default one stands in. */
-    struct fell_materials *materials; /* An open scenario's, or NULL. */
+    fell_output *output; /* NULL for `losses`. */
+    const fell_origin *origin;
+    bool borrows_terrain; /* The map has no set, and the default one stands in. */
+    bool is_whole;        /* What lies around the map is to be written too, over any file. */
+    bool is_zoomed;       /* The map is Clonk's landscape. */
+    struct fell_materials *materials; /* A generated scenario's, or NULL. */
 } fell_writing;
 
-typedef struct fell_format {
-    const char *name;
-    const char *extensions[4];
-    fell_family family;
-    fell_dialect dialect;
-    bool streams;     /* It reads its file itself, so the source has only a name. */
-    bool has_letters; /* It needs a terrain set to spell its cells. */
-    /* Both are NULL for Wesnoth's dialects, whose documents keep their text. */
+/* What messages call the output. */
+static inline const char *fell_writing_name(const fell_writing *writing)
+{
+    return writing->output ? writing->output->name : writing->path;
+}
+
+typedef struct fell_placing {
+    const fell_context *ctx;
+    const fell_view *view;
+    const fell_origin *origin;
+    void (*visit)(void *user, const fell_placement *placement);
+    void *user;
+} fell_placing;
+
+typedef struct fell_checking {
+    const fell_context *ctx; /* Gets each problem. */
+    const fell_format *format;
+    const char *path;
+    const fell_source *source;
+    const fell_load_options *options;
+    fell_assets *assets;
+    const char *folder; /* The one that the user named and the file was found in, or NULL. */
+    bool is_map;        /* Another file names it as its map, so it is one whatever it looks like. */
+    size_t max_alike;
+    /* Checks a map that this file names, unless the walk through the folder meets it anyway. */
+    void (*follow)(const struct fell_checking *checking, const char *path);
+    void *user;
+} fell_checking;
+
+/* Bringing a whole file up to date, where it holds more terrain than a map's. */
+typedef struct fell_upgrading {
+    const fell_context *ctx;
+    const char *from, *to;
+    const fell_format *era; /* The format that the user says it is in, or NULL. */
+    const fell_convert_options *options;
+    fell_assets *assets;
+} fell_upgrading;
+
+/* Only the name, the title, the suffixes and one of `read` and `write` are needed. */
+struct fell_format {
+    const char *name, *title;
+    /* In lower case, up to a NULL. Of formats that share one, the first in the table has it. */
+    const char *suffixes[4];
+    unsigned capabilities; /* Bits of fell_capability, less FELL_CAN_READ and FELL_CAN_WRITE. */
+    /* The game whose codes the cells hold. Its maps are checked for play. */
+    const char *game;
+    /* For a dialect: the format that it is one of. A file keeps its dialect when it is saved. */
+    const fell_format *parent;
+
+    size_t max_bytes;       /* Of a file to read. Default: FELL_MAX_MAP_TEXT. */
+    bool streams;           /* It reads its file itself, a part at a time. */
+    bool has_shared_suffix; /* Other formats' files have it too, so the contents decide. */
+    bool has_common_suffix; /* Most such files are no maps, so checking a folder skips them. */
+
+    /* Asked if the suffix is unknown or shared. */
+    fell_match (*sniff)(const fell_sniffing *sniffing);
+    /* Whether checking a folder should look at this file. Default: if it has the suffix. */
+    bool (*is_relevant)(const fell_sniffing *sniffing);
+
     fell_status (*read)(fell_reading *reading, fell_error *err);
+    /* Frees an origin's `state`. */
+    void (*release)(void *state);
+
+    /* Also warns of what it drops. What the capabilities rule out is warned of for it. */
     fell_status (*write)(const fell_writing *writing, fell_error *err);
-} fell_format;
+    /* Takes the place of `write` if the origin is a file of this format, to keep all unedited
+     * bytes. */
+    fell_status (*rewrite)(const fell_writing *writing, fell_error *err);
+    /* Gives the warnings that writing would, without writing. */
+    fell_status (*losses)(const fell_writing *writing, fell_error *err);
 
-/* The format that a file's contents give away, or NULL. */
-const fell_format *fell_format_of_contents(const fell_source *source);
-/* For a file that could not be read: adds what to do, if it is of a kind that people bring. */
-void fell_format_hint_at_contents(const fell_source *source, fell_error *err);
+    /* Lists what stands on the map, other than its named locations. */
+    fell_status (*placements)(const fell_placing *placing, fell_error *err);
+    /* Reports all problems of a file. Default: it is read, and its map is inspected. */
+    fell_status (*check)(const fell_checking *checking, fell_error *err);
+    /* Does all of a conversion, or else leaves `is_done` false. */
+    fell_status (*upgrade)(const fell_upgrading *upgrading, bool *is_done, fell_error *err);
+};
 
-/* The format of that name, or without one that of the path's extension. NULL if there is none. */
-const fell_format *fell_format_of(const char *path, const char *name);
-/* Like that, but fails with the list of formats. */
-fell_status fell_format_find(const char *path, const char *name, const fell_format **format,
-                             fell_error *err);
+/* The format that this is a dialect of, or else itself. NULL for NULL. */
+const fell_format *fell_format_root(const fell_format *format);
+bool fell_format_has_suffix(const fell_format *format, const char *path);
 
-/* The same for saving, where the options may turn a .png into a heightmap. They may be NULL. */
-fell_status fell_format_find_to_save(const char *path, const fell_save_options *options,
-                                     const fell_format **format, fell_error *err);
-
-/* Writes the view as a picture. */
-fell_status fell_view_draw(const fell_writing *writing, fell_error *err);
-
-/* Checks that each is "x=Code". */
-fell_status fell_letters_check(const char *const *letters, fell_error *err);
+#define FELL_MAX_MAP_TEXT ((size_t)256 << 20)
+/* For formats that spell out each cell at length. */
+#define FELL_MAX_VERBOSE_TEXT ((size_t)MIN(UINT64_C(4) << 30, SIZE_MAX / 4))
 
 #endif

@@ -7,6 +7,7 @@ add_library(fellmap
   base/names.c
   base/table.c
   base/text.c
+  base/version.c
   base/work.c
   grid/grid.c
   grid/motion.c

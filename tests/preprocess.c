@@ -2,6 +2,8 @@
  */
 #include "assets/wesnoth/wml/tree.h"
 
+#include <stdio.h>
+
 static void print_children(const fell_tag *last)
 {
     g_autoptr(GPtrArray) siblings = g_ptr_array_new();

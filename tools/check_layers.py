@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that each folder includes only what the architecture allows it to."""
+"""Checks that each folder uses only itself and those before it, so that there is no circle."""
 import re
 import sys
 from pathlib import Path
@@ -7,64 +7,106 @@ from typing import Iterator, Optional
 
 ROOT = Path(__file__).resolve().parent.parent
 
-# A layer may use itself and those before it. Each owns the public headers named with it.
-LAYERS = {
-    "base": "api status context internal/error internal/heap internal/work",
+# The folders of the core, each with the headers in include/fellmap that it owns.
+CORE = {
+    "base": "api status codes context internal/error internal/work internal/heap",
     "grid": "grid internal/rect",
-    "terrain": "terrain terrain_set icons internal/code internal/entry",
-    "map": "map edit internal/blocks internal/archive",
-    "paint": "internal/paint internal/compare internal/stroke",
+    "terrain": "terrain terrain_set icons internal/code internal/entry internal/conventions",
+    "map": "map edit internal/blocks internal/archive internal/attachment",
+    "paint": "paint compare internal/stroke",
     "land": "land internal/landscaping internal/water",
-    "analyze": "internal/analyze",
+    "analyze": "balance internal/inspect",
     "recipe": "recipe internal/evaluator internal/clonk internal/trace",
     "render": "render internal/picture internal/tiles",
-    "io": "fellmap io world heightmap internal/history internal/files internal/document "
-          "internal/wesnoth internal/database internal/recipes internal/scenario "
-          "internal/terrain_graphics",
 }
-RANKS = {layer: rank for rank, layer in enumerate(LAYERS)}
-OWNERS = {f"fellmap/{header}.h": layer for layer, headers in LAYERS.items() for header in headers.split()}
+# "." is the files in io/ itself: the interface of a format.
+IO = """base image . assets/terrdb assets/recipes assets/clonk assets/wesnoth/wml assets/wesnoth/graphics
+        assets/wesnoth assets formats/world formats/json formats/rows formats/tiled formats/heightmap formats/clonk
+        formats/picture formats/wesnoth formats workspace""".split()
+EDITOR = "base canvas map land map_page import recipe database shell".split()
+
+LAYERS = [*(Path("src", name) for name in CORE), *(Path("io", name) for name in IO), Path("apps/cli"),
+          *(Path("apps/editor", name) for name in EDITOR)]
+OWNERS = {f"fellmap/{header}.h": Path("src", layer) for layer, headers in CORE.items() for header in headers.split()}
 STANDARD_HEADERS = {f"{name}.h" for name in """assert float immintrin inttypes limits math stdarg stdatomic stdbool
                                                stddef stdint stdio stdlib string""".split()}
+SYSTEM_HEADERS = re.compile(r"(sys/.*|unistd|fcntl|ftw|glob|dirent|signal|dlfcn|pthread|termios)\.h")
+# The library's calls to the operating system, and the command's own signals.
+SYSTEM_FILES = {Path("io/base/system.c"), Path("apps/cli/process.c")}
+COMMENT_OR_STRING = re.compile(r'/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
 
 
-def layer_of(path: Path) -> Optional[str]:
-    top, folder = path.parts[:2]
-    if top == "include":
-        return OWNERS.get(path.relative_to(top).as_posix())
-    return "io" if top != "src" else folder if folder in LAYERS else None
+def layer_of(path: Path) -> Optional[Path]:
+    """Inside the core, a folder's own folders count as part of it."""
+    folder = Path(*path.parts[:2]) if path.parts[0] == "src" else path.parent
+    return folder if folder in LAYERS else None
 
 
-def fault_in(path: Path, layer: str, header: str, quoted: bool) -> Optional[str]:
+def order_fault(user: Path, used: Optional[Path]) -> Optional[str]:
+    return f"{user} may not use {used}" if used and LAYERS.index(used) > LAYERS.index(user) else None
+
+
+def public_header_fault(path: Path, header: str, quoted: bool) -> Optional[str]:
+    if not header.startswith("fellmap/"):
+        return None if header in STANDARD_HEADERS and not quoted else "a public header uses the C library alone"
+    if "internal" in header and "internal" not in path.parts:
+        return "an installed header may not use an internal one"
+    owner = OWNERS.get(path.relative_to("include").as_posix())
+    return owner and order_fault(owner, OWNERS.get(header, Path("io")))
+
+
+def include_fault(path: Path, layer: Path, header: str, quoted: bool) -> Optional[str]:
     top = path.parts[0]
+    if quoted:
+        home = Path(*path.parts[:2 if top == "apps" else 1])
+        if ".." in header or not (ROOT / home / header).is_file():
+            return f"from here, only headers in {home}/ and include/ can be seen"
+        return order_fault(layer, layer_of(home / header))
     if header.startswith("fellmap/"):
-        if top == "include" and "internal" in header and "internal" not in path.parts:
-            return "an installed header may not use an internal one"
-        used = OWNERS.get(header, "io")
-    elif not quoted:
-        is_portable = top not in ("src", "include") or header in STANDARD_HEADERS
-        return None if is_portable else "the core and the public headers use the C library alone"
-    else:
-        home = ROOT.joinpath(*path.parts[:2 if top == "apps" else 1])
-        if ".." in header or not (home / header).is_file():
-            return f"from here, only headers in {home.relative_to(ROOT)}/ and include/ can be seen"
-        used = header.split("/")[0] if top == "src" else layer
-    return f"{layer} may not use {used}" if RANKS[used] > RANKS[layer] else None
+        return order_fault(layer, OWNERS.get(header, Path("io"))) if top == "src" else None
+    if top == "src" and header not in STANDARD_HEADERS:
+        return "the core uses the C library alone"
+    if SYSTEM_HEADERS.fullmatch(header) and path not in SYSTEM_FILES:
+        return "calls to the operating system belong in io/base/system.c"
+    return None
+
+
+def include_faults(path: Path, text: str) -> Iterator[str]:
+    layer = layer_of(path)
+    is_public = path.parts[0] == "include"
+    if not layer and not is_public:
+        yield f"{path}: error: its folder has no place in {Path(__file__).name}"
+    for number, line in enumerate(text.splitlines(), 1):
+        found = re.match(r'\s*#\s*include\s*([<"])(.+?)[>"]', line)
+        if not found:
+            continue
+        header, quoted = found[2], found[1] == '"'
+        fault = (public_header_fault(path, header, quoted) if is_public
+                 else layer and include_fault(path, layer, header, quoted))
+        if fault:
+            yield f"{path}:{number}: error: {fault}"
+
+
+def call_faults(texts: dict[Path, str]) -> Iterator[str]:
+    """The public headers show a folder of io/ more than it may use, so its calls are checked too."""
+    sources = {path: COMMENT_OR_STRING.sub("", text) for path, text in texts.items()
+               if path.parts[0] == "io" and path.suffix == ".c"}
+    homes = {name: layer_of(path) for path, code in sources.items()
+             for name in re.findall(r"^(?!static)(?:\w.*[ *])?(fell_\w+)\(", code, re.MULTILINE)}
+    for path, code in sources.items():
+        layer = layer_of(path)
+        for name in sorted(set(re.findall(r"\bfell_\w+", code))):
+            fault = layer and order_fault(layer, homes.get(name))
+            if fault:
+                yield f"{path}: error: {fault}, as it does by {name}"
 
 
 def faults() -> Iterator[str]:
-    for top in ("include", "src", "io", "apps"):
-        for file in sorted((ROOT / top).rglob("*.[ch]")):
-            path = file.relative_to(ROOT)
-            layer = layer_of(path)
-            if layer is None:
-                yield f"{path}: error: it belongs to no layer in {Path(__file__).name}"
-                continue
-            for number, line in enumerate(file.read_text().splitlines(), 1):
-                found = re.match(r'\s*#\s*include\s*([<"])(.+?)[>"]', line)
-                fault = found and fault_in(path, layer, found[2], found[1] == '"')
-                if fault:
-                    yield f"{path}:{number}: error: {fault}"
+    texts = {file.relative_to(ROOT): file.read_text() for top in ("include", "src", "io", "apps")
+             for file in sorted((ROOT / top).rglob("*.[ch]"))}
+    for path, text in texts.items():
+        yield from include_faults(path, text)
+    yield from call_faults(texts)
 
 
 if __name__ == "__main__":

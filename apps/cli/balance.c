@@ -71,7 +71,7 @@ static fell_status draw_territory(session *run, const arguments *args,
 {
     const fell_view *view = fell_map_view(fell_document_map(document));
     territory t = {survey, .width = (size_t)fell_view_bounds(view, FELL_PLANE_TERRAIN).width};
-    fell_document_dress(document, &saving.picture);
+    fell_document_set_colors(document, &saving.picture);
     for (size_t i = 0; i < survey->side_count; i++) {
         const int32_t side = survey->sides[i].number;
         const uint32_t own = (size_t)side <= saving.picture.side_color_count
@@ -86,7 +86,7 @@ static fell_status draw_territory(session *run, const arguments *args,
         saving.picture.style = FELL_STYLE_COLOR;
     saving.picture.highlight = highlight_owner;
     saving.picture.user = &t;
-    return save_map(run, document, view, args->values[OPTION_OUTPUT], &saving, err);
+    return save_map(run, document, args->values[OPTION_OUTPUT], &saving, err);
 }
 
 static void warn_of_guesses(session *run, const fell_document *document)

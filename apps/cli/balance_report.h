@@ -4,7 +4,7 @@
 
 #include "commands.h"
 
-#include <fellmap/internal/analyze.h>
+#include <fellmap/balance.h>
 
 /* One movement type's view of the map. */
 typedef struct weighing {

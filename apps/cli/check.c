@@ -1,4 +1,6 @@
-#include "generator.h"
+#include "commands.h"
+
+#include <fellmap/check.h>
 
 #include <stdio.h>
 
@@ -8,41 +10,38 @@ enum {
     ALIKE_FOR_PROGRAMS = 1000,
 };
 
+static fell_status check(session *run, const arguments *args, const recipe_settings *settings,
+                         size_t *files, fell_error *err)
+{
+    fell_check_options options = {.max_alike = run->report ? ALIKE_FOR_PROGRAMS : ALIKE_FOR_PEOPLE,
+                                  .engine = settings->has_engine ? &settings->engine : NULL,
+                                  .values = (const char *const *)args->values[OPTION_SET],
+                                  .width = settings->width,
+                                  .height = settings->height,
+                                  .has_grid = option_given(args, OPTION_GRID),
+                                  .grid = args->grid,
+                                  .players = settings->players,
+                                  .seed = settings->seed};
+    g_autoptr(fell_script) script = NULL;
+    FELL_TRY(refuse_empty_size(args, settings, err));
+    FELL_TRY(open_options(run, args, &options.open, err));
+    FELL_TRY(load_script(run, args, &script, err));
+
+    options.script = script;
+    return fell_paths_check(run->ctx, (const char *const *)args->operands, &options, files, err);
+}
+
 static int run_check(session *run, arguments *args)
 {
     const recipe_settings settings = recipe_settings_read(args);
-    const int32_t players = option_positive(args, OPTION_PLAYERS);
     if (args->wrong)
         return EXIT_USAGE;
-    fell_check_options options = {
-        .engine = settings.has_engine ? &settings.engine : NULL,
-        .generate = settings.options,
-        .players = players,
-        .values = (const char *const *)args->values[OPTION_SET],
-        .most_alike = run->report ? ALIKE_FOR_PROGRAMS : ALIKE_FOR_PEOPLE,
-    };
-    fell_error err;
-    fell_status status =
-        option_given(args, OPTION_SIZE)
-            ? check_map_size(run, settings.options.width, settings.options.height, false, &err)
-            : FELL_OK;
-    if (status == FELL_OK)
-        status = open_options(run, args, &options.open, &err);
     size_t files = 0;
-
-    /* So that what is wrong with it is said first. */
-    if (status == FELL_OK)
-        status = named_terrain(run, args, &options.generate.terrain, &err);
-    fell_script *script = NULL;
-    if (status == FELL_OK)
-        status = load_script(run, args, NULL, &script, &err);
-    options.generate.program = script;
-    if (status == FELL_OK)
-        status =
-            fell_paths_check(run->ctx, (const char *const *)args->operands, &options, &files, &err);
-    fell_script_destroy(script);
+    fell_error err;
+    const fell_status status = check(run, args, &settings, &files, &err);
     if (status != FELL_OK)
         return session_finish(run, status, &err);
+
     session_clear_bar(run);
     session_report(run, "files", json_integer((json_int_t)files));
     session_report(run, "errors", json_integer((json_int_t)run->errors));

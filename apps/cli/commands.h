@@ -6,7 +6,8 @@
 
 #include <fellmap/internal/entry.h>
 #include <fellmap/internal/error.h>
-#include <fellmap/internal/files.h>
+#include <fellmap/internal/file.h>
+#include <fellmap/internal/image.h>
 #include <fellmap/land.h>
 
 extern const command generate_command, convert_command, info_command, check_command, render_command,
@@ -15,35 +16,35 @@ extern const command generate_command, convert_command, info_command, check_comm
 
 /* What `generate` and `check` are told about recipes. */
 typedef struct recipe_settings {
-    fell_generate_options options;
+    int32_t width, height, seed, players;
     bool has_seed, has_engine;
     fell_engine engine;
 } recipe_settings;
 
-/* Reads --size, --grid, --seed and --engine. */
+/* Reads --size, --seed, --players and --engine. */
 recipe_settings recipe_settings_read(arguments *args);
-/* Refuses a size past the limits, and warns about a very large one. */
-fell_status check_map_size(session *run, int32_t width, int32_t height, bool has_heights,
-                           fell_error *err);
-/* Warns of land above 1,024 m, unless that is turned off. */
-void warn_of_height(session *run, const arguments *args, int32_t highest);
+/* To the library a size of 0x0 means the default, but nobody who types it means that. */
+fell_status refuse_empty_size(const arguments *args, const recipe_settings *settings,
+                              fell_error *err);
+/* Loads the file in --script. Without one, `script` becomes NULL. */
+fell_status load_script(const session *run, const arguments *args, fell_script **script,
+                        fell_error *err);
 
-/* Reads --from and --letter, and finds the game. */
+/* Reads --terrain and --game-data. */
+fell_assets_desc option_assets(const arguments *args);
+/* Reads the options about inputs, and loads the assets. */
 fell_status open_options(session *run, const arguments *args, fell_open_options *options,
                          fell_error *err);
-/* The set in --terrain, or NULL. */
-fell_status named_terrain(session *run, const arguments *args, const fell_terrain_set **set,
-                          fell_error *err);
-/* Names each terrain that the set lacks, if there is a set. */
-void warn_of_unknown(session *run, const fell_view *view, const fell_terrain_set *terrain);
 fell_status open_map(session *run, const arguments *args, const char *path,
                      fell_document **document, fell_error *err);
 /* A world that is to be saved over itself is opened for writing. */
 fell_status open_map_to_change(session *run, const arguments *args, const char *path,
                                fell_document **document, fell_error *err);
-/* Saves to each path, and lists them in the report. With a `document`, in its manner. */
-fell_status save_map(session *run, const fell_document *document, const fell_view *view,
-                     char *const *paths, const fell_save_options *options, fell_error *err);
+/* Saves to each path, and lists them in the report. */
+fell_status save_map(session *run, const fell_document *document, char *const *paths,
+                     const fell_save_options *options, fell_error *err);
+/* What saving would write, or NULL. `options` may be NULL. */
+const fell_format *output_format(const char *path, const fell_save_options *options);
 /* After a commit: reports `changed`, and says so if nothing did. */
 void tell_if_changed(session *run, const fell_map *map);
 void report_outputs(session *run, char *const *paths);
@@ -58,8 +59,6 @@ fell_rect stated_size(const fell_view *view);
 /* Reports that as `width` and `height`. */
 void report_size(session *run, const fell_view *view);
 
-bool format_holds_only_terrain(const char *format);
-bool is_wml(const char *path);
 json_t *point_to_json(const fell_point *cell);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_document, fell_document_destroy)
@@ -67,5 +66,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_inventory, fell_inventory_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_map, fell_map_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_pattern, fell_pattern_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_renderer, fell_renderer_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_script, fell_script_destroy)
 
 #endif

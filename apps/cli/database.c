@@ -1,10 +1,10 @@
 #include "database.h"
+#include "process.h"
 
 #include <fellmap/internal/database.h>
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct keeper {
     session *run;
@@ -135,7 +135,7 @@ static fell_status save_as(keeper *k, fell_error *err)
 static fell_status erase(keeper *k, fell_error *err)
 {
     char answer[8] = "";
-    if (!k->args->flags[OPTION_YES] && isatty(STDIN_FILENO)) {
+    if (!k->args->flags[OPTION_YES] && process_is_terminal(stdin)) {
         fprintf(stderr, "Delete the folder of '%s' and everything in it? [y/N] ", k->folder);
         if (!fgets(answer, sizeof answer, stdin))
             fputc('\n', stderr);

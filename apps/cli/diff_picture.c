@@ -15,7 +15,7 @@ typedef struct half {
     const fell_view *view, *other;
     fell_offset offset;
     bool is_after;
-    fell_terrain_graphics *scenery;
+    fell_styling styling;
     fell_renderer *renderer;
     fell_rect place;
 } half;
@@ -75,20 +75,22 @@ fell_status save_diff_picture(session *run, const arguments *args,
     half halves[2] = {0};
     fell_picture picture = {.width = -GAP, .draw = draw_halves, .source = halves};
     fell_status status = FELL_OK;
-    options.label = fell_label_draw;
+
     options.highlight = highlight_cell;
     options.locations = true;
     for (int i = 0; i < 2 && status == FELL_OK; i++) {
         halves[i] = (half){fell_map_view(fell_document_map(documents[i])),
                            fell_map_view(fell_document_map(documents[!i])), offset, .is_after = i};
-        options.user = &halves[i];
-        fell_document_dress(documents[i], &options);
-        if (options.style == FELL_STYLE_GAME)
-            status = fell_document_scenery(documents[i], halves[i].view, &options,
-                                           &halves[i].scenery, err);
+        fell_render_options own = options;
+        own.user = &halves[i];
+        /* Changes are easier to spot on flat colors. */
+        if (own.style == FELL_STYLE_AUTO && !fell_view_has_plane(halves[i].view, FELL_PLANE_HEIGHT))
+            own.style = FELL_STYLE_COLOR;
+        status = fell_document_apply_style(run->ctx, documents[i], halves[i].view, &own,
+                                           &halves[i].styling, err);
         if (status == FELL_OK)
-            status =
-                fell_renderer_create(run->ctx, halves[i].view, &options, &halves[i].renderer, err);
+            status = fell_renderer_create(run->ctx, halves[i].view, &own, &halves[i].renderer, err);
+
         halves[i].place =
             status == FELL_OK ? fell_renderer_bounds(halves[i].renderer) : (fell_rect){0};
         halves[i].place.x = picture.width + GAP;
@@ -99,7 +101,7 @@ fell_status save_diff_picture(session *run, const arguments *args,
         status = save_picture(run, args, &picture, err);
     for (int i = 0; i < 2; i++) {
         fell_renderer_destroy(halves[i].renderer);
-        fell_terrain_graphics_destroy(halves[i].scenery);
+        fell_styling_release(&halves[i].styling);
     }
     return status;
 }

@@ -4,7 +4,7 @@
 
 #include "commands.h"
 
-#include <fellmap/internal/compare.h>
+#include <fellmap/compare.h>
 
 fell_status save_diff_picture(session *run, const arguments *args,
                               fell_document *const documents[2], fell_offset offset,

@@ -1,7 +1,7 @@
 #include "commands.h"
 
 #include <fellmap/internal/blocks.h>
-#include <fellmap/internal/water.h>
+#include <fellmap/internal/wesnoth.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -108,15 +108,12 @@ static fell_status reshape(editor *e, fell_reshaping wish, fell_error *err)
 {
     fell_brush filler;
     const char *code = option_text(e->args, OPTION_FILL);
-    /* The corners that a slanted map leaves are not for play. */
-    if (!code && wish.degrees % 180 != 0 && e->terrain &&
-        fell_terrain_set_find(e->terrain, "_off^_usr"))
-        code = fell_document_is_mask(e->document) ? "_f" : "_off^_usr";
     if (code)
         FELL_TRY(read_brush(e, code, true, &filler));
     STOP_IF_WRONG(e);
     wish.fill = code ? &filler.entry : NULL;
     wish.terrain = e->terrain;
+    wish.is_mask = fell_document_is_mask(e->document);
     return fell_land_reshape(e->run->ctx, e->edit, &wish, err);
 }
 
@@ -212,10 +209,8 @@ static fell_status mask(editor *e, fell_error *err)
     fell_masking wish = {{at[0], at[1]},
                          .ignore_locations = e->args->flags[OPTION_IGNORE_LOCATIONS],
                          .terrain = e->terrain};
-    wish.alignment = alignment >= 0 ? (fell_alignment)alignment
-                     : fell_document_is_bare(laid) && fell_view_border(view) == 0
-                         ? FELL_ALIGN_ODD
-                         : FELL_ALIGN_BORDER;
+    wish.alignment =
+        alignment >= 0 ? (fell_alignment)alignment : fell_document_mask_alignment(laid);
     fell_rules *rules;
     FELL_TRY(fell_rules_parse(e->run->ctx, (const char *const *)e->args->values[OPTION_RULE],
                               &rules, err));
@@ -314,15 +309,12 @@ static void tell_outcome(const editor *e, fell_rect old)
                 fell_view_grid(view) == FELL_GRID_HEX ? ", and every hex keeps its neighbors" : "");
 }
 
-static bool is_other_scenario(char *const *paths, const char *own)
+static fell_status save_product(editor *e, const fell_save_options *saving, fell_error *err)
 {
-    g_autofree char *input = g_canonicalize_filename(own, NULL);
-    for (; *paths; paths++) {
-        g_autofree char *output = g_canonicalize_filename(*paths, NULL);
-        if (is_wml(output) && strcmp(output, input) != 0 && g_file_test(output, G_FILE_TEST_EXISTS))
-            return true;
-    }
-    return false;
+    g_autoptr(fell_document) document = NULL;
+    FELL_TRY(fell_document_adopt(e->run->ctx, g_steal_pointer(&e->product), NULL,
+                                 &(fell_open_options){.assets = e->run->assets}, &document, err));
+    return save_map(e->run, document, e->args->values[OPTION_OUTPUT], saving, err);
 }
 
 static fell_status edit(editor *e, const operation *chosen, fell_save_options *saving,
@@ -339,18 +331,18 @@ static fell_status edit(editor *e, const operation *chosen, fell_save_options *s
     char *const *outputs = e->args->values[OPTION_OUTPUT];
     saving->is_mask = e->product != NULL;
     if (e->product)
-        return save_map(e->run, NULL, fell_map_view(e->product), outputs, saving, err);
+        return save_product(e, saving, err);
+
     const char *own = fell_document_path(e->document);
     if (!outputs && strcmp(own, e->args->operands[0]) != 0) {
-        if (fell_document_is_in_game(e->document, e->run->game))
+        if (fell_document_is_in_game(e->document))
             return FELL_FAIL(err, FELL_ERROR_INPUT,
                              "the scenario's map is the game's own %s; write a copy with -o", own);
         fprintf(stderr, "the scenario's map is %s\n", own);
     }
-    /* Another scenario that exists keeps its own WML, and only gets the map. */
-    const bool only_the_map = outputs && is_other_scenario(outputs, own);
-    FELL_TRY(save_map(e->run, only_the_map ? NULL : e->document, fell_map_view(map),
-                      outputs ? outputs : (char *[]){(char *)own, NULL}, saving, err));
+
+    FELL_TRY(save_map(e->run, e->document, outputs ? outputs : (char *[]){(char *)own, NULL},
+                      saving, err));
     tell_outcome(e, old);
     return FELL_OK;
 }

@@ -1,23 +1,33 @@
-#include "generator.h"
-#include "marks.h"
+#include "commands.h"
 
-#include <fellmap/internal/files.h>
+#include <fellmap/internal/contact_sheet.h>
+#include <fellmap/internal/generator.h>
+#include <fellmap/internal/inspect.h>
 #include <fellmap/internal/recipes.h>
 
 #include <stdio.h>
 #include <string.h>
 
 enum {
-    MOST_TRIES = 10000
+    MAX_TRIES = 10000
 };
 
 typedef struct request {
-    generator maker;
+    session *run;
+    arguments *args;
+    recipe_settings settings;
+    fell_engine engine; /* By --engine and the file's name. A scenario may turn out to differ. */
+    fell_evaluator evaluator;
+    bool is_zoomed;
     fell_save_options saving;
     char *const *outputs;
     int32_t seeds[FELL_MAX_SHEET_MAPS];
     int32_t seed_count; /* 0 unless a contact sheet is wanted. */
     int32_t tries;
+
+    fell_script *script;
+    fell_document *base;
+    fell_generator *generator;
 } request;
 
 static bool read_seed(const char **text, int64_t *seed)
@@ -52,160 +62,195 @@ static void read_seeds(request *g, arguments *args)
     }
 }
 
+/* The first output that has a format and is no picture, or NULL. */
+static const char *first_map_output(const request *g)
+{
+    for (char *const *path = g->outputs; path && *path; path++) {
+        const fell_format *format = output_format(*path, &g->saving);
+        if (format && !fell_format_has(format, FELL_WRITES_PICTURE))
+            return *path;
+    }
+    return NULL;
+}
+
 static void check_usage(const request *g, arguments *args)
 {
-    const bool is_clonk = generator_engine(&g->maker) != FELL_ENGINE_FELLMAP;
+    const bool is_clonk = g->engine != FELL_ENGINE_FELLMAP;
     if (is_clonk && args->grid == FELL_GRID_HEX)
         arguments_refuse(args,
                          "the Clonk engines make square maps only; --engine fellmap makes hexes");
     if (is_clonk && (option_given(args, OPTION_BASE) || option_given(args, OPTION_SET) || g->tries))
         arguments_refuse(args, "--base, --set and --best-of need --engine fellmap");
     if (!is_clonk &&
-        (g->maker.is_zoomed || g->maker.players || fell_path_is_scenario(args->operands[0])))
+        (g->is_zoomed || g->settings.players || fell_path_is_scenario(args->operands[0])))
         arguments_refuse(args, "scenarios, --zoom and --players need a Clonk engine");
-    const bool zooms_for_style = g->maker.is_zoomed && !args->flags[OPTION_ZOOM];
-    for (char *const *path = g->outputs; zooms_for_style && path && *path; path++) {
-        const char *format;
-        if (fell_save_format(*path, &g->saving, &format, NULL) == FELL_OK &&
-            strcmp(format, "png") != 0)
-            arguments_refuse(
-                args,
-                "--style game draws the zoomed landscape; write '%s' without it, or add --zoom",
-                *path);
-    }
-    if (g->tries > MOST_TRIES)
-        arguments_refuse(args, "--best-of is past the limit of %d", MOST_TRIES);
+    if (g->is_zoomed && !args->flags[OPTION_ZOOM] && first_map_output(g))
+        arguments_refuse(
+            args, "--style game draws the zoomed landscape; write '%s' without it, or add --zoom",
+            first_map_output(g));
+    if (g->tries > MAX_TRIES)
+        arguments_refuse(args, "--best-of is past the limit of %d", MAX_TRIES);
 }
 
 static void check_sheet_usage(request *g, arguments *args)
 {
-    if (g->maker.settings.has_seed || g->tries)
+    if (g->settings.has_seed || g->tries)
         arguments_refuse(args, "give --%s for one map or --seeds for a contact sheet, not both",
                          g->tries ? "best-of" : "seed");
-    for (char *const *path = g->outputs; path && *path; path++) {
-        const char *format;
-        if (strcmp(*path, "-") == 0 && !g->saving.format)
-            g->saving.format = "png";
-        if (fell_save_format(*path, &g->saving, &format, NULL) == FELL_OK &&
-            strcmp(format, "png") != 0)
-            arguments_refuse(args, "--seeds makes a picture; pick one with --seed to write '%s'",
-                             *path);
-    }
+    if (g->outputs && g_strv_contains((const char *const *)g->outputs, "-") && !g->saving.format)
+        g->saving.format = "png";
+    if (first_map_output(g))
+        arguments_refuse(args, "--seeds makes a picture; pick one with --seed to write '%s'",
+                         first_map_output(g));
 }
 
 /* A picture's size is known before the map exists, and so is a refusal. */
 static fell_status check_pictures(const request *g, fell_error *err)
 {
-    const fell_generate_options *asked = &g->maker.settings.options;
+    int32_t cells = MAX(g->settings.width, g->settings.height);
+    if (!g->settings.width)
+        cells = g->engine != FELL_ENGINE_FELLMAP ? 100 : 1;
 
-    const int32_t cells = asked->width ? MAX(asked->width, asked->height)
-                          : generator_engine(&g->maker) != FELL_ENGINE_FELLMAP ? 100
-                                                                               : 1;
     const int64_t side = (int64_t)cells * g->saving.picture.cell;
-    for (char *const *path = g->outputs; *path && side > FELL_MAX_PICTURE_SIDE; path++) {
-        const char *format;
-        FELL_TRY(fell_save_format(*path, &g->saving, &format, err));
-        if (strcmp(format, "png") == 0)
+    for (char *const *path = g->outputs; *path && side > FELL_MAX_PICTURE_SIDE; path++)
+        if (fell_format_has(output_format(*path, &g->saving), FELL_WRITES_PICTURE))
             return FELL_FAIL(err, FELL_ERROR_LIMIT,
                              "with --cell %d the picture is past the limit of %d pixels a side",
                              g->saving.picture.cell, FELL_MAX_PICTURE_SIDE);
-    }
     return FELL_OK;
 }
 
-static void warn_if_zoomed_twice(const request *g, const char *path)
+static fell_purpose purpose_of(const request *g, const char *path)
 {
-    g_autofree char *name = g_path_get_basename(path);
-    if (!g->maker.is_zoomed ||
-        (g_ascii_strcasecmp(name, "Map.bmp") != 0 && g_ascii_strcasecmp(name, "MapFg.bmp") != 0))
-        return;
-    fell_error warning;
-    fell_error_set(&warning, FELL_OK, "this is the zoomed landscape, and the game zooms a %s again",
-                   name);
-    fell_error_set_file(&warning, path);
-    fell_error_hint(&warning, "leave out --zoom to freeze the map");
-    session_tell(g->maker.run, &warning);
+    return fell_generator_purpose(g->generator, output_format(path, &g->saving),
+                                  g->saving.picture.style);
 }
 
-static fell_status save_for(request *g, audience whom, const fell_map *map, fell_error *err)
-{
-    session *run = g->maker.run;
-    const fell_view *view = fell_map_view(map);
-    report_size(run, view);
-    warn_of_unknown(run, view, g->maker.options.terrain);
-    for (char *const *path = g->outputs; *path; path++) {
-        fell_save_options saving = g->saving;
-        if (generator_audience(&g->maker, *path, &saving) != whom)
-            continue;
-        FELL_TRY(generator_dress(&g->maker, map, *path, &saving, err));
-        FELL_TRY(g->maker.scenario ? fell_clonk_scenario_save(run->ctx, g->maker.scenario, view,
-                                                              *path, &saving, err)
-                                   : fell_view_save(run->ctx, view, *path, &saving, err));
-        warn_if_zoomed_twice(g, *path);
-    }
-    return FELL_OK;
-}
-
-static bool is_wanted(const request *g, audience whom)
+static bool is_wanted(const request *g, fell_purpose purpose)
 {
     for (char *const *path = g->outputs; *path; path++)
-        if (generator_audience(&g->maker, *path, &g->saving) == whom)
+        if (purpose_of(g, *path) == purpose)
             return true;
     return false;
 }
 
-/* The map that is played comes first, since it decides which seed is the fairest. */
-static fell_status make_maps(request *g, fell_error *err)
+static bool wants_marks(const request *g)
 {
-    session *run = g->maker.run;
+    for (char *const *path = g->outputs; *path; path++)
+        if (fell_format_has(output_format(*path, &g->saving), FELL_HOLDS_MARKS))
+            return true;
+    return g->run->report && !g->seed_count;
+}
+
+static json_t *marks_to_json(const fell_marks *marks)
+{
+    json_t *cells = json_array();
+    for (size_t i = 0; i < marks->count; i++)
+        json_array_append_new(cells, point_to_json(&marks->cells[i]));
+    return json_pack("{s:s, s:s, s:o}", "function", marks->function, "kind",
+                     marks->kind == FELL_MARK_EVAL ? "evalFn" : "drawFn", "cells", cells);
+}
+
+static void report_marks(session *run, const fell_document *document)
+{
+    size_t count;
+    const fell_marks *marks = fell_document_marks(document, &count);
+    if (!run->report || count == 0)
+        return;
+
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, marks_to_json(&marks[i]));
+    session_report(run, "marks", list);
+}
+
+static fell_status make_map(const request *g, int32_t seed, fell_document **document,
+                            fell_error *err)
+{
+    int32_t zoom;
+    FELL_TRY(fell_generator_run(g->run->ctx, g->generator,
+                                &(fell_run_options){seed, wants_marks(g), &zoom}, document, err));
+
+    if (fell_generator_describe(g->generator).is_scenario)
+        session_report(g->run, "zoom", json_integer(zoom));
+    report_marks(g->run, *document);
+    report_size(g->run, fell_map_view(fell_document_map(*document)));
+    return FELL_OK;
+}
+
+static fell_status make_and_save(const request *g, fell_purpose purpose, int32_t seed,
+                                 fell_error *err)
+{
+    g_autoptr(fell_document) document = NULL;
+    session_report(g->run, "seed", json_integer(seed));
+    FELL_TRY(make_map(g, seed, &document, err));
+    const fell_generator_facts facts = fell_generator_describe(g->generator);
+    if (!facts.is_scenario)
+        fell_view_warn_of_unknown(g->run->ctx, fell_map_view(fell_document_map(document)),
+                                  facts.terrain);
+
+    for (char *const *path = g->outputs; *path; path++)
+        if (purpose_of(g, *path) == purpose)
+            FELL_TRY(fell_document_save(g->run->ctx, document, *path, &g->saving, err));
+    return FELL_OK;
+}
+
+static fell_status make_maps(const request *g, fell_error *err)
+{
+    /* The map that is played comes first, since it decides which seed is the fairest. */
+    static const fell_purpose purposes[] = {FELL_PURPOSE_WESNOTH, FELL_PURPOSE_TILES,
+                                            FELL_PURPOSE_ANY};
+    session *run = g->run;
     FELL_TRY(check_pictures(g, err));
-    int32_t seed = g->maker.settings.has_seed ? g->maker.settings.options.seed
-                                              : g_random_int_range(1, INT32_MAX - MOST_TRIES);
+
+    int32_t seed =
+        g->settings.has_seed ? g->settings.seed : g_random_int_range(1, INT32_MAX - MAX_TRIES);
     const bool is_static =
-        g->maker.scenario && !g->maker.is_zoomed &&
-        fell_clonk_scenario_describe(g->maker.scenario).source == FELL_SOURCE_STATIC;
-    bool is_told = is_static || (g->maker.settings.has_seed && !g->tries);
-    for (int whom = AUDIENCES - 1; whom >= 0; whom--) {
-        if (!is_wanted(g, (audience)whom))
+        !g->is_zoomed && fell_generator_describe(g->generator).source == FELL_SOURCE_STATIC;
+    bool is_told = is_static || (g->settings.has_seed && !g->tries);
+    for (const fell_purpose *purpose = purposes; purpose < purposes + G_N_ELEMENTS(purposes);
+         purpose++) {
+        if (!is_wanted(g, *purpose))
             continue;
-        FELL_TRY(generator_aim(&g->maker, (audience)whom, err));
+        FELL_TRY(fell_generator_prepare(run->ctx, g->generator, *purpose, err));
         if (!is_told && g->tries)
-            FELL_TRY(generator_find_fairest(&g->maker, g->tries, &seed, err));
+            FELL_TRY(fell_generator_find_fairest(run->ctx, g->generator, g->tries, &seed, err));
+
         session_clear_bar(run);
         if (!is_told)
             fprintf(stderr, "seed: %d\n", seed);
         is_told = true;
-        session_report(run, "seed", json_integer(seed));
-        g_autoptr(fell_map) map = NULL;
-        g_autoptr(GArray) marks = marks_collect(run, g->outputs, &g->saving, &g->maker.options);
-        FELL_TRY(generator_make(&g->maker, seed, &map, err));
-        marks_hand_over(run, marks, &g->saving);
-        FELL_TRY(save_for(g, (audience)whom, map, err));
+        FELL_TRY(make_and_save(g, *purpose, seed, err));
     }
     report_outputs(run, g->outputs);
     return FELL_OK;
 }
 
-static fell_status add_to_sheet(request *g, fell_sheet *sheet, int32_t seed, fell_error *err)
+static fell_status add_to_sheet(const request *g, fell_contact_sheet *sheet, int32_t seed,
+                                fell_error *err)
 {
     g_autofree char *label = g_strdup_printf("seed %d", seed);
-    g_autoptr(fell_map) map = NULL;
-    const fell_status status = generator_make(&g->maker, seed, &map, err);
+    g_autoptr(fell_document) document = NULL;
+    fell_status status = make_map(g, seed, &document, err);
     if (status == FELL_ERROR_INPUT || status == FELL_ERROR_LIMIT) {
         g_autofree char *message = g_strdup_printf("with %s, %s", label, err->message);
         g_strlcpy(err->message, message, sizeof err->message);
     }
     FELL_TRY(status);
-    report_size(g->maker.run, fell_map_view(map));
-    fell_save_options saving = g->saving;
-    FELL_TRY(generator_dress(&g->maker, map, g->outputs[0], &saving, err));
-    return fell_sheet_add(g->maker.run->ctx, sheet, fell_map_view(map), &saving.picture, label,
-                          err);
+
+    const fell_view *view = fell_map_view(fell_document_map(document));
+    fell_render_options picture = g->saving.picture;
+    fell_styling styling;
+    status = fell_document_apply_style(g->run->ctx, document, view, &picture, &styling, err);
+    if (status == FELL_OK)
+        status = fell_contact_sheet_add(g->run->ctx, sheet, view, &picture, label, err);
+    fell_styling_release(&styling);
+    return status;
 }
 
-static fell_status fill_and_save(request *g, fell_sheet *sheet, fell_error *err)
+static fell_status fill_and_save(const request *g, fell_contact_sheet *sheet, fell_error *err)
 {
-    session *run = g->maker.run;
+    session *run = g->run;
     run->parts = (uint64_t)g->seed_count;
     for (run->part = 0; run->part < run->parts; run->part++) {
         FELL_TRY(add_to_sheet(g, sheet, g->seeds[run->part], err));
@@ -213,48 +258,85 @@ static fell_status fill_and_save(request *g, fell_sheet *sheet, fell_error *err)
     }
     run->part = 0;
     run->parts = 1;
-    const fell_picture picture = fell_sheet_picture(sheet);
+
     json_t *seeds = json_array();
     for (int32_t i = 0; i < g->seed_count; i++)
         json_array_append_new(seeds, json_integer(g->seeds[i]));
     session_report(run, "seeds", seeds);
-    return save_picture(run, g->maker.args, &picture, err);
+    const fell_picture picture = fell_contact_sheet_picture(sheet);
+    return save_picture(run, g->args, &picture, err);
 }
 
-static fell_status make_sheet(request *g, fell_error *err)
+static fell_status make_sheet(const request *g, fell_error *err)
 {
-    fell_sheet *sheet;
-    FELL_TRY(
-        generator_aim(&g->maker, generator_audience(&g->maker, g->outputs[0], &g->saving), err));
-    FELL_TRY(fell_sheet_create(g->seed_count, &sheet, err));
+    fell_contact_sheet *sheet;
+    FELL_TRY(fell_generator_prepare(g->run->ctx, g->generator, purpose_of(g, g->outputs[0]), err));
+    FELL_TRY(fell_contact_sheet_create(g->seed_count, &sheet, err));
     const fell_status status = fill_and_save(g, sheet, err);
-    fell_sheet_destroy(sheet);
+    fell_contact_sheet_destroy(sheet);
     return status;
+}
+
+static fell_status open_generator(request *g, fell_error *err)
+{
+    const arguments *args = g->args;
+    FELL_TRY(load_script(g->run, args, &g->script, err));
+    if (option_given(args, OPTION_BASE))
+        FELL_TRY(open_map(g->run, args, option_text(args, OPTION_BASE), &g->base, err));
+
+    const fell_generator_desc desc = {.path = args->operands[0],
+                                      .engine = g->settings.has_engine ? &g->settings.engine : NULL,
+                                      .values = (const char *const *)args->values[OPTION_SET],
+                                      .script = g->script,
+                                      .base = g->base,
+                                      .width = g->settings.width,
+                                      .height = g->settings.height,
+                                      .has_grid = option_given(args, OPTION_GRID),
+                                      .grid = args->grid,
+                                      .players = g->settings.players,
+                                      .is_zoomed = g->is_zoomed,
+                                      .assets = g->run->assets,
+                                      .assets_desc = option_assets(args)};
+    FELL_TRY(fell_generator_open(g->run->ctx, &desc, &g->generator, err));
+    fell_generator_set_evaluator(g->generator, g->evaluator);
+    return FELL_OK;
 }
 
 static fell_status make(request *g, fell_error *err)
 {
     static const char *const engines[] = {"openclonk", "legacyclonk", "fellmap"};
-    FELL_TRY(generator_open(&g->maker, err));
-    session_report(g->maker.run, "engine", json_string(engines[generator_engine(&g->maker)]));
+    static const char *const sources[] = {"static", "recipe", "simple"};
+    FELL_TRY(open_generator(g, err));
+
+    const fell_generator_facts facts = fell_generator_describe(g->generator);
+    if (facts.is_scenario)
+        session_report(g->run, "source", json_string(sources[facts.source]));
+    session_report(g->run, "engine", json_string(engines[facts.recipe.engine]));
+    FELL_TRY(refuse_empty_size(g->args, &g->settings, err));
     return g->seed_count ? make_sheet(g, err) : make_maps(g, err);
+}
+
+static fell_evaluator option_evaluator(arguments *args)
+{
+    const int choice = option_choice(args, OPTION_EVALUATOR);
+    const bool is_reference = choice > FELL_CPU_AVX512;
+    return (fell_evaluator){.reference = is_reference,
+                            .cpu = choice >= 0 && !is_reference ? (fell_cpu)choice
+                                                                : fell_cpu_detect()};
 }
 
 static int run_generate(session *run, arguments *args)
 {
-    const int evaluator = option_choice(args, OPTION_EVALUATOR);
-    request g = {
-        {run, args, recipe_settings_read(args),
-         .evaluator = {.reference = evaluator > FELL_CPU_AVX512, .cpu = fell_cpu_detect()}},
-        option_saving(args),
-        args->values[OPTION_OUTPUT],
-        .tries = option_positive(args, OPTION_BEST_OF)};
-    if (evaluator >= 0 && !g.maker.evaluator.reference)
-        g.maker.evaluator.cpu = (fell_cpu)evaluator;
-    g.maker.players = option_positive(args, OPTION_PLAYERS);
-    g.maker.is_zoomed =
-        args->flags[OPTION_ZOOM] || (g.saving.picture.style == FELL_STYLE_GAME &&
-                                     generator_engine(&g.maker) != FELL_ENGINE_FELLMAP);
+    request g = {.run = run, .args = args, .outputs = args->values[OPTION_OUTPUT]};
+    g.evaluator = option_evaluator(args);
+    g.settings = recipe_settings_read(args);
+    g.saving = option_saving(args);
+    g.tries = option_positive(args, OPTION_BEST_OF);
+    g.engine =
+        g.settings.has_engine ? g.settings.engine : fell_recipe_default_engine(args->operands[0]);
+    g.is_zoomed = args->flags[OPTION_ZOOM] ||
+                  (g.saving.picture.style == FELL_STYLE_GAME && g.engine != FELL_ENGINE_FELLMAP);
+
     check_usage(&g, args);
     read_seeds(&g, args);
     if (g.seed_count)
@@ -262,9 +344,12 @@ static int run_generate(session *run, arguments *args)
     const int code = session_check_outputs(run, args, g.outputs, &g.saving);
     if (code != EXIT_DONE)
         return code;
+
     fell_error err;
     const fell_status status = make(&g, &err);
-    generator_release(&g.maker);
+    fell_generator_destroy(g.generator);
+    fell_document_destroy(g.base);
+    fell_script_destroy(g.script);
     return session_finish(run, status, &err);
 }
 

@@ -36,7 +36,7 @@ static void report(session *run, const fell_document *document, const tally *tal
 {
     const fell_view *view = fell_map_view(fell_document_map(document));
     const fell_terrain_set *terrain = fell_document_terrain(document);
-    session_report(run, "format", json_string(fell_document_format(document)));
+    session_report(run, "format", json_string(fell_format_name(fell_document_format(document))));
     const fell_rect bounds = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     session_report(run, "grid", json_string(grid_name(view)));
     session_report(run, "width", json_integer(bounds.width));
@@ -83,7 +83,8 @@ static void print(const fell_document *document, tally *tallies)
     const fell_view *view = fell_map_view(fell_document_map(document));
     const fell_rect bounds = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     const fell_rect playable = fell_view_playable(view);
-    printf("format:  %s%s\ngrid:    %s\nsize:    %dx%d", fell_document_format(document),
+    printf("format:  %s%s\ngrid:    %s\nsize:    %dx%d",
+           fell_format_name(fell_document_format(document)),
            fell_document_is_mask(document) ? ", a mask" : "", grid_name(view), playable.width,
            playable.height);
     if (fell_view_has_plane(view, FELL_PLANE_HEIGHT))

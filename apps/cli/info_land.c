@@ -163,7 +163,7 @@ fell_status tell_land(session *run, const fell_document *document, fell_error *e
         g_free(reaches.largest);
         FELL_TRY(status);
     }
-    return g_str_equal(fell_document_format(document), "fell")
+    return fell_format_has(fell_document_format(document), FELL_HOLDS_HISTORY)
                ? tell_storage(run, fell_document_map(document), err)
                : FELL_OK;
 }

@@ -175,7 +175,7 @@ static fell_status work(session *run, const arguments *args, fell_order *order, 
     fell_map *map = fell_document_map(document);
     const bool is_in_place = !is_dry && !args->values[OPTION_OUTPUT];
     if (!fell_view_has_plane(fell_map_view(map), FELL_PLANE_HEIGHT) ||
-        (is_in_place && strcmp(fell_document_format(document), "fell") != 0)) {
+        (is_in_place && !fell_format_has(fell_document_format(document), FELL_HOLDS_HISTORY))) {
         const bool has_heights = fell_view_has_plane(fell_map_view(map), FELL_PLANE_HEIGHT);
         fell_error_set(err, FELL_ERROR_INPUT,
                        has_heights ? "only a world is changed in place" : "the map has no heights");
@@ -196,8 +196,7 @@ static fell_status work(session *run, const arguments *args, fell_order *order, 
     if (status == FELL_OK && !is_dry)
         status = fell_edit_commit_in(run->ctx, edit, err);
     if (status == FELL_OK && !is_dry && !is_in_place)
-        status = save_map(run, document, fell_map_view(map), args->values[OPTION_OUTPUT],
-                          &(fell_save_options){0}, err);
+        status = save_map(run, document, args->values[OPTION_OUTPUT], &(fell_save_options){0}, err);
     land_report_finish(&report, args, status, err);
     if (status == FELL_OK && !is_dry)
         tell_if_changed(run, map);

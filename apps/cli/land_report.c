@@ -105,7 +105,8 @@ void land_report_finish(const land_report *report, const arguments *args, fell_s
         fell_error_hint(err, "an author can pass --override-locks");
     if (status != FELL_OK && outcome->refusal != FELL_REFUSAL_FUNDS)
         return;
-    warn_of_height(run, args, outcome->highest);
+    if (!args->flags[OPTION_NO_HEIGHT_WARNING])
+        fell_land_warn_of_height(run->ctx, outcome->highest);
     if (run->report)
         report_outcome(report);
     else if (status == FELL_OK)

@@ -1,10 +1,9 @@
 #include "commands.h"
+#include "process.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 static const command *const commands[] = {
     &generate_command, &recipes_command, &new_command,  &convert_command, &info_command,
@@ -52,7 +51,7 @@ static int dispatch(int argc, char **argv)
         return EXIT_USAGE;
     }
     if (strcmp(argv[1], "--version") == 0) {
-        puts("fellmap " FELL_VERSION);
+        printf("fellmap %s\n", fell_version());
         return EXIT_DONE;
     }
     const bool help = g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, argv[1]);
@@ -75,20 +74,9 @@ static int dispatch(int argc, char **argv)
     return code;
 }
 
-/* A file that got the number of a closed stream would get its messages too. The stand-in is opened
- * the wrong way, so using it still fails. */
-static bool occupy_closed_streams(void)
-{
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        if (fcntl(fd, F_GETFD) < 0 &&
-            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) != fd)
-            return false;
-    return true;
-}
-
 int main(int argc, char **argv)
 {
-    if (!occupy_closed_streams())
+    if (!process_occupy_closed_streams())
         return EXIT_REFUSED;
     const int code = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {

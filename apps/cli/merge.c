@@ -1,10 +1,8 @@
 #include "commands.h"
 
-#include <fellmap/internal/compare.h>
-
+#include <glib/gstdio.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 static fell_status merge(session *run, const arguments *args, int preferred,
                          const fell_save_options *saving, uint64_t *conflicts, fell_error *err)
@@ -12,30 +10,24 @@ static fell_status merge(session *run, const arguments *args, int preferred,
     g_autoptr(fell_document) base = NULL;
     g_autoptr(fell_document) ours = NULL;
     g_autoptr(fell_document) theirs = NULL;
-    struct stat info;
-    if (stat(args->operands[0], &info) == 0 && S_ISREG(info.st_mode) && info.st_size == 0)
+    GStatBuf info;
+    if (g_file_test(args->operands[0], G_FILE_TEST_IS_REGULAR) &&
+        g_stat(args->operands[0], &info) == 0 && info.st_size == 0)
         return FELL_FAIL(
             err, FELL_ERROR_INPUT,
             "the base is empty: both sides added this map, so one of them has to be chosen");
     FELL_TRY(open_map(run, args, args->operands[0], &base, err));
     FELL_TRY(open_map(run, args, args->operands[1], &ours, err));
     FELL_TRY(open_map(run, args, args->operands[2], &theirs, err));
-    const bool they_changed_wml =
-        !fell_document_same_around(base, theirs) && !fell_document_same_around(ours, theirs);
-    const bool we_changed_wml = !fell_document_same_around(base, ours);
-    if (they_changed_wml && we_changed_wml)
-        return FELL_FAIL(
-            err, FELL_ERROR_INPUT,
-            "both sides changed the scenario around the map, so it has to be merged as text");
-    g_autoptr(fell_map) merged = NULL;
+
+    g_autoptr(fell_document) merged = NULL;
     run->forgiving = preferred >= 0;
-    FELL_TRY(fell_view_merge(
-        run->ctx, fell_map_view(fell_document_map(base)), fell_map_view(fell_document_map(ours)),
-        fell_map_view(fell_document_map(theirs)), preferred == 1, &merged, conflicts, err));
+    FELL_TRY(
+        fell_document_merge(run->ctx, base, ours, theirs, preferred == 1, &merged, conflicts, err));
     run->forgiving = false;
+
     session_report(run, "conflicts", json_integer((json_int_t)*conflicts));
-    FELL_TRY(save_map(run, they_changed_wml ? theirs : ours, fell_map_view(merged),
-                      args->values[OPTION_OUTPUT], saving, err));
+    FELL_TRY(save_map(run, merged, args->values[OPTION_OUTPUT], saving, err));
     if (*conflicts > 0)
         fprintf(stderr, "%" PRIu64 " conflict%s; there the merged map has %s\n", *conflicts,
                 plural(*conflicts), preferred == 1 ? "theirs" : "ours");

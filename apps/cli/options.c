@@ -174,6 +174,25 @@ static size_t list_options(const command *chosen, option *options)
     return count;
 }
 
+static void print_formats(void)
+{
+    puts("\nFormats:");
+    const fell_format *format;
+    for (size_t i = 0; (format = fell_format_at(i)) != NULL; i++) {
+        printf("  %-17s%s", fell_format_name(format), fell_format_title(format));
+        const char *suffix;
+        for (size_t j = 0; (suffix = fell_format_suffix(format, j)) != NULL; j++)
+            if (fell_format_of_path(suffix) == format)
+                printf(", %s", suffix);
+
+        if (!fell_format_has(format, FELL_CAN_WRITE))
+            fputs(" (only read)", stdout);
+        if (!fell_format_has(format, FELL_CAN_READ))
+            fputs(" (only written)", stdout);
+        putchar('\n');
+    }
+}
+
 void command_print_help(const command *chosen)
 {
     enum {
@@ -193,6 +212,8 @@ void command_print_help(const command *chosen)
             width = printf("\n") - 1;
         printf("%*s%s\n", COLUMN - width, "", known[*at].help);
     }
+    if (chosen->lists_formats)
+        print_formats();
     printf("\n%s", chosen->details);
 }
 

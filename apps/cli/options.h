@@ -2,8 +2,8 @@
 #ifndef FELL_CLI_OPTIONS_H
 #define FELL_CLI_OPTIONS_H
 
+#include <fellmap/formats.h>
 #include <fellmap/internal/error.h>
-#include <fellmap/io.h>
 
 #include <glib.h>
 
@@ -139,6 +139,7 @@ typedef struct command {
     const char *synopsis; /* What follows the name. */
     const char *summary;  /* For the list of commands. */
     const char *details;  /* The rest of its help, with an example. */
+    bool lists_formats;   /* In its help. */
     int least_operands, most_operands;
     const option *options; /* Ends with OPTION_END. */
     int (*run)(session *run, arguments *args);

@@ -25,8 +25,7 @@ static int run_render(session *run, arguments *args)
     g_autoptr(fell_document) document = NULL;
     fell_status status = open_map(run, args, args->operands[0], &document, &err);
     if (status == FELL_OK)
-        status = save_map(run, document, fell_map_view(fell_document_map(document)),
-                          args->values[OPTION_OUTPUT], &saving, &err);
+        status = save_map(run, document, args->values[OPTION_OUTPUT], &saving, &err);
     return session_finish(run, status, &err);
 }
 

@@ -1,54 +1,18 @@
 #include "session.h"
 
-#include <fellmap/internal/files.h>
+#include "process.h"
+#include "wording.h"
 
-#include <signal.h>
-#include <stdatomic.h>
+#include <fellmap/internal/file.h>
+
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     BAR_DELAY = 500 * G_TIME_SPAN_MILLISECOND,
     BAR_INTERVAL = 100 * G_TIME_SPAN_MILLISECOND,
     BAR_WIDTH = 30,
 };
-
-static atomic_int caught_signal;
-static atomic_bool has_lost_reader;
-
-static void on_signal(int number)
-{
-    caught_signal = number;
-}
-
-static void on_closed_pipe(int number)
-{
-    (void)number;
-    has_lost_reader = true;
-}
-
-/* A closed pipe ends the command as it does any other, but only once its files are in order. */
-static void heed_closed_pipe(void)
-{
-    signal(SIGPIPE, SIG_DFL);
-    if (has_lost_reader)
-        raise(SIGPIPE);
-}
-
-/* Work stops at its next poll and cleans up. Without SA_RESTART a waiting read stops too. */
-static void catch_signals(void)
-{
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        struct sigaction old;
-        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
-    }
-    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = on_closed_pipe, .sa_flags = SA_RESTART},
-              NULL);
-    signal(SIGXFSZ, SIG_IGN); /* Then the write fails, and its temporary file is removed. */
-}
 
 static void draw_bar(session *run)
 {
@@ -80,7 +44,7 @@ static bool is_canceled(void *user)
         draw_bar(run);
         g_mutex_unlock(&run->bar_lock);
     }
-    return caught_signal != 0;
+    return process_is_interrupted();
 }
 
 void session_clear_bar(session *run)
@@ -93,15 +57,16 @@ void session_clear_bar(session *run)
 
 void session_tell(session *run, const fell_error *message)
 {
-    if (message->status == FELL_ERROR_CANCELED || caught_signal ||
-        (has_lost_reader && strcmp(message->file, "<stdout>") == 0) ||
+    if (message->status == FELL_ERROR_CANCELED || process_is_interrupted() ||
+        (process_has_lost_reader() && strcmp(message->file, "<stdout>") == 0) ||
         (message->status == FELL_OK && run->muted))
         return;
     ++*(message->status == FELL_OK ? &run->warnings : &run->errors);
     session_clear_bar(run);
-    message_print(message);
+    const fell_error worded = reword(message, run->args);
+    message_print(&worded);
     if (run->report)
-        json_array_append_new(run->problems, message_to_json(message));
+        json_array_append_new(run->problems, message_to_json(&worded));
 }
 
 static void on_warning(void *user, const fell_error *warning)
@@ -133,17 +98,18 @@ int session_check_outputs(session *run, arguments *args, char *const *paths,
     fell_error err;
     int streams = run->report != NULL;
     for (char *const *path = paths; *path; path++) {
-        const char *format;
-        if (fell_save_format(*path, options, &format, &err) != FELL_OK)
+        const fell_format *format;
+        if (fell_format_to_save(*path, options, &format, &err) != FELL_OK)
             return arguments_refuse(args, "%s%s%s; %s", err.file, *err.file ? ": " : "",
                                     err.message, err.hint);
         streams += strcmp(*path, "-") == 0;
         if (streams > 1)
             return arguments_refuse(args, "standard output holds one file or the --json report");
-        if (strcmp(*path, "-") == 0 && strcmp(format, "png") == 0 && isatty(STDOUT_FILENO))
-            return arguments_refuse(args, "a picture cannot be written to a terminal");
-        if (strcmp(*path, "-") == 0 && fell_format_is_heightmap(format) && isatty(STDOUT_FILENO))
-            return arguments_refuse(args, "a heightmap cannot be written to a terminal");
+        const bool is_picture = fell_format_has(format, FELL_WRITES_PICTURE);
+        if (strcmp(*path, "-") == 0 && (is_picture || fell_format_is_heightmap(format)) &&
+            process_is_terminal(stdout))
+            return arguments_refuse(args, "a %s cannot be written to a terminal",
+                                    is_picture ? "picture" : "heightmap");
     }
     if (args->wrong)
         return EXIT_USAGE;
@@ -165,8 +131,9 @@ int session_check_kept_outputs(session *run, arguments *args, char *own,
 
 int session_run(arguments *args)
 {
-    session run = {.parts = 1,
-                   .has_terminal = isatty(STDERR_FILENO),
+    session run = {.args = args,
+                   .parts = 1,
+                   .has_terminal = process_is_terminal(stderr),
                    .next_bar_time = g_get_monotonic_time() + BAR_DELAY};
     const fell_context_desc desc = {
         .runner = fell_thread_runner(option_positive(args, OPTION_THREADS)),
@@ -181,24 +148,22 @@ int session_run(arguments *args)
         run.report = json_object();
         run.problems = json_array();
     }
-    catch_signals();
+    process_catch_signals();
     fell_error err;
     int code = session_finish(&run, fell_context_create(&desc, &run.ctx, &err), &err);
     if (code == EXIT_DONE)
         code = args->command->run(&run, args);
     session_clear_bar(&run);
-    fell_game_destroy(run.game);
+    fell_assets_destroy(run.assets);
     fell_context_destroy(run.ctx);
-    if (caught_signal) {
-        signal(caught_signal, SIG_DFL);
-        raise(caught_signal);
-    }
+    process_heed_interruption();
+
     session_report(&run, "problems", run.problems);
     if (run.report && code != EXIT_USAGE) {
         json_dumpf(run.report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
         putchar('\n');
     }
     json_decref(run.report);
-    heed_closed_pipe();
+    process_heed_closed_pipe();
     return code;
 }

@@ -8,10 +8,11 @@
 #include <fellmap/internal/document.h>
 
 struct session {
+    const arguments *args;
     fell_context *ctx;
-    fell_game *game;  /* NULL until it is needed. */
-    json_t *report;   /* NULL without --json. A command adds its fields. */
-    json_t *problems; /* The report's list of errors and warnings. */
+    fell_assets *assets; /* NULL until it is needed. */
+    json_t *report;      /* NULL without --json. A command adds its fields. */
+    json_t *problems;    /* The report's list of errors and warnings. */
     size_t errors, warnings;
     bool forgiving; /* Tells errors as warnings. */
     bool muted;     /* Drops warnings, for work that would repeat them. */

@@ -1,7 +1,10 @@
 #include "database.h"
 
+#include <fellmap/internal/assets.h>
 #include <fellmap/internal/code.h>
 #include <fellmap/internal/database.h>
+#include <fellmap/internal/inspect.h>
+#include <fellmap/internal/wesnoth.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -202,7 +205,7 @@ static fell_status list_additions(const inquiry *q, GPtrArray *codes, fell_error
 
 static fell_status encountered(inquiry *q, fell_error *err)
 {
-    g_autofree char *folder = fell_game_user_folder();
+    g_autofree char *folder = fell_wesnoth_user_folder();
     g_autofree char *path = q->words[0] ? g_strdup(q->words[0])
                             : folder    ? g_build_filename(folder, "preferences", NULL)
                                         : NULL;
@@ -241,16 +244,21 @@ static fell_status swap_set(session *run, arguments *args, fell_error *err)
     const char *path = args->operands[1];
     g_strfreev(args->values[OPTION_TERRAIN]);
     args->values[OPTION_TERRAIN] = g_strdupv(args->operands + 2);
-    fell_save_options saving = {.format = "fell"};
+    fell_open_options options;
+    const fell_terrain_set *set;
+    FELL_TRY(open_options(run, args, &options, err));
+    FELL_TRY(fell_assets_terrain(run->ctx, run->assets, &set, err));
+
     g_autoptr(fell_map) map = NULL;
+    FELL_TRY(fell_world_open(run->ctx, path, FELL_ACCESS_WRITE, &map, err));
+    FELL_TRY(fell_assets_add_sheets(run->ctx, run->assets, fell_view_grid(fell_map_view(map)), true,
+                                    &set, err));
+    fell_view_warn_of_unknown(run->ctx, fell_map_view(map), set);
+
     g_autofree char *label = g_strconcat("terrain swap ", args->operands[2], NULL);
     fell_edit *edit;
-    FELL_TRY(named_terrain(run, args, &saving.picture.terrain, err));
-    FELL_TRY(fell_world_open(run->ctx, path, FELL_ACCESS_WRITE, &map, err));
-    FELL_TRY(fell_game_add_sheets(run->game, fell_map_view(map), path, &saving, err));
-    warn_of_unknown(run, fell_map_view(map), saving.picture.terrain);
     FELL_TRY(fell_edit_begin(map, label, &edit, err));
-    FELL_TRY(fell_world_set_terrain(edit, saving.picture.terrain, err));
+    FELL_TRY(fell_world_set_terrain(edit, set, err));
     return fell_edit_commit(edit, err);
 }
 
@@ -269,7 +277,7 @@ static fell_status find_set(inquiry *q, const char *world, fell_document **docum
     fell_open_options options;
     FELL_TRY(open_options(q->run, q->args, &options, err));
     if (!world)
-        return fell_game_terrain(q->run->game, NULL, NULL, &q->set, err);
+        return fell_assets_terrain(q->run->ctx, q->run->assets, &q->set, err);
     FELL_TRY(fell_document_open(q->run->ctx, world, &options, document, err));
     q->set = fell_document_terrain(*document);
     if (q->set)
@@ -300,10 +308,9 @@ static int run_terrain(session *run, arguments *args)
     char **words = args->operands + 1;
     if (*words && !option_given(args, OPTION_TERRAIN) && fell_path_is_database(*words))
         args->values[OPTION_TERRAIN] = g_strdupv((char *[]){*words++, NULL});
-    const char *format = "";
-    if (*words && !option_given(args, OPTION_TERRAIN))
-        fell_save_format(*words, NULL, &format, NULL);
-    const char *world = g_str_equal(format, "fell") ? *words++ : NULL;
+    const bool has_world = *words && !option_given(args, OPTION_TERRAIN) &&
+                           fell_format_has(fell_format_of_path(*words), FELL_HOLDS_TERRAIN_SET);
+    const char *world = has_world ? *words++ : NULL;
     const int count = (int)g_strv_length(words);
     size_t i = 0;
     while (i < G_N_ELEMENTS(operations) && strcmp(args->operands[0], operations[i].name) != 0)

@@ -56,16 +56,16 @@ static void run(const fuzz_input *input)
     fuzz_write_if_any(is_core ? "game/data/core/more/b.cfg" : "add-ons/A/more/b.cfg",
                       input->parts[1]);
     const char *main_file = is_core ? NULL : fuzz_write("add-ons/A/_main.cfg", input->parts[0]);
-    fell_game *game;
-    const fell_game_desc desc = {.data = data};
-    FUZZ_REQUIRE(fell_game_create(input->ctx, &desc, &game, NULL) == FELL_OK);
+    fell_assets *assets;
+    const fell_assets_desc desc = {.game_data = data};
+    FUZZ_REQUIRE(fell_assets_create(input->ctx, &desc, &assets, NULL) == FELL_OK);
     const fell_art *art;
-    if (fuzz_ok(fell_game_art(game, main_file, main_file, &art, &fuzz_error))) {
+    if (fuzz_ok(fell_assets_art(input->ctx, assets, main_file, main_file, &art, &fuzz_error))) {
         fell_map *map = make_map();
         draw(input->ctx, art, map);
         fell_map_destroy(map);
     }
-    fell_game_destroy(game);
+    fell_assets_destroy(assets);
     fuzz_vacant_path("game/data/core/more/b.cfg");
 }
 

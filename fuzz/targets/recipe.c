@@ -26,12 +26,12 @@ static fell_status include(void *user, const char *from, const char *name, fell_
 
 static const fell_terrain_set *default_set(void)
 {
-    static fell_game *game;
+    static fell_assets *assets;
     const fell_terrain_set *set;
-    if (!game)
-        FUZZ_REQUIRE(fell_game_create(NULL, &(fell_game_desc){"none", "default"}, &game, NULL) ==
-                     FELL_OK);
-    FUZZ_REQUIRE(fell_game_terrain(game, NULL, NULL, &set, NULL) == FELL_OK);
+    if (!assets)
+        FUZZ_REQUIRE(fell_assets_create(NULL, &(fell_assets_desc){"none", "default"}, &assets,
+                                        NULL) == FELL_OK);
+    FUZZ_REQUIRE(fell_assets_terrain(NULL, assets, &set, NULL) == FELL_OK);
     return set;
 }
 

@@ -20,8 +20,7 @@ static const struct {
 static void require_same_bytes(const fuzz_input *input, const fell_document *document)
 {
     const char *path = fuzz_vacant_path("same");
-    if (!fuzz_ok(fell_document_save(document, fell_map_view(fell_document_map(document)), path,
-                                    NULL, &fuzz_error)))
+    if (!fuzz_ok(fell_document_save(input->ctx, document, path, NULL, &fuzz_error)))
         return;
     g_autofree char *text = NULL;
     gsize size;
@@ -47,21 +46,23 @@ static void change(fell_map *map, bool resizes)
 
 static void save_changed(const fuzz_input *input, fell_document *document)
 {
-    const fell_view *view = fell_map_view(fell_document_map(document));
-    fuzz_ok(fell_document_upgrade(document, true, &fuzz_error));
+
+    fuzz_ok(fell_document_upgrade(input->ctx, document, true, &fuzz_error));
     change(fell_document_map(document), input->whole.size / G_N_ELEMENTS(variants) % 2);
     const fell_save_options lossy = {.lossy = true};
-    fuzz_ok(fell_document_save(document, view, fuzz_vacant_path("changed"), &lossy, &fuzz_error));
+    fuzz_ok(
+        fell_document_save(input->ctx, document, fuzz_vacant_path("changed"), &lossy, &fuzz_error));
     const fell_save_options other = {variants[3 + input->whole.size % 5].format, .lossy = true};
-    fuzz_ok(fell_document_save(document, view, fuzz_vacant_path("other"), &other, &fuzz_error));
+    fuzz_ok(
+        fell_document_save(input->ctx, document, fuzz_vacant_path("other"), &other, &fuzz_error));
 }
 
 static void run(const fuzz_input *input)
 {
-    static fell_game *game;
-    if (!game)
-        FUZZ_REQUIRE(fell_game_create(NULL, &(fell_game_desc){"none", "wesnoth"}, &game, NULL) ==
-                     FELL_OK);
+    static fell_assets *assets;
+    if (!assets)
+        FUZZ_REQUIRE(fell_assets_create(NULL, &(fell_assets_desc){"none", "wesnoth"}, &assets,
+                                        NULL) == FELL_OK);
     /* Without an extension it could pass for a Tiled map, which may name any file. */
     if (!strchr(variants[input->variant].name, '.') &&
         (memchr(input->whole.text, '<', input->whole.size) ||
@@ -70,13 +71,13 @@ static void run(const fuzz_input *input)
     const char *path = fuzz_write(variants[input->variant].name, input->whole);
     const fell_open_options options = {
         {variants[input->variant].format, .letters = (const char *[]){"x=Gg^Vh", NULL}},
-        .game = game};
+        .assets = assets};
     size_t count;
     fuzz_ok(fell_paths_check(input->ctx, (const char *[]){path, NULL},
                              &(fell_check_options){.open = options}, &count, &fuzz_error));
     fell_document *document;
     if (fuzz_ok(fell_document_open(input->ctx, path, &options, &document, &fuzz_error))) {
-        if (g_str_has_prefix(fell_document_format(document), "wesnoth") &&
+        if (fell_format_game(fell_document_format(document)) &&
             strcmp(fell_document_path(document), path) == 0)
             require_same_bytes(input, document);
         save_changed(input, document);

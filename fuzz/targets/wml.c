@@ -10,14 +10,17 @@ static void check(const fuzz_input *input, const char *path, const fell_open_opt
     fuzz_ok(fell_paths_check(input->ctx, (const char *[]){path, NULL},
                              &(fell_check_options){.open = *options}, &count, &fuzz_error));
     const fell_terrain_set *set;
-    if (fuzz_ok(fell_game_terrain(options->game, path, NULL, &set, &fuzz_error)))
+    if (fuzz_ok(fell_assets_resolve(input->ctx, options->assets,
+                                    &(fell_terrain_query){.game = "wesnoth", .path = path}, &set,
+                                    &fuzz_error)))
         fuzz_use_terrain(set);
 }
 
 static void rewrite(const fuzz_input *input, const char *path, const fell_open_options *options)
 {
-    fuzz_ok(fell_wml_upgrade(input->ctx, path, fuzz_vacant_path("new.cfg"), options, true, true,
-                             &fuzz_error));
+    fuzz_ok(fell_convert(input->ctx, path, fuzz_vacant_path("new.cfg"),
+                         &(fell_convert_options){.open = *options, .deprecated = true},
+                         &fuzz_error));
     fell_document *document;
     if (fuzz_ok(fell_document_open(input->ctx, path, options, &document, &fuzz_error)))
         fell_document_destroy(document);
@@ -46,15 +49,15 @@ static void run(const fuzz_input *input)
     const char *path = fuzz_write("add-ons/A/_main.cfg", input->parts[0]);
     fuzz_write_if_any("add-ons/A/more/b.cfg", input->parts[1]);
     fell_open_options options = {0};
-    FUZZ_REQUIRE(fell_game_create(input->ctx, &(fell_game_desc){.data = data}, &options.game,
-                                  NULL) == FELL_OK);
+    FUZZ_REQUIRE(fell_assets_create(input->ctx, &(fell_assets_desc){.game_data = data},
+                                    &options.assets, NULL) == FELL_OK);
     if (input->variant == 0) {
         check(input, path, &options);
     } else {
         rewrite(input, path, &options);
         read_lists(input, path);
     }
-    fell_game_destroy(options.game);
+    fell_assets_destroy(options.assets);
 }
 
 const fuzz_target fuzz_wml = {"wml", run, .variants = 2};

@@ -21,4 +21,11 @@
 #define FELL_END_DECLS
 #endif
 
+FELL_BEGIN_DECLS
+
+/** The FELL_VERSION of the library that the program runs with, which may be newer than its own. */
+FELL_API const char *fell_version(void);
+
+FELL_END_DECLS
+
 #endif

@@ -1,13 +1,16 @@
-/** All of libfellmap. libfellmap-io has files and threads, in io.h, heightmap.h and world.h. */
+/** All of libfellmap. For files and threads there is libfellmap-io; start at document.h. */
 #ifndef FELL_FELLMAP_H
 #define FELL_FELLMAP_H
 
+#include <fellmap/balance.h>
+#include <fellmap/compare.h>
 #include <fellmap/context.h>
 #include <fellmap/edit.h>
 #include <fellmap/grid.h>
 #include <fellmap/icons.h>
 #include <fellmap/land.h>
 #include <fellmap/map.h>
+#include <fellmap/paint.h>
 #include <fellmap/recipe.h>
 #include <fellmap/render.h>
 #include <fellmap/status.h>

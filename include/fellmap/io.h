@@ -1,6 +1,8 @@
 /**
  * libfellmap-io: files and threads. The path "-" is standard input or output. A file is replaced
  * whole or left untouched. Warnings, such as what a format had to drop, go to the context.
+ *
+ * This header has the options and the shortcuts. The full interface is <fellmap/document.h>.
  */
 #ifndef FELL_IO_H
 #define FELL_IO_H
@@ -33,13 +35,7 @@ FELL_API fell_status fell_script_load(const fell_context *ctx, const char *path,
 FELL_API fell_status fell_terrain_set_load(const fell_context *ctx, const char *path,
                                            fell_terrain_set **set, fell_error *err);
 
-/*
- * The formats are "fell" (see <fellmap/world.h>), "json", "wesnoth", "wesnoth-1.12",
- * "wesnoth-1.3.2", "wesnoth-1.3.1", "wesnoth-letters", "tmx", "tmj", "csv", "text", Clonk's "bmp",
- * and "png", which is saved as a picture and loaded as a heightmap. A path that ends in .cfg is a
- * Wesnoth scenario. The heightmaps are "r16", "png16", "png8", "tiff", "ppm", "pgm", "openttd",
- * "simutrans", "unity", "unreal", "godot", to load only "hgt", and to save only "glb".
- */
+/* <fellmap/formats.h> lists the formats. A path that ends in .cfg is a Wesnoth scenario. */
 typedef struct fell_load_options {
     const char *format; /**< Default: by the path's extension and the contents. */
     /** A campaign's own terrain letters, each as "x=Code", ending with NULL. May be NULL. */
@@ -61,18 +57,23 @@ typedef struct fell_save_options {
     bool lossy;   /**< Replaces or drops what the format cannot hold, instead of failing. */
     /**
      * For pictures and Tiled's tiles; its `terrain` also gives the letters of plain text, and the
-     * set that a world keeps. That defaults to the built-in set where icons or letters are needed,
-     * and `label` to the system's fonts. Without `art`, the game style draws hexes with the
-     * installed Wesnoth's core art.
+     * set that a world keeps. That defaults to the map's own set, or else to the built-in one where
+     * icons or letters are needed, and `label` to the system's fonts. Without `art`, the game style
+     * draws hexes with the installed Wesnoth's art.
      */
     fell_render_options picture;
     fell_export_options heights; /**< The picture's `region` also crops a heightmap. */
     const char *material_folder; /**< As for loading. */
     const fell_marks *marks;     /**< To list in a JSON map. */
     size_t mark_count;
+    /** A world that is saved as a world is copied with its undo history. */
+    bool keeps_history;
 } fell_save_options;
 
-/** `options` may be NULL in both. */
+/**
+ * A loaded map remembers its file, so saving one of its views uses the map's own terrain set and
+ * art, and writes what the command's `convert` would. `options` may be NULL in both.
+ */
 FELL_API fell_status fell_map_load(const fell_context *ctx, const char *path,
                                    const fell_load_options *options, fell_map **map,
                                    fell_error *err);

@@ -6,6 +6,7 @@
 #define FELL_STATUS_H
 
 #include <fellmap/api.h>
+#include <fellmap/codes.h>
 
 #include <stdbool.h>
 
@@ -34,7 +35,13 @@ typedef struct fell_error {
     char message[320];
     char hint[256];   /**< What to try instead. */
     char source[160]; /**< The offending line, or the part of it around `column`. */
+    fell_error_code code;
+    fell_hint_code hint_code;
+    char values[320]; /**< Read them with fell_error_value. */
 } fell_error;
+
+/** One of the values that <fellmap/codes.h> names for the error's codes, or "". */
+FELL_API const char *fell_error_value(const fell_error *err, const char *name);
 
 FELL_END_DECLS
 

@@ -1,14 +1,10 @@
-#include "base/lock.h"
+#include "base/file.h"
+#include "base/system.h"
 
-#include <fellmap/internal/error.h>
 #include <fellmap/internal/work.h>
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     WAIT_MS = 2000,
@@ -21,10 +17,10 @@ struct fell_file_lock {
 
 static bool is_at(const fell_file_lock *lock, const char *path)
 {
-    struct stat held;
-    struct stat named;
-    return fstat(lock->fd, &held) == 0 && stat(path, &named) == 0 && held.st_dev == named.st_dev &&
-           held.st_ino == named.st_ino;
+    fell_file_info held;
+    fell_file_info named;
+    return fell_system_stat_open(lock->fd, &held) && fell_system_stat(path, &named) &&
+           held.device == named.device && held.number == named.number;
 }
 
 static fell_status wait_for(const fell_context *ctx, fell_file_lock *lock, const char *path,
@@ -32,15 +28,15 @@ static fell_status wait_for(const fell_context *ctx, fell_file_lock *lock, const
 {
     for (int waited = 0; waited <= WAIT_MS; waited += POLL_MS) {
         if (lock->fd < 0)
-            lock->fd = open(path, O_RDWR | O_CLOEXEC);
+            lock->fd = fell_system_open(path, true);
         if (lock->fd < 0)
             return FELL_FAIL(err, FELL_ERROR_IO, "cannot write it: %s", g_strerror(errno));
-        /* A file system without locks must not stop all work. */
-        if (flock(lock->fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) {
+
+        if (fell_system_try_lock(lock->fd)) {
             if (is_at(lock, path))
                 return FELL_OK;
             /* The last holder has put a new file in its place. */
-            close(lock->fd);
+            fell_system_close(lock->fd);
             lock->fd = -1;
         } else if (fell_context_canceled(ctx)) {
             return FELL_FAIL_CANCELED(err);
@@ -66,15 +62,24 @@ fell_status fell_file_lock_take(const fell_context *ctx, const char *path, const
     return status;
 }
 
+fell_file_lock *fell_file_lock_try(const char *path)
+{
+    const fell_file_lock lock = {fell_system_open(path, true)};
+    if (lock.fd >= 0 && fell_system_try_lock(lock.fd))
+        return g_memdup2(&lock, sizeof lock);
+    fell_system_close(lock.fd);
+    return NULL;
+}
+
 void fell_file_lock_yield(const fell_file_lock *lock)
 {
     if (lock)
-        flock(lock->fd, LOCK_UN);
+        fell_system_unlock(lock->fd);
 }
 
 void fell_file_lock_destroy(fell_file_lock *lock)
 {
-    if (lock && lock->fd >= 0)
-        close(lock->fd);
+    if (lock)
+        fell_system_close(lock->fd);
     g_free(lock);
 }

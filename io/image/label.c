@@ -1,4 +1,4 @@
-#include <fellmap/internal/files.h>
+#include <fellmap/internal/image.h>
 
 #include <pango/pangocairo.h>
 #include <string.h>

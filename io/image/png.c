@@ -151,3 +151,11 @@ fell_status fell_png_write(const fell_context *ctx, const fell_picture *picture,
     FELL_TRY(fell_deflate(ctx, &deflation, err));
     return fell_png_write_chunk(output, "IEND", "", 0, err);
 }
+
+fell_status fell_picture_save(const fell_context *ctx, const fell_picture *picture,
+                              const char *path, fell_error *err)
+{
+    fell_output output;
+    FELL_TRY(fell_output_open(&output, path, err));
+    return fell_output_close(&output, fell_png_write(ctx, picture, &output, err), err);
+}

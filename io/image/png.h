@@ -2,8 +2,9 @@
 #ifndef FELL_IO_IMAGE_PNG_H
 #define FELL_IO_IMAGE_PNG_H
 
-#include "base/file.h"
+#include "base/output.h"
 
+#include <fellmap/internal/image.h>
 #include <fellmap/internal/picture.h>
 
 fell_status fell_png_write(const fell_context *ctx, const fell_picture *picture,

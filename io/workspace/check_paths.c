@@ -1,7 +1,8 @@
 /* Checks many files on all threads, and reports on them in order. */
 #include "assets/clonk/folder.h"
-#include "format.h"
+#include "assets/wesnoth/eras.h"
 #include "workspace/check.h"
+#include "workspace/document.h"
 
 #include <fellmap/internal/database.h>
 #include <fellmap/internal/work.h>
@@ -102,13 +103,25 @@ static fell_status check_jobs(checking *c, fell_error *err)
     return FELL_OK;
 }
 
-fell_status fell_paths_check(const fell_context *ctx, const char *const *paths,
-                             const fell_check_options *options, size_t *count, fell_error *err)
+/* Faults in the options are said once, and first. */
+static fell_status check_options(const fell_context *ctx, const fell_check_options *options,
+                                 fell_error *err)
 {
+    const fell_terrain_set *named;
+    if (options->width || options->height)
+        FELL_TRY(fell_map_size_check(ctx, options->width, options->height, false, err));
+    if (fell_assets_describe(options->open.assets).terrain)
+        FELL_TRY(fell_assets_terrain(ctx, options->open.assets, &named, err));
+
     const fell_format *format;
     FELL_TRY(fell_letters_check(options->open.load.letters, err));
-    if (options->open.load.format)
-        FELL_TRY(fell_format_find("", options->open.load.format, &format, err));
+    return options->open.load.format ? fell_format_find("", options->open.load.format, &format, err)
+                                     : FELL_OK;
+}
+
+static fell_status check_paths(const fell_context *ctx, const char *const *paths,
+                               const fell_check_options *options, size_t *count, fell_error *err)
+{
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(check_job));
     g_autoptr(GHashTable) empty_folders = g_hash_table_new(g_str_hash, g_str_equal);
     g_array_set_clear_func(jobs, release_job);
@@ -121,14 +134,16 @@ fell_status fell_paths_check(const fell_context *ctx, const char *const *paths,
             g_array_append_val(jobs, ((check_job){.path = g_strdup(*path)}));
         }
     }
+
     FELL_TRY(check_jobs(&c, err));
-    *count = 0;
+
     for (guint i = 0; i < jobs->len; i++) {
         const check_job *job = &g_array_index(jobs, check_job, i);
         *count += job->count;
         if (job->folder && job->count > 0)
             g_hash_table_remove(empty_folders, job->folder);
     }
+
     for (const char *const *path = paths; *path; path++) {
         fell_error problem;
         fell_error_set(&problem, FELL_ERROR_INPUT,
@@ -138,4 +153,19 @@ fell_status fell_paths_check(const fell_context *ctx, const char *const *paths,
             fell_context_warn(ctx, &problem);
     }
     return FELL_OK;
+}
+
+fell_status fell_paths_check(const fell_context *ctx, const char *const *paths,
+                             const fell_check_options *options, size_t *count, fell_error *err)
+{
+    fell_check_options full = options ? *options : (fell_check_options){0};
+    g_autoptr(fell_assets) own_assets = NULL;
+    *count = 0;
+    if (!full.open.assets) {
+        FELL_TRY(fell_assets_create(ctx, &full.open.assets_desc, &own_assets, err));
+        full.open.assets = own_assets;
+    }
+
+    FELL_TRY(check_options(ctx, &full, err));
+    return check_paths(ctx, paths, &full, count, err);
 }

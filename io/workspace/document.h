@@ -1,33 +1,69 @@
-/* The insides of a document, for checking. */
+/* The insides of a document, shared by the files of this folder. */
 #ifndef FELL_IO_WORKSPACE_DOCUMENT_H
 #define FELL_IO_WORKSPACE_DOCUMENT_H
 
-#include "base/lock.h"
-#include "format.h"
+#include "assets/assets.h"
+#include "formats/table.h"
 
 #include <fellmap/internal/document.h>
 
 struct fell_document {
-    const fell_context *ctx;
-    fell_game *game; /* May be NULL. */
-    char *path;
-    char *scenario;       /* The WML file that was opened, or NULL. */
-    fell_file_lock *lock; /* With write access, unless it is a world, which has its own. */
-    fell_source source;
-    const fell_format *format; /* NULL if it is Wesnoth's. */
-    fell_map *map;
-    fell_map_text text; /* Has no dialect unless it is Wesnoth's. */
-    char **letters;
-    bool embedded;
-    bool is_live;               /* Each commit is saved by itself. */
-    bool is_partial, has_marks; /* See fell_reading. */
-    const fell_terrain_set *terrain;
-    fell_terrain_set *own_terrain; /* From the file itself, or NULL. */
-    GArray *side_colors;
+    fell_origin origin; /* Without a file, it has at most a format, a path and a terrain set. */
+    fell_map *map;      /* Its attachment leads back here. */
+    fell_assets *assets;
+    const fell_terrain_set *terrain; /* The origin's, the assets' or the parent's. May be NULL. */
+    bool has_file;
+    bool owns_assets;
+    bool is_resolved; /* `terrain` is set. fell_map_load leaves that to a later save. */
+    bool is_live;     /* Each commit is saved by itself. */
+
+    /* Of a merged document, the side whose origin it borrows. */
+    const fell_document *lender;
+
+    /* Of a generated one. All but the marks belong to the generator. */
+    const fell_document *base;
+    struct fell_materials *materials;
+    GArray *marks;
+    bool is_zoomed;
 };
 
-/* Reads a file, up to the limit for what its name or `format` says it is, unless that streams. */
-fell_status fell_map_file_read(const fell_context *ctx, const char *path, const char *format,
-                               fell_source *source, fell_error *err);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_document, fell_document_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_map, fell_map_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_assets, fell_assets_destroy)
+
+/* An empty document with the `shared` assets, or without them with its own. */
+fell_status fell_document_start(const fell_context *ctx, fell_assets *shared,
+                                const fell_assets_desc *desc, fell_document **document,
+                                fell_error *err);
+/* Gives a document the map, which it then owns. */
+void fell_document_set_map(fell_document *document, fell_map *map);
+
+/*
+ * Finds the format of a file and reads its bytes, unless that format streams. `memory` takes the
+ * place of the file, or is NULL. `match` is FELL_MATCH_CERTAIN unless the contents had to decide.
+ */
+fell_status fell_document_load_file(const fell_context *ctx, fell_document *document,
+                                    const char *path, const fell_file *memory,
+                                    const fell_open_options *options, fell_match *match,
+                                    fell_error *err);
+/* Then makes the map. */
+fell_status fell_document_parse(const fell_context *ctx, fell_document *document,
+                                const fell_open_options *options, bool is_checked, fell_error *err);
+/* Then finds its terrain set. `fallback` is as in fell_terrain_query. */
+fell_status fell_document_resolve(const fell_context *ctx, fell_document *document,
+                                  const char *fallback, fell_error *err);
+
+/* As fell_document_save, for another view that was made from the document's. */
+fell_status fell_document_save_view(const fell_context *ctx, const fell_document *document,
+                                    const fell_view *view, const char *path,
+                                    const fell_save_options *options, fell_error *err);
+/* Gives a set its icon sheets, if it has any. `own` then holds a set that had to be made for that.
+ */
+fell_status fell_document_add_sheets(const fell_context *ctx, const fell_document *document,
+                                     const fell_view *view, const fell_terrain_set **set,
+                                     fell_terrain_set **own, fell_error *err);
+/* Whether `set` is the one that the view's own records hold. */
+bool fell_document_records_set(const fell_document *document, const fell_view *view,
+                               const fell_terrain_set *set);
 
 #endif

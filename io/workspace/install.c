@@ -1,126 +1,126 @@
-/* Puts maps where the game finds them. */
-#include "formats/wesnoth/map_text.h"
-#include "formats/wesnoth/scenario.h"
+/* Makes sure that the game will load some maps, and then installs them. */
+#include "formats/wesnoth/install.h"
 
+#include "assets/renames.h"
+#include "workspace/document.h"
+
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/inspect.h>
 #include <fellmap/internal/wesnoth.h>
 
-#include <errno.h>
 #include <string.h>
 
-typedef struct planned_file {
-    char *path;
-    GString *contents;
-    bool is_the_authors; /* Made only if it is missing, since its author fills it in. */
-} planned_file;
+typedef struct install_job {
+    const fell_context *ctx;
+    const fell_install_desc *desc;
+    GPtrArray *maps, *views, *names; /* The maps are the upgraded copies. */
+    const char *file;                /* Of the map at hand. */
+    size_t errors;
+} install_job;
 
-static void release_file(void *data)
+bool fell_document_can_install(const fell_document *document)
 {
-    planned_file *file = data;
-    g_free(file->path);
-    g_string_free(file->contents, TRUE);
+    const fell_view *view = fell_map_view(document->map);
+    return fell_view_grid(view) == FELL_GRID_HEX && fell_view_border(view) == 1 &&
+           !document->origin.is_mask;
 }
 
-static GString *plan(GArray *files, const char *folder, const char *name, const char *extension,
-                     bool is_the_authors)
+/* The file that the user opened, or NULL. */
+static const char *file_of(const fell_document *document)
 {
-    const planned_file file = {g_strconcat(folder, "/", name, extension, NULL), g_string_new(NULL),
-                               is_the_authors};
-    g_array_append_val(files, file);
-    return file.contents;
+    return document->origin.container ? document->origin.container : document->origin.path;
 }
 
-static void plan_addon(GArray *files, const char *folder, const char *addon)
+static char *stem_of(const char *path)
 {
-    g_autofree char *title = g_strdelimit(g_strdup(addon), "_", ' ');
-    g_string_printf(
-        plan(files, folder, "_main", ".cfg", true),
-        "#ifdef MULTIPLAYER\n[binary_path]\n    path=data/add-ons/%s\n[/binary_path]\n\n"
-        "{~add-ons/%s/scenarios}\n#endif\n",
-        addon, addon);
-    g_string_printf(plan(files, folder, "_server", ".pbl", true),
-                    "# Fill in the author, the email and a passphrase before you publish.\n"
-                    "title=\"%s\"\ntype=\"map_pack\"\nversion=\"1.0.0\"\nauthor=\"\"\nemail="
-                    "\"\"\npassphrase=\"\"\n"
-                    "description=\"Multiplayer maps.\"\nicon=\"terrain/castle/keep-tile.png\"\n",
-                    title);
+    char *name = g_path_get_basename(path);
+    char *dot = strrchr(name, '.');
+    if (dot && dot != name)
+        *dot = '\0';
+    return name;
 }
 
-static fell_status plan_map(const fell_context *ctx, const fell_installation *wish, size_t index,
-                            const char *folder, GArray *files, fell_error *err)
+static void report_error(void *user, fell_error *problem)
 {
-    /* The game's preprocessor and its add-on server take few characters in a name. */
-    g_autofree char *name = g_strdup(wish->names[index]);
-    if (wish->addon)
-        g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
-    g_autofree char *maps = g_build_filename(folder, "maps", NULL);
-    GString *rows = plan(files, maps, name, ".map", false);
-    for (guint i = 0; i + 1 < files->len; i++)
-        if (strcmp(g_array_index(files, planned_file, i).path,
-                   g_array_index(files, planned_file, files->len - 1).path) == 0)
-            return FELL_FAIL(err, FELL_ERROR_INPUT, "two maps would both be named '%s'", name);
-    const fell_map_style style = {FELL_DIALECT_CURRENT, .embedded = wish->addon != NULL};
-    FELL_TRY(fell_map_text_write(ctx, wish->maps[index], &style, rows, err));
-    if (!wish->addon)
-        return FELL_OK;
-    g_autofree char *scenarios = g_build_filename(folder, "scenarios", NULL);
-    g_autofree char *id = g_strconcat(wish->addon, "_", name, NULL);
-    g_autofree char *map_line =
-        g_strdup_printf("map_data=\"{~add-ons/%s/maps/%s.map}\"", wish->addon, name);
-    fell_scenario_append(plan(files, scenarios, name, ".cfg", false), id, wish->names[index],
-                         wish->maps[index], map_line);
-    return FELL_OK;
+    install_job *job = user;
+    if (problem->status == FELL_OK)
+        return;
+    job->errors++;
+    fell_error_set_file(problem, job->file);
+    fell_context_warn(job->ctx, problem);
 }
 
-static fell_status check_room(const planned_file *file, fell_error *err)
+static fell_status refuse_kind(const char *file, fell_error *err)
 {
-    g_autofree char *old = NULL;
-    if (file->is_the_authors || !g_file_test(file->path, G_FILE_TEST_EXISTS) ||
-        (g_file_get_contents(file->path, &old, NULL, NULL) &&
-         strcmp(old, file->contents->str) == 0))
-        return FELL_OK;
-    fell_error_set(err, FELL_ERROR_IO, "this file exists already, so nothing is installed");
-    fell_error_set_file(err, file->path);
-    fell_error_hint(err, "--force replaces it");
-    return FELL_ERROR_IO;
+    fell_error_set(err, FELL_ERROR_INPUT, "'%s' is not a file with a Wesnoth map", file);
+    fell_error_set_code(err, FELL_CODE_NOT_INSTALLABLE);
+    fell_error_add_value(err, "name", "%s", file);
+    return FELL_ERROR_INPUT;
 }
 
-static fell_status write_files(const GArray *files, GPtrArray *paths, fell_error *err)
+static fell_status check_playable(install_job *job, const fell_document *document,
+                                  const fell_view *view, fell_error *err)
 {
-    for (guint i = 0; i < files->len; i++) {
-        const planned_file *file = &g_array_index(files, planned_file, i);
-        g_autofree char *folder = g_path_get_dirname(file->path);
-        if (file->is_the_authors && g_file_test(file->path, G_FILE_TEST_EXISTS))
-            continue;
-        if (g_mkdir_with_parents(folder, 0777) != 0)
-            return FELL_FAIL(err, FELL_ERROR_IO, "cannot make the folder '%s': %s", folder,
-                             g_strerror(errno));
-        FELL_TRY(fell_file_write(file->path, file->contents->str, file->contents->len, err));
-        g_ptr_array_add(paths, g_strdup(file->path));
+    /* The map leaves its add-on behind, so only the terrain that was named or the core's counts. */
+    fell_inspection inspection = {.max_alike = 1, .report = report_error, .user = job};
+    FELL_TRY(fell_assets_terrain(job->ctx, document->assets, &inspection.terrain, err));
+
+    size_t count;
+    const fell_location *first = fell_view_locations(view, &count);
+    if (job->desc->addon && (count == 0 || fell_location_side(first->name) != 1))
+        return FELL_FAIL(err, FELL_ERROR_INPUT,
+                         "'%s' has no start for side 1, so nobody could play it", job->file);
+    return fell_view_inspect(job->ctx, view, &inspection, err);
+}
+
+static fell_status add_map(install_job *job, size_t index, fell_error *err)
+{
+    const fell_document *document = job->desc->documents[index];
+    const char *name = job->desc->names ? job->desc->names[index] : NULL;
+    job->file = file_of(document) ? file_of(document) : name;
+    if (!job->file)
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a map without a file needs a name");
+    if (!fell_document_can_install(document) || (!name && strcmp(job->file, "-") == 0))
+        return refuse_kind(job->file, err);
+
+    fell_map *map;
+    FELL_TRY(fell_view_copy(job->ctx, fell_map_view(document->map), &map, err));
+    g_ptr_array_add(job->maps, map);
+    g_ptr_array_add(job->views, (void *)fell_map_view(map));
+    g_ptr_array_add(job->names, name ? g_strdup(name) : stem_of(job->file));
+
+    fell_renamer renamer = {
+        .ctx = job->ctx, .file = document->origin.source.name, .terrain = document->terrain};
+    FELL_TRY(fell_renamer_edit(&renamer, map, err));
+    return check_playable(job, document, fell_map_view(map), err);
+}
+
+fell_status fell_install(const fell_context *ctx, const fell_install_desc *desc, fell_error *err)
+{
+    g_autofree char *default_folder = desc->user_folder ? NULL : fell_wesnoth_user_folder();
+    if (!desc->user_folder && !default_folder) {
+        fell_error_set(err, FELL_ERROR_INPUT, "Wesnoth's user folder was not found");
+        fell_error_set_code(err, FELL_CODE_NO_USER_FOLDER);
+        return FELL_ERROR_INPUT;
     }
-    return FELL_OK;
-}
 
-fell_status fell_install(const fell_context *ctx, const fell_installation *installation,
-                         char ***paths, fell_error *err)
-{
-    const char *addon = installation->addon;
-    *paths = NULL;
-    if (addon && (!*addon || addon[strspn(addon, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-")]))
-        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
-                         "an add-on's name is made of letters, digits, '_' and '-'");
-    g_autofree char *folder =
-        g_build_filename(installation->user_folder, addon ? "data/add-ons" : "editor", addon, NULL);
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(planned_file));
-    g_array_set_clear_func(files, release_file);
-    for (size_t i = 0; i < installation->count; i++)
-        FELL_TRY(plan_map(ctx, installation, i, folder, files, err));
-    if (addon)
-        plan_addon(files, folder, addon);
-    for (guint i = 0; i < files->len && !installation->overwrite; i++)
-        FELL_TRY(check_room(&g_array_index(files, planned_file, i), err));
-    GPtrArray *written = g_ptr_array_new();
-    const fell_status status = write_files(files, written, err);
-    g_ptr_array_add(written, NULL);
-    *paths = (char **)g_ptr_array_free(written, FALSE);
-    return status;
+    g_autoptr(GPtrArray) maps = g_ptr_array_new_with_free_func((GDestroyNotify)fell_map_destroy);
+    g_autoptr(GPtrArray) views = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    install_job job = {.ctx = ctx, .desc = desc, .maps = maps, .views = views, .names = names};
+    for (size_t i = 0; i < desc->count; i++)
+        FELL_TRY(add_map(&job, i, err));
+    if (job.errors > 0) {
+        fell_error_set(err, FELL_ERROR_INPUT,
+                       "nothing is installed, since the game would refuse it");
+        fell_error_advise(
+            err, FELL_HINT_NAME_INSTALLED_ADDON,
+            "if the game gets that terrain from an add-on, use that add-on's terrain");
+        return FELL_ERROR_INPUT;
+    }
+
+    fell_install_desc full = *desc;
+    full.user_folder = desc->user_folder ? desc->user_folder : default_folder;
+    full.names = (const char *const *)names->pdata;
+    return fell_wesnoth_install(ctx, &full, (const fell_view *const *)views->pdata, err);
 }

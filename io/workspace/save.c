@@ -1,323 +1,298 @@
-/* Saving a map afresh. */
-#include "format.h"
-#include "formats/clonk/bitmap.h"
-#include "formats/wesnoth/scenario.h"
-#include "image/png.h"
-#include "workspace/terrain.h"
+/* Saving a document: which format, with which terrain and art, and what that loses. */
+#include "workspace/document.h"
 
-#include <fellmap/internal/paint.h>
+#include <fellmap/generator.h>
+#include <fellmap/internal/attachment.h>
+#include <fellmap/internal/history.h>
+#include <fellmap/internal/image.h>
 
+#include <assert.h>
 #include <string.h>
 
-fell_status fell_picture_save(const fell_context *ctx, const fell_picture *picture,
-                              const char *path, fell_error *err)
+/* One save, with all that its fell_writing points to. It must not move. */
+typedef struct save_job {
+    const fell_document *document;
+    fell_writing writing;
+    fell_save_options options;
+    fell_styling styling;
+    char *stem;
+} save_job;
+
+static void release_job(save_job *job)
 {
+    fell_styling_release(&job->styling);
+    g_free(job->stem);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(save_job, release_job)
+
+/* A path that names no format, or the document's own in general, keeps its format and dialect. */
+static fell_status choose_format(const fell_document *document, const char *path,
+                                 const fell_save_options *options, const fell_format **format,
+                                 fell_error *err)
+{
+    const fell_format *own = document->origin.format;
+    const fell_format *by_suffix = fell_format_of_path(path);
+    fell_save_options named = *options;
+    if (!named.format && own && (!by_suffix || by_suffix == own->parent))
+        named.format = own->name;
+    return fell_format_to_save(path, &named, format, err);
+}
+
+static fell_status start_job(const fell_context *ctx, const fell_document *document,
+                             const fell_view *view, const char *path,
+                             const fell_save_options *options, save_job *job, fell_error *err)
+{
+    assert(document->is_resolved);
+    job->document = document;
+    job->options = options ? *options : (fell_save_options){0};
+    job->options.is_mask |= document->origin.is_mask;
+    if (!job->options.material_folder)
+        job->options.material_folder = fell_assets_materials(document->assets);
+    if (!job->options.marks)
+        job->options.marks = fell_document_marks(document, &job->options.mark_count);
+
+    job->stem = g_strdup(path);
+    if (fell_format_of_path(path))
+        *strrchr(job->stem, '.') = '\0';
+    job->writing = (fell_writing){.ctx = ctx,
+                                  .view = view,
+                                  .path = path,
+                                  .stem = job->stem,
+                                  .options = &job->options,
+                                  .origin = &document->origin,
+                                  .is_whole = document->lender != NULL,
+                                  .is_zoomed = document->is_zoomed,
+                                  .materials = document->materials};
+    return choose_format(document, path, &job->options, &job->writing.format, err);
+}
+
+/* Gives the options the terrain set, with as much art as the format takes. */
+static fell_status choose_terrain(save_job *job, fell_error *err)
+{
+    const fell_document *document = job->document;
+    fell_writing *w = &job->writing;
+    fell_render_options *picture = &job->options.picture;
+    const fell_grid grid = fell_view_grid(w->view);
+    const bool is_picture = fell_format_has(w->format, FELL_WRITES_PICTURE);
+    const bool needs_icons = is_picture ? picture->style == FELL_STYLE_ICONS
+                                        : fell_format_has(w->format, FELL_WRITES_ICONS);
+    fell_document_set_colors(document, picture);
+    if (!picture->label)
+        picture->label = fell_label_draw;
+
+    if (!picture->terrain && (needs_icons || fell_format_has(w->format, FELL_WRITES_LETTERS))) {
+        w->borrows_terrain = true;
+        return fell_assets_default(w->ctx, document->assets,
+                                   needs_icons ? fell_use_with_icons(grid) : FELL_USE_WITHOUT_ICONS,
+                                   &picture->terrain, err);
+    }
+    if (is_picture)
+        return fell_document_apply_style(w->ctx, document, w->view, picture, &job->styling, err);
+    if (needs_icons)
+        return fell_document_add_sheets(w->ctx, document, w->view, &picture->terrain,
+                                        &job->styling.icons, err);
+    if (!fell_format_has(w->format, FELL_HOLDS_TERRAIN_SET))
+        return FELL_OK;
+
+    if (fell_document_records_set(document, w->view, picture->terrain))
+        picture->terrain = NULL; /* The records are copied as they are. */
+    return fell_assets_add_sheets(w->ctx, document->assets, grid, true, &picture->terrain, err);
+}
+
+static void warn(const fell_writing *w, fell_error *warning)
+{
+    fell_error_set_file(warning, w->path);
+    fell_context_warn(w->ctx, warning);
+}
+
+static bool has_backgrounds(const fell_view *view)
+{
+    for (size_t i = 0; i < fell_view_palette_size(view); i++)
+        if (*fell_view_palette_entry(view, i).background)
+            return true;
+    return false;
+}
+
+/* Warns of what the format's capabilities rule out. The format itself knows the rest. */
+static void warn_of_dropped_parts(const fell_writing *w)
+{
+    fell_error warning;
+    if (w->origin->has_marks && !fell_format_has(w->format, FELL_WRITES_PICTURE)) {
+        fell_error_set(&warning, FELL_OK, "the marks of evalFn and drawFn are dropped");
+        fell_error_advise(&warning, FELL_HINT_GENERATE_MARKS,
+                          "only a map that has just been generated has them");
+        warn(w, &warning);
+    }
+    if (!fell_format_is_flat(w->format))
+        return;
+
+    if (fell_view_has_plane(w->view, FELL_PLANE_HEIGHT)) {
+        fell_error_set(
+            &warning, FELL_OK, "%s holds terrain alone, and drops the heights%s%s", w->format->name,
+            fell_view_has_plane(w->view, FELL_PLANE_WATER) ? " and water" : "",
+            fell_view_has_plane(w->view, FELL_PLANE_OBJECTS) ? ", with all objects" : "");
+        warn(w, &warning);
+    }
+    /* A game's format names each entry that it cannot spell. */
+    if (!fell_format_has(w->format, FELL_HOLDS_BACKGROUNDS) && !w->format->game &&
+        has_backgrounds(w->view)) {
+        fell_error_set(&warning, FELL_OK, "%s drops the backgrounds that are no tunnel",
+                       w->format->name);
+        warn(w, &warning);
+    }
+}
+
+static bool is_over_itself(const save_job *job)
+{
+    return job->document->has_file &&
+           fell_path_is_same_file(job->writing.path, job->document->origin.path);
+}
+
+/* Fails if the save would replace the document's own file by one that holds less. */
+static fell_status check_own_file(const save_job *job, fell_error *err)
+{
+    const fell_document *document = job->document;
+    const fell_map *map = document->lender ? document->lender->map : document->map;
+    const bool has_history = fell_format_has(document->origin.format, FELL_HOLDS_HISTORY) &&
+                             !document->is_live && !job->options.keeps_history &&
+                             fell_map_is_world(map) && fell_world_history(map).count > 0;
+    if (!(document->origin.is_partial || has_history) || !is_over_itself(job))
+        return FELL_OK;
+
+    fell_error_set(err, FELL_ERROR_INPUT, "saving over it would lose %s",
+                   has_history ? "its history" : "what fellmap does not read");
+    fell_error_set_code(err, FELL_CODE_WOULD_LOSE);
+    fell_error_set_file(err, job->writing.path);
+    fell_error_advise(err, FELL_HINT_SAVE_ELSEWHERE, "write to another file, or allow the loss");
+    return FELL_ERROR_INPUT;
+}
+
+static fell_status write_to(save_job *job, fell_output *output, fell_error *err)
+{
+    const fell_format *format = job->writing.format;
+    const fell_document *document = job->document;
+    const bool is_own_format =
+        document->has_file && fell_format_root(format) == fell_format_root(document->origin.format);
+    job->writing.output = output;
+    const fell_status status =
+        (is_own_format && format->rewrite ? format->rewrite : format->write)(&job->writing, err);
+    return fell_output_close(output, status, err);
+}
+
+fell_status fell_document_save_view(const fell_context *ctx, const fell_document *document,
+                                    const fell_view *view, const char *path,
+                                    const fell_save_options *options, fell_error *err)
+{
+    g_auto(save_job) job = {0};
+    FELL_TRY(start_job(ctx, document, view, path, options, &job, err));
+    const fell_format *format = job.writing.format;
+    if (document->is_live && view == fell_map_view(document->map) &&
+        format == document->origin.format && is_over_itself(&job))
+        return FELL_OK;
+    if (!job.options.lossy)
+        FELL_TRY(check_own_file(&job, err));
+
+    /* Such a format's writer takes the same lock. */
+    if (fell_format_has(format, FELL_HOLDS_HISTORY) && is_over_itself(&job))
+        fell_file_lock_yield(document->origin.lock);
+    FELL_TRY(choose_terrain(&job, err));
+    warn_of_dropped_parts(&job.writing);
+
     fell_output output;
     FELL_TRY(fell_output_open(&output, path, err));
-    return fell_output_close(&output, fell_png_write(ctx, picture, &output, err), err);
+    return write_to(&job, &output, err);
 }
 
-static void warn_without_sheets(const fell_writing *writing)
+fell_status fell_document_save(const fell_context *ctx, const fell_document *document,
+                               const char *path, const fell_save_options *options, fell_error *err)
 {
-    const fell_terrain_set *set = writing->options->picture.terrain;
-    const fell_grid grid = fell_view_grid(writing->view);
-    size_t count;
-    for (const fell_terrain *at = fell_terrain_set_list(set, &count); count > 0; count--, at++)
-        if (fell_terrain_set_sheet(set, at, grid))
-            return;
-    fell_error warning;
-    fell_error_set(&warning, FELL_OK,
-                   "the terrain set has no sheets for %s, so colors stand in for icons",
-                   grid == FELL_GRID_HEX ? "hexes" : "squares");
-    fell_context_warn(writing->ctx, &warning);
+    return fell_document_save_view(ctx, document, fell_map_view(document->map), path, options, err);
 }
 
-/* The largest worlds would take gigabytes, so a picture whose scale is left open is kept handy. */
-static void fit_scale(const fell_context *ctx, fell_rect cells, fell_render_options *options)
+fell_status fell_document_write(const fell_context *ctx, const fell_document *document,
+                                const char *name, const fell_save_options *options,
+                                fell_files *files, fell_error *err)
 {
-    enum {
-        LARGEST = 8192,
-        HANDY = 4096,
-        USUAL_ICON = 32,
-    };
-    const int32_t side = MAX(cells.width, cells.height);
-    if (options->cell || options->shrink || options->coordinates ||
-        side <= LARGEST / (options->style == FELL_STYLE_ICONS ? USUAL_ICON : 1))
-        return;
-    options->cell = MAX(HANDY / side, 1);
-    options->shrink = 1;
-    while (MAX(cells.x % options->shrink + cells.width, cells.y % options->shrink + cells.height) >
-           HANDY * options->shrink)
-        options->shrink *= 2;
-    fell_error note;
-    fell_error_set(
-        &note, FELL_OK, "the picture would be over %d pixels a side, so it is drawn with %s %d",
-        LARGEST, options->shrink > 1 ? "--shrink" : "--cell", MAX(options->shrink, options->cell));
-    fell_error_hint(&note, "--shrink 1 gives the full size, and --region a part");
-    fell_context_warn(ctx, &note);
-}
+    g_auto(save_job) job = {0};
+    *files = (fell_files){0};
+    FELL_TRY(start_job(ctx, document, fell_map_view(document->map), name, options, &job, err));
+    FELL_TRY(choose_terrain(&job, err));
+    warn_of_dropped_parts(&job.writing);
 
-static void fit_art(const fell_context *ctx, fell_rect cells, fell_render_options *options)
-{
-    enum {
-        MOST_HEXES = 256,
-        HANDY = 8192
-    };
-    const int32_t side = MAX(cells.width, cells.height);
-    if (options->cell || options->shrink || options->coordinates || side <= MOST_HEXES)
-        return;
-    options->cell = MAX(HANDY / side / 4 * 4, 1);
-    fell_error note;
-    fell_error_set(&note, FELL_OK, "the map is over %d hexes a side, so it is drawn with --cell %d",
-                   MOST_HEXES, options->cell);
-    fell_error_hint(&note, "--cell 72 gives the game's size, and --region a part");
-    fell_context_warn(ctx, &note);
-}
-
-static fell_render_options fit_picture(const fell_writing *writing)
-{
-    enum {
-        /* Past this, a relief in full color takes tens of megabytes and twice the time. */
-        MOST_FULL_COLOR_PIXELS = 1 << 23
-    };
-    fell_render_options options = writing->options->picture;
-    const fell_rect map = fell_view_bounds(writing->view, FELL_PLANE_TERRAIN);
-    const fell_rect cells = options.region.width ? options.region : map;
-    if (options.art.draw && cells.width <= map.width && cells.height <= map.height)
-        fit_art(writing->ctx, cells, &options);
-    if (!fell_view_has_plane(writing->view, FELL_PLANE_HEIGHT) || MIN(cells.x, cells.y) < 0 ||
-        cells.width > map.width || cells.height > map.height)
-        return options;
-    fit_scale(writing->ctx, cells, &options);
-    const int32_t shrink = MAX(options.shrink, 1);
-    options.relief.few_colors |=
-        (int64_t)(cells.width / shrink) * (cells.height / shrink) > MOST_FULL_COLOR_PIXELS;
-    return options;
-}
-
-static fell_status draw_with_core_art(const fell_writing *writing, fell_error *err)
-{
-    fell_game *game;
-    FELL_TRY(fell_game_create(writing->ctx, &(fell_game_desc){.terrain = "wesnoth"}, &game, err));
-    fell_save_options options = *writing->options;
-    fell_writing dressed = *writing;
-    dressed.options = &options;
-    const fell_art *art;
-    fell_terrain_graphics *scenery = NULL;
-    fell_status status = fell_game_art(game, NULL, NULL, &art, err);
-    if (status == FELL_OK && !options.picture.terrain)
-        status = fell_game_terrain(game, NULL, NULL, &options.picture.terrain, err);
-    if (status == FELL_OK)
-        status = fell_terrain_graphics_create(writing->ctx, art, writing->view, &scenery, err);
-    if (status == FELL_OK) {
-        options.picture.art = fell_terrain_graphics_art(scenery);
-        status = fell_view_draw(&dressed, err);
-    }
-    fell_terrain_graphics_destroy(scenery);
-    fell_game_destroy(game);
-    return status;
-}
-
-fell_status fell_view_draw(const fell_writing *writing, fell_error *err)
-{
-    fell_renderer *renderer;
-    const fell_render_options options = fit_picture(writing);
-    if (options.style == FELL_STYLE_GAME && !options.art.draw)
-        return fell_view_grid(writing->view) == FELL_GRID_HEX ? draw_with_core_art(writing, err)
-               : !fell_view_has_plane(writing->view, FELL_PLANE_HEIGHT)
-                   ? fell_landscape_draw(writing, err)
-                   : FELL_FAIL(err, FELL_ERROR_ARGUMENT,
-                               "the game style draws only Wesnoth's and Clonk's maps");
-    if (options.style == FELL_STYLE_ICONS)
-        warn_without_sheets(writing);
-    FELL_TRY(fell_renderer_create(writing->ctx, writing->view, &options, &renderer, err));
-    const fell_picture picture = fell_renderer_picture(renderer);
-    const fell_status status = fell_png_write(writing->ctx, &picture, writing->output, err);
-    fell_renderer_destroy(renderer);
-    return status;
-}
-
-static fell_status copy_with_border(const fell_context *ctx, const fell_view *view, fell_map **copy,
-                                    fell_error *err)
-{
-    const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
-    const fell_rect area = fell_view_playable(view);
-    /* Hexes move one column, so every other column drops a row to keep its neighbors. */
-    const int32_t drop = fell_view_grid(view) == FELL_GRID_HEX && area.x % 2 == 0;
-    const fell_map_desc desc = {FELL_GRID_HEX, area.width + 2, area.height + 2 + drop, 1,
-                                .fill = fell_view_palette_entry(view, 0)};
-    fell_edit *edit;
-    FELL_TRY(fell_map_create(ctx, &desc, copy, err));
-    FELL_TRY(fell_edit_begin(*copy, NULL, &edit, err));
-    for (size_t i = 0; i < fell_view_palette_size(view); i++) {
-        const fell_palette_entry entry = fell_view_palette_entry(view, i);
-        uint16_t same_as_i;
-        FELL_TRY(fell_edit_intern(edit, &entry, &same_as_i, err));
-    }
-    g_autofree uint16_t *column = g_new(uint16_t, (size_t)desc.height);
-    for (int32_t x = 0; x < desc.width; x++) {
-        const int32_t top = 1 + drop * (x & 1) - area.y;
-        const int32_t first = MAX(top, 0);
-        const fell_rect from = {CLAMP(x - 1 + area.x, 0, all.width - 1), first - top, 1,
-                                MIN(all.height + top, desc.height) - first};
-        FELL_TRY(fell_view_read(view, FELL_PLANE_TERRAIN, from, column + first, 1, err));
-        for (int32_t y = 0; y < desc.height; y++)
-            column[y] = column[CLAMP(y, first, first + from.height - 1)];
-        FELL_TRY(fell_edit_write(edit, FELL_PLANE_TERRAIN, (fell_rect){x, 0, 1, desc.height},
-                                 column, 1, err));
-    }
-    size_t count;
-    for (const fell_location *at = fell_view_locations(view, &count); count > 0; count--, at++) {
-        const int32_t x = at->cell.x + 1 - area.x;
-        FELL_TRY(fell_edit_set_location(
-            edit, at->name, &(fell_point){x, at->cell.y + 1 + drop * (x & 1) - area.y}, err));
-    }
-    return fell_edit_commit(edit, err);
-}
-
-/* Wesnoth wants hexes inside a border of one. */
-static fell_status write_rows(const fell_context *ctx, const fell_view *view,
-                              const fell_map_style *style, GString *out, fell_error *err)
-{
-    const fell_rect area = fell_view_playable(view);
-    const bool hex = fell_view_grid(view) == FELL_GRID_HEX;
-    if (style->is_mask || (hex && area.x == 1) || (hex && MIN(area.width, area.height) < 2) ||
-        (uint64_t)area.width * (uint64_t)area.height > FELL_MOST_MAP_TEXT / 16 ||
-        MIN(area.width, area.height) == 0)
-        return fell_map_text_write(ctx, view, style, out, err);
-    fell_error warning;
-    fell_error_set(&warning, FELL_OK,
-                   hex ? "the map gets a border of one hex"
-                       : "the squares become hexes, inside a new border");
-    fell_context_warn(ctx, &warning);
-    fell_map *copy = NULL;
-    fell_status status = copy_with_border(ctx, view, &copy, err);
-    if (status == FELL_OK)
-        status = fell_map_text_write(ctx, fell_map_view(copy), style, out, err);
-    fell_map_destroy(copy);
-    return status;
-}
-
-static fell_status splice_into_scenario(const fell_context *ctx, const fell_view *view,
-                                        const fell_source *source, fell_map_style style,
-                                        GString *out, fell_error *err)
-{
-    fell_walk walk = {.source = source};
-    g_autofree char *named = NULL;
-    FELL_TRY(fell_scenario_find_map(&walk, NULL, &named, err));
-    if (named)
-        return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source, walk.start,
-                            "this scenario's map is a file of its own; write to %s", named);
-    style.line_end = fell_file_line_end(source);
-    g_string_append_len(out, source->text, (gssize)walk.value);
-    FELL_TRY(write_rows(ctx, view, &style, out, err));
-    g_string_append_len(out, source->text + walk.value_end,
-                        (gssize)(source->size - walk.value_end));
-    return FELL_OK;
-}
-
-static fell_status write_scenario(const fell_context *ctx, const fell_view *view, const char *path,
-                                  const fell_map_style *style, GString *out, fell_error *err)
-{
-    if (g_file_test(path, G_FILE_TEST_EXISTS)) {
-        fell_source source;
-        FELL_TRY(fell_file_read(ctx, path, FELL_MOST_MAP_TEXT, &source, err));
-        const fell_status status = splice_into_scenario(ctx, view, &source, *style, out, err);
-        fell_file_release(&source);
-        return status;
-    }
-    g_autoptr(GString) map_line = g_string_new("map_data=\"");
-    FELL_TRY(write_rows(ctx, view, style, map_line, err));
-    g_autofree char *name = g_path_get_basename(path);
-    name[strlen(name) - strlen(".cfg")] = '\0';
-    fell_scenario_append(out, name, name, view, g_string_append_c(map_line, '"')->str);
-    return FELL_OK;
-}
-
-static fell_status save_wesnoth(const fell_context *ctx, const fell_view *view, const char *path,
-                                fell_dialect dialect, const fell_save_options *options,
-                                fell_error *err)
-{
-    const fell_map_style style = {dialect,
-                                  fell_path_ends_in(path, ".mask") || options->is_mask,
-                                  options->pad,
-                                  options->lossy,
-                                  fell_path_ends_in(path, ".cfg"),
-                                  .letters = options->letters};
-    g_autoptr(GString) text = g_string_new(NULL);
-    FELL_TRY(fell_letters_check(options->letters, err));
-    FELL_TRY(style.embedded ? write_scenario(ctx, view, path, &style, text, err)
-                            : write_rows(ctx, view, &style, text, err));
-    return fell_file_write(path, text->str, text->len, err);
-}
-
-static void warn_of_lost_land(const fell_context *ctx, const fell_view *view,
-                              const fell_format *format, const char *path)
-{
-    const fell_family family = format->family;
-    if (!fell_view_has_plane(view, FELL_PLANE_HEIGHT) ||
-        (family != FELL_FAMILY_JSON && family != FELL_FAMILY_WESNOTH &&
-         family != FELL_FAMILY_TILED && family != FELL_FAMILY_ROWS && family != FELL_FAMILY_CLONK))
-        return;
-    fell_error warning;
-    fell_error_set(&warning, FELL_OK, "%s holds terrain alone, and drops the heights%s%s",
-                   format->name, fell_view_has_plane(view, FELL_PLANE_WATER) ? " and water" : "",
-                   fell_view_has_plane(view, FELL_PLANE_OBJECTS) ? ", with all objects" : "");
-    fell_error_set_file(&warning, path);
-    fell_context_warn(ctx, &warning);
-}
-
-static void warn_of_lost_backgrounds(const fell_context *ctx, const fell_view *view,
-                                     const fell_format *format, const char *path)
-{
-    bool has_any = false;
-    for (size_t i = 0; i < fell_view_palette_size(view); i++)
-        has_any |= *fell_view_palette_entry(view, i).background != '\0';
-    if (!has_any || (format->family != FELL_FAMILY_TILED && format->family != FELL_FAMILY_ROWS))
-        return;
-    fell_error warning;
-    fell_error_set(&warning, FELL_OK, "%s drops the backgrounds that are no tunnel", format->name);
-    fell_error_set_file(&warning, path);
-    fell_context_warn(ctx, &warning);
-}
-
-static fell_status save(const fell_context *ctx, const fell_view *view, const char *path,
-                        const fell_save_options *options, fell_materials *materials,
-                        fell_error *err)
-{
-    fell_save_options full = options ? *options : (fell_save_options){0};
-    const fell_format *format;
-    FELL_TRY(fell_format_find_to_save(path, &full, &format, err));
-
-    warn_of_lost_land(ctx, view, format, path);
-    warn_of_lost_backgrounds(ctx, view, format, path);
-    if (format->family == FELL_FAMILY_WESNOTH)
-        return save_wesnoth(ctx, view, path, format->dialect, &full, err);
-    fell_terrain_set *builtin = NULL;
-    const fell_database_use use = fell_format_use(format, &full, fell_view_grid(view));
-    if (!full.picture.terrain && (use != FELL_USE_WITHOUT_ICONS || format->has_letters)) {
-        FELL_TRY(fell_terrain_set_load_for(ctx, FELL_DEFAULT_DATABASE, use, &builtin, err));
-        full.picture.terrain = builtin;
-    }
-    full.picture.label = full.picture.label ? full.picture.label : fell_label_draw;
+    g_autoptr(GArray) finished = g_array_new(FALSE, FALSE, sizeof(fell_memory_file));
     fell_output output;
-    const fell_writing writing = {ctx, view, path, &full, &output, builtin != NULL, materials};
-    fell_status status = fell_output_open(&output, path, err);
-    if (status == FELL_OK)
-        status = fell_output_close(&output, format->write(&writing, err), err);
-    fell_terrain_set_destroy(builtin);
+    fell_output_open_memory(&output, name, finished);
+    const fell_status status = write_to(&job, &output, err);
+
+    *files = (fell_files){g_new0(fell_file, finished->len), finished->len};
+    for (size_t i = 0; i < files->count; i++) {
+        const fell_memory_file *file = &g_array_index(finished, fell_memory_file, i);
+        files->items[i] = (fell_file){file->name, file->bytes, file->size};
+    }
+    if (status != FELL_OK)
+        fell_files_release(files);
     return status;
+}
+
+void fell_files_release(fell_files *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        g_free((void *)files->items[i].name);
+        g_free((void *)files->items[i].bytes);
+    }
+    g_free(files->items);
+    *files = (fell_files){0};
+}
+
+fell_status fell_document_list_losses(const fell_context *ctx, const fell_document *document,
+                                      const char *path, const fell_save_options *options,
+                                      fell_error *err)
+{
+    g_auto(save_job) job = {0};
+    FELL_TRY(start_job(ctx, document, fell_map_view(document->map), path, options, &job, err));
+    job.options.lossy = true;
+
+    fell_error loss;
+    if (check_own_file(&job, &loss) != FELL_OK) {
+        loss.status = FELL_OK;
+        fell_context_warn(ctx, &loss);
+    }
+    warn_of_dropped_parts(&job.writing);
+    if (!job.writing.format->losses)
+        return FELL_OK;
+
+    FELL_TRY(choose_terrain(&job, err));
+    return job.writing.format->losses(&job.writing, err);
+}
+
+/* For a map that came from no file. It may still hold a terrain set, as an opened world does. */
+static fell_status save_bare_view(const fell_context *ctx, const fell_view *view, const char *path,
+                                  const fell_save_options *options, fell_error *err)
+{
+    g_autoptr(fell_document) document = NULL;
+    FELL_TRY(fell_document_start(ctx, NULL, NULL, &document, err));
+    FELL_TRY(fell_world_terrain(ctx, view, false, &document->origin.terrain, err));
+    document->terrain = document->origin.terrain;
+    document->is_resolved = true;
+    return fell_document_save_view(ctx, document, view, path, options, err);
 }
 
 fell_status fell_view_save(const fell_context *ctx, const fell_view *view, const char *path,
                            const fell_save_options *options, fell_error *err)
 {
-    return save(ctx, view, path, options, NULL, err);
-}
+    const fell_format *format;
+    FELL_TRY(fell_format_to_save(path, options, &format, err));
+    fell_save_options named = options ? *options : (fell_save_options){0};
+    named.format = format->name;
 
-fell_status fell_clonk_scenario_save(const fell_context *ctx, fell_clonk_scenario *scenario,
-                                     const fell_view *view, const char *path,
-                                     const fell_save_options *options, fell_error *err)
-{
-    return save(ctx, view, path, options, fell_clonk_scenario_describe(scenario).materials, err);
+    const fell_document *loaded = fell_view_attachment(view);
+    if (!loaded)
+        return save_bare_view(ctx, view, path, &named, err);
+
+    /* Other threads may be saving the map too, so the set is found in a copy. */
+    fell_document document = *loaded;
+    if (!document.is_resolved)
+        FELL_TRY(fell_document_resolve(ctx, &document, NULL, err));
+    return fell_document_save_view(ctx, &document, view, path, &named, err);
 }

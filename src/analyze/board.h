@@ -5,7 +5,7 @@
 #include "paint/cells.h"
 #include "terrain/set.h"
 
-#include <fellmap/internal/analyze.h>
+#include <fellmap/balance.h>
 
 /* What a palette entry means for play. */
 typedef struct fell_turf {

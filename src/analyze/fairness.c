@@ -1,7 +1,7 @@
 /* Sums a survey up in one number. */
 #include "base/integer.h"
 
-#include <fellmap/internal/analyze.h>
+#include <fellmap/balance.h>
 #include <fellmap/internal/entry.h>
 #include <fellmap/internal/error.h>
 

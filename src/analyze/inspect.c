@@ -1,6 +1,9 @@
 #include "analyze/board.h"
 #include "terrain/list.h"
 
+#include <fellmap/internal/conventions.h>
+#include <fellmap/internal/inspect.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -20,17 +23,20 @@ typedef struct inspector {
     fell_board board;
     size_t *left, *shown; /* For each palette entry, cells still to be met and reported so far. */
     uint8_t *on_foot, *by_any_means;
+    size_t *problem_count;
 } inspector;
 
 static void report(const inspector *in, fell_error *problem, const fell_point *cell)
 {
+    /* An error must show however many warnings came first. */
+    if (++*in->problem_count > (problem->status == FELL_OK ? 1U : 2U) * FELL_MAX_PROBLEMS)
+        return;
+
     if (cell) {
         const size_t length = strlen(problem->message);
         snprintf(problem->message + length, sizeof problem->message - length, " (%s %d,%d)",
                  fell_cell_word(in->board.map.view), cell->x, cell->y);
-        problem->has_cell = true;
-        problem->cell_x = cell->x;
-        problem->cell_y = cell->y;
+        fell_error_set_cell(problem, *cell);
     }
     in->wish->report(in->wish->user, problem);
 }
@@ -50,11 +56,23 @@ static void describe_terrain(const inspector *in, uint16_t value, fell_error *pr
     fell_entry_text near;
     if (in->board.grounds[value].facts.known) {
         fell_error_set(problem, FELL_OK, "terrain '%s' is deprecated", code.text);
+        fell_error_set_code(problem, FELL_CODE_DEPRECATED_TERRAIN);
         return;
     }
     fell_error_set(problem, FELL_ERROR_INPUT, "unknown terrain '%s'", code.text);
+    fell_error_set_code(problem, FELL_CODE_UNKNOWN_TERRAIN);
     if (fell_entry_suggest(in->board.terrain, &entry, &near))
         fell_error_hint(problem, "did you mean '%s'?", near.text);
+}
+
+static void advise(const inspector *in, uint16_t value, fell_error *problem)
+{
+    const fell_palette_entry entry = fell_view_palette_entry(in->board.map.view, value);
+    const fell_conventions *conventions = fell_terrain_set_conventions(in->board.terrain);
+    if (conventions->advise)
+        conventions->advise(in->board.terrain, &entry, problem);
+    else if (problem->code == FELL_CODE_UNKNOWN_TERRAIN && !*problem->hint)
+        fell_error_advise(problem, FELL_HINT_NAME_TERRAIN, "use the terrain set that has it");
 }
 
 static void inspect_terrain(const inspector *in)
@@ -66,11 +84,13 @@ static void inspect_terrain(const inspector *in)
         const uint16_t value = map->values[i];
         const fell_terrain_facts *facts = &in->board.grounds[value].facts;
         if ((facts->known && !(facts->traits & FELL_TRAIT_DEPRECATED)) ||
-            in->shown[value] == in->wish->most_alike)
+            in->shown[value] == in->wish->max_alike)
             continue;
         fell_error problem;
         describe_terrain(in, value, &problem);
-        if (++in->shown[value] == in->wish->most_alike)
+        if (in->wish->advises)
+            advise(in, value, &problem);
+        if (++in->shown[value] == in->wish->max_alike)
             note_the_rest(&problem, in->left[value] - in->shown[value]);
         const size_t width = (size_t)map->bounds.width;
         report(in, &problem, &(fell_point){(int32_t)(i % width), (int32_t)(i / width)});
@@ -195,13 +215,13 @@ static void report_stranded(const inspector *in, const fell_location *first, siz
     }
     size_t shown = 0;
     for (fell_point at = {area.x, area.y}; at.y < area.y + area.height && shown < total; at.y++) {
-        for (at.x = area.x; at.x < area.x + area.width && shown < in->wish->most_alike; at.x++) {
+        for (at.x = area.x; at.x < area.x + area.width && shown < in->wish->max_alike; at.x++) {
             if (!is_stranded_village(in, at))
                 continue;
             fell_error_set(
                 &problem, FELL_OK, "a village cannot be reached%s from any start",
                 in->by_any_means[fell_cell_index(&board->map, at)] != UNREACHED ? " on foot" : "");
-            if (++shown == in->wish->most_alike)
+            if (++shown == in->wish->max_alike)
                 note_the_rest(&problem, total - shown);
             report(in, &problem, &at);
         }
@@ -275,16 +295,43 @@ static bool is_palette_sound(const fell_view *view, const fell_terrain_set *set)
     return true;
 }
 
+bool fell_view_is_for_play(const fell_view *view, const fell_terrain_set *terrain, const char *game,
+                           bool is_mask)
+{
+    size_t locations;
+    fell_view_locations(view, &locations);
+    return !is_mask &&
+           (game || (locations > 0 && terrain && fell_terrain_set_movement(terrain, 0)));
+}
+
 fell_status fell_view_inspect(const fell_context *ctx, const fell_view *view,
                               const fell_inspection *inspection, fell_error *err)
 {
     if (!inspection->for_play && is_palette_sound(view, inspection->terrain))
         return FELL_OK;
-    inspector in = {.wish = inspection};
+    size_t problem_count = 0;
+    inspector in = {.wish = inspection, .problem_count = &problem_count};
     const fell_status status = inspect(ctx, view, &in, err);
     fell_free(&in.board.map.allocator, in.left);
     fell_free(&in.board.map.allocator, in.on_foot);
     fell_free(&in.board.map.allocator, in.by_any_means);
     fell_board_release(&in.board);
     return status;
+}
+
+static void warn_if_unknown(void *ctx, fell_error *problem)
+{
+    if (problem->code != FELL_CODE_UNKNOWN_TERRAIN)
+        return;
+    problem->status = FELL_OK;
+    fell_context_warn(ctx, problem);
+}
+
+void fell_view_warn_of_unknown(const fell_context *ctx, const fell_view *view,
+                               const fell_terrain_set *terrain)
+{
+    const fell_inspection inspection = {
+        .terrain = terrain, .max_alike = 1, .report = warn_if_unknown, .user = (void *)ctx};
+    if (terrain)
+        fell_view_inspect(ctx, view, &inspection, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include <fellmap/internal/error.h>
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -21,14 +22,106 @@ void fell_error_set(fell_error *err, fell_status status, const char *format, ...
     va_end(args);
 }
 
-void fell_error_hint(fell_error *err, const char *format, ...)
+void fell_error_set_code(fell_error *err, fell_error_code code)
+{
+    if (err)
+        err->code = code;
+}
+
+static void set_hint(fell_error *err, fell_hint_code code, const char *format, va_list args)
+    FELL_PRINTF(3, 0);
+
+static void set_hint(fell_error *err, fell_hint_code code, const char *format, va_list args)
 {
     if (!err)
         return;
+    err->hint_code = code;
+    vsnprintf(err->hint, sizeof err->hint, format, args);
+}
+
+void fell_error_hint(fell_error *err, const char *format, ...)
+{
     va_list args;
     va_start(args, format);
-    vsnprintf(err->hint, sizeof err->hint, format, args);
+    set_hint(err, FELL_HINT_NONE, format, args);
     va_end(args);
+}
+
+void fell_error_advise(fell_error *err, fell_hint_code code, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    set_hint(err, code, format, args);
+    va_end(args);
+}
+
+/* `values` holds a name and its value, each with a terminator, for each value. An empty name ends
+ * the list. */
+static const char *next_value(const char *name)
+{
+    const char *value = name + strlen(name) + 1;
+    return value + strlen(value) + 1;
+}
+
+static const char *find_value(const fell_error *err, const char *name, size_t length)
+{
+    for (const char *at = err->values; *at; at = next_value(at))
+        if (strncmp(at, name, length) == 0 && !at[length])
+            return at + length + 1;
+    return "";
+}
+
+const char *fell_error_value(const fell_error *err, const char *name)
+{
+    return find_value(err, name, strlen(name));
+}
+
+void fell_error_add_value(fell_error *err, const char *name, const char *format, ...)
+{
+    if (!err)
+        return;
+    size_t used = 0;
+    while (err->values[used])
+        used = (size_t)(next_value(err->values + used) - err->values);
+
+    /* The last byte stays 0, to end the list. */
+    const size_t room = sizeof err->values - 1 - used;
+    const size_t name_size = strlen(name) + 1;
+    if (room <= name_size)
+        return;
+
+    memcpy(err->values + used, name, name_size);
+    va_list args;
+    va_start(args, format);
+    vsnprintf(err->values + used + name_size, room - name_size, format, args);
+    va_end(args);
+}
+
+void fell_error_reword(const fell_error *err, const char *wording, char *text, size_t size)
+{
+    assert(size > 0);
+    size_t used = 0;
+    for (const char *at = wording; *at && used + 1 < size; at++) {
+        if (*at != '{') {
+            text[used++] = *at;
+            continue;
+        }
+        const size_t length = strcspn(at + 1, "}");
+        assert(at[1 + length] == '}');
+        for (const char *value = find_value(err, at + 1, length); *value && used + 1 < size;)
+            text[used++] = *value++;
+        at += length + 1;
+    }
+    text[used] = '\0';
+}
+
+void fell_error_set_cell(fell_error *err, fell_point cell)
+{
+    if (!err)
+        return;
+    err->has_cell = true;
+    err->cell_x = cell.x;
+    err->cell_y = cell.y;
 }
 
 void fell_error_set_file(fell_error *err, const char *name)

@@ -211,3 +211,32 @@ fell_status fell_edit_copy(const fell_context *ctx, fell_edit *edit, const fell_
     fell_free(&allocator, c.buffers);
     return status;
 }
+
+static fell_status fill_copy(const fell_context *ctx, const fell_view *view, fell_map *map,
+                             fell_error *err)
+{
+    fell_edit *edit;
+    FELL_TRY(fell_edit_begin(map, NULL, &edit, err));
+    FELL_TRY(fell_edit_copy(ctx, edit, view, err));
+    FELL_TRY(fell_edit_commit(edit, err));
+    return fell_map_clear_history(map, err);
+}
+
+fell_status fell_view_copy(const fell_context *ctx, const fell_view *view, fell_map **map,
+                           fell_error *err)
+{
+    const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
+    const fell_map_desc desc = {.grid = fell_view_grid(view),
+                                .width = all.width,
+                                .height = all.height,
+                                .border = fell_view_border(view),
+                                .fill = fell_view_palette_entry(view, 0)};
+    FELL_TRY(fell_map_create(ctx, &desc, map, err));
+
+    const fell_status status = fill_copy(ctx, view, *map, err);
+    if (status != FELL_OK) {
+        fell_map_destroy(*map);
+        *map = NULL;
+    }
+    return status;
+}

@@ -31,7 +31,27 @@ void fell_map_destroy(fell_map *map)
     const fell_allocator allocator = map->store->allocator;
     fell_edit_abort(map->edit);
     fell_store_destroy(map->store);
+    if (map->attachment.destroy)
+        map->attachment.destroy(map->attachment.data);
     fell_free(&allocator, map);
+}
+
+void fell_map_set_attachment(fell_map *map, fell_attachment attachment)
+{
+    const fell_attachment old = map->attachment;
+    map->attachment = attachment;
+    if (old.destroy)
+        old.destroy(old.data);
+}
+
+void *fell_view_attachment(const fell_view *view)
+{
+    return view->map->attachment.data;
+}
+
+const fell_map *fell_view_map(const fell_view *view)
+{
+    return view->map;
 }
 
 const fell_view *fell_map_view(const fell_map *map)

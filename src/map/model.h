@@ -5,6 +5,7 @@
 #include "map/store.h"
 
 #include <fellmap/edit.h>
+#include <fellmap/internal/attachment.h>
 
 struct fell_view {
     const fell_map *map;
@@ -18,6 +19,7 @@ struct fell_map {
     fell_edit *edit;
     size_t palette_size; /* Later entries belong to the open edit. */
     bool quiet;          /* The last commit changed nothing. */
+    fell_attachment attachment;
 };
 
 /* A chunk that an edit has touched, with the edit's version of it. */

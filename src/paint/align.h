@@ -5,7 +5,7 @@
 #include "base/names.h"
 #include "paint/cells.h"
 
-#include <fellmap/internal/compare.h>
+#include <fellmap/compare.h>
 
 enum {
     FELL_MOST_VERSIONS = 3,

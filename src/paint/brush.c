@@ -63,22 +63,33 @@ fell_status fell_edit_replace(const fell_context *ctx, fell_edit *edit, const fe
     return fell_edit_translate(ctx, edit, area, apply_stroke, &(stroke){brush, pattern}, err);
 }
 
+bool fell_footprint_has(const fell_footprint *footprint, fell_point cell)
+{
+    return fell_grid_distance(footprint->grid, footprint->center, cell) <=
+           fell_max(footprint->radius, 0);
+}
+
+fell_rect fell_footprint_bounds(const fell_footprint *footprint)
+{
+    const fell_rect center = fell_rect_between(footprint->center, footprint->center);
+    return fell_rect_padded(center, fell_clamp(footprint->radius, 0, 2 * FELL_MAX_SIDE));
+}
+
 fell_status fell_edit_paint(fell_edit *edit, const fell_brush *brush, fell_point center,
                             int32_t radius, fell_error *err)
 {
     const fell_view *view = fell_edit_view(edit);
     FELL_TRY(fell_check_cell(view, center, err));
-    radius = fell_clamp(radius, 0, 2 * FELL_MAX_SIDE);
-    const fell_rect area = fell_rect_intersection(
-        fell_view_bounds(view, FELL_PLANE_TERRAIN),
-        (fell_rect){center.x - radius, center.y - radius, 2 * radius + 1, 2 * radius + 1});
+    const fell_footprint footprint = {fell_view_grid(view), center, radius};
+    const fell_rect area = fell_rect_intersection(fell_view_bounds(view, FELL_PLANE_TERRAIN),
+                                                  fell_footprint_bounds(&footprint));
+
     stroke s = {brush, NULL};
     fell_translation translation = {edit, view, apply_stroke, .user = &s};
     fell_status status = fell_translation_start(&translation, err);
     for (int32_t y = area.y; y < area.y + area.height; y++) {
         for (int32_t x = area.x, start = x; x <= area.x + area.width && status == FELL_OK; x++) {
-            if (x < area.x + area.width &&
-                fell_grid_distance(fell_view_grid(view), center, (fell_point){x, y}) <= radius)
+            if (x < area.x + area.width && fell_footprint_has(&footprint, (fell_point){x, y}))
                 continue;
             status = translate_row(&translation, (fell_rect){start, y, x - start, 1}, err);
             start = x + 1;

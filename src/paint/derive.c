@@ -37,8 +37,8 @@ static const fell_terrain *castle_for(const fell_terrain_set *set, const fell_te
     return NULL;
 }
 
-fell_palette_entry fell_entry_as_scenery(const fell_terrain_set *set,
-                                         const fell_palette_entry *entry)
+fell_palette_entry fell_entry_as_border(const fell_terrain_set *set,
+                                        const fell_palette_entry *entry)
 {
     fell_palette_entry result = *entry;
     const fell_terrain_facts facts = fell_terrain_set_describe(set, entry);

@@ -2,6 +2,8 @@
 #include "map/model.h"
 #include "paint/cells.h"
 
+#include <fellmap/internal/conventions.h>
+
 enum {
     BLOCK = 64,
     SOURCE_BLOCK = 2 * BLOCK, /* Holds a block that is turned by any angle. */
@@ -20,8 +22,17 @@ typedef struct reshaper {
 static fell_palette_entry continue_edge(void *user, const fell_palette_entry *entry)
 {
     reshaper *r = user;
-    const fell_palette_entry scenery = fell_entry_as_scenery(r->wish->terrain, entry);
-    return r->wish->fill ? *r->wish->fill : fell_turn_entry(&r->turning, &scenery);
+    if (r->wish->fill)
+        return *r->wish->fill;
+
+    /* The corners that a slanted map leaves are not for play. */
+    const fell_conventions *conventions = fell_terrain_set_conventions(r->wish->terrain);
+    const char *corner = r->wish->is_mask ? conventions->transparent : conventions->off_map;
+    if (corner && r->wish->degrees % 180 != 0)
+        return fell_entry_split(corner, &r->turning.storage);
+
+    const fell_palette_entry border = fell_entry_as_border(r->wish->terrain, entry);
+    return fell_turn_entry(&r->turning, &border);
 }
 
 static fell_status choose_turn(const fell_view *view, const fell_reshaping *wish,

@@ -13,25 +13,32 @@ typedef struct lint_state {
     size_t offsets[MOST_WARNINGS]; /* Copies of a template would repeat its warnings. */
 } lint_state;
 
-static void warn(lint_state *linter, size_t offset, const char *hint, const char *format, ...)
-    FELL_PRINTF(4, 5);
-
-static void warn(lint_state *linter, size_t offset, const char *hint, const char *format, ...)
+/* Each place gets one warning. */
+static void report(lint_state *linter, size_t offset, fell_error *warning)
 {
     if (linter->count == MOST_WARNINGS)
         return;
     for (size_t i = 0; i < linter->count; i++)
         if (linter->offsets[i] == offset)
             return;
+
     linter->offsets[linter->count++] = offset;
+    fell_recipe_locate(linter->recipe, offset, warning);
+    fell_context_warn(linter->ctx, warning);
+}
+
+static void warn(lint_state *linter, size_t offset, const char *hint, const char *format, ...)
+    FELL_PRINTF(4, 5);
+
+static void warn(lint_state *linter, size_t offset, const char *hint, const char *format, ...)
+{
     fell_error warning;
     va_list args;
     va_start(args, format);
     fell_error_vset(&warning, FELL_OK, format, args);
     va_end(args);
-    fell_recipe_locate(linter->recipe, offset, &warning);
     fell_error_hint(&warning, "%s", hint);
-    fell_context_warn(linter->ctx, &warning);
+    report(linter, offset, &warning);
 }
 
 static void lint_text(lint_state *linter)
@@ -110,9 +117,11 @@ static void lint_layer(lint_state *linter, const fell_layer *layer)
 
 static void warn_of_script(lint_state *linter, const fell_object *object)
 {
-    warn(linter, fell_blame(linter->recipe, object, FELL_ATTR_ALGORITHM),
-         "name a Script.c with --script",
-         "no script is run, so ScriptAlgo%s counts as false everywhere", object->name);
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK,
+                   "no script is run, so ScriptAlgo%s counts as false everywhere", object->name);
+    fell_error_advise(&warning, FELL_HINT_NAME_SCRIPT, "give it its Script.c");
+    report(linter, fell_blame(linter->recipe, object, FELL_ATTR_ALGORITHM), &warning);
 }
 
 static void lint_scripts(lint_state *linter, const fell_scene *scene)

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 #include <fellmap/internal/entry.h>
-#include <fellmap/internal/paint.h>
+#include <fellmap/paint.h>
 
 enum {
     MIN_SYMBOL = 12,

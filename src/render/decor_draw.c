@@ -4,8 +4,8 @@
 #include "terrain/blend.h"
 
 #include <fellmap/internal/error.h>
-#include <fellmap/internal/paint.h>
 #include <fellmap/internal/rect.h>
+#include <fellmap/paint.h>
 
 #include <stdio.h>
 #include <string.h>

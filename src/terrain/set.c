@@ -32,6 +32,7 @@ static fell_status copy_set(fell_terrain_set *set, const fell_terrain_set *origi
                            original->rates.slots[i].value);
     for (size_t i = 0; i < original->terrains.count; i++)
         FELL_TRY(fell_terrain_set_put(set, &original->terrains.items[i], err));
+    set->conventions = original->conventions;
     return FELL_OK;
 }
 
@@ -179,4 +180,17 @@ bool fell_terrain_set_find_rate(const fell_terrain_set *set, const char *movemen
 const char *fell_terrain_set_movement(const fell_terrain_set *set, size_t index)
 {
     return index < set->movements.list.count ? set->movements.list.items[index].text : NULL;
+}
+
+const fell_conventions *fell_terrain_set_conventions(const fell_terrain_set *set)
+{
+    static const fell_synonym no_synonyms[] = {{0}};
+    static const fell_conventions defaults = {
+        .ground = "Grass", .water = "Water", .synonyms = no_synonyms};
+    return set && set->conventions ? set->conventions : &defaults;
+}
+
+void fell_terrain_set_follow(fell_terrain_set *set, const fell_conventions *conventions)
+{
+    set->conventions = conventions;
 }

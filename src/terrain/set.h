@@ -5,7 +5,7 @@
 #include "base/names.h"
 
 #include <fellmap/icons.h>
-#include <fellmap/internal/entry.h>
+#include <fellmap/internal/conventions.h>
 
 struct fell_terrain_set {
     fell_allocator allocator;
@@ -15,6 +15,7 @@ struct fell_terrain_set {
     FELL_ARRAY(fell_icon_sheet) sheets;
     fell_table sheet_numbers; /* From a terrain and a grid to 1 + an index. */
     fell_table rates;         /* From a movement type, a text and a kind of rate to its value. */
+    const fell_conventions *conventions; /* NULL for the default ones. */
 };
 
 /* The layers and traits of an entry, without its color. */

@@ -1,9 +1,9 @@
 /* Seeded properties of reshaping, symmetry, diffs and merges. */
 #include "support.h"
 
-#include <fellmap/internal/analyze.h>
-#include <fellmap/internal/compare.h>
-#include <fellmap/internal/paint.h>
+#include <fellmap/balance.h>
+#include <fellmap/compare.h>
+#include <fellmap/paint.h>
 
 static fell_palette_entry entry_at(const fell_view *view, fell_point cell)
 {

@@ -1,10 +1,11 @@
 /* Each allocation fails in turn: maps, terrain sets, painting and analysis. */
 #include "starving.h"
 
+#include <fellmap/balance.h>
+#include <fellmap/compare.h>
 #include <fellmap/icons.h>
-#include <fellmap/internal/analyze.h>
-#include <fellmap/internal/compare.h>
 #include <fellmap/internal/entry.h>
+#include <fellmap/internal/inspect.h>
 #include <fellmap/internal/stroke.h>
 #include <fellmap/internal/work.h>
 #include <fellmap/world.h>
@@ -328,8 +329,8 @@ static void note_problem(void *user, fell_error *problem)
 
 static fell_status inspect(trial *t)
 {
-    return fell_view_inspect(t->ctx, t->view, &(fell_inspection){set, true, 5, note_problem, t},
-                             t->err);
+    return fell_view_inspect(t->ctx, t->view,
+                             &(fell_inspection){set, true, true, 5, note_problem, t}, t->err);
 }
 
 static fell_status survey(trial *t)

@@ -1,9 +1,9 @@
 /* Codes, patterns and aliases. The expected values are those that Wesnoth 1.16 gives. */
 #include "support.h"
 
+#include <fellmap/internal/assets.h>
 #include <fellmap/internal/code.h>
 #include <fellmap/internal/entry.h>
-#include <fellmap/internal/wesnoth.h>
 
 static bool matches(const char *code, const char *text, bool any_overlay)
 {
@@ -110,10 +110,10 @@ TEST(costs_and_defense_are_the_games)
         {"woodland", "1/40 2/50 1/70 2/70 1/40 1/40 1/60 3/20 99/0 2/50 2/70 1/60 "},
         {"swimmer", "2/30 5/30 5/30 5/30 1/60 1/60 1/40 1/60 99/0 5/30 5/30 1/60 "},
     };
-    fell_game *game;
+    fell_assets *assets;
     const fell_terrain_set *set;
-    assert_ok(fell_game_create(NULL, &(fell_game_desc){.data = "none"}, &game, NULL));
-    assert_ok(fell_game_terrain(game, NULL, NULL, &set, NULL));
+    assert_ok(fell_assets_create(NULL, &(fell_assets_desc){.game_data = "none"}, &assets, NULL));
+    assert_ok(fell_assets_terrain(NULL, assets, &set, NULL));
     for (size_t row = 0; row < G_N_ELEMENTS(expected); row++) {
         g_autoptr(GString) found = g_string_new(NULL);
         for (size_t i = 0; i < G_N_ELEMENTS(codes); i++) {
@@ -124,7 +124,7 @@ TEST(costs_and_defense_are_the_games)
         }
         assert_string_equal(found->str, expected[row][1]);
     }
-    fell_game_destroy(game);
+    fell_assets_destroy(assets);
 }
 
 TEST(aliases_that_branch_forever_are_impassable)

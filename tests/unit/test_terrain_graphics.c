@@ -1,7 +1,7 @@
 /* Terrain graphics that follow edits, against those that are made afresh. */
 #include "support.h"
 
-#include <fellmap/internal/wesnoth.h>
+#include <fellmap/internal/assets.h>
 
 #include <glib/gstdio.h>
 #include <png.h>
@@ -12,7 +12,7 @@ enum {
     IMAGES = 12,
 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_game, fell_game_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_assets, fell_assets_destroy)
 
 typedef struct trial {
     GRand *random;
@@ -158,7 +158,7 @@ static void write_file(const char *folder, const char *name, const char *text)
 }
 
 /* A game of our own, with these rules. */
-static fell_game *make_game(trial *t, const char *rules)
+static fell_assets *make_assets(trial *t, const char *rules)
 {
     const char *data = scratch_folder();
     write_file(data, "core/terrain.cfg", "[terrain_type]\nid=grass\nstring=Gg\n[/terrain_type]\n");
@@ -167,10 +167,10 @@ static fell_game *make_game(trial *t, const char *rules)
     write_file(data, "core/images/terrain/none", "");
     g_autofree char *images = g_build_filename(data, "core/images/terrain", NULL);
     write_images(t->random, images);
-    fell_game *game;
-    assert_ok(fell_game_create(NULL, &(fell_game_desc){.data = data}, &game, NULL));
-    assert_ok(fell_game_art(game, NULL, NULL, &t->art, NULL));
-    return game;
+    fell_assets *assets;
+    assert_ok(fell_assets_create(NULL, &(fell_assets_desc){.game_data = data}, &assets, NULL));
+    assert_ok(fell_assets_art(NULL, assets, NULL, NULL, &t->art, NULL));
+    return assets;
 }
 
 TEST(follows_edits_under_random_rules)
@@ -180,9 +180,9 @@ TEST(follows_edits_under_random_rules)
     for (int round = 0; round < 40; round++) {
         g_autofree char *rules = random_rules(random);
         trial t = {random, .codes = codes};
-        fell_game *game = make_game(&t, rules);
+        fell_assets *assets = make_assets(&t, rules);
         edit_at_random(&t, 12);
-        fell_game_destroy(game);
+        fell_assets_destroy(assets);
     }
 }
 
@@ -198,12 +198,12 @@ TEST(follows_an_edit_that_changes_the_order_far_away)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     trial t = {.random = random};
-    g_autoptr(fell_game) game = make_game(
+    g_autoptr(fell_assets) assets = make_assets(
         &t, "[terrain_graphics]\n"
             "[tile]\nx=0\ny=0\ntype=Hh,Gs\nset_no_flag=a\n[image]\nname=0.png\n[/image]\n[/tile]\n"
             "[tile]\nx=0\ny=1\ntype=Gs,Gg\nset_no_flag=a\n[image]\nname=1.png\n[/image]\n[/tile]\n"
             "[/terrain_graphics]\n");
-    assert_non_null(game);
+    assert_non_null(assets);
     const fell_rect all = {0, 0, 20, 20};
     assert_ok(fell_map_create(
         NULL, &(fell_map_desc){FELL_GRID_HEX, all.width, all.height, 1, .fill = {.terrain = "Ww"}},
@@ -224,15 +224,15 @@ TEST(follows_edits_under_the_games_rules)
         "Gg",  "Ww",     "Mm", "Ch",     "Xu",  "Gs^Fp",     "Wo", "Kh", "Hh", "Uu",
         "Qxu", "Ww^Bw|", "Re", "Aa^Vha", "Xos", "_off^_usr", "Ql", "Ss", "Ms", NULL};
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
-    g_autoptr(fell_game) game = NULL;
-    assert_ok(fell_game_create(NULL, &(fell_game_desc){0}, &game, NULL));
-    if (!fell_game_has_art(game)) {
+    g_autoptr(fell_assets) assets = NULL;
+    assert_ok(fell_assets_create(NULL, &(fell_assets_desc){0}, &assets, NULL));
+    if (!fell_assets_have_art(assets)) {
         require(!g_getenv("FELL_NO_SKIP"));
         print_message("SKIPPED: this test needs Wesnoth's data\n");
         return;
     }
     trial t = {random, .codes = codes};
-    assert_ok(fell_game_art(game, NULL, NULL, &t.art, NULL));
+    assert_ok(fell_assets_art(NULL, assets, NULL, NULL, &t.art, NULL));
     for (int round = 0; round < 3; round++)
         edit_at_random(&t, 15);
 }

@@ -1,4 +1,5 @@
 #include "base/dialogs.h"
+#include "base/wording.h"
 
 enum {
     MAX_MESSAGES_SHOWN = 5
@@ -14,10 +15,9 @@ char *error_text(const fell_error *err)
             g_string_append_printf(text, ":%d:%d", err->line, MAX(err->column, 1));
         g_string_append(text, ": ");
     }
-    g_string_append(text, err->message);
-    /* The command's options mean nothing here. */
-    if (*err->hint && !strstr(err->hint, "--"))
-        g_string_append_printf(text, "; %s", err->hint);
+
+    g_autofree char *sentence = error_sentence(err);
+    g_string_append(text, sentence);
     if (!*err->file)
         text->str[0] = g_ascii_toupper(text->str[0]);
     return g_utf8_make_valid(text->str, -1);

@@ -3,7 +3,7 @@
 
 #define GROUP "Editor"
 
-fell_game_desc preferred_game;
+fell_assets_desc preferred_assets;
 
 static char *file_path(void)
 {

@@ -5,7 +5,7 @@
 #include "base/library.h"
 
 /* From --game-data and --terrain. */
-extern fell_game_desc preferred_game;
+extern fell_assets_desc preferred_assets;
 
 /* Never NULL. */
 GStrv preferences_list(const char *key);

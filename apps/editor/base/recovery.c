@@ -1,8 +1,6 @@
 #include "base/recovery.h"
 
-#include <fcntl.h>
 #include <glib/gstdio.h>
-#include <sys/file.h>
 
 #define GROUP "Working copy"
 
@@ -91,26 +89,12 @@ void recovery_discard(const char *copy)
 }
 
 /* The writer of a world holds this lock for as long as it has it open. */
-static int open_locked(const char *copy, int how)
-{
-    const int file = g_open(copy, O_RDONLY | O_CLOEXEC, 0);
-    if (file < 0 || flock(file, how | LOCK_NB) == 0)
-        return file;
-    g_close(file, NULL);
-    return -1;
-}
-
-int recovery_lock(const char *copy)
-{
-    return open_locked(copy, LOCK_EX);
-}
-
 static bool is_in_use(const char *copy)
 {
-    const int file = open_locked(copy, LOCK_SH);
-    if (file >= 0)
-        g_close(file, NULL);
-    return file < 0;
+    fell_file_lock *lock = fell_file_lock_try(copy);
+    const bool is_held = !lock;
+    fell_file_lock_destroy(lock);
+    return is_held;
 }
 
 GStrv recovery_list(void)

@@ -16,7 +16,7 @@
 typedef struct recovery_origin {
     char *path;    /* NULL for a map that was never saved. */
     char *name;    /* With the extension of the format that it is meant for. */
-    char *terrain; /* As in fell_game_desc. */
+    char *terrain; /* As in fell_assets_desc. */
     char *stamp;   /* What file_stamp said when it was last read or saved. */
 } recovery_origin;
 
@@ -24,8 +24,6 @@ void origin_clear(recovery_origin *o);
 
 /* A path for a new working copy. */
 char *recovery_new_path(const char *extension);
-/* Marks a copy as open until the returned file is closed. -1 if it is gone or open already. */
-int recovery_lock(const char *copy);
 /* Writes the note, or with NULL removes it. */
 bool recovery_note(const char *copy, const recovery_origin *o, GError **error);
 /* Clear `o` whatever the outcome. */

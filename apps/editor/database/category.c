@@ -24,7 +24,7 @@ static const char *first_value(const category *c, const char *key)
                : fell_database_get(page_state_database(c->state), c->original, key);
 }
 
-/* The database starts a refusal with "key=value: ", and the user sees a label. */
+/* The database names a refused value by its key, and the user sees a label. */
 static fell_status set_field(const category *c, fell_database *draft, size_t index, fell_error *err)
 {
     const char *key = fields_key(index);
@@ -32,9 +32,9 @@ static fell_status set_field(const category *c, fell_database *draft, size_t ind
     fell_error fault;
     if (fell_database_set(draft, fields_get(c->fields, "id"), key, value, &fault) == FELL_OK)
         return FELL_OK;
-    g_autofree char *start = g_strdup_printf("%s=%s: ", key, value);
     return FELL_FAIL(err, fault.status, "%s: %s", fields_label(index),
-                     fault.message + (g_str_has_prefix(fault.message, start) ? strlen(start) : 0));
+                     fault.code == FELL_CODE_BAD_SETTING ? fell_error_value(&fault, "cause")
+                                                         : fault.message);
 }
 
 /* Keys that the user left alone keep their lines, with their comments. */

@@ -137,38 +137,12 @@ fell_status import_form_read(const import_form *f, fell_load_options *options, f
 
 bool import_form_take_hint(import_form *f, const fell_error *failure)
 {
-    g_auto(GStrv) words = g_strsplit(failure->hint, " ", -1);
-    if (*gtk_editable_get_text(f->size) || g_strcmp0(words[0], "--resample") != 0)
+    const bool has_scale = failure->hint_code == FELL_HINT_RESAMPLE_AND_SCALE;
+    if (*gtk_editable_get_text(f->size) || (!has_scale && failure->hint_code != FELL_HINT_RESAMPLE))
         return false;
 
-    gtk_editable_set_text(f->size, words[1]);
-    for (char **word = words; *word; word++)
-        if (g_str_equal(*word, "--z-scale"))
-            gtk_spin_button_set_value(f->scale, g_strtod(word[1], NULL));
+    gtk_editable_set_text(f->size, fell_error_value(failure, "size"));
+    if (has_scale)
+        gtk_spin_button_set_value(f->scale, g_strtod(fell_error_value(failure, "z_scale"), NULL));
     return true;
-}
-
-char *import_form_explain(const fell_error *message)
-{
-    static const char *const names[][2] = {
-        {", and --no-height-warning accepts it", ""},
-        {"--resample", "“Size”"},
-        {"--size", "“File size”"},
-        {"--z-scale", "“Height scale”"},
-        {"--units", "“Values”"},
-        {"--range", "“From black to white”"},
-        {"--voids sea", "“Make them sea”"},
-    };
-
-    g_autoptr(GString) text = g_string_new(message->message);
-    g_autoptr(GString) hint = g_string_new(message->hint);
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_string_replace(text, names[i][0], names[i][1], 0);
-        g_string_replace(hint, names[i][0], names[i][1], 0);
-    }
-
-    if (hint->len && !strstr(hint->str, "--"))
-        g_string_append_printf(text, "; %s", hint->str);
-    text->str[0] = g_ascii_toupper(text->str[0]);
-    return g_utf8_make_valid(text->str, -1);
 }

@@ -12,7 +12,5 @@ GtkWidget *import_form_widget(const import_form *f);
 fell_status import_form_read(const import_form *f, fell_load_options *options, fell_error *err);
 /* Fills in the size and the scale that a failure suggests, unless a size is typed. */
 bool import_form_take_hint(import_form *f, const fell_error *failure);
-/* A message with its hint, in which the names of fields stand for the command's options. */
-char *import_form_explain(const fell_error *message);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/preferences.h"
 #include "base/widgets.h"
+#include "base/wording.h"
 #include "canvas/canvas.h"
 #include "import/import_form.h"
 #include "land/numbers.h"
@@ -142,8 +143,9 @@ static void show_messages(import_page *im, const fell_error *messages, guint cou
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < count; i++) {
-        g_autofree char *message = import_form_explain(&messages[i]);
-        if (*messages[i].hint || !g_str_has_prefix(messages[i].message, "repairing slopes"))
+        g_autofree char *message = error_sentence(&messages[i]);
+        *message = g_ascii_toupper(*message);
+        if (*messages[i].hint || messages[i].code != FELL_CODE_SLOPES_REPAIRED)
             g_string_append_printf(text, "%s%s", text->len ? "\n\n" : "", message);
     }
 
@@ -176,7 +178,7 @@ static void take_map(void *data)
     commands_enable(page_commands(im->page), "import", false);
     page_dismiss(im->page);
     page_spawn(im->page,
-               map_page_new(g_steal_pointer(&im->shown.map), name, preferred_game.terrain));
+               map_page_new(g_steal_pointer(&im->shown.map), name, preferred_assets.terrain));
 }
 
 static void end_trial(void *data, fell_status status, const fell_error *err)
@@ -365,5 +367,5 @@ EditorPage *import_page_new(const char *path)
 
 bool import_opens(const char *path)
 {
-    return fell_path_is_heightmap(path);
+    return fell_format_has(fell_format_of_path(path), FELL_READS_HEIGHTMAP);
 }

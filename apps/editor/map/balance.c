@@ -4,7 +4,7 @@
 #include "base/dialogs.h"
 #include "base/widgets.h"
 
-#include <fellmap/internal/analyze.h>
+#include <fellmap/balance.h>
 
 enum {
     MOVES = 5,

@@ -10,22 +10,21 @@
 
 typedef struct draft {
     recovery_origin origin;
-    fell_game *game;
-    fell_document *document; /* NULL if it was not read from a file. */
-    char *target;            /* The file that holds the cells, which a scenario may only name. */
-    fell_map *map;
-    fell_map *own_map;               /* The same, unless that is the document's. */
-    char *copy;                      /* The path of the working copy, if that is the map. */
+    fell_document *document;
+    char *target;  /* The file that holds the cells, which a scenario may only name. */
+    fell_map *map; /* The document's. Until that is made, a new map that the draft owns. */
+    char *copy;    /* The path of the working copy, if that is the map. */
     fell_error copy_failure;         /* Why there can be none. */
     const fell_terrain_set *terrain; /* May be NULL. */
-    fell_terrain_set *own_icons;
-    bool is_world, is_wesnoth, is_mask;
+    const fell_terrain_set *icons;   /* The same with its sheets, once they were asked for. */
+    fell_styling icon_styling;
+    bool is_wesnoth, is_mask;
     bool is_overwritten; /* The file no longer holds what the document left unread. */
 } draft;
 
 /*
- * Set the origin's path or name before, and for a new map `own_map` or for a recovery `copy`. The
- * context must outlive the draft. Close the draft whatever the outcome.
+ * Set the origin's path or name before, and for a new map `map` or for a recovery `copy`. Close the
+ * draft whatever the outcome.
  */
 fell_status draft_open(const fell_context *ctx, draft *d, fell_error *err);
 void draft_close(draft *d);
@@ -38,8 +37,6 @@ fell_status draft_make_copy(const fell_context *ctx, draft *d, fell_error *err);
 /* The set with its icon sheets, or NULL if it has none. It lasts as long as the draft. */
 fell_status draft_icons(const fell_context *ctx, draft *d, const fell_terrain_set **set,
                         fell_error *err);
-bool draft_has_art(const draft *d);
-fell_status draft_art(const draft *d, const fell_art **art, fell_error *err);
 
 /* What the format drops goes to the context. */
 fell_status draft_save(const fell_context *ctx, const draft *d, const char *path,
@@ -47,6 +44,8 @@ fell_status draft_save(const fell_context *ctx, const draft *d, const char *path
 
 /* What a new or an erased cell holds. */
 fell_palette_entry draft_blank(const draft *d);
+/* Whether it has a game's terrain, on that game's grid. */
+bool has_game_terrain(const fell_document *document);
 int64_t view_cells(const fell_view *view);
 /* The entry of a cell, whose names last as long as the view. False off the map. */
 bool view_entry_at(const fell_view *view, fell_point cell, fell_palette_entry *entry);

@@ -3,24 +3,8 @@
 
 #include "base/dialogs.h"
 
-#include <fellmap/internal/analyze.h>
-
-static const struct map_target {
-    const char *title, *format, *extension;
-} targets[] = {
-    {"Wesnoth", "wesnoth", ".map"},
-    {"Wesnoth 1.12", "wesnoth-1.12", ".map"},
-    {"Wesnoth 1.3.2", "wesnoth-1.3.2", ".map"},
-    {"Wesnoth 1.3.1", "wesnoth-1.3.1", ".map"},
-    {"Wesnoth letters", "wesnoth-letters", ".map"},
-    {"Tiled TMX", "tmx", ".tmx"},
-    {"Tiled JSON", "tmj", ".tmj"},
-    {"fellmap JSON", "json", ".json"},
-    {"fellmap world", "fell", ".fell"},
-    {"CSV", "csv", ".csv"},
-    {"Plain text", "text", ".txt"},
-    {"Clonk Map.bmp", "bmp", ".bmp"},
-};
+#include <fellmap/install.h>
+#include <fellmap/internal/wesnoth.h>
 
 void export_job_free(void *data)
 {
@@ -49,22 +33,41 @@ static void export_map(void *data, const char *path)
     export_job_free(e);
 }
 
+/* Goes through the formats that can hold a map's cells. NULL past the last. */
+static const fell_format *map_format_at(size_t index)
+{
+    const fell_format *format;
+    for (size_t i = 0; (format = fell_format_at(i)) != NULL; i++)
+        if (fell_format_has(format, FELL_CAN_WRITE | FELL_HOLDS_TERRAIN) && index-- == 0)
+            break;
+    return format;
+}
+
 static void choose_format(form *f, void *data)
 {
-    const struct map_target *target = &targets[form_choice(f, "Format")];
-    const fell_save_options options = {target->format, .pad = form_is_on(f, "Align columns")};
-    ask_for_path(((toolbox *)data)->session, options, target->extension, export_map);
+    const fell_format *format = map_format_at(form_choice(f, "Format"));
+    const fell_save_options options = {.format = fell_format_name(format),
+                                       .pad = form_is_on(f, "Align columns")};
+    ask_for_path(((toolbox *)data)->session, options, fell_format_suffix(format, 0), export_map);
 }
 
 static void ask_format(void *data)
 {
     toolbox *t = data;
-    const char *titles[G_N_ELEMENTS(targets) + 1] = {0};
-    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
-        titles[i] = targets[i].title;
+    const fell_format *preferred =
+        fell_format_named(t->session->draft.is_wesnoth ? "wesnoth" : "tmx");
+    g_autoptr(GPtrArray) titles = g_ptr_array_new();
+    guint chosen = 0;
+    for (const fell_format *format; (format = map_format_at(titles->len)) != NULL;) {
+        if (format == preferred)
+            chosen = titles->len;
+        g_ptr_array_add(titles, (void *)fell_format_title(format));
+    }
+    g_ptr_array_add(titles, NULL);
+
     form *f = form_new(GTK_WIDGET(t->session->page), "Export a Copy", "The map keeps its own file.",
                        "_Export…");
-    form_add_choice(f, "Format", titles, t->session->draft.is_wesnoth ? 0 : 5);
+    form_add_choice(f, "Format", (const char *const *)titles->pdata, chosen);
     gtk_widget_set_sensitive(form_add_switch(f, "Align columns", false),
                              t->session->draft.is_wesnoth);
     form_show(f, (form_handler){choose_format, .data = t});
@@ -142,50 +145,43 @@ typedef struct install_job {
     map_session *session;
     char *folder, *name, *addon;
     bool overwrites;
-    GStrv paths;
-    fell_error fault; /* The first that the game would refuse the map for. */
 } install_job;
 
-static void keep_fault(void *data, fell_error *problem)
-{
-    install_job *in = data;
-    if (in->fault.status == FELL_OK)
-        in->fault = *problem;
-}
-
-/* The map leaves its add-on behind, so only the terrain that was named or the core's counts. */
 static fell_status run_install(const fell_context *ctx, void *data, fell_error *err)
 {
-    install_job *in = data;
-    const fell_view *view = fell_map_view(in->session->draft.map);
-    fell_inspection inspection = {.most_alike = 1, .report = keep_fault, .user = in};
-    FELL_TRY(fell_game_terrain(in->session->draft.game, NULL, NULL, &inspection.terrain, err));
-    FELL_TRY(fell_view_inspect(ctx, view, &inspection, err));
-    if (in->fault.status != FELL_OK)
-        return FELL_FAIL(err, FELL_ERROR_INPUT, "the game would refuse it: %s", in->fault.message);
-    size_t count;
-    const fell_location *first = fell_view_locations(view, &count);
-    if (*in->addon && (count == 0 || fell_location_side(first->name) != 1))
-        return FELL_FAIL(err, FELL_ERROR_INPUT, "side 1 has no start, so nobody could play it");
-    const fell_installation options = {in->folder, *in->addon ? in->addon : NULL,
-                                       &view,      (const char *const *)&in->name,
-                                       1,          in->overwrites};
-    return fell_install(ctx, &options, &in->paths, err);
+    const install_job *in = data;
+    const fell_install_desc desc = {.documents =
+                                        (const fell_document *const *)&in->session->draft.document,
+                                    .count = 1,
+                                    .names = (const char *const *)&in->name,
+                                    .user_folder = in->folder,
+                                    .addon = *in->addon ? in->addon : NULL,
+                                    .force = in->overwrites};
+    return fell_install(ctx, &desc, err);
 }
 
 static void end_install(void *data, fell_status status, const fell_error *err)
 {
-    const install_job *in = data;
-    if (status == FELL_OK)
-        page_toast(in->session->page, "Installed. Wesnoth lists it among its multiplayer maps.");
-    else
-        dialog_error(GTK_WIDGET(in->session->page), "The Map Was Not Installed", err);
+    EditorPage *page = ((const install_job *)data)->session->page;
+    if (status == FELL_OK) {
+        page_toast(page, "Installed. Wesnoth lists it among its multiplayer maps.");
+        return;
+    }
+
+    /* The first reason for which the game would refuse it goes with the refusal. */
+    fell_error shown = *err;
+    const GArray *messages = worker_messages(page_worker(page));
+    for (guint i = messages->len; i-- > 0;)
+        if (g_array_index(messages, fell_error, i).status != FELL_OK)
+            g_snprintf(shown.message, sizeof shown.message, "the game would refuse it: %.280s",
+                       g_array_index(messages, fell_error, i).message);
+    dialog_error(GTK_WIDGET(page), "The Map Was Not Installed", &shown);
 }
 
 static void free_install_job(void *data)
 {
     install_job *in = data;
-    g_strfreev(in->paths);
+
     g_free(in->folder);
     g_free(in->name);
     g_free(in->addon);
@@ -214,7 +210,7 @@ static bool check_install(form *f, void *data G_GNUC_UNUSED)
 static void ask_install(void *data)
 {
     toolbox *t = data;
-    g_autofree char *folder = fell_game_user_folder();
+    g_autofree char *folder = fell_wesnoth_user_folder();
     g_autofree char *stem = saving_suggest(t->session, "");
     g_autofree char *name = g_path_get_basename(stem);
     form *f = form_new(GTK_WIDGET(t->session->page), "Install in Wesnoth", NULL, "_Install");
@@ -236,5 +232,5 @@ void exporting_add(toolbox *t)
     const draft *d = &t->session->draft;
     commands_add(t->session->commands, "File", table, t);
     commands_enable(t->session->commands, "install",
-                    d->is_wesnoth && !d->is_mask && fell_view_border(fell_map_view(d->map)) == 1);
+                    d->is_wesnoth && fell_document_can_install(d->document));
 }

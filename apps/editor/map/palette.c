@@ -369,7 +369,7 @@ static void hold_defaults(palette *p)
     const fell_palette_entry blank = draft_blank(d);
     const fell_view *view = fell_map_view(d->map);
     const fell_palette_entry last = fell_view_palette_entry(view, fell_view_palette_size(view) - 1);
-    const char *water = d->is_wesnoth ? "Ww" : "Water";
+    const char *water = fell_terrain_set_conventions(d->terrain)->water;
     p->held[1] = swatches_get(p->swatches, &blank);
     hold(p,
          d->terrain && fell_terrain_set_find(d->terrain, water)

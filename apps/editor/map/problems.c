@@ -5,7 +5,8 @@
 #include "base/widgets.h"
 #include "canvas/overlay.h"
 
-#include <fellmap/internal/analyze.h>
+#include <fellmap/check.h>
+#include <fellmap/internal/work.h>
 
 enum {
     MAX_ALIKE = 5,
@@ -22,26 +23,40 @@ typedef struct problems {
     fell_rect marked;
 } problems;
 
-static void keep_problem(void *data, fell_error *problem)
+/* One run of the check, whose problems go to the list and not to the worker. */
+typedef struct problem_search {
+    const fell_context *worker;
+    GArray *found;
+} problem_search;
+
+static void keep_problem(void *user, const fell_error *problem)
 {
-    GArray *found = ((problems *)data)->found;
+    GArray *found = ((problem_search *)user)->found;
     if (found->len < MAX_PROBLEMS)
         g_array_append_vals(found, problem, 1);
+}
+
+static bool ask_worker(void *user)
+{
+    return fell_context_canceled(((problem_search *)user)->worker);
 }
 
 static fell_status inspect(const fell_context *ctx, void *data, fell_error *err)
 {
     problems *p = data;
     const draft *d = &p->session->draft;
-    const fell_view *view = fell_map_view(d->map);
-    size_t locations;
-    fell_view_locations(view, &locations);
     g_array_set_size(p->found, 0);
-    if (view_cells(view) > MAX_CELLS)
+    if (view_cells(fell_map_view(d->map)) > MAX_CELLS)
         return FELL_FAIL(err, FELL_ERROR_LIMIT, "a map this large is not checked while you edit");
-    const fell_inspection options = {d->terrain, !d->is_mask && (d->is_wesnoth || locations > 0),
-                                     MAX_ALIKE, keep_problem, p};
-    return fell_view_inspect(ctx, view, &options, err);
+
+    problem_search search = {ctx, p->found};
+    fell_context *own;
+    FELL_TRY(fell_context_create(
+        &(fell_context_desc){.canceled = ask_worker, .warn = keep_problem, .user = &search}, &own,
+        err));
+    const fell_status status = fell_document_check(own, d->document, MAX_ALIKE, err);
+    fell_context_destroy(own);
+    return status;
 }
 
 static void add_rows(problems *p, const GArray *messages)

@@ -26,13 +26,9 @@ static fell_status run_reshaping(const fell_context *ctx, fell_map *map, fell_ed
 
 static void reshape(toolbox *t, fell_reshaping options)
 {
-    static const fell_palette_entry off_map = {"_off", "_usr", .texture = ""};
-    static const fell_palette_entry clear = {"_f", "", .texture = ""};
     const draft *d = &t->session->draft;
     options.terrain = d->terrain;
-    /* The corners that a slanted map leaves are not for play. */
-    if (options.degrees % 180 != 0 && d->is_wesnoth)
-        options.fill = d->is_mask ? &clear : &off_map;
+    options.is_mask = d->is_mask;
     commands_run(t->session->commands, "select-none");
     session_change(
         t->session, "Reshaping the Map",
@@ -253,14 +249,15 @@ static fell_status run_masking(const fell_context *ctx, fell_map *map, fell_edit
 {
     mask_file_job *m = data;
     g_autoptr(fell_document) other = NULL;
-    const fell_open_options options = {.game = m->session->draft.game, .keeps_masks_bare = true};
+    const fell_open_options options = {.assets = fell_document_assets(m->session->draft.document),
+                                       .keeps_masks_bare = true};
     FELL_TRY(fell_document_open(ctx, m->path, &options, &other, err));
     const fell_view *view = fell_map_view(fell_document_map(other));
     FELL_TRY(selection_check_size(fell_view_bounds(fell_map_view(map), FELL_PLANE_TERRAIN), err));
     if (m->makes)
         return fell_mask_create(ctx, view, fell_map_view(map), &m->made, err);
-    const bool is_bare = fell_document_is_bare(other) && fell_view_border(view) == 0;
-    const fell_masking masking = {m->at, is_bare ? FELL_ALIGN_ODD : FELL_ALIGN_BORDER,
+
+    const fell_masking masking = {m->at, fell_document_mask_alignment(other),
                                   .terrain = m->session->draft.terrain};
     FELL_TRY(fell_edit_begin(map, "mask", edit, err));
     return fell_edit_mask(ctx, *edit, view, &masking, err);

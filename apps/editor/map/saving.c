@@ -4,8 +4,6 @@
 #include "base/dialogs.h"
 #include "base/preferences.h"
 
-#include <glib/gstdio.h>
-
 typedef struct map_save_job {
     map_session *session;
     char *path;
@@ -23,55 +21,40 @@ static void end(map_save_job *s, bool is_saved)
     g_free(s);
 }
 
-static bool holds_unread(const draft *d, const char *path)
-{
-    return d->document && fell_document_is_partial(d->document) && !d->is_overwritten &&
-           fell_path_is_same_file(path, fell_document_path(d->document));
-}
-
-/* Only a real save shows what a format drops, so this makes one in a folder of its own. */
-static fell_status dry_run(const fell_context *ctx, const map_save_job *s, fell_error *err)
-{
-    g_autoptr(GError) error = NULL;
-    g_autofree char *folder = g_dir_make_tmp("fellmap-XXXXXX", &error);
-    if (!folder)
-        return FELL_FAIL(err, FELL_ERROR_IO, "%s", error->message);
-    g_autofree char *name = g_path_get_basename(s->path);
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    const fell_status status = draft_save(ctx, &s->session->draft, path, s->options, err);
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
-        g_autofree char *left = g_build_filename(folder, entry, NULL);
-        g_remove(left);
-    }
-    g_rmdir(folder);
-    return status;
-}
-
+/* Until the user has seen what a format drops, this only finds that out. */
 static fell_status run_save(const fell_context *ctx, void *data, fell_error *err)
 {
     map_save_job *s = data;
     const draft *d = &s->session->draft;
-    const char *format = "";
-    fell_save_format(s->path, &s->options, &format, NULL);
-    if (s->is_allowed || g_str_equal(format, "fell")) {
-        FELL_TRY(draft_save(ctx, d, s->path, s->options, err));
-        s->is_written = true;
-        return FELL_OK;
+    if (!s->is_allowed) {
+        FELL_TRY(fell_output_check(s->path, err));
+        s->options.keeps_history = true;
+        return fell_document_list_losses(ctx, d->document, s->path, &s->options, err);
     }
-    FELL_TRY(fell_output_check(s->path, err));
-    if (holds_unread(d, s->path)) {
-        fell_error_set(err, FELL_OK,
-                       "the file holds more than fellmap reads, such as other layers");
-        fell_context_warn(ctx, err);
+
+    FELL_TRY(draft_save(ctx, d, s->path, s->options, err));
+    s->is_written = true;
+    return FELL_OK;
+}
+
+/* What the file held beyond the map is lost only once. */
+static GArray *list_losses(const map_session *session)
+{
+    const GArray *messages = worker_messages(page_worker(session->page));
+    GArray *losses = g_array_new(FALSE, FALSE, sizeof(fell_error));
+    for (guint i = 0; i < messages->len; i++) {
+        const fell_error *message = &g_array_index(messages, fell_error, i);
+        if (message->code != FELL_CODE_WOULD_LOSE || !session->draft.is_overwritten)
+            g_array_append_vals(losses, message, 1);
     }
-    return dry_run(ctx, s, err);
+    return losses;
 }
 
 static void adopt(map_session *session, const char *path)
 {
     draft *own = &session->draft;
-    own->is_overwritten |= holds_unread(own, path);
+    const char *original = fell_document_path(own->document);
+    own->is_overwritten |= original && fell_path_is_same_file(path, original);
     if (g_strcmp0(path, own->target) != 0) {
         g_free(own->target);
         g_free(own->origin.path);
@@ -106,7 +89,7 @@ static void end_save(void *data, fell_status status, const fell_error *err)
 {
     map_save_job *s = data;
     map_session *session = s->session;
-    const GArray *messages = worker_messages(page_worker(session->page));
+    g_autoptr(GArray) messages = list_losses(session);
     g_autofree char *losses = messages_text(messages);
     g_autofree char *name = g_filename_display_basename(s->path);
     if (status != FELL_OK) {
@@ -168,15 +151,17 @@ static void save_to(void *data, const char *path)
         page_end_save(session->page, false);
         return;
     }
-    const char *format = NULL;
+
     g_autofree char *name = g_path_get_basename(path);
     const char *default_extension = strrchr(session->draft.origin.name, '.');
     g_autofree char *whole = g_strconcat(path, strchr(name, '.') ? NULL : default_extension, NULL);
     /* The user was not asked about replacing a file of the longer name. */
     path = g_file_test(whole, G_FILE_TEST_EXISTS) ? path : whole;
-    fell_save_format(path, NULL, &format, NULL);
+
+    const fell_format *format = fell_format_of_path(path);
     /* The map cannot be read back from these. */
-    const bool is_export = g_strcmp0(format, "png") == 0 || g_strcmp0(format, "glb") == 0;
+    const bool is_export = format && (fell_format_has(format, FELL_WRITES_PICTURE) ||
+                                      !fell_format_has(format, FELL_CAN_READ));
     if (is_export)
         page_end_save(session->page, false);
     saving_start(session, path, (fell_save_options){0}, !is_export);

@@ -132,14 +132,14 @@ void session_restyle(map_session *session)
     notify(session, SESSION_RESTYLED);
 }
 
-/* Returns the cells that look different. A map that outgrows its scenery loses it. */
-static fell_rect update_scenery(map_session *session, const fell_view *view)
+/* Returns the cells that look different. A map that outgrows its graphics loses it. */
+static fell_rect update_graphics(map_session *session, const fell_view *view)
 {
     const fell_point *cells;
     size_t count = 0;
-    if (session->scenery && fell_terrain_graphics_update(NULL, session->scenery, view, &cells,
-                                                         &count, NULL) != FELL_OK) {
-        g_clear_pointer(&session->scenery, fell_terrain_graphics_destroy);
+    if (session->graphics && fell_terrain_graphics_update(NULL, session->graphics, view, &cells,
+                                                          &count, NULL) != FELL_OK) {
+        g_clear_pointer(&session->graphics, fell_terrain_graphics_destroy);
         return (fell_rect){0};
     }
     fell_rect around = {0};
@@ -151,8 +151,8 @@ static fell_rect update_scenery(map_session *session, const fell_view *view)
 static void redraw(map_session *session, const fell_rect *cells, size_t count)
 {
     const fell_view *view = session_view(session);
-    const fell_rect art = update_scenery(session, view);
-    if (session->render_options.style == FELL_STYLE_GAME && !session->scenery) {
+    const fell_rect art = update_graphics(session, view);
+    if (session->render_options.style == FELL_STYLE_GAME && !session->graphics) {
         session->render_options.style = FELL_STYLE_COLOR;
         session->render_options.art = (fell_cell_art){0};
         session_restyle(session);
@@ -289,7 +289,7 @@ static fell_status run_change(const fell_context *ctx, void *data, fell_error *e
     map_session *session = j->session;
     const fell_status status = make_change(ctx, j, err);
     g_clear_pointer(&session->edit, fell_edit_abort);
-    update_scenery(session, fell_map_view(session->draft.map));
+    update_graphics(session, fell_map_view(session->draft.map));
     return status;
 }
 
@@ -467,6 +467,6 @@ void session_release(map_session *session)
     worker_destroy(session->previewer);
     g_array_unref(session->listeners);
     g_array_unref(session->previewed);
-    fell_terrain_graphics_destroy(session->scenery);
+    fell_terrain_graphics_destroy(session->graphics);
     draft_close(&session->draft);
 }

@@ -22,7 +22,7 @@ typedef struct map_session {
     EditorPage *(*new_map_page)(fell_map *map, const char *name, const char *terrain);
 
     /* The rest is the session's own. */
-    fell_terrain_graphics *scenery;
+    fell_terrain_graphics *graphics;
     fell_edit *edit;
     GArray *previewed; /* The fell_rects that show the open edit. */
     worker *previewer;

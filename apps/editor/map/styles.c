@@ -18,34 +18,36 @@ static fell_status load_style(const fell_context *ctx, map_session *session, fel
                               fell_error *err)
 {
     const fell_terrain_set *terrain = session->draft.terrain;
-    fell_terrain_graphics *scenery = NULL;
+    fell_terrain_graphics *graphics = NULL;
     if (style == FELL_STYLE_ICONS) {
         FELL_TRY(draft_icons(ctx, &session->draft, &terrain, err));
         if (!terrain)
             return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "this map’s terrain set has no icons");
     } else if (style == FELL_STYLE_GAME) {
-        FELL_TRY(draft_art(&session->draft, &session->art, err));
+        FELL_TRY(fell_document_art(ctx, session->draft.document, &session->art, err));
         FELL_TRY(fell_terrain_graphics_create(ctx, session->art, fell_map_view(session->draft.map),
-                                              &scenery, err));
+                                              &graphics, err));
     }
-    fell_terrain_graphics_destroy(session->scenery);
-    session->scenery = scenery;
+    fell_terrain_graphics_destroy(session->graphics);
+    session->graphics = graphics;
     session->render_options.style = style;
     session->render_options.terrain = terrain;
-    session->render_options.art = scenery ? fell_terrain_graphics_art(scenery) : (fell_cell_art){0};
+    session->render_options.art =
+        graphics ? fell_terrain_graphics_art(graphics) : (fell_cell_art){0};
     return FELL_OK;
 }
 
 fell_status styles_prepare(const fell_context *ctx, map_session *session, fell_error *err)
 {
     session->render_options = (fell_render_options){.locations = true, .label = fell_label_draw};
-    if (session->draft.document)
-        fell_document_dress(session->draft.document, &session->render_options);
-    const fell_style best =
-        fell_view_has_plane(fell_map_view(session->draft.map), FELL_PLANE_HEIGHT)
-            ? FELL_STYLE_RELIEF
-        : draft_has_art(&session->draft) && !session->draft.is_mask ? FELL_STYLE_GAME
-                                                                    : FELL_STYLE_ICONS;
+    fell_document_set_colors(session->draft.document, &session->render_options);
+
+    fell_style best = FELL_STYLE_ICONS;
+    if (fell_view_has_plane(fell_map_view(session->draft.map), FELL_PLANE_HEIGHT))
+        best = FELL_STYLE_RELIEF;
+    else if (fell_document_has_art(session->draft.document) && !session->draft.is_mask)
+        best = FELL_STYLE_GAME;
+
     const fell_status status = load_style(ctx, session, best, err);
     if (status == FELL_ERROR_INPUT)
         fell_context_warn(ctx, err);

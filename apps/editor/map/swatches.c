@@ -4,6 +4,7 @@
 #include "base/widgets.h"
 
 #include <fellmap/internal/blocks.h>
+#include <fellmap/internal/wesnoth.h>
 #include <fellmap/internal/work.h>
 
 enum {
@@ -75,15 +76,15 @@ static fell_status paint_batch(const fell_context *ctx, void *data, fell_error *
     swatches *all = data;
     for (guint i = 0; i < all->batch_size && !fell_context_canceled(ctx); i++) {
         g_autoptr(fell_map) map = NULL;
-        fell_terrain_graphics *scenery = NULL;
+        fell_terrain_graphics *graphics = NULL;
         if (lay_sample(all, all->batch[i], &map) != FELL_OK ||
-            (all->art && fell_terrain_graphics_create(NULL, all->art, fell_map_view(map), &scenery,
+            (all->art && fell_terrain_graphics_create(NULL, all->art, fell_map_view(map), &graphics,
                                                       NULL) != FELL_OK))
             continue;
         fell_render_options render_options = all->render_options;
-        render_options.art = scenery ? fell_terrain_graphics_art(scenery) : render_options.art;
+        render_options.art = graphics ? fell_terrain_graphics_art(graphics) : render_options.art;
         all->pictures[i] = texture_of_cell(fell_map_view(map), render_options, (fell_point){3, 2});
-        fell_terrain_graphics_destroy(scenery);
+        fell_terrain_graphics_destroy(graphics);
     }
     return FELL_OK;
 }
@@ -229,7 +230,7 @@ static void add_remembered(swatches *all)
     for (char **code = favorites; *code; code++)
         if (**code)
             swatches_get_code(all, *code)->is_favorite = true;
-    g_autofree char *folder = all->session->draft.is_wesnoth ? fell_game_user_folder() : NULL;
+    g_autofree char *folder = all->session->draft.is_wesnoth ? fell_wesnoth_user_folder() : NULL;
     g_autofree char *path = folder ? g_build_filename(folder, "preferences", NULL) : NULL;
     g_auto(GStrv) met = NULL;
     if (path && fell_encountered(NULL, path, NULL, &met, NULL) == FELL_OK)
@@ -267,8 +268,9 @@ swatches *swatches_new(map_session *session, void (*changed)(void *data), void *
     all->data = data;
     all->painter = worker_create();
     all->grid = fell_view_grid(fell_map_view(session->draft.map));
-    all->ground =
-        keep(all, session->draft.is_wesnoth ? "Gg" : draft_blank(&session->draft).terrain);
+    all->ground = keep(all, session->draft.is_wesnoth
+                                ? fell_terrain_set_conventions(session->draft.terrain)->ground
+                                : draft_blank(&session->draft).terrain);
     size_t count = 0;
     const fell_terrain *terrains =
         session->draft.terrain ? fell_terrain_set_list(session->draft.terrain, &count) : NULL;

@@ -7,33 +7,22 @@ enum {
     LARGEST_BRUSH = 32
 };
 
-typedef struct disc {
-    fell_grid grid;
-    fell_point center;
-    int32_t radius;
-} disc;
-
-static bool is_in_disc(const void *data, fell_point cell)
+static bool is_in_footprint(const void *footprint, fell_point cell)
 {
-    const disc *d = data;
-    const int32_t dx = cell.x - d->center.x;
-    const int32_t dy = cell.y - d->center.y;
-    return d->grid == FELL_GRID_HEX ? fell_grid_distance(d->grid, d->center, cell) <= d->radius
-                                    : dx * dx + dy * dy <= d->radius * (d->radius + 1);
+    return fell_footprint_has(footprint, cell);
 }
 
-static fell_cell_set cells_of(const disc *d)
+static fell_cell_set cells_of(const fell_footprint *footprint)
 {
-    return (fell_cell_set){fell_rect_padded(fell_rect_between(d->center, d->center), d->radius),
-                           is_in_disc, d};
+    return (fell_cell_set){fell_footprint_bounds(footprint), is_in_footprint, footprint};
 }
 
-static disc disc_at(const toolbox *t, fell_point center)
+static fell_footprint footprint_at(const toolbox *t, fell_point center)
 {
     const bool has_size =
         toolbox_uses(t, "brush") || toolbox_uses(t, "line") || toolbox_uses(t, "eraser");
-    return (disc){canvas_layout(t->session->canvas)->grid, center,
-                  has_size ? gtk_spin_button_get_value_as_int(t->size) - 1 : 0};
+    return (fell_footprint){canvas_layout(t->session->canvas)->grid, center,
+                            has_size ? gtk_spin_button_get_value_as_int(t->size) - 1 : 0};
 }
 
 bool toolbox_uses(const toolbox *t, const char *name)
@@ -103,7 +92,7 @@ void toolbox_paint(toolbox *t, const char *label, fell_stroke stroke, selection 
 static void paint_line(toolbox *t, const pointer *p, fell_point from)
 {
     fell_stroke stroke = toolbox_stroke(t, p);
-    disc dab = disc_at(t, from);
+    fell_footprint dab = footprint_at(t, from);
     fell_rect around[FELL_MAX_PARTS] = {0};
     for (;; dab.center = fell_step_along(dab.grid, from, p->cell, dab.center)) {
         fell_rect touched[FELL_MAX_PARTS];
@@ -240,7 +229,7 @@ static void draw_cursor(void *data, GtkSnapshot *snapshot)
     fell_point images[FELL_MAX_PARTS];
     const int count = fell_symmetry_images(view, &symmetry, p->cell, images);
     for (int i = 0; i < count; i++) {
-        const disc dab = disc_at(t, images[i]);
+        const fell_footprint dab = footprint_at(t, images[i]);
         overlay_cells(canvas, snapshot, cells_of(&dab), i ? 0xFFFFD84A : CURSOR_COLOR, 0);
     }
 }

@@ -5,23 +5,22 @@
 #include "base/preferences.h"
 #include "map/parts.h"
 
-#include <fellmap/internal/recipes.h>
-
 enum {
     LARGE_SIDE = 8192,
     LAND_HEIGHT = 500,
 };
 
 static const struct kind {
-    const char *title, *name, *fill;
+    const char *title, *name;
+    const char *fill; /* NULL for the default. */
     fell_grid grid;
     bool has_heights;
 } kinds[] = {
-    {"Wesnoth map", "Untitled.map", "Gg", .grid = FELL_GRID_HEX},
+    {"Wesnoth map", "Untitled.map", NULL, .grid = FELL_GRID_HEX},
     {"Wesnoth mask", "Untitled.mask", "_f", .grid = FELL_GRID_HEX},
-    {"Square tiles", "Untitled.tmx", "Grass", .grid = FELL_GRID_SQUARE},
-    {"Hex tiles", "Untitled.tmx", "Grass", .grid = FELL_GRID_HEX},
-    {"Land with heights", "Untitled.fell", "Grass", FELL_GRID_SQUARE, .has_heights = true},
+    {"Square tiles", "Untitled.tmx", NULL, .grid = FELL_GRID_SQUARE},
+    {"Hex tiles", "Untitled.tmx", NULL, .grid = FELL_GRID_HEX},
+    {"Land with heights", "Untitled.fell", NULL, FELL_GRID_SQUARE, .has_heights = true},
 };
 
 typedef struct new_map_form {
@@ -59,21 +58,19 @@ static bool check(form *f, void *data)
 
 static fell_status make(const struct kind *kind, fell_point size, fell_map **map, fell_error *err)
 {
-    const bool is_hex = kind->grid == FELL_GRID_HEX;
-    const int32_t extra = is_hex ? 2 : kind->has_heights ? -1 : 0;
-    const fell_map_desc desc = {kind->grid, size.x + extra, size.y + extra, is_hex,
-                                .fill.terrain = kind->fill};
-    FELL_TRY(fell_map_create_roomy(NULL, &desc, map, err));
-    if (!kind->has_heights)
-        return FELL_OK;
-
-    fell_edit *edit;
-    FELL_TRY(fell_edit_begin(*map, NULL, &edit, err));
-    FELL_TRY(fell_edit_fill(edit, FELL_PLANE_HEIGHT,
-                            fell_view_bounds(fell_map_view(*map), FELL_PLANE_HEIGHT), LAND_HEIGHT,
-                            err));
-    FELL_TRY(fell_land_flood(NULL, edit, FELL_SEA_ALL, err));
-    return fell_edit_commit(edit, err);
+    const fell_blank_desc desc = {.path = kind->name,
+                                  .width = size.x,
+                                  .height = size.y,
+                                  .has_grid = true,
+                                  .grid = kind->grid,
+                                  .fill = kind->fill,
+                                  .has_heights = kind->has_heights,
+                                  .land_height = LAND_HEIGHT,
+                                  .assets_desc = preferred_assets};
+    fell_document *document;
+    FELL_TRY(fell_document_create(NULL, &desc, &document, err));
+    *map = fell_document_take_map(document);
+    return FELL_OK;
 }
 
 static void create(form *f, void *data)
@@ -85,7 +82,7 @@ static void create(form *f, void *data)
     if (make(kind, size_in(f), &map, &err) != FELL_OK)
         dialog_error(a->parent, "Cannot Make That Map", &err);
     else
-        a->made(a->data, map_page_new(g_steal_pointer(&map), kind->name, preferred_game.terrain));
+        a->made(a->data, map_page_new(g_steal_pointer(&map), kind->name, preferred_assets.terrain));
 }
 
 void map_page_ask_new(GtkWidget *parent, void (*made)(void *data, EditorPage *page), void *data)

@@ -9,6 +9,7 @@
 #include "map/swatches.h"
 
 #include <fellmap/internal/blocks.h>
+#include <fellmap/internal/history.h>
 #include <fellmap/internal/recipes.h>
 
 enum {
@@ -137,16 +138,15 @@ static fell_status make_duplicate(const fell_context *ctx, void *data, fell_erro
     const fell_map_desc desc = {fell_view_grid(view), all.width, all.height, fell_view_border(view),
                                 .fill = fell_view_palette_entry(view, 0)};
 
-    fell_game *game;
-    FELL_TRY(fell_game_create(ctx, &(fell_game_desc){preferred_game.data, m->other_terrain}, &game,
-                              err));
+    g_autoptr(fell_assets) assets = NULL;
     const fell_terrain_set *set;
-    const fell_status status = fell_game_terrain(game, NULL, NULL, &set, err);
-    fell_game_destroy(game);
-    if (status != FELL_OK || m->session.draft.origin.path)
-        return status;
+    FELL_TRY(fell_assets_create(
+        ctx, &(fell_assets_desc){preferred_assets.game_data, m->other_terrain}, &assets, err));
+    FELL_TRY(fell_assets_terrain(ctx, assets, &set, err));
+    if (m->session.draft.origin.path)
+        return FELL_OK;
 
-    FELL_TRY(fell_map_create_roomy(ctx, &desc, &m->duplicate, err));
+    FELL_TRY(fell_map_create_spilling(ctx, &desc, &m->duplicate, err));
     fell_edit *edit;
     FELL_TRY(fell_edit_begin(m->duplicate, NULL, &edit, err));
     FELL_TRY(fell_edit_copy(ctx, edit, view, err));
@@ -199,8 +199,9 @@ static fell_status try_reading(const fell_context *ctx, void *data, fell_error *
 {
     const draft *d = &((map_session *)data)->draft;
     g_autoptr(fell_document) document = NULL;
-    return fell_document_open(ctx, d->origin.path, &(fell_open_options){.game = d->game}, &document,
-                              err);
+    return fell_document_open(ctx, d->origin.path,
+                              &(fell_open_options){.assets = fell_document_assets(d->document)},
+                              &document, err);
 }
 
 static void reopen(void *data, fell_status status, const fell_error *err)
@@ -356,7 +357,7 @@ static EditorPage *page_for(draft initial)
 {
     static const page_kind kind = {"fell-map-symbolic", start, stop, destroy};
     g_assert(initial.origin.path || initial.origin.name);
-    g_assert(!initial.own_map || !initial.copy);
+    g_assert(!initial.map || !initial.copy);
 
     map_page *m = g_new0(map_page, 1);
     m->session.draft = initial;
@@ -388,14 +389,14 @@ EditorPage *map_page_open(const char *path)
 {
     g_autofree char *remembered = preferences_terrain(path);
     const bool holds =
-        remembered && !preferred_game.terrain && g_file_test(remembered, G_FILE_TEST_EXISTS);
-    return page_of(path, holds ? remembered : preferred_game.terrain);
+        remembered && !preferred_assets.terrain && g_file_test(remembered, G_FILE_TEST_EXISTS);
+    return page_of(path, holds ? remembered : preferred_assets.terrain);
 }
 
 EditorPage *map_page_new(fell_map *map, const char *name, const char *terrain)
 {
     return page_for(
-        (draft){{.name = g_strdup(name), .terrain = absolute_name(terrain)}, .own_map = map});
+        (draft){{.name = g_strdup(name), .terrain = absolute_name(terrain)}, .map = map});
 }
 
 EditorPage *map_page_recover(const char *copy)

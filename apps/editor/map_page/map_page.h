@@ -8,7 +8,7 @@ EditorPage *map_page_open(const char *path);
 
 /*
  * Takes a map that has no file yet. `name` is the file name to suggest, such as "island.fell".
- * `terrain` is as in fell_game_desc, and may be NULL.
+ * `terrain` is as in fell_assets_desc, and may be NULL.
  */
 EditorPage *map_page_new(fell_map *map, const char *name, const char *terrain);
 

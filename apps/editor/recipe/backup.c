@@ -2,8 +2,6 @@
 
 #include "base/recovery.h"
 
-#include <glib/gstdio.h>
-
 enum {
     DELAY_MS = 500
 };
@@ -13,7 +11,7 @@ struct backup {
     const recipe_draft *draft;
     file_watch *watch;
     char *copy;
-    int lock;
+    fell_file_lock *lock;
     char *noted; /* The path or else the name that the copy's note has. */
     bool has_failed;
     guint timer;
@@ -21,13 +19,12 @@ struct backup {
 
 backup *backup_create(EditorPage *page, const recipe_draft *d, file_watch *w)
 {
-    return g_memdup2(&(backup){page, d, w, .lock = -1}, sizeof(backup));
+    return g_memdup2(&(backup){.page = page, .draft = d, .watch = w}, sizeof(backup));
 }
 
-static void hold(backup *b, int lock)
+static void hold(backup *b, fell_file_lock *lock)
 {
-    if (b->lock >= 0)
-        g_close(b->lock, NULL);
+    fell_file_lock_destroy(b->lock);
     b->lock = lock;
 }
 
@@ -36,7 +33,7 @@ static void discard(backup *b)
     g_clear_handle_id(&b->timer, g_source_remove);
     if (b->copy)
         recovery_discard(b->copy);
-    hold(b, -1);
+    hold(b, NULL);
     g_clear_pointer(&b->copy, g_free);
     g_clear_pointer(&b->noted, g_free);
 }
@@ -54,7 +51,7 @@ static bool write_copy(backup *b, GError **error)
     if (!g_file_set_contents(b->copy, b->draft->text, -1, error))
         return false;
     /* That made another file of the same name. */
-    hold(b, recovery_lock(b->copy));
+    hold(b, fell_file_lock_try(b->copy));
     recovery_origin o = {g_strdup(page_path(b->page)), g_strdup(page_name(b->page)),
                          .stamp = g_strdup(file_watch_stamp(b->watch))};
     const char *place = o.path ? o.path : o.name;
@@ -88,13 +85,13 @@ void backup_follow(backup *b)
 
 fell_status backup_take(backup *b, const char *copy, char **text, fell_error *err)
 {
-    const int lock = recovery_lock(copy);
-    if (lock < 0)
+    fell_file_lock *lock = fell_file_lock_try(copy);
+    if (!lock)
         return FELL_FAIL(err, FELL_ERROR_IO, "that work has been recovered or discarded already");
     g_autofree char *bytes = NULL;
     g_autoptr(GError) error = NULL;
     if (!g_file_get_contents(copy, &bytes, NULL, &error)) {
-        g_close(lock, NULL);
+        fell_file_lock_destroy(lock);
         return FELL_FAIL(err, FELL_ERROR_IO, "%s", error->message);
     }
     discard(b);

@@ -3,7 +3,7 @@
 #define EDITOR_RECIPE_BACKUP_H
 
 #include "base/file_watch.h"
-#include "recipe/maker.h"
+#include "recipe/generator.h"
 
 typedef struct backup backup;
 

@@ -3,7 +3,7 @@
 #define EDITOR_RECIPE_CONTROLS_H
 
 #include "base/commands.h"
-#include "recipe/maker.h"
+#include "recipe/generator.h"
 
 typedef struct controls {
     /* For the caller to set. */

@@ -22,25 +22,26 @@ struct gallery {
     bool is_sound;  /* The draft works. */
     bool is_needed; /* Some pictures are stale, and nothing is under way. */
     /* These are the job's while it runs. */
-    maker *maker;
+    draft_generator *generator;
     GdkTexture *picture;
     GtkWidget *widget, *buttons[COUNT], *pictures[COUNT], *labels[COUNT];
 };
 
 static fell_status open_small(const fell_context *ctx, void *data, fell_error *err)
 {
-    maker *m = ((gallery *)data)->maker;
-    FELL_TRY(maker_open(ctx, m, err));
-    const double cells = maker_scales(m) ? SCALED_CELLS : UNSCALED_CELLS;
-    return area_of(maker_size(m)) > cells ? maker_resize(ctx, m, maker_size_within(m, cells), err)
-                                          : FELL_OK;
+    draft_generator *m = ((gallery *)data)->generator;
+    FELL_TRY(generator_open(ctx, m, err));
+    const double cells = generator_scales(m) ? SCALED_CELLS : UNSCALED_CELLS;
+    return area_of(generator_size(m)) > cells
+               ? generator_resize(ctx, m, generator_size_within(m, cells), err)
+               : FELL_OK;
 }
 
 static fell_status paint(const fell_context *ctx, void *data, fell_error *err)
 {
     gallery *g = data;
-    FELL_TRY(maker_make(ctx, g->maker, false, err));
-    g->picture = maker_picture(g->maker, PIXELS);
+    FELL_TRY(generator_make(ctx, g->generator, false, err));
+    g->picture = generator_picture(g->generator, PIXELS);
     return FELL_OK;
 }
 
@@ -51,7 +52,7 @@ static void paint_next(void *data, fell_status status, const fell_error *err G_G
     gallery *g = data;
     if (status != FELL_OK || g->debouncer.timer || g->painted == COUNT)
         return;
-    g->maker->options.seed = g->first + g->painted;
+    g->generator->draft.seed = g->first + g->painted;
     worker_start(g->debouncer.worker, (job){paint, show_picture, .data = g});
 }
 
@@ -71,12 +72,12 @@ static void show_picture(void *data, fell_status status, const fell_error *err)
 static void start(void *data)
 {
     gallery *g = data;
-    g_clear_pointer(&g->maker, maker_destroy);
+    g_clear_pointer(&g->generator, generator_destroy);
     g->is_needed = !g->is_sound || !gtk_widget_get_visible(g->widget);
     if (g->is_needed)
         return;
     g->painted = 0;
-    g->maker = maker_create(g->draft);
+    g->generator = generator_create(g->draft);
     worker_start(g->debouncer.worker, (job){open_small, paint_next, .data = g});
 }
 
@@ -189,7 +190,7 @@ void gallery_destroy(gallery *g)
 {
     debouncer_stop(&g->debouncer);
     g_clear_object(&g->picture);
-    maker_destroy(g->maker);
+    generator_destroy(g->generator);
     worker_destroy(g->debouncer.worker);
     g_free(g);
 }

@@ -2,7 +2,7 @@
 #ifndef EDITOR_RECIPE_GALLERY_H
 #define EDITOR_RECIPE_GALLERY_H
 
-#include "recipe/maker.h"
+#include "recipe/generator.h"
 
 typedef struct gallery gallery;
 

@@ -16,7 +16,7 @@ struct layers {
     commands *commands;
     preview_listener listener;
     GtkWidget *label;
-    const maker *shown;
+    const draft_generator *shown;
     size_t cursor;
     bool is_lit;
     fell_traced_layer lit;
@@ -42,7 +42,7 @@ static char *name_of(const layers *l, const fell_traced_layer *layer)
         g_string_append_printf(text, " %s", layer->name);
     if (layer->place != layer->offset) {
         fell_error place = {0};
-        fell_recipe_locate(l->shown->recipe, layer->place, &place);
+        fell_recipe_locate(fell_generator_recipe(l->shown->generator), layer->place, &place);
         g_autofree char *file = g_path_get_basename(place.file);
         g_string_append_printf(text, " in “%s”, line %d", file, place.line);
         return g_string_free(text, FALSE);
@@ -166,7 +166,7 @@ GtkWidget *layers_label(const layers *l)
     return l->label;
 }
 
-void layers_follow(layers *l, const maker *shown)
+void layers_follow(layers *l, const draft_generator *shown)
 {
     l->shown = shown;
     light(l);

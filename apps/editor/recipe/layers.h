@@ -14,7 +14,7 @@ void layers_destroy(layers *l);
 GtkWidget *layers_label(const layers *l);
 
 /* `shown` is traced and lasts until the next call. It may be NULL. */
-void layers_follow(layers *l, const maker *shown);
+void layers_follow(layers *l, const draft_generator *shown);
 void layers_point_at(layers *l, size_t offset);
 
 #endif

@@ -60,10 +60,9 @@ static void add_set(GArray *items, const fell_terrain_set *set)
     }
 }
 
-static void add_scenario(GArray *items, const fell_clonk_scenario *scenario, bool are_textures)
+static void add_scenario(GArray *items, const fell_materials *known, bool are_textures)
 {
-    g_auto(GStrv) names =
-        fell_materials_names(fell_clonk_scenario_describe(scenario).materials, are_textures);
+    g_auto(GStrv) names = fell_materials_names(known, are_textures);
     for (char **name = names; *name; name++)
         add_name(items, *name, are_textures);
 }
@@ -76,18 +75,18 @@ static int compare(const void *a, const void *b)
                                                 : g_ascii_strcasecmp(one->name, other->name);
 }
 
-static GArray *list_items(const maker *m)
+static GArray *list_items(const draft_generator *m)
 {
     GArray *items = g_array_new(FALSE, FALSE, sizeof(item));
-    if (m->options.terrain) {
-        add_set(items, m->options.terrain);
+    if (generator_terrain(m)) {
+        add_set(items, generator_terrain(m));
         return items;
     }
-    if (m->scenario) {
-        add_scenario(items, m->scenario, false);
-        add_scenario(items, m->scenario, true);
+    if (generator_materials(m)) {
+        add_scenario(items, generator_materials(m), false);
+        add_scenario(items, generator_materials(m), true);
     }
-    const fell_view *view = m->scenario ? NULL : fell_map_view(m->map);
+    const fell_view *view = generator_materials(m) ? NULL : fell_map_view(m->map);
     for (size_t i = 0; view && i < fell_view_palette_size(view); i++) {
         const fell_palette_entry entry = fell_view_palette_entry(view, i);
         add_name(items, fell_entry_join(&entry).text, false);
@@ -124,12 +123,13 @@ static GtkWidget *row_new(const item *one)
                            tip);
 }
 
-void materials_show(GtkWidget *widget, const maker *made)
+void materials_show(GtkWidget *widget, const draft_generator *made)
 {
     materials *m = g_object_get_data(G_OBJECT(widget), "materials");
     g_autoptr(GArray) items = list_items(made);
     label_printf(m->notice, "Without a terrain set or a Material folder, any name is a material.");
-    gtk_widget_set_visible(m->notice, !made->options.terrain && (!made->scenario || !items->len));
+    gtk_widget_set_visible(m->notice,
+                           !generator_terrain(made) && (!generator_materials(made) || !items->len));
     if (items->len == m->items->len &&
         (!items->len || memcmp(items->data, m->items->data, items->len * sizeof(item)) == 0))
         return;

@@ -2,12 +2,12 @@
 #ifndef EDITOR_RECIPE_MATERIALS_H
 #define EDITOR_RECIPE_MATERIALS_H
 
-#include "recipe/maker.h"
+#include "recipe/generator.h"
 #include "recipe/text_pane.h"
 
 /* A click inserts a name in `text`. */
 GtkWidget *materials_new(text_pane *text);
-/* Those of the maker's set or scenario, or else those in its map. */
-void materials_show(GtkWidget *widget, const maker *made);
+/* Those of the generator's set or scenario, or else those in its map. */
+void materials_show(GtkWidget *widget, const draft_generator *made);
 
 #endif

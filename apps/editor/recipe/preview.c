@@ -19,12 +19,12 @@ struct preview {
     preview_listener listener;
     debouncer debouncer;
     /* These are the job's while it runs. */
-    maker *making;
+    draft_generator *making;
     GdkTexture *next_rough;
     double quick_cells;
     GArray *problems;
     /* Either the one is shown, or a rough picture stretched over a blank map. */
-    maker *shown;
+    draft_generator *shown;
     GdkTexture *rough;
     fell_map *blank;
     layers *layers;
@@ -32,23 +32,23 @@ struct preview {
     GtkWidget *widget, *status;
 };
 
-static bool is_reduced(const maker *m)
+static bool is_reduced(const draft_generator *m)
 {
-    return area_of(maker_size(m)) > MAX_CELLS;
+    return area_of(generator_size(m)) > MAX_CELLS;
 }
 
-static fell_point sharp_size(const maker *m)
+static fell_point sharp_size(const draft_generator *m)
 {
-    return is_reduced(m) ? maker_size_within(m, REDUCED_CELLS) : m->draft.size;
+    return is_reduced(m) ? generator_size_within(m, REDUCED_CELLS) : m->draft.size;
 }
 
 static fell_status make_sharp(const fell_context *ctx, void *data, fell_error *err)
 {
     preview *p = data;
-    FELL_TRY(maker_resize(ctx, p->making, sharp_size(p->making), err));
-    maker_check(ctx, p->making);
+    FELL_TRY(generator_resize(ctx, p->making, sharp_size(p->making), err));
+    generator_check(ctx, p->making);
     const gint64 start = g_get_monotonic_time();
-    FELL_TRY(maker_make(ctx, p->making, true, err));
+    FELL_TRY(generator_make(ctx, p->making, true, err));
     const fell_rect all = fell_view_bounds(fell_map_view(p->making->map), FELL_PLANE_TERRAIN);
     p->quick_cells = area_of((fell_point){all.width, all.height}) * QUICK_MS *
                      G_TIME_SPAN_MILLISECOND / (double)(g_get_monotonic_time() - start + 1);
@@ -58,22 +58,22 @@ static fell_status make_sharp(const fell_context *ctx, void *data, fell_error *e
 static fell_status make_rough(const fell_context *ctx, void *data, fell_error *err)
 {
     preview *p = data;
-    maker *m = p->making;
-    const fell_point size = maker_size_within(m, ROUGH_CELLS);
-    if (area_of(maker_size(m)) <= MAX(p->quick_cells, 3 * area_of(size)))
+    draft_generator *m = p->making;
+    const fell_point size = generator_size_within(m, ROUGH_CELLS);
+    if (area_of(generator_size(m)) <= MAX(p->quick_cells, 3 * area_of(size)))
         return FELL_OK;
-    FELL_TRY(maker_resize(ctx, m, size, err));
-    FELL_TRY(maker_make(ctx, m, false, err));
-    p->next_rough = maker_picture(m, ROUGH_PIXELS);
+    FELL_TRY(generator_resize(ctx, m, size, err));
+    FELL_TRY(generator_make(ctx, m, false, err));
+    p->next_rough = generator_picture(m, ROUGH_PIXELS);
     return FELL_OK;
 }
 
 static fell_status open_draft(const fell_context *ctx, void *data, fell_error *err)
 {
-    maker *m = ((preview *)data)->making;
-    const fell_status status = maker_open(ctx, m, err);
+    draft_generator *m = ((preview *)data)->making;
+    const fell_status status = generator_open(ctx, m, err);
     if (status == FELL_ERROR_INPUT)
-        maker_open_materials(ctx, m);
+        generator_open_materials(ctx, m);
     return status;
 }
 
@@ -81,7 +81,7 @@ static void forget_picture(preview *p)
 {
     canvas_show(p->canvas, NULL, NULL);
     layers_follow(p->layers, NULL);
-    g_clear_pointer(&p->shown, maker_destroy);
+    g_clear_pointer(&p->shown, generator_destroy);
     g_clear_pointer(&p->blank, fell_map_destroy);
     g_clear_object(&p->rough);
 }
@@ -100,13 +100,12 @@ static void draw_rough(void *data, GtkSnapshot *snapshot)
 /* The blank map has the cells of the sharp one, so that the camera stays where it is. */
 static void show_rough(preview *p)
 {
-    const maker *m = p->making;
+    const draft_generator *m = p->making;
     const fell_view *view = fell_map_view(m->map);
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
-    const fell_point size = is_reduced(m) ? sharp_size(m) : maker_size(m);
-    const fell_map_desc desc = {fell_view_grid(view),
-                                .width = size.x + all.width - m->options.width,
-                                .height = size.y + all.height - m->options.height};
+    const fell_point size = is_reduced(m) ? sharp_size(m) : generator_size(m);
+    const fell_map_desc desc = {fell_view_grid(view), .width = size.x + all.width - m->size.x,
+                                .height = size.y + all.height - m->size.y};
     fell_map *blank;
     if (fell_map_create(NULL, &desc, &blank, NULL) != FELL_OK)
         return;
@@ -122,7 +121,7 @@ static void show_sharp(preview *p)
 {
     static const char *const engines[] = {"OpenClonk", "LegacyClonk", "fellmap"};
     forget_picture(p);
-    const maker *m = p->shown = g_steal_pointer(&p->making);
+    const draft_generator *m = p->shown = g_steal_pointer(&p->making);
     const fell_view *view = fell_map_view(m->map);
     canvas_show(p->canvas, view, &m->render_options);
     layers_follow(p->layers, m);
@@ -130,7 +129,7 @@ static void show_sharp(preview *p)
                                ? fell_view_bounds(view, FELL_PLANE_HEIGHT)
                                : fell_view_playable(view);
     label_printf(p->status, "%s%d×%d, seed %d, %s", is_reduced(m) ? "Reduced to " : "", size.width,
-                 size.height, m->draft.seed, engines[maker_engine(m)]);
+                 size.height, m->draft.seed, engines[generator_engine(m)]);
 }
 
 static bool is_same_message(const fell_error *a, const fell_error *b)
@@ -196,8 +195,8 @@ static void end_opening(void *data, fell_status status, const fell_error *err)
 static void start(void *data)
 {
     preview *p = data;
-    maker_destroy(p->making);
-    p->making = maker_create(p->draft);
+    generator_destroy(p->making);
+    p->making = generator_create(p->draft);
     g_clear_object(&p->next_rough);
     g_array_set_size(p->problems, 0);
     worker_start(p->debouncer.worker, (job){open_draft, end_opening, .data = p});
@@ -246,7 +245,7 @@ void preview_stop(preview *p)
 void preview_destroy(preview *p)
 {
     layers_destroy(p->layers);
-    maker_destroy(p->making);
+    generator_destroy(p->making);
     g_clear_object(&p->next_rough);
     g_array_unref(p->problems);
     worker_destroy(p->debouncer.worker);

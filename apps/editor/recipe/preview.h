@@ -3,13 +3,13 @@
 #define EDITOR_RECIPE_PREVIEW_H
 
 #include "base/commands.h"
-#include "recipe/maker.h"
+#include "recipe/generator.h"
 
 typedef struct preview preview;
 
 typedef struct preview_listener {
     /* After an error, that is the first of the fell_errors, and `m` may be open or not. */
-    void (*ended)(void *data, const maker *m, bool is_made, const GArray *problems);
+    void (*ended)(void *data, const draft_generator *m, bool is_made, const GArray *problems);
     /* A click asks for a byte of the draft's text. */
     void (*picked)(void *data, size_t offset);
     void *data;

@@ -1,7 +1,9 @@
 #include "recipe/recipe_page.h"
 
 #include "base/dialogs.h"
+#include "base/preferences.h"
 #include "base/widgets.h"
+#include "map/draft.h"
 #include "map_page/map_page.h"
 #include "recipe/controls.h"
 #include "recipe/gallery.h"
@@ -27,7 +29,7 @@ typedef struct recipe_page {
     preview *preview;
     gallery *gallery;
     GtkWidget *materials;
-    maker *export; /* For "Edit as Map". */
+    draft_generator *export; /* For "Edit as Map". */
 } recipe_page;
 
 static void refresh(void *data)
@@ -71,13 +73,13 @@ static void follow_history(recipe_page *r)
     commands_enable(page_commands(r->page), "redo", gtk_text_buffer_get_can_redo(r->text.buffer));
 }
 
-static void show_outcome(void *data, const maker *m, bool is_made, const GArray *problems)
+static void show_outcome(void *data, const draft_generator *m, bool is_made, const GArray *problems)
 {
     recipe_page *r = data;
     text_pane_show_problems(&r->text, r->draft.file, problems);
     controls_follow_engine(&r->controls, recipe_draft_engine(&r->draft));
     /* The list helps most when a name is wrong. */
-    if (is_made || m->options.terrain || m->scenario)
+    if (is_made || generator_terrain(m) || generator_materials(m))
         materials_show(r->materials, m);
     if (is_made)
         gallery_paint(r->gallery);
@@ -96,36 +98,40 @@ static void pick_seed(void *data, int32_t seed)
 
 static fell_status make_whole(const fell_context *ctx, void *data, fell_error *err)
 {
-    maker *m = ((recipe_page *)data)->export;
-    FELL_TRY(maker_open(ctx, m, err));
-    return maker_make(ctx, m, false, err);
+    draft_generator *m = ((recipe_page *)data)->export;
+    FELL_TRY(generator_open(ctx, m, err));
+    return generator_make(ctx, m, false, err);
 }
 
 static void spawn_map(void *data, fell_status status, const fell_error *err)
 {
     recipe_page *r = data;
-    maker *m = r->export;
+    draft_generator *m = r->export;
     if (status != FELL_OK) {
         dialog_error(GTK_WIDGET(r->page), "Cannot Make the Map", err);
         return;
     }
-    const bool is_wesnoth = fell_view_grid(fell_map_view(m->map)) == FELL_GRID_HEX &&
-                            m->render_options.terrain &&
-                            fell_terrain_set_find(m->render_options.terrain, "Gg");
+    const bool is_wesnoth = has_game_terrain(m->document);
     const char *own = page_name(r->page);
     const char *dot = strrchr(own, '.');
     g_autofree char *stem = g_strndup(own, dot && dot > own ? (size_t)(dot - own) : strlen(own));
     g_autofree char *name = g_strconcat(stem, is_wesnoth ? ".map" : ".fell", NULL);
-    g_autofree char *terrain = maker_terrain_name(m);
-    page_spawn(r->page, map_page_new(g_steal_pointer(&m->map), name, terrain));
+    const bool has_materials =
+        generator_materials(m) && fell_path_is_materials(preferred_assets.terrain);
+    g_autofree char *terrain = has_materials
+                                   ? g_strdup(preferred_assets.terrain)
+                                   : fell_assets_lasting_name(fell_document_assets(m->document));
+    m->map = NULL;
+    page_spawn(r->page,
+               map_page_new(fell_document_take_map(g_steal_pointer(&m->document)), name, terrain));
 }
 
 /* Afresh, since the preview may be stale, rough or reduced. */
 static void edit_as_map(void *data)
 {
     recipe_page *r = data;
-    maker_destroy(r->export);
-    r->export = maker_create(&r->draft);
+    generator_destroy(r->export);
+    r->export = generator_create(&r->draft);
     page_run(r->page, "Making the map", (job){make_whole, spawn_map, .data = r});
 }
 
@@ -232,7 +238,7 @@ static void stop(void *data)
 static void destroy(void *data)
 {
     recipe_page *r = data;
-    maker_destroy(r->export);
+    generator_destroy(r->export);
     gallery_destroy(r->gallery);
     preview_destroy(r->preview);
     storage_destroy(r->storage);

@@ -4,7 +4,7 @@
 
 #include "base/dialogs.h"
 #include "base/page.h"
-#include "recipe/maker.h"
+#include "recipe/generator.h"
 
 typedef struct storage storage;
 

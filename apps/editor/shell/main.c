@@ -26,9 +26,9 @@ static int answer_version(GApplication *app G_GNUC_UNUSED, GVariantDict *options
 int main(int argc, char **argv)
 {
     const GOptionEntry options[] = {
-        {"terrain", 0, 0, G_OPTION_ARG_FILENAME, &preferred_game.terrain,
+        {"terrain", 0, 0, G_OPTION_ARG_FILENAME, &preferred_assets.terrain,
          "The terrain set: default, wesnoth or a path", "SET"},
-        {"game-data", 0, 0, G_OPTION_ARG_FILENAME, &preferred_game.data,
+        {"game-data", 0, 0, G_OPTION_ARG_FILENAME, &preferred_assets.game_data,
          "Wesnoth's data folder, or none", "FOLDER"},
         {"version", 0, 0, G_OPTION_ARG_NONE, NULL, "Print the version", NULL},
         {0},

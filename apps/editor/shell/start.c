@@ -38,25 +38,21 @@ typedef struct start_page {
 static fell_status paint_sample(const fell_context *ctx, void *data, fell_error *err)
 {
     start_page *s = data;
-    fell_recipe *recipe;
-    FELL_TRY(fell_recipe_load(ctx, samples[s->painted].name, NULL, NULL, &recipe, err));
-    const fell_recipe_facts facts = fell_recipe_describe(recipe);
-    fell_generate_options options = {facts.has_heights ? 2 * SAMPLE_WIDTH : 0,
-                                     facts.has_heights ? 2 * SAMPLE_HEIGHT : 0, .seed = 8};
-    fell_game *game;
-    g_autoptr(fell_map) map = NULL;
-    fell_status status = fell_recipe_open_game(ctx, recipe, &(fell_game_desc){.data = "none"},
-                                               false, &game, &options.terrain, err);
-    if (status == FELL_OK)
-        status = fell_recipe_generate(ctx, recipe, &options, &map, err);
-    if (status == FELL_OK)
-        s->picture = texture_render(fell_map_view(map),
-                                    &(fell_render_options){.cell = facts.has_heights ? 1 : 8,
-                                                           .terrain = options.terrain,
-                                                           .relief.tint = FELL_TINT_TERRAIN});
-    fell_game_destroy(game);
-    fell_recipe_destroy(recipe);
-    return status;
+    const fell_generator_desc desc = {.path = samples[s->painted].name,
+                                      .assets_desc.game_data = "none"};
+    g_autoptr(fell_generator) generator = NULL;
+    FELL_TRY(fell_generator_open(ctx, &desc, &generator, err));
+    const bool has_heights = fell_generator_describe(generator).recipe.has_heights;
+    if (has_heights)
+        FELL_TRY(fell_generator_resize(ctx, generator, 2 * SAMPLE_WIDTH, 2 * SAMPLE_HEIGHT, err));
+
+    g_autoptr(fell_document) document = NULL;
+    FELL_TRY(fell_generator_run(ctx, generator, &(fell_run_options){.seed = 8}, &document, err));
+    const fell_render_options options = {.cell = has_heights ? 1 : 8,
+                                         .terrain = fell_document_terrain(document),
+                                         .relief.tint = FELL_TINT_TERRAIN};
+    s->picture = texture_render(fell_map_view(fell_document_map(document)), &options);
+    return FELL_OK;
 }
 
 static void paint_next(start_page *s);

@@ -106,4 +106,8 @@ FELL_API fell_status fell_edit_copy_tables(fell_edit *edit, const fell_view *vie
 FELL_API fell_status fell_edit_copy(const fell_context *ctx, fell_edit *edit, const fell_view *view,
                                     fell_error *err);
 
+/** Makes that map, without a history. */
+FELL_API fell_status fell_view_copy(const fell_context *ctx, const fell_view *view, fell_map **map,
+                                    fell_error *err);
+
 #endif

@@ -101,4 +101,14 @@ FELL_API fell_status fell_database_load_sheet(const fell_database *database, con
 /** Such as "water". */
 FELL_API const char *fell_graphic_name(fell_graphic graphic);
 
+/** Opens a database only to get its terrain. */
+FELL_API fell_status fell_database_load_terrain(const fell_context *ctx, const char *path,
+                                                fell_database_use use, fell_terrain_set **set,
+                                                fell_error *err);
+
+static inline fell_database_use fell_use_with_icons(fell_grid grid)
+{
+    return grid == FELL_GRID_HEX ? FELL_USE_WITH_HEX_ICONS : FELL_USE_WITH_SQUARE_ICONS;
+}
+
 #endif

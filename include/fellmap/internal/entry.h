@@ -33,4 +33,8 @@ FELL_API bool fell_entry_suggest(const fell_terrain_set *set, const fell_palette
 FELL_API bool fell_terrain_find_bad_alias(const fell_terrain_set *set, const fell_terrain *terrain,
                                           fell_entry_text *culprit);
 
+/** What an edge cell is continued with: itself, but no second village, keep or great tree. */
+FELL_API fell_palette_entry fell_entry_as_border(const fell_terrain_set *set,
+                                                 const fell_palette_entry *entry);
+
 #endif

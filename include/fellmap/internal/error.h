@@ -3,6 +3,7 @@
 #define FELL_INTERNAL_ERROR_H
 
 #include <fellmap/context.h>
+#include <fellmap/grid.h>
 
 #include <stdarg.h>
 
@@ -34,7 +35,22 @@ FELL_API void fell_error_set(fell_error *err, fell_status status, const char *fo
     FELL_PRINTF(3, 4);
 FELL_API void fell_error_vset(fell_error *err, fell_status status, const char *format, va_list args)
     FELL_PRINTF(3, 0);
+FELL_API void fell_error_set_code(fell_error *err, fell_error_code code);
+/** A hint that suits any program, such as "did you mean...". */
 FELL_API void fell_error_hint(fell_error *err, const char *format, ...) FELL_PRINTF(2, 3);
+/**
+ * A hint that each program words for itself: the command names a flag, and the editor a control.
+ * The text is for those that do not, so it names neither.
+ */
+FELL_API void fell_error_advise(fell_error *err, fell_hint_code code, const char *format, ...)
+    FELL_PRINTF(3, 4);
+/** Adds a value that the codes promise. An overlong one is cut. */
+FELL_API void fell_error_add_value(fell_error *err, const char *name, const char *format, ...)
+    FELL_PRINTF(3, 4);
+/** Copies `wording` to `text`, with each {name} replaced by that value of the error. */
+FELL_API void fell_error_reword(const fell_error *err, const char *wording, char *text,
+                                size_t size);
+FELL_API void fell_error_set_cell(fell_error *err, fell_point cell);
 FELL_API void fell_error_set_file(fell_error *err, const char *name);
 
 /** Sets the file, line, column and source line from a byte offset. */

@@ -26,11 +26,12 @@ FELL_API fell_status fell_world_limit_history(fell_map *map, uint64_t bytes, fel
 /** What a plane takes in the file, with its overviews. */
 FELL_API fell_status fell_world_plane_bytes(const fell_map *map, fell_plane plane, uint64_t *bytes,
                                             fell_error *err);
-/** Copies the file as it is, with its history. The map has no open edit. */
-FELL_API fell_status fell_world_clone(const fell_context *ctx, const fell_map *map,
-                                      const char *path, fell_error *err);
 /** Reads all of the file, history included. */
 FELL_API fell_status fell_world_verify(const fell_context *ctx, const fell_map *map,
                                        fell_error *err);
+
+/** Like fell_map_create, but a map that would crowd the memory lives in a temporary world. */
+FELL_API fell_status fell_map_create_spilling(const fell_context *ctx, const fell_map_desc *desc,
+                                              fell_map **map, fell_error *err);
 
 #endif

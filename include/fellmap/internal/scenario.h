@@ -2,9 +2,9 @@
 #ifndef FELL_INTERNAL_SCENARIO_H
 #define FELL_INTERNAL_SCENARIO_H
 
+#include <fellmap/generator.h>
 #include <fellmap/internal/clonk.h>
 #include <fellmap/internal/error.h>
-#include <fellmap/io.h>
 
 typedef struct fell_clonk_scenario fell_clonk_scenario;
 typedef struct fell_materials fell_materials;
@@ -27,12 +27,6 @@ typedef struct fell_scenario_desc {
     const fell_source *recipe; /**< Takes the place of the Landscape.txt. May be NULL. */
 } fell_scenario_desc;
 
-typedef enum fell_map_source {
-    FELL_SOURCE_STATIC,
-    FELL_SOURCE_RECIPE,
-    FELL_SOURCE_SIMPLE,
-} fell_map_source;
-
 /** The pointers live as long as the scenario. */
 typedef struct fell_scenario_facts {
     fell_engine engine;
@@ -54,11 +48,6 @@ FELL_API fell_status fell_clonk_scenario_generate(const fell_context *ctx,
                                                   const fell_generate_options *options,
                                                   fell_evaluator evaluator, bool is_zoomed,
                                                   fell_map **map, int32_t *zoom, fell_error *err);
-/** As fell_view_save, with the scenario's materials in place of any folder's. */
-FELL_API fell_status fell_clonk_scenario_save(const fell_context *ctx,
-                                              fell_clonk_scenario *scenario, const fell_view *view,
-                                              const char *path, const fell_save_options *options,
-                                              fell_error *err);
 /** See fell_recipe_check. */
 FELL_API fell_status fell_clonk_scenario_check(const fell_context *ctx,
                                                const fell_clonk_scenario *scenario,

@@ -2,8 +2,8 @@
 #ifndef FELL_INTERNAL_STROKE_H
 #define FELL_INTERNAL_STROKE_H
 
-#include <fellmap/internal/paint.h>
 #include <fellmap/internal/rect.h>
+#include <fellmap/paint.h>
 
 /** The most parts that a symmetry has. */
 #define FELL_MAX_PARTS 6

@@ -1,9 +1,9 @@
-/** Where rain goes, water on a reshaped map, and the block size of work on whole maps. */
+/** Where rain goes, and the block size of work on whole maps. */
 #ifndef FELL_INTERNAL_WATER_H
 #define FELL_INTERNAL_WATER_H
 
-#include <fellmap/internal/paint.h>
 #include <fellmap/land.h>
+#include <fellmap/paint.h>
 
 /** For each vertex, how many drain through it, itself included. Pits count as filled. */
 typedef struct fell_flow fell_flow;
@@ -16,10 +16,6 @@ FELL_API void fell_flow_destroy(fell_flow *flow);
 /** `area` lies inside the map. Several threads may read at once. */
 FELL_API fell_status fell_flow_read(const fell_flow *flow, fell_rect area, uint32_t *counts,
                                     size_t stride, fell_error *err);
-
-/** As fell_edit_reshape, and then the sea and the rivers settle again. Losses get a warning. */
-FELL_API fell_status fell_land_reshape(const fell_context *ctx, fell_edit *edit,
-                                       const fell_reshaping *reshaping, fell_error *err);
 
 FELL_API fell_status fell_land_plan_in_blocks(const fell_context *ctx, fell_map *map,
                                               const fell_order *order, int32_t block_side,

@@ -259,3 +259,9 @@ fell_status fell_materials_terrain(const fell_context *ctx, const char *folder,
     }
     return FELL_OK;
 }
+
+void fell_materials_advise(fell_error *problem)
+{
+    fell_error_advise(problem, FELL_HINT_NAME_MATERIALS,
+                      "name the game's unpacked Material folder as the terrain");
+}

@@ -66,4 +66,7 @@ uint8_t fell_materials_tunnel(fell_materials *materials);
 fell_status fell_materials_terrain(const fell_context *ctx, const char *folder,
                                    fell_terrain_set **set, fell_error *err);
 
+/* Hints that the game's own materials are missing. */
+void fell_materials_advise(fell_error *problem);
+
 #endif

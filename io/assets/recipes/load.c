@@ -1,7 +1,6 @@
 #include "assets/recipes/load.h"
 
-#include <fellmap/internal/database.h>
-#include <fellmap/internal/files.h>
+#include <fellmap/internal/file.h>
 #include <fellmap/internal/recipes.h>
 
 #include <string.h>
@@ -48,12 +47,6 @@ fell_engine fell_recipe_default_engine(const char *path)
     return FELL_ENGINE_OPENCLONK;
 }
 
-static char *path_beside(const char *from, const char *name)
-{
-    g_autofree char *folder = g_path_get_dirname(from);
-    return g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
-}
-
 static void hint_at_builtins(const char *name, fell_error *err)
 {
     fell_suggestion suggestion = {.word = name};
@@ -78,7 +71,7 @@ static fell_status include(void *user, const char *from, const char *name, fell_
                            fell_error *err)
 {
     includer *files = user;
-    g_autofree char *path = path_beside(from, name);
+    g_autofree char *path = fell_path_beside(from, name);
     /* No file can stand in for a part of a built-in recipe. */
     const fell_builtin_file *builtin = find_builtin(name, is_builtin(from) ? "" : path);
     if (builtin) {
@@ -140,22 +133,8 @@ fell_status fell_recipe_load(const fell_context *ctx, const char *path, const fe
     return status;
 }
 
-fell_status fell_recipe_open_game(const fell_context *ctx, const fell_recipe *recipe,
-                                  const fell_game_desc *named, bool is_for_wesnoth,
-                                  fell_game **game, const fell_terrain_set **set, fell_error *err)
+bool fell_path_is_recipe(const char *path)
 {
-    const fell_recipe_facts facts = fell_recipe_describe(recipe);
-    const bool is_default = !facts.terrain || strcmp(facts.terrain, FELL_DEFAULT_DATABASE) == 0;
-    const bool is_path = !is_default && strcmp(facts.terrain, "wesnoth") != 0;
-    g_autofree char *path = is_path ? path_beside(facts.terrain_from, facts.terrain) : NULL;
-    const fell_game_desc desc = {named->data, named->terrain                 ? named->terrain
-                                              : is_path                      ? path
-                                              : is_default && is_for_wesnoth ? "wesnoth"
-                                                                             : facts.terrain};
-    *set = NULL;
-    const fell_status status = fell_game_create(ctx, &desc, game, err);
-    if (status != FELL_OK && is_path && !named->terrain && err && !*err->file)
-        fell_error_set_file(err, facts.terrain_from);
-    return status == FELL_OK && desc.terrain ? fell_game_terrain(*game, NULL, NULL, set, err)
-                                             : status;
+    g_autofree char *name = g_path_get_basename(path);
+    return g_ascii_strcasecmp(name, "Landscape.txt") == 0 || fell_path_ends_in(name, ".recipe");
 }

@@ -10,4 +10,7 @@
 /* Those of data/recipes, then one without a name. */
 extern const fell_builtin_file fell_builtin_recipes[];
 
+/* By its name alone: a .recipe or a Landscape.txt, in any letter case. */
+bool fell_path_is_recipe(const char *path);
+
 #endif

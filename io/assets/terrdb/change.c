@@ -98,9 +98,12 @@ static void warn_about_maps(const fell_database *database, const char *id, const
     fell_error warning;
     fell_error_set(&warning, FELL_OK,
                    "maps that hold '%s' are not changed, and will show it as unknown", id);
-    fell_error_hint(&warning, "fellmap edit MAP replace '%s%s' '%s' --layer %s",
-                    *id == '^' ? "*" : id, *id == '^' ? id : "^*", new_id ? new_id : "ID",
-                    *id == '^' ? "overlay" : "base");
+
+    const bool is_overlay = *id == '^';
+    fell_error_advise(&warning, FELL_HINT_REPLACE_IN_MAPS, "replace it in each of them");
+    fell_error_add_value(&warning, "layer", "%s", is_overlay ? "overlay" : "base");
+    fell_error_add_value(&warning, "pattern", is_overlay ? "*%s" : "%s^*", id);
+    fell_error_add_value(&warning, "terrain", "%s", new_id ? new_id : "ID");
     fell_context_warn(database->ctx, &warning);
 }
 
@@ -153,8 +156,12 @@ fell_status fell_database_set(fell_database *database, const char *id, const cha
         strlen(key) > 40 || !g_utf8_validate(value, -1, NULL))
         return FELL_FAIL(err, FELL_ERROR_INPUT, "a key is a short word, and a value is UTF-8");
     const char *fault = fell_terrain_read_key(&(fell_terrain){0}, key, value);
-    if (fault)
-        return FELL_FAIL(err, FELL_ERROR_INPUT, "%s=%s: %s", key, value, fault);
+    if (fault) {
+        fell_error_set(err, FELL_ERROR_INPUT, "%s=%s: %s", key, value, fault);
+        fell_error_set_code(err, FELL_CODE_BAD_SETTING);
+        fell_error_add_value(err, "cause", "%s", fault);
+        return FELL_ERROR_INPUT;
+    }
     const char *nearest = fell_terrain_nearest_key(key);
     if (*value && (!nearest || g_ascii_strcasecmp(nearest, key) != 0)) {
         fell_error warning;
@@ -234,6 +241,6 @@ fell_status fell_database_merge(fell_database *database, const fell_database *ot
     if (conflicts == 0 || preferred)
         return FELL_OK;
     fell_error_set(err, FELL_ERROR_INPUT, "nothing is merged, since the databases conflict");
-    fell_error_hint(err, "choose a side with --prefer ours or --prefer theirs");
+    fell_error_advise(err, FELL_HINT_PREFER_SIDE, "choose the side that wins");
     return FELL_ERROR_INPUT;
 }

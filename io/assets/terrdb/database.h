@@ -3,7 +3,7 @@
 #define FELL_IO_ASSETS_TERRDB_DATABASE_H
 
 #include "assets/terrdb/ini.h"
-#include "base/lock.h"
+#include "base/file.h"
 
 #include <fellmap/internal/database.h>
 

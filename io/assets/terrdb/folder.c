@@ -1,13 +1,10 @@
 /* A database's folder: opening, saving, locking and deleting. */
 #include "assets/terrdb/builtin.h"
 #include "assets/terrdb/database.h"
+#include "base/system.h"
 
-#include <errno.h>
-#include <ftw.h>
 #include <glib/gstdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* In any letter case, as a file from Windows may have it. NULL if there is none. */
 static char *find_ini(const char *path)
@@ -34,7 +31,7 @@ static fell_status refuse_builtin(fell_error *err)
     fell_error_set(
         err, FELL_ERROR_INPUT,
         "'default' is a built-in set and cannot be changed; a folder of that name is ./default");
-    fell_error_hint(err, "work on a copy from 'fellmap terrain save-as default FOLDER'");
+    fell_error_advise(err, FELL_HINT_COPY_DATABASE, "work on a copy of it");
     return FELL_ERROR_INPUT;
 }
 
@@ -200,8 +197,7 @@ fell_status fell_database_unlock(fell_database *database, const char *code, fell
     fell_error_set(err, FELL_ERROR_INPUT,
                    code ? "that is not the database's lock code" : "the database is locked");
     fell_error_set_file(err, database->path);
-    fell_error_hint(err,
-                    "give its code with --lock-code, or work on a copy from 'terrain save-as'");
+    fell_error_advise(err, FELL_HINT_UNLOCK_DATABASE, "give its code, or work on a copy");
     return FELL_ERROR_INPUT;
 }
 
@@ -270,13 +266,6 @@ char *fell_database_adopt_image(fell_database *database, const char *name, GByte
     }
 }
 
-static fell_status fail_on(const char *path, const char *verb, fell_error *err)
-{
-    fell_error_set(err, FELL_ERROR_IO, "cannot %s it: %s", verb, g_strerror(errno));
-    fell_error_set_file(err, path);
-    return FELL_ERROR_IO;
-}
-
 /* With `all`, also the images that the database's own folder has. One that is missing there stays
  * missing. */
 static fell_status write_images(const fell_database *database, const char *folder, bool all,
@@ -321,33 +310,6 @@ fell_status fell_database_save(fell_database *database, fell_error *err)
     return write_ini(database, database->path, err);
 }
 
-static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *place)
-{
-    (void)info;
-    (void)kind;
-    (void)place;
-    return remove(path);
-}
-
-static bool remove_tree(const char *folder)
-{
-    return nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0;
-}
-
-static int is_read_only(const char *path, const struct stat *info, int kind, struct FTW *place)
-{
-    (void)kind;
-    (void)place;
-    return S_ISDIR(info->st_mode) && access(path, R_OK | W_OK | X_OK) != 0;
-}
-
-/* Looks first, so that a read-only part does not leave the rest in ruins. Sets errno. */
-static bool can_remove_tree(const char *folder)
-{
-    g_autofree char *parent = g_path_get_dirname(folder);
-    return access(parent, W_OK) == 0 && nftw(folder, is_read_only, 16, FTW_PHYS | FTW_MOUNT) == 0;
-}
-
 static fell_status fill_folder(const fell_database *database, const char *folder, fell_error *err)
 {
     g_autofree char *ini = g_build_filename(folder, FELL_DATABASE_FILE, NULL);
@@ -367,24 +329,24 @@ fell_status fell_database_save_as(fell_database *database, const char *folder, f
 {
     if (is_builtin(folder))
         return refuse_builtin(err);
-    g_autofree char *real = realpath(folder, NULL);
+    g_autofree char *real = fell_system_real_path(folder);
     g_autofree char *target = real ? g_strdup(real) : without_end_slash(folder);
     g_autofree char *parent = g_path_get_dirname(target);
     fell_database_lock(database, NULL);
     /* A shell in a folder that is replaced would stay behind in the old one. */
-    g_autofree char *here = realpath(".", NULL);
+    g_autofree char *here = fell_system_real_path(".");
     g_autoptr(GDir) listing = g_strcmp0(target, here) == 0 ? g_dir_open(here, 0, NULL) : NULL;
     if (listing && !g_dir_read_name(listing))
         return fill_folder(database, here, err);
     g_autofree char *temporary = g_build_filename(parent, ".fellmap-XXXXXX", NULL);
     if (!g_mkdtemp_full(temporary, 0777))
-        return fail_on(folder, "make", err);
+        return fell_file_fail(folder, "make", err);
     fell_status status = fill_folder(database, temporary, err);
     /* This replaces an empty folder, and no other. */
     if (status == FELL_OK && g_rename(temporary, target) != 0)
-        status = fail_on(folder, "make", err);
+        status = fell_file_fail(folder, "make", err);
     if (status != FELL_OK)
-        remove_tree(temporary);
+        fell_system_remove_tree(temporary);
     return status;
 }
 
@@ -392,11 +354,11 @@ fell_status fell_database_delete(fell_database *database, fell_error *err)
 {
     FELL_TRY(fell_database_unlock(database, NULL, err));
     /* After a link, ".." does not lead where its spelling suggests. */
-    g_autofree char *folder = realpath(database->folder, NULL);
-    g_autofree char *here = realpath(".", NULL);
+    g_autofree char *folder = fell_system_real_path(database->folder);
+    g_autofree char *here = fell_system_real_path(".");
     if (!folder || !here)
-        return fail_on(database->folder, "delete", err);
-    g_autofree char *home = realpath(g_get_home_dir(), NULL);
+        return fell_file_fail(database->folder, "delete", err);
+    g_autofree char *home = fell_system_real_path(g_get_home_dir());
     g_autofree char *named = without_end_slash(database->folder);
     g_autofree char *inside = g_strconcat(folder, "/", NULL);
     if (g_file_test(named, G_FILE_TEST_IS_SYMLINK))
@@ -407,6 +369,8 @@ fell_status fell_database_delete(fell_database *database, fell_error *err)
         g_strcmp0(folder, home) == 0 || !folder[1])
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "the current folder, those above it and the home folder are not deleted");
-    return can_remove_tree(folder) && remove_tree(folder) ? FELL_OK
-                                                          : fail_on(folder, "delete", err);
+    /* Looks first, so that a read-only part does not leave the rest in ruins. */
+    return fell_system_can_remove_tree(folder) && fell_system_remove_tree(folder)
+               ? FELL_OK
+               : fell_file_fail(folder, "delete", err);
 }

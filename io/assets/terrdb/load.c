@@ -181,3 +181,15 @@ fell_status fell_database_load_sheet(const fell_database *database, const char *
                                           section, terrain, grid)
                               : FELL_OK;
 }
+
+fell_status fell_database_load_terrain(const fell_context *ctx, const char *path,
+                                       fell_database_use use, fell_terrain_set **set,
+                                       fell_error *err)
+{
+    fell_database *database;
+    *set = NULL;
+    FELL_TRY(fell_database_open(ctx, path, &database, err));
+    const fell_status status = fell_database_terrain(database, use, set, err);
+    fell_database_close(database);
+    return status;
+}

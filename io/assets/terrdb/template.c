@@ -1,6 +1,8 @@
 /* Blank sheets for artists: each icon has its number, and a sketch of what belongs there. */
 #include "assets/terrdb/database.h"
 
+#include <fellmap/internal/image.h>
+
 #include <cairo.h>
 
 enum {

@@ -1,6 +1,6 @@
 #include "assets/wesnoth/builtin.h"
 
-#include "formats/wesnoth/eras.h"
+#include "assets/wesnoth/eras.h"
 
 #include <fellmap/internal/error.h>
 

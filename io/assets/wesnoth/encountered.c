@@ -1,8 +1,8 @@
 /* The list of terrain that a player has met. The old key is never written, so 1.2 can still read
  * it. */
+#include "assets/wesnoth/eras.h"
 #include "assets/wesnoth/wml/walk.h"
-#include "base/lock.h"
-#include "formats/wesnoth/eras.h"
+#include "base/file.h"
 
 #include <fellmap/internal/wesnoth.h>
 

@@ -1,31 +1,33 @@
-/* What the rest of libfellmap-io asks of the game. */
+/*
+ * Wesnoth's terrain and art, of the core and of each add-on. They are loaded when first asked for,
+ * and live as long as this object. Threads may share it.
+ */
 #ifndef FELL_IO_ASSETS_WESNOTH_GAME_H
 #define FELL_IO_ASSETS_WESNOTH_GAME_H
 
-#include <fellmap/internal/database.h>
-#include <fellmap/internal/wesnoth.h>
+#include <fellmap/internal/terrain_graphics.h>
 
-/* The game's data folder, or NULL. */
-const char *fell_game_data(const fell_game *game);
+typedef struct fell_wesnoth fell_wesnoth;
 
-/* The Clonk materials that were named, or NULL. So may `game` be. */
-const char *fell_game_material_folder(const fell_game *game);
+/* Without `data`, the game's folder, the built-in table stands in for the core. */
+fell_wesnoth *fell_wesnoth_create(const char *data);
+void fell_wesnoth_destroy(fell_wesnoth *game);
 
-/* Whether its description named any terrain, and whether that is a database. */
-bool fell_game_has_named_terrain(const fell_game *game);
-bool fell_game_has_named_database(const fell_game *game);
-/* Whether that database is not the built-in one. */
-bool fell_game_has_own_art(const fell_game *game);
-/* The database that was named, or else the default one. It lives as long as the game. */
-fell_status fell_game_database(fell_game *game, fell_database_use use, const fell_terrain_set **set,
-                               fell_error *err);
+typedef struct fell_addon {
+    const char
+        *root;     /* The file or folder whose WML adds to the core's. NULL for the core alone. */
+    bool is_named; /* The user asked for it, and so is told of its faults when it is loaded. */
+} fell_addon;
 
-/* Whether any of the view's terrain has a core code, and all of it could be codes. */
-bool fell_game_recognizes(fell_game *game, const fell_view *view);
+fell_status fell_wesnoth_terrain(const fell_context *ctx, fell_wesnoth *game, fell_addon addon,
+                                 const fell_terrain_set **set, fell_error *err);
+/* Sends the context the faults in the terrain that one file of the add-on defines. */
+fell_status fell_wesnoth_report(const fell_context *ctx, fell_wesnoth *game, fell_addon addon,
+                                const char *path, fell_error *err);
 
-/* Sends the context the faults in the definitions of one file. Takes the arguments of
- * fell_game_terrain. */
-fell_status fell_game_report(fell_game *game, const fell_context *ctx, const char *path,
-                             const char *fallback, fell_error *err);
+bool fell_wesnoth_has_art(const fell_wesnoth *game);
+/* With the rules of the add-on, and those inside `scenario`, which may be NULL. */
+fell_status fell_wesnoth_art(const fell_context *ctx, fell_wesnoth *game, fell_addon addon,
+                             const char *scenario, const fell_art **art, fell_error *err);
 
 #endif

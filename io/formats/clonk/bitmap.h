@@ -22,13 +22,8 @@ fell_status fell_static_map_load(const fell_context *ctx, const fell_source *sou
                                  fell_materials *materials, fell_map **map,
                                  fell_terrain_set **colors, fell_error *err);
 
-fell_status fell_static_map_read(fell_reading *reading, fell_error *err);
-fell_status fell_static_map_write(const fell_writing *writing, fell_error *err);
-
 /* The materials that the options give, or else those beside `path`, which `own` then holds. */
 fell_status fell_materials_for_saving(const fell_writing *writing, fell_materials **own,
                                       fell_materials **materials, fell_error *err);
-/* Draws the view with its materials' textures. */
-fell_status fell_landscape_draw(const fell_writing *writing, fell_error *err);
 
 #endif

@@ -124,7 +124,8 @@ static fell_status choose_source(const fell_context *ctx, fell_clonk_scenario *s
         fell_error_set(err, FELL_ERROR_INPUT,
                        "with ExactLandscape=1 the scenario has no map, but a finished landscape");
         fell_error_set_file(err, settings->name);
-        fell_error_hint(err, "'fellmap convert' reads its Landscape.bmp or LandscapeFg.bmp");
+        fell_error_advise(err, FELL_HINT_OPEN_LANDSCAPE,
+                          "open its Landscape.bmp or LandscapeFg.bmp as a map");
         return FELL_ERROR_INPUT;
     }
     g_autofree char *whole = fell_folder_find(s->folder, "Map.bmp");
@@ -219,22 +220,6 @@ fell_scenario_facts fell_clonk_scenario_describe(const fell_clonk_scenario *scen
                                  s->script, s->materials, s->colors};
 }
 
-static fell_status copy(const fell_context *ctx, const fell_view *view, fell_map **map,
-                        fell_error *err)
-{
-    const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
-    fell_edit *edit;
-    FELL_TRY(fell_map_create(ctx,
-                             &(fell_map_desc){.width = all.width,
-                                              .height = all.height,
-                                              .fill = fell_view_palette_entry(view, 0)},
-                             map, err));
-    FELL_TRY(fell_edit_begin(*map, NULL, &edit, err));
-    FELL_TRY(fell_edit_copy(ctx, edit, view, err));
-    FELL_TRY(fell_edit_commit(edit, err));
-    return fell_map_clear_history(*map, err);
-}
-
 static fell_status zoom_in(const fell_context *ctx, const fell_clonk_scenario *s,
                            const fell_view *view, int32_t zoom, int32_t seed,
                            fell_evaluator evaluator, fell_map **landscape, fell_error *err)
@@ -258,7 +243,7 @@ static fell_status zoom_in(const fell_context *ctx, const fell_clonk_scenario *s
         fell_error warning;
         fell_error_set(&warning, FELL_OK,
                        "materials whose shapes are not known are zoomed to squares");
-        fell_error_hint(&warning, "give the game's unpacked Material folder with --terrain");
+        fell_materials_advise(&warning);
         fell_context_warn(ctx, &warning);
     }
     return fell_clonk_zoom(ctx, view, inks, materials->engine, zoom, seed, evaluator, landscape,
@@ -274,7 +259,7 @@ fell_status fell_clonk_scenario_generate(const fell_context *ctx, fell_clonk_sce
     fell_map *small = NULL;
     *map = NULL;
     *zoom = fell_clonk_static_zoom(&s->settings.map, options->seed);
-    fell_status status = s->map ? copy(ctx, fell_map_view(s->map), &small, err)
+    fell_status status = s->map ? fell_view_copy(ctx, fell_map_view(s->map), &small, err)
                                 : fell_clonk_generate(ctx, &s->settings.map, s->recipe, options,
                                                       evaluator, &small, zoom, err);
     if (status == FELL_OK && is_zoomed)

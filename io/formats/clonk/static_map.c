@@ -131,7 +131,7 @@ static fell_status load(const fell_context *ctx, const fell_source *source, read
                    r->nameless, r->nameless);
     fell_error_set_file(&warning, source->name);
     if (!r->materials->table)
-        fell_error_hint(&warning, "give the game's unpacked Material folder with --terrain");
+        fell_materials_advise(&warning);
     fell_context_warn(ctx, &warning);
     return FELL_OK;
 }
@@ -152,14 +152,14 @@ fell_status fell_static_map_load(const fell_context *ctx, const fell_source *sou
     return status;
 }
 
-fell_status fell_static_map_read(fell_reading *reading, fell_error *err)
+static fell_status read_static_map(fell_reading *reading, fell_error *err)
 {
     g_autofree char *folder = g_path_get_dirname(reading->path);
     g_autoptr(fell_materials) materials = NULL;
     FELL_TRY(fell_materials_load(reading->ctx, folder, reading->options->material_folder, NULL,
                                  false, &materials, err));
     return fell_static_map_load(reading->ctx, reading->source, materials, &reading->map,
-                                &reading->own_terrain, err);
+                                &reading->origin->terrain, err);
 }
 
 fell_status fell_materials_for_saving(const fell_writing *writing, fell_materials **own,
@@ -187,7 +187,7 @@ static fell_status find_index(writer *w, const char *name, const char *texture, 
     const fell_materials *materials = w->materials;
     if (!materials->table && !brought && *name != '#' && g_ascii_strcasecmp(name, "Sky") != 0) {
         fell_error_set(err, FELL_ERROR_INPUT, "no TexMap.txt gives '%s' an index", name);
-        fell_error_hint(err, "give the game's unpacked Material folder with --terrain");
+        fell_materials_advise(err);
         return FELL_ERROR_INPUT;
     }
     FELL_TRY(fell_materials_index(w->materials, name, texture, brought, index, err));
@@ -269,12 +269,15 @@ static fell_status draw(writer *w, fell_error *err)
 static fell_status write_both(writer *w, const char *other, fell_error *err)
 {
     FELL_TRY(draw(w, err));
+    if (!w->writing->output)
+        return FELL_OK;
+
     FELL_TRY(fell_bitmap_write(&w->front, w->writing->output, err));
     if (!other)
         return FELL_OK;
-    FELL_TRY(fell_output_flush(w->writing->output, err));
+
     fell_output output;
-    FELL_TRY(fell_output_open(&output, other, err));
+    FELL_TRY(fell_output_open_companion(&output, w->writing->output, other, err));
     return fell_output_close(&output, fell_bitmap_write(&w->back, &output, err), err);
 }
 
@@ -292,7 +295,22 @@ static void warn_if_passed_over(const writer *w)
     fell_context_warn(w->writing->ctx, &warning);
 }
 
-fell_status fell_static_map_write(const fell_writing *writing, fell_error *err)
+static void warn_if_zoomed_twice(const fell_writing *writing)
+{
+    g_autofree char *name = g_path_get_basename(writing->path);
+    if (!writing->is_zoomed ||
+        (g_ascii_strcasecmp(name, "Map.bmp") != 0 && g_ascii_strcasecmp(name, "MapFg.bmp") != 0))
+        return;
+
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK, "this is the zoomed landscape, and the game zooms a %s again",
+                   name);
+    fell_error_set_file(&warning, writing->path);
+    fell_error_advise(&warning, FELL_HINT_UNZOOM, "to freeze the map, write it without zooming");
+    fell_context_warn(writing->ctx, &warning);
+}
+
+static fell_status write_static_map(const fell_writing *writing, fell_error *err)
 {
     const fell_rect all = fell_view_bounds(writing->view, FELL_PLANE_TERRAIN);
     const size_t count = (size_t)all.width * (size_t)all.height;
@@ -313,7 +331,21 @@ fell_status fell_static_map_write(const fell_writing *writing, fell_error *err)
     w.front.pixels = pixels;
     w.back.pixels = pixels + count;
     const fell_status status = write_both(&w, other, err);
+    if (status == FELL_OK)
+        warn_if_zoomed_twice(writing);
     if (status != FELL_OK && err && !*err->file)
         fell_error_set_file(err, writing->path);
     return status;
 }
+
+const fell_format fell_format_static_map = {
+    .name = "bmp",
+    .title = "Clonk Map.bmp",
+    .suffixes = {".bmp"},
+    .capabilities = FELL_HOLDS_TERRAIN | FELL_HOLDS_BACKGROUNDS,
+    .max_bytes = FELL_MAX_VERBOSE_TEXT,
+    .has_common_suffix = true,
+    .read = read_static_map,
+    .write = write_static_map,
+    .losses = write_static_map,
+};

@@ -39,8 +39,9 @@ fell_status fell_view_need_heights(const fell_view *view, fell_error *err)
     if (fell_view_has_plane(view, FELL_PLANE_HEIGHT))
         return FELL_OK;
     fell_error_set(err, FELL_ERROR_INPUT, "the map has no heights");
-    fell_error_hint(err, "a map gets them from a heightmap, from 'fellmap new --height', or from a "
-                         "recipe on squares of at least 128x128");
+    fell_error_advise(err, FELL_HINT_ADD_HEIGHTS,
+                      "a map gets them from a heightmap, as new land, or from a recipe on squares "
+                      "of at least 128x128");
     return FELL_ERROR_INPUT;
 }
 
@@ -74,7 +75,7 @@ void fell_view_warn_of_drops(const fell_context *ctx, const fell_view *view, con
         dropped[count++] = "locations";
     g_autofree char *list = g_strjoinv(", ", (char **)dropped);
     if (count > 0)
-        fell_heightmap_warn(ctx, file, NULL, "this drops the map's %s", list);
+        fell_heightmap_warn(ctx, file, FELL_HINT_NONE, "this drops the map's %s", list);
 }
 
 fell_status fell_view_choose_tiles(const fell_view *view, fell_rect *region, fell_error *err)
@@ -117,10 +118,12 @@ static fell_status choose_size(const fell_export *export, fell_size size, fell_s
     if (is_asked) {
         fell_error_set(err, FELL_ERROR_ARGUMENT, "%s, so %dx%d will not do", export->target.sizes,
                        size.width, size.height);
-        fell_error_hint(err, "the nearest is --resample %dx%d", fit.width, fit.height);
+        fell_error_advise(err, FELL_HINT_RESAMPLE_NEAREST, "the nearest is %dx%d", fit.width,
+                          fit.height);
+        fell_error_add_value(err, "size", "%dx%d", fit.width, fit.height);
         return FELL_ERROR_ARGUMENT;
     }
-    fell_heightmap_warn(export->ctx, export->output->name, NULL,
+    fell_heightmap_warn(export->ctx, fell_writing_name(export->writing), FELL_HINT_NONE,
                         "%s, so %dx%d is resampled to %dx%d", export->target.sizes, size.width,
                         size.height, fit.width, fit.height);
     return FELL_OK;
@@ -147,7 +150,7 @@ static fell_status choose_grays(fell_export *export, const fell_surface *heights
         : shore  ? (fell_height_range){sea - (peak - sea) * (shore - 1) / (UINT8_MAX - shore), peak}
                  : (fell_height_range){0, MAX(highest, UINT8_MAX)};
     if (is_asked && (lowest < MIN(asked.low, asked.high) || highest > MAX(asked.low, asked.high)))
-        fell_heightmap_warn(export->ctx, export->output->name, NULL,
+        fell_heightmap_warn(export->ctx, fell_writing_name(export->writing), FELL_HINT_NONE,
                             "the heights go from %g to %g m, and are clamped to the range", lowest,
                             highest);
     return FELL_OK;
@@ -161,13 +164,13 @@ static void warn_of_name(const fell_export *export)
         [FELL_CONTAINER_PNG] = {".png"},
         [FELL_CONTAINER_PNM] = {".ppm", ".pnm"},
     };
-    if (!export->target.advise || !export->output->temporary)
+    if (!export->target.advise || (export->output && fell_output_is_stream(export->output)))
         return;
     const char *const *fitting = extensions[export->target.container];
     for (const char *const *at = fitting; *at; at++)
         if (fell_path_ends_in(export->writing->path, *at))
             return;
-    fell_heightmap_warn(export->ctx, export->output->name, NULL,
+    fell_heightmap_warn(export->ctx, fell_writing_name(export->writing), FELL_HINT_NONE,
                         "%s is written as a %s, which this name does not say", export->target.name,
                         *fitting);
 }
@@ -182,7 +185,7 @@ static void advise(const fell_export *export, const fell_setup *setup)
         fell_error_set(&advice, FELL_OK,
                        "8 bits keep steps of %.2g m, with black at %g m and white at %g m",
                        fabs(range.high - range.low) / UINT8_MAX, range.low, range.high);
-    fell_error_set_file(&advice, export->output->name);
+    fell_error_set_file(&advice, fell_writing_name(export->writing));
     if (export->target.advise || export->target.is_8_bit)
         fell_context_warn(export->ctx, &advice);
 }
@@ -194,7 +197,7 @@ static fell_status write_samples(const fell_export *export, fell_error *err)
         [FELL_CONTAINER_PNM] = fell_export_pnm,   [FELL_CONTAINER_TIFF] = fell_export_tiff,
         [FELL_CONTAINER_MESH] = fell_export_mesh,
     };
-    return writers[export->target.container](export, err);
+    return export->output ? writers[export->target.container](export, err) : FELL_OK;
 }
 
 /* White is 2^32 vertices, which is all that a map can have. */
@@ -238,7 +241,7 @@ static fell_status write_flow(fell_export *export, fell_error *err)
 fell_status fell_heightmap_write(const fell_writing *writing, fell_error *err)
 {
     fell_export export = {writing->ctx, writing, writing->output,
-                          .target = fell_target_of(writing->path, writing->options->format)};
+                          .target = fell_target_of(writing->path, writing->format->name)};
     FELL_TRY(fell_view_need_heights(writing->view, err));
     export.cells = writing->options->picture.region;
     FELL_TRY(fell_view_choose_tiles(writing->view, &export.cells, err));
@@ -259,7 +262,7 @@ fell_status fell_heightmap_write(const fell_writing *writing, fell_error *err)
     const encoder coder = {&heights, grays, export.target.starts_south};
     export.samples = (fell_surface){heights.width, heights.height, read_samples, .source = &coder};
     FELL_TRY(write_samples(&export, err));
-    fell_view_warn_of_drops(export.ctx, writing->view, export.output->name,
+    fell_view_warn_of_drops(export.ctx, writing->view, fell_writing_name(export.writing),
                             export.target.container == FELL_CONTAINER_MESH);
     warn_of_name(&export);
     advise(&export, &setup);

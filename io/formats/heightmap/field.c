@@ -1,7 +1,7 @@
 #include "formats/heightmap/field.h"
 
-#include "formats/world/world.h"
-
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/history.h>
 #include <fellmap/internal/work.h>
 
 fell_status fell_heightfield_start(const fell_context *ctx, fell_heightfield *field, int32_t width,
@@ -11,7 +11,7 @@ fell_status fell_heightfield_start(const fell_context *ctx, fell_heightfield *fi
     const fell_map_desc desc = {FELL_GRID_SQUARE, MAX(width, FELL_MIN_VERTEX_SIDE) - 1,
                                 MAX(height, FELL_MIN_VERTEX_SIDE) - 1,
                                 .fill = fill ? *fill : (fell_palette_entry){.terrain = "Grass"}};
-    FELL_TRY(fell_map_create_roomy(ctx, &desc, &field->map, err));
+    FELL_TRY(fell_map_create_spilling(ctx, &desc, &field->map, err));
     return fell_edit_begin(field->map, NULL, &field->edit, err);
 }
 

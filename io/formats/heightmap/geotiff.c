@@ -1,10 +1,8 @@
 #include "formats/heightmap/geotiff.h"
 
-#include <fcntl.h>
 #include <float.h>
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     TAG_PIXEL_SCALE = 33550,
@@ -32,37 +30,6 @@ enum {
 };
 
 #define EARTH_RADIUS 6378137.0
-
-static int keep_problem(TIFF *file, void *user, const char *module, const char *format,
-                        va_list values) G_GNUC_PRINTF(4, 0);
-
-static int keep_problem(TIFF *file, void *user, const char *module, const char *format,
-                        va_list values)
-{
-    (void)file;
-    (void)module;
-    fell_tiff *tiff = user;
-    if (tiff && !*tiff->problem)
-        g_vsnprintf(tiff->problem, sizeof tiff->problem, format, values);
-    return 1;
-}
-
-bool fell_tiff_open(fell_tiff *tiff, FILE *stream, const char *mode)
-{
-    *tiff = (fell_tiff){0};
-    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
-    const int fd = options ? fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0) : -1;
-    if (fd >= 0 && lseek(fd, 0, SEEK_SET) == 0) {
-        TIFFOpenOptionsSetMaxSingleMemAlloc(options, FELL_MOST_RASTER_BUFFER);
-        TIFFOpenOptionsSetErrorHandlerExtR(options, keep_problem, tiff);
-        TIFFOpenOptionsSetWarningHandlerExtR(options, keep_problem, NULL);
-        tiff->file = TIFFFdOpenExt(fd, "TIFF", mode, options);
-    }
-    if (fd >= 0 && !tiff->file)
-        close(fd);
-    TIFFOpenOptionsFree(options);
-    return tiff->file != NULL;
-}
 
 /* How a tag is fetched depends on whether this libtiff, or the host program, has defined it. */
 static const void *get_tag(TIFF *file, uint32_t tag, TIFFDataType type, uint32_t *count)

@@ -5,6 +5,7 @@
 #include "format.h"
 
 fell_status fell_heightmap_read(fell_reading *reading, fell_error *err);
+/* Without an output, it only warns. */
 fell_status fell_heightmap_write(const fell_writing *writing, fell_error *err);
 
 #endif

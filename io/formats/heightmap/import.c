@@ -21,6 +21,18 @@ typedef struct importer {
     double scale;     /* Of the map to the land that it shows, or 0 if that is not known. */
 } importer;
 
+static void warn_of_ignored_size(const fell_raster *raster)
+{
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK,
+                   "the size of a raw file is ignored, since this file states its own");
+    fell_error_set_code(&warning, FELL_CODE_RAW_SIZE_IGNORED);
+    fell_error_set_file(&warning, raster->name);
+    fell_error_advise(&warning, FELL_HINT_RESAMPLE_INSTEAD,
+                      "resampling gives the map another size");
+    fell_context_warn(raster->ctx, &warning);
+}
+
 static fell_status start_raster(fell_raster *raster, const fell_target *target, fell_error *err)
 {
     FELL_TRY(fell_raster_open(raster, err));
@@ -29,8 +41,7 @@ static fell_status start_raster(fell_raster *raster, const fell_target *target, 
     if (target->container == FELL_CONTAINER_RAW)
         return fell_raster_start_raw(raster, err);
     if (raster->options->raw_width || raster->options->raw_height)
-        fell_heightmap_warn(raster->ctx, raster->name, "--resample gives the map another size",
-                            "--size is ignored, since this file states its own");
+        warn_of_ignored_size(raster);
     if (target->container == FELL_CONTAINER_HGT)
         return fell_raster_start_hgt(raster, err);
     if (target->container == FELL_CONTAINER_TIFF)
@@ -51,6 +62,29 @@ static fell_status refuse_size(double width, double height, const char *when, fe
                      height, FELL_MIN_VERTEX_SIDE, FELL_MAX_SIDE);
 }
 
+static fell_status refuse_asked_size(fell_size size, fell_error *err)
+{
+    refuse_size(size.width, size.height, "the size to resample to has ", err);
+    fell_error_set_code(err, FELL_CODE_RESAMPLE_LIMIT);
+    fell_error_add_value(err, "asked", "%dx%d", size.width, size.height);
+    fell_error_add_value(err, "limit", "%d to %d", FELL_MIN_VERTEX_SIDE, FELL_MAX_SIDE);
+    return FELL_ERROR_LIMIT;
+}
+
+static void refuse_enlargement(const fell_raster *raster, double width, double height,
+                               fell_error *err)
+{
+    fell_error_set(err, FELL_ERROR_LIMIT,
+                   "its samples are %.0f by %.0f m apart, so true scale is %.0fx%.0f vertices; "
+                   "enlarging more than %d times needs a size to resample to",
+                   raster->east_spacing, raster->south_spacing, width, height, MOST_ENLARGEMENT);
+    fell_error_set_code(err, FELL_CODE_ENLARGE_LIMIT);
+    fell_error_add_value(err, "spacing", "%.0f by %.0f", raster->east_spacing,
+                         raster->south_spacing);
+    fell_error_add_value(err, "true_size", "%.0fx%.0f", width, height);
+    fell_error_add_value(err, "limit", "%d", MOST_ENLARGEMENT);
+}
+
 /* Suggests about `factor` times a size that counts tiles. */
 static void suggest_size(double across, double down, double factor, bool is_to_scale,
                          fell_error *err)
@@ -59,20 +93,23 @@ static void suggest_size(double across, double down, double factor, bool is_to_s
     factor = MAX(factor, (FELL_MIN_VERTEX_SIDE - 1) / MAX(MIN(across, down), 1));
     const double width = CLAMP(round(across * factor) + 1, FELL_MIN_VERTEX_SIDE, FELL_MAX_SIDE);
     const double height = CLAMP(round(down * factor) + 1, FELL_MIN_VERTEX_SIDE, FELL_MAX_SIDE);
-    if (is_to_scale)
-        fell_error_hint(err, "--resample %.0fx%.0f keeps its shape, and --z-scale %.2g its slopes",
-                        width, height, factor);
-    else
-        fell_error_hint(err, "--resample %.0fx%.0f keeps its shape", width, height);
+
+    fell_error_add_value(err, "size", "%.0fx%.0f", width, height);
+    if (is_to_scale) {
+        fell_error_advise(err, FELL_HINT_RESAMPLE_AND_SCALE,
+                          "%.0fx%.0f keeps its shape, and a height scale of %.2g its slopes", width,
+                          height, factor);
+        fell_error_add_value(err, "z_scale", "%.2g", factor);
+    } else {
+        fell_error_advise(err, FELL_HINT_RESAMPLE, "%.0fx%.0f keeps its shape", width, height);
+    }
 }
 
 static fell_status choose_size(const fell_raster *raster, fell_size *size, fell_error *err)
 {
     *size = (fell_size){raster->options->width, raster->options->height};
     if (size->width || size->height)
-        return fits_a_map(size->width, size->height)
-                   ? FELL_OK
-                   : refuse_size(size->width, size->height, "--resample asks for ", err);
+        return fits_a_map(size->width, size->height) ? FELL_OK : refuse_asked_size(*size, err);
     const bool is_to_scale = raster->east_spacing > 0 && raster->south_spacing > 0 &&
                              isfinite(raster->east_spacing * raster->south_spacing);
     const double east = is_to_scale ? raster->east_spacing / FELL_TILE_METERS : 1;
@@ -81,11 +118,7 @@ static fell_status choose_size(const fell_raster *raster, fell_size *size, fell_
     const double down = round((raster->height - 1) * south);
     const bool is_resampled = across != raster->width - 1 || down != raster->height - 1;
     if (MAX(east, south) > MOST_ENLARGEMENT) {
-        fell_error_set(err, FELL_ERROR_LIMIT,
-                       "its samples are %.0f by %.0f m apart, so true scale is %.0fx%.0f vertices; "
-                       "enlarging more than %d times needs --resample",
-                       raster->east_spacing, raster->south_spacing, across + 1, down + 1,
-                       MOST_ENLARGEMENT);
+        refuse_enlargement(raster, across + 1, down + 1, err);
     } else if (!fits_a_map(across + 1, down + 1)) {
         refuse_size(across + 1, down + 1, is_resampled ? "at true scale it has " : "it has ", err);
     } else {
@@ -99,7 +132,7 @@ static fell_status choose_size(const fell_raster *raster, fell_size *size, fell_
 static void warn_of_size(const importer *job, fell_size size)
 {
     if (MAX(size.width, size.height) > LARGE_SIDE)
-        fell_heightmap_warn(job->ctx, job->name, NULL,
+        fell_heightmap_warn(job->ctx, job->name, FELL_HINT_NONE,
                             "%dx%d is over %d vertices a side, which few games can load",
                             size.width, size.height, LARGE_SIDE);
 }
@@ -117,7 +150,7 @@ static fell_status resolve_voids(const importer *job, fell_heightfield *field, f
     if (how == FELL_VOIDS_SEA)
         return FELL_OK;
     fell_heightmap_warn(
-        job->ctx, job->name, count > all / 20 ? "if they are water, use --voids sea" : NULL,
+        job->ctx, job->name, count > all / 20 ? FELL_HINT_VOIDS_TO_SEA : FELL_HINT_NONE,
         "%" PRIu64 " of %" PRIu64 " samples have no data, and are interpolated", count, all);
     return fell_heightfield_fill_voids(job->ctx, field, err);
 }
@@ -126,22 +159,20 @@ static void warn_of_range(const importer *job, const fell_raster *raster,
                           const fell_decoding *found)
 {
     if (found->colored > (uint64_t)raster->width * (uint64_t)raster->height / 2)
-        fell_heightmap_warn(job->ctx, job->name,
-                            "a heightmap is gray, and 'convert --plane height' writes one",
+        fell_heightmap_warn(job->ctx, job->name, FELL_HINT_EXPORT_HEIGHTS,
                             "it is a picture in color, whose brightness is taken for height");
     if (found->too_low)
-        fell_heightmap_warn(job->ctx, job->name, NULL,
+        fell_heightmap_warn(job->ctx, job->name, FELL_HINT_NONE,
                             "%" PRIu64 " samples lie more than 32 m below the sea, and are clamped",
                             found->too_low);
     if (found->too_high)
-        fell_heightmap_warn(job->ctx, job->name,
-                            "--z-scale flattens the land, and --units says what the numbers mean",
+        fell_heightmap_warn(job->ctx, job->name, FELL_HINT_CHECK_UNITS,
                             "%" PRIu64
                             " samples lie more than 6521.5 m above the sea, and are clamped",
                             found->too_high);
     if (found->is_elevation && raster->number == FELL_NUMBER_FLOAT && !found->too_low &&
         found->highest <= FELL_SEA_LEVEL + FELL_STEPS_PER_METER)
-        fell_heightmap_warn(job->ctx, job->name, "if 0 is black and 1 is white, give --range",
+        fell_heightmap_warn(job->ctx, job->name, FELL_HINT_GIVE_RANGE,
                             "nothing lies more than 1 m above the sea");
 }
 
@@ -155,8 +186,7 @@ static fell_status warn_of_height(const importer *job, const fell_heightfield *f
     fell_extremes found;
     FELL_TRY(fell_surface_extremes(job->ctx, &heights, &found, err));
     if (found.highest > limit)
-        fell_heightmap_warn(job->ctx, job->name,
-                            "--z-scale flattens the land, and --no-height-warning accepts it",
+        fell_heightmap_warn(job->ctx, job->name, FELL_HINT_FLATTEN,
                             "the land rises to %.1f m, which is above %d m",
                             found.highest / FELL_STEPS_PER_METER, HIGH_METERS);
     return FELL_OK;
@@ -173,17 +203,24 @@ static double scale_of(fell_size size, double across, double down)
 static void warn_of_repairs(const importer *job, const fell_heightfield *field)
 {
     const fell_repairs *repairs = &job->report.repairs;
+    if (repairs->moved == 0)
+        return;
+
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK,
+                   "repairing slopes moved %" PRIu64 " of %" PRIu64 " vertices, by up to %.1f m",
+                   repairs->moved, (uint64_t)field->width * (uint64_t)field->height,
+                   repairs->farthest / FELL_STEPS_PER_METER);
+    fell_error_set_code(&warning, FELL_CODE_SLOPES_REPAIRED);
+    fell_error_set_file(&warning, job->name);
+
     const double z_scale = job->options->z_scale > 0 ? job->options->z_scale : 1;
-    g_autofree char *hint =
-        job->scale > 0 && job->scale < 0.9 * z_scale
-            ? g_strdup_printf("at this size, --z-scale %.2g keeps its slopes", job->scale)
-            : NULL;
-    if (repairs->moved > 0)
-        fell_heightmap_warn(job->ctx, job->name, hint,
-                            "repairing slopes moved %" PRIu64 " of %" PRIu64
-                            " vertices, by up to %.1f m",
-                            repairs->moved, (uint64_t)field->width * (uint64_t)field->height,
-                            repairs->farthest / FELL_STEPS_PER_METER);
+    if (job->scale > 0 && job->scale < 0.9 * z_scale) {
+        fell_error_advise(&warning, FELL_HINT_SCALE_HEIGHTS,
+                          "at this size, a height scale of %.2g keeps its slopes", job->scale);
+        fell_error_add_value(&warning, "z_scale", "%.2g", job->scale);
+    }
+    fell_context_warn(job->ctx, &warning);
 }
 
 /* Every import ends here. */
@@ -243,14 +280,18 @@ static fell_status import(importer *job, fell_raster *raster, fell_map **map, fe
 fell_status fell_heightmap_read(fell_reading *reading, fell_error *err)
 {
     importer job = {reading->ctx, reading->source->name, .options = &reading->options->heights};
-    g_auto(fell_raster) raster = {job.ctx, reading->path, job.name, .options = job.options};
-    const fell_target target = fell_target_of(reading->path, reading->options->format);
+    g_auto(fell_raster) raster = {.ctx = job.ctx,
+                                  .path = reading->path,
+                                  .name = job.name,
+                                  .options = job.options,
+                                  .memory = reading->source->text ? reading->source : NULL};
+    const fell_target target = fell_target_of(reading->path, reading->origin->format->name);
     fell_status status = start_raster(&raster, &target, err);
     if (status == FELL_OK)
         status = import(&job, &raster, &reading->map, err);
     if (status != FELL_OK && err && !*err->file)
         fell_error_set_file(err, job.name);
-    reading->is_partial = true;
+    reading->origin->is_partial = true;
     return status;
 }
 
@@ -264,8 +305,7 @@ static fell_status warn_of_rivers(const fell_context *ctx, const fell_view *view
         FELL_TRY(fell_surface_extremes(ctx, &marks, &found, err));
     if (found.highest >= FELL_WATER_RIVER)
         fell_heightmap_warn(
-            ctx, NULL,
-            "'edit resize' crops a world with its water, and 'edit replace' clears terrain",
+            ctx, NULL, FELL_HINT_CROP_INSTEAD,
             "this drops the map's springs, so its rivers and lakes stay as dry terrain");
     return FELL_OK;
 }
@@ -283,8 +323,8 @@ fell_status fell_view_resample(const fell_context *ctx, const fell_view *view, f
     const fell_size size = is_asked ? (fell_size){options->width, options->height}
                                     : (fell_size){vertices.width, vertices.height};
     if (!fits_a_map(size.width, size.height))
-        return refuse_size(size.width, size.height,
-                           is_asked ? "--resample asks for " : "the region has ", err);
+        return is_asked ? refuse_asked_size(size, err)
+                        : refuse_size(size.width, size.height, "the region has ", err);
     importer job = {ctx,
                     NULL,
                     options,

@@ -215,7 +215,7 @@ fell_status fell_export_mesh(const fell_export *export, fell_error *err)
     if ((int64_t)(all.width - 1) * (all.height - 1) > MOST_SIDE * MOST_SIDE) {
         fell_error_set(err, FELL_ERROR_LIMIT, "a mesh of %dx%d tiles is past the limit of %d tiles",
                        all.width - 1, all.height - 1, MOST_SIDE * MOST_SIDE);
-        fell_error_hint(err, "pick a part, as in --region 0,0,512x512, or use --resample");
+        fell_error_advise(err, FELL_HINT_PICK_REGION, "pick a region, or resample the map");
         return FELL_ERROR_LIMIT;
     }
     g_autofree uint16_t *heights = NULL;

@@ -1,13 +1,13 @@
 #include "formats/heightmap/raster.h"
+#include "base/system.h"
 
 #include <fellmap/internal/work.h>
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static fell_status fail_to(const char *verb, fell_error *err)
 {
@@ -16,7 +16,11 @@ static fell_status fail_to(const char *verb, fell_error *err)
 
 fell_status fell_raster_open(fell_raster *raster, fell_error *err)
 {
-    raster->stream = strcmp(raster->path, "-") == 0 ? stdin : fopen(raster->path, "rbe");
+    if (raster->memory)
+        raster->stream = fell_system_memory_stream(raster->memory->text, raster->memory->size);
+    else
+        raster->stream = strcmp(raster->path, "-") == 0 ? stdin : g_fopen(raster->path, "rbe");
+
     const int first = raster->stream ? getc(raster->stream) : EOF;
     if (first != EOF && ungetc(first, raster->stream) != EOF)
         return FELL_OK;
@@ -39,10 +43,9 @@ void fell_raster_release(fell_raster *raster)
 
 int64_t fell_raster_length(const fell_raster *raster)
 {
-    struct stat info;
-    return fstat(fileno(raster->stream), &info) == 0 && S_ISREG(info.st_mode)
-               ? info.st_size - ftello(raster->stream)
-               : -1;
+    if (raster->memory)
+        return (int64_t)raster->memory->size - fell_system_seek(raster->stream, 0, SEEK_CUR);
+    return fell_system_bytes_left(raster->stream);
 }
 
 static fell_status copy_stream(const fell_raster *raster, FILE *to, fell_error *err)
@@ -56,16 +59,15 @@ static fell_status copy_stream(const fell_raster *raster, FILE *to, fell_error *
     }
     if (ferror(raster->stream))
         return fell_raster_fail(raster, err);
-    return fseeko(to, 0, SEEK_SET) == 0 ? FELL_OK : fail_to("write a temporary file", err);
+    return fell_system_seek(to, 0, SEEK_SET) == 0 ? FELL_OK
+                                                  : fail_to("write a temporary file", err);
 }
 
 fell_status fell_raster_spool(fell_raster *raster, fell_error *err)
 {
     if (fell_raster_length(raster) >= 0)
         return FELL_OK;
-    g_autofree char *path = NULL;
-    const int fd = g_file_open_tmp("fellmap-XXXXXX", &path, NULL);
-    FILE *copy = fd >= 0 && unlink(path) == 0 ? fdopen(fd, "w+b") : NULL;
+    FILE *copy = fell_system_stream(fell_system_create_scratch(), "w+b");
     if (!copy)
         return fail_to("make a temporary file", err);
     const fell_status status = copy_stream(raster, copy, err);

@@ -22,6 +22,7 @@ struct fell_raster {
     const fell_context *ctx;
     const char *path, *name;
     const fell_import_options *options;
+    const fell_source *memory; /* The file, if it is not to be read from `path`. */
     FILE *stream;
 
     /* A reader sets the rest, as far as its file says. */

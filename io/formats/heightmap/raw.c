@@ -27,7 +27,7 @@ static fell_status take_square(fell_raster *raster, fell_error *err)
         return fell_raster_set_size(raster, (uint64_t)side, (uint64_t)side, err);
     fell_error_set(err, FELL_ERROR_INPUT, "its %" PRId64 " bytes are no square of 16-bit samples",
                    length);
-    fell_error_hint(err, "if the file is whole, give its size with --size WxH");
+    fell_error_advise(err, FELL_HINT_GIVE_RAW_SIZE, "if the file is whole, give its size");
     return FELL_ERROR_INPUT;
 }
 
@@ -45,11 +45,19 @@ static fell_status start(fell_raster *raster, fell_size known, fell_error *err)
                                   (uint64_t)MAX(size.height, 0), err));
     const int64_t length = fell_raster_length(raster);
     const int64_t needed = (int64_t)2 * size.width * size.height;
-    if (length >= 0 && length != needed)
-        return FELL_FAIL(err, FELL_ERROR_INPUT,
-                         "it has %" PRId64 " bytes, but the %dx%d of %s need %" PRId64, length,
-                         size.width, size.height, asked.width ? "--size" : "its sidecar", needed);
-    return FELL_OK;
+    if (length < 0 || length == needed)
+        return FELL_OK;
+
+    fell_error_set(err, FELL_ERROR_INPUT,
+                   "it has %" PRId64 " bytes, but the %dx%d %s need %" PRId64, length, size.width,
+                   size.height, asked.width ? "that were given" : "of its sidecar", needed);
+    if (asked.width) {
+        fell_error_set_code(err, FELL_CODE_RAW_SIZE_WRONG);
+        fell_error_add_value(err, "bytes", "%" PRId64, length);
+        fell_error_add_value(err, "raw_size", "%dx%d", size.width, size.height);
+        fell_error_add_value(err, "needed", "%" PRId64, needed);
+    }
+    return FELL_ERROR_INPUT;
 }
 
 static fell_status read_sidecar(fell_raster *raster, const char *path, fell_size *size,
@@ -105,8 +113,7 @@ fell_status fell_raster_start_hgt(fell_raster *raster, fell_error *err)
                                 0.5 + g_ascii_strtod(parts[2], NULL) *
                                           (g_ascii_toupper(*parts[1]) == 'S' ? -1 : 1));
     else if (!raster->options->width)
-        fell_heightmap_warn(raster->ctx, raster->name,
-                            "name it as in N44W072.hgt, or give --resample",
+        fell_heightmap_warn(raster->ctx, raster->name, FELL_HINT_NAME_TILE,
                             "its name does not tell its latitude, so each sample becomes a vertex");
     return FELL_OK;
 }
@@ -123,9 +130,9 @@ fell_status fell_export_raw(const fell_export *export, fell_error *err)
 {
     fell_output *output = export->output;
     FELL_TRY(fell_surface_scan(export->ctx, &export->samples, "writing", write_band, output, err));
-    if (!output->temporary)
+    if (fell_output_is_stream(output))
         return FELL_OK;
-    FELL_TRY(fell_output_flush(output, err));
+
     json_t *root = json_pack("{si si ss ss s[ff]}", "width", export->samples.width, "height",
                              export->samples.height, "byte_order", "little", "first_row",
                              export->target.starts_south ? "south" : "north", "range",
@@ -134,5 +141,7 @@ fell_status fell_export_raw(const fell_export *export, fell_error *err)
     json_decref(root);
     g_autoptr(GString) line = g_string_append_c(g_string_new(text), '\n');
     g_autofree char *path = g_strconcat(export->writing->path, SIDECAR, NULL);
-    return fell_file_write(path, line->str, line->len, err);
+    fell_output sidecar;
+    FELL_TRY(fell_output_open_companion(&sidecar, output, path, err));
+    return fell_output_close(&sidecar, fell_output_write(&sidecar, line->str, line->len, err), err);
 }

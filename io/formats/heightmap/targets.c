@@ -2,6 +2,7 @@
 
 #include "format.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -124,22 +125,34 @@ static const fell_target targets[] = {
 
 fell_target fell_target_of(const char *path, const char *format)
 {
-    const fell_format *named = fell_format_of(path, format);
-    const fell_format *by_path = fell_format_of(path, NULL);
     fell_target target = targets[0]; /* For "png", which is also the picture's format. */
-    for (size_t i = 0; named && i < G_N_ELEMENTS(targets); i++)
-        if (strcmp(targets[i].name, named->name) == 0)
+    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
+        if (strcmp(targets[i].name, format) == 0)
             target = targets[i];
-    if (strcmp(target.name, "unreal") == 0 && by_path && strcmp(by_path->name, "r16") == 0)
+
+    if (strcmp(target.name, "unreal") == 0 &&
+        (fell_path_ends_in(path, ".r16") || fell_path_ends_in(path, ".raw")))
         target.container = FELL_CONTAINER_RAW;
     if (strcmp(target.name, "simutrans") == 0 && fell_path_ends_in(path, ".png"))
         target.container = FELL_CONTAINER_PNG;
     return target;
 }
 
-void fell_heightmap_warn(const fell_context *ctx, const char *file, const char *hint,
+void fell_heightmap_warn(const fell_context *ctx, const char *file, fell_hint_code hint,
                          const char *format, ...)
 {
+    static const char *const hints[] = {
+        [FELL_HINT_VOIDS_TO_SEA] = "if they are water, have them made sea",
+        [FELL_HINT_EXPORT_HEIGHTS] = "a heightmap is gray; export the heights, not a picture",
+        [FELL_HINT_CHECK_UNITS] = "scale the heights down, or say what the numbers mean",
+        [FELL_HINT_GIVE_RANGE] = "if 0 is black and 1 is white, give their heights",
+        [FELL_HINT_FLATTEN] = "scaling the heights down flattens the land",
+        [FELL_HINT_NAME_TILE] = "name it as in N44W072.hgt, or give a size to resample it to",
+        [FELL_HINT_CROP_INSTEAD] =
+            "resizing crops a world with its water, and replacing clears terrain",
+    };
+    assert(!hint || (hint < G_N_ELEMENTS(hints) && hints[hint]));
+
     fell_error warning;
     va_list values;
     va_start(values, format);
@@ -148,6 +161,6 @@ void fell_heightmap_warn(const fell_context *ctx, const char *file, const char *
     if (file)
         fell_error_set_file(&warning, file);
     if (hint)
-        fell_error_hint(&warning, "%s", hint);
+        fell_error_advise(&warning, hint, "%s", hints[hint]);
     fell_context_warn(ctx, &warning);
 }

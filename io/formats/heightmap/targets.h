@@ -37,11 +37,11 @@ typedef struct fell_target {
     void (*advise)(const fell_setup *setup, fell_error *advice);
 } fell_target;
 
-/* `format` is NULL to go by the path. Some presets also take their container from that. */
+/* By a format's name. Some presets take their container from the path. */
 fell_target fell_target_of(const char *path, const char *format);
 
-/* Tells the context a warning about the file, which may be NULL. */
-void fell_heightmap_warn(const fell_context *ctx, const char *file, const char *hint,
+/* Tells the context a warning about the file, which may be NULL. The hint is one without values. */
+void fell_heightmap_warn(const fell_context *ctx, const char *file, fell_hint_code hint,
                          const char *format, ...) FELL_PRINTF(4, 5);
 
 #endif

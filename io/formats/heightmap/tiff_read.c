@@ -1,5 +1,6 @@
 /* The first image of a TIFF, by scan lines or a row of tiles at a time. */
 #include "formats/heightmap/geotiff.h"
+#include "formats/heightmap/tiff_file.h"
 
 #include <math.h>
 #include <string.h>
@@ -202,7 +203,7 @@ fell_status fell_raster_start_tiff(fell_raster *raster, fell_error *err)
     raster->close = close_reader;
     raster->next = next_row;
     /* "m" keeps it from mapping the file. */
-    if (!fell_tiff_open(&r->tiff, raster->stream, "rm"))
+    if (!fell_tiff_open_input(&r->tiff, raster->stream))
         return fail(r, err);
     uint32_t width = 0;
     uint32_t height = 0;

@@ -2,6 +2,7 @@
 #include "base/deflate.h"
 #include "formats/heightmap/export.h"
 #include "formats/heightmap/geotiff.h"
+#include "formats/heightmap/tiff_file.h"
 
 #include <fellmap/internal/work.h>
 
@@ -124,7 +125,7 @@ fell_status fell_export_tiff(const fell_export *export, fell_error *err)
     const bool is_big =
         across * down * (export->flow ? TILE_ROOM : TILE_ROOM - 2U * SIDE * SIDE) > UINT32_MAX;
     errno = 0;
-    if (!fell_tiff_open(&w.tiff, export->output->stream, is_big ? "w8" : "w"))
+    if (!fell_tiff_open_output(&w.tiff, export->output, is_big))
         return fail(&w, err);
     const fell_status status = write_image(&w, err);
     TIFFClose(w.tiff.file);

@@ -329,7 +329,7 @@ fell_status fell_json_read(fell_reading *reading, fell_error *err)
 {
     reader r = {reading->ctx, reading->source, err, .at = fell_file_start(reading->source)};
     const fell_status status = read_map(&r, &reading->map);
-    reading->has_marks = r.has_marks;
+    reading->origin->has_marks = r.has_marks;
     for (size_t i = 0; i < FIELD_COUNT; i++)
         json_decref(r.values[i]);
     return status;

@@ -1,4 +1,5 @@
 /* A landscape as a picture: each pixel from its material's texture, over that of its background. */
+#include "formats/picture/textures.h"
 #include "formats/clonk/bitmap.h"
 #include "image/decode.h"
 #include "image/png.h"
@@ -122,7 +123,7 @@ static fell_status choose(painter *p, fell_materials *materials, const fell_writ
         fell_error_set(&warning, FELL_OK,
                        "some materials, such as '%s', have no texture here and get a color",
                        lacking);
-        fell_error_hint(&warning, "give the game's unpacked Material folder with --terrain");
+        fell_materials_advise(&warning);
         fell_context_warn(p->ctx, &warning);
     }
     return fell_work_run(p->ctx, &(fell_work){load_texture, p, FELL_INDICES, NULL}, err);

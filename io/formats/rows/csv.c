@@ -85,7 +85,7 @@ static fell_status scan(fell_rows *rows, fell_error *err)
     }
 }
 
-fell_status fell_csv_read(fell_reading *reading, fell_error *err)
+static fell_status read_csv(fell_reading *reading, fell_error *err)
 {
     return fell_rows_read(reading, scan, err);
 }
@@ -108,7 +108,18 @@ static fell_status spell(const fell_writing *writing, const fell_palette_entry *
     return FELL_OK;
 }
 
-fell_status fell_csv_write(const fell_writing *writing, fell_error *err)
+static fell_status write_csv(const fell_writing *writing, fell_error *err)
 {
     return fell_rows_write(writing, &(fell_row_style){"CSV", ",", true, spell}, err);
 }
+
+const fell_format fell_format_csv = {
+    .name = "csv",
+    .title = "CSV",
+    .suffixes = {".csv"},
+    .capabilities = FELL_HOLDS_TERRAIN,
+    .has_common_suffix = true,
+    .read = read_csv,
+    .write = write_csv,
+    .losses = write_csv,
+};

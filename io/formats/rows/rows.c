@@ -111,10 +111,14 @@ static void warn_of_losses(const fell_writing *writing, const fell_row_style *st
         return;
     fell_error warning;
     fell_error_set(&warning, FELL_OK, "%s drops %s", style->name, lost->str + 2);
-    fell_error_set_file(&warning, writing->output->name);
-    if (hex || border)
-        fell_error_hint(&warning, "read it back with --grid %s --border %d", hex ? "hex" : "square",
-                        border);
+    fell_error_set_file(&warning, fell_writing_name(writing));
+    if (hex || border) {
+        const char *grid = hex ? "hex" : "square";
+        fell_error_advise(&warning, FELL_HINT_NAME_GRID,
+                          "it has to be read back as a %s grid with a border of %d", grid, border);
+        fell_error_add_value(&warning, "grid", "%s", grid);
+        fell_error_add_value(&warning, "border", "%d", border);
+    }
     fell_context_warn(writing->ctx, &warning);
 }
 
@@ -150,7 +154,8 @@ fell_status fell_rows_write(const fell_writing *writing, const fell_row_style *s
             g_string_append_len(line, text->str, (gssize)text->len);
         }
         g_string_append_c(g_string_truncate(line, line->len - strlen(style->separator)), '\n');
-        FELL_TRY(fell_output_write(writing->output, line->str, line->len, err));
+        if (writing->output)
+            FELL_TRY(fell_output_write(writing->output, line->str, line->len, err));
         fell_context_progress(writing->ctx, "writing", (uint64_t)y + 1, (uint64_t)bounds.height);
     }
     warn_of_losses(writing, style, spellings);

@@ -4,11 +4,6 @@
 
 #include "format.h"
 
-fell_status fell_text_read(fell_reading *reading, fell_error *err);
-fell_status fell_text_write(const fell_writing *writing, fell_error *err);
-fell_status fell_csv_read(fell_reading *reading, fell_error *err);
-fell_status fell_csv_write(const fell_writing *writing, fell_error *err);
-
 /* Collects cells in reading order. */
 typedef struct fell_rows {
     fell_reading *reading;
@@ -35,7 +30,7 @@ typedef struct fell_row_style {
                          fell_error *err);
 } fell_row_style;
 
-/* Also warns of what the rows cannot hold. */
+/* Also warns of what the rows cannot hold, which without an output is all that it does. */
 fell_status fell_rows_write(const fell_writing *writing, const fell_row_style *style,
                             fell_error *err);
 

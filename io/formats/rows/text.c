@@ -54,7 +54,7 @@ static fell_status scan(fell_rows *rows, fell_error *err)
     return FELL_OK;
 }
 
-fell_status fell_text_read(fell_reading *reading, fell_error *err)
+static fell_status read_text(fell_reading *reading, fell_error *err)
 {
     return fell_rows_read(reading, scan, err);
 }
@@ -78,8 +78,9 @@ static fell_status spell(const fell_writing *writing, const fell_palette_entry *
     const bool lossy = writing->options->lossy;
     fell_error_set(&problem, lossy ? FELL_OK : FELL_ERROR_INPUT, "the terrain '%s' has no letter%s",
                    fell_entry_join(entry).text, lossy ? ", and becomes '?'" : "");
-    fell_error_set_file(&problem, writing->output->name);
-    fell_error_hint(&problem, "name a set that gives it one with --terrain, or write CSV");
+    fell_error_set_file(&problem, fell_writing_name(writing));
+    fell_error_advise(&problem, FELL_HINT_NAME_LETTER_SET,
+                      "use a terrain set that gives it one, or write CSV");
     if (lossy)
         fell_context_warn(writing->ctx, &problem);
     else if (err)
@@ -88,7 +89,26 @@ static fell_status spell(const fell_writing *writing, const fell_palette_entry *
     return problem.status;
 }
 
-fell_status fell_text_write(const fell_writing *writing, fell_error *err)
+static fell_status write_text(const fell_writing *writing, fell_error *err)
 {
     return fell_rows_write(writing, &(fell_row_style){"plain text", "", false, spell}, err);
 }
+
+/* Any text could be letters, so it takes a sign from the user. */
+static fell_match sniff(const fell_sniffing *sniffing)
+{
+    return sniffing->has_database ? FELL_MATCH_POSSIBLE : FELL_MATCH_NONE;
+}
+
+const fell_format fell_format_text = {
+    .name = "text",
+    .title = "Plain text",
+    .suffixes = {".txt"},
+    .capabilities = FELL_HOLDS_TERRAIN | FELL_WRITES_LETTERS,
+    .has_shared_suffix = true,
+    .has_common_suffix = true,
+    .sniff = sniff,
+    .read = read_text,
+    .write = write_text,
+    .losses = write_text,
+};

@@ -4,6 +4,8 @@
 
 #include "base/file.h"
 
+#include <fellmap/edit.h>
+
 /* The other bits of a global tile id flip and turn the tile. */
 #define FELL_GID_MASK 0x0FFFFFFFU
 #define FELL_WANG_SIDES 8

@@ -50,10 +50,10 @@ static fell_status read_map(fell_tiled *tiled, fell_tiled_parser *parse, fell_re
     g_auto(fell_legend) legend = fell_legend_start(tiled);
     FELL_TRY(fell_tiled_flatten(&legend, &reading->map, err));
     if (!tiled->borrows_terrain || tiled->tilesets->len > 1)
-        FELL_TRY(
-            fell_legend_make_set(&legend, fell_map_view(reading->map), &reading->own_terrain, err));
+        FELL_TRY(fell_legend_make_set(&legend, fell_map_view(reading->map),
+                                      &reading->origin->terrain, err));
     fell_tiled_report_losses(tiled);
-    reading->is_partial = strcmp(reading->path, "-") != 0 && is_partial(tiled);
+    reading->origin->is_partial = strcmp(reading->path, "-") != 0 && is_partial(tiled);
     return FELL_OK;
 }
 

@@ -4,6 +4,7 @@
 
 #include "format.h"
 
+#include <fellmap/internal/picture.h>
 #include <fellmap/internal/tiles.h>
 
 #include <jansson.h>

@@ -2,6 +2,7 @@
 #include "base/deflate.h"
 #include "formats/json/json.h"
 #include "formats/tiled/write.h"
+#include "image/png.h"
 
 #include <string.h>
 
@@ -144,13 +145,20 @@ static fell_status write_tree(exporter *e, json_t *map, bool as_xml, fell_error 
         return FELL_FAIL_MEMORY(err);
     else
         g_string_append_c(g_string_append(text, dumped), '\n');
-    FELL_TRY(fell_output_write(e->writing->output, text->str, text->len, err));
-    return fell_output_flush(e->writing->output, err);
+    return fell_output_write(e->writing->output, text->str, text->len, err);
+}
+
+static fell_status write_image(const fell_writing *writing, const fell_picture *picture,
+                               const char *path, fell_error *err)
+{
+    fell_output output;
+    FELL_TRY(fell_output_open_companion(&output, writing->output, path, err));
+    return fell_output_close(&output, fell_png_write(writing->ctx, picture, &output, err), err);
 }
 
 static fell_status export_map(exporter *e, bool as_xml, fell_error *err)
 {
-    const char *path = e->writing->path;
+
     const fell_point size = fell_renderer_cell_size(e->renderer);
     if (size.x < SMALLEST_TILE || MAX(size.x, size.y) > LARGEST_TILE ||
         (e->is_hex && (size.x | size.y) & 1))
@@ -163,10 +171,8 @@ static fell_status export_map(exporter *e, bool as_xml, fell_error *err)
         return FELL_FAIL(err, FELL_ERROR_LIMIT,
                          "the tileset's image would pass the limit of %d pixels; use smaller cells",
                          MOST_CELLS);
-    const bool has_extension = fell_format_of(path, NULL) != NULL;
-    g_autofree char *stem =
-        g_strndup(path, has_extension ? (size_t)(strrchr(path, '.') - path) : strlen(path));
-    g_autofree char *image = g_strconcat(stem, ".tiles.png", NULL);
+
+    g_autofree char *image = g_strconcat(e->writing->stem, ".tiles.png", NULL);
     g_autofree char *image_name = g_path_get_basename(image);
     json_t *map = describe_map(e, image_name);
     if (!map)
@@ -175,14 +181,14 @@ static fell_status export_map(exporter *e, bool as_xml, fell_error *err)
     const fell_status status = write_tree(e, map, as_xml, err);
     json_decref(map);
     /* Last, so that a map which fails leaves the old image with the old map. */
-    return status == FELL_OK ? fell_picture_save(e->writing->ctx, &picture, image, err) : status;
+    return status == FELL_OK ? write_image(e->writing, &picture, image, err) : status;
 }
 
 static fell_status write_map(const fell_writing *writing, bool as_xml, fell_error *err)
 {
     exporter e = {writing, .cells = fell_view_bounds(writing->view, FELL_PLANE_TERRAIN),
                   .is_hex = fell_view_grid(writing->view) == FELL_GRID_HEX};
-    if (!writing->output->temporary)
+    if (fell_output_is_stream(writing->output))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
                          "a Tiled map needs a file, since its tileset's image goes beside it");
     if ((int64_t)e.cells.width * e.cells.height > MOST_CELLS)

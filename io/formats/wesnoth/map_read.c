@@ -1,10 +1,10 @@
 /* Turns the rows into a map. A text without a border gets one, which keeps the even columns low. */
-#include "formats/wesnoth/eras.h"
+#include "assets/wesnoth/eras.h"
 #include "formats/wesnoth/map_text.h"
 
 #include <fellmap/internal/code.h>
-#include <fellmap/internal/paint.h>
 #include <fellmap/internal/work.h>
+#include <fellmap/paint.h>
 
 #include <string.h>
 
@@ -30,6 +30,25 @@ typedef struct reader {
     fell_point cell;
 } reader;
 
+/* Reports a problem with the cell at hand. */
+static void report(reader *r, fell_severity severity, size_t offset, fell_error *problem)
+{
+    const size_t length = strlen(problem->message);
+    g_snprintf(problem->message + length, sizeof problem->message - length, " (hex %d,%d)",
+               r->cell.x, r->cell.y);
+    fell_error_set_cell(problem, r->cell);
+    fell_map_text_fault(r->text, severity, r->row, offset, problem);
+}
+
+static void refuse_letter(reader *r, size_t offset, char letter)
+{
+    fell_error problem;
+    fell_error_set(&problem, FELL_OK, "unknown letter '%c'", letter);
+    fell_error_advise(&problem, FELL_HINT_DEFINE_LETTER,
+                      "if it is a campaign's own, say which code it means");
+    report(r, FELL_FATAL, offset, &problem);
+}
+
 static void fault(reader *r, fell_severity severity, size_t offset, const char *hint,
                   const char *format, ...) FELL_PRINTF(5, 6);
 
@@ -41,14 +60,8 @@ static void fault(reader *r, fell_severity severity, size_t offset, const char *
     va_start(args, format);
     fell_error_vset(&problem, FELL_OK, format, args);
     va_end(args);
-    const size_t length = strlen(problem.message);
-    g_snprintf(problem.message + length, sizeof problem.message - length, " (hex %d,%d)", r->cell.x,
-               r->cell.y);
     fell_error_hint(&problem, "%s", hint);
-    problem.has_cell = true;
-    problem.cell_x = r->cell.x;
-    problem.cell_y = r->cell.y;
-    fell_map_text_fault(r->text, severity, r->row, offset, &problem);
+    report(r, severity, offset, &problem);
 }
 
 static uint16_t *value_at(const reader *r, fell_point cell)
@@ -224,9 +237,7 @@ static fell_status read_letters(reader *r)
         if (code)
             FELL_TRY(put_known_code(r, code));
         else if (g_ascii_isgraph(letter))
-            fault(r, FELL_FATAL, at,
-                  "if it is a campaign's own, say what it means, as in --letter x=Gg^Vh",
-                  "unknown letter '%c'", letter);
+            refuse_letter(r, at, letter);
         else
             fault(r, FELL_FATAL, at, "", "%s is no terrain letter",
                   letter == '\t' ? "a tab" : "this byte");

@@ -1,5 +1,5 @@
 /* Cuts a map's text into rows and fields, and guesses its dialect. */
-#include "formats/wesnoth/eras.h"
+#include "assets/wesnoth/eras.h"
 #include "formats/wesnoth/map_text.h"
 
 #include <fellmap/internal/code.h>
@@ -10,13 +10,6 @@ enum {
     MOST_FAULTS = 1000,
     SAMPLED_FIELDS = 1 << 16,
 };
-
-const char *fell_dialect_name(fell_dialect dialect)
-{
-    static const char *const names[] = {
-        "", "wesnoth-letters", "wesnoth-1.3.1", "wesnoth-1.3.2", "wesnoth-1.12", "wesnoth"};
-    return names[dialect];
-}
 
 static bool is_blank(char c)
 {
@@ -306,8 +299,9 @@ static void guess_among_codes(fell_map_text *text, const evidence *found)
     fell_error problem;
     fell_error_set(&problem, FELL_OK, "this is read as %s, which has no border, because %s",
                    fell_dialect_name(text->dialect), cause);
-    fell_error_hint(
-        &problem, "if its outer ring is the border, as today's game assumes, give --from wesnoth");
+    fell_error_advise(
+        &problem, FELL_HINT_READ_WITH_BORDER,
+        "if its outer ring is the border, as today's game assumes, read it in today's format");
     fell_error_set_file(&problem, text->source->name);
     fell_context_warn(text->ctx, &problem);
 }

@@ -2,11 +2,10 @@
 #ifndef FELL_IO_FORMATS_WESNOTH_MAP_TEXT_H
 #define FELL_IO_FORMATS_WESNOTH_MAP_TEXT_H
 
-#include "base/file.h"
+#include "format.h"
 
 #include <fellmap/edit.h>
 
-#define FELL_MOST_MAP_TEXT ((size_t)256 << 20)
 /* The most cells a side that the game loads, the border included. */
 #define FELL_WESNOTH_MAX_SIDE 1001
 
@@ -27,7 +26,7 @@ typedef struct fell_row {
 } fell_row;
 
 typedef struct fell_map_text {
-    const fell_context *ctx;
+    const fell_context *ctx; /* Only while it is read. */
     const fell_source *source;
     size_t start, end; /* Of the map in the source. */
     fell_dialect dialect;
@@ -93,7 +92,8 @@ typedef struct fell_map_style {
 fell_status fell_map_text_write(const fell_context *ctx, const fell_view *view,
                                 const fell_map_style *style, GString *out, fell_error *err);
 /* Appends the text that was read, changed no more than it takes to show `view`. */
-fell_status fell_map_text_rewrite(const fell_map_text *text, const fell_view *view, bool embedded,
-                                  bool lossy, GString *out, fell_error *err);
+fell_status fell_map_text_rewrite(const fell_context *ctx, const fell_map_text *text,
+                                  const fell_view *view, bool embedded, bool lossy, GString *out,
+                                  fell_error *err);
 
 #endif

@@ -1,5 +1,5 @@
 /* Lays a map's cells out as text: afresh, or into the text that they were read from. */
-#include "formats/wesnoth/eras.h"
+#include "assets/wesnoth/eras.h"
 #include "formats/wesnoth/spell.h"
 
 #include <fellmap/internal/code.h>
@@ -291,16 +291,16 @@ static void rewrite(const fell_map_text *text, const fell_speller *s, GString *o
     g_string_append_len(out, bytes + copied, (gssize)(text->end - copied));
 }
 
-fell_status fell_map_text_rewrite(const fell_map_text *text, const fell_view *view, bool embedded,
-                                  bool lossy, GString *out, fell_error *err)
+fell_status fell_map_text_rewrite(const fell_context *ctx, const fell_map_text *text,
+                                  const fell_view *view, bool embedded, bool lossy, GString *out,
+                                  fell_error *err)
 {
     /* Today's game reads named locations under an old header too. */
     const fell_map_style style = {
         text->dialect == FELL_DIALECT_HEADER ? FELL_DIALECT_CURRENT : text->dialect, text->is_mask,
         .lossy = lossy, .embedded = embedded, .letters = text->letters};
     fell_speller speller;
-    const fell_status status =
-        fell_speller_start(&speller, text->ctx, view, &style, text->ring, err);
+    const fell_status status = fell_speller_start(&speller, ctx, view, &style, text->ring, err);
     if (status == FELL_OK)
         rewrite(text, &speller, out);
     fell_speller_release(&speller);

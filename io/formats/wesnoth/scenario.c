@@ -1,6 +1,6 @@
 #include "formats/wesnoth/scenario.h"
 
-#include <fellmap/internal/paint.h>
+#include <fellmap/paint.h>
 #include <fellmap/render.h>
 
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "formats/wesnoth/spell.h"
 
-#include "formats/wesnoth/eras.h"
+#include "assets/wesnoth/eras.h"
 
-#include <fellmap/internal/paint.h>
+#include <fellmap/paint.h>
 
 #include <string.h>
 
@@ -64,9 +64,7 @@ static void report(fell_speller *s, bool refuses, const roll *cells, const char 
     s->refusals += refuses;
     fell_error problem;
     fell_error_set(&problem, refuses ? FELL_ERROR_INPUT : FELL_OK, "%s", message->str);
-    problem.has_cell = true;
-    problem.cell_x = cells->first[0].x;
-    problem.cell_y = cells->first[0].y;
+    fell_error_set_cell(&problem, cells->first[0]);
     fell_context_warn(s->ctx, &problem);
 }
 
@@ -197,9 +195,9 @@ fell_status fell_speller_start(fell_speller *speller, const fell_context *ctx,
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     fell_speller *s = speller;
     *s = (fell_speller){ctx, view, style, all, .written = bare ? fell_view_playable(view) : all};
-    if ((uint64_t)all.width * (uint64_t)all.height > FELL_MOST_MAP_TEXT / 16)
+    if ((uint64_t)all.width * (uint64_t)all.height > FELL_MAX_MAP_TEXT / 16)
         return FELL_FAIL(err, FELL_ERROR_LIMIT, "a Wesnoth map is written with at most %zu cells",
-                         FELL_MOST_MAP_TEXT / 16);
+                         FELL_MAX_MAP_TEXT / 16);
     if (s->written.width == 0 || s->written.height == 0)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "the map is all border, and %s has none",
                          fell_dialect_name(style->dialect));
@@ -212,8 +210,10 @@ fell_status fell_speller_start(fell_speller *speller, const fell_context *ctx,
     if (s->refusals > 0) {
         fell_error_set(err, FELL_ERROR_INPUT, "nothing is written, since %s cannot hold this map",
                        fell_dialect_name(style->dialect));
-        fell_error_hint(
-            err, "--lossy writes the nearest terrain instead, and leaves out such locations");
+        fell_error_set_code(err, FELL_CODE_CANNOT_HOLD);
+        fell_error_advise(
+            err, FELL_HINT_ALLOW_LOSS,
+            "a lossy save writes the nearest terrain instead, and leaves out such locations");
         return FELL_ERROR_INPUT;
     }
     if (bare)

@@ -1,53 +1,19 @@
-#include "formats/wesnoth/upgrade.h"
-
-#include "formats/wesnoth/eras.h"
+/* Brings all terrain in a WML file up to today's game. */
+#include "assets/assets.h"
+#include "assets/renames.h"
+#include "assets/wesnoth/conventions.h"
+#include "assets/wesnoth/eras.h"
+#include "formats/wesnoth/hooks.h"
 #include "formats/wesnoth/scenario.h"
-
-#include <fellmap/internal/paint.h>
 
 #include <string.h>
 
-typedef struct renamer {
-    const fell_context *ctx;
-    const fell_upgrading *wish;
-    const char *name;
-    fell_entry_text renamed, storage;
-} renamer;
-
-static fell_palette_entry rename_entry(void *user, const fell_palette_entry *entry)
-{
-    renamer *r = user;
-    if (!fell_entry_rename(r->wish->terrain, entry, r->wish->deprecated, &r->renamed))
-        return *entry;
-    fell_error note;
-    fell_error_set(&note, FELL_OK, "'%s' becomes '%s'", fell_entry_join(entry).text,
-                   r->renamed.text);
-    fell_error_set_file(&note, r->name);
-    fell_context_warn(r->ctx, &note);
-    return fell_entry_split(r->renamed.text, &r->storage);
-}
-
-fell_status fell_upgrade_codes(const fell_context *ctx, fell_map *map, const char *name,
-                               const fell_upgrading *wish, fell_error *err)
-{
-    const fell_view *view = fell_map_view(map);
-    renamer r = {ctx, wish, .name = name};
-    bool any = false;
-    for (size_t i = 0; wish->terrain && wish->renames && i < fell_view_palette_size(view); i++) {
-        const fell_palette_entry entry = fell_view_palette_entry(view, i);
-        any |= fell_entry_rename(wish->terrain, &entry, wish->deprecated, &r.renamed);
-    }
-    if (!any)
-        return FELL_OK;
-    fell_edit *edit;
-    FELL_TRY(fell_edit_begin(map, "upgrade", &edit, err));
-    const fell_status status = fell_edit_translate(
-        ctx, edit, fell_view_bounds(view, FELL_PLANE_TERRAIN), rename_entry, &r, err);
-    if (status == FELL_OK)
-        return fell_edit_commit(edit, err);
-    fell_edit_abort(edit);
-    return status;
-}
+typedef struct upgrade_options {
+    const fell_terrain_set *terrain;
+    bool renames, deprecated;
+    fell_dialect dialect; /* Of the WML and its maps, if it is known. */
+    const char *const *letters;
+} upgrade_options;
 
 typedef enum key_kind {
     KEY_OTHER,
@@ -59,7 +25,7 @@ typedef enum key_kind {
 
 typedef struct upgrader {
     const fell_context *ctx;
-    const fell_upgrading *wish;
+    const upgrade_options *wish;
     fell_walk walk;
     GString *out;
     size_t copied;
@@ -173,11 +139,11 @@ static void replace(upgrader *u, size_t start, size_t end, const char *text)
     u->copied = end;
 }
 
-static void warn(const upgrader *u, const char *message, const char *hint)
+static void warn(const upgrader *u, const char *message, fell_hint_code code, const char *hint)
 {
     fell_error warning;
     (void)FELL_FAIL_AT(&warning, FELL_OK, u->walk.source, u->walk.value, "%s", message);
-    fell_error_hint(&warning, "%s", hint);
+    fell_error_advise(&warning, code, "%s", hint);
     fell_context_warn(u->ctx, &warning);
 }
 
@@ -189,10 +155,9 @@ static fell_status append_code(const upgrader *u, size_t offset, bool is_pattern
     if (!code) {
         const fell_status status = FELL_FAIL_AT(u->err, FELL_ERROR_INPUT, u->walk.source, offset,
                                                 "unknown letter '%c'", letter);
-        fell_error_hint(u->err,
-                        "say what it means, as in --letter %c=Gg^Vh; a new terrain's code should "
-                        "hold a Y or a Z",
-                        letter);
+        fell_error_advise(u->err, FELL_HINT_DEFINE_WML_LETTER,
+                          "say which code it means; a new terrain's code should hold a Y or a Z");
+        fell_error_add_value(u->err, "letter", "%c", letter);
         return status;
     }
     g_string_append(to, code);
@@ -290,12 +255,22 @@ static fell_status upgrade_rule_map(upgrader *u)
     return FELL_OK;
 }
 
+static fell_renamer renamer_of(const upgrader *u)
+{
+    return (fell_renamer){.ctx = u->ctx,
+                          .file = u->walk.source->name,
+                          .terrain = u->wish->renames ? u->wish->terrain : NULL,
+                          .deprecated = u->wish->deprecated};
+}
+
 static fell_status write_inline_map(upgrader *u, fell_map_text *text, fell_map *map, GString *rows)
 {
     const fell_source *source = u->walk.source;
-    FELL_TRY(fell_upgrade_codes(u->ctx, map, source->name, u->wish, u->err));
+    fell_renamer renamer = renamer_of(u);
+    FELL_TRY(fell_renamer_edit(&renamer, map, u->err));
+
     if (text->dialect >= FELL_DIALECT_HEADER)
-        return fell_map_text_rewrite(text, fell_map_view(map), true, false, rows, u->err);
+        return fell_map_text_rewrite(u->ctx, text, fell_map_view(map), true, false, rows, u->err);
     const fell_map_style style = {FELL_DIALECT_CURRENT, text->is_mask, .embedded = true,
                                   .line_end = fell_file_line_end(source)};
     return fell_map_text_write(u->ctx, fell_map_view(map), &style, rows, u->err);
@@ -347,15 +322,14 @@ static fell_status upgrade_inline_map(upgrader *u)
 
 static void rename_codes(upgrader *u, const char *value)
 {
-    renamer r = {u->ctx, u->wish, .name = u->walk.source->name};
-    for (size_t at = 0, length;
-         u->wish->terrain && u->wish->renames && value[at += strspn(value + at, ", \t")];
+    fell_renamer renamer = renamer_of(u);
+    for (size_t at = 0, length; renamer.terrain && value[at += strspn(value + at, ", \t")];
          at += length) {
         length = strcspn(value + at, ", \t");
         g_autofree char *code = g_strndup(value + at, length);
         fell_entry_text storage;
         const fell_palette_entry entry = fell_entry_split(code, &storage);
-        const fell_palette_entry renamed = rename_entry(&r, &entry);
+        const fell_palette_entry renamed = fell_renamer_apply(&renamer, &entry);
         if (!fell_entry_equal(&entry, &renamed))
             replace(u, u->walk.value + at, u->walk.value + at + length,
                     fell_entry_join(&renamed).text);
@@ -382,7 +356,7 @@ static fell_status upgrade_value(upgrader *u)
         return upgrade_letters(u, kind);
     if (u->has_letters && !is_literal(value))
         warn(u, "this value comes from a macro or a variable, so its letters are not upgraded",
-             "change them where they are given");
+             FELL_HINT_NONE, "change them where they are given");
     else if (kind != KEY_CHAR && is_literal(value))
         rename_codes(u, value);
     return FELL_OK;
@@ -409,16 +383,19 @@ static void choose_era(upgrader *u)
     u->walk = firsts[witness];
     if (u->has_letters)
         warn(u, "because of this value, the file's terrain is read as old letters",
-             "if it has today's codes, give --from wesnoth");
+             FELL_HINT_READ_AS_CODES, "if it has today's codes, read it in today's format");
     else
         warn(u,
              "this could be old letters, but the file does not make that clear, so it is left as "
              "it is",
-             "if the file is from 1.2 or before, give --from wesnoth-letters");
+             FELL_HINT_READ_AS_LETTERS,
+             "if the file is from 1.2 or before, read it as wesnoth-letters");
 }
 
-fell_status fell_upgrade_wml(const fell_context *ctx, const fell_source *source,
-                             const fell_upgrading *wish, GString *out, fell_error *err)
+/* Appends the WML with its terrain letters, rule maps and inline maps rewritten, and all else as it
+ * is. */
+static fell_status upgrade_wml(const fell_context *ctx, const fell_source *source,
+                               const upgrade_options *wish, GString *out, fell_error *err)
 {
     upgrader u = {ctx,
                   wish,
@@ -432,4 +409,29 @@ fell_status fell_upgrade_wml(const fell_context *ctx, const fell_source *source,
         FELL_TRY(upgrade_value(&u));
     replace(&u, source->size, source->size, "");
     return FELL_OK;
+}
+
+fell_status fell_wesnoth_upgrade(const fell_upgrading *upgrading, bool *is_done, fell_error *err)
+{
+    const fell_convert_options *asked = upgrading->options;
+    *is_done = fell_path_ends_in(upgrading->from, ".cfg") &&
+               fell_path_ends_in(upgrading->to, ".cfg") && !asked->save.pad;
+    if (!*is_done)
+        return FELL_OK;
+
+    upgrade_options options = {.renames = !asked->keeps_codes,
+                               .deprecated = asked->deprecated,
+                               .dialect = fell_format_dialect(upgrading->era),
+                               .letters = asked->open.load.letters};
+    const fell_terrain_query query = {
+        .game = FELL_WESNOTH, .path = upgrading->from, .fallback = upgrading->from};
+    FELL_TRY(fell_letters_check(options.letters, err));
+    FELL_TRY(fell_assets_resolve(upgrading->ctx, upgrading->assets, &query, &options.terrain, err));
+
+    fell_source source;
+    FELL_TRY(fell_file_read(upgrading->ctx, upgrading->from, FELL_MAX_MAP_TEXT, &source, err));
+    g_autoptr(GString) out = g_string_new(NULL);
+    const fell_status status = upgrade_wml(upgrading->ctx, &source, &options, out, err);
+    fell_file_release(&source);
+    return status == FELL_OK ? fell_file_write(upgrading->to, out->str, out->len, err) : status;
 }

@@ -1,6 +1,7 @@
 #include "formats/world/blobs.h"
 
-#include "base/lock.h"
+#include "base/file.h"
+#include "base/system.h"
 
 #include <fellmap/internal/work.h>
 
@@ -8,8 +9,6 @@
 #include <isa-l/crc.h>
 #include <sqlite3.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zstd.h>
 
 #define APPLICATION_ID 1181052012 /* "Fell" */
@@ -161,36 +160,17 @@ static fell_status prepare(fell_blobs *blobs, fell_error *err)
     return FELL_OK;
 }
 
-static fell_status connect_to(const fell_context *ctx, fell_blobs *blobs, const char *path,
-                              fell_error *err)
+static fell_status start(fell_blobs *blobs, fell_error *err)
 {
-    struct stat info;
-    if (*path && (stat(path, &info) != 0 || !S_ISREG(info.st_mode)))
-        return fail(blobs, FELL_ERROR_IO, "cannot read it: ",
-                    access(path, F_OK) ? g_strerror(errno) : "a world must be a regular file", err);
-    if (blobs->mode == FELL_BLOBS_WRITE)
-        FELL_TRY(fell_file_lock_take(ctx, path, "world", &blobs->writer_lock, err));
-    /* A name such as ":memory:" or "file:x" means something else to SQLite. */
-    g_autofree char *plain = g_strconcat(*path && *path != '/' ? "./" : "", path, NULL);
-    /* Even a reader may have to roll back what a crash left. */
-    FELL_TRY(
-        check(blobs,
-              sqlite3_open_v2(plain, &blobs->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL),
-              err));
     sqlite3_db_config(blobs->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
     sqlite3_db_config(blobs->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_busy_timeout(blobs->db, READER_WAIT_MS);
     if (blobs->mode == FELL_BLOBS_CREATE) {
-        FELL_TRY(run(
-            blobs,
+        g_autofree char *sql = g_strdup_printf(
             "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF; "
-            "BEGIN;"
-            "PRAGMA application_id = " G_STRINGIFY(
-                APPLICATION_ID) "; PRAGMA user_version = " G_STRINGIFY(FELL_WORLD_VERSION) "; "
-                                                                                           "CREATE "
-                                                                                           "TABLE"
-                                                                                           " " SCHEMA,
-            err));
+            "BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; CREATE TABLE " SCHEMA,
+            APPLICATION_ID, FELL_WORLD_VERSION);
+        FELL_TRY(run(blobs, sql, err));
         return prepare(blobs, err);
     }
     FELL_TRY(run(blobs, "PRAGMA secure_delete = OFF; BEGIN", err));
@@ -202,11 +182,69 @@ static fell_status connect_to(const fell_context *ctx, fell_blobs *blobs, const 
     return prepare(blobs, err);
 }
 
+static fell_status connect_to(const fell_context *ctx, fell_blobs *blobs, const char *path,
+                              fell_error *err)
+{
+    fell_file_info info = {.is_regular = true};
+    if (*path && !fell_system_stat(path, &info))
+        return fail(blobs, FELL_ERROR_IO, "cannot read it: ", g_strerror(errno), err);
+    if (!info.is_regular)
+        return fail(blobs, FELL_ERROR_IO, "cannot read it: ", "a world must be a regular file",
+                    err);
+    if (blobs->mode == FELL_BLOBS_WRITE)
+        FELL_TRY(fell_file_lock_take(ctx, path, "world", &blobs->writer_lock, err));
+
+    /* A name such as ":memory:" or "file:x" means something else to SQLite. */
+    g_autofree char *plain = g_strconcat(*path && *path != '/' ? "./" : "", path, NULL);
+    /* Even a reader may have to roll back what a crash left. */
+    FELL_TRY(
+        check(blobs,
+              sqlite3_open_v2(plain, &blobs->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL),
+              err));
+    return start(blobs, err);
+}
+
+static fell_status connect_to_memory(fell_blobs *blobs, const fell_source *file, fell_error *err)
+{
+    FELL_TRY(check(
+        blobs,
+        sqlite3_open_v2(":memory:", &blobs->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL),
+        err));
+    uint8_t *copy = sqlite3_malloc64(file->size + 1);
+    if (!copy)
+        return FELL_FAIL_MEMORY(err);
+
+    memcpy(copy, file->text, file->size);
+    const sqlite3_int64 size = (sqlite3_int64)file->size;
+    FELL_TRY(check(
+        blobs,
+        sqlite3_deserialize(blobs->db, "main", copy, size, size, SQLITE_DESERIALIZE_FREEONCLOSE),
+        err));
+    return start(blobs, err);
+}
+
+static fell_blobs *allocate(const char *name, fell_blobs_mode mode)
+{
+    fell_blobs *blobs = g_new0(fell_blobs, 1);
+    blobs->name = g_strdup(name);
+    blobs->mode = mode;
+    g_mutex_init(&blobs->lock);
+    return blobs;
+}
+
+fell_status fell_blobs_open_memory(const fell_source *file, fell_blobs **blobs, fell_error *err)
+{
+    *blobs = allocate(file->name, FELL_BLOBS_READ);
+    const fell_status status = connect_to_memory(*blobs, file, err);
+    if (status != FELL_OK)
+        g_clear_pointer(blobs, fell_blobs_close);
+    return status;
+}
+
 fell_status fell_blobs_open(const fell_context *ctx, const char *path, const char *name,
                             fell_blobs_mode mode, fell_blobs **blobs, fell_error *err)
 {
-    *blobs = g_memdup2(&(fell_blobs){g_strdup(name), .mode = mode}, sizeof **blobs);
-    g_mutex_init(&(*blobs)->lock);
+    *blobs = allocate(name, mode);
     const fell_status status = connect_to(ctx, *blobs, path, err);
     if (status != FELL_OK)
         g_clear_pointer(blobs, fell_blobs_close);
@@ -360,6 +398,21 @@ fell_status fell_blobs_check_pages(fell_blobs *blobs, fell_error *err)
 }
 
 /* Through SQLite's own handle, since closing another one would drop its locks. */
+bool fell_blobs_are_in_file(fell_blobs *blobs)
+{
+    return blobs->mode != FELL_BLOBS_READ || sqlite3_total_changes(blobs->db) == 0;
+}
+
+fell_status fell_blobs_serialize(fell_blobs *blobs, fell_output *output, fell_error *err)
+{
+    sqlite3_int64 size;
+    uint8_t *bytes = sqlite3_serialize(blobs->db, "main", &size, 0);
+    const fell_status status =
+        bytes ? fell_output_write(output, bytes, (size_t)size, err) : FELL_FAIL_MEMORY(err);
+    sqlite3_free(bytes);
+    return status;
+}
+
 fell_status fell_blobs_copy_file(const fell_context *ctx, fell_blobs *blobs, fell_output *output,
                                  fell_error *err)
 {

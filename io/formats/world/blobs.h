@@ -2,7 +2,7 @@
 #ifndef FELL_IO_FORMATS_WORLD_BLOBS_H
 #define FELL_IO_FORMATS_WORLD_BLOBS_H
 
-#include "base/file.h"
+#include "base/output.h"
 
 #define FELL_WORLD_VERSION 1
 #define FELL_TEMPORARY_NAME "a temporary file (see TMPDIR)"
@@ -19,6 +19,8 @@ typedef struct fell_blobs fell_blobs;
 /* `name` is for messages. */
 fell_status fell_blobs_open(const fell_context *ctx, const char *path, const char *name,
                             fell_blobs_mode mode, fell_blobs **blobs, fell_error *err);
+/* Reads a copy of a file that is in memory. */
+fell_status fell_blobs_open_memory(const fell_source *file, fell_blobs **blobs, fell_error *err);
 /* Forgets what is not committed. */
 void fell_blobs_close(fell_blobs *blobs);
 
@@ -35,6 +37,10 @@ fell_status fell_blobs_measure(fell_blobs *blobs, int64_t id, uint64_t *bytes, f
 fell_status fell_blobs_commit(fell_blobs *blobs, fell_error *err);
 void fell_blobs_roll_back(fell_blobs *blobs);
 
+/* False once a reader has made changes, which its file never gets. */
+bool fell_blobs_are_in_file(fell_blobs *blobs);
+/* Writes a temporary database, which has no file to copy. */
+fell_status fell_blobs_serialize(fell_blobs *blobs, fell_output *output, fell_error *err);
 fell_status fell_blobs_copy_file(const fell_context *ctx, fell_blobs *blobs, fell_output *output,
                                  fell_error *err);
 fell_status fell_blobs_check_pages(fell_blobs *blobs, fell_error *err);

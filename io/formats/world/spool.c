@@ -1,12 +1,11 @@
 /* The file's entries are not compressed: each is read several times, mostly from the page cache. */
 #include "formats/world/spool.h"
 
+#include "base/system.h"
 #include "formats/world/blobs.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 #define MOST_IN_MEMORY ((size_t)128 << 20)
 
@@ -18,7 +17,7 @@ typedef struct entry {
     fell_chunk_ref ref;
     size_t size;
     void *data; /* NULL if it is in the file. */
-    off_t offset;
+    int64_t offset;
 } entry;
 
 struct fell_spool {
@@ -27,7 +26,7 @@ struct fell_spool {
     uint64_t count;
     size_t bytes_in_memory, entries_in_file;
     int file; /* -1 while it would be empty. */
-    off_t end;
+    int64_t end;
     GArray *vacant[ROOMS]; /* Offsets. */
 };
 
@@ -48,8 +47,7 @@ fell_spool *fell_spool_create(void)
 
 static void close_file(fell_spool *spool)
 {
-    if (spool->file >= 0)
-        close(spool->file);
+    fell_system_close(spool->file);
     spool->file = -1;
     spool->end = 0;
     for (size_t i = 0; i < ROOMS; i++)
@@ -73,24 +71,19 @@ static fell_status fail_to(const char *verb, int code, fell_error *err)
 
 static fell_status find_room(fell_spool *spool, entry *added, fell_error *err)
 {
-    if (spool->file < 0) {
-        /* As SQLite does, since /tmp may be in memory. */
-        const bool takes_usual = g_getenv("TMPDIR") || access("/var/tmp", W_OK | X_OK) != 0;
-        g_autofree char *path =
-            g_build_filename(takes_usual ? g_get_tmp_dir() : "/var/tmp", "fellmap-XXXXXX", NULL);
-        spool->file = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
-        if (spool->file < 0)
-            return fail_to("make", errno, err);
-        unlink(path);
-    }
+    if (spool->file < 0)
+        spool->file = fell_system_create_scratch();
+    if (spool->file < 0)
+        return fail_to("make", errno, err);
+
     const guint room = g_bit_storage(added->size - 1);
     GArray *vacant = spool->vacant[room];
     if (vacant && vacant->len > 0) {
-        added->offset = g_array_index(vacant, off_t, vacant->len - 1);
+        added->offset = g_array_index(vacant, int64_t, vacant->len - 1);
         g_array_set_size(vacant, vacant->len - 1);
     } else {
         added->offset = spool->end;
-        spool->end += (off_t)1 << room;
+        spool->end += (int64_t)1 << room;
     }
     spool->entries_in_file++;
     return FELL_OK;
@@ -99,7 +92,7 @@ static fell_status find_room(fell_spool *spool, entry *added, fell_error *err)
 static void vacate(fell_spool *spool, const entry *gone)
 {
     GArray **vacant = &spool->vacant[g_bit_storage(gone->size - 1)];
-    *vacant = *vacant ? *vacant : g_array_new(FALSE, FALSE, sizeof(off_t));
+    *vacant = *vacant ? *vacant : g_array_new(FALSE, FALSE, sizeof(int64_t));
     g_array_append_val(*vacant, gone->offset);
     if (--spool->entries_in_file == 0)
         close_file(spool);
@@ -122,22 +115,6 @@ static fell_status enter(fell_spool *spool, entry *added, fell_error *err)
     return FELL_OK;
 }
 
-/* Writes `from`, or without it reads into `to`. The file stays open while it has the entry. */
-static fell_status transfer(const fell_spool *spool, const entry *at, const char *from, char *to,
-                            fell_error *err)
-{
-    for (size_t done = 0; done < at->size;) {
-        const off_t offset = at->offset + (off_t)done;
-        const ssize_t moved = from ? pwrite(spool->file, from + done, at->size - done, offset)
-                                   : pread(spool->file, to + done, at->size - done, offset);
-        if (moved > 0)
-            done += (size_t)moved;
-        else if (moved == 0 || errno != EINTR)
-            return fail_to(from ? "write" : "read", moved == 0 ? EIO : errno, err);
-    }
-    return FELL_OK;
-}
-
 fell_status fell_spool_add(fell_spool *spool, const void *data, size_t size, fell_chunk_ref *ref,
                            fell_error *err)
 {
@@ -148,9 +125,11 @@ fell_status fell_spool_add(fell_spool *spool, const void *data, size_t size, fel
         memcpy(added.data, data, size);
         return FELL_OK;
     }
-    const fell_status status = transfer(spool, &added, data, NULL, err);
-    if (status != FELL_OK)
-        fell_spool_drop(spool, added.ref);
+    /* The file stays open while it has the entry. */
+    if (fell_system_write_at(spool->file, data, size, added.offset))
+        return FELL_OK;
+    const fell_status status = fail_to("write", errno, err);
+    fell_spool_drop(spool, added.ref);
     return status;
 }
 
@@ -161,7 +140,9 @@ fell_status fell_spool_read(fell_spool *spool, fell_chunk_ref ref, void *data, s
     const entry *kept = g_hash_table_lookup(spool->by_ref, &ref);
     g_mutex_unlock(&spool->lock);
     if (!kept->data)
-        return transfer(spool, kept, NULL, data, err);
+        return fell_system_read_at(spool->file, data, kept->size, kept->offset)
+                   ? FELL_OK
+                   : fail_to("read", errno, err);
     memcpy(data, kept->data, size);
     return FELL_OK;
 }

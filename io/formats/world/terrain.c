@@ -1,10 +1,13 @@
 /* A world's copy of its terrain set: JSON in one record, and the sheets' pixels in another. */
-#include "workspace/terrain.h"
-#include "formats/world/world.h"
+#include "assets/wesnoth/conventions.h"
 
 #include <fellmap/internal/blocks.h>
+#include <fellmap/internal/database.h>
 #include <fellmap/internal/entry.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/world.h>
 
+#include <glib.h>
 #include <jansson.h>
 #include <string.h>
 
@@ -91,6 +94,16 @@ static fell_status refuse(fell_error *err)
     return FELL_FAIL(err, FELL_ERROR_INPUT, "the world is damaged: its terrain set makes no sense");
 }
 
+/* The record does not name a game, but only Wesnoth's sets have its movement types. */
+static bool is_wesnoths(const fell_terrain_set *set)
+{
+    const char *movement;
+    for (size_t i = 0; (movement = fell_terrain_set_movement(set, i)) != NULL; i++)
+        if (strcmp(movement, "smallfoot") == 0)
+            return true;
+    return false;
+}
+
 static fell_status rebuild(json_t *described, fell_terrain_set *set, fell_error *err)
 {
     size_t i;
@@ -117,6 +130,8 @@ static fell_status rebuild(json_t *described, fell_terrain_set *set, fell_error 
         FELL_TRY(fell_terrain_set_put_rate(set, movement, key,
                                            rate ? FELL_RATE_EXPOSURE : FELL_RATE_COST, value, err));
     }
+    if (is_wesnoths(set))
+        fell_terrain_set_follow(set, &fell_wesnoth_conventions);
     return described ? FELL_OK : refuse(err);
 }
 
@@ -147,10 +162,8 @@ static fell_status borrow_sheets(const fell_context *ctx, fell_terrain_set *set,
                                  fell_error *err)
 {
     fell_terrain_set *builtin;
-    fell_status status = fell_terrain_set_load_for(
-        ctx, FELL_DEFAULT_DATABASE,
-        grid == FELL_GRID_HEX ? FELL_USE_WITH_HEX_ICONS : FELL_USE_WITH_SQUARE_ICONS, &builtin,
-        err);
+    fell_status status = fell_database_load_terrain(ctx, FELL_DEFAULT_DATABASE,
+                                                    fell_use_with_icons(grid), &builtin, err);
     size_t count;
     for (const fell_terrain *at = fell_terrain_set_list(set, &count);
          status == FELL_OK && count > 0; count--, at++) {

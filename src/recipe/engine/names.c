@@ -1,21 +1,11 @@
-/* Terrain by name. The names of the default set also work in Wesnoth's, so one recipe serves both.
- */
+/* Terrain by name: a set's own ids in any letter case, and the synonyms of its conventions. */
 #include "base/text.h"
 #include "recipe/engine/mapgen.h"
 #include "terrain/list.h"
 
-#include <stdio.h>
+#include <fellmap/internal/conventions.h>
 
-static const char *const in_wesnoth[][2] = {
-    {"Grass", "Gg"},      {"Water", "Wo"},       {"Shallow", "Ww"},    {"River", "Ww"},
-    {"Lake", "Ww"},       {"Canal", "Ww"},       {"Beach", "Ds"},      {"Farmland", "Rb^Gvs"},
-    {"Forest", "Gs^Fms"}, {"Hills", "Hh"},       {"Mountains", "Mm"},  {"Peaks", "Ms"},
-    {"Swamp", "Ss"},      {"Desert", "Dd"},      {"Snow", "Aa"},       {"Road", "Re"},
-    {"Track", "Rd"},      {"Bridge", "^Bw"},     {"Village", "Gg^Vh"}, {"Castle", "Ch"},
-    {"Keep", "Kh"},       {"Bedrock", "Xu"},     {"Cave", "Uu"},       {"Dirt", "Rb"},
-    {"Lava", "Ql"},       {"Edge", "_off^_usr"}, {"^Road", "Re"},      {"^Track", "Rd"},
-    {"^Bridge", "^Bw"},   {"^Trees", "^Fds"},    {"^Village", "^Vh"},
-};
+#include <stdio.h>
 
 /* One layer, with its '^' if it is an overlay. Gives the set's own spelling, or NULL. */
 static const char *look_up(const fell_terrain_set *set, const char *name)
@@ -23,9 +13,9 @@ static const char *look_up(const fell_terrain_set *set, const char *name)
     const fell_terrain *found = fell_terrain_set_find(set, name);
     if (found)
         return found->id;
-    for (size_t i = 0; fell_terrain_set_find(set, "Gg") && i < FELL_COUNT(in_wesnoth); i++)
-        if (fell_same_in_any_case(name, in_wesnoth[i][0]))
-            return in_wesnoth[i][1];
+    for (const fell_synonym *at = fell_terrain_set_conventions(set)->synonyms; at->name; at++)
+        if (fell_same_in_any_case(name, at->name))
+            return at->id;
     size_t count;
     for (found = fell_terrain_set_list(set, &count); count > 0; count--, found++)
         if (fell_same_in_any_case(name, found->id))
@@ -86,19 +76,24 @@ static fell_status check_known(const fell_mapgen *m, const fell_part *part, fell
         return FELL_OK;
     fell_error_set(err, FELL_ERROR_INPUT, "the terrain set has no '%s'", text);
     fell_suggestion suggestion = {.word = text};
-    for (size_t i = 0; i < FELL_COUNT(in_wesnoth); i++)
-        if (look_up(set, in_wesnoth[i][0]))
-            fell_suggestion_offer(&suggestion, in_wesnoth[i][0]);
+    const fell_conventions *conventions = fell_terrain_set_conventions(set);
+    for (const fell_synonym *at = conventions->synonyms; at->name; at++)
+        fell_suggestion_offer(&suggestion, at->name);
+    size_t count;
+    for (const fell_terrain *at = fell_terrain_set_list(set, &count);
+         count > 0 && !conventions->game; count--, at++)
+        fell_suggestion_offer(&suggestion, at->id);
     fell_entry_text near;
     if (*text == '!' && attribute == FELL_ATTR_OF)
         fell_error_hint(err, "a comma follows the '!': \"!, %s\"", text + strspn(text, "! "));
     else if (suggestion.best || fell_entry_suggest(set, &entry, &near))
         fell_error_hint(err, "did you mean '%s'?", suggestion.best ? suggestion.best : near.text);
-    else if (fell_terrain_set_find(set, "Gg"))
-        fell_error_hint(err, "a Wesnoth map takes its codes ('fellmap terrain list') and the "
-                             "default set's names; write other terrain to .json, .tmx or .fell");
+    else if (conventions->game)
+        fell_error_advise(err, FELL_HINT_LIST_GAME_TERRAIN,
+                          "this map takes its game's codes and the default set's names");
     else
-        fell_error_hint(err, "'fellmap terrain list SET' lists what a set has");
+        fell_error_advise(err, FELL_HINT_LIST_TERRAIN,
+                          "use one of the set's terrains, or another set");
     fell_part_blame(m, part, attribute, FELL_ERROR_INPUT, NULL, err);
     return FELL_ERROR_INPUT;
 }

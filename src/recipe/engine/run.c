@@ -2,7 +2,7 @@
 #include "land/job.h"
 #include "recipe/engine/mapgen.h"
 
-#include <fellmap/internal/paint.h>
+#include <fellmap/paint.h>
 
 #include <string.h>
 

@@ -5,8 +5,8 @@
  */
 #include "recipe/engine/mapgen.h"
 
-#include <fellmap/internal/paint.h>
 #include <fellmap/internal/work.h>
+#include <fellmap/paint.h>
 
 #include <string.h>
 

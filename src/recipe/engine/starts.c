@@ -2,7 +2,7 @@
  * it. */
 #include "recipe/engine/play_grid.h"
 
-#include <fellmap/internal/paint.h>
+#include <fellmap/paint.h>
 
 #include <stdio.h>
 #include <string.h>

@@ -1,0 +1,39 @@
+/**
+ * Where terrain sets and art come from: the built-in set, a terrain database, the installed Wesnoth
+ * with its add-ons, or Clonk's materials. Each is loaded when a map first needs it, and then kept,
+ * so share one fell_assets among documents. Threads may share it too.
+ */
+#ifndef FELL_ASSETS_H
+#define FELL_ASSETS_H
+
+#include <fellmap/terrain_set.h>
+
+FELL_BEGIN_DECLS
+
+typedef struct fell_assets fell_assets;
+
+typedef struct fell_assets_desc {
+    /** Wesnoth's data folder, or "none" for the built-in table. Default: where it is installed. */
+    const char *game_data;
+    /**
+     * "default", "wesnoth" for that game's core terrain alone, a terrain database, a Material
+     * folder, or a file or folder of WML to add to the core. Default: what suits each map.
+     */
+    const char *terrain;
+} fell_assets_desc;
+
+/** `desc` may be NULL. */
+FELL_API fell_status fell_assets_create(const fell_context *ctx, const fell_assets_desc *desc,
+                                        fell_assets **assets, fell_error *err);
+FELL_API void fell_assets_destroy(fell_assets *assets);
+
+/**
+ * The terrain that the description names, or else Wesnoth's core terrain. The set has no icon
+ * sheets, and lives as long as the assets.
+ */
+FELL_API fell_status fell_assets_terrain(const fell_context *ctx, fell_assets *assets,
+                                         const fell_terrain_set **set, fell_error *err);
+
+FELL_END_DECLS
+
+#endif

@@ -1,0 +1,18 @@
+/** Files, for the apps. */
+#ifndef FELL_INTERNAL_FILE_H
+#define FELL_INTERNAL_FILE_H
+
+#include <fellmap/context.h>
+
+/** Whether both exist and are one file, as by a link. */
+FELL_API bool fell_path_is_same_file(const char *path, const char *other);
+/** In any letter case. */
+FELL_API bool fell_path_ends_in(const char *path, const char *suffix);
+
+/** Fails if the path cannot be written, so that this shows before any long work. */
+FELL_API fell_status fell_output_check(const char *path, fell_error *err);
+/** Replaces the file whole, or leaves it untouched. */
+FELL_API fell_status fell_file_write(const char *path, const void *bytes, size_t size,
+                                     fell_error *err);
+
+#endif

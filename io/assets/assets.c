@@ -1,0 +1,350 @@
+/* The one place that decides which terrain set and which art go with a map. */
+#include "assets/assets.h"
+
+#include "assets/clonk/materials.h"
+#include "assets/wesnoth/conventions.h"
+#include "assets/wesnoth/game.h"
+#include "assets/wesnoth/locate.h"
+
+#include <fellmap/io.h>
+
+#include <assert.h>
+#include <string.h>
+
+/* What the description's `terrain` names. */
+typedef enum named_kind {
+    NAMES_NOTHING,
+    NAMES_CORE, /* Wesnoth's, without any add-on. */
+    NAMES_WML,
+    NAMES_DATABASE,
+    NAMES_MATERIALS,
+} named_kind;
+
+/* One terrain database. Decoding sheets takes time, so it is loaded anew for each use. */
+typedef struct database_cache {
+    const char *path;
+    fell_terrain_set *sets[FELL_USE_TO_CHECK];
+} database_cache;
+
+struct fell_assets {
+    char *named_data, *named_terrain; /* As in the description. */
+    named_kind kind;
+    char *game_data;
+    fell_wesnoth *wesnoth;
+    fell_terrain_set *materials;
+    GMutex lock; /* For the two below. */
+    database_cache builtin, named;
+};
+
+static fell_status classify(const char *terrain, named_kind *kind, fell_error *err)
+{
+    if (!terrain)
+        *kind = NAMES_NOTHING;
+    else if (strcmp(terrain, FELL_WESNOTH) == 0)
+        *kind = NAMES_CORE;
+    else if (fell_path_is_materials(terrain))
+        *kind = NAMES_MATERIALS;
+    else if (fell_path_is_database(terrain))
+        *kind = NAMES_DATABASE;
+    else if (g_file_test(terrain, G_FILE_TEST_EXISTS))
+        *kind = NAMES_WML;
+    else
+        return FELL_FAIL(err, FELL_ERROR_INPUT,
+                         "the terrain '%s' is not 'default', 'wesnoth', a file or folder", terrain);
+    return FELL_OK;
+}
+
+/* The database that was named, or else the built-in one. */
+static database_cache *database_of(fell_assets *assets)
+{
+    return assets->named.path ? &assets->named : &assets->builtin;
+}
+
+static fell_status load_database(const fell_context *ctx, fell_assets *assets,
+                                 database_cache *cache, fell_database_use use,
+                                 const fell_terrain_set **set, fell_error *err)
+{
+    assert(use < FELL_USE_TO_CHECK);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&assets->lock);
+    (void)locked;
+    if (!cache->sets[use])
+        FELL_TRY(fell_database_load_terrain(ctx, cache->path, use, &cache->sets[use], err));
+    *set = cache->sets[use];
+    return FELL_OK;
+}
+
+/* A fault in what was named shows at once, before any map is read. */
+static fell_status start(const fell_context *ctx, fell_assets *assets, fell_error *err)
+{
+    FELL_TRY(classify(assets->named_terrain, &assets->kind, err));
+    FELL_TRY(fell_wesnoth_find_data(assets->named_data, &assets->game_data, err));
+    assets->wesnoth = fell_wesnoth_create(assets->game_data);
+
+    if (assets->kind == NAMES_MATERIALS)
+        return fell_materials_terrain(ctx, assets->named_terrain, &assets->materials, err);
+    if (assets->kind != NAMES_DATABASE)
+        return FELL_OK;
+    if (strcmp(assets->named_terrain, FELL_DEFAULT_DATABASE) != 0)
+        assets->named.path = assets->named_terrain;
+    const fell_terrain_set *set;
+    return fell_assets_terrain(ctx, assets, &set, err);
+}
+
+fell_status fell_assets_create(const fell_context *ctx, const fell_assets_desc *desc,
+                               fell_assets **assets, fell_error *err)
+{
+    fell_assets *made = g_new0(fell_assets, 1);
+    made->named_data = desc ? g_strdup(desc->game_data) : NULL;
+    made->named_terrain = desc ? g_strdup(desc->terrain) : NULL;
+    made->builtin.path = FELL_DEFAULT_DATABASE;
+    g_mutex_init(&made->lock);
+
+    const fell_status status = start(ctx, made, err);
+    if (status != FELL_OK)
+        g_clear_pointer(&made, fell_assets_destroy);
+    *assets = made;
+    return status;
+}
+
+void fell_assets_destroy(fell_assets *assets)
+{
+    if (!assets)
+        return;
+    for (size_t use = 0; use < FELL_USE_TO_CHECK; use++) {
+        fell_terrain_set_destroy(assets->builtin.sets[use]);
+        fell_terrain_set_destroy(assets->named.sets[use]);
+    }
+    g_mutex_clear(&assets->lock);
+    fell_terrain_set_destroy(assets->materials);
+    fell_wesnoth_destroy(assets->wesnoth);
+    g_free(assets->game_data);
+    g_free(assets->named_data);
+    g_free(assets->named_terrain);
+    g_free(assets);
+}
+
+fell_assets_desc fell_assets_describe(const fell_assets *assets)
+{
+    return (fell_assets_desc){assets->named_data, assets->named_terrain};
+}
+
+char *fell_assets_lasting_name(const fell_assets *assets)
+{
+    const bool is_path =
+        assets->kind == NAMES_WML || assets->kind == NAMES_MATERIALS || assets->named.path;
+    return is_path ? g_canonicalize_filename(assets->named_terrain, NULL)
+                   : g_strdup(assets->named_terrain);
+}
+
+const char *fell_assets_game_data(const fell_assets *assets)
+{
+    return assets->game_data;
+}
+
+const char *fell_assets_materials(const fell_assets *assets)
+{
+    return assets->kind == NAMES_MATERIALS ? assets->named_terrain : NULL;
+}
+
+bool fell_assets_have_database(const fell_assets *assets)
+{
+    return assets->kind == NAMES_DATABASE || assets->kind == NAMES_MATERIALS;
+}
+
+const fell_conventions *fell_assets_conventions(const fell_assets *assets, const char *game)
+{
+    return g_strcmp0(game, FELL_WESNOTH) == 0 || assets->kind == NAMES_CORE
+               ? &fell_wesnoth_conventions
+               : fell_terrain_set_conventions(NULL);
+}
+
+/* The root of the add-on that counts for a file, or NULL. The paths are as in a query. */
+static char *choose_addon(const fell_assets *assets, const char *path, const char *fallback)
+{
+    if (assets->kind != NAMES_NOTHING)
+        return assets->kind == NAMES_WML ? g_strdup(assets->named_terrain) : NULL;
+
+    g_autofree char *root = path && strcmp(path, "-") != 0 ? fell_wesnoth_find_addon(path) : NULL;
+    if (!root)
+        root = g_strdup(fallback);
+    return root && *root ? g_steal_pointer(&root) : NULL;
+}
+
+static fell_addon addon_at(const fell_assets *assets, const char *root)
+{
+    return (fell_addon){root, assets->kind == NAMES_WML};
+}
+
+/* The database that was named, or else Wesnoth's terrain with that of the file's add-on. */
+static fell_status terrain_at(const fell_context *ctx, fell_assets *assets, const char *path,
+                              const char *fallback, const fell_terrain_set **set, fell_error *err)
+{
+    if (assets->kind == NAMES_MATERIALS) {
+        *set = assets->materials;
+        return FELL_OK;
+    }
+    if (assets->kind == NAMES_DATABASE)
+        return load_database(ctx, assets, database_of(assets), FELL_USE_WITHOUT_ICONS, set, err);
+
+    g_autofree char *root = choose_addon(assets, path, fallback);
+    return fell_wesnoth_terrain(ctx, assets->wesnoth, addon_at(assets, root), set, err);
+}
+
+fell_status fell_assets_terrain(const fell_context *ctx, fell_assets *assets,
+                                const fell_terrain_set **set, fell_error *err)
+{
+    return terrain_at(ctx, assets, NULL, NULL, set, err);
+}
+
+fell_status fell_assets_default(const fell_context *ctx, fell_assets *assets, fell_database_use use,
+                                const fell_terrain_set **set, fell_error *err)
+{
+    return load_database(ctx, assets, &assets->builtin, use, set, err);
+}
+
+static bool names_terrain(const fell_assets *assets)
+{
+    return assets->kind != NAMES_NOTHING && assets->kind != NAMES_MATERIALS;
+}
+
+fell_status fell_assets_letters(const fell_context *ctx, fell_assets *assets,
+                                const fell_terrain_set **set, fell_error *err)
+{
+    return names_terrain(assets)
+               ? fell_assets_terrain(ctx, assets, set, err)
+               : fell_assets_default(ctx, assets, FELL_USE_WITHOUT_ICONS, set, err);
+}
+
+static size_t count_known(const fell_terrain_set *set, const fell_view *view)
+{
+    size_t known = 0;
+    for (size_t i = 0; i < fell_view_palette_size(view); i++) {
+        const fell_palette_entry entry = fell_view_palette_entry(view, i);
+        known += fell_terrain_set_knows(set, &entry);
+    }
+    return known;
+}
+
+/* True if all of the map could be Wesnoth's codes, and one of them is in the core. */
+static bool looks_like_wesnoth(const fell_context *ctx, fell_assets *assets, const fell_view *view)
+{
+    for (size_t i = 0; i < fell_view_palette_size(view); i++) {
+        const fell_palette_entry entry = fell_view_palette_entry(view, i);
+        if (strlen(entry.terrain) > 4 || strlen(entry.overlay) > 4 || *entry.texture)
+            return false;
+    }
+    const fell_terrain_set *core;
+    return fell_assets_terrain(ctx, assets, &core, NULL) == FELL_OK && count_known(core, view) > 0;
+}
+
+/* Clonk has Water and Snow too, but also sky, textures and an underground. */
+static bool suits(const fell_terrain_set *set, const fell_view *view)
+{
+    for (size_t i = 0; i < fell_view_palette_size(view); i++) {
+        const fell_palette_entry entry = fell_view_palette_entry(view, i);
+        if (*entry.texture || entry.underground)
+            return false;
+    }
+    return 2 * count_known(set, view) >= fell_view_palette_size(view);
+}
+
+/* An add-on cannot redefine core terrain, so a map of core terrain does not need its files. */
+static fell_status resolve_for_game(const fell_context *ctx, fell_assets *assets,
+                                    const fell_terrain_query *query, const fell_terrain_set **set,
+                                    fell_error *err)
+{
+    if (query->skips_addon) {
+        FELL_TRY(fell_assets_terrain(ctx, assets, set, err));
+        if (count_known(*set, query->view) == fell_view_palette_size(query->view))
+            return FELL_OK;
+    }
+    return terrain_at(ctx, assets, query->path, query->fallback, set, err);
+}
+
+fell_status fell_assets_resolve(const fell_context *ctx, fell_assets *assets,
+                                const fell_terrain_query *query, const fell_terrain_set **set,
+                                fell_error *err)
+{
+    /* First what the format, the file or the user states outright. */
+    *set = query->own;
+    if (query->game)
+        return resolve_for_game(ctx, assets, query, set, err);
+    if (assets->kind == NAMES_MATERIALS ||
+        (query->own && query->own_is_whole && !names_terrain(assets)))
+        return FELL_OK;
+    if (names_terrain(assets))
+        return fell_assets_terrain(ctx, assets, set, err);
+
+    /* Then what the cells suggest. */
+    if (looks_like_wesnoth(ctx, assets, query->view))
+        return resolve_for_game(ctx, assets, query, set, err);
+    if (query->own)
+        return FELL_OK;
+    FELL_TRY(fell_assets_default(ctx, assets, FELL_USE_WITHOUT_ICONS, set, err));
+    if (!suits(*set, query->view))
+        *set = NULL;
+    return FELL_OK;
+}
+
+fell_status fell_assets_add_sheets(const fell_context *ctx, fell_assets *assets, fell_grid grid,
+                                   bool is_for_copy, const fell_terrain_set **set, fell_error *err)
+{
+    database_cache *cache = database_of(assets);
+    g_mutex_lock(&assets->lock);
+    const bool is_ours = *set && *set == cache->sets[FELL_USE_WITHOUT_ICONS];
+    g_mutex_unlock(&assets->lock);
+
+    if (!is_ours || (is_for_copy && cache == &assets->builtin))
+        return FELL_OK;
+    return load_database(ctx, assets, cache, fell_use_with_icons(grid), set, err);
+}
+
+char *fell_assets_name_for_recipe(const fell_recipe_facts *recipe, const char *named,
+                                  bool is_for_wesnoth)
+{
+    if (named)
+        return g_strdup(named);
+    if (!recipe->terrain || strcmp(recipe->terrain, FELL_DEFAULT_DATABASE) == 0)
+        return g_strdup(is_for_wesnoth ? FELL_WESNOTH : recipe->terrain);
+    if (strcmp(recipe->terrain, FELL_WESNOTH) == 0)
+        return g_strdup(FELL_WESNOTH);
+    return fell_path_beside(recipe->terrain_from, recipe->terrain);
+}
+
+fell_status fell_assets_check_definitions(const fell_context *ctx, fell_assets *assets,
+                                          const char *path, const char *fallback, fell_error *err)
+{
+    if (fell_assets_have_database(assets))
+        return FELL_OK;
+    g_autofree char *root = choose_addon(assets, path, fallback);
+    return fell_wesnoth_report(ctx, assets->wesnoth, addon_at(assets, root), path, err);
+}
+
+bool fell_assets_have_art(const fell_assets *assets)
+{
+    return fell_wesnoth_has_art(assets->wesnoth);
+}
+
+fell_status fell_assets_art(const fell_context *ctx, fell_assets *assets, const char *path,
+                            const char *scenario, const fell_art **art, fell_error *err)
+{
+    g_autofree char *root = choose_addon(assets, path, NULL);
+    return fell_wesnoth_art(ctx, assets->wesnoth, addon_at(assets, root), scenario, art, err);
+}
+
+fell_status fell_terrain_set_load(const fell_context *ctx, const char *path, fell_terrain_set **set,
+                                  fell_error *err)
+{
+    if (strcmp(path, FELL_WESNOTH) != 0)
+        return fell_database_load_terrain(ctx, path, FELL_USE_WITH_ICONS, set, err);
+
+    fell_assets *assets;
+    const fell_terrain_set *core;
+    *set = NULL;
+    FELL_TRY(fell_assets_create(ctx, &(fell_assets_desc){.terrain = path}, &assets, err));
+    fell_status status = fell_assets_terrain(ctx, assets, &core, err);
+    if (status == FELL_OK)
+        status = fell_terrain_set_create(ctx, core, set, err);
+    fell_assets_destroy(assets);
+    return status;
+}

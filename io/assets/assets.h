@@ -1,0 +1,38 @@
+/* What the formats and the workspace ask of the assets. */
+#ifndef FELL_IO_ASSETS_ASSETS_H
+#define FELL_IO_ASSETS_ASSETS_H
+
+#include <fellmap/internal/assets.h>
+#include <fellmap/internal/database.h>
+
+/* The folder in which Wesnoth was found, or NULL. */
+const char *fell_assets_game_data(const fell_assets *assets);
+/* The Material folder that was named, or NULL. */
+const char *fell_assets_materials(const fell_assets *assets);
+/* Whether the terrain that was named stands alone, as a database or materials do. */
+bool fell_assets_have_database(const fell_assets *assets);
+
+/* Those of a format's game, which may be NULL; or else of the terrain that was named. */
+const fell_conventions *fell_assets_conventions(const fell_assets *assets, const char *game);
+
+/* The set that spells a map which has none of its own: the named one, or else the default one. */
+fell_status fell_assets_letters(const fell_context *ctx, fell_assets *assets,
+                                const fell_terrain_set **set, fell_error *err);
+/* The default set, whatever was named. */
+fell_status fell_assets_default(const fell_context *ctx, fell_assets *assets, fell_database_use use,
+                                const fell_terrain_set **set, fell_error *err);
+
+/*
+ * The `terrain` of a fell_assets_desc for a recipe's maps: the `named` one if there is one, or else
+ * the recipe's. For Wesnoth, its terrain takes the place of the default set. May be NULL. Free it
+ * with g_free.
+ */
+char *fell_assets_name_for_recipe(const fell_recipe_facts *recipe, const char *named,
+                                  bool is_for_wesnoth);
+
+/* Sends the context the faults in the terrain that a WML file defines. The paths are as in a query.
+ */
+fell_status fell_assets_check_definitions(const fell_context *ctx, fell_assets *assets,
+                                          const char *path, const char *fallback, fell_error *err);
+
+#endif

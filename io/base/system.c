@@ -1,0 +1,189 @@
+#include "base/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <glib.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MAX_OPEN_FOLDERS = 16
+};
+
+static bool describe(int result, const struct stat *facts, fell_file_info *info)
+{
+    *info = (fell_file_info){0};
+    if (result != 0)
+        return false;
+
+    *info = (fell_file_info){.is_regular = S_ISREG(facts->st_mode),
+                             .is_pipe = S_ISFIFO(facts->st_mode),
+                             .device = facts->st_dev,
+                             .number = facts->st_ino,
+                             .size = facts->st_size,
+                             .permissions = facts->st_mode & 0777};
+    return true;
+}
+
+bool fell_system_stat(const char *path, fell_file_info *info)
+{
+    struct stat facts;
+    return describe(stat(path, &facts), &facts, info);
+}
+
+bool fell_system_stat_open(int fd, fell_file_info *info)
+{
+    struct stat facts;
+    return describe(fstat(fd, &facts), &facts, info);
+}
+
+bool fell_system_can_write(const char *path)
+{
+    return g_access(path, W_OK) == 0;
+}
+
+char *fell_system_real_path(const char *path)
+{
+    return realpath(path, NULL); /* GLib's allocator is the C library's. */
+}
+
+int fell_system_open(const char *path, bool is_for_writing)
+{
+    return g_open(path, (is_for_writing ? O_RDWR : O_RDONLY) | O_CLOEXEC, 0);
+}
+
+int fell_system_create_unique(char *path)
+{
+    return g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0666);
+}
+
+int fell_system_create_scratch(void)
+{
+    /* As SQLite does, since /tmp may be in memory. */
+    const bool takes_default = g_getenv("TMPDIR") || g_access("/var/tmp", W_OK | X_OK) != 0;
+    g_autofree char *path =
+        g_build_filename(takes_default ? g_get_tmp_dir() : "/var/tmp", "fellmap-XXXXXX", NULL);
+
+    const int fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    if (fd >= 0)
+        g_unlink(path);
+    return fd;
+}
+
+void fell_system_close(int fd)
+{
+    const int cause = errno;
+    if (fd >= 0)
+        close(fd);
+    errno = cause;
+}
+
+int64_t fell_system_read(int fd, void *bytes, size_t size)
+{
+    return read(fd, bytes, size);
+}
+
+/* Adds the result of one pread or pwrite to `done`. False if there is no use in going on. */
+static bool advance(ssize_t moved, size_t *done)
+{
+    if (moved == 0)
+        errno = EIO;
+    if (moved > 0)
+        *done += (size_t)moved;
+    return moved > 0 || errno == EINTR;
+}
+
+bool fell_system_read_at(int fd, void *bytes, size_t size, int64_t offset)
+{
+    for (size_t done = 0; done < size;)
+        if (!advance(pread(fd, (char *)bytes + done, size - done, offset + (off_t)done), &done))
+            return false;
+    return true;
+}
+
+bool fell_system_write_at(int fd, const void *bytes, size_t size, int64_t offset)
+{
+    for (size_t done = 0; done < size;)
+        if (!advance(pwrite(fd, (const char *)bytes + done, size - done, offset + (off_t)done),
+                     &done))
+            return false;
+    return true;
+}
+
+bool fell_system_set_permissions(int fd, unsigned permissions)
+{
+    return fchmod(fd, permissions) == 0;
+}
+
+bool fell_system_try_lock(int fd)
+{
+    return flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+void fell_system_unlock(int fd)
+{
+    flock(fd, LOCK_UN);
+}
+
+FILE *fell_system_stream(int fd, const char *mode)
+{
+    FILE *stream = fd >= 0 ? fdopen(fd, mode) : NULL;
+    if (!stream)
+        fell_system_close(fd);
+    return stream;
+}
+
+FILE *fell_system_memory_stream(const void *bytes, size_t size)
+{
+    return fmemopen((void *)bytes, size, "rb");
+}
+
+int64_t fell_system_seek(FILE *stream, int64_t offset, int whence)
+{
+    return fseeko(stream, offset, whence) == 0 ? ftello(stream) : -1;
+}
+
+int64_t fell_system_bytes_left(FILE *stream)
+{
+    const int fd = fileno(stream);
+    fell_file_info info;
+    return fd >= 0 && fell_system_stat_open(fd, &info) && info.is_regular
+               ? info.size - ftello(stream)
+               : -1;
+}
+
+bool fell_system_sync(FILE *stream)
+{
+    return g_fsync(fileno(stream)) == 0;
+}
+
+static int find_read_only(const char *path, const struct stat *info, int kind, struct FTW *place)
+{
+    (void)kind;
+    (void)place;
+    return S_ISDIR(info->st_mode) && g_access(path, R_OK | W_OK | X_OK) != 0;
+}
+
+bool fell_system_can_remove_tree(const char *folder)
+{
+    g_autofree char *parent = g_path_get_dirname(folder);
+    return fell_system_can_write(parent) &&
+           nftw(folder, find_read_only, MAX_OPEN_FOLDERS, FTW_PHYS | FTW_MOUNT) == 0;
+}
+
+static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *place)
+{
+    (void)info;
+    (void)kind;
+    (void)place;
+    return g_remove(path);
+}
+
+bool fell_system_remove_tree(const char *folder)
+{
+    return nftw(folder, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0;
+}

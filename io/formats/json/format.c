@@ -1,0 +1,33 @@
+#include "formats/json/json.h"
+
+#include <string.h>
+
+bool fell_json_is_likely(const fell_source *source)
+{
+    const char *text = source->text + fell_file_start(source);
+    text += strspn(text, " \t\r\n");
+    return *text == '{' && strchr("\"}", text[1 + strspn(text + 1, " \t\r\n")]);
+}
+
+bool fell_text_is_ours(const fell_sniffing *sniffing)
+{
+    return sniffing->by_suffix && strstr(sniffing->source->text, "\"fellmap");
+}
+
+static fell_match sniff(const fell_sniffing *sniffing)
+{
+    return fell_json_is_likely(sniffing->source) ? FELL_MATCH_LIKELY : FELL_MATCH_NONE;
+}
+
+const fell_format fell_format_json = {
+    .name = "json",
+    .title = "fellmap JSON",
+    .suffixes = {".json"},
+    .capabilities = FELL_HOLDS_TERRAIN | FELL_HOLDS_BACKGROUNDS | FELL_HOLDS_MARKS,
+    .max_bytes = FELL_MAX_VERBOSE_TEXT,
+    .has_shared_suffix = true,
+    .sniff = sniff,
+    .is_relevant = fell_text_is_ours,
+    .read = fell_json_read,
+    .write = fell_json_write,
+};

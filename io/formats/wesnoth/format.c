@@ -1,0 +1,175 @@
+/* Wesnoth's maps, masks and scenarios as formats, one for each dialect. */
+#include "assets/wesnoth/conventions.h"
+#include "base/system.h"
+#include "formats/wesnoth/hooks.h"
+#include "formats/wesnoth/scenario.h"
+
+#include <string.h>
+
+extern const fell_format fell_format_wesnoth, fell_format_wesnoth_1_12, fell_format_wesnoth_1_3_2,
+    fell_format_wesnoth_1_3_1, fell_format_wesnoth_letters;
+
+static const fell_format *const dialects[] = {
+    [FELL_DIALECT_LETTERS] = &fell_format_wesnoth_letters,
+    [FELL_DIALECT_UNLAYERED] = &fell_format_wesnoth_1_3_1,
+    [FELL_DIALECT_LAYERED] = &fell_format_wesnoth_1_3_2,
+    [FELL_DIALECT_HEADER] = &fell_format_wesnoth_1_12,
+    [FELL_DIALECT_CURRENT] = &fell_format_wesnoth,
+};
+
+fell_dialect fell_format_dialect(const fell_format *format)
+{
+    for (fell_dialect dialect = FELL_DIALECT_LETTERS; dialect <= FELL_DIALECT_CURRENT; dialect++)
+        if (dialects[dialect] == format)
+            return dialect;
+    return FELL_DIALECT_UNKNOWN;
+}
+
+const char *fell_dialect_name(fell_dialect dialect)
+{
+    return dialect ? dialects[dialect]->name : "";
+}
+
+bool fell_wml_is_likely(const fell_source *source)
+{
+    return strstr(source->text, "[/") && strchr(source->text, '=');
+}
+
+/* Old maps have no suffix, and neither have the files that git hands its drivers. */
+static fell_match sniff(const fell_sniffing *sniffing)
+{
+    const fell_format *by_suffix = sniffing->by_suffix;
+    if (by_suffix && (!fell_format_has(by_suffix, FELL_WRITES_LETTERS) || sniffing->has_database))
+        return FELL_MATCH_NONE;
+
+    /* Unlike plain text, the rows have commas, or in the oldest dialect a 1 for the first start. */
+    const fell_source *source = sniffing->source;
+    if (strpbrk(source->text, sniffing->has_database ? "," : ",1") &&
+        (fell_map_text_is_likely(source) || strstr(source->text, "map_data")))
+        return FELL_MATCH_LIKELY;
+    return FELL_MATCH_FALLBACK;
+}
+
+/* Most WML has nothing to do with terrain. */
+static bool is_relevant(const fell_sniffing *sniffing)
+{
+    static const char *const signs[] = {"map_data",      "map_file",  "mask",
+                                        "terrain_type]", "[terrain]", "[movetype]"};
+    const fell_source *source = sniffing->source;
+    if (!sniffing->by_suffix)
+        return !fell_wml_is_likely(source) && fell_map_text_is_likely(source);
+    if (!fell_path_ends_in(sniffing->path, ".cfg"))
+        return true;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (strstr(source->text, signs[i]))
+            return true;
+    return false;
+}
+
+static bool is_scenario(const fell_reading *reading)
+{
+    const char *text = reading->source->text;
+    return fell_path_ends_in(reading->path, ".cfg") ||
+           (strstr(text, "map_data") && strstr(text, "[/"));
+}
+
+/* Makes the file that a scenario names the document's own. Takes `path`. */
+static fell_status enter_file(const fell_reading *reading, char *path, fell_error *err)
+{
+    fell_origin *origin = reading->origin;
+    fell_file_release(&origin->source);
+    g_clear_pointer(&origin->lock, fell_file_lock_destroy);
+    g_free(origin->path);
+    origin->path = path;
+
+    if (reading->access == FELL_ACCESS_WRITE && fell_system_can_write(path))
+        FELL_TRY(fell_file_lock_take(reading->ctx, path, "map", &origin->lock, err));
+    return fell_file_read(reading->ctx, path, FELL_MAX_MAP_TEXT, &origin->source, err);
+}
+
+/* Narrows the text to the scenario's map, or goes on to the file that holds it. */
+static fell_status enter_scenario(const fell_reading *reading, fell_map_text *text, fell_error *err)
+{
+    fell_origin *origin = reading->origin;
+    fell_walk walk = {.source = &origin->source};
+    char *named;
+    FELL_TRY(fell_scenario_find_map(&walk, reading->game_data, &named, err));
+    origin->side_colors = fell_scenario_side_colors(&origin->source);
+    origin->container = strcmp(origin->path, "-") != 0 ? g_strdup(origin->path) : NULL;
+
+    if (named) {
+        FELL_TRY(enter_file(reading, named, err));
+        text->end = origin->source.size;
+    } else {
+        text->lines_before = walk.lines;
+        text->start = origin->cells_start = walk.value;
+        text->end = origin->cells_end = walk.value_end;
+    }
+    return FELL_OK;
+}
+
+static fell_status read_map(fell_reading *reading, fell_error *err)
+{
+    fell_origin *origin = reading->origin;
+    fell_wesnoth_file *file = g_new(fell_wesnoth_file, 1);
+    origin->state = file;
+    file->letters = g_strdupv((char **)reading->options->letters);
+    file->text = (fell_map_text){
+        .ctx = reading->ctx,
+        .source = &origin->source,
+        .end = origin->source.size,
+        .dialect =
+            reading->options->format ? fell_format_dialect(origin->format) : FELL_DIALECT_UNKNOWN,
+        .is_mask = fell_path_ends_in(reading->path, ".mask"),
+        .letters = (const char *const *)file->letters,
+        .keeps_masks_bare = reading->keeps_masks_bare,
+    };
+
+    if (is_scenario(reading))
+        FELL_TRY(enter_scenario(reading, &file->text, err));
+    FELL_TRY(fell_map_text_read(&file->text, &reading->map, err));
+
+    file->text.ctx = NULL;
+    origin->format = dialects[file->text.dialect];
+    origin->is_mask = file->text.is_mask;
+    origin->is_bare = file->text.bare;
+    return FELL_OK;
+}
+
+static void release(void *state)
+{
+    fell_wesnoth_file *file = state;
+    fell_map_text_release(&file->text);
+    g_strfreev(file->letters);
+    g_free(file);
+}
+
+#define SHARED                                                                                 \
+    .capabilities = FELL_HOLDS_TERRAIN | FELL_CAN_PAD, .game = FELL_WESNOTH, .read = read_map, \
+    .release = release, .write = fell_wesnoth_write, .rewrite = fell_wesnoth_rewrite,          \
+    .losses = fell_wesnoth_rewrite, .check = fell_wesnoth_check
+
+const fell_format fell_format_wesnoth = {
+    .name = FELL_WESNOTH,
+    .title = "Wesnoth",
+    .suffixes = {".map", ".mask", ".cfg"},
+    .sniff = sniff,
+    .is_relevant = is_relevant,
+    .upgrade = fell_wesnoth_upgrade,
+    SHARED,
+};
+
+#define DIALECT(id, era)                           \
+    const fell_format fell_format_wesnoth_##id = { \
+        .name = FELL_WESNOTH "-" era,              \
+        .title = "Wesnoth " era,                   \
+        .suffixes = {".map"},                      \
+        .parent = &fell_format_wesnoth,            \
+        SHARED,                                    \
+    }
+
+DIALECT(1_12, "1.12");
+DIALECT(1_3_2, "1.3.2");
+DIALECT(1_3_1, "1.3.1");
+DIALECT(letters, "letters");

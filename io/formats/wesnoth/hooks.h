@@ -1,0 +1,24 @@
+/* The hooks that all of Wesnoth's dialects share. */
+#ifndef FELL_IO_FORMATS_WESNOTH_HOOKS_H
+#define FELL_IO_FORMATS_WESNOTH_HOOKS_H
+
+#include "formats/wesnoth/map_text.h"
+
+/* An origin's `state`. */
+typedef struct fell_wesnoth_file {
+    fell_map_text text;
+    char **letters;
+} fell_wesnoth_file;
+
+/* FELL_DIALECT_UNKNOWN for NULL, and for a format that is not Wesnoth's. */
+fell_dialect fell_format_dialect(const fell_format *format);
+/* Whether the text is WML rather than rows. */
+bool fell_wml_is_likely(const fell_source *source);
+
+fell_status fell_wesnoth_write(const fell_writing *writing, fell_error *err);
+/* Without an output, it only warns. */
+fell_status fell_wesnoth_rewrite(const fell_writing *writing, fell_error *err);
+fell_status fell_wesnoth_check(const fell_checking *checking, fell_error *err);
+fell_status fell_wesnoth_upgrade(const fell_upgrading *upgrading, bool *is_done, fell_error *err);
+
+#endif

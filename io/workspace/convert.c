@@ -1,0 +1,180 @@
+/* From one file to another, with the upgrading and resampling that lie between. */
+#include "workspace/document.h"
+
+#include <fellmap/generator.h>
+#include <fellmap/internal/inspect.h>
+
+typedef struct conversion {
+    const fell_context *ctx;
+    const char *to;
+    const fell_convert_options *options;
+    const fell_format *format; /* Of the output. */
+    fell_open_options open;
+    fell_save_options save;
+    fell_import_report report;
+    fell_document *document;
+} conversion;
+
+static void warn_of_ignored_options(const conversion *c)
+{
+    const fell_import_options *given = &c->options->open.load.heights;
+    const bool has_range = given->range.low != given->range.high;
+    const bool is_resampled = given->width || c->save.picture.region.width;
+    if (!given->raw_width && !given->units && !has_range && !given->voids && given->z_scale == 0 &&
+        given->sea_rise == 0 && (is_resampled || !c->options->has_sea))
+        return;
+
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK,
+                   "the options for reading a heightmap do not apply to this file");
+    fell_error_set_code(&warning, FELL_CODE_IMPORT_IGNORED);
+    if (has_range)
+        fell_error_advise(&warning, FELL_HINT_RANGE_OF_OUTPUT, "the output has a range of its own");
+    fell_context_warn(c->ctx, &warning);
+}
+
+/* Samples land down to cells, which is all that an empty recipe does. */
+static fell_status save_sampled(const conversion *c, fell_error *err)
+{
+    static const char text[] = "terrain=default; map Sampled {};";
+    static const fell_engine engine = FELL_ENGINE_FELLMAP;
+    const fell_load_options *load = &c->options->open.load;
+    const fell_generator_desc desc = {.path = "",
+                                      .text = {.bytes = text, .size = sizeof text - 1},
+                                      .engine = &engine,
+                                      .base = c->document,
+                                      .width = load->heights.width,
+                                      .height = load->heights.height,
+                                      .has_grid = !c->format->game,
+                                      .grid = load->grid,
+                                      .assets = c->document->assets};
+    fell_generator *generator;
+    FELL_TRY(fell_generator_open(c->ctx, &desc, &generator, err));
+
+    fell_document *sampled = NULL;
+    fell_status status = fell_generator_prepare(
+        c->ctx, generator, fell_generator_purpose(generator, c->format, FELL_STYLE_AUTO), err);
+    if (status == FELL_OK)
+        status = fell_generator_run(c->ctx, generator, NULL, &sampled, err);
+    /* The cells keep the land's own terrain set, unless they have become a game's codes. */
+    if (status == FELL_OK)
+        status = fell_document_save_view(c->ctx, c->format->game ? sampled : c->document,
+                                         fell_map_view(sampled->map), c->to, &c->save, err);
+    fell_document_destroy(sampled);
+    fell_generator_destroy(generator);
+    return status;
+}
+
+/* A heightmap is resampled as it is read. Any other map is resampled here, or as it is written. */
+static fell_status save_resampled(conversion *c, fell_error *err)
+{
+    const fell_view *view = fell_map_view(c->document->map);
+    const fell_import_options *importing = &c->open.load.heights;
+    const bool is_imported = c->report.source_width > 0;
+    if (!is_imported)
+        warn_of_ignored_options(c);
+
+    g_autoptr(fell_map) resampled = NULL;
+    const bool holds_all = fell_format_has(c->format, FELL_HOLDS_TERRAIN | FELL_HOLDS_HEIGHTS);
+    const fell_rect crop = holds_all ? c->save.picture.region : (fell_rect){0};
+    if (crop.width || (!fell_format_is_heightmap(c->format) && !is_imported && importing->width)) {
+        fell_import_options options =
+            is_imported ? (fell_import_options){.sea = importing->sea, .no_height_warning = true}
+                        : *importing;
+        if (!c->options->has_sea)
+            FELL_TRY(fell_view_sea(view, &options.sea, err));
+        FELL_TRY(fell_view_resample(c->ctx, view, crop, &options, &resampled, err));
+        view = fell_map_view(resampled);
+    } else if ((!is_imported || !c->save.picture.region.width) && !c->save.heights.width) {
+        c->save.heights.width = c->options->open.load.heights.width;
+        c->save.heights.height = c->options->open.load.heights.height;
+    }
+
+    if ((is_imported || resampled) && c->options->imported)
+        c->options->imported(c->options->user, view, &c->report);
+    return fell_document_save_view(c->ctx, c->document, view, c->to, &c->save, err);
+}
+
+/* A lossy save would turn all of a world's terrain into grass, where sampling translates it. */
+static void hint_at_sampling(const conversion *c, fell_error *err)
+{
+    const fell_terrain_set *terrain = c->document->terrain;
+    if (!err || err->code != FELL_CODE_CANNOT_HOLD || !c->format->game || !terrain ||
+        fell_terrain_set_conventions(terrain)->game ||
+        !fell_view_has_plane(fell_map_view(c->document->map), FELL_PLANE_HEIGHT))
+        return;
+    fell_error_advise(err, FELL_HINT_RESAMPLE_TO_HEXES,
+                      "resampling it to 64x64 turns the land into hexes of the game's terrain");
+    fell_error_add_value(err, "path", "%s", c->document->origin.path);
+}
+
+static fell_status open_input(conversion *c, const char *from, fell_error *err)
+{
+    /* A scenario places a mask by its first cell, so a border would move it. */
+    c->open.keeps_masks_bare = !fell_format_has(c->format, FELL_WRITES_PICTURE);
+    fell_import_options *importing = &c->open.load.heights;
+    importing->report = &c->report;
+    /* The output may be smaller than the map that the land goes through. */
+    if (importing->width &&
+        (fell_format_is_heightmap(c->format) || fell_format_is_flat(c->format))) {
+        importing->width = MAX(importing->width, FELL_MIN_VERTEX_SIDE);
+        importing->height = MAX(importing->height, FELL_MIN_VERTEX_SIDE);
+    }
+
+    FELL_TRY(fell_document_open(c->ctx, from, &c->open, &c->document, err));
+    if (c->options->opened)
+        c->options->opened(c->options->user, c->document);
+    if (!c->options->keeps_codes)
+        FELL_TRY(fell_document_upgrade(c->ctx, c->document, c->options->deprecated, err));
+    fell_view_warn_of_unknown(c->ctx, fell_map_view(c->document->map), c->document->terrain);
+    return FELL_OK;
+}
+
+static fell_status convert(conversion *c, const char *from, fell_error *err)
+{
+    FELL_TRY(fell_format_to_save(c->to, &c->save, &c->format, err));
+    c->save.format = c->format->name;
+
+    if (c->format->upgrade) {
+        fell_upgrading upgrading = {.ctx = c->ctx,
+                                    .from = from,
+                                    .to = c->to,
+                                    .options = c->options,
+                                    .assets = c->open.assets};
+        bool is_done = false;
+        if (c->open.load.format)
+            FELL_TRY(fell_format_find(from, c->open.load.format, &upgrading.era, err));
+        FELL_TRY(c->format->upgrade(&upgrading, &is_done, err));
+        if (is_done)
+            return FELL_OK;
+    }
+
+    FELL_TRY(open_input(c, from, err));
+    if (c->open.load.heights.width && fell_format_is_flat(c->format) &&
+        fell_view_has_plane(fell_map_view(c->document->map), FELL_PLANE_HEIGHT))
+        return save_sampled(c, err);
+    const fell_status status = save_resampled(c, err);
+    if (status != FELL_OK)
+        hint_at_sampling(c, err);
+    return status;
+}
+
+fell_status fell_convert(const fell_context *ctx, const char *from, const char *to,
+                         const fell_convert_options *options, fell_error *err)
+{
+    static const fell_convert_options defaults = {0};
+    options = options ? options : &defaults;
+    conversion c = {
+        .ctx = ctx, .to = to, .options = options, .open = options->open, .save = options->save};
+    g_autoptr(fell_assets) own_assets = NULL;
+    if (!c.open.assets) {
+        FELL_TRY(fell_assets_create(ctx, &c.open.assets_desc, &own_assets, err));
+        c.open.assets = own_assets;
+    }
+
+    const fell_status status = convert(&c, from, err);
+    if (options->open.load.heights.report)
+        *options->open.load.heights.report = c.report;
+    fell_document_destroy(c.document);
+    return status;
+}
