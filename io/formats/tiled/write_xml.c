@@ -32,9 +32,10 @@ static void append_value(speller *s, const json_t *value, bool in_words)
         append_text(s, json_string_value(value));
     else if (json_is_integer(value))
         g_string_append_printf(s->out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    else if (json_is_boolean(value) && in_words)
+        g_string_append(s->out, json_is_true(value) ? "true" : "false");
     else if (json_is_boolean(value))
-        g_string_append(s->out, (const char *[]){"0", "1", "false",
-                                                 "true"}[2 * in_words + json_is_true(value)]);
+        g_string_append(s->out, json_is_true(value) ? "1" : "0");
     for (size_t i = 0; i < json_array_size(value); i++) {
         g_string_append(s->out, i ? "," : "");
         append_value(s, json_array_get(value, i), false);
