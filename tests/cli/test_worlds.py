@@ -251,6 +251,17 @@ class Mishaps(WorldTest):
                 self.assertRegex(self.fellmap(*command, code=1).err, f"w.fell: error: .*{cause}")
             self.assertEqual(self.read("w.fell"), contents)
 
+    def test_check_finds_damage_that_no_read_meets(self):
+        self.hills()
+        self.assertEqual(self.report("check", "w.fell")["problems"], [])
+
+        # SQLite's header has the size of a page at 16, and their number at 28. The new page belongs to nothing.
+        good = self.read("w.fell")
+        page = int.from_bytes(good[16:18], "big")
+        self.write("w.fell", good[:28] + (len(good) // page + 1).to_bytes(4, "big") + good[32:] + bytes(page))
+        self.fellmap("convert", "w.fell", "out.r16")
+        self.assertIn("damaged: its pages do not fit together", self.fellmap("check", "w.fell", code=1).err)
+
     def test_no_flipped_bit_goes_unnoticed(self):
         self.hills(130)
         self.land("raise", "--at", "5,5", "--by", "30")

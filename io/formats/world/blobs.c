@@ -393,7 +393,9 @@ void fell_blobs_roll_back(fell_blobs *blobs)
 fell_status fell_blobs_check_pages(fell_blobs *blobs, fell_error *err)
 {
     int64_t is_sound;
-    FELL_TRY(ask(blobs, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", &is_sound, err));
+    /* The first row is "ok" or a fault. The function gets no limit on faults, since it passes its
+     * argument on as a string, which newer versions of SQLite take for the name of a table. */
+    FELL_TRY(ask(blobs, "SELECT quick_check = 'ok' FROM pragma_quick_check", &is_sound, err));
     return is_sound ? FELL_OK : fell_blobs_damaged(blobs, "its pages do not fit together", err);
 }
 
