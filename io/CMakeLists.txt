@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-set(FELL_IO_MODULES "glib-2.0>=2.68" jansson libisal zlib pangocairo inih gdk-pixbuf-2.0 expat libzstd sqlite3
+set(FELL_IO_MODULES "glib-2.0>=2.68" jansson libisal zlib pangocairo gdk-pixbuf-2.0 expat libzstd sqlite3
     libpng pixman-1 "libtiff-4>=4.5")
 set(FELL_IO_MODULES ${FELL_IO_MODULES} PARENT_SCOPE)
 pkg_check_modules(FELL_IO_DEPS REQUIRED IMPORTED_TARGET GLOBAL ${FELL_IO_MODULES})

@@ -161,6 +161,46 @@ class Changes(DatabaseTest):
             self.assertEqual([path.read_text() for path in (self.folder / "db").iterdir()], [BY_HAND])
 
 
+class Syntax(DatabaseTest):
+    def test_lines_of_every_length_are_read(self):
+        for start, end in [("", "\n"), ("\t ", "\r\n")]:
+            lines = ["[Database]", "version=1"]
+            for length in range(1, 1001):
+                lines += [f"[T{length}]".ljust(length), ";" * length, " " * length, "=".rjust(length, "k"),
+                          "name=".ljust(length, "x"), f"color=#{length:06x}"]
+            self.write("db/TerrDB.ini", "".join(start + line + end for line in lines))
+            table = self.table()
+            for length in range(6, 1001):
+                terrain = table[f"T{length}"]
+                self.assertEqual((terrain["name"], terrain["color"]), ("x" * (length - 5), f"#{length:06x}"))
+
+    def test_a_long_line_that_we_wrote_is_read(self):
+        self.terrain("new", "db")
+        for length in range(190, 202):
+            self.terrain("add", "db", f"T{length}", "name=" + "x" * length)
+            self.assertEqual(self.table()[f"T{length}"]["name"], "x" * length)
+
+    def test_odd_lines_are_read(self):
+        for line, name in [("name:a=b", "a=b"), ("name=a:b", "a:b"), ("\v\f name\v\t= a ", "a"), ("name=a;b", "a;b"),
+                           ("name=a ;b", "a"), ("name=a #b", "a #b"), ('name = "a ;b" # c', "a ;b"),
+                           ("name=a\n  name=b", "b"), ("name=a\r#name=b\r ;name=c", "a"), ("=b\n:\nname=a", "a"),
+                           ("name" + " " * 300 + "=a", "a")]:
+            with self.subTest(line=line):
+                self.write("db/TerrDB.ini", f"{HEAD} [ A ] rest\n{line}")
+                self.assertEqual(self.table()["A"]["name"], name)
+
+    def test_byte_order_marks_start_the_file(self):
+        for start in ("\ufeff", "\ufeff\ufeff ; twice\n"):
+            self.write("db/TerrDB.ini", f"{start}{HEAD}[A]")
+            self.assertIn("A", self.table())
+
+    def test_the_first_bad_line_is_named(self):
+        for line in ("[A", "[A ;]", "[A=b", "name", "name ;=a", "name\v;=a", "]", "\ufeff", "x" * 999):
+            with self.subTest(line=line):
+                self.write("db/TerrDB.ini", f"{HEAD}  {line}\nbad too\n")
+                self.assertIn("TerrDB.ini:3:3: error: expected [Id]", self.fellmap("check", "db", code=1).err)
+
+
 class Check(DatabaseTest):
     def test_each_fault_has_its_line(self):
         self.write("db/odd.bmp", bmp([(0, 0, 0)] * 33, 3))

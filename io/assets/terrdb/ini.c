@@ -1,15 +1,15 @@
 #include "assets/terrdb/ini.h"
 
-#include <ini.h>
 #include <string.h>
 
 enum {
-    MOST_SECTIONS = 4096,
-    MOST_LINES = 1 << 19, /* Each takes some 100 bytes of memory, even if it is empty. */
+    MAX_SECTIONS = 4096,
+    MAX_LINES = 1 << 19, /* Each takes some 100 bytes of memory, even if it is empty. */
 };
 
-/* All that inih skips at the start of a line. */
-#define INDENT " \t\v\f"
+/* The white space that may indent a line or follow a key. */
+#define BLANKS " \t\v\f"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 static void free_line(void *data)
 {
@@ -68,36 +68,6 @@ GPtrArray *fell_ini_copy(const GPtrArray *ini)
     return copy;
 }
 
-typedef struct ini_reading {
-    const fell_source *source;
-    GPtrArray *ini;
-    size_t at;
-    fell_ini_line *line;
-} ini_reading;
-
-/* Hands inih one line at a time, and keeps it. Without its indent, it is not taken to go on from
- * the last. */
-static char *next_line(char *buffer, int size, void *stream)
-{
-    ini_reading *r = stream;
-    if (r->at >= r->source->size)
-        return NULL;
-    const char *start = r->source->text + r->at;
-    const size_t length = strcspn(start, "\r\n");
-    const char *word = start + strspn(start, INDENT);
-    if (*word == '[') {
-        g_autofree char *name = g_strndup(word + 1, strcspn(word + 1, "]\r\n"));
-        add_section(r->ini, g_strstrip(name));
-    }
-    fell_ini_section *section = r->ini->pdata[r->ini->len - 1];
-    r->line = insert_line(
-        section, section->lines->len,
-        (fell_ini_line){g_strndup(start, length), .offset = r->at + (size_t)(word - start)});
-    r->at += length + 1 + (strncmp(start + length, "\r\n", 2) == 0);
-    g_strlcpy(buffer, r->line->text + (word - start), (size_t)size);
-    return buffer;
-}
-
 /* A quoted value has C's escapes for \ " and line ends, and nothing else. NULL if it is not one. */
 static char *unquote(const char *text)
 {
@@ -115,7 +85,7 @@ static char *unquote(const char *text)
     return *text && strchr(";#", text[1 + strspn(text + 1, " \t")]) ? g_strdup(value->str) : NULL;
 }
 
-/* As in inih, a comment starts at a ';' after a space. */
+/* A comment starts at a ';' after a space. */
 static char *without_comment(const char *text)
 {
     size_t length = 0;
@@ -126,36 +96,86 @@ static char *without_comment(const char *text)
     return g_strstrip(kept);
 }
 
-static int take_setting(void *user, const char *section, const char *key, const char *value)
+/* The first of `delimiters` in `text`. NULL if there is none, or if a comment starts before it. */
+static const char *find_delimiter(const char *text, const char *delimiters)
 {
-    (void)section;
-    (void)value;
-    fell_ini_line *line = ((ini_reading *)user)->line;
-    /* inih knows no quotes, and sees only the start of a long line. */
-    const char *whole = line->text + strcspn(line->text, "=:") + 1;
-    line->key = g_strdup(key);
-    line->value = unquote(whole + strspn(whole, " \t"));
+    for (const char *at = text; *at; at++) {
+        if (strchr(delimiters, *at))
+            return at;
+        if (at[1] == ';' && strchr(BLANKS, *at))
+            break;
+    }
+    return NULL;
+}
+
+/* Sets the line's key and value from "key=value" or "key:value". False if `text` is neither. */
+static bool parse_setting(const char *text, fell_ini_line *line)
+{
+    const char *separator = find_delimiter(text, "=:");
+    if (!separator)
+        return false;
+
+    const char *key_end = separator;
+    while (key_end > text && strchr(BLANKS, key_end[-1]))
+        key_end--;
+    line->key = g_strndup(text, (size_t)(key_end - text));
+
+    const char *value = separator + 1;
+    line->value = unquote(value + strspn(value, " \t"));
     if (!line->value)
-        line->value = without_comment(whole);
-    return 1;
+        line->value = without_comment(value);
+    return true;
+}
+
+/* True if `text`, the line without its indent, is empty, a comment, a section's head or a setting.
+ * Whatever follows the ']' of a head is ignored. */
+static bool parse_line(const char *text, fell_ini_line *line)
+{
+    if (*text == '\0' || *text == ';' || *text == '#')
+        return true;
+    if (*text == '[')
+        return find_delimiter(text + 1, "]") != NULL;
+    return parse_setting(text, line);
+}
+
+/* Adds the line at offset `at` to the last section, or to a new one if it is a head. */
+static fell_ini_line *append_line(GPtrArray *ini, const fell_source *source, size_t at)
+{
+    char *text = g_strndup(source->text + at, strcspn(source->text + at, "\r\n"));
+    const size_t indent = strspn(text, BLANKS);
+
+    if (text[indent] == '[') {
+        g_autofree char *name = g_strndup(text + indent + 1, strcspn(text + indent + 1, "]"));
+        add_section(ini, g_strstrip(name));
+    }
+
+    fell_ini_section *section = ini->pdata[ini->len - 1];
+    return insert_line(section, section->lines->len,
+                       (fell_ini_line){.text = text, .offset = at + indent});
+}
+
+/* The offset of the line after the one at `at`. Lines end with LF, CR LF or CR. */
+static size_t next_line(const fell_source *source, size_t at)
+{
+    at += strcspn(source->text + at, "\r\n");
+    return at + (strncmp(source->text + at, "\r\n", 2) == 0 ? 2 : 1);
 }
 
 fell_status fell_ini_check_size(const fell_source *source, fell_error *err)
 {
-    size_t sections = 0;
-    size_t lines = 0;
     if (source->size > FELL_MOST_INI_BYTES)
         return FELL_FAIL_AT(err, FELL_ERROR_LIMIT, source, 0, "a database has at most %d MiB",
                             FELL_MOST_INI_BYTES >> 20);
-    for (size_t at = fell_file_start(source); at < source->size;) {
+
+    size_t sections = 0;
+    size_t lines = 0;
+    for (size_t at = fell_file_start(source); at < source->size; at = next_line(source, at)) {
         const char *line = source->text + at;
         sections += line[strspn(line, " \t")] == '[';
-        if (sections > MOST_SECTIONS || ++lines > MOST_LINES)
+        if (sections > MAX_SECTIONS || ++lines > MAX_LINES)
             return FELL_FAIL_AT(err, FELL_ERROR_LIMIT, source, at,
-                                "a database has at most %d sections and %d lines", MOST_SECTIONS,
-                                MOST_LINES);
-        const size_t length = strcspn(line, "\r\n");
-        at += length + 1 + (strncmp(line + length, "\r\n", 2) == 0);
+                                "a database has at most %d sections and %d lines", MAX_SECTIONS,
+                                MAX_LINES);
     }
     return FELL_OK;
 }
@@ -167,15 +187,21 @@ fell_status fell_ini_parse(const fell_source *source, GPtrArray *ini, fell_error
         return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source, (size_t)(end - source->text),
                             "the file is not UTF-8; save it as that");
     FELL_TRY(fell_ini_check_size(source, err));
-    ini_reading reading = {source, ini, .at = fell_file_start(source)};
-    int faulty = ini_parse_stream(next_line, &reading, take_setting, &reading);
-    for (guint i = 0; faulty > 0 && i < ini->len; i++) {
-        const GPtrArray *lines = ((const fell_ini_section *)ini->pdata[i])->lines;
-        if ((guint)faulty <= lines->len)
-            return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source,
-                                ((const fell_ini_line *)lines->pdata[faulty - 1])->offset,
+
+    const size_t start = fell_file_start(source);
+    for (size_t at = start; at < source->size; at = next_line(source, at)) {
+        fell_ini_line *line = append_line(ini, source, at);
+        const char *text = line->text + strspn(line->text, BLANKS);
+
+        /* The file may start with a second byte order mark. */
+        if (at == start && g_str_has_prefix(text, BYTE_ORDER_MARK)) {
+            text += strlen(BYTE_ORDER_MARK);
+            text += strspn(text, BLANKS);
+        }
+
+        if (!parse_line(text, line))
+            return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source, line->offset,
                                 "expected [Id] or key=value; a comment starts with ';'");
-        faulty -= (int)lines->len;
     }
     return FELL_OK;
 }
