@@ -26,7 +26,12 @@ static size_t find_start(const fell_source *source)
 
 static size_t offset_of(const reader *r)
 {
-    return r->start + (size_t)MAX(XML_GetCurrentByteIndex(r->parser), 0);
+#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 9
+    const int64_t index = XML_GetCurrentByteIndex64(r->parser);
+#else
+    const int64_t index = XML_GetCurrentByteIndex(r->parser);
+#endif
+    return r->start + (size_t)MAX(index, 0);
 }
 
 static void stop_on_failure(const reader *r)
