@@ -38,6 +38,8 @@ endforeach()
 if(TARGET fellmap-editor)
   add_library(editor-probe MODULE editor/probe.c)
   target_link_libraries(editor-probe PRIVATE PkgConfig::FELL_EDITOR_DEPS PkgConfig::FELL_IO_DEPS X11)
+  # The editor's own level of the API. GTK 4.18 deprecates its X11 functions and has none in their place.
+  target_compile_definitions(editor-probe PRIVATE GDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8)
 endif()
 
 # The library hides its WML reader, so this compiles its own copy.
