@@ -35,12 +35,31 @@ char *messages_text(const GArray *messages)
     return g_string_free(text, FALSE);
 }
 
-static AdwMessageDialog *message_new(GtkWidget *parent, const char *heading, const char *body)
+/* libadwaita 1.7 shows a long heading in a small, wrapping label, but also measures its large label
+ * for that width, and GTK warns. This gives both labels the same minimum width. */
+static void allow_long_heading(AdwMessageDialog *dialog)
+{
+    GtkWidget *widget = GTK_WIDGET(dialog);
+    const GType type = ADW_TYPE_MESSAGE_DIALOG;
+    GObject *large = gtk_widget_get_template_child(widget, type, "heading_label");
+    GObject *small = gtk_widget_get_template_child(widget, type, "heading_label_small");
+    if (adw_get_minor_version() >= 8 || !GTK_IS_LABEL(large) || !GTK_IS_LABEL(small))
+        return;
+
+    const int min_width = 120; /* Pixels: more than an ellipsis, less than any dialog. */
+    gtk_label_set_ellipsize(GTK_LABEL(large), PANGO_ELLIPSIZE_END);
+    gtk_widget_set_size_request(GTK_WIDGET(large), min_width, -1);
+    gtk_widget_set_size_request(GTK_WIDGET(small), min_width, -1);
+}
+
+AdwMessageDialog *message_new(GtkWidget *parent, const char *heading, const char *body)
 {
     g_autofree char *valid_heading = g_utf8_make_valid(heading, -1);
     g_autofree char *valid_body = g_utf8_make_valid(body ? body : "", -1);
-    return ADW_MESSAGE_DIALOG(
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
         adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(parent)), valid_heading, valid_body));
+    allow_long_heading(dialog);
+    return dialog;
 }
 
 void dialog_tell(GtkWidget *parent, const char *heading, const char *body)

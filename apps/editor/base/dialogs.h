@@ -12,6 +12,9 @@ char *error_text(const fell_error *err);
 /* The same for the first few of an array of fell_errors, a paragraph each. */
 char *messages_text(const GArray *messages);
 
+/* A dialog without buttons, not yet shown. `body` may be NULL. */
+AdwMessageDialog *message_new(GtkWidget *parent, const char *heading, const char *body);
+
 /* Shows nothing for a job that the user canceled. */
 void dialog_error(GtkWidget *parent, const char *heading, const fell_error *err);
 void dialog_tell(GtkWidget *parent, const char *heading, const char *body);

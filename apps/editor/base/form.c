@@ -13,8 +13,7 @@ struct form {
 form *form_new(GtkWidget *parent, const char *heading, const char *body, const char *accept)
 {
     form *f = g_new0(form, 1);
-    f->dialog = ADW_MESSAGE_DIALOG(
-        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(parent)), heading, body));
+    f->dialog = message_new(parent, heading, body);
     adw_message_dialog_add_responses(f->dialog, "close", "_Cancel", "accept", accept, NULL);
     adw_message_dialog_set_response_appearance(f->dialog, "accept", ADW_RESPONSE_SUGGESTED);
     adw_message_dialog_set_default_response(f->dialog, "accept");
