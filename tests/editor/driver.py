@@ -33,6 +33,7 @@ class Editor:
             "LC_ALL": "C.UTF-8", "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo", "GDK_DEBUG": "gl-disable",
             "GTK_A11Y": "none", "GSETTINGS_BACKEND": "memory", "GIO_USE_VFS": "local", "ADW_DISABLE_PORTAL": "1",
             "DBUS_SESSION_BUS_ADDRESS": "disabled:", "G_DEBUG": "fatal-warnings",
+            "GDK_DISABLE": "gl,vulkan",  # Newer GTK has this in place of gl-disable.
             "ASAN_OPTIONS": "detect_leaks=0", **more_env}
         self.log = home / "editor.log"
         self.started = time.monotonic()
@@ -163,6 +164,8 @@ class Editor:
         self.find(type="GtkFileChooserDialog")
         self.key("ctrl+a" if self.all(type="GtkFileChooserEntry") else "ctrl+l")
         self.type(str(self.folder / path))
+        self.key("shift+End", "Delete")  # GTK 4.18 leaves bits of its completions behind the cursor of a fast typist.
+        self.find(str(self.folder / path), type="GtkFileChooserEntry")
         self.xdotool("key", "Return")
         self.until(lambda: not self.all(type="GtkFileChooserDialog"), "the file chooser to close")
         self.settle()
