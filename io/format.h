@@ -11,13 +11,13 @@
 #include <fellmap/internal/document.h>
 
 /* How sure a format is that a file is its own. The surest format reads the file. */
-typedef enum fell_match {
-    FELL_MATCH_NONE,
-    FELL_MATCH_FALLBACK, /* No sign of it, but its reader would give the most helpful error. */
-    FELL_MATCH_POSSIBLE, /* As the suffix alone makes it. */
-    FELL_MATCH_LIKELY,
-    FELL_MATCH_CERTAIN,
-} fell_match;
+typedef enum fell_confidence {
+    FELL_CONFIDENCE_NONE,
+    FELL_CONFIDENCE_FALLBACK, /* No sign of it, but its reader would give the most helpful error. */
+    FELL_CONFIDENCE_POSSIBLE, /* As the suffix alone makes it. */
+    FELL_CONFIDENCE_LIKELY,
+    FELL_CONFIDENCE_CERTAIN,
+} fell_confidence;
 
 typedef struct fell_sniffing {
     const char *path;
@@ -137,7 +137,7 @@ struct fell_format {
     bool has_common_suffix; /* Most such files are no maps, so checking a folder skips them. */
 
     /* Asked if the suffix is unknown or shared. */
-    fell_match (*sniff)(const fell_sniffing *sniffing);
+    fell_confidence (*sniff)(const fell_sniffing *sniffing);
     /* Whether checking a folder should look at this file. Default: if it has the suffix. */
     bool (*is_relevant)(const fell_sniffing *sniffing);
 

@@ -238,15 +238,32 @@ int arguments_refuse_operation(arguments *args, const fell_suggestion *offered)
                          : arguments_refuse(args, "there is no operation '%s'", offered->word);
 }
 
-static void refuse_unparsed(arguments *args, const GError *problem, const GOptionEntry *entries)
+/* The name of the first long option that is none of the entries, or NULL. Free it with g_free. */
+static char *find_unknown_option(char **argv, const GOptionEntry *entries)
 {
-    *problem->message = g_ascii_tolower(*problem->message);
-    const char *dashes = strstr(problem->message, "--");
-    g_autofree char *word = dashes ? g_strndup(dashes + 2, strcspn(dashes + 2, "=")) : NULL;
+    for (; *argv && strcmp(*argv, "--") != 0; argv++) {
+        if (!g_str_has_prefix(*argv, "--"))
+            continue;
+        g_autofree char *name = g_strndup(*argv + 2, strcspn(*argv + 2, "="));
+        const GOptionEntry *entry = entries;
+        while (*entry->long_name && strcmp(entry->long_name, name) != 0)
+            entry++;
+        if (!*entry->long_name)
+            return g_steal_pointer(&name);
+    }
+    return NULL;
+}
+
+static void refuse_unparsed(arguments *args, char **argv, const GError *problem,
+                            const GOptionEntry *entries)
+{
+    g_autofree char *word = find_unknown_option(argv, entries);
     fell_suggestion suggestion = {.word = word};
     if (word && problem->code == G_OPTION_ERROR_UNKNOWN_OPTION)
         for (const GOptionEntry *entry = entries; *entry->long_name; entry++)
             fell_suggestion_offer(&suggestion, entry->long_name);
+
+    *problem->message = g_ascii_tolower(*problem->message);
     if (suggestion.best)
         arguments_refuse(args, "%s; did you mean --%s?", problem->message, suggestion.best);
     else
@@ -280,7 +297,7 @@ void arguments_parse(arguments *args, const command *chosen, char **argv)
     g_auto(GStrv) copy = g_strdupv(argv);
     g_autoptr(GError) problem = NULL;
     if (!g_option_context_parse_strv(parser, &copy, &problem)) {
-        refuse_unparsed(args, problem, entries);
+        refuse_unparsed(args, argv, problem, entries);
         return;
     }
     args->operand_count = args->operands ? (int)g_strv_length(args->operands) : 0;

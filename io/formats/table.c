@@ -88,12 +88,12 @@ fell_status fell_format_to_save(const char *path, const fell_save_options *optio
     return FELL_ERROR_ARGUMENT;
 }
 
-const fell_format *fell_format_sniff(const fell_sniffing *sniffing, fell_match *match)
+const fell_format *fell_format_sniff(const fell_sniffing *sniffing, fell_confidence *match)
 {
     const fell_format *best = sniffing->by_suffix;
-    *match = best ? FELL_MATCH_POSSIBLE : FELL_MATCH_NONE;
-    for (const fell_format *const *at = formats; *at && *match < FELL_MATCH_CERTAIN; at++) {
-        const fell_match own = (*at)->sniff ? (*at)->sniff(sniffing) : FELL_MATCH_NONE;
+    *match = best ? FELL_CONFIDENCE_POSSIBLE : FELL_CONFIDENCE_NONE;
+    for (const fell_format *const *at = formats; *at && *match < FELL_CONFIDENCE_CERTAIN; at++) {
+        const fell_confidence own = (*at)->sniff ? (*at)->sniff(sniffing) : FELL_CONFIDENCE_NONE;
         if (own > *match) {
             best = *at;
             *match = own;

@@ -13,11 +13,11 @@ enum {
     FILTER_UP = 2,
 };
 
-typedef struct encoder {
+typedef struct png_encoder {
     const fell_picture *picture;
     size_t row_bytes, band_rows;
     fell_output *output;
-} encoder;
+} png_encoder;
 
 static void put_32(uint8_t *to, uint32_t value)
 {
@@ -108,7 +108,7 @@ static void filter(uint8_t *restrict to, const uint8_t *restrict from, size_t ro
 
 static fell_status fill_band(void *user, fell_band *band, fell_error *err)
 {
-    const encoder *job = user;
+    const png_encoder *job = user;
     const fell_picture *picture = job->picture;
     const size_t top = band->number * job->band_rows;
     const size_t rows = MIN(job->band_rows, (size_t)picture->height - top);
@@ -123,7 +123,7 @@ static fell_status fill_band(void *user, fell_band *band, fell_error *err)
 
 static fell_status write_data(void *user, const uint8_t *bytes, size_t size, fell_error *err)
 {
-    return fell_png_write_chunk(((encoder *)user)->output, "IDAT", bytes, size, err);
+    return fell_png_write_chunk(((png_encoder *)user)->output, "IDAT", bytes, size, err);
 }
 
 fell_status fell_png_write(const fell_context *ctx, const fell_picture *picture,
@@ -137,7 +137,7 @@ fell_status fell_png_write(const fell_context *ctx, const fell_picture *picture,
     const size_t step =
         picture->band_rows > 0 && row_bytes < WIDE_ROW_BYTES ? (size_t)picture->band_rows : 1;
     const size_t band_rows = MIN((least_rows + step - 1) / step * step, (size_t)picture->height);
-    encoder job = {picture, row_bytes, band_rows, output};
+    png_encoder job = {picture, row_bytes, band_rows, output};
     const fell_deflation deflation = {
         .bands = ((size_t)picture->height - 1) / band_rows + 1,
         .band_bytes = band_rows * (row_bytes + 1),

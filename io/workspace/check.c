@@ -143,24 +143,24 @@ static fell_status check_map(const file_check *c, fell_document *document,
 }
 
 /* For a file that no format is certain of. Markup with closing tags has braces too. */
-static bool is_rather_recipe(const fell_origin *origin, fell_match match)
+static bool is_rather_recipe(const fell_origin *origin, fell_confidence match)
 {
     const char *text = origin->source.text;
     const fell_format *by_suffix = fell_format_of_path(origin->path);
     const bool is_plain = fell_format_has(by_suffix, FELL_WRITES_LETTERS);
-    if (match == FELL_MATCH_CERTAIN || (by_suffix && !is_plain) ||
+    if (match == FELL_CONFIDENCE_CERTAIN || (by_suffix && !is_plain) ||
         (strstr(text, "[/") && strchr(text, '=')))
         return false;
 
     /* A recipe starts with a word or a comment, and JSON with a brace. */
     const char *start = text + fell_file_start(&origin->source);
     start += strspn(start, " \t\r\n");
-    if (*start == '{' && match == FELL_MATCH_LIKELY)
+    if (*start == '{' && match == FELL_CONFIDENCE_LIKELY)
         return false;
-    if (strchr(text, '{') && (is_plain || strchr(text, ';')))
+    if (memchr(text, '{', origin->source.size) && (is_plain || strchr(text, ';')))
         return true;
 
-    return is_plain && match < FELL_MATCH_LIKELY &&
+    return is_plain && match < FELL_CONFIDENCE_LIKELY &&
            (!*start || strstr(text, "//") || strstr(text, "/*"));
 }
 
@@ -185,7 +185,7 @@ static fell_status check_by_format(const file_check *c, fell_error *err)
         open.load.format = NULL;
 
     g_autoptr(fell_document) document = NULL;
-    fell_match match;
+    fell_confidence match;
     FELL_TRY(fell_document_start(c->ctx, open.assets, NULL, &document, err));
     const fell_status status =
         fell_document_load_file(c->ctx, document, c->path, NULL, &open, &match, err);

@@ -40,11 +40,12 @@ void fell_document_set_map(fell_document *document, fell_map *map);
 
 /*
  * Finds the format of a file and reads its bytes, unless that format streams. `memory` takes the
- * place of the file, or is NULL. `match` is FELL_MATCH_CERTAIN unless the contents had to decide.
+ * place of the file, or is NULL. `match` is FELL_CONFIDENCE_CERTAIN unless the contents had to
+ * decide.
  */
 fell_status fell_document_load_file(const fell_context *ctx, fell_document *document,
                                     const char *path, const fell_file *memory,
-                                    const fell_open_options *options, fell_match *match,
+                                    const fell_open_options *options, fell_confidence *match,
                                     fell_error *err);
 /* Then makes the map. */
 fell_status fell_document_parse(const fell_context *ctx, fell_document *document,

@@ -43,7 +43,7 @@ static fell_status read_bytes(const fell_context *ctx, fell_origin *origin, cons
 
 fell_status fell_document_load_file(const fell_context *ctx, fell_document *document,
                                     const char *path, const fell_file *memory,
-                                    const fell_open_options *options, fell_match *match,
+                                    const fell_open_options *options, fell_confidence *match,
                                     fell_error *err)
 {
     fell_origin *origin = &document->origin;
@@ -59,7 +59,7 @@ fell_status fell_document_load_file(const fell_context *ctx, fell_document *docu
         FELL_TRY(fell_file_lock_take(ctx, path, "map", &origin->lock, err));
     FELL_TRY(read_bytes(ctx, origin, memory, err));
 
-    *match = FELL_MATCH_CERTAIN;
+    *match = FELL_CONFIDENCE_CERTAIN;
     if (!options->load.format && (!origin->format || origin->format->has_shared_suffix)) {
         const fell_sniffing sniffing = {path, &origin->source, origin->format,
                                         fell_assets_have_database(document->assets)};
@@ -152,7 +152,7 @@ static fell_status open_unresolved(const fell_context *ctx, const char *path,
     if (!memory && fell_path_is_scenario(path))
         return refuse_scenario(path, err);
 
-    fell_match match;
+    fell_confidence match;
     FELL_TRY(fell_document_load_file(ctx, made, path, memory, options, &match, err));
     const fell_status status = fell_document_parse(ctx, made, options, false, err);
     if (status == FELL_ERROR_INPUT)

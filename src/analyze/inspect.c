@@ -36,7 +36,7 @@ static void report(const inspector *in, fell_error *problem, const fell_point *c
         const size_t length = strlen(problem->message);
         snprintf(problem->message + length, sizeof problem->message - length, " (%s %d,%d)",
                  fell_cell_word(in->board.map.view), cell->x, cell->y);
-        fell_error_set_cell(problem, *cell);
+        fell_error_set_cell(problem, cell->x, cell->y);
     }
     in->wish->report(in->wish->user, problem);
 }

@@ -115,13 +115,13 @@ void fell_error_reword(const fell_error *err, const char *wording, char *text, s
     text[used] = '\0';
 }
 
-void fell_error_set_cell(fell_error *err, fell_point cell)
+void fell_error_set_cell(fell_error *err, int32_t x, int32_t y)
 {
     if (!err)
         return;
     err->has_cell = true;
-    err->cell_x = cell.x;
-    err->cell_y = cell.y;
+    err->cell_x = x;
+    err->cell_y = y;
 }
 
 void fell_error_set_file(fell_error *err, const char *name)

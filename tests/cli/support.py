@@ -57,8 +57,8 @@ class CommandTest(unittest.TestCase):
     def files(self):
         return sorted(path.name for path in self.folder.iterdir())
 
-    def fellmap(self, *arguments, code=0, **more):
-        done = subprocess.run([FELLMAP, *map(str, arguments)], cwd=self.folder, capture_output=True,
+    def fellmap(self, *arguments, code=0, program=FELLMAP, **more):
+        done = subprocess.run([program, *map(str, arguments)], cwd=self.folder, capture_output=True,
                               timeout=120, **more)
         done.out = done.stdout.decode(errors="replace")
         done.err = done.stderr.decode(errors="replace")

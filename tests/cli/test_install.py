@@ -54,6 +54,24 @@ class Install(ProgramTest):
         self.assertEqual([int(icon) // 2 for icon in turns[-1].split()[3:]], [east] + [east | west] * 10 + [west])
         self.assertIn("not enough funds", end)
 
+    def test_a_program_writes_what_the_command_writes(self):
+        program, ford = self.folder / self.build("convert", "fellmap-io"), ROOT / "examples/ford/2p_Ford.map"
+        for folder in "ours", "command":
+            (self.folder / folder).mkdir()
+        for name in "a.tmx", "a.png", "a.map", "a.json":
+            self.run_tool(program, ford, "ours/" + name)
+            self.fellmap("convert", ford, "command/" + name)
+        self.assertIn("a.tiles.png", os.listdir(self.folder / "ours"))
+        self.run_tool("diff", "-r", "ours", "command")
+
+    def test_a_program_edits_a_scenario_in_place(self):
+        rows = ["Gg, Gg, Gg, Gg, Gg"] * 5
+        scenario = '[scenario] # Ours\n  map_data="{}"\n  turns=9\n[/scenario]\n'
+        self.write("a.cfg", scenario.format("\n".join(rows)))
+        self.run_tool(self.build("document", "fellmap-io"), "a.cfg", "Ww")
+        rows[1:4] = "Gg, Gg, Ww, Gg, Gg", "Gg, Ww, Ww, Ww, Gg", "Gg, Ww, Ww, Ww, Gg"
+        self.assertEqual(self.read("a.cfg").decode(), scenario.format("\n".join(rows)))
+
     def test_an_example_builds_with_cmake(self):
         self.write("user/CMakeLists.txt", PROJECT)
         self.run_tool("cmake", "-GNinja", "-S", "user", "-B", "user/build", f"-DCMAKE_PREFIX_PATH={self.prefix}")

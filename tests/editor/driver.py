@@ -20,7 +20,7 @@ PATIENCE = int(os.environ.get("FELL_PATIENCE", 60))
 class Editor:
     """A widget is found by its text, tooltip, title or name. The newest window comes first."""
 
-    def __init__(self, folder, *arguments, screen=(1366, 768), preexec_fn=None, **more_env):
+    def __init__(self, folder, *arguments, screen=(1366, 768), preexec_fn=None, program=EDITOR, **more_env):
         self.folder = Path(folder)
         home = self.folder / "home"
         home.mkdir(exist_ok=True)
@@ -39,7 +39,7 @@ class Editor:
         self.started = time.monotonic()
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [EDITOR, *map(str, arguments)], cwd=folder, stdin=subprocess.PIPE,
+                [program, *map(str, arguments)], cwd=folder, stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE, stderr=log, preexec_fn=preexec_fn,
                 env={**self.env, "LD_PRELOAD": str(BUILD / "tests/libeditor-probe.so")})
         self.focused = None

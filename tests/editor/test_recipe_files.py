@@ -31,6 +31,7 @@ class RecipeFileTest(EditorTest):
             "every-byte": (b"// " + bytes(range(0x80, 0x100)) + b"\n" + MAP, "// \x80\x81"),
             "utf8": ("// Höhle ж\n".encode() + MAP + b"\n\n", "// Höhle ж\n"),
             "cr": (b"// a\r" + MAP + b"\r", "// a\r"),
+            "mixed": (b"// H\xf6hle\r\n// a\n\r// b\r\n\n" + MAP, "// Höhle\r\n// a\n"),
             "unended": (MAP, "map"),
             "empty": (b"", ""),
             "long": (b"// H\xf6hle\r\n" + LONG + MAP, "// Höhle"),
@@ -66,14 +67,12 @@ class RecipeFileTest(EditorTest):
         editor = self.start(self.write("a.recipe", old))
         editor.key("End", "ctrl+shift+u", "4", "3", "6", "space", "ctrl+s")
         editor.says("The file is in WINDOWS-1252")
-        editor.click("Save as UTF-8")
-        editor.says("Change the Line Ends?")
         editor.click("Cancel")
         self.assertEqual(self.read("a.recipe"), old)
 
-        self.edit_and_save(editor, "a.recipe", "Save as UTF-8", "Save Anyway")
+        self.edit_and_save(editor, "a.recipe", "Save as UTF-8")
         self.edit_and_save(editor, "a.recipe")
-        self.assertEqual(self.read("a.recipe"), "  // Höhleж\r\n// a\r\n".encode() + MAP)
+        self.assertEqual(self.read("a.recipe"), "  // Höhleж\r\n// a\n".encode() + MAP)
 
     def test_a_save_that_fails_leaves_the_file(self):
         def restrict():

@@ -2,16 +2,16 @@
 #include "support.h"
 
 /* Rows of letters: w, s, l, r, o and e are the six types, u is Unexplored and x is unknown. */
-typedef struct sketch {
+typedef struct icon_case {
     int32_t side;
     char cells[64];
-} sketch;
+} icon_case;
 
 static bool look(void *user, fell_point cell, fell_palette_entry *entry)
 {
     static const char *const ids[] = {"w", "s", "l", "r", "o", "e", "Unexplored", "x"};
     static const char letters[] = "wslroeux";
-    const sketch *map = user;
+    const icon_case *map = user;
     if (MIN(cell.x, cell.y) < 0 || MAX(cell.x, cell.y) >= map->side)
         return false;
     *entry = (fell_palette_entry){
@@ -37,7 +37,7 @@ static fell_terrain_set *make_set(void)
 }
 
 /* One bit for each icon that some seed gives. */
-static uint64_t choices(sketch map, fell_grid grid, fell_point cell, int32_t first)
+static uint64_t choices(icon_case map, fell_grid grid, fell_point cell, int32_t first)
 {
     fell_terrain_set *set = make_set();
     const fell_terrain *terrain =
@@ -62,7 +62,7 @@ TEST(all_16_masks_of_each_type)
     static const int places[] = {1, 3, 4, 5, 7};
     for (const char *type = "wslr"; *type; type++) {
         for (int32_t pair = 0; pair < 16; pair++) {
-            sketch map = {3, "xxxxxxxxx"};
+            icon_case map = {3, "xxxxxxxxx"};
             map.cells[0] = map.cells[4] = *type; /* A diagonal plays no part. */
             for (const char *side = exits[pair]; *side; side++)
                 map.cells[places[strchr(sides, *side) - sides]] = *type;
@@ -77,7 +77,7 @@ TEST(all_64_hex_masks_in_both_parities)
                                            {{0, -1}, {1, -1}, {1, 0}, {0, 1}, {-1, 0}, {-1, -1}}};
     for (int32_t x = 1; x <= 2; x++) {
         for (int32_t mask = 0; mask < 64; mask++) {
-            sketch map = {4, "xxxxxxxxxxxxxxxx"};
+            icon_case map = {4, "xxxxxxxxxxxxxxxx"};
             map.cells[4 + x] = 'l';
             for (int side = 0; side < 6; side++)
                 map.cells[(1 + steps[x & 1][side].y) * 4 + x + steps[x & 1][side].x] =
@@ -89,11 +89,11 @@ TEST(all_64_hex_masks_in_both_parities)
 
 TEST(sisters_go_one_way_and_the_unknown_joins)
 {
-    const sketch map = {4, "xxxxxrwxxxuxxxxl"};
+    const icon_case map = {4, "xxxxxrwxxxuxxxxl"};
     assert_int_equal(choices(map, FELL_GRID_SQUARE, (fell_point){1, 1}, 2 * 2), 3);
     assert_int_equal(choices(map, FELL_GRID_SQUARE, (fell_point){2, 1}, 2 * 4), 3);
     assert_int_equal(choices(map, FELL_GRID_SQUARE, (fell_point){3, 3}, 2 * (2 + 4)), 3);
-    assert_int_equal(choices((sketch){1, "o"}, FELL_GRID_SQUARE, (fell_point){0, 0}, 0), 31);
+    assert_int_equal(choices((icon_case){1, "o"}, FELL_GRID_SQUARE, (fell_point){0, 0}, 0), 31);
 }
 
 TEST(all_30_edge_icons)
@@ -112,11 +112,11 @@ TEST(all_30_edge_icons)
     };
     static const fell_point frames[] = {{2, 0}, {2, 4}, {0, 2}, {4, 2}};
     static const int places[4][3] = {{7, 8, 6}, {17, 18, 16}, {11, 6, 16}, {13, 8, 18}};
-    const sketch framed = {5, "eeeeeewwweewwweewwweeeeee"};
+    const icon_case framed = {5, "eeeeeewwweewwweewwweeeeee"};
     uint64_t seen = choices(framed, FELL_GRID_SQUARE, (fell_point){0, 0}, -1);
     assert_int_equal(seen, 1 << 1 | 1 << 16);
     for (size_t i = 0; i < 4 * G_N_ELEMENTS(cases); i++) {
-        sketch map = framed;
+        icon_case map = framed;
         for (int j = 0; j < 3; j++)
             map.cells[places[i % 4][j]] = cases[i / 4].cells[j];
         const int32_t *expected = cases[i / 4].icons[i % 4];

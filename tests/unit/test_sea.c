@@ -49,15 +49,15 @@ TEST(new_land_gets_its_sea_and_a_locked_shore)
     }
 }
 
-typedef struct watcher {
+typedef struct sea_watcher {
     int32_t width;
     uint32_t *waves; /* One more. */
     uint32_t last;
-} watcher;
+} sea_watcher;
 
 static void watch(void *user, fell_point vertex, uint32_t wave)
 {
-    watcher *w = user;
+    sea_watcher *w = user;
     require(wave >= w->last && !w->waves[vertex.y * w->width + vertex.x]);
     w->last = wave;
     w->waves[vertex.y * w->width + vertex.x] = wave + 1;
@@ -79,10 +79,11 @@ TEST(flooding_after_each_edit_equals_a_full_recomputation)
         const fell_point line[] = {
             from, {(from.x + pick(random, 0, 90)) % 330, pick(random, from.y / 2, from.y)}};
         const fell_outcome outcome = try_order(
-            map, &(fell_order){i % 5 == 4 ? FELL_TOOL_DRAIN : FELL_TOOL_LEVEL, .points = line,
-                               .point_count = 2, .radius = pick(random, 0, 2), .has_height = true,
-                               .height = pick(random, 290, 345), .overrides_locks = true,
-                               .on_flood = watch, .user = &(watcher){was.width, .waves = waves}});
+            map,
+            &(fell_order){i % 5 == 4 ? FELL_TOOL_DRAIN : FELL_TOOL_LEVEL, .points = line,
+                          .point_count = 2, .radius = pick(random, 0, 2), .has_height = true,
+                          .height = pick(random, 290, 345), .overrides_locks = true,
+                          .on_flood = watch, .user = &(sea_watcher){was.width, .waves = waves}});
         undone += !outcome.refusal && fell_map_has_changed(map);
         g_auto(field) now = field_of(fell_map_view(map));
         g_autofree int32_t *steps = flood_all(&now, i % 5 == 4 ? now.water : was.water);

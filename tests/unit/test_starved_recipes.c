@@ -53,7 +53,7 @@ static const char coast[] = "size=128x128; map M { height { x=50; set=40; }; sea
 static const char dress[] =
     "map M { height { add=1; }; overlay { algo=height; a=50%; mat=Hills; }; };";
 
-typedef struct job {
+typedef struct recipe_job {
     const char *text;
     fell_engine engine;
     bool is_traced;
@@ -63,7 +63,7 @@ typedef struct job {
     /* For the action that draws, these two are read once. */
     fell_recipe *recipe;
     fell_script *program;
-} job;
+} recipe_job;
 
 static fell_status include(void *user G_GNUC_UNUSED, const char *from G_GNUC_UNUSED,
                            const char *name, fell_recipe_desc *file, fell_error *err G_GNUC_UNUSED)
@@ -72,7 +72,7 @@ static fell_status include(void *user G_GNUC_UNUSED, const char *from G_GNUC_UNU
     return FELL_OK;
 }
 
-static fell_status read_texts(const fell_context *ctx, job *j, fell_error *err)
+static fell_status read_texts(const fell_context *ctx, recipe_job *j, fell_error *err)
 {
     const fell_recipe_desc desc = {j->text,
                                    strlen(j->text),
@@ -87,7 +87,7 @@ static fell_status read_texts(const fell_context *ctx, job *j, fell_error *err)
     return FELL_OK;
 }
 
-static void release_texts(job *j)
+static void release_texts(recipe_job *j)
 {
     fell_recipe_destroy(j->recipe);
     fell_script_destroy(j->program);
@@ -95,7 +95,7 @@ static void release_texts(job *j)
 
 static fell_status read_and_check(trial *t)
 {
-    job j = *(const job *)t->with;
+    recipe_job j = *(const recipe_job *)t->with;
     fell_status status = read_texts(t->ctx, &j, t->err);
     status = status ? status : fell_recipe_check(t->ctx, j.recipe, &j.options, t->err);
     release_texts(&j);
@@ -109,7 +109,7 @@ static void note_marks(void *user, const fell_marks *marks)
 
 static fell_status generate(trial *t)
 {
-    job j = *(const job *)t->with;
+    recipe_job j = *(const recipe_job *)t->with;
     j.options.mark_user = t;
     j.options.base = t->view;
     if (j.is_traced)
@@ -124,7 +124,7 @@ static fell_status generate(trial *t)
     return status;
 }
 
-static void starve_job(const char *name, const fell_view *base, job j)
+static void starve_job(const char *name, const fell_view *base, recipe_job j)
 {
     assert_ok(read_texts(NULL, &j, NULL));
     starve(name, base, generate, &j);
@@ -133,7 +133,7 @@ static void starve_job(const char *name, const fell_view *base, job j)
 
 TEST(reading_and_checking)
 {
-    const job jobs[] = {
+    const recipe_job jobs[] = {
         {clonk, FELL_ENGINE_OPENCLONK, .script = script},
         {clonk, FELL_ENGINE_LEGACYCLONK, .script = NULL},
         {shapes, FELL_ENGINE_FELLMAP, .script = pure_script, .options.terrain = set},
@@ -147,17 +147,18 @@ TEST(both_evaluators)
 {
     const fell_evaluator tuned = {.cpu = fell_cpu_detect()};
     const fell_engine engine = FELL_ENGINE_OPENCLONK;
-    starve_job(
-        "tuned", NULL,
-        (job){clonk, engine, .script = pure_script, {260, .height = 34}, .evaluator = tuned});
+    starve_job("tuned", NULL,
+               (recipe_job){
+                   clonk, engine, .script = pure_script, {260, .height = 34}, .evaluator = tuned});
     starve_job(
         "reference", NULL,
-        (job){
+        (recipe_job){
             clonk, engine, .script = pure_script, {12, .height = 12}, .evaluator.reference = true});
-    starve_job("marks", NULL,
-               (job){clonk, engine, .script = script, .options = {5, 4, .mark = note_marks}});
+    starve_job(
+        "marks", NULL,
+        (recipe_job){clonk, engine, .script = script, .options = {5, 4, .mark = note_marks}});
     starve_job("a trace", NULL,
-               (job){clonk, engine, .options = {12, .height = 12}, .is_traced = true});
+               (recipe_job){clonk, engine, .options = {12, .height = 12}, .is_traced = true});
 }
 
 TEST(the_fellmap_engine)
@@ -165,17 +166,18 @@ TEST(the_fellmap_engine)
     const fell_engine engine = FELL_ENGINE_FELLMAP;
     starve_job(
         "shapes", NULL,
-        (job){shapes, engine, .script = pure_script, {20, 16, .terrain = set}, .is_traced = true});
+        (recipe_job){
+            shapes, engine, .script = pure_script, {20, 16, .terrain = set}, .is_traced = true});
     starve_job("play", NULL,
-               (job){play, engine, .options = {16, 12, .terrain = set}, .is_traced = true});
+               (recipe_job){play, engine, .options = {16, 12, .terrain = set}, .is_traced = true});
     starve_job("sampled land", NULL,
-               (job){land, engine, .options = {12, 12, .terrain = set}, .is_traced = true});
-    starve_job("land", NULL, (job){coast, engine, .is_traced = true});
+               (recipe_job){land, engine, .options = {12, 12, .terrain = set}, .is_traced = true});
+    starve_job("land", NULL, (recipe_job){coast, engine, .is_traced = true});
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(fell_map) hills = random_land(random, 128, 128, 400, 50);
-    starve_job("a base with heights", fell_map_view(hills), (job){dress, .engine = engine});
+    starve_job("a base with heights", fell_map_view(hills), (recipe_job){dress, .engine = engine});
     g_autoptr(fell_map) flat = random_map(random, (fell_map_desc){.width = 20, .height = 16}, 3);
-    starve_job("a flat base", fell_map_view(flat), (job){shapes, .engine = engine});
+    starve_job("a flat base", fell_map_view(flat), (recipe_job){shapes, .engine = engine});
 }
 
 static fell_status draw_simple_map(trial *t)

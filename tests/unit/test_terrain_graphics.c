@@ -14,15 +14,15 @@ enum {
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_assets, fell_assets_destroy)
 
-typedef struct trial {
+typedef struct rule_case {
     GRand *random;
     const fell_art *art;
     const char *const *codes;
     fell_map *map;
     fell_terrain_graphics *graphics;
-} trial;
+} rule_case;
 
-static void paint(trial *t, fell_rect area, int percent)
+static void paint(rule_case *t, fell_rect area, int percent)
 {
     fell_edit *edit;
     assert_ok(fell_edit_begin(t->map, NULL, &edit, NULL));
@@ -55,7 +55,7 @@ static uint32_t *draw_hexes(const fell_terrain_graphics *graphics, fell_rect all
 }
 
 /* Redraws only the hexes that it is told to, as an editor does. Returns how many that were. */
-static size_t follow(trial *t, uint32_t *shown)
+static size_t follow(rule_case *t, uint32_t *shown)
 {
     const fell_view *view = fell_map_view(t->map);
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
@@ -78,7 +78,7 @@ static size_t follow(trial *t, uint32_t *shown)
     return count;
 }
 
-static void edit_at_random(trial *t, int steps)
+static void edit_at_random(rule_case *t, int steps)
 {
     const fell_rect all = {0, 0, pick(t->random, 12, 17), pick(t->random, 12, 17)};
     const fell_map_desc desc = {FELL_GRID_HEX, all.width, all.height, 1,
@@ -158,7 +158,7 @@ static void write_file(const char *folder, const char *name, const char *text)
 }
 
 /* A game of our own, with these rules. */
-static fell_assets *make_assets(trial *t, const char *rules)
+static fell_assets *make_assets(rule_case *t, const char *rules)
 {
     const char *data = scratch_folder();
     write_file(data, "core/terrain.cfg", "[terrain_type]\nid=grass\nstring=Gg\n[/terrain_type]\n");
@@ -179,14 +179,14 @@ TEST(follows_edits_under_random_rules)
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int round = 0; round < 40; round++) {
         g_autofree char *rules = random_rules(random);
-        trial t = {random, .codes = codes};
+        rule_case t = {random, .codes = codes};
         fell_assets *assets = make_assets(&t, rules);
         edit_at_random(&t, 12);
         fell_assets_destroy(assets);
     }
 }
 
-static void paint_one(trial *t, const char *code, fell_rect area)
+static void paint_one(rule_case *t, const char *code, fell_rect area)
 {
     t->codes = (const char *const[]){code, NULL};
     paint(t, area, 100);
@@ -197,7 +197,7 @@ static void paint_one(trial *t, const char *code, fell_rect area)
 TEST(follows_an_edit_that_changes_the_order_far_away)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    trial t = {.random = random};
+    rule_case t = {.random = random};
     g_autoptr(fell_assets) assets = make_assets(
         &t, "[terrain_graphics]\n"
             "[tile]\nx=0\ny=0\ntype=Hh,Gs\nset_no_flag=a\n[image]\nname=0.png\n[/image]\n[/tile]\n"
@@ -231,7 +231,7 @@ TEST(follows_edits_under_the_games_rules)
         print_message("SKIPPED: this test needs Wesnoth's data\n");
         return;
     }
-    trial t = {random, .codes = codes};
+    rule_case t = {random, .codes = codes};
     assert_ok(fell_assets_art(NULL, assets, NULL, NULL, &t.art, NULL));
     for (int round = 0; round < 3; round++)
         edit_at_random(&t, 15);

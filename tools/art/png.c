@@ -10,13 +10,13 @@ enum {
     MOST_HEAD_BYTES = 4 * MOST_COLORS + 128, /* All but the pixels. */
 };
 
-typedef struct palette {
+typedef struct png_palette {
     uint32_t colors[MOST_COLORS];
     size_t count;
-} palette;
+} png_palette;
 
 /* Each row starts with a 0, for no filter. */
-static bool index_rows(const uint32_t *pixels, size_t width, size_t height, palette *used,
+static bool index_rows(const uint32_t *pixels, size_t width, size_t height, png_palette *used,
                        uint8_t *rows)
 {
     for (size_t i = 0; i < width * height; i++) {
@@ -47,7 +47,7 @@ static uint8_t *put_chunk(uint8_t *to, const char *kind, const uint8_t *data, si
     return put_number(to + 4 + size, crc32_z(0, to, 4 + size), 4);
 }
 
-static uint8_t *put_head(uint8_t *to, size_t width, size_t height, const palette *used)
+static uint8_t *put_head(uint8_t *to, size_t width, size_t height, const png_palette *used)
 {
     static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
     uint8_t header[13] = {[8] = 8, [9] = 3}; /* Eight bits, indexed. */
@@ -68,7 +68,7 @@ uint8_t *png_pack(const uint32_t *pixels, size_t width, size_t height, size_t *s
 {
     const size_t raw_size = (width + 1) * height;
     uLongf packed_size = compressBound(raw_size);
-    palette used = {0};
+    png_palette used = {0};
     uint8_t *rows = calloc(raw_size + packed_size, 1);
     uint8_t *png = NULL;
     if (rows && index_rows(pixels, width, height, &used, rows) &&

@@ -22,7 +22,7 @@ enum {
 };
 
 /* What one try has made. */
-typedef struct trial {
+typedef struct import_preview {
     fell_load_options options;
     fell_import_report report;
     fell_map *map;
@@ -30,7 +30,7 @@ typedef struct trial {
     uint64_t wet;
     GdkTexture *marks; /* The slopes that are at the limit, if any were repaired. */
     int32_t step;      /* Vertices across one of its pixels. */
-} trial;
+} import_preview;
 
 typedef struct import_page {
     EditorPage *page;
@@ -40,15 +40,15 @@ typedef struct import_page {
     GtkWidget *facts, *messages, *progress, *bar, *marked, *pointed;
     worker *worker;
     guint delay, ticker;
-    bool is_accepted;  /* The user did not wait for the preview. */
-    trial shown, next; /* The second is the worker's. */
+    bool is_accepted;           /* The user did not wait for the preview. */
+    import_preview shown, next; /* The second is the worker's. */
 } import_page;
 
-static void clear_trial(trial *t)
+static void clear_trial(import_preview *t)
 {
     fell_map_destroy(t->map);
     g_clear_object(&t->marks);
-    *t = (trial){0};
+    *t = (import_preview){0};
 }
 
 static bool is_at_limit(const uint16_t *north, const uint16_t *south)
@@ -58,8 +58,8 @@ static bool is_at_limit(const uint16_t *north, const uint16_t *south)
     return highest - lowest == FELL_MAX_STEP;
 }
 
-static fell_status survey_block(trial *t, fell_rect block, uint16_t *values, uint32_t *marks,
-                                size_t marks_width, fell_error *err)
+static fell_status survey_block(import_preview *t, fell_rect block, uint16_t *values,
+                                uint32_t *marks, size_t marks_width, fell_error *err)
 {
     const fell_view *view = fell_map_view(t->map);
     const fell_rect corners =
@@ -91,7 +91,7 @@ static fell_status survey_block(trial *t, fell_rect block, uint16_t *values, uin
 static fell_status run_trial(const fell_context *ctx, void *data, fell_error *err)
 {
     import_page *im = data;
-    trial *t = &im->next;
+    import_preview *t = &im->next;
     t->options.heights.report = &t->report;
     FELL_TRY(fell_map_load(ctx, im->path, &t->options, &t->map, err));
 
@@ -120,7 +120,7 @@ static fell_status run_trial(const fell_context *ctx, void *data, fell_error *er
 
 static void show_facts(import_page *im)
 {
-    const trial *t = &im->shown;
+    const import_preview *t = &im->shown;
     const fell_rect all = fell_view_bounds(fell_map_view(t->map), FELL_PLANE_HEIGHT);
     g_autofree char *moved = count_text(t->report.repairs.moved, "vertex", "vertices");
     g_autofree char *repairs = t->report.repairs.moved
@@ -194,7 +194,7 @@ static void end_trial(void *data, fell_status status, const fell_error *err)
                     &(fell_render_options){.style = FELL_STYLE_RELIEF});
         clear_trial(&im->shown);
         im->shown = im->next;
-        im->next = (trial){0};
+        im->next = (import_preview){0};
         show_facts(im);
         const GArray *messages = worker_messages(im->worker);
         show_messages(im, (const fell_error *)(void *)messages->data, messages->len, false);

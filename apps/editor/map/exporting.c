@@ -141,15 +141,15 @@ static void ask_picture(void *data)
     form_show(f, (form_handler){choose_picture, check_picture, .data = t});
 }
 
-typedef struct install_job {
+typedef struct install_request {
     map_session *session;
     char *folder, *name, *addon;
     bool overwrites;
-} install_job;
+} install_request;
 
 static fell_status run_install(const fell_context *ctx, void *data, fell_error *err)
 {
-    const install_job *in = data;
+    const install_request *in = data;
     const fell_install_desc desc = {.documents =
                                         (const fell_document *const *)&in->session->draft.document,
                                     .count = 1,
@@ -162,7 +162,7 @@ static fell_status run_install(const fell_context *ctx, void *data, fell_error *
 
 static void end_install(void *data, fell_status status, const fell_error *err)
 {
-    EditorPage *page = ((const install_job *)data)->session->page;
+    EditorPage *page = ((const install_request *)data)->session->page;
     if (status == FELL_OK) {
         page_toast(page, "Installed. Wesnoth lists it among its multiplayer maps.");
         return;
@@ -180,7 +180,7 @@ static void end_install(void *data, fell_status status, const fell_error *err)
 
 static void free_install_job(void *data)
 {
-    install_job *in = data;
+    install_request *in = data;
 
     g_free(in->folder);
     g_free(in->name);
@@ -190,9 +190,9 @@ static void free_install_job(void *data)
 
 static void install(form *f, void *data)
 {
-    const install_job in = {((toolbox *)data)->session, g_strdup(form_text(f, "User folder")),
-                            g_strdup(form_text(f, "Name")), g_strdup(form_text(f, "Add-on")),
-                            .overwrites = form_is_on(f, "Replace an older one")};
+    const install_request in = {((toolbox *)data)->session, g_strdup(form_text(f, "User folder")),
+                                g_strdup(form_text(f, "Name")), g_strdup(form_text(f, "Add-on")),
+                                .overwrites = form_is_on(f, "Replace an older one")};
     session_read(in.session, "Installing",
                  (job){run_install, end_install, g_memdup2(&in, sizeof in), free_install_job});
 }

@@ -140,13 +140,34 @@ static bool run_saver(GFile *target, const char *text, text_format format, GErro
     g_autoptr(GtkSourceFileSaver) saver =
         gtk_source_file_saver_new_with_target(buffer, file, target);
     gtk_source_file_saver_set_encoding(saver, format.encoding);
-    gtk_source_file_saver_set_newline_type(saver, format.newline);
+    gtk_source_file_saver_set_newline_type(
+        saver, format.has_mixed_newlines ? GTK_SOURCE_NEWLINE_TYPE_LF : format.newline);
 
     blocking_call call = begin_call();
     gtk_source_file_saver_save_async(saver, G_PRIORITY_DEFAULT, NULL, NULL, NULL, NULL, keep_result,
                                      &call);
     g_autoptr(GAsyncResult) result = finish_call(&call);
     return gtk_source_file_saver_save_finish(saver, result, error);
+}
+
+/* The saver gives all lines one kind of end. This gives each of its "\n" the text's own back. */
+static GString *restore_line_ends(const char *bytes, gsize size, const char *text)
+{
+    GString *restored = g_string_sized_new(size);
+    int left = (int)strlen(text);
+    for (const char *at = bytes; at < bytes + size; at++) {
+        if (*at != '\n') {
+            g_string_append_c(restored, *at);
+            continue;
+        }
+        int end;
+        int next;
+        pango_find_paragraph_boundary(text, left, &end, &next);
+        g_string_append_len(restored, text + end, next - end);
+        text += next;
+        left -= next;
+    }
+    return restored;
 }
 
 /*
@@ -170,5 +191,8 @@ fell_status source_file_save(const char *path, const char *text, text_format for
     if (!is_encoded)
         return FELL_FAIL(err, FELL_ERROR_IO, "%s", error->message);
 
-    return fell_file_write(path, bytes, size, err);
+    if (!format.has_mixed_newlines)
+        return fell_file_write(path, bytes, size, err);
+    g_autoptr(GString) restored = restore_line_ends(bytes, size, text);
+    return fell_file_write(path, restored->str, restored->len, err);
 }

@@ -12,8 +12,8 @@
 /* How a file stores its text. Zero is UTF-8 with "\n". */
 typedef struct text_format {
     const GtkSourceEncoding *encoding;
-    GtkSourceNewlineType newline; /* That of the first line. The saver gives it to every line. */
-    bool has_mixed_newlines;
+    GtkSourceNewlineType newline; /* That of the first line. Saving gives it to every line, */
+    bool has_mixed_newlines;      /* unless they differ. Then each keeps its own. */
     bool has_bom;
 } text_format;
 

@@ -307,45 +307,30 @@ static void write_target(storage *s)
     page_end_save(s->page, true);
 }
 
-static void confirm_format(storage *s);
-
-static void settle_format(void *data, answer a)
+static void settle_encoding(void *data, answer a)
 {
     storage *s = data;
     if (a == ANSWER_CANCEL)
         page_end_save(s->page, false);
     else
-        confirm_format(s);
+        write_target(s);
 }
 
-/* Asks about each thing that the save cannot keep, one at a time, and then writes. */
-static void confirm_format(storage *s)
+static void confirm_encoding(storage *s)
 {
-    g_assert(s->target);
-
     text_format *format = &s->target_format;
-    if (!source_file_can_encode(s->draft->text, *format)) {
-        g_autofree char *body =
-            g_strdup_printf("The file is in %s, which lacks some characters of the text.",
-                            gtk_source_encoding_get_charset(format->encoding));
-        format->encoding = gtk_source_encoding_get_utf8();
-        dialog_ask(
-            GTK_WIDGET(s->page),
-            (question){.heading = "Save as UTF-8?", .body = body, .accept = "_Save as UTF-8"},
-            settle_format, s);
-    } else if (format->has_mixed_newlines) {
-        format->has_mixed_newlines = false;
-        dialog_ask(
-            GTK_WIDGET(s->page),
-            (question){
-                .heading = "Change the Line Ends?",
-                .body =
-                    "The file mixes kinds of line ends. Saving gives every line that of the first.",
-                .accept = "_Save Anyway"},
-            settle_format, s);
-    } else {
+    if (source_file_can_encode(s->draft->text, *format)) {
         write_target(s);
+        return;
     }
+
+    g_autofree char *body =
+        g_strdup_printf("The file is in %s, which lacks some characters of the text.",
+                        gtk_source_encoding_get_charset(format->encoding));
+    format->encoding = gtk_source_encoding_get_utf8();
+    dialog_ask(GTK_WIDGET(s->page),
+               (question){.heading = "Save as UTF-8?", .body = body, .accept = "_Save as UTF-8"},
+               settle_encoding, s);
 }
 
 static void save_to(void *data, const char *path)
@@ -358,7 +343,7 @@ static void save_to(void *data, const char *path)
 
     replace(&s->target, g_strdup(path));
     s->target_format = s->format;
-    confirm_format(s);
+    confirm_encoding(s);
 }
 
 /* The extension decides the engine, and how the file is opened the next time. */

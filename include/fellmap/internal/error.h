@@ -3,7 +3,6 @@
 #define FELL_INTERNAL_ERROR_H
 
 #include <fellmap/context.h>
-#include <fellmap/grid.h>
 
 #include <stdarg.h>
 
@@ -50,7 +49,7 @@ FELL_API void fell_error_add_value(fell_error *err, const char *name, const char
 /** Copies `wording` to `text`, with each {name} replaced by that value of the error. */
 FELL_API void fell_error_reword(const fell_error *err, const char *wording, char *text,
                                 size_t size);
-FELL_API void fell_error_set_cell(fell_error *err, fell_point cell);
+FELL_API void fell_error_set_cell(fell_error *err, int32_t x, int32_t y);
 FELL_API void fell_error_set_file(fell_error *err, const char *name);
 
 /** Sets the file, line, column and source line from a byte offset. */

@@ -5,11 +5,11 @@
 
 #include <string.h>
 
-typedef struct loader {
+typedef struct material_loader {
     const fell_context *ctx;
     fell_materials *materials;
     bool is_checked;
-} loader;
+} material_loader;
 
 static void free_material(void *data)
 {
@@ -31,7 +31,7 @@ static fell_chunk_shape shape_of(const char *word, fell_engine engine)
     return FELL_CHUNK_FLAT;
 }
 
-static fell_status read_material(const loader *l, const char *path, fell_error *err)
+static fell_status read_material(const material_loader *l, const char *path, fell_error *err)
 {
     fell_materials *materials = l->materials;
     fell_source source;
@@ -75,7 +75,8 @@ static bool has_line(const fell_source *table, const char *word)
     return found;
 }
 
-static fell_status read_folder(const loader *l, const char *folder, bool is_last, fell_error *err)
+static fell_status read_folder(const material_loader *l, const char *folder, bool is_last,
+                               fell_error *err)
 {
     fell_materials *materials = l->materials;
     g_autoptr(GPtrArray) paths = NULL;
@@ -111,7 +112,7 @@ static fell_status read_folder(const loader *l, const char *folder, bool is_last
     return FELL_OK;
 }
 
-static fell_status read_entry(const loader *l, char *text, fell_error *err)
+static fell_status read_entry(const material_loader *l, char *text, fell_error *err)
 {
     fell_materials *materials = l->materials;
     const int most = materials->engine == FELL_ENGINE_LEGACYCLONK ? 126 : 254;
@@ -131,7 +132,7 @@ static fell_status read_entry(const loader *l, char *text, fell_error *err)
     return FELL_OK;
 }
 
-static fell_status read_table(const loader *l, fell_error *err)
+static fell_status read_table(const material_loader *l, fell_error *err)
 {
     fell_source source;
     FELL_TRY(fell_file_read(l->ctx, l->materials->table, FELL_MOST_CLONK_TEXT, &source, err));
@@ -197,7 +198,7 @@ fell_status fell_materials_load(const fell_context *ctx, const char *folder, con
     made->list = g_ptr_array_new_with_free_func(free_material);
     made->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     made->textures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    const loader l = {ctx, made, is_checked};
+    const material_loader l = {ctx, made, is_checked};
     *materials = NULL;
     for (guint i = 0; i < folders->len && !(made->knows_materials && made->knows_textures); i++)
         FELL_TRY(read_folder(&l, folders->pdata[i], global && i + 1 == folders->len, err));

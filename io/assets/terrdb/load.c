@@ -6,19 +6,19 @@
 
 #include <string.h>
 
-typedef struct loader {
+typedef struct database_loader {
     const fell_database *database;
     fell_database_use use;
     fell_terrain_set *set;
     fell_error *err;
-} loader;
+} database_loader;
 
-static fell_status fault(const loader *l, fell_status status, size_t offset, const char *format,
-                         ...) FELL_PRINTF(4, 5);
+static fell_status fault(const database_loader *l, fell_status status, size_t offset,
+                         const char *format, ...) FELL_PRINTF(4, 5);
 
 /* A `status` of FELL_OK is a warning, which only checking gives. */
-static fell_status fault(const loader *l, fell_status status, size_t offset, const char *format,
-                         ...)
+static fell_status fault(const database_loader *l, fell_status status, size_t offset,
+                         const char *format, ...)
 {
     fell_error problem;
     va_list args;
@@ -39,7 +39,7 @@ static size_t offset_of(const fell_ini_section *section, const char *key)
     return line ? line->offset : fell_ini_offset(section);
 }
 
-static fell_status read_keys(const loader *l, const fell_ini_section *section,
+static fell_status read_keys(const database_loader *l, const fell_ini_section *section,
                              fell_terrain *terrain)
 {
     for (guint i = 0; i < section->lines->len; i++) {
@@ -64,7 +64,7 @@ static fell_status read_keys(const loader *l, const fell_ini_section *section,
     return FELL_OK;
 }
 
-static fell_status add_terrain(const loader *l, const fell_ini_section *section,
+static fell_status add_terrain(const database_loader *l, const fell_ini_section *section,
                                const char *lettered[128])
 {
     const char *id = section->name;
@@ -87,7 +87,7 @@ static fell_status add_terrain(const loader *l, const fell_ini_section *section,
     return fell_terrain_set_put(l->set, &terrain, l->err);
 }
 
-static fell_status add_sheet(const loader *l, const fell_ini_section *section,
+static fell_status add_sheet(const database_loader *l, const fell_ini_section *section,
                              const fell_terrain *terrain, fell_grid grid)
 {
     const char *name = fell_ini_get(section, fell_image_keys[grid]);
@@ -115,7 +115,7 @@ static fell_status add_sheet(const loader *l, const fell_ini_section *section,
     return FELL_OK;
 }
 
-static void check_relations(const loader *l, const fell_ini_section *section,
+static void check_relations(const database_loader *l, const fell_ini_section *section,
                             const fell_terrain *terrain)
 {
     g_auto(GStrv) sisters = g_strsplit(terrain->sisters, ",", 0);
@@ -134,7 +134,7 @@ static void check_relations(const loader *l, const fell_ini_section *section,
               "the alias '%s' is not in the database", culprit.text);
 }
 
-static fell_status load(const loader *l)
+static fell_status load(const database_loader *l)
 {
     const fell_database *database = l->database;
     const char *lettered[128] = {0};
@@ -166,7 +166,7 @@ fell_status fell_database_terrain(const fell_database *database, fell_database_u
                                   fell_terrain_set **set, fell_error *err)
 {
     FELL_TRY(fell_terrain_set_create(database->ctx, NULL, set, err));
-    const fell_status status = load(&(loader){database, use, *set, err});
+    const fell_status status = load(&(database_loader){database, use, *set, err});
     if (status != FELL_OK)
         g_clear_pointer(set, fell_terrain_set_destroy);
     return status;
@@ -177,9 +177,10 @@ fell_status fell_database_load_sheet(const fell_database *database, const char *
 {
     const fell_ini_section *section = fell_database_find(database, id);
     const fell_terrain *terrain = fell_terrain_set_find(set, id);
-    return section && terrain ? add_sheet(&(loader){database, FELL_USE_WITH_ICONS, set, err},
-                                          section, terrain, grid)
-                              : FELL_OK;
+    return section && terrain
+               ? add_sheet(&(database_loader){database, FELL_USE_WITH_ICONS, set, err}, section,
+                           terrain, grid)
+               : FELL_OK;
 }
 
 fell_status fell_database_load_terrain(const fell_context *ctx, const char *path,

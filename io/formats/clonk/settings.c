@@ -9,13 +9,13 @@ enum {
     MOST_PLAYERS = 4,
 };
 
-typedef struct reader {
+typedef struct settings_reader {
     const fell_context *ctx;
     const fell_source *source;
-} reader;
+} settings_reader;
 
 /* Fields that are left out keep what they hold. */
-static fell_status read_numbers(const reader *r, const char *key, int32_t *const *numbers,
+static fell_status read_numbers(const settings_reader *r, const char *key, int32_t *const *numbers,
                                 size_t count, fell_error *err)
 {
     const fell_setting_text found = fell_setting_find(r->ctx, r->source, SECTION, key);
@@ -38,7 +38,7 @@ static fell_status read_numbers(const reader *r, const char *key, int32_t *const
     return FELL_OK;
 }
 
-static fell_status read_range(const reader *r, const char *key, fell_clonk_range usual,
+static fell_status read_range(const settings_reader *r, const char *key, fell_clonk_range usual,
                               fell_clonk_range *range, fell_error *err)
 {
     *range = usual;
@@ -46,7 +46,7 @@ static fell_status read_range(const reader *r, const char *key, fell_clonk_range
         r, key, (int32_t *const[]){&range->base, &range->spread, &range->min, &range->max}, 4, err);
 }
 
-static fell_status check_zoom(const reader *r, fell_clonk_range zoom, fell_error *err)
+static fell_status check_zoom(const settings_reader *r, fell_clonk_range zoom, fell_error *err)
 {
     const int64_t lowest = (int64_t)zoom.base - ABS((int64_t)zoom.spread);
     const bool can_vanish = CLAMP(lowest, zoom.min, zoom.max) < 1;
@@ -70,7 +70,7 @@ static fell_status check_zoom(const reader *r, fell_clonk_range zoom, fell_error
     return problem.status;
 }
 
-static bool read_flag(const reader *r, const char *key)
+static bool read_flag(const settings_reader *r, const char *key)
 {
     g_autofree char *value = fell_setting_find(r->ctx, r->source, SECTION, key).value;
     return value && (g_str_has_prefix(value, "true") || g_ascii_strtoll(value, NULL, 10) != 0);
@@ -80,7 +80,7 @@ fell_status fell_settings_read(const fell_context *ctx, const fell_source *sourc
                                const fell_scenario_desc *desc, fell_engine engine,
                                fell_landscape_settings *settings, fell_error *err)
 {
-    const reader r = {ctx, source};
+    const settings_reader r = {ctx, source};
     fell_clonk_settings *map = &settings->map;
     const bool is_legacy = engine == FELL_ENGINE_LEGACYCLONK;
     g_free(fell_setting_find(ctx, source, SECTION, "").value);
@@ -126,7 +126,7 @@ fell_status fell_materials_admit(fell_materials *materials, const char *name, co
     return FELL_OK;
 }
 
-static fell_status name_entry(const reader *r, size_t offset, fell_materials *materials,
+static fell_status name_entry(const settings_reader *r, size_t offset, fell_materials *materials,
                               const char *text, const char *usual_texture,
                               fell_landscape_settings *settings, fell_palette_entry *entry,
                               fell_error *err)
@@ -157,7 +157,7 @@ static fell_status name_entry(const reader *r, size_t offset, fell_materials *ma
     return FELL_OK;
 }
 
-static fell_status read_entry(const reader *r, const char *key, const char *usual,
+static fell_status read_entry(const settings_reader *r, const char *key, const char *usual,
                               fell_materials *materials, fell_landscape_settings *settings,
                               fell_palette_entry *entry, fell_error *err)
 {
@@ -167,7 +167,7 @@ static fell_status read_entry(const reader *r, const char *key, const char *usua
                       settings, entry, err);
 }
 
-static fell_status read_veins(const reader *r, fell_materials *materials,
+static fell_status read_veins(const settings_reader *r, fell_materials *materials,
                               fell_landscape_settings *settings, fell_error *err)
 {
     fell_clonk_settings *map = &settings->map;
@@ -187,7 +187,7 @@ static fell_status read_veins(const reader *r, fell_materials *materials,
     return FELL_OK;
 }
 
-static void warn_of_random(const reader *r, const fell_clonk_settings *map)
+static void warn_of_random(const settings_reader *r, const fell_clonk_settings *map)
 {
     const fell_setting_text found = fell_setting_find(NULL, r->source, SECTION, "Random");
     if (found.value && map->engine == FELL_ENGINE_OPENCLONK && map->random.max > 0 &&
@@ -207,7 +207,7 @@ fell_status fell_settings_read_simple(const fell_context *ctx, const fell_source
                                       bool is_checked, fell_materials *materials,
                                       fell_landscape_settings *settings, fell_error *err)
 {
-    const reader r = {ctx, source};
+    const settings_reader r = {ctx, source};
     fell_clonk_settings *map = &settings->map;
     FELL_TRY(read_range(&r, "Amplitude", (fell_clonk_range){0, 0, 0, 100}, &map->amplitude, err));
     FELL_TRY(read_range(&r, "Phase", (fell_clonk_range){50, 0, 0, 100}, &map->phase, err));

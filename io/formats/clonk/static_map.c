@@ -37,16 +37,16 @@ static uint8_t usual_background(fell_materials *materials, uint8_t foreground)
     return is_dense ? fell_materials_tunnel(materials) : foreground;
 }
 
-typedef struct reader {
+typedef struct static_map_reader {
     fell_materials *materials;
     fell_bitmap front, back;
     bool is_pair;
     GStringChunk *names;
     uint32_t *known; /* For each two bytes, one more than their palette index. */
     int nameless;    /* One such index, or 0. */
-} reader;
+} static_map_reader;
 
-static fell_status intern(reader *r, fell_edit *edit, uint8_t front, uint8_t back,
+static fell_status intern(static_map_reader *r, fell_edit *edit, uint8_t front, uint8_t back,
                           fell_terrain_set *colors, uint16_t *index, fell_error *err)
 {
     const uint8_t foreground = r->is_pair ? front : front % UNDERGROUND;
@@ -66,7 +66,8 @@ static fell_status intern(reader *r, fell_edit *edit, uint8_t front, uint8_t bac
     return fell_edit_intern(edit, &entry, index, err);
 }
 
-static fell_status fill(reader *r, fell_map *map, fell_terrain_set *colors, fell_error *err)
+static fell_status fill(static_map_reader *r, fell_map *map, fell_terrain_set *colors,
+                        fell_error *err)
 {
     const size_t width = (size_t)r->front.width;
     g_autofree uint16_t *row = g_new(uint16_t, width);
@@ -89,7 +90,7 @@ static fell_status fill(reader *r, fell_map *map, fell_terrain_set *colors, fell
     return fell_map_clear_history(map, err);
 }
 
-static fell_status read_background(const fell_context *ctx, const char *path, reader *r,
+static fell_status read_background(const fell_context *ctx, const char *path, static_map_reader *r,
                                    fell_error *err)
 {
     fell_source source;
@@ -106,7 +107,7 @@ static fell_status read_background(const fell_context *ctx, const char *path, re
     return status;
 }
 
-static fell_status load(const fell_context *ctx, const fell_source *source, reader *r,
+static fell_status load(const fell_context *ctx, const fell_source *source, static_map_reader *r,
                         fell_map **map, fell_terrain_set **colors, fell_error *err)
 {
     g_autofree char *other = background_path(source->name);
@@ -140,8 +141,8 @@ fell_status fell_static_map_load(const fell_context *ctx, const fell_source *sou
                                  fell_materials *materials, fell_map **map,
                                  fell_terrain_set **colors, fell_error *err)
 {
-    reader r = {materials, .names = g_string_chunk_new(1024),
-                g_new0(uint32_t, (size_t)FELL_INDICES * FELL_INDICES)};
+    static_map_reader r = {materials, .names = g_string_chunk_new(1024),
+                           g_new0(uint32_t, (size_t)FELL_INDICES * FELL_INDICES)};
     *map = NULL;
     *colors = NULL;
     const fell_status status = load(ctx, source, &r, map, colors, err);
@@ -173,16 +174,16 @@ fell_status fell_materials_for_saving(const fell_writing *writing, fell_material
     return FELL_OK;
 }
 
-typedef struct writer {
+typedef struct static_map_writer {
     const fell_writing *writing;
     fell_materials *materials;
     bool is_pair;
     bool is_told[FELL_INDICES];
     fell_bitmap front, back;
-} writer;
+} static_map_writer;
 
-static fell_status find_index(writer *w, const char *name, const char *texture, uint8_t brought,
-                              uint8_t *index, fell_error *err)
+static fell_status find_index(static_map_writer *w, const char *name, const char *texture,
+                              uint8_t brought, uint8_t *index, fell_error *err)
 {
     const fell_materials *materials = w->materials;
     if (!materials->table && !brought && *name != '#' && g_ascii_strcasecmp(name, "Sky") != 0) {
@@ -204,7 +205,7 @@ static fell_status find_index(writer *w, const char *name, const char *texture, 
     return FELL_OK;
 }
 
-static fell_status spell(writer *w, const fell_palette_entry *entry, uint8_t bytes[2],
+static fell_status spell(static_map_writer *w, const fell_palette_entry *entry, uint8_t bytes[2],
                          fell_error *err)
 {
     FELL_TRY(find_index(w, entry->terrain, entry->texture, entry->index, &bytes[0], err));
@@ -229,7 +230,7 @@ static fell_status spell(writer *w, const fell_palette_entry *entry, uint8_t byt
 }
 
 /* So that a paint program offers every pair in a likely color. */
-static void choose_colors(writer *w)
+static void choose_colors(static_map_writer *w)
 {
     g_autoptr(GStringChunk) names = g_string_chunk_new(1024);
     for (int i = 0; i < FELL_INDICES; i++) {
@@ -241,7 +242,7 @@ static void choose_colors(writer *w)
     }
 }
 
-static fell_status draw(writer *w, fell_error *err)
+static fell_status draw(static_map_writer *w, fell_error *err)
 {
     const fell_view *view = w->writing->view;
     const size_t width = (size_t)w->front.width;
@@ -266,7 +267,7 @@ static fell_status draw(writer *w, fell_error *err)
     return FELL_OK;
 }
 
-static fell_status write_both(writer *w, const char *other, fell_error *err)
+static fell_status write_both(static_map_writer *w, const char *other, fell_error *err)
 {
     FELL_TRY(draw(w, err));
     if (!w->writing->output)
@@ -281,7 +282,7 @@ static fell_status write_both(writer *w, const char *other, fell_error *err)
     return fell_output_close(&output, fell_bitmap_write(&w->back, &output, err), err);
 }
 
-static void warn_if_passed_over(const writer *w)
+static void warn_if_passed_over(const static_map_writer *w)
 {
     g_autofree char *folder = g_path_get_dirname(w->writing->path);
     g_autofree char *whole = fell_folder_find(folder, "Map.bmp");
@@ -319,10 +320,10 @@ static fell_status write_static_map(const fell_writing *writing, fell_error *err
                          MOST_CELLS);
     g_autofree char *other = background_path(writing->path);
     g_autoptr(fell_materials) own = NULL;
-    writer w = {writing,
-                .is_pair = other != NULL,
-                .front = {all.width, all.height, .pixels = NULL},
-                {all.width, all.height, .pixels = NULL}};
+    static_map_writer w = {writing,
+                           .is_pair = other != NULL,
+                           .front = {all.width, all.height, .pixels = NULL},
+                           {all.width, all.height, .pixels = NULL}};
     FELL_TRY(fell_materials_for_saving(writing, &own, &w.materials, err));
     g_autofree uint8_t *pixels = g_try_malloc_n(count, 1U + w.is_pair);
     if (!pixels)

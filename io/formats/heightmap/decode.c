@@ -18,7 +18,7 @@ enum {
 /* Files round the extreme float that they use for no data in various ways. */
 #define ABSURD 1e30
 
-typedef struct decoder {
+typedef struct height_decoder {
     fell_raster *raster;
     fell_decoding *found;
     fell_grays grays; /* If they have no range, then a height is `base` + `rate` * sample. */
@@ -27,9 +27,9 @@ typedef struct decoder {
     bool is_verbatim;
     void *row;
     uint16_t *heights, *voids; /* A band of each. */
-} decoder;
+} height_decoder;
 
-static void choose_meaning(decoder *d)
+static void choose_meaning(height_decoder *d)
 {
     const fell_raster *raster = d->raster;
     const fell_import_options *options = raster->options;
@@ -56,7 +56,7 @@ static void choose_meaning(decoder *d)
     }
 }
 
-static uint32_t code_of(const decoder *d, double sample)
+static uint32_t code_of(const height_decoder *d, double sample)
 {
     if (!(fabs(sample) < ABSURD) || (d->raster->has_nodata && sample == d->raster->nodata))
         return VOID | FELL_SHALLOWS;
@@ -73,7 +73,7 @@ static uint32_t code_of(const decoder *d, double sample)
                                       : TOO_LOW;
 }
 
-static void make_codes(decoder *d)
+static void make_codes(height_decoder *d)
 {
     const fell_raster *raster = d->raster;
     const uint32_t count = 1U << 8 * raster->bytes;
@@ -85,13 +85,13 @@ static void make_codes(decoder *d)
     }
 }
 
-static uint32_t narrow_at(const decoder *d, size_t index)
+static uint32_t narrow_at(const height_decoder *d, size_t index)
 {
     return d->raster->bytes == 1 ? ((const uint8_t *)d->row)[index]
                                  : ((const uint16_t *)d->row)[index];
 }
 
-static double wide_at(const decoder *d, size_t index)
+static double wide_at(const height_decoder *d, size_t index)
 {
     const bool is_long = d->raster->bytes == 8;
     if (d->raster->number == FELL_NUMBER_FLOAT)
@@ -103,7 +103,7 @@ static double wide_at(const decoder *d, size_t index)
                             : ((const uint32_t *)d->row)[index]);
 }
 
-static uint32_t code_of_color(const decoder *d, size_t at)
+static uint32_t code_of_color(const height_decoder *d, size_t at)
 {
     const uint32_t red = narrow_at(d, at);
     const uint32_t green = narrow_at(d, at + 1);
@@ -112,7 +112,7 @@ static uint32_t code_of_color(const decoder *d, size_t at)
     return d->codes[fell_gray_of_color(red, green, blue)] | (16 * spread > d->white ? COLORED : 0);
 }
 
-static uint32_t code_at(const decoder *d, size_t x)
+static uint32_t code_at(const height_decoder *d, size_t x)
 {
     const fell_raster *raster = d->raster;
     const size_t at = x * raster->channels;
@@ -124,7 +124,8 @@ static uint32_t code_at(const decoder *d, size_t x)
     return raster->is_color ? code_of_color(d, at) : d->codes[narrow_at(d, at)];
 }
 
-static fell_status read_row(const decoder *d, uint16_t *heights, uint16_t *voids, fell_error *err)
+static fell_status read_row(const height_decoder *d, uint16_t *heights, uint16_t *voids,
+                            fell_error *err)
 {
     fell_raster *raster = d->raster;
     const size_t width = (size_t)raster->width;
@@ -162,7 +163,7 @@ static fell_status read_band(const fell_surface *surface, fell_rect area, uint16
     return FELL_OK;
 }
 
-static fell_status decode_band(const decoder *d, fell_heightfield *field, int32_t top,
+static fell_status decode_band(const height_decoder *d, fell_heightfield *field, int32_t top,
                                fell_error *err)
 {
     const fell_raster *raster = d->raster;
@@ -194,8 +195,8 @@ fell_status fell_raster_decode(fell_raster *raster, fell_heightfield *field,
     if (!codes || !row || !bands)
         return FELL_FAIL_MEMORY(err);
     *decoding = (fell_decoding){0};
-    decoder d = {raster,     decoding,         .codes = codes,
-                 .row = row, .heights = bands, .voids = bands + band_values};
+    height_decoder d = {raster,     decoding,         .codes = codes,
+                        .row = row, .heights = bands, .voids = bands + band_values};
     choose_meaning(&d);
     if (raster->bytes <= 2)
         make_codes(&d);

@@ -6,16 +6,16 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct encoder {
+typedef struct height_encoder {
     const fell_surface *heights;
     const uint16_t *grays; /* For each height, or NULL. */
     bool flips;
-} encoder;
+} height_encoder;
 
 static fell_status read_samples(const fell_surface *surface, fell_rect area, uint16_t *values,
                                 size_t stride, fell_error *err)
 {
-    const encoder *e = surface->source;
+    const height_encoder *e = surface->source;
     area.y = e->flips ? surface->height - area.y - area.height : area.y;
     FELL_TRY(e->heights->read(e->heights, area, values, stride, err));
     const size_t rows = (size_t)area.height;
@@ -259,7 +259,7 @@ fell_status fell_heightmap_write(const fell_writing *writing, fell_error *err)
     for (uint32_t i = 0; grays && i <= UINT16_MAX; i++)
         grays[i] = fell_gray_of(&export.grays, (uint16_t)i,
                                 export.target.is_8_bit ? UINT8_MAX : UINT16_MAX);
-    const encoder coder = {&heights, grays, export.target.starts_south};
+    const height_encoder coder = {&heights, grays, export.target.starts_south};
     export.samples = (fell_surface){heights.width, heights.height, read_samples, .source = &coder};
     FELL_TRY(write_samples(&export, err));
     fell_view_warn_of_drops(export.ctx, writing->view, fell_writing_name(export.writing),

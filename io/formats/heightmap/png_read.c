@@ -11,7 +11,7 @@ enum {
 
 #define MOST_LIBPNG_BYTES ((size_t)64 << 20)
 
-typedef struct reader {
+typedef struct png_reader {
     png_structp png;
     png_infop info;
     FILE *stream;
@@ -19,11 +19,11 @@ typedef struct reader {
     char problem[160];
     size_t granted; /* Bytes that libpng has asked for so far. */
     uint8_t *image; /* All of an interlaced one. */
-} reader;
+} png_reader;
 
 static void on_error(png_structp png, png_const_charp message)
 {
-    reader *r = png_get_error_ptr(png);
+    png_reader *r = png_get_error_ptr(png);
     g_strlcpy(r->problem, message, sizeof r->problem);
     png_longjmp(png, 1);
 }
@@ -38,7 +38,7 @@ static void on_warning(png_structp png, png_const_charp message)
 /* With the last row libpng unpacks all that follows, which may be a thousand times the file. */
 static void on_read(png_structp png, png_bytep to, size_t size)
 {
-    reader *r = png_get_io_ptr(png);
+    png_reader *r = png_get_io_ptr(png);
     if (png_get_io_chunk_type(png) == IDAT && (png_get_io_state(png) & PNG_IO_CHUNK_DATA)) {
         if (size > r->allowance)
             png_error(png, "it holds more data than its size needs");
@@ -50,7 +50,7 @@ static void on_read(png_structp png, png_bytep to, size_t size)
 
 static void read_row(const fell_raster *raster, png_bytep row)
 {
-    reader *r = raster->state;
+    png_reader *r = raster->state;
     r->allowance = 2 * fell_raster_row_bytes(raster) + SPARE_BYTES;
     png_read_row(r->png, row, NULL);
 }
@@ -58,7 +58,7 @@ static void read_row(const fell_raster *raster, png_bytep row)
 /* libpng clears as much memory as a chunk claims, and keeps texts. It skips what gets none. */
 static png_voidp allocate(png_structp png, png_alloc_size_t size)
 {
-    reader *r = png_get_mem_ptr(png);
+    png_reader *r = png_get_mem_ptr(png);
     if (size > MOST_LIBPNG_BYTES - r->granted)
         return NULL;
     r->granted += size;
@@ -73,7 +73,7 @@ static void release(png_structp png, png_voidp block)
 
 static fell_status fail(const fell_raster *raster, fell_error *err)
 {
-    const reader *r = raster->state;
+    const png_reader *r = raster->state;
     return feof(raster->stream) || ferror(raster->stream)
                ? fell_raster_fail(raster, err)
                : FELL_FAIL(err, FELL_ERROR_INPUT, "the PNG is damaged: %s", r->problem);
@@ -81,7 +81,7 @@ static fell_status fail(const fell_raster *raster, fell_error *err)
 
 static void close_reader(void *state)
 {
-    reader *r = state;
+    png_reader *r = state;
     png_destroy_read_struct(&r->png, &r->info, NULL);
     g_free(r->image);
     g_free(r);
@@ -89,7 +89,7 @@ static void close_reader(void *state)
 
 static fell_status next_row(fell_raster *raster, void *row, fell_error *err)
 {
-    const reader *r = raster->state;
+    const png_reader *r = raster->state;
     if (setjmp(png_jmpbuf(r->png)))
         return fail(raster, err);
     if (r->image)
@@ -103,7 +103,7 @@ static fell_status next_row(fell_raster *raster, void *row, fell_error *err)
     return FELL_OK;
 }
 
-static fell_status read_interlaced(const fell_raster *raster, reader *r, int passes,
+static fell_status read_interlaced(const fell_raster *raster, png_reader *r, int passes,
                                    fell_error *err)
 {
     const size_t row_bytes = fell_raster_row_bytes(raster);
@@ -122,7 +122,7 @@ static fell_status read_interlaced(const fell_raster *raster, reader *r, int pas
     return FELL_OK;
 }
 
-static fell_status read_header(fell_raster *raster, reader *r, fell_error *err)
+static fell_status read_header(fell_raster *raster, png_reader *r, fell_error *err)
 {
     r->stream = raster->stream;
     png_set_read_fn(r->png, r, on_read);
@@ -155,7 +155,7 @@ fell_status fell_raster_start_png(fell_raster *raster, fell_error *err)
     if (fread(signature, sizeof signature, 1, raster->stream) != 1 ||
         png_sig_cmp(signature, 0, sizeof signature) != 0)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "it is no PNG, PGM or PPM image");
-    reader *r = g_new0(reader, 1);
+    png_reader *r = g_new0(png_reader, 1);
     raster->state = r;
     raster->close = close_reader;
     r->png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, r, on_error, on_warning, r, allocate,

@@ -11,17 +11,17 @@ enum {
     MOST_BANDS = 64
 };
 
-typedef struct reader {
+typedef struct tiff_reader {
     fell_tiff tiff;
     uint32_t tile_width, tile_height; /* 0 for strips. */
     size_t tile_bytes;
     uint8_t *tiles;
     uint16_t *shades; /* For each sample, unless samples are shades themselves. */
-} reader;
+} tiff_reader;
 
 static void close_reader(void *state)
 {
-    reader *r = state;
+    tiff_reader *r = state;
     if (r->tiff.file)
         TIFFClose(r->tiff.file);
     g_free(r->tiles);
@@ -29,7 +29,7 @@ static void close_reader(void *state)
     g_free(r);
 }
 
-static fell_status fail(const reader *r, fell_error *err)
+static fell_status fail(const tiff_reader *r, fell_error *err)
 {
     return FELL_FAIL(err, FELL_ERROR_INPUT, "it is no sound TIFF: %s",
                      *r->tiff.problem ? r->tiff.problem : "its pixels cannot be read");
@@ -38,7 +38,7 @@ static fell_status fail(const reader *r, fell_error *err)
 /* GDAL leaves out the strips and tiles of a sparse file that hold nothing but no data, or 0. */
 static bool fill_if_absent(const fell_raster *raster, uint32_t piece, uint8_t *to, size_t size)
 {
-    TIFF *file = ((const reader *)raster->state)->tiff.file;
+    TIFF *file = ((const tiff_reader *)raster->state)->tiff.file;
     int failed = 0;
     if (TIFFGetStrileByteCountWithErr(file, piece, &failed) != 0 || failed)
         return false;
@@ -56,7 +56,7 @@ static bool fill_if_absent(const fell_raster *raster, uint32_t piece, uint8_t *t
 
 static bool read_line(const fell_raster *raster, uint8_t *row)
 {
-    TIFF *file = ((const reader *)raster->state)->tiff.file;
+    TIFF *file = ((const tiff_reader *)raster->state)->tiff.file;
     const uint32_t y = (uint32_t)raster->row;
     return fill_if_absent(raster, TIFFComputeStrip(file, y, 0), row,
                           fell_raster_row_bytes(raster)) ||
@@ -65,7 +65,7 @@ static bool read_line(const fell_raster *raster, uint8_t *row)
 
 static bool read_across_tiles(const fell_raster *raster, uint8_t *row)
 {
-    const reader *r = raster->state;
+    const tiff_reader *r = raster->state;
     const uint32_t y = (uint32_t)raster->row;
     const size_t pixel = raster->channels * raster->bytes;
     uint8_t *tile = r->tiles;
@@ -82,7 +82,7 @@ static bool read_across_tiles(const fell_raster *raster, uint8_t *row)
 
 static fell_status check_strip(const fell_raster *raster, fell_error *err)
 {
-    TIFF *file = ((const reader *)raster->state)->tiff.file;
+    TIFF *file = ((const tiff_reader *)raster->state)->tiff.file;
     if (TIFFGetStrileByteCount(file, TIFFComputeStrip(file, (uint32_t)raster->row, 0)) <=
         FELL_MOST_RASTER_BUFFER)
         return FELL_OK;
@@ -94,7 +94,7 @@ static fell_status check_strip(const fell_raster *raster, fell_error *err)
 
 static fell_status next_row(fell_raster *raster, void *row, fell_error *err)
 {
-    const reader *r = raster->state;
+    const tiff_reader *r = raster->state;
     if (!(r->tiles ? read_across_tiles : read_line)(raster, row)) {
         if (!r->tiles)
             FELL_TRY(check_strip(raster, err));
@@ -124,7 +124,7 @@ static bool ends_in_alpha(TIFF *file)
            kinds[count - 1] != EXTRASAMPLE_UNSPECIFIED;
 }
 
-static void read_colors(fell_raster *raster, reader *r)
+static void read_colors(fell_raster *raster, tiff_reader *r)
 {
     TIFF *file = r->tiff.file;
     const uint16_t kind = get_short(file, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
@@ -146,7 +146,7 @@ static void read_colors(fell_raster *raster, reader *r)
                                           : (last - i) * (UINT16_MAX / last));
 }
 
-static fell_status read_layout(fell_raster *raster, reader *r, fell_error *err)
+static fell_status read_layout(fell_raster *raster, tiff_reader *r, fell_error *err)
 {
     TIFF *file = r->tiff.file;
     const uint16_t bits = get_short(file, TIFFTAG_BITSPERSAMPLE, 1);
@@ -198,7 +198,7 @@ static fell_status read_layout(fell_raster *raster, reader *r, fell_error *err)
 fell_status fell_raster_start_tiff(fell_raster *raster, fell_error *err)
 {
     FELL_TRY(fell_raster_spool(raster, err));
-    reader *r = g_new0(reader, 1);
+    tiff_reader *r = g_new0(tiff_reader, 1);
     raster->state = r;
     raster->close = close_reader;
     raster->next = next_row;

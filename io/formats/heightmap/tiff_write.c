@@ -20,19 +20,19 @@ typedef struct packer {
     uint32_t counts[SIDE * SIDE];
 } packer;
 
-typedef struct tile {
+typedef struct tiff_tile {
     uint8_t bytes[TILE_ROOM];
     size_t size;
-} tile;
+} tiff_tile;
 
-typedef struct writer {
+typedef struct tiff_writer {
     const fell_export *export;
     fell_tiff tiff;
-    packer *packers; /* For each worker. */
-    tile *tiles;     /* Those of one row. */
+    packer *packers;  /* For each worker. */
+    tiff_tile *tiles; /* Those of one row. */
     uint32_t across;
     int32_t top;
-} writer;
+} tiff_writer;
 
 static fell_status read_differences(const fell_surface *samples, fell_rect area, packer *own,
                                     fell_error *err)
@@ -57,7 +57,7 @@ static fell_status read_counts(const fell_export *export, fell_rect area, packer
 
 static fell_status pack_tile(void *user, uint64_t item, int worker, fell_error *err)
 {
-    const writer *w = user;
+    const tiff_writer *w = user;
     const fell_surface *samples = &w->export->samples;
     const bool is_flow = w->export->flow != NULL;
     packer *own = &w->packers[worker];
@@ -72,7 +72,7 @@ static fell_status pack_tile(void *user, uint64_t item, int worker, fell_error *
                               w->tiles[item].bytes, &w->tiles[item].size, err);
 }
 
-static fell_status fail(const writer *w, fell_error *err)
+static fell_status fail(const tiff_writer *w, fell_error *err)
 {
     const bool is_pipe = errno == ESPIPE;
     fell_error_set(err, FELL_ERROR_IO, "cannot write it: %s",
@@ -83,7 +83,7 @@ static fell_status fail(const writer *w, fell_error *err)
     return FELL_ERROR_IO;
 }
 
-static fell_status write_image(writer *w, fell_error *err)
+static fell_status write_image(tiff_writer *w, fell_error *err)
 {
     const fell_export *export = w->export;
     TIFF *file = w->tiff.file;
@@ -105,7 +105,7 @@ static fell_status write_image(writer *w, fell_error *err)
     fell_geotiff_write(file, export->flow ? NULL : &export->grays.range);
     for (uint32_t number = 0; w->top < export->samples.height; w->top += SIDE) {
         FELL_TRY(fell_work_run(export->ctx, &(fell_work){pack_tile, w, w->across, NULL}, err));
-        for (tile *at = w->tiles; at < w->tiles + w->across; at++)
+        for (tiff_tile *at = w->tiles; at < w->tiles + w->across; at++)
             if (TIFFWriteRawTile(file, number++, at->bytes, (tmsize_t)at->size) < 0)
                 return fail(w, err);
         fell_context_progress(export->ctx, "writing", number, TIFFNumberOfTiles(file));
@@ -118,10 +118,10 @@ fell_status fell_export_tiff(const fell_export *export, fell_error *err)
     const uint32_t across = (uint32_t)(export->samples.width - 1) / SIDE + 1;
     const uint64_t down = (uint64_t)(export->samples.height - 1) / SIDE + 1;
     g_autofree packer *packers = g_try_new0(packer, (size_t)fell_context_workers(export->ctx));
-    g_autofree tile *tiles = g_try_new(tile, across);
+    g_autofree tiff_tile *tiles = g_try_new(tiff_tile, across);
     if (!packers || !tiles)
         return FELL_FAIL_MEMORY(err);
-    writer w = {export, .packers = packers, .tiles = tiles, .across = across};
+    tiff_writer w = {export, .packers = packers, .tiles = tiles, .across = across};
     const bool is_big =
         across * down * (export->flow ? TILE_ROOM : TILE_ROOM - 2U * SIDE * SIDE) > UINT32_MAX;
     errno = 0;

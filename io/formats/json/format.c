@@ -14,9 +14,9 @@ bool fell_text_is_ours(const fell_sniffing *sniffing)
     return sniffing->by_suffix && strstr(sniffing->source->text, "\"fellmap");
 }
 
-static fell_match sniff(const fell_sniffing *sniffing)
+static fell_confidence sniff(const fell_sniffing *sniffing)
 {
-    return fell_json_is_likely(sniffing->source) ? FELL_MATCH_LIKELY : FELL_MATCH_NONE;
+    return fell_json_is_likely(sniffing->source) ? FELL_CONFIDENCE_LIKELY : FELL_CONFIDENCE_NONE;
 }
 
 const fell_format fell_format_json = {

@@ -11,7 +11,7 @@
 #include <jansson.h>
 #include <string.h>
 
-typedef enum field {
+typedef enum json_field {
     FORMAT,
     VERSION,
     GRID,
@@ -22,13 +22,13 @@ typedef enum field {
     CELLS,
     LOCATIONS,
     FIELD_COUNT,
-} field;
+} json_field;
 
 static const char *const field_names[FIELD_COUNT] = {
     "format", "version", "grid", "width", "height", "border", "palette", "cells", "locations",
 };
 
-typedef struct reader {
+typedef struct json_reader {
     const fell_context *ctx;
     const fell_source *source;
     fell_error *err;
@@ -37,13 +37,13 @@ typedef struct reader {
     size_t offsets[FIELD_COUNT]; /* Of each value; 0 if the field is absent. */
     size_t unknown;              /* The offset of the first unknown field, or 0. */
     bool has_marks;
-} reader;
+} json_reader;
 
 #define REFUSE(r, offset, ...) \
     FELL_FAIL_AT((r)->err, FELL_ERROR_INPUT, (r)->source, (offset), __VA_ARGS__)
 
 /* Skips white space and returns the next byte. */
-static char peek(reader *r)
+static char peek(json_reader *r)
 {
     const char *text = r->source->text;
     while (text[r->at] == ' ' || text[r->at] == '\n' || text[r->at] == '\r' || text[r->at] == '\t')
@@ -51,21 +51,21 @@ static char peek(reader *r)
     return text[r->at];
 }
 
-static bool take(reader *r, char wanted)
+static bool take(json_reader *r, char wanted)
 {
     const bool found = peek(r) == wanted;
     r->at += found;
     return found;
 }
 
-static fell_status refuse_here(reader *r, const char *expected)
+static fell_status refuse_here(json_reader *r, const char *expected)
 {
     if (r->at == r->source->size)
         return REFUSE(r, r->at, "the file ends early: expected %s", expected);
     return REFUSE(r, r->at, "expected %s", expected);
 }
 
-static fell_status read_value(reader *r, json_t **value)
+static fell_status read_value(json_reader *r, json_t **value)
 {
     json_error_t problem;
     *value =
@@ -76,7 +76,7 @@ static fell_status read_value(reader *r, json_t **value)
 }
 
 /* Moves past nested arrays of numbers. What else is in there shows when the cells are read. */
-static fell_status skip_cells(reader *r)
+static fell_status skip_cells(json_reader *r)
 {
     const char *text = r->source->text;
     for (size_t depth = 0; (text[r->at] == '[' || text[r->at] == ']');) {
@@ -88,7 +88,7 @@ static fell_status skip_cells(reader *r)
     return refuse_here(r, "rows of palette indices, as in [[0, 1], [1, 1]]");
 }
 
-static fell_status read_field(reader *r)
+static fell_status read_field(json_reader *r)
 {
     if (peek(r) != '"')
         return refuse_here(r, "the name of a field, in double quotes");
@@ -98,7 +98,7 @@ static fell_status read_field(reader *r)
     if (!take(r, ':'))
         return refuse_here(r, "':'");
     const bool is_array = peek(r) == '[';
-    for (field known = 0; known < FIELD_COUNT; known++) {
+    for (json_field known = 0; known < FIELD_COUNT; known++) {
         if (strcmp(json_string_value(name), field_names[known]) != 0)
             continue;
         if (r->offsets[known])
@@ -115,7 +115,7 @@ static fell_status read_field(reader *r)
     return read_value(r, &ignored);
 }
 
-static fell_status read_fields(reader *r)
+static fell_status read_fields(json_reader *r)
 {
     if (!take(r, '{'))
         return REFUSE(r, r->at, "this is no JSON map: one starts with '{' and is UTF-8");
@@ -142,7 +142,7 @@ static bool get_whole(const json_t *value, int32_t *whole)
     return json_is_number(value) && *whole == number;
 }
 
-static fell_status read_whole(reader *r, field which, int32_t *whole)
+static fell_status read_whole(json_reader *r, json_field which, int32_t *whole)
 {
     if (!get_whole(r->values[which], whole))
         return REFUSE(r, r->offsets[which], "\"%s\" must be a whole number, 0 or more",
@@ -151,7 +151,7 @@ static fell_status read_whole(reader *r, field which, int32_t *whole)
 }
 
 /* A newer file may break the rules in any way, so its version counts before other faults. */
-static fell_status check_identity(reader *r, fell_status parsed)
+static fell_status check_identity(json_reader *r, fell_status parsed)
 {
     int32_t version;
     const bool ours = is_text(r->values[FORMAT], "fellmap");
@@ -162,7 +162,7 @@ static fell_status check_identity(reader *r, fell_status parsed)
     FELL_TRY(parsed);
     if (!ours)
         return REFUSE(r, r->offsets[FORMAT], "this is no map: it lacks \"format\": \"fellmap\"");
-    for (field needed = 0; needed < FIELD_COUNT; needed++)
+    for (json_field needed = 0; needed < FIELD_COUNT; needed++)
         if (!r->offsets[needed] && needed != BORDER && needed != LOCATIONS)
             return REFUSE(r, 0, "the map lacks \"%s\"", field_names[needed]);
     if (!get_whole(r->values[VERSION], &version) || version == 0)
@@ -171,7 +171,7 @@ static fell_status check_identity(reader *r, fell_status parsed)
 }
 
 /* Points an error of the map model at the field that caused it. */
-static fell_status blame(reader *r, field which, fell_status status)
+static fell_status blame(json_reader *r, json_field which, fell_status status)
 {
     if (status == FELL_ERROR_ARGUMENT || status == FELL_ERROR_LIMIT)
         fell_error_locate(r->err, r->source, r->offsets[which]);
@@ -180,7 +180,7 @@ static fell_status blame(reader *r, field which, fell_status status)
     return status == FELL_ERROR_ARGUMENT ? FELL_ERROR_INPUT : status;
 }
 
-static fell_status read_entry(reader *r, size_t index, fell_palette_entry *entry)
+static fell_status read_entry(json_reader *r, size_t index, fell_palette_entry *entry)
 {
     *entry = (fell_palette_entry){0};
     int underground = 0;
@@ -210,7 +210,7 @@ static fell_status read_entry(reader *r, size_t index, fell_palette_entry *entry
     return FELL_OK;
 }
 
-static fell_status create_map(reader *r, fell_map **map)
+static fell_status create_map(json_reader *r, fell_map **map)
 {
     fell_map_desc desc = {.grid =
                               is_text(r->values[GRID], "hex") ? FELL_GRID_HEX : FELL_GRID_SQUARE};
@@ -227,7 +227,7 @@ static fell_status create_map(reader *r, fell_map **map)
 }
 
 /* `indices` turns the file's palette indices into the map's: equal entries become one. */
-static fell_status read_row(reader *r, int32_t y, const uint16_t *indices, uint16_t *row,
+static fell_status read_row(json_reader *r, int32_t y, const uint16_t *indices, uint16_t *row,
                             int32_t width)
 {
     const char *text = r->source->text;
@@ -258,7 +258,7 @@ static fell_status read_row(reader *r, int32_t y, const uint16_t *indices, uint1
     return FELL_OK;
 }
 
-static fell_status read_cells(reader *r, const uint16_t *indices, fell_edit *edit)
+static fell_status read_cells(json_reader *r, const uint16_t *indices, fell_edit *edit)
 {
     const fell_rect bounds = fell_view_bounds(fell_edit_view(edit), FELL_PLANE_TERRAIN);
     g_autofree uint16_t *row = g_new(uint16_t, (size_t)bounds.width);
@@ -282,7 +282,7 @@ static fell_status read_cells(reader *r, const uint16_t *indices, fell_edit *edi
     return FELL_OK;
 }
 
-static fell_status read_locations(reader *r, fell_edit *edit)
+static fell_status read_locations(json_reader *r, fell_edit *edit)
 {
     if (r->offsets[LOCATIONS] && !json_is_object(r->values[LOCATIONS]))
         return REFUSE(r, r->offsets[LOCATIONS], "\"locations\" must be an object");
@@ -300,7 +300,7 @@ static fell_status read_locations(reader *r, fell_edit *edit)
     return FELL_OK;
 }
 
-static fell_status read_map(reader *r, fell_map **map)
+static fell_status read_map(json_reader *r, fell_map **map)
 {
     FELL_TRY(check_identity(r, read_fields(r)));
     FELL_TRY(create_map(r, map));
@@ -327,7 +327,7 @@ static fell_status read_map(reader *r, fell_map **map)
 
 fell_status fell_json_read(fell_reading *reading, fell_error *err)
 {
-    reader r = {reading->ctx, reading->source, err, .at = fell_file_start(reading->source)};
+    json_reader r = {reading->ctx, reading->source, err, .at = fell_file_start(reading->source)};
     const fell_status status = read_map(&r, &reading->map);
     reading->origin->has_marks = r.has_marks;
     for (size_t i = 0; i < FIELD_COUNT; i++)

@@ -95,9 +95,9 @@ static fell_status write_text(const fell_writing *writing, fell_error *err)
 }
 
 /* Any text could be letters, so it takes a sign from the user. */
-static fell_match sniff(const fell_sniffing *sniffing)
+static fell_confidence sniff(const fell_sniffing *sniffing)
 {
-    return sniffing->has_database ? FELL_MATCH_POSSIBLE : FELL_MATCH_NONE;
+    return sniffing->has_database ? FELL_CONFIDENCE_POSSIBLE : FELL_CONFIDENCE_NONE;
 }
 
 const fell_format fell_format_text = {

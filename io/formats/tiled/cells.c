@@ -14,7 +14,7 @@
 #define FREE_ZSTD_CELLS (UINT64_C(1) << 28)
 #define ZSTD_CELLS_PER_BYTE 258
 
-typedef struct decoder {
+typedef struct cell_decoder {
     fell_tiled *tiled;
     fell_error *err;
     const fell_tiled_piece *piece;
@@ -25,14 +25,14 @@ typedef struct decoder {
     ZSTD_DCtx *zstd;
     size_t zstd_wants; /* 0 at the end of a frame. */
     uint32_t gids[FELL_TILED_BAND];
-} decoder;
+} cell_decoder;
 
 #define REFUSE(d, offset, format, ...)                                     \
     FELL_FAIL_AT((d)->err, FELL_ERROR_INPUT, (d)->tiled->source, (offset), \
                  "layer \"%.40s\" " format, (d)->piece->layer, __VA_ARGS__)
 
 /* The start of the file's line that holds the text's byte `at`. XML has changed the line ends. */
-static size_t line_in_file(const decoder *d)
+static size_t line_in_file(const cell_decoder *d)
 {
     const char *file = d->tiled->source->text;
     size_t offset = d->piece->offset;
@@ -45,7 +45,7 @@ static size_t line_in_file(const decoder *d)
     return offset;
 }
 
-static fell_status refuse_text(const decoder *d, const char *expected)
+static fell_status refuse_text(const cell_decoder *d, const char *expected)
 {
     const char *text = d->text + d->at;
     const char *end;
@@ -62,7 +62,7 @@ static const char *skip_space(const char *text)
 }
 
 /* Like Tiled, it accepts a comma after the last. */
-static fell_status read_numbers(decoder *d, size_t wanted, size_t *count)
+static fell_status read_numbers(cell_decoder *d, size_t wanted, size_t *count)
 {
     const char *at = skip_space(d->text + d->at);
     size_t done = 0;
@@ -85,7 +85,7 @@ static fell_status read_numbers(decoder *d, size_t wanted, size_t *count)
     return FELL_OK;
 }
 
-static fell_status inflate_bytes(decoder *d, size_t wanted, size_t *size)
+static fell_status inflate_bytes(cell_decoder *d, size_t wanted, size_t *size)
 {
     struct inflate_state *state = &d->inflater;
     state->next_out = (uint8_t *)d->gids;
@@ -98,7 +98,7 @@ static fell_status inflate_bytes(decoder *d, size_t wanted, size_t *size)
     return FELL_OK;
 }
 
-static fell_status unzstd_bytes(decoder *d, size_t wanted, size_t *size)
+static fell_status unzstd_bytes(cell_decoder *d, size_t wanted, size_t *size)
 {
     ZSTD_inBuffer in = {d->text, d->size, d->at};
     ZSTD_outBuffer out = {d->gids, wanted, 0};
@@ -116,7 +116,7 @@ static fell_status unzstd_bytes(decoder *d, size_t wanted, size_t *size)
 }
 
 /* Gives fewer than `wanted` only at the end. */
-static fell_status read_cells(decoder *d, size_t wanted, size_t *count)
+static fell_status read_cells(cell_decoder *d, size_t wanted, size_t *count)
 {
     size_t size = wanted * sizeof *d->gids;
     switch (d->piece->packing) {
@@ -143,7 +143,7 @@ static fell_status read_cells(decoder *d, size_t wanted, size_t *count)
     return FELL_OK;
 }
 
-static fell_status start_piece(decoder *d, const fell_tiled_piece *piece)
+static fell_status start_piece(cell_decoder *d, const fell_tiled_piece *piece)
 {
     d->piece = piece;
     d->text = d->tiled->cells->str + piece->text;
@@ -173,7 +173,7 @@ static uint64_t cells_in(fell_rect area)
     return (uint64_t)area.width * (uint64_t)area.height;
 }
 
-static fell_status decode_piece(decoder *d, fell_band_taker *take, void *user)
+static fell_status decode_piece(cell_decoder *d, fell_band_taker *take, void *user)
 {
     const fell_rect area = d->piece->area;
     const int32_t rows = FELL_TILED_BAND / MAX(area.width, 1);
@@ -198,7 +198,7 @@ static fell_status decode_piece(decoder *d, fell_band_taker *take, void *user)
     return FELL_OK;
 }
 
-static fell_status decode_all(decoder *d, fell_band_taker *take, void *user)
+static fell_status decode_all(cell_decoder *d, fell_band_taker *take, void *user)
 {
     const fell_source *source = d->tiled->source;
     const fell_tiled_piece *pieces = (const void *)d->tiled->pieces->data;
@@ -222,7 +222,7 @@ static fell_status decode_all(decoder *d, fell_band_taker *take, void *user)
 
 fell_status fell_tiled_decode(fell_tiled *tiled, fell_band_taker *take, void *user, fell_error *err)
 {
-    g_autofree decoder *d = g_new0(decoder, 1);
+    g_autofree cell_decoder *d = g_new0(cell_decoder, 1);
     d->tiled = tiled;
     d->err = err;
     const fell_status status = decode_all(d, take, user);

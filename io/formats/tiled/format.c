@@ -2,16 +2,16 @@
 #include "formats/tiled/read.h"
 #include "formats/tiled/write.h"
 
-static fell_match sniff_xml(const fell_sniffing *sniffing)
+static fell_confidence sniff_xml(const fell_sniffing *sniffing)
 {
-    return fell_tmx_is_likely(sniffing->source) ? FELL_MATCH_CERTAIN : FELL_MATCH_NONE;
+    return fell_tmx_is_likely(sniffing->source) ? FELL_CONFIDENCE_CERTAIN : FELL_CONFIDENCE_NONE;
 }
 
-static fell_match sniff_json(const fell_sniffing *sniffing)
+static fell_confidence sniff_json(const fell_sniffing *sniffing)
 {
     const fell_source *source = sniffing->source;
-    return fell_json_is_likely(source) && fell_tmj_is_likely(source) ? FELL_MATCH_CERTAIN
-                                                                     : FELL_MATCH_NONE;
+    return fell_json_is_likely(source) && fell_tmj_is_likely(source) ? FELL_CONFIDENCE_CERTAIN
+                                                                     : FELL_CONFIDENCE_NONE;
 }
 
 const fell_format fell_format_tmx = {

@@ -70,7 +70,8 @@ static void start(speller *s, const char *element, const json_t *object, const c
 
 static void end(speller *s, const char *element)
 {
-    g_string_append_printf(s->out, "%*s</%s>\n", --s->depth, "", element);
+    s->depth--;
+    g_string_append_printf(s->out, "%*s</%s>\n", s->depth, "", element);
 }
 
 static void spell_properties(speller *s, const json_t *owner)

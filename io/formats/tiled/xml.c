@@ -11,11 +11,11 @@ enum {
     SLICE = 1 << 24
 };
 
-typedef struct reader {
+typedef struct xml_reader {
     fell_tiled_builder *b;
     XML_Parser parser;
     size_t start;
-} reader;
+} xml_reader;
 
 /* XML allows no blank line before its declaration, but people leave one. */
 static size_t find_start(const fell_source *source)
@@ -24,7 +24,7 @@ static size_t find_start(const fell_source *source)
     return start + strspn(source->text + start, " \t\r\n");
 }
 
-static size_t offset_of(const reader *r)
+static size_t offset_of(const xml_reader *r)
 {
 #if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 9
     const int64_t index = XML_GetCurrentByteIndex64(r->parser);
@@ -34,7 +34,7 @@ static size_t offset_of(const reader *r)
     return r->start + (size_t)MAX(index, 0);
 }
 
-static void stop_on_failure(const reader *r)
+static void stop_on_failure(const xml_reader *r)
 {
     if (r->b->status)
         XML_StopParser(r->parser, XML_FALSE);
@@ -42,18 +42,18 @@ static void stop_on_failure(const reader *r)
 
 static void on_start(void *user, const char *name, const char **attributes)
 {
-    fell_tiled_open(((reader *)user)->b, name, attributes, offset_of(user));
+    fell_tiled_open(((xml_reader *)user)->b, name, attributes, offset_of(user));
     stop_on_failure(user);
 }
 
 static void on_text(void *user, const char *text, int size)
 {
-    fell_tiled_text(((reader *)user)->b, text, (size_t)size);
+    fell_tiled_text(((xml_reader *)user)->b, text, (size_t)size);
 }
 
 static void on_end(void *user, G_GNUC_UNUSED const char *name)
 {
-    fell_tiled_close(((reader *)user)->b);
+    fell_tiled_close(((xml_reader *)user)->b);
     stop_on_failure(user);
 }
 
@@ -62,14 +62,14 @@ static void on_doctype(void *user, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED
                        G_GNUC_UNUSED const char *public, int has_declarations)
 {
     if (has_declarations)
-        FELL_TILED_REFUSE(((reader *)user)->b, FELL_ERROR_INPUT, offset_of(user),
+        FELL_TILED_REFUSE(((xml_reader *)user)->b, FELL_ERROR_INPUT, offset_of(user),
                           "a Tiled file may not declare XML entities or attributes of its own");
     stop_on_failure(user);
 }
 
 void fell_tiled_parse_xml(fell_tiled_builder *b)
 {
-    reader r = {b, XML_ParserCreate(NULL), find_start(b->source)};
+    xml_reader r = {b, XML_ParserCreate(NULL), find_start(b->source)};
     if (!r.parser) {
         b->status = FELL_FAIL_MEMORY(b->err);
         return;

@@ -68,7 +68,7 @@ static void check_location_names(checked_rows *rows)
         fell_error_set(&problem, FELL_OK, "'%s' is read as a location's name (hex %d,%d)", at->name,
                        at->cell.x, at->cell.y);
         fell_error_hint(&problem, "is a comma missing after it?");
-        fell_error_set_cell(&problem, at->cell);
+        fell_error_set_cell(&problem, at->cell.x, at->cell.y);
         report(rows, &problem);
     }
 }

@@ -36,18 +36,18 @@ bool fell_wml_is_likely(const fell_source *source)
 }
 
 /* Old maps have no suffix, and neither have the files that git hands its drivers. */
-static fell_match sniff(const fell_sniffing *sniffing)
+static fell_confidence sniff(const fell_sniffing *sniffing)
 {
     const fell_format *by_suffix = sniffing->by_suffix;
     if (by_suffix && (!fell_format_has(by_suffix, FELL_WRITES_LETTERS) || sniffing->has_database))
-        return FELL_MATCH_NONE;
+        return FELL_CONFIDENCE_NONE;
 
     /* Unlike plain text, the rows have commas, or in the oldest dialect a 1 for the first start. */
     const fell_source *source = sniffing->source;
     if (strpbrk(source->text, sniffing->has_database ? "," : ",1") &&
         (fell_map_text_is_likely(source) || strstr(source->text, "map_data")))
-        return FELL_MATCH_LIKELY;
-    return FELL_MATCH_FALLBACK;
+        return FELL_CONFIDENCE_LIKELY;
+    return FELL_CONFIDENCE_FALLBACK;
 }
 
 /* Most WML has nothing to do with terrain. */

@@ -17,7 +17,7 @@ typedef struct remembered {
     uint16_t index;
 } remembered;
 
-typedef struct reader {
+typedef struct map_reader {
     fell_map_text *text;
     fell_edit *edit;
     fell_error *err;
@@ -28,19 +28,19 @@ typedef struct reader {
     /* Where the reader stands. */
     const fell_row *row;
     fell_point cell;
-} reader;
+} map_reader;
 
 /* Reports a problem with the cell at hand. */
-static void report(reader *r, fell_severity severity, size_t offset, fell_error *problem)
+static void report(map_reader *r, fell_severity severity, size_t offset, fell_error *problem)
 {
     const size_t length = strlen(problem->message);
     g_snprintf(problem->message + length, sizeof problem->message - length, " (hex %d,%d)",
                r->cell.x, r->cell.y);
-    fell_error_set_cell(problem, r->cell);
+    fell_error_set_cell(problem, r->cell.x, r->cell.y);
     fell_map_text_fault(r->text, severity, r->row, offset, problem);
 }
 
-static void refuse_letter(reader *r, size_t offset, char letter)
+static void refuse_letter(map_reader *r, size_t offset, char letter)
 {
     fell_error problem;
     fell_error_set(&problem, FELL_OK, "unknown letter '%c'", letter);
@@ -49,10 +49,10 @@ static void refuse_letter(reader *r, size_t offset, char letter)
     report(r, FELL_FATAL, offset, &problem);
 }
 
-static void fault(reader *r, fell_severity severity, size_t offset, const char *hint,
+static void fault(map_reader *r, fell_severity severity, size_t offset, const char *hint,
                   const char *format, ...) FELL_PRINTF(5, 6);
 
-static void fault(reader *r, fell_severity severity, size_t offset, const char *hint,
+static void fault(map_reader *r, fell_severity severity, size_t offset, const char *hint,
                   const char *format, ...)
 {
     fell_error problem;
@@ -64,7 +64,7 @@ static void fault(reader *r, fell_severity severity, size_t offset, const char *
     report(r, severity, offset, &problem);
 }
 
-static uint16_t *value_at(const reader *r, fell_point cell)
+static uint16_t *value_at(const map_reader *r, fell_point cell)
 {
     return &r->cells[(size_t)cell.y * (size_t)r->size.x + (size_t)cell.x];
 }
@@ -85,7 +85,7 @@ static size_t slot_of(uint64_t spelling)
 }
 
 /* `written` is a valid code. */
-static fell_status put_code(reader *r, const char *written, size_t length)
+static fell_status put_code(map_reader *r, const char *written, size_t length)
 {
     uint64_t spelling = 0;
     for (size_t i = 0; i < length && length <= sizeof spelling; i++)
@@ -103,12 +103,12 @@ static fell_status put_code(reader *r, const char *written, size_t length)
     return FELL_OK;
 }
 
-static fell_status put_known_code(reader *r, const char *code)
+static fell_status put_known_code(map_reader *r, const char *code)
 {
     return put_code(r, code, strlen(code));
 }
 
-static fell_status put_name(reader *r, size_t start, size_t end)
+static fell_status put_name(map_reader *r, size_t start, size_t end)
 {
     const char *bytes = r->text->source->text;
     if (end - start > FELL_MAX_NAME) {
@@ -142,7 +142,7 @@ static bool is_printable_ascii(const char *text, size_t length)
     return length == 0;
 }
 
-static fell_status read_field(reader *r, fell_field field)
+static fell_status read_field(map_reader *r, fell_field field)
 {
     const char *bytes = r->text->source->text;
     const char *written = bytes + field.code;
@@ -175,7 +175,7 @@ static fell_status read_field(reader *r, fell_field field)
 
 /* Nearly every field is a code that was met before, with spaces around it. Returns its end, or 0.
  */
-static size_t read_familiar(reader *r, size_t at)
+static size_t read_familiar(map_reader *r, size_t at)
 {
     const char *bytes = r->text->source->text;
     uint64_t spelling = 0;
@@ -193,7 +193,7 @@ static size_t read_familiar(reader *r, size_t at)
     return at;
 }
 
-static fell_status read_codes(reader *r)
+static fell_status read_codes(map_reader *r)
 {
     const int32_t columns = r->text->columns;
     fell_field field = {0};
@@ -222,7 +222,7 @@ static fell_status read_codes(reader *r)
     return FELL_OK;
 }
 
-static fell_status read_letters(reader *r)
+static fell_status read_letters(map_reader *r)
 {
     const fell_map_text *text = r->text;
     const size_t length = r->row->end - r->row->start;
@@ -253,7 +253,7 @@ static fell_status read_letters(reader *r)
 }
 
 /* A text editor's stray spaces would look like this. */
-static void note_void_column(reader *r, int32_t column)
+static void note_void_column(map_reader *r, int32_t column)
 {
     const GArray *rows = r->text->rows;
     for (guint i = 0; i < rows->len; i++)
@@ -266,7 +266,7 @@ static void note_void_column(reader *r, int32_t column)
           column ? "ends" : "starts");
 }
 
-static fell_status finish_letters(reader *r)
+static fell_status finish_letters(map_reader *r)
 {
     if (!r->text->fatal_faults && !r->text->is_mask && r->text->columns > 1) {
         note_void_column(r, 0);
@@ -279,7 +279,7 @@ static fell_status finish_letters(reader *r)
     return FELL_OK;
 }
 
-static fell_status add_ring(reader *r)
+static fell_status add_ring(map_reader *r)
 {
     const fell_point last = {r->size.x - 1, r->size.y - 1};
     for (fell_point at = {0, 0}; at.y <= last.y; at.y++) {
@@ -314,7 +314,7 @@ static fell_palette_entry first_entry(const fell_map_text *text, fell_entry_text
     return entry_for(text, written, storage);
 }
 
-static fell_status read_rows(reader *r, fell_map **map)
+static fell_status read_rows(map_reader *r, fell_map **map)
 {
     fell_map_text *text = r->text;
     fell_entry_text storage;
@@ -360,7 +360,7 @@ fell_status fell_map_text_read(fell_map_text *text, fell_map **map, fell_error *
         return FELL_FAIL_MEMORY(err);
     text->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GArray) keeps = g_array_new(FALSE, FALSE, sizeof(fell_point));
-    reader r = {text, .err = err, .size = size, .cells = cells, .keeps = keeps};
+    map_reader r = {text, .err = err, .size = size, .cells = cells, .keeps = keeps};
     const fell_status status = read_rows(&r, map);
     if (status != FELL_OK)
         g_clear_pointer(map, fell_map_destroy);

@@ -64,7 +64,7 @@ static void report(fell_speller *s, bool refuses, const roll *cells, const char 
     s->refusals += refuses;
     fell_error problem;
     fell_error_set(&problem, refuses ? FELL_ERROR_INPUT : FELL_OK, "%s", message->str);
-    fell_error_set_cell(&problem, cells->first[0]);
+    fell_error_set_cell(&problem, cells->first[0].x, cells->first[0].y);
     fell_context_warn(s->ctx, &problem);
 }
 

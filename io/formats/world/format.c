@@ -8,10 +8,10 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-static fell_match sniff(const fell_sniffing *sniffing)
+static fell_confidence sniff(const fell_sniffing *sniffing)
 {
-    return strcmp(sniffing->source->text, "SQLite format 3") == 0 ? FELL_MATCH_CERTAIN
-                                                                  : FELL_MATCH_NONE;
+    return strcmp(sniffing->source->text, "SQLite format 3") == 0 ? FELL_CONFIDENCE_CERTAIN
+                                                                  : FELL_CONFIDENCE_NONE;
 }
 
 static fell_status open_in_memory(fell_reading *reading, fell_error *err)

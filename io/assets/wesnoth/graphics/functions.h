@@ -3,6 +3,7 @@
 #define FELL_IO_ASSETS_WESNOTH_GRAPHICS_FUNCTIONS_H
 
 #include "assets/wesnoth/graphics/image_cache.h"
+#include <fellmap/grid.h>
 
 typedef struct fell_image_call fell_image_call;
 

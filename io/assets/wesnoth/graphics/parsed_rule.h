@@ -7,6 +7,7 @@
 #define FELL_IO_ASSETS_WESNOTH_GRAPHICS_PARSED_RULE_H
 
 #include "assets/wesnoth/wml/tree.h"
+#include <fellmap/grid.h>
 
 #define FELL_HEX_SIDE 72 /* Pixels across the square around a hex. */
 #define FELL_TURNS 6     /* Rotations of a rule, 60 degrees apart. */

@@ -10,6 +10,7 @@
 
 #include "assets/wesnoth/graphics/image_cache.h"
 #include "assets/wesnoth/wml/tree.h"
+#include <fellmap/grid.h>
 
 /* The entries from `first` up to but not including `end`, in one of the table's arrays. */
 typedef struct fell_range {

@@ -7,6 +7,7 @@
 
 #include "assets/wesnoth/graphics/image_cache.h"
 
+#include <fellmap/grid.h>
 #include <pixman.h>
 
 typedef struct fell_sprite_cache fell_sprite_cache;
