@@ -15,7 +15,7 @@ def main() -> list[Result]:
     peer, whole = (Path(name).stat().st_size for name in ("z.tif", "t.fell"))
     plane = json.loads(subprocess.check_output([FELLMAP, "info", "t.fell", "--json"]))["stored"]["height"]
     print_head("Bytes", "GeoTIFF, zstd 9", "fellmap", "Ratio")
-    for title, size in (("Height plane, with its reductions", plane), ("Whole file", whole)):
+    for title, size in (("Height plane, with its overviews", plane), ("Whole file", whole)):
         print_row(title, f"{peer / 1e6:.2f} MB", f"{size / 1e6:.2f} MB", f"{size / peer:.2f}")
     theirs = seconds(["gdaldem", "hillshade", "-q", "-z", "0.1", "-compute_edges", "-of", "PNG", "-co", "ZLEVEL=1",
                       "t.tif", "theirs.png"], 5)

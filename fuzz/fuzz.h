@@ -9,7 +9,7 @@
 
 #include <glib.h>
 
-#define FUZZ_MOST_PARTS 4
+#define FUZZ_MAX_PARTS 4
 
 typedef struct fuzz_bytes {
     const char *text; /* It has no terminator. */
@@ -20,7 +20,7 @@ typedef struct fuzz_input {
     const fell_context *ctx;
     fuzz_bytes whole;
     /* For readers of several files: the input, cut at each line "--8<--". The rest are empty. */
-    fuzz_bytes parts[FUZZ_MOST_PARTS];
+    fuzz_bytes parts[FUZZ_MAX_PARTS];
     size_t variant;
 } fuzz_input;
 

@@ -108,7 +108,7 @@ const fuzz_target *fuzz_start(const char *name)
 void fuzz_run(const fuzz_target *target, fuzz_bytes bytes, size_t variant, double patience)
 {
     fuzz_input input = {context, bytes, .variant = variant};
-    for (size_t i = 0; i < FUZZ_MOST_PARTS; i++) {
+    for (size_t i = 0; i < FUZZ_MAX_PARTS; i++) {
         const char *end = memmem(bytes.text, bytes.size, SEPARATOR, strlen(SEPARATOR));
         const size_t size = end ? (size_t)(end - bytes.text) : bytes.size;
         /* A block of its own, so that ASan sees a read past its end. */
@@ -124,7 +124,7 @@ void fuzz_run(const fuzz_target *target, fuzz_bytes bytes, size_t variant, doubl
     setitimer(ITIMER_PROF, &timer, NULL);
     target->run(&input);
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
-    for (size_t i = 0; i < FUZZ_MOST_PARTS; i++)
+    for (size_t i = 0; i < FUZZ_MAX_PARTS; i++)
         g_free(input.parts[i].size ? (char *)input.parts[i].text : NULL);
 }
 

@@ -7,7 +7,7 @@
 
 enum {
     WINDOW = 16,
-    MOST_SMALL_CELLS = 4096,
+    MAX_SMALL_CELLS = 4096,
     TERRAINS_USED = 8,
 };
 
@@ -76,7 +76,7 @@ void fuzz_use_terrain(const fell_terrain_set *set)
 bool fuzz_is_small(const fell_view *view)
 {
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
-    return (int64_t)all.width * all.height <= MOST_SMALL_CELLS;
+    return (int64_t)all.width * all.height <= MAX_SMALL_CELLS;
 }
 
 void fuzz_require_same_cells(const fell_view *a, const fell_view *b)
@@ -84,7 +84,7 @@ void fuzz_require_same_cells(const fell_view *a, const fell_view *b)
     const fell_rect all = fell_view_bounds(a, FELL_PLANE_TERRAIN);
     const fell_rect other = fell_view_bounds(b, FELL_PLANE_TERRAIN);
     FUZZ_REQUIRE(all.width == other.width && all.height == other.height && fuzz_is_small(a));
-    uint16_t cells[2][MOST_SMALL_CELLS];
+    uint16_t cells[2][MAX_SMALL_CELLS];
     for (size_t i = 0; i < 2; i++)
         FUZZ_REQUIRE(fell_view_read(i ? b : a, FELL_PLANE_TERRAIN, all, cells[i], (size_t)all.width,
                                     NULL) == FELL_OK);

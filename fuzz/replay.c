@@ -11,7 +11,7 @@
 #define SHORT_PATIENCE 0.1
 
 enum {
-    MOST_KIB = 200 << 10
+    MAX_KIB = 200 << 10
 };
 
 static void replay_file(const fuzz_target *target, const char *path)
@@ -27,7 +27,7 @@ static void replay_file(const fuzz_target *target, const char *path)
         FUZZ_REQUIRE(is_long || !fuzz_was_canceled());
     }
     struct rusage usage;
-    FUZZ_REQUIRE(getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_maxrss < MOST_KIB);
+    FUZZ_REQUIRE(getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_maxrss < MAX_KIB);
 }
 
 static void replay(const fuzz_target *target, const char *path)

@@ -89,8 +89,8 @@ add_library(fellmap
   analyze/board.c
   analyze/fairness.c
   analyze/inspect.c
-  analyze/likeness.c
-  analyze/survey.c
+  analyze/find_symmetry.c
+  analyze/balance.c
   recipe/arithmetic.c
   recipe/clonk/polygon.c
   recipe/clonk/scenario.c

@@ -3,32 +3,32 @@
 #include <string.h>
 
 enum {
-    USUAL_MOVES = 5
+    DEFAULT_MOVES = 5
 };
 
 /* Between them these differ in all that terrain can do. The moves are those of typical units. */
-static const char *const usual_movements[] = {
+static const char *const default_movements[] = {
     "smallfoot:5", "mounted:8", "woodland:5", "dwarvishfoot:4", "swimmer:6", "fly:8", NULL};
 
 static void release_weighing(void *data)
 {
     weighing *w = data;
     g_free(w->movement);
-    fell_survey_release(&w->survey);
+    fell_balance_release(&w->survey);
 }
 
 static int32_t moves_of(const char *movement)
 {
-    for (const char *const *usual = usual_movements; *usual; usual++)
-        if (g_str_has_prefix(*usual, movement) && (*usual)[strlen(movement)] == ':')
-            return fell_location_side(*usual + strlen(movement) + 1);
-    return USUAL_MOVES;
+    for (const char *const *spec = default_movements; *spec; spec++)
+        if (g_str_has_prefix(*spec, movement) && (*spec)[strlen(movement)] == ':')
+            return fell_location_side(*spec + strlen(movement) + 1);
+    return DEFAULT_MOVES;
 }
 
-static fell_status add_movement(GArray *all, const fell_terrain_set *terrain, const char *wish,
+static fell_status add_movement(GArray *all, const fell_terrain_set *terrain, const char *spec,
                                 fell_error *err)
 {
-    g_auto(GStrv) parts = g_strsplit(*wish ? wish : ":", ":", 2);
+    g_auto(GStrv) parts = g_strsplit(*spec ? spec : ":", ":", 2);
     const bool wants_all = strcmp(parts[0], "all") == 0;
     const guint before = all->len;
     fell_suggestion suggestion = {.word = parts[0]};
@@ -51,9 +51,9 @@ static fell_status add_movement(GArray *all, const fell_terrain_set *terrain, co
 }
 
 typedef struct territory {
-    const fell_survey *survey;
+    const fell_balance *survey;
     size_t width;
-    uint32_t colors[FELL_MAX_SURVEY_SIDES];
+    uint32_t colors[FELL_MAX_BALANCE_SIDES];
 } territory;
 
 static fell_highlight highlight_owner(void *user, fell_point cell)
@@ -66,7 +66,7 @@ static fell_highlight highlight_owner(void *user, fell_point cell)
 }
 
 static fell_status draw_territory(session *run, const arguments *args,
-                                  const fell_document *document, const fell_survey *survey,
+                                  const fell_document *document, const fell_balance *survey,
                                   fell_save_options saving, fell_error *err)
 {
     const fell_view *view = fell_map_view(fell_document_map(document));
@@ -113,26 +113,27 @@ static fell_status balance(session *run, const arguments *args, const fell_save_
     const fell_terrain_set *terrain = fell_document_terrain(document);
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(weighing));
     g_array_set_clear_func(all, release_weighing);
-    for (char **wish = args->values[OPTION_MOVETYPE]; wish && *wish; wish++)
-        FELL_TRY(add_movement(all, terrain, *wish, err));
-    for (const char *const *usual = usual_movements; *usual && !option_given(args, OPTION_MOVETYPE);
-         usual++)
-        add_movement(all, terrain, *usual, NULL);
+    for (char **spec = args->values[OPTION_MOVETYPE]; spec && *spec; spec++)
+        FELL_TRY(add_movement(all, terrain, *spec, err));
+    for (const char *const *spec = default_movements; *spec && !option_given(args, OPTION_MOVETYPE);
+         spec++)
+        add_movement(all, terrain, *spec, NULL);
     if (all->len == 0)
-        g_array_append_val(all, ((weighing){.moves = USUAL_MOVES}));
+        g_array_append_val(all, ((weighing){.moves = DEFAULT_MOVES}));
     warn_of_guesses(run, document);
 
     weighing *weighings = &g_array_index(all, weighing, 0);
     for (run->parts = all->len; run->part < run->parts; run->part++) {
         weighing *w = &weighings[run->part];
-        FELL_TRY(fell_view_survey(run->ctx, view, terrain, w->movement, w->moves, &w->survey, err));
+        FELL_TRY(
+            fell_view_balance(run->ctx, view, terrain, w->movement, w->moves, &w->survey, err));
     }
     run->part = 0;
     run->parts = 1;
     if (weighings->survey.side_count == 0)
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "the map has no start, so there is nothing to weigh");
-    fell_likeness likeness;
+    fell_symmetry_match likeness;
     FELL_TRY(fell_view_find_symmetry(run->ctx, view, terrain, &likeness, err));
     session_clear_bar(run);
     if (run->report)
@@ -164,8 +165,8 @@ const command balance_command = {
                "default types are\n"
                "smallfoot:5, mounted:8, woodland:5, dwarvishfoot:4, swimmer:6 and fly:8.\n\n"
                "Example:\n  fellmap balance duel.map --movetype mounted:8 -o territory.png\n",
-    .least_operands = 1,
-    .most_operands = 1,
+    .min_operands = 1,
+    .max_operands = 1,
     .options = (const option[]){OPTION_MOVETYPE, OPTION_OUTPUT, OPTION_STYLE, OPTION_CELL,
                                 OPTION_COORDINATES, OPTION_OUTLINES, INPUT_OPTIONS, OPTION_END},
     .run = run_balance,

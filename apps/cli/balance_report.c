@@ -21,7 +21,7 @@ typedef struct means {
     size_t villages;
 } means;
 
-static means means_of(const fell_survey *survey, const fell_side *side)
+static means means_of(const fell_balance *survey, const fell_side *side)
 {
     means found = {0};
     double steps = 0;
@@ -49,7 +49,7 @@ static void append_turns(GString *text, fell_trip trip)
 
 static void print_sides(const weighing *w)
 {
-    const fell_survey *survey = &w->survey;
+    const fell_balance *survey = &w->survey;
     g_autofree char *title = g_strdup_printf("%s, %d moves", name_of(w), w->moves);
     for (const fell_side *side = survey->sides; side < survey->sides + survey->side_count; side++) {
         const means mean = means_of(survey, side);
@@ -65,7 +65,7 @@ static void print_sides(const weighing *w)
 
 static void print_villages(const weighing *all, size_t count)
 {
-    const fell_survey *first = &all->survey;
+    const fell_balance *first = &all->survey;
     const int width = (int)MAX(3 * first->side_count + 1, 14);
     printf("\nTurns to each village, side by side:\n%-10s", "village");
     for (const weighing *w = all; w < all + count; w++)
@@ -85,9 +85,9 @@ static void print_villages(const weighing *all, size_t count)
     putchar('\n');
 }
 
-void balance_print(const weighing *all, size_t count, const fell_likeness *likeness)
+void balance_print(const weighing *all, size_t count, const fell_symmetry_match *likeness)
 {
-    const fell_survey *first = &all->survey;
+    const fell_balance *first = &all->survey;
     printf("%zu side%s, %zu village%s\n", first->side_count, plural(first->side_count),
            first->village_count, plural(first->village_count));
     printf("Nearest symmetry: %s. %.1f%% of the cells play the same, %.1f%% look the same, and the "
@@ -115,7 +115,7 @@ static json_t *trip_to_json(const char *key, json_t *goal, fell_trip trip)
                      "defense", trip.defense);
 }
 
-static json_t *side_to_json(const fell_survey *survey, const fell_side *side)
+static json_t *side_to_json(const fell_balance *survey, const fell_side *side)
 {
     json_t *villages = json_array();
     json_t *enemies = json_array();
@@ -133,9 +133,10 @@ static json_t *side_to_json(const fell_survey *survey, const fell_side *side)
                      villages, "enemies", enemies);
 }
 
-void balance_report(session *run, const weighing *all, size_t count, const fell_likeness *likeness)
+void balance_report(session *run, const weighing *all, size_t count,
+                    const fell_symmetry_match *likeness)
 {
-    const fell_survey *first = &all->survey;
+    const fell_balance *first = &all->survey;
     json_t *sides = json_array();
     json_t *movements = json_array();
     for (const fell_side *side = first->sides; side < first->sides + first->side_count; side++)

@@ -10,11 +10,12 @@
 typedef struct weighing {
     char *movement; /* NULL: every cell costs 1. */
     int32_t moves;
-    fell_survey survey;
+    fell_balance survey;
 } weighing;
 
 /* There is at least one weighing, and one side. */
-void balance_print(const weighing *all, size_t count, const fell_likeness *likeness);
-void balance_report(session *run, const weighing *all, size_t count, const fell_likeness *likeness);
+void balance_print(const weighing *all, size_t count, const fell_symmetry_match *likeness);
+void balance_report(session *run, const weighing *all, size_t count,
+                    const fell_symmetry_match *likeness);
 
 #endif

@@ -62,8 +62,8 @@ const command check_command = {
         "Examples:\n"
         "  fellmap check My_Addon\n"
         "  fellmap check Islands.ocs/Landscape.txt --size 200x100\n",
-    .least_operands = 1,
-    .most_operands = INT_MAX,
+    .min_operands = 1,
+    .max_operands = INT_MAX,
     .options = (const option[]){INPUT_OPTIONS, OPTION_ENGINE, OPTION_SIZE, OPTION_SEED, OPTION_SET,
                                 OPTION_PLAYERS, OPTION_SCRIPT, OPTION_END},
     .run = run_check,

@@ -75,8 +75,8 @@ const command convert_command = {
         "  fellmap convert N44W072.hgt hills.png --to openttd --resample 1024x1024 --z-scale "
         "0.15\n",
     .lists_formats = true,
-    .least_operands = 2,
-    .most_operands = 2,
+    .min_operands = 2,
+    .max_operands = 2,
     .options = (const option[]){INPUT_OPTIONS, OPTION_TO, OPTION_PAD, OPTION_LOSSY,
                                 OPTION_DEPRECATED, OPTION_KEEP_CODES, OPTION_STYLE, OPTION_VARIANTS,
                                 OPTION_CELL, OPTION_REGION, HEIGHTMAP_OPTIONS, OPTION_PLANE,

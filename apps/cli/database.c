@@ -6,144 +6,145 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct keeper {
+typedef struct database_job {
     session *run;
     arguments *args;
     const char *folder;
     char **words; /* The operands after the database. */
     fell_database *database;
-} keeper;
+} database_job;
 
 /* A change that would leave the database unreadable is refused. */
-static fell_status save(const keeper *k, fell_error *err)
+static fell_status save(const database_job *job, fell_error *err)
 {
     fell_terrain_set *set;
     fell_error problem;
     const fell_status status =
-        fell_database_terrain(k->database, FELL_USE_WITHOUT_ICONS, &set, &problem);
+        fell_database_terrain(job->database, FELL_USE_WITHOUT_ICONS, &set, &problem);
     fell_terrain_set_destroy(set);
     if (status != FELL_OK)
         return FELL_FAIL(err, status, "nothing is changed, since then %s", problem.message);
-    return fell_database_save(k->database, err);
+    return fell_database_save(job->database, err);
 }
 
 /* It is no error, since a sheet and its type may be set one after the other. */
-static void warn_of_bad_sheet(const keeper *k)
+static void warn_of_bad_sheet(const database_job *job)
 {
     fell_terrain_set *set;
     fell_error problem;
-    if (fell_database_terrain(k->database, FELL_USE_WITH_ICONS, &set, &problem) != FELL_OK) {
+    if (fell_database_terrain(job->database, FELL_USE_WITH_ICONS, &set, &problem) != FELL_OK) {
         fell_error warning;
         fell_error_set(&warning, FELL_OK, "the database cannot draw icons: %s", problem.message);
-        fell_error_hint(&warning, "'fellmap check %s' shows where", k->folder);
-        session_tell(k->run, &warning);
+        fell_error_hint(&warning, "'fellmap check %s' shows where", job->folder);
+        session_tell(job->run, &warning);
     }
     fell_terrain_set_destroy(set);
 }
 
-static fell_status apply_settings(const keeper *k, const char *id, char *const *settings,
+static fell_status apply_settings(const database_job *job, const char *id, char *const *settings,
                                   fell_error *err)
 {
     for (; *settings; settings++) {
         const char *equals = strchr(*settings, '=');
         if (!equals) {
-            arguments_refuse(k->args, "expected KEY=VALUE, not '%s'", *settings);
+            arguments_refuse(job->args, "expected KEY=VALUE, not '%s'", *settings);
             return FELL_ERROR_ARGUMENT;
         }
         g_autofree char *key = g_strndup(*settings, (size_t)(equals - *settings));
         const bool renames = g_ascii_strcasecmp(key, "id") == 0;
-        FELL_TRY(renames ? fell_database_rename(k->database, id, equals + 1, err)
-                         : fell_database_set(k->database, id, key, equals + 1, err));
+        FELL_TRY(renames ? fell_database_rename(job->database, id, equals + 1, err)
+                         : fell_database_set(job->database, id, key, equals + 1, err));
         id = renames ? equals + 1 : id;
     }
-    if (k->args->flags[OPTION_TEMPLATE])
-        FELL_TRY(fell_database_add_template(k->database, id, err));
-    FELL_TRY(save(k, err));
-    warn_of_bad_sheet(k);
+    if (job->args->flags[OPTION_TEMPLATE])
+        FELL_TRY(fell_database_add_template(job->database, id, err));
+    FELL_TRY(save(job, err));
+    warn_of_bad_sheet(job);
     return FELL_OK;
 }
 
-static fell_status create(keeper *k, fell_error *err)
+static fell_status create(database_job *job, fell_error *err)
 {
     static const char *const samples[] = {"Edge", "Unexplored", "Water", "Shallow",
                                           "Land", "River",      "Other"};
-    k->database = fell_database_create(k->run->ctx);
-    for (size_t i = 0; k->args->flags[OPTION_TEMPLATE] && i < G_N_ELEMENTS(samples); i++) {
+    job->database = fell_database_create(job->run->ctx);
+    for (size_t i = 0; job->args->flags[OPTION_TEMPLATE] && i < G_N_ELEMENTS(samples); i++) {
         g_autofree char *type = g_ascii_strdown(samples[i], -1);
         if (i >= 2) {
-            FELL_TRY(fell_database_add(k->database, samples[i], NULL, err));
-            FELL_TRY(fell_database_set(k->database, samples[i], "type", type, err));
+            FELL_TRY(fell_database_add(job->database, samples[i], NULL, err));
+            FELL_TRY(fell_database_set(job->database, samples[i], "type", type, err));
         }
-        FELL_TRY(fell_database_add_template(k->database, samples[i], err));
+        FELL_TRY(fell_database_add_template(job->database, samples[i], err));
     }
-    return fell_database_save_as(k->database, k->folder, err);
+    return fell_database_save_as(job->database, job->folder, err);
 }
 
-static fell_status add(keeper *k, fell_error *err)
+static fell_status add(database_job *job, fell_error *err)
 {
-    FELL_TRY(fell_database_add(k->database, k->words[0], NULL, err));
-    return apply_settings(k, k->words[0], k->words + 1, err);
+    FELL_TRY(fell_database_add(job->database, job->words[0], NULL, err));
+    return apply_settings(job, job->words[0], job->words + 1, err);
 }
 
-static fell_status copy(keeper *k, fell_error *err)
+static fell_status copy(database_job *job, fell_error *err)
 {
-    FELL_TRY(fell_database_add(k->database, k->words[1], k->words[0], err));
-    return apply_settings(k, k->words[1], k->words + 2, err);
+    FELL_TRY(fell_database_add(job->database, job->words[1], job->words[0], err));
+    return apply_settings(job, job->words[1], job->words + 2, err);
 }
 
-static fell_status set(keeper *k, fell_error *err)
+static fell_status set(database_job *job, fell_error *err)
 {
-    if (k->words[1] || k->args->flags[OPTION_TEMPLATE])
-        return apply_settings(k, k->words[0], k->words + 1, err);
-    arguments_refuse(k->args, "say what to set, as in color=#4a8ccb");
+    if (job->words[1] || job->args->flags[OPTION_TEMPLATE])
+        return apply_settings(job, job->words[0], job->words + 1, err);
+    arguments_refuse(job->args, "say what to set, as in color=#4a8ccb");
     return FELL_ERROR_ARGUMENT;
 }
 
-static fell_status take_out(keeper *k, fell_error *err)
+static fell_status take_out(database_job *job, fell_error *err)
 {
-    for (char **id = k->words; *id; id++)
-        FELL_TRY(fell_database_remove(k->database, *id, err));
-    return save(k, err);
+    for (char **id = job->words; *id; id++)
+        FELL_TRY(fell_database_remove(job->database, *id, err));
+    return save(job, err);
 }
 
-static fell_status merge(keeper *k, fell_error *err)
+static fell_status merge(database_job *job, fell_error *err)
 {
-    const fell_merge_side preferred = (fell_merge_side)(option_choice(k->args, OPTION_PREFER) + 1);
+    const fell_merge_side preferred =
+        (fell_merge_side)(option_choice(job->args, OPTION_PREFER) + 1);
     fell_database *other;
-    FELL_TRY(k->args->wrong ? FELL_ERROR_ARGUMENT
-                            : fell_database_open(k->run->ctx, k->words[0], &other, err));
-    const fell_status status = fell_database_merge(k->database, other, preferred, err);
+    FELL_TRY(job->args->wrong ? FELL_ERROR_ARGUMENT
+                              : fell_database_open(job->run->ctx, job->words[0], &other, err));
+    const fell_status status = fell_database_merge(job->database, other, preferred, err);
     fell_database_close(other);
-    return status == FELL_OK ? save(k, err) : status;
+    return status == FELL_OK ? save(job, err) : status;
 }
 
-static fell_status lock(keeper *k, fell_error *err)
+static fell_status lock(database_job *job, fell_error *err)
 {
-    if ((k->words[0] && *k->words[0]) == (bool)k->args->flags[OPTION_UNLOCK]) {
-        arguments_refuse(k->args, "give either the new code or --remove");
+    if ((job->words[0] && *job->words[0]) == (bool)job->args->flags[OPTION_UNLOCK]) {
+        arguments_refuse(job->args, "give either the new code or --remove");
         return FELL_ERROR_ARGUMENT;
     }
-    fell_database_lock(k->database, k->args->flags[OPTION_UNLOCK] ? NULL : k->words[0]);
-    return fell_database_save(k->database, err);
+    fell_database_lock(job->database, job->args->flags[OPTION_UNLOCK] ? NULL : job->words[0]);
+    return fell_database_save(job->database, err);
 }
 
-static fell_status save_as(keeper *k, fell_error *err)
+static fell_status save_as(database_job *job, fell_error *err)
 {
-    return fell_database_save_as(k->database, k->words[0], err);
+    return fell_database_save_as(job->database, job->words[0], err);
 }
 
-static fell_status erase(keeper *k, fell_error *err)
+static fell_status erase(database_job *job, fell_error *err)
 {
     char answer[8] = "";
-    if (!k->args->flags[OPTION_YES] && process_is_terminal(stdin)) {
-        fprintf(stderr, "Delete the folder of '%s' and everything in it? [y/N] ", k->folder);
+    if (!job->args->flags[OPTION_YES] && process_is_terminal(stdin)) {
+        fprintf(stderr, "Delete the folder of '%s' and everything in it? [y/N] ", job->folder);
         if (!fgets(answer, sizeof answer, stdin))
             fputc('\n', stderr);
     }
-    if (!k->args->flags[OPTION_YES] && g_ascii_tolower(*answer) != 'y')
+    if (!job->args->flags[OPTION_YES] && g_ascii_tolower(*answer) != 'y')
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "nothing is deleted unless you confirm it, or give --yes");
-    return fell_database_delete(k->database, err);
+    return fell_database_delete(job->database, err);
 }
 
 typedef enum access_needed {
@@ -154,8 +155,8 @@ typedef enum access_needed {
 
 typedef struct database_operation {
     const char *name, *operands;
-    int least, most; /* After the database. */
-    fell_status (*apply)(keeper *k, fell_error *err);
+    int min, max; /* After the database. */
+    fell_status (*apply)(database_job *job, fell_error *err);
     access_needed needs;
     option options[3];
 } database_operation;
@@ -172,19 +173,19 @@ static const database_operation operations[] = {
     {"delete", "DB", 0, 0, erase, CHANGING, {OPTION_CODE, OPTION_YES}},
 };
 
-static fell_status carry_out(keeper *k, const database_operation *chosen, fell_error *err)
+static fell_status carry_out(database_job *job, const database_operation *chosen, fell_error *err)
 {
-    if (strcmp(k->folder, "wesnoth") == 0)
+    if (strcmp(job->folder, "wesnoth") == 0)
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "'wesnoth' is a built-in set and cannot be changed; a folder of that name "
                          "is ./wesnoth");
     if (chosen->needs == READING)
-        FELL_TRY(fell_database_open(k->run->ctx, k->folder, &k->database, err));
+        FELL_TRY(fell_database_open(job->run->ctx, job->folder, &job->database, err));
     if (chosen->needs == CHANGING) {
-        FELL_TRY(fell_database_open_to_change(k->run->ctx, k->folder, &k->database, err));
-        FELL_TRY(fell_database_unlock(k->database, option_text(k->args, OPTION_CODE), err));
+        FELL_TRY(fell_database_open_to_change(job->run->ctx, job->folder, &job->database, err));
+        FELL_TRY(fell_database_unlock(job->database, option_text(job->args, OPTION_CODE), err));
     }
-    return chosen->apply(k, err);
+    return chosen->apply(job, err);
 }
 
 void offer_database_operations(fell_suggestion *suggestion)
@@ -201,14 +202,14 @@ int run_database_operation(session *run, arguments *args)
         chosen++;
     if (chosen == operations + G_N_ELEMENTS(operations))
         return -1;
-    if (args->operand_count - 2 < chosen->least || args->operand_count - 2 > chosen->most)
+    if (args->operand_count - 2 < chosen->min || args->operand_count - 2 > chosen->max)
         return arguments_refuse(args, "'%s' takes %s", chosen->name, chosen->operands);
     arguments_allow_only(args, chosen->name, chosen->options);
     if (args->wrong)
         return EXIT_USAGE;
-    keeper k = {run, args, args->operands[1], .words = args->operands + 2};
+    database_job job = {run, args, args->operands[1], .words = args->operands + 2};
     fell_error err;
-    const fell_status status = carry_out(&k, chosen, &err);
-    fell_database_close(k.database);
+    const fell_status status = carry_out(&job, chosen, &err);
+    fell_database_close(job.database);
     return args->wrong ? EXIT_USAGE : session_finish(run, status, &err);
 }

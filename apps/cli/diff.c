@@ -145,8 +145,8 @@ const command diff_command = {
     .details = "Exits with 1 if there is a difference. Cells are counted as in B. Padding and "
                "dialect play no part.\n\n"
                "Example:\n  fellmap diff old.map new.map -o changes.png\n",
-    .least_operands = 1,
-    .most_operands = 9,
+    .min_operands = 1,
+    .max_operands = 9,
     .options = (const option[]){OPTION_OUTPUT, OPTION_STYLE, OPTION_CELL, OPTION_COORDINATES,
                                 OPTION_OUTLINES, OPTION_GIT, INPUT_OPTIONS, OPTION_END},
     .run = run_diff,

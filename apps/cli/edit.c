@@ -104,17 +104,17 @@ static fell_status replace(editor *e, fell_error *err)
     return fell_edit_replace(e->run->ctx, e->edit, &brush, area, pattern, err);
 }
 
-static fell_status reshape(editor *e, fell_reshaping wish, fell_error *err)
+static fell_status reshape(editor *e, fell_reshaping desc, fell_error *err)
 {
     fell_brush filler;
     const char *code = option_text(e->args, OPTION_FILL);
     if (code)
         FELL_TRY(read_brush(e, code, true, &filler));
     STOP_IF_WRONG(e);
-    wish.fill = code ? &filler.entry : NULL;
-    wish.terrain = e->terrain;
-    wish.is_mask = fell_document_is_mask(e->document);
-    return fell_land_reshape(e->run->ctx, e->edit, &wish, err);
+    desc.fill = code ? &filler.entry : NULL;
+    desc.terrain = e->terrain;
+    desc.is_mask = fell_document_is_mask(e->document);
+    return fell_land_reshape(e->run->ctx, e->edit, &desc, err);
 }
 
 static fell_status resize(editor *e, fell_error *err)
@@ -176,20 +176,20 @@ static fell_status symmetry(editor *e, fell_error *err)
     const char *kind = symmetry_named(e->words[0]);
     const bool both = strcmp(kind, "both") == 0;
     const int kept = option_choice(e->args, OPTION_KEEP);
-    fell_symmetry wish = {both || flip_named(kind) == FELL_FLIP_HORIZONTAL,
+    fell_symmetry desc = {both || flip_named(kind) == FELL_FLIP_HORIZONTAL,
                           both || flip_named(kind) == FELL_FLIP_VERTICAL,
                           strcmp(kind, "rotate") == 0 ? 2 : fell_location_side(kind),
                           .terrain = e->terrain};
-    wish.source = kept >= 0 ? kept : wish.vertical && !both;
-    if (!wish.horizontal && !wish.vertical && !wish.parts)
+    desc.source = kept >= 0 ? kept : desc.vertical && !both;
+    if (!desc.horizontal && !desc.vertical && !desc.parts)
         return WRONG_USAGE(
             e, "a symmetry is horizontal, vertical, both, rotate or a number of parts, not '%s'",
             kind);
-    if (wish.horizontal != wish.vertical && wish.source % 2 != wish.vertical)
+    if (desc.horizontal != desc.vertical && desc.source % 2 != desc.vertical)
         return WRONG_USAGE(e, "a %s mirror keeps %s", kind,
-                           wish.vertical ? "the top or the bottom" : "the left or the right");
+                           desc.vertical ? "the top or the bottom" : "the left or the right");
     STOP_IF_WRONG(e);
-    return fell_edit_symmetry(e->run->ctx, e->edit, &wish, err);
+    return fell_edit_symmetry(e->run->ctx, e->edit, &desc, err);
 }
 
 static fell_status mask(editor *e, fell_error *err)
@@ -206,16 +206,16 @@ static fell_status mask(editor *e, fell_error *err)
     options.keeps_masks_bare = true;
     FELL_TRY(fell_document_open(e->run->ctx, e->words[0], &options, &laid, err));
     const fell_view *view = fell_map_view(fell_document_map(laid));
-    fell_masking wish = {{at[0], at[1]},
+    fell_masking desc = {{at[0], at[1]},
                          .ignore_locations = e->args->flags[OPTION_IGNORE_LOCATIONS],
                          .terrain = e->terrain};
-    wish.alignment =
+    desc.alignment =
         alignment >= 0 ? (fell_alignment)alignment : fell_document_mask_alignment(laid);
     fell_rules *rules;
     FELL_TRY(fell_rules_parse(e->run->ctx, (const char *const *)e->args->values[OPTION_RULE],
                               &rules, err));
-    wish.rules = fell_rules_list(rules, &wish.rule_count);
-    const fell_status status = fell_edit_mask(e->run->ctx, e->edit, view, &wish, err);
+    desc.rules = fell_rules_list(rules, &desc.rule_count);
+    const fell_status status = fell_edit_mask(e->run->ctx, e->edit, view, &desc, err);
     fell_rules_destroy(rules);
     return status;
 }
@@ -253,7 +253,7 @@ static fell_status location(editor *e, fell_error *err)
 
 typedef struct operation {
     const char *name, *operands;
-    int least, most;
+    int min, max;
     fell_status (*apply)(editor *e, fell_error *err);
     option options[16];
 } operation;
@@ -289,7 +289,7 @@ static const operation *find_operation(arguments *args)
         fell_suggestion_offer(&suggestion, at->name);
         if (strcmp(name, at->name) != 0)
             continue;
-        if (args->operand_count - 2 < at->least || args->operand_count - 2 > at->most)
+        if (args->operand_count - 2 < at->min || args->operand_count - 2 > at->max)
             arguments_refuse(args, "'%s' takes %s", name, at->operands);
         arguments_allow_only(args, name, at->options);
         return at;
@@ -387,8 +387,8 @@ const command edit_command = {
         "Examples:\n"
         "  fellmap edit duel.map paint Gg^Vh --at 12,7\n"
         "  fellmap edit duel.map resize --left 1 --bottom -2 -o wider.map\n",
-    .least_operands = 2,
-    .most_operands = INT_MAX,
+    .min_operands = 2,
+    .max_operands = INT_MAX,
     .options = (const option[]){FILE_OPTIONS, OPTION_AT, OPTION_RADIUS, OPTION_AREA, BRUSH_OPTIONS,
                                 EDGE_OPTIONS, OPTION_FILL, OPTION_KEEP, MASK_OPTIONS, OPTION_REMOVE,
                                 OPTION_END},

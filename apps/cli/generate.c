@@ -367,8 +367,8 @@ const command generate_command = {
         "  fellmap generate dress --base hills.fell -o hills.map\n"
         "  fellmap generate Landscape.txt --size 400x200 --seeds 1-16 -o sheet.png\n"
         "  fellmap generate Cavern.ocs --terrain Material.ocg --seed 7 -o Cavern.ocs/Map.bmp\n",
-    .least_operands = 1,
-    .most_operands = 1,
+    .min_operands = 1,
+    .max_operands = 1,
     .options =
         (const option[]){OPTION_OUTPUT, OPTION_SIZE, OPTION_SEED, OPTION_SEEDS, OPTION_SET,
                          OPTION_BASE, OPTION_BEST_OF, OPTION_PLAYERS, OPTION_ZOOM, OPTION_ENGINE,

@@ -107,8 +107,8 @@ const command undo_command = {
     .synopsis = "WORLD [OPTION]...",
     .summary = "Take back the last change to a world",
     .details = "Example:\n  fellmap undo w.fell --steps 2\n",
-    .least_operands = 1,
-    .most_operands = 1,
+    .min_operands = 1,
+    .max_operands = 1,
     .options = (const option[]){OPTION_STEPS, OPTION_END},
     .run = run_travel,
 };
@@ -118,8 +118,8 @@ const command redo_command = {
     .synopsis = "WORLD [OPTION]...",
     .summary = "Make an undone change again",
     .details = "Example:\n  fellmap redo w.fell\n",
-    .least_operands = 1,
-    .most_operands = 1,
+    .min_operands = 1,
+    .max_operands = 1,
     .options = (const option[]){OPTION_STEPS, OPTION_END},
     .run = run_travel,
 };
@@ -129,8 +129,8 @@ const command history_command = {
     .synopsis = "WORLD [OPTION]...",
     .summary = "List the changes to a world that can be undone and redone",
     .details = "Example:\n  fellmap history w.fell --limit 64\n",
-    .least_operands = 1,
-    .most_operands = 1,
+    .min_operands = 1,
+    .max_operands = 1,
     .options = (const option[]){OPTION_LIMIT, OPTION_CLEAR, OPTION_END},
     .run = run_history,
 };

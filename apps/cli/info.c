@@ -147,8 +147,8 @@ const command info_command = {
     .synopsis = "MAP [OPTION]...",
     .summary = "Show a map's format, size, terrain and locations",
     .details = "Examples:\n  fellmap info duel.map --json\n  fellmap info w.fell --at 10.5,20.25\n",
-    .least_operands = 1,
-    .most_operands = 1,
+    .min_operands = 1,
+    .max_operands = 1,
     .options = (const option[]){OPTION_POINT, INPUT_OPTIONS, HEIGHTMAP_OPTIONS, OPTION_END},
     .run = run_info,
 };

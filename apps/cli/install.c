@@ -52,8 +52,8 @@ const command install_command = {
                "Examples:\n"
                "  fellmap install duel.map\n"
                "  fellmap install maps/*.map --addon My_Duels\n",
-    .least_operands = 1,
-    .most_operands = INT_MAX,
+    .min_operands = 1,
+    .max_operands = INT_MAX,
     .options =
         (const option[]){OPTION_ADDON, OPTION_FORCE, OPTION_USER_DATA, INPUT_OPTIONS, OPTION_END},
     .run = run_install,

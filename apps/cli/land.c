@@ -249,8 +249,8 @@ const command land_command = {
         "  fellmap land w.fell raise --at 60,40 --radius 5 --by 25 --dry-run\n"
         "  fellmap land w.fell route track --at 10,10 --at 90,10 --at 120,40 --grade 0.5\n"
         "  fellmap land w.fell rivers --catchment 2000\n",
-    .least_operands = 2,
-    .most_operands = 3,
+    .min_operands = 2,
+    .max_operands = 3,
     .options = OPTIONS(SHAPE_OPTIONS, OPTION_BY, OPTION_TO_HEIGHT, OPTION_GRADE, OPTION_MAX_GRADE,
                        OPTION_START_HEIGHT, OPTION_TRIANGLE, OPTION_REASON, OPTION_PLUG,
                        OPTION_CATCHMENT, OPTION_BREACH, OPTION_CONNECT, OPTION_TICKS,

@@ -58,8 +58,8 @@ const command merge_command = {
                "ours, the\n"
                "conflict is named and the exit code is 1. One side may have resized the map.\n\n"
                "Example:\n  fellmap merge base.map mine.map yours.map -o merged.map\n",
-    .least_operands = 3,
-    .most_operands = 3,
+    .min_operands = 3,
+    .max_operands = 3,
     .options = (const option[]){OPTION_OUTPUT, OPTION_PREFER, INPUT_OPTIONS, OPTION_TO,
                                 OPTION_LOSSY, OPTION_END},
     .run = run_merge,

@@ -49,8 +49,8 @@ const command new_command = {
                "Examples:\n"
                "  fellmap new w.fell --size 170x2021 --height 50\n"
                "  fellmap new duel.map --size 30x24\n",
-    .least_operands = 1,
-    .most_operands = 1,
+    .min_operands = 1,
+    .max_operands = 1,
     .options = (const option[]){OPTION_BLANK_SIZE, OPTION_GRID, OPTION_HEIGHT, OPTION_SEA,
                                 OPTION_BLANK_FILL, OPTION_TO, OPTION_NO_HEIGHT_WARNING, OPTION_END},
     .run = run_new,

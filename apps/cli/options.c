@@ -307,10 +307,10 @@ void arguments_parse(arguments *args, const command *chosen, char **argv)
         option_choice(args, OPTION_GRID) == FELL_GRID_HEX ? FELL_GRID_HEX : FELL_GRID_SQUARE;
     option_numbers(args, OPTION_BORDER, "", &args->border);
     args->heights = option_importing(args);
-    if (args->operand_count < chosen->least_operands)
+    if (args->operand_count < chosen->min_operands)
         arguments_refuse(args, "too few arguments");
-    else if (args->operands && args->operand_count > chosen->most_operands)
-        arguments_refuse(args, "unexpected argument '%s'", args->operands[chosen->most_operands]);
+    else if (args->operands && args->operand_count > chosen->max_operands)
+        arguments_refuse(args, "unexpected argument '%s'", args->operands[chosen->max_operands]);
 }
 
 void arguments_release(arguments *args)

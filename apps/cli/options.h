@@ -140,7 +140,7 @@ typedef struct command {
     const char *summary;  /* For the list of commands. */
     const char *details;  /* The rest of its help, with an example. */
     bool lists_formats;   /* In its help. */
-    int least_operands, most_operands;
+    int min_operands, max_operands;
     const option *options; /* Ends with OPTION_END. */
     int (*run)(session *run, arguments *args);
 } command;

@@ -18,10 +18,10 @@ json_t *extent_to_json(fell_rect extent)
 fell_status find_reaches(session *run, const fell_view *view, const fell_rect *area,
                          reach_list *list, fell_error *err)
 {
-    const size_t most = run->report ? REACHES_FOR_PROGRAMS : REACHES_FOR_PEOPLE;
-    list->largest = g_new(fell_reach, most);
-    FELL_TRY(fell_view_reaches(run->ctx, view, area, list->largest, most, &list->count, err));
-    list->listed = (size_t)MIN(list->count, most);
+    const size_t max = run->report ? REACHES_FOR_PROGRAMS : REACHES_FOR_PEOPLE;
+    list->largest = g_new(fell_reach, max);
+    FELL_TRY(fell_view_reaches(run->ctx, view, area, list->largest, max, &list->count, err));
+    list->listed = (size_t)MIN(list->count, max);
     return FELL_OK;
 }
 

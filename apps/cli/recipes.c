@@ -49,7 +49,7 @@ const command recipes_command = {
     .synopsis = "[NAME]",
     .summary = "List the built-in recipes, or print one to start from",
     .details = "Example:\n  fellmap recipes island > my.recipe\n",
-    .most_operands = 1,
+    .max_operands = 1,
     .options = (const option[]){OPTION_END},
     .run = run_recipes,
 };

@@ -48,8 +48,8 @@ const command render_command = {
         "  fellmap render map.json -o corner.png --cell 8 --region 0,0,64x48\n"
         "  fellmap render w.fell -o valley.png --cell 4 --region 90,40,300x200 --contours "
         "20\n",
-    .least_operands = 1,
-    .most_operands = 1,
+    .min_operands = 1,
+    .max_operands = 1,
     .options =
         (const option[]){OPTION_OUTPUT,     OPTION_STYLE,  OPTION_VARIANTS,    OPTION_CELL,
                          OPTION_REGION,     OPTION_SHRINK, OPTION_TINT,        OPTION_CONTOURS,

@@ -229,7 +229,7 @@ static fell_status encountered(inquiry *q, fell_error *err)
 
 static const struct {
     const char *name, *operands;
-    int least, most;
+    int min, max;
     fell_status (*apply)(inquiry *q, fell_error *err);
     option options[2];
 } operations[] = {
@@ -317,7 +317,7 @@ static int run_terrain(session *run, arguments *args)
         i++;
     if (i == G_N_ELEMENTS(operations))
         return refuse_operation(args);
-    if (count < operations[i].least || count > operations[i].most)
+    if (count < operations[i].min || count > operations[i].max)
         arguments_refuse(args, "'%s' takes %s", operations[i].name, operations[i].operands);
     arguments_allow_only(args, operations[i].name, operations[i].options);
     if (args->wrong)
@@ -361,8 +361,8 @@ const command terrain_command = {
         "Examples:\n"
         "  fellmap terrain show Hh^Fp\n"
         "  fellmap terrain add MyTiles River type=river image=river.bmp sisters=Sea\n",
-    .least_operands = 1,
-    .most_operands = INT_MAX,
+    .min_operands = 1,
+    .max_operands = INT_MAX,
     .options = (const option[]){OPTION_ADD, OPTION_TEMPLATE, OPTION_CODE, OPTION_PREFER,
                                 OPTION_UNLOCK, OPTION_YES, OPTION_END},
     .run = run_terrain,

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    MOST_LAND_VERTICES = 130 * 130
+    MAX_LAND_VERTICES = 130 * 130
 };
 
 static fell_status include(void *user, const char *from, const char *name, fell_recipe_desc *file,
@@ -53,7 +53,7 @@ static void run(const fuzz_input *input)
     const bool is_sound = fuzz_ok(fell_recipe_check(input->ctx, recipe, &options, &fuzz_error));
     /* Land is made at the size that the recipe states, however small the map. */
     const bool is_tiny =
-        !facts.has_heights || (int64_t)facts.width * facts.height <= MOST_LAND_VERTICES;
+        !facts.has_heights || (int64_t)facts.width * facts.height <= MAX_LAND_VERTICES;
     fell_map *map = NULL;
     if (is_tiny && fuzz_ok(fell_recipe_generate(input->ctx, recipe, &options, &map, &fuzz_error))) {
         FUZZ_REQUIRE(is_sound);

@@ -11,7 +11,7 @@
 
 enum {
     SUM_BYTES = 4,
-    MOST_BLOB_BYTES = 1 << 18,
+    MAX_BLOB_BYTES = 1 << 18,
 };
 
 static void read_records(const fell_context *ctx, const fell_map *map)
@@ -82,8 +82,8 @@ static bool mutate_blob(sqlite3 *db, sqlite3_stmt *row, fuzz_mutator *plain)
     const int64_t id = sqlite3_column_int64(row, 0);
     const uint8_t *old = sqlite3_column_blob(row, 1);
     size_t size = (size_t)sqlite3_column_bytes(row, 1);
-    static uint8_t contents[MOST_BLOB_BYTES];
-    static uint8_t packed[SUM_BYTES + ZSTD_COMPRESSBOUND(MOST_BLOB_BYTES)];
+    static uint8_t contents[MAX_BLOB_BYTES];
+    static uint8_t packed[SUM_BYTES + ZSTD_COMPRESSBOUND(MAX_BLOB_BYTES)];
     if (size <= SUM_BYTES)
         return false;
     size = ZSTD_decompress(contents, sizeof contents, old + SUM_BYTES, size - SUM_BYTES);

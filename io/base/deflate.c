@@ -8,7 +8,7 @@
 
 enum {
     /* Between two hand-overs. */
-    MOST_BANDS_PER_WORKER = 16,
+    MAX_BANDS_PER_WORKER = 16,
     BYTES_PER_WORKER = 8 << 20,
 };
 
@@ -19,7 +19,7 @@ typedef struct packed {
 } packed;
 
 typedef struct compressor {
-    fell_packer packer;
+    fell_deflater packer;
     uint64_t room[]; /* The scratch, then the band. */
 } compressor;
 
@@ -36,7 +36,7 @@ static const uint8_t zlib_header[] = {0x78, 0x01};
  * Without history, ISA-L's x86 code hashes its stream's address in place of the third byte, so that
  * its output would differ now and then. So the first byte is stored, and given to it as history.
  */
-static fell_status pack(fell_packer *packer, uint8_t *bytes, size_t size, bool is_last,
+static fell_status pack(fell_deflater *packer, uint8_t *bytes, size_t size, bool is_last,
                         uint8_t *out, size_t *out_size, fell_error *err)
 {
     const uint8_t lead = size > 0;
@@ -64,7 +64,7 @@ static fell_status pack(fell_packer *packer, uint8_t *bytes, size_t size, bool i
     return FELL_OK;
 }
 
-fell_status fell_deflate_whole(fell_packer *packer, void *bytes, size_t size, uint8_t *out,
+fell_status fell_deflate_whole(fell_deflater *packer, void *bytes, size_t size, uint8_t *out,
                                size_t *out_size, fell_error *err)
 {
     const uint32_t adler = GUINT32_TO_BE(isal_adler32(1, bytes, size));
@@ -121,7 +121,7 @@ fell_status fell_deflate(const fell_context *ctx, const fell_deflation *deflatio
 {
     const size_t workers = (size_t)fell_context_workers(ctx);
     const size_t at_once =
-        workers * CLAMP(BYTES_PER_WORKER / (deflation->band_bytes + 1), 1, MOST_BANDS_PER_WORKER);
+        workers * CLAMP(BYTES_PER_WORKER / (deflation->band_bytes + 1), 1, MAX_BANDS_PER_WORKER);
     deflater d = {deflation, 0, g_new0(packed, at_once), g_new0(compressor *, workers)};
     const fell_status status = pack_all(ctx, &d, at_once, err);
     for (size_t i = 0; i < at_once; i++)

@@ -25,16 +25,16 @@ typedef struct fell_deflation {
 fell_status fell_deflate(const fell_context *ctx, const fell_deflation *deflation, fell_error *err);
 
 /* Working memory for one thread. */
-typedef struct fell_packer {
+typedef struct fell_deflater {
     struct isal_zstream stream;
     uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
-} fell_packer;
+} fell_deflater;
 
 /* What `size` bytes may come to if they do not compress. */
 #define FELL_PACKED_ROOM(size) ((size) + (size) / 64 + 1024)
 
 /* Makes a whole zlib stream at once. */
-fell_status fell_deflate_whole(fell_packer *packer, void *bytes, size_t size, uint8_t *out,
+fell_status fell_deflate_whole(fell_deflater *packer, void *bytes, size_t size, uint8_t *out,
                                size_t *out_size, fell_error *err);
 
 #endif

@@ -13,7 +13,7 @@ enum {
     GAP = 8,
     LABEL_HEIGHT = 16,
     LABEL_ROOM = 22,
-    MOST_PIXELS = 1 << 28,
+    MAX_PIXELS = 1 << 28,
 };
 
 #define BACKGROUND 0xFF202226U
@@ -46,9 +46,9 @@ static fell_status lay_out(fell_contact_sheet *sheet, fell_rect whole, bool is_s
     sheet->width = sheet->columns * sheet->slot.x + GAP;
     sheet->height = divide_up(sheet->count, sheet->columns) * sheet->slot.y + GAP;
     const size_t count = (size_t)sheet->width * (size_t)sheet->height;
-    if (count > MOST_PIXELS) {
+    if (count > MAX_PIXELS) {
         fell_error_set(err, FELL_ERROR_LIMIT, "the contact sheet would pass the limit of %d pixels",
-                       MOST_PIXELS);
+                       MAX_PIXELS);
         fell_error_hint(err, "use fewer seeds or smaller cells");
         return FELL_ERROR_LIMIT;
     }

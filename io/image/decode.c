@@ -4,13 +4,13 @@
 #include <string.h>
 
 enum {
-    MOST_PIXELS = 1 << 26
+    MAX_PIXELS = 1 << 26
 };
 
 /* A size of 0 makes the loader stop before it allocates. */
 static void limit_size(GdkPixbufLoader *loader, int width, int height, void *too_large)
 {
-    *(bool *)too_large = (int64_t)width * height > MOST_PIXELS;
+    *(bool *)too_large = (int64_t)width * height > MAX_PIXELS;
     if (*(bool *)too_large)
         gdk_pixbuf_loader_set_size(loader, 0, 0);
 }
@@ -63,7 +63,7 @@ fell_status fell_image_decode(GBytes *bytes, uint32_t **pixels, int32_t *width, 
     const GdkPixbuf *image = problem ? NULL : gdk_pixbuf_loader_get_pixbuf(loader);
     if (too_large)
         return FELL_FAIL(err, FELL_ERROR_LIMIT, "the image is past the limit of %d pixels",
-                         MOST_PIXELS);
+                         MAX_PIXELS);
     if (!image)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "the image is no sound BMP or PNG: %s",
                          problem ? problem->message : "it is empty");

@@ -133,10 +133,10 @@ fell_status fell_png_write(const fell_context *ctx, const fell_picture *picture,
                                                        : picture->is_opaque ? 3
                                                                             : 4);
     /* The first row of a band compresses badly, so even a wide band gets several. */
-    const size_t least_rows = MAX(BAND_BYTES / row_bytes, 8);
+    const size_t min_rows = MAX(BAND_BYTES / row_bytes, 8);
     const size_t step =
         picture->band_rows > 0 && row_bytes < WIDE_ROW_BYTES ? (size_t)picture->band_rows : 1;
-    const size_t band_rows = MIN((least_rows + step - 1) / step * step, (size_t)picture->height);
+    const size_t band_rows = MIN((min_rows + step - 1) / step * step, (size_t)picture->height);
     png_encoder job = {picture, row_bytes, band_rows, output};
     const fell_deflation deflation = {
         .bands = ((size_t)picture->height - 1) / band_rows + 1,

@@ -8,12 +8,12 @@ fell_status fell_board_read(const fell_context *ctx, const fell_view *view,
     FELL_TRY(fell_terrain_copy_read(ctx, view, &board->map, err));
     board->cell_count = (size_t)board->map.bounds.width * (size_t)board->map.bounds.height;
     board->grounds =
-        fell_alloc(&board->map.allocator, fell_view_palette_size(view), sizeof(fell_turf));
+        fell_alloc(&board->map.allocator, fell_view_palette_size(view), sizeof(fell_board_terrain));
     if (!board->grounds)
         return FELL_FAIL_MEMORY(err);
     for (size_t i = 0; i < fell_view_palette_size(view); i++) {
         const fell_palette_entry entry = fell_view_palette_entry(view, i);
-        board->grounds[i] = (fell_turf){
+        board->grounds[i] = (fell_board_terrain){
             terrain ? fell_terrain_set_look_up(terrain, &entry) : (fell_terrain_facts){0}, {1, 0}};
     }
     return FELL_OK;
@@ -29,7 +29,7 @@ void fell_board_choose_movement(fell_board *board, const char *movement)
 {
     for (size_t i = 0; i < fell_view_palette_size(board->map.view); i++) {
         const fell_palette_entry entry = fell_view_palette_entry(board->map.view, i);
-        fell_turf *ground = &board->grounds[i];
+        fell_board_terrain *ground = &board->grounds[i];
         ground->footing = movement && ground->facts.known
                               ? fell_terrain_set_footing(board->terrain, movement, &entry)
                               : (fell_footing){1, 0};
@@ -37,8 +37,8 @@ void fell_board_choose_movement(fell_board *board, const char *movement)
 }
 
 bool fell_board_spread(const fell_board *board, fell_point start,
-                       bool (*accepts)(const fell_turf *ground), uint8_t *marks, uint8_t mark,
-                       int32_t *count)
+                       bool (*accepts)(const fell_board_terrain *ground), uint8_t *marks,
+                       uint8_t mark, int32_t *count)
 {
     const fell_terrain_copy *map = &board->map;
     const int sides = fell_grid_sides(map->grid);

@@ -8,16 +8,16 @@
 #include <fellmap/balance.h>
 
 /* What a palette entry means for play. */
-typedef struct fell_turf {
+typedef struct fell_board_terrain {
     fell_terrain_facts facts; /* Without the color. */
     fell_footing footing;
-} fell_turf;
+} fell_board_terrain;
 
 typedef struct fell_board {
     fell_terrain_copy map;
     fell_rect playable;
     const fell_terrain_set *terrain;
-    fell_turf *grounds;
+    fell_board_terrain *grounds;
     size_t cell_count;
     const fell_location *locations;
     size_t location_count;
@@ -31,7 +31,7 @@ void fell_board_release(fell_board *board);
 /* Sets each ground's footing. Unknown terrain, and all without a `movement`, costs 1. */
 void fell_board_choose_movement(fell_board *board, const char *movement);
 
-static inline const fell_turf *fell_ground_at(const fell_board *board, fell_point cell)
+static inline const fell_board_terrain *fell_ground_at(const fell_board *board, fell_point cell)
 {
     return &board->grounds[board->map.values[fell_cell_index(&board->map, cell)]];
 }
@@ -41,7 +41,7 @@ static inline const fell_turf *fell_ground_at(const fell_board *board, fell_poin
  * it by grounds that `accepts`. Adds their number to `count`. False when memory runs out.
  */
 bool fell_board_spread(const fell_board *board, fell_point start,
-                       bool (*accepts)(const fell_turf *ground), uint8_t *marks, uint8_t mark,
-                       int32_t *count);
+                       bool (*accepts)(const fell_board_terrain *ground), uint8_t *marks,
+                       uint8_t mark, int32_t *count);
 
 #endif

@@ -11,15 +11,15 @@ enum {
 };
 
 typedef struct range {
-    int64_t least, most;
+    int64_t min, max;
 } range;
 
 static void add(range *r, int64_t value)
 {
-    *r = (range){fell_min64(r->least, value), fell_max64(r->most, value)};
+    *r = (range){fell_min64(r->min, value), fell_max64(r->max, value)};
 }
 
-static uint64_t weigh(const fell_survey *survey)
+static uint64_t weigh(const fell_balance *survey)
 {
     range villages = {INT32_MAX, 0};
     range territory = villages;
@@ -37,10 +37,9 @@ static uint64_t weigh(const fell_survey *survey)
         add(&territory, side->territory);
         add(&enemies, nearest);
     }
-    const int64_t figures[] = {cut_off, villages.most - villages.least,
-                               100 * (territory.most - territory.least) /
-                                   fell_max64(territory.most, 1),
-                               enemies.most - enemies.least};
+    const int64_t figures[] = {cut_off, villages.max - villages.min,
+                               100 * (territory.max - territory.min) / fell_max64(territory.max, 1),
+                               enemies.max - enemies.min};
     uint64_t sum = 0;
     for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
         sum = sum << BITS | (uint64_t)fell_clamp(figures[i], 0, (1 << BITS) - 1);
@@ -53,13 +52,13 @@ fell_status fell_view_unfairness(const fell_context *ctx, const fell_view *view,
 {
     const bool has_foot = terrain && fell_terrain_set_find_rate(terrain, "smallfoot", "flat",
                                                                 FELL_RATE_COST, &(int32_t){0});
-    fell_survey survey;
+    fell_balance survey;
     fell_status status =
-        fell_view_survey(ctx, view, terrain, has_foot ? "smallfoot" : NULL, MOVES, &survey, err);
+        fell_view_balance(ctx, view, terrain, has_foot ? "smallfoot" : NULL, MOVES, &survey, err);
     if (status == FELL_OK && survey.side_count < 2)
         status = FELL_FAIL(err, FELL_ERROR_INPUT,
                            "the map has no two starts, so no seed is fairer than another");
     *unfairness = status == FELL_OK ? weigh(&survey) : 0;
-    fell_survey_release(&survey);
+    fell_balance_release(&survey);
     return status;
 }

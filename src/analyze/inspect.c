@@ -19,7 +19,7 @@ enum {
 };
 
 typedef struct inspector {
-    const fell_inspection *wish;
+    const fell_inspection *options;
     fell_board board;
     size_t *left, *shown; /* For each palette entry, cells still to be met and reported so far. */
     uint8_t *on_foot, *by_any_means;
@@ -38,7 +38,7 @@ static void report(const inspector *in, fell_error *problem, const fell_point *c
                  fell_cell_word(in->board.map.view), cell->x, cell->y);
         fell_error_set_cell(problem, cell->x, cell->y);
     }
-    in->wish->report(in->wish->user, problem);
+    in->options->report(in->options->user, problem);
 }
 
 static void note_the_rest(fell_error *problem, size_t rest)
@@ -84,13 +84,13 @@ static void inspect_terrain(const inspector *in)
         const uint16_t value = map->values[i];
         const fell_terrain_facts *facts = &in->board.grounds[value].facts;
         if ((facts->known && !(facts->traits & FELL_TRAIT_DEPRECATED)) ||
-            in->shown[value] == in->wish->max_alike)
+            in->shown[value] == in->options->max_alike)
             continue;
         fell_error problem;
         describe_terrain(in, value, &problem);
-        if (in->wish->advises)
+        if (in->options->advises)
             advise(in, value, &problem);
-        if (++in->shown[value] == in->wish->max_alike)
+        if (++in->shown[value] == in->options->max_alike)
             note_the_rest(&problem, in->left[value] - in->shown[value]);
         const size_t width = (size_t)map->bounds.width;
         report(in, &problem, &(fell_point){(int32_t)(i % width), (int32_t)(i / width)});
@@ -142,7 +142,7 @@ static void inspect_starts(const inspector *in)
     }
 }
 
-static bool is_passable(const fell_turf *ground)
+static bool is_passable(const fell_board_terrain *ground)
 {
     return ground->footing.cost < FELL_IMPASSABLE;
 }
@@ -173,7 +173,7 @@ static bool mark_ways(fell_board *board, uint8_t *marks, const fell_location **f
 /* Lets each ground be passable if it is for one of the first `count` movement types. */
 static void choose_movements(fell_board *board, size_t count)
 {
-    for (fell_turf *ground = board->grounds;
+    for (fell_board_terrain *ground = board->grounds;
          ground < board->grounds + fell_view_palette_size(board->map.view); ground++) {
         const char *movement;
         ground->footing.cost = ground->facts.known ? FELL_IMPASSABLE : 1;
@@ -215,13 +215,13 @@ static void report_stranded(const inspector *in, const fell_location *first, siz
     }
     size_t shown = 0;
     for (fell_point at = {area.x, area.y}; at.y < area.y + area.height && shown < total; at.y++) {
-        for (at.x = area.x; at.x < area.x + area.width && shown < in->wish->max_alike; at.x++) {
+        for (at.x = area.x; at.x < area.x + area.width && shown < in->options->max_alike; at.x++) {
             if (!is_stranded_village(in, at))
                 continue;
             fell_error_set(
                 &problem, FELL_OK, "a village cannot be reached%s from any start",
                 in->by_any_means[fell_cell_index(&board->map, at)] != UNREACHED ? " on foot" : "");
-            if (++shown == in->wish->max_alike)
+            if (++shown == in->options->max_alike)
                 note_the_rest(&problem, total - shown);
             report(in, &problem, &at);
         }
@@ -260,15 +260,15 @@ static bool inspect_ways(inspector *in)
 static fell_status inspect(const fell_context *ctx, const fell_view *view, inspector *in,
                            fell_error *err)
 {
-    FELL_TRY(fell_board_read(ctx, view, in->wish->terrain, &in->board, err));
+    FELL_TRY(fell_board_read(ctx, view, in->options->terrain, &in->board, err));
     in->left = fell_alloc_zeroed(&in->board.map.allocator, fell_view_palette_size(view),
                                  2 * sizeof(size_t));
     if (!in->left)
         return FELL_FAIL_MEMORY(err);
     in->shown = in->left + fell_view_palette_size(view);
-    if (in->wish->terrain)
+    if (in->options->terrain)
         inspect_terrain(in);
-    if (!in->wish->for_play)
+    if (!in->options->for_play)
         return FELL_OK;
     const fell_rect playable = in->board.playable;
     if (fell_min(playable.width, playable.height) < SMALL_SIDE) {
@@ -279,7 +279,7 @@ static fell_status inspect(const fell_context *ctx, const fell_view *view, inspe
         report(in, &problem, NULL);
     }
     inspect_starts(in);
-    return !in->wish->terrain || inspect_ways(in) ? FELL_OK : FELL_FAIL_MEMORY(err);
+    return !in->options->terrain || inspect_ways(in) ? FELL_OK : FELL_FAIL_MEMORY(err);
 }
 
 /* Then no cell needs to be read, which matters on a large world. */
@@ -310,7 +310,7 @@ fell_status fell_view_inspect(const fell_context *ctx, const fell_view *view,
     if (!inspection->for_play && is_palette_sound(view, inspection->terrain))
         return FELL_OK;
     size_t problem_count = 0;
-    inspector in = {.wish = inspection, .problem_count = &problem_count};
+    inspector in = {.options = inspection, .problem_count = &problem_count};
     const fell_status status = inspect(ctx, view, &in, err);
     fell_free(&in.board.map.allocator, in.left);
     fell_free(&in.board.map.allocator, in.on_foot);

@@ -7,9 +7,9 @@
 #include "map/palette.h"
 
 enum {
-    MOST_LOCATION_GUESSES = 8,
+    MAX_LOCATION_GUESSES = 8,
     FEWEST_EXPLAINED = 24,
-    MOST_SAMPLES = 1 << 14,
+    MAX_SAMPLES = 1 << 14,
 };
 
 #define REPEATED UINT64_MAX
@@ -118,7 +118,7 @@ static bool try_vote(aligner *a, fell_table tables[3])
     fell_table *votes = &tables[2];
     if (!index_patches(a->before, &tables[0]) || !index_patches(a->after, &tables[1]))
         return false;
-    uint64_t most = 0;
+    uint64_t max = 0;
     fell_offset winner = {0};
     for (size_t i = 0; i < tables[0].capacity; i++) {
         const fell_table_slot patch = tables[0].slots[i];
@@ -132,8 +132,8 @@ static bool try_vote(aligner *a, fell_table tables[3])
             return false;
         const uint64_t count = fell_table_get(votes, key) + 1;
         fell_table_set(votes, key, count);
-        if (count > most) {
-            most = count;
+        if (count > max) {
+            max = count;
             winner = offset;
         }
     }
@@ -157,7 +157,7 @@ static void try_corners_and_locations(aligner *a)
     }
     size_t count;
     const fell_location *locations = fell_view_locations(a->before->view, &count);
-    for (size_t i = 0; i < count && i < MOST_LOCATION_GUESSES; i++) {
+    for (size_t i = 0; i < count && i < MAX_LOCATION_GUESSES; i++) {
         const fell_point *now = fell_find_location(a->after->view, locations[i].name);
         if (now)
             try_offset(a, offset_between(grid, locations[i].cell, *now));
@@ -183,10 +183,10 @@ static fell_status align(const fell_terrain_copy *before, const fell_terrain_cop
 }
 
 static fit fit_when_turned(const fell_terrain_copy *before, const fell_terrain_copy *after,
-                           const fell_motion *motion, int64_t most_samples)
+                           const fell_motion *motion, int64_t max_samples)
 {
     const int64_t cells = (int64_t)before->bounds.width * before->bounds.height;
-    const int64_t stride = cells / most_samples | 1;
+    const int64_t stride = cells / max_samples | 1;
     fit f = {0};
     for (int64_t i = 0; i < cells; i += stride) {
         const fell_point at = {(int32_t)(i % before->bounds.width),
@@ -215,7 +215,7 @@ bool fell_version_is_turned(const fell_versions *versions, int version)
         for (int near = 0; near < 35; near++) {
             motion.shift = (fell_point){shift.x + near % 5 - 2, shift.y + near / 5 - 3};
             if (!fell_is_on_lattice(motion.grid, motion.shift) ||
-                !explains(fit_when_turned(before, after, &motion, MOST_SAMPLES), plain))
+                !explains(fit_when_turned(before, after, &motion, MAX_SAMPLES), plain))
                 continue;
             const fit turned = fit_when_turned(before, after, &motion, INT64_MAX);
             if (explains(turned, plain) && 4 * turned.differing <= moved.differing)
@@ -259,6 +259,6 @@ fell_status fell_versions_read(const fell_context *ctx, const fell_view *const *
 void fell_versions_release(fell_versions *versions)
 {
     fell_names_release(&versions->palette, &versions->maps[0].allocator);
-    for (int i = 0; i < FELL_MOST_VERSIONS; i++)
+    for (int i = 0; i < FELL_MAX_VERSIONS; i++)
         fell_terrain_copy_release(&versions->maps[i]);
 }

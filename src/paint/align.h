@@ -8,14 +8,14 @@
 #include <fellmap/compare.h>
 
 enum {
-    FELL_MOST_VERSIONS = 3,
+    FELL_MAX_VERSIONS = 3,
     FELL_NO_CELL = -1,
 };
 
 /* Copies of some maps, whose values all index one palette. */
 typedef struct fell_versions {
-    fell_terrain_copy maps[FELL_MOST_VERSIONS];
-    fell_offset offsets[FELL_MOST_VERSIONS]; /* From the first map to each. */
+    fell_terrain_copy maps[FELL_MAX_VERSIONS];
+    fell_offset offsets[FELL_MAX_VERSIONS]; /* From the first map to each. */
     fell_names palette;
 } fell_versions;
 

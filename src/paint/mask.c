@@ -5,7 +5,7 @@
 
 typedef struct mask_job {
     fell_edit *edit;
-    const fell_masking *wish;
+    const fell_masking *options;
     fell_terrain_copy map, mask;
     fell_point corner;   /* Where the mask's cell 0,0 lands. */
     int32_t odd_drop;    /* How much lower its odd columns land. */
@@ -20,16 +20,16 @@ static bool is_transparent(const fell_palette_entry *entry)
 
 static void place(mask_job *job)
 {
-    const fell_masking *wish = job->wish;
+    const fell_masking *options = job->options;
     const bool hex = job->map.grid == FELL_GRID_HEX;
-    job->corner = (fell_point){fell_clamp(wish->at.x, -2 * FELL_MAX_SIDE, 2 * FELL_MAX_SIDE),
-                               fell_clamp(wish->at.y, -2 * FELL_MAX_SIDE, 2 * FELL_MAX_SIDE)};
-    if (wish->alignment == FELL_ALIGN_BORDER)
+    job->corner = (fell_point){fell_clamp(options->at.x, -2 * FELL_MAX_SIDE, 2 * FELL_MAX_SIDE),
+                               fell_clamp(options->at.y, -2 * FELL_MAX_SIDE, 2 * FELL_MAX_SIDE)};
+    if (options->alignment == FELL_ALIGN_BORDER)
         job->corner = hex ? fell_grid_neighbor(FELL_GRID_HEX, job->corner, 5)
                           : (fell_point){job->corner.x - fell_view_border(job->mask.view),
                                          job->corner.y - fell_view_border(job->mask.view)};
-    if (hex && wish->alignment != FELL_ALIGN_RAW)
-        job->odd_drop = (wish->alignment == FELL_ALIGN_ODD) - (job->corner.x & 1);
+    if (hex && options->alignment != FELL_ALIGN_RAW)
+        job->odd_drop = (options->alignment == FELL_ALIGN_ODD) - (job->corner.x & 1);
 }
 
 static fell_point landing(const mask_job *job, fell_point cell)
@@ -38,12 +38,12 @@ static fell_point landing(const mask_job *job, fell_point cell)
                         job->corner.y + cell.y + (cell.x & 1) * job->odd_drop};
 }
 
-static const fell_mask_rule *rule_for(const fell_masking *wish, const fell_palette_entry *old,
+static const fell_mask_rule *rule_for(const fell_masking *options, const fell_palette_entry *old,
                                       const fell_palette_entry *laid)
 {
     static const fell_mask_rule replace_whole = {0};
-    for (size_t i = 0; i < wish->rule_count; i++) {
-        const fell_mask_rule *rule = &wish->rules[i];
+    for (size_t i = 0; i < options->rule_count; i++) {
+        const fell_mask_rule *rule = &options->rules[i];
         if ((!rule->on_map || fell_pattern_matches(rule->on_map, old)) &&
             (!rule->on_mask || fell_pattern_matches(rule->on_mask, laid)))
             return rule;
@@ -62,20 +62,20 @@ static bool is_placeable(const fell_terrain_set *set, const fell_palette_entry *
            !fell_terrain_set_knows(set, laid);
 }
 
-static fell_palette_entry combine(const fell_masking *wish, const fell_palette_entry *old,
+static fell_palette_entry combine(const fell_masking *options, const fell_palette_entry *old,
                                   const fell_palette_entry *laid)
 {
-    const fell_mask_rule *rule = rule_for(wish, old, laid);
+    const fell_mask_rule *rule = rule_for(options, old, laid);
     if (is_transparent(laid) || rule->use_old)
         return *old;
     const fell_brush brush = {rule->terrain ? *rule->terrain : *laid, rule->layers};
     fell_palette_entry result = fell_brush_apply(&brush, old);
     const bool has_layers =
         *result.terrain || (*result.overlay && rule->layers != FELL_LAYERS_BOTH);
-    if (has_layers && is_placeable(wish->terrain, &result, old, &brush.entry))
+    if (has_layers && is_placeable(options->terrain, &result, old, &brush.entry))
         return result;
     result = brush.entry;
-    const fell_terrain *overlay = fell_terrain_set_describe(wish->terrain, &result).overlay;
+    const fell_terrain *overlay = fell_terrain_set_describe(options->terrain, &result).overlay;
     if (!*result.terrain && overlay)
         result.terrain = overlay->default_base;
     return rule->replace_if_failed && *result.terrain ? result : *old;
@@ -91,7 +91,7 @@ static fell_status lay_cell(mask_job *job, uint16_t laid, uint16_t *value, fell_
     }
     const fell_palette_entry old = fell_view_palette_entry(job->map.view, *value);
     const fell_palette_entry over = fell_view_palette_entry(job->mask.view, laid);
-    const fell_palette_entry result = combine(job->wish, &old, &over);
+    const fell_palette_entry result = combine(job->options, &old, &over);
     FELL_TRY(fell_edit_intern(job->edit, &result, value, err));
     if (!fell_table_reserve(&job->outcomes, &job->map.allocator, 1))
         return FELL_FAIL_MEMORY(err);
@@ -118,10 +118,10 @@ static fell_status lay_mask(const fell_context *ctx, mask_job *job, const fell_v
     }
     if (fell_rect_is_empty(touched))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "at %d,%d the mask misses the map",
-                         job->wish->at.x, job->wish->at.y);
+                         job->options->at.x, job->options->at.y);
     size_t count;
     const fell_location *locations = fell_view_locations(mask, &count);
-    for (size_t i = 0; i < count && !job->wish->ignore_locations; i++) {
+    for (size_t i = 0; i < count && !job->options->ignore_locations; i++) {
         const fell_point to = landing(job, locations[i].cell);
         if (fell_rect_has_point(job->map.bounds, to))
             FELL_TRY(fell_edit_set_location(job->edit, locations[i].name, &to, err));
@@ -137,7 +137,7 @@ fell_status fell_edit_mask(const fell_context *ctx, fell_edit *edit, const fell_
 {
     if (fell_view_grid(mask) != fell_view_grid(fell_edit_view(edit)))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the mask has another grid than the map");
-    mask_job job = {edit, .wish = masking};
+    mask_job job = {edit, .options = masking};
     const fell_status status = lay_mask(ctx, &job, mask, err);
     fell_table_release(&job.outcomes, &job.map.allocator);
     fell_terrain_copy_release(&job.map);

@@ -13,7 +13,7 @@ typedef struct reshaper {
     const fell_context *ctx;
     fell_edit *edit;
     const fell_view *source;
-    const fell_reshaping *wish;
+    const fell_reshaping *options;
     fell_turning turning;
     fell_translation inside, outside;
     uint16_t *buffer;
@@ -22,30 +22,30 @@ typedef struct reshaper {
 static fell_palette_entry continue_edge(void *user, const fell_palette_entry *entry)
 {
     reshaper *r = user;
-    if (r->wish->fill)
-        return *r->wish->fill;
+    if (r->options->fill)
+        return *r->options->fill;
 
     /* The corners that a slanted map leaves are not for play. */
-    const fell_conventions *conventions = fell_terrain_set_conventions(r->wish->terrain);
-    const char *corner = r->wish->is_mask ? conventions->transparent : conventions->off_map;
-    if (corner && r->wish->degrees % 180 != 0)
+    const fell_conventions *conventions = fell_terrain_set_conventions(r->options->terrain);
+    const char *corner = r->options->is_mask ? conventions->transparent : conventions->off_map;
+    if (corner && r->options->degrees % 180 != 0)
         return fell_entry_split(corner, &r->turning.storage);
 
-    const fell_palette_entry border = fell_entry_as_border(r->wish->terrain, entry);
+    const fell_palette_entry border = fell_entry_as_border(r->options->terrain, entry);
     return fell_turn_entry(&r->turning, &border);
 }
 
-static fell_status choose_turn(const fell_view *view, const fell_reshaping *wish,
+static fell_status choose_turn(const fell_view *view, const fell_reshaping *options,
                                fell_motion *motion, fell_error *err)
 {
     const int sides = fell_grid_sides(fell_view_grid(view));
-    if (wish->degrees % (360 / sides) != 0)
+    if (options->degrees % (360 / sides) != 0)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a %s map turns by multiples of %d degrees",
                          sides == 6 ? "hex" : "square", 360 / sides);
     const int32_t degrees =
-        wish->degrees % 360 + 360 + (wish->flip == FELL_FLIP_VERTICAL ? 180 : 0);
+        options->degrees % 360 + 360 + (options->flip == FELL_FLIP_VERTICAL ? 180 : 0);
     *motion = (fell_motion){fell_view_grid(view),
-                            wish->flip != FELL_FLIP_NONE,
+                            options->flip != FELL_FLIP_NONE,
                             degrees / (360 / sides) % sides,
                             {0, 0}};
     return FELL_OK;
@@ -106,7 +106,7 @@ static fell_status copy_block(reshaper *r, fell_plane plane, const fell_motion *
                 FELL_TRY(
                     fell_translation_apply(inside ? &r->inside : &r->outside, &values[y][x], err));
             else if (!inside && (plane == FELL_PLANE_OBJECTS || plane == FELL_PLANE_LOCKS))
-                values[y][x] &= plane == FELL_PLANE_LOCKS ? r->wish->continued_marks : 0;
+                values[y][x] &= plane == FELL_PLANE_LOCKS ? r->options->continued_marks : 0;
         }
     }
     return fell_edit_write(r->edit, plane, block, values[0], BLOCK, err);
@@ -157,12 +157,12 @@ static fell_status move_locations(reshaper *r, fell_error *err)
 static fell_status reshape(reshaper *r, fell_error *err)
 {
     fell_point size;
-    FELL_TRY(choose_turn(r->source, r->wish, &r->turning.motion, err));
+    FELL_TRY(choose_turn(r->source, r->options, &r->turning.motion, err));
     if ((r->turning.motion.mirrored || r->turning.motion.turns) &&
         fell_view_has_record(r->source, FELL_RECORD_OBJECTS))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
                          "a map with objects cannot be flipped or turned");
-    FELL_TRY(place(r->source, r->wish->margins, &r->turning.motion, &size, err));
+    FELL_TRY(place(r->source, r->options->margins, &r->turning.motion, &size, err));
     const fell_rect old = fell_view_bounds(r->source, FELL_PLANE_TERRAIN);
     FELL_TRY(fell_edit_resize(
         r->edit, (fell_margins){0, 0, size.x - old.width, size.y - old.height}, 0, err));

@@ -19,15 +19,14 @@ fell_point fell_step_along(fell_grid grid, fell_point from, fell_point to, fell_
     const fell_point a = fell_to_lattice(grid, from);
     const fell_point b = fell_to_lattice(grid, to);
     fell_point best = to;
-    int64_t least = INT64_MAX;
+    int64_t min = INT64_MAX;
     for (int side = 0; side < fell_grid_sides(grid); side++) {
         const fell_point next = fell_grid_neighbor(grid, cell, side);
         const fell_point p = fell_to_lattice(grid, next);
         const int64_t off =
             llabs((int64_t)(p.x - a.x) * (b.y - a.y) - (int64_t)(p.y - a.y) * (b.x - a.x));
-        if (fell_grid_distance(grid, next, to) < fell_grid_distance(grid, cell, to) &&
-            off < least) {
-            least = off;
+        if (fell_grid_distance(grid, next, to) < fell_grid_distance(grid, cell, to) && off < min) {
+            min = off;
             best = next;
         }
     }

@@ -7,7 +7,7 @@
 typedef struct mirror_job {
     const fell_context *ctx;
     fell_edit *edit;
-    const fell_symmetry *wish;
+    const fell_symmetry *options;
     fell_terrain_copy map;
     int count;
     fell_motion motions[FELL_MAX_PARTS];   /* The first changes nothing. */
@@ -17,16 +17,18 @@ typedef struct mirror_job {
     FELL_ARRAY(fell_location) starts;
 } mirror_job;
 
-static fell_status check_wish(const fell_view *view, const fell_symmetry *wish, fell_error *err)
+static fell_status check_options(const fell_view *view, const fell_symmetry *options,
+                                 fell_error *err)
 {
     const int sides = fell_grid_sides(fell_view_grid(view));
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
-    if ((wish->horizontal || wish->vertical) == (wish->parts != 0) || (unsigned)wish->source > 3)
+    if ((options->horizontal || options->vertical) == (options->parts != 0) ||
+        (unsigned)options->source > 3)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a symmetry either mirrors or turns");
-    if (wish->parts && (wish->parts < 2 || sides % wish->parts != 0))
+    if (options->parts && (options->parts < 2 || sides % options->parts != 0))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a %s map turns in %s parts",
                          sides == 6 ? "hex" : "square", sides == 6 ? "2, 3 or 6" : "2 or 4");
-    if (wish->parts == 4 && all.width != all.height)
+    if (options->parts == 4 && all.width != all.height)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
                          "a map turns in 4 parts only if it is as wide as high");
     return FELL_OK;
@@ -38,9 +40,9 @@ static fell_status widen(const mirror_job *job, fell_error *err)
     const fell_view *view = fell_edit_view(job->edit);
     const bool odd = fell_view_bounds(view, FELL_PLANE_TERRAIN).width % 2 != 0;
     if (fell_view_grid(view) != FELL_GRID_HEX ||
-        !(odd ? job->wish->parts == 2 : job->wish->horizontal))
+        !(odd ? job->options->parts == 2 : job->options->horizontal))
         return FELL_OK;
-    const fell_reshaping wider = {.margins = {.right = 1}, .terrain = job->wish->terrain};
+    const fell_reshaping wider = {.margins = {.right = 1}, .terrain = job->options->terrain};
     return fell_edit_reshape(job->ctx, job->edit, &wider, err);
 }
 
@@ -89,7 +91,7 @@ static int find_original(const mirror_job *job, fell_point cell, fell_point *ori
     for (int i = 1; i < job->count; i++) {
         const fell_point image = fell_motion_of_cell(&job->motions[i], cell);
         if (fell_rect_has_point(job->map.bounds, image) &&
-            is_nearer_source(job->wish->source, image, *original)) {
+            is_nearer_source(job->options->source, image, *original)) {
             best = i;
             *original = image;
         }
@@ -102,7 +104,7 @@ static fell_status copy_terrain(mirror_job *job, fell_error *err)
     const fell_rect all = job->map.bounds;
     for (int i = 0; i < job->count; i++) {
         job->turnings[i] =
-            (fell_turning){fell_motion_inverse(&job->motions[i]), .terrain = job->wish->terrain};
+            (fell_turning){fell_motion_inverse(&job->motions[i]), .terrain = job->options->terrain};
         job->translations[i] = (fell_translation){job->edit, job->map.view, fell_turn_entry,
                                                   .user = &job->turnings[i]};
         FELL_TRY(fell_translation_start(&job->translations[i], err));
@@ -173,10 +175,10 @@ static fell_status copy_starts(mirror_job *job, fell_error *err)
 
 static fell_status make_symmetric(mirror_job *job, fell_error *err)
 {
-    FELL_TRY(check_wish(fell_edit_view(job->edit), job->wish, err));
+    FELL_TRY(check_options(fell_edit_view(job->edit), job->options, err));
     FELL_TRY(widen(job, err));
     FELL_TRY(fell_terrain_copy_read(job->ctx, fell_edit_view(job->edit), &job->map, err));
-    job->count = fell_symmetry_motions(job->map.view, job->wish, job->motions);
+    job->count = fell_symmetry_motions(job->map.view, job->options, job->motions);
     FELL_TRY(copy_terrain(job, err));
     return copy_starts(job, err);
 }
@@ -184,7 +186,7 @@ static fell_status make_symmetric(mirror_job *job, fell_error *err)
 fell_status fell_edit_symmetry(const fell_context *ctx, fell_edit *edit,
                                const fell_symmetry *symmetry, fell_error *err)
 {
-    mirror_job job = {ctx, edit, .wish = symmetry};
+    mirror_job job = {ctx, edit, .options = symmetry};
     const fell_status status = make_symmetric(&job, err);
     for (int i = 0; i < job.count; i++)
         fell_translation_release(&job.translations[i]);

@@ -3,20 +3,20 @@
 #include "recipe/scene.h"
 
 enum {
-    MOST_WARNINGS = 100
+    MAX_WARNINGS = 100
 };
 
 typedef struct lint_state {
     const fell_context *ctx;
     const fell_recipe *recipe;
     size_t count;
-    size_t offsets[MOST_WARNINGS]; /* Copies of a template would repeat its warnings. */
+    size_t offsets[MAX_WARNINGS]; /* Copies of a template would repeat its warnings. */
 } lint_state;
 
 /* Each place gets one warning. */
 static void report(lint_state *linter, size_t offset, fell_error *warning)
 {
-    if (linter->count == MOST_WARNINGS)
+    if (linter->count == MAX_WARNINGS)
         return;
     for (size_t i = 0; i < linter->count; i++)
         if (linter->offsets[i] == offset)

@@ -91,15 +91,15 @@ bool fell_decor_create(fell_renderer *renderer, const fell_render_options *optio
     size_t count;
     const fell_location *locations = fell_view_locations(renderer->view, &count);
     count = options->style == FELL_STYLE_COLOR || options->locations ? count : 0;
-    const bool roomy = renderer->cell >= MIN_SYMBOL;
-    if (!options->highlight && !(roomy && (shows_terrain(options) || options->coordinates ||
-                                           options->outlines || count > 0)))
+    const bool fits_symbols = renderer->cell >= MIN_SYMBOL;
+    if (!options->highlight && !(fits_symbols && (shows_terrain(options) || options->coordinates ||
+                                                  options->outlines || count > 0)))
         return true;
     fell_decor *decor = renderer->decor = fell_alloc_zeroed(allocator, 1, sizeof *decor);
     if (!decor)
         return false;
     decor->options = *options;
-    if (!roomy)
+    if (!fits_symbols)
         return true;
     decor->side = fell_min(fell_min(renderer->cell, renderer->cell_height), MAX_SYMBOL);
     decor->entries = fell_alloc_zeroed(allocator, renderer->palette_size, sizeof *decor->entries);

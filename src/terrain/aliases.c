@@ -7,8 +7,8 @@
 #include <fellmap/internal/entry.h>
 
 enum {
-    DEEPEST = 100,      /* As in Wesnoth. */
-    MOST_VISITS = 2000, /* Aliases that branch at every level would otherwise take forever. */
+    DEEPEST = 100,     /* As in Wesnoth. */
+    MAX_VISITS = 2000, /* Aliases that branch at every level would otherwise take forever. */
 };
 
 typedef struct alias_walk alias_walk;
@@ -66,7 +66,7 @@ static void fold_list(alias_walk *walk, fold *f, const fell_terrain *terrain,
     const char *rest = aliases_of(walk, terrain);
     if (!rest)
         fold_value(f, walk->value_of(walk, terrain));
-    for (fell_item item; rest && fell_list_next(&rest, &item) && walk->visits++ < MOST_VISITS;) {
+    for (fell_item item; rest && fell_list_next(&rest, &item) && walk->visits++ < MAX_VISITS;) {
         if (base && fell_item_is(item, "_bas")) {
             const bool took_worse = f->takes_worse;
             fold_list(walk, f, base, NULL);
@@ -86,14 +86,14 @@ static int32_t evaluate(alias_walk *walk, const fell_terrain_facts *facts)
 {
     fold f = {.value = walk->worst};
     if (walk->depth == DEEPEST)
-        walk->visits = MOST_VISITS + 1;
+        walk->visits = MAX_VISITS + 1;
     walk->depth++;
     if (facts->known && facts->overlay)
         fold_list(walk, &f, facts->overlay, facts->base);
     else if (facts->known && facts->base)
         fold_list(walk, &f, facts->base, NULL);
     walk->depth--;
-    return walk->visits > MOST_VISITS ? walk->worst : f.value;
+    return walk->visits > MAX_VISITS ? walk->worst : f.value;
 }
 
 static int32_t rate_of(const alias_walk *walk, const fell_terrain *terrain, fell_rate rate,
@@ -184,7 +184,7 @@ bool fell_terrain_find_bad_alias(const fell_terrain_set *set, const fell_terrain
     for (int defense = 0; defense < 2; defense++) {
         alias_walk walk = {set, defense, note_color, .unknown = {terrain->id, 0}};
         evaluate(&walk, &(fell_terrain_facts){.known = true, .base = terrain});
-        if (walk.visits > MOST_VISITS)
+        if (walk.visits > MAX_VISITS)
             walk.unknown = (fell_item){terrain->id, strlen(terrain->id)};
         *culprit = (fell_entry_text){{0}};
         memcpy(culprit->text, walk.unknown.text,

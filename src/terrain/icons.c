@@ -7,7 +7,7 @@
 
 enum {
     EDGE_ICONS = 30,
-    MOST_ICON_SIDE = 4096,
+    MAX_ICON_SIDE = 4096,
 };
 
 enum {
@@ -44,8 +44,8 @@ fell_status fell_terrain_set_put_sheet(fell_terrain_set *set, const char *id, fe
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the set has no terrain '%s' with %d icons", id,
                          sheet->count);
     if (fell_min(sheet->width, sheet->height) < 1 ||
-        fell_max(sheet->width, sheet->height) > MOST_ICON_SIDE)
-        return FELL_FAIL(err, FELL_ERROR_LIMIT, "an icon is 1 to %d pixels a side", MOST_ICON_SIDE);
+        fell_max(sheet->width, sheet->height) > MAX_ICON_SIDE)
+        return FELL_FAIL(err, FELL_ERROR_LIMIT, "an icon is 1 to %d pixels a side", MAX_ICON_SIDE);
     const size_t bytes = (size_t)sheet->width * (size_t)sheet->height * sizeof(uint32_t);
     void *pixels = FELL_RESERVE(&set->allocator, &set->sheets, 1) &&
                            fell_table_reserve(&set->sheet_numbers, &set->allocator, 1)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    MOST_NAMES = 1 << 24
+    MAX_NAMES = 1 << 24
 };
 
 static bool copy_names(fell_names *to, const fell_names *from, const fell_allocator *allocator)
@@ -72,8 +72,8 @@ void fell_terrain_set_destroy(fell_terrain_set *set)
 static fell_status intern(fell_terrain_set *set, fell_names *names, const char *text, size_t *index,
                           fell_error *err)
 {
-    if (names->list.count == MOST_NAMES)
-        return FELL_FAIL(err, FELL_ERROR_LIMIT, "a terrain set holds at most %d names", MOST_NAMES);
+    if (names->list.count == MAX_NAMES)
+        return FELL_FAIL(err, FELL_ERROR_LIMIT, "a terrain set holds at most %d names", MAX_NAMES);
     if (!fell_names_intern(names, &set->allocator, text, strlen(text), index))
         return FELL_FAIL_MEMORY(err);
     return FELL_OK;

@@ -27,7 +27,7 @@ static const char *nearest_layer(const fell_terrain_set *set, const char *name, 
     size_t count;
     const fell_terrain *terrains = fell_terrain_set_list(set, &count);
     const char *best = *name ? NULL : name;
-    int most = 0;
+    int max = 0;
     for (size_t i = 0; i < count && *name; i++) {
         const char *candidate = terrains[i].id + overlay;
         if ((terrains[i].id[0] == '^') != overlay || strchr(candidate, '^'))
@@ -35,8 +35,8 @@ static const char *nearest_layer(const fell_terrain_set *set, const char *name, 
         if (strcmp(candidate, name) == 0)
             return name;
         const int found = likeness(name, candidate);
-        if (found > most) {
-            most = found;
+        if (found > max) {
+            max = found;
             best = candidate;
         }
     }

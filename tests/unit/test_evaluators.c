@@ -143,9 +143,8 @@ static bool answer_script(void *user, const fell_script_call *call)
 /* Mostly across the seams of tiles and chunks, and now and then past the wrap at 32768. */
 static fell_generate_options pick_options(GRand *random)
 {
-    static const fell_point most[] = {{40, 40},  {90, 70},  {90, 70},
-                                      {330, 40}, {330, 40}, {24, 300}};
-    const fell_point size = CHOOSE(random, most);
+    static const fell_point max[] = {{40, 40}, {90, 70}, {90, 70}, {330, 40}, {330, 40}, {24, 300}};
+    const fell_point size = CHOOSE(random, max);
     fell_generate_options options = {.script = answer_script, .script_is_pure = true};
     options.width = pick(random, size.x * 3 / 4, size.x);
     options.height = pick(random, size.y * 3 / 4, size.y);
@@ -213,9 +212,9 @@ static bool try_program(uint32_t number)
 /* FELL_PROGRAMS=FIRST,COUNT tries others. */
 TEST(tuned_equals_reference)
 {
-    const char *wish = g_getenv("FELL_PROGRAMS");
+    const char *range = g_getenv("FELL_PROGRAMS");
     char *rest;
-    const uint32_t first = (uint32_t)g_ascii_strtoull(wish ? wish : "0,250", &rest, 10);
+    const uint32_t first = (uint32_t)g_ascii_strtoull(range ? range : "0,250", &rest, 10);
     const uint32_t count = *rest ? (uint32_t)g_ascii_strtoull(rest + 1, NULL, 10) : 1;
     if (fell_cpu_detect() < FELL_CPU_AVX512)
         print_message("SKIPPED: the kernels that this processor cannot run\n");

@@ -44,28 +44,28 @@ static fell_map *numbered_map(fell_map_desc desc)
     return map;
 }
 
-static void reshape(fell_map *map, fell_reshaping wish)
+static void reshape(fell_map *map, fell_reshaping options)
 {
     fell_edit *edit;
     assert_ok(fell_edit_begin(map, NULL, &edit, NULL));
-    assert_ok(fell_edit_reshape(NULL, edit, &wish, NULL));
+    assert_ok(fell_edit_reshape(NULL, edit, &options, NULL));
     assert_ok(fell_edit_commit(edit, NULL));
 }
 
-static fell_map_desc random_frame(GRand *random, int32_t least, int32_t most)
+static fell_map_desc random_frame(GRand *random, int32_t min, int32_t max)
 {
     fell_map_desc desc = {.grid = chance(random, 75) ? FELL_GRID_HEX : FELL_GRID_SQUARE};
-    desc.width = pick(random, least, most);
-    desc.height = pick(random, least, most);
+    desc.width = pick(random, min, max);
+    desc.height = pick(random, min, max);
     desc.border = pick(random, 0, 1);
     return desc;
 }
 
-static fell_margins random_margins(GRand *random, int32_t least, int32_t most)
+static fell_margins random_margins(GRand *random, int32_t min, int32_t max)
 {
     int32_t by[4];
     for (int i = 0; i < 4; i++)
-        by[i] = chance(random, 60) ? pick(random, least, most) : 0;
+        by[i] = chance(random, 60) ? pick(random, min, max) : 0;
     return (fell_margins){by[0], by[1], by[2], by[3]};
 }
 
@@ -79,11 +79,11 @@ TEST(reshaping_keeps_all_distances)
         const fell_view *view = fell_map_view(map);
         const fell_rect old = fell_view_playable(view);
         const bool crops = chance(random, 30);
-        fell_reshaping wish = {.margins = random_margins(random, crops ? -2 : 0, 3)};
-        wish.flip = chance(random, 40) ? (fell_flip)pick(random, 1, 2) : FELL_FLIP_NONE;
-        wish.degrees =
+        fell_reshaping options = {.margins = random_margins(random, crops ? -2 : 0, 3)};
+        options.flip = chance(random, 40) ? (fell_flip)pick(random, 1, 2) : FELL_FLIP_NONE;
+        options.degrees =
             chance(random, 40) ? pick(random, -6, 6) * 360 / fell_grid_sides(desc.grid) : 0;
-        reshape(map, wish);
+        reshape(map, options);
         size_t count;
         const fell_location *all = fell_view_locations(view, &count);
         assert_true(crops || count == (size_t)(old.width * old.height));
@@ -118,7 +118,7 @@ TEST(a_bridge_still_points_at_its_neighbor)
     static const char *const bridges[] = {"Bw|r", "Bw/r", "Bw\\r"};
     for (int i = 0; i < 3 * 3 * 6; i++) {
         const int side = i % 3;
-        const fell_reshaping wish = {(fell_flip)(i / 3 % 3), .degrees = i / 9 * 60};
+        const fell_reshaping options = {(fell_flip)(i / 3 % 3), .degrees = i / 9 * 60};
         fell_map *map;
         fell_edit *edit;
         const fell_point middle = {3, 3};
@@ -130,13 +130,13 @@ TEST(a_bridge_still_points_at_its_neighbor)
         assert_ok(fell_edit_set_location(edit, "middle", &middle, NULL));
         assert_ok(fell_edit_set_location(edit, "end", &end, NULL));
         assert_ok(fell_edit_commit(edit, NULL));
-        reshape(map, wish);
+        reshape(map, options);
         const fell_point now = location_of(fell_map_view(map), "middle");
         const fell_point now_end = location_of(fell_map_view(map), "end");
         /* Upside down, north becomes south; mirrored, northeast becomes northwest. */
-        const int expected = (wish.flip == FELL_FLIP_NONE         ? side
-                              : wish.flip == FELL_FLIP_HORIZONTAL ? 6 - side
-                                                                  : 9 - side) +
+        const int expected = (options.flip == FELL_FLIP_NONE         ? side
+                              : options.flip == FELL_FLIP_HORIZONTAL ? 6 - side
+                                                                     : 9 - side) +
                              i / 9;
         const fell_point beside = fell_grid_neighbor(FELL_GRID_HEX, now, expected);
         assert_memory_equal(&beside, &now_end, sizeof beside);
@@ -188,17 +188,17 @@ TEST(a_symmetry_is_found_again_and_is_fair)
         assert_ok(fell_edit_begin(map, NULL, &edit, NULL));
         assert_ok(fell_edit_symmetry(NULL, edit, kind, NULL));
         assert_ok(fell_edit_commit(edit, NULL));
-        fell_likeness found;
-        fell_survey survey;
+        fell_symmetry_match found;
+        fell_balance survey;
         const fell_rect playable = fell_view_playable(fell_map_view(map));
         assert_ok(fell_view_find_symmetry(NULL, fell_map_view(map), NULL, &found, NULL));
         assert_string_equal(found.kind, kind->parts ? "half turn" : "left-right mirror");
         assert_true(found.starts &&
                     found.identical == (uint64_t)(playable.width * playable.height));
-        assert_ok(fell_view_survey(NULL, fell_map_view(map), NULL, NULL, 3, &survey, NULL));
+        assert_ok(fell_view_balance(NULL, fell_map_view(map), NULL, NULL, 3, &survey, NULL));
         require(survey.side_count == 2);
         assert_int_equal(survey.sides[0].territory, survey.sides[1].territory);
-        fell_survey_release(&survey);
+        fell_balance_release(&survey);
         fell_map_destroy(map);
     }
 }

@@ -257,7 +257,7 @@ TEST(rivers_and_the_sea_stay_right_under_random_edits)
 
 TEST(the_water_settles_again_on_a_reshaped_map)
 {
-    static const fell_reshaping wishes[] = {
+    static const fell_reshaping reshapings[] = {
         {.flip = FELL_FLIP_HORIZONTAL},
         {.degrees = 90},
         {.margins = {40, 30, 20, 10}},
@@ -268,10 +268,10 @@ TEST(the_water_settles_again_on_a_reshaped_map)
         g_autoptr(fell_map) map = hilly_land(random, 300, 270, 20, 1);
         give_sea(map, (fell_sea)seed);
         carry_out(map, &(fell_order){FELL_TOOL_RIVERS, .catchment = 100});
-        for (size_t i = 0; i < G_N_ELEMENTS(wishes); i++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(reshapings); i++) {
             fell_edit *edit;
             assert_ok(fell_edit_begin(map, NULL, &edit, NULL));
-            assert_ok(fell_land_reshape(NULL, edit, &wishes[i], NULL));
+            assert_ok(fell_land_reshape(NULL, edit, &reshapings[i], NULL));
             assert_settled(fell_edit_view(edit));
             g_auto(field) f = field_of(fell_edit_view(edit));
             for (int32_t at = 0; seed != FELL_SEA_NONE && at < f.count; at++)

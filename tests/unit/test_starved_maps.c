@@ -335,11 +335,11 @@ static fell_status inspect(trial *t)
 
 static fell_status survey(trial *t)
 {
-    fell_survey found;
-    const fell_status status = fell_view_survey(t->ctx, t->view, set, NULL, 5, &found, t->err);
+    fell_balance found;
+    const fell_status status = fell_view_balance(t->ctx, t->view, set, NULL, 5, &found, t->err);
     for (size_t i = 0; status == FELL_OK && i < found.side_count; i++)
         note(t, &found.sides[i].territory, sizeof found.sides[i].territory);
-    fell_survey_release(&found);
+    fell_balance_release(&found);
     return status;
 }
 
@@ -350,7 +350,7 @@ static fell_status weigh(trial *t)
 
 static fell_status find_symmetry(trial *t)
 {
-    fell_likeness found;
+    fell_symmetry_match found;
     FELL_TRY(fell_view_find_symmetry(t->ctx, t->view, set, &found, t->err));
     t->answer = found.alike;
     return FELL_OK;

@@ -21,11 +21,11 @@ static fell_map *grass(fell_grid grid, int32_t width, int32_t height)
     return map;
 }
 
-static void stroke(fell_map *map, fell_stroke wish)
+static void stroke(fell_map *map, fell_stroke options)
 {
     fell_edit *edit;
     assert_ok(fell_edit_begin(map, NULL, &edit, NULL));
-    assert_ok(fell_edit_stroke(NULL, edit, &wish, NULL, NULL));
+    assert_ok(fell_edit_stroke(NULL, edit, &options, NULL, NULL));
     assert_ok(fell_edit_commit(edit, NULL));
 }
 
@@ -86,11 +86,11 @@ TEST(mirrored_strokes_leave_nothing_for_a_symmetry_to_do)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(fell_map) map = grass(cases[i].grid, cases[i].width, 14);
         for (int round = 0; round < 12; round++) {
-            fell_stroke wish =
+            fell_stroke options =
                 dab(round % 2 ? "Ww" : "Hh", "",
                     (fell_point){pick(random, 0, cases[i].width - 1), pick(random, 0, 13)});
-            wish.symmetry = cases[i].symmetry;
-            stroke(map, wish);
+            options.symmetry = cases[i].symmetry;
+            stroke(map, options);
         }
         fell_edit *edit;
         assert_ok(fell_edit_begin(map, NULL, &edit, NULL));
@@ -106,9 +106,9 @@ TEST(mirrored_strokes_leave_nothing_for_a_symmetry_to_do)
 TEST(a_mirrored_bridge_leans_the_other_way)
 {
     g_autoptr(fell_map) map = grass(FELL_GRID_HEX, 9, 5);
-    fell_stroke wish = dab("Ww", "Bw/", (fell_point){1, 2});
-    wish.symmetry.horizontal = true;
-    stroke(map, wish);
+    fell_stroke options = dab("Ww", "Bw/", (fell_point){1, 2});
+    options.symmetry.horizontal = true;
+    stroke(map, options);
     assert_string_equal(code_at(fell_map_view(map), (fell_point){1, 2}).text, "Ww^Bw/");
     assert_string_equal(code_at(fell_map_view(map), (fell_point){7, 2}).text, "Ww^Bw\\");
 }
@@ -116,10 +116,10 @@ TEST(a_mirrored_bridge_leans_the_other_way)
 TEST(a_stroke_stays_within_its_bounds_and_the_map)
 {
     g_autoptr(fell_map) map = grass(FELL_GRID_SQUARE, 4, 1);
-    fell_stroke wish = dab("Ww", "", (fell_point){0, 0});
-    wish.shape.bounds = (fell_rect){-5, -5, 8, 20};
-    wish.within = &(fell_cell_set){.bounds = {1, 0, 3, 1}};
-    stroke(map, wish);
+    fell_stroke options = dab("Ww", "", (fell_point){0, 0});
+    options.shape.bounds = (fell_rect){-5, -5, 8, 20};
+    options.within = &(fell_cell_set){.bounds = {1, 0, 3, 1}};
+    stroke(map, options);
     for (int32_t x = 0; x < 4; x++)
         assert_string_equal(code_at(fell_map_view(map), (fell_point){x, 0}).text,
                             x % 3 ? "Ww" : "Gg");

@@ -7,8 +7,8 @@
 #include <string.h>
 
 enum {
-    MOST_ICONS = 128,
-    MOST_INI_BYTES = 1 << 16,
+    MAX_ICONS = 128,
+    MAX_INI_BYTES = 1 << 16,
 };
 
 typedef struct sheet {
@@ -73,7 +73,7 @@ static void write_file(FILE *out, const char *name, const char *ending, const ui
 
 static bool write_ini(FILE *out, const char *path)
 {
-    static uint8_t text[MOST_INI_BYTES];
+    static uint8_t text[MAX_INI_BYTES];
     FILE *in = fopen(path, "rb");
     if (!in)
         return false;
@@ -85,7 +85,7 @@ static bool write_ini(FILE *out, const char *path)
 
 static bool write_sheet(FILE *out, const sheet *s, bool hex)
 {
-    static uint32_t pixels[MOST_ICONS * SIDE * SIDE];
+    static uint32_t pixels[MAX_ICONS * SIDE * SIDE];
     const int count = s->counts[hex] ? s->counts[hex] : hex ? 128 : 32;
     for (int icon = 0; icon < count; icon++) {
         tile t = {hex, .icon = icon};

@@ -6,12 +6,12 @@
 #include <zlib.h>
 
 enum {
-    MOST_COLORS = 256,
-    MOST_HEAD_BYTES = 4 * MOST_COLORS + 128, /* All but the pixels. */
+    MAX_COLORS = 256,
+    MAX_HEAD_BYTES = 4 * MAX_COLORS + 128, /* All but the pixels. */
 };
 
 typedef struct png_palette {
-    uint32_t colors[MOST_COLORS];
+    uint32_t colors[MAX_COLORS];
     size_t count;
 } png_palette;
 
@@ -23,7 +23,7 @@ static bool index_rows(const uint32_t *pixels, size_t width, size_t height, png_
         size_t index = 0;
         while (index < used->count && used->colors[index] != pixels[i])
             index++;
-        if (index == MOST_COLORS)
+        if (index == MAX_COLORS)
             return false;
         if (index == used->count)
             used->colors[used->count++] = pixels[i];
@@ -51,8 +51,8 @@ static uint8_t *put_head(uint8_t *to, size_t width, size_t height, const png_pal
 {
     static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
     uint8_t header[13] = {[8] = 8, [9] = 3}; /* Eight bits, indexed. */
-    uint8_t colors[3 * MOST_COLORS];
-    uint8_t alphas[MOST_COLORS];
+    uint8_t colors[3 * MAX_COLORS];
+    uint8_t alphas[MAX_COLORS];
     put_number(put_number(header, width, 4), height, 4);
     for (size_t i = 0; i < used->count; i++) {
         put_number(colors + 3 * i, used->colors[i], 3);
@@ -73,7 +73,7 @@ uint8_t *png_pack(const uint32_t *pixels, size_t width, size_t height, size_t *s
     uint8_t *png = NULL;
     if (rows && index_rows(pixels, width, height, &used, rows) &&
         compress(rows + raw_size, &packed_size, rows, raw_size) == Z_OK)
-        png = malloc(MOST_HEAD_BYTES + packed_size);
+        png = malloc(MAX_HEAD_BYTES + packed_size);
     if (png) {
         uint8_t *end = put_head(png, width, height, &used);
         end = put_chunk(end, "IDAT", rows + raw_size, packed_size);

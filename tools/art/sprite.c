@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    MOST_SITES = 16,
+    MAX_SITES = 16,
     SELF = 6, /* After the sides. */
     FARTHER,
 };
@@ -91,12 +91,12 @@ static int back_to_front(const void *a, const void *b)
     return first.y != second.y ? first.y - second.y : first.x - second.x;
 }
 
-void scatter(tile *t, const point *sites, int count, int own, sprite_maker *make)
+void scatter(tile *t, const point *sites, int count, int own, sprite_factory *make)
 {
-    static placement placed[MOST_SITES * 3];
+    static placement placed[MAX_SITES * 3];
     size_t used = 0;
     for (int i = 0; i < count; i++) {
-        const int seed = i < own ? i + MOST_SITES * (t->icon + 1) : i;
+        const int seed = i < own ? i + MAX_SITES * (t->icon + 1) : i;
         placed[used] = (placement){make(i, seed, i >= own), sites[i]};
         const sprite image = placed[used].image;
         used += i < own ? settle(t, &placed[used], seed) : is_agreed(t, &placed[used]);

@@ -15,10 +15,10 @@ sprite sprite_from_text(const char *const *rows, const char *letters, const colo
 void stamp(tile *t, const sprite *s, point at);
 
 /* Gives the sprite for a site. One that is `shared` with a neighbor may depend on `seed` alone. */
-typedef sprite sprite_maker(int site, int seed, bool shared);
+typedef sprite sprite_factory(int site, int seed, bool shared);
 
 /* Puts sprites on sites that repeat in every cell, also across the sides that are joined. The
  * first `own` of them belong to one cell, and differ from icon to icon. */
-void scatter(tile *t, const point *sites, int count, int own, sprite_maker *make);
+void scatter(tile *t, const point *sites, int count, int own, sprite_factory *make);
 
 #endif

@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct balance_result {
-    fell_survey survey;
+    fell_balance survey;
     fell_rect bounds;
 } balance_result;
 
@@ -27,7 +27,7 @@ typedef struct balance {
 static void forget(balance_result *r)
 {
     if (r->bounds.width)
-        fell_survey_release(&r->survey);
+        fell_balance_release(&r->survey);
     *r = (balance_result){0};
 }
 
@@ -43,7 +43,7 @@ static fell_status compute(const fell_context *ctx, void *data, fell_error *err)
         if (!movement || g_str_equal(fell_terrain_set_movement(set, i), "smallfoot"))
             movement = fell_terrain_set_movement(set, i);
     b->found.bounds = fell_view_bounds(view, FELL_PLANE_TERRAIN);
-    return fell_view_survey(ctx, view, set, movement, MOVES, &b->found.survey, err);
+    return fell_view_balance(ctx, view, set, movement, MOVES, &b->found.survey, err);
 }
 
 static uint32_t color_of(const balance *b, size_t index)
@@ -70,7 +70,7 @@ static fell_highlight highlight_owner(void *data, fell_point cell)
 static void show_table(balance *b)
 {
     g_autoptr(GString) markup = g_string_new("<b>Side  Villages  Cells  Castle</b>");
-    const fell_survey *survey = &b->shown.survey;
+    const fell_balance *survey = &b->shown.survey;
     for (size_t i = 0; i < MIN(survey->side_count, MAX_ROWS); i++) {
         const fell_side *side = &survey->sides[i];
         g_string_append_printf(markup, "\n<span color='#%06X'>■</span>%3d %9d %6d %7d",

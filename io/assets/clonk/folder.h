@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 
-#define FELL_MOST_CLONK_TEXT ((size_t)16 << 20)
+#define FELL_MAX_CLONK_TEXT ((size_t)16 << 20)
 
 /* The path of that name in any letter case, or NULL. Free it with g_free. */
 char *fell_folder_find(const char *folder, const char *name);

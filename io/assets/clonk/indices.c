@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    USUAL_DENSITY = 50,
+    DEFAULT_DENSITY = 50,
 };
 
 fell_status fell_materials_find(fell_materials *materials, const char *name,
@@ -13,7 +13,7 @@ fell_status fell_materials_find(fell_materials *materials, const char *name,
     g_autofree char *key = g_ascii_strdown(name, -1);
     *material = g_hash_table_lookup(materials->by_name, key);
     if (!*material && !materials->knows_materials) {
-        *material = g_memdup2(&(fell_material){g_strdup(name), .density = USUAL_DENSITY},
+        *material = g_memdup2(&(fell_material){g_strdup(name), .density = DEFAULT_DENSITY},
                               sizeof **material);
         g_ptr_array_add(materials->list, *material);
         g_hash_table_insert(materials->by_name, g_steal_pointer(&key), *material);
@@ -68,12 +68,12 @@ static bool is_pair(const fell_pair *pair, const fell_material *material, const 
 
 uint8_t fell_materials_pair(fell_materials *materials, fell_material *material, const char *texture)
 {
-    const int most = materials->engine == FELL_ENGINE_LEGACYCLONK ? 126 : 254;
+    const int max = materials->engine == FELL_ENGINE_LEGACYCLONK ? 126 : 254;
     const char *wanted = *texture ? texture : default_texture(materials, material);
     int lowest_free = 0;
-    for (int i = most; i >= 1; i--)
+    for (int i = max; i >= 1; i--)
         lowest_free = materials->pairs[i].material ? lowest_free : i;
-    for (int i = 1; i <= most; i++)
+    for (int i = 1; i <= max; i++)
         if (is_pair(&materials->pairs[i], material, wanted))
             return (uint8_t)i;
     if (!lowest_free)

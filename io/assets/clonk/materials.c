@@ -35,7 +35,7 @@ static fell_status read_material(const material_loader *l, const char *path, fel
 {
     fell_materials *materials = l->materials;
     fell_source source;
-    FELL_TRY(fell_file_read(l->ctx, path, FELL_MOST_CLONK_TEXT, &source, err));
+    FELL_TRY(fell_file_read(l->ctx, path, FELL_MAX_CLONK_TEXT, &source, err));
     g_autofree char *name = fell_setting_find(l->ctx, &source, "Material", "Name").value;
     g_autofree char *texture =
         fell_setting_find(l->ctx, &source, "Material", "TextureOverlay").value;
@@ -101,7 +101,7 @@ static fell_status read_folder(const material_loader *l, const char *folder, boo
     g_autofree char *table = fell_folder_find(folder, "TexMap.txt");
     fell_source source = {0};
     if (table)
-        FELL_TRY(fell_file_read(l->ctx, table, FELL_MOST_CLONK_TEXT, &source, err));
+        FELL_TRY(fell_file_read(l->ctx, table, FELL_MAX_CLONK_TEXT, &source, err));
     materials->knows_materials |=
         has_materials && (is_last || (table && !has_line(&source, "OverloadMaterials")));
     materials->knows_textures |=
@@ -115,12 +115,12 @@ static fell_status read_folder(const material_loader *l, const char *folder, boo
 static fell_status read_entry(const material_loader *l, char *text, fell_error *err)
 {
     fell_materials *materials = l->materials;
-    const int most = materials->engine == FELL_ENGINE_LEGACYCLONK ? 126 : 254;
+    const int max = materials->engine == FELL_ENGINE_LEGACYCLONK ? 126 : 254;
     char *name = strchr(text, '=');
     char *texture = strchr(name, '-');
     const int64_t index = g_ascii_strtoll(text, NULL, 10);
-    if (index < 1 || index > most || materials->pairs[index].material)
-        return FELL_FAIL(err, FELL_ERROR_INPUT, "an index is 1 to %d, and is given once", most);
+    if (index < 1 || index > max || materials->pairs[index].material)
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "an index is 1 to %d, and is given once", max);
     if (!texture || strlen(name) > FELL_MAX_NAME)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "an entry is written 12=Material-Texture");
     *texture++ = '\0';
@@ -135,7 +135,7 @@ static fell_status read_entry(const material_loader *l, char *text, fell_error *
 static fell_status read_table(const material_loader *l, fell_error *err)
 {
     fell_source source;
-    FELL_TRY(fell_file_read(l->ctx, l->materials->table, FELL_MOST_CLONK_TEXT, &source, err));
+    FELL_TRY(fell_file_read(l->ctx, l->materials->table, FELL_MAX_CLONK_TEXT, &source, err));
     for (fell_line line = {0}; fell_line_next(&source, &line);) {
         fell_error problem;
         if (*line.text == '#' || !strchr(line.text, '=') ||

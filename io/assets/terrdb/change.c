@@ -137,7 +137,7 @@ static fell_status set_image(fell_database *database, fell_ini_section *section,
     g_autofree char *name = NULL;
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         fell_source source;
-        FELL_TRY(fell_file_read(database->ctx, path, FELL_MOST_IMAGE_BYTES, &source, err));
+        FELL_TRY(fell_file_read(database->ctx, path, FELL_MAX_IMAGE_BYTES, &source, err));
         bytes = g_bytes_new_take((char *)source.text, source.size);
         name = fell_database_adopt_image(database, path, bytes);
     } else {

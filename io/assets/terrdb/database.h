@@ -9,7 +9,7 @@
 
 #define FELL_DATABASE_FILE "TerrDB.ini"
 #define FELL_DATABASE_VERSION 1
-#define FELL_MOST_IMAGE_BYTES (256 << 20)
+#define FELL_MAX_IMAGE_BYTES (256 << 20)
 
 struct fell_database {
     const fell_context *ctx;

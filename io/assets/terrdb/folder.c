@@ -72,7 +72,7 @@ static fell_status read_database(fell_database *database, fell_error *err)
                                          .text = g_strdup((const char *)builtin->bytes),
                                          .size = builtin->size};
     else
-        FELL_TRY(fell_file_read(database->ctx, database->path, FELL_MOST_INI_BYTES,
+        FELL_TRY(fell_file_read(database->ctx, database->path, FELL_MAX_INI_BYTES,
                                 &database->source, err));
     FELL_TRY(fell_ini_parse(source, database->ini, err));
     for (guint i = 0; i < database->ini->len && !database->head; i++)
@@ -240,7 +240,7 @@ fell_status fell_database_read_image(const fell_database *database, const char *
     if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return FELL_FAIL(err, FELL_ERROR_INPUT, "the image '%s' is missing", name);
     fell_source source;
-    FELL_TRY(fell_file_read(database->ctx, path, FELL_MOST_IMAGE_BYTES, &source, err));
+    FELL_TRY(fell_file_read(database->ctx, path, FELL_MAX_IMAGE_BYTES, &source, err));
     *bytes = g_bytes_new_take((char *)source.text, source.size);
     return FELL_OK;
 }

@@ -163,9 +163,9 @@ static size_t next_line(const fell_source *source, size_t at)
 
 fell_status fell_ini_check_size(const fell_source *source, fell_error *err)
 {
-    if (source->size > FELL_MOST_INI_BYTES)
+    if (source->size > FELL_MAX_INI_BYTES)
         return FELL_FAIL_AT(err, FELL_ERROR_LIMIT, source, 0, "a database has at most %d MiB",
-                            FELL_MOST_INI_BYTES >> 20);
+                            FELL_MAX_INI_BYTES >> 20);
 
     size_t sections = 0;
     size_t lines = 0;

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 
-#define FELL_MOST_INI_BYTES (16 << 20)
+#define FELL_MAX_INI_BYTES (16 << 20)
 
 typedef struct fell_ini_line {
     char *text;

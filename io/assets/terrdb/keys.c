@@ -6,8 +6,8 @@
 #include <string.h>
 
 enum {
-    MOST_ID_BYTES = 48,
-    MOST_ICONS = 4096,
+    MAX_ID_BYTES = 48,
+    MAX_ICONS = 4096,
 };
 
 const char *const fell_image_keys[2] = {"image", "hex_image"};
@@ -52,7 +52,7 @@ bool fell_is_mandatory_id(const char *id)
 const char *fell_id_fault(const char *id)
 {
     const char *name = id + (*id == '^');
-    if (!*name || strlen(name) > MOST_ID_BYTES || !g_utf8_validate(id, -1, NULL))
+    if (!*name || strlen(name) > MAX_ID_BYTES || !g_utf8_validate(id, -1, NULL))
         return "an id has 1 to 48 bytes of UTF-8, after the '^' of an overlay";
     for (const char *at = name; *at; at++)
         if ((unsigned char)*at <= ' ' || strchr(",^*![];\"", *at))
@@ -108,7 +108,7 @@ const char *fell_terrain_read_key(fell_terrain *terrain, const char *key, const 
     }
     if (g_ascii_strcasecmp(key, "icons") == 0) {
         int64_t count = 0;
-        const bool is_count = g_ascii_string_to_signed(value, 10, 2, MOST_ICONS, &count, NULL);
+        const bool is_count = g_ascii_string_to_signed(value, 10, 2, MAX_ICONS, &count, NULL);
         terrain->icon_count = (int32_t)count;
         return is_count ? NULL : "the count of icons is 2 to 4096";
     }

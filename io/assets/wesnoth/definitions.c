@@ -13,7 +13,7 @@ static void complain(fell_definitions *into, const fell_tree *tree, size_t offse
 static void complain(fell_definitions *into, const fell_tree *tree, size_t offset,
                      fell_status status, const char *format, ...)
 {
-    if (!into->problems || into->problems->len >= FELL_MOST_WML_PROBLEMS)
+    if (!into->problems || into->problems->len >= FELL_MAX_WML_PROBLEMS)
         return;
     fell_error problem;
     va_list args;

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    MOST_PREFERENCES = 16 << 20
+    MAX_PREFERENCES = 16 << 20
 };
 
 /* The first that a file has counts. */
@@ -75,7 +75,7 @@ fell_status fell_encountered(const fell_context *ctx, const char *path,
     if (additions && *additions)
         FELL_TRY(fell_file_lock_take(ctx, path, "file", &lock, err));
     fell_source source;
-    FELL_TRY(fell_file_read(ctx, path, MOST_PREFERENCES, &source, err));
+    FELL_TRY(fell_file_read(ctx, path, MAX_PREFERENCES, &source, err));
     fell_walk found = {0};
     size_t key = G_N_ELEMENTS(keys);
     for (fell_walk walk = {.source = &source}; fell_walk_next(&walk);) {

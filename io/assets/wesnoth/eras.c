@@ -86,7 +86,7 @@ const char *fell_spelling_nearest(const fell_spelling *table, const fell_palette
     static const char *const plainest[] = {"Gs^Fp", "Gg^Vh", NULL};
     const char *best = NULL;
     const char *direction = strpbrk(entry->overlay, "|/\\");
-    for (int most = 0; table->old; table++) {
+    for (int max = 0; table->old; table++) {
         fell_entry_text storage;
         const fell_palette_entry candidate = fell_entry_split(table->now, &storage);
         const int overlay = shared_start(entry->overlay, candidate.overlay);
@@ -100,8 +100,8 @@ const char *fell_spelling_nearest(const fell_spelling *table, const fell_palette
         const int score = (overlay ? 100 + 4 * overlay : 0) + 8 * base -
                           (base && candidate.terrain[base]) +
                           (overlay && g_strv_contains(plainest, table->now));
-        if (score > most) {
-            most = score;
+        if (score > max) {
+            max = score;
             best = table->old;
         }
     }
@@ -118,15 +118,15 @@ const char *fell_letter_code(const char *const *campaign, char letter)
 
 char fell_code_letter(const char *const *campaign, const char *code)
 {
-    const char *usual = g_strv_contains((const char *[]){"Kh", "Ke", "Kud", NULL}, code)
-                            ? "K"
-                            : fell_spelling_old(fell_letters, code);
+    const char *standard = g_strv_contains((const char *[]){"Kh", "Ke", "Kud", NULL}, code)
+                               ? "K"
+                               : fell_spelling_old(fell_letters, code);
     for (; campaign && *campaign; campaign++) {
         if (strcmp(*campaign + 2, code) == 0)
             return **campaign;
-        usual = usual && *usual == **campaign ? NULL : usual;
+        standard = standard && *standard == **campaign ? NULL : standard;
     }
-    return (char)(usual ? *usual : '\0');
+    return (char)(standard ? *standard : '\0');
 }
 
 const char *fell_keep_style(const fell_view *view, const uint16_t *cells, fell_point cell)

@@ -10,7 +10,7 @@
 
 enum {
     OPENCLONK_TEXTURE_LENGTH = 15,
-    MOST_BITMAP_BYTES = 1 << 30,
+    MAX_BITMAP_BYTES = 1 << 30,
 };
 
 struct fell_clonk_scenario {
@@ -77,7 +77,7 @@ static fell_status read_static_map(const fell_context *ctx, fell_clonk_scenario 
                                    const char *path, fell_error *err)
 {
     fell_source source;
-    FELL_TRY(fell_file_read(ctx, path, MOST_BITMAP_BYTES, &source, err));
+    FELL_TRY(fell_file_read(ctx, path, MAX_BITMAP_BYTES, &source, err));
     const fell_status status =
         fell_static_map_load(ctx, &source, s->materials, &s->map, &s->colors, err);
     fell_file_release(&source);
@@ -97,7 +97,7 @@ static void warn_of_map_script(const fell_context *ctx, const fell_clonk_scenari
     g_autofree char *path =
         s->materials->engine == FELL_ENGINE_OPENCLONK ? fell_folder_find(s->folder, "Map.c") : NULL;
     fell_source source;
-    if (!path || fell_file_read(ctx, path, FELL_MOST_CLONK_TEXT, &source, NULL) != FELL_OK)
+    if (!path || fell_file_read(ctx, path, FELL_MAX_CLONK_TEXT, &source, NULL) != FELL_OK)
         return;
     if (strstr(source.text, "InitializeMap") || strstr(source.text, "#include"))
         warn_of(ctx, path,
@@ -174,7 +174,7 @@ static fell_status open_scenario(const fell_context *ctx, const fell_scenario_de
     }
     fell_source source = {0};
     if (path)
-        FELL_TRY(fell_file_read(ctx, path, FELL_MOST_CLONK_TEXT, &source, err));
+        FELL_TRY(fell_file_read(ctx, path, FELL_MAX_CLONK_TEXT, &source, err));
     fell_status status =
         path && memchr(source.text, '\0', MIN(source.size, 4))
             ? FELL_FAIL(err, FELL_ERROR_INPUT, "%s is UTF-16, which the games cannot read", path)

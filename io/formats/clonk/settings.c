@@ -6,7 +6,7 @@
 
 enum {
     LARGEST = 10000,
-    MOST_PLAYERS = 4,
+    MAX_PLAYERS = 4,
 };
 
 typedef struct settings_reader {
@@ -38,10 +38,10 @@ static fell_status read_numbers(const settings_reader *r, const char *key, int32
     return FELL_OK;
 }
 
-static fell_status read_range(const settings_reader *r, const char *key, fell_clonk_range usual,
+static fell_status read_range(const settings_reader *r, const char *key, fell_clonk_range fallback,
                               fell_clonk_range *range, fell_error *err)
 {
-    *range = usual;
+    *range = fallback;
     return read_numbers(
         r, key, (int32_t *const[]){&range->base, &range->spread, &range->min, &range->max}, 4, err);
 }
@@ -91,9 +91,8 @@ fell_status fell_settings_read(const fell_context *ctx, const fell_source *sourc
                         (fell_clonk_range){is_legacy ? 10 : 8, 0, is_legacy ? 5 : 1, 15},
                         &map->zoom, err));
     map->width.max = map->height.max = LARGEST;
-    map->widening = read_flag(&r, "MapPlayerExtend") && !desc->width
-                        ? CLAMP(desc->players, 1, MOST_PLAYERS)
-                        : 1;
+    map->widening =
+        read_flag(&r, "MapPlayerExtend") && !desc->width ? CLAMP(desc->players, 1, MAX_PLAYERS) : 1;
     if (desc->width || desc->height) {
         map->width = (fell_clonk_range){desc->width, 0, desc->width, desc->width};
         map->height = (fell_clonk_range){desc->height, 0, desc->height, desc->height};
@@ -127,7 +126,7 @@ fell_status fell_materials_admit(fell_materials *materials, const char *name, co
 }
 
 static fell_status name_entry(const settings_reader *r, size_t offset, fell_materials *materials,
-                              const char *text, const char *usual_texture,
+                              const char *text, const char *default_texture,
                               fell_landscape_settings *settings, fell_palette_entry *entry,
                               fell_error *err)
 {
@@ -138,7 +137,7 @@ static fell_status name_entry(const settings_reader *r, size_t offset, fell_mate
         *dash = '\0';
     *entry = (fell_palette_entry){name, "",
                                   dash        ? dash + 1
-                                  : is_legacy ? usual_texture
+                                  : is_legacy ? default_texture
                                               : "",
                                   .underground = true};
     fell_error warning;
@@ -157,13 +156,13 @@ static fell_status name_entry(const settings_reader *r, size_t offset, fell_mate
     return FELL_OK;
 }
 
-static fell_status read_entry(const settings_reader *r, const char *key, const char *usual,
+static fell_status read_entry(const settings_reader *r, const char *key, const char *fallback,
                               fell_materials *materials, fell_landscape_settings *settings,
                               fell_palette_entry *entry, fell_error *err)
 {
     const fell_setting_text found = fell_setting_find(r->ctx, r->source, SECTION, key);
     g_autofree char *value = found.value;
-    return name_entry(r, found.offset, materials, value && *value ? value : usual, "Smooth",
+    return name_entry(r, found.offset, materials, value && *value ? value : fallback, "Smooth",
                       settings, entry, err);
 }
 

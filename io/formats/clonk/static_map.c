@@ -5,7 +5,7 @@
 
 enum {
     UNDERGROUND = 128,
-    MOST_CELLS = 1 << 30,
+    MAX_CELLS = 1 << 30,
 };
 
 static void release_bitmap(fell_bitmap *bitmap)
@@ -19,16 +19,16 @@ static char *background_path(const char *path)
     if (!fell_path_ends_in(path, "MapFg.bmp") && !fell_path_ends_in(path, "LandscapeFg.bmp"))
         return NULL;
     g_autofree char *folder = g_path_get_dirname(path);
-    char *usual = g_strdup(path);
-    char *letter = usual + strlen(usual) - strlen("fg.bmp");
+    char *standard = g_strdup(path);
+    char *letter = standard + strlen(standard) - strlen("fg.bmp");
     *letter = *letter == 'f' ? 'b' : 'B';
-    g_autofree char *name = g_path_get_basename(usual);
+    g_autofree char *name = g_path_get_basename(standard);
     char *found = fell_folder_find(folder, name);
-    g_free(found ? usual : NULL);
-    return found ? found : usual;
+    g_free(found ? standard : NULL);
+    return found ? found : standard;
 }
 
-static uint8_t usual_background(fell_materials *materials, uint8_t foreground)
+static uint8_t default_background(fell_materials *materials, uint8_t foreground)
 {
     const fell_material *material = materials->pairs[foreground].material;
     const bool is_dense =
@@ -52,7 +52,7 @@ static fell_status intern(static_map_reader *r, fell_edit *edit, uint8_t front, 
     const uint8_t foreground = r->is_pair ? front : front % UNDERGROUND;
     const bool is_usual = !r->back.pixels && foreground && (r->is_pair || front >= UNDERGROUND);
     fell_palette_entry entry = fell_materials_entry(
-        r->materials, foreground, is_usual ? usual_background(r->materials, foreground) : back,
+        r->materials, foreground, is_usual ? default_background(r->materials, foreground) : back,
         r->names);
     entry.underground |= is_usual;
     entry.index = foreground ? foreground : front;
@@ -94,7 +94,7 @@ static fell_status read_background(const fell_context *ctx, const char *path, st
                                    fell_error *err)
 {
     fell_source source;
-    FELL_TRY(fell_file_read(ctx, path, MOST_CELLS, &source, err));
+    FELL_TRY(fell_file_read(ctx, path, MAX_CELLS, &source, err));
     fell_status status = fell_bitmap_read(&source, &r->back, err);
     fell_file_release(&source);
     if (status == FELL_OK &&
@@ -214,7 +214,7 @@ static fell_status spell(static_map_writer *w, const fell_palette_entry *entry, 
         FELL_TRY(find_index(w, *entry->background ? entry->background : "Tunnel", "",
                             entry->background_index, &bytes[1], err));
     const bool fits = bytes[0] < UNDERGROUND &&
-                      (bytes[1] == 0 || bytes[1] == usual_background(w->materials, bytes[0])) &&
+                      (bytes[1] == 0 || bytes[1] == default_background(w->materials, bytes[0])) &&
                       (bytes[0] || !entry->underground);
     if (!w->is_pair && !fits && !(w->writing->options->lossy && bytes[0] < UNDERGROUND)) {
         fell_error_set(err, FELL_ERROR_INPUT, "one BMP cannot hold '%s' with %s", entry->terrain,
@@ -315,9 +315,8 @@ static fell_status write_static_map(const fell_writing *writing, fell_error *err
 {
     const fell_rect all = fell_view_bounds(writing->view, FELL_PLANE_TERRAIN);
     const size_t count = (size_t)all.width * (size_t)all.height;
-    if (fell_view_grid(writing->view) != FELL_GRID_SQUARE || count > MOST_CELLS)
-        return FELL_FAIL(err, FELL_ERROR_INPUT, "a Clonk map has up to %d square cells",
-                         MOST_CELLS);
+    if (fell_view_grid(writing->view) != FELL_GRID_SQUARE || count > MAX_CELLS)
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "a Clonk map has up to %d square cells", MAX_CELLS);
     g_autofree char *other = background_path(writing->path);
     g_autoptr(fell_materials) own = NULL;
     static_map_writer w = {writing,

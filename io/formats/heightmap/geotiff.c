@@ -54,11 +54,11 @@ static char *get_text(TIFF *file, uint32_t tag)
     return g_strndup(text ? text : "", count);
 }
 
-static const double *get_numbers(TIFF *file, uint32_t tag, uint32_t least)
+static const double *get_numbers(TIFF *file, uint32_t tag, uint32_t min)
 {
     uint32_t count;
     const double *numbers = get_tag(file, tag, TIFF_DOUBLE, &count);
-    return count >= least ? numbers : NULL;
+    return count >= min ? numbers : NULL;
 }
 
 /* After a header, each key is four shorts: its number, 0, 1 and its value. */

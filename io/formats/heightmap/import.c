@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum {
-    MOST_ENLARGEMENT = 8,
+    MAX_ENLARGEMENT = 8,
     LARGE_SIDE = 8192,
     HIGH_METERS = 1024,
 };
@@ -77,12 +77,12 @@ static void refuse_enlargement(const fell_raster *raster, double width, double h
     fell_error_set(err, FELL_ERROR_LIMIT,
                    "its samples are %.0f by %.0f m apart, so true scale is %.0fx%.0f vertices; "
                    "enlarging more than %d times needs a size to resample to",
-                   raster->east_spacing, raster->south_spacing, width, height, MOST_ENLARGEMENT);
+                   raster->east_spacing, raster->south_spacing, width, height, MAX_ENLARGEMENT);
     fell_error_set_code(err, FELL_CODE_ENLARGE_LIMIT);
     fell_error_add_value(err, "spacing", "%.0f by %.0f", raster->east_spacing,
                          raster->south_spacing);
     fell_error_add_value(err, "true_size", "%.0fx%.0f", width, height);
-    fell_error_add_value(err, "limit", "%d", MOST_ENLARGEMENT);
+    fell_error_add_value(err, "limit", "%d", MAX_ENLARGEMENT);
 }
 
 /* Suggests about `factor` times a size that counts tiles. */
@@ -117,7 +117,7 @@ static fell_status choose_size(const fell_raster *raster, fell_size *size, fell_
     const double across = round((raster->width - 1) * east);
     const double down = round((raster->height - 1) * south);
     const bool is_resampled = across != raster->width - 1 || down != raster->height - 1;
-    if (MAX(east, south) > MOST_ENLARGEMENT) {
+    if (MAX(east, south) > MAX_ENLARGEMENT) {
         refuse_enlargement(raster, across + 1, down + 1, err);
     } else if (!fits_a_map(across + 1, down + 1)) {
         refuse_size(across + 1, down + 1, is_resampled ? "at true scale it has " : "it has ", err);
@@ -125,7 +125,7 @@ static fell_status choose_size(const fell_raster *raster, fell_size *size, fell_
         *size = (fell_size){(int32_t)across + 1, (int32_t)down + 1};
         return FELL_OK;
     }
-    suggest_size(across, down, MIN(MOST_ENLARGEMENT / MAX(east, south), 1), is_resampled, err);
+    suggest_size(across, down, MIN(MAX_ENLARGEMENT / MAX(east, south), 1), is_resampled, err);
     return FELL_ERROR_LIMIT;
 }
 

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum {
-    MOST_SIDE = 2048, /* Of the largest square. */
+    MAX_SIDE = 2048, /* Of the largest square. */
     INDICES_PER_TILE = 12,
     GL_UNSIGNED_SHORT = 5123,
     GL_UNSIGNED_INT = 5125,
@@ -212,9 +212,9 @@ fell_status fell_export_mesh(const fell_export *export, fell_error *err)
 {
     const fell_view *view = export->writing->view;
     const fell_rect all = {0, 0, export->samples.width, export->samples.height};
-    if ((int64_t)(all.width - 1) * (all.height - 1) > MOST_SIDE * MOST_SIDE) {
+    if ((int64_t)(all.width - 1) * (all.height - 1) > MAX_SIDE * MAX_SIDE) {
         fell_error_set(err, FELL_ERROR_LIMIT, "a mesh of %dx%d tiles is past the limit of %d tiles",
-                       all.width - 1, all.height - 1, MOST_SIDE * MOST_SIDE);
+                       all.width - 1, all.height - 1, MAX_SIDE * MAX_SIDE);
         fell_error_advise(err, FELL_HINT_PICK_REGION, "pick a region, or resample the map");
         return FELL_ERROR_LIMIT;
     }

@@ -9,7 +9,7 @@ enum {
     SPARE_BYTES = 1 << 16,
 };
 
-#define MOST_LIBPNG_BYTES ((size_t)64 << 20)
+#define MAX_LIBPNG_BYTES ((size_t)64 << 20)
 
 typedef struct png_reader {
     png_structp png;
@@ -59,7 +59,7 @@ static void read_row(const fell_raster *raster, png_bytep row)
 static png_voidp allocate(png_structp png, png_alloc_size_t size)
 {
     png_reader *r = png_get_mem_ptr(png);
-    if (size > MOST_LIBPNG_BYTES - r->granted)
+    if (size > MAX_LIBPNG_BYTES - r->granted)
         return NULL;
     r->granted += size;
     return g_try_malloc(size);
@@ -107,10 +107,10 @@ static fell_status read_interlaced(const fell_raster *raster, png_reader *r, int
                                    fell_error *err)
 {
     const size_t row_bytes = fell_raster_row_bytes(raster);
-    if (row_bytes > FELL_MOST_RASTER_BUFFER / (size_t)raster->height) {
+    if (row_bytes > FELL_MAX_RASTER_BUFFER / (size_t)raster->height) {
         fell_error_set(err, FELL_ERROR_LIMIT,
                        "it is past the limit of %zu MiB for an interlaced PNG",
-                       FELL_MOST_RASTER_BUFFER >> 20);
+                       FELL_MAX_RASTER_BUFFER >> 20);
         fell_error_hint(err, "save it without interlacing");
         return FELL_ERROR_LIMIT;
     }

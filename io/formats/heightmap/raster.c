@@ -63,7 +63,7 @@ static fell_status copy_stream(const fell_raster *raster, FILE *to, fell_error *
                                                   : fail_to("write a temporary file", err);
 }
 
-fell_status fell_raster_spool(fell_raster *raster, fell_error *err)
+fell_status fell_raster_make_seekable(fell_raster *raster, fell_error *err)
 {
     if (fell_raster_length(raster) >= 0)
         return FELL_OK;

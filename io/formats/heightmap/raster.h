@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 /* The most that a reader holds of a file whose layout keeps it from going row by row. */
-#define FELL_MOST_RASTER_BUFFER ((size_t)512 << 20)
+#define FELL_MAX_RASTER_BUFFER ((size_t)512 << 20)
 
 typedef enum fell_number {
     FELL_NUMBER_UNSIGNED,
@@ -52,7 +52,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(fell_raster, fell_raster_release)
 /* The bytes that are left, or -1 for a pipe. */
 int64_t fell_raster_length(const fell_raster *raster);
 /* Makes a pipe seekable, by way of a temporary file. */
-fell_status fell_raster_spool(fell_raster *raster, fell_error *err);
+fell_status fell_raster_make_seekable(fell_raster *raster, fell_error *err);
 /* The error for a read that fell short. */
 fell_status fell_raster_fail(const fell_raster *raster, fell_error *err);
 /* Sets the size, if it is within the limits. */

@@ -20,7 +20,7 @@ static fell_status next_row(fell_raster *raster, void *row, fell_error *err)
 
 static fell_status take_square(fell_raster *raster, fell_error *err)
 {
-    FELL_TRY(fell_raster_spool(raster, err));
+    FELL_TRY(fell_raster_make_seekable(raster, err));
     const int64_t length = fell_raster_length(raster);
     const int64_t side = llround(sqrt((double)length / 2));
     if (2 * side * side == length)

@@ -79,10 +79,10 @@ static float weight_of(const tap *t, int32_t index)
 /* The mean of two slopes, within the bounds that keep the cubic monotonic (Fritsch and Carlson). */
 static inline float tangent(float a, float b)
 {
-    const float least = MIN(a, b);
-    const float most = MAX(a, b);
-    const float ceiling = MAX(3 * least, 0);
-    const float floor = MIN(3 * most, 0);
+    const float min = MIN(a, b);
+    const float max = MAX(a, b);
+    const float ceiling = MAX(3 * min, 0);
+    const float floor = MIN(3 * max, 0);
     const float mean = MIN((a + b) / 2, ceiling);
     return MAX(mean, floor);
 }

@@ -10,7 +10,7 @@
 
 enum {
     STEP = FELL_CHUNK_SIDE,
-    MOST_VERTICES = (STEP + 1) * (STEP + 1),
+    MAX_VERTICES = (STEP + 1) * (STEP + 1),
 };
 
 typedef struct flood {
@@ -23,9 +23,9 @@ typedef struct flood {
     fell_rect area;
     bool has_sunk;
     size_t count;
-    int32_t stack[MOST_VERTICES];
-    uint16_t heights[MOST_VERTICES];
-    bool is_wet[MOST_VERTICES];
+    int32_t stack[MAX_VERTICES];
+    uint16_t heights[MAX_VERTICES];
+    bool is_wet[MAX_VERTICES];
 } flood;
 
 static void ask_for(flood *f, int32_t column, int32_t row)

@@ -12,10 +12,10 @@ enum {
     SIMUTRANS_SHORE = 16,
 };
 
-static int32_t power_near(int32_t side, int32_t least, int32_t most)
+static int32_t power_near(int32_t side, int32_t min, int32_t max)
 {
     const int32_t power = 1 << lround(log2(MAX(side, 1)));
-    return CLAMP(power, least, most);
+    return CLAMP(power, min, max);
 }
 
 static fell_size fit_openttd(fell_size size)

@@ -56,7 +56,7 @@ static bool open_with_mode(fell_tiff *tiff, const char *mode)
 {
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (options && seek(tiff, 0, SEEK_SET) == 0) {
-        TIFFOpenOptionsSetMaxSingleMemAlloc(options, FELL_MOST_RASTER_BUFFER);
+        TIFFOpenOptionsSetMaxSingleMemAlloc(options, FELL_MAX_RASTER_BUFFER);
         TIFFOpenOptionsSetErrorHandlerExtR(options, keep_problem, tiff);
         TIFFOpenOptionsSetWarningHandlerExtR(options, keep_problem, NULL);
         tiff->file = TIFFClientOpenExt("TIFF", mode, tiff, read_bytes, write_bytes, seek,

@@ -8,7 +8,7 @@
 #define CONVERT_HINT "'gdal_translate -ot Float32 -b 1 IN.tif OUT.tif' makes one that fellmap reads"
 
 enum {
-    MOST_BANDS = 64
+    MAX_BANDS = 64
 };
 
 typedef struct tiff_reader {
@@ -84,10 +84,10 @@ static fell_status check_strip(const fell_raster *raster, fell_error *err)
 {
     TIFF *file = ((const tiff_reader *)raster->state)->tiff.file;
     if (TIFFGetStrileByteCount(file, TIFFComputeStrip(file, (uint32_t)raster->row, 0)) <=
-        FELL_MOST_RASTER_BUFFER)
+        FELL_MAX_RASTER_BUFFER)
         return FELL_OK;
     fell_error_set(err, FELL_ERROR_LIMIT, "one of its strips is past the limit of %zu MiB",
-                   FELL_MOST_RASTER_BUFFER >> 20);
+                   FELL_MAX_RASTER_BUFFER >> 20);
     fell_error_hint(err, CONVERT_HINT);
     return FELL_ERROR_LIMIT;
 }
@@ -110,10 +110,10 @@ static fell_status next_row(fell_raster *raster, void *row, fell_error *err)
     return FELL_OK;
 }
 
-static uint16_t get_short(TIFF *file, uint32_t tag, uint16_t usual)
+static uint16_t get_short(TIFF *file, uint32_t tag, uint16_t fallback)
 {
-    TIFFGetField(file, tag, &usual);
-    return usual;
+    TIFFGetField(file, tag, &fallback);
+    return fallback;
 }
 
 static bool ends_in_alpha(TIFF *file)
@@ -175,18 +175,18 @@ static fell_status read_layout(fell_raster *raster, tiff_reader *r, fell_error *
         return FELL_ERROR_INPUT;
     }
     /* A sparse file need not hold what these claim, but each row would take the time. */
-    if (raster->channels > MOST_BANDS || MAX(r->tile_width, r->tile_height) > FELL_MAX_SIDE) {
+    if (raster->channels > MAX_BANDS || MAX(r->tile_width, r->tile_height) > FELL_MAX_SIDE) {
         fell_error_set(
             err, FELL_ERROR_LIMIT,
             "it is past the limit of %d interleaved bands, or of tiles of %d samples a side",
-            MOST_BANDS, FELL_MAX_SIDE);
+            MAX_BANDS, FELL_MAX_SIDE);
         fell_error_hint(err, CONVERT_HINT);
         return FELL_ERROR_LIMIT;
     }
     const double held = piece * (is_tiled ? ceil((double)raster->width / r->tile_width) : 1);
-    if (held > (double)FELL_MOST_RASTER_BUFFER) {
+    if (held > (double)FELL_MAX_RASTER_BUFFER) {
         fell_error_set(err, FELL_ERROR_LIMIT, "a row of its tiles is past the limit of %zu MiB",
-                       FELL_MOST_RASTER_BUFFER >> 20);
+                       FELL_MAX_RASTER_BUFFER >> 20);
         fell_error_hint(err, CONVERT_HINT);
         return FELL_ERROR_LIMIT;
     }
@@ -197,7 +197,7 @@ static fell_status read_layout(fell_raster *raster, tiff_reader *r, fell_error *
 
 fell_status fell_raster_start_tiff(fell_raster *raster, fell_error *err)
 {
-    FELL_TRY(fell_raster_spool(raster, err));
+    FELL_TRY(fell_raster_make_seekable(raster, err));
     tiff_reader *r = g_new0(tiff_reader, 1);
     raster->state = r;
     raster->close = close_reader;

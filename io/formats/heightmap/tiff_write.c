@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct packer {
-    fell_packer deflating;
+    fell_deflater deflating;
     uint16_t values[SIDE * SIDE], differences[SIDE * SIDE];
     uint32_t counts[SIDE * SIDE];
 } packer;

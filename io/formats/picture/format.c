@@ -26,11 +26,11 @@ static void fit_scale(const fell_context *ctx, fell_rect cells, fell_render_opti
     enum {
         LARGEST = 8192,
         HANDY = 4096,
-        USUAL_ICON = 32,
+        DEFAULT_ICON = 32,
     };
     const int32_t side = MAX(cells.width, cells.height);
     if (options->cell || options->shrink || options->coordinates ||
-        side <= LARGEST / (options->style == FELL_STYLE_ICONS ? USUAL_ICON : 1))
+        side <= LARGEST / (options->style == FELL_STYLE_ICONS ? DEFAULT_ICON : 1))
         return;
     options->cell = MAX(HANDY / side, 1);
     options->shrink = 1;
@@ -54,20 +54,20 @@ static void fit_scale(const fell_context *ctx, fell_rect cells, fell_render_opti
 static void fit_art(const fell_context *ctx, fell_rect cells, fell_render_options *options)
 {
     enum {
-        MOST_HEXES = 256,
+        MAX_HEXES = 256,
         HANDY = 8192
     };
     const int32_t side = MAX(cells.width, cells.height);
-    if (options->cell || options->shrink || options->coordinates || side <= MOST_HEXES)
+    if (options->cell || options->shrink || options->coordinates || side <= MAX_HEXES)
         return;
     options->cell = MAX(HANDY / side / 4 * 4, 1);
 
     fell_error note;
     fell_error_set(&note, FELL_OK,
                    "the map is over %d hexes a side, so it is drawn with %d pixels across a hex",
-                   MOST_HEXES, options->cell);
+                   MAX_HEXES, options->cell);
     fell_error_set_code(&note, FELL_CODE_HEXES_SCALED);
-    fell_error_add_value(&note, "limit", "%d", MOST_HEXES);
+    fell_error_add_value(&note, "limit", "%d", MAX_HEXES);
     fell_error_add_value(&note, "cell", "%d", options->cell);
     fell_error_advise(&note, FELL_HINT_GAME_SIZE, "ask for the game's 72 pixels, or for a region");
     fell_context_warn(ctx, &note);
@@ -77,7 +77,7 @@ static fell_render_options fit_picture(const fell_writing *writing)
 {
     enum {
         /* Past this, a relief in full color takes tens of megabytes and twice the time. */
-        MOST_FULL_COLOR_PIXELS = 1 << 23
+        MAX_FULL_COLOR_PIXELS = 1 << 23
     };
     fell_render_options options = writing->options->picture;
     const fell_rect map = fell_view_bounds(writing->view, FELL_PLANE_TERRAIN);
@@ -90,7 +90,7 @@ static fell_render_options fit_picture(const fell_writing *writing)
     fit_scale(writing->ctx, cells, &options);
     const int32_t shrink = MAX(options.shrink, 1);
     options.relief.few_colors |=
-        (int64_t)(cells.width / shrink) * (cells.height / shrink) > MOST_FULL_COLOR_PIXELS;
+        (int64_t)(cells.width / shrink) * (cells.height / shrink) > MAX_FULL_COLOR_PIXELS;
     return options;
 }
 

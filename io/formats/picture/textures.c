@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    MOST_TEXTURE_BYTES = 256 << 20
+    MAX_TEXTURE_BYTES = 256 << 20
 };
 
 /* Without pixels it is one color. */
@@ -37,7 +37,7 @@ static fell_status load_texture(void *user, uint64_t item, int worker, fell_erro
     fell_source source;
     if (!t->path)
         return FELL_OK;
-    FELL_TRY(fell_file_read(p->ctx, t->path, MOST_TEXTURE_BYTES, &source, err));
+    FELL_TRY(fell_file_read(p->ctx, t->path, MAX_TEXTURE_BYTES, &source, err));
     g_autoptr(GBytes) bytes = g_bytes_new_static(source.text, source.size);
     const fell_status status = fell_image_decode(bytes, &t->pixels, &t->width, &t->height, err);
     fell_file_release(&source);

@@ -74,7 +74,7 @@ static const picture *load(fell_tile_art *art, const fell_tiled_image *image)
 static const uint32_t *find_tile(fell_tile_art *art, const fell_tileset *tileset, uint32_t id,
                                  fell_point *size, size_t *stride)
 {
-    const fell_tile *tile = fell_tileset_tile(tileset, id);
+    const fell_tiled_tile *tile = fell_tileset_tile(tileset, id);
     const fell_tiled_image *image = tile->image.path ? &tile->image : &tileset->image;
     const picture *p = image->path ? load(art, image) : NULL;
     if (!p || !p->pixels)

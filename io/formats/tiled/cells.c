@@ -202,16 +202,16 @@ static fell_status decode_all(cell_decoder *d, fell_band_taker *take, void *user
 {
     const fell_source *source = d->tiled->source;
     const fell_tiled_piece *pieces = (const void *)d->tiled->pieces->data;
-    const uint64_t most = FREE_ZSTD_CELLS + (uint64_t)source->size * ZSTD_CELLS_PER_BYTE;
+    const uint64_t max = FREE_ZSTD_CELLS + (uint64_t)source->size * ZSTD_CELLS_PER_BYTE;
     uint64_t packed = 0;
     for (guint i = 0; i < d->tiled->pieces->len; i++) {
         d->total += cells_in(pieces[i].area);
         packed += pieces[i].packing == FELL_PACKING_ZSTD ? cells_in(pieces[i].area) : 0;
-        if (packed > most)
+        if (packed > max)
             return FELL_FAIL_AT(d->err, FELL_ERROR_LIMIT, source, pieces[i].offset,
                                 "the zstd layers claim more than %" PRIu64
                                 " cells, the limit for a file of this size",
-                                most);
+                                max);
     }
     for (guint i = 0; i < d->tiled->pieces->len; i++) {
         FELL_TRY(start_piece(d, &pieces[i]));

@@ -81,18 +81,17 @@ static double parse_number(builder *b, const char *name, const char *text)
     return 0;
 }
 
-static int64_t parse_whole(builder *b, const char *name, const char *text, int64_t least,
-                           int64_t most)
+static int64_t parse_whole(builder *b, const char *name, const char *text, int64_t min, int64_t max)
 {
     if (!text)
         REFUSE(b, "the %s lacks \"%s\"", b->open[b->depth].rule->name, name);
     const double number = text ? parse_number(b, name, text) : 0;
-    if (number >= (double)least && number <= (double)most && number == floor(number))
+    if (number >= (double)min && number <= (double)max && number == floor(number))
         return (int64_t)number;
-    FELL_TILED_REFUSE(b, number > (double)most ? FELL_ERROR_LIMIT : FELL_ERROR_INPUT, b->offset,
+    FELL_TILED_REFUSE(b, number > (double)max ? FELL_ERROR_LIMIT : FELL_ERROR_INPUT, b->offset,
                       "\"%s\" must be a whole number from %lld to %lld, not %.40s", name,
-                      (long long)least, (long long)most, text ? text : "");
-    return least;
+                      (long long)min, (long long)max, text ? text : "");
+    return min;
 }
 
 static double number_of(builder *b, const char *name)
@@ -100,9 +99,9 @@ static double number_of(builder *b, const char *name)
     return text_of(b, name) ? parse_number(b, name, text_of(b, name)) : 0;
 }
 
-static int32_t whole_of(builder *b, const char *name, int32_t least, int32_t most)
+static int32_t whole_of(builder *b, const char *name, int32_t min, int32_t max)
 {
-    return (int32_t)parse_whole(b, name, text_of(b, name), least, most);
+    return (int32_t)parse_whole(b, name, text_of(b, name), min, max);
 }
 
 static int32_t count_of(builder *b, const char *name)
@@ -329,7 +328,8 @@ static int32_t select_tile(builder *b, const char *attribute)
     const int32_t id = whole_of(b, attribute, 0, FELL_GID_MASK);
     b->tile = g_hash_table_lookup(b->tileset->tiles, GINT_TO_POINTER(id));
     if (!b->tile)
-        g_hash_table_insert(b->tileset->tiles, GINT_TO_POINTER(id), b->tile = g_new0(fell_tile, 1));
+        g_hash_table_insert(b->tileset->tiles, GINT_TO_POINTER(id),
+                            b->tile = g_new0(fell_tiled_tile, 1));
     return id;
 }
 
@@ -493,9 +493,9 @@ void fell_tiled_open(builder *b, const char *name, const char *const *attributes
     const char *root = b->tileset ? "tileset" : "map";
     if (b->depth == 0 && strcmp(name, root) != 0)
         REFUSE(b, "this is no Tiled %s: it holds a \"%.40s\"", root, name);
-    if (b->depth == FELL_TILED_MOST_DEPTH)
+    if (b->depth == FELL_TILED_MAX_DEPTH)
         FELL_TILED_REFUSE(b, FELL_ERROR_LIMIT, offset, "the file is nested more than %d deep",
-                          FELL_TILED_MOST_DEPTH);
+                          FELL_TILED_MAX_DEPTH);
     if (!b->status && fell_context_canceled(b->tiled->ctx))
         b->status = FELL_FAIL_CANCELED(b->err);
     if (b->status)

@@ -7,7 +7,7 @@
 
 #include "formats/tiled/model.h"
 
-#define FELL_TILED_MOST_DEPTH 64
+#define FELL_TILED_MAX_DEPTH 64
 
 /* An open element. Its children inherit all but the rule. */
 typedef struct fell_element {
@@ -25,11 +25,11 @@ typedef struct fell_tiled_builder {
     fell_error *err;
     fell_status status;
 
-    fell_element open[FELL_TILED_MOST_DEPTH + 1];
+    fell_element open[FELL_TILED_MAX_DEPTH + 1];
     size_t depth;
     const char *const *attributes; /* Of the element being opened, */
     size_t offset;                 /* and where it is in the file. */
-    fell_tile *tile;
+    fell_tiled_tile *tile;
     GPtrArray *colors[2]; /* Of the open Wang set, for edges and for corners. */
     fell_tiled_piece piece;
     bool has_data, has_chunks;

@@ -60,15 +60,15 @@ static spot hex_at(const fell_tiled *tiled, spot pixel)
     const double step = trunc((size.x - tiled->hex_side) / 2) + tiled->hex_side;
     const double left = floor((pixel.x - size.x / 2) / step);
     spot best = {NAN, NAN};
-    double least = INFINITY;
+    double min = INFINITY;
     for (int i = 0; i < 2; i++) {
         const double column = left + i;
         const double drop = (fmod(column, 2) != 0) == tiled->staggers_odd ? size.y / 2 : 0;
         const double row = floor((pixel.y - drop) / size.y);
         const double distance =
             hypot(column * step + size.x / 2 - pixel.x, (row + 0.5) * size.y + drop - pixel.y);
-        if (distance < least) {
-            least = distance;
+        if (distance < min) {
+            min = distance;
             best = (spot){column, row};
         }
     }

@@ -45,23 +45,23 @@ static const char *note_look(fell_legend *legend, const char *id, look seen)
  * The color on most sides, or of equals the one that is rarer in the set. Edges alone draw roads
  * and rivers over a common ground, so there rarity comes first: the end of a road is still road.
  */
-static const fell_wang_color *main_color(const fell_tile *tile)
+static const fell_wang_color *main_color(const fell_tiled_tile *tile)
 {
     const fell_wang_color *const *sides = tile->sides;
     const bool has_corners = sides[1] || sides[3] || sides[5] || sides[7];
     const fell_wang_color *best = NULL;
-    int most = 0;
+    int max = 0;
     for (size_t i = 0; i < FELL_WANG_SIDES; i++) {
         if (!sides[i])
             continue;
         int count = 0;
         for (size_t k = 0; k < FELL_WANG_SIDES; k++)
             count += sides[k] == sides[i];
-        if (!best || (count != most && (has_corners || sides[i]->uses == best->uses)
-                          ? count > most
+        if (!best || (count != max && (has_corners || sides[i]->uses == best->uses)
+                          ? count > max
                           : sides[i]->uses < best->uses)) {
             best = sides[i];
-            most = count;
+            max = count;
         }
     }
     return best;
@@ -71,7 +71,7 @@ static const fell_wang_color *main_color(const fell_tile *tile)
 static const char *derive_id(fell_legend *legend, const fell_tileset *tileset, uint32_t id)
 {
     fell_tiled *tiled = legend->tiled;
-    const fell_tile *tile = fell_tileset_tile(tileset, id);
+    const fell_tiled_tile *tile = fell_tileset_tile(tileset, id);
     const fell_wang_color *color = main_color(tile);
     if (tile->type)
         return note_look(legend, fell_tiled_make_id(tiled, tile->type),
@@ -87,7 +87,7 @@ static const char *derive_id(fell_legend *legend, const fell_tileset *tileset, u
 
 fell_tile_meaning fell_legend_explain(fell_legend *legend, const fell_tileset *tileset, uint32_t id)
 {
-    const fell_tile *tile = fell_tileset_tile(tileset, id);
+    const fell_tiled_tile *tile = fell_tileset_tile(tileset, id);
     const fell_palette_entry *given = &tile->entry;
     fell_tile_meaning meaning = {
         {given->terrain ? given->terrain : "", given->overlay ? given->overlay : "",

@@ -95,10 +95,10 @@ const fell_tile_range *fell_tiled_range(const fell_tiled *tiled, uint32_t gid)
     return low ? &ranges[low - 1] : NULL;
 }
 
-const fell_tile *fell_tileset_tile(const fell_tileset *tileset, uint32_t id)
+const fell_tiled_tile *fell_tileset_tile(const fell_tileset *tileset, uint32_t id)
 {
-    static const fell_tile blank;
-    const fell_tile *tile = g_hash_table_lookup(tileset->tiles, GUINT_TO_POINTER(id));
+    static const fell_tiled_tile blank;
+    const fell_tiled_tile *tile = g_hash_table_lookup(tileset->tiles, GUINT_TO_POINTER(id));
     return tile ? tile : &blank;
 }
 

@@ -22,14 +22,14 @@ typedef struct fell_tiled_image {
     uint32_t clear;   /* The color that stands for no pixel, or 0. */
 } fell_tiled_image;
 
-typedef struct fell_tile {
+typedef struct fell_tiled_tile {
     fell_palette_entry entry; /* From its properties. */
     const char *type;
     /* Clockwise from the north edge, edges and corners in turn. NULL where unset. */
     const fell_wang_color *sides[FELL_WANG_SIDES];
     fell_tiled_image image; /* In a collection of images, */
     fell_rect part;         /* and its part of that. A size of 0 means all. */
-} fell_tile;
+} fell_tiled_tile;
 
 typedef struct fell_tileset {
     const char *path; /* NULL if it is embedded. */
@@ -123,7 +123,7 @@ void fell_tiled_index_tilesets(fell_tiled *tiled);
 /* NULL if the gid lies before all tilesets. */
 const fell_tile_range *fell_tiled_range(const fell_tiled *tiled, uint32_t gid);
 /* A tile that the file does not speak of is blank. */
-const fell_tile *fell_tileset_tile(const fell_tileset *tileset, uint32_t id);
+const fell_tiled_tile *fell_tileset_tile(const fell_tileset *tileset, uint32_t id);
 
 /* A terrain id that resembles the name, with room for a suffix. It lives as long as the model. */
 const char *fell_tiled_make_id(fell_tiled *tiled, const char *name);

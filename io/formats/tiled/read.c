@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define MOST_TILESET_BYTES ((size_t)256 << 20)
+#define MAX_TILESET_BYTES ((size_t)256 << 20)
 
 static fell_status read_tileset(fell_tiled *tiled, fell_tileset *tileset, fell_error *err)
 {
@@ -17,7 +17,7 @@ static fell_status read_tileset(fell_tiled *tiled, fell_tileset *tileset, fell_e
         return FELL_OK;
     }
     fell_source source;
-    FELL_TRY(fell_file_read(tiled->ctx, tileset->path, MOST_TILESET_BYTES, &source, err));
+    FELL_TRY(fell_file_read(tiled->ctx, tileset->path, MAX_TILESET_BYTES, &source, err));
     const char *text = source.text + fell_file_start(&source);
     fell_tiled_parser *parse =
         text[strspn(text, " \t\r\n")] == '{' ? fell_tiled_parse_json : fell_tiled_parse_xml;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MOST_CELLS = 1 << 28, /* Tiled holds a layer in one block of under 2 GiB. */
+    MAX_CELLS = 1 << 28, /* Tiled holds a layer in one block of under 2 GiB. */
     BAND_CELLS = 1 << 16,
     SMALLEST_TILE = 6,
     LARGEST_TILE = 4096,
@@ -167,10 +167,10 @@ static fell_status export_map(exporter *e, bool as_xml, fell_error *err)
             "a tile for Tiled is %d to %d pixels a side, an even number on hexes; not %dx%d",
             SMALLEST_TILE, LARGEST_TILE, size.x, size.y);
     const fell_picture picture = fell_tileset_picture(e->renderer);
-    if ((int64_t)picture.width * picture.height > MOST_CELLS)
+    if ((int64_t)picture.width * picture.height > MAX_CELLS)
         return FELL_FAIL(err, FELL_ERROR_LIMIT,
                          "the tileset's image would pass the limit of %d pixels; use smaller cells",
-                         MOST_CELLS);
+                         MAX_CELLS);
 
     g_autofree char *image = g_strconcat(e->writing->stem, ".tiles.png", NULL);
     g_autofree char *image_name = g_path_get_basename(image);
@@ -191,9 +191,9 @@ static fell_status write_map(const fell_writing *writing, bool as_xml, fell_erro
     if (fell_output_is_stream(writing->output))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
                          "a Tiled map needs a file, since its tileset's image goes beside it");
-    if ((int64_t)e.cells.width * e.cells.height > MOST_CELLS)
+    if ((int64_t)e.cells.width * e.cells.height > MAX_CELLS)
         return FELL_FAIL(err, FELL_ERROR_LIMIT, "the map is past the limit of %d cells for Tiled",
-                         MOST_CELLS);
+                         MAX_CELLS);
     const fell_render_options *asked = &writing->options->picture;
     const fell_render_options options = {FELL_STYLE_ICONS,   asked->cell, {0, 0, 1, 1},
                                          asked->terrain,     asked->seed, .label = asked->label,

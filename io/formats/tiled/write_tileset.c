@@ -8,7 +8,7 @@
 
 enum {
     COLUMNS = 32,
-    MOST_WANG_COLORS = 254,
+    MAX_WANG_COLORS = 254,
 };
 
 static int32_t count_tiles(const fell_renderer *renderer)
@@ -154,7 +154,7 @@ static json_t *describe_wang_set(const fell_tile_run *runs, const fell_tile_run 
         json_pack("[o]", ground < end ? wang_color(ground->terrain->name, ground->color,
                                                    (int64_t)ground->first + ground->count - 2)
                                       : wang_color("Ground", 0x808080, -1));
-    for (const fell_tile_run *run = runs; run < end && json_array_size(colors) < MOST_WANG_COLORS;
+    for (const fell_tile_run *run = runs; run < end && json_array_size(colors) < MAX_WANG_COLORS;
          run++) {
         if (*run->entry.overlay || (run->has_icons && run->terrain->graphic == FELL_GRAPHIC_EDGE))
             continue;

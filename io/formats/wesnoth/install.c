@@ -44,13 +44,13 @@ static void plan_addon(GArray *files, const char *folder, const char *addon)
                     title);
 }
 
-static fell_status plan_map(const fell_context *ctx, const fell_install_desc *wish,
+static fell_status plan_map(const fell_context *ctx, const fell_install_desc *desc,
                             const fell_view *view, size_t index, const char *folder, GArray *files,
                             fell_error *err)
 {
     /* The game's preprocessor and its add-on server take few characters in a name. */
-    g_autofree char *name = g_strdup(wish->names[index]);
-    if (wish->addon)
+    g_autofree char *name = g_strdup(desc->names[index]);
+    if (desc->addon)
         g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
     g_autofree char *maps = g_build_filename(folder, "maps", NULL);
     GString *rows = plan(files, maps, name, ".map", false);
@@ -58,15 +58,15 @@ static fell_status plan_map(const fell_context *ctx, const fell_install_desc *wi
         if (strcmp(g_array_index(files, planned_file, i).path,
                    g_array_index(files, planned_file, files->len - 1).path) == 0)
             return FELL_FAIL(err, FELL_ERROR_INPUT, "two maps would both be named '%s'", name);
-    const fell_map_style style = {FELL_DIALECT_CURRENT, .embedded = wish->addon != NULL};
+    const fell_map_style style = {FELL_DIALECT_CURRENT, .embedded = desc->addon != NULL};
     FELL_TRY(fell_map_text_write(ctx, view, &style, rows, err));
-    if (!wish->addon)
+    if (!desc->addon)
         return FELL_OK;
     g_autofree char *scenarios = g_build_filename(folder, "scenarios", NULL);
-    g_autofree char *id = g_strconcat(wish->addon, "_", name, NULL);
+    g_autofree char *id = g_strconcat(desc->addon, "_", name, NULL);
     g_autofree char *map_line =
-        g_strdup_printf("map_data=\"{~add-ons/%s/maps/%s.map}\"", wish->addon, name);
-    fell_scenario_append(plan(files, scenarios, name, ".cfg", false), id, wish->names[index], view,
+        g_strdup_printf("map_data=\"{~add-ons/%s/maps/%s.map}\"", desc->addon, name);
+    fell_scenario_append(plan(files, scenarios, name, ".cfg", false), id, desc->names[index], view,
                          map_line);
     return FELL_OK;
 }

@@ -142,7 +142,7 @@ static bool is_printable_ascii(const char *text, size_t length)
     return length == 0;
 }
 
-static fell_status read_field(map_reader *r, fell_field field)
+static fell_status read_field(map_reader *r, fell_map_field field)
 {
     const char *bytes = r->text->source->text;
     const char *written = bytes + field.code;
@@ -196,7 +196,7 @@ static size_t read_familiar(map_reader *r, size_t at)
 static fell_status read_codes(map_reader *r)
 {
     const int32_t columns = r->text->columns;
-    fell_field field = {0};
+    fell_map_field field = {0};
     int64_t count = 0;
     size_t first_extra = r->row->end;
     for (size_t at = r->row->start; at <= r->row->end; at = field.end + 1, count++) {
@@ -204,7 +204,7 @@ static fell_status read_codes(map_reader *r)
         field.end = count < columns ? read_familiar(r, at) : 0;
         if (field.end)
             continue;
-        field = fell_field_at(r->text->source->text, at, r->row->end);
+        field = fell_map_field_at(r->text->source->text, at, r->row->end);
         if (field.first == r->row->end && count > 0) {
             fault(r, FELL_FATAL, field.start - 1, "remove it", "the row ends with a comma");
             return FELL_OK;
@@ -302,7 +302,7 @@ static fell_palette_entry first_entry(const fell_map_text *text, fell_entry_text
 {
     const fell_row *row = &g_array_index(text->rows, fell_row, 0);
     const char *bytes = text->source->text;
-    const fell_field field = fell_field_at(bytes, row->start, row->end);
+    const fell_map_field field = fell_map_field_at(bytes, row->start, row->end);
     const char *letter = fell_letter_code(text->letters, bytes[row->start]);
     char written[10] = "Kh";
     fell_code code;

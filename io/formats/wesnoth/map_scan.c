@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MOST_FAULTS = 1000,
+    MAX_FAULTS = 1000,
     SAMPLED_FIELDS = 1 << 16,
 };
 
@@ -21,9 +21,9 @@ static bool ends_line(char c)
     return c == '\n' || c == '\r';
 }
 
-fell_field fell_field_at(const char *bytes, size_t start, size_t row_end)
+fell_map_field fell_map_field_at(const char *bytes, size_t start, size_t row_end)
 {
-    fell_field field = {start, start, start, start, start};
+    fell_map_field field = {start, start, start, start, start};
     while (field.end < row_end && bytes[field.end] != ',')
         field.end++;
     while (field.first < field.end && is_blank(bytes[field.first]))
@@ -63,9 +63,9 @@ void fell_map_text_locate(const fell_map_text *text, fell_error *problem)
                           ? CLAMP(problem->cell_y - text->ring, 0, (int32_t)text->rows->len - 1)
                           : 0;
     const fell_row *row = &g_array_index(text->rows, fell_row, y);
-    fell_field field = fell_field_at(text->source->text, row->start, row->end);
+    fell_map_field field = fell_map_field_at(text->source->text, row->start, row->end);
     for (int32_t i = 0; i < x && field.end < row->end; i++)
-        field = fell_field_at(text->source->text, field.end + 1, row->end);
+        field = fell_map_field_at(text->source->text, field.end + 1, row->end);
     locate(text, row,
            text->dialect == FELL_DIALECT_LETTERS ? MIN(row->start + (size_t)x, row->end)
                                                  : field.first,
@@ -78,7 +78,7 @@ void fell_map_text_fault(fell_map_text *text, fell_severity severity, const fell
                          size_t offset, fell_error *problem)
 {
     const bool is_first_fatal = severity == FELL_FATAL && text->fatal_faults++ == 0;
-    if (++text->faults > MOST_FAULTS && !is_first_fatal)
+    if (++text->faults > MAX_FAULTS && !is_first_fatal)
         return;
     problem->status = severity == FELL_FATAL || (severity == FELL_REFUSED && text->checking)
                           ? FELL_ERROR_INPUT
@@ -86,8 +86,8 @@ void fell_map_text_fault(fell_map_text *text, fell_severity severity, const fell
     locate(text, row, offset, problem);
     if (is_first_fatal)
         text->first_fatal = *problem;
-    if (text->faults == MOST_FAULTS)
-        fell_error_hint(problem, "after %d faults, no more are shown", MOST_FAULTS);
+    if (text->faults == MAX_FAULTS)
+        fell_error_hint(problem, "after %d faults, no more are shown", MAX_FAULTS);
     if (text->checking || severity != FELL_FATAL)
         fell_context_warn(text->ctx, problem);
 }
@@ -197,10 +197,10 @@ static size_t count_commas(const char *bytes, size_t size)
 }
 
 /* The length that most rows have, in letters or in fields. `count` says how many have it. */
-static size_t usual_length(const fell_map_text *text, bool in_letters, size_t *count)
+static size_t default_length(const fell_map_text *text, bool in_letters, size_t *count)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
-    size_t usual = 0;
+    size_t commonest = 0;
     *count = 0;
     for (guint i = 0; i < text->rows->len; i++) {
         const fell_row *row = &g_array_index(text->rows, fell_row, i);
@@ -215,10 +215,10 @@ static size_t usual_length(const fell_map_text *text, bool in_letters, size_t *c
         // NOLINTEND(performance-no-int-to-ptr)
         if (seen > *count) {
             *count = seen;
-            usual = length;
+            commonest = length;
         }
     }
-    return usual;
+    return commonest;
 }
 
 /* What the fields say about the dialect. */
@@ -229,7 +229,7 @@ typedef struct evidence {
     bool right_six, after_six, left_twelve; /* Every field fits that layout. */
 } evidence;
 
-static void weigh_field(const char *bytes, fell_field field, size_t column, bool is_last,
+static void weigh_field(const char *bytes, fell_map_field field, size_t column, bool is_last,
                         evidence *found)
 {
     fell_code code = {0};
@@ -265,7 +265,7 @@ static evidence weigh(const fell_map_text *text)
          i++) {
         const fell_row *row = &g_array_index(text->rows, fell_row, i);
         for (size_t at = row->start; at <= row->end && !is_only_blanks(text, row);) {
-            const fell_field field = fell_field_at(bytes, at, row->end);
+            const fell_map_field field = fell_map_field_at(bytes, at, row->end);
             weigh_field(bytes, field, field.first - row->start, field.end == row->end, &found);
             at = field.end + 1;
         }
@@ -322,7 +322,7 @@ static bool is_column_of_codes(const fell_map_text *text)
 static bool looks_like_letters(const fell_map_text *text)
 {
     size_t alike;
-    const size_t length = usual_length(text, true, &alike);
+    const size_t length = default_length(text, true, &alike);
     size_t known = 0;
     size_t all = 0;
     for (guint i = 0; i < MIN(text->rows->len, 64); i++) {
@@ -371,7 +371,7 @@ static void drop_blank_rows(fell_map_text *text)
 {
     size_t alike;
     const size_t width =
-        text->dialect == FELL_DIALECT_LETTERS ? usual_length(text, true, &alike) : 0;
+        text->dialect == FELL_DIALECT_LETTERS ? default_length(text, true, &alike) : 0;
     guint kept = 0;
     for (guint i = 0; i < text->rows->len; i++) {
         const fell_row row = g_array_index(text->rows, fell_row, i);
@@ -412,7 +412,7 @@ fell_status fell_map_text_scan(fell_map_text *text, fell_error *err)
     if (text->rows->len == 0)
         return refuse_as_no_map(text, "it has no rows", err);
     size_t alike;
-    const size_t columns = usual_length(text, text->dialect == FELL_DIALECT_LETTERS, &alike);
+    const size_t columns = default_length(text, text->dialect == FELL_DIALECT_LETTERS, &alike);
     if (MAX(columns, text->rows->len) > FELL_MAX_SIDE - 2)
         return FELL_FAIL_AT(err, FELL_ERROR_LIMIT, text->source, text->start,
                             "a Wesnoth map has at most %d cells a side", FELL_MAX_SIDE - 2);

@@ -70,13 +70,13 @@ fell_status fell_map_text_read(fell_map_text *text, fell_map **map, fell_error *
 void fell_map_text_release(fell_map_text *text);
 
 /* What lies between two commas. */
-typedef struct fell_field {
+typedef struct fell_map_field {
     size_t start, first, code, last,
         end; /* Padding, names from `first`, the code, padding from `last`. */
-} fell_field;
+} fell_map_field;
 
 /* The field at `start`. The next one, if there is one, starts 1 past its end. */
-fell_field fell_field_at(const char *bytes, size_t start, size_t row_end);
+fell_map_field fell_map_field_at(const char *bytes, size_t start, size_t row_end);
 
 typedef struct fell_map_style {
     fell_dialect dialect;

@@ -105,8 +105,8 @@ static void copy_blanks(char *to, size_t size, const char *from, size_t length)
     to[length] = '\0';
 }
 
-static void observe_field(const char *bytes, fell_field before, fell_field field, bool is_last,
-                          layout *seen)
+static void observe_field(const char *bytes, fell_map_field before, fell_map_field field,
+                          bool is_last, layout *seen)
 {
     const size_t lead = field.first - field.start;
     if (lead < strlen(seen->gap) || lead == 1)
@@ -136,9 +136,10 @@ static layout observe(const fell_map_text *text)
     const fell_row *row = NULL;
     for (guint y = 0; y < text->rows->len && text->dialect != FELL_DIALECT_LETTERS; y++) {
         row = &g_array_index(text->rows, fell_row, y);
-        for (fell_field field = fell_field_at(bytes, row->start, row->end); field.end < row->end;) {
-            const fell_field before = field;
-            field = fell_field_at(bytes, field.end + 1, row->end);
+        for (fell_map_field field = fell_map_field_at(bytes, row->start, row->end);
+             field.end < row->end;) {
+            const fell_map_field before = field;
+            field = fell_map_field_at(bytes, field.end + 1, row->end);
             observe_field(bytes, before, field, field.end == row->end, &seen);
         }
     }
@@ -162,7 +163,7 @@ static bool is_harmless_repeat(const fell_map_text *text, const fell_speller *s,
     return g_strv_contains((const char *const *)there, name);
 }
 
-static bool has_same_names(const fell_map_text *text, const fell_speller *s, fell_field field,
+static bool has_same_names(const fell_map_text *text, const fell_speller *s, fell_map_field field,
                            fell_point cell)
 {
     const char *names = fell_speller_names(s, cell.x, cell.y);
@@ -193,7 +194,7 @@ static bool parse_meaning(const fell_map_text *text, const char *written, size_t
     return fell_code_parse(written, length, code);
 }
 
-static bool has_same_code(const fell_map_text *text, fell_field field, const char *code)
+static bool has_same_code(const fell_map_text *text, fell_map_field field, const char *code)
 {
     fell_code old;
     fell_code now;
@@ -243,7 +244,7 @@ static void splice_row(const fell_map_text *text, const fell_speller *s, const l
     ptrdiff_t carried = 0;
     size_t at = row->start;
     for (int32_t x = 0; x < text->columns; x++) {
-        const fell_field field = fell_field_at(bytes, at, row->end);
+        const fell_map_field field = fell_map_field_at(bytes, at, row->end);
         const char *names = fell_speller_names(s, x, y);
         const char *code = fell_speller_code(s, x, y);
         const bool is_last = field.end == row->end;

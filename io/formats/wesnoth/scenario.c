@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    MOST_COLORED_SIDES = 4096,
+    MAX_COLORED_SIDES = 4096,
     SIDES_THE_GAME_COLORS = 9,
 };
 
@@ -164,7 +164,7 @@ static uint32_t parse_color(const char *text)
 
 GArray *fell_scenario_side_colors(const fell_source *source)
 {
-    g_autoptr(GPtrArray) wishes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) side_colors = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) ranges = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autofree char *name = NULL;
     g_autofree char *color = NULL;
@@ -186,10 +186,10 @@ GArray *fell_scenario_side_colors(const fell_source *source)
             continue;
         if (in_side)
             side = name && fell_location_side(name) ? fell_location_side(name) : side + 1;
-        if (in_side && side <= MOST_COLORED_SIDES && color) {
-            g_ptr_array_set_size(wishes, MAX((int)wishes->len, side));
-            g_free(wishes->pdata[side - 1]);
-            wishes->pdata[side - 1] = g_steal_pointer(&color);
+        if (in_side && side <= MAX_COLORED_SIDES && color) {
+            g_ptr_array_set_size(side_colors, MAX((int)side_colors->len, side));
+            g_free(side_colors->pdata[side - 1]);
+            side_colors->pdata[side - 1] = g_steal_pointer(&color);
         } else if (!in_side && name && color) {
             g_hash_table_replace(ranges, g_steal_pointer(&name), g_steal_pointer(&color));
         }
@@ -197,9 +197,10 @@ GArray *fell_scenario_side_colors(const fell_source *source)
         g_clear_pointer(&color, g_free);
     }
     GArray *colors = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (guint i = 0; i < wishes->len; i++) {
-        const char *own = wishes->pdata[i] ? g_hash_table_lookup(ranges, wishes->pdata[i]) : "";
-        const uint32_t found = parse_color(own ? own : wishes->pdata[i]);
+    for (guint i = 0; i < side_colors->len; i++) {
+        const char *own =
+            side_colors->pdata[i] ? g_hash_table_lookup(ranges, side_colors->pdata[i]) : "";
+        const uint32_t found = parse_color(own ? own : side_colors->pdata[i]);
         g_array_append_val(colors, found);
     }
     return colors;

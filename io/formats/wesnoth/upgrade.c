@@ -25,7 +25,7 @@ typedef enum key_kind {
 
 typedef struct upgrader {
     const fell_context *ctx;
-    const upgrade_options *wish;
+    const upgrade_options *options;
     fell_walk walk;
     GString *out;
     size_t copied;
@@ -94,8 +94,8 @@ static bool is_known_code(const upgrader *u, const char *value)
     fell_entry_text storage;
     fell_entry_text renamed;
     const fell_palette_entry entry = fell_entry_split(value, &storage);
-    return u->wish->terrain && (fell_terrain_set_knows(u->wish->terrain, &entry) ||
-                                fell_entry_rename(u->wish->terrain, &entry, false, &renamed));
+    return u->options->terrain && (fell_terrain_set_knows(u->options->terrain, &entry) ||
+                                   fell_entry_rename(u->options->terrain, &entry, false, &renamed));
 }
 
 typedef enum era {
@@ -151,7 +151,7 @@ static fell_status append_code(const upgrader *u, size_t offset, bool is_pattern
 {
     const char letter = u->walk.source->text[offset];
     const char *code =
-        letter == 'K' && is_pattern ? "K*" : fell_letter_code(u->wish->letters, letter);
+        letter == 'K' && is_pattern ? "K*" : fell_letter_code(u->options->letters, letter);
     if (!code) {
         const fell_status status = FELL_FAIL_AT(u->err, FELL_ERROR_INPUT, u->walk.source, offset,
                                                 "unknown letter '%c'", letter);
@@ -259,8 +259,8 @@ static fell_renamer renamer_of(const upgrader *u)
 {
     return (fell_renamer){.ctx = u->ctx,
                           .file = u->walk.source->name,
-                          .terrain = u->wish->renames ? u->wish->terrain : NULL,
-                          .deprecated = u->wish->deprecated};
+                          .terrain = u->options->renames ? u->options->terrain : NULL,
+                          .deprecated = u->options->deprecated};
 }
 
 static fell_status write_inline_map(upgrader *u, fell_map_text *text, fell_map *map, GString *rows)
@@ -301,9 +301,10 @@ static fell_status upgrade_inline_map(upgrader *u)
                           walk->source,
                           walk->value,
                           walk->value_end,
-                          u->has_letters && !has_commas ? FELL_DIALECT_LETTERS : u->wish->dialect,
+                          u->has_letters && !has_commas ? FELL_DIALECT_LETTERS
+                                                        : u->options->dialect,
                           fell_walk_is(walk, "mask"),
-                          u->wish->letters,
+                          u->options->letters,
                           .keeps_masks_bare = true,
                           .lines_before = walk->lines};
     g_autoptr(GString) rows = g_string_new(NULL);
@@ -395,15 +396,15 @@ static void choose_era(upgrader *u)
 /* Appends the WML with its terrain letters, rule maps and inline maps rewritten, and all else as it
  * is. */
 static fell_status upgrade_wml(const fell_context *ctx, const fell_source *source,
-                               const upgrade_options *wish, GString *out, fell_error *err)
+                               const upgrade_options *options, GString *out, fell_error *err)
 {
     upgrader u = {ctx,
-                  wish,
+                  options,
                   .walk = {.source = source},
                   .out = out,
-                  .has_letters = wish->dialect == FELL_DIALECT_LETTERS,
+                  .has_letters = options->dialect == FELL_DIALECT_LETTERS,
                   .err = err};
-    if (!wish->dialect)
+    if (!options->dialect)
         choose_era(&u);
     for (u.walk = (fell_walk){.source = source}; fell_walk_next(&u.walk);)
         FELL_TRY(upgrade_value(&u));

@@ -36,7 +36,7 @@ static fell_status read_record(void *self, fell_chunk_ref ref, const fell_alloca
 {
     g_autofree void *data = NULL;
     size_t size;
-    FELL_TRY(fell_blobs_get(((fell_world *)self)->blobs, (int64_t)ref, FELL_MOST_BLOB_BYTES, &data,
+    FELL_TRY(fell_blobs_get(((fell_world *)self)->blobs, (int64_t)ref, FELL_MAX_BLOB_BYTES, &data,
                             &size, err));
     uint8_t *copy = allocator->resize(allocator->user, NULL, size + 1);
     if (!copy)
@@ -48,10 +48,10 @@ static fell_status read_record(void *self, fell_chunk_ref ref, const fell_alloca
 static fell_status add_record(void *self, const void *data, size_t size, fell_chunk_ref *ref,
                               fell_error *err)
 {
-    if (size > FELL_MOST_BLOB_BYTES)
+    if (size > FELL_MAX_BLOB_BYTES)
         return FELL_FAIL(err, FELL_ERROR_LIMIT,
                          "a world holds at most %zu MiB of icons, or of routes",
-                         FELL_MOST_BLOB_BYTES >> 20);
+                         FELL_MAX_BLOB_BYTES >> 20);
     *ref = new_ref(self);
     return fell_blobs_put(((fell_world *)self)->blobs, (int64_t)*ref, data, size, err);
 }
@@ -59,20 +59,20 @@ static fell_status add_record(void *self, const void *data, size_t size, fell_ch
 static fell_status add_scratch(void *self, const void *data, size_t size, fell_chunk_ref *ref,
                                fell_error *err)
 {
-    return fell_spool_add(((fell_world *)self)->spool, data, size, ref, err);
+    return fell_spill_file_add(((fell_world *)self)->spill, data, size, ref, err);
 }
 
 static fell_status read_scratch(void *self, fell_chunk_ref ref, void *data, size_t size,
                                 fell_error *err)
 {
-    return fell_spool_read(((fell_world *)self)->spool, ref, data, size, err);
+    return fell_spill_file_read(((fell_world *)self)->spill, ref, data, size, err);
 }
 
 static void drop(void *self, fell_chunk_ref ref)
 {
     const fell_world *world = self;
     if (ref >= FELL_FIRST_SCRATCH)
-        fell_spool_drop(world->spool, ref);
+        fell_spill_file_drop(world->spill, ref);
     else
         fell_blobs_erase(world->blobs, (int64_t)ref, NULL);
 }
@@ -82,7 +82,7 @@ static void destroy(void *self)
     fell_world *world = self;
     fell_chunks_destroy(world->chunks);
     fell_blobs_close(world->blobs);
-    fell_spool_destroy(world->spool);
+    fell_spill_file_destroy(world->spill);
     g_clear_pointer(&world->bands, g_hash_table_unref);
     g_free(world->near[FELL_BACKWARD]);
     g_free(world->near[FELL_FORWARD]);
@@ -100,9 +100,9 @@ fell_status fell_world_attach(const fell_context *ctx, fell_blobs *blobs, const 
         fell_history_travel,
         fell_history_clear,
         destroy};
-    fell_world *world =
-        g_memdup2(&(fell_world){blobs, fell_chunks_create(blobs), .spool = fell_spool_create()},
-                  sizeof *world);
+    fell_world *world = g_memdup2(
+        &(fell_world){blobs, fell_chunks_create(blobs), .spill = fell_spill_file_create()},
+        sizeof *world);
     g_mutex_init(&world->lock);
     if (desc) {
         world->root = (fell_root){UINT16_MAX + 1, .undo_limit = desc->history_bytes
@@ -148,7 +148,7 @@ static fell_status verify_blob(void *user, uint64_t item, int worker, fell_error
     g_autofree void *data = NULL;
     size_t size;
     return fell_blobs_get(v->world->blobs, g_array_index(v->pairs, int64_t, 2 * item + 1),
-                          FELL_MOST_BLOB_BYTES, &data, &size, err);
+                          FELL_MAX_BLOB_BYTES, &data, &size, err);
 }
 
 fell_status fell_world_verify(const fell_context *ctx, const fell_map *map, fell_error *err)

@@ -6,9 +6,9 @@
 #define FELL_IO_FORMATS_WORLD_ARCHIVE_H
 
 #include "formats/world/chunks.h"
-#include "formats/world/spool.h"
+#include "formats/world/spill_file.h"
 
-#define FELL_MOST_BLOB_BYTES ((size_t)512 << 20)
+#define FELL_MAX_BLOB_BYTES ((size_t)512 << 20)
 
 typedef struct fell_root {
     uint64_t next_id;
@@ -26,7 +26,7 @@ typedef struct fell_saved_step {
 typedef struct fell_world {
     fell_blobs *blobs;
     fell_chunks *chunks;
-    fell_spool *spool;
+    fell_spill_file *spill;
     GMutex lock; /* For the bands and the next id. */
     fell_root root;
     GHashTable *bands;        /* NULL if a failure has left the root unknown. */

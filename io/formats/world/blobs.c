@@ -315,7 +315,7 @@ static fell_status fetch_sound(fell_blobs *blobs, int64_t id, uint8_t **stored, 
                : fell_blobs_damaged(blobs, "a checksum is wrong", err);
 }
 
-fell_status fell_blobs_get(fell_blobs *blobs, int64_t id, size_t most, void **data, size_t *size,
+fell_status fell_blobs_get(fell_blobs *blobs, int64_t id, size_t max, void **data, size_t *size,
                            fell_error *err)
 {
     g_autofree uint8_t *stored = NULL;
@@ -324,7 +324,7 @@ fell_status fell_blobs_get(fell_blobs *blobs, int64_t id, size_t most, void **da
     FELL_TRY(fetch_sound(blobs, id, &stored, &length, err));
     const unsigned long long claimed =
         ZSTD_getFrameContentSize(stored + SUM_BYTES, length - SUM_BYTES);
-    if (claimed > most)
+    if (claimed > max)
         return fell_blobs_damaged(blobs, "a part of it is too large", err);
     *size = (size_t)claimed;
     g_autofree void *unpacked = g_try_malloc(*size + 1);

@@ -24,8 +24,8 @@ fell_status fell_blobs_open_memory(const fell_source *file, fell_blobs **blobs, 
 /* Forgets what is not committed. */
 void fell_blobs_close(fell_blobs *blobs);
 
-/* Free `data` with g_free. One that is missing, or larger than `most`, is damage. */
-fell_status fell_blobs_get(fell_blobs *blobs, int64_t id, size_t most, void **data, size_t *size,
+/* Free `data` with g_free. One that is missing, or larger than `max`, is damage. */
+fell_status fell_blobs_get(fell_blobs *blobs, int64_t id, size_t max, void **data, size_t *size,
                            fell_error *err);
 fell_status fell_blobs_put(fell_blobs *blobs, int64_t id, const void *data, size_t size,
                            fell_error *err);

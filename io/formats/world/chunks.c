@@ -10,7 +10,7 @@ enum {
     SIDE = FELL_CHUNK_SIDE,
     VALUES = SIDE * SIDE,
     BLOB_BYTES = 2 * VALUES + 1,
-    MOST_CACHED = 1280, /* 160 MiB: five rows of chunks of the widest map. */
+    MAX_CACHED = 1280, /* 160 MiB: five rows of chunks of the widest map. */
 };
 
 enum {
@@ -145,7 +145,7 @@ static cached *acquire(fell_chunks *chunks, fell_chunk_ref ref)
     if (entry) {
         g_queue_unlink(&chunks->by_age, &entry->link);
     } else {
-        entry = chunks->by_age.length < MOST_CACHED ? NULL : take_oldest(chunks);
+        entry = chunks->by_age.length < MAX_CACHED ? NULL : take_oldest(chunks);
         if (!entry && (entry = g_try_new(cached, 1)) != NULL)
             g_mutex_init(&entry->filling);
         if (!entry)

@@ -21,7 +21,7 @@ fell_status fell_words_get(fell_world *world, int64_t id, uint64_t **words, size
                            fell_error *err)
 {
     void *data;
-    FELL_TRY(fell_blobs_get(world->blobs, id, FELL_MOST_BLOB_BYTES, &data, count, err));
+    FELL_TRY(fell_blobs_get(world->blobs, id, FELL_MAX_BLOB_BYTES, &data, count, err));
     *words = data;
     *count /= sizeof **words;
     for (size_t i = 0; i < *count; i++)

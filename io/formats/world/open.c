@@ -6,13 +6,13 @@
 #include <string.h>
 
 enum {
-    MOST_CELLS_IN_MEMORY = 1 << 25
+    MAX_CELLS_IN_MEMORY = 1 << 25
 };
 
 fell_status fell_map_create_spilling(const fell_context *ctx, const fell_map_desc *desc,
                                      fell_map **map, fell_error *err)
 {
-    if ((int64_t)desc->width * desc->height <= MOST_CELLS_IN_MEMORY)
+    if ((int64_t)desc->width * desc->height <= MAX_CELLS_IN_MEMORY)
         return fell_map_create(ctx, desc, map, err);
     fell_blobs *blobs;
     *map = NULL;

@@ -14,7 +14,7 @@ static const binary_operator operators[] = {
     {"**", 11, FELL_DO_POWER},     {"*", 10, FELL_DO_MULTIPLY},    {"/", 10, FELL_DO_DIVIDE},
     {"%", 10, FELL_DO_REMAINDER},  {"+", 9, FELL_DO_ADD},          {"-", 9, FELL_DO_SUBTRACT},
     {"<<", 8, FELL_DO_SHIFT_LEFT}, {">>", 8, FELL_DO_SHIFT_RIGHT}, {"<", 7, FELL_DO_LESS},
-    {"<=", 7, FELL_DO_AT_MOST},    {">", 7, FELL_DO_GREATER},      {">=", 7, FELL_DO_AT_LEAST},
+    {"<=", 7, FELL_DO_LESS_EQUAL}, {">", 7, FELL_DO_GREATER},      {">=", 7, FELL_DO_GREATER_EQUAL},
     {"==", 6, FELL_DO_SAME},       {"!=", 6, FELL_DO_NOT_SAME},    {"&", 5, FELL_DO_BIT_AND},
     {"|", 4, FELL_DO_BIT_OR},      {"^", 4, FELL_DO_BIT_XOR},      {"&&", 3, FELL_DO_AND_THEN},
     {"||", 2, FELL_DO_OR_ELSE},    {"??", 1, FELL_DO_UNLESS_NIL},

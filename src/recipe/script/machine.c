@@ -212,9 +212,9 @@ static const fell_instruction *execute(machine *m, const fell_routine *entry)
             BINARY(FELL_DO_SHIFT_LEFT, fell_int((int32_t)((uint32_t)LEFT << (RIGHT & 31))));
             BINARY(FELL_DO_SHIFT_RIGHT, fell_int(shift_right(LEFT, RIGHT)));
             BINARY(FELL_DO_LESS, fell_bool(LEFT < RIGHT));
-            BINARY(FELL_DO_AT_MOST, fell_bool(LEFT <= RIGHT));
+            BINARY(FELL_DO_LESS_EQUAL, fell_bool(LEFT <= RIGHT));
             BINARY(FELL_DO_GREATER, fell_bool(LEFT > RIGHT));
-            BINARY(FELL_DO_AT_LEAST, fell_bool(LEFT >= RIGHT));
+            BINARY(FELL_DO_GREATER_EQUAL, fell_bool(LEFT >= RIGHT));
             BINARY(FELL_DO_SAME, fell_bool(top[-2] == top[-1]));
             BINARY(FELL_DO_NOT_SAME, fell_bool(top[-2] != top[-1]));
             BINARY(FELL_DO_EQUAL, fell_bool(LEFT == RIGHT));

@@ -63,9 +63,9 @@ typedef enum fell_opcode {
     FELL_DO_SHIFT_LEFT,
     FELL_DO_SHIFT_RIGHT,
     FELL_DO_LESS,
-    FELL_DO_AT_MOST,
+    FELL_DO_LESS_EQUAL,
     FELL_DO_GREATER,
-    FELL_DO_AT_LEAST,
+    FELL_DO_GREATER_EQUAL,
     FELL_DO_SAME,
     FELL_DO_NOT_SAME,
     FELL_DO_EQUAL, /* As numbers, whatever the types. */

@@ -137,7 +137,8 @@ static fell_status draw_hex(const void *source, fell_point cell, int32_t side, f
     const fell_terrain_graphics *graphics = source;
     const fell_match_grid *grid = &graphics->grid;
     if (cell.x >= grid->width - 2 || cell.y >= grid->height - 2)
-        return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the map has grown; update its scenery");
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
+                         "the map has grown; update its terrain graphics");
 
     pixman_image_t *to = pixman_image_create_bits(PIXMAN_a8r8g8b8, area.width, area.height, pixels,
                                                   (int)(stride * sizeof *pixels));

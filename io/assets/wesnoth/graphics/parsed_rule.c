@@ -29,7 +29,7 @@ typedef struct rule_reader {
 void fell_parsed_rule_warn(const fell_parsed_rule *parsed, size_t offset, const char *format, ...)
 {
     GArray *problems = parsed->problems;
-    if (!problems || problems->len >= FELL_MOST_WML_PROBLEMS ||
+    if (!problems || problems->len >= FELL_MAX_WML_PROBLEMS ||
         !g_hash_table_add(parsed->warned, GSIZE_TO_POINTER(offset)))
         return;
 

@@ -328,7 +328,7 @@ static void begin_statement(binder *b, fell_span place, GArray *problems)
         return;
 
     if (old->place.source && old->missing && !old->has_art &&
-        problems->len < FELL_MOST_WML_PROBLEMS) {
+        problems->len < FELL_MAX_WML_PROBLEMS) {
         fell_error warning;
         fell_error_set(&warning, FELL_OK, "there is no image '%s', so this draws nothing",
                        old->missing);

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    MOST_LEVELS = 100,
+    MAX_LEVELS = 100,
     CALL_COST = 64, /* In bytes, so that macros that multiply but give no text also end. */
 };
 
@@ -53,10 +53,10 @@ static fell_status expand(expander *e, reading r);
 static fell_status spend(expander *e, fell_span at, size_t bytes)
 {
     e->spent += bytes;
-    if (e->spent > FELL_MOST_WML_BYTES)
+    if (e->spent > FELL_MAX_WML_BYTES)
         return FELL_FAIL_AT(e->err, FELL_ERROR_LIMIT, at.source, at.start,
                             "with its macros expanded, the WML passes the limit of %zu MiB",
-                            FELL_MOST_WML_BYTES >> 20);
+                            FELL_MAX_WML_BYTES >> 20);
     return FELL_OK;
 }
 
@@ -393,11 +393,11 @@ static fell_status expand(expander *e, reading r)
     FELL_TRY(spend(e, r.rest, CALL_COST + r.rest.end - r.rest.start));
     if (fell_context_canceled(e->pp->ctx))
         return FELL_FAIL_CANCELED(e->err);
-    if (e->level == MOST_LEVELS)
+    if (e->level == MAX_LEVELS)
         return FELL_FAIL_AT(
             e->err, FELL_ERROR_LIMIT, r.rest.source, r.rest.start,
             "macros and files are nested past the limit of %d levels; does one call itself?",
-            MOST_LEVELS);
+            MAX_LEVELS);
     e->level++;
     const fell_status status = read_on(e, &r);
     e->level--;

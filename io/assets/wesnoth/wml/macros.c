@@ -87,7 +87,7 @@ fell_status fell_preprocessor_read(fell_preprocessor *preprocessor, const char *
         return FELL_OK;
     g_autofree char *name = g_strdup(path);
     fell_source read;
-    FELL_TRY(fell_file_read(preprocessor->ctx, name, FELL_MOST_WML_BYTES, &read, err));
+    FELL_TRY(fell_file_read(preprocessor->ctx, name, FELL_MAX_WML_BYTES, &read, err));
     fell_source *kept = g_memdup2(&read, sizeof read);
     g_hash_table_insert(preprocessor->sources, g_steal_pointer(&name), kept);
     *source = kept;

@@ -6,9 +6,9 @@
 
 #include <glib.h>
 
-#define FELL_MOST_WML_BYTES ((size_t)256 << 20)
+#define FELL_MAX_WML_BYTES ((size_t)256 << 20)
 /* In a list of problems. */
-#define FELL_MOST_WML_PROBLEMS 200
+#define FELL_MAX_WML_PROBLEMS 200
 
 typedef struct fell_preprocessor fell_preprocessor;
 

@@ -130,7 +130,7 @@ bool fell_skim_enters(fell_preprocessor *preprocessor, const fell_source *source
 void fell_skim_pass(fell_preprocessor *preprocessor, fell_span call, const char *name)
 {
     GArray *problems = preprocessor->desc.problems;
-    if (!problems || problems->len >= FELL_MOST_WML_PROBLEMS || !fell_span_starts_line(call) ||
+    if (!problems || problems->len >= FELL_MAX_WML_PROBLEMS || !fell_span_starts_line(call) ||
         strchr(name, '/') || !fell_preprocessor_may_give(preprocessor, call.source))
         return;
     fell_error warning;

@@ -13,7 +13,7 @@ typedef struct arrival {
 
 typedef struct surveyor {
     const fell_context *ctx;
-    fell_survey *survey;
+    fell_balance *balance;
     fell_board board;
     uint32_t moves;
     arrival *arrivals;
@@ -90,33 +90,33 @@ static fell_trip trip_to(const surveyor *s, fell_point cell)
                                    : fell_ground_at(&s->board, cell)->footing.defense};
 }
 
-static bool is_castle(const fell_turf *ground)
+static bool is_castle(const fell_board_terrain *ground)
 {
     return ground->facts.traits & FELL_TRAIT_CASTLE;
 }
 
 static fell_status survey_side(surveyor *s, size_t number, fell_error *err)
 {
-    fell_survey *survey = s->survey;
-    fell_side *side = &survey->sides[number];
-    side->to_villages = fell_alloc(&survey->allocator, survey->village_count + survey->side_count,
-                                   sizeof(fell_trip));
+    fell_balance *balance = s->balance;
+    fell_side *side = &balance->sides[number];
+    side->to_villages = fell_alloc(&balance->allocator,
+                                   balance->village_count + balance->side_count, sizeof(fell_trip));
     memset(s->marks, 0, s->board.cell_count);
     if (!side->to_villages ||
         (fell_ground_at(&s->board, side->start)->facts.traits & FELL_TRAIT_KEEP &&
          !fell_board_spread(&s->board, side->start, is_castle, s->marks, 1, &side->castle)))
         return FELL_FAIL_MEMORY(err);
-    side->to_sides = side->to_villages + survey->village_count;
+    side->to_sides = side->to_villages + balance->village_count;
     FELL_TRY(walk_from(s, side->start, err));
-    for (size_t i = 0; i < survey->village_count; i++)
-        side->to_villages[i] = trip_to(s, survey->villages[i]);
-    for (size_t i = 0; i < survey->side_count; i++)
-        side->to_sides[i] = trip_to(s, survey->sides[i].start);
+    for (size_t i = 0; i < balance->village_count; i++)
+        side->to_villages[i] = trip_to(s, balance->villages[i]);
+    for (size_t i = 0; i < balance->side_count; i++)
+        side->to_sides[i] = trip_to(s, balance->sides[i].start);
     for (size_t i = 0; i < s->board.cell_count; i++) {
         const uint32_t turns = turns_for(s, s->arrivals[i].time);
         if (turns == NEVER || turns > s->fewest_turns[i])
             continue;
-        survey->owners[i] = (int8_t)(turns == s->fewest_turns[i] ? FELL_CONTESTED : (int)number);
+        balance->owners[i] = (int8_t)(turns == s->fewest_turns[i] ? FELL_CONTESTED : (int)number);
         s->fewest_turns[i] = turns;
     }
     return FELL_OK;
@@ -124,36 +124,37 @@ static fell_status survey_side(surveyor *s, size_t number, fell_error *err)
 
 static void count_holdings(const surveyor *s)
 {
-    fell_survey *survey = s->survey;
+    fell_balance *balance = s->balance;
     for (size_t i = 0; i < s->board.cell_count; i++)
-        if (survey->owners[i] >= 0)
-            survey->sides[survey->owners[i]].territory++;
-    for (fell_side *side = survey->sides; side < survey->sides + survey->side_count; side++) {
-        for (size_t i = 0; i < survey->village_count; i++) {
-            const size_t index = fell_cell_index(&s->board.map, survey->villages[i]);
+        if (balance->owners[i] >= 0)
+            balance->sides[balance->owners[i]].territory++;
+    for (fell_side *side = balance->sides; side < balance->sides + balance->side_count; side++) {
+        for (size_t i = 0; i < balance->village_count; i++) {
+            const size_t index = fell_cell_index(&s->board.map, balance->villages[i]);
             const int32_t turns = side->to_villages[i].turns;
             if (turns >= 0 && (uint32_t)turns == s->fewest_turns[index])
-                ++*(survey->owners[index] == FELL_CONTESTED ? &side->villages_shared
-                                                            : &side->villages_first);
+                ++*(balance->owners[index] == FELL_CONTESTED ? &side->villages_shared
+                                                             : &side->villages_first);
         }
     }
 }
 
 static fell_status list_places(surveyor *s, fell_error *err)
 {
-    fell_survey *survey = s->survey;
+    fell_balance *balance = s->balance;
     const fell_board *board = &s->board;
-    survey->sides = fell_alloc_zeroed(&survey->allocator, FELL_MAX_SURVEY_SIDES, sizeof(fell_side));
-    if (!survey->sides)
+    balance->sides =
+        fell_alloc_zeroed(&balance->allocator, FELL_MAX_BALANCE_SIDES, sizeof(fell_side));
+    if (!balance->sides)
         return FELL_FAIL_MEMORY(err);
     for (size_t i = 0; i < board->location_count; i++) {
         const fell_side side = {fell_location_side(board->locations[i].name),
                                 .start = board->locations[i].cell};
-        if (side.number && survey->side_count == FELL_MAX_SURVEY_SIDES)
+        if (side.number && balance->side_count == FELL_MAX_BALANCE_SIDES)
             return FELL_FAIL(err, FELL_ERROR_LIMIT, "at most %d sides can be weighed",
-                             FELL_MAX_SURVEY_SIDES);
+                             FELL_MAX_BALANCE_SIDES);
         if (side.number)
-            survey->sides[survey->side_count++] = side;
+            balance->sides[balance->side_count++] = side;
     }
     size_t capacity = 0;
     const fell_rect area = board->playable;
@@ -161,10 +162,10 @@ static fell_status list_places(surveyor *s, fell_error *err)
         for (at.x = area.x; at.x < area.x + area.width; at.x++) {
             if (!(fell_ground_at(board, at)->facts.traits & FELL_TRAIT_VILLAGE))
                 continue;
-            if (!fell_reserve(&survey->allocator, &survey->villages, &capacity,
-                              survey->village_count + 1, sizeof at))
+            if (!fell_reserve(&balance->allocator, &balance->villages, &capacity,
+                              balance->village_count + 1, sizeof at))
                 return FELL_FAIL_MEMORY(err);
-            survey->villages[survey->village_count++] = at;
+            balance->villages[balance->village_count++] = at;
         }
     }
     return FELL_OK;
@@ -172,56 +173,56 @@ static fell_status list_places(surveyor *s, fell_error *err)
 
 static fell_status survey_all(surveyor *s, fell_error *err)
 {
-    fell_survey *survey = s->survey;
+    fell_balance *balance = s->balance;
     const size_t cells = s->board.cell_count;
     FELL_TRY(list_places(s, err));
-    survey->owners = fell_alloc(&survey->allocator, cells, 1);
-    s->marks = fell_alloc(&survey->allocator, cells, 1);
-    s->arrivals = fell_alloc(&survey->allocator, cells, sizeof *s->arrivals);
-    s->fewest_turns = fell_alloc(&survey->allocator, cells, sizeof *s->fewest_turns);
-    if (!survey->owners || !s->marks || !s->arrivals || !s->fewest_turns)
+    balance->owners = fell_alloc(&balance->allocator, cells, 1);
+    s->marks = fell_alloc(&balance->allocator, cells, 1);
+    s->arrivals = fell_alloc(&balance->allocator, cells, sizeof *s->arrivals);
+    s->fewest_turns = fell_alloc(&balance->allocator, cells, sizeof *s->fewest_turns);
+    if (!balance->owners || !s->marks || !s->arrivals || !s->fewest_turns)
         return FELL_FAIL_MEMORY(err);
-    memset(survey->owners, FELL_NOBODY, cells);
+    memset(balance->owners, FELL_NOBODY, cells);
     memset(s->fewest_turns, 0xFF, cells * sizeof *s->fewest_turns);
-    for (size_t i = 0; i < survey->side_count; i++) {
-        fell_context_progress(s->ctx, "weighing", i, survey->side_count);
+    for (size_t i = 0; i < balance->side_count; i++) {
+        fell_context_progress(s->ctx, "weighing", i, balance->side_count);
         FELL_TRY(survey_side(s, i, err));
     }
     count_holdings(s);
     return FELL_OK;
 }
 
-fell_status fell_view_survey(const fell_context *ctx, const fell_view *view,
-                             const fell_terrain_set *terrain, const char *movement, int32_t moves,
-                             fell_survey *survey, fell_error *err)
+fell_status fell_view_balance(const fell_context *ctx, const fell_view *view,
+                              const fell_terrain_set *terrain, const char *movement, int32_t moves,
+                              fell_balance *balance, fell_error *err)
 {
-    *survey = (fell_survey){.allocator = fell_context_allocator(ctx)};
+    *balance = (fell_balance){.allocator = fell_context_allocator(ctx)};
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
-    if ((int64_t)all.width * all.height > FELL_MAX_SURVEY_CELLS)
+    if ((int64_t)all.width * all.height > FELL_MAX_BALANCE_CELLS)
         return FELL_FAIL(err, FELL_ERROR_LIMIT, "at most %d cells can be weighed",
-                         FELL_MAX_SURVEY_CELLS);
+                         FELL_MAX_BALANCE_CELLS);
     if (moves < 1 || moves >= FELL_IMPASSABLE)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a unit has 1 to %d moves", FELL_IMPASSABLE - 1);
-    surveyor s = {ctx, survey, .moves = (uint32_t)moves};
+    surveyor s = {ctx, balance, .moves = (uint32_t)moves};
     fell_status status = fell_board_read(ctx, view, terrain, &s.board, err);
     if (status == FELL_OK) {
         fell_board_choose_movement(&s.board, movement);
         status = survey_all(&s, err);
     }
-    fell_free(&survey->allocator, s.marks);
-    fell_free(&survey->allocator, s.arrivals);
-    fell_free(&survey->allocator, s.fewest_turns);
-    fell_free(&survey->allocator, s.heap.items);
+    fell_free(&balance->allocator, s.marks);
+    fell_free(&balance->allocator, s.arrivals);
+    fell_free(&balance->allocator, s.fewest_turns);
+    fell_free(&balance->allocator, s.heap.items);
     fell_board_release(&s.board);
     return status;
 }
 
-void fell_survey_release(fell_survey *survey)
+void fell_balance_release(fell_balance *balance)
 {
-    for (size_t i = 0; i < survey->side_count; i++)
-        fell_free(&survey->allocator, survey->sides[i].to_villages);
-    fell_free(&survey->allocator, survey->sides);
-    fell_free(&survey->allocator, survey->villages);
-    fell_free(&survey->allocator, survey->owners);
-    *survey = (fell_survey){0};
+    for (size_t i = 0; i < balance->side_count; i++)
+        fell_free(&balance->allocator, balance->sides[i].to_villages);
+    fell_free(&balance->allocator, balance->sides);
+    fell_free(&balance->allocator, balance->villages);
+    fell_free(&balance->allocator, balance->owners);
+    *balance = (fell_balance){0};
 }

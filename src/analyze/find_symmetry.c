@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    MOST_SAMPLES = 1 << 14
+    MAX_SAMPLES = 1 << 14
 };
 
 typedef struct searcher {
@@ -36,11 +36,11 @@ static void classify(const searcher *s, size_t index)
 }
 
 /* Looks at every `stride`th cell. */
-static fell_likeness measure(const searcher *s, const fell_motion *motion, int64_t stride)
+static fell_symmetry_match measure(const searcher *s, const fell_motion *motion, int64_t stride)
 {
     const fell_terrain_copy *map = &s->board.map;
     const fell_rect area = s->board.playable;
-    fell_likeness likeness = {0};
+    fell_symmetry_match match = {0};
     for (int64_t i = 0; i < (int64_t)area.width * area.height; i += stride) {
         const fell_point cell = {area.x + (int32_t)(i % area.width),
                                  area.y + (int32_t)(i / area.width)};
@@ -49,11 +49,11 @@ static fell_likeness measure(const searcher *s, const fell_motion *motion, int64
             continue;
         const uint16_t a = map->values[fell_cell_index(map, cell)];
         const uint16_t b = map->values[fell_cell_index(map, image)];
-        likeness.paired++;
-        likeness.alike += s->classes[a] == s->classes[b];
-        likeness.identical += s->looks[a] == s->looks[b];
+        match.paired++;
+        match.alike += s->classes[a] == s->classes[b];
+        match.identical += s->looks[a] == s->looks[b];
     }
-    return likeness;
+    return match;
 }
 
 static bool swaps_starts(const fell_board *board, const fell_motion *motion)
@@ -67,7 +67,7 @@ static bool swaps_starts(const fell_board *board, const fell_motion *motion)
         for (size_t j = 0; j < board->location_count && !found; j++)
             found = fell_location_side(board->locations[j].name) &&
                     memcmp(&image, &board->locations[j].cell, sizeof image) == 0;
-        if (!found || ++starts > FELL_MAX_SURVEY_SIDES)
+        if (!found || ++starts > FELL_MAX_BALANCE_SIDES)
             return false;
     }
     return starts > 0;
@@ -83,14 +83,14 @@ static bool repeats_in_place(const fell_motion *motion)
 static void try_around(searcher *s, fell_motion motion, fell_point center)
 {
     const int64_t cells = (int64_t)s->board.playable.width * s->board.playable.height;
-    const int64_t stride = cells / MOST_SAMPLES | 1;
+    const int64_t stride = cells / MAX_SAMPLES | 1;
     fell_motion_fix_center(&motion, center);
     const fell_point shift = motion.shift;
     for (int i = 0; i < 25; i++) {
         motion.shift = (fell_point){shift.x + i % 5 - 2, shift.y + i / 5 - 2};
         if (!fell_is_on_lattice(motion.grid, motion.shift) || !repeats_in_place(&motion))
             continue;
-        const fell_likeness found = measure(s, &motion, stride);
+        const fell_symmetry_match found = measure(s, &motion, stride);
         /* A match counts for it and a mismatch against it, and the starts settle a tie. */
         const double score = (double)found.alike - 3 * (double)(found.paired - found.alike) +
                              (swaps_starts(&s->board, &motion) ? 0.5 : 0);
@@ -129,7 +129,7 @@ static const char *kind_of(const fell_motion *motion)
                             : "sixth of a turn";
 }
 
-static fell_status search(const fell_context *ctx, searcher *s, fell_likeness *likeness,
+static fell_status search(const fell_context *ctx, searcher *s, fell_symmetry_match *match,
                           fell_error *err)
 {
     const fell_board *board = &s->board;
@@ -152,20 +152,20 @@ static fell_status search(const fell_context *ctx, searcher *s, fell_likeness *l
         try_around(s, motion, middle);
         try_around(s, motion, center_of_starts(board, middle));
     }
-    *likeness = measure(s, &s->best, 1);
-    likeness->kind = kind_of(&s->best);
-    likeness->starts = swaps_starts(board, &s->best);
+    *match = measure(s, &s->best, 1);
+    match->kind = kind_of(&s->best);
+    match->starts = swaps_starts(board, &s->best);
     return FELL_OK;
 }
 
 fell_status fell_view_find_symmetry(const fell_context *ctx, const fell_view *view,
-                                    const fell_terrain_set *terrain, fell_likeness *likeness,
+                                    const fell_terrain_set *terrain, fell_symmetry_match *match,
                                     fell_error *err)
 {
     searcher s = {.best_score = -1e30};
     fell_status status = fell_board_read(ctx, view, terrain, &s.board, err);
     if (status == FELL_OK)
-        status = search(ctx, &s, likeness, err);
+        status = search(ctx, &s, match, err);
     fell_free(&s.board.map.allocator, s.classes);
     fell_board_release(&s.board);
     return status;
