@@ -42,6 +42,7 @@ static fell_status add_movement(GArray *all, const fell_terrain_set *terrain, co
     }
     if (all->len > before)
         return FELL_OK;
+
     fell_error_set(err, FELL_ERROR_INPUT, "there is no movement type '%s'", parts[0]);
     if (suggestion.best)
         fell_error_hint(err, "did you mean '%s'?", suggestion.best);
@@ -79,6 +80,7 @@ static fell_status draw_territory(session *run, const arguments *args,
                                  : 0;
         t.colors[i] = own ? own : fell_side_color(side);
     }
+
     saving.format = "png";
     saving.picture.locations = true;
     /* Territories are easier to tell apart on flat colors. */

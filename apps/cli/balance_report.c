@@ -34,6 +34,7 @@ static means means_of(const fell_balance *survey, const fell_side *side)
         found.defense += trip.defense * trip.steps;
         steps += trip.steps;
     }
+
     found.village_turns /= (double)MAX(found.villages, 1);
     found.defense /= MAX(steps, 1);
     return found;
@@ -127,6 +128,7 @@ static json_t *side_to_json(const fell_balance *survey, const fell_side *side)
             json_array_append_new(
                 enemies,
                 trip_to_json("side", json_integer(survey->sides[i].number), side->to_sides[i]));
+
     return json_pack("{s:i, s:i, s:i, s:i, s:f, s:o, s:o}", "side", side->number, "villages_first",
                      side->villages_first, "villages_shared", side->villages_shared, "territory",
                      side->territory, "defense", means_of(survey, side).defense, "villages",
@@ -143,6 +145,7 @@ void balance_report(session *run, const weighing *all, size_t count,
         json_array_append_new(sides,
                               json_pack("{s:i, s:o, s:i}", "side", side->number, "start",
                                         point_to_json(&side->start), "castle", side->castle));
+
     for (const weighing *w = all; w < all + count; w++) {
         json_t *own = json_array();
         for (size_t i = 0; i < first->side_count; i++)
@@ -151,6 +154,7 @@ void balance_report(session *run, const weighing *all, size_t count,
                               json_pack("{s:o, s:i, s:o}", "name", text_to_json(name_of(w)),
                                         "moves", w->moves, "sides", own));
     }
+
     session_report(run, "village_count", json_integer((json_int_t)first->village_count));
     session_report(run, "symmetry",
                    json_pack("{s:s, s:f, s:f, s:b}", "kind", likeness->kind, "plays_same",

@@ -56,6 +56,7 @@ static fell_status apply_settings(const database_job *job, const char *id, char 
                          : fell_database_set(job->database, id, key, equals + 1, err));
         id = renames ? equals + 1 : id;
     }
+
     if (job->args->flags[OPTION_TEMPLATE])
         FELL_TRY(fell_database_add_template(job->database, id, err));
     FELL_TRY(save(job, err));
@@ -204,9 +205,11 @@ int run_database_operation(session *run, arguments *args)
         return -1;
     if (args->operand_count - 2 < chosen->min || args->operand_count - 2 > chosen->max)
         return arguments_refuse(args, "'%s' takes %s", chosen->name, chosen->operands);
+
     arguments_allow_only(args, chosen->name, chosen->options);
     if (args->wrong)
         return EXIT_USAGE;
+
     database_job job = {run, args, args->operands[1], .words = args->operands + 2};
     fell_error err;
     const fell_status status = carry_out(&job, chosen, &err);

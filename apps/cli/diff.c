@@ -56,6 +56,7 @@ static void sum_up(session *run, const differ *d, const fell_view *const views[2
     session_report(run, "offset", json_pack("{s:i, s:[ii]}", "x", by.x, "y", by.y[0], by.y[1]));
     if (!d->text || (!found->added && !found->removed))
         return;
+
     fprintf(d->text, "size: %dx%d -> %dx%d, with %" PRIu64 " cells added and %" PRIu64 " removed",
             old.width, old.height, now.width, now.height, found->added, found->removed);
     if (by.x || by.y[0] || by.y[1])
@@ -73,6 +74,7 @@ static fell_status compare(session *run, arguments *args, char *const paths[2], 
     g_autoptr(fell_document) after = NULL;
     FELL_TRY(open_map(run, args, paths[0], &before, err));
     FELL_TRY(open_map(run, args, paths[1], &after, err));
+
     const fell_view *const views[] = {fell_map_view(fell_document_map(before)),
                                       fell_map_view(fell_document_map(after))};
     const bool draws_to_stdout = g_strcmp0(option_text(args, OPTION_OUTPUT), "-") == 0;
@@ -81,10 +83,12 @@ static fell_status compare(session *run, arguments *args, char *const paths[2], 
     session_report(run, "cells", d.cells);
     session_report(run, "locations", d.locations);
     session_clear_bar(run);
+
     fell_difference found;
     FELL_TRY(fell_view_diff(run->ctx, views[0], views[1],
                             &(fell_diff_listener){on_cell, on_location, &d}, &found, err));
     sum_up(run, &d, views, &found);
+
     const bool around = args->flags[OPTION_GIT] && !fell_document_same_around(before, after);
     if (around && d.text)
         fputs("the scenario around the map differs too\n", d.text);
@@ -106,6 +110,7 @@ static int run_for_git(session *run, arguments *args)
     if (args->operand_count != 1 && args->operand_count != 7 && args->operand_count != 9)
         return arguments_refuse(args, "--git takes the arguments that git gives a diff driver");
     printf("map %s\n", words[0]);
+
     bool differs = true;
     fell_error err;
     if (args->operand_count == 1)
@@ -127,10 +132,12 @@ static int run_diff(session *run, arguments *args)
     option_saving(args);
     if (args->operand_count != 2 || args->wrong)
         return arguments_refuse(args, "give two maps");
+
     const int code =
         option_given(args, OPTION_OUTPUT) ? check_picture_outputs(run, args) : EXIT_DONE;
     if (code != EXIT_DONE)
         return code;
+
     bool differs = false;
     fell_error err;
     return session_finish(run, compare(run, args, args->operands, &differs, &err), &err) || differs

@@ -47,6 +47,7 @@ static fell_status read_brush(editor *e, const char *code, bool whole, fell_brus
     *brush = (fell_brush){entry, layers >= 0      ? (fell_layers)layers
                                  : *entry.terrain ? FELL_LAYERS_BOTH
                                                   : FELL_LAYERS_OVERLAY};
+
     const fell_terrain *overlay = fell_terrain_set_describe(e->terrain, &entry).overlay;
     if (!*entry.terrain && brush->layers != FELL_LAYERS_OVERLAY && overlay)
         brush->entry.terrain = overlay->default_base;
@@ -55,6 +56,7 @@ static fell_status read_brush(editor *e, const char *code, bool whole, fell_brus
                            code);
     if (!*code || (!*brush->entry.terrain && brush->layers != FELL_LAYERS_OVERLAY))
         return WRONG_USAGE(e, "'%s' has no base terrain; write one, as in Gg^Fp", code);
+
     STOP_IF_WRONG(e);
     warn_if_unknown(e, &brush->entry);
     return FELL_OK;
@@ -70,6 +72,7 @@ static fell_status apply_brush(editor *e, bool floods, fell_error *err)
         return WRONG_USAGE(e, "--radius is 0 or more, and goes with --at");
     if (!option_given(e->args, OPTION_AREA) && !option_given(e->args, OPTION_AT))
         return WRONG_USAGE(e, "say where, with --at X,Y%s", floods ? "" : " or --area X,Y,WxH");
+
     FELL_TRY(read_brush(e, e->words[0], false, &brush));
     for (char **at = e->args->values[OPTION_AT]; at && *at; at++) {
         int32_t xy[2];
@@ -125,12 +128,14 @@ static fell_status resize(editor *e, fell_error *err)
     int32_t size[2];
     bool any = option_numbers(e->args, OPTION_LEFT, "", &by.left);
     any |= option_numbers(e->args, OPTION_TOP, "", &by.top);
+
     const bool has_far_side = option_numbers(e->args, OPTION_RIGHT, "", &by.right) +
                               option_numbers(e->args, OPTION_BOTTOM, "", &by.bottom);
     const bool has_size = option_numbers(e->args, OPTION_NEW_SIZE, "x", size);
     if (has_size == has_far_side && (has_size || !any))
         return WRONG_USAGE(
             e, "give --left, --top, --right or --bottom; --size may stand for the last two");
+
     if (has_size) {
         const int32_t gained = fell_view_grid(view) == FELL_GRID_HEX && by.left % 2 != 0;
         by.right = (int32_t)CLAMP((int64_t)size[0] - old.width - by.left, INT32_MIN, INT32_MAX);
@@ -199,22 +204,26 @@ static fell_status mask(editor *e, fell_error *err)
     int32_t at[2] = {border, border};
     option_numbers(e->args, OPTION_AT, ",", at);
     STOP_IF_WRONG(e);
+
     fell_open_options options;
     g_autoptr(fell_document) laid = NULL;
     FELL_TRY(open_options(e->run, e->args, &options, err));
     options.load.format = NULL;
     options.keeps_masks_bare = true;
     FELL_TRY(fell_document_open(e->run->ctx, e->words[0], &options, &laid, err));
+
     const fell_view *view = fell_map_view(fell_document_map(laid));
     fell_masking desc = {{at[0], at[1]},
                          .ignore_locations = e->args->flags[OPTION_IGNORE_LOCATIONS],
                          .terrain = e->terrain};
     desc.alignment =
         alignment >= 0 ? (fell_alignment)alignment : fell_document_mask_alignment(laid);
+
     fell_rules *rules;
     FELL_TRY(fell_rules_parse(e->run->ctx, (const char *const *)e->args->values[OPTION_RULE],
                               &rules, err));
     desc.rules = fell_rules_list(rules, &desc.rule_count);
+
     const fell_status status = fell_edit_mask(e->run->ctx, e->edit, view, &desc, err);
     fell_rules_destroy(rules);
     return status;

@@ -28,6 +28,7 @@ static fell_status travel(session *run, const char *path, bool forward, int32_t 
         fell_error_set_file(err, path);
         return FELL_ERROR_INPUT;
     }
+
     json_t *taken = json_array();
     session_report(run, "steps", json_incref(taken));
     fell_status status = FELL_OK;
@@ -71,6 +72,7 @@ static fell_status list_steps(session *run, const fell_map *map, json_t *steps, 
             printf("%4zu  %s  %s%s\n", i + 1, when, step.label,
                    i < history.done ? "" : "  (undone)");
     }
+
     session_report(run, "bytes", json_integer((json_int_t)history.bytes));
     session_report(run, "limit", json_integer((json_int_t)history.limit));
     if (!run->report)
@@ -86,6 +88,7 @@ static int run_history(session *run, arguments *args)
     const bool clears = args->flags[OPTION_CLEAR];
     if (args->wrong)
         return EXIT_USAGE;
+
     fell_error err;
     g_autoptr(fell_map) map = NULL;
     fell_status status =
@@ -95,6 +98,7 @@ static int run_history(session *run, arguments *args)
         status = fell_world_limit_history(map, (uint64_t)limit << 20, &err);
     if (status == FELL_OK && clears)
         status = fell_map_clear_history(map, &err);
+
     json_t *steps = json_array();
     if (status == FELL_OK)
         status = list_steps(run, map, steps, &err);

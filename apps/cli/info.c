@@ -37,11 +37,13 @@ static void report(session *run, const fell_document *document, const tally *tal
     const fell_view *view = fell_map_view(fell_document_map(document));
     const fell_terrain_set *terrain = fell_document_terrain(document);
     session_report(run, "format", json_string(fell_format_name(fell_document_format(document))));
+
     const fell_rect bounds = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     session_report(run, "grid", json_string(grid_name(view)));
     session_report(run, "width", json_integer(bounds.width));
     session_report(run, "height", json_integer(bounds.height));
     session_report(run, "border", json_integer(fell_view_border(view)));
+
     json_t *palette = json_array();
     for (size_t i = 0; i < fell_view_palette_size(view); i++) {
         const fell_palette_entry entry = fell_view_palette_entry(view, i);
@@ -56,6 +58,7 @@ static void report(session *run, const fell_document *document, const tally *tal
                                (json_int_t)tallies[i].cells, "known",
                                terrain ? json_boolean(facts.known) : NULL));
     }
+
     session_report(run, "palette", palette);
     size_t count;
     const fell_location *at = fell_view_locations(view, &count);
@@ -92,6 +95,7 @@ static void print(const fell_document *document, tally *tallies)
     else if (fell_view_border(view) > 0)
         printf(", or %dx%d with the border", bounds.width, bounds.height);
     puts("\nterrain:");
+
     const size_t entries = fell_view_palette_size(view);
     qsort(tallies, entries, sizeof *tallies, most_first);
     for (const tally *at = tallies; at < tallies + entries && at->cells > 0; at++) {
@@ -100,6 +104,7 @@ static void print(const fell_document *document, tally *tallies)
                100.0 * (double)at->cells / bounds.width / bounds.height);
         print_entry(fell_document_terrain(document), &entry);
     }
+
     size_t count;
     const fell_location *at = fell_view_locations(view, &count);
     if (count > 0)
@@ -116,9 +121,11 @@ static fell_status describe(session *run, const arguments *args, const double *p
     FELL_TRY(open_options(run, args, &options, err));
     options.keeps_masks_bare = true;
     FELL_TRY(fell_document_open(run->ctx, args->operands[0], &options, &document, err));
+
     const fell_view *view = fell_map_view(fell_document_map(document));
     if (point)
         return tell_point(run, view, point[0], point[1], err);
+
     g_autofree tally *tallies = g_new0(tally, fell_view_palette_size(view));
     FELL_TRY(count_cells(run, view, tallies, err));
     session_clear_bar(run);

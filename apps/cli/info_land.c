@@ -29,6 +29,7 @@ static fell_status count_block(void *user, uint64_t item, int worker, fell_error
         counts[value] += size;
         return FELL_OK;
     }
+
     g_autofree uint16_t *values = g_new(uint16_t, size);
     FELL_TRY(fell_view_read(c->view, c->plane, area, values, (size_t)area.width, err));
     for (size_t i = 0; i < size; i++)
@@ -59,6 +60,7 @@ static fell_status tell_heights(session *run, const fell_view *view, fell_error 
     g_autofree uint64_t *waters = NULL;
     FELL_TRY(count_values(run->ctx, view, FELL_PLANE_HEIGHT, &heights, err));
     FELL_TRY(count_values(run->ctx, view, FELL_PLANE_WATER, &waters, err));
+
     const fell_rect bounds = fell_view_bounds(view, FELL_PLANE_HEIGHT);
     const uint64_t vertices = (uint64_t)bounds.width * (uint64_t)bounds.height;
     double lowest = INFINITY;
@@ -69,6 +71,7 @@ static fell_status tell_heights(session *run, const fell_view *view, fell_error 
         highest = heights[i] ? i / 10.0 : highest;
         mean += i / 10.0 * (double)heights[i] / (double)vertices;
     }
+
     session_clear_bar(run);
     session_report(run, "heights",
                    json_pack("{s:i, s:i, s:f, s:f, s:f, s:I}", "width", bounds.width, "height",
@@ -121,6 +124,7 @@ static fell_status tell_objects(session *run, const fell_view *view,
         for (size_t i = 0; i < 5; i++)
             add_to(sums, i ? objects.triangles[i - 1] : objects.whole, counts[value]);
     }
+
     const char *kind;
     const json_t *sum;
     session_clear_bar(run);
@@ -163,6 +167,7 @@ fell_status tell_land(session *run, const fell_document *document, fell_error *e
         g_free(reaches.largest);
         FELL_TRY(status);
     }
+
     return fell_format_has(fell_document_format(document), FELL_HOLDS_HISTORY)
                ? tell_storage(run, fell_document_map(document), err)
                : FELL_OK;
@@ -177,12 +182,14 @@ static fell_status tell_vertex(session *run, const fell_view *view, fell_point v
     for (fell_plane plane = FELL_PLANE_HEIGHT; plane <= FELL_PLANE_LOCKS; plane++)
         FELL_TRY(fell_view_read(view, plane, (fell_rect){vertex.x, vertex.y, 1, 1}, &values[plane],
                                 1, err));
+
     const double original =
         (uint16_t)(values[FELL_PLANE_HEIGHT] - values[FELL_PLANE_EARTHWORK]) / 10.0;
     if (!run->report)
         printf("vertex:  %d,%d, first at %.1f m\n", vertex.x, vertex.y, original);
     if (!run->report && values[FELL_PLANE_WATER])
         printf("water:   up to %.1f m\n", values[FELL_PLANE_WATER] / 10.0);
+
     json_t *lists[] = {json_array(), json_array()};
     for (size_t bit = 0; bit < G_N_ELEMENTS(names); bit++) {
         if (!names[bit] || !(values[FELL_PLANE_LOCKS] >> bit & 1))
@@ -191,6 +198,7 @@ static fell_status tell_vertex(session *run, const fell_view *view, fell_point v
         if (!run->report)
             printf("%s %s\n", bit < 8 ? "lock:   " : "water:  ", names[bit]);
     }
+
     session_report(run, "vertex",
                    json_pack("{s:o, s:f, s:f, s:o, s:o}", "at", point_to_json(&vertex), "original",
                              original, "water", values[FELL_PLANE_WATER] / 10.0, "locks", lists[0],
@@ -208,6 +216,7 @@ fell_status tell_point(session *run, const fell_view *view, double x, double y, 
     FELL_TRY(fell_inventory_create(run->ctx, view, &inventory, err));
     FELL_TRY(fell_view_read(view, FELL_PLANE_OBJECTS,
                             (fell_rect){ground.tile.x, ground.tile.y, 1, 1}, &value, 1, err));
+
     const fell_objects objects = fell_inventory_objects(inventory, value);
     const char *object = *objects.whole ? objects.whole : objects.triangles[ground.triangle];
     const double slope = 100 * hypot(ground.east_slope, ground.south_slope);

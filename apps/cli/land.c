@@ -71,6 +71,7 @@ static void read_shape(arguments *args, fell_order *order, GArray *points)
         option_parse_numbers(args, OPTION_VERTEX, *at, ",", xy);
         g_array_append_vals(points, &(fell_point){xy[0], xy[1]}, 1);
     }
+
     order->points = (const fell_point *)(void *)points->data;
     order->point_count = points->len;
     const bool has_area = option_rect(args, OPTION_LAND_AREA, &order->area);
@@ -97,9 +98,11 @@ static void read_kind(arguments *args, fell_order *order)
                          order->kind ? order->kind : "say what to place, such as tree or house");
     if (!is_route)
         return;
+
     if (!g_strv_contains((const char *[]){"road", "track", "canal", NULL}, order->kind))
         arguments_refuse(args, "a route is a road, a track or a canal, not '%s'", order->kind);
     order->grade = fell_route_default_grade(order->kind);
+
     const bool is_exact = option_decimal(args, OPTION_GRADE, 2, &order->grade);
     if (option_decimal(args, OPTION_MAX_GRADE, 2, &order->grade) && (is_exact || order->grade < 0))
         arguments_refuse(args, "--max-grade is 0 or more, and does not go with --grade");
@@ -133,6 +136,7 @@ static void read_nature(arguments *args, fell_order *order)
             arguments_refuse(args, "--breach is 0 to 10 m");
         order->breach = order->breach ? order->breach : FELL_NO_BREACH;
     }
+
     order->drains_diagonally = option_choice(args, OPTION_CONNECT) == 1;
     if (order->tool == FELL_TOOL_QUAKE && !option_given(args, OPTION_LAND_RADIUS))
         order->radius = FELL_DEFAULT_QUAKE_RADIUS;
@@ -172,6 +176,7 @@ static fell_status work(session *run, const arguments *args, fell_order *order, 
     g_autoptr(fell_document) document = NULL;
     FELL_TRY(is_dry ? open_map(run, args, args->operands[0], &document, err)
                     : open_map_to_change(run, args, args->operands[0], &document, err));
+
     fell_map *map = fell_document_map(document);
     const bool is_in_place = !is_dry && !args->values[OPTION_OUTPUT];
     if (!fell_view_has_plane(fell_map_view(map), FELL_PLANE_HEIGHT) ||
@@ -184,9 +189,11 @@ static fell_status work(session *run, const arguments *args, fell_order *order, 
                              "convert a heightmap to a .fell");
         return FELL_ERROR_INPUT;
     }
+
     g_auto(land_report) report = land_report_start(run, order);
     order->user = &report;
     order->terrain = fell_document_terrain(document);
+
     fell_edit *edit;
     fell_status status = fell_land_plan(run->ctx, map, order, &edit, &report.outcome, err);
     if (status == FELL_OK && land_report_has_reaches(order))
@@ -211,12 +218,14 @@ static int run_land(session *run, arguments *args)
     read_order(args, &order, points);
     if (args->wrong)
         return EXIT_USAGE;
+
     /* The history keeps a seed that was drawn. */
     g_autofree char *seeded = g_strdup_printf("%s --seed %d", label, (int32_t)order.seed);
     if (land_report_is_seeded(&order) && !option_given(args, OPTION_NATURE_SEED)) {
         order.label = seeded;
         fprintf(stderr, "seed: %d\n", (int32_t)order.seed);
     }
+
     const int code = args->values[OPTION_OUTPUT]
                          ? session_check_outputs(run, args, args->values[OPTION_OUTPUT], NULL)
                          : EXIT_DONE;

@@ -80,6 +80,7 @@ static void print_outcome(const land_report *report)
         printf("placed:    %" PRIu64 "\n", outcome->placed);
     if (outcome->destroyed)
         printf("destroyed: %" PRIu64 "\n", outcome->destroyed);
+
     size_t i;
     const json_t *loss;
     json_array_foreach (report->losses, i, loss) {
@@ -105,6 +106,7 @@ void land_report_finish(const land_report *report, const arguments *args, fell_s
         fell_error_hint(err, "an author can pass --override-locks");
     if (status != FELL_OK && outcome->refusal != FELL_REFUSAL_FUNDS)
         return;
+
     if (!args->flags[OPTION_NO_HEIGHT_WARNING])
         fell_land_warn_of_height(run->ctx, outcome->highest);
     if (run->report)

@@ -34,6 +34,7 @@ static const command *find_command(const char *name)
             return commands[i];
         fell_suggestion_offer(&suggestion, commands[i]->name);
     }
+
     fell_error err;
     fell_error_set(&err, FELL_ERROR_ARGUMENT, "there is no command '%s'", name);
     if (suggestion.best)
@@ -50,21 +51,26 @@ static int dispatch(int argc, char **argv)
         print_overview(stderr);
         return EXIT_USAGE;
     }
+
     if (strcmp(argv[1], "--version") == 0) {
         printf("fellmap %s\n", fell_version());
         return EXIT_DONE;
     }
+
     const bool help = g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, argv[1]);
     if (help && argc == 2) {
         print_overview(stdout);
         return EXIT_DONE;
     }
+
     const command *chosen = find_command(argv[1 + help]);
     if (!chosen)
         return EXIT_USAGE;
+
     arguments args = {0};
     if (!help)
         arguments_parse(&args, chosen, argv + 1);
+
     int code = args.wrong ? EXIT_USAGE : EXIT_DONE;
     if (help || (!args.wrong && args.flags[OPTION_HELP]))
         command_print_help(chosen);

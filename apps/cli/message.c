@@ -52,6 +52,7 @@ json_t *message_to_json(const fell_error *message)
         json_object_set_new(object, "line", json_integer(message->line));
         json_object_set_new(object, "column", json_integer(message->column));
     }
+
     if (message->has_cell)
         json_object_set_new(object, "cell", json_pack("[ii]", message->cell_x, message->cell_y));
     if (*message->source)

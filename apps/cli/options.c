@@ -200,6 +200,7 @@ void command_print_help(const command *chosen)
     };
     printf("Usage: fellmap %s %s\n\n%s.\n\nOptions:\n", chosen->name, chosen->synopsis,
            chosen->summary);
+
     option options[OPTION_COUNT];
     const size_t count = list_options(chosen, options);
     for (const option *at = options; at < options + count; at++) {
@@ -212,6 +213,7 @@ void command_print_help(const command *chosen)
             width = printf("\n") - 1;
         printf("%*s%s\n", COLUMN - width, "", known[*at].help);
     }
+
     if (chosen->lists_formats)
         print_formats();
     printf("\n%s", chosen->details);
@@ -286,20 +288,24 @@ void arguments_parse(arguments *args, const command *chosen, char **argv)
             .arg_data = known[which].value ? (void *)&args->values[which] : &args->flags[which],
         };
     }
+
     entries[count] = (GOptionEntry){
         .long_name = G_OPTION_REMAINING,
         .arg = G_OPTION_ARG_FILENAME_ARRAY,
         .arg_data = &args->operands,
     };
+
     g_autoptr(GOptionContext) parser = g_option_context_new(NULL);
     g_option_context_set_help_enabled(parser, FALSE);
     g_option_context_add_main_entries(parser, entries, NULL);
+
     g_auto(GStrv) copy = g_strdupv(argv);
     g_autoptr(GError) problem = NULL;
     if (!g_option_context_parse_strv(parser, &copy, &problem)) {
         refuse_unparsed(args, argv, problem, entries);
         return;
     }
+
     args->operand_count = args->operands ? (int)g_strv_length(args->operands) : 0;
     if (args->flags[OPTION_HELP])
         return;
@@ -394,6 +400,7 @@ bool option_wide_decimal(arguments *args, option which, int places, int64_t *num
     const char *text = option_text(args, which);
     if (!text)
         return false;
+
     char *end;
     const double scaled = g_ascii_strtod(text, &end) * pow(10, places);
     const bool is_number =

@@ -44,6 +44,7 @@ void tell_reaches(session *run, const reach_list *list)
                    at->lowest / 10.0, at->highest / 10.0, at->has_canal ? ", with a canal" : "",
                    at->meets_sea ? ", open to the sea" : "");
     }
+
     if (!run->report && list->count > list->listed)
         printf("  and %" PRIu64 " smaller ones\n", list->count - list->listed);
     session_report(run, "reaches", reaches);

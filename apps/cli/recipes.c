@@ -28,6 +28,7 @@ static int run_recipes(session *run, arguments *args)
         list(run);
         return EXIT_DONE;
     }
+
     const char *text;
     const char *name;
     for (size_t i = 0; (name = fell_recipe_builtin(i, &text)) != NULL; i++) {
@@ -38,6 +39,7 @@ static int run_recipes(session *run, arguments *args)
             fputs(text, stdout);
         return EXIT_DONE;
     }
+
     fell_error err;
     fell_error_set(&err, FELL_ERROR_INPUT, "there is no built-in recipe '%s'", args->operands[0]);
     fell_error_hint(&err, "'fellmap recipes' lists them");

@@ -16,11 +16,13 @@ static int run_render(session *run, arguments *args)
         option_given(args, OPTION_ENGINE) || option_given(args, OPTION_SCRIPT))
         return arguments_refuse(
             args, "--zoom, --players, --engine and --script are for a Clonk scenario's folder");
+
     fell_save_options saving = option_saving(args);
     saving.format = "png";
     const int code = check_picture_outputs(run, args);
     if (code != EXIT_DONE)
         return code;
+
     fell_error err;
     g_autoptr(fell_document) document = NULL;
     fell_status status = open_map(run, args, args->operands[0], &document, &err);

@@ -113,6 +113,7 @@ int session_check_outputs(session *run, arguments *args, char *const *paths,
     }
     if (args->wrong)
         return EXIT_USAGE;
+
     for (char *const *path = paths; *path; path++)
         if (session_finish(run, fell_output_check(*path, &err), &err) != EXIT_DONE)
             return EXIT_REFUSED;

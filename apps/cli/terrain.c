@@ -93,6 +93,7 @@ static fell_status list(inquiry *q, fell_error *err)
     g_autoptr(fell_pattern) pattern = NULL;
     FELL_TRY(
         fell_pattern_parse(q->run->ctx, q->words[0] ? q->words[0] : "*", false, &pattern, err));
+
     json_t *terrains = json_array();
     size_t count;
     for (const fell_terrain *t = fell_terrain_set_list(q->set, &count); count > 0; count--, t++) {
@@ -125,6 +126,7 @@ static json_t *show_one(const inquiry *q, const char *code, const fell_palette_e
         if (layers[i] && prints && !has_movements)
             print_details(layers[i]);
     }
+
     if (prints && has_movements)
         printf("  %-20s cost  defense\n", "movement");
     const char *name;
@@ -136,6 +138,7 @@ static json_t *show_one(const inquiry *q, const char *code, const fell_palette_e
         if (prints)
             printf("  %-20s %4d  %6d%%\n", name, footing.cost, footing.defense);
     }
+
     return json_pack("{s:o, s:s*, s:o, s:o, s:o}", "code", text_to_json(code), "naming",
                      has_movements ? naming_of(code) : NULL, "traits", traits_to_json(facts.traits),
                      "layers", parts, "movetypes", movements);
@@ -166,6 +169,7 @@ static fell_status match(inquiry *q, fell_error *err)
         return list(q, err);
     g_autoptr(fell_pattern) pattern = NULL;
     FELL_TRY(fell_pattern_parse(q->run->ctx, q->words[0], false, &pattern, err));
+
     json_t *matches = json_object();
     for (char **code = q->words + 1; *code; code++) {
         fell_entry_text storage;
@@ -212,11 +216,13 @@ static fell_status encountered(inquiry *q, fell_error *err)
     if (!path)
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "Wesnoth's preferences were not found; name the file");
+
     g_autoptr(GPtrArray) additions = g_ptr_array_new_with_free_func(g_free);
     g_auto(GStrv) codes = NULL;
     FELL_TRY(list_additions(q, additions, err));
     FELL_TRY(
         fell_encountered(q->run->ctx, path, (const char *const *)additions->pdata, &codes, err));
+
     json_t *listed = json_array();
     for (char **code = codes; *code; code++) {
         json_array_append_new(listed, text_to_json(*code));
@@ -304,10 +310,12 @@ static int run_terrain(session *run, arguments *args)
                                                             : run_database_operation(run, args);
     if (code >= 0)
         return code;
+
     /* As with the operations that change one, a database may come first. */
     char **words = args->operands + 1;
     if (*words && !option_given(args, OPTION_TERRAIN) && fell_path_is_database(*words))
         args->values[OPTION_TERRAIN] = g_strdupv((char *[]){*words++, NULL});
+
     const bool has_world = *words && !option_given(args, OPTION_TERRAIN) &&
                            fell_format_has(fell_format_of_path(*words), FELL_HOLDS_TERRAIN_SET);
     const char *world = has_world ? *words++ : NULL;
@@ -317,11 +325,13 @@ static int run_terrain(session *run, arguments *args)
         i++;
     if (i == G_N_ELEMENTS(operations))
         return refuse_operation(args);
+
     if (count < operations[i].min || count > operations[i].max)
         arguments_refuse(args, "'%s' takes %s", operations[i].name, operations[i].operands);
     arguments_allow_only(args, operations[i].name, operations[i].options);
     if (args->wrong)
         return EXIT_USAGE;
+
     inquiry q = {run, args, .words = words};
     g_autoptr(fell_document) document = NULL;
     fell_error err;

@@ -43,17 +43,20 @@ static fell_status pack(fell_deflater *packer, uint8_t *bytes, size_t size, bool
     const uint8_t stored[] = {0, lead, 0, (uint8_t)~lead, 0xFF, lead ? bytes[0] : 0};
     const size_t start = sizeof stored - 1 + lead;
     memcpy(out, stored, start);
+
     struct isal_zstream *stream = &packer->stream;
     isal_deflate_init(stream);
     stream->level = 1;
     stream->level_buf = packer->tables;
     stream->level_buf_size = sizeof packer->tables;
+
     int result = isal_deflate_set_dict(stream, bytes, lead);
     stream->end_of_stream = is_last;
     stream->flush = is_last ? NO_FLUSH : FULL_FLUSH;
     stream->next_in = bytes + lead;
     stream->avail_in = (uint32_t)size - lead;
     stream->next_out = out + start;
+
     /* Some is kept back for this block and for zlib's frame. */
     stream->avail_out = (uint32_t)FELL_PACKED_ROOM(size) - 16;
     if (result == COMP_OK)

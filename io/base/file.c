@@ -30,6 +30,7 @@ static fell_status read_all(const fell_context *ctx, int fd, size_t limit, fell_
         return fell_file_fail(source->name, "read", err);
     if ((uint64_t)info.size > limit)
         return refuse_size(source->name, limit, err);
+
     char *text = NULL;
     for (size_t room = 0; source->size <= limit;) {
         if (fell_context_canceled(ctx))

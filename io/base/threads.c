@@ -27,6 +27,7 @@ static void run_on_threads(void *user, fell_task *task, void *job, int count)
         if (i > 0)
             all[i].thread = g_thread_try_new("fellmap", carry_out, &all[i], NULL);
     }
+
     for (int i = 0; i < count; i++) {
         if (all[i].thread)
             g_thread_join(all[i].thread);

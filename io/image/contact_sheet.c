@@ -143,6 +143,7 @@ static fell_status draw_next(const fell_context *ctx, fell_contact_sheet *sheet,
     const fell_rect whole = fell_renderer_bounds(renderer);
     if (sheet->added == sheet->count)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the contact sheet has no place for this map");
+
     const fell_point corner = {GAP + sheet->added % sheet->columns * sheet->slot.x,
                                GAP + sheet->added / sheet->columns * sheet->slot.y};
     const int32_t shrink = MAX(divide_up(whole.width, sheet->thumbnail.x),
@@ -170,6 +171,7 @@ fell_status fell_contact_sheet_add(const fell_context *ctx, fell_contact_sheet *
         fitted.cell = MAX(room / MAX(cells.width, cells.height), is_hex ? 4 : 1);
         fitted.relief.contours = FELL_NO_CONTOURS;
     }
+
     fell_renderer *renderer;
     FELL_TRY(fell_renderer_create(ctx, view, &fitted, &renderer, err));
     fell_status status = sheet->pixels

@@ -22,6 +22,7 @@ static bool feed_png(GdkPixbufLoader *loader, GBytes *bytes, GError **problem)
         SIGNATURE = 8,
         FRAME = 12, /* A chunk's length, type and checksum. */
     };
+
     size_t size;
     const guchar *data = g_bytes_get_data(bytes, &size);
     size_t fed = 0;
@@ -60,6 +61,7 @@ fell_status fell_image_decode(GBytes *bytes, uint32_t **pixels, int32_t *width, 
                               : feed_png(loader, bytes, &problem))
             gdk_pixbuf_loader_close(loader, &problem);
     }
+
     const GdkPixbuf *image = problem ? NULL : gdk_pixbuf_loader_get_pixbuf(loader);
     if (too_large)
         return FELL_FAIL(err, FELL_ERROR_LIMIT, "the image is past the limit of %d pixels",
@@ -67,11 +69,13 @@ fell_status fell_image_decode(GBytes *bytes, uint32_t **pixels, int32_t *width, 
     if (!image)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "the image is no sound BMP or PNG: %s",
                          problem ? problem->message : "it is empty");
+
     *width = gdk_pixbuf_get_width(image);
     *height = gdk_pixbuf_get_height(image);
     uint32_t *to = *pixels = g_try_new(uint32_t, (size_t)*width * (size_t)*height);
     if (!to)
         return FELL_FAIL_MEMORY(err);
+
     const int channels = gdk_pixbuf_get_n_channels(image);
     for (int32_t y = 0; y < *height; y++) {
         const guint8 *from =

@@ -20,6 +20,7 @@ void fell_label_draw(void *user, const char *text, uint8_t *coverage, int32_t wi
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     pango_layout_set_single_paragraph_mode(layout, TRUE);
     pango_layout_set_text(layout, valid, -1);
+
     const double size = height * 0.9;
     fell_point extent;
     set_size(layout, size);
@@ -28,10 +29,12 @@ void fell_label_draw(void *user, const char *text, uint8_t *coverage, int32_t wi
         set_size(layout, MAX(size * width / extent.x, 1));
         pango_layout_get_pixel_size(layout, &extent.x, &extent.y);
     }
+
     const fell_point corner = {(width - extent.x) / 2, (height - extent.y) / 2};
     cairo_move_to(cairo, corner.x, corner.y);
     pango_cairo_show_layout(cairo, layout);
     cairo_surface_flush(surface);
+
     const uint8_t *drawn = cairo_image_surface_get_data(surface);
     for (int32_t y = 0; drawn && y < height; y++)
         memcpy(coverage + y * width, drawn + y * cairo_image_surface_get_stride(surface),

@@ -77,6 +77,7 @@ static fell_status check_recipe(const file_check *c, const fell_source *text, fe
                                       .assets = options->open.assets};
     fell_generator *generator;
     FELL_TRY(fell_generator_open(c->ctx, &desc, &generator, err));
+
     const fell_status status = fell_generator_check(c->ctx, generator, options->seed, err);
     fell_generator_destroy(generator);
     return status;

@@ -43,6 +43,7 @@ static void list_folder(checking *c, const char *folder, const char *named)
         g_array_append_val(c->jobs, ((check_job){g_strdup(folder), .folder = named}));
         return;
     }
+
     if (fell_folder_list(folder, &paths, &err) != FELL_OK)
         fell_context_warn(c->ctx, &err);
     for (guint i = 0; paths && i < paths->len && !fell_context_canceled(c->ctx); i++) {

@@ -106,6 +106,7 @@ static fell_status survey_side(surveyor *s, size_t number, fell_error *err)
         (fell_ground_at(&s->board, side->start)->facts.traits & FELL_TRAIT_KEEP &&
          !fell_board_spread(&s->board, side->start, is_castle, s->marks, 1, &side->castle)))
         return FELL_FAIL_MEMORY(err);
+
     side->to_sides = side->to_villages + balance->village_count;
     FELL_TRY(walk_from(s, side->start, err));
     for (size_t i = 0; i < balance->village_count; i++)
@@ -147,6 +148,7 @@ static fell_status list_places(surveyor *s, fell_error *err)
         fell_alloc_zeroed(&balance->allocator, FELL_MAX_BALANCE_SIDES, sizeof(fell_side));
     if (!balance->sides)
         return FELL_FAIL_MEMORY(err);
+
     for (size_t i = 0; i < board->location_count; i++) {
         const fell_side side = {fell_location_side(board->locations[i].name),
                                 .start = board->locations[i].cell};
@@ -156,6 +158,7 @@ static fell_status list_places(surveyor *s, fell_error *err)
         if (side.number)
             balance->sides[balance->side_count++] = side;
     }
+
     size_t capacity = 0;
     const fell_rect area = board->playable;
     for (fell_point at = {area.x, area.y}; at.y < area.y + area.height; at.y++) {
@@ -182,6 +185,7 @@ static fell_status survey_all(surveyor *s, fell_error *err)
     s->fewest_turns = fell_alloc(&balance->allocator, cells, sizeof *s->fewest_turns);
     if (!balance->owners || !s->marks || !s->arrivals || !s->fewest_turns)
         return FELL_FAIL_MEMORY(err);
+
     memset(balance->owners, FELL_NOBODY, cells);
     memset(s->fewest_turns, 0xFF, cells * sizeof *s->fewest_turns);
     for (size_t i = 0; i < balance->side_count; i++) {
@@ -203,12 +207,14 @@ fell_status fell_view_balance(const fell_context *ctx, const fell_view *view,
                          FELL_MAX_BALANCE_CELLS);
     if (moves < 1 || moves >= FELL_IMPASSABLE)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a unit has 1 to %d moves", FELL_IMPASSABLE - 1);
+
     surveyor s = {ctx, balance, .moves = (uint32_t)moves};
     fell_status status = fell_board_read(ctx, view, terrain, &s.board, err);
     if (status == FELL_OK) {
         fell_board_choose_movement(&s.board, movement);
         status = survey_all(&s, err);
     }
+
     fell_free(&balance->allocator, s.marks);
     fell_free(&balance->allocator, s.arrivals);
     fell_free(&balance->allocator, s.fewest_turns);

@@ -11,6 +11,7 @@ fell_status fell_board_read(const fell_context *ctx, const fell_view *view,
         fell_alloc(&board->map.allocator, fell_view_palette_size(view), sizeof(fell_board_terrain));
     if (!board->grounds)
         return FELL_FAIL_MEMORY(err);
+
     for (size_t i = 0; i < fell_view_palette_size(view); i++) {
         const fell_palette_entry entry = fell_view_palette_entry(view, i);
         board->grounds[i] = (fell_board_terrain){
@@ -47,9 +48,11 @@ bool fell_board_spread(const fell_board *board, fell_point start,
         steps[i % 2][i / 2] = fell_grid_neighbor(map->grid, (fell_point){i % 2, 0}, i / 2);
         steps[i % 2][i / 2].x -= i % 2;
     }
+
     const fell_rect area = board->playable;
     const ptrdiff_t width = map->bounds.width;
     FELL_ARRAY(fell_point) open = {0};
+
     bool has_room;
     marks[fell_cell_index(map, start)] = mark;
     for (fell_point cell = start;

@@ -37,6 +37,7 @@ static uint64_t weigh(const fell_balance *survey)
         add(&territory, side->territory);
         add(&enemies, nearest);
     }
+
     const int64_t figures[] = {cut_off, villages.max - villages.min,
                                100 * (territory.max - territory.min) / fell_max64(territory.max, 1),
                                enemies.max - enemies.min};

@@ -25,6 +25,7 @@ static void classify(const searcher *s, size_t index)
         *at = '|';
     s->looks[index] = fell_hash_bytes(text.text, strlen(text.text)) +
                       fell_hash_bytes(entry.texture, strlen(entry.texture)) * 3;
+
     uint64_t class = facts->traits & (FELL_TRAIT_VILLAGE | FELL_TRAIT_KEEP | FELL_TRAIT_CASTLE);
     size_t count = 0;
     for (const char *movement;
@@ -85,6 +86,7 @@ static void try_around(searcher *s, fell_motion motion, fell_point center)
     const int64_t cells = (int64_t)s->board.playable.width * s->board.playable.height;
     const int64_t stride = cells / MAX_SAMPLES | 1;
     fell_motion_fix_center(&motion, center);
+
     const fell_point shift = motion.shift;
     for (int i = 0; i < 25; i++) {
         motion.shift = (fell_point){shift.x + i % 5 - 2, shift.y + i / 5 - 2};
@@ -137,9 +139,11 @@ static fell_status search(const fell_context *ctx, searcher *s, fell_symmetry_ma
     s->classes = fell_alloc(&board->map.allocator, entries, 2 * sizeof(uint64_t));
     if (!s->classes)
         return FELL_FAIL_MEMORY(err);
+
     s->looks = s->classes + entries;
     for (size_t i = 0; i < entries; i++)
         classify(s, i);
+
     const fell_grid grid = board->map.grid;
     const int sides = fell_grid_sides(grid);
     const fell_point middle = fell_lattice_center(grid, board->playable);
@@ -152,6 +156,7 @@ static fell_status search(const fell_context *ctx, searcher *s, fell_symmetry_ma
         try_around(s, motion, middle);
         try_around(s, motion, center_of_starts(board, middle));
     }
+
     *match = measure(s, &s->best, 1);
     match->kind = kind_of(&s->best);
     match->starts = swaps_starts(board, &s->best);

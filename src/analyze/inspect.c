@@ -136,6 +136,7 @@ static void inspect_starts(const inspector *in)
             continue;
         report(in, &problem, &at->cell);
     }
+
     if (last == 0) {
         fell_error_set(&problem, FELL_OK, "no side has a start");
         report(in, &problem, NULL);
@@ -213,6 +214,7 @@ static void report_stranded(const inspector *in, const fell_location *first, siz
                        first->name);
         report(in, &problem, &at->cell);
     }
+
     size_t shown = 0;
     for (fell_point at = {area.x, area.y}; at.y < area.y + area.height && shown < total; at.y++) {
         for (at.x = area.x; at.x < area.x + area.width && shown < in->options->max_alike; at.x++) {
@@ -239,6 +241,7 @@ static bool inspect_ways(inspector *in)
     choose_movements(board, 1);
     if (!in->on_foot || !mark_ways(board, in->on_foot, &first))
         return false;
+
     const fell_rect area = board->playable;
     size_t villages = 0;
     size_t starts = 0;
@@ -249,6 +252,7 @@ static bool inspect_ways(inspector *in)
         starts += is_stranded_start(in, &board->locations[i]);
     if (!first || villages + starts == 0)
         return true;
+
     in->by_any_means = fell_alloc_zeroed(&board->map.allocator, board->cell_count, 1);
     choose_movements(board, SIZE_MAX);
     if (!in->by_any_means || !mark_ways(board, in->by_any_means, &first))
@@ -265,11 +269,13 @@ static fell_status inspect(const fell_context *ctx, const fell_view *view, inspe
                                  2 * sizeof(size_t));
     if (!in->left)
         return FELL_FAIL_MEMORY(err);
+
     in->shown = in->left + fell_view_palette_size(view);
     if (in->options->terrain)
         inspect_terrain(in);
     if (!in->options->for_play)
         return FELL_OK;
+
     const fell_rect playable = in->board.playable;
     if (fell_min(playable.width, playable.height) < SMALL_SIDE) {
         fell_error problem;

@@ -42,6 +42,7 @@ fell_status fell_context_create(const fell_context_desc *desc, fell_context **co
     if (full.runner.workers < 1 || full.runner.workers > FELL_MAX_WORKERS)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a runner has 1 to %d workers, not %d",
                          FELL_MAX_WORKERS, full.runner.workers);
+
     *context = fell_alloc(&full.allocator, 1, sizeof **context);
     if (!*context)
         return FELL_FAIL_MEMORY(err);

@@ -149,6 +149,7 @@ static void quote_line(fell_error *err, const fell_source *source, size_t start,
         while (start < offset && continues_character(source->text[start]))
             start++;
     }
+
     size_t length = 0;
     for (size_t i = start; i < source->size && length < room && !ends_line(source->text[i]); i++) {
         err->source[length] = source->text[i];
@@ -168,6 +169,7 @@ void fell_error_locate(fell_error *err, const fell_source *source, size_t offset
     const char *text = source->text;
     size_t start = fell_bom_size(text, source->size);
     offset = offset < start ? start : offset < source->size ? offset : source->size;
+
     uint64_t line = 1;
     uint64_t column = 1;
     for (size_t i = start; i < offset; i++) {
@@ -179,6 +181,7 @@ void fell_error_locate(fell_error *err, const fell_source *source, size_t offset
             column += !continues_character(text[i]);
         }
     }
+
     fell_error_set_file(err, source->name);
     err->line = line < INT32_MAX ? (int)line : INT32_MAX;
     err->column = column < INT32_MAX ? (int)column : INT32_MAX;

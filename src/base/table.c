@@ -17,12 +17,14 @@ bool fell_table_reserve(fell_table *table, const fell_allocator *allocator, size
     const size_t wanted = (table->count + extra) * 2;
     if (wanted <= table->capacity)
         return true;
+
     fell_table grown = {.count = table->count, .capacity = 16};
     while (grown.capacity < wanted)
         grown.capacity *= 2;
     grown.slots = fell_alloc_zeroed(allocator, grown.capacity, sizeof *grown.slots);
     if (!grown.slots)
         return false;
+
     for (size_t i = 0; i < table->capacity; i++)
         if (table->slots[i].key != 0)
             *slot_for(&grown, table->slots[i].key) = table->slots[i];

@@ -54,6 +54,7 @@ fell_status fell_work_run(const fell_context *ctx, const fell_work *work, fell_e
         take_items(&job, 0);
     if (job.status != FELL_OK && err)
         *err = job.error;
+
     /* The worker that finished last may have found another one reporting. */
     if (job.status == FELL_OK && work->stage)
         fell_context_progress(ctx, work->stage, work->items, work->items);

@@ -20,10 +20,12 @@ fell_status fell_job_changes(const fell_job *job, fell_plane plane, fell_changed
     fell_change *changes = fell_alloc(&job->allocator, count, sizeof *changes);
     if (!changes)
         return FELL_FAIL_MEMORY(err);
+
     fell_view_changes(job->after, changes, count);
     fell_rect extent = {0};
     for (size_t i = 0; i < count; i++)
         extent = changes[i].plane == plane ? fell_rect_union(extent, changes[i].area) : extent;
+
     const fell_blocks blocks = fell_view_blocks(job->after, plane, FELL_PATCH, &extent);
     fell_rect *parts =
         fell_alloc_zeroed(&job->allocator, fell_blocks_count(&blocks), sizeof *parts);

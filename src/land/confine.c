@@ -24,21 +24,26 @@ static fell_status restore(void *user, fell_batch *batch, size_t block, int work
     if (fell_rect_is_empty(r->changed.parts[block]) ||
         (!job->has_bedrock && fell_is_blank(job->before, FELL_PLANE_LOCKS, patch)))
         return FELL_OK;
+
     uint16_t *was = fell_scratch_get(&r->scratch, worker, sizeof *was * 3 * FELL_PATCH_ROOM);
     if (!was)
         return FELL_FAIL_MEMORY(err);
+
     uint16_t *now = was + FELL_PATCH_ROOM;
     uint16_t *locks = now + FELL_PATCH_ROOM;
     FELL_TRY(job->has_bedrock ? fell_job_read_locks(job, patch, locks, now, err)
                               : fell_read(job->before, FELL_PLANE_LOCKS, patch, locks, err));
+
     uint16_t all = 0;
     for (size_t i = 0, count = fell_rect_size(patch); i < count; i++)
         all |= locks[i];
     if (!(all & r->held))
         return FELL_OK;
+
     atomic_store(&r->has_found, true);
     FELL_TRY(fell_read(job->before, FELL_PLANE_HEIGHT, patch, was, err));
     FELL_TRY(fell_read(job->after, FELL_PLANE_HEIGHT, patch, now, err));
+
     bool differs = false;
     for (size_t i = 0, count = fell_rect_size(patch); i < count; i++) {
         if (locks[i] & r->held && (r->upward ? now[i] < was[i] : now[i] > was[i])) {

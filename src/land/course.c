@@ -65,6 +65,7 @@ static fell_status split(const fell_job *job, size_t index, fell_course *course,
         extent = fell_rect_union(extent, fell_rect_of_point(route.tiles[i]));
     if (fell_rect_is_empty(fell_rect_intersection(extent, job->broken)))
         return FELL_OK;
+
     FELL_TRY(fell_course_trace(&job->allocator, route.tiles, route.count, course, err));
     fell_inventory_remove_route(job->inventory, index);
     for (size_t start = 0, i = 0; i <= course->count; i++) {

@@ -154,6 +154,7 @@ static fell_status check_conflicts(mover *m, fell_error *err)
     }
     if (!unmet.is_found)
         return FELL_OK;
+
     height_bound cause = {0};
     FELL_TRY(find_cause(m, unmet.vertex, unmet.height - 1, false, &cause, err));
     fell_error_set(err, FELL_ERROR_REFUSED,
@@ -188,9 +189,11 @@ static fell_status move(mover *m, fell_error *err)
                        impossible.vertex.x, impossible.vertex.y, impossible.height / 10.0);
         return fell_job_refuse(m->job, FELL_REFUSAL_RANGE, impossible.vertex, err);
     }
+
     FELL_TRY(apply(m, false, &impossible, &moved, err));
     if (moved)
         FELL_TRY(check_conflicts(m, err));
+
     fell_obstacle obstacle;
     FELL_TRY(fell_job_settle(m->job, &obstacle, err));
     return obstacle.locks ? refuse_obstacle(m, &obstacle, err) : FELL_OK;

@@ -62,6 +62,7 @@ void fell_window_close(fell_window window, bool upward)
             hang_from(window.values + y * width, window.values + (y - 1) * width, width);
         close_row(window.values + y * width, width);
     }
+
     /* The higher of two rows that keep the rule keeps it too. */
     for (size_t y = height - 1; y-- > 0;)
         hang_from(window.values + y * width, window.values + (y + 1) * width, width);

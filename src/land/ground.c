@@ -14,11 +14,13 @@ fell_status fell_view_ground(const fell_view *view, double x, double y, fell_gro
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
                          "%g,%g is not on the map, which goes from 0,0 to %d,%d", x, y, tiles.width,
                          tiles.height);
+
     const fell_point tile = {fell_min((int32_t)x, tiles.width - 1),
                              fell_min((int32_t)y, tiles.height - 1)};
     uint16_t h[2][2];
     FELL_TRY(
         fell_view_read(view, FELL_PLANE_HEIGHT, (fell_rect){tile.x, tile.y, 2, 2}, h[0], 2, err));
+
     /* From the center. A point on a diagonal belongs to the first triangle that touches it. */
     const double east = x - tile.x - 0.5;
     const double south = y - tile.y - 0.5;

@@ -31,6 +31,7 @@ fell_status fell_inventory_intern(fell_inventory *inventory, const fell_objects 
         memcpy(joined + size, kind ? kind : "", length + 1);
         size += length + 1;
     }
+
     size_t index = SIZE_MAX;
     if (size > 5 &&
         !fell_names_intern(&inventory->sites, &inventory->allocator, joined, size, &index))
@@ -180,9 +181,11 @@ fell_status fell_inventory_save(const fell_inventory *inventory, fell_edit *edit
     for (size_t i = 0; i < inventory->sites.list.count; i++)
         fell_pack_bytes(&to, inventory->sites.list.items[i].text,
                         inventory->sites.list.items[i].size);
+
     const size_t sites = to.bytes.count;
     for (size_t i = 0; i < inventory->routes.count; i++)
         pack_route(&to, &inventory->routes.items[i]);
+
     fell_status status =
         to.failed ? FELL_FAIL_MEMORY(err)
                   : fell_edit_set_record(edit, FELL_RECORD_OBJECTS, to.bytes.items, sites, err);

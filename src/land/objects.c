@@ -121,6 +121,7 @@ static fell_status build_on(site *s, fell_point tile, fell_objects *objects, fel
     FELL_TRY(check_site(s, tile, is_there || order->overrides_locks ? NULL : occupant, err));
     if (is_there)
         return FELL_OK;
+
     FELL_TRY(clear_tile(s, tile, needed, true, objects, err));
     objects->whole = triangles ? "" : order->kind;
     s->job->outcome->placed += !triangles;
@@ -146,6 +147,7 @@ static fell_status work_on(site *s, const uint8_t *mask, work what, fell_error *
     FELL_TRY(fell_read(job->after, FELL_PLANE_OBJECTS, s->tiles, s->objects, err));
     FELL_TRY(fell_read(job->before, FELL_PLANE_TERRAIN, s->tiles, s->terrain, err));
     FELL_TRY(fell_read(job->after, FELL_PLANE_WATER, fell_corners_of(s->tiles), s->corners, err));
+
     size_t i = 0;
     for (int32_t y = s->tiles.y; y < s->tiles.y + s->tiles.height; y++) {
         for (int32_t x = s->tiles.x; x < s->tiles.x + s->tiles.width; x++, i++) {

@@ -58,6 +58,7 @@ static fell_status use_tool(fell_job *job, fell_error *err)
     case FELL_TOOL_LEVEL:
     case FELL_TOOL_SMOOTH:
         return fell_job_shape_land(job, err);
+
     case FELL_TOOL_ROUTE:
         return fell_job_lay_route(job, err);
     case FELL_TOOL_PLACE:
@@ -91,11 +92,13 @@ static fell_status carry_out(fell_job *job, fell_error *err)
     job->soils = fell_alloc(&job->allocator, entries, sizeof *job->soils);
     if (!job->soils)
         return FELL_FAIL_MEMORY(err);
+
     for (size_t i = 0; i < entries; i++) {
         const fell_palette_entry entry = fell_view_palette_entry(job->before, i);
         job->soils[i] = soil_of(order->terrain, &entry);
         job->has_bedrock |= job->soils[i].is_bedrock;
     }
+
     FELL_TRY(fell_inventory_create(job->ctx, job->before, &job->inventory, err));
     FELL_TRY(job->own_tool ? job->own_tool(job, err) : use_tool(job, err));
     FELL_TRY(fell_job_follow_water(job, err));
@@ -103,6 +106,7 @@ static fell_status carry_out(fell_job *job, fell_error *err)
     FELL_TRY(fell_inventory_save(job->inventory, job->edit, err));
     if (!order->has_budget || job->outcome->price <= order->budget)
         return FELL_OK;
+
     fell_error_set(err, FELL_ERROR_REFUSED,
                    "not enough funds: the price is %.15g, and the budget %.15g",
                    (double)job->outcome->price / FELL_MONEY, (double)order->budget / FELL_MONEY);
@@ -130,6 +134,7 @@ static fell_status plan(const fell_context *ctx, fell_map *map, const fell_order
     *outcome = (fell_outcome){0};
     if (!fell_view_has_plane(view, FELL_PLANE_HEIGHT))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the map has no heights");
+
     FELL_TRY(fell_edit_begin(map, order->label, edit, err));
     fell_job job = {ctx,
                     fell_context_allocator(ctx),

@@ -37,6 +37,7 @@ static fell_status inspect(void *user, fell_batch *batch, size_t block, int work
     window.values = fell_scratch_get(&r->scratch, worker, count * sizeof *window.values);
     if (!window.values)
         return FELL_FAIL_MEMORY(err);
+
     FELL_TRY(fell_view_read(r->view, FELL_PLANE_HEIGHT, window.area, window.values,
                             (size_t)window.area.width, err));
     uint16_t lowest = UINT16_MAX;
@@ -45,6 +46,7 @@ static fell_status inspect(void *user, fell_batch *batch, size_t block, int work
         lowest = window.values[i] < lowest ? window.values[i] : lowest;
         highest = window.values[i] > highest ? window.values[i] : highest;
     }
+
     r->findings[block] =
         (slope_finding){lowest, highest, .is_illegal = !fell_window_is_legal(window)};
     return FELL_OK;
@@ -77,12 +79,14 @@ static fell_status mend(void *user, fell_batch *batch, size_t block, int worker,
     const int32_t margin = margin_of(r, block);
     if (margin == 0)
         return FELL_OK;
+
     const fell_rect own = fell_block_at(&r->blocks, block);
     const fell_rect area = fell_rect_grown(own, margin, r->blocks.bounds);
     const size_t count = fell_rect_size(area);
     uint16_t *old = fell_scratch_get(&r->scratch, worker, 3 * count * sizeof *old);
     if (!old)
         return FELL_FAIL_MEMORY(err);
+
     FELL_TRY(fell_view_read(r->view, FELL_PLANE_HEIGHT, area, old, (size_t)area.width, err));
     uint16_t *mended = memcpy(old + count, old, count * sizeof *old);
     fell_window_close((fell_window){area, mended}, r->how != FELL_REPAIR_CUT);
@@ -92,6 +96,7 @@ static fell_status mend(void *user, fell_batch *batch, size_t block, int worker,
         for (size_t i = 0; i < count; i++)
             mended[i] = (uint16_t)((mended[i] + cut[i]) / 2);
     }
+
     fell_repairs repairs = {0};
     for (int32_t y = own.y; y < own.y + own.height; y++) {
         for (size_t i = fell_rect_index(area, own.x, y), end = i + (size_t)own.width; i < end;
@@ -101,6 +106,7 @@ static fell_status mend(void *user, fell_batch *batch, size_t block, int worker,
                 fell_max(repairs.farthest, fell_max(mended[i] - old[i], old[i] - mended[i]));
         }
     }
+
     r->findings[block].repairs = repairs;
     return fell_batch_put(batch, FELL_PLANE_HEIGHT, mended + fell_rect_index(area, own.x, own.y),
                           (size_t)area.width, err);
@@ -115,10 +121,12 @@ fell_status fell_land_repair(const fell_context *ctx, fell_edit *edit, fell_repa
     r.findings = fell_alloc_zeroed(&r.scratch.allocator, count, sizeof *r.findings);
     if (!r.findings)
         return FELL_FAIL_MEMORY(err);
+
     fell_status status =
         fell_edit_pass(ctx, edit, &(fell_pass){r.blocks, inspect, &r, "checking"}, err);
     if (status == FELL_OK)
         status = fell_edit_pass(ctx, edit, &(fell_pass){r.blocks, mend, &r, "repairing"}, err);
+
     fell_repairs unwanted;
     repairs = repairs ? repairs : &unwanted;
     *repairs = (fell_repairs){0};
@@ -126,6 +134,7 @@ fell_status fell_land_repair(const fell_context *ctx, fell_edit *edit, fell_repa
         repairs->moved += r.findings[i].repairs.moved;
         repairs->farthest = fell_max(repairs->farthest, r.findings[i].repairs.farthest);
     }
+
     fell_free(&r.scratch.allocator, r.findings);
     fell_scratch_release(&r.scratch);
     return status;

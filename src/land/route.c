@@ -85,6 +85,7 @@ static fell_status survey(router *r, fell_error *err)
             }
         }
     }
+
     for (fell_station *at = r->stations; at < r->stations + r->station_count; at++)
         at->ground = (at->ground + at->bed / 2) / at->bed * FELL_FINE;
     return FELL_OK;
@@ -165,6 +166,7 @@ static fell_status check_order(const fell_job *job, fell_error *err)
     if (order->grade > STEEPEST || order->grade < (order->follows_land ? 0 : -STEEPEST))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a route cannot have a grade of %g%%",
                          order->grade / 100.0);
+
     for (size_t i = 0; i < order->point_count; i++)
         if (!fell_rect_has_point(job->tiles, order->points[i]))
             return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
@@ -181,6 +183,7 @@ static fell_status lay(router *r, fell_error *err)
     FELL_TRY(check_order(job, err));
     FELL_TRY(
         fell_course_trace(&job->allocator, order->points, order->point_count, &r->course, err));
+
     const size_t count = r->course.count;
     r->patch_count = (count + STRETCH - 1) / STRETCH;
     r->pins = fell_alloc(&job->allocator, count, sizeof *r->pins);
@@ -190,6 +193,7 @@ static fell_status lay(router *r, fell_error *err)
     r->patches = fell_alloc_zeroed(&job->allocator, r->patch_count, sizeof *r->patches);
     if (!r->pins || !r->built || !r->stations || !r->room || !r->patches)
         return FELL_FAIL_MEMORY(err);
+
     for (size_t i = 0; i < count; i++)
         r->patches[i / STRETCH] = fell_rect_union(
             r->patches[i / STRETCH], fell_corners_of(fell_rect_of_point(r->course.items[i])));
@@ -197,11 +201,13 @@ static fell_status lay(router *r, fell_error *err)
     FELL_TRY(survey(r, err));
     choose_beds(r);
     FELL_TRY(fell_job_move_earth(job, &(fell_demand){r->patches, r->patch_count, bound, r}, err));
+
     /* Before paving, which would hide that another route's tiles were dug up. */
     FELL_TRY(fell_job_split_routes(job, err));
     job->broken = (fell_rect){0};
     for (size_t patch = 0; patch < r->patch_count; patch++)
         FELL_TRY(pave(r, patch, err));
+
     const fell_route model = {fell_route_kind(order->kind), order->grade,
                               .follows_land = order->follows_land};
     return fell_course_record(job->inventory, model, r->course.items, count, err);

@@ -95,6 +95,7 @@ static void count_row(const earthwork_settler *s, settle_buffers *buf, fell_rect
     size_t i = fell_rect_index(patch, patch.x, y);
     if (memcmp(buf->was + i, buf->now + i, (size_t)patch.width * sizeof *buf->was) == 0)
         return;
+
     for (int32_t x = patch.x; x < patch.x + patch.width; x++, i++) {
         const int32_t rise = buf->now[i] - buf->was[i];
         if (rise == 0)
@@ -117,6 +118,7 @@ static void count_row(const earthwork_settler *s, settle_buffers *buf, fell_rect
         first = first < 0 ? x : first;
         last = x;
     }
+
     if (first >= 0)
         t.extent = fell_rect_union(t.extent, (fell_rect){first, y, last + 1 - first, 1});
     *sum = t;
@@ -135,6 +137,7 @@ static fell_status count_patch(void *user, fell_batch *batch, size_t block, int 
     earthwork_settler *s = user;
     if (fell_rect_is_empty(s->changed.parts[block]))
         return FELL_OK;
+
     const fell_rect patch = fell_block_at(&s->changed.blocks, block);
     settle_buffers *buf = fell_scratch_get(&s->scratch, worker, sizeof *buf);
     if (!buf)
@@ -144,9 +147,11 @@ static fell_status count_patch(void *user, fell_batch *batch, size_t block, int 
         FELL_TRY(fell_read(s->job->before, FELL_PLANE_EARTHWORK, patch, buf->earthwork, err));
         FELL_TRY(fell_job_read_locks(s->job, patch, buf->locks, buf->terrain, err));
     }
+
     const fell_rect part = s->changed.parts[block];
     for (int32_t y = part.y; y < part.y + part.height; y++)
         count_row(s, buf, patch, y, &s->tallies[block]);
+
     /* What nature moves, it moves the original height along with. */
     return s->is_paid && !s->tallies[block].first.locks
                ? fell_batch_put(batch, FELL_PLANE_EARTHWORK, buf->earthwork, (size_t)patch.width,
@@ -159,6 +164,7 @@ static fell_status clear_moved(earthwork_settler *s, fell_rect patch, fell_error
     const fell_rect tiles = fell_tiles_around(s->job, patch);
     if (fell_rect_is_empty(patch) || fell_is_blank(s->job->after, FELL_PLANE_OBJECTS, tiles))
         return FELL_OK;
+
     settle_buffers *buf = fell_scratch_get(&s->scratch, 0, sizeof *buf);
     if (!buf)
         return FELL_FAIL_MEMORY(err);
@@ -180,6 +186,7 @@ static fell_status settle(earthwork_settler *s, fell_obstacle *first, fell_error
         return FELL_FAIL_MEMORY(err);
     FELL_TRY(fell_edit_pass(job->ctx, job->edit,
                             &(fell_pass){s->changed.blocks, count_patch, s, "measuring"}, err));
+
     fell_outcome *outcome = job->outcome;
     uint64_t cut = 0;
     uint64_t fill = 0;
@@ -194,6 +201,7 @@ static fell_status settle(earthwork_settler *s, fell_obstacle *first, fell_error
         outcome->highest = fell_max(outcome->highest, t->highest);
         FELL_TRY(fell_job_charge(job, t->price, err));
     }
+
     outcome->cut = CUBIC_METERS * (double)cut;
     outcome->fill = CUBIC_METERS * (double)fill;
     for (size_t i = 0; s->is_paid && !first->locks && i < s->changed.count; i++)

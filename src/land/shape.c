@@ -70,12 +70,14 @@ static fell_status find_extent(const fell_order *order, fell_rect bounds, const 
                          "the area %d,%d,%dx%d is not inside the map's %dx%d %s", extent->x,
                          extent->y, extent->width, extent->height, bounds.width, bounds.height,
                          places);
+
     for (size_t i = 0; i < order->point_count; i++)
         if (!fell_rect_has_point(bounds, order->points[i]))
             return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
                              "%d,%d is not among the map's %dx%d %s, which count from 0,0",
                              order->points[i].x, order->points[i].y, bounds.width, bounds.height,
                              places);
+
     for (size_t i = 0; i < count_segments(order); i++)
         *extent = fell_rect_union(*extent, around_segment(order, i, bounds));
     return FELL_OK;

@@ -29,6 +29,7 @@ static fell_status bound(void *user, size_t index, int32_t *lowest, int32_t *hig
     fell_shape_mask(&t->shape, patch, t->mask);
     FELL_TRY(fell_view_sample(t->job->before, FELL_PLANE_HEIGHT, 1, ringed, t->values,
                               (size_t)ringed.width, err));
+
     size_t i = 0;
     for (int32_t y = patch.y; y < patch.y + patch.height; y++) {
         for (int32_t x = patch.x; x < patch.x + patch.width; x++, i++) {

@@ -15,6 +15,7 @@ static fell_status measure(const fell_view *view, fell_waymark *mark, fell_error
     FELL_TRY(fell_read(view, FELL_PLANE_HEIGHT, corners, heights, err));
     FELL_TRY(fell_read(view, FELL_PLANE_EARTHWORK, corners, earthwork, err));
     FELL_TRY(fell_read(view, FELL_PLANE_WATER, corners, water, err));
+
     int32_t now = 0;
     int32_t before = 0;
     int32_t surface = 0;
@@ -23,6 +24,7 @@ static fell_status measure(const fell_view *view, fell_waymark *mark, fell_error
         before += (uint16_t)(heights[i] - earthwork[i]);
         surface = fell_max(surface, water[i]);
     }
+
     mark->height = now / 40.0;
     mark->original = before / 40.0;
     mark->water = surface / 10.0;

@@ -45,6 +45,7 @@ static fell_status unpack_header(fell_store *store, fell_record_unpacker *from, 
     header->border = fell_unpack_number(from, 0, FELL_MAX_SIDE);
     header->origin.x = fell_unpack_number(from, -FELL_MAX_ORIGIN, FELL_MAX_ORIGIN);
     header->origin.y = fell_unpack_number(from, -FELL_MAX_ORIGIN, FELL_MAX_ORIGIN);
+
     const int planes = header->grid == FELL_GRID_HEX ? FELL_PLANE_HEIGHT : FELL_PLANE_COUNT;
     header->planes = (unsigned)fell_unpack_number(from, 1, (1 << planes) - 1);
     from->failed |= fell_header_check_size(header, header->width, header->height, NULL) != FELL_OK;
@@ -133,6 +134,7 @@ static fell_status save(fell_store *store, const fell_header *header, fell_step 
         pack_header(&to, header);
     else
         pack_palette(&to, &store->palette);
+
     fell_chunk_change change = {.key = header ? HEADER_KEY : PALETTE_KEY};
     fell_status status = to.failed
                              ? FELL_FAIL_MEMORY(err)
@@ -163,6 +165,7 @@ static fell_status commit(fell_store *base, fell_step *step, fell_error *err)
     const bool has_grown = base->palette.list.count > store->saved_entries;
     if (!FELL_RESERVE(&base->allocator, &step->changes, 2))
         return FELL_FAIL_MEMORY(err);
+
     fell_status status = FELL_OK;
     if (store->saved_entries == 0 || !fell_header_equal(&step->other, &base->header))
         status = save(base, &step->other, step, err);
@@ -194,6 +197,7 @@ static fell_status prepare_travel(archive_store *store, fell_direction direction
     const fell_archive_step *next = store->ops->peek(base->self, direction);
     if (!FELL_RESERVE(&base->allocator, &step->changes, next->count))
         return FELL_FAIL_MEMORY(err);
+
     const fell_chunk_change *header = NULL;
     for (size_t i = 0; i < next->count; i++) {
         step->changes.items[step->changes.count++] = next->changes[i];

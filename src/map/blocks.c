@@ -126,6 +126,7 @@ fell_status fell_edit_pass(const fell_context *ctx, fell_edit *edit, const fell_
                       fell_alloc_zeroed(&store->allocator, workers, sizeof(fell_batch))};
     if (!job.batches)
         return FELL_FAIL_MEMORY(err);
+
     const uint64_t count = (uint64_t)pass->blocks.columns * (uint64_t)pass->blocks.rows;
     fell_status status = fell_work_run(ctx, &(fell_work){run_block, &job, count, pass->stage}, err);
     for (fell_batch *batch = job.batches; batch < job.batches + workers; batch++) {
@@ -198,6 +199,7 @@ fell_status fell_edit_copy(const fell_context *ctx, fell_edit *edit, const fell_
     size_t count;
     for (const fell_location *at = fell_view_locations(view, &count); count > 0; count--, at++)
         FELL_TRY(fell_edit_set_location(edit, at->name, &at->cell, err));
+
     const fell_allocator allocator = fell_context_allocator(ctx);
     copier c = {view, .buffers = fell_alloc(&allocator, (size_t)fell_context_workers(ctx),
                                             FELL_CHUNK_VALUES * sizeof *c.buffers)};

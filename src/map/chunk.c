@@ -46,6 +46,7 @@ bool fell_chunk_walk_next(fell_chunk_walk *walk)
     const fell_rect area = walk->area;
     if (fell_rect_is_empty(area) || walk->next.y >= area.y + area.height)
         return false;
+
     const int32_t column = (int32_t)fell_floor_div(walk->next.x, FELL_CHUNK_SIDE);
     const int32_t row = (int32_t)fell_floor_div(walk->next.y, FELL_CHUNK_SIDE);
     const fell_rect chunk = {column * FELL_CHUNK_SIDE, row * FELL_CHUNK_SIDE, FELL_CHUNK_SIDE,

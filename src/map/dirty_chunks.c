@@ -87,15 +87,18 @@ static fell_status copy_for_writing(fell_edit *edit, fell_dirty_chunk *dirty, fe
         FELL_TRY(fell_dirty_chunks_spill(edit, err));
     if (!FELL_RESERVE(&store->allocator, &edit->opened, 1))
         return FELL_FAIL_MEMORY(err);
+
     uint16_t *values = fell_alloc(&store->allocator, FELL_CHUNK_VALUES, sizeof *values);
     if (!values)
         return FELL_FAIL_MEMORY(err);
+
     const fell_status status =
         fell_store_read(store, dirty->change.after, whole_chunk, values, FELL_CHUNK_SIDE, err);
     if (status != FELL_OK) {
         fell_free(&store->allocator, values);
         return status;
     }
+
     dirty->values = values;
     edit->opened.items[edit->opened.count++] = (size_t)(dirty - edit->dirty_chunks.items);
     return FELL_OK;

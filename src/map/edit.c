@@ -11,6 +11,7 @@ fell_status fell_edit_begin(fell_map *map, const char *label, fell_edit **edit, 
     *edit = NULL;
     if (map->edit)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the map already has an open edit");
+
     const fell_store *store = map->store;
     fell_edit *made = fell_alloc(&store->allocator, 1, sizeof *made);
     if (!made)
@@ -130,6 +131,7 @@ fell_status fell_edit_write(fell_edit *edit, fell_plane plane, fell_rect area,
     if (plane == FELL_PLANE_TERRAIN)
         FELL_TRY(
             check_terrain(edit, fell_values_largest(values, stride, area.width, area.height), err));
+
     fell_chunk_walk walk = fell_chunk_walk_start(&edit->step.other, plane, area);
     while (fell_chunk_walk_next(&walk)) {
         uint16_t *to;
@@ -250,10 +252,12 @@ static fell_status insert_location(fell_edit *edit, size_t index, const char *na
     if (header->locations.count == FELL_MAX_LOCATIONS)
         return FELL_FAIL(err, FELL_ERROR_LIMIT, "a map has at most %d locations",
                          FELL_MAX_LOCATIONS);
+
     size_t number;
     if (!FELL_RESERVE(&store->allocator, &header->locations, 1) ||
         !fell_names_intern(&store->location_names, &store->allocator, name, length, &number))
         return FELL_FAIL_MEMORY(err);
+
     fell_location *at = header->locations.items + index;
     memmove(at + 1, at, (header->locations.count++ - index) * sizeof *at);
     *at = (fell_location){store->location_names.list.items[number].text, cell};
@@ -269,9 +273,11 @@ fell_status fell_edit_set_location(fell_edit *edit, const char *name, const fell
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
                          "location '%s' at %d,%d is outside the %dx%d map", name, cell->x, cell->y,
                          header->width, header->height);
+
     size_t index;
     if (!fell_header_find_location(header, name, &index))
         return cell ? insert_location(edit, index, name, *cell, err) : FELL_OK;
+
     fell_location *at = header->locations.items + index;
     if (cell)
         at->cell = *cell;

@@ -71,6 +71,7 @@ static fell_status add_chunk(void *self, fell_plane plane, const uint16_t *value
         const bool differs = memcmp(row, row - FELL_CHUNK_SIDE, sizeof(chunk_row)) != 0;
         row_at[y] = (uint8_t)(row_at[y - 1] + differs);
     }
+
     const size_t bytes = sizeof(chunk) + (row_at[FELL_CHUNK_SIDE - 1] + 1U) * sizeof(chunk_row);
     chunk *stored = fell_alloc(&base->allocator, 1, bytes);
     if (!stored)
@@ -177,11 +178,13 @@ static fell_status travel(fell_store *base, fell_direction direction, fell_error
     const bool forward = direction == FELL_FORWARD;
     history_entry *entry = &store->history.items[forward ? store->position++ : --store->position];
     store->undo_bytes += forward ? entry->bytes : -entry->bytes;
+
     fell_step *step = &entry->step;
     for (size_t i = 0; i < step->changes.count; i++) {
         const fell_chunk_change *change = &step->changes.items[i];
         fell_table_set(&store->chunks, change->key, forward ? change->after : change->before);
     }
+
     const fell_header current = base->header;
     base->header = step->other;
     step->other = current;

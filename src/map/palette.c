@@ -24,6 +24,7 @@ fell_status fell_palette_intern(fell_names *palette, const fell_allocator *alloc
         memcpy(joined + size, part, length + 1);
         size += length + 1;
     }
+
     size_t found;
     if (!fell_names_intern(palette, allocator, joined, size, &found))
         return FELL_FAIL_MEMORY(err);

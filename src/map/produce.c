@@ -63,6 +63,7 @@ static fell_status run_item(void *user, uint64_t item, int worker, fell_error *e
             FELL_TRY(make_strip(job, (size_t)item, strip, buffer, worker, err));
         return fell_store_add(job->store, key_of(job, (size_t)item), buffer, &job->refs[item], err);
     }
+
     const size_t shared = (size_t)(item - job->whole) / STRIPS;
     const size_t strip = (size_t)(item - job->whole) % STRIPS;
     uint16_t *buffer = job->buffers + shared * FELL_CHUNK_VALUES;

@@ -149,10 +149,12 @@ fell_status fell_view_sample(const fell_view *view, fell_plane plane, int32_t st
     FELL_TRY(fell_header_check_area(header, plane, (fell_rect){0}, err));
     if (step < 1 || step > FELL_MAX_SIDE || step & (step - 1))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a step of %d is no power of two", step);
+
     const fell_rect bounds = fell_view_bounds(view, plane);
     const fell_rect inside = fell_rect_intersection(area, bounds);
     if (step == 1 && !fell_rect_is_empty(inside))
         return read_padded(view, plane, area, inside, values, stride, err);
+
     /* An edit's own chunks have no overviews until it commits. */
     const bool has_overviews = view->map->store->keeps_overviews && plane != FELL_PLANE_EARTHWORK &&
                                (!view->edit || view->edit->dirty_chunks.count == 0);
@@ -167,6 +169,7 @@ fell_status fell_view_sample(const fell_view *view, fell_plane plane, int32_t st
         if (level == 0 || (fits_across && fits_down))
             break;
     }
+
     for (int32_t y = 0; y < area.height; y++)
         FELL_TRY(sample_row(view, (int)plane + level * FACTOR, across, place_on(down, area.y + y),
                             area, values + (size_t)y * stride, err));

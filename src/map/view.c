@@ -141,6 +141,7 @@ size_t fell_view_changes(const fell_view *view, fell_change *changes, size_t cap
     const fell_step *step = store->last_taken;
     if (!view->edit && (!step || view->map->quiet))
         return 0;
+
     const fell_header *earlier = view->edit ? &store->header : &step->other;
     change_list list = {.items = changes, .capacity = capacity};
     if (!fell_header_same_frame(view->header, earlier)) {

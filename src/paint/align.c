@@ -56,9 +56,11 @@ static void try_offset(aligner *a, fell_offset offset)
     const fit found = fit_of(a->before, a->after, offset);
     if (a->same_size && !explains(found, a->unmoved))
         return;
+
     int64_t score = found.paired - found.differing - (a->same_size ? 8 * found.differing : 0);
     /* In plain terrain many offsets tie, and the locations decide. */
     score *= 2;
+
     size_t count;
     int64_t agreement = 0;
     for (const fell_location *at = fell_view_locations(a->before->view, &count); count > 0;
@@ -69,6 +71,7 @@ static void try_offset(aligner *a, fell_offset offset)
         score += follows;
         agreement += follows ? 1 : -(now != NULL);
     }
+
     if (score > a->best_score && (!a->same_size || agreement >= 0)) {
         a->best_score = score;
         a->best = offset;
@@ -118,6 +121,7 @@ static bool try_vote(aligner *a, fell_table tables[3])
     fell_table *votes = &tables[2];
     if (!index_patches(a->before, &tables[0]) || !index_patches(a->after, &tables[1]))
         return false;
+
     uint64_t max = 0;
     fell_offset winner = {0};
     for (size_t i = 0; i < tables[0].capacity; i++) {
@@ -155,6 +159,7 @@ static void try_corners_and_locations(aligner *a)
         /* For an odd amount this is how Wesnoth's editor slides the columns. */
         try_offset(a, (fell_offset){to.x, {to.y, to.y}});
     }
+
     size_t count;
     const fell_location *locations = fell_view_locations(a->before->view, &count);
     for (size_t i = 0; i < count && i < MAX_LOCATION_GUESSES; i++) {

@@ -47,6 +47,7 @@ fell_status fell_edit_translate(const fell_context *ctx, fell_edit *edit, fell_r
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
                          "the area %d,%d,%dx%d is not inside the map, which goes from 0,0 to %d,%d",
                          area.x, area.y, area.width, area.height, all.width - 1, all.height - 1);
+
     fell_translation translation = {edit, view, translate, .user = user};
     fell_status status = fell_translation_start(&translation, err);
     for (int32_t y = area.y; y < area.y + area.height && status == FELL_OK; y++)
@@ -133,6 +134,7 @@ static fell_status flood(const fell_context *ctx, fell_edit *edit, fell_terrain_
         return FELL_OK;
     if (!FELL_RESERVE(&map->allocator, &waves[0], 1))
         return FELL_FAIL_MEMORY(err);
+
     waves[0].items[waves[0].count++] = start;
     map->values[fell_cell_index(map, start)] = value;
     fell_rect touched = {0};
@@ -145,6 +147,7 @@ static fell_status flood(const fell_context *ctx, fell_edit *edit, fell_terrain_
         if (!spread(map, &waves[now], &waves[!now], old, value))
             return FELL_FAIL_MEMORY(err);
     }
+
     return fell_edit_write(edit, FELL_PLANE_TERRAIN, touched,
                            map->values + fell_cell_index(map, (fell_point){touched.x, touched.y}),
                            (size_t)map->bounds.width, err);

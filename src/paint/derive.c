@@ -9,14 +9,17 @@ fell_palette_entry fell_turn_entry(void *turning, const fell_palette_entry *entr
     fell_turning *t = turning;
     if (t->motion.grid != FELL_GRID_HEX)
         return *entry;
+
     fell_entry_text text = fell_entry_join(entry);
     for (char *at = text.text; (at = strpbrk(at, axes)) != NULL; at++) {
         const int axis = (int)(strchr(axes, *at) - axes);
         *at = axes[((t->motion.mirrored ? 3 - axis : axis) + t->motion.turns) % 3];
     }
+
     fell_palette_entry turned = fell_entry_split(text.text, &t->storage);
     turned.texture = entry->texture;
     turned.underground = entry->underground;
+
     /* An add-on's bridge may exist in one direction only. */
     const bool spoiled =
         fell_terrain_set_knows(t->terrain, entry) && !fell_terrain_set_knows(t->terrain, &turned);

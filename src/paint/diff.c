@@ -51,11 +51,13 @@ static fell_status compare_land(const fell_view *before, const fell_view *after,
     };
     if (!fell_view_has_plane(before, plane) && !fell_view_has_plane(after, plane))
         return FELL_OK;
+
     const fell_rect bounds[] = {fell_view_bounds(before, plane), fell_view_bounds(after, plane)};
     const fell_rect both = fell_rect_intersection(bounds[0], bounds[1]);
     for (size_t i = 0; i < 2; i++)
         *count += (uint64_t)((int64_t)bounds[i].width * bounds[i].height -
                              (int64_t)both.width * both.height);
+
     uint16_t values[2][SIDE * SIDE];
     for (int32_t y = 0; y < both.height; y += SIDE) {
         for (int32_t x = 0; x < both.width; x += SIDE) {
@@ -81,6 +83,7 @@ fell_status fell_view_diff(const fell_context *ctx, const fell_view *before, con
         compare_cells(&versions, listener, difference);
         compare_locations(&versions, listener, difference);
     }
+
     fell_versions_release(&versions);
     for (fell_plane plane = FELL_PLANE_OBJECTS; plane <= FELL_PLANE_LOCKS && status == FELL_OK;
          plane++)

@@ -68,12 +68,14 @@ static fell_palette_entry combine(const fell_masking *options, const fell_palett
     const fell_mask_rule *rule = rule_for(options, old, laid);
     if (is_transparent(laid) || rule->use_old)
         return *old;
+
     const fell_brush brush = {rule->terrain ? *rule->terrain : *laid, rule->layers};
     fell_palette_entry result = fell_brush_apply(&brush, old);
     const bool has_layers =
         *result.terrain || (*result.overlay && rule->layers != FELL_LAYERS_BOTH);
     if (has_layers && is_placeable(options->terrain, &result, old, &brush.entry))
         return result;
+
     result = brush.entry;
     const fell_terrain *overlay = fell_terrain_set_describe(options->terrain, &result).overlay;
     if (!*result.terrain && overlay)
@@ -89,6 +91,7 @@ static fell_status lay_cell(mask_job *job, uint16_t laid, uint16_t *value, fell_
         *value = (uint16_t)(known - 1);
         return FELL_OK;
     }
+
     const fell_palette_entry old = fell_view_palette_entry(job->map.view, *value);
     const fell_palette_entry over = fell_view_palette_entry(job->mask.view, laid);
     const fell_palette_entry result = combine(job->options, &old, &over);
@@ -105,6 +108,7 @@ static fell_status lay_mask(const fell_context *ctx, mask_job *job, const fell_v
     FELL_TRY(fell_terrain_copy_read(ctx, fell_edit_view(job->edit), &job->map, err));
     FELL_TRY(fell_terrain_copy_read(ctx, mask, &job->mask, err));
     place(job);
+
     fell_rect touched = {0};
     for (fell_point at = {0, 0}; at.y < job->mask.bounds.height; at.y++) {
         for (at.x = 0; at.x < job->mask.bounds.width; at.x++) {
@@ -119,6 +123,7 @@ static fell_status lay_mask(const fell_context *ctx, mask_job *job, const fell_v
     if (fell_rect_is_empty(touched))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "at %d,%d the mask misses the map",
                          job->options->at.x, job->options->at.y);
+
     size_t count;
     const fell_location *locations = fell_view_locations(mask, &count);
     for (size_t i = 0; i < count && !job->options->ignore_locations; i++) {
@@ -126,6 +131,7 @@ static fell_status lay_mask(const fell_context *ctx, mask_job *job, const fell_v
         if (fell_rect_has_point(job->map.bounds, to))
             FELL_TRY(fell_edit_set_location(job->edit, locations[i].name, &to, err));
     }
+
     return fell_edit_write(job->edit, FELL_PLANE_TERRAIN, touched,
                            job->map.values +
                                fell_cell_index(&job->map, (fell_point){touched.x, touched.y}),
@@ -161,12 +167,14 @@ static fell_status subtract(const fell_context *ctx, const fell_terrain_copy *be
         else
             FELL_TRY(fell_translation_apply(translation, &after->values[i], err));
     }
+
     if (unsayable) {
         fell_error warning;
         fell_error_set(&warning, FELL_OK,
                        "a mask cannot paint _f or _s, so %zu such changes are left out", unsayable);
         fell_context_warn(ctx, &warning);
     }
+
     size_t count;
     for (const fell_location *at = fell_view_locations(before->view, &count); count > 0;
          count--, at++) {
@@ -176,6 +184,7 @@ static fell_status subtract(const fell_context *ctx, const fell_terrain_copy *be
         if (!fell_find_location(after->view, at->name))
             fell_context_warn(ctx, &warning);
     }
+
     for (const fell_location *at = fell_view_locations(after->view, &count); count > 0;
          count--, at++) {
         const fell_point *was = fell_find_location(before->view, at->name);

@@ -47,6 +47,7 @@ static void choose_frame(merger *m)
     m->other = OURS + THEIRS - m->frame;
     if (same_frame(v, BASE, m->other) || same_frame(v, OURS, THEIRS))
         return;
+
     const fell_rect ours = fell_view_playable(v->maps[OURS].view);
     const fell_rect theirs = fell_view_playable(v->maps[THEIRS].view);
     fell_error conflict;
@@ -109,6 +110,7 @@ static int32_t merge_cell(merger *m, fell_point cell)
         return values[m->frame];
     if (values[m->frame] == values[BASE])
         return values[m->other];
+
     fell_error conflict;
     fell_error_set(
         &conflict, FELL_ERROR_INPUT, "conflict at %s %d,%d: it was %s; ours has %s and theirs %s",
@@ -207,6 +209,7 @@ static fell_status merge(merger *m, fell_map **merged, fell_error *err)
     m->frame = m->preferred;
     if (!takes_one_side)
         choose_frame(m);
+
     fell_terrain_copy *frame = &m->v.maps[m->frame];
     const fell_map_desc desc = {frame->grid, frame->bounds.width, frame->bounds.height,
                                 fell_view_border(frame->view),
@@ -218,6 +221,7 @@ static fell_status merge(merger *m, fell_map **merged, fell_error *err)
         uint16_t same_as_i;
         FELL_TRY(fell_edit_intern(m->edit, &entry, &same_as_i, err));
     }
+
     for (fell_point at = {0, 0}; !takes_one_side && at.y < desc.height; at.y++)
         for (at.x = 0; at.x < desc.width; at.x++)
             frame->values[fell_cell_index(frame, at)] = (uint16_t)merge_cell(m, at);
@@ -239,6 +243,7 @@ fell_status fell_view_merge(const fell_context *ctx, const fell_view *base, cons
     if (fell_view_has_plane(ours, FELL_PLANE_HEIGHT) ||
         fell_view_has_plane(theirs, FELL_PLANE_HEIGHT))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "maps with heights cannot be merged");
+
     merger m = {.ctx = ctx, .preferred = prefer_theirs ? THEIRS : OURS};
     fell_status status =
         fell_versions_read(ctx, (const fell_view *[]){base, ours, theirs}, 3, &m.v, err);

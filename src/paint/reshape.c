@@ -64,6 +64,7 @@ static fell_status place(const fell_view *view, fell_margins margins, fell_motio
         if (amounts[i] < -FELL_MAX_SIDE || amounts[i] > FELL_MAX_SIDE)
             return FELL_FAIL(err, FELL_ERROR_LIMIT, "a map is at most %d cells a side",
                              FELL_MAX_SIDE);
+
     const int32_t across = border + margins.left - fell_motion_of_rect(motion, kept).x;
     motion->shift = fell_to_lattice(motion->grid, (fell_point){across, 0});
     const fell_rect image = fell_motion_of_rect(motion, kept);
@@ -94,6 +95,7 @@ static fell_status copy_block(reshaper *r, fell_plane plane, const fell_motion *
         nearest_in(old, (fell_point){wanted.x + wanted.width - 1, wanted.y + wanted.height - 1});
     const fell_rect read = {first.x, first.y, last.x - first.x + 1, last.y - first.y + 1};
     FELL_TRY(fell_view_read(r->source, plane, read, r->buffer, SOURCE_BLOCK, err));
+
     uint16_t values[BLOCK][BLOCK];
     for (int32_t y = 0; y < block.height; y++) {
         for (int32_t x = 0; x < block.width; x++) {
@@ -121,6 +123,7 @@ static fell_status copy_plane(reshaper *r, fell_plane plane, fell_error *err)
         motion.shift.x += across.x < motion.shift.x;
         motion.shift.y += across.y < motion.shift.y;
     }
+
     const fell_motion back = fell_motion_inverse(&motion);
     const fell_rect all = fell_view_bounds(fell_edit_view(r->edit), plane);
     for (int32_t y = 0; y < all.height; y += BLOCK) {
@@ -162,6 +165,7 @@ static fell_status reshape(reshaper *r, fell_error *err)
         fell_view_has_record(r->source, FELL_RECORD_OBJECTS))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
                          "a map with objects cannot be flipped or turned");
+
     FELL_TRY(place(r->source, r->options->margins, &r->turning.motion, &size, err));
     const fell_rect old = fell_view_bounds(r->source, FELL_PLANE_TERRAIN);
     FELL_TRY(fell_edit_resize(
@@ -171,6 +175,7 @@ static fell_status reshape(reshaper *r, fell_error *err)
     r->buffer = fell_alloc(&r->inside.allocator, SOURCE_BLOCK, SOURCE_BLOCK * sizeof *r->buffer);
     if (!r->buffer)
         return FELL_FAIL_MEMORY(err);
+
     for (fell_plane plane = 0; plane < FELL_PLANE_COUNT; plane++)
         if (fell_view_has_plane(r->source, plane))
             FELL_TRY(copy_plane(r, plane, err));

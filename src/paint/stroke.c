@@ -50,6 +50,7 @@ static fell_status copy_cells(const fell_context *ctx, fell_clip *clip, const fe
     const fell_rect box = clip->bounds;
     FELL_TRY(fell_view_read(translation->from, FELL_PLANE_TERRAIN, box, clip->values,
                             (size_t)box.width, err));
+
     uint16_t *value = clip->values;
     for (fell_point at = {0, box.y}; at.y < box.y + box.height; at.y++) {
         if (fell_context_canceled(ctx))
@@ -88,10 +89,12 @@ fell_status fell_clip_create(const fell_context *ctx, const fell_view *view,
     *clip = NULL;
     if (fell_rect_is_empty(cells->bounds))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "there are no cells to copy");
+
     fell_clip *made = fell_alloc(&allocator, 1, sizeof *made);
     if (!made)
         return FELL_FAIL_MEMORY(err);
     *made = (fell_clip){allocator, .bounds = cells->bounds, .motion.grid = fell_view_grid(view)};
+
     const fell_status status = fill_clip(ctx, made, view, cells, err);
     if (status == FELL_OK)
         *clip = made;
@@ -163,6 +166,7 @@ static fell_status paint_cell(part *p, fell_point cell, uint16_t *value, fell_er
         return FELL_OK;
     if (p->stroke->within && !fell_cell_set_has(p->stroke->within, cell))
         return FELL_OK;
+
     if (clip) {
         const uint16_t copied =
             clip->values[(size_t)(source.y - clip->bounds.y) * (size_t)clip->bounds.width +
@@ -204,9 +208,11 @@ static fell_status paint_part(const fell_context *ctx, fell_edit *edit, const fe
         const fell_motion placed = placing(clip, stroke->at);
         motion = fell_motion_then(&placed, &motion);
     }
+
     *area = fell_rect_intersection(
         fell_view_bounds(view, FELL_PLANE_TERRAIN),
         fell_motion_of_rect(&motion, clip ? clip->bounds : stroke->shape.bounds));
+
     part p = {stroke,
               {motion, .terrain = stroke->symmetry.terrain},
               fell_motion_inverse(&motion),
@@ -218,6 +224,7 @@ static fell_status paint_part(const fell_context *ctx, fell_edit *edit, const fe
         p.brush.entry = fell_turn_entry(&p.turning, &stroke->brush.entry);
         p.translation = (fell_translation){edit, view, apply_brush, .user = &p.brush};
     }
+
     const fell_status status = paint_area(ctx, &p, *area, err);
     fell_translation_release(&p.translation);
     return status;
@@ -229,6 +236,7 @@ fell_status fell_edit_stroke(const fell_context *ctx, fell_edit *edit, const fel
     const fell_view *view = fell_edit_view(edit);
     if (stroke->clip && fell_clip_grid(stroke->clip) != fell_view_grid(view))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "what was copied has another grid than the map");
+
     fell_motion motions[FELL_MAX_PARTS];
     const bool is_empty = !stroke->clip && fell_rect_is_empty(stroke->shape.bounds);
     const int count = is_empty ? 0 : fell_symmetry_motions(view, &stroke->symmetry, motions);

@@ -60,6 +60,7 @@ int fell_symmetry_motions(const fell_view *view, const fell_symmetry *symmetry,
             fell_to_lattice(grid, (fell_point){all.width / 2, all.height / 2});
         center = (fell_point){2 * middle.x, 2 * middle.y};
     }
+
     int count = 0;
     motions[count++] = (fell_motion){.grid = grid};
     for (int part = 1; part < parts; part++)
@@ -109,6 +110,7 @@ static fell_status copy_terrain(mirror_job *job, fell_error *err)
                                                   .user = &job->turnings[i]};
         FELL_TRY(fell_translation_start(&job->translations[i], err));
     }
+
     job->row = fell_alloc(&job->map.allocator, (size_t)all.width, sizeof *job->row);
     if (!job->row)
         return FELL_FAIL_MEMORY(err);
@@ -154,6 +156,7 @@ static fell_status copy_starts(mirror_job *job, fell_error *err)
     const fell_location *locations = fell_view_locations(job->map.view, &count);
     if (!FELL_RESERVE(&job->map.allocator, &job->starts, count))
         return FELL_FAIL_MEMORY(err);
+
     fell_point original;
     bool any_kept = false;
     for (size_t i = 0; i < count; i++) {
@@ -162,10 +165,12 @@ static fell_status copy_starts(mirror_job *job, fell_error *err)
             any_kept |= find_original(job, locations[i].cell, &original) == 0;
         }
     }
+
     const fell_location *starts = job->starts.items;
     for (size_t i = 0; any_kept && i < job->starts.count; i++)
         if (find_original(job, starts[i].cell, &original) != 0)
             FELL_TRY(fell_edit_set_location(job->edit, starts[i].name, NULL, err));
+
     int32_t side = 0;
     for (size_t i = 0; i < job->starts.count; i++)
         if (find_original(job, starts[i].cell, &original) == 0)

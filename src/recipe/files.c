@@ -41,6 +41,7 @@ static fell_status add_part(fell_parser *p, const fell_recipe_desc *file)
         fell_error_set_file(p->err, name);
         return FELL_ERROR_LIMIT;
     }
+
     if (looks_like_utf16(file->text, file->size)) {
         const fell_status status =
             FELL_FAIL_AT(p->err, FELL_ERROR_INPUT, (&(fell_source){name, "", 0}), 0,
@@ -49,11 +50,13 @@ static fell_status add_part(fell_parser *p, const fell_recipe_desc *file)
         fell_error_hint(p->err, "save it as UTF-8 without a byte order mark, or as ANSI");
         return status;
     }
+
     size_t word;
     if (!FELL_RESERVE(&recipe->allocator, &recipe->parts, 1) ||
         !FELL_RESERVE(&recipe->allocator, &recipe->text, file->size + 1) ||
         !fell_names_intern(&recipe->words, &recipe->allocator, name, strlen(name), &word))
         return FELL_FAIL_MEMORY(p->err);
+
     recipe->parts.items[recipe->parts.count++] =
         (fell_recipe_part){recipe->words.list.items[word].text, recipe->text.count, file->size};
     if (file->size > 0)
@@ -91,6 +94,7 @@ static void suggest_parameter(const fell_parser *p, const char *name)
         const size_t length = strlen(all);
         snprintf(all + length, sizeof all - length, "%s%s", length ? ", " : "", known->name);
     }
+
     if (suggestion.best)
         fell_error_hint(p->err, "did you mean '%s'?", suggestion.best);
     else if (*all)
@@ -112,6 +116,7 @@ fell_status fell_parse_value(fell_parser *p, fell_status (*parse)(fell_parser *p
         suggest_parameter(p, p->token.word);
         return FELL_ERROR_INPUT;
     }
+
     const fell_lexer outer = p->lexer;
     const fell_token use = p->token;
     p->lexer =
@@ -120,6 +125,7 @@ fell_status fell_parse_value(fell_parser *p, fell_status (*parse)(fell_parser *p
     FELL_TRY(parse(p, user));
     if (p->token.kind != FELL_TOKEN_END)
         return fell_parser_refuse_token(p, p->token.offset, "the end of the value", "");
+
     p->lexer = outer;
     p->token = use;
     return fell_parser_advance(p);
@@ -131,12 +137,14 @@ static fell_status parse_parameter(fell_parser *p)
     FELL_TRY(find_parameter(p, p->token.word, &parameter));
     FELL_TRY(fell_parser_advance(p));
     FELL_TRY(fell_parser_expect(p, '=', "a parameter gets its default like this: $hills=30;"));
+
     const size_t start = p->token.offset;
     /* The longest value is a range. */
     for (int i = 0; i < 3 && p->token.kind && strchr("w0\"-", p->token.kind); i++)
         FELL_TRY(fell_parser_advance(p));
     if (p->token.offset == start)
         return fell_parser_refuse_token(p, start, "a number, a name or a string", "");
+
     parameter->is_declared = true;
     if (p->include_depth <= parameter->depth) {
         parameter->start = start;
@@ -167,6 +175,7 @@ static fell_status parse_size(fell_parser *p, fell_recipe_facts *facts)
         return fell_parser_refuse(p, offset, "for example: size=512x256;",
                                   "a size is two sides of 1 to %d, with only an x between them",
                                   FELL_MAX_SIDE);
+
     facts->width = sides[0];
     facts->height = sides[1];
     p->lexer.position = p->token.end = (size_t)(at - p->recipe->text.items);
@@ -252,6 +261,7 @@ static fell_status include(fell_parser *p, const fell_token *name, size_t word)
                                         MAX_INCLUDE_DEPTH)
                    : fell_parser_refuse(p, name->offset, "",
                                         "this program gives recipes no files to include");
+
     fell_recipe_desc file = {0};
     const fell_status status =
         p->desc->include(p->desc->include_user, recipe->parts.items[p->file].name,
@@ -260,10 +270,12 @@ static fell_status include(fell_parser *p, const fell_token *name, size_t word)
         fell_recipe_locate(recipe, name->offset, p->err);
         return status;
     }
+
     for (size_t i = 0; i < recipe->parts.count; i++)
         if (strcmp(recipe->parts.items[i].name, file.name) == 0)
             return FELL_OK;
     FELL_TRY(add_part(p, &file));
+
     const fell_lexer outer = p->lexer;
     const fell_token token = p->token;
     const size_t outer_file = p->file;
@@ -339,12 +351,14 @@ static fell_status parse_part(fell_parser *p, size_t file)
     if (recipe->engine == FELL_ENGINE_FELLMAP)
         FELL_TRY(claim_parameters(p));
     FELL_TRY(fell_parser_advance(p));
+
     /* At a '}' here the games stop reading, without a word. */
     while (p->token.kind != FELL_TOKEN_END && p->token.kind != '}')
         FELL_TRY(parse_file_statement(p));
     if (p->token.kind == '}' && recipe->is_extended)
         return fell_parser_refuse(p, p->token.offset, "look for a '}' too many above",
                                   "this '}' closes nothing");
+
     if (p->token.kind == '}')
         recipe->stray_brace = p->token.offset + 1;
     else if (p->lexer.end + 1 < part.start + part.size)
@@ -362,6 +376,7 @@ static fell_status take_value(fell_parser *p, const char *text)
     if (!name[length] || !name[length + 1] || length == 0 || length > FELL_WORD_LENGTH)
         return FELL_FAIL(p->err, FELL_ERROR_INPUT, "a parameter is set as name=value, not '%s'",
                          text);
+
     char word[FELL_WORD_LENGTH + 1] = "";
     fell_parameter *parameter;
     FELL_TRY(find_parameter(p, memcpy(word, name, length), &parameter));
@@ -382,6 +397,7 @@ static fell_status parse_all(fell_parser *p)
         return fell_parser_refuse_token(
             p, p->token.offset, "a map",
             "overlays at file level are only templates; add: map Name { ... };");
+
     for (size_t i = 0; i < p->parameters.count; i++) {
         if (!p->parameters.items[i].is_declared) {
             fell_error_set(p->err, FELL_ERROR_INPUT, "the recipe has no parameter '%s'",
@@ -391,6 +407,7 @@ static fell_status parse_all(fell_parser *p)
             return FELL_ERROR_INPUT;
         }
     }
+
     const fell_object *map = fell_recipe_map(recipe);
     for (const fell_object *at = map; at < map + map->span; at++)
         recipe->facts.has_heights |= at->kind == FELL_OBJECT_HEIGHT;
@@ -404,11 +421,13 @@ fell_status fell_recipe_parse(const fell_context *ctx, const fell_recipe_desc *d
     *recipe = NULL;
     if ((unsigned)desc->engine > FELL_ENGINE_FELLMAP)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "there is no engine %d", (int)desc->engine);
+
     const fell_allocator allocator = fell_context_allocator(ctx);
     fell_recipe *made = fell_alloc(&allocator, 1, sizeof *made);
     if (!made)
         return FELL_FAIL_MEMORY(err);
     *made = (fell_recipe){allocator, desc->engine, .drawn = SIZE_MAX};
+
     fell_parser p = {made, desc, .err = err};
     const fell_status status = parse_all(&p);
     fell_table_release(&p.visible, &allocator);

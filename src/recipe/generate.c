@@ -46,9 +46,11 @@ static fell_status find_terrain(const fell_scene *scene, const fell_assignment *
     const char *word = *id = scene->recipe->words.list.items[material->value].text;
     if (fell_terrain_set_find(scene->options.terrain, word))
         return FELL_OK;
+
     char wanted[FELL_WORD_LENGTH + 2];
     char offered[FELL_WORD_LENGTH + 2];
     fell_copy_lower(wanted, sizeof wanted, word);
+
     fell_suggestion suggestion = {.word = word};
     size_t count;
     const fell_terrain *at = fell_terrain_set_list(scene->options.terrain, &count);
@@ -59,6 +61,7 @@ static fell_status find_terrain(const fell_scene *scene, const fell_assignment *
             return FELL_OK;
         fell_suggestion_offer(&suggestion, at->id);
     }
+
     fell_error_set(err, FELL_ERROR_INPUT, "the terrain set has no '%s'", word);
     fell_recipe_locate(scene->recipe, material->offset, err);
     if (suggestion.best)
@@ -74,6 +77,7 @@ static fell_status choose_paint(const fell_scene *scene, spellings known[2], fel
     const fell_assignment *texture = fell_assigned(recipe, layer->object, FELL_ATTR_TEXTURE);
     if (!material)
         return FELL_OK;
+
     char material_name[FELL_WORD_LENGTH + 1];
     char texture_name[FELL_WORD_LENGTH + 1] = "";
     const size_t longest_texture =
@@ -81,6 +85,7 @@ static fell_status choose_paint(const fell_scene *scene, spellings known[2], fel
     if (!spell(scene, &known[0], material, material_name, FELL_WORD_LENGTH) ||
         (texture && !spell(scene, &known[1], texture, texture_name, longest_texture)))
         return FELL_FAIL_MEMORY(err);
+
     fell_palette_entry entry = {
         .terrain = material_name,
         .texture = texture_name,
@@ -90,6 +95,7 @@ static fell_status choose_paint(const fell_scene *scene, spellings known[2], fel
         entry = (fell_palette_entry){0};
         FELL_TRY(find_terrain(scene, material, &entry.terrain, err));
     }
+
     const fell_status status = fell_edit_intern(edit, &entry, &layer->paint, err);
     if (status == FELL_ERROR_LIMIT)
         fell_recipe_locate(recipe, material->offset, err);
@@ -129,6 +135,7 @@ static fell_status draw(const fell_context *ctx, const fell_scripted_job *job, f
     const bool by_reference = evaluator.reference || needs_reference(scene);
     FELL_TRY(fell_scene_validate(scene, by_reference, err));
     fell_scene_lint_scripts(ctx, scene);
+
     const fell_map_desc desc = {
         .width = scene->options.width,
         .height = scene->options.height,

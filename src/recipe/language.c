@@ -150,6 +150,7 @@ static void suggest(const char *word, const char *best, const char *what,
                                : " and ",
                  name(i));
     }
+
     if (best || suggestion.best)
         fell_error_hint(err, "did you mean '%s'?", best ? best : suggestion.best);
     else
@@ -168,11 +169,13 @@ fell_status fell_attribute_find(const fell_recipe *recipe, fell_object_kind owne
         return FELL_OK;
     if (!is_ours && *attribute >= FELL_ATTR_SCALE && *attribute < FELL_ATTR_COUNT)
         return fell_refuse_extension(recipe, name, err);
+
     const char *best = NULL;
     for (size_t i = 0;
          owner != FELL_OBJECT_POINT && owner <= FELL_OBJECT_HEIGHT && i < FELL_COUNT(spelled_out);
          i++)
         best = fell_same_in_any_case(name->word, spelled_out[i].guess) ? spelled_out[i].name : best;
+
     if (*attribute == FELL_ATTR_COUNT)
         fell_error_set(err, FELL_ERROR_INPUT, "unknown attribute '%s'", name->word);
     else

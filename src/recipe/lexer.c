@@ -74,12 +74,14 @@ static void read_number(fell_lexer *lexer, fell_token *token)
     const bool negative = take(lexer, '-');
     if (!negative)
         take(lexer, '+');
+
     const uint64_t max = (uint64_t)INT64_MAX + negative;
     uint64_t magnitude = 0;
     for (; fell_is_digit(peek(lexer, 0)); lexer->position++) {
         const uint64_t digit = (uint64_t)(peek(lexer, 0) - '0');
         magnitude = magnitude > (max - digit) / 10 ? max : magnitude * 10 + digit;
     }
+
     token->kind = FELL_TOKEN_NUMBER;
     token->number = (int32_t)(uint32_t)(negative ? -magnitude : magnitude);
     token->wrapped = magnitude > (uint64_t)INT32_MAX + negative;
@@ -90,6 +92,7 @@ static void read_number(fell_lexer *lexer, fell_token *token)
         for (; fell_is_digit(peek(lexer, 0)); lexer->position++)
             token->real += (peek(lexer, 0) - '0') * (worth /= 10);
     }
+
     token->real *= negative ? -1 : 1;
     if (take(lexer, '%')) {
         token->unit = FELL_UNIT_PERCENT;
@@ -106,6 +109,7 @@ static const char *advice_for(const fell_lexer *lexer)
     case '$':
         return is_ours ? "a parameter's name follows the $ directly"
                        : "parameters need the fellmap engine, as in a .recipe file";
+
     case '#':
         return "there are no # directives; a comment starts with //";
     case '"':

@@ -89,6 +89,7 @@ static void lint_objects(lint_state *linter)
             warn(linter, object->offset, "only the last map in a file is drawn",
                  "map '%s' is never drawn", object->name);
     }
+
     for (size_t i = 0; i < recipe->objects.count; i++) {
         const fell_object *object = &recipe->objects.items[i];
         if (object->kind == FELL_OBJECT_POINT &&
@@ -150,6 +151,7 @@ static void lint_extensions(lint_state *linter, const fell_object *object)
         OF = 128,
         WITHIN = 256
     };
+
     static const unsigned meaningful[FELL_ALGO_COUNT] = {
         [FELL_ALGO_SOLID] = FALLOFF,
         [FELL_ALGO_POLY] = FALLOFF,
@@ -186,6 +188,7 @@ void fell_recipe_lint(const fell_context *ctx, const fell_recipe *recipe, bool i
     lint_state linter = {.ctx = ctx, .recipe = recipe};
     if (is_thorough)
         lint_recipe(&linter);
+
     const fell_object *map = fell_recipe_map(recipe);
     for (const fell_object *at = map; at < map + map->span; at++) {
         const fell_assignment *algorithm = fell_assigned(recipe, at, FELL_ATTR_ALGORITHM);

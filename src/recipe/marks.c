@@ -34,6 +34,7 @@ fell_marker *fell_marker_create(const fell_scene *scene)
                           sizeof *marker + scene->recipe->assignments.count * sizeof(mark_list));
     if (!marker)
         return NULL;
+
     marker->scene = scene;
     for (size_t i = 0; i < scene->layer_count; i++) {
         for (fell_mark_kind kind = FELL_MARK_EVAL; kind <= FELL_MARK_DRAW; kind++) {

@@ -127,6 +127,7 @@ static fell_status parse_number_value(fell_parser *p, fell_object_kind kind,
     FELL_TRY(fell_parser_advance(p));
     if (p->token.kind == FELL_TOKEN_NUMBER && p->recipe->text.items[p->token.offset] == '-')
         return refuse_tight_range(p, &low);
+
     if (p->token.kind == '-') {
         FELL_TRY(fell_parser_advance(p));
         if (p->token.kind != FELL_TOKEN_NUMBER)
@@ -141,6 +142,7 @@ static fell_status parse_number_value(fell_parser *p, fell_object_kind kind,
     if (kind == FELL_OBJECT_POINT && high.unit == FELL_UNIT_NONE)
         return fell_parser_refuse(p, high.offset, "put % or px directly after the number",
                                   "a point's coordinate needs a unit");
+
     assignment->value = low.number;
     assignment->high = high.number;
     assignment->ends[0] = low.real;
@@ -188,6 +190,7 @@ static fell_status parse_assignment(fell_parser *p, size_t owner, const fell_tok
             "the fellmap engine takes a code with an overlay in quotes: \"Gg^Fp\"");
     if (!FELL_RESERVE(&recipe->allocator, &recipe->assignments, 1))
         return FELL_FAIL_MEMORY(p->err);
+
     recipe->assignments.items[recipe->assignments.count++] = assignment;
     object_at(p, owner)->assigned[assignment.attribute] = (uint32_t)recipe->assignments.count;
     return fell_parser_expect(p, ';', "every attribute ends with ';'");
@@ -252,6 +255,7 @@ static fell_status parse_body(fell_parser *p, size_t object)
             return fell_parser_refuse_token(p, opening, "a '}' to close this '{'", "");
         FELL_TRY(parse_statement(p, object));
     }
+
     p->depth--;
     object_at(p, object)->span = (uint32_t)(p->recipe->objects.count - object);
     while (p->bindings.count > outer_bindings) {
@@ -285,14 +289,17 @@ static fell_status parse_copy(fell_parser *p, const fell_token *name, const fell
         return fell_parser_refuse(p, name->offset,
                                   "a template can be used only after its closing '}'",
                                   "template '%s' is used inside itself", name->word);
+
     const size_t from = (size_t)(original - object_at(p, 0));
     const size_t span = original->span;
     FELL_TRY(make_room(p, name->offset, span, original->levels));
+
     const size_t copy = p->recipe->objects.count;
     for (size_t i = 0; i < span; i++) {
         *object_at(p, copy + i) = *object_at(p, from + i);
         object_at(p, copy + i)->name = "";
     }
+
     p->recipe->objects.count += span;
     object_at(p, copy)->offset = (uint32_t)name->offset;
     object_at(p, copy)->is_copy = true;
@@ -310,10 +317,12 @@ static fell_status refuse_unknown_template(fell_parser *p, const fell_token *nam
     for (size_t i = 0; i < p->bindings.count; i++)
         fell_suggestion_offer(&suggestion,
                               p->recipe->words.list.items[p->bindings.items[i].word].text);
+
     fell_attr attribute;
     if (fell_attribute_find(p->recipe, FELL_OBJECT_OVERLAY, name, &attribute, NULL) == FELL_OK)
         return fell_parser_refuse_token(p, p->token.offset, "'='",
                                         "attributes are written name=value;");
+
     const fell_status status =
         fell_parser_refuse(p, name->offset,
                            "a template is a named overlay, defined earlier and not inside "
@@ -333,10 +342,12 @@ static fell_status parse_item(fell_parser *p, size_t owner, const fell_token *wo
         return fell_parser_refuse(p, word->offset,
                                   "use 'overlay' here, or check for a missing '};' above",
                                   "a map cannot be inside another object");
+
     const fell_object *original;
     FELL_TRY(look_up(p, word->word, &original));
     if (original)
         return parse_copy(p, word, original);
+
     fell_object_kind kind = FELL_OBJECT_POINT;
     while (kind < FELL_OBJECT_KINDS && strcmp(word->word, fell_object_names[kind]) != 0)
         kind++;
@@ -375,6 +386,7 @@ static fell_status parse_statement(fell_parser *p, size_t owner)
         return parse_assignment(p, owner, &word);
     if (object_at(p, owner)->kind > FELL_OBJECT_HEIGHT)
         return fell_parser_refuse_token(p, p->token.offset, "'='", "a step holds only attributes");
+
     for (fell_operator joined_by = FELL_OP_NONE;;) {
         const size_t index = p->recipe->objects.count;
         FELL_TRY(parse_item(p, owner, &word));
@@ -418,10 +430,12 @@ fell_status fell_parse_file_object(fell_parser *p)
             : wrong_case         ? "keywords are written in lower case"
                                  : "attributes and layers go inside: map Name { ... };");
     }
+
     FELL_TRY(fell_parser_advance(p));
     if (p->token.kind != FELL_TOKEN_WORD)
         return fell_parser_refuse_token(p, p->token.offset, "a name",
                                         "objects at file level need a name");
+
     const size_t object = recipe->objects.count;
     FELL_TRY(parse_new_object(p,
                               is_map      ? FELL_OBJECT_MAP
@@ -431,10 +445,12 @@ fell_status fell_parse_file_object(fell_parser *p)
     object_at(p, object)->end = (uint32_t)p->token.end;
     if (!FELL_RESERVE(&recipe->allocator, &recipe->statements, 1))
         return FELL_FAIL_MEMORY(p->err);
+
     if (is_map && (recipe->drawn == SIZE_MAX || p->include_depth <= p->map_depth)) {
         recipe->drawn = recipe->statements.count;
         p->map_depth = p->include_depth;
     }
+
     recipe->statements.items[recipe->statements.count++] =
         (fell_statement){(uint32_t)object, (uint32_t)recipe->assignments.count};
     return fell_parser_expect(p, ';',

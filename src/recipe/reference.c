@@ -226,6 +226,7 @@ static fell_status draw_rows(paint_state *painter, fell_edit *edit, uint16_t *ro
                                  (size_t)width, err));
         fell_context_progress(painter->ctx, "generating", (uint64_t)y + 1, (uint64_t)height);
     }
+
     /* A script that failed in the last cells shows only now, and must leave no marks. */
     if (fell_context_canceled(painter->ctx))
         return FELL_FAIL_CANCELED(err);

@@ -73,6 +73,7 @@ static void place(const resolver *r, fell_layer *layer)
         layer->offset_x = length_of(r, object, FELL_ATTR_OFFSET_X, outer.width);
         layer->offset_y = length_of(r, object, FELL_ATTR_OFFSET_Y, outer.height);
     }
+
     const bool b_is_vertical = layer->algorithm == FELL_ALGO_BORDER;
     layer->length_a = length_of(r, object, FELL_ATTR_A, layer->box.width);
     layer->length_b =

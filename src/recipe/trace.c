@@ -44,6 +44,7 @@ fell_status fell_trace_start(fell_trace *trace, const fell_recipe *recipe, int32
         .is_selected = fell_alloc_zeroed(&allocator, map->span, sizeof *trace->is_selected)};
     if (!trace->cells || !trace->is_selected)
         return FELL_FAIL_MEMORY(err);
+
     trace->recipe = recipe;
     trace->map = map;
     trace->width = width;

@@ -122,10 +122,12 @@ fell_status fell_scene_validate(const fell_scene *scene, bool by_reference, fell
                                     MAX_PASSES),
                           "lower lambda, or use fewer layers", err);
     }
+
     step_meter meter = {.scene = scene, .by_reference = by_reference, .culprit = scene->layers};
     measure(&meter, scene->layers, 0);
     if (meter.total <= MAX_STEPS)
         return FELL_OK;
+
     const fell_algorithm algorithm = meter.culprit->algorithm;
     return refuse(scene, meter.culprit,
                   algorithm == FELL_ALGO_MANDEL   ? FELL_ATTR_A

@@ -50,6 +50,7 @@ fell_status fell_draw_art(const fell_renderer *renderer, fell_rect area, fell_re
     for (size_t y = 0; renderer->drop > renderer->margin.y && y < (size_t)area.height; y++)
         memset((uint32_t *)surface.pixels + y * surface.stride, 0,
                (size_t)area.width * sizeof(uint32_t));
+
     const fell_rect cells = fell_cells_under(renderer, area);
     for (int32_t x = cells.x; x < cells.x + cells.width; x++) {
         for (int32_t y = cells.y; y < cells.y + cells.height; y++) {

@@ -66,6 +66,7 @@ static void prepare_stamps(preparer *p, const fell_view *view)
     for (size_t i = 0; decor->options.coordinates && i < FELL_COUNT(decor->digits); i++)
         make_label(p, &decor->digits[i], (char[]){FELL_DIGITS[i], '\0'},
                    FELL_DIGITS[i] == ',' ? 9 : 15, 23);
+
     uint32_t needed = UINT32_MAX << FELL_SYMBOL_DISC_RIM;
     for (size_t i = 0; shows_terrain(&decor->options) && i < decor->entry_count; i++) {
         const fell_palette_entry entry = fell_view_palette_entry(view, i);
@@ -80,6 +81,7 @@ static void prepare_stamps(preparer *p, const fell_view *view)
                    fell_entry_join(&(fell_palette_entry){.overlay = entry.overlay}).text, 76,
                    height);
     }
+
     for (fell_symbol symbol = 0; symbol < FELL_SYMBOL_COUNT; symbol++)
         if (needed >> symbol & 1 && make_stamp(p, &decor->symbols[symbol], 100, 100))
             fell_symbol_draw(symbol, decor->symbols[symbol].coverage, decor->side);
@@ -91,22 +93,26 @@ bool fell_decor_create(fell_renderer *renderer, const fell_render_options *optio
     size_t count;
     const fell_location *locations = fell_view_locations(renderer->view, &count);
     count = options->style == FELL_STYLE_COLOR || options->locations ? count : 0;
+
     const bool fits_symbols = renderer->cell >= MIN_SYMBOL;
     if (!options->highlight && !(fits_symbols && (shows_terrain(options) || options->coordinates ||
                                                   options->outlines || count > 0)))
         return true;
+
     fell_decor *decor = renderer->decor = fell_alloc_zeroed(allocator, 1, sizeof *decor);
     if (!decor)
         return false;
     decor->options = *options;
     if (!fits_symbols)
         return true;
+
     decor->side = fell_min(fell_min(renderer->cell, renderer->cell_height), MAX_SYMBOL);
     decor->entries = fell_alloc_zeroed(allocator, renderer->palette_size, sizeof *decor->entries);
     decor->locations = fell_alloc_zeroed(allocator, count, sizeof *decor->locations);
     if (!decor->entries || !decor->locations ||
         !fell_table_reserve(&decor->location_at, allocator, count))
         return false;
+
     decor->entry_count = renderer->palette_size;
     decor->location_count = count;
     preparer p = {allocator, .decor = decor};

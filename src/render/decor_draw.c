@@ -112,6 +112,7 @@ static void draw_cell(const cell_pen *pen, fell_point cell, uint16_t value)
         tint(pen, highlight.ring ? highlight.ring : highlight.tint);
         return;
     }
+
     const fell_entry_look *look = &decor->entries[value];
     for (fell_symbol symbol = 0; look->symbols >> symbol; symbol++)
         if (look->symbols >> symbol & 1)
@@ -123,11 +124,13 @@ static void draw_cell(const cell_pen *pen, fell_point cell, uint16_t value)
         tint(pen, BORDER_SHADE);
     tint(pen, highlight.tint);
     press(pen, &decor->symbols[FELL_SYMBOL_RING], (fell_point){0, 0}, highlight.ring);
+
     const int32_t spread =
         look->labels[0].height && look->labels[1].height ? look->labels[0].height / 2 : 0;
     const int32_t middle = decor->options.coordinates ? decor->side / 7 : 0;
     press_text(pen, &look->labels[0], (fell_point){0, middle - spread});
     press_text(pen, &look->labels[1], (fell_point){0, middle + spread});
+
     const uint64_t location = fell_table_get(&decor->location_at, fell_decor_key(cell));
     if (location)
         press_location(pen, &decor->locations[location - 1]);

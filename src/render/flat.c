@@ -53,6 +53,7 @@ static void draw_columns(const fell_renderer *renderer, const block *part, int32
     const int32_t row = depth / renderer->cell_height - part->cells.y;
     if (depth < 0 || row < 0 || row >= part->cells.height)
         return;
+
     const int32_t step = renderer->cell - renderer->slant;
     const int32_t left_inset = fell_inset_at(renderer, depth);
     const int32_t right_inset = fell_inset_at(renderer, depth_in(renderer, first + 1, y));
@@ -121,6 +122,7 @@ fell_status fell_draw_flat(const fell_renderer *renderer, fell_rect area,
     for (size_t y = 0; renderer->drop > 0 && y < (size_t)area.height; y++)
         fill_span(renderer, surface, y * surface.stride, (size_t)area.width,
                   renderer->palette_size);
+
     const fell_rect cells = fell_cells_under(renderer, area);
     block part;
     for (int32_t y = cells.y; y < cells.y + cells.height; y += BLOCK_ROWS) {

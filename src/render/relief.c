@@ -62,14 +62,17 @@ static fell_status take_survey(const fell_view *view, survey *found, fell_error 
     /* So a preview has the colors of its map, and can use a world file's overviews. */
     if (fell_view_has_plane(fell_map_view(view->map), FELL_PLANE_HEIGHT))
         view = fell_map_view(view->map);
+
     const fell_rect bounds = fell_view_bounds(view, FELL_PLANE_HEIGHT);
     *found = (survey){.lowest = UINT16_MAX, .step = 1};
     while (fell_max(bounds.width, bounds.height) > SURVEY_SIDE * found->step)
         found->step *= 2;
+
     const fell_rect area = fell_rect_shrunk(bounds, found->step);
     uint16_t heights[SURVEY_SIDE][SURVEY_SIDE];
     FELL_TRY(
         fell_view_sample(view, FELL_PLANE_HEIGHT, found->step, area, *heights, SURVEY_SIDE, err));
+
     int32_t rises = 0;
     int32_t slopes = 0;
     for (int32_t y = 0; y < area.height; y++) {
@@ -180,12 +183,14 @@ fell_status fell_relief_create(const fell_context *ctx, fell_renderer *renderer,
     if ((unsigned)options->relief.tint > FELL_TINT_TERRAIN)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "there is no tint %d",
                          (int)options->relief.tint);
+
     survey land;
     FELL_TRY(take_survey(renderer->view, &land, err));
     fell_relief *relief = renderer->relief =
         fell_alloc_zeroed(&renderer->allocator, 1, sizeof *relief);
     if (!relief)
         return FELL_FAIL_MEMORY(err);
+
     relief->options = options->relief;
     relief->options.contours = fit_contours(renderer, &land, options->relief.contours);
     relief->options.mesh &= renderer->cell >= FELL_MIN_MESH_CELL;

@@ -124,6 +124,7 @@ static fell_status draw_patch(fell_patch *patch, fell_error *err)
     fell_relief_draw_ground(patch);
     if (options->contours)
         fell_relief_draw_contours(patch);
+
     const bool has_locks = may_show(patch, FELL_PLANE_LOCKS);
     if (has_locks)
         FELL_TRY(load(patch, FELL_PLANE_LOCKS, FELL_PATCH_MARGIN, patch->locks, err));

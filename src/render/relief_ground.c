@@ -61,12 +61,14 @@ static void shade_row(const fell_patch *patch, int32_t y)
     const int32_t start = fell_patch_index(patch, patch->tiles.x, patch->tiles.y + y);
     const int32_t width = patch->canvas.width;
     uint32_t *restrict pixels = patch->canvas.pixels + (size_t)y * patch->canvas.stride;
+
     tones row;
     find_tones(relief, patch->heights + start, width, &row);
     if (relief->palette) {
         dither_row(patch, y, width, &row, pixels);
         return;
     }
+
     for (int32_t x = 0; x < width; x++) {
         const uint32_t tint = relief->options.tint == FELL_TINT_HEIGHT
                                   ? relief->tints[row.tints[x]]

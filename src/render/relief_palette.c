@@ -31,6 +31,7 @@ static void add_land(fell_relief_palette *palette, const fell_relief *relief)
                 add_color(palette, fell_color_blend(color, relief->lights[light]));
         }
     }
+
     for (int32_t tone = 0, below = 0; tone < FELL_RELIEF_TONES; tone++) {
         const int32_t slope = tone - FELL_RELIEF_TONES / 2;
         below += slope >= slopes[below + 1];

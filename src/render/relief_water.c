@@ -135,6 +135,7 @@ static fell_knot river_knot(const fell_patch *patch, fell_point at)
             count += is_river;
         }
     }
+
     const double cell = patch->renderer->cell;
     const double share = count > 2 ? 1.0 / count : 0;
     /* At a pixel a tile, a line along the tiles' edges would blur over two. */
@@ -177,6 +178,7 @@ static size_t find_ends(const fell_patch *patch, fell_point at, fell_knot own, f
             }
         }
     }
+
     const double cell = patch->renderer->cell;
     if (count < 2 && (mouth.x || mouth.y))
         ends[count++] = (fell_knot){own.x + fell_clamp(mouth.x, -1, 1) * cell,

@@ -60,6 +60,7 @@ static void draw_site(const fell_patch *patch, fell_point tile, const fell_site_
     }
     if (cell >= MIN_FIGURE || boldest == FELL_FIGURE_NONE)
         return;
+
     /* The hills show through a forest. */
     const uint32_t color = boldest == FELL_FIGURE_TREE ? FELL_INK_FOREST : FELL_INK_ROOF;
     for (int32_t y = 0; y < plot.part.height; y++)

@@ -103,6 +103,7 @@ static fell_status lay_out(fell_renderer *renderer, const fell_render_options *o
     renderer->drop = hex ? renderer->cell_height / 2 : 0;
     if (has_art && hex && !is_given(options->region))
         renderer->margin = (fell_point){(cell - renderer->slant) / 2, renderer->drop};
+
     const int32_t step = cell - renderer->slant;
     /* The game counts in floating point, so some of its pictures are a pixel short. */
     const int64_t width =
@@ -144,6 +145,7 @@ fell_status fell_renderer_create(const fell_context *ctx, const fell_view *view,
     fell_render_options full = options ? *options : (fell_render_options){0};
     FELL_TRY(settle_style(view, &full, err));
     FELL_TRY(settle_scale(&full, err));
+
     fell_renderer made = {
         .allocator = fell_context_allocator(ctx),
         .view = view,
@@ -158,10 +160,12 @@ fell_status fell_renderer_create(const fell_context *ctx, const fell_view *view,
         fell_free(&made.allocator, made.colors);
         return FELL_FAIL_MEMORY(err);
     }
+
     for (size_t i = 0; i < made.palette_size; i++) {
         const fell_palette_entry entry = fell_view_palette_entry(view, i);
         made.colors[i] = fell_terrain_set_describe(full.terrain, &entry).color;
     }
+
     **renderer = made;
     const fell_status status = prepare_style(ctx, *renderer, &full, err);
     if (status != FELL_OK) {
@@ -204,6 +208,7 @@ static fell_status draw(const fell_renderer *renderer, fell_rect area, fell_rend
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the palette has grown; make a new renderer");
     if (fell_rect_is_empty(area))
         return FELL_OK;
+
     area = fell_rect_moved(area, renderer->margin.x, renderer->margin.y);
     FELL_TRY((renderer->relief     ? fell_relief_draw
               : renderer->art.draw ? fell_draw_art

@@ -11,6 +11,7 @@ uint32_t fell_side_color(int32_t side)
                                            0x00A4FF, 0x8CFF00, 0x8A0808};
     if (side >= 1 && (size_t)side <= FELL_COUNT(team_colors))
         return 0xFF000000 | team_colors[side - 1];
+
     /* Steps of the golden angle never come back to a hue; brightness takes turns as well. */
     const int32_t hue = (int32_t)(((uint32_t)side * 2654435769U >> 16) * 1536 >> 16);
     const int32_t low = (uint32_t)side % 3 == 0 ? 0 : (uint32_t)side % 3 == 1 ? 150 : 80;

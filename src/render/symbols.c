@@ -53,6 +53,7 @@ static bool covers(fell_symbol symbol, double x, double y)
     size_t count = 0;
     while (corners[count])
         count += 2;
+
     const double squared = (x - 50) * (x - 50) + (y - 50) * (y - 50);
     bool inside = squared >= shapes[symbol].inner * shapes[symbol].inner &&
                   squared < shapes[symbol].outer * shapes[symbol].outer;
@@ -89,15 +90,18 @@ uint32_t fell_symbols_of(const fell_terrain_set *set, const fell_palette_entry *
         return 1U << FELL_SYMBOL_HOUSE_SHADOW | 1U << FELL_SYMBOL_HOUSE | 1U << FELL_SYMBOL_ROOF;
     if (facts.traits & (FELL_TRAIT_KEEP | FELL_TRAIT_CASTLE))
         return 1U << (facts.traits & FELL_TRAIT_KEEP ? FELL_SYMBOL_TOWER : FELL_SYMBOL_WALL);
+
     const bool blocked = fell_terrain_set_counts_as(set, entry, "impassable");
     if (facts.overlay && (blocked || strstr(facts.overlay->themes, "obstacle")) &&
         !strchr(entry->overlay, '_'))
         return strpbrk(entry->overlay, "|/\\") && !blocked ? 0 : 1U << FELL_SYMBOL_BARRIER;
+
     const char *direction = strpbrk(entry->overlay, "|/\\");
     if (direction)
         return 1U << (*direction == '|'   ? FELL_SYMBOL_BRIDGE_NORTH
                       : *direction == '/' ? FELL_SYMBOL_BRIDGE_NORTHEAST
                                           : FELL_SYMBOL_BRIDGE_NORTHWEST);
+
     static const struct {
         const char *key;
         fell_symbol symbol;

@@ -15,9 +15,11 @@ static bool find_run(fell_renderer *renderer, fell_palette_entry entry, uint32_t
     if (!FELL_RESERVE(&renderer->allocator, &tiles->runs, 1) ||
         !fell_names_intern(&tiles->keys, &renderer->allocator, key, (size_t)size, &index))
         return false;
+
     *run = (uint32_t)index;
     if (index < tiles->runs.count)
         return true;
+
     const fell_terrain_facts facts = fell_terrain_set_describe(tiles->set, &entry);
     const fell_terrain *terrain = *entry.overlay ? facts.overlay : facts.base;
     const fell_icon_sheet *sheet =
@@ -46,6 +48,7 @@ static bool list_runs(fell_renderer *renderer)
             !find_run(renderer, entry, &run))
             return false;
     }
+
     for (size_t i = 0; i < renderer->palette_size; i++) {
         fell_palette_entry ground = fell_view_palette_entry(renderer->view, i);
         const fell_palette_entry overlay = {"", ground.overlay, "", .background = ""};
@@ -83,11 +86,13 @@ bool fell_tiles_create(fell_renderer *renderer, const fell_render_options *optio
     tiles->used = fell_alloc(allocator, renderer->palette_size, sizeof *tiles->used);
     if (!tiles->used || !list_runs(renderer))
         return false;
+
     const fell_tile_run *last = &tiles->runs.items[tiles->runs.count - 1];
     tiles->art = fell_alloc_zeroed(allocator, tiles->runs.count, sizeof *tiles->art);
     tiles->run_of = fell_alloc(allocator, (size_t)last->first + last->count, sizeof *tiles->run_of);
     if (!tiles->art || !tiles->run_of)
         return false;
+
     for (uint32_t i = 0; i < tiles->runs.count; i++) {
         const fell_tile_run *run = &tiles->runs.items[i];
         for (uint32_t tile = run->first; tile < run->first + run->count; tile++)

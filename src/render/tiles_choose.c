@@ -67,6 +67,7 @@ static uint32_t choose(chooser *c, uint32_t index, fell_point cell)
         return run->first + (uint32_t)fell_icon_choose(
                                 tiles->set, run->terrain,
                                 &(fell_surroundings){c->grid, cell, tiles->seed, look, c});
+
     uint32_t icon = fell_icon_chance(cell, tiles->seed) & 1;
     const fell_point *step = c->steps[cell.x & 1];
     for (uint32_t bit = 2; bit < run->count; bit *= 2, step++)
@@ -87,6 +88,7 @@ fell_status fell_renderer_choose_tiles(const fell_renderer *renderer, fell_point
             c.steps[odd][side].x -= odd;
         }
     }
+
     for (size_t done = 0; done < count; done++, start.x++) {
         if (done % STRETCH == 0) {
             const int32_t width = (int32_t)fell_min64((int64_t)(count - done), STRETCH);

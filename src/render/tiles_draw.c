@@ -40,6 +40,7 @@ static void draw_span(const fell_renderer *renderer, uint32_t tile, int32_t y, f
             pixels[i] = run->color;
         return;
     }
+
     const int64_t row = sheet->height == renderer->cell_height
                             ? y
                             : (2 * (int64_t)y + 1) * sheet->height / (2 * renderer->cell_height);
@@ -101,6 +102,7 @@ fell_status fell_tiles_draw(const fell_renderer *renderer, fell_rect area,
     for (size_t y = 0; renderer->drop > 0 && y < (size_t)area.height; y++)
         memset((uint32_t *)surface.pixels + y * surface.stride, 0,
                (size_t)area.width * sizeof(uint32_t));
+
     const fell_rect cells = fell_cells_under(renderer, area);
     uint32_t grounds[STRETCH];
     uint32_t overlays[STRETCH];

@@ -46,6 +46,7 @@ fell_status fell_terrain_set_put_sheet(fell_terrain_set *set, const char *id, fe
     if (fell_min(sheet->width, sheet->height) < 1 ||
         fell_max(sheet->width, sheet->height) > MAX_ICON_SIDE)
         return FELL_FAIL(err, FELL_ERROR_LIMIT, "an icon is 1 to %d pixels a side", MAX_ICON_SIDE);
+
     const size_t bytes = (size_t)sheet->width * (size_t)sheet->height * sizeof(uint32_t);
     void *pixels = FELL_RESERVE(&set->allocator, &set->sheets, 1) &&
                            fell_table_reserve(&set->sheet_numbers, &set->allocator, 1)
@@ -53,6 +54,7 @@ fell_status fell_terrain_set_put_sheet(fell_terrain_set *set, const char *id, fe
                        : NULL;
     if (!pixels)
         return FELL_FAIL_MEMORY(err);
+
     set->sheets.items[set->sheets.count++] =
         (fell_icon_sheet){sheet->width, sheet->height, sheet->count,
                           memcpy(pixels, sheet->pixels, (size_t)sheet->count * bytes)};
@@ -128,6 +130,7 @@ static int32_t choose_edge(const fell_terrain_set *set, const fell_surroundings 
     }
     if (touched != 1)
         return variant * EDGE_ICONS / 2;
+
     const fell_point beside = fell_grid_neighbor(FELL_GRID_SQUARE, around->cell, inward);
     const bool is_upright = inward == EAST || inward == WEST;
     const int32_t block = is_upright ? EDGE_ICONS / 2 : 0;
@@ -140,6 +143,7 @@ static int32_t choose_edge(const fell_terrain_set *set, const fell_surroundings 
                   fell_grid_neighbor(FELL_GRID_SQUARE, beside, is_upright ? SOUTH : WEST)) == LAND;
     if (ground_at(set, around, beside) == LAND)
         return block + 5 + 2 * far + variant;
+
     return block + (first && second   ? 13 + far
                     : first || second ? 9 + 2 * far + second
                                       : 1 + 2 * far + variant);

@@ -85,6 +85,7 @@ fell_status fell_terrain_set_put(fell_terrain_set *set, const fell_terrain *terr
     if (!terrain->id || !*terrain->id || strlen(terrain->id) > FELL_MAX_NAME)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a terrain's id has 1 to %d bytes",
                          FELL_MAX_NAME);
+
     fell_terrain copy = *terrain;
     const char **texts[] = {&copy.key,
                             &copy.name,
@@ -102,6 +103,7 @@ fell_status fell_terrain_set_put(fell_terrain_set *set, const fell_terrain *terr
     }
     if (!FELL_RESERVE(&set->allocator, &set->terrains, 1))
         return FELL_FAIL_MEMORY(err);
+
     FELL_TRY(intern(set, &set->ids, copy.id, &index, err));
     copy.id = set->ids.list.items[index].text;
     set->terrains.items[index] = copy;
@@ -136,6 +138,7 @@ fell_terrain_facts fell_terrain_set_look_up(const fell_terrain_set *set,
         facts.overlay = fell_terrain_set_find(set, caret);
         facts.known = facts.base && facts.overlay;
     }
+
     facts.traits =
         (facts.base ? facts.base->traits : 0) | (facts.overlay ? facts.overlay->traits : 0);
     return facts;

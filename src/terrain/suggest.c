@@ -55,6 +55,7 @@ bool fell_entry_suggest(const fell_terrain_set *set, const fell_palette_entry *e
             return true;
         }
     }
+
     /* An overlay that was written as a terrain. */
     const fell_terrain *overlay = fell_terrain_set_find(
         set, fell_entry_join(&(fell_palette_entry){.overlay = written.text}).text);

@@ -113,6 +113,7 @@ void commands_attach(commands *set, GtkWidget *window)
         gtk_widget_insert_action_group(set->window, set->prefix, NULL);
         gtk_widget_remove_controller(set->window, set->keys);
     }
+
     set->window = window;
     if (!window)
         return;
@@ -174,9 +175,11 @@ GtkWidget *commands_button(const commands *set, const char *name)
         row->is_switch || choice_in(name) ? gtk_toggle_button_new() : gtk_button_new();
     g_object_set(button, row->icon ? "icon-name" : "label", row->icon ? row->icon : row->title,
                  "focus-on-click", FALSE, NULL);
+
     g_autofree char *action = g_strconcat(set->prefix, ".", name, NULL);
     gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), action);
     widget_describe(button, row->title);
+
     g_autofree char *first = first_key(row);
     guint key;
     GdkModifierType modifiers;

@@ -99,10 +99,12 @@ void dialog_ask(GtkWidget *parent, question q, void (*answered)(void *data, answ
         adw_message_dialog_add_response(dialog, "destroy", q.destroy);
         adw_message_dialog_set_response_appearance(dialog, "destroy", ADW_RESPONSE_DESTRUCTIVE);
     }
+
     if (q.accept) {
         adw_message_dialog_add_response(dialog, "accept", q.accept);
         adw_message_dialog_set_response_appearance(dialog, "accept", ADW_RESPONSE_SUGGESTED);
     }
+
     adw_message_dialog_set_default_response(dialog, q.accept ? "accept" : "close");
     const question_callback a = {answered, data};
     g_signal_connect(dialog, "response", G_CALLBACK(pass_answer), g_memdup2(&a, sizeof a));
@@ -145,6 +147,7 @@ void dialog_choose_file(GtkWidget *parent, file_dialog_options options,
         options.title, GTK_WINDOW(gtk_widget_get_root(parent)), options.action, NULL, NULL));
     for (const char *const *filter = options.filters; filter && *filter; filter++)
         add_filter(chooser, *filter);
+
     g_autofree char *beside = g_path_get_dirname(options.suggestion ? options.suggestion : "");
     g_autoptr(GFile) folder = g_file_new_for_path(beside);
     gtk_file_chooser_set_current_folder(chooser, folder, NULL);
@@ -152,6 +155,7 @@ void dialog_choose_file(GtkWidget *parent, file_dialog_options options,
         g_autofree char *name = g_filename_display_basename(options.suggestion);
         gtk_file_chooser_set_current_name(chooser, name);
     }
+
     const chooser_callback c = {chosen, data};
     g_signal_connect(chooser, "response", G_CALLBACK(pass_file), g_memdup2(&c, sizeof c));
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);

@@ -269,12 +269,14 @@ void page_banner(EditorPage *page, const char *name, const char *text, const cha
         remove_banner(banner);
     if (!text)
         return;
+
     GtkWidget *label = paragraph_new(text, "");
     gtk_widget_set_hexpand(label, TRUE);
     banner = styled(ROW(8, label), "banner");
     gtk_widget_set_name(banner, name);
     if (command_name)
         gtk_box_append(GTK_BOX(banner), commands_button(page->commands, command_name));
+
     GtkWidget *close = styled(gtk_button_new_from_icon_name("window-close-symbolic"), "flat");
     g_signal_connect_swapped(close, "clicked", G_CALLBACK(remove_banner), banner);
     gtk_box_append(GTK_BOX(banner), widget_describe(close, "Dismiss"));

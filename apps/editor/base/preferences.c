@@ -47,6 +47,7 @@ void preferences_set_listed(const char *key, const char *item, bool is_listed)
     for (char **other = old; *other; other++)
         if (!g_str_equal(*other, item))
             g_ptr_array_add(list, *other);
+
     const gsize count = list->len;
     g_ptr_array_add(list, NULL);
     g_autoptr(GKeyFile) keys = load();

@@ -209,6 +209,7 @@ static void draw_frame(GtkWidget *widget, GtkSnapshot *snapshot)
     EditorCanvas *canvas = EDITOR_CANVAS(widget);
     if (!canvas->tiles)
         return;
+
     const vec2 from = canvas->origin;
     const vec2 to = {from.x + room_of(canvas).x, from.y + room_of(canvas).y};
     if (canvas->view)
@@ -220,6 +221,7 @@ static void draw_frame(GtkWidget *widget, GtkSnapshot *snapshot)
         tiles_snapshot(canvas->earlier, snapshot, (vec2){from.x / scale.x, from.y / scale.y},
                        (vec2){to.x / scale.x, to.y / scale.y}, scale);
     }
+
     tiles_snapshot(canvas->tiles, snapshot, from, to, (vec2){1, 1});
     for (guint i = 0; i < canvas->overlays->len; i++) {
         const overlay *o = &g_array_index(canvas->overlays, overlay, i);
@@ -266,6 +268,7 @@ static void editor_canvas_class_init(EditorCanvasClass *class)
     GTK_WIDGET_CLASS(class)->size_allocate = allocate;
     gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(class), "canvas");
     gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_IMG);
+
     /* The grid, cell width and height, shrink, origin and state, for GTK's inspector and tests. */
     g_object_class_install_property(
         G_OBJECT_CLASS(class), 1, g_param_spec_string("camera", NULL, NULL, "", G_PARAM_READABLE));

@@ -231,6 +231,7 @@ void canvas_listen(EditorCanvas *canvas)
     g_signal_connect(motion, "enter", G_CALLBACK(enter), canvas);
     g_signal_connect(motion, "motion", G_CALLBACK(move), canvas);
     g_signal_connect_swapped(motion, "leave", G_CALLBACK(leave), canvas);
+
     void *drag = add(canvas, g_object_new(GTK_TYPE_GESTURE_DRAG, "button", 0, NULL));
     g_signal_connect(drag, "drag-begin", G_CALLBACK(press), canvas);
     g_signal_connect(drag, "drag-update", G_CALLBACK(drag_on), canvas);
@@ -238,9 +239,11 @@ void canvas_listen(EditorCanvas *canvas)
     g_signal_connect(
         add(canvas, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES)),
         "scroll", G_CALLBACK(scroll), canvas);
+
     void *fingers = add(canvas, gtk_gesture_zoom_new());
     g_signal_connect_swapped(fingers, "begin", G_CALLBACK(begin_pinch), canvas);
     g_signal_connect_swapped(fingers, "scale-changed", G_CALLBACK(pinch), canvas);
+
     void *keys = add(canvas, gtk_event_controller_key_new());
     g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(press_key), canvas);
     g_signal_connect_swapped(keys, "key-released", G_CALLBACK(release_key), canvas);

@@ -28,6 +28,7 @@ cairo_t *overlay_begin(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_rect ce
         fell_rect_intersection(cells, fell_rect_padded(canvas_visible(canvas), 1));
     if (fell_rect_is_empty(seen))
         return NULL;
+
     const vec2 origin = canvas_origin(canvas);
     const vec2 pitch = layout_pitch(l);
     const graphene_rect_t box = {{(float)(floor(seen.x * pitch.x) - origin.x - SLACK),
@@ -93,6 +94,7 @@ void overlay_cells(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_cell_set ce
     cairo_t *cr = overlay_begin(canvas, snapshot, seen);
     if (!cr)
         return;
+
     const bool is_fine = l->cell >= MIN_OUTLINED_CELL;
     if (!is_fine || (tint && l->grid == FELL_GRID_SQUARE))
         trace_runs(cr, l, &cells, seen);
@@ -112,9 +114,11 @@ void overlay_text(EditorCanvas *canvas, GtkSnapshot *snapshot, vec2 center, cons
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_autoptr(PangoLayout) words = gtk_widget_create_pango_layout(GTK_WIDGET(canvas), valid);
     pango_layout_set_alignment(words, PANGO_ALIGN_CENTER);
+
     int width;
     int height;
     pango_layout_get_pixel_size(words, &width, &height);
+
     const vec2 origin = canvas_origin(canvas);
     const GdkRGBA ground = rgba_of(0xA0000000);
     const GdkRGBA ink = rgba_of(0xFFFFFFFF);

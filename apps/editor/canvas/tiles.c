@@ -103,6 +103,7 @@ void tiles_invalidate(tiles *t, const fell_rect *cells)
     } else {
         tiles_forget_view(t);
     }
+
     GHashTableIter all;
     g_hash_table_iter_init(&all, t->all);
     for (canvas_tile *one; g_hash_table_iter_next(&all, NULL, (void **)&one);)
@@ -123,12 +124,14 @@ static fell_status prepare(tiles *t, const fell_context *ctx, const fell_view *v
     if (t->renderer && fell_rect_contains(t->region, needed) &&
         t->palette_size == fell_view_palette_size(view))
         return FELL_OK;
+
     g_clear_pointer(&t->renderer, fell_renderer_destroy);
     t->region = fell_rect_intersection(all, fell_rect_padded(needed, MAX(seen.width, seen.height)));
     const int32_t grain = MAX(2, l->shrink);
     t->region = fell_rect_union(
         t->region, (fell_rect){t->region.x / grain * grain, t->region.y / grain * grain, 1, 1});
     t->palette_size = fell_view_palette_size(view);
+
     fell_render_options options = *render_options;
     options.cell = l->cell;
     options.shrink = l->shrink;
@@ -187,14 +190,17 @@ bool tiles_draw(tiles *t, const fell_context *ctx, const fell_view *view,
     const fell_rect places = places_between(t, from, to);
     fell_rect kept = fell_rect_padded(places, KEPT_AROUND);
     g_hash_table_foreach_remove(t->all, is_outside, &kept);
+
     g_autoptr(GPtrArray) wanted = list_wanted(t, places);
     if (wanted->len == 0)
         return true;
+
     g_autofree uint32_t **pixels = g_new0(uint32_t *, wanted->len);
     fell_status status = prepare(t, ctx, view, render_options, places, err);
     draw_job d = {t, wanted, pixels, g_get_monotonic_time() + FRAME_MS * G_TIME_SPAN_MILLISECOND};
     if (status == FELL_OK)
         status = fell_work_run(ctx, &(fell_work){draw_one, &d, .items = wanted->len}, err);
+
     bool is_complete = true;
     for (guint i = 0; i < wanted->len; i++) {
         canvas_tile *one = wanted->pdata[i];

@@ -46,6 +46,7 @@ static fell_status apply_fields(category *c, fell_database *draft, fell_error *e
     if (c->is_changed)
         FELL_TRY(c->is_new ? fell_database_add(draft, id, c->original, err)
                            : fell_database_rename(draft, c->original, id, err));
+
     const char *key;
     for (size_t i = 1; (key = fields_key(i)); i++) {
         if (g_str_equal(fields_get(c->fields, key), first_value(c, key)))
@@ -54,6 +55,7 @@ static fell_status apply_fields(category *c, fell_database *draft, fell_error *e
         c->culprit = fields_find(c->fields, key);
         FELL_TRY(set_field(c, draft, i, err));
     }
+
     c->culprit = NULL;
     c->is_changed |= fields_want_template(c->fields);
     return fields_want_template(c->fields) ? fell_database_add_template(draft, id, err) : FELL_OK;
@@ -174,6 +176,7 @@ static void fill_fields(const category *c)
         c->is_new ? unused_id(page_state_database(c->state), c->original ? c->original : "Terrain")
                   : g_strdup(c->original);
     fields_set(c->fields, "id", id);
+
     const char *key;
     for (size_t i = 1; (key = fields_key(i)); i++)
         fields_set(c->fields, key, first_value(c, key));
@@ -181,6 +184,7 @@ static void fill_fields(const category *c)
         fields_set(c->fields, "type", fell_graphic_name(FELL_GRAPHIC_LAND));
         fields_set(c->fields, "color", "#7a9a5a");
     }
+
     if (!c->is_new && fell_is_mandatory_id(id))
         g_object_set(fields_find(c->fields, "id"), "sensitive", FALSE, "tooltip-text",
                      "Every database has this terrain, under this id", NULL);
@@ -194,9 +198,11 @@ static GtkWidget *window_new(category *c)
                               g_object_new(GTK_TYPE_BUTTON, "label", "_Cancel", "use-underline",
                                            TRUE, "action-name", "window.close", NULL));
     adw_header_bar_pack_end(bar, c->save);
+
     GtkWidget *left = COLUMN(12, fields_widget(c->fields), c->message);
     GtkWidget *body = scroller_new(styled(ROW(18, left, sample_widget(c->sample)), "padded"));
     gtk_scrolled_window_set_propagate_natural_height(GTK_SCROLLED_WINDOW(body), TRUE);
+
     GtkWidget *window = g_object_new(
         ADW_TYPE_WINDOW, "title", c->is_new ? "New Terrain" : "Edit Terrain", "modal", TRUE,
         "transient-for", gtk_widget_get_root(GTK_WIDGET(c->state->page)), "default-width", 1000,

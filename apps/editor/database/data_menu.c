@@ -267,6 +267,7 @@ static void end_save(void *data, fell_status status, const fell_error *err)
     } else {
         dialog_error(parent_of(state), "Cannot Save the Database", err);
     }
+
     page_end_save(state->page, status == FELL_OK);
     if (status == FELL_OK && s->folder) {
         g_free(state->origin);

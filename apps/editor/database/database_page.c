@@ -62,6 +62,7 @@ static void tell_problems(void *data)
         g_object_set(line, "width-chars", 54, "max-width-chars", 54, NULL);
         gtk_box_append(GTK_BOX(lines), line);
     }
+
     GtkWidget *list = scroller_new(lines);
     g_object_set(list, "propagate-natural-height", TRUE, "max-content-height", 360, NULL);
     AdwMessageDialog *dialog = message_new(GTK_WIDGET(state->page), "Problems in the Database", NULL);
@@ -92,6 +93,7 @@ static void follow_selection(void *data)
     gtk_widget_set_visible(gtk_widget_get_parent(state->name), id != NULL);
     if (!id)
         return;
+
     const fell_database *database = page_state_database(state);
     const char *name = fell_database_get(database, id, "name");
     const char *description = fell_database_get(database, id, "description");
@@ -158,6 +160,7 @@ EditorPage *database_page_new(const char *path)
     commands_add(page_commands(state->page), "Terrains", terrain_commands, state);
     state->list = terrain_list_create(follow_selection, edit, state);
     state->sample = sample_create();
+
     GtkWidget *list = terrain_list_widget(state->list);
     GtkWidget *scrolled =
         g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hexpand", TRUE, NULL);

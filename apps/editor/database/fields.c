@@ -185,6 +185,7 @@ static GtkWidget *sheet_button_new(fields *f, fell_grid grid)
     widget_describe(s->remove,
                     grid == FELL_GRID_HEX ? "Remove the hex sheet" : "Remove the square sheet");
     g_signal_connect_swapped(s->remove, "clicked", G_CALLBACK(remove_sheet), s);
+
     /* A scrolled window asks for no more room than it is told, however large the icons are. */
     GtkWidget *frame = g_object_new(
         GTK_TYPE_SCROLLED_WINDOW, "child", s->strip, "can-target", FALSE, "can-focus", FALSE,
@@ -225,6 +226,7 @@ static void add_field(fields *f, const field_spec *row, int x, int y)
     gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    row->label, -1);
     g_hash_table_insert(f->widgets, (char *)row->key, widget);
+
     GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", row->label, "xalign", x ? 1.0F : 0.0F,
                                     "mnemonic-widget", widget, NULL);
     GtkWidget *whole = grid >= 0                        ? ROW(6, widget, f->sheets[grid].remove)
@@ -250,6 +252,7 @@ fields *fields_create(void (*changed)(void *data), void (*entered)(void *data), 
     *f = (fields){g_object_new(GTK_TYPE_GRID, "row-spacing", 6, "column-spacing", 12, NULL),
                   .widgets = g_hash_table_new(g_str_hash, g_str_equal), .changed = changed,
                   .entered = entered, .data = data};
+
     int at = 0;
     for (const field_spec *row = layout; row < layout + G_N_ELEMENTS(layout); row++) {
         add_field(f, row, at % COLUMNS, at / COLUMNS);

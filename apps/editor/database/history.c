@@ -170,6 +170,7 @@ static void start_history(void *data, fell_status status, const fell_error *err)
         page_dismiss(state->page);
         return;
     }
+
     const char *folder = fell_database_folder(s->database);
     page_set_file(state->page, folder, folder ? NULL : state->origin ? state->origin : "Untitled");
     g_ptr_array_set_size(state->history, 0);

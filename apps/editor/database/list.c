@@ -99,6 +99,7 @@ terrain_list *terrain_list_create(void (*selected)(void *data), void (*activated
     terrain_list *list = g_new(terrain_list, 1);
     *list = (terrain_list){styled(gtk_column_view_new(NULL), "data-table"),
                            g_list_store_new(G_TYPE_OBJECT), .selected = selected, .data = data};
+
     GtkColumnView *view = GTK_COLUMN_VIEW(list->view);
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         add_column(view, &columns[i]);

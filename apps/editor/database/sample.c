@@ -137,6 +137,7 @@ static void explain(const sample *s)
         label_printf(s->caption, "%sShown as the frame of a map.", text->str);
         return;
     }
+
     g_string_append_printf(text, "Shown on %s", s->unrelated->id);
     for (int i = 0; i < s->sister_count; i++)
         g_string_append_printf(text, "%s%s",

@@ -71,6 +71,7 @@ static plan *plan_at_pointer(const land_editor *l)
         g_array_append_vals(p->points, l->trail->data, l->trail->len);
         extend(p->points, l->aim);
     }
+
     g_autofree char *verb = g_ascii_strdown(title, -1);
     p->label = t->settings & WITH(SEED) ? g_strdup_printf("%s at %d,%d, seed %u", verb, l->aim.x,
                                                           l->aim.y, p->order.seed)
@@ -120,6 +121,7 @@ static void end_for_good(void *data, fell_status status, const fell_error *err)
         report_charge(l->report, j->plan->outcome.price);
     if (status == FELL_OK && j->plan->order.tool == FELL_TOOL_QUAKE)
         settings_next_seed(l->settings);
+
     /* The result stays in sight until the pointer moves on. */
     stop_waiting(l);
     j->plan->is_committed = true;
@@ -265,6 +267,7 @@ static void press(void *data, const pointer *at)
     take_aim(l, at);
     if (!l->has_aim)
         return;
+
     if (at->is_secondary && t->order == FELL_TOOL_LEVEL) {
         pick_level(l);
     } else if (at->is_secondary && t->opposite == t->order) {
@@ -302,6 +305,7 @@ static void find_route(const land_editor *l, GArray *points)
     if (!session_view(l->session) ||
         fell_inventory_create(NULL, session_view(l->session), &inventory, NULL) != FELL_OK)
         return;
+
     double reach = 0.5 + ROUTE_REACH_PIXELS / layout_pitch(canvas_layout(l->session->canvas)).x;
     size_t count;
     const fell_route *routes = fell_inventory_routes(inventory, &count);
@@ -326,6 +330,7 @@ static void release(void *data, const pointer *at)
         forget_trail(l);
         return;
     }
+
     g_autoptr(plan) p = plan_at_pointer(l);
     if (p->is_survey && p->points->len == 1)
         find_route(l, p->points);

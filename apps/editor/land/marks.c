@@ -79,6 +79,7 @@ static void draw_losses(const land_editor *l, GtkSnapshot *snapshot, const GArra
             cairo_line_to(cr, at.x + arm, at.y + side * arm);
         }
     }
+
     const GdkRGBA ink = rgba_of(LOSS_COLOR);
     gdk_cairo_set_source_rgba(cr, &ink);
     cairo_set_line_width(cr, CLAMP(arm / 2, 1, 3));
@@ -91,6 +92,7 @@ static void draw_way(const land_editor *l, GtkSnapshot *snapshot, const plan *p)
     cairo_t *cr = begin(l, snapshot, around(p->points), 0);
     if (!cr)
         return;
+
     const fell_waymark *marks = (const fell_waymark *)(void *)p->profile->data;
     for (guint i = 0; i < p->profile->len; i++) {
         const vec2 at = place_of(l, marks[i].tile, true);
@@ -100,6 +102,7 @@ static void draw_way(const land_editor *l, GtkSnapshot *snapshot, const plan *p)
         if (!is_straight)
             cairo_line_to(cr, at.x, at.y);
     }
+
     const vec2 start = place_of(l, marks->tile, true);
     cairo_new_sub_path(cr);
     cairo_arc(cr, start.x, start.y, 3, 0, 2 * G_PI);
@@ -115,6 +118,7 @@ static void draw_refusal(const land_editor *l, GtkSnapshot *snapshot, const plan
     cairo_t *cr = begin(l, snapshot, fell_rect_between(aim, culprit), RING_PIXELS);
     if (!cr)
         return;
+
     const vec2 at = place_of(
         l, culprit, p->outcome.refusal == FELL_REFUSAL_SITE && p->order.tool != FELL_TOOL_DRAIN);
     const vec2 from = place_of(l, aim, l->tool->is_on_tiles);
@@ -157,6 +161,7 @@ static void draw_cursor(const land_editor *l, GtkSnapshot *snapshot)
     cairo_t *cr = begin(l, snapshot, box, reach);
     if (!cr)
         return;
+
     const vec2 at = place_of(l, l->aim, is_tile);
     if (l->is_box) {
         const vec2 corner = place_of(l, (fell_point){box.x, box.y}, is_tile);
@@ -167,6 +172,7 @@ static void draw_cursor(const land_editor *l, GtkSnapshot *snapshot)
     } else {
         cairo_arc(cr, at.x, at.y, radius ? reach : fmin(reach, RING_PIXELS / 2.0), 0, 2 * G_PI);
     }
+
     overlay_stroke(cr, CURSOR_COLOR);
     for (guint i = 0; i < l->trail->len && !l->is_box; i++) {
         const vec2 point = place_of(l, g_array_index(l->trail, fell_point, i), is_tile);
@@ -174,6 +180,7 @@ static void draw_cursor(const land_editor *l, GtkSnapshot *snapshot)
             cairo_move_to(cr, point.x, point.y);
         cairo_line_to(cr, point.x, point.y);
     }
+
     cairo_set_source_rgba(cr, 1, 1, 1, l->tool->gesture == GESTURE_WAY ? 1 : 0.3);
     cairo_set_line_width(cr, l->tool->gesture == GESTURE_WAY ? 8 : 2 * reach);
     cairo_stroke(cr);

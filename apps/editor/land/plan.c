@@ -108,6 +108,7 @@ static uint32_t *tints_of(const footprint *f, const uint16_t *was_wet, const uin
     int32_t farthest = 1;
     for (size_t i = 0; i < count; i++)
         farthest = MAX(farthest, abs(f->after[i] - f->before[i]));
+
     uint32_t *pixels = g_new0(uint32_t, count);
     for (size_t i = 0; i < count; i++) {
         const int32_t rise = f->after[i] - f->before[i];
@@ -130,13 +131,16 @@ static fell_status take_footprint(const fell_view *before, const fell_view *afte
         fell_view_bounds(before, FELL_PLANE_HEIGHT));
     if (fell_rect_is_empty(touched) || fell_rect_is_empty(seen))
         return FELL_OK;
+
     footprint *f = &p->footprint;
     f->step = p->shrink;
     f->samples = fell_rect_shrunk(seen, f->step);
+
     const size_t width = (size_t)f->samples.width;
     const size_t count = width * (size_t)f->samples.height;
     f->before = g_new(uint16_t, count);
     f->after = g_new(uint16_t, count);
+
     g_autofree uint16_t *was_wet = g_new(uint16_t, count);
     g_autofree uint16_t *is_wet = g_new(uint16_t, count);
     FELL_TRY(

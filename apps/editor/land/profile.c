@@ -97,6 +97,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void 
     fill_between(cr, &c, top_of, original_of, RISE_COLOR & 0xB0FFFFFF);
     fill_between(cr, &c, top_of, height_of, SINK_COLOR & 0xB0FFFFFF);
     fill_between(cr, &c, surface_of, height_of, WATER_COLOR);
+
     GdkRGBA ink;
     gtk_style_context_get_color(gtk_widget_get_style_context(GTK_WIDGET(area)), &ink);
     gdk_cairo_set_source_rgba(cr, &ink);
@@ -120,6 +121,7 @@ GtkWidget *profile_new(void)
     GtkWidget *caption = paragraph_new("", "caption numeric");
     g_object_set(top, "xalign", 1.0F, "yalign", 0.0F, "vexpand", TRUE, NULL);
     g_object_set(bottom, "xalign", 1.0F, NULL);
+
     GtkWidget *profile =
         COLUMN(4, ROW(4, COLUMN(0, top, bottom), widget_describe(area, "Height Profile")), caption);
     g_object_set(profile, "margin-top", 6, "vexpand", FALSE, "visible", FALSE, NULL);

@@ -30,9 +30,11 @@ void relief_draw_height(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_point 
     g_autoptr(PangoAttrList) looks = pango_attr_list_new();
     pango_attr_list_insert(looks, pango_attr_scale_new(0.75));
     pango_layout_set_attributes(words, looks);
+
     int width;
     int rows;
     pango_layout_get_pixel_size(words, &width, &rows);
+
     const vec2 at = layout_corner(canvas_layout(canvas), vertex);
     const vec2 start = canvas_origin(canvas);
     const graphene_point_t corner = {(float)(int)(at.x - start.x - width / 2.0),
@@ -54,10 +56,12 @@ static GskRenderNode *labels_of(const map_session *session)
         return NULL;
     seen.width++;
     seen.height++;
+
     g_autofree uint16_t *heights = g_new(uint16_t, (size_t)seen.width * (size_t)seen.height);
     if (fell_view_read(session_view(session), FELL_PLANE_HEIGHT, seen, heights, (size_t)seen.width,
                        NULL) != FELL_OK)
         return NULL;
+
     GtkSnapshot *snapshot = gtk_snapshot_new();
     for (int32_t i = 0; i < seen.width * seen.height; i++)
         relief_draw_height(session->canvas, snapshot,

@@ -108,6 +108,7 @@ static void show_outcome(report *r, const plan *p)
     show_line(r, LINE_FLOOD, is_past ? "Flooded" : "Floods", o->flooded, "vertex", "vertices");
     show_line(r, LINE_DRY, is_past ? "Dried" : "Dries", o->dried, "vertex", "vertices");
     show_losses(r, p);
+
     g_autoptr(GString) text = g_string_new(NULL);
     add_count(text, is_past ? "Moved" : "Moves", o->moved, "vertex", "vertices");
     if (p->order.tool == FELL_TOOL_PLACE)
@@ -178,6 +179,7 @@ report *report_new(map_session *session)
         gtk_widget_set_hexpand(r->lines[i], TRUE);
         gtk_box_append(GTK_BOX(r->card), ROW(6, key, r->lines[i]));
     }
+
     r->profile = profile_new();
     gtk_box_append(GTK_BOX(r->card), r->profile);
     r->total = line_new("", "heading numeric");

@@ -78,6 +78,7 @@ static fell_status take_heights(const fell_view *view, scene_3d *d, fell_error *
         d->lowest = MIN(d->lowest, d->heights[i]);
         d->highest = MAX(d->highest, d->waters[i]);
     }
+
     const double side = MAX(d->samples.width, d->samples.height) * d->step * FELL_TILE_METERS;
     const double meters = fmax(d->highest - d->lowest, FELL_MAX_STEP) / 10;
     const double fitting = RELIEF_SHARE * side / meters;
@@ -123,6 +124,7 @@ fell_status scene_3d_create(const fell_context *ctx, const fell_view *view,
     tiles = fell_rect_intersection(tiles, fell_view_bounds(view, FELL_PLANE_TERRAIN));
     if (fell_rect_is_empty(tiles))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "no land is in sight");
+
     scene_3d *d = g_rc_box_new0(scene_3d);
     const int32_t longest = MAX(tiles.width, tiles.height);
     for (d->step = 1; longest / d->step > SKIN_SIDE;)
@@ -132,6 +134,7 @@ fell_status scene_3d_create(const fell_context *ctx, const fell_view *view,
     d->samples.width++;
     d->samples.height++;
     render_options.relief.mesh &= d->cell >= FELL_MIN_MESH_CELL;
+
     const fell_render_options relief = {
         FELL_STYLE_RELIEF,      d->cell,           tiles,
         render_options.terrain, .shrink = d->step, .relief = render_options.relief};
@@ -249,6 +252,7 @@ static void draw_column(const camera *c, int column)
     }
     if (near >= far)
         return;
+
     int top = (int)fmin(c->horizon - near * c->climb + c->base + 0.5, c->from.height);
     const int strides = 1 + (int)((far - near) * c->scale / STRIDE_PIXELS);
     for (int i = 0; i <= strides; i++) {

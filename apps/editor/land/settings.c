@@ -162,6 +162,7 @@ static GtkStringList *kinds_of_objects(const fell_terrain_set *set)
                 !g_ptr_array_find_with_equal_func(kinds, *name, g_str_equal, NULL))
                 g_ptr_array_add(kinds, g_strdup(*name));
     }
+
     g_ptr_array_add(kinds, g_strdup("Other"));
     g_ptr_array_add(kinds, NULL);
     return gtk_string_list_new((const char *const *)kinds->pdata);
@@ -202,10 +203,12 @@ static GtkWidget *row_new(settings *s, setting which, GtkSizeGroup *labels)
         g_signal_connect_swapped(s->override, "toggled", G_CALLBACK(tell), s);
         return r->widget = s->override;
     }
+
     if (which >= SETTING_ROAD_GRADE && which <= SETTING_CANAL_GRADE)
         r->choices[0].value = fell_route_default_grade((const char *[]){
                                   "road", "track", "canal"}[which - SETTING_ROAD_GRADE]) /
                               100.0;
+
     GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", kind->label, "xalign", 0.0F, NULL);
     gtk_size_group_add_widget(labels, label);
     r->widget = ROW(6, label);
@@ -267,6 +270,7 @@ static void apply(const settings *s, setting which, fell_triangle triangle, plan
         order->has_height = r->chosen == 1;
         *(order->has_height ? &order->height : &order->amount) = scaled(r, 10);
         break;
+
     case SETTING_SHIFT:
         order->amount = scaled(r, 10);
         break;

@@ -201,14 +201,17 @@ GtkWidget *view_3d_new(map_session *session)
     gtk_widget_set_cursor_from_name(v->area, "grab");
     v->picture = g_object_new(GTK_TYPE_PICTURE, "can-target", FALSE, NULL);
     v->caption = line_new("", "dim-label caption padded");
+
     GtkOverlay *stage = g_object_new(GTK_TYPE_OVERLAY, "child", v->area, "vexpand", TRUE, NULL);
     gtk_overlay_add_overlay(stage, GTK_WIDGET(v->picture));
     v->widget = styled(COLUMN(0, GTK_WIDGET(stage), v->caption), "view");
     g_object_set(v->widget, "visible", FALSE, "width-request", MIN_WIDTH, NULL);
+
     GtkGesture *drag = gtk_gesture_drag_new();
     g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(grab), v);
     g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(turn), v);
     gtk_widget_add_controller(v->area, GTK_EVENT_CONTROLLER(drag));
+
     GtkEventController *keys = gtk_event_controller_key_new();
     g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(press_key), v);
     gtk_widget_add_controller(v->area, keys);

@@ -94,6 +94,7 @@ static void show_balance(void *data, fell_status status, const fell_error *err)
         g_autofree char *why = status != FELL_OK ? error_text(err) : NULL;
         label_printf(b->table, "%s", why ? why : "Place the starts first");
     }
+
     b->session->render_options.highlight = b->shown.bounds.width ? highlight_owner : NULL;
     b->session->render_options.user = b;
     session_restyle(b->session);

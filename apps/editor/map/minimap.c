@@ -110,6 +110,7 @@ GtkWidget *minimap_new(map_session *session)
                              "margin-end", 10, "margin-bottom", 10, "opacity", 0.0, NULL);
     gtk_overlay_add_overlay(GTK_OVERLAY(m->widget), GTK_WIDGET(m->picture));
     gtk_overlay_add_overlay(GTK_OVERLAY(m->widget), m->frame);
+
     GtkGesture *drag = gtk_gesture_drag_new();
     g_signal_connect(drag, "drag-begin", G_CALLBACK(go), m);
     g_signal_connect(drag, "drag-update", G_CALLBACK(go), m);

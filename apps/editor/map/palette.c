@@ -130,6 +130,7 @@ static void refresh(void *data)
         g_object_set_data(G_OBJECT(child), "swatch", s);
         gtk_flow_box_append(p->grid, widget_describe(child, s->title));
     }
+
     for (guint i = 0; i < list->len; i++)
         show_picture(((swatch *)list->pdata[i])->image, list->pdata[i]);
     for (guint i = 0; i < p->themes->len; i++) {
@@ -137,6 +138,7 @@ static void refresh(void *data)
         if (t->example)
             show_picture(t->image, t->example);
     }
+
     for (int i = 0; i < 2; i++) {
         show_picture(p->held_images[i], p->held[i]);
         label_printf(p->held_names[i], "%s", p->held[i]->title);
@@ -247,6 +249,7 @@ static void add_named_theme(palette *p, const char *name, const swatch *example)
             t->example = example;
         return;
     }
+
     g_autofree char *capitalized = g_strdup(name);
     capitalized[0] = g_ascii_toupper(name[0]);
     const char *title = capitalized;
@@ -263,6 +266,7 @@ static void add_themes(palette *p)
     add_theme(p, (theme){p, .kind = KIND_MAP}, "In This Map", "fell-map-symbolic");
     if (p->session->draft.is_wesnoth)
         add_theme(p, (theme){p, .kind = KIND_ENCOUNTERED}, "Encountered", "view-reveal-symbolic");
+
     const GPtrArray *list = swatches_list(p->swatches);
     for (guint i = 0; i < list->len; i++) {
         const swatch *s = list->pdata[i];
@@ -289,6 +293,7 @@ static bool check_code(form *f, void *data)
     else if (d->is_wesnoth &&
              (!fell_code_parse(code, strlen(code), &packed) || strpbrk(code, " \t")))
         fault = "Each layer of a Wesnoth code has up to four characters, and no space.";
+
     g_autofree char *title = entry_title(d->terrain, &entry);
     form_note(f, "%s", fault ? fault : title);
     return !fault;
@@ -399,6 +404,7 @@ palette *palette_new(map_session *session)
     add_themes(p);
     gtk_flow_box_set_filter_func(p->grid, is_offered, p, NULL);
     g_signal_connect_swapped(p->grid, "child-activated", G_CALLBACK(choose_first), p);
+
     GtkEventController *right =
         g_object_new(GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL);
     g_signal_connect_swapped(right, "pressed", G_CALLBACK(choose_second), p);

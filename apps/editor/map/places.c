@@ -128,9 +128,11 @@ static GtkWidget *row_new(places *p, const fell_location *location)
     g_autofree char *tip = g_strconcat("Remove ", title, NULL);
     GtkWidget *name = line_new(title, "");
     g_object_set(name, "hexpand", TRUE, "max-width-chars", 1, NULL);
+
     GtkWidget *button = styled(gtk_button_new_from_icon_name("user-trash-symbolic"), "flat");
     g_object_set_data_full(G_OBJECT(button), "location", g_strdup(location->name), g_free);
     g_signal_connect(widget_describe(button, tip), "clicked", G_CALLBACK(remove_row), p);
+
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child",
                                   ROW(8, name, line_new(where, "dim-label"), button), NULL);
     g_object_set_data_full(G_OBJECT(row), "cell", g_memdup2(&location->cell, sizeof(fell_point)),
@@ -144,6 +146,7 @@ static void refresh(void *data, session_event event G_GNUC_UNUSED)
     const fell_view *view = session_view(p->session);
     if (!view)
         return;
+
     size_t count;
     const fell_location *all = fell_view_locations(view, &count);
     g_autoptr(GString) now = g_string_new("\n");
@@ -151,11 +154,13 @@ static void refresh(void *data, session_event event G_GNUC_UNUSED)
         g_string_append_printf(now, "%s %d %d\n", all[i].name, all[i].cell.x, all[i].cell.y);
     if (g_string_equal(now, p->listed))
         return;
+
     g_string_assign(p->listed, now->str);
     for (GtkListBoxRow *old; (old = gtk_list_box_get_row_at_index(p->list, 0));)
         gtk_list_box_remove(p->list, GTK_WIDGET(old));
     for (size_t i = 0; i < MIN(count, MAX_ROWS); i++)
         gtk_list_box_append(p->list, row_new(p, &all[i]));
+
     g_autofree char *side = next_side(view);
     g_autofree char *hint = g_strconcat("Start of side ", side, NULL);
     gtk_entry_set_placeholder_text(GTK_ENTRY(p->name), hint);

@@ -87,11 +87,13 @@ static void show_problems(void *data, fell_status status, const fell_error *err)
         gtk_list_box_remove(p->list, GTK_WIDGET(old));
     add_rows(p, p->found);
     add_rows(p, p->from_file);
+
     const guint count = p->found->len + p->from_file->len;
     g_autofree char *text = status != FELL_OK ? g_strdup("Not checked")
                             : count ? g_strdup_printf("%u problem%s", count, count == 1 ? "" : "s")
                                     : g_strdup("No problems");
     gtk_button_set_label(GTK_BUTTON(p->summary), text);
+
     g_autofree char *why = status != FELL_OK ? error_text(err) : NULL;
     label_printf(p->all_clear, "%s",
                  why ? why : "Nothing is wrong with the terrain, the starts or the villages.");

@@ -48,6 +48,7 @@ static bool check_size(form *f, void *data)
         form_note(f, "The right button holds only an overlay, and new cells need a base.");
         return false;
     }
+
     const draft *d = &t->session->draft;
     const fell_view *view = fell_map_view(d->map);
     const fell_rect old = fell_view_playable(view);
@@ -184,6 +185,7 @@ static fell_status run_replacing(const fell_context *ctx, fell_map *map, fell_ed
     FELL_TRY(fell_edit_begin(map, "replace", edit, err));
     if (!within || !within->has)
         return fell_edit_replace(ctx, *edit, &r->stroke.brush, box, r->pattern, err);
+
     for (int32_t y = box.y; y < box.y + box.height; y++) {
         for (int32_t x = box.x; x < box.x + box.width; x++) {
             const int32_t first = x;

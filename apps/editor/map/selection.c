@@ -57,6 +57,7 @@ static void tighten(selection *s, uint8_t kept)
             box = fell_rect_union(box, (fell_rect){s->bounds.x + (int32_t)(first - row), y,
                                                    (int32_t)(last - first) + 1, 1});
     }
+
     const selection tight = blank(box);
     for (fell_point at = {0, box.y}; at.y < box.y + box.height; at.y++)
         for (at.x = box.x; at.x < box.x + box.width; at.x++)
@@ -71,6 +72,7 @@ static fell_status flag_alike(const fell_context *ctx, const fell_view *view, fe
     uint16_t wanted;
     FELL_TRY(
         fell_view_read(view, FELL_PLANE_TERRAIN, fell_rect_between(start, start), &wanted, 1, err));
+
     const size_t width = (size_t)s->bounds.width;
     g_autofree uint16_t *values = g_new(uint16_t, width * BAND_ROWS);
     for (int32_t y = 0; y < s->bounds.height; y += BAND_ROWS) {

@@ -211,12 +211,14 @@ static void show_state(map_session *session)
         recovery_note(session->draft.copy, is_unsaved ? &session->draft.origin : NULL, &error);
         session->has_recovery_note = is_unsaved;
     }
+
     if (is_unsaved && !page_is_unsaved(session->page) &&
         (error || session->draft.copy_failure.status)) {
         g_autofree char *text = g_strdup_printf(
             RECOVERY_FAILURE "%s", error ? error->message : session->draft.copy_failure.message);
         page_banner(session->page, "recovery", text, NULL);
     }
+
     page_set_unsaved(session->page, is_unsaved);
     commands_enable(session->commands, "undo", fell_map_undo_label(session->draft.map) != NULL);
     commands_enable(session->commands, "redo", fell_map_redo_label(session->draft.map) != NULL);
@@ -274,6 +276,7 @@ static fell_status make_change(const fell_context *ctx, session_job *j, fell_err
         j->has_stepped = true;
         return FELL_OK;
     }
+
     if (j->change.run)
         FELL_TRY(j->change.run(ctx, session->draft.map, &session->edit, j->change.data, err));
     if (session->edit) {
@@ -302,6 +305,7 @@ static void end_change(void *data, fell_status status, const fell_error *err)
         redraw(session, NULL, 0);
         record_step(session, j->event);
     }
+
     const GArray *messages = worker_messages(page_worker(session->page));
     g_autofree char *message =
         messages->len ? error_text(&g_array_index(messages, fell_error, 0)) : NULL;

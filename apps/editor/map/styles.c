@@ -28,6 +28,7 @@ static fell_status load_style(const fell_context *ctx, map_session *session, fel
         FELL_TRY(fell_terrain_graphics_create(ctx, session->art, fell_map_view(session->draft.map),
                                               &graphics, err));
     }
+
     fell_terrain_graphics_destroy(session->graphics);
     session->graphics = graphics;
     session->render_options.style = style;
@@ -115,6 +116,7 @@ static void draw_codes(void *data, GtkSnapshot *snapshot)
     if (!commands_is_on(session->commands, "codes") || l->cell < MIN_CODED_CELL ||
         !session_view(session))
         return;
+
     const fell_rect seen = canvas_visible(session->canvas);
     for (int32_t i = 0; i < seen.width * seen.height; i++) {
         const fell_point cell = {seen.x + i % seen.width, seen.y + i / seen.width};

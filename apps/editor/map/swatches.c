@@ -153,12 +153,14 @@ swatch *swatches_get(swatches *all, const fell_palette_entry *entry)
     own.overlay = keep(all, entry->overlay);
     own.texture = keep(all, entry->texture);
     own.background = keep(all, entry->background);
+
     g_autofree char *key =
         g_strdup_printf("%s\n%s\n%s\n%s\n%d %d %d", own.terrain, own.overlay, own.texture,
                         own.background, own.underground, own.index, own.background_index);
     swatch *s = g_hash_table_lookup(all->by_key, key);
     if (s)
         return s;
+
     const fell_terrain_set *set = all->session->draft.terrain;
     const fell_terrain_facts facts = fell_terrain_set_describe(set, &own);
     const fell_terrain *top = facts.overlay ? facts.overlay : facts.base;
@@ -195,6 +197,7 @@ static fell_status find_used(const fell_context *ctx, void *data, fell_error *er
     const fell_view *view = fell_map_view(all->session->draft.map);
     const bool is_huge = view_cells(view) > MAX_CELLS_SEARCHED;
     memset(all->used, is_huge, sizeof all->used);
+
     const fell_blocks blocks = fell_view_blocks(view, FELL_PLANE_TERRAIN, FELL_CHUNK_SIDE, NULL);
     g_autofree uint16_t *values = g_new(uint16_t, FELL_CHUNK_VALUES);
     for (size_t i = 0; !is_huge && i < fell_blocks_count(&blocks); i++) {
@@ -251,6 +254,7 @@ static void destroy(void *data)
         g_free(s->title);
         g_free(s->code);
     }
+
     g_ptr_array_unref(all->list);
     g_hash_table_unref(all->by_key);
     g_string_chunk_free(all->names);
@@ -271,6 +275,7 @@ swatches *swatches_new(map_session *session, void (*changed)(void *data), void *
     all->ground = keep(all, session->draft.is_wesnoth
                                 ? fell_terrain_set_conventions(session->draft.terrain)->ground
                                 : draft_blank(&session->draft).terrain);
+
     size_t count = 0;
     const fell_terrain *terrains =
         session->draft.terrain ? fell_terrain_set_list(session->draft.terrain, &count) : NULL;
@@ -280,6 +285,7 @@ swatches *swatches_new(map_session *session, void (*changed)(void *data), void *
                         t->graphic != FELL_GRAPHIC_EDGE))
             swatches_get_code(all, t->id)->is_listed = true;
     }
+
     const guint own = all->list->len;
     add_remembered(all);
     /* Another game's favorites are not this map's terrain. */

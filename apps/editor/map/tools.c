@@ -219,12 +219,14 @@ static void draw_cursor(void *data, GtkSnapshot *snapshot)
     const fell_view *view = session_view(t->session);
     if (!p || !view || !g_strv_contains(plain, commands_choice(t->session->commands, "tool")))
         return;
+
     if (t->is_dragging && (toolbox_uses(t, "rectangle") || toolbox_uses(t, "area"))) {
         overlay_cells(canvas, snapshot,
                       (fell_cell_set){.bounds = fell_rect_between(t->anchor, p->cell)},
                       CURSOR_COLOR, 0x40FFFFFF);
         return;
     }
+
     const fell_symmetry symmetry = toolbox_symmetry(t);
     fell_point images[FELL_MAX_PARTS];
     const int count = fell_symmetry_images(view, &symmetry, p->cell, images);

@@ -50,6 +50,7 @@ static bool write_copy(backup *b, GError **error)
         b->copy = recovery_new_path(RECOVERY_RECIPE);
     if (!g_file_set_contents(b->copy, b->draft->text, -1, error))
         return false;
+
     /* That made another file of the same name. */
     hold(b, fell_file_lock_try(b->copy));
     recovery_origin o = {g_strdup(page_path(b->page)), g_strdup(page_name(b->page)),
@@ -88,12 +89,14 @@ fell_status backup_take(backup *b, const char *copy, char **text, fell_error *er
     fell_file_lock *lock = fell_file_lock_try(copy);
     if (!lock)
         return FELL_FAIL(err, FELL_ERROR_IO, "that work has been recovered or discarded already");
+
     g_autofree char *bytes = NULL;
     g_autoptr(GError) error = NULL;
     if (!g_file_get_contents(copy, &bytes, NULL, &error)) {
         fell_file_lock_destroy(lock);
         return FELL_FAIL(err, FELL_ERROR_IO, "%s", error->message);
     }
+
     discard(b);
     b->copy = g_strdup(copy);
     hold(b, lock);

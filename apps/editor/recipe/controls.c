@@ -92,6 +92,7 @@ GtkWidget *controls_build(controls *c, commands *set)
     c->seed = gtk_spin_button_new_with_range(INT32_MIN, INT32_MAX, 1);
     g_object_set(c->seed, "value", (double)c->draft->seed, "width-chars", 7, "max-width-chars", 7,
                  NULL);
+
     GtkWidget *size = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", "Automatic", "width-chars",
                                    12, "max-width-chars", 12, NULL);
     GtkWidget *grid = gtk_drop_down_new_from_strings(grids);

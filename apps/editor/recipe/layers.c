@@ -47,6 +47,7 @@ static char *name_of(const layers *l, const fell_traced_layer *layer)
         g_string_append_printf(text, " in “%s”, line %d", file, place.line);
         return g_string_free(text, FALSE);
     }
+
     const char *now = l->draft->text;
     int line = 1;
     for (size_t i = carry_offset(layer->offset, l->shown->draft.text, now); i > 0; i--)
@@ -116,10 +117,12 @@ static void draw_light(void *data, GtkSnapshot *snapshot)
     const fell_rect all = {-1, -1, cells->columns + 2, cells->rows + 2};
     if (!l->is_lit)
         return;
+
     if (cells->cell >= MIN_OUTLINED_CELL) {
         overlay_cells(l->canvas, snapshot, (fell_cell_set){all, is_unlit, l}, WHITE, SHADE);
         return;
     }
+
     gtk_snapshot_push_opacity(snapshot, 0.6);
     overlay_cells(l->canvas, snapshot, (fell_cell_set){all, is_unlit, l}, SHADE, SHADE);
     gtk_snapshot_pop(snapshot);

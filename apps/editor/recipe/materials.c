@@ -82,10 +82,12 @@ static GArray *list_items(const draft_generator *m)
         add_set(items, generator_terrain(m));
         return items;
     }
+
     if (generator_materials(m)) {
         add_scenario(items, generator_materials(m), false);
         add_scenario(items, generator_materials(m), true);
     }
+
     const fell_view *view = generator_materials(m) ? NULL : fell_map_view(m->map);
     for (size_t i = 0; view && i < fell_view_palette_size(view); i++) {
         const fell_palette_entry entry = fell_view_palette_entry(view, i);
@@ -133,6 +135,7 @@ void materials_show(GtkWidget *widget, const draft_generator *made)
     if (items->len == m->items->len &&
         (!items->len || memcmp(items->data, m->items->data, items->len * sizeof(item)) == 0))
         return;
+
     for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(GTK_LIST_BOX(m->list), 0));)
         gtk_list_box_remove(GTK_LIST_BOX(m->list), GTK_WIDGET(row));
     g_array_unref(m->items);

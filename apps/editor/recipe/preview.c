@@ -109,6 +109,7 @@ static void show_rough(preview *p)
     fell_map *blank;
     if (fell_map_create(NULL, &desc, &blank, NULL) != FELL_OK)
         return;
+
     forget_picture(p);
     p->blank = blank;
     p->rough = g_steal_pointer(&p->next_rough);
@@ -225,6 +226,7 @@ preview *preview_create(const recipe_draft *d, commands *set, preview_listener l
     canvas_add_commands(p->canvas, set);
     canvas_add_overlay(p->canvas, draw_rough, p);
     p->layers = layers_create(d, p->canvas, set, listener);
+
     GtkWidget *placeholder_label =
         line_new("The picture comes when the error is mended.", "dim-label");
     g_object_set(placeholder_label, "halign", GTK_ALIGN_CENTER, "vexpand", TRUE, NULL);

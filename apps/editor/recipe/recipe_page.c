@@ -111,6 +111,7 @@ static void spawn_map(void *data, fell_status status, const fell_error *err)
         dialog_error(GTK_WIDGET(r->page), "Cannot Make the Map", err);
         return;
     }
+
     const bool is_wesnoth = has_game_terrain(m->document);
     const char *own = page_name(r->page);
     const char *dot = strrchr(own, '.');
@@ -181,12 +182,14 @@ static GtkWidget *content_new(recipe_page *r, GtkWidget *fields)
                    styled(commands_button(set, "edit-as-map"), "suggested-action")),
                "bar");
     gtk_widget_set_margin_start(fields, 8);
+
     GtkWidget *bar = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", tools, "vscrollbar-policy",
                                   GTK_POLICY_NEVER, NULL);
     GtkWidget *left = ROW(0, r->materials, r->text.widget);
     GtkWidget *right = COLUMN(0, preview_widget(r->preview), gallery_widget(r->gallery));
     gtk_widget_set_size_request(left, LEFT_WIDTH, -1);
     gtk_widget_set_size_request(right, RIGHT_WIDTH, -1);
+
     GtkWidget *halves =
         g_object_new(GTK_TYPE_PANED, "start-child", left, "end-child", right, "shrink-start-child",
                      FALSE, "shrink-end-child", FALSE, "vexpand", TRUE, NULL);
@@ -266,6 +269,7 @@ static EditorPage *page_for(const char *path, bool is_recovered)
                        is_recovered,
                        {g_strdup(""), .seed = 1},
                        .controls = {&r->draft, follow_seed, refresh, .data = r}};
+
     commands *set = page_commands(r->page);
     text_pane_build(&r->text);
     r->materials = materials_new(&r->text);
@@ -273,6 +277,7 @@ static EditorPage *page_for(const char *path, bool is_recovered)
     r->storage = storage_create(r->page, r->text.buffer, &r->draft, refresh, r);
     commands_add(set, "Edit", edit_commands, r);
     commands_add(set, "Recipe", recipe_commands, r);
+
     GtkWidget *fields = controls_build(&r->controls, set);
     r->preview = preview_create(&r->draft, set, (preview_listener){show_outcome, go_to_layer, r});
     commands_add(set, "View", view_commands, r);

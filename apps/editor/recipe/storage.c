@@ -250,6 +250,7 @@ static fell_status open_text(storage *s, const char *path, fell_error *err)
         text = builtin ? g_strdup(builtin_text) : example_text();
         page_set_file(s->page, NULL, name);
     }
+
     gtk_text_buffer_begin_irreversible_action(s->buffer);
     gtk_text_buffer_set_text(s->buffer, text, -1);
     gtk_text_buffer_end_irreversible_action(s->buffer);

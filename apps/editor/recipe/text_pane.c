@@ -139,10 +139,12 @@ static void add_problem(text_pane *pane, const char *file, fell_error problem)
     const bool is_here = problem.line && g_str_equal(problem.file, file);
     if (is_here)
         *problem.file = '\0';
+
     g_autofree char *words = error_text(&problem);
     GtkWidget *label = paragraph_new(words, "");
     if (is_here)
         label_printf(label, "Line %d: %s", problem.line, words);
+
     /* The drawer takes its height from this width. */
     g_object_set(label, "hexpand", TRUE, "max-width-chars", 60, NULL);
     GtkWidget *icon =
@@ -209,6 +211,7 @@ void text_pane_insert(text_pane *pane, const char *name, bool is_texture)
     GtkTextIter place;
     gtk_text_buffer_get_iter_at_mark(pane->buffer, &place,
                                      gtk_text_buffer_get_insert(pane->buffer));
+
     GtkTextIter line = place;
     gtk_text_iter_set_line_offset(&line, 0);
     g_autofree char *before = gtk_text_iter_get_text(&line, &place);

@@ -163,6 +163,7 @@ static void refresh(start_page *s)
         }
         origin_clear(&o);
     }
+
     group = NULL;
     g_auto(GStrv) recent = preferences_list("recent");
     int count = 0;
@@ -218,12 +219,14 @@ GtkWidget *start_page_new(editor_window *w, const commands *window_commands)
     s->window = w;
     s->painter = worker_create();
     s->lists = gtk_box_new(GTK_ORIENTATION_VERTICAL, 18);
+
     GtkWidget *logo =
         g_object_new(GTK_TYPE_IMAGE, "icon-name", "org.fellmap.Editor", "pixel-size", 72, NULL);
     GtkWidget *words =
         COLUMN(2, line_new("fellmap", "title-1"),
                line_new("Make, check and draw the terrain of tile games", "dim-label"));
     gtk_widget_set_valign(words, GTK_ALIGN_CENTER);
+
     GtkWidget *buttons = ROW(
         8, styled(commands_button(window_commands, "new-map"), "suggested-action"),
         commands_button(window_commands, "open"), commands_button(window_commands, "open-folder"),

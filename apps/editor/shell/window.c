@@ -125,11 +125,13 @@ static gboolean ask_to_close(AdwTabView *tabs, AdwTabPage *tab, editor_window *w
         adw_tab_view_close_page_finish(tabs, tab, FALSE);
         return GDK_EVENT_STOP;
     }
+
     w->closing = tab;
     if (!page_is_unsaved(page)) {
         end_closing(w, true);
         return GDK_EVENT_STOP;
     }
+
     adw_tab_view_set_selected_page(tabs, tab);
     g_autofree char *body =
         g_strdup_printf("“%s” has changes that are lost unless you save them.", page_name(page));
@@ -162,6 +164,7 @@ void window_open(editor_window *w, const char *path)
             return;
         }
     }
+
     if (fell_path_is_database(path))
         window_add(w, database_page_new(path));
     else if (recipe_page_opens(path))

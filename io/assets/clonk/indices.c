@@ -20,6 +20,7 @@ fell_status fell_materials_find(fell_materials *materials, const char *name,
     }
     if (*material)
         return FELL_OK;
+
     fell_suggestion suggestion = {.word = name};
     for (guint i = 0; i < materials->list->len; i++)
         fell_suggestion_offer(&suggestion, ((fell_material *)materials->list->pdata[i])->name);
@@ -94,9 +95,11 @@ fell_status fell_materials_index(fell_materials *materials, const char *name, co
         *index = (uint8_t)number;
         return FELL_OK;
     }
+
     const char *dash = *texture ? NULL : strchr(name, '-');
     g_autofree char *alone = g_strndup(name, dash ? (size_t)(dash - name) : strlen(name));
     texture = dash ? dash + 1 : texture;
+
     fell_material *material;
     FELL_TRY(fell_materials_find(materials, alone, &material, err));
     if (*texture)

@@ -36,6 +36,7 @@ static fell_status read_material(const material_loader *l, const char *path, fel
     fell_materials *materials = l->materials;
     fell_source source;
     FELL_TRY(fell_file_read(l->ctx, path, FELL_MAX_CLONK_TEXT, &source, err));
+
     g_autofree char *name = fell_setting_find(l->ctx, &source, "Material", "Name").value;
     g_autofree char *texture =
         fell_setting_find(l->ctx, &source, "Material", "TextureOverlay").value;
@@ -48,9 +49,11 @@ static fell_status read_material(const material_loader *l, const char *path, fel
         fell_error_set_file(err, path);
         return FELL_ERROR_INPUT;
     }
+
     g_autofree char *key = g_ascii_strdown(name, -1);
     if (g_hash_table_contains(materials->by_name, key))
         return FELL_OK;
+
     const fell_material material = {
         g_steal_pointer(&name), texture && *texture ? g_steal_pointer(&texture) : NULL,
         density ? (int)CLAMP(g_ascii_strtoll(density, NULL, 10), 0, INT32_MAX) : 0,
@@ -98,6 +101,7 @@ static fell_status read_folder(const material_loader *l, const char *folder, boo
             has_textures = true;
         }
     }
+
     g_autofree char *table = fell_folder_find(folder, "TexMap.txt");
     fell_source source = {0};
     if (table)
@@ -123,6 +127,7 @@ static fell_status read_entry(const material_loader *l, char *text, fell_error *
         return FELL_FAIL(err, FELL_ERROR_INPUT, "an index is 1 to %d, and is given once", max);
     if (!texture || strlen(name) > FELL_MAX_NAME)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "an entry is written 12=Material-Texture");
+
     *texture++ = '\0';
     fell_material *material;
     FELL_TRY(fell_materials_find(materials, g_strstrip(name + 1), &material, err));
@@ -171,6 +176,7 @@ static GPtrArray *list_folders(const char *folder, const char *global)
             !fell_path_ends_in(at, ".ocs") && !fell_path_ends_in(at, ".c4s"))
             g_clear_pointer(&at, g_free);
     }
+
     if (global)
         g_ptr_array_add(folders, g_canonicalize_filename(global, NULL));
     return folders;
@@ -198,6 +204,7 @@ fell_status fell_materials_load(const fell_context *ctx, const char *folder, con
     made->list = g_ptr_array_new_with_free_func(free_material);
     made->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     made->textures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+
     const material_loader l = {ctx, made, is_checked};
     *materials = NULL;
     for (guint i = 0; i < folders->len && !(made->knows_materials && made->knows_textures); i++)

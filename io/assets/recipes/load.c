@@ -35,6 +35,7 @@ fell_engine fell_recipe_default_engine(const char *path)
         return FELL_ENGINE_FELLMAP;
     if (strcmp(path, "-") == 0)
         return FELL_ENGINE_OPENCLONK;
+
     /* The nearest scenario folder counts: a file may lie in one of its sections. */
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     for (char *slash; (slash = strrchr(absolute, G_DIR_SEPARATOR)) != NULL;) {
@@ -79,11 +80,13 @@ static fell_status include(void *user, const char *from, const char *name, fell_
             (fell_recipe_desc){(const char *)builtin->bytes, builtin->size, .name = builtin->name};
         return FELL_OK;
     }
+
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         fell_error_set(err, FELL_ERROR_INPUT, "there is no file %s to include", path);
         hint_at_builtins(name, err);
         return FELL_ERROR_INPUT;
     }
+
     guint index = 0;
     while (index < files->paths->len && !fell_path_is_same_file(path, files->paths->pdata[index]))
         index++;
@@ -91,6 +94,7 @@ static fell_status include(void *user, const char *from, const char *name, fell_
         *file = (fell_recipe_desc){.name = files->paths->pdata[index]};
         return FELL_OK;
     }
+
     g_ptr_array_add(files->paths, g_strdup(path + (g_str_has_prefix(path, "./") ? 2 : 0)));
     fell_file_release(&files->source);
     FELL_TRY(fell_file_read(files->ctx, path, FELL_MAX_RECIPE_BYTES, &files->source, err));
@@ -123,6 +127,7 @@ fell_status fell_recipe_load(const fell_context *ctx, const char *path, const fe
         return fell_recipe_parse_source(
             ctx, &(fell_source){builtin->name, (const char *)builtin->bytes, builtin->size}, chosen,
             values, recipe, err);
+
     fell_source source;
     fell_status status = fell_file_read(ctx, path, FELL_MAX_RECIPE_BYTES, &source, err);
     if (status != FELL_OK && !g_file_test(path, G_FILE_TEST_EXISTS))

@@ -155,6 +155,7 @@ fell_status fell_database_set(fell_database *database, const char *id, const cha
     if (!*key || key[strspn(key, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.")] ||
         strlen(key) > 40 || !g_utf8_validate(value, -1, NULL))
         return FELL_FAIL(err, FELL_ERROR_INPUT, "a key is a short word, and a value is UTF-8");
+
     const char *fault = fell_terrain_read_key(&(fell_terrain){0}, key, value);
     if (fault) {
         fell_error_set(err, FELL_ERROR_INPUT, "%s=%s: %s", key, value, fault);
@@ -162,6 +163,7 @@ fell_status fell_database_set(fell_database *database, const char *id, const cha
         fell_error_add_value(err, "cause", "%s", fault);
         return FELL_ERROR_INPUT;
     }
+
     const char *nearest = fell_terrain_nearest_key(key);
     if (*value && (!nearest || g_ascii_strcasecmp(nearest, key) != 0)) {
         fell_error warning;

@@ -79,6 +79,7 @@ static fell_status read_database(fell_database *database, fell_error *err)
         if (g_ascii_strcasecmp(((fell_ini_section *)database->ini->pdata[i])->name, "Database") ==
             0)
             database->head = database->ini->pdata[i];
+
     const fell_ini_line *version = database->head ? fell_ini_find(database->head, "version") : NULL;
     if (!version)
         return FELL_FAIL_AT(
@@ -100,10 +101,12 @@ static fell_status open_database(const fell_context *ctx, const char *path, bool
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "'%s' is no terrain database: that is a folder with a " FELL_DATABASE_FILE,
                          path);
+
     *database = new_database(ctx, fell_ini_create());
     (*database)->path = ini;
     (*database)->folder = ini ? g_path_get_dirname(ini) : NULL;
     (*database)->is_builtin = !ini;
+
     fell_status status =
         to_change && ini ? fell_file_lock_take(ctx, ini, "database", &(*database)->writer_lock, err)
                          : FELL_OK;
@@ -225,6 +228,7 @@ fell_status fell_database_read_image(const fell_database *database, const char *
         g_bytes_ref(*bytes);
         return FELL_OK;
     }
+
     for (const fell_builtin_file *file = fell_builtin_files(); database->is_builtin && file->name;
          file++) {
         if (strcmp(file->name, name) == 0) {
@@ -232,6 +236,7 @@ fell_status fell_database_read_image(const fell_database *database, const char *
             return FELL_OK;
         }
     }
+
     g_autofree char *relative = g_strdelimit(g_strconcat("/", name, NULL), "\\", '/');
     g_autofree char *path = database->folder ? g_strconcat(database->folder, relative, NULL) : NULL;
     if (relative[1] == '/' || strstr(relative, "/../"))
@@ -239,6 +244,7 @@ fell_status fell_database_read_image(const fell_database *database, const char *
                          "the image '%s' is not inside the database's folder", name);
     if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return FELL_FAIL(err, FELL_ERROR_INPUT, "the image '%s' is missing", name);
+
     fell_source source;
     FELL_TRY(fell_file_read(database->ctx, path, FELL_MAX_IMAGE_BYTES, &source, err));
     *bytes = g_bytes_new_take((char *)source.text, source.size);
@@ -333,14 +339,17 @@ fell_status fell_database_save_as(fell_database *database, const char *folder, f
     g_autofree char *target = real ? g_strdup(real) : without_end_slash(folder);
     g_autofree char *parent = g_path_get_dirname(target);
     fell_database_lock(database, NULL);
+
     /* A shell in a folder that is replaced would stay behind in the old one. */
     g_autofree char *here = fell_system_real_path(".");
     g_autoptr(GDir) listing = g_strcmp0(target, here) == 0 ? g_dir_open(here, 0, NULL) : NULL;
     if (listing && !g_dir_read_name(listing))
         return fill_folder(database, here, err);
+
     g_autofree char *temporary = g_build_filename(parent, ".fellmap-XXXXXX", NULL);
     if (!g_mkdtemp_full(temporary, 0777))
         return fell_file_fail(folder, "make", err);
+
     fell_status status = fill_folder(database, temporary, err);
     /* This replaces an empty folder, and no other. */
     if (status == FELL_OK && g_rename(temporary, target) != 0)
@@ -358,17 +367,20 @@ fell_status fell_database_delete(fell_database *database, fell_error *err)
     g_autofree char *here = fell_system_real_path(".");
     if (!folder || !here)
         return fell_file_fail(database->folder, "delete", err);
+
     g_autofree char *home = fell_system_real_path(g_get_home_dir());
     g_autofree char *named = without_end_slash(database->folder);
     g_autofree char *inside = g_strconcat(folder, "/", NULL);
     if (g_file_test(named, G_FILE_TEST_IS_SYMLINK))
         return FELL_FAIL(err, FELL_ERROR_INPUT, "'%s' is a link; name the database's own folder",
                          database->folder);
+
     /* A stray TerrDB.ini must not cost someone their home or their project. */
     if (strcmp(folder, here) == 0 || g_str_has_prefix(here, inside) ||
         g_strcmp0(folder, home) == 0 || !folder[1])
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "the current folder, those above it and the home folder are not deleted");
+
     /* Looks first, so that a read-only part does not leave the rest in ruins. */
     return fell_system_can_remove_tree(folder) && fell_system_remove_tree(folder)
                ? FELL_OK

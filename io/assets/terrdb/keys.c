@@ -91,6 +91,7 @@ const char *fell_terrain_read_key(fell_terrain *terrain, const char *key, const 
             memcpy((char *)terrain + texts[i].offset, &value, sizeof value);
     if (!*value)
         return NULL;
+
     for (size_t i = 0; i < G_N_ELEMENTS(rates); i++) {
         char *end;
         const double rate = g_ascii_strtod(value, &end);
@@ -101,11 +102,13 @@ const char *fell_terrain_read_key(fell_terrain *terrain, const char *key, const 
                    ? "a rate is a number of 0 or more, with a point for decimals"
                    : NULL;
     }
+
     if (g_ascii_strcasecmp(key, "letter") == 0) {
         terrain->letter = *value;
         return value[1] || !g_ascii_isprint(*value) ? "a letter is one printable ASCII character"
                                                     : NULL;
     }
+
     if (g_ascii_strcasecmp(key, "icons") == 0) {
         int64_t count = 0;
         const bool is_count = g_ascii_string_to_signed(value, 10, 2, MAX_ICONS, &count, NULL);

@@ -57,6 +57,7 @@ static fell_status read_keys(const database_loader *l, const fell_ini_section *s
         else if (nearest && fell_ini_find(section, line->key) != line)
             fault(l, FELL_OK, line->offset, "'%s' is set again below, and that counts", line->key);
     }
+
     const int32_t count = fell_icon_count(terrain, FELL_GRID_SQUARE);
     if (terrain->icon_count && count && terrain->icon_count != count)
         return fault(l, FELL_ERROR_INPUT, offset_of(section, "icons"),
@@ -73,11 +74,13 @@ static fell_status add_terrain(const database_loader *l, const fell_ini_section 
     if (fell_terrain_set_find(l->set, id))
         return fault(l, FELL_ERROR_INPUT, fell_ini_offset(section), "the id '%s' is used twice",
                      id);
+
     fell_terrain terrain = {id, id, id + (*id == '^'), .cut_rate = 1, .fill_rate = 1};
     FELL_TRY(read_keys(l, section, &terrain));
     terrain.defense_aliases = terrain.move_aliases;
     if (!terrain.letter && !id[1])
         terrain.letter = id[0];
+
     const char **owner = &lettered[terrain.letter & 127];
     if (terrain.letter && *owner)
         FELL_TRY(fault(l, FELL_ERROR_INPUT, offset_of(section, "letter"),
@@ -98,6 +101,7 @@ static fell_status add_sheet(const database_loader *l, const fell_ini_section *s
     if (sheet.count == 0)
         return fault(l, FELL_ERROR_INPUT, offset,
                      "a terrain with an image needs a type, such as type=land");
+
     fell_error problem;
     g_autoptr(GBytes) bytes = NULL;
     g_autofree uint32_t *pixels = NULL;
@@ -108,6 +112,7 @@ static fell_status add_sheet(const database_loader *l, const fell_ini_section *s
         return fault(l, FELL_ERROR_INPUT, offset,
                      "the image is %d pixels wide, which does not divide into %d icons",
                      sheet.width, sheet.count);
+
     sheet.width /= sheet.count;
     sheet.pixels = pixels;
     if (fell_terrain_set_put_sheet(l->set, terrain->id, grid, &sheet, &problem) != FELL_OK)
@@ -123,6 +128,7 @@ static void check_relations(const database_loader *l, const fell_ini_section *se
         if (*g_strstrip(*sister) && !fell_terrain_set_find(l->set, *sister))
             fault(l, FELL_ERROR_INPUT, offset_of(section, "sisters"),
                   "the sister '%s' is not in the database", *sister);
+
     fell_entry_text culprit;
     if (!fell_terrain_find_bad_alias(l->set, terrain, &culprit))
         return;
@@ -141,6 +147,7 @@ static fell_status load(const database_loader *l)
     for (guint i = 0; i < database->ini->len; i++)
         if (fell_database_section(database, i))
             FELL_TRY(add_terrain(l, fell_database_section(database, i), lettered));
+
     /* A hand-written file may leave these out. */
     static const fell_terrain mandatory[] = {
         {"Edge", "Edge", "Edge", .graphic = FELL_GRAPHIC_EDGE, .color = 0xFF303034},

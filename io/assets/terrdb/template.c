@@ -60,6 +60,7 @@ static void sketch_mask(cairo_t *cairo, fell_graphic graphic, fell_grid grid, in
             cairo_line_to(cairo, ends[1].x, ends[1].y);
         }
     }
+
     dip(cairo, is_river ? WATER : PAPER, icon);
     cairo_set_line_width(cairo, 2 * RIM);
     cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
@@ -94,6 +95,7 @@ static void draw_icon(cairo_t *cairo, const fell_terrain *terrain, fell_grid gri
     for (int side = 0; side < fell_grid_sides(grid); side++)
         cairo_line_to(cairo, corners[grid][side].x, corners[grid][side].y);
     cairo_clip(cairo);
+
     const bool is_edge = terrain->graphic == FELL_GRAPHIC_EDGE;
     dip(cairo, is_edge ? FRAME : PAPER, icon);
     cairo_paint(cairo);
@@ -101,9 +103,11 @@ static void draw_icon(cairo_t *cairo, const fell_terrain *terrain, fell_grid gri
         sketch_edge(cairo, icon);
     else if (!is_edge && terrain->graphic != FELL_GRAPHIC_OTHER)
         sketch_mask(cairo, terrain->graphic, grid, icon);
+
     uint8_t coverage[LABEL_HEIGHT * LABEL_WIDTH] = {0};
     g_autofree char *number = g_strdup_printf("%d", icon + 1);
     fell_label_draw(NULL, number, coverage, LABEL_WIDTH, LABEL_HEIGHT);
+
     cairo_surface_t *label = cairo_image_surface_create_for_data(
         coverage, CAIRO_FORMAT_A8, LABEL_WIDTH, LABEL_HEIGHT, LABEL_WIDTH);
     cairo_set_source_rgb(cairo, 0.1, 0.1, 0.1);
@@ -140,6 +144,7 @@ fell_status fell_database_add_template(fell_database *database, const char *id, 
     if (!section || terrain.graphic == FELL_GRAPHIC_NONE)
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "'%s' needs a type, such as type=land, to get blank sheets", id);
+
     g_autofree char *stem =
         g_strcanon(g_ascii_strdown(id + (*id == '^'), -1), G_CSET_a_2_z G_CSET_DIGITS, '_');
     for (fell_grid grid = FELL_GRID_SQUARE; grid <= FELL_GRID_HEX; grid++) {

@@ -202,6 +202,7 @@ static fell_status add_all(fell_terrain_set *set, fell_error *err)
         for (char **member = members; *member; member++)
             FELL_TRY(add_member(set, kin, *member, err));
     }
+
     for (size_t i = 0; i < G_N_ELEMENTS(archetypes); i++) {
         const char *key = archetypes[i].key;
         const fell_terrain terrain = {archetypes[i].id,
@@ -212,6 +213,7 @@ static fell_status add_all(fell_terrain_set *set, fell_error *err)
                                       .traits = HIDDEN | (strcmp(key, "castle") == 0 ? CASTLE : 0)};
         FELL_TRY(fell_terrain_set_put(set, &terrain, err));
     }
+
     for (size_t m = 0; m < G_N_ELEMENTS(movements); m++) {
         for (size_t i = 0; i < G_N_ELEMENTS(archetypes); i++) {
             if (!movements[m].costs[i])

@@ -54,6 +54,7 @@ static fell_status add_again(fell_definitions *into, const fell_tree *tree, size
                  again->id);
         return FELL_OK;
     }
+
     g_autoptr(GString) themes = g_string_new(first.themes);
     g_auto(GStrv) had = g_strsplit(first.themes, ",", 0);
     g_auto(GStrv) more = g_strsplit(again->themes, ",", 0);
@@ -89,6 +90,7 @@ static fell_status add_terrain(fell_definitions *into, const fell_tree *tree, co
                  "a terrain type needs a string= with up to 4 characters a layer");
         return FELL_OK;
     }
+
     const fell_terrain *look = fell_terrain_set_find(into->looks, string->value);
     const char *letter = fell_tag_text(tag, "char");
     const fell_terrain terrain = {
@@ -221,6 +223,7 @@ fell_status fell_definitions_collect(fell_definitions *into, fell_preprocessor *
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
     FELL_TRY(fell_preprocessor_read_all(preprocessor, root, sources, err));
     fell_preprocessor_adopt(preprocessor, sources);
+
     g_autoptr(GArray) trees = g_array_new(FALSE, FALSE, sizeof(fell_tree));
     g_array_set_clear_func(trees, (GDestroyNotify)fell_tree_release);
     for (size_t i = 0; i < sources->len; i++) {
@@ -231,6 +234,7 @@ fell_status fell_definitions_collect(fell_definitions *into, fell_preprocessor *
         FELL_TRY(read_file(into, preprocessor, source->name,
                            &g_array_index(trees, fell_tree, trees->len - 1), err));
     }
+
     for (size_t i = 0; i < trees->len; i++)
         check_aliases(into, &g_array_index(trees, fell_tree, i));
     return FELL_OK;

@@ -74,6 +74,7 @@ fell_status fell_encountered(const fell_context *ctx, const char *path,
     g_autoptr(fell_file_lock) lock = NULL;
     if (additions && *additions)
         FELL_TRY(fell_file_lock_take(ctx, path, "file", &lock, err));
+
     fell_source source;
     FELL_TRY(fell_file_read(ctx, path, MAX_PREFERENCES, &source, err));
     fell_walk found = {0};
@@ -86,15 +87,18 @@ fell_status fell_encountered(const fell_context *ctx, const char *path,
             }
         }
     }
+
     GPtrArray *list = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     if (found.source)
         read_list(ctx, &found, key == LETTER_KEY, list, seen);
+
     bool grown = false;
     for (; additions && *additions; additions++)
         grown |= add_code(list, seen, *additions);
     g_ptr_array_add(list, NULL);
     *codes = (char **)g_ptr_array_free(list, FALSE);
+
     const fell_status status =
         grown ? write_list(path, &source, key < LETTER_KEY ? &found : NULL, *codes, err) : FELL_OK;
     fell_file_release(&source);

@@ -75,6 +75,7 @@ char *fell_wesnoth_user_folder(void)
     char *used = find_in(places, ".");
     if (used)
         return used;
+
     /* The game has never run. Debian's build, which has the version in its paths, has its own
      * folder. */
     g_autofree char *debian =

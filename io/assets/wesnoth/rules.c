@@ -34,6 +34,7 @@ static fell_status set_key(const fell_context *ctx, fell_rules *rules, const cha
         *(*key == 'u' ? &rule->use_old : &rule->replace_if_failed) = fell_wml_is_true(value);
         return FELL_OK;
     }
+
     if (strcmp(key, "terrain") == 0) {
         fell_entry_text *storage = g_new(fell_entry_text, 1);
         fell_palette_entry *entry = g_new(fell_palette_entry, 1);
@@ -43,12 +44,14 @@ static fell_status set_key(const fell_context *ctx, fell_rules *rules, const cha
         rule->terrain = *value ? entry : NULL;
         return FELL_OK;
     }
+
     for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
         if (strcmp(key, "layer") == 0 && strcmp(value, layers[i]) == 0) {
             rule->layers = (fell_layers)i;
             return FELL_OK;
         }
     }
+
     fell_error_set(err, FELL_ERROR_INPUT, "a rule cannot have %s=%s", key, value);
     fell_error_hint(
         err,

@@ -33,6 +33,7 @@ fell_status fell_bitmap_read(const fell_source *source, fell_bitmap *bitmap, fel
     if (source->size < FILE_HEAD + INFO_HEAD || memcmp(source->text, "BM", 2) != 0 ||
         number_at(source, FILE_HEAD) < INFO_HEAD)
         return refuse(source, FELL_FAIL(err, FELL_ERROR_INPUT, "this is no Windows BMP"), err);
+
     const uint32_t bits = number_at(source, 28) & UINT16_MAX;
     if (bits != 8 || number_at(source, 30) != 0) {
         fell_error_set(err, FELL_ERROR_INPUT,
@@ -42,6 +43,7 @@ fell_status fell_bitmap_read(const fell_source *source, fell_bitmap *bitmap, fel
             err, "save it with 256 indexed colors and no RLE; to read heights, save it as a PNG");
         return refuse(source, FELL_ERROR_INPUT, err);
     }
+
     const int64_t width = (int32_t)number_at(source, 18);
     const int64_t height = (int32_t)number_at(source, 22);
     const size_t start = number_at(source, 10);
@@ -49,18 +51,21 @@ fell_status fell_bitmap_read(const fell_source *source, fell_bitmap *bitmap, fel
         return refuse(
             source,
             FELL_FAIL(err, FELL_ERROR_LIMIT, "a map has 1 to %d cells a side", FELL_MAX_SIDE), err);
+
     bitmap->width = (int32_t)width;
     bitmap->height = (int32_t)ABS(height);
     const size_t stride = row_bytes(bitmap->width);
     if (start > source->size ||
         source->size - start < stride * (size_t)(bitmap->height - 1) + (size_t)width)
         return refuse(source, FELL_FAIL(err, FELL_ERROR_INPUT, "the BMP is truncated"), err);
+
     for (size_t i = 0, at = FILE_HEAD + (size_t)number_at(source, FILE_HEAD);
          i < FELL_INDICES && at + 4 <= start; i++, at += 4)
         bitmap->colors[i] = number_at(source, at) | 0xFF000000;
     bitmap->pixels = g_try_malloc_n((size_t)bitmap->height, (size_t)width);
     if (!bitmap->pixels)
         return FELL_FAIL_MEMORY(err);
+
     for (size_t y = 0; y < (size_t)bitmap->height; y++)
         memcpy(bitmap->pixels + y * (size_t)width,
                source->text + start + stride * (height < 0 ? y : (size_t)height - 1 - y),

@@ -120,6 +120,7 @@ static fell_status choose_source(const fell_context *ctx, fell_clonk_scenario *s
         warn_of(ctx, settings->name, "with ExactLandscape=1 there is no map to check");
         return FELL_OK;
     }
+
     if (s->settings.is_exact) {
         fell_error_set(err, FELL_ERROR_INPUT,
                        "with ExactLandscape=1 the scenario has no map, but a finished landscape");
@@ -128,6 +129,7 @@ static fell_status choose_source(const fell_context *ctx, fell_clonk_scenario *s
                           "open its Landscape.bmp or LandscapeFg.bmp as a map");
         return FELL_ERROR_INPUT;
     }
+
     g_autofree char *whole = fell_folder_find(s->folder, "Map.bmp");
     g_autofree char *other = fell_folder_find(s->folder, is_legacy ? "Landscape.bmp" : "MapFg.bmp");
     g_autofree char *recipe =
@@ -157,6 +159,7 @@ static fell_status open_scenario(const fell_context *ctx, const fell_scenario_de
         FELL_TRY(fell_group_need_folder(desc->path, err));
     s->folder = is_folder ? g_strdup(desc->path) : NULL;
     s->script = fell_folder_find(s->folder, "Script.c");
+
     const fell_engine of_path =
         is_folder ? FELL_ENGINE_OPENCLONK : fell_recipe_default_engine(desc->path);
     FELL_TRY(fell_materials_load(ctx, s->folder, desc->materials,
@@ -164,6 +167,7 @@ static fell_status open_scenario(const fell_context *ctx, const fell_scenario_de
                                  : of_path == FELL_ENGINE_LEGACYCLONK ? &of_path
                                                                       : NULL,
                                  desc->is_checked, &s->materials, err));
+
     g_autofree char *path = fell_folder_find(s->folder, "Scenario.txt");
     g_autofree char *recipe = fell_folder_find(s->folder, "Landscape.txt");
     if (is_folder && !path && !recipe) {
@@ -172,9 +176,11 @@ static fell_status open_scenario(const fell_context *ctx, const fell_scenario_de
         fell_error_set_file(err, desc->path);
         return FELL_ERROR_INPUT;
     }
+
     fell_source source = {0};
     if (path)
         FELL_TRY(fell_file_read(ctx, path, FELL_MAX_CLONK_TEXT, &source, err));
+
     fell_status status =
         path && memchr(source.text, '\0', MIN(source.size, 4))
             ? FELL_FAIL(err, FELL_ERROR_INPUT, "%s is UTF-16, which the games cannot read", path)
@@ -239,6 +245,7 @@ static fell_status zoom_in(const fell_context *ctx, const fell_clonk_scenario *s
             is_by_index && (pair->material || !materials->table) ? index : pair->turn,
             pair->material && !s->settings.is_flat ? pair->material->shape : FELL_CHUNK_FLAT};
     }
+
     if (!materials->knows_materials && !s->settings.is_flat) {
         fell_error warning;
         fell_error_set(&warning, FELL_OK,

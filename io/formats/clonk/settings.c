@@ -52,6 +52,7 @@ static fell_status check_zoom(const settings_reader *r, fell_clonk_range zoom, f
     const bool can_vanish = CLAMP(lowest, zoom.min, zoom.max) < 1;
     if (!can_vanish && zoom.base >= zoom.min && zoom.base <= zoom.max)
         return FELL_OK;
+
     fell_error problem;
     if (can_vanish)
         fell_error_set(&problem, FELL_ERROR_INPUT, "MapZoom can give a zoom below 1");
@@ -59,6 +60,7 @@ static fell_status check_zoom(const settings_reader *r, fell_clonk_range zoom, f
         fell_error_set(&problem, FELL_OK,
                        "the game keeps MapZoom within %d to %d, so %d counts as %d", zoom.min,
                        zoom.max, zoom.base, CLAMP(zoom.base, zoom.min, zoom.max));
+
     const fell_setting_text found = fell_setting_find(NULL, r->source, SECTION, "MapZoom");
     g_free(found.value);
     fell_error_locate(&problem, r->source, found.offset);
@@ -97,6 +99,7 @@ fell_status fell_settings_read(const fell_context *ctx, const fell_source *sourc
         map->width = (fell_clonk_range){desc->width, 0, desc->width, desc->width};
         map->height = (fell_clonk_range){desc->height, 0, desc->height, desc->height};
     }
+
     settings->is_exact = read_flag(&r, "ExactLandscape");
     settings->is_flat = !is_legacy && read_flag(&r, "FlatChunkShapes");
     return desc->is_checked && !settings->is_exact ? check_zoom(&r, map->zoom, err) : FELL_OK;
@@ -112,6 +115,7 @@ fell_status fell_materials_admit(fell_materials *materials, const char *name, co
         *blames_texture = true;
     if (*texture)
         FELL_TRY(fell_materials_need_texture(materials, texture, err));
+
     const int turns = materials->turns;
     const uint8_t index = fell_materials_pair(materials, material, texture);
     if (*texture && materials->table && materials->knows_materials && materials->knows_textures &&
@@ -140,6 +144,7 @@ static fell_status name_entry(const settings_reader *r, size_t offset, fell_mate
                                   : is_legacy ? default_texture
                                               : "",
                                   .underground = true};
+
     fell_error warning;
     const fell_status status =
         *name ? fell_materials_admit(materials, name, entry->texture, NULL, &warning, err)
@@ -149,6 +154,7 @@ static fell_status name_entry(const settings_reader *r, size_t offset, fell_mate
     FELL_TRY(status);
     if (*warning.message)
         fell_context_warn(r->ctx, &warning);
+
     fell_material *material;
     FELL_TRY(fell_materials_find(materials, name, &material, err));
     if (!is_legacy && material->density < FELL_DENSE)

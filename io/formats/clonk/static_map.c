@@ -125,6 +125,7 @@ static fell_status load(const fell_context *ctx, const fell_source *source, stat
     FELL_TRY(fill(r, *map, *colors, err));
     if (!r->nameless)
         return FELL_OK;
+
     fell_error warning;
     fell_error_set(&warning, FELL_OK,
                    r->materials->table ? "TexMap.txt has no index %d, so that is called #%d"
@@ -191,6 +192,7 @@ static fell_status find_index(static_map_writer *w, const char *name, const char
         fell_materials_advise(err);
         return FELL_ERROR_INPUT;
     }
+
     FELL_TRY(fell_materials_index(w->materials, name, texture, brought, index, err));
     const fell_pair *pair = &materials->pairs[*index];
     if (materials->table && pair->material && !pair->is_lasting && !w->is_told[*index]) {
@@ -213,6 +215,7 @@ static fell_status spell(static_map_writer *w, const fell_palette_entry *entry, 
     if (*entry->background || (entry->underground && w->is_pair))
         FELL_TRY(find_index(w, *entry->background ? entry->background : "Tunnel", "",
                             entry->background_index, &bytes[1], err));
+
     const bool fits = bytes[0] < UNDERGROUND &&
                       (bytes[1] == 0 || bytes[1] == default_background(w->materials, bytes[0])) &&
                       (bytes[0] || !entry->underground);
@@ -222,6 +225,7 @@ static fell_status spell(static_map_writer *w, const fell_palette_entry *entry, 
         fell_error_hint(err, "write MapFg.bmp, which gets a MapBg.bmp beside it");
         return FELL_ERROR_INPUT;
     }
+
     if (!w->is_pair && (bytes[0] ? entry->underground : entry->index == UNDERGROUND))
         bytes[0] |= UNDERGROUND;
     w->front.colors[bytes[0]] =
@@ -317,6 +321,7 @@ static fell_status write_static_map(const fell_writing *writing, fell_error *err
     const size_t count = (size_t)all.width * (size_t)all.height;
     if (fell_view_grid(writing->view) != FELL_GRID_SQUARE || count > MAX_CELLS)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "a Clonk map has up to %d square cells", MAX_CELLS);
+
     g_autofree char *other = background_path(writing->path);
     g_autoptr(fell_materials) own = NULL;
     static_map_writer w = {writing,
@@ -324,12 +329,14 @@ static fell_status write_static_map(const fell_writing *writing, fell_error *err
                            .front = {all.width, all.height, .pixels = NULL},
                            {all.width, all.height, .pixels = NULL}};
     FELL_TRY(fell_materials_for_saving(writing, &own, &w.materials, err));
+
     g_autofree uint8_t *pixels = g_try_malloc_n(count, 1U + w.is_pair);
     if (!pixels)
         return FELL_FAIL_MEMORY(err);
     warn_if_passed_over(&w);
     w.front.pixels = pixels;
     w.back.pixels = pixels + count;
+
     const fell_status status = write_both(&w, other, err);
     if (status == FELL_OK)
         warn_if_zoomed_twice(writing);

@@ -39,6 +39,7 @@ static void choose_meaning(height_decoder *d)
                                                      : ldexp(1, bits) - 1;
     d->z_scale = options->z_scale > 0 ? options->z_scale : 1;
     d->grays = options->units ? (fell_grays){0} : raster->grays;
+
     const fell_units units = options->units ? options->units : raster->units;
     if (fell_range_is_set(options->range))
         d->grays.range = options->range;
@@ -135,6 +136,7 @@ static fell_status read_row(const height_decoder *d, uint16_t *heights, uint16_t
     if (raster->bytes == 2 && raster->is_big_endian != (G_BYTE_ORDER == G_BIG_ENDIAN))
         for (size_t i = 0, count = width * raster->channels; i < count; i++)
             row[i] = (uint16_t)(row[i] << 8 | row[i] >> 8);
+
     fell_decoding found = *d->found;
     for (size_t x = 0; !d->is_verbatim && x < width; x++) {
         const uint32_t code = code_at(d, x);
@@ -145,6 +147,7 @@ static fell_status read_row(const height_decoder *d, uint16_t *heights, uint16_t
         found.too_high += (code & TOO_HIGH) != 0;
         found.colored += (code & COLORED) != 0;
     }
+
     fell_extremes extremes = {0, found.highest};
     fell_extremes_add(&extremes, heights, width);
     found.highest = extremes.highest;
@@ -176,6 +179,7 @@ static fell_status decode_band(const height_decoder *d, fell_heightfield *field,
             (size_t)(raster->starts_south ? area.height - 1 - y : y) * (size_t)area.width;
         FELL_TRY(read_row(d, d->heights + at, d->voids + at, err));
     }
+
     fell_surface band = {raster->width, raster->height, read_band, .source = d->heights};
     FELL_TRY(fell_heightfield_pour(raster->ctx, field, FELL_PLANE_HEIGHT, &band, &area, err));
     band.source = d->voids;
@@ -194,12 +198,14 @@ fell_status fell_raster_decode(fell_raster *raster, fell_heightfield *field,
     g_autofree uint16_t *bands = g_try_new(uint16_t, 2 * band_values);
     if (!codes || !row || !bands)
         return FELL_FAIL_MEMORY(err);
+
     *decoding = (fell_decoding){0};
     height_decoder d = {raster,     decoding,         .codes = codes,
                         .row = row, .heights = bands, .voids = bands + band_values};
     choose_meaning(&d);
     if (raster->bytes <= 2)
         make_codes(&d);
+
     const int32_t last = (raster->height - 1) / FELL_CHUNK_SIDE;
     for (int32_t i = 0; i <= last; i++)
         FELL_TRY(

@@ -18,6 +18,7 @@ static fell_status read_samples(const fell_surface *surface, fell_rect area, uin
     const height_encoder *e = surface->source;
     area.y = e->flips ? surface->height - area.y - area.height : area.y;
     FELL_TRY(e->heights->read(e->heights, area, values, stride, err));
+
     const size_t rows = (size_t)area.height;
     for (size_t y = 0; e->grays && y < rows; y++)
         for (uint16_t *at = values + y * stride, *end = at + area.width; at < end; at++)
@@ -73,6 +74,7 @@ void fell_view_warn_of_drops(const fell_context *ctx, const fell_view *view, con
         dropped[count++] = "routes";
     if (locations > 0)
         dropped[count++] = "locations";
+
     g_autofree char *list = g_strjoinv(", ", (char **)dropped);
     if (count > 0)
         fell_heightmap_warn(ctx, file, FELL_HINT_NONE, "this drops the map's %s", list);
@@ -110,11 +112,13 @@ static fell_status choose_size(const fell_export *export, fell_size size, fell_s
         return FELL_FAIL(err, FELL_ERROR_LIMIT,
                          "the size %dx%d is outside the limit of 2 to %d vertices a side",
                          size.width, size.height, FELL_MAX_SIDE);
+
     const fell_size fit = export->target.fit ? export->target.fit(size) : size;
     *setup = (fell_setup){fit, (size.width - 1.0) * FELL_TILE_METERS,
                           .south_meters = (size.height - 1.0) * FELL_TILE_METERS};
     if (fit.width == size.width && fit.height == size.height)
         return FELL_OK;
+
     if (is_asked) {
         fell_error_set(err, FELL_ERROR_ARGUMENT, "%s, so %dx%d will not do", export->target.sizes,
                        size.width, size.height);
@@ -123,6 +127,7 @@ static fell_status choose_size(const fell_export *export, fell_size size, fell_s
         fell_error_add_value(err, "size", "%dx%d", fit.width, fit.height);
         return FELL_ERROR_ARGUMENT;
     }
+
     fell_heightmap_warn(export->ctx, fell_writing_name(export->writing), FELL_HINT_NONE,
                         "%s, so %dx%d is resampled to %dx%d", export->target.sizes, size.width,
                         size.height, fit.width, fit.height);
@@ -139,6 +144,7 @@ static fell_status choose_grays(fell_export *export, const fell_surface *heights
     export->is_in_steps = !is_asked && !export->target.is_8_bit;
     if (export->is_in_steps)
         return FELL_OK;
+
     fell_extremes found;
     FELL_TRY(fell_surface_extremes(export->ctx, heights, &found, err));
     const double sea = FELL_SEA_METERS;
@@ -166,6 +172,7 @@ static void warn_of_name(const fell_export *export)
     };
     if (!export->target.advise || (export->output && fell_output_is_stream(export->output)))
         return;
+
     const char *const *fitting = extensions[export->target.container];
     for (const char *const *at = fitting; *at; at++)
         if (fell_path_ends_in(export->writing->path, *at))
@@ -227,12 +234,14 @@ static fell_status write_flow(fell_export *export, fell_error *err)
         return FELL_FAIL(
             err, FELL_ERROR_ARGUMENT,
             "the flow is written as it is: not as a mesh, for a game, resampled or to a range");
+
     fell_flow *flow;
     FELL_TRY(fell_flow_create(export->ctx, export->writing->view, 0, &flow, err));
     export->flow = flow;
     export->grays.range = (fell_height_range){0, 32};
     export->samples = (fell_surface){export->cells.width + 1, export->cells.height + 1, read_flow,
                                      .source = export};
+
     const fell_status status = write_samples(export, err);
     fell_flow_destroy(flow);
     return status;

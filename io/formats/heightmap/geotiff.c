@@ -96,6 +96,7 @@ static void read_spacing(TIFF *file, fell_raster *raster)
     const double *matrix = get_numbers(file, TAG_TRANSFORMATION, 16);
     if (!scale && !matrix)
         return;
+
     const double east = scale ? fabs(scale[0]) : hypot(matrix[0], matrix[4]);
     const double south = scale ? fabs(scale[1]) : hypot(matrix[1], matrix[5]);
     const double climb = scale ? -scale[1] : matrix[5]; /* Northward, from a row to the next. */
@@ -106,11 +107,13 @@ static void read_spacing(TIFF *file, fell_raster *raster)
     /* Without a coordinate system, 1 is a mere default and a tiny spacing must be in degrees. */
     if (!model && east == 1 && south == 1)
         return;
+
     raster->starts_south = climb > 0;
     if (model == MODEL_GEOGRAPHIC || (!model && south < 0.1 && fabs(middle) < 90)) {
         fell_raster_set_degrees(raster, east, south, middle);
         return;
     }
+
     const double meters = (unit == UNIT_FOOT || unit == UNIT_SURVEY_FOOT ? FELL_FOOT
                            : unit == UNIT_KILOMETER                      ? 1000
                                                                          : 1) /
@@ -133,6 +136,7 @@ static void read_units(TIFF *file, fell_raster *raster)
     g_autofree char *metadata = get_text(file, TAG_METADATA);
     raster->scale = g_ascii_strtod(item_in(metadata, "scale"), NULL);
     raster->offset = g_ascii_strtod(item_in(metadata, "offset"), NULL);
+
     const char *unit = item_in(metadata, "unittype");
     const unsigned key = get_key(file, KEY_VERTICAL_UNIT);
     const bool is_plain = raster->number == FELL_NUMBER_UNSIGNED && raster->bytes <= 2;
@@ -175,6 +179,7 @@ void fell_geotiff_write(TIFF *file, const fell_height_range *range)
     TIFFSetField(file, TAG_TIE_POINTS, 6, (const double[6]){0});
     if (!range)
         return;
+
     char scale[G_ASCII_DTOSTR_BUF_SIZE];
     char offset[G_ASCII_DTOSTR_BUF_SIZE];
     g_autofree char *metadata = g_strdup_printf(

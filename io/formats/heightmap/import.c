@@ -110,6 +110,7 @@ static fell_status choose_size(const fell_raster *raster, fell_size *size, fell_
     *size = (fell_size){raster->options->width, raster->options->height};
     if (size->width || size->height)
         return fits_a_map(size->width, size->height) ? FELL_OK : refuse_asked_size(*size, err);
+
     const bool is_to_scale = raster->east_spacing > 0 && raster->south_spacing > 0 &&
                              isfinite(raster->east_spacing * raster->south_spacing);
     const double east = is_to_scale ? raster->east_spacing / FELL_TILE_METERS : 1;
@@ -149,6 +150,7 @@ static fell_status resolve_voids(const importer *job, fell_heightfield *field, f
                          "%" PRIu64 " of its %" PRIu64 " samples have no data", count, all);
     if (how == FELL_VOIDS_SEA)
         return FELL_OK;
+
     fell_heightmap_warn(
         job->ctx, job->name, count > all / 20 ? FELL_HINT_VOIDS_TO_SEA : FELL_HINT_NONE,
         "%" PRIu64 " of %" PRIu64 " samples have no data, and are interpolated", count, all);

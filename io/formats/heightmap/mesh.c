@@ -161,6 +161,7 @@ static char *describe(const mesher *m, int vertices, int indices)
     json_object_set_new(root, "bufferViews", views);
     json_object_set_new(root, "buffers",
                         json_pack("[{si}]", "byteLength", vertex_bytes + index_bytes));
+
     char *text = json_dumps(root, JSON_COMPACT);
     json_decref(root);
     return text;
@@ -184,6 +185,7 @@ static fell_status write_mesh(const mesher *m, fell_error *err)
     g_autoptr(GString) text = g_string_new(json);
     while (text->len % 4)
         g_string_append_c(text, ' ');
+
     const uint32_t head[] = {0x46546C67 /* glTF */, 2, (uint32_t)(28 + text->len + data),
                              (uint32_t)text->len, 0x4E4F534A /* JSON */};
     const uint32_t tail[] = {(uint32_t)data, 0x004E4942 /* BIN */};
@@ -218,6 +220,7 @@ fell_status fell_export_mesh(const fell_export *export, fell_error *err)
         fell_error_advise(err, FELL_HINT_PICK_REGION, "pick a region, or resample the map");
         return FELL_ERROR_LIMIT;
     }
+
     g_autofree uint16_t *heights = NULL;
     g_autofree uint16_t *water = NULL;
     g_autofree uint16_t *terrain = NULL;
@@ -232,6 +235,7 @@ fell_status fell_export_mesh(const fell_export *export, fell_error *err)
         colors[i] =
             fell_terrain_set_describe(export->writing->options->picture.terrain, &entry).color;
     }
+
     mesher m = {export, (size_t)all.width, (size_t)all.height, {UINT16_MAX, 0}, heights,
                 water,  terrain,           .colors = colors};
     fell_extremes_add(&m.extremes, heights, m.width * m.height);

@@ -114,6 +114,7 @@ static fell_status read_interlaced(const fell_raster *raster, png_reader *r, int
         fell_error_hint(err, "save it without interlacing");
         return FELL_ERROR_LIMIT;
     }
+
     r->image = g_try_malloc0(row_bytes * (size_t)raster->height);
     if (!r->image)
         return FELL_FAIL_MEMORY(err);
@@ -134,10 +135,12 @@ static fell_status read_header(fell_raster *raster, png_reader *r, fell_error *e
     png_read_info(r->png, r->info);
     FELL_TRY(fell_raster_set_size(raster, png_get_image_width(r->png, r->info),
                                   png_get_image_height(r->png, r->info), err));
+
     png_textp texts;
     for (int i = png_get_text(r->png, r->info, &texts, NULL); i-- > 0;)
         fell_grays_parse(texts[i].text, &raster->grays);
     png_set_expand(r->png);
+
     const int passes = png_set_interlace_handling(r->png);
     png_read_update_info(r->png, r->info);
     raster->bytes = png_get_bit_depth(r->png, r->info) / 8U;
@@ -155,6 +158,7 @@ fell_status fell_raster_start_png(fell_raster *raster, fell_error *err)
     if (fread(signature, sizeof signature, 1, raster->stream) != 1 ||
         png_sig_cmp(signature, 0, sizeof signature) != 0)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "it is no PNG, PGM or PPM image");
+
     png_reader *r = g_new0(png_reader, 1);
     raster->state = r;
     raster->close = close_reader;

@@ -59,6 +59,7 @@ static fell_status fill_band(void *user, fell_band *band, fell_error *err)
                            (fell_rect){0, top - (top > 0), samples->width, rows + (top > 0)},
                            top > 0 ? values : values + width, width, err));
     pack(packed, values, ((size_t)rows + 1) * width, bytes);
+
     uint8_t *to = band->bytes;
     for (int32_t y = 0; y < rows; y++, packed += size, to += size) {
         *to++ = FILTER_PAETH;
@@ -79,9 +80,11 @@ fell_status fell_export_png(const fell_export *export, fell_error *err)
     const size_t height = (size_t) export->samples.height;
     FELL_TRY(fell_png_write_header(export->output, export->samples.width, export->samples.height,
                                    (uint8_t)(8 * sample_bytes(export)), FELL_PNG_GRAY, err));
+
     g_autofree char *note = fell_grays_note(&export->grays);
     g_autoptr(GString) text = g_string_append(g_string_new_len("Comment", sizeof "Comment"), note);
     FELL_TRY(fell_png_write_chunk(export->output, "tEXt", text->str, text->len, err));
+
     const fell_deflation deflation = {
         .bands = (height - 1) / BAND_ROWS + 1,
         .band_bytes = BAND_ROWS * (width * sample_bytes(export) + 1),

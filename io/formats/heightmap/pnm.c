@@ -24,6 +24,7 @@ static fell_status read_number(fell_raster *raster, uint32_t *number, fell_error
             read_comment(raster);
     if (c == EOF)
         return fell_raster_fail(raster, err);
+
     uint64_t sum = 0;
     for (; g_ascii_isdigit(c) && sum <= UINT32_MAX; c = getc_unlocked(raster->stream))
         sum = 10 * sum + (uint64_t)(c - '0');
@@ -57,12 +58,14 @@ fell_status fell_raster_start_pnm(fell_raster *raster, fell_error *err)
     if (fread(magic, sizeof magic, 1, raster->stream) != 1 || !magic[1] ||
         !strchr("2356", magic[1]))
         return FELL_FAIL(err, FELL_ERROR_INPUT, "it is no PNG, PGM or PPM image");
+
     uint32_t header[3] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(header); i++)
         FELL_TRY(read_number(raster, &header[i], err));
     if (header[2] < 1 || header[2] > UINT16_MAX)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "the image's maximum %u is not from 1 to 65535",
                          header[2]);
+
     raster->white = header[2];
     raster->bytes = header[2] > UINT8_MAX ? 2 : 1;
     raster->is_big_endian = true;

@@ -68,6 +68,7 @@ static fell_status read_sidecar(fell_raster *raster, const char *path, fell_size
     json_error_t problem;
     json_t *root = json_loads(source.text + fell_file_start(&source), 0, &problem);
     fell_file_release(&source);
+
     const char *order = "little";
     const char *first = raster->starts_south ? "south" : "north";
     fell_height_range *range = &raster->grays.range;
@@ -104,6 +105,7 @@ fell_status fell_raster_start_hgt(fell_raster *raster, fell_error *err)
     raster->is_big_endian = raster->has_nodata = true;
     raster->nodata = INT16_MIN;
     raster->units = FELL_UNITS_METERS;
+
     /* It is one degree each way, and the name gives its south-west corner. */
     g_autofree char *name = g_path_get_basename(raster->path);
     g_auto(GStrv) parts = g_regex_split_simple("([NS])([0-8][0-9])[EW][01][0-9][0-9]", name,

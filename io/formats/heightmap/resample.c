@@ -55,6 +55,7 @@ static tap tap_at(axis a, int32_t index)
                      .after_sign = ends ? -1.0F : 1.0F,
                      .share = (float)(at - first)};
     }
+
     /* Here sample i covers i to i + 1. */
     const double start = MAX(at + 0.5 - ratio / 2, 0);
     const double end = MIN(at + 0.5 + ratio / 2, a.from);
@@ -62,6 +63,7 @@ static tap tap_at(axis a, int32_t index)
     const int32_t last = a.kind == NEAREST ? first : (int32_t)ceil(end) - 1;
     if (first == last)
         return (tap){first, last, 1, .before = first, .after = last};
+
     return (tap){first,
                  last,
                  (float)((first + 1 - start) / (end - start)),
@@ -153,6 +155,7 @@ static fell_status resample_down(resampler *r, tap t, float *restrict to, fell_e
             to[x] = curve(t, rows[0][x], rows[1][x], rows[2][x], rows[3][x]);
         return FELL_OK;
     }
+
     memset(to, 0, r->width * sizeof *to);
     for (int32_t y = t.first; y <= t.last; y++) {
         FELL_TRY(get_row(r, y, rows, err));
@@ -180,11 +183,13 @@ static fell_status read_resampled(const fell_surface *surface, fell_rect area, u
                    .held = {-1, -1, -1, -1}};
     span_of(r.across, area.x, area.width, &r.needed.x, &r.needed.width);
     span_of(r.down, area.y, area.height, &r.needed.y, &r.needed.height);
+
     g_autofree uint16_t *band = r.values = g_try_new(uint16_t, (size_t)r.needed.width * BAND_ROWS);
     g_autofree tap *taps = r.taps = g_try_new(tap, r.width);
     g_autofree float *rows = r.rows = g_try_new(float, (KEPT_ROWS + 1) * r.width);
     if (!band || !taps || !rows)
         return FELL_FAIL_MEMORY(err);
+
     for (size_t x = 0; x < r.width; x++)
         taps[x] = tap_at(r.across, area.x + (int32_t)x);
     float *result = rows + KEPT_ROWS * r.width;

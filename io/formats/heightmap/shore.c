@@ -98,6 +98,7 @@ static fell_status flood_block(flood *f, int32_t block, fell_error *err)
         reach(f, at - (at % width > 0));
         reach(f, at + (at % width < width - 1));
     }
+
     along_border(f, pass_on);
     f->is_waiting[block] = false;
     return f->has_sunk ? fell_edit_write(f->field->edit, FELL_PLANE_HEIGHT, f->area, f->heights,
@@ -112,6 +113,7 @@ fell_status fell_heightfield_sink_sea(const fell_context *ctx, fell_heightfield 
     f->field = field;
     f->columns = (field->width - 1) / STEP + 1;
     f->rows = (field->height - 1) / STEP + 1;
+
     g_autofree bool *on_rows = g_new0(bool, (size_t)f->rows *(size_t)field->width);
     g_autofree bool *on_columns = g_new0(bool, (size_t)f->columns *(size_t)field->height);
     g_autofree bool *is_waiting = g_new0(bool, (size_t)f->columns *(size_t)f->rows);
@@ -122,6 +124,7 @@ fell_status fell_heightfield_sink_sea(const fell_context *ctx, fell_heightfield 
         for (int32_t column = 0; column < f->columns; column++)
             if (row == 0 || column == 0 || row == f->rows - 1 || column == f->columns - 1)
                 ask_for(f, column, row);
+
     fell_status status = FELL_OK;
     for (const bool *next; status == FELL_OK && (next = g_queue_pop_head(&f->waiting)) != NULL;)
         status = fell_context_canceled(ctx) ? FELL_FAIL_CANCELED(err)

@@ -42,6 +42,7 @@ static bool fill_if_absent(const fell_raster *raster, uint32_t piece, uint8_t *t
     int failed = 0;
     if (TIFFGetStrileByteCountWithErr(file, piece, &failed) != 0 || failed)
         return false;
+
     const double value = raster->has_nodata ? raster->nodata : 0;
     const float single = (float)value;
     const int64_t whole = fabs(value) < 0x1p63 ? (int64_t)value : 0;
@@ -100,6 +101,7 @@ static fell_status next_row(fell_raster *raster, void *row, fell_error *err)
             FELL_TRY(check_strip(raster, err));
         return fail(r, err);
     }
+
     for (size_t i = 0; r->shades && i < (size_t)raster->width * raster->channels;
          i += raster->channels) {
         if (raster->bytes == 1)
@@ -132,6 +134,7 @@ static void read_colors(fell_raster *raster, tiff_reader *r)
         TIFFSetField(file, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     if (raster->number != FELL_NUMBER_UNSIGNED || raster->bytes > 2)
         return;
+
     raster->is_color =
         raster->channels >= 3 && (kind == PHOTOMETRIC_RGB || kind == PHOTOMETRIC_YCBCR);
     const uint16_t *map[3];
@@ -139,6 +142,7 @@ static void read_colors(fell_raster *raster, tiff_reader *r)
         kind == PHOTOMETRIC_PALETTE && TIFFGetField(file, TIFFTAG_COLORMAP, map, map + 1, map + 2);
     if (!has_map && kind != PHOTOMETRIC_MINISWHITE)
         return;
+
     const uint32_t last = raster->bytes == 1 ? UINT8_MAX : UINT16_MAX;
     r->shades = g_new(uint16_t, last + 1);
     for (uint32_t i = 0; i <= last; i++)
@@ -160,10 +164,12 @@ static fell_status read_layout(fell_raster *raster, tiff_reader *r, fell_error *
                            : get_short(file, TIFFTAG_SAMPLESPERPIXEL, 1);
     raster->has_alpha = raster->channels > 1 && ends_in_alpha(file);
     raster->is_big_endian = G_BYTE_ORDER == G_BIG_ENDIAN;
+
     const bool is_usual = format <= SAMPLEFORMAT_VOID && (bits & (bits - 1)) == 0 && bits <= 64 &&
                           bits >= (format == SAMPLEFORMAT_IEEEFP ? 32 : 8);
     if (is_usual)
         read_colors(raster, r);
+
     const bool is_tiled = TIFFGetField(file, TIFFTAG_TILEWIDTH, &r->tile_width) &&
                           TIFFGetField(file, TIFFTAG_TILELENGTH, &r->tile_height);
     const double piece = (double)(raster->channels * raster->bytes) *
@@ -174,6 +180,7 @@ static fell_status read_layout(fell_raster *raster, tiff_reader *r, fell_error *
         fell_error_hint(err, CONVERT_HINT);
         return FELL_ERROR_INPUT;
     }
+
     /* A sparse file need not hold what these claim, but each row would take the time. */
     if (raster->channels > MAX_BANDS || MAX(r->tile_width, r->tile_height) > FELL_MAX_SIDE) {
         fell_error_set(
@@ -183,6 +190,7 @@ static fell_status read_layout(fell_raster *raster, tiff_reader *r, fell_error *
         fell_error_hint(err, CONVERT_HINT);
         return FELL_ERROR_LIMIT;
     }
+
     const double held = piece * (is_tiled ? ceil((double)raster->width / r->tile_width) : 1);
     if (held > (double)FELL_MAX_RASTER_BUFFER) {
         fell_error_set(err, FELL_ERROR_LIMIT, "a row of its tiles is past the limit of %zu MiB",
@@ -190,6 +198,7 @@ static fell_status read_layout(fell_raster *raster, tiff_reader *r, fell_error *
         fell_error_hint(err, CONVERT_HINT);
         return FELL_ERROR_LIMIT;
     }
+
     r->tile_bytes = (size_t)piece;
     r->tiles = is_tiled ? g_try_malloc0((size_t)held) : NULL;
     return is_tiled && !r->tiles ? FELL_FAIL_MEMORY(err) : FELL_OK;
@@ -202,9 +211,11 @@ fell_status fell_raster_start_tiff(fell_raster *raster, fell_error *err)
     raster->state = r;
     raster->close = close_reader;
     raster->next = next_row;
+
     /* "m" keeps it from mapping the file. */
     if (!fell_tiff_open_input(&r->tiff, raster->stream))
         return fail(r, err);
+
     uint32_t width = 0;
     uint32_t height = 0;
     TIFFGetField(r->tiff.file, TIFFTAG_IMAGEWIDTH, &width);
@@ -214,6 +225,7 @@ fell_status fell_raster_start_tiff(fell_raster *raster, fell_error *err)
                         "'gdal_translate -r average -outsize 25%% 25%% IN.tif OUT.tif' shrinks it");
         return FELL_ERROR_LIMIT;
     }
+
     FELL_TRY(read_layout(raster, r, err));
     raster->starts_south = get_short(r->tiff.file, TIFFTAG_ORIENTATION, 0) == ORIENTATION_BOTLEFT;
     fell_geotiff_read(r->tiff.file, raster);

@@ -121,12 +121,14 @@ fell_status fell_export_tiff(const fell_export *export, fell_error *err)
     g_autofree tiff_tile *tiles = g_try_new(tiff_tile, across);
     if (!packers || !tiles)
         return FELL_FAIL_MEMORY(err);
+
     tiff_writer w = {export, .packers = packers, .tiles = tiles, .across = across};
     const bool is_big =
         across * down * (export->flow ? TILE_ROOM : TILE_ROOM - 2U * SIDE * SIDE) > UINT32_MAX;
     errno = 0;
     if (!fell_tiff_open_output(&w.tiff, export->output, is_big))
         return fail(&w, err);
+
     const fell_status status = write_image(&w, err);
     TIFFClose(w.tiff.file);
     return status;

@@ -114,6 +114,7 @@ static fell_status read_filled(const fell_surface *surface, fell_rect area, uint
     uint16_t is_void;
     if (fell_view_is_uniform(view, FELL_PLANE_VOIDS, area, &is_void) && !is_void)
         return fell_view_read(view, FELL_PLANE_HEIGHT, area, values, stride, err);
+
     const fell_rect around = clipped((fell_rect){area.x - ROUNDS, area.y - ROUNDS,
                                                  area.width + 2 * ROUNDS, area.height + 2 * ROUNDS},
                                      both->fine);
@@ -129,6 +130,7 @@ static fell_status read_filled(const fell_surface *surface, fell_rect area, uint
         relax(film, film + count, voids, width, (size_t)around.height);
         relax(film + count, film, voids, width, (size_t)around.height);
     }
+
     const float *row = film + (size_t)(area.y - around.y) * width + (area.x - around.x);
     for (int32_t y = 0; y < area.height; y++, row += width, values += stride)
         for (int32_t x = 0; x < area.width; x++)

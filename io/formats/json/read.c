@@ -97,6 +97,7 @@ static fell_status read_field(json_reader *r)
     FELL_TRY(read_value(r, &name));
     if (!take(r, ':'))
         return refuse_here(r, "':'");
+
     const bool is_array = peek(r) == '[';
     for (json_field known = 0; known < FIELD_COUNT; known++) {
         if (strcmp(json_string_value(name), field_names[known]) != 0)
@@ -106,6 +107,7 @@ static fell_status read_field(json_reader *r)
         r->offsets[known] = r->at;
         return known == CELLS && is_array ? skip_cells(r) : read_value(r, &r->values[known]);
     }
+
     /* Marks tell of how a map was generated, and are no part of it. */
     if (strcmp(json_string_value(name), "marks") == 0)
         r->has_marks = true;
@@ -159,6 +161,7 @@ static fell_status check_identity(json_reader *r, fell_status parsed)
         return REFUSE(r, r->offsets[VERSION],
                       "the map has format version %d; this fellmap reads up to version %d", version,
                       FELL_JSON_VERSION);
+
     FELL_TRY(parsed);
     if (!ours)
         return REFUSE(r, r->offsets[FORMAT], "this is no map: it lacks \"format\": \"fellmap\"");
@@ -196,9 +199,11 @@ static fell_status read_entry(json_reader *r, size_t index, fell_palette_entry *
     if (MIN(front, back) < 0 || MAX(front, back) > UINT8_MAX)
         return REFUSE(r, r->offsets[PALETTE], "palette entry %zu: an index is from 0 to 255",
                       index);
+
     entry->underground = underground;
     entry->index = (uint8_t)front;
     entry->background_index = (uint8_t)back;
+
     const json_t *object = json_array_get(r->values[PALETTE], index);
     static const char *const keys[] = {"terrain", "overlay",    "texture",         "underground",
                                        "index",   "background", "background_index"};
@@ -234,6 +239,7 @@ static fell_status read_row(json_reader *r, int32_t y, const uint16_t *indices, 
     const size_t entries = json_array_size(r->values[PALETTE]);
     if (!take(r, '['))
         return refuse_here(r, "a row of palette indices, as in [0, 1]");
+
     const size_t start = r->at - 1;
     int64_t count = 0;
     do {
@@ -306,6 +312,7 @@ static fell_status read_map(json_reader *r, fell_map **map)
     FELL_TRY(create_map(r, map));
     fell_edit *edit;
     FELL_TRY(fell_edit_begin(*map, NULL, &edit, r->err));
+
     const size_t entries = json_array_size(r->values[PALETTE]);
     g_autofree uint16_t *indices = g_new0(uint16_t, entries);
     for (size_t i = 0; i < entries; i++) {
@@ -313,6 +320,7 @@ static fell_status read_map(json_reader *r, fell_map **map)
         FELL_TRY(read_entry(r, i, &entry));
         FELL_TRY(blame(r, PALETTE, fell_edit_intern(edit, &entry, &indices[i], r->err)));
     }
+
     FELL_TRY(read_cells(r, indices, edit));
     FELL_TRY(read_locations(r, edit));
     FELL_TRY(fell_edit_commit(edit, r->err));

@@ -79,6 +79,7 @@ static fell_render_options fit_picture(const fell_writing *writing)
         /* Past this, a relief in full color takes tens of megabytes and twice the time. */
         MAX_FULL_COLOR_PIXELS = 1 << 23
     };
+
     fell_render_options options = writing->options->picture;
     const fell_rect map = fell_view_bounds(writing->view, FELL_PLANE_TERRAIN);
     const fell_rect cells = options.region.width ? options.region : map;
@@ -87,6 +88,7 @@ static fell_render_options fit_picture(const fell_writing *writing)
     if (!fell_view_has_plane(writing->view, FELL_PLANE_HEIGHT) || MIN(cells.x, cells.y) < 0 ||
         cells.width > map.width || cells.height > map.height)
         return options;
+
     fit_scale(writing->ctx, cells, &options);
     const int32_t shrink = MAX(options.shrink, 1);
     options.relief.few_colors |=

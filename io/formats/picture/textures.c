@@ -118,6 +118,7 @@ static fell_status choose(painter *p, fell_materials *materials, const fell_writ
             lacking = t->path ? lacking : pair->material ? pair->material->name : entry.terrain;
         }
     }
+
     if (lacking) {
         fell_error warning;
         fell_error_set(&warning, FELL_OK,
@@ -144,9 +145,11 @@ fell_status fell_landscape_draw(const fell_writing *writing, fell_error *err)
         return FELL_FAIL(err, FELL_ERROR_LIMIT,
                          "a textured picture cannot shrink, and has up to %d pixels a side",
                          FELL_MAX_PICTURE_SIDE);
+
     g_autoptr(fell_materials) own = NULL;
     fell_materials *materials;
     FELL_TRY(fell_materials_for_saving(writing, &own, &materials, err));
+
     painter p = {writing->ctx, writing->view, region, MAX(options->cell, 1),
                  .layers = g_malloc0_n(fell_view_palette_size(writing->view), sizeof *p.layers)};
     fell_status status = choose(&p, materials, writing, err);

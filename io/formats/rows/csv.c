@@ -45,6 +45,7 @@ static fell_status read_field(const fell_source *source, char separator, const c
         g_string_append_len(field, start, end - start);
         return FELL_OK;
     }
+
     const char *end = start + 1;
     for (; *end && (*end != '"' || end[1] == '"'); end += 1 + (*end == '"'))
         g_string_append_c(field, *end);

@@ -16,6 +16,7 @@ fell_status fell_rows_intern(fell_rows *rows, const char *text, size_t offset, u
     if (!number && (strlen(text) > FELL_MAX_NAME || !text[*text == '^']))
         return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source, offset,
                             "a cell needs a terrain of 1 to %d bytes", FELL_MAX_NAME);
+
     if (!number) {
         g_ptr_array_add(rows->texts, g_strdup(text));
         number = rows->texts->len;
@@ -48,6 +49,7 @@ static fell_status make_map(const fell_rows *rows, fell_error *err)
     fell_reading *reading = rows->reading;
     if (rows->height == 0)
         return FELL_FAIL_AT(err, FELL_ERROR_INPUT, reading->source, 0, "the file holds no cells");
+
     fell_entry_text storage;
     const fell_map_desc desc = {reading->options->grid, (int32_t)rows->width, (int32_t)rows->height,
                                 reading->options->border,
@@ -55,11 +57,13 @@ static fell_status make_map(const fell_rows *rows, fell_error *err)
     fell_edit *edit;
     FELL_TRY(fell_map_create(reading->ctx, &desc, &reading->map, err));
     FELL_TRY(fell_edit_begin(reading->map, NULL, &edit, err));
+
     g_autofree uint16_t *values = g_new(uint16_t, rows->texts->len);
     for (guint i = 0; i < rows->texts->len; i++) {
         const fell_palette_entry entry = fell_entry_split(rows->texts->pdata[i], &storage);
         FELL_TRY(fell_edit_intern(edit, &entry, &values[i], err));
     }
+
     uint16_t *cells = (void *)rows->cells->data;
     for (guint i = 0; i < rows->cells->len; i++)
         cells[i] = values[cells[i]];
@@ -98,6 +102,7 @@ static void warn_of_losses(const fell_writing *writing, const fell_row_style *st
         textures |= *entry.texture != '\0';
         underground |= entry.underground;
     }
+
     size_t locations;
     fell_view_locations(writing->view, &locations);
     const bool hex = fell_view_grid(writing->view) == FELL_GRID_HEX;
@@ -109,6 +114,7 @@ static void warn_of_losses(const fell_writing *writing, const fell_row_style *st
                     border ? ", the border's width" : "");
     if (lost->len == 0)
         return;
+
     fell_error warning;
     fell_error_set(&warning, FELL_OK, "%s drops %s", style->name, lost->str + 2);
     fell_error_set_file(&warning, fell_writing_name(writing));
@@ -135,6 +141,7 @@ fell_status fell_rows_write(const fell_writing *writing, const fell_row_style *s
     const fell_rect bounds = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     g_autoptr(GPtrArray) spellings = g_ptr_array_new_with_free_func(free_spelling);
     g_ptr_array_set_size(spellings, (int)fell_view_palette_size(view));
+
     g_autofree uint16_t *row = g_new(uint16_t, (size_t)bounds.width);
     g_autoptr(GString) line = g_string_new(NULL);
     for (int32_t y = 0; y < bounds.height; y++) {

@@ -69,11 +69,13 @@ static fell_status spell(const fell_writing *writing, const fell_palette_entry *
         g_string_append_c(out, terrain->letter);
         return FELL_OK;
     }
+
     if (g_utf8_validate(id, -1, NULL) && g_utf8_strlen(id, -1) == 1 && *id != '^' &&
         g_unichar_isgraph(g_utf8_get_char(id)) && !terrain_of_letter(set, *id)) {
         g_string_append(out, id);
         return FELL_OK;
     }
+
     fell_error problem;
     const bool lossy = writing->options->lossy;
     fell_error_set(&problem, lossy ? FELL_OK : FELL_ERROR_INPUT, "the terrain '%s' has no letter%s",

@@ -58,10 +58,12 @@ static const picture *load(fell_tile_art *art, const fell_tiled_image *image)
     if (p)
         return p;
     g_hash_table_insert(art->images, (void *)image->path, p = g_new0(picture, 1));
+
     fell_source file;
     if (!afford(art, COST_OF_A_FILE) || !g_file_test(image->path, G_FILE_TEST_IS_REGULAR) ||
         fell_file_read(art->ctx, image->path, (size_t)art->budget * 4, &file, NULL) != FELL_OK)
         return p;
+
     g_autoptr(GBytes) bytes = g_bytes_new_take((void *)file.text, file.size);
     if (afford(art, (double)file.size / 16) && afford(art, count_pixels(&file)))
         fell_image_decode(bytes, &p->pixels, &p->width, &p->height, NULL);
@@ -79,6 +81,7 @@ static const uint32_t *find_tile(fell_tile_art *art, const fell_tileset *tileset
     const picture *p = image->path ? load(art, image) : NULL;
     if (!p || !p->pixels)
         return NULL;
+
     int64_t x = tile->part.x;
     int64_t y = tile->part.y;
     *size = (fell_point){tile->part.width ? tile->part.width : p->width,
@@ -90,6 +93,7 @@ static const uint32_t *find_tile(fell_tile_art *art, const fell_tileset *tileset
         x = tileset->margin + id % columns * step;
         y = tileset->margin + id / columns * (size->y + tileset->spacing);
     }
+
     *stride = (size_t)p->width;
     return MIN(size->x, size->y) > 0 && x + size->x <= p->width && y + size->y <= p->height
                ? p->pixels + y * p->width + x
@@ -104,6 +108,7 @@ bool fell_tile_art_color(fell_tile_art *art, const fell_tileset *tileset, uint32
     const uint32_t *pixels = find_tile(art, tileset, id, &size, &stride);
     if (!pixels)
         return false;
+
     uint32_t sums[3] = {0};
     uint32_t alphas = 0;
     uint32_t count = 0;
@@ -115,6 +120,7 @@ bool fell_tile_art_color(fell_tile_art *art, const fell_tileset *tileset, uint32
                 sums[i] += (pixel >> 8 * i & 0xFF) * (pixel >> 24);
         }
     }
+
     *color = alphas / MAX(count, 1) << 24;
     for (unsigned i = 0; i < 3; i++)
         *color |= sums[i] / MAX(alphas, 1) << 8 * i;
@@ -128,6 +134,7 @@ uint32_t *fell_tile_art_row(fell_tile_art *art, const fell_tileset *tileset, uin
     const size_t height = (size_t)tileset->tile_height;
     if (!afford(art, (double)width * (double)height * count))
         return NULL;
+
     g_autofree uint32_t *row = g_new(uint32_t, width * height * (size_t)count);
     for (uint32_t i = 0; i < (uint32_t)count; i++) {
         fell_point size;

@@ -80,6 +80,7 @@ static fell_status read_numbers(cell_decoder *d, size_t wanted, size_t *count)
         d->gids[done] = (uint32_t)gid;
         at = skip_space(at + (*at == ','));
     }
+
     d->at = (size_t)(at - d->text);
     *count = done;
     return FELL_OK;
@@ -137,6 +138,7 @@ static fell_status read_cells(cell_decoder *d, size_t wanted, size_t *count)
     if (size % sizeof *d->gids != 0)
         return REFUSE(d, d->piece->offset, "ends in the middle of a cell, which has %zu bytes",
                       sizeof *d->gids);
+
     *count = size / sizeof *d->gids;
     for (size_t i = 0; i < *count; i++)
         d->gids[i] = GUINT32_FROM_LE(d->gids[i]);
@@ -150,6 +152,7 @@ static fell_status start_piece(cell_decoder *d, const fell_tiled_piece *piece)
     d->at = d->size = 0;
     if (piece->packing == FELL_PACKING_NUMBERS)
         return FELL_OK;
+
     /* GLib would pass over what is not base64. */
     d->at = strspn(d->text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+/= \t\r\n");
     if (d->text[d->at])
@@ -163,6 +166,7 @@ static fell_status start_piece(cell_decoder *d, const fell_tiled_piece *piece)
         d->inflater.next_in = (uint8_t *)d->text;
         d->inflater.avail_in = (uint32_t)d->size;
     }
+
     if (piece->packing == FELL_PACKING_ZSTD && !d->zstd)
         d->zstd = ZSTD_createDCtx();
     return piece->packing != FELL_PACKING_ZSTD || d->zstd ? FELL_OK : FELL_FAIL_MEMORY(d->err);
@@ -191,6 +195,7 @@ static fell_status decode_piece(cell_decoder *d, fell_band_taker *take, void *us
         FELL_TRY(take(user, d->piece, band, d->gids, d->err));
         fell_context_progress(d->tiled->ctx, "reading", d->done += count, d->total);
     }
+
     FELL_TRY(read_cells(d, 1, &count));
     if (count > 0)
         return REFUSE(d, d->piece->offset, "has too many cells: %dx%d needs only %" PRIu64,
@@ -213,6 +218,7 @@ static fell_status decode_all(cell_decoder *d, fell_band_taker *take, void *user
                                 " cells, the limit for a file of this size",
                                 max);
     }
+
     for (guint i = 0; i < d->tiled->pieces->len; i++) {
         FELL_TRY(start_piece(d, &pieces[i]));
         FELL_TRY(decode_piece(d, take, user));

@@ -175,6 +175,7 @@ static void open_layer(builder *b)
     /* Each layer has its own copy of its name, which tells its pieces from the next one's. */
     b->piece = (fell_tiled_piece){g_string_chunk_insert(tiled->strings, name ? name : ""),
                                   element->hidden, .offset = b->offset};
+
     fell_rect *area = &b->piece.area;
     area->width = text_of(b, "width") ? count_of(b, "width") : tiled->width;
     area->height = text_of(b, "height") ? count_of(b, "height") : tiled->height;
@@ -301,6 +302,7 @@ static void open_tileset(builder *b)
     if (kind_at(b, b->depth - 1) == MAP)
         b->tileset = fell_tiled_add_tileset(
             b->tiled, (uint32_t)whole_of(b, "firstgid", 1, FELL_GID_MASK), path_of(b, "source"));
+
     fell_tileset *tileset = b->tileset;
     tileset->name = keep(b, text_of(b, "name"));
     tileset->tile_width = count_of(b, "tilewidth");
@@ -308,6 +310,7 @@ static void open_tileset(builder *b)
     tileset->margin = count_of(b, "margin");
     tileset->spacing = count_of(b, "spacing");
     tileset->count = count_of(b, "tilecount");
+
     const char *anchor = text_of(b, "objectalignment");
     if (anchor && strcmp(anchor, "unspecified") != 0) {
         tileset->anchor_x = strstr(anchor, "left") ? 0 : strstr(anchor, "right") ? 1 : 0.5;
@@ -339,6 +342,7 @@ static void set_sides(builder *b, int32_t id, const int64_t numbers[FELL_WANG_SI
     for (size_t i = 0; i < FELL_WANG_SIDES; i++)
         if (b->tile->sides[i])
             return;
+
     fell_wang_color *last = NULL;
     int run = 0;
     for (size_t i = 0; i < FELL_WANG_SIDES; i++) {
@@ -500,6 +504,7 @@ void fell_tiled_open(builder *b, const char *name, const char *const *attributes
         b->status = FELL_FAIL_CANCELED(b->err);
     if (b->status)
         return;
+
     const unsigned parent = kind_at(b, b->depth);
     fell_element *element = &b->open[++b->depth];
     *element = element[-1];

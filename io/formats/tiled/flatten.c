@@ -83,6 +83,7 @@ static fell_status lay_band(void *user, const fell_tiled_piece *piece, fell_rect
     band.y -= f->frame.y;
     FELL_TRY(
         fell_view_read(fell_edit_view(f->draft), FELL_PLANE_TERRAIN, band, f->cells, width, err));
+
     size_t laid = 0;
     for (size_t i = 0; i < width * (size_t)band.height; i++) {
         const uint32_t gid = gids[i] & FELL_GID_MASK;
@@ -104,6 +105,7 @@ static fell_status lay_band(void *user, const fell_tiled_piece *piece, fell_rect
     }
     if (laid == 0)
         return FELL_OK;
+
     for (int32_t y = band.y / BLOCK; y * BLOCK < band.y + band.height; y++)
         for (int32_t x = band.x / BLOCK; x * BLOCK < band.x + band.width; x++)
             f->touched[y][x] = true;
@@ -130,6 +132,7 @@ static void drop_hidden_layers(fell_tiled *tiled)
             dropped += pieces[i].layer != last;
         last = pieces[i].layer;
     }
+
     if (kept > 0) {
         g_array_set_size(tiled->pieces, kept);
         tiled->losses[FELL_LOSS_HIDDEN_LAYERS] = dropped;
@@ -177,11 +180,13 @@ static fell_status copy_block(flattening *f, fell_rect area, fell_edit *edit, fe
         FELL_TRY(translate(f, 1, edit, err));
         return fell_edit_fill(edit, FELL_PLANE_TERRAIN, on_map(f, area), f->cells[0], err);
     }
+
     FELL_TRY(
         fell_view_read(fell_edit_view(f->draft), FELL_PLANE_TERRAIN, area, f->cells, width, err));
     FELL_TRY(translate(f, width * height, edit, err));
     if (!f->tiled->staggers_rows)
         return fell_edit_write(edit, FELL_PLANE_TERRAIN, area, f->cells, width, err);
+
     for (size_t y = 0; y < height; y++)
         for (size_t x = 0; x < width; x++)
             f->turned[x * height + y] = f->cells[y * width + x];
@@ -226,6 +231,7 @@ static fell_status start_map(flattening *f, fell_map **map, fell_edit **edit, fe
     if (!json_is_array(palette))
         return FELL_FAIL(err, FELL_ERROR_INPUT, "\"fellmap.palette\" is no JSON list: %s",
                          palette ? "it is an object" : problem.text);
+
     FELL_TRY(fell_view_read(fell_edit_view(f->draft), FELL_PLANE_TERRAIN, (fell_rect){0, 0, 1, 1},
                             f->cells, 1, err));
     const fell_rect size = on_map(f, f->frame);

@@ -31,6 +31,7 @@ fell_status fell_tiled_frame(const fell_tiled *tiled, fell_rect *frame, fell_err
         return FELL_FAIL_AT(err, FELL_ERROR_LIMIT, tiled->source, tiled->offset,
                             "a map is 1 to %d cells a side, not %dx%d", FELL_MAX_SIDE, frame->width,
                             frame->height);
+
     if (bounds.x != 0 || bounds.y != 0)
         fell_tiled_warn(tiled, "the map is infinite: it now starts at Tiled's cell %d,%d", bounds.x,
                         bounds.y);

@@ -85,6 +85,7 @@ static bool next_member(builder *b, size_t start, member *m)
         m->end = at + 1;
         return false;
     }
+
     if (m->end)
         expect(b, &at, ',');
     if (closer == '}') {
@@ -94,6 +95,7 @@ static bool next_member(builder *b, size_t start, member *m)
             REFUSE(b, at, "bad JSON: expected the name of a field, in double quotes");
         expect(b, &at, ':');
     }
+
     const char first = peek(b, &at);
     m->start = at;
     if (first == '{' || first == '[')
@@ -163,6 +165,7 @@ static void open_element(builder *b, const char *name, const object *o, const ch
             g_ptr_array_add(attributes, m->text);
         }
     }
+
     g_ptr_array_add(attributes, id ? "id" : NULL);
     g_ptr_array_add(attributes, (void *)id);
     g_ptr_array_add(attributes, NULL);

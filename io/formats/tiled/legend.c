@@ -104,6 +104,7 @@ fell_tile_meaning fell_legend_explain(fell_legend *legend, const fell_tileset *t
         entry->overlay =
             note_look(legend, caret ? caret + 1 : entry->overlay, (look){NULL, tileset, id, 0});
     }
+
     meaning.is_ground =
         *entry->terrain && (*entry->overlay || (given->terrain && tileset->terrain));
     return meaning;
@@ -130,6 +131,7 @@ static fell_status put_own_terrain(fell_tiled *tiled, fell_terrain_set *set, fel
     if (!json_is_array(list))
         return FELL_FAIL(err, FELL_ERROR_INPUT, "\"fellmap.terrain\" is no JSON list: %s",
                          list ? "it is an object" : problem.text);
+
     for (size_t i = 0; i < json_array_size(list); i++) {
         fell_terrain terrain = {0};
         const char *letter = "";
@@ -190,6 +192,7 @@ fell_status fell_legend_make_set(const fell_legend *legend, const fell_view *vie
         if (tileset->terrain)
             FELL_TRY(put_own_terrain(tiled, *set, &art, tileset, err));
     }
+
     art.budget = COLOR_BUDGET;
     for (size_t i = 0; i < fell_view_palette_size(view); i++) {
         const fell_palette_entry entry = fell_view_palette_entry(view, i);

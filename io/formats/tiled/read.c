@@ -16,6 +16,7 @@ static fell_status read_tileset(fell_tiled *tiled, fell_tileset *tileset, fell_e
                         tileset->path);
         return FELL_OK;
     }
+
     fell_source source;
     FELL_TRY(fell_file_read(tiled->ctx, tileset->path, MAX_TILESET_BYTES, &source, err));
     const char *text = source.text + fell_file_start(&source);
@@ -46,6 +47,7 @@ static fell_status read_map(fell_tiled *tiled, fell_tiled_parser *parse, fell_re
         if (tileset->path)
             FELL_TRY(read_tileset(tiled, tileset, err));
     }
+
     fell_tiled_index_tilesets(tiled);
     g_auto(fell_legend) legend = fell_legend_start(tiled);
     FELL_TRY(fell_tiled_flatten(&legend, &reading->map, err));

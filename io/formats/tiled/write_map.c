@@ -55,6 +55,7 @@ static fell_status add_tile_layer(exporter *e, bool is_overlay, json_t *layers, 
     e->is_overlay = is_overlay;
     e->band_rows = BAND_CELLS / (size_t)e->cells.width;
     e->packed = packed;
+
     const fell_deflation deflation = {((size_t)e->cells.height - 1) / e->band_rows + 1,
                                       BAND_CELLS * sizeof(uint32_t),
                                       0,
@@ -63,6 +64,7 @@ static fell_status add_tile_layer(exporter *e, bool is_overlay, json_t *layers, 
                                       e,
                                       "writing"};
     FELL_TRY(fell_deflate(e->writing->ctx, &deflation, err));
+
     g_autofree char *data = g_base64_encode(packed->data, packed->len);
     json_array_append_new(layers,
                           json_pack("{s:s, s:i, s:s, s:i, s:i, s:i, s:i, s:i, s:b, s:s, s:s, s:o}",
@@ -91,6 +93,7 @@ static json_t *describe_locations(const exporter *e)
                                    cell.y * size.y + down, "visible", true, "point", true)))
             g_clear_pointer(&objects, json_decref);
     }
+
     return json_pack("{s:s, s:i, s:s, s:i, s:i, s:i, s:b, s:o}", "type", "objectgroup", "id", 3,
                      "name", "locations", "x", 0, "y", 0, "opacity", 1, "visible", false, "objects",
                      objects);
@@ -134,9 +137,11 @@ static fell_status write_tree(exporter *e, json_t *map, bool as_xml, fell_error 
     FELL_TRY(add_tile_layer(e, false, layers, err));
     if (has_overlays(e->writing->view))
         FELL_TRY(add_tile_layer(e, true, layers, err));
+
     /* The locations go on top. */
     json_array_append(layers, json_array_get(layers, 0));
     json_array_remove(layers, 0);
+
     g_autoptr(GString) text = g_string_new(NULL);
     g_autofree char *dumped = as_xml ? NULL : json_dumps(map, 0);
     if (as_xml)
@@ -194,6 +199,7 @@ static fell_status write_map(const fell_writing *writing, bool as_xml, fell_erro
     if ((int64_t)e.cells.width * e.cells.height > MAX_CELLS)
         return FELL_FAIL(err, FELL_ERROR_LIMIT, "the map is past the limit of %d cells for Tiled",
                          MAX_CELLS);
+
     const fell_render_options *asked = &writing->options->picture;
     const fell_render_options options = {FELL_STYLE_ICONS,   asked->cell, {0, 0, 1, 1},
                                          asked->terrain,     asked->seed, .label = asked->label,
@@ -201,6 +207,7 @@ static fell_status write_map(const fell_writing *writing, bool as_xml, fell_erro
     fell_renderer *renderer;
     FELL_TRY(fell_renderer_create(writing->ctx, writing->view, &options, &renderer, err));
     e.renderer = renderer;
+
     const fell_status status = export_map(&e, as_xml, err);
     fell_renderer_destroy(renderer);
     return status;

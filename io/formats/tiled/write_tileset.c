@@ -149,6 +149,7 @@ static json_t *describe_wang_set(const fell_tile_run *runs, const fell_tile_run 
     const fell_tile_run *ground = runs;
     while (ground < end && !is_ground(ground))
         ground++;
+
     json_t *tiles = json_array();
     json_t *colors =
         json_pack("[o]", ground < end ? wang_color(ground->terrain->name, ground->color,

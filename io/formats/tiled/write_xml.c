@@ -120,6 +120,7 @@ static void spell_layer(speller *s, const json_t *layer)
         g_string_append_c(g_string_append(s->out, data), '\n');
         end(s, "data");
     }
+
     EACH (object, layer, "objects") {
         OPEN(s, "object", object, "id", "name", "x", "y");
         LEAF(s, "point", NULL, NULL);
@@ -141,6 +142,7 @@ fell_status fell_tmx_format(json_t *map, GString *out, fell_error *err)
     EACH (item, map, "layers")
         spell_layer(&s, item);
     end(&s, "map");
+
     g_autofree char *shown = s.unfit ? g_strescape(s.unfit, NULL) : NULL;
     return shown ? FELL_FAIL(err, FELL_ERROR_INPUT,
                              "XML cannot hold the control character in '%.80s'; write TMJ instead",

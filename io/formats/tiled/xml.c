@@ -74,6 +74,7 @@ void fell_tiled_parse_xml(fell_tiled_builder *b)
         b->status = FELL_FAIL_MEMORY(b->err);
         return;
     }
+
     XML_SetUserData(r.parser, &r);
     XML_SetElementHandler(r.parser, on_start, on_end);
     XML_SetCharacterDataHandler(r.parser, on_text);

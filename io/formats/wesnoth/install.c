@@ -52,16 +52,19 @@ static fell_status plan_map(const fell_context *ctx, const fell_install_desc *de
     g_autofree char *name = g_strdup(desc->names[index]);
     if (desc->addon)
         g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
+
     g_autofree char *maps = g_build_filename(folder, "maps", NULL);
     GString *rows = plan(files, maps, name, ".map", false);
     for (guint i = 0; i + 1 < files->len; i++)
         if (strcmp(g_array_index(files, planned_file, i).path,
                    g_array_index(files, planned_file, files->len - 1).path) == 0)
             return FELL_FAIL(err, FELL_ERROR_INPUT, "two maps would both be named '%s'", name);
+
     const fell_map_style style = {FELL_DIALECT_CURRENT, .embedded = desc->addon != NULL};
     FELL_TRY(fell_map_text_write(ctx, view, &style, rows, err));
     if (!desc->addon)
         return FELL_OK;
+
     g_autofree char *scenarios = g_build_filename(folder, "scenarios", NULL);
     g_autofree char *id = g_strconcat(desc->addon, "_", name, NULL);
     g_autofree char *map_line =

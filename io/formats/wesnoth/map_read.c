@@ -90,6 +90,7 @@ static fell_status put_code(map_reader *r, const char *written, size_t length)
     uint64_t spelling = 0;
     for (size_t i = 0; i < length && length <= sizeof spelling; i++)
         spelling = spelling << 8 | (unsigned char)written[i];
+
     remembered *known = &r->recent[slot_of(spelling)];
     if (spelling == 0 || known->spelling != spelling) {
         char spelled[10] = {0};
@@ -115,6 +116,7 @@ static fell_status put_name(map_reader *r, size_t start, size_t end)
         fault(r, FELL_FATAL, start, "", "a location's name is longer than %d bytes", FELL_MAX_NAME);
         return FELL_OK;
     }
+
     g_autofree char *name = g_strndup(bytes + start, end - start);
     const fell_point *first = g_hash_table_lookup(r->text->names, name);
     if (!*name) {
@@ -186,6 +188,7 @@ static size_t read_familiar(map_reader *r, size_t at)
         spelling = spelling << 8 | (unsigned char)bytes[at++];
     while (bytes[at] == ' ')
         at++;
+
     const remembered *known = &r->recent[slot_of(spelling)];
     if (spelling == 0 || known->spelling != spelling || (at != r->row->end && bytes[at] != ','))
         return 0;
@@ -214,6 +217,7 @@ static fell_status read_codes(map_reader *r)
         else if (count == columns)
             first_extra = field.first;
     }
+
     r->cell.x = (int32_t)MIN(count, columns) + r->text->ring;
     if (count != columns)
         fault(r, FELL_FATAL, first_extra,
@@ -244,6 +248,7 @@ static fell_status read_letters(map_reader *r)
         if ((is_start || letter == 'K') && g_strcmp0(code, "Kh") == 0)
             g_array_append_val(r->keeps, r->cell);
     }
+
     r->cell.x = (int32_t)MIN(length, (size_t)text->columns) + text->ring;
     if (length != (size_t)text->columns)
         fault(r, FELL_FATAL, r->row->start + MIN(length, (size_t)text->columns),
@@ -330,11 +335,13 @@ static fell_status read_rows(map_reader *r, fell_map **map)
         r->cell.y = (int32_t)y + text->ring;
         FELL_TRY(text->dialect == FELL_DIALECT_LETTERS ? read_letters(r) : read_codes(r));
     }
+
     if (text->fatal_faults && !text->checking) {
         if (r->err)
             *r->err = text->first_fatal;
         return FELL_ERROR_INPUT;
     }
+
     if (text->dialect == FELL_DIALECT_LETTERS)
         FELL_TRY(finish_letters(r));
     if (text->ring)
@@ -350,15 +357,18 @@ fell_status fell_map_text_read(fell_map_text *text, fell_map **map, fell_error *
     *map = NULL;
     FELL_TRY(fell_map_text_scan(text, err));
     text->ring = text->bare && !(text->is_mask && text->keeps_masks_bare);
+
     const fell_point size = {text->columns + 2 * text->ring,
                              (int32_t)text->rows->len + 2 * text->ring};
     if ((uint64_t)text->columns * text->rows->len > 4 * (text->end - text->start))
         return FELL_FAIL_AT(err, FELL_ERROR_INPUT, text->source, text->start,
                             "this is no map: its rows differ too much in length");
+
     g_autofree uint16_t *cells = g_try_new0(uint16_t, (size_t)size.x * (size_t)size.y);
     if (!cells)
         return FELL_FAIL_MEMORY(err);
     text->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+
     g_autoptr(GArray) keeps = g_array_new(FALSE, FALSE, sizeof(fell_point));
     map_reader r = {text, .err = err, .size = size, .cells = cells, .keeps = keeps};
     const fell_status status = read_rows(&r, map);

@@ -174,6 +174,7 @@ static bool drop_header(fell_map_text *text, bool has_commas)
         misplaced = is_key && row->start >= skipped ? row : misplaced;
         count = is_key || (row->start < skipped && has_commas) ? i + 1 : count;
     }
+
     if (misplaced)
         complain(text, FELL_REFUSED, misplaced,
                  "the game refuses a header that does not end at the file's first empty line",
@@ -237,6 +238,7 @@ static void weigh_field(const char *bytes, fell_map_field field, size_t column, 
     found->fields++;
     found->codes += fell_code_parse(bytes + field.code, field.last - field.code, &code) &&
                     (g_ascii_isupper(first) || first == '_' || first == '^');
+
     char name[5];
     fell_code_unpack(code.base, name);
     const bool may_be_old = !found->layered && !found->old_codes[1] && strchr("BDFRUVX", name[0]);
@@ -247,6 +249,7 @@ static void weigh_field(const char *bytes, fell_map_field field, size_t column, 
     const char *old = now ? fell_spelling_old(fell_unlayered_codes, now) : NULL;
     if (old && old != found->old_codes[0])
         found->old_codes[found->old_codes[0] != NULL] = old;
+
     const size_t lead = field.first - field.start;
     found->padded |= lead > 1;
     found->right_six &= field.end - field.start == 6 && field.last == field.end;
@@ -282,6 +285,7 @@ static void guess_among_codes(fell_map_text *text, const evidence *found)
     const bool six_wide = found->padded && (found->right_six || found->after_six);
     const char *cause = NULL;
     text->dialect = FELL_DIALECT_CURRENT;
+
     /* One odd code in today's layout is more likely a typing error. */
     g_autofree char *codes = found->old_codes[1]
                                  ? g_strdup_printf("it has that version's codes %s and %s",
@@ -296,6 +300,7 @@ static void guess_among_codes(fell_map_text *text, const evidence *found)
     }
     if (!cause)
         return;
+
     fell_error problem;
     fell_error_set(&problem, FELL_OK, "this is read as %s, which has no border, because %s",
                    fell_dialect_name(text->dialect), cause);
@@ -354,11 +359,13 @@ static fell_status choose_dialect(fell_map_text *text, bool has_header, bool has
         text->dialect = FELL_DIALECT_LETTERS;
         return FELL_OK;
     }
+
     const evidence found = weigh(text);
     if (2 * found.codes <= found.fields - (found.fields > 1 && has_commas) && !has_header &&
         !text->dialect)
         return refuse_as_no_map(
             text, "it has neither rows of terrain codes nor equally long rows of letters", err);
+
     if (!text->dialect && has_header)
         text->dialect = FELL_DIALECT_HEADER;
     else if (!text->dialect)
@@ -399,6 +406,7 @@ fell_status fell_map_text_scan(fell_map_text *text, fell_error *err)
                                     ? "it is UTF-16, and the game reads only UTF-8"
                                     : "it is not text",
                                 err);
+
     FELL_TRY(split_rows(text, err));
     const bool has_commas = memchr(start, ',', size) != NULL;
     const bool has_header = text->dialect != FELL_DIALECT_LETTERS && drop_header(text, has_commas);
@@ -411,11 +419,13 @@ fell_status fell_map_text_scan(fell_map_text *text, fell_error *err)
     drop_blank_rows(text);
     if (text->rows->len == 0)
         return refuse_as_no_map(text, "it has no rows", err);
+
     size_t alike;
     const size_t columns = default_length(text, text->dialect == FELL_DIALECT_LETTERS, &alike);
     if (MAX(columns, text->rows->len) > FELL_MAX_SIDE - 2)
         return FELL_FAIL_AT(err, FELL_ERROR_LIMIT, text->source, text->start,
                             "a Wesnoth map has at most %d cells a side", FELL_MAX_SIDE - 2);
+
     text->columns = (int32_t)columns;
     text->bare =
         text->dialect < FELL_DIALECT_HEADER || (text->bare && text->dialect == FELL_DIALECT_HEADER);

@@ -143,6 +143,7 @@ static layout observe(const fell_map_text *text)
             observe_field(bytes, before, field, field.end == row->end, &seen);
         }
     }
+
     if (seen.padding == PAD_BEFORE_CELL || seen.padding == PAD_AFTER_COMMA)
         seen.gap[0] = '\0';
     if (row && seen.padding != PAD_BEFORE_CELL)

@@ -92,6 +92,7 @@ fell_status fell_scenario_follow(const fell_walk *walk, const char *data, char *
     if (name && is_data && *name == '"' && !strchr(name + 1, '"'))
         return FELL_FAIL_AT(err, FELL_ERROR_INPUT, walk->source, walk->value,
                             "this string is never closed");
+
     if (name && is_data && *name == '{' && g_str_has_suffix(name, "}")) {
         name[strlen(name) - 1] = '\0';
         name++;
@@ -100,6 +101,7 @@ fell_status fell_scenario_follow(const fell_walk *walk, const char *data, char *
     }
     if (!name || !*name || strpbrk(name, is_data ? "{$ " : "{$") || (is_data && !strchr(name, '/')))
         return FELL_OK;
+
     *path = find_named_file(walk->source->name, name, data);
     if (!*path)
         return FELL_FAIL_AT(err, FELL_ERROR_INPUT, walk->source, walk->value,
@@ -127,6 +129,7 @@ fell_status fell_scenario_find_map(fell_walk *walk, const char *data, char **pat
             err, FELL_ERROR_INPUT, source, walk->value,
             "this map comes from a macro or a variable; name the map's own file instead");
     }
+
     fell_error_set(err, FELL_ERROR_INPUT, "this is no map: it has neither map_data nor map_file");
     fell_error_set_file(err, source->name);
     if (strstr(source->text, "[scenario]") || strstr(source->text, "[multiplayer]"))
@@ -153,6 +156,7 @@ static uint32_t parse_color(const char *text)
             return 0xFF000000 | named[i].color;
     if (strspn(text, "0123456789abcdefABCDEF") == 6)
         return 0xFF000000 | (uint32_t)g_ascii_strtoull(text, NULL, 16);
+
     g_auto(GStrv) parts = g_strsplit(text, ",", 4);
     uint32_t color = 0xFF;
     for (size_t i = 0; i < 3 && g_strv_length(parts) >= 3; i++)
@@ -196,6 +200,7 @@ GArray *fell_scenario_side_colors(const fell_source *source)
         g_clear_pointer(&name, g_free);
         g_clear_pointer(&color, g_free);
     }
+
     GArray *colors = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (guint i = 0; i < side_colors->len; i++) {
         const char *own =
@@ -217,6 +222,7 @@ static void append_side(GString *out, int32_t side)
         g_string_append(out, "    [/side]\n");
         return;
     }
+
     /* The range gives the main color, the lightest, the darkest and that on the minimap. */
     const unsigned color = fell_side_color(side) & 0xFFFFFF;
     g_string_append_printf(
@@ -236,6 +242,7 @@ void fell_scenario_append(GString *out, const char *id, const char *name, const 
     fell_wml_append_string(out, g_strdelimit(valid_name, "_", ' '));
     g_string_append_printf(
         out, "\n    %s\n\n    {DEFAULT_SCHEDULE}\n    {DEFAULT_MUSIC_PLAYLIST}\n", map_line);
+
     size_t count;
     int32_t last = 0;
     for (const fell_location *at = fell_view_locations(view, &count); count > 0; count--, at++)

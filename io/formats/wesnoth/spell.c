@@ -58,10 +58,12 @@ static void report(fell_speller *s, bool refuses, const roll *cells, const char 
                                : cells->count > 1 ? ": hexes"
                                                   : ": hex",
                                cells->first[i].x, cells->first[i].y);
+
     if (cells->count > LISTED_CELLS)
         g_string_append_printf(message, " and %zu more", cells->count - LISTED_CELLS);
     refuses &= !s->style->lossy;
     s->refusals += refuses;
+
     fell_error problem;
     fell_error_set(&problem, refuses ? FELL_ERROR_INPUT : FELL_OK, "%s", message->str);
     fell_error_set_cell(&problem, cells->first[0].x, cells->first[0].y);
@@ -201,6 +203,7 @@ fell_status fell_speller_start(fell_speller *speller, const fell_context *ctx,
     if (s->written.width == 0 || s->written.height == 0)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "the map is all border, and %s has none",
                          fell_dialect_name(style->dialect));
+
     s->cells = g_new(uint16_t, (size_t)all.width * (size_t)all.height);
     s->codes = g_malloc0_n(fell_view_palette_size(view), sizeof *s->codes);
     s->names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -216,6 +219,7 @@ fell_status fell_speller_start(fell_speller *speller, const fell_context *ctx,
             "a lossy save writes the nearest terrain instead, and leaves out such locations");
         return FELL_ERROR_INPUT;
     }
+
     if (bare)
         note_what_is_derived(s);
     if (MAX(all.width, all.height) > FELL_WESNOTH_MAX_SIDE) {

@@ -47,6 +47,7 @@ static key_kind kind_of(const fell_walk *walk)
                                         "valid_terrain", "convert_to", NULL};
     if (walk->kind != FELL_MENTION_VALUE || walk->value == walk->value_end)
         return KEY_OTHER;
+
     for (int up = 0; up < MIN(walk->depth, 8); up++)
         if (g_strv_contains(data_tags, fell_walk_tag(walk, up)))
             return KEY_OTHER;
@@ -114,6 +115,7 @@ static era era_of(const upgrader *u)
     if (fell_walk_is(&u->walk, "string") &&
         (is_inside(&u->walk, "terrain") || is_inside(&u->walk, "terrain_type")))
         return ERA_CODES;
+
     g_autofree char *value = has_rows || kind != KEY_OTHER ? fell_walk_value(&u->walk) : NULL;
     if (!value || !is_literal(value) || strcmp(value, "*") == 0)
         return ERA_UNCLEAR;
@@ -127,6 +129,7 @@ static era era_of(const upgrader *u)
         return ERA_LETTERS;
     if (strpbrk(value, ",^_*"))
         return ERA_CODES;
+
     return is_known_code(u, value) ? ERA_MAYBE_CODES
            : strchr("!+-", *value) ? ERA_LETTERS
                                    : ERA_MAYBE_LETTERS;
@@ -171,6 +174,7 @@ static void add_lines(upgrader *u, char *const *lines)
     size_t start = u->walk.start;
     while (start > 0 && strchr(" \t", source->text[start - 1]))
         start--;
+
     const size_t end = u->walk.at + strspn(source->text + u->walk.at, " \t");
     const bool has_comment =
         source->text[end] == '#' && strncmp(source->text + end, "#enddef", 7) != 0;
@@ -197,6 +201,7 @@ static fell_status upgrade_letters(upgrader *u, key_kind kind)
         else
             FELL_TRY(append_code(u, at, kind == KEY_PATTERN, codes));
     }
+
     if (kind == KEY_CHAR) {
         add_lines(u, (char *[]){codes->str, NULL});
         return FELL_OK;
@@ -249,6 +254,7 @@ static fell_status upgrade_rule_map(upgrader *u)
         g_string_append_len(map, text + end, end < u->walk.value_end);
         at = end + 1;
     }
+
     replace(u, u->walk.value, u->walk.value_end, map->str);
     g_auto(GStrv) lines = g_strsplit(tiles->str, "\n", 0);
     add_lines(u, lines);
@@ -346,11 +352,13 @@ static fell_status upgrade_value(upgrader *u)
         (u->has_alignment && !(walk->kind == FELL_MENTION_OPEN && is_inside(walk, "terrain_mask")));
     if (fell_scenario_at_rows(walk))
         return upgrade_inline_map(u);
+
     g_autofree char *value = kind == KEY_OTHER ? NULL : fell_walk_value(walk);
     if (!value || kind == KEY_RULE_MAP)
         return value && is_old_rule_map(value) ? upgrade_rule_map(u) : FELL_OK;
     if (fell_walk_is(walk, "letter"))
         replace(u, walk->start, walk->start + strlen("letter"), "terrain");
+
     const bool has_letters =
         u->has_letters && (!strpbrk(value, ",^_") || is_list_of_letters(value));
     if (has_letters && is_literal(value))
@@ -373,14 +381,17 @@ static void choose_era(upgrader *u)
         if (votes[found]++ == 0)
             firsts[found] = u->walk;
     }
+
     const size_t for_letters =
         votes[ERA_LETTERS] + (votes[ERA_MAYBE_CODES] ? 0 : votes[ERA_MAYBE_LETTERS]);
     u->has_letters = votes[ERA_CODES] == 0 && for_letters > 0;
+
     const era witness = votes[ERA_LETTERS]         ? ERA_LETTERS
                         : votes[ERA_MAYBE_LETTERS] ? ERA_MAYBE_LETTERS
                                                    : ERA_MAYBE_CODES;
     if (votes[witness] == 0 || (votes[ERA_CODES] > 0 && witness != ERA_LETTERS))
         return;
+
     u->walk = firsts[witness];
     if (u->has_letters)
         warn(u, "because of this value, the file's terrain is read as old letters",

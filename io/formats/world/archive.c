@@ -167,6 +167,7 @@ fell_status fell_world_verify(const fell_context *ctx, const fell_map *map, fell
                 g_array_append_vals(pairs, (uint64_t[]){at->key, kept}, 2);
         }
     }
+
     return fell_work_run(
         ctx, &(fell_work){verify_blob, &(verifier){world, pairs}, pairs->len / 2, "verifying"},
         err);

@@ -80,6 +80,7 @@ static fell_status check(fell_blobs *blobs, int code, fell_error *err)
     case SQLITE_ROW:
     case SQLITE_DONE:
         return FELL_OK;
+
     case SQLITE_NOMEM:
         return FELL_FAIL_MEMORY(err);
     case SQLITE_BUSY:
@@ -134,6 +135,7 @@ static fell_status check_identity(fell_blobs *blobs, fell_error *err)
     if (id != APPLICATION_ID || version < 1)
         return fail(blobs, FELL_ERROR_INPUT, "this is no world file, or its start is damaged", "",
                     err);
+
     g_autofree char *numbers = g_strdup_printf("it has version %d, and this fellmap reads up to %d",
                                                (int)version, FELL_WORLD_VERSION);
     return version > FELL_WORLD_VERSION
@@ -173,6 +175,7 @@ static fell_status start(fell_blobs *blobs, fell_error *err)
         FELL_TRY(run(blobs, sql, err));
         return prepare(blobs, err);
     }
+
     FELL_TRY(run(blobs, "PRAGMA secure_delete = OFF; BEGIN", err));
     FELL_TRY(check_identity(blobs, err));
     FELL_TRY(run(blobs,
@@ -322,11 +325,13 @@ fell_status fell_blobs_get(fell_blobs *blobs, int64_t id, size_t max, void **dat
     size_t length;
     *data = NULL;
     FELL_TRY(fetch_sound(blobs, id, &stored, &length, err));
+
     const unsigned long long claimed =
         ZSTD_getFrameContentSize(stored + SUM_BYTES, length - SUM_BYTES);
     if (claimed > max)
         return fell_blobs_damaged(blobs, "a part of it is too large", err);
     *size = (size_t)claimed;
+
     g_autofree void *unpacked = g_try_malloc(*size + 1);
     if (!unpacked)
         return FELL_FAIL_MEMORY(err);
@@ -344,6 +349,7 @@ fell_status fell_blobs_put(fell_blobs *blobs, int64_t id, const void *data, size
     const size_t length = stored ? ZSTD_compress(stored + SUM_BYTES, room, data, size, 1) : 0;
     if (!stored || ZSTD_isError(length))
         return FELL_FAIL_MEMORY(err);
+
     const uint32_t sum = sum_of(id, stored + SUM_BYTES, length);
     memcpy(stored, &sum, SUM_BYTES);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&blobs->lock);
@@ -422,6 +428,7 @@ fell_status fell_blobs_copy_file(const fell_context *ctx, fell_blobs *blobs, fel
     sqlite3_int64 size;
     g_mutex_lock(&blobs->lock);
     sqlite3_file_control(blobs->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+
     fell_status status = check(blobs, file->pMethods->xFileSize(file, &size) & 0xFF, err);
     g_autofree void *piece = g_malloc(COPY_BYTES);
     for (sqlite3_int64 at = 0; status == FELL_OK && at < size; at += COPY_BYTES) {

@@ -106,6 +106,7 @@ static fell_status fill(const fell_chunks *chunks, cached *entry, fell_error *er
     g_autofree void *data = NULL;
     size_t size;
     FELL_TRY(fell_blobs_get(chunks->blobs, (int64_t)entry->ref, BLOB_BYTES, &data, &size, err));
+
     const uint8_t *restrict blob = data;
     if (size != BLOB_BYTES || blob[size - 1] > PREDICTED)
         return fell_blobs_damaged(chunks->blobs, "a chunk makes no sense", err);
@@ -156,6 +157,7 @@ static cached *acquire(fell_chunks *chunks, fell_chunk_ref ref)
         entry->is_filled = false;
         g_hash_table_insert(chunks->by_ref, &entry->ref, entry);
     }
+
     g_queue_push_head_link(&chunks->by_age, &entry->link);
     g_atomic_int_inc(&entry->readers);
     return entry;

@@ -21,10 +21,12 @@ fell_status fell_step_load(fell_world *world, uint64_t number, fell_saved_step *
         fell_blobs_damaged(world->blobs, "a step of its history makes no sense", err);
         return FELL_ERROR_INPUT;
     }
+
     const size_t count = (size_t)words[2];
     const uint64_t *at = words + HEAD_WORDS;
     const size_t letters = size - HEAD_WORDS - count * CHANGE_WORDS;
     *step = g_malloc0(sizeof **step + count * sizeof(fell_chunk_change) + letters + 1);
+
     fell_chunk_change *changes = (void *)(*step + 1);
     char *label = (char *)(changes + count);
     for (size_t i = 0; i < count; i++, at += CHANGE_WORDS)
@@ -33,6 +35,7 @@ fell_status fell_step_load(fell_world *world, uint64_t number, fell_saved_step *
                                          at[2],
                                          {(uint16_t)at[3], (uint16_t)(at[3] >> 16),
                                           (uint16_t)(at[3] >> 32), (uint16_t)(at[3] >> 48)}};
+
     for (size_t i = 0; i < letters; i++)
         label[i] = (char)at[i];
     **step = (fell_saved_step){{label, changes, count, 0}, (int64_t)words[0], words[1]};
@@ -55,6 +58,7 @@ static fell_status save_step(fell_world *world, const fell_archive_step *step, f
             FELL_TRY(fell_blobs_measure(world->blobs, (int64_t)at->before, &bytes, err));
         cost += bytes;
     }
+
     for (const char *at = step->label; at && *at; at++)
         g_array_append_vals(words, &(uint64_t){(uint8_t)*at}, 1);
     g_array_prepend_vals(words,

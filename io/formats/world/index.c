@@ -60,12 +60,14 @@ fell_status fell_index_load(fell_world *world, fell_error *err)
     size_t count;
     g_clear_pointer(&world->bands, g_hash_table_unref);
     FELL_TRY(fell_words_get(world, 0, &words, &count, err));
+
     fell_root root = {0};
     memcpy(&root, words, MIN(count, ROOT_WORDS) * sizeof *words);
     if (fell_chunk_is_uniform(root.next_id) || root.next_id > INT64_MAX / 2 ||
         root.oldest > root.position || root.position > root.newest ||
         root.newest > root.next_id + INT32_MAX)
         return fell_blobs_damaged(world->blobs, "its root makes no sense", err);
+
     /* An id is never used twice, not even after a failed commit, since the cache may know it. */
     root.next_id = MAX(root.next_id, world->root.next_id);
     world->root = root;

@@ -44,6 +44,7 @@ static json_t *describe(const fell_terrain_set *set)
     for (size_t i = 0; list && i < count; i++)
         if (json_array_append_new(list, describe_terrain(&terrains[i])))
             g_clear_pointer(&list, json_decref);
+
     const char *movement;
     for (size_t m = 0; (movement = fell_terrain_set_movement(set, m)) != NULL; m++) {
         for (size_t i = 0; i < 2 * count; i++) {
@@ -71,6 +72,7 @@ static GArray *pack_sheets(const fell_terrain_set *set, fell_grid grid)
                     words, (uint32_t[]){i, (uint32_t)sheet->width, (uint32_t)sheet->height}, 3),
                 sheet->pixels, (guint)sheet->width * (guint)sheet->height * (guint)sheet->count);
     }
+
     for (guint i = 0; i < words->len; i++)
         g_array_index(words, uint32_t, i) = GUINT32_TO_LE(g_array_index(words, uint32_t, i));
     return words;
@@ -197,6 +199,7 @@ fell_status fell_world_terrain(const fell_context *ctx, const fell_view *view, b
     FELL_TRY(fell_view_record(view, FELL_RECORD_TERRAIN, &bytes, err));
     if (!bytes.data)
         return FELL_OK;
+
     json_t *described = json_loadb((const char *)bytes.data, bytes.size, 0, NULL);
     fell_view_release_record(view, &bytes);
     fell_status status = fell_terrain_set_create(ctx, NULL, set, err);

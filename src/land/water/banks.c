@@ -68,6 +68,7 @@ static bool find_spill(const bank_buffers *buf, int32_t at, int stride, spill *f
         width = way % stride == 0 && (marks & FELL_MARKS_WIDTH) > width ? marks & FELL_MARKS_WIDTH
                                                                         : width;
     }
+
     const int32_t rise = buf->heights[at] - surface;
     *found = (spill){at, (uint16_t)fell_max(surface, buf->heights[at]),
                      (uint16_t)(FELL_WATER_RIVER | FELL_MARK_NEW | (rise > 0 ? 0 : navigable) |
@@ -100,6 +101,7 @@ static void widen(bank_buffers *buf, int ring)
             }
         }
     }
+
     for (const spill *at = buf->spills; at < buf->spills + count; at++) {
         buf->water[at->at] = at->surface;
         buf->marks[at->at] |= at->marks;
@@ -210,11 +212,13 @@ static fell_status shape_patch(void *user, fell_batch *batch, size_t block, int 
     if (fell_is_blank(job->after, FELL_PLANE_LOCKS, buf->area) &&
         fell_is_blank(job->before, FELL_PLANE_LOCKS, buf->area))
         return FELL_OK;
+
     const fell_rect tiles = fell_rect_intersection(buf->patch, job->tiles);
     FELL_TRY(read_window(buf, job->after, FELL_PLANE_LOCKS, buf->area, buf->marks, err));
     FELL_TRY(read_window(buf, job->before, FELL_PLANE_LOCKS, buf->area, buf->old_marks, err));
     FELL_TRY(read_window(buf, job->after, FELL_PLANE_WATER, buf->area, buf->water, err));
     FELL_TRY(read_window(buf, job->after, FELL_PLANE_TERRAIN, tiles, buf->terrain, err));
+
     uint16_t all = 0;
     for (size_t i = 0; i < ROOM; i++)
         all |= buf->marks[i];
@@ -226,6 +230,7 @@ static fell_status shape_patch(void *user, fell_batch *batch, size_t block, int 
     for (int32_t y = tiles.y; y < tiles.y + tiles.height; y++)
         paint_row(s, buf, index_of(buf, tiles.x, y), tiles.width);
     lock_banks(s, buf);
+
     const int32_t start = index_of(buf, buf->patch.x, buf->patch.y);
     FELL_TRY(fell_batch_put(batch, FELL_PLANE_LOCKS, buf->marks + start, SIDE, err));
     FELL_TRY(fell_batch_put(batch, FELL_PLANE_WATER, buf->water + start, SIDE, err));
@@ -241,6 +246,7 @@ static fell_status dry_patch(void *user, fell_batch *batch, size_t block, int wo
     bank_buffers *buf = buffers_for(s, block, worker);
     if (!buf)
         return FELL_FAIL_MEMORY(err);
+
     const fell_rect tiles = fell_rect_intersection(buf->patch, job->tiles);
     FELL_TRY(read_window(buf, job->after, FELL_PLANE_LOCKS, buf->area, buf->marks, err));
     FELL_TRY(read_window(buf, job->after, FELL_PLANE_TERRAIN, tiles, buf->terrain, err));

@@ -66,6 +66,7 @@ static bool find_saddle(const fell_basins *basins, fell_point from, fell_point t
         (saddle){number_at(basins, here), number_at(basins, there), fell_max(ends[0], ends[1])};
     if (from.x == to.x || from.y == to.y)
         return true;
+
     const uint16_t a = height_at(basins, (fell_point){from.x, to.y});
     const uint16_t b = height_at(basins, (fell_point){to.x, from.y});
     if (basins->diagonals == FELL_DIAGONALS_CLOSED || fell_min(a, b) <= found->level)
@@ -121,6 +122,7 @@ static void join(solver *s, const basin_edge *between, uint16_t level)
     const uint32_t taken = a < b ? b : a;
     if (kept == taken)
         return;
+
     s->parents[taken] = kept;
     const uint32_t after = s->circle[taken];
     if (kept == 0) {
@@ -146,16 +148,19 @@ static fell_status solve(solver *s, fell_error *err)
     FELL_TRY(fell_scratch_store_open(tiling->view, tiling->count, &basins->store, err));
     FELL_TRY(
         fell_tiling_run(tiling, &(fell_block_job){flood_block, s, .stage = "finding basins"}, err));
+
     uint32_t last = 0;
     for (size_t i = 0; i < tiling->count; i++) {
         basins->first[i] = last;
         last += s->flooded[i].last_basin - FELL_BASIN_OUTSIDE;
     }
+
     basins->levels = fell_alloc_zeroed(&tiling->allocator, last + 1, sizeof *basins->levels);
     s->parents = fell_alloc(&tiling->allocator, last + 1, sizeof *s->parents);
     s->circle = fell_alloc(&tiling->allocator, last + 1, sizeof *s->circle);
     if (!basins->levels || !s->parents || !s->circle)
         return FELL_FAIL_MEMORY(err);
+
     for (uint32_t i = 0; i <= last; i++)
         s->parents[i] = s->circle[i] = i;
     for (size_t i = 0; i < tiling->count; i++)
@@ -225,6 +230,7 @@ static fell_basin_run *read_row(const fell_basins *basins, const fell_block_task
         if (run->basin == 0)
             memset(window->is_outlet + start + x, 1, run->length);
     }
+
     const uint16_t *heights = window->heights + start;
     uint16_t *restrict levels = window->levels + start;
     for (size_t x = 0; x < width; x++)

@@ -104,6 +104,7 @@ static void expand(priority_flood *f, uint32_t at)
         cells[at].basin = ++f->result->last_basin;
         f->parents[cells[at].basin] = cells[at].basin;
     }
+
     const cell here = cells[at];
     const uint32_t north = at - (uint32_t)f->stride;
     const uint32_t south = at + (uint32_t)f->stride;
@@ -113,6 +114,7 @@ static void expand(priority_flood *f, uint32_t at)
         try_diagonal(f, here, at, south - 1, cells[south].level, cells[at - 1].level);
         try_diagonal(f, here, at, south + 1, cells[south].level, cells[at + 1].level);
     }
+
     reach(f, here, north);
     reach(f, here, south);
     reach(f, here, at - 1);
@@ -150,6 +152,7 @@ static fell_status find_outlets(const fell_basins *basins, fell_block_task task,
                  i < end; i++)
                 is_outlet[i] = fell_is_sea(water[i], marks[i]) | ((marks[i] & more) != 0);
     }
+
     FELL_EACH_OUTER (at, task.own)
         is_outlet[fell_block_task_index(&task, at)] |= fell_is_outer(tiling->area, at);
     return FELL_OK;
@@ -177,6 +180,7 @@ static void seed(priority_flood *f, const fell_block_task *task, const uint8_t *
             if (is_outlet[i] && !is_among_outlets(is_outlet + i, f->stride))
                 push(f, (uint32_t)i, f->heights[i], FELL_BASIN_OUTSIDE);
     }
+
     FELL_EACH_OUTER (at, task->own) {
         const size_t i = fell_block_task_index(task, at);
         if (!is_outlet[i])
@@ -193,6 +197,7 @@ static size_t list_runs(const priority_flood *f, const uint8_t *is_outlet, size_
     const cell *cells = f->cells + start;
     const uint16_t *heights = f->heights + start;
     is_outlet += start;
+
     size_t count = 0;
     for (size_t x = 0; x < width;) {
         const size_t first = x;
@@ -214,6 +219,7 @@ static fell_status flood_block(priority_flood *f, const fell_basins *basins, fel
     f->heights = fell_block_task_window(task, sizeof *f->heights);
     f->cells = fell_block_task_window(task, sizeof *f->cells);
     f->next = fell_block_task_window(task, sizeof *f->next);
+
     uint8_t *is_outlet = fell_block_task_window(task, 1);
     FELL_TRY(fell_block_task_read(task, FELL_PLANE_HEIGHT, false, f->heights, err));
     FELL_TRY(find_outlets(basins, *task, is_outlet, err));
@@ -221,10 +227,12 @@ static fell_status flood_block(priority_flood *f, const fell_basins *basins, fel
     rise(f);
     if (f->has_failed)
         return FELL_FAIL_MEMORY(err);
+
     FELL_EACH_OUTER (at, task->own) {
         const cell outer = f->cells[fell_block_task_index(task, at)];
         basins->rims[fell_rim_slot(task->tiling, at)] = (uint32_t)outer.basin << 16 | outer.level;
     }
+
     fell_basin_run *runs = fell_block_task_window(task, sizeof *runs);
     size_t count = 0;
     for (int32_t y = 0; y < task->own.height; y++)

@@ -76,6 +76,7 @@ static void steer_row(steering_row *r, const fell_tiling *tiling, const uint8_t 
         r->steepest[x] = 0;
         r->courses[x] = 0;
     }
+
     for (int way = 0; way < FELL_WAYS; way++) {
         const fell_point step = fell_go((fell_point){0, 0}, way);
         look(r->width, r->levels, r->levels + tiling->steps[way],
@@ -91,6 +92,7 @@ static fell_status steer_slopes(const fell_steering *s, fell_block_task task, ui
     FELL_TRY(fell_basins_read(&s->drainage->basins, &task, &window, err));
     for (size_t i = 0, count = task.tiling->cells; i < count; i++)
         courses[i] = FELL_COURSE_OUTLET;
+
     steering_row r = {.width = (size_t)task.own.width};
     for (int32_t y = 0; y < task.own.height; y++) {
         const size_t start = fell_block_task_row(&task, y);

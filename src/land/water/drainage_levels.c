@@ -239,6 +239,7 @@ static void find_exits(level_search *s, int32_t y)
     uint16_t exits[FELL_MAX_BLOCK_SIDE];
     if (!look_for_falls(courses, s->steps, width, exits))
         return;
+
     for (size_t x = 0; x < width; x++) {
         if (!exits[x])
             continue;
@@ -283,6 +284,7 @@ static fell_status run_search(level_search *s, bool *has_changed, fell_error *er
         if (s->is_first)
             find_exits(s, y);
     }
+
     if (!s->is_first)
         take_published_costs(s);
     FELL_TRY(spread(s, err));
@@ -304,6 +306,7 @@ fell_status fell_steer_levels(const fell_steering *steering, fell_block_task tas
     s->beyond = fell_block_task_window(&task, sizeof *s->beyond);
     s->next = fell_block_task_window(&task, sizeof *s->next);
     memcpy(s->steps, task.tiling->steps, sizeof s->steps);
+
     const fell_status status = run_search(s, has_changed, err);
     fell_free(&task.tiling->allocator, s);
     return status;

@@ -67,6 +67,7 @@ static size_t list_wet_heads(const fell_block_task *task, const fell_sums *sums,
             if (sums->flows[i])
                 sums->order[sources++] = (uint32_t)i;
     }
+
     /* A way ends where another has come before, or where another starts. */
     for (size_t i = 0; i < sources; i++) {
         for (ptrdiff_t at = (ptrdiff_t)sums->order[i]; !(sums->courses[at] & FELL_COURSE_OUTLET);) {
@@ -75,6 +76,7 @@ static size_t list_wet_heads(const fell_block_task *task, const fell_sums *sums,
                 break;
         }
     }
+
     size_t count = 0;
     for (size_t i = 0; i < sources; i++)
         if (pending[sums->order[i]] == 0)
@@ -154,6 +156,7 @@ static fell_status link_block(void *user, fell_block_task *task, fell_error *err
     uint8_t *pending = fell_block_task_window(task, 1);
     FELL_TRY(start_sums(a, task, &sums, err));
     run_down(a, task, &sums, pending);
+
     const fell_rect ringed = fell_block_task_ringed(task);
     FELL_EACH_OUTER (at, ringed) {
         if (!fell_rect_has_point(task->tiling->area, at))
@@ -177,6 +180,7 @@ static fell_status pass_totals(const adder *a, fell_error *err)
     uint16_t *pending = fell_alloc_zeroed(&tiling->allocator, count, sizeof *pending);
     if (!pending)
         return FELL_FAIL_MEMORY(err);
+
     for (size_t i = 0; i < count; i++)
         if (a->links[i])
             pending[a->links[i] - 1]++;

@@ -45,11 +45,13 @@ fell_status fell_flow_create(const fell_context *ctx, const fell_view *view, int
     *flow = NULL;
     if (!fell_view_has_plane(view, FELL_PLANE_HEIGHT))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the map has no heights");
+
     fell_flow *made = fell_alloc(&allocator, 1, sizeof *made);
     if (!made)
         return FELL_FAIL_MEMORY(err);
     *made = (fell_flow){allocator, fell_view_blocks(view, FELL_PLANE_HEIGHT, FELL_CHUNK_SIDE, NULL),
                         .view = view};
+
     fell_drainage drainage;
     fell_status status = fell_drainage_find(ctx, view, block_side, NULL, &drainage, err);
     fell_basins_release(&drainage.basins);

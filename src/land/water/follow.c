@@ -94,17 +94,20 @@ static fell_status look_at_heights(const water_inspector *self, water_buffers *b
         fell_is_blank(job->after, FELL_PLANE_WATER, near);
     if ((!self->has_sea || is_inland) && !may_affect_river)
         return FELL_OK;
+
     uint16_t *water = buf->first;
     uint16_t *marks = buf->second;
     FELL_TRY(fell_read(job->after, FELL_PLANE_HEIGHT, area, buf->now, err));
     FELL_TRY(fell_read(job->after, FELL_PLANE_WATER, area, water, err));
     FELL_TRY(fell_read(job->after, FELL_PLANE_LOCKS, area, marks, err));
+
     uint16_t is_any_odd = 0;
     uint16_t all_marks = 0;
     for (size_t i = 0, count = fell_rect_size(area); i < count; i++) {
         is_any_odd |= fell_is_sea(water[i], marks[i]) != (buf->now[i] < FELL_SEA_LEVEL);
         all_marks |= marks[i];
     }
+
     found->affects_sea = self->has_sea && is_any_odd;
     if (may_affect_river && all_marks & FELL_MARKS_FRESH) {
         FELL_TRY(fell_read(job->before, FELL_PLANE_HEIGHT, area, buf->was, err));
@@ -203,6 +206,7 @@ static fell_status follow(water_inspector *self, fell_error *err)
         if (!self->findings[i].affects_sea)
             self->changed.parts[i] = (fell_rect){0};
     }
+
     if (affects_sea)
         FELL_TRY(fell_job_spread_sea(job, &self->changed, err));
     if (job->must_settle_rivers)

@@ -40,6 +40,7 @@ static fell_status describe_pits(void *user, fell_block_task task, uint8_t *cell
     const fell_tiling *tiling = task.tiling;
     uint16_t *courses = fell_block_task_window(&task, sizeof *courses);
     FELL_TRY(fell_scratch_store_get(&s->network->drainage.courses, task.block, courses, err));
+
     const fell_rect ringed = fell_block_task_ringed(&task);
     FELL_EACH_OUTER (at, ringed)
         courses[fell_block_task_index(&task, at)] = FELL_COURSE_DEPTH;
@@ -57,6 +58,7 @@ static fell_status describe_pits(void *user, fell_block_task task, uint8_t *cell
             described[x] = row[x] & FELL_COURSE_DEPTH ? cell : 0;
         }
     }
+
     memset(levels, 0, tiling->cells * sizeof *levels);
     fell_stretch stretch;
     FELL_TRY(fell_river_network_read(s->network, &task, &stretch, err));
@@ -119,6 +121,7 @@ static fell_status wet_block(void *user, fell_block_task *task, fell_error *err)
     FELL_TRY(fell_block_task_read(task, FELL_PLANE_LOCKS, false, marks, err));
     if (!s->adds)
         dry_up(task, water, marks);
+
     const fell_parts *parts;
     FELL_TRY(fell_regions_read(&s->lakes, *task, &parts, err));
     fell_stretch stretch;

@@ -37,6 +37,7 @@ static fell_node node_at(const tracer *t, const fell_block_task *task, const fel
             atomic_store(&t->network->is_cut_short, true);
         return node;
     }
+
     const int32_t *steps = task->tiling->steps;
     const int left = (node.way + FELL_WAYS - 1) % FELL_WAYS;
     const int right = (node.way + 1) % FELL_WAYS;
@@ -83,15 +84,18 @@ static fell_status take(void *user, fell_block_task *task, const fell_sums *sums
     }
     if (count == 0)
         return FELL_OK;
+
     fell_filled window;
     FELL_TRY(fell_basins_read(&t->network->drainage.basins, task, &window, err));
     fell_node *nodes = fell_scratch_get(&t->network->scratch, task->worker, count * sizeof *nodes);
     if (!nodes)
         return FELL_FAIL_MEMORY(err);
+
     for (size_t i = 0; i < count; i++) {
         nodes[i] = node_at(t, task, sums, &window, sums->order[i]);
         sums->flows[sums->order[i]] = (uint32_t)i;
     }
+
     FELL_TRY(link_nodes(t, task, sums->flows, nodes, count, err));
     return fell_scratch_store_put(&t->network->nodes, task->block, nodes, count * sizeof *nodes,
                                   err);
@@ -119,6 +123,7 @@ fell_status fell_river_network_trace(fell_river_network *network, fell_summing s
     network->gates = fell_alloc_zeroed(allocator, tiling->count, sizeof *network->gates);
     network->requests = fell_alloc_zeroed(allocator, tiling->count, sizeof *network->requests);
     FELL_TRY(fell_scratch_store_open(tiling->view, tiling->count, &network->nodes, err));
+
     tracer t = {network, summing, min_flow, fell_has_sea(tiling->view),
                 fell_alloc(allocator, fell_rim_count(tiling), sizeof *t.rims)};
     const fell_status status =
@@ -148,10 +153,12 @@ fell_status fell_river_network_read(fell_river_network *network, const fell_bloc
                                         count * (sizeof(fell_node) + 2 * sizeof *values));
     if (!values)
         return FELL_FAIL_MEMORY(err);
+
     memset(values, 0, 2 * count * sizeof *values);
     *stretch = (fell_stretch){network,        (fell_node *)(values + 2 * count),  count, values,
                               values + count, .own = &network->gates[task->block]};
     FELL_TRY(fell_scratch_store_get(&network->nodes, task->block, stretch->nodes, err));
+
     const fell_blocks *blocks = &task->tiling->blocks;
     const fell_rect near =
         fell_rect_grown((fell_rect){(int32_t)task->block % blocks->columns,

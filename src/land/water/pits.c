@@ -23,6 +23,7 @@ fell_status fell_job_fill_pits(fell_job *job, fell_error *err)
     fell_basins_release(&basins);
     fell_scratch_release(&tiling.scratch);
     FELL_TRY(status);
+
     fell_obstacle obstacle;
     FELL_TRY(fell_job_settle(job, &obstacle, err));
     return obstacle.locks ? fell_job_refuse_obstacle(job, &obstacle, "to fill its pit", err)

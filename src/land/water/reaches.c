@@ -87,6 +87,7 @@ static fell_status describe(void *user, fell_block_task task, uint8_t *cells, ui
     const bool has_canals = mark_canals(user, &task, w.kinds);
     if (!has_canals && fell_is_blank(tiling->view, FELL_PLANE_LOCKS, task.own))
         return FELL_OK;
+
     w.marks =
         memset(fell_block_task_window(&task, sizeof *w.marks), 0, tiling->cells * sizeof *w.marks);
     memset(surfaces, 0, tiling->cells * sizeof *surfaces);
@@ -98,6 +99,7 @@ static fell_status describe(void *user, fell_block_task task, uint8_t *cells, ui
         for (size_t i = 0; i < tiling->cells; i++)
             surfaces[i] = w.kinds[i] && !surfaces[i] ? heights[i] : surfaces[i];
     }
+
     uint8_t *restrict kinds = w.kinds;
     for (size_t i = 0, count = tiling->cells; i < count; i++)
         kinds[i] |= (w.marks[i] & FELL_WATER_NAVIGABLE ? FELL_MEMBER | IS_NAVIGABLE : 0) |
@@ -159,6 +161,7 @@ static fell_status find(finder *f, fell_regions *regions, fell_reach *reaches, u
         if (!f->rankings[i].reaches)
             return FELL_FAIL_MEMORY(err);
     }
+
     FELL_TRY(fell_inventory_create(tiling->ctx, tiling->view, &f->inventory, err));
     FELL_TRY(fell_regions_find(regions, "finding reaches", err));
     for (int i = 0; i < workers; i++) {
@@ -166,6 +169,7 @@ static fell_status find(finder *f, fell_regions *regions, fell_reach *reaches, u
         for (size_t n = 0; i > 0 && n < f->rankings[i].kept; n++)
             rank(f->rankings, f->capacity, &f->rankings[i].reaches[n]);
     }
+
     trim(f->rankings, f->capacity);
     for (size_t i = 0; i < f->rankings->kept; i++)
         reaches[i] = f->rankings->reaches[i];
@@ -179,11 +183,13 @@ fell_status fell_view_reaches(const fell_context *ctx, const fell_view *view, co
     *count = 0;
     if (!fell_view_has_plane(view, FELL_PLANE_HEIGHT))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the map has no heights");
+
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_HEIGHT);
     const fell_rect searched = area ? fell_rect_intersection(*area, all) : all;
     if (fell_rect_is_empty(searched) || (!fell_view_has_record(view, FELL_RECORD_ROUTES) &&
                                          fell_is_blank(view, FELL_PLANE_LOCKS, searched)))
         return FELL_OK;
+
     fell_tiling tiling = fell_tiling_start(ctx, view, 0, &searched);
     ranking rankings[FELL_MAX_WORKERS] = {0};
     finder f = {.capacity = capacity, rankings};

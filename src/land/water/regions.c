@@ -92,6 +92,7 @@ static fell_status gather(const labeler *l, fell_error *err)
     }
     if (!FELL_RESERVE(allocator, &parts->shared, parts->regions.count))
         return FELL_FAIL_MEMORY(err);
+
     const fell_rect own = l->task->own;
     const fell_rect inside = {own.x + 1, own.y + 1, own.width - 2, own.height - 2};
     for (uint32_t i = 0, count = 0; i < parts->regions.count; i++)
@@ -125,6 +126,7 @@ static fell_status find_in_block(void *user, fell_block_task *task, fell_error *
     const fell_regions *regions = user;
     labeler l;
     FELL_TRY(label(regions, task, &l, err));
+
     const fell_parts *parts = l.parts;
     fell_region_list *outer = &regions->outer[task->block];
     for (size_t i = 0; i < parts->regions.count; i++) {
@@ -135,6 +137,7 @@ static fell_status find_in_block(void *user, fell_block_task *task, fell_error *
         else if (regions->take)
             regions->take(regions->user, task->worker, &parts->regions.items[i]);
     }
+
     FELL_EACH_OUTER (at, task->own) {
         const size_t i = fell_block_task_index(task, at);
         regions->rims[fell_rim_slot(task->tiling, at)] =
@@ -174,18 +177,21 @@ static fell_status join_blocks(const fell_regions *regions, uint32_t *first, fel
         first[block] = count;
         count += (uint32_t)regions->outer[block].count;
     }
+
     uint32_t *parents = fell_alloc(&tiling->allocator, count, sizeof *parents);
     fell_region **all = fell_alloc(&tiling->allocator, count, sizeof(fell_region *));
     if (!parents || !all) {
         FELL_FREE_ALL(&tiling->allocator, parents, all);
         return FELL_FAIL_MEMORY(err);
     }
+
     for (uint32_t i = 0, block = 0; i < count; i++) {
         while (i - first[block] == regions->outer[block].count)
             block++;
         all[i] = &regions->outer[block].items[i - first[block]];
         parents[i] = i;
     }
+
     for (size_t block = 0; block < tiling->count; block++)
         if (regions->outer[block].count > 0)
             join_block(regions, block, first, parents);
@@ -209,6 +215,7 @@ fell_status fell_regions_find(fell_regions *regions, const char *stage, fell_err
     regions->rims = fell_alloc(allocator, fell_rim_count(tiling), sizeof *regions->rims);
     regions->outer = fell_alloc_zeroed(allocator, tiling->count, sizeof *regions->outer);
     regions->parts = fell_alloc_zeroed(allocator, FELL_MAX_WORKERS, sizeof *regions->parts);
+
     uint32_t *first = fell_alloc(allocator, tiling->count, sizeof *first);
     fell_status status =
         regions->rims && regions->outer && regions->parts && first

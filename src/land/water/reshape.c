@@ -41,13 +41,16 @@ fell_status fell_land_reshape(const fell_context *ctx, fell_edit *edit,
     fell_reshaping options = *reshaping;
     options.continued_marks = FELL_MARKS_FRESH; /* Without them, the water would pass for sea. */
     FELL_TRY(fell_edit_reshape(ctx, edit, &options, err));
+
     const fell_view *after = fell_edit_view(edit);
     if (!fell_view_has_plane(after, FELL_PLANE_HEIGHT))
         return FELL_OK;
+
     /* Only objects need a "before". A map that has some can only have shifted. */
     fell_header header = *after->header;
     header.origin.x -= options.margins.left;
     header.origin.y -= options.margins.top;
+
     const fell_view shifted = {edit->map, .header = &header};
     const fell_rect tiles = fell_view_bounds(after, FELL_PLANE_TERRAIN);
     const fell_margins added = options.fill ? (fell_margins){0} : options.margins;

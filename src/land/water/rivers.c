@@ -35,6 +35,7 @@ static void sweep_beds(const void *user, const fell_stretch *s, size_t block)
                 deepen(&s->downward[gate->to_node], atomic_load(&gate->downward));
         }
     }
+
     for (size_t i = 0; i < s->count; i++) {
         const fell_node *node = &s->nodes[i];
         const int32_t floor = fell_max(node->level - d->breach, fell_min(node->level, d->shore));
@@ -76,12 +77,14 @@ static fell_status dig_block(void *user, fell_block_task *task, fell_error *err)
              i++)
             values[i] &=
                 values[i] & FELL_MARK_GENERATED ? (uint16_t)~FELL_MARKS_SPRING : UINT16_MAX;
+
     for (const fell_node *node = s.nodes; node < s.nodes + s.count; node++)
         if (node->is_head && node->end < FELL_END_SEA && !(values[node->at] & FELL_WATER_SPRING))
             values[node->at] |= FELL_MARKS_SPRING;
     FELL_TRY(fell_block_task_put(task, FELL_PLANE_LOCKS, values, err));
     if (d->breach == 0)
         return FELL_OK;
+
     FELL_TRY(fell_block_task_read(task, FELL_PLANE_HEIGHT, false, values, err));
     sweep_beds(d, &s, task->block);
     for (size_t i = 0; i < s.count; i++)
@@ -116,6 +119,7 @@ fell_status fell_job_make_rivers(fell_job *job, fell_error *err)
                          MIN_CATCHMENT);
     if (order->breach < FELL_NO_BREACH || order->breach > FELL_MAX_STEP)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a breach is at most 10 m deep");
+
     const int64_t default_catchment = fell_min64(
         DEFAULT_CATCHMENT, (int64_t)job->vertices.width * job->vertices.height / SHARE_OF_MAP);
     digger d = {job, order->breach ? fell_max(order->breach, 0) : FELL_MAX_STEP,
@@ -128,6 +132,7 @@ fell_status fell_job_make_rivers(fell_job *job, fell_error *err)
     fell_free(&job->allocator, moved.parts);
     if (status == FELL_OK && moved.count == 0)
         return fell_job_settle_rivers_on(job, &d.network, err);
+
     fell_river_network_release(&d.network);
     FELL_TRY(status);
     job->must_settle_rivers = true;

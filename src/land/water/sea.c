@@ -85,6 +85,7 @@ static fell_status lock_shore(void *user, fell_block_task *task, fell_error *err
     if (fell_view_is_uniform(tiling->view, FELL_PLANE_WATER,
                              fell_rect_grown(task->own, 1, tiling->area), &value))
         return FELL_OK;
+
     uint16_t *water = fell_block_task_window(task, sizeof *water);
     uint16_t *locks = fell_block_task_window(task, sizeof *locks);
     FELL_TRY(fell_view_sample(tiling->view, FELL_PLANE_WATER, 1, fell_block_task_ringed(task),
@@ -110,6 +111,7 @@ static fell_status flood(fell_regions *regions, fell_edit *edit, fell_sea sea, f
         return is_low(height)
                    ? fell_edit_fill(edit, FELL_PLANE_WATER, tiling->area, FELL_SEA_LEVEL, err)
                    : FELL_OK;
+
     if (sea == FELL_SEA_CONNECTED)
         FELL_TRY(fell_regions_find(regions, "finding the sea", err));
     FELL_TRY(fell_tiling_run(tiling,
@@ -132,14 +134,17 @@ fell_status fell_land_flood(const fell_context *ctx, fell_edit *edit, fell_sea s
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the land has its water already");
     if (sea == FELL_SEA_NONE)
         return FELL_OK;
+
     const uint8_t little_endian[4] = {(uint8_t)sea};
     FELL_TRY(
         fell_edit_set_record(edit, FELL_RECORD_WATERS, little_endian, sizeof little_endian, err));
+
     fell_tiling tiling = fell_tiling_start(ctx, view, 0, NULL);
     fell_regions regions = {&tiling, .describe = describe};
     const fell_status status = flood(&regions, edit, sea, err);
     fell_regions_release(&regions);
     fell_scratch_release(&tiling.scratch);
+
     /* Half a sea must not be committed. */
     edit->spoiled = status;
     return status;

@@ -71,6 +71,7 @@ void fell_sweep_ships(const void *user, const fell_stretch *stretch, size_t bloc
         else if (node->end == FELL_END_GATE)
             fell_gate_tell(s, &s->own->items[node->next], true, s->downward[i]);
     }
+
     for (size_t i = s->count; i-- > 0;) {
         const fell_node *node = &s->nodes[i];
         if (node->end == FELL_END_NODE)
@@ -78,6 +79,7 @@ void fell_sweep_ships(const void *user, const fell_stretch *stretch, size_t bloc
         else if (node->end == FELL_END_GATE)
             s->upward[i] = atomic_load(&s->own->items[node->next].upward);
     }
+
     meet_gates(s, block, false);
     /* The vertex above a rapid is left out, which parts the reaches on its two sides. */
     for (size_t i = 0; i < s->count; i++)

@@ -48,6 +48,7 @@ static fell_status load(spreader *s, size_t index, fell_error *err)
     held *chunk = s->by_chunk[index] = fell_alloc(&s->job->allocator, 1, sizeof *chunk);
     if (!chunk)
         return FELL_FAIL_MEMORY(err);
+
     chunk->area = area;
     chunk->has_changed = false;
     for (size_t y = 0, i = 0, stride = (size_t)area.width + 1; y < (size_t)area.height; y++) {
@@ -79,6 +80,7 @@ static fell_status write_back(spreader *s, const held *chunk, fell_error *err)
             s->water[i] = 0;
         }
     }
+
     if (has_taken_marks)
         FELL_TRY(fell_write(s->job, FELL_PLANE_LOCKS, chunk->area, s->marks, err));
     return fell_write(s->job, FELL_PLANE_WATER, chunk->area, s->water, err);
@@ -250,6 +252,7 @@ static fell_status drain(spreader *s, const void *argument, fell_error *err)
     }
     if (has_found)
         return FELL_OK;
+
     const fell_order *order = shape->order;
     const fell_point at =
         order->point_count ? *order->points : (fell_point){order->area.x, order->area.y};

@@ -23,12 +23,14 @@ static void work_on_tile(placer *p, fell_rect corners, fell_point tile)
             p->marks[i] &= (uint16_t)~FELL_MARKS_SPRING;
         }
     }
+
     const size_t i = fell_rect_index(corners, lowest.x, lowest.y);
     if (p->job->order->tool == FELL_TOOL_PLUG || fell_is_sea(p->water[i], p->marks[i]))
         return;
     p->has_found = true;
     if ((p->marks[i] & FELL_MARKS_SPRING) == FELL_WATER_SPRING)
         return;
+
     p->marks[i] =
         (uint16_t)((p->marks[i] & ~FELL_MARK_GENERATED) | FELL_WATER_SPRING | FELL_MARK_NEW);
     p->placed = fell_rect_union(p->placed, fell_rect_of_point(lowest));
@@ -57,11 +59,13 @@ static fell_status place(placer *p, fell_error *err)
         FELL_TRY(fell_context_canceled(job->ctx)
                      ? FELL_FAIL_CANCELED(err)
                      : work_on_patch(p, p->shape.patches.items[i], err));
+
     job->must_settle_rivers = order->tool == FELL_TOOL_PLUG;
     if (p->has_found)
         return job->must_settle_rivers || p->placed.width == 0
                    ? FELL_OK
                    : fell_job_add_rivers(job, p->placed, err);
+
     const fell_point at =
         order->point_count ? *order->points : (fell_point){order->area.x, order->area.y};
     fell_error_set(err, FELL_ERROR_REFUSED, "tile %d,%d %s", at.x, at.y,

@@ -73,11 +73,13 @@ static fell_status run_item(void *user, uint64_t item, int worker, fell_error *e
     if (!r->block_job->requests)
         return run_in_pass(user, NULL, fell_blocks_in_turn(&r->tiling->blocks, (size_t)item),
                            worker, err);
+
     fell_block_request *request = most_urgent(r);
     while (request && atomic_exchange(&request->is_running, true))
         request = most_urgent(r);
     if (!request)
         return FELL_OK;
+
     atomic_store(&request->urgency, 0);
     const fell_status status =
         run_in_pass(user, NULL, (size_t)(request - r->block_job->requests), worker, err);

@@ -73,6 +73,7 @@ static fell_status load(carver *c, int worker, fell_height_grid grid, fell_error
     float *values = fell_scratch_get(&c->room, worker, sizeof *values * TILE * TILE);
     if (!values)
         return FELL_FAIL_MEMORY(err);
+
     for (int32_t y = near.y; y < near.y + near.height; y++) {
         for (int32_t x = near.x; x < near.x + near.width; x++) {
             const size_t tile = fell_rect_index((fell_rect){.width = tiles->columns}, x, y);
@@ -92,10 +93,12 @@ static fell_status read_land(carver *c, int worker, int32_t step, fell_rect node
     size_t count = 0;
     for (int32_t at = step; at < c->done.step; at *= 2)
         source = fell_height_grid_source(source);
+
     fell_rect area = source;
     for (int32_t at = step; at <= c->done.step; at *= 2, area = fell_height_grid_doubled(area))
         count += fell_rect_size(area);
     *grid = (fell_height_grid){source, fell_scratch_get(&c->sheets, worker, count * sizeof(float))};
+
     uint16_t *ground = fell_scratch_get(&c->samples, worker, 2 * count * sizeof *ground);
     if (!grid->values || !ground)
         return FELL_FAIL_MEMORY(err);
@@ -125,10 +128,12 @@ static fell_status carve_nodes(carver *c, int worker, fell_rect nodes, fell_heig
         FELL_TRY(read_land(c, worker, step, area, land, err));
         fell_height_grid_crop(land, area);
     }
+
     uint16_t *ground = fell_scratch_get(&c->samples, worker, 3 * count * sizeof *ground);
     void *room = fell_scratch_get(&c->room, worker, fell_streams_room(area));
     if (!land->values || !ground || !room)
         return FELL_FAIL_MEMORY(err);
+
     uint16_t *water = ground + count;
     uint16_t *marks = water + count;
     FELL_TRY(sample(c, FELL_PLANE_LOCKS, step, area, marks, err));
@@ -138,6 +143,7 @@ static fell_status carve_nodes(carver *c, int worker, fell_rect nodes, fell_heig
         water[i] = fell_is_sea(water[i], marks[i]);
         land->values[i] = water[i] ? FELL_SEA_LEVEL : is_first ? (float)ground[i] : land->values[i];
     }
+
     const float power = step == c->finest ? FINEST_POWER : POWER;
     const fell_streams streams = {.land = *land,
                                   .water = water,
@@ -192,6 +198,7 @@ static fell_status carve_level(carver *c, int32_t step, fell_error *err)
                        (nodes.width + TILE - 1) / TILE,
                        (nodes.height + TILE - 1) / TILE},
                       {0}};
+
     const size_t count = fell_blocks_count(&c->next.tiles);
     FELL_TRY(fell_scratch_store_open(c->job->before, count, &c->next.store, err));
     const fell_status status =
@@ -225,12 +232,14 @@ static fell_status finish_block(void *user, fell_batch *batch, size_t block, int
     const size_t count = fell_rect_size(own);
     fell_height_grid land;
     FELL_TRY(read_land(c, worker, 1, nodes, &land, err));
+
     uint16_t *heights = fell_scratch_get(&c->samples, worker, 3 * count * sizeof *heights);
     if (!heights)
         return FELL_FAIL_MEMORY(err);
     FELL_TRY(fell_read(c->job->before, FELL_PLANE_HEIGHT, own, heights, err));
     FELL_TRY(fell_read(c->job->before, FELL_PLANE_WATER, own, heights + count, err));
     FELL_TRY(fell_read(c->job->before, FELL_PLANE_LOCKS, own, heights + 2 * count, err));
+
     /* Even the weakest streams fill pits and smooth bumps, so that must fade too. */
     const float share = c->strength < 0.25F ? 4 * c->strength : 1;
     for (int32_t y = nodes.y; y < nodes.y + nodes.height; y++) {
@@ -270,15 +279,18 @@ fell_status fell_job_carve(fell_job *job, fell_error *err)
     if (strength < 0 || strength > STRONGEST)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the strength of streams is 1 to %d percent",
                          STRONGEST);
+
     carver c = {job, fell_view_blocks(job->before, FELL_PLANE_HEIGHT, FELL_PATCH, NULL).corner,
                 .strength = (float)strength / 100};
     c.sheets.allocator = c.samples.allocator = c.room.allocator = job->allocator;
+
     const fell_status status = carve(&c, err);
     fell_scratch_store_close(&c.done.store);
     fell_scratch_release(&c.sheets);
     fell_scratch_release(&c.samples);
     fell_scratch_release(&c.room);
     FELL_TRY(status);
+
     /* Cutting moves neither the sea bed nor any land below the sea's level. */
     FELL_TRY(fell_land_repair(job->ctx, job->edit, FELL_REPAIR_CUT, &(fell_repairs){0}, err));
     FELL_TRY(fell_job_confine(job, FELL_LOCK_ANY & ~(FELL_LOCK_SHORE | FELL_LOCK_RIVER), err));

@@ -42,6 +42,7 @@ static fell_status read_talus(const fell_job *job, fell_rect patch, slope *s, ui
     uint16_t *terrain = locks + FELL_PATCH_ROOM;
     FELL_TRY(fell_job_read_locks(job, patch, locks, terrain, err));
     FELL_TRY(fell_read(job->before, FELL_PLANE_TERRAIN, tiles, terrain, err));
+
     const fell_soil *soils = job->soils;
     for (int32_t y = patch.y; y < patch.y + patch.height; y++, locks += patch.width) {
         const uint16_t *north = terrain + fell_rect_index(tiles, tiles.x, y - 1);
@@ -92,9 +93,11 @@ static void slide(const slope *s, fell_point vertex, uint64_t key)
         lowest = fell_min(lowest, from[s->around[i]]);
     if (*from - lowest <= s->talus[index])
         return;
+
     size_t way = fell_chance_at(key, vertex.x, vertex.y) % 8;
     while (from[s->around[way]] != lowest)
         way = (way + 1) % 8;
+
     uint16_t *to = from + s->around[way];
     if (s->talus[to - s->window.values] != FIXED && may_move(s, from, -1) && may_move(s, to, 1)) {
         --*from;
@@ -129,11 +132,13 @@ static fell_status erode_block(void *user, fell_batch *batch, size_t block, int 
     uint16_t *heights = fell_scratch_get(&e->scratch, worker, values * sizeof *heights + count);
     if (!heights)
         return FELL_FAIL_MEMORY(err);
+
     const ptrdiff_t row = area.width;
     slope s = {{area, heights},
                memset(heights + values, FIXED, count),
                {1, row + 1, row, row - 1, -1, -row - 1, -row, 1 - row}};
     FELL_TRY(fell_read(job->after, FELL_PLANE_HEIGHT, area, heights, err));
+
     const fell_blocks patches = fell_view_blocks(job->before, FELL_PLANE_HEIGHT, FELL_PATCH, &live);
     for (size_t i = 0; i < fell_blocks_count(&patches); i++)
         FELL_TRY(read_talus(job, fell_rect_intersection(fell_block_at(&patches, i), live), &s,
@@ -165,6 +170,7 @@ fell_status fell_job_erode(fell_job *job, fell_error *err)
     if (ticks > MAX_TICKS)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "erosion runs for 1 to %d ticks at once",
                          MAX_TICKS);
+
     eroder e = {job, .scratch = {.allocator = job->allocator}};
     FELL_TRY(find_area(job, &e.area, err));
     /* Large blocks spend less on their margins, but a small area would pay for all of one. */
@@ -172,6 +178,7 @@ fell_status fell_job_erode(fell_job *job, fell_error *err)
     const int32_t side = is_large ? DEFAULT_SIDE : FELL_PATCH;
     e.blocks = fell_view_blocks(job->before, FELL_PLANE_HEIGHT,
                                 job->block_side ? job->block_side : side, &e.area);
+
     const bool is_long = ticks > TICKS_A_PASS;
     const fell_pass pass = {e.blocks, erode_block, &e, is_long ? NULL : "eroding"};
     fell_status status = FELL_OK;

@@ -186,6 +186,7 @@ fell_status fell_job_quake(fell_job *job, fell_error *err)
     quake *q = fell_alloc(&job->allocator, 1, sizeof *q + 3 * count * sizeof *q->heights);
     if (!q)
         return FELL_FAIL_MEMORY(err);
+
     q->job = job;
     q->center = order->points[0];
     q->radius = order->radius;
@@ -198,6 +199,7 @@ fell_status fell_job_quake(fell_job *job, fell_error *err)
     q->heights = (uint16_t *)(q + 1);
     q->lowest = q->heights + count;
     q->highest = q->lowest + count;
+
     const fell_status status = strike(q, err);
     fell_free(&job->allocator, q);
     return status;

@@ -204,6 +204,7 @@ static void creep(const basin *b)
         const float height = fell_minf(fell_blend(was, mean[i], CREEP), highest);
         b->heights[i] = n->water[i] ? was : height;
     }
+
     for (size_t i = n->routed; i-- > 0;) {
         const size_t receiver = fell_flow_network_receiver(n, n->order[i]);
         if (!n->water[receiver])
@@ -250,6 +251,7 @@ fell_status fell_streams_carve(const fell_context *ctx, const fell_streams *stre
         gather(&b);
         incise(&b);
     }
+
     creep(&b);
     if (streams->is_finest)
         open_diagonals(&b);

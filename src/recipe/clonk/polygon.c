@@ -45,6 +45,7 @@ static void fill_row(const fell_polygon_canvas *canvas, const polygon_edge *edge
             live[at] = live[at - 1];
         live[at] = here;
     }
+
     for (int i = 0; i + 1 < alive; i += 2) {
         const int32_t from = (int32_t)fell_floor_div(live[i].position, ONE);
         const int32_t to = (int32_t)fell_floor_div(live[i + 1].position + live[i + 1].width, ONE);
@@ -68,6 +69,7 @@ void fell_polygon_canvas_fill(const fell_polygon_canvas *canvas, const fell_poin
         if (a.y != b.y)
             edges[sloping++] = a.y < b.y ? edge_between(a, b) : edge_between(b, a);
     }
+
     for (int32_t y = fell_max(top, canvas->clip.y);
          y < fell_min(bottom, canvas->clip.y + canvas->clip.height); y++)
         fill_row(canvas, edges, sloping, y, value);

@@ -64,6 +64,7 @@ static void draw_ground(const sketch *s)
         s->tops[x] = middle + fell_clamp(fabs(depth) < INT32_MAX ? (int32_t)depth : INT32_MIN,
                                          -reach, reach);
     }
+
     for (int32_t y = 0; y < s->size.y; y++)
         for (int32_t x = 0; x < s->size.x; x++)
             *cell_at(s, x, y) = y >= s->tops[x] ? s->ground : 0;
@@ -88,6 +89,7 @@ static void draw_vein(const sketch *s, uint8_t vein)
     int32_t x = (int32_t)fell_random_below(s->random, (uint32_t)s->size.x);
     while (s->tops[x] < s->size.y && *cell_at(s, x, s->tops[x]) != s->ground)
         s->tops[x]++;
+
     int32_t y =
         fell_add(s->tops[x] + 5,
                  (int32_t)fell_random_below(s->random, (uint32_t)(s->size.y - s->tops[x] - 10)));
@@ -131,6 +133,7 @@ static fell_status draw(const fell_context *ctx, sketch *s, uint16_t *row, fell_
             draw_vein(s, index);
         }
     }
+
     for (int32_t y = 0; y < s->size.y; y++) {
         for (int32_t x = 0; x < s->size.x; x++)
             row[x] = *cell_at(s, x, y);
@@ -146,6 +149,7 @@ fell_status fell_simple_map(const fell_context *ctx, const fell_clonk_settings *
     FELL_TRY(fell_map_create(
         ctx, &(fell_map_desc){.width = size.x, .height = size.y, .fill = {.terrain = "Sky"}}, map,
         err));
+
     const fell_allocator allocator = fell_context_allocator(ctx);
     sketch s = {settings, random, size, fell_alloc(&allocator, (size_t)size.x, (size_t)size.y),
                 .tops = fell_alloc(&allocator, (size_t)size.x, sizeof *s.tops)};

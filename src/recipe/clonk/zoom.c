@@ -165,6 +165,7 @@ static fell_status draw_block(void *user, fell_batch *batch, size_t block, int w
         fell_scratch_get(&z->scratch, worker, (FELL_CHUNK_VALUES + ROOM) * sizeof *pixels);
     if (!pixels)
         return FELL_FAIL_MEMORY(err);
+
     const fell_rect under = fell_rect_shrunk(own, z->zoom);
     const int32_t reach = z->zoom > 2 ? 2 : REACH;
     zoom_block p = {
@@ -178,6 +179,7 @@ static fell_status draw_block(void *user, fell_batch *batch, size_t block, int w
         pixels[i] = z->sky;
     FELL_TRY(
         fell_view_read(z->map, FELL_PLANE_TERRAIN, p.area, p.cells, (size_t)p.area.width, err));
+
     const fell_clonk_ink *present[UINT8_MAX + 1] = {0};
     for (int32_t i = 0; i < p.area.width * p.area.height; i++)
         present[z->inks[p.cells[i]].turn] = &z->inks[p.cells[i]];
@@ -214,6 +216,7 @@ fell_status fell_clonk_zoom(const fell_context *ctx, const fell_view *map,
             err, FELL_ERROR_LIMIT,
             "a map of %dx%d at a zoom of %d is outside the limit of 1 to %d pixels a side",
             all.width, all.height, zoom, FELL_MAX_SIDE);
+
     fell_random random = fell_random_start(engine, seed);
     zoomer z = {map,
                 inks,
@@ -226,6 +229,7 @@ fell_status fell_clonk_zoom(const fell_context *ctx, const fell_view *map,
                                 .fill = fell_view_palette_entry(map, 0)};
     FELL_TRY((evaluator.create_map ? evaluator.create_map : fell_map_create)(ctx, &desc, landscape,
                                                                              err));
+
     const fell_status status = draw(ctx, &z, *landscape, err);
     fell_scratch_release(&z.scratch);
     if (status != FELL_OK) {

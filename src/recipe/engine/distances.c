@@ -88,13 +88,16 @@ fell_status fell_part_measure_within(fell_mapgen *m, const fell_lattice *lattice
     while (grid.step < FELL_TILE_SIDE &&
            fell_coarse_count(grid) > ((float)(8 * grid.step) <= cells ? EXACT_CELLS : MAX_GRID))
         grid = fell_coarse_of(lattice, 2 * grid.step);
+
     const size_t count = fell_coarse_count(grid);
     part->grid = grid;
     FELL_TRY(fell_part_keep(m, part, count * sizeof *part->distances, &part->distances, err));
+
     distance_grid r = {part, lattice, fell_alloc(&m->allocator, count, sizeof *r.nearest)};
     if (!r.nearest)
         return FELL_FAIL_MEMORY(err);
     memset(r.nearest, UINT8_MAX, count * sizeof *r.nearest);
+
     const fell_status status = fell_mapgen_visit(m, lattice, 1, select_tile, &r, err);
     if (status == FELL_OK) {
         for (size_t i = 0; i < count; i++)
@@ -130,6 +133,7 @@ fell_status fell_part_measure_border(fell_mapgen *m, const fell_lattice *lattice
     const fell_coarse grid = part->grid;
     if (status == FELL_OK)
         status = fell_part_keep(m, part, fell_coarse_count(grid) / 8 + 1, &part->bits, err);
+
     const fell_vec2 reach = {
         fell_part_length(m, part, FELL_ATTR_A, part->box.width / m->stretch.x, 0) * m->stretch.x /
             lattice->pitch.x,
@@ -152,6 +156,7 @@ static fell_status walk(const fell_play_grid *play, fell_part *part, fell_error 
     fell_point *queue = fell_alloc(&m->allocator, count + FELL_MAX_LOCATIONS, sizeof *queue);
     if (!queue)
         return FELL_FAIL_MEMORY(err);
+
     for (size_t i = 0; i < count; i++)
         part->distances[i] = FELL_FAR;
     size_t waiting = fell_play_grid_starts(play, queue);

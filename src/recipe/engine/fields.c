@@ -72,6 +72,7 @@ static void enlarge(const float *knots, int stride, float *restrict values)
                                weights[i][3] * k[3];
         }
     }
+
     for (int y = 0; y < FELL_TILE_SIDE; y++, values += FELL_TILE_SIDE) {
         const float *w = weights[y % stride];
         const int top = y / stride;
@@ -97,6 +98,7 @@ static void fill(fell_mapgen_tile *tile, const fell_part *part, float finest,
                  memcpy(tile->v, tile->y, sizeof tile->y), values);
         return;
     }
+
     const int side = FELL_TILE_SIDE / stride + 3;
     float knots[MAX_KNOTS * MAX_KNOTS];
     for (int i = 0; i < side * side; i++) {
@@ -167,6 +169,7 @@ void fell_part_move(const fell_mapgen *m, const fell_part *part, size_t count, f
             : (fell_vec2){0, 0};
     if (turns == 0 && offset.x == 0 && offset.y == 0)
         return;
+
     for (size_t i = 0; i < count; i++) {
         const fell_vec2 at = {u[i] - pivot.x, v[i] - pivot.y};
         u[i] = at.x * cosine - at.y * sine + pivot.x - offset.x;
@@ -187,6 +190,7 @@ static void add_noise_at(const fell_mapgen *m, const fell_part *part, size_t cou
             v[i] += south[i];
         }
     }
+
     fell_part_move(m, part, count, u, v);
     const fell_vec2 zoom = fell_part_zoom(m, part);
     for (size_t i = 0; i < count; i++) {
@@ -245,6 +249,7 @@ void fell_part_gauge_noise(fell_mapgen_tile *tile, fell_part *part)
                                        FELL_TILE_SIDE;
         }
     }
+
     noise_at(m, part, FELL_TILE_COUNT, tile->u, tile->v, tile->spare);
     qsort(tile->spare, FELL_TILE_COUNT, sizeof *tile->spare, compare_floats);
     const float cover = fell_clampf(fell_part_cover(m, tile, part), 0, 100);

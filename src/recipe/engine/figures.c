@@ -54,6 +54,7 @@ static float measure_cell(sites *near, float cover, float u, float v)
                              fell_floor(fell_clampf(v, -1e8F, 1e8F))};
     if (home.x != near->home.x || home.y != near->home.y)
         find_sites(near, home);
+
     const fell_vec2 at = {fell_clampf(u - (float)home.x, 0, 1),
                           fell_clampf(v - (float)home.y, 0, 1)};
     float squares[AROUND];
@@ -66,12 +67,14 @@ static float measure_cell(sites *near, float cover, float u, float v)
     if (fell_share_of(fell_hash_place(~near->seed, home.x + nearest % 5 - 2,
                                       home.y + nearest / 5 - 2)) >= cover)
         return -FELL_FAR;
+
     float walls[AROUND];
     for (int i = 0; i < AROUND; i++) {
         const fell_vec2 apart = {near->x[i] - near->x[nearest], near->y[i] - near->y[nearest]};
         walls[i] = (squares[i] - squares[nearest]) / 2 /
                    sqrtf(apart.x * apart.x + apart.y * apart.y + 1e-9F);
     }
+
     walls[nearest] = FELL_FAR;
     for (int i = 1; i < AROUND; i++)
         walls[0] = fell_minf(walls[0], walls[i]);
@@ -121,6 +124,7 @@ void fell_draw_polygon(fell_mapgen_tile *tile, const fell_part *part, float *res
             signs[i] = crosses ? -signs[i] : signs[i];
         }
     }
+
     FELL_EACH_PLACE (i)
         depths[i] = signs[i] * sqrtf(depths[i]) + FELL_EPSILON;
     fell_tile_soften(tile, fell_part_size(tile->m, part, FELL_ATTR_FALLOFF, 0), depths);

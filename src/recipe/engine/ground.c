@@ -26,12 +26,14 @@ void fell_tile_start(fell_mapgen_tile *tile, const fell_mapgen *m, const fell_vi
                               fell_min(grid.height - corner.y, FELL_TILE_SIDE)};
     tile->is_soft = lattice->is_vertices;
     tile->has_terrain = tile->has_heights = tile->has_slopes = tile->has_water = false;
+
     float lifts[FELL_TILE_SIDE];
     for (int32_t x = 0; x < FELL_TILE_SIDE; x++) {
         const fell_point at = {(corner.x + x) * step, 0};
         tile->x[x] = fell_lattice_position(lattice, at).x;
         lifts[x] = lattice->grid == FELL_GRID_HEX && at.x & 1 ? 0.5F : 0;
     }
+
     for (int32_t y = 0, i = 0; y < FELL_TILE_SIDE; y++, i += FELL_TILE_SIDE) {
         memmove(tile->x + i, tile->x, FELL_TILE_SIDE * sizeof *tile->x);
         for (int32_t x = 0; x < FELL_TILE_SIDE; x++)
@@ -111,6 +113,7 @@ static fell_status load_water(fell_mapgen_tile *tile, fell_error *err)
     };
     FELL_TRY(read_ringed(tile, FELL_PLANE_WATER, tile->ringed[1], err));
     FELL_TRY(read_ringed(tile, FELL_PLANE_LOCKS, tile->ringed[2], err));
+
     uint16_t all = 0;
     for (size_t i = 0; i < FELL_COUNT(tile->ringed[2]); i++)
         all |= tile->ringed[2][i];
@@ -151,6 +154,7 @@ fell_status fell_tile_load(fell_mapgen_tile *tile, fell_algorithm algorithm, fel
                                                      FELL_TILE_SIDE},
                                          tile->terrain, FELL_TILE_SIDE, err);
     }
+
     if (!tile->has_heights && tile->m->samples)
         load_samples(tile);
     if (!tile->has_heights)

@@ -46,6 +46,7 @@ static fell_status check_base(const fell_mapgen *m, fell_error *err)
     const fell_view *base = m->options.base;
     if (!base)
         return FELL_OK;
+
     const fell_point size = size_of(base);
     const bool is_land = fell_view_has_plane(base, FELL_PLANE_HEIGHT);
     if (!is_land && m->has_heights)
@@ -80,12 +81,14 @@ static void lay_space(fell_mapgen *m, fell_point cells)
     if (facts->width)
         stated = (fell_vec2){(float)(facts->width + (m->has_heights ? 0 : ring.x)),
                              (float)(facts->height + (m->has_heights ? 0 : ring.y))};
+
     const bool is_in_columns = !m->has_heights || !facts->width || facts->grid == FELL_GRID_HEX;
     const float zoom =
         sqrtf(shape.x * shape.y / (stated.x * (is_in_columns ? column : 1) * stated.y));
     m->extent = (fell_vec2){shape.x / zoom, shape.y / zoom};
     m->stretch = (fell_vec2){m->extent.x / stated.x, m->extent.y / stated.y};
     m->target = fell_mapgen_lattice(m, m->options.grid, cells.x, cells.y, false);
+
     const float longer = fell_maxf(m->extent.x, m->extent.y);
     const float factor =
         fell_minf(m->extent.x, m->extent.y) >= FELL_MIN_VERTEX_SIDE - 1 ? 1 : LAND_PER_CELL;
@@ -105,6 +108,7 @@ fell_status fell_mapgen_lay_out(fell_mapgen *m, fell_error *err)
         options->grid = base && !base_is_land ? fell_view_grid(base) : m->recipe->facts.grid;
     if (options->grid != FELL_GRID_SQUARE && options->grid != FELL_GRID_HEX)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "there is no grid %d", (int)options->grid);
+
     const fell_point size = choose_size(m);
     options->width = size.x;
     options->height = size.y;
@@ -115,6 +119,7 @@ fell_status fell_mapgen_lay_out(fell_mapgen *m, fell_error *err)
     if (m->is_sampled && (int64_t)size.x * size.y > MAX_SAMPLES)
         return FELL_FAIL(err, FELL_ERROR_LIMIT,
                          "land is sampled down to at most %d cells, as in 4096x4096", MAX_SAMPLES);
+
     const int32_t ring = base && !base_is_land              ? 2 * fell_view_border(base)
                          : options->grid == FELL_GRID_HEX   ? 2
                          : m->has_heights && !m->is_sampled ? -1

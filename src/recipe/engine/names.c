@@ -30,11 +30,13 @@ static fell_entry_text respell(const fell_terrain_set *set, const char *text)
     char base[FELL_MAX_NAME + 1];
     const size_t length = strcspn(text, "^");
     snprintf(base, sizeof base, "%.*s", (int)length, text);
+
     const bool is_kept = !set || fell_terrain_set_find(set, text);
     const char *found = is_kept || !length ? NULL : look_up(set, base);
     const char *overlay = is_kept || !text[length] ? NULL : look_up(set, text + length);
     found = found ? found : base;
     overlay = overlay ? overlay : text + length;
+
     /* One name may stand for a whole pair, and an overlay for a base. */
     const size_t kept = *overlay == '^' ? strcspn(found, "^") : *overlay ? 0 : strlen(found);
     snprintf(result.text, sizeof result.text, "%.*s%.255s",
@@ -69,20 +71,24 @@ static fell_status check_known(const fell_mapgen *m, const fell_part *part, fell
     fell_palette_entry entry = fell_entry_split(text, &storage);
     entry.terrain = without_wildcards(entry.terrain, attribute);
     entry.overlay = without_wildcards(entry.overlay, attribute);
+
     char upright[sizeof storage.text + 1];
     snprintf(upright, sizeof upright, "^%s|", entry.overlay);
     if (!set || (!*entry.terrain && !*entry.overlay) || fell_terrain_set_knows(set, &entry) ||
         (attribute == FELL_ATTR_BRIDGE && fell_terrain_set_find(set, upright)))
         return FELL_OK;
+
     fell_error_set(err, FELL_ERROR_INPUT, "the terrain set has no '%s'", text);
     fell_suggestion suggestion = {.word = text};
     const fell_conventions *conventions = fell_terrain_set_conventions(set);
     for (const fell_synonym *at = conventions->synonyms; at->name; at++)
         fell_suggestion_offer(&suggestion, at->name);
+
     size_t count;
     for (const fell_terrain *at = fell_terrain_set_list(set, &count);
          count > 0 && !conventions->game; count--, at++)
         fell_suggestion_offer(&suggestion, at->id);
+
     fell_entry_text near;
     if (*text == '!' && attribute == FELL_ATTR_OF)
         fell_error_hint(err, "a comma follows the '!': \"!, %s\"", text + strspn(text, "! "));
@@ -115,6 +121,7 @@ fell_status fell_mapgen_entry(const fell_mapgen *m, const fell_part *part, fell_
     if (!*text || strlen(text) > FELL_MAX_NAME)
         return FELL_PART_FAIL(m, part, attribute, FELL_ERROR_INPUT, NULL, err,
                               "a terrain's name has 1 to %d bytes", FELL_MAX_NAME);
+
     const fell_entry_text spelled =
         respell(set, set || m->recipe->is_extended ? text : first_spelling(m, part, attribute));
     FELL_TRY(check_known(m, part, attribute, spelled.text, err));
@@ -156,6 +163,7 @@ fell_status fell_mapgen_pattern(const fell_mapgen *m, const fell_part *part, fel
         if (status == FELL_OK && spelled.text[strspn(spelled.text, "!")])
             status = check_known(m, part, FELL_ATTR_OF, spelled.text, err);
     }
+
     if (status == FELL_OK)
         status = fell_pattern_parse(m->ctx, all.items ? all.items : "", false, pattern, err);
     fell_free(&m->allocator, all.items);

@@ -156,6 +156,7 @@ static fell_part *add_part(fell_mapgen *m, const uint64_t *keys, const fell_obje
                      ? fell_mix((uint64_t)(int64_t)m->values[object->assigned[FELL_ATTR_SEED] - 1])
                      : keys[object - m->recipe->objects.items];
     part->box = parent ? box_in(m, part, parent->box) : (fell_box){0, 0, m->extent.x, m->extent.y};
+
     const bool has_box = fell_part_has(part, FELL_ATTR_X) || fell_part_has(part, FELL_ATTR_Y) ||
                          fell_part_has(part, FELL_ATTR_WIDTH) ||
                          fell_part_has(part, FELL_ATTR_HEIGHT);
@@ -163,6 +164,7 @@ static fell_part *add_part(fell_mapgen *m, const uint64_t *keys, const fell_obje
         parent && !has_box && !parent->group &&
         (parent->is_unbounded || parent->algorithm == FELL_ALGO_ELLIPSE ||
          parent->algorithm == FELL_ALGO_SCATTER || fell_part_has(parent, FELL_ATTR_WARP));
+
     const fell_object *end = object + object->span;
     fell_part *previous = NULL;
     for (const fell_object *child = object + 1; child < end; child += child->span) {
@@ -188,6 +190,7 @@ fell_status fell_mapgen_resolve(fell_mapgen *m, fell_error *err)
         m, .keys = fell_alloc_zeroed(&m->allocator, recipe->objects.count, sizeof *k.keys)};
     m->values = fell_alloc(&m->allocator, recipe->assignments.count, sizeof *m->values);
     m->parts = fell_alloc(&m->allocator, fell_recipe_map(recipe)->span, sizeof *m->parts);
+
     const bool has_room = k.keys && m->values && m->parts &&
                           fell_table_reserve(&k.seen, &m->allocator,
                                              recipe->objects.count + recipe->assignments.count);
@@ -202,6 +205,7 @@ fell_status fell_mapgen_resolve(fell_mapgen *m, fell_error *err)
         }
         add_part(m, k.keys, fell_recipe_map(recipe), NULL, true);
     }
+
     fell_table_release(&k.seen, &m->allocator);
     fell_free(&m->allocator, k.keys);
     return has_room ? FELL_OK : FELL_FAIL_MEMORY(err);

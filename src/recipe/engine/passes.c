@@ -81,6 +81,7 @@ static fell_status run_block(void *user, fell_batch *batch, size_t block, int wo
                                         FELL_CHUNK_VALUES * sizeof *values + fell_tile_bytes(p->m));
     if (!values)
         return FELL_FAIL_MEMORY(err);
+
     fell_mapgen_tile *tile = (fell_mapgen_tile *)(void *)(values + FELL_CHUNK_VALUES);
     for (int32_t top = 0; top < area.height; top += FELL_TILE_SIDE) {
         for (int32_t left = 0; left < area.width; left += FELL_TILE_SIDE) {
@@ -91,6 +92,7 @@ static fell_status run_block(void *user, fell_batch *batch, size_t block, int wo
                 take_row(p, tile, y, values + (ptrdiff_t)(top + y) * FELL_CHUNK_SIDE + left);
         }
     }
+
     return p->is_dry_run
                ? FELL_OK
                : fell_batch_put(batch,
@@ -129,6 +131,7 @@ static fell_status mix_paint(pass_runner *p, fell_part *part, fell_error *err)
     part->depends_on_ground =
         !*paint.terrain || strcmp(paint.terrain, "*") == 0 || strcmp(paint.overlay, "*") == 0;
     p->is_dry_run |= part->depends_on_ground;
+
     const size_t count = part->depends_on_ground ? p->palette.list.count : 1;
     FELL_TRY(fell_part_keep(m, part, count * sizeof *part->paints, &part->paints, err));
     for (size_t i = 0; i < count; i++) {
@@ -164,6 +167,7 @@ static fell_status prepare(pass_runner *p, fell_error *err)
         const fell_palette_entry entry = fell_view_palette_entry(view, i);
         FELL_TRY(fell_palette_intern(&p->palette, &m->allocator, &entry, &(uint16_t){0}, err));
     }
+
     for (fell_part *part = p->parts; part < p->parts_end; part++)
         if (paints(p, part))
             FELL_TRY(mix_paint(p, part, err));
@@ -185,6 +189,7 @@ static fell_status paint(pass_runner *p, fell_error *err)
     p->indices = fell_alloc_zeroed(&m->allocator, count, sizeof *p->indices);
     if (!p->is_used || !p->indices)
         return FELL_FAIL_MEMORY(err);
+
     if (p->is_dry_run)
         FELL_TRY(run_pass(p, err));
     p->is_dry_run = false;

@@ -11,6 +11,7 @@ void fell_tile_add_turbulence(fell_mapgen_tile *tile, const fell_part *part)
         (int32_t)fell_maxf(fell_part_number(tile->m, part, FELL_ATTR_LAMBDA, 0), -1) + 1;
     float *restrict u = tile->u;
     float *restrict v = tile->v;
+
     uint64_t draws = 0;
     float reach = 0;
     for (int64_t rest = (int64_t)fell_part_number(tile->m, part, FELL_ATTR_TURBULENCE, 0);

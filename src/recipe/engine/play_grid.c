@@ -63,6 +63,7 @@ static fell_move_info move_info_of(const fell_play_grid *play, const fell_palett
                         fell_terrain_set_counts_as(set, &beneath, "deep_water") ||
                         fell_terrain_set_counts_as(set, &beneath, "reef");
     }
+
     info.can_drown = !info.is_water && !info.is_built && !fell_list_has(top, "road") &&
                      !fell_list_has(top, "bridge");
     return info;
@@ -88,12 +89,14 @@ fell_status fell_play_grid_open(const fell_mapgen *m, const fell_part *step, fel
     *play = (fell_play_grid){
         m, step, .sides = fell_grid_sides(m->cells.grid), fell_view_playable(view),
         fell_alloc(&m->allocator, (size_t)all.width * (size_t)all.height, sizeof *play->cells)};
+
     const bool is_land = fell_view_has_plane(view, FELL_PLANE_HEIGHT);
     if (is_land)
         play->water =
             fell_alloc(&m->allocator, (size_t)all.width * (size_t)all.height, sizeof *play->water);
     if (!play->cells || (is_land && !play->water))
         return FELL_FAIL_MEMORY(err);
+
     if (is_land)
         FELL_TRY(fell_view_read(view, FELL_PLANE_WATER, all, play->water, (size_t)all.width, err));
     if (step && fell_part_has(step, FELL_ATTR_OF))

@@ -82,6 +82,7 @@ static fell_status mask_tile(void *user, fell_mapgen_tile *tile, fell_error *err
         for (size_t i = 0; i < FELL_TILE_COUNT; i++)
             all[i] *= hits[i];
     }
+
     for (int32_t y = 0; y < tile->size.y; y++) {
         uint8_t *row =
             k->mask + (size_t)(tile->corner.y + y) * (size_t)k->grid.width + tile->corner.x;
@@ -148,6 +149,7 @@ static fell_status find_range(const fell_mapgen *m, const fell_lattice *lattice,
     part->high = fell_part_number(m, part, FELL_ATTR_B, FELL_FAR / 4);
     if (!has_rank(m, part))
         return FELL_OK;
+
     histogram c = {part->algorithm,
                    fell_alloc_zeroed(&m->allocator, UINT16_MAX + 1, sizeof *c.counts)};
     /* A slope between places that are far apart would be too gentle. */
@@ -197,6 +199,7 @@ static fell_status prepare_part(fell_mapgen *m, const fell_lattice *lattice, fel
     case FELL_ALGO_NOISE:
     case FELL_ALGO_RIDGES:
         return gauge_noise(m, lattice, part, err);
+
     case FELL_ALGO_POLY:
         return collect_corners(m, part, err);
     case FELL_ALGO_BORDER:

@@ -83,6 +83,7 @@ static fell_status check_names(const fell_mapgen *m, const fell_part *part, fell
         return FELL_PART_FAIL(m, part, FELL_ATTR_ALGORITHM, FELL_ERROR_INPUT,
                               "for example: of=Forest; or of=\"G*,*^F*\";", err,
                               "algo=terrain needs a pattern");
+
     fell_pattern *pattern = NULL;
     if (fell_part_has(part, FELL_ATTR_OF))
         FELL_TRY(fell_mapgen_pattern(m, part, &pattern, err));
@@ -133,11 +134,13 @@ static fell_status check_starts(const fell_mapgen *m, const fell_part *part, fel
                   fmax(count->ends[0], count->ends[1] - 1) > FELL_MAX_STARTS))
         return FELL_PART_FAIL(m, part, FELL_ATTR_NUMBER, FELL_ERROR_INPUT, NULL, err,
                               "there are starts for 2 to %d sides", FELL_MAX_STARTS);
+
     const fell_assignment *castle = fell_assigned(m->recipe, part->object, FELL_ATTR_B);
     if (castle && (fmin(castle->ends[0], castle->ends[1]) < 0 ||
                    fmax(castle->ends[0], castle->ends[1]) > FELL_MAX_CASTLE))
         return FELL_PART_FAIL(m, part, FELL_ATTR_B, FELL_ERROR_LIMIT, NULL, err,
                               "a castle has 0 to %d cells", FELL_MAX_CASTLE);
+
     const int sides = fell_part_sides(m, part);
     if (sides % m->images.count != 0)
         return FELL_PART_FAIL(

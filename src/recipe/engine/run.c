@@ -45,6 +45,7 @@ static fell_status choose_fill(const fell_mapgen *m, fell_entry_text *storage,
         *fill = fell_view_palette_entry(m->options.base, 0);
         return FELL_OK;
     }
+
     if (!*is_painted && map->algorithm == FELL_ALGO_SOLID && !map->invert && !map->loose &&
         !map->mask) {
         FELL_TRY(fell_mapgen_entry(m, map, FELL_ATTR_MATERIAL, NULL, storage, fill, err));
@@ -52,9 +53,11 @@ static fell_status choose_fill(const fell_mapgen *m, fell_entry_text *storage,
         if (*is_painted)
             return FELL_OK;
     }
+
     *fill = fell_mapgen_translate(
         m, &(fell_palette_entry){set || m->has_heights ? "Grass" : "Sky", "", "", .background = ""},
         storage);
+
     size_t count = 0;
     const fell_terrain *first = set ? fell_terrain_set_list(set, &count) : NULL;
     for (; count > 0 && !fell_terrain_set_knows(set, fill); count--, first++)
@@ -82,12 +85,14 @@ static fell_status lay_ground(const fell_mapgen *m, fell_edit *edit, fell_error 
         return m->has_heights ? fell_edit_fill(edit, FELL_PLANE_HEIGHT,
                                                (fell_rect){0, 0, m->world.x, m->world.y}, 0, err)
                               : FELL_OK;
+
     FELL_TRY(fell_edit_copy(m->ctx, edit, base, err));
     bool knows_all = true;
     for (size_t i = 0; m->options.terrain && i < fell_view_palette_size(base); i++) {
         const fell_palette_entry entry = fell_view_palette_entry(base, i);
         knows_all &= fell_terrain_set_knows(m->options.terrain, &entry);
     }
+
     if (!knows_all)
         FELL_TRY(fell_edit_translate(m->ctx, edit, fell_view_bounds(base, FELL_PLANE_TERRAIN),
                                      translate, &(translator){.m = m}, err));
@@ -118,6 +123,7 @@ static fell_status pour_sea(fell_mapgen *m, const fell_part *step, fell_error *e
         return FELL_PART_FAIL(m, step, FELL_ATTR_X, FELL_OK, NULL, &warning,
                               "the land has its water already, so this step does nothing");
     m->awaits_sea = false;
+
     const char *kind = step ? fell_part_text(m, step, FELL_ATTR_OF, "all") : "all";
     fell_edit *edit;
     FELL_TRY(fell_edit_begin(m->map, NULL, &edit, err));
@@ -191,6 +197,7 @@ static fell_status run_step(fell_mapgen *m, fell_part *first, const fell_part *e
         return FELL_PART_FAIL(m, first, FELL_ATTR_X, FELL_ERROR_INPUT,
                               "move the 'sea' step above it", err,
                               "rivers need the sea to be there first");
+
     switch (kind) {
     case FELL_OBJECT_HEIGHT:
         return fell_mapgen_raise(m, first, end, err);
@@ -250,6 +257,7 @@ static fell_status make(fell_mapgen *m, fell_error *err)
         FELL_TRY(fell_mapgen_paint(m, NULL, NULL, err));
     FELL_TRY(run_steps(m, err));
     FELL_TRY(fell_mapgen_trace_water(m, err));
+
     fell_edit *edit;
     FELL_TRY(fell_edit_begin(m->map, NULL, &edit, err));
     return fell_mapgen_commit(m->map, edit, fell_mapgen_trim(m, edit, err), err);
@@ -288,6 +296,7 @@ fell_status fell_engine_generate(const fell_context *ctx, const fell_recipe *rec
         desc.runner = (fell_runner){0};
         FELL_TRY(fell_context_create(&desc, &alone, err));
     }
+
     fell_mapgen m;
     fell_status status = start(alone ? alone : ctx, recipe, options, false, &m, err);
     m.evaluator = evaluator;

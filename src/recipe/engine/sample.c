@@ -106,6 +106,7 @@ static fell_status survey(const sampler *s, fell_error *err)
         }
         fell_context_progress(m->ctx, "sampling", (uint64_t)y + 1, (uint64_t)probes.y);
     }
+
     const float percent =
         100 / (10.0F * FELL_TILE_METERS) * (float)(s->vertices.width - 1) / m->extent.x;
     for (size_t i = 0, count = fell_coarse_count(fell_coarse_of(&m->target, 1)); i < count; i++) {
@@ -166,6 +167,7 @@ static bool can_dry(const sampler *s, fell_point cell)
                  (cells->grid == FELL_GRID_HEX ||
                   is_wet(s, fell_grid_neighbor(cells->grid, near, side + 1)));
     }
+
     const bool is_river = s->m->samples[index_of(s, cell)].water == FELL_WET_RIVER;
     const bool is_at_edge =
         cell.x == 0 || cell.y == 0 || cell.x == cells->width - 1 || cell.y == cells->height - 1;
@@ -218,6 +220,7 @@ static fell_status paint(const sampler *s, fell_edit *edit, uint32_t *known, fel
                   : intern(s, edit, fell_view_palette_entry(s->land, s->tallies[i].terrain),
                            &known[FELL_COUNT(waters) + s->tallies[i].terrain], &s->cells[i], err));
     }
+
     FELL_TRY(fell_edit_write(edit, FELL_PLANE_TERRAIN, all, s->cells, (size_t)all.width, err));
     size_t count;
     for (const fell_location *at = fell_view_locations(s->land, &count); count > 0; count--, at++) {
@@ -253,6 +256,7 @@ fell_status fell_mapgen_sample(fell_mapgen *m, const fell_view *land, fell_error
     s.rows = fell_alloc(&m->allocator, (size_t)s.vertices.width, 5 * sizeof *s.rows);
     s.cells = fell_alloc(&m->allocator, count, sizeof *s.cells);
     m->samples = fell_alloc(&m->allocator, count, sizeof *m->samples);
+
     uint32_t *known = fell_alloc_zeroed(
         &m->allocator, fell_view_palette_size(land) + FELL_WET_LAKE + 1, sizeof *known);
     fell_map *map = NULL;

@@ -72,12 +72,14 @@ static bool try_at(const scatterer *s, fell_point at)
     if (!fell_rect_has_point((fell_rect){0, 0, s->grid.width, s->grid.height}, at) ||
         *mask_at(s, at) != FREE)
         return false;
+
     const size_t count = s->has_images ? (size_t)fell_mapgen_orbit(m, at, images) : 1;
     const size_t left = s->wanted - s->part->point_count;
     const size_t full = s->has_images ? (size_t)m->images.count : 1;
     if (count == 0 || (count < full ? count > left % full : count > left) ||
         !have_room(s, images, count))
         return false;
+
     for (size_t i = 0; i < count; i++)
         scatter(s, images[i]);
     return true;
@@ -97,10 +99,12 @@ static void attempt(const scatterer *s, uint64_t seed)
                                                        s->m->extent.y * fell_draw(seed, draw + 1)});
         misses = try_at(s, (fell_point){at.x / s->grid.step, at.y / s->grid.step}) ? 0 : misses + 1;
     }
+
     /* An odd stride passes each number below a power of two once. */
     size_t circle = 1;
     while (circle < count)
         circle *= 2;
+
     const size_t stride = (size_t)((double)circle * 0.618034) | 1;
     for (size_t i = 0, at = (size_t)(fell_mix(seed) % circle);
          i < circle && part->point_count < s->wanted; i++, at = (at + stride) & (circle - 1))
@@ -121,6 +125,7 @@ static fell_status place(fell_mapgen *m, scatterer *s, fell_error *err)
     fell_part *part = s->part;
     FELL_TRY(fell_part_surroundings(m, s->lattice, part, &s->grid, &s->mask, err));
     FELL_TRY(fell_part_keep(m, part, s->wanted * sizeof *part->points, &part->points, err));
+
     const float pitch = s->lattice->pitch.y * (float)s->grid.step;
     /* Spots that touch would look like one. */
     const float apart = 2 * fell_part_size(m, part, FELL_ATTR_A, 0) + 1.9F * pitch;
@@ -132,9 +137,11 @@ static fell_status place(fell_mapgen *m, scatterer *s, fell_error *err)
             return FELL_FAIL_CANCELED(err);
         attempt(s, part->seed + i);
     }
+
     qsort(part->points, part->point_count, sizeof *part->points, compare_spots);
     if (part->point_count == s->wanted)
         return FELL_OK;
+
     fell_error warning;
     return FELL_PART_FAIL(
         m, part, FELL_ATTR_NUMBER, FELL_OK,

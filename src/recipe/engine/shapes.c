@@ -54,6 +54,7 @@ static float distance_at(const fell_lattice *lattice, const fell_part *part, fel
             ->distances[(size_t)fell_clamp(point.y, 0, grid.height - 1) * (size_t)grid.width +
                         (size_t)fell_clamp(point.x, 0, grid.width - 1)];
     }
+
     const float x =
         fell_clampf(((at.x - lattice->first.x) / lattice->pitch.x + 0.5F) / (float)grid.step - 0.5F,
                     0, (float)(grid.width - 1));
@@ -84,6 +85,7 @@ fell_status fell_tile_select(fell_mapgen_tile *tile, const fell_part *part, floa
             depths[i] = part->matches[tile->terrain[i]] ? FELL_FAR : -1;
         return FELL_OK;
     }
+
     measure_range(part->algorithm == FELL_ALGO_HEIGHT  ? tile->heights
                   : part->algorithm == FELL_ALGO_SLOPE ? tile->slopes
                                                        : tile->depths,
@@ -110,6 +112,7 @@ static fell_status draw_selection(fell_mapgen_tile *tile, const fell_part *part,
         fell_tile_soften(tile, fell_part_number(m, part, FELL_ATTR_FALLOFF, 0), depths);
         return FELL_OK;
     }
+
     const bool is_reach = part->algorithm == FELL_ALGO_REACH;
     fell_tile_warp(tile, part);
     FELL_EACH_PLACE (i)
@@ -205,6 +208,7 @@ fell_status fell_tile_shape(fell_mapgen_tile *tile, const fell_part *part, float
         fell_tile_values_fill(strengths, 0);
         return FELL_OK;
     }
+
     FELL_TRY(draw(tile, part, strengths, err));
     if (is_loose || (tile->is_soft && falloff > 0)) {
         if (is_loose)
@@ -214,6 +218,7 @@ fell_status fell_tile_shape(fell_mapgen_tile *tile, const fell_part *part, float
         FELL_EACH_PLACE (i)
             strengths[i] *= tile->spare[i];
     }
+
     if (part->invert)
         FELL_EACH_PLACE (i)
             strengths[i] = fell_maxf(1 - strengths[i], 0);

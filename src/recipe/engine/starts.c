@@ -74,11 +74,13 @@ static float flaws_of(const start_placer *s, fell_point cell)
     fell_point images[FELL_MAX_IMAGES];
     if (fell_mapgen_orbit(play->m, cell, images) != play->m->images.count)
         return -1;
+
     int64_t nearest = INT32_MAX;
     for (int i = 1; i < play->m->images.count; i++)
         nearest = fell_min64(nearest, fell_grid_distance(grid, cell, images[i]));
     for (int i = 0; i < s->count; i++)
         nearest = fell_min64(nearest, fell_grid_distance(grid, cell, s->starts[i]));
+
     const fell_move_info info = fell_play_grid_move_info(play, cell);
     const bool is_unfit =
         play->pattern ? !info.matches : info.is_water || info.cost >= FELL_IMPASSABLE;
@@ -120,6 +122,7 @@ static bool choose(start_placer *s, int side)
             }
         }
     }
+
     if (chosen.x >= 0)
         s->count += fell_mapgen_orbit(m, chosen, s->starts + s->count);
     return chosen.x >= 0;
@@ -131,6 +134,7 @@ static fell_status clear_ground(start_placer *s, fell_point start, fell_error *e
     fell_entry_text storage;
     fell_palette_entry ground;
     FELL_TRY(fell_mapgen_entry(m, s->step, FELL_ATTR_MATERIAL, NULL, &storage, &ground, err));
+
     const int32_t reach = fell_floor(fell_minf(
         fell_part_size(m, s->step, FELL_ATTR_WITHIN, 2 * m->cells.pitch.y) / m->cells.pitch.y +
             0.5F,
@@ -156,6 +160,7 @@ static fell_status build(start_placer *s, fell_point start, fell_error *err)
     fell_entry_text storage;
     fell_palette_entry entry;
     FELL_TRY(fell_mapgen_entry(m, s->step, FELL_ATTR_CASTLE, "Castle", &storage, &entry, err));
+
     const int size = (int)fell_part_number(m, s->step, FELL_ATTR_B, s->play.sides == 6 ? 6 : 8);
     const fell_vec2 center = fell_lattice_position(&m->cells, start);
     fell_point castle[FELL_MAX_CASTLE + 1] = {start};
@@ -188,6 +193,7 @@ static fell_status name_starts(start_placer *s, fell_error *err)
          count--, at++)
         if (fell_location_side(at->name))
             FELL_TRY(fell_edit_set_location(s->play.edit, at->name, NULL, err));
+
     fell_entry_text storage;
     fell_palette_entry keep;
     FELL_TRY(fell_mapgen_entry(m, s->step, FELL_ATTR_KEEP, "Keep", &storage, &keep, err));
@@ -224,11 +230,13 @@ static fell_status settle(start_placer *s, fell_error *err)
     fell_free(&m->allocator, queue);
     if (!queue || !s->lands)
         return FELL_FAIL_MEMORY(err);
+
     for (int side = 0; s->count < s->sides; side++)
         if (!choose(s, side))
             return FELL_PART_FAIL(m, s->step, FELL_ATTR_NUMBER, FELL_ERROR_INPUT,
                                   "make the map larger", err, "the map has no room for %d starts",
                                   s->sides);
+
     warn_of_misfits(s);
     for (int i = 0; i < s->count && fell_part_has(s->step, FELL_ATTR_MATERIAL);
          i += m->images.count)

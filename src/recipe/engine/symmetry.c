@@ -29,6 +29,7 @@ static fell_images images_of(fell_symmetry_kind kind, fell_grid grid, fell_rect 
     } else if (kind == FELL_SYMMETRY_TURN4) {
         center.y -= (center.x + center.y) & 1;
     }
+
     for (int part = 1; part < parts[kind]; part++)
         images.motions[images.count++] = (fell_motion){grid, .turns = part * sides / parts[kind]};
     if (kind == FELL_SYMMETRY_MIRROR || kind == FELL_SYMMETRY_MIRROR4)
@@ -37,6 +38,7 @@ static fell_images images_of(fell_symmetry_kind kind, fell_grid grid, fell_rect 
         images.motions[images.count++] = (fell_motion){grid, .turns = sides / 2};
         images.motions[images.count++] = (fell_motion){grid, .mirrored = true, .turns = sides / 2};
     }
+
     for (int i = 0; i < images.count; i++)
         fell_motion_fix_center(&images.motions[i], center);
     return images;
@@ -127,6 +129,7 @@ static fell_status copy(const fell_mapgen *m, fell_edit *edit, fell_plane plane,
         translations[i] = (fell_translation){edit, view, fell_turn_entry, .user = &turnings[i]};
         FELL_TRY(fell_translation_start(&translations[i], err));
     }
+
     FELL_TRY(fell_view_read(view, plane, all, values, (size_t)all.width, err));
     for (fell_point at = {0, 0}; at.y < all.height; at.y++) {
         for (at.x = 0; at.x < all.width; at.x++) {
@@ -187,6 +190,7 @@ fell_status fell_mapgen_trim(const fell_mapgen *m, fell_edit *edit, fell_error *
     if (m->images.count == 1 || !m->options.terrain ||
         !fell_terrain_set_knows(m->options.terrain, &edge))
         return FELL_OK;
+
     for (fell_point at = {0, 0}; at.y < m->target.height; at.y++) {
         for (at.x = 0; at.x < m->target.width; at.x++) {
             uint16_t index;

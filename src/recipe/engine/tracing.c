@@ -33,11 +33,13 @@ fell_status fell_mapgen_trace_water(const fell_mapgen *m, fell_error *err)
     const fell_view *view = fell_mapgen_view(m);
     if (!trace || !fell_view_has_plane(view, FELL_PLANE_WATER))
         return FELL_OK;
+
     const uint32_t sea = bits_of(trace, FELL_OBJECT_SEA);
     const uint32_t rivers = bits_of(trace, FELL_OBJECT_RIVERS);
     uint16_t *water = fell_alloc(&m->allocator, (size_t)trace->width, 2 * sizeof *water);
     if (!water)
         return FELL_FAIL_MEMORY(err);
+
     uint16_t *marks = water + trace->width;
     fell_status status = FELL_OK;
     for (fell_rect row = {0, 0, trace->width, 1}; status == FELL_OK && row.y < trace->height;
@@ -60,6 +62,7 @@ fell_status fell_mapgen_trace_samples(const fell_mapgen *m, fell_error *err)
     fell_trace *trace = m->evaluator.trace;
     if (!trace)
         return FELL_OK;
+
     const fell_trace land = *trace;
     trace->cells = NULL;
     const fell_status status =

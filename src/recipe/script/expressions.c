@@ -56,6 +56,7 @@ static fell_status refuse_name(const fell_compiler *c, fell_lexeme name, bool is
     const fell_script *script = c->program->script;
     char word[64] = "";
     memcpy(word, fell_lexeme_text(name), name.size < sizeof word ? name.size : sizeof word - 1);
+
     fell_suggestion suggestion = {.word = word};
     if (!is_call)
         offer_all(&suggestion, &c->variables);
@@ -102,6 +103,7 @@ static fell_status compile_builtin(fell_compiler *c, fell_lexeme name)
         return refuse_name(c, name, true);
     if (builtin->draws && c->is_constant)
         return refuse_in_constant(c, name);
+
     c->program->has_side_effects |= builtin->draws;
     size_t count = 0;
     FELL_TRY(compile_arguments(c, &count));
@@ -162,6 +164,7 @@ static fell_status compile_primary(fell_compiler *c)
         return fell_emit(c, FELL_DO_PUSH, FELL_NIL, token);
     if (fell_compiler_take(c, "true") || fell_compiler_take(c, "false"))
         return fell_emit(c, FELL_DO_PUSH, fell_bool(fell_lexeme_is(token, "true")), token);
+
     if (token.kind == FELL_LEXEME_NUMBER && fell_lexeme_number(token, &number)) {
         c->token = fell_lexeme_next(token);
         if (fell_lexeme_is(c->token, "."))
@@ -222,11 +225,13 @@ static fell_status compile_unary(fell_compiler *c)
         const fell_lexeme after = c->token;
         return take_increment(c) ? compile_increment(c, start, after, true) : FELL_OK;
     }
+
     FELL_TRY(fell_compiler_descend(c));
     FELL_TRY(compile_unary(c));
     c->nesting--;
     if (is_increment)
         return compile_increment(c, start, sign, false);
+
     const char first = *fell_lexeme_text(sign);
     if (first == '+')
         return FELL_OK;
@@ -268,6 +273,7 @@ static fell_status compile_assignment(fell_compiler *c, size_t start)
     const fell_lexeme sign = c->token;
     fell_lexeme shortened = sign;
     shortened.size--;
+
     const binary_operator *compound = operator_of(shortened);
     fell_instruction store;
     FELL_TRY(find_store(c, start, sign, &store));

@@ -46,12 +46,14 @@ static bool answer(void *user, const fell_script_call *call)
                 sizeof *found, compare_bindings);
     if (!found || atomic_load_explicit(&h->has_failed, memory_order_relaxed))
         return false;
+
     fell_value result;
     const fell_fault fault =
         fell_program_call(h->program, h->inner, found->routine,
                           (int32_t[]){call->u, call->v, call->a, call->b}, &result);
     if (fault.kind == FELL_FAULT_NONE)
         return fell_number(result) != 0;
+
     if (!atomic_exchange(&h->has_failed, true)) {
         h->fault = fault;
         h->failed_call = *call;
@@ -84,9 +86,11 @@ static void warn_of_missing(const host *h, size_t offset, const char *name, cons
     const fell_script *script = h->program->script;
     if (!fell_program_may_warn(h->program))
         return;
+
     fell_suggestion suggestion = {.word = name};
     for (size_t i = 0; i < script->functions.list.count; i++)
         fell_suggestion_offer(&suggestion, script->functions.names.list.items[i].text);
+
     fell_error warning;
     fell_error_set(&warning, FELL_OK, "the script has no function %s, %s", name, outcome);
     fell_recipe_locate(h->job->recipe, offset, &warning);
@@ -103,6 +107,7 @@ static fell_status bind_layer(host *h, const fell_object *object, bool *is_told,
     const fell_script *script = h->program->script;
     char name[sizeof PREFIX + FELL_WORD_LENGTH];
     snprintf(name, sizeof name, PREFIX "%s", object->name);
+
     size_t function;
     if (fell_names_find(&script->functions.names, name, strlen(name), &function)) {
         if (!FELL_RESERVE(&h->program->allocator, &h->bindings, 1))
@@ -114,6 +119,7 @@ static fell_status bind_layer(host *h, const fell_object *object, bool *is_told,
     if (script->open_brace)
         return FELL_FAIL_AT(err, FELL_ERROR_INPUT, &script->source, script->open_brace - 1,
                             "this '{' is never closed, and %s is not above it", name);
+
     if (!*is_told)
         warn_of_missing(h, fell_blame(recipe, object, FELL_ATTR_ALGORITHM), name,
                         "so it counts as false everywhere");
@@ -176,10 +182,12 @@ static fell_status attempt(host *h, fell_runner runner, fell_map **map, fell_err
     atomic_store(&h->has_failed, false);
     h->fault = (fell_fault){.kind = FELL_FAULT_NONE};
     FELL_TRY(fell_context_create(&desc, &h->inner, err));
+
     const fell_status status = h->job->run(h->inner, h->job, map, err);
     fell_context_destroy(h->inner);
     if (h->fault.kind == FELL_FAULT_NONE)
         return status;
+
     const fell_status fault = fell_fault_explain(h->program, h->fault, err);
     const fell_script_call *call = &h->failed_call;
     if (fault == FELL_ERROR_INPUT || fault == FELL_ERROR_LIMIT)

@@ -241,6 +241,7 @@ fell_fault fell_program_call(const fell_program *program, const fell_context *ct
     m.fault = (fell_fault){.kind = FELL_FAULT_NONE};
     for (size_t i = 0; i < 4; i++)
         m.values[i] = fell_int(arguments[i]);
+
     const fell_instruction *culprit = enter(&m, routine, 0, 4) ? execute(&m, routine) : NULL;
     m.fault.offset = culprit ? culprit->offset : 0;
     *result = m.values[0];

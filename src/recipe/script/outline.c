@@ -119,6 +119,7 @@ fell_status fell_script_parse(const fell_context *ctx, const char *text, size_t 
         fell_error_set_file(err, name);
         return FELL_ERROR_LIMIT;
     }
+
     const fell_allocator allocator = fell_context_allocator(ctx);
     fell_script *made = fell_alloc_zeroed(&allocator, 1, sizeof *made);
     if (!made)

@@ -78,11 +78,13 @@ fell_status fell_compiler_initialize(const fell_compiler *c, size_t variable)
     fell_program *program = c->program;
     if (program->readiness[variable] == READY)
         return FELL_OK;
+
     const fell_script_symbol *symbol = &program->script->variables.list.items[variable];
     const fell_lexeme name = fell_lexeme_at(&program->script->source, symbol->offset);
     if (program->readiness[variable] == UNDER_WAY)
         return FELL_COMPILER_FAIL(c, name, "the value of '%.*s' depends on itself",
                                   FELL_SPELLING(name));
+
     program->readiness[variable] = UNDER_WAY;
     program->shared[variable] = FELL_NIL;
     fell_compiler inner = {program, c->err, fell_lexeme_next(name), .is_constant = true,
@@ -121,6 +123,7 @@ static fell_status compile(fell_program *program, size_t function, fell_error *e
         fell_error_hint(err, "write it as: func %.*s(...) { ... }", FELL_SPELLING(c.token));
         return FELL_ERROR_INPUT;
     }
+
     fell_routine *routine = &program->routines[function];
     routine->start = program->code.count;
     const fell_status status = fell_compile_function(&c, routine);

@@ -75,6 +75,7 @@ static fell_status compile_if(fell_compiler *c)
             FELL_TRY(fell_emit_jump(c, FELL_DO_JUMP, &done));
         fell_land_jumps(c, if_false);
     } while (has_else && fell_compiler_take(c, "if"));
+
     if (has_else)
         FELL_TRY(compile_statement(c));
     fell_land_jumps(c, done);
@@ -126,11 +127,13 @@ static fell_status compile_for(fell_compiler *c, fell_lexeme keyword)
     fell_jumps to_body = 0;
     FELL_TRY(fell_compiler_expect(c, "("));
     FELL_TRY(compile_simple(c));
+
     const size_t test = c->program->code.count;
     if (!fell_lexeme_is(c->token, ";")) {
         FELL_TRY(fell_compile_expression(c));
         FELL_TRY(fell_emit_jump(c, FELL_DO_JUMP_UNLESS, &loop.breaks));
     }
+
     FELL_TRY(fell_compiler_expect(c, ";"));
     FELL_TRY(fell_emit_jump(c, FELL_DO_JUMP, &to_body));
     const size_t advance = c->program->code.count;
@@ -216,6 +219,7 @@ static fell_status declare_parameter(fell_compiler *c)
         return FELL_COMPILER_FAIL(c, first,
                                   "the type '%.*s' is not supported: use int, bool or any",
                                   FELL_SPELLING(first));
+
     const size_t count = c->variables.list.count;
     size_t index;
     FELL_TRY(declare(c, c->token, &index));

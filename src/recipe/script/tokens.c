@@ -67,6 +67,7 @@ fell_lexeme fell_lexeme_at(const fell_source *source, size_t offset)
         return (fell_lexeme){source, FELL_LEXEME_DIRECTIVE, offset, directive_size(text)};
     if (!is_in_word(*text))
         return (fell_lexeme){source, FELL_LEXEME_SIGN, offset, sign_size(text)};
+
     size_t size = 1;
     while (is_in_word(text[size]))
         size++;

@@ -194,6 +194,7 @@ void fell_border_test(fell_worker *worker, const fell_layer *layer, fell_cell_ba
         WAITING = 2,
         JOINED = 3
     };
+
     const fell_generate_options *map = &worker->plan->scene->options;
     landing_tiles groups = {.cells = worker->free_cells};
     worker->free_cells += GROUPS;

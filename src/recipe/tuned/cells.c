@@ -90,6 +90,7 @@ static void add_one_way(fell_cells *cells, const fell_cells *source, bool downwa
     farthest = fell_min64(farthest, (downward ? FELL_TILE_HEIGHT : FELL_TILE_WIDTH) - 1);
     if (nearest > farthest)
         return;
+
     const int32_t count = (int32_t)(farthest - nearest) + 1;
     fell_cells smear;
     fell_cells moved;

@@ -55,6 +55,7 @@ static bool find_image(const fell_probe *probe, fell_rect area, fell_interval *u
     fell_interval q = {area.y * one - reach, (area.y + area.height - 1) * one + reach};
     if (probe->transformed && !(fits_32_bits(p) && fits_32_bits(q)))
         return false;
+
     if (probe->layer->rotate != 0) {
         const fell_interval turned = blend(p, probe->cosine, q, -probe->sine);
         q = blend(q, probe->cosine, p, probe->sine);
@@ -62,6 +63,7 @@ static bool find_image(const fell_probe *probe, fell_rect area, fell_interval *u
         if (!fits_32_bits(p) || !fits_32_bits(q))
             return false;
     }
+
     *u = zoomed(p, probe->layer->zoom_x, probe->shift_u);
     *v = zoomed(q, probe->layer->zoom_y, probe->shift_v);
     return fits_32_bits(*u) && fits_32_bits(*v);
@@ -122,12 +124,14 @@ static verdict judge(const fell_cull *cull, fell_rect area)
         return OUTSIDE;
     if (constant && !layer->loose)
         return INSIDE;
+
     fell_interval u;
     fell_interval v;
     if (!find_image(probe, fell_rect_moved(area, cull->corner.x, cull->corner.y), &u, &v))
         return HOPELESS;
     if (!overlap(u, probe->bounds_u) || !overlap(v, probe->bounds_v))
         return OUTSIDE;
+
     const verdict shape = constant ? INSIDE : judge_shape(cull, u, v);
     const bool bounded = covers(probe->bounds_u, u) && covers(probe->bounds_v, v);
     return bounded || shape == OUTSIDE ? shape : MIXED;

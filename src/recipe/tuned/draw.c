@@ -73,6 +73,7 @@ static bool equip(fell_worker *worker)
     worker->memory = fell_alloc(&plan->scene->allocator, bytes + 63, 1);
     if (!worker->memory)
         return false;
+
     worker->free_batch = fell_align_to_cache_line(worker->memory);
     worker->free_cells = (void *)(worker->free_batch + batches);
     if (plan->border_count) {
@@ -120,6 +121,7 @@ fell_status fell_scene_draw_tuned(const fell_context *ctx, const fell_scene *sce
         fell_plan_destroy(plan);
         return FELL_FAIL_MEMORY(err);
     }
+
     for (size_t i = 0; i < count; i++)
         workers[i] = (fell_worker){.ctx = ctx, .plan = plan, .kernels = kernels_for(cpu)};
     const fell_producer producer = {draw_tile, workers, "generating"};

@@ -17,6 +17,7 @@ static void test_blocks(fell_worker *worker, const fell_probe *probe, fell_cell_
         batch->x[count] = batch->x[count - 1];
         batch->y[count] = batch->y[count - 1];
     }
+
     for (size_t at = 0; at < count && !worker->canceled; at += FELL_BLOCK) {
         const fell_block block = {batch->x + at, batch->y + at, batch->hit + at,
                                   count - at < FELL_BLOCK ? count - at : FELL_BLOCK};

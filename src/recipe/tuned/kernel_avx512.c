@@ -81,6 +81,7 @@ static inline angle to_degrees(const constants *k, vector moved, vector other, b
         cosine ? _mm512_cmpge_epu32_mask(sum, k->phase) : _mm512_cmplt_epu32_mask(sum, k->phase);
     vector size = _mm512_abs_epi32(sum);
     size = _mm512_mask_add_epi32(size, flipped, size, k->round_up);
+
     const vector exponent = all(0x43300000);
     const __m512 low = divide_and_scale(k, _mm512_unpacklo_epi32(size, exponent));
     const __m512 high = divide_and_scale(k, _mm512_unpackhi_epi32(size, exponent));

@@ -77,6 +77,7 @@ static fell_term fold(fell_term *terms, size_t count)
         start = run_start(terms, end);
         qsort(terms + start, end - start, sizeof *terms, compare_ranks);
     }
+
     fell_term all = {.terms = terms, .count = count, .cost = terms->cost, .chance = terms->chance};
     for (const fell_term *term = terms + 1; term < terms + count; term++) {
         const double both = all.chance * term->chance;
@@ -125,6 +126,7 @@ static size_t prepare_chain(fell_plan *plan, const fell_layer *last, fell_term *
             }
         }
     }
+
     chain->paints |= last->active && !last->mask;
     chain->test = arrange(terms, count);
     return count + 1;

@@ -65,6 +65,7 @@ static double shape_cost(const fell_layer *layer)
     case FELL_ALGO_SOLID:
     case FELL_ALGO_RNDALL:
         return layer->loose ? 1 : 0.01;
+
     case FELL_ALGO_MANDEL:
         return fell_mandel_rounds(layer) / 8.0;
     case FELL_ALGO_POLY:
@@ -96,9 +97,11 @@ static void prepare_probe(const fell_scene *scene, fell_probe *probe, const fell
         .bounds_v = layer->loose ? span_of(box.y, box.height, layer->zoom_y) : everything,
     };
     prepare_passes(scene, probe, passes);
+
     /* Turbulence without passes only shows where a position wraps on its way to fixed point. */
     probe->transformed = probe->pass_count > 0 || layer->rotate != 0 ||
                          (layer->turbulence != 0 && fell_max(width, height) > INT16_MAX);
+
     const bool constant =
         layer->algorithm == FELL_ALGO_SOLID || layer->algorithm == FELL_ALGO_RNDALL;
     probe->cost =
@@ -123,6 +126,7 @@ fell_plan *fell_plan_create(const fell_scene *scene)
     size_t pass_count = 0;
     for (size_t i = 0; i < scene->layer_count; i++)
         pass_count += (size_t)fell_layer_passes(&scene->layers[i]);
+
     fell_plan *plan = fell_alloc_zeroed(allocator, 1, sizeof *plan);
     if (!plan)
         return NULL;
@@ -130,18 +134,21 @@ fell_plan *fell_plan_create(const fell_scene *scene)
     plan->probes = fell_alloc(allocator, scene->layer_count, sizeof *plan->probes);
     plan->chains = fell_alloc_zeroed(allocator, scene->layer_count, sizeof *plan->chains);
     plan->passes = fell_alloc(allocator, pass_count, sizeof *plan->passes);
+
     /* Each layer is a term, and each chain may be one and may set its beginning apart as one. */
     plan->terms = fell_alloc(allocator, 3 * scene->layer_count, sizeof *plan->terms);
     if (!plan->probes || !plan->chains || !plan->passes || !plan->terms) {
         fell_plan_destroy(plan);
         return NULL;
     }
+
     fell_turbulence_pass *passes = plan->passes;
     for (size_t i = 0; i < scene->layer_count; i++) {
         prepare_probe(scene, &plan->probes[i], &scene->layers[i], passes);
         passes += plan->probes[i].pass_count;
         plan->border_count += scene->layers[i].algorithm == FELL_ALGO_BORDER;
     }
+
     prepare_tables(plan);
     fell_plan_order_chains(plan);
     return plan;

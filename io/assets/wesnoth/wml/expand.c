@@ -156,6 +156,7 @@ static fell_status bind_arguments(expander *e, const reading *r, const GArray *w
     if (words->len - 1 < required || (words->len - 1 > required && macro->defaults->len == 0))
         return REFUSE(e, given[0], "macro '%s' takes %zu argument%s, not %u", name, required,
                       required == 1 ? "" : "s", words->len - 1);
+
     for (size_t i = 0; i < required; i++)
         FELL_TRY(expand_to_text(e, given[i + 1], r->arguments, &inner->values[i]));
     for (size_t i = required + 1; i < words->len; i++) {
@@ -173,6 +174,7 @@ static fell_status bind_arguments(expander *e, const reading *r, const GArray *w
             inner->values[which] = g_strdup(equals + 1);
         }
     }
+
     for (size_t i = required; i < macro->parameters->len; i++)
         if (!inner->values[i])
             FELL_TRY(expand_to_text(e, g_array_index(macro->defaults, fell_span, i - required),
@@ -190,6 +192,7 @@ static fell_status call_macro(expander *e, const reading *r, const GArray *words
         body.call = r->call.source ? r->call : here;
     if (!body.statement.source && (macro->owner != e->pp || words->len > 1))
         body.statement = here;
+
     scope inner = {macro, g_new0(char *, macro->parameters->len + 1)};
     body.arguments = &inner;
     fell_status status = bind_arguments(e, r, words, name, &inner);
@@ -240,9 +243,11 @@ static fell_status include(expander *e, const char *path, GString *out, bool quo
         g_string_append(out, quoted ? "" : "\n");
         return FELL_OK;
     }
+
     g_autofree char *main_file = g_build_filename(path, "_main.cfg", NULL);
     if (g_file_test(main_file, G_FILE_TEST_IS_REGULAR))
         return include(e, main_file, out, quoted);
+
     g_autoptr(GPtrArray) entries = NULL;
     FELL_TRY(fell_folder_list(path, &entries, e->err));
     g_ptr_array_sort(entries, in_loading_order);
@@ -263,6 +268,7 @@ static fell_status call(expander *e, reading *r)
     g_autofree char *name = NULL;
     FELL_TRY(split_call(e, &r->rest, words));
     FELL_TRY(expand_to_text(e, g_array_index(words, fell_span, 0), r->arguments, &name));
+
     guint which;
     if (r->arguments &&
         g_ptr_array_find_with_equal_func(r->arguments->macro->parameters, name, g_str_equal,
@@ -273,9 +279,11 @@ static fell_status call(expander *e, reading *r)
         emit(e, r, at, value, strlen(value));
         return FELL_OK;
     }
+
     const fell_macro *macro = fell_macro_find(e->pp, name);
     if (macro)
         return call_macro(e, r, words, name, macro);
+
     g_autofree char *path = !e->pp->desc.skims ? find_include(e, at.source, name)
                             : r->quoted        ? NULL
                                                : fell_skim_find(e->pp, at.source, name);
@@ -308,9 +316,11 @@ static bool holds(const expander *e, const char *test, fell_span *line)
         g_autofree char *path = find_include(e, line->source, subject);
         return path != NULL;
     }
+
     const fell_macro *macro = fell_macro_find(e->pp, subject);
     if (strcmp(test, "def") == 0)
         return (macro && !macro->is_withdrawn) || strcmp(subject, "WESNOTH_VERSION") == 0;
+
     g_autofree char *relation = fell_span_take_word(line);
     g_autofree char *wanted = fell_span_take_word(line);
     const int order = compare_versions(
@@ -344,10 +354,12 @@ static fell_status directive(expander *e, reading *r)
     const fell_span at = r->rest;
     const char *bytes = at.source->text;
     r->rest.start++;
+
     g_autofree char *word =
         g_ascii_isalpha(bytes[r->rest.start]) ? fell_span_take_word(&r->rest) : g_strdup("");
     if (strcmp(word, "define") == 0)
         return fell_macro_define(e->pp, &r->rest, !r->skip_from, e->err);
+
     const bool is_condition = g_strv_contains(conditions, word);
     if (is_condition)
         FELL_TRY(follow_condition(e, r, word, at));
@@ -357,6 +369,7 @@ static fell_status directive(expander *e, reading *r)
         fell_macro_undefine(e->pp, &r->rest);
     else if (strcmp(word, "error") == 0 && !r->skip_from)
         return REFUSE(e, at, "the file stops here with #error");
+
     r->rest.start = fell_span_line_end(r->rest);
     if (is_condition || strcmp(word, "arg") == 0 || strcmp(word, "deprecated") == 0) {
         r->rest.start += r->rest.start < r->rest.end && bytes[r->rest.start] == '\r';
@@ -383,6 +396,7 @@ static fell_status read_on(expander *e, reading *r)
         if (next < r->rest.end)
             FELL_TRY(bytes[next] == '#' ? directive(e, r) : call(e, r));
     }
+
     return r->open ? REFUSE(e, ((fell_span){r->rest.source, r->condition, 0}),
                             "this condition has no #endif")
                    : FELL_OK;

@@ -154,9 +154,11 @@ fell_status fell_macro_define(fell_preprocessor *preprocessor, fell_span *text, 
     if (!*name || end == text->end)
         return FELL_FAIL_AT(err, FELL_ERROR_INPUT, text->source, directive,
                             "this #define has no %s", *name ? "#enddef" : "name");
+
     text->start = end + strlen("#enddef");
     if (!keep)
         return FELL_OK;
+
     fell_macro *macro = new_macro(preprocessor, name);
     char *parameter;
     while (*(parameter = fell_span_take_word(&head)))

@@ -19,6 +19,7 @@ static fell_status read_below(fell_preprocessor *preprocessor, const char *path,
     }
     if (!is_root && g_file_test(path, G_FILE_TEST_IS_SYMLINK))
         return FELL_OK;
+
     g_autoptr(GPtrArray) entries = NULL;
     FELL_TRY(fell_folder_list(path, &entries, err));
     for (size_t i = 0; i < entries->len; i++) {
@@ -99,11 +100,13 @@ char *fell_skim_find(const fell_preprocessor *preprocessor, const fell_source *f
     const char *slash = strchr(name, '/');
     if (!addon || !slash || strstr(name, ".."))
         return NULL;
+
     const bool is_beside = g_str_has_prefix(name, "./");
     const char *folder = g_str_has_prefix(name, "~/") ? slash + 1 : name + (*name == '~');
     if (!is_beside && !g_str_has_prefix(folder, "add-ons/") &&
         !g_str_has_prefix(folder, "campaigns/"))
         return NULL;
+
     g_autofree char *here = g_path_get_dirname(from->name);
     const char *inside = is_beside ? slash : strchr(strchr(folder, '/') + 1, '/');
     g_autofree char *path =

@@ -29,6 +29,7 @@ static fell_status parse_tag(parser *p)
     const size_t length = strspn(p->at, NAME_LETTERS);
     if (length == 0 || p->at[length] != ']')
         return REFUSE(p, offset, "a tag is written [name]");
+
     const char *name = g_string_chunk_insert_len(p->tree->texts, p->at, (gssize)length);
     p->at += length + 1;
     if (sign == '/') {
@@ -39,6 +40,7 @@ static fell_status parse_tag(parser *p)
         p->open = p->open->parent;
         return FELL_OK;
     }
+
     fell_tag *tag = sign == '+' ? p->open->last_child : NULL;
     while (tag && strcmp(tag->name, name) != 0)
         tag = tag->previous;
@@ -111,6 +113,7 @@ static fell_status parse_attributes(parser *p)
     p->at += strspn(p->at, NAME_LETTERS "," BLANKS);
     if (p->at == keys || *p->at != '=')
         return REFUSE(p, offset_of(p, keys), "expected a [tag] or key=value");
+
     const char *keys_end = p->at++;
     const size_t offset = offset_of(p, p->at + strspn(p->at, BLANKS));
     FELL_TRY(parse_value(p));
@@ -148,11 +151,13 @@ fell_status fell_tree_read(fell_preprocessor *preprocessor, const char *path, fe
         .attributes = g_ptr_array_new_with_free_func(g_free),
         .texts = g_string_chunk_new(4096),
     };
+
     fell_tag *root = g_memdup2(&(fell_tag){.name = ""}, sizeof *root);
     g_ptr_array_add(tree->tags, root);
     const fell_status expanded = fell_preprocess(preprocessor, path, &tree->expansion, err);
     if (expanded != FELL_OK && expanded != FELL_ERROR_INPUT)
         return expanded;
+
     g_autoptr(GString) value = g_string_new(NULL);
     const fell_status parsed = parse(
         &(parser){tree, tree->expansion.text->str, root, value, expanded == FELL_OK ? err : NULL});

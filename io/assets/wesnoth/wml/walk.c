@@ -42,9 +42,11 @@ static bool take_value(fell_walk *walk)
     walk->at = after_name + strspn(text + after_name, " \t");
     if (text[walk->at] != '=')
         return false;
+
     walk->kind = FELL_MENTION_VALUE;
     walk->at += 1 + strspn(text + walk->at + 1, " \t");
     walk->value = walk->value_end = walk->at;
+
     /* A ')' or '}' that was not opened here ends a macro's argument. */
     for (int open = 0; !strchr("\r\n#", text[walk->at]);) {
         const char c = text[walk->at];
@@ -54,9 +56,11 @@ static bool take_value(fell_walk *walk)
         walk->at = MAX(skip_string(walk->source, walk->at), walk->at + 1);
         walk->value_end = c == ' ' || c == '\t' ? walk->value_end : walk->at;
     }
+
     walk->quoted = text[walk->value] == '"' && walk->value_end >= walk->value + 2 &&
                    text[walk->value_end - 1] == '"' &&
                    skip_string(walk->source, walk->value) == walk->value_end;
+
     const bool verbatim = strncmp(text + walk->value, "<<", 2) == 0 &&
                           walk->value_end >= walk->value + 4 &&
                           strncmp(text + walk->value_end - 2, ">>", 2) == 0 &&
