@@ -42,7 +42,7 @@ if(FELL_IO)
   install(FILES ${PROJECT_BINARY_DIR}/fellmap.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES packaging/fellmap.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
           RENAME fellmap)
-  install(FILES README.md TYPE DOC)
+  install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
   install(DIRECTORY docs examples TYPE DOC)
 endif()
 

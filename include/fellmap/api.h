@@ -2,10 +2,10 @@
 #ifndef FELL_API_H
 #define FELL_API_H
 
-#define FELL_VERSION_MAJOR 0
-#define FELL_VERSION_MINOR 1
+#define FELL_VERSION_MAJOR 1
+#define FELL_VERSION_MINOR 0
 #define FELL_VERSION_PATCH 0
-#define FELL_VERSION "0.1.0"
+#define FELL_VERSION "1.0.0"
 
 #if defined(__GNUC__) && !defined(_WIN32)
 #define FELL_API __attribute__((visibility("default")))

@@ -9,7 +9,7 @@ from support import EXAMPLE, FELLMAP, ROOT, SHARED, need
 
 ELEVATION = need(SHARED / "data/dem")
 MATERIALS = need("/usr/share/games/openclonk/Material.ocg")
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 FORD = ROOT / "examples/ford/2p_Ford.map"
 
 # CI runs the other targets of make itself, and the editor has its own tests.
