@@ -19,7 +19,8 @@ static fell_status paint_middle(fell_map *map, const char *terrain, fell_error *
 {
     const fell_rect area = fell_view_playable(fell_map_view(map));
     const fell_point middle = {area.x + area.width / 2, area.y + area.height / 2};
-    const fell_brush brush = {.entry = {terrain, "", "", "", false}};
+    fell_entry_text storage;
+    const fell_brush brush = {.entry = fell_entry_split(terrain, &storage)};
 
     fell_edit *edit;
     fell_status status = fell_edit_begin(map, "paint", &edit, err);

@@ -24,6 +24,7 @@ typedef struct fell_sniffing {
     const fell_source *source;
     const fell_format *by_suffix; /* The format that the path's suffix names, or NULL. */
     bool has_database;            /* The user has named a terrain database. */
+    bool is_in_memory;            /* The caller has handed over its bytes. */
 } fell_sniffing;
 
 /*
@@ -125,7 +126,8 @@ struct fell_format {
     const char *name, *title;
     /* In lower case, up to a NULL. Of formats that share one, the first in the table has it. */
     const char *suffixes[4];
-    unsigned capabilities; /* Bits of fell_capability, less FELL_CAN_READ and FELL_CAN_WRITE. */
+    const char *mask_suffix; /* The one of them that makes a file a mask, or NULL. */
+    unsigned capabilities;   /* Bits of fell_capability, less FELL_CAN_READ and FELL_CAN_WRITE. */
     /* The game whose codes the cells hold. Its maps are checked for play. */
     const char *game;
     /* For a dialect: the format that it is one of. A file keeps its dialect when it is saved. */

@@ -108,7 +108,8 @@ typedef struct fell_files {
     size_t count;
 } fell_files;
 
-/** Saves to memory, as if to a new file at `name`. Release `files` after a success. */
+/** Saves to memory, as if to a new file at `name`, which may be NULL. Release `files` after a
+ * success. */
 FELL_API fell_status fell_document_write(const fell_context *ctx, const fell_document *document,
                                          const char *name, const fell_save_options *options,
                                          fell_files *files, fell_error *err);

@@ -3,6 +3,8 @@
  * materials and script that belong to it. One thread at a time may use it.
  *
  *     fell_generator_open(ctx, &(fell_generator_desc){.path = "duel"}, &generator, &err);
+ *     fell_purpose purpose = fell_generator_purpose(generator, fell_format_of_path("duel.map"), 0);
+ *     fell_generator_prepare(ctx, generator, purpose, &err);
  *     fell_generator_run(ctx, generator, &(fell_run_options){.seed = 7}, &document, &err);
  *     fell_document_save(ctx, document, "duel.map", NULL, &err);
  */
@@ -18,7 +20,8 @@ typedef struct fell_generator fell_generator;
 /** The generator copies the texts. The objects must outlive it. */
 typedef struct fell_generator_desc {
     const char *path; /**< A file, a scenario's folder, or the name of a built-in recipe. */
-    /** If it has bytes, it takes the place of that file, or of the scenario's Landscape.txt. */
+    /** If it has bytes, it takes the place of that file, or of the scenario's Landscape.txt.
+     * Without a path, its name stands for one. */
     fell_file text;
     const fell_engine *engine; /**< Default: as in fell_recipe_load. */
     const char *const *values; /**< As in fell_recipe_desc. */

@@ -72,7 +72,7 @@ typedef struct fell_save_options {
 
 /**
  * A loaded map remembers its file, so saving one of its views uses the map's own terrain set and
- * art, and writes what the command's `convert` would. `options` may be NULL in both.
+ * art, and writes what the command's `convert --keep-codes` would. `options` may be NULL in both.
  */
 FELL_API fell_status fell_map_load(const fell_context *ctx, const char *path,
                                    const fell_load_options *options, fell_map **map,

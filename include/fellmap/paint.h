@@ -22,7 +22,7 @@ typedef enum fell_layers {
 } fell_layers;
 
 typedef struct fell_brush {
-    fell_palette_entry entry; /**< Without NULL names. */
+    fell_palette_entry entry; /**< From fell_entry_split or a map, so without NULL names. */
     fell_layers layers;       /**< Which of the entry's layers replace a cell's. */
 } fell_brush;
 

@@ -24,6 +24,15 @@ typedef struct fell_palette_entry {
     const char *background;
 } fell_palette_entry;
 
+typedef struct fell_entry_text {
+    char text[2 * FELL_MAX_NAME + 2];
+} fell_entry_text;
+
+/** The terrain and the overlay, joined by '^'. */
+FELL_API fell_entry_text fell_entry_join(const fell_palette_entry *entry);
+/** Splits at the first '^'. The entry's names live in `storage`. Overlong text is cut. */
+FELL_API fell_palette_entry fell_entry_split(const char *text, fell_entry_text *storage);
+
 /**
  * A color for the entry, as 0xAARRGGBB, from its names alone and in any letter case. Familiar
  * words such as "earth" or "lava" look the part; other names get a hue that never changes.

@@ -49,7 +49,8 @@ static fell_status aim_at(fell_document *document, const char *path, const char 
     fell_origin *origin = &document->origin;
     origin->path = g_strdup(path);
     origin->format = path ? fell_format_of_path(path) : NULL;
-    origin->is_mask = path && fell_path_ends_in(path, ".mask");
+    origin->is_mask = origin->format && origin->format->mask_suffix &&
+                      fell_path_ends_in(path, origin->format->mask_suffix);
     return format ? fell_format_find("", format, &origin->format, err) : FELL_OK;
 }
 

@@ -169,9 +169,10 @@ static bool is_rather_recipe(const fell_origin *origin, fell_confidence match)
 static bool is_relevant(const fell_document *document)
 {
     const fell_origin *origin = &document->origin;
-    const fell_sniffing sniffing = {origin->path, &origin->source,
-                                    fell_format_of_path(origin->path),
-                                    fell_assets_have_database(document->assets)};
+    const fell_sniffing sniffing = {.path = origin->path,
+                                    .source = &origin->source,
+                                    .by_suffix = fell_format_of_path(origin->path),
+                                    .has_database = fell_assets_have_database(document->assets)};
     return origin->format->is_relevant ? origin->format->is_relevant(&sniffing)
                                        : sniffing.by_suffix != NULL;
 }

@@ -112,7 +112,8 @@ const fell_format *fell_document_format(const fell_document *document)
 
 const char *fell_document_path(const fell_document *document)
 {
-    return document->has_file ? document->origin.path : NULL;
+    const char *path = document->origin.path;
+    return document->has_file && strcmp(path, FELL_NAMELESS) != 0 ? path : NULL;
 }
 
 const fell_marks *fell_document_marks(const fell_document *document, size_t *count)

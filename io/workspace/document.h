@@ -7,6 +7,9 @@
 
 #include <fellmap/internal/document.h>
 
+/* What messages call a file in memory that was given no name. */
+#define FELL_NAMELESS "<memory>"
+
 struct fell_document {
     fell_origin origin; /* Without a file, it has at most a format, a path and a terrain set. */
     fell_map *map;      /* Its attachment leads back here. */

@@ -40,11 +40,12 @@ static void copy_desc(fell_generator *g, const fell_generator_desc *desc)
         desc->assets ? fell_assets_describe(desc->assets) : desc->assets_desc;
     g->texts = g_string_chunk_new(256);
     g->desc = *desc;
-    g->desc.path = keep(g, desc->path);
+    const char *path = desc->path ? desc->path : desc->text.name;
+    g->desc.path = keep(g, path ? path : FELL_NAMELESS);
     g->desc.assets_desc = (fell_assets_desc){keep(g, assets.game_data), keep(g, assets.terrain)};
 
     if (desc->text.bytes) {
-        g->desc.text.name = keep(g, desc->text.name ? desc->text.name : desc->path);
+        g->desc.text.name = keep(g, desc->text.name ? desc->text.name : g->desc.path);
         g->desc.text.bytes =
             g_string_chunk_insert_len(g->texts, desc->text.bytes, (gssize)desc->text.size);
     }

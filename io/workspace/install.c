@@ -28,7 +28,9 @@ bool fell_document_can_install(const fell_document *document)
 /* The file that the user opened, or NULL. */
 static const char *file_of(const fell_document *document)
 {
-    return document->origin.container ? document->origin.container : document->origin.path;
+    const fell_origin *origin = &document->origin;
+    const char *path = origin->container ? origin->container : origin->path;
+    return g_strcmp0(path, FELL_NAMELESS) != 0 ? path : NULL;
 }
 
 static char *stem_of(const char *path)
@@ -80,6 +82,9 @@ static fell_status add_map(install_job *job, size_t index, fell_error *err)
     job->file = file_of(document) ? file_of(document) : name;
     if (!job->file)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a map without a file needs a name");
+    if (name && (!*name || *name == '.' || strpbrk(name, "/\\")))
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
+                         "a map's name has no slash, and starts with no dot");
     if (!fell_document_can_install(document) || (!name && strcmp(job->file, "-") == 0))
         return refuse_kind(job->file, err);
 
@@ -97,6 +102,9 @@ static fell_status add_map(install_job *job, size_t index, fell_error *err)
 
 fell_status fell_install(const fell_context *ctx, const fell_install_desc *desc, fell_error *err)
 {
+    if (desc->count == 0)
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "there is no map to install");
+
     g_autofree char *default_folder = desc->user_folder ? NULL : fell_wesnoth_user_folder();
     if (!desc->user_folder && !default_folder) {
         fell_error_set(err, FELL_ERROR_INPUT, "Wesnoth's user folder was not found");

@@ -61,8 +61,11 @@ fell_status fell_document_load_file(const fell_context *ctx, fell_document *docu
 
     *match = FELL_CONFIDENCE_CERTAIN;
     if (!options->load.format && (!origin->format || origin->format->has_shared_suffix)) {
-        const fell_sniffing sniffing = {path, &origin->source, origin->format,
-                                        fell_assets_have_database(document->assets)};
+        const fell_sniffing sniffing = {.path = path,
+                                        .source = &origin->source,
+                                        .by_suffix = origin->format,
+                                        .has_database = fell_assets_have_database(document->assets),
+                                        .is_in_memory = memory != NULL};
         origin->format = fell_format_sniff(&sniffing, match);
     }
     if (origin->format->streams && !memory)
@@ -189,7 +192,8 @@ fell_status fell_document_read(const fell_context *ctx, const fell_file *file,
                                const fell_open_options *options, fell_document **document,
                                fell_error *err)
 {
-    return open_document(ctx, file->name ? file->name : "<memory>", file, options, document, err);
+    return open_document(ctx, file->name ? file->name : FELL_NAMELESS, file, options, document,
+                         err);
 }
 
 /* Called while the map that owns the document is destroyed. */
@@ -203,8 +207,7 @@ static void destroy_from_map(void *data)
 fell_status fell_map_load(const fell_context *ctx, const char *path,
                           const fell_load_options *options, fell_map **map, fell_error *err)
 {
-    const fell_open_options opening = {.load = options ? *options : (fell_load_options){0},
-                                       .keeps_masks_bare = true};
+    const fell_open_options opening = {.load = options ? *options : (fell_load_options){0}};
     fell_document *document;
     *map = NULL;
     FELL_TRY(open_unresolved(ctx, path, NULL, &opening, &document, err));

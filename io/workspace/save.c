@@ -216,6 +216,7 @@ fell_status fell_document_write(const fell_context *ctx, const fell_document *do
 {
     g_auto(save_job) job = {0};
     *files = (fell_files){0};
+    name = name ? name : FELL_NAMELESS;
     FELL_TRY(start_job(ctx, document, fell_map_view(document->map), name, options, &job, err));
     FELL_TRY(choose_terrain(&job, err));
     warn_of_dropped_parts(&job.writing);

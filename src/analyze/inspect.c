@@ -7,10 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    SMALL_SIDE = 20
-};
-
 /* Marks of cells, for the way that leads there. */
 enum {
     UNREACHED,
@@ -277,11 +273,12 @@ static fell_status inspect(const fell_context *ctx, const fell_view *view, inspe
         return FELL_OK;
 
     const fell_rect playable = in->board.playable;
-    if (fell_min(playable.width, playable.height) < SMALL_SIDE) {
+    if (fell_min(playable.width, playable.height) < FELL_MIN_ADVISED_SIDE) {
         fell_error problem;
         fell_error_set(&problem, FELL_OK,
                        "at %dx%d the map is under %dx%d, and may not work as a scenario's main map",
-                       playable.width, playable.height, SMALL_SIDE, SMALL_SIDE);
+                       playable.width, playable.height, FELL_MIN_ADVISED_SIDE,
+                       FELL_MIN_ADVISED_SIDE);
         report(in, &problem, NULL);
     }
     inspect_starts(in);

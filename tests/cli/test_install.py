@@ -68,9 +68,9 @@ class Install(ProgramTest):
         rows = ["Gg, Gg, Gg, Gg, Gg"] * 5
         scenario = '[scenario] # Ours\n  map_data="{}"\n  turns=9\n[/scenario]\n'
         self.write("a.cfg", scenario.format("\n".join(rows)))
-        self.run_tool(self.build("document", "fellmap-io"), "a.cfg", "Ww")
+        self.run_tool(self.build("document", "fellmap-io"), "a.cfg", "Ww^Bw|")
         rows[1:4] = "Gg, Gg, Ww, Gg, Gg", "Gg, Ww, Ww, Ww, Gg", "Gg, Ww, Ww, Ww, Gg"
-        self.assertEqual(self.read("a.cfg").decode(), scenario.format("\n".join(rows)))
+        self.assertEqual(self.read("a.cfg").decode(), scenario.format("\n".join(rows).replace("Ww", "Ww^Bw|")))
 
     def test_an_example_builds_with_cmake(self):
         self.write("user/CMakeLists.txt", PROJECT)

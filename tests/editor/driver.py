@@ -162,10 +162,13 @@ class Editor:
 
     def choose_file(self, path):
         self.find(type="GtkFileChooserDialog")
-        self.key("ctrl+a" if self.all(type="GtkFileChooserEntry") else "ctrl+l")
-        self.type(str(self.folder / path))
-        self.key("shift+End", "Delete")  # GTK 4.18 leaves bits of its completions behind the cursor of a fast typist.
-        self.find(str(self.folder / path), type="GtkFileChooserEntry")
+
+        def is_typed():  # GTK 4.18 mixes bits of its completions into the text of a fast typist.
+            self.key("ctrl+a" if self.all(type="GtkFileChooserEntry") else "ctrl+l")
+            self.type(str(self.folder / path))
+            self.key("shift+End", "Delete")
+            return self.all(str(self.folder / path), type="GtkFileChooserEntry")
+        self.until(is_typed, "the path")
         self.xdotool("key", "Return")
         self.until(lambda: not self.all(type="GtkFileChooserDialog"), "the file chooser to close")
         self.settle()

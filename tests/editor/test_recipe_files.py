@@ -57,6 +57,8 @@ class RecipeFileTest(EditorTest):
         self.assertTrue(self.read("Landscape.txt") == b" " + late)
 
         self.write("Landscape.txt", last)
+        editor.find("Reload")
+        editor.settle()
         editor.click("Reload")
         editor.click("Open as Latin-1")
         self.edit_and_save(editor, "Landscape.txt")

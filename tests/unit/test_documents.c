@@ -127,6 +127,24 @@ TEST(a_file_without_a_name_is_known_by_its_contents)
     g_autoptr(fell_document) document = read_text(NULL, duel);
     assert_string_equal(fell_format_game(fell_document_format(document)), "wesnoth");
     assert_non_null(fell_terrain_set_find(fell_document_terrain(document), "Kh"));
+    assert_null(fell_document_path(document));
+
+    const char recipe[] = "map Flat { height { set=50; }; };";
+    const fell_generator_desc desc = {
+        .text = {"flat.recipe", recipe, strlen(recipe)}, .width = 128, .height = 128};
+    g_autoptr(fell_generator) generator = NULL;
+    g_autoptr(fell_document) land = NULL;
+    assert_ok(fell_generator_open(NULL, &desc, &generator, NULL));
+    assert_ok(fell_generator_run(NULL, generator, NULL, &land, NULL));
+
+    for (const char *const *name = (const char *[]){"png16", "tiff", "pgm", NULL}; *name; name++) {
+        g_auto(fell_files) files = {0};
+        g_autoptr(fell_document) back = NULL;
+        assert_ok(fell_document_write(NULL, land, NULL, &(fell_save_options){.format = *name},
+                                      &files, NULL));
+        assert_ok(fell_document_read(NULL, &files.items[0], NULL, &back, NULL));
+        assert_string_equal(fell_format_name(fell_document_format(back)), *name);
+    }
 }
 
 TEST(errors_and_hints_have_codes_and_values)
@@ -215,9 +233,9 @@ TEST(a_blank_map_suits_its_format)
 TEST(installing_replaces_no_other_map)
 {
     g_autoptr(fell_document) document = read_text("duel.map", duel);
-    const fell_install_desc desc = {.documents = (const fell_document *[]){document},
-                                    .count = 1,
-                                    .user_folder = scratch_folder()};
+    fell_install_desc desc = {.documents = (const fell_document *[]){document},
+                              .count = 1,
+                              .user_folder = scratch_folder()};
     assert_ok(fell_install(NULL, &desc, NULL));
     g_autofree char *path = g_build_filename(scratch_folder(), "editor", "maps", "duel.map", NULL);
     assert_file_holds(&(fell_file){path, duel, strlen(duel)});
@@ -226,6 +244,9 @@ TEST(installing_replaces_no_other_map)
     require(g_file_set_contents(path, "Ww\n", -1, NULL));
     assert_int_not_equal(fell_install(NULL, &desc, &err), FELL_OK);
     assert_int_equal(err.hint_code, FELL_HINT_FORCE);
+
+    desc.names = (const char *[]){"../duel"};
+    assert_int_equal(fell_install(NULL, &desc, NULL), FELL_ERROR_ARGUMENT);
 }
 
 TEST(a_footprint_is_the_cells_within_its_radius)

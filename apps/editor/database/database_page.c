@@ -65,7 +65,8 @@ static void tell_problems(void *data)
 
     GtkWidget *list = scroller_new(lines);
     g_object_set(list, "propagate-natural-height", TRUE, "max-content-height", 360, NULL);
-    AdwMessageDialog *dialog = message_new(GTK_WIDGET(state->page), "Problems in the Database", NULL);
+    AdwMessageDialog *dialog =
+        message_new(GTK_WIDGET(state->page), "Problems in the Database", NULL);
     adw_message_dialog_set_extra_child(dialog, list);
     adw_message_dialog_add_response(dialog, "close", "_Close");
     gtk_window_present(GTK_WINDOW(dialog));

@@ -4,15 +4,12 @@
 #include "base/dialogs.h"
 #include "map/swatches.h"
 
+#include <fellmap/internal/inspect.h>
 #include <fellmap/internal/water.h>
-
-enum {
-    MIN_ADVISED_SIDE = 20
-};
 
 const char *map_size_warning(fell_point size)
 {
-    return MIN(size.x, size.y) < MIN_ADVISED_SIDE
+    return MIN(size.x, size.y) < FELL_MIN_ADVISED_SIDE
                ? "A map under 20×20 may not work well as a scenario’s main map."
                : "";
 }

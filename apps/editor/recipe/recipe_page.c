@@ -11,6 +11,7 @@
 #include "recipe/preview.h"
 #include "recipe/source_file.h"
 #include "recipe/storage.h"
+#include <fellmap/internal/recipes.h>
 
 /* The minimum widths, and so the shares of the window until the user drags the line. */
 enum {
@@ -298,13 +299,11 @@ EditorPage *recipe_page_recover(const char *copy)
     return page_for(copy, true);
 }
 
-/* A map in plain text has no spaces, and Wesnoth's rows have no braces. */
 static bool holds_recipe(const char *path)
 {
     g_autofree char *bytes = NULL;
     return source_file_check(path, NULL) == FELL_OK &&
-           g_file_get_contents(path, &bytes, NULL, NULL) &&
-           g_regex_match_simple("\\b(map|overlay)[ \\t]+\\w*\\s*\\{", bytes, G_REGEX_RAW, 0);
+           g_file_get_contents(path, &bytes, NULL, NULL) && fell_text_is_recipe(bytes);
 }
 
 bool recipe_page_opens(const char *path)

@@ -91,17 +91,23 @@ fell_status source_file_load(const char *path, bool is_latin1, char **text, text
 {
     FELL_TRY(source_file_check(path, err));
 
-    /* Given the file and not a stream, the loader would unpack gzip, to any size. */
     g_autoptr(GError) error = NULL;
     g_autoptr(GFile) location = g_file_new_for_path(path);
     g_autoptr(GFileInputStream) stream = g_file_read(location, NULL, &error);
     if (!stream)
         return fail_to_load(error, err);
 
+    /* The loader would unpack gzip, to any size. It is not given the stream instead, since newer
+     * versions assume that there is a location. */
+    char start[2] = "";
+    g_input_stream_read(G_INPUT_STREAM(stream), start, sizeof start, NULL, NULL);
+    if (memcmp(start, "\x1F\x8B", sizeof start) == 0)
+        return FELL_FAIL(err, FELL_ERROR_IO, "it is compressed; unpack it first");
+
     g_autoptr(GtkSourceBuffer) buffer = buffer_new();
     g_autoptr(GtkSourceFile) file = gtk_source_file_new();
-    g_autoptr(GtkSourceFileLoader) loader =
-        gtk_source_file_loader_new_from_stream(buffer, file, G_INPUT_STREAM(stream));
+    gtk_source_file_set_location(file, location);
+    g_autoptr(GtkSourceFileLoader) loader = gtk_source_file_loader_new(buffer, file);
     g_autoptr(GSList) candidates = candidate_encodings(is_latin1);
     gtk_source_file_loader_set_candidate_encodings(loader, candidates);
 

@@ -181,19 +181,37 @@ static void open_chosen(void *w, const char *path)
         window_open(w, path);
 }
 
+/* A filter for the formats that can be read and have these capabilities. Free it with g_free. */
+static char *format_filter(const char *start, unsigned capabilities)
+{
+    GString *filter = g_string_new(start);
+    const fell_format *format;
+    for (size_t i = 0; (format = fell_format_at(i)) != NULL; i++) {
+        const char *suffix;
+        for (size_t j = 0; (suffix = fell_format_suffix(format, j)) != NULL; j++)
+            if (fell_format_has(format, FELL_CAN_READ | capabilities) &&
+                fell_format_of_path(suffix) == format)
+                g_string_append_printf(filter, "%s*%s",
+                                       filter->str[filter->len - 1] == '|' ? "" : " ", suffix);
+    }
+    return g_string_free(filter, FALSE);
+}
+
 static void open_file(void *data)
 {
-    static const char *const filters[] = {
-        ("All That fellmap Opens|*.map *.mask *.cfg *.fell *.tmx *.tmj *.json *.csv *.txt *.bmp "
-         "*.recipe *.ini *.png *.tif *.tiff *.r16 *.raw *.hgt *.pgm *.ppm"),
-        "Wesnoth Maps|*.map *.mask *.cfg",
-        "Tiled Maps|*.tmx *.tmj",
-        "Worlds|*.fell",
-        "Heightmaps|*.png *.tif *.tiff *.r16 *.raw *.hgt *.pgm *.ppm",
-        "Recipes|*.recipe Landscape.txt",
-        "Terrain Databases|*.ini",
-        "All Files|*",
-        NULL};
+    g_autofree char *all = format_filter("All That fellmap Opens|*.recipe *.ini", 0);
+    g_autofree char *maps = format_filter("Maps|", FELL_HOLDS_TERRAIN);
+    g_autofree char *worlds = format_filter("Worlds|", FELL_HOLDS_HISTORY);
+    g_autofree char *heightmaps = format_filter("Heightmaps|", FELL_READS_HEIGHTMAP);
+    const char *const filters[] = {all,
+                                   maps,
+                                   worlds,
+                                   heightmaps,
+                                   "Recipes|*.recipe Landscape.txt",
+                                   "Terrain Databases|*.ini",
+                                   "All Files|*",
+                                   NULL};
+
     editor_window *w = data;
     dialog_choose_file(w->widget,
                        (file_dialog_options){"Open", GTK_FILE_CHOOSER_ACTION_OPEN,

@@ -4,14 +4,6 @@
 
 #include <fellmap/terrain_set.h>
 
-typedef struct fell_entry_text {
-    char text[2 * FELL_MAX_NAME + 2];
-} fell_entry_text;
-
-/** The terrain and the overlay, joined by '^'. */
-FELL_API fell_entry_text fell_entry_join(const fell_palette_entry *entry);
-/** Splits at the first '^'. The entry's names live in `storage`. Overlong text is cut. */
-FELL_API fell_palette_entry fell_entry_split(const char *text, fell_entry_text *storage);
 /** For entries without NULL names, as from a map. */
 FELL_API bool fell_entry_equal(const fell_palette_entry *a, const fell_palette_entry *b);
 

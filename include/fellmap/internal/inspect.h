@@ -7,6 +7,8 @@
 
 /** No more warnings than this are reported for one map, and twice as many problems in all. */
 #define FELL_MAX_PROBLEMS 1000
+/** A map for play that is smaller gets a warning. */
+#define FELL_MIN_ADVISED_SIDE 20
 
 typedef struct fell_inspection {
     const fell_terrain_set *terrain; /**< May be NULL. */

@@ -9,7 +9,7 @@
 
 #define FELL_MAX_GRAPHICS_HEXES (1 << 20)
 
-/** Graphics rules and their images; see fell_game_art. Threads may share it. */
+/** Graphics rules and their images; see fell_assets_art. Threads may share it. */
 typedef struct fell_art fell_art;
 /** Those rules, applied to one map. Threads may draw it at once, but not while it is updated. */
 typedef struct fell_terrain_graphics fell_terrain_graphics;

@@ -48,6 +48,11 @@ fell_engine fell_recipe_default_engine(const char *path)
     return FELL_ENGINE_OPENCLONK;
 }
 
+bool fell_text_is_recipe(const char *text)
+{
+    return g_regex_match_simple("\\b(map|overlay)([ \\t]+\\w+)?\\s*\\{", text, G_REGEX_RAW, 0);
+}
+
 static void hint_at_builtins(const char *name, fell_error *err)
 {
     fell_suggestion suggestion = {.word = name};

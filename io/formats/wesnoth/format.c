@@ -154,6 +154,7 @@ const fell_format fell_format_wesnoth = {
     .name = FELL_WESNOTH,
     .title = "Wesnoth",
     .suffixes = {".map", ".mask", ".cfg"},
+    .mask_suffix = ".mask",
     .sniff = sniff,
     .is_relevant = is_relevant,
     .upgrade = fell_wesnoth_upgrade,
