@@ -6,9 +6,14 @@
 #ifndef FELL_IO_FORMAT_H
 #define FELL_IO_FORMAT_H
 
+#include "base/diff3.h"
 #include "base/output.h"
 
 #include <fellmap/internal/document.h>
+#include <fellmap/internal/tracking.h>
+#include <fellmap/internal/work.h>
+
+#include <assert.h>
 
 /* How sure a format is that a file is its own. The surest format reads the file. */
 typedef enum fell_confidence {
@@ -45,9 +50,19 @@ typedef struct fell_origin {
     fell_terrain_set *terrain;     /* What the file itself says about its terrain, or NULL. */
     GArray *side_colors;           /* Of uint32_t, as in fell_render_options, or NULL. */
     bool is_mask;
-    bool is_bare;    /* The file has no border, so the map's is made up or missing. */
-    bool is_partial; /* Saving the map over the file would lose some of it. */
-    bool has_marks;  /* They were skipped. */
+    bool is_bare; /* The file has no border, so the map's is made up or missing. */
+    bool has_marks;
+
+    /* Where the rows lie in a text, from the first cell to the last. Merging takes the text before
+     * and after them line by line. Empty for other files. */
+    fell_span rows;
+    /* What the file holds beyond a plain map, to follow "would lose". May be NULL. */
+    char *extras;
+    bool is_partial;  /* Even a save in its own format would lose those. */
+    bool is_plain;    /* They are in other files, so only an edit can lose them. */
+    GPtrArray *parts; /* The paths of other files that were read, such as tilesets. May be NULL. */
+    bool has_placements; /* Then the map tracks its motion, which is this much ahead of the file: */
+    fell_motion offset;
 } fell_origin;
 
 typedef struct fell_reading {
@@ -78,8 +93,12 @@ typedef struct fell_writing {
     fell_output *output; /* NULL for `losses`. */
     const fell_origin *origin;
     bool borrows_terrain; /* The map has no set, and the default one stands in. */
-    bool is_whole;        /* What lies around the map is to be written too, over any file. */
-    bool is_zoomed;       /* The map is Clonk's landscape. */
+    bool is_whole;        /* What lies around the map is to be written too. */
+    bool is_over_origin;  /* The path is the origin's own. */
+    /* The file's layout is to be kept: it is saved over itself, or no format was named. */
+    bool is_edit;
+    fell_motion motion; /* Takes a cell of the origin's file to its place in the view. */
+    bool is_zoomed;     /* The map is Clonk's landscape. */
     struct fell_materials *materials; /* A generated scenario's, or NULL. */
 } fell_writing;
 
@@ -93,6 +112,7 @@ typedef struct fell_placing {
     const fell_context *ctx;
     const fell_view *view;
     const fell_origin *origin;
+    fell_motion motion; /* As in fell_writing. */
     void (*visit)(void *user, const fell_placement *placement);
     void *user;
 } fell_placing;
@@ -111,6 +131,11 @@ typedef struct fell_checking {
     void (*follow)(const struct fell_checking *checking, const char *path);
     void *user;
 } fell_checking;
+
+typedef struct fell_merging {
+    fell_text_merge text;
+    const fell_origin *origins[FELL_SIDES];
+} fell_merging;
 
 /* Bringing a whole file up to date, where it holds more terrain than a map's. */
 typedef struct fell_upgrading {
@@ -134,6 +159,8 @@ struct fell_format {
     const fell_format *parent;
 
     size_t max_bytes;       /* Of a file to read. Default: FELL_MAX_MAP_TEXT. */
+    int64_t max_cells;      /* Of a map to write, or 0. */
+    bool reads_any_text;    /* Many a text that is no map reads as one, of unknown terrain. */
     bool streams;           /* It reads its file itself, a part at a time. */
     bool has_shared_suffix; /* Other formats' files have it too, so the contents decide. */
     bool has_common_suffix; /* Most such files are no maps, so checking a folder skips them. */
@@ -155,6 +182,15 @@ struct fell_format {
     /* Gives the warnings that writing would, without writing. */
     fell_status (*losses)(const fell_writing *writing, fell_error *err);
 
+    /*
+     * Refuses, with fell_refuse_to_replace, a save that would destroy a companion or the file
+     * itself. Unless it sets `is_settled`, the workspace then reads that file, if there is one, to
+     * see what it holds. The view and the output may be NULL.
+     */
+    fell_status (*guard)(const fell_writing *writing, bool *is_settled, fell_error *err);
+    /* Gives our text with their changes outside the cells. Default: by lines, around `rows`. */
+    void (*merge)(fell_merging *merging);
+
     /* Lists what stands on the map, other than its named locations. */
     fell_status (*placements)(const fell_placing *placing, fell_error *err);
     /* Reports all problems of a file. Default: it is read, and its map is inspected. */
@@ -166,6 +202,17 @@ struct fell_format {
 /* The format that this is a dialect of, or else itself. NULL for NULL. */
 const fell_format *fell_format_root(const fell_format *format);
 bool fell_format_has_suffix(const fell_format *format, const char *path);
+
+/* Fails with FELL_CODE_WOULD_LOSE. The message says why the file at `path` stays. */
+fell_status fell_refuse_to_replace(const char *path, fell_error *err, const char *format, ...)
+    FELL_PRINTF(3, 4);
+/* Whether a file with contents lies at the path, which is no stream. */
+bool fell_path_has_contents(const char *path);
+/* The motion from the origin's file to the view. */
+fell_status fell_origin_motion(const fell_origin *origin, const fell_view *view,
+                               fell_motion *motion, fell_error *err);
+/* Notes another file that the document was read from. */
+void fell_origin_add_part(fell_origin *origin, const char *path);
 
 #define FELL_MAX_MAP_TEXT ((size_t)256 << 20)
 /* For formats that spell out each cell at length. */

@@ -44,6 +44,7 @@ add_library(fellmap
   paint/reshape.c
   paint/stroke.c
   paint/symmetry.c
+  paint/tracking.c
   land/changes.c
   land/confine.c
   land/course.c

@@ -35,6 +35,11 @@ foreach(source ${python_tests})
     "FELLMAP=$<TARGET_FILE:fellmap-cli>;FELL_BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};CFLAGS=${CMAKE_C_FLAGS}")
 endforeach()
 
+add_library(faults MODULE cli/faults.c)
+target_compile_definitions(faults PRIVATE _GNU_SOURCE)
+target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(faults PROPERTIES C_VISIBILITY_PRESET default)
+
 if(TARGET fellmap-editor)
   add_library(editor-probe MODULE editor/probe.c)
   target_link_libraries(editor-probe PRIVATE PkgConfig::FELL_EDITOR_DEPS PkgConfig::FELL_IO_DEPS X11)

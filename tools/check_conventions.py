@@ -15,6 +15,7 @@ RULES = [
     ((*LIBRARY, "apps"), r"(strstr|g_str_has_(pre|suf)fix|g_strsplit)\([^;]*?(->|\.)(message|hint)\b",
      "go by the error's code, not by its text"),
     ((*LIBRARY, "apps"), r'fell_terrain_set_find\([^;]*?"Gg"', "ask for the set's conventions"),
+    (("apps/cli",), r'\bf?printf\([^;]*%s', "print names with print or print_to, which mask terminal escapes"),
 ]
 
 

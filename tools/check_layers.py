@@ -10,10 +10,10 @@ ROOT = Path(__file__).resolve().parent.parent
 # The folders of the core, each with the headers in include/fellmap that it owns.
 CORE = {
     "base": "api status codes context internal/error internal/work internal/heap",
-    "grid": "grid internal/rect",
+    "grid": "grid internal/rect internal/motion",
     "terrain": "terrain terrain_set icons internal/code internal/entry internal/conventions",
     "map": "map edit internal/blocks internal/archive internal/attachment",
-    "paint": "paint compare internal/stroke",
+    "paint": "paint compare internal/stroke internal/tracking",
     "land": "land internal/landscaping internal/water",
     "analyze": "balance internal/inspect",
     "recipe": "recipe internal/evaluator internal/clonk internal/trace",
@@ -21,7 +21,7 @@ CORE = {
 }
 # "." is the files in io/ itself: the interface of a format.
 IO = """base image . assets/terrdb assets/recipes assets/clonk assets/wesnoth/wml assets/wesnoth/graphics
-        assets/wesnoth assets formats/world formats/json formats/rows formats/tiled formats/heightmap formats/clonk
+        assets/wesnoth assets formats/world formats/rows formats/json formats/tiled formats/heightmap formats/clonk
         formats/picture formats/wesnoth formats workspace""".split()
 EDITOR = "base canvas map land map_page import recipe database shell".split()
 

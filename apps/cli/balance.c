@@ -149,6 +149,13 @@ static fell_status balance(session *run, const arguments *args, const fell_save_
 
 static int run_balance(session *run, arguments *args)
 {
+    for (char **spec = args->values[OPTION_MOVETYPE]; spec && *spec; spec++) {
+        const char *moves = strchr(*spec, ':');
+        if (moves && !g_ascii_string_to_signed(moves + 1, 10, 1, FELL_IMPASSABLE - 1, NULL, NULL))
+            return arguments_refuse(args, "a unit has 1 to %d moves, not '%s'", FELL_IMPASSABLE - 1,
+                                    moves + 1);
+    }
+
     const fell_save_options saving = option_saving(args);
     const int code = option_given(args, OPTION_OUTPUT) ? check_picture_outputs(run, args)
                      : args->wrong                     ? EXIT_USAGE
@@ -169,7 +176,9 @@ const command balance_command = {
                "Example:\n  fellmap balance duel.map --movetype mounted:8 -o territory.png\n",
     .min_operands = 1,
     .max_operands = 1,
-    .options = (const option[]){OPTION_MOVETYPE, OPTION_OUTPUT, OPTION_STYLE, OPTION_CELL,
-                                OPTION_COORDINATES, OPTION_OUTLINES, INPUT_OPTIONS, OPTION_END},
+    .input_operands = 1,
+    .options =
+        (const option[]){OPTION_MOVETYPE, OPTION_OUTPUT, OPTION_FORCE, OPTION_STYLE, OPTION_CELL,
+                         OPTION_COORDINATES, OPTION_OUTLINES, INPUT_OPTIONS, OPTION_END},
     .run = run_balance,
 };

@@ -1,5 +1,7 @@
 #include "balance_report.h"
 
+#include "message.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -57,10 +59,9 @@ static void print_sides(const weighing *w)
         g_autoptr(GString) enemies = g_string_new(NULL);
         for (size_t i = 0; i < survey->side_count; i++)
             append_turns(enemies, side->to_sides[i]);
-        printf("%-25s %4d %6d %7d %8zu %11.1f %10d %7.0f%% %s\n",
-               side == survey->sides ? title : "", side->number, side->villages_first,
-               side->villages_shared, mean.villages, mean.village_turns, side->territory,
-               mean.defense, enemies->str);
+        print("%-25s %4d %6d %7d %8zu %11.1f %10d %7.0f%% %s\n", side == survey->sides ? title : "",
+              side->number, side->villages_first, side->villages_shared, mean.villages,
+              mean.village_turns, side->territory, mean.defense, enemies->str);
     }
 }
 
@@ -68,19 +69,19 @@ static void print_villages(const weighing *all, size_t count)
 {
     const fell_balance *first = &all->survey;
     const int width = (int)MAX(3 * first->side_count + 1, 14);
-    printf("\nTurns to each village, side by side:\n%-10s", "village");
+    print("\nTurns to each village, side by side:\n%-10s", "village");
     for (const weighing *w = all; w < all + count; w++)
-        printf(" %-*s", w + 1 < all + count ? MAX(width, (int)strlen(name_of(w))) : 0, name_of(w));
+        print(" %-*s", w + 1 < all + count ? MAX(width, (int)strlen(name_of(w))) : 0, name_of(w));
     for (size_t v = 0; v < first->village_count; v++) {
         g_autofree char *place =
             g_strdup_printf("%d,%d", first->villages[v].x, first->villages[v].y);
-        printf("\n%-10s", place);
+        print("\n%-10s", place);
         for (const weighing *w = all; w < all + count; w++) {
             g_autoptr(GString) turns = g_string_new(NULL);
             for (size_t s = 0; s < first->side_count; s++)
                 append_turns(turns, w->survey.sides[s].to_villages[v]);
-            printf("%-*s", w + 1 < all + count ? MAX(width, (int)strlen(name_of(w))) + 1 : 0,
-                   turns->str);
+            print("%-*s", w + 1 < all + count ? MAX(width, (int)strlen(name_of(w))) + 1 : 0,
+                  turns->str);
         }
     }
     putchar('\n');
@@ -89,19 +90,19 @@ static void print_villages(const weighing *all, size_t count)
 void balance_print(const weighing *all, size_t count, const fell_symmetry_match *likeness)
 {
     const fell_balance *first = &all->survey;
-    printf("%zu side%s, %zu village%s\n", first->side_count, plural(first->side_count),
-           first->village_count, plural(first->village_count));
-    printf("Nearest symmetry: %s. %.1f%% of the cells play the same, %.1f%% look the same, and the "
-           "starts %s.\n\n",
-           likeness->kind, percent(likeness->alike, likeness->paired),
-           percent(likeness->identical, likeness->paired),
-           likeness->starts ? "match" : "do not match");
+    print("%zu side%s, %zu village%s\n", first->side_count, plural(first->side_count),
+          first->village_count, plural(first->village_count));
+    print("Nearest symmetry: %s. %.1f%% of the cells play the same, %.1f%% look the same, and the "
+          "starts %s.\n\n",
+          likeness->kind, percent(likeness->alike, likeness->paired),
+          percent(likeness->identical, likeness->paired),
+          likeness->starts ? "match" : "do not match");
     for (const fell_side *side = first->sides; side < first->sides + first->side_count; side++)
-        printf("Side %d starts at %d,%d with a castle of %d.\n", side->number, side->start.x,
-               side->start.y, side->castle);
-    printf("\n%32s%s\n%-25s side  first  shared  reached  mean turns  territory  defense  turns to "
-           "each side\n",
-           "", "------------ villages ------------", "movement");
+        print("Side %d starts at %d,%d with a castle of %d.\n", side->number, side->start.x,
+              side->start.y, side->castle);
+    print("\n%32s%s\n%-25s side  first  shared  reached  mean turns  territory  defense  turns to "
+          "each side\n",
+          "", "------------ villages ------------", "movement");
     for (const weighing *w = all; w < all + count; w++)
         print_sides(w);
     if (first->village_count > 0)

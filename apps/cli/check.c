@@ -23,7 +23,6 @@ static fell_status check(session *run, const arguments *args, const recipe_setti
                                   .players = settings->players,
                                   .seed = settings->seed};
     g_autoptr(fell_script) script = NULL;
-    FELL_TRY(refuse_empty_size(args, settings, err));
     FELL_TRY(open_options(run, args, &options.open, err));
     FELL_TRY(load_script(run, args, &script, err));
 
@@ -47,8 +46,8 @@ static int run_check(session *run, arguments *args)
     session_report(run, "errors", json_integer((json_int_t)run->errors));
     session_report(run, "warnings", json_integer((json_int_t)run->warnings));
     if (!run->report)
-        printf("%zu file%s checked: %zu error%s, %zu warning%s\n", files, plural(files),
-               run->errors, plural(run->errors), run->warnings, plural(run->warnings));
+        print("%zu file%s checked: %zu error%s, %zu warning%s\n", files, plural(files), run->errors,
+              plural(run->errors), run->warnings, plural(run->warnings));
     return run->errors ? EXIT_REFUSED : EXIT_DONE;
 }
 

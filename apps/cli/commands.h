@@ -23,9 +23,6 @@ typedef struct recipe_settings {
 
 /* Reads --size, --seed, --players and --engine. */
 recipe_settings recipe_settings_read(arguments *args);
-/* To the library a size of 0x0 means the default, but nobody who types it means that. */
-fell_status refuse_empty_size(const arguments *args, const recipe_settings *settings,
-                              fell_error *err);
 /* Loads the file in --script. Without one, `script` becomes NULL. */
 fell_status load_script(const session *run, const arguments *args, fell_script **script,
                         fell_error *err);
@@ -40,14 +37,16 @@ fell_status open_map(session *run, const arguments *args, const char *path,
 /* A world that is to be saved over itself is opened for writing. */
 fell_status open_map_to_change(session *run, const arguments *args, const char *path,
                                fell_document **document, fell_error *err);
-/* Saves to each path, and lists them in the report. */
+/* Names each path that saving would refuse. `document` is NULL if it has yet to be made. */
+fell_status check_saves(session *run, const fell_document *document, char *const *paths,
+                        const fell_save_options *options, fell_error *err);
+/* Saves to each path or to none, and lists them in the report. */
 fell_status save_map(session *run, const fell_document *document, char *const *paths,
                      const fell_save_options *options, fell_error *err);
 /* What saving would write, or NULL. `options` may be NULL. */
 const fell_format *output_format(const char *path, const fell_save_options *options);
 /* After a commit: reports `changed`, and says so if nothing did. */
 void tell_if_changed(session *run, const fell_map *map);
-void report_outputs(session *run, char *const *paths);
 /* Saves a picture to each path of --output, and lists them in the report. */
 fell_status save_picture(session *run, const arguments *args, const fell_picture *picture,
                          fell_error *err);

@@ -21,8 +21,13 @@ static void report_import(void *run, const fell_view *view, const fell_import_re
     session_clear_bar(run);
     /* Otherwise there was a warning. */
     if (report->repairs.moved == 0)
-        fprintf(stderr, "%dx%d vertices, of which repairing slopes moved 0\n", all.width,
-                all.height);
+        print_to(stderr, "%dx%d vertices, of which repairing slopes moved 0\n", all.width,
+                 all.height);
+}
+
+static char *const *outputs_of(const arguments *args)
+{
+    return args->operand_count > 1 ? args->operands + 1 : args->values[OPTION_OUTPUT];
 }
 
 static fell_status convert(session *run, const arguments *args, const fell_save_options *saving,
@@ -36,15 +41,18 @@ static fell_status convert(session *run, const arguments *args, const fell_save_
                                     .imported = report_import,
                                     .user = run};
     FELL_TRY(open_options(run, args, &options.open, err));
-    FELL_TRY(fell_convert(run->ctx, args->operands[0], args->operands[1], &options, err));
-    report_outputs(run, args->operands + 1);
-    return FELL_OK;
+    session_track_outputs(run, &options.save);
+    return fell_convert(run->ctx, args->operands[0], outputs_of(args)[0], &options, err);
 }
 
 static int run_convert(session *run, arguments *args)
 {
     fell_save_options saving = option_saving(args);
-    const fell_format *format = output_format(args->operands[1], &saving);
+    char *const *outputs = outputs_of(args);
+    if (!outputs || outputs[1] || (args->operand_count > 1 && option_given(args, OPTION_OUTPUT)))
+        return arguments_refuse(args, "give one output, after the input or with -o");
+
+    const fell_format *format = output_format(outputs[0], &saving);
     if (format && !fell_format_is_heightmap(format)) {
         if (saving.heights.plane || option_given(args, OPTION_TO_RANGE))
             return arguments_refuse(args, "--%s is for writing a heightmap, not %s",
@@ -55,14 +63,14 @@ static int run_convert(session *run, arguments *args)
                                     fell_format_name(format));
     }
 
-    const int code = session_check_outputs(run, args, args->operands + 1, &saving);
+    const int code = session_check_outputs(run, args, outputs, &saving);
     fell_error err;
     return code != EXIT_DONE ? code : session_finish(run, convert(run, args, &saving, &err), &err);
 }
 
 const command convert_command = {
     .name = "convert",
-    .synopsis = "IN OUT [OPTION]...",
+    .synopsis = "IN [-o] OUT [OPTION]...",
     .summary = "Write a map in another format, and upgrade old maps and WML",
     .details =
         "A .png is written as a picture and read as a heightmap. Standard output gets json unless\n"
@@ -75,11 +83,12 @@ const command convert_command = {
         "  fellmap convert N44W072.hgt hills.png --to openttd --resample 1024x1024 --z-scale "
         "0.15\n",
     .lists_formats = true,
-    .min_operands = 2,
+    .min_operands = 1,
     .max_operands = 2,
-    .options = (const option[]){INPUT_OPTIONS, OPTION_TO, OPTION_PAD, OPTION_LOSSY,
-                                OPTION_DEPRECATED, OPTION_KEEP_CODES, OPTION_STYLE, OPTION_VARIANTS,
-                                OPTION_CELL, OPTION_REGION, HEIGHTMAP_OPTIONS, OPTION_PLANE,
-                                OPTION_TO_RANGE, OPTION_END},
+    .input_operands = 1,
+    .options = (const option[]){OPTION_OUTPUT, OPTION_FORCE, INPUT_OPTIONS, OPTION_TO, OPTION_PAD,
+                                OPTION_LOSSY, OPTION_DEPRECATED, OPTION_KEEP_CODES, OPTION_STYLE,
+                                OPTION_VARIANTS, OPTION_CELL, OPTION_REGION, HEIGHTMAP_OPTIONS,
+                                OPTION_PLANE, OPTION_TO_RANGE, OPTION_END},
     .run = run_convert,
 };

@@ -1,4 +1,6 @@
 #include "database.h"
+
+#include "message.h"
 #include "process.h"
 
 #include <fellmap/internal/database.h>
@@ -77,7 +79,7 @@ static fell_status create(database_job *job, fell_error *err)
         }
         FELL_TRY(fell_database_add_template(job->database, samples[i], err));
     }
-    return fell_database_save_as(job->database, job->folder, err);
+    return fell_database_save_as(job->database, job->folder, job->args->flags[OPTION_FORCE], err);
 }
 
 static fell_status add(database_job *job, fell_error *err)
@@ -131,14 +133,14 @@ static fell_status lock(database_job *job, fell_error *err)
 
 static fell_status save_as(database_job *job, fell_error *err)
 {
-    return fell_database_save_as(job->database, job->words[0], err);
+    return fell_database_save_as(job->database, job->words[0], job->args->flags[OPTION_FORCE], err);
 }
 
 static fell_status erase(database_job *job, fell_error *err)
 {
     char answer[8] = "";
     if (!job->args->flags[OPTION_YES] && process_is_terminal(stdin)) {
-        fprintf(stderr, "Delete the folder of '%s' and everything in it? [y/N] ", job->folder);
+        print_to(stderr, "Delete the folder of '%s' and everything in it? [y/N] ", job->folder);
         if (!fgets(answer, sizeof answer, stdin))
             fputc('\n', stderr);
     }
@@ -163,14 +165,14 @@ typedef struct database_operation {
 } database_operation;
 
 static const database_operation operations[] = {
-    {"new", "DB", 0, 0, create, NOTHING, {OPTION_TEMPLATE}},
+    {"new", "DB", 0, 0, create, NOTHING, {OPTION_TEMPLATE, OPTION_FORCE}},
     {"add", "DB ID [KEY=VALUE]...", 1, INT_MAX, add, CHANGING, {OPTION_CODE, OPTION_TEMPLATE}},
     {"copy", "DB ID NEW_ID [KEY=VALUE]...", 2, INT_MAX, copy, CHANGING, {OPTION_CODE}},
     {"set", "DB ID KEY=VALUE...", 1, INT_MAX, set, CHANGING, {OPTION_CODE, OPTION_TEMPLATE}},
     {"remove", "DB ID...", 1, INT_MAX, take_out, CHANGING, {OPTION_CODE}},
     {"merge", "DB OTHER", 1, 1, merge, CHANGING, {OPTION_CODE, OPTION_PREFER}},
     {"lock", "DB NEW_CODE", 0, 1, lock, CHANGING, {OPTION_CODE, OPTION_UNLOCK}},
-    {"save-as", "DB FOLDER", 1, 1, save_as, READING, {OPTION_END}},
+    {"save-as", "DB FOLDER", 1, 1, save_as, READING, {OPTION_FORCE}},
     {"delete", "DB", 0, 0, erase, CHANGING, {OPTION_CODE, OPTION_YES}},
 };
 

@@ -1,4 +1,5 @@
 #include "diff_picture.h"
+#include "message.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -22,7 +23,7 @@ static void on_cell(void *user, fell_point cell, const fell_palette_entry *befor
     g_autofree char *old = spell(before);
     g_autofree char *now = spell(after);
     if (d->text)
-        fprintf(d->text, "%d,%d: %s -> %s\n", cell.x, cell.y, old, now);
+        print_to(d->text, "%d,%d: %s -> %s\n", cell.x, cell.y, old, now);
     if (d->cells)
         json_array_append_new(d->cells,
                               json_pack("{s:o, s:o, s:o}", "cell", point_to_json(&cell), "before",
@@ -37,8 +38,8 @@ static void on_location(void *user, const char *name, const fell_point *before,
         before ? g_strdup_printf("%d,%d", before->x, before->y) : g_strdup("none");
     g_autofree char *now = after ? g_strdup_printf("%d,%d", after->x, after->y) : g_strdup("none");
     if (d->text)
-        fprintf(d->text, "%s %s: %s -> %s\n", fell_location_side(name) ? "start" : "location", name,
-                old, now);
+        print_to(d->text, "%s %s: %s -> %s\n", fell_location_side(name) ? "start" : "location",
+                 name, old, now);
     if (d->locations)
         json_array_append_new(d->locations,
                               json_pack("{s:o, s:o, s:o}", "name", text_to_json(name), "before",
@@ -57,12 +58,12 @@ static void sum_up(session *run, const differ *d, const fell_view *const views[2
     if (!d->text || (!found->added && !found->removed))
         return;
 
-    fprintf(d->text, "size: %dx%d -> %dx%d, with %" PRIu64 " cells added and %" PRIu64 " removed",
-            old.width, old.height, now.width, now.height, found->added, found->removed);
+    print_to(d->text, "size: %dx%d -> %dx%d, with %" PRIu64 " cells added and %" PRIu64 " removed",
+             old.width, old.height, now.width, now.height, found->added, found->removed);
     if (by.x || by.y[0] || by.y[1])
-        fprintf(d->text, "; the rest moved by %d,%d", by.x, by.y[0]);
+        print_to(d->text, "; the rest moved by %d,%d", by.x, by.y[0]);
     if (by.y[0] != by.y[1])
-        fprintf(d->text, " from even columns and %d,%d from odd ones", by.x, by.y[1]);
+        print_to(d->text, " from even columns and %d,%d from odd ones", by.x, by.y[1]);
     fputc('\n', d->text);
 }
 
@@ -91,11 +92,11 @@ static fell_status compare(session *run, arguments *args, char *const paths[2], 
 
     const bool around = args->flags[OPTION_GIT] && !fell_document_same_around(before, after);
     if (around && d.text)
-        fputs("the scenario around the map differs too\n", d.text);
+        fputs("the text around the map differs too\n", d.text);
     session_report(run, "land", json_integer((json_int_t)found.land));
     if (found.land && d.text)
-        fprintf(d.text, "%llu of the heights, waters, locks and objects differ\n",
-                (unsigned long long)found.land);
+        print_to(d.text, "%llu of the heights, waters, locks and objects differ\n",
+                 (unsigned long long)found.land);
     *differs = found.land || found.changed || found.added || found.removed || found.locations;
     if (!option_given(args, OPTION_OUTPUT))
         return FELL_OK;
@@ -109,14 +110,14 @@ static int run_for_git(session *run, arguments *args)
     char **words = args->operands;
     if (args->operand_count != 1 && args->operand_count != 7 && args->operand_count != 9)
         return arguments_refuse(args, "--git takes the arguments that git gives a diff driver");
-    printf("map %s\n", words[0]);
+    print("map %s\n", words[0]);
 
     bool differs = true;
     fell_error err;
     if (args->operand_count == 1)
         puts("not merged");
     else if (strcmp(words[1], "/dev/null") == 0 || strcmp(words[4], "/dev/null") == 0)
-        puts(strcmp(words[1], "/dev/null") == 0 ? "added" : "removed");
+        print("%s\n", strcmp(words[1], "/dev/null") == 0 ? "added" : "removed");
     else
         session_finish(run, compare(run, args, (char *[]){words[1], words[4]}, &differs, &err),
                        &err);
@@ -154,7 +155,9 @@ const command diff_command = {
                "Example:\n  fellmap diff old.map new.map -o changes.png\n",
     .min_operands = 1,
     .max_operands = 9,
-    .options = (const option[]){OPTION_OUTPUT, OPTION_STYLE, OPTION_CELL, OPTION_COORDINATES,
-                                OPTION_OUTLINES, OPTION_GIT, INPUT_OPTIONS, OPTION_END},
+    .input_operands = 2,
+    .options =
+        (const option[]){OPTION_OUTPUT, OPTION_FORCE, OPTION_STYLE, OPTION_CELL, OPTION_COORDINATES,
+                         OPTION_OUTLINES, OPTION_GIT, INPUT_OPTIONS, OPTION_END},
     .run = run_diff,
 };

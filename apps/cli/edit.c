@@ -15,6 +15,7 @@ typedef struct editor {
     fell_edit *edit;
     fell_map *product; /* Saved instead of the map, if the operation makes one. */
     fell_entry_text storage;
+    const fell_save_options *saving;
 } editor;
 
 /* Reports wrong usage, which `arguments` remembers, and fails. */
@@ -120,6 +121,21 @@ static fell_status reshape(editor *e, fell_reshaping desc, fell_error *err)
     return fell_land_reshape(e->run->ctx, e->edit, &desc, err);
 }
 
+/* Before any cell is made. */
+static fell_status check_new_size(const editor *e, fell_margins by, fell_error *err)
+{
+    const fell_rect old = fell_view_bounds(fell_edit_view(e->edit), FELL_PLANE_TERRAIN);
+    char *const *outputs = e->args->values[OPTION_OUTPUT];
+    for (char *const *path = outputs ? outputs : (char *[]){e->args->operands[0], NULL}; *path;
+         path++) {
+        const fell_format *format;
+        FELL_TRY(fell_document_format_to_save(e->document, *path, e->saving, &format, err));
+        FELL_TRY(fell_format_check_size(format, (int64_t)old.width + by.left + by.right,
+                                        (int64_t)old.height + by.top + by.bottom, err));
+    }
+    return FELL_OK;
+}
+
 static fell_status resize(editor *e, fell_error *err)
 {
     const fell_view *view = fell_edit_view(e->edit);
@@ -142,6 +158,8 @@ static fell_status resize(editor *e, fell_error *err)
         by.bottom =
             (int32_t)CLAMP((int64_t)size[1] - old.height - by.top - gained, INT32_MIN, INT32_MAX);
     }
+    STOP_IF_WRONG(e);
+    FELL_TRY(check_new_size(e, by, err));
     return reshape(e, (fell_reshaping){.margins = by}, err);
 }
 
@@ -255,7 +273,7 @@ static fell_status location(editor *e, fell_error *err)
                : FELL_FAIL(err, FELL_ERROR_INPUT, "the map has no location '%s'", e->words[0]);
 }
 
-#define FILE_OPTIONS OPTION_OUTPUT, INPUT_OPTIONS, OPTION_TO, OPTION_PAD, OPTION_LOSSY
+#define FILE_OPTIONS OPTION_OUTPUT, OPTION_FORCE, INPUT_OPTIONS, OPTION_TO, OPTION_PAD, OPTION_LOSSY
 #define BRUSH_OPTIONS OPTION_LAYER, OPTION_TEXTURE, OPTION_UNDERGROUND
 #define EDGE_OPTIONS OPTION_LEFT, OPTION_TOP, OPTION_RIGHT, OPTION_BOTTOM, OPTION_NEW_SIZE
 #define MASK_OPTIONS OPTION_ALIGN, OPTION_RULE, OPTION_IGNORE_LOCATIONS
@@ -264,7 +282,7 @@ typedef struct operation {
     const char *name, *operands;
     int min, max;
     fell_status (*apply)(editor *e, fell_error *err);
-    option options[16];
+    option options[20];
 } operation;
 
 static const operation operations[] = {
@@ -313,9 +331,10 @@ static void tell_outcome(const editor *e, fell_rect old)
     const fell_rect now = stated_size(view);
     tell_if_changed(e->run, fell_document_map(e->document));
     if (now.width != old.width || now.height != old.height)
-        fprintf(stderr, "the map goes from %dx%d to %dx%d%s\n", old.width, old.height, now.width,
-                now.height,
-                fell_view_grid(view) == FELL_GRID_HEX ? ", and every hex keeps its neighbors" : "");
+        print_to(stderr, "the map goes from %dx%d to %dx%d%s\n", old.width, old.height, now.width,
+                 now.height,
+                 fell_view_grid(view) == FELL_GRID_HEX ? ", and every hex keeps its neighbors"
+                                                       : "");
 }
 
 static fell_status save_product(editor *e, const fell_save_options *saving, fell_error *err)
@@ -333,11 +352,16 @@ static fell_status edit(editor *e, const operation *chosen, fell_save_options *s
     fell_map *map = fell_document_map(e->document);
     const fell_rect old = stated_size(fell_map_view(map));
     e->terrain = fell_document_terrain(e->document);
+    /* A world that is among its own outputs saves the edit at once, so the others are checked
+     * first. */
+    char *const *outputs = e->args->values[OPTION_OUTPUT];
+    if (outputs && outputs[1])
+        FELL_TRY(check_saves(e->run, e->document, outputs, saving, err));
+
     g_autofree char *label = arguments_describe(e->args, 1);
     FELL_TRY(fell_edit_begin(map, label, &e->edit, err));
     FELL_TRY(chosen->apply(e, err));
     FELL_TRY(fell_edit_commit_in(e->run->ctx, e->edit, err));
-    char *const *outputs = e->args->values[OPTION_OUTPUT];
     saving->is_mask = e->product != NULL;
     if (e->product)
         return save_product(e, saving, err);
@@ -347,7 +371,7 @@ static fell_status edit(editor *e, const operation *chosen, fell_save_options *s
         if (fell_document_is_in_game(e->document))
             return FELL_FAIL(err, FELL_ERROR_INPUT,
                              "the scenario's map is the game's own %s; write a copy with -o", own);
-        fprintf(stderr, "the scenario's map is %s\n", own);
+        print_to(stderr, "the scenario's map is %s\n", own);
     }
 
     FELL_TRY(save_map(e->run, e->document, outputs ? outputs : (char *[]){(char *)own, NULL},
@@ -365,7 +389,7 @@ static int run_edit(session *run, arguments *args)
     const int code = session_check_kept_outputs(run, args, args->operands[0], &saving);
     if (code != EXIT_DONE)
         return code;
-    editor e = {run, args, .words = args->operands + 2};
+    editor e = {.run = run, .args = args, .words = args->operands + 2, .saving = &saving};
     fell_error err;
     const fell_status status = edit(&e, chosen, &saving, &err);
     fell_map_destroy(e.product);
@@ -398,6 +422,7 @@ const command edit_command = {
         "  fellmap edit duel.map resize --left 1 --bottom -2 -o wider.map\n",
     .min_operands = 2,
     .max_operands = INT_MAX,
+    .input_operands = 3,
     .options = (const option[]){FILE_OPTIONS, OPTION_AT, OPTION_RADIUS, OPTION_AREA, BRUSH_OPTIONS,
                                 EDGE_OPTIONS, OPTION_FILL, OPTION_KEEP, MASK_OPTIONS, OPTION_REMOVE,
                                 OPTION_END},

@@ -189,10 +189,12 @@ static fell_status make_and_save(const request *g, fell_purpose purpose, int32_t
         fell_view_warn_of_unknown(g->run->ctx, fell_map_view(fell_document_map(document)),
                                   facts.terrain);
 
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (char *const *path = g->outputs; *path; path++)
         if (purpose_of(g, *path) == purpose)
-            FELL_TRY(fell_document_save(g->run->ctx, document, *path, &g->saving, err));
-    return FELL_OK;
+            g_ptr_array_add(paths, *path);
+    g_ptr_array_add(paths, NULL);
+    return save_map(g->run, document, (char *const *)paths->pdata, &g->saving, err);
 }
 
 static fell_status make_maps(const request *g, fell_error *err)
@@ -218,11 +220,10 @@ static fell_status make_maps(const request *g, fell_error *err)
 
         session_clear_bar(run);
         if (!is_told)
-            fprintf(stderr, "seed: %d\n", seed);
+            print_to(stderr, "seed: %d\n", seed);
         is_told = true;
         FELL_TRY(make_and_save(g, *purpose, seed, err));
     }
-    report_outputs(run, g->outputs);
     return FELL_OK;
 }
 
@@ -306,13 +307,16 @@ static fell_status make(request *g, fell_error *err)
 {
     static const char *const engines[] = {"openclonk", "legacyclonk", "fellmap"};
     static const char *const sources[] = {"static", "recipe", "simple"};
+    for (char *const *path = g->outputs; *path; path++)
+        FELL_TRY(fell_format_check_size(output_format(*path, &g->saving), g->settings.width,
+                                        g->settings.height, err));
+    FELL_TRY(check_saves(g->run, NULL, g->outputs, &g->saving, err));
     FELL_TRY(open_generator(g, err));
 
     const fell_generator_facts facts = fell_generator_describe(g->generator);
     if (facts.is_scenario)
         session_report(g->run, "source", json_string(sources[facts.source]));
     session_report(g->run, "engine", json_string(engines[facts.recipe.engine]));
-    FELL_TRY(refuse_empty_size(g->args, &g->settings, err));
     return g->seed_count ? make_sheet(g, err) : make_maps(g, err);
 }
 
@@ -369,10 +373,11 @@ const command generate_command = {
         "  fellmap generate Cavern.ocs --terrain Material.ocg --seed 7 -o Cavern.ocs/Map.bmp\n",
     .min_operands = 1,
     .max_operands = 1,
-    .options =
-        (const option[]){OPTION_OUTPUT, OPTION_SIZE, OPTION_SEED, OPTION_SEEDS, OPTION_SET,
-                         OPTION_BASE, OPTION_BEST_OF, OPTION_PLAYERS, OPTION_ZOOM, OPTION_ENGINE,
-                         OPTION_GRID, OPTION_STYLE, OPTION_TINT, OPTION_CELL, OPTION_TO,
-                         OPTION_LOSSY, OPTION_EVALUATOR, OPTION_SCRIPT, OPTION_END},
+    .input_operands = 1,
+    .options = (const option[]){OPTION_OUTPUT,  OPTION_FORCE,     OPTION_SIZE,   OPTION_SEED,
+                                OPTION_SEEDS,   OPTION_SET,       OPTION_BASE,   OPTION_BEST_OF,
+                                OPTION_PLAYERS, OPTION_ZOOM,      OPTION_ENGINE, OPTION_GRID,
+                                OPTION_STYLE,   OPTION_TINT,      OPTION_CELL,   OPTION_TO,
+                                OPTION_LOSSY,   OPTION_EVALUATOR, OPTION_SCRIPT, OPTION_END},
     .run = run_generate,
 };

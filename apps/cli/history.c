@@ -41,7 +41,7 @@ static fell_status travel(session *run, const char *path, bool forward, int32_t 
         if (status == FELL_OK)
             json_array_append_new(taken, step_to_json(&step, !forward));
         if (status == FELL_OK && !run->report)
-            printf("%s: %s\n", forward ? "redone" : "undone", step.label);
+            print("%s: %s\n", forward ? "redone" : "undone", step.label);
     }
     json_decref(taken);
     return status;
@@ -69,16 +69,16 @@ static fell_status list_steps(session *run, const fell_map *map, json_t *steps, 
         if (run->report)
             json_array_append_new(steps, step_to_json(&step, i >= history.done));
         else
-            printf("%4zu  %s  %s%s\n", i + 1, when, step.label,
-                   i < history.done ? "" : "  (undone)");
+            print("%4zu  %s  %s%s\n", i + 1, when, step.label,
+                  i < history.done ? "" : "  (undone)");
     }
 
     session_report(run, "bytes", json_integer((json_int_t)history.bytes));
     session_report(run, "limit", json_integer((json_int_t)history.limit));
     if (!run->report)
-        printf("%zu to undo and %zu to redo, in %.1f of %.0f MiB\n", history.done,
-               history.count - history.done, (double)history.bytes / (1 << 20),
-               (double)history.limit / (1 << 20));
+        print("%zu to undo and %zu to redo, in %.1f of %.0f MiB\n", history.done,
+              history.count - history.done, (double)history.bytes / (1 << 20),
+              (double)history.limit / (1 << 20));
     return FELL_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "info.h"
 
+#include "message.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,37 +73,37 @@ static void report(session *run, const fell_document *document, const tally *tal
 static void print_entry(const fell_terrain_set *terrain, const fell_palette_entry *entry)
 {
     const fell_terrain_facts facts = fell_terrain_set_describe(terrain, entry);
-    printf("%-*s%s%s%s", terrain ? 10 : 0, fell_entry_join(entry).text, *entry->texture ? "-" : "",
-           entry->texture, entry->underground ? " (underground)" : "");
+    print("%-*s%s%s%s", terrain ? 10 : 0, fell_entry_join(entry).text, *entry->texture ? "-" : "",
+          entry->texture, entry->underground ? " (underground)" : "");
     if (terrain && !facts.known)
         fputs(" unknown", stdout);
     else if (terrain)
-        printf(" %s%s%s", facts.overlay ? facts.overlay->name : "",
-               facts.base && facts.overlay ? " on " : "", facts.base ? facts.base->name : "");
+        print(" %s%s%s", facts.overlay ? facts.overlay->name : "",
+              facts.base && facts.overlay ? " on " : "", facts.base ? facts.base->name : "");
     putchar('\n');
 }
 
-static void print(const fell_document *document, tally *tallies)
+static void print_facts(const fell_document *document, tally *tallies)
 {
     const fell_view *view = fell_map_view(fell_document_map(document));
     const fell_rect bounds = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     const fell_rect playable = fell_view_playable(view);
-    printf("format:  %s%s\ngrid:    %s\nsize:    %dx%d",
-           fell_format_name(fell_document_format(document)),
-           fell_document_is_mask(document) ? ", a mask" : "", grid_name(view), playable.width,
-           playable.height);
+    print("format:  %s%s\ngrid:    %s\nsize:    %dx%d",
+          fell_format_name(fell_document_format(document)),
+          fell_document_is_mask(document) ? ", a mask" : "", grid_name(view), playable.width,
+          playable.height);
     if (fell_view_has_plane(view, FELL_PLANE_HEIGHT))
-        printf(" tiles, or %dx%d vertices", bounds.width + 1, bounds.height + 1);
+        print(" tiles, or %dx%d vertices", bounds.width + 1, bounds.height + 1);
     else if (fell_view_border(view) > 0)
-        printf(", or %dx%d with the border", bounds.width, bounds.height);
+        print(", or %dx%d with the border", bounds.width, bounds.height);
     puts("\nterrain:");
 
     const size_t entries = fell_view_palette_size(view);
     qsort(tallies, entries, sizeof *tallies, most_first);
     for (const tally *at = tallies; at < tallies + entries && at->cells > 0; at++) {
         const fell_palette_entry entry = fell_view_palette_entry(view, at->index);
-        printf("  %10" PRIu64 " %5.1f%%  ", at->cells,
-               100.0 * (double)at->cells / bounds.width / bounds.height);
+        print("  %10" PRIu64 " %5.1f%%  ", at->cells,
+              100.0 * (double)at->cells / bounds.width / bounds.height);
         print_entry(fell_document_terrain(document), &entry);
     }
 
@@ -110,7 +112,7 @@ static void print(const fell_document *document, tally *tallies)
     if (count > 0)
         puts("locations:");
     for (; count > 0; count--, at++)
-        printf("  %s at %d,%d\n", at->name, at->cell.x, at->cell.y);
+        print("  %s at %d,%d\n", at->name, at->cell.x, at->cell.y);
 }
 
 static fell_status describe(session *run, const arguments *args, const double *point,
@@ -132,7 +134,7 @@ static fell_status describe(session *run, const arguments *args, const double *p
     if (run->report)
         report(run, document, tallies);
     else
-        print(document, tallies);
+        print_facts(document, tallies);
     return tell_land(run, document, err);
 }
 

@@ -1,5 +1,6 @@
 /* What `info` says about heights and about a world's file. */
 #include "info.h"
+#include "message.h"
 #include "reaches.h"
 
 #include <fellmap/internal/blocks.h>
@@ -78,9 +79,9 @@ static fell_status tell_heights(session *run, const fell_view *view, fell_error 
                              bounds.height, "lowest", lowest, "highest", highest, "mean",
                              round(mean * 100) / 100, "wet", (json_int_t)(vertices - waters[0])));
     if (!run->report)
-        printf("heights: %dx%d vertices, from %.1f to %.1f m, %.1f m in the mean; %" PRIu64
-               " are wet\n",
-               bounds.width, bounds.height, lowest, highest, mean, vertices - waters[0]);
+        print("heights: %dx%d vertices, from %.1f to %.1f m, %.1f m in the mean; %" PRIu64
+              " are wet\n",
+              bounds.width, bounds.height, lowest, highest, mean, vertices - waters[0]);
     return FELL_OK;
 }
 
@@ -98,9 +99,9 @@ static void tell_routes(session *run, const fell_inventory *inventory)
                                                 route->grade / 100.0, "tiles", tiles));
         const fell_point end = route->tiles[route->count - 1];
         if (!run->report)
-            printf("route:   %s from %d,%d to %d,%d at %s%g%%\n", route->kind, route->tiles->x,
-                   route->tiles->y, end.x, end.y, route->follows_land ? "up to " : "",
-                   route->grade / 100.0);
+            print("route:   %s from %d,%d to %d,%d at %s%g%%\n", route->kind, route->tiles->x,
+                  route->tiles->y, end.x, end.y, route->follows_land ? "up to " : "",
+                  route->grade / 100.0);
     }
     session_report(run, "routes", routes);
 }
@@ -129,7 +130,7 @@ static fell_status tell_objects(session *run, const fell_view *view,
     const json_t *sum;
     session_clear_bar(run);
     json_object_foreach (run->report ? NULL : sums, kind, sum)
-        printf("objects: %" JSON_INTEGER_FORMAT " %s\n", json_integer_value(sum), kind);
+        print("objects: %" JSON_INTEGER_FORMAT " %s\n", json_integer_value(sum), kind);
     session_report(run, "objects", sums);
     return FELL_OK;
 }
@@ -145,7 +146,7 @@ static fell_status tell_storage(session *run, const fell_map *map, fell_error *e
         status = fell_world_plane_bytes(map, plane, &bytes, err);
         json_object_set_new(sizes, names[plane], json_integer((json_int_t)bytes));
         if (bytes && !run->report)
-            printf("stored:  %" PRIu64 " bytes of %s\n", bytes, names[plane]);
+            print("stored:  %" PRIu64 " bytes of %s\n", bytes, names[plane]);
     }
     session_report(run, "stored", sizes);
     return status;
@@ -186,9 +187,9 @@ static fell_status tell_vertex(session *run, const fell_view *view, fell_point v
     const double original =
         (uint16_t)(values[FELL_PLANE_HEIGHT] - values[FELL_PLANE_EARTHWORK]) / 10.0;
     if (!run->report)
-        printf("vertex:  %d,%d, first at %.1f m\n", vertex.x, vertex.y, original);
+        print("vertex:  %d,%d, first at %.1f m\n", vertex.x, vertex.y, original);
     if (!run->report && values[FELL_PLANE_WATER])
-        printf("water:   up to %.1f m\n", values[FELL_PLANE_WATER] / 10.0);
+        print("water:   up to %.1f m\n", values[FELL_PLANE_WATER] / 10.0);
 
     json_t *lists[] = {json_array(), json_array()};
     for (size_t bit = 0; bit < G_N_ELEMENTS(names); bit++) {
@@ -196,7 +197,7 @@ static fell_status tell_vertex(session *run, const fell_view *view, fell_point v
             continue;
         json_array_append_new(lists[bit / 8], json_string(names[bit]));
         if (!run->report)
-            printf("%s %s\n", bit < 8 ? "lock:   " : "water:  ", names[bit]);
+            print("%s %s\n", bit < 8 ? "lock:   " : "water:  ", names[bit]);
     }
 
     session_report(run, "vertex",
@@ -227,10 +228,10 @@ fell_status tell_point(session *run, const fell_view *view, double x, double y, 
                              "triangle", triangles[ground.triangle], "object",
                              *object ? text_to_json(object) : NULL));
     if (!run->report)
-        printf("height:  %.6g m\nslope:   %.4g%%; up %.4g%% to the east and %.4g%% to the "
-               "south\ntile:    %d,%d, %s triangle%s%s\n",
-               ground.meters, slope, 100 * ground.east_slope, 100 * ground.south_slope,
-               ground.tile.x, ground.tile.y, triangles[ground.triangle], *object ? ", with a " : "",
-               object);
+        print("height:  %.6g m\nslope:   %.4g%%; up %.4g%% to the east and %.4g%% to the "
+              "south\ntile:    %d,%d, %s triangle%s%s\n",
+              ground.meters, slope, 100 * ground.east_slope, 100 * ground.south_slope,
+              ground.tile.x, ground.tile.y, triangles[ground.triangle], *object ? ", with a " : "",
+              object);
     return tell_vertex(run, view, (fell_point){(int32_t)lround(x), (int32_t)lround(y)}, err);
 }

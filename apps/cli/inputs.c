@@ -21,13 +21,6 @@ recipe_settings recipe_settings_read(arguments *args)
     return settings;
 }
 
-fell_status refuse_empty_size(const arguments *args, const recipe_settings *settings,
-                              fell_error *err)
-{
-    const bool is_empty = option_given(args, OPTION_SIZE) && !settings->width && !settings->height;
-    return is_empty ? fell_map_size_check(NULL, 0, 0, false, err) : FELL_OK;
-}
-
 fell_status load_script(const session *run, const arguments *args, fell_script **script,
                         fell_error *err)
 {
@@ -90,20 +83,34 @@ void tell_if_changed(session *run, const fell_map *map)
         fputs("nothing changed\n", stderr);
 }
 
-void report_outputs(session *run, char *const *paths)
+fell_status check_saves(session *run, const fell_document *document, char *const *paths,
+                        const fell_save_options *options, fell_error *err)
 {
-    json_t *outputs = json_array();
-    for (; *paths; paths++)
-        json_array_append_new(outputs, text_to_json(*paths));
-    session_report(run, "outputs", outputs);
+    fell_save_options tracked = *options;
+    session_track_outputs(run, &tracked);
+
+    fell_status status = FELL_OK;
+    for (fell_error problem; *paths; paths++) {
+        if (fell_save_check(run->ctx, document, *paths, &tracked, &problem) == FELL_OK)
+            continue;
+        if (status != FELL_OK)
+            session_tell(run, err);
+        *err = problem;
+        status = problem.status;
+    }
+    return status;
 }
 
 fell_status save_map(session *run, const fell_document *document, char *const *paths,
                      const fell_save_options *options, fell_error *err)
 {
-    for (char *const *path = paths; *path; path++)
-        FELL_TRY(fell_document_save(run->ctx, document, *path, options, err));
-    report_outputs(run, paths);
+    if (paths[0] && paths[1])
+        FELL_TRY(check_saves(run, document, paths, options, err));
+
+    fell_save_options tracked = *options;
+    session_track_outputs(run, &tracked);
+    for (; *paths; paths++)
+        FELL_TRY(fell_document_save(run->ctx, document, *paths, &tracked, err));
     return FELL_OK;
 }
 
@@ -116,22 +123,30 @@ const fell_format *output_format(const char *path, const fell_save_options *opti
 fell_status save_picture(session *run, const arguments *args, const fell_picture *picture,
                          fell_error *err)
 {
-    for (char *const *path = args->values[OPTION_OUTPUT]; *path; path++)
+    for (char *const *path = args->values[OPTION_OUTPUT]; *path; path++) {
         FELL_TRY(fell_picture_save(run->ctx, picture, *path, err));
-    report_outputs(run, args->values[OPTION_OUTPUT]);
+        session_note_output(run, *path);
+    }
     return FELL_OK;
 }
 
 int check_picture_outputs(session *run, arguments *args)
 {
     for (char *const *path = args->values[OPTION_OUTPUT]; path && *path; path++) {
-        if (strcmp(*path, "-") != 0 &&
+        if (!fell_path_is_stdout(*path) &&
             !fell_format_has(fell_format_of_path(*path), FELL_WRITES_PICTURE))
             return arguments_refuse(args, "pictures are PNG files, so '%s' must end in .png",
                                     *path);
     }
-    return session_check_outputs(run, args, args->values[OPTION_OUTPUT],
-                                 &(fell_save_options){.format = "png"});
+
+    const fell_save_options options = {.format = "png", .replacing = option_saving(args).replacing};
+    const int code = session_check_outputs(run, args, args->values[OPTION_OUTPUT], &options);
+    fell_error err;
+    return code != EXIT_DONE
+               ? code
+               : session_finish(run,
+                                check_saves(run, NULL, args->values[OPTION_OUTPUT], &options, &err),
+                                &err);
 }
 
 json_t *point_to_json(const fell_point *cell)

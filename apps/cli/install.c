@@ -6,7 +6,10 @@
 
 static void list_file(void *user, const char *path)
 {
-    g_ptr_array_add(user, g_strdup(path));
+    session *run = user;
+    session_note_output(run, path);
+    if (!run->report)
+        print("%s\n", path);
 }
 
 static fell_status install(session *run, const arguments *args, fell_error *err)
@@ -19,21 +22,14 @@ static fell_status install(session *run, const arguments *args, fell_error *err)
         g_ptr_array_add(documents, document);
     }
 
-    g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
     const fell_install_desc desc = {.documents = (const fell_document *const *)documents->pdata,
                                     .count = documents->len,
                                     .user_folder = option_text(args, OPTION_USER_DATA),
                                     .addon = option_text(args, OPTION_ADDON),
                                     .force = args->flags[OPTION_FORCE],
                                     .written = list_file,
-                                    .user = written};
-    FELL_TRY(fell_install(run->ctx, &desc, err));
-
-    for (guint i = 0; i < written->len && !run->report; i++)
-        puts(written->pdata[i]);
-    g_ptr_array_add(written, NULL);
-    report_outputs(run, (char **)written->pdata);
-    return FELL_OK;
+                                    .user = run};
+    return fell_install(run->ctx, &desc, err);
 }
 
 static int run_install(session *run, arguments *args)

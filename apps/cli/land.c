@@ -7,8 +7,9 @@
 #include <string.h>
 
 #define SHAPE_OPTIONS OPTION_VERTEX, OPTION_LAND_AREA, OPTION_LAND_RADIUS
-#define COMMON_OPTIONS \
-    OPTION_OUTPUT, OPTION_DRY_RUN, OPTION_BUDGET, OPTION_OVERRIDE_LOCKS, OPTION_NO_HEIGHT_WARNING
+#define COMMON_OPTIONS                                                        \
+    OPTION_OUTPUT, OPTION_FORCE, OPTION_LOSSY, OPTION_DRY_RUN, OPTION_BUDGET, \
+        OPTION_OVERRIDE_LOCKS, OPTION_NO_HEIGHT_WARNING
 #define OPTIONS(...)                            \
     (const option[])                            \
     {                                           \
@@ -132,14 +133,15 @@ static void read_nature(arguments *args, fell_order *order)
     order->seed = (uint32_t)seed;
     order->catchment = (uint32_t)option_positive(args, OPTION_CATCHMENT);
     if (option_decimal(args, OPTION_BREACH, 1, &order->breach)) {
-        if (order->breach < 0 || order->breach > FELL_MAX_STEP)
-            arguments_refuse(args, "--breach is 0 to 10 m");
         order->breach = order->breach ? order->breach : FELL_NO_BREACH;
     }
 
     order->drains_diagonally = option_choice(args, OPTION_CONNECT) == 1;
     if (order->tool == FELL_TOOL_QUAKE && !option_given(args, OPTION_LAND_RADIUS))
         order->radius = FELL_DEFAULT_QUAKE_RADIUS;
+    if (order->tool == FELL_TOOL_QUAKE &&
+        (order->radius < 1 || order->radius > FELL_MAX_QUAKE_RADIUS))
+        arguments_refuse(args, "an earthquake's --radius is 1 to %d", FELL_MAX_QUAKE_RADIUS);
     if (order->tool == FELL_TOOL_QUAKE && option_decimal(args, OPTION_BY, 1, &order->amount) &&
         order->amount <= 0)
         arguments_refuse(args, "--by is above 0");
@@ -159,8 +161,6 @@ static void read_order(arguments *args, fell_order *order, GArray *points)
     if (takes(order->tool, OPTION_BY) && order->tool != FELL_TOOL_QUAKE &&
         option_decimal(args, OPTION_BY, 1, &order->amount) == order->has_height)
         arguments_refuse(args, "say how far, with either --by METERS or --to METERS");
-    if (order->amount < 0)
-        arguments_refuse(args, "--by is 0 or more; 'raise' and 'lower' give the direction");
     order->triangles = option_choices(args, OPTION_TRIANGLE);
     order->locks = option_choices(args, OPTION_REASON);
     order->overrides_locks = args->flags[OPTION_OVERRIDE_LOCKS];
@@ -170,7 +170,8 @@ static void read_order(arguments *args, fell_order *order, GArray *points)
     read_nature(args, order);
 }
 
-static fell_status work(session *run, const arguments *args, fell_order *order, fell_error *err)
+static fell_status work(session *run, const arguments *args, fell_order *order,
+                        const fell_save_options *saving, fell_error *err)
 {
     const bool is_dry = args->flags[OPTION_DRY_RUN];
     g_autoptr(fell_document) document = NULL;
@@ -185,10 +186,12 @@ static fell_status work(session *run, const arguments *args, fell_order *order, 
         fell_error_set(err, FELL_ERROR_INPUT,
                        has_heights ? "only a world is changed in place" : "the map has no heights");
         fell_error_set_file(err, args->operands[0]);
-        fell_error_hint(err, "make one with 'fellmap new w.fell --size WxH --height METERS', or "
-                             "convert a heightmap to a .fell");
+        fell_error_hint(err, "make a world with 'fellmap new', or convert a heightmap to a .fell");
         return FELL_ERROR_INPUT;
     }
+
+    if (!is_dry && !is_in_place)
+        FELL_TRY(check_saves(run, document, args->values[OPTION_OUTPUT], saving, err));
 
     g_auto(land_report) report = land_report_start(run, order);
     order->user = &report;
@@ -203,10 +206,12 @@ static fell_status work(session *run, const arguments *args, fell_order *order, 
     if (status == FELL_OK && !is_dry)
         status = fell_edit_commit_in(run->ctx, edit, err);
     if (status == FELL_OK && !is_dry && !is_in_place)
-        status = save_map(run, document, args->values[OPTION_OUTPUT], &(fell_save_options){0}, err);
+        status = save_map(run, document, args->values[OPTION_OUTPUT], saving, err);
     land_report_finish(&report, args, status, err);
     if (status == FELL_OK && !is_dry)
         tell_if_changed(run, map);
+    else if (is_dry)
+        session_report(run, "changed", json_false());
     return status;
 }
 
@@ -215,6 +220,7 @@ static int run_land(session *run, arguments *args)
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(fell_point));
     g_autofree char *label = arguments_describe(args, 1);
     fell_order order = {.label = label};
+    const fell_save_options saving = option_saving(args);
     read_order(args, &order, points);
     if (args->wrong)
         return EXIT_USAGE;
@@ -223,14 +229,15 @@ static int run_land(session *run, arguments *args)
     g_autofree char *seeded = g_strdup_printf("%s --seed %d", label, (int32_t)order.seed);
     if (land_report_is_seeded(&order) && !option_given(args, OPTION_NATURE_SEED)) {
         order.label = seeded;
-        fprintf(stderr, "seed: %d\n", (int32_t)order.seed);
+        print_to(stderr, "seed: %d\n", (int32_t)order.seed);
     }
 
     const int code = args->values[OPTION_OUTPUT]
-                         ? session_check_outputs(run, args, args->values[OPTION_OUTPUT], NULL)
+                         ? session_check_outputs(run, args, args->values[OPTION_OUTPUT], &saving)
                          : EXIT_DONE;
     fell_error err;
-    return code != EXIT_DONE ? code : session_finish(run, work(run, args, &order, &err), &err);
+    return code != EXIT_DONE ? code
+                             : session_finish(run, work(run, args, &order, &saving, &err), &err);
 }
 
 const command land_command = {
@@ -260,6 +267,7 @@ const command land_command = {
         "  fellmap land w.fell rivers --catchment 2000\n",
     .min_operands = 2,
     .max_operands = 3,
+    .input_operands = 1,
     .options = OPTIONS(SHAPE_OPTIONS, OPTION_BY, OPTION_TO_HEIGHT, OPTION_GRADE, OPTION_MAX_GRADE,
                        OPTION_START_HEIGHT, OPTION_TRIANGLE, OPTION_REASON, OPTION_PLUG,
                        OPTION_CATCHMENT, OPTION_BREACH, OPTION_CONNECT, OPTION_TICKS,

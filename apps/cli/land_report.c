@@ -52,14 +52,14 @@ static void print_water(const land_report *report)
     const fell_outcome *outcome = &report->outcome;
     const fell_rect extent = outcome->water_extent;
     if (outcome->flooded || outcome->dried)
-        printf("water:     %" PRIu64 " %s and %" PRIu64 " %s dry, in %d,%d,%dx%d\n",
-               outcome->flooded, outcome->flooded == 1 ? "vertex floods" : "vertices flood",
-               outcome->dried, outcome->dried == 1 ? "falls" : "fall", extent.x, extent.y,
-               extent.width, extent.height);
+        print("water:     %" PRIu64 " %s and %" PRIu64 " %s dry, in %d,%d,%dx%d\n",
+              outcome->flooded, outcome->flooded == 1 ? "vertex floods" : "vertices flood",
+              outcome->dried, outcome->dried == 1 ? "falls" : "fall", extent.x, extent.y,
+              extent.width, extent.height);
     if (outcome->springs)
-        printf("springs:   %" PRIu64 ", which feed %" PRIu64 " vertices of river and %" PRIu64
-               " of lake\n",
-               outcome->springs, outcome->rivers, outcome->lakes);
+        print("springs:   %" PRIu64 ", which feed %" PRIu64 " vertices of river and %" PRIu64
+              " of lake\n",
+              outcome->springs, outcome->rivers, outcome->lakes);
     else if (report->order->tool == FELL_TOOL_RIVERS)
         puts("springs:   0, since no vertex of land has that large a catchment");
 }
@@ -68,29 +68,29 @@ static void print_outcome(const land_report *report)
 {
     const fell_outcome *outcome = &report->outcome;
     const fell_rect extent = outcome->extent;
-    printf("price:     %.15g\n", (double)outcome->price / FELL_MONEY);
+    print("price:     %.15g\n", (double)outcome->price / FELL_MONEY);
     if (outcome->moved)
-        printf("volume:    %.1f m3 cut, %.1f m3 filled\nextent:    %d,%d,%dx%d, where %" PRIu64
-               " %s by %" PRIu64 " steps\n",
-               outcome->cut, outcome->fill, extent.x, extent.y, extent.width, extent.height,
-               outcome->moved, outcome->moved == 1 ? "vertex moves" : "vertices move",
-               outcome->steps);
+        print("volume:    %.1f m3 cut, %.1f m3 filled\nextent:    %d,%d,%dx%d, where %" PRIu64
+              " %s by %" PRIu64 " steps\n",
+              outcome->cut, outcome->fill, extent.x, extent.y, extent.width, extent.height,
+              outcome->moved, outcome->moved == 1 ? "vertex moves" : "vertices move",
+              outcome->steps);
     print_water(report);
     if (outcome->placed)
-        printf("placed:    %" PRIu64 "\n", outcome->placed);
+        print("placed:    %" PRIu64 "\n", outcome->placed);
     if (outcome->destroyed)
-        printf("destroyed: %" PRIu64 "\n", outcome->destroyed);
+        print("destroyed: %" PRIu64 "\n", outcome->destroyed);
 
     size_t i;
     const json_t *loss;
     json_array_foreach (report->losses, i, loss) {
         const json_t *tile = json_object_get(loss, "tile");
-        printf("  %s at %d,%d\n", json_string_value(json_object_get(loss, "kind")),
-               (int)json_integer_value(json_array_get(tile, 0)),
-               (int)json_integer_value(json_array_get(tile, 1)));
+        print("  %s at %d,%d\n", json_string_value(json_object_get(loss, "kind")),
+              (int)json_integer_value(json_array_get(tile, 0)),
+              (int)json_integer_value(json_array_get(tile, 1)));
     }
     if (outcome->destroyed > i)
-        printf("  and %" PRIu64 " more\n", outcome->destroyed - i);
+        print("  and %" PRIu64 " more\n", outcome->destroyed - i);
 }
 
 void land_report_finish(const land_report *report, const arguments *args, fell_status status,

@@ -18,7 +18,7 @@ static void print_overview(FILE *to)
           "Makes, checks and draws the terrain of tile games.\n\nCommands:\n",
           to);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        fprintf(to, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+        print_to(to, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nExample:\n  fellmap generate island -o island.png\n\n"
           "'fellmap COMMAND --help' says more, and 'fellmap --version' prints the version.\n"
           "Exit codes: 0 done; 1 bad input, a refusal, errors found, a difference or a conflict;\n"
@@ -53,7 +53,7 @@ static int dispatch(int argc, char **argv)
     }
 
     if (strcmp(argv[1], "--version") == 0) {
-        printf("fellmap %s\n", fell_version());
+        print("fellmap %s\n", fell_version());
         return EXIT_DONE;
     }
 
@@ -86,7 +86,7 @@ int main(int argc, char **argv)
         return EXIT_REFUSED;
     const int code = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        fprintf(stderr, "<stdout>: error: cannot write it: %s\n", g_strerror(errno));
+        print_to(stderr, "<stdout>: error: cannot write it: %s\n", g_strerror(errno));
         return EXIT_REFUSED;
     }
     return code;

@@ -29,8 +29,8 @@ static fell_status merge(session *run, const arguments *args, int preferred,
     session_report(run, "conflicts", json_integer((json_int_t)*conflicts));
     FELL_TRY(save_map(run, merged, args->values[OPTION_OUTPUT], saving, err));
     if (*conflicts > 0)
-        fprintf(stderr, "%" PRIu64 " conflict%s; there the merged map has %s\n", *conflicts,
-                plural(*conflicts), preferred == 1 ? "theirs" : "ours");
+        print_to(stderr, "%" PRIu64 " conflict%s; there the merged map has %s\n", *conflicts,
+                 plural(*conflicts), preferred == 1 ? "theirs" : "ours");
     return FELL_OK;
 }
 
@@ -60,7 +60,8 @@ const command merge_command = {
                "Example:\n  fellmap merge base.map mine.map yours.map -o merged.map\n",
     .min_operands = 3,
     .max_operands = 3,
-    .options = (const option[]){OPTION_OUTPUT, OPTION_PREFER, INPUT_OPTIONS, OPTION_TO,
-                                OPTION_LOSSY, OPTION_END},
+    .input_operands = 3,
+    .options = (const option[]){OPTION_OUTPUT, OPTION_FORCE, OPTION_PREFER, INPUT_OPTIONS,
+                                OPTION_TO, OPTION_LOSSY, OPTION_END},
     .run = run_merge,
 };

@@ -2,6 +2,45 @@
 
 #include <glib.h>
 #include <stdio.h>
+#include <string.h>
+
+/* The C1 controls count too, in UTF-8 and as bare bytes. */
+static int print_masked(FILE *stream, const char *format, va_list values) G_GNUC_PRINTF(2, 0);
+
+static int print_masked(FILE *stream, const char *format, va_list values)
+{
+    g_autofree char *text = g_strdup_vprintf(format, values);
+    char *to = text;
+    for (const char *at = text; *at;) {
+        const gunichar found = g_utf8_get_char_validated(at, -1);
+        const bool is_valid = g_unichar_validate(found);
+        const gunichar c = is_valid ? found : (unsigned char)*at;
+        const char *next = is_valid ? g_utf8_next_char(at) : at + 1;
+        if (g_unichar_iscntrl(c) && c != '\t' && c != '\n')
+            *to++ = '?';
+        else
+            to = (char *)memmove(to, at, (size_t)(next - at)) + (next - at);
+        at = next;
+    }
+    return (int)fwrite(text, 1, (size_t)(to - text), stream);
+}
+
+int print(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    const int length = print_masked(stdout, format, values);
+    va_end(values);
+    return length;
+}
+
+void print_to(FILE *stream, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    print_masked(stream, format, values);
+    va_end(values);
+}
 
 static const char *severity_of(const fell_error *message)
 {
@@ -26,14 +65,14 @@ void message_print(const fell_error *message)
     if (message->line > 0)
         g_string_append_printf(text, ":%d:%d", message->line, message->column);
     g_string_append_printf(text, ": %s: %s\n", severity_of(message), message->message);
-    /* A quoted name must not steer the terminal. */
+    /* A name must not break the line. */
     for (char *at = text->str; at[1]; at++)
         *at = (char)(g_ascii_iscntrl(*at) ? '?' : *at);
     if (*message->source)
         append_source(text, message);
     if (*message->hint)
         g_string_append_printf(text, "  hint: %s\n", message->hint);
-    fputs(text->str, stderr);
+    print_to(stderr, "%s", text->str);
 }
 
 json_t *text_to_json(const char *text)

@@ -4,8 +4,10 @@
 
 #include <fellmap/status.h>
 
+#include <glib.h>
 #include <jansson.h>
 #include <stddef.h>
+#include <stdio.h>
 
 /* Prints `file:line:column: error: cause`, the source line and the hint on standard error. */
 void message_print(const fell_error *message);
@@ -19,5 +21,10 @@ static inline const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";
 }
+
+/* As printf and fprintf, but a name cannot steer the terminal: control characters other than
+ * tabs and line ends become '?'. */
+int print(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void print_to(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 #endif

@@ -14,7 +14,9 @@ static fell_status make(session *run, const arguments *args, fell_blank_desc des
 
 static int run_new(session *run, arguments *args)
 {
-    const fell_save_options saving = option_saving(args);
+    fell_save_options saving = option_saving(args);
+    if (saving.replacing != FELL_REPLACE_ANY)
+        saving.replacing = FELL_REPLACE_NONE;
     const int sea = option_choice(args, OPTION_SEA);
     int32_t size[2] = {0};
     if (!option_numbers(args, OPTION_BLANK_SIZE, "x", size))
@@ -29,6 +31,11 @@ static int run_new(session *run, arguments *args)
                             .sea = (fell_sea)MAX(sea, 0),
                             .no_height_warning = args->flags[OPTION_NO_HEIGHT_WARNING]};
     desc.has_heights = option_decimal(args, OPTION_HEIGHT, 1, &desc.land_height);
+    if (desc.has_heights && MIN(desc.width, desc.height) < FELL_MIN_VERTEX_SIDE)
+        return arguments_refuse(
+            args, "with --height, --size %dx%d is outside the limit of %d to %d vertices a side",
+            desc.width, desc.height, FELL_MIN_VERTEX_SIDE, FELL_MAX_SIDE);
+
     const int code = session_check_outputs(run, args, args->operands, &saving);
     if (code != EXIT_DONE)
         return code;
@@ -52,6 +59,7 @@ const command new_command = {
     .min_operands = 1,
     .max_operands = 1,
     .options = (const option[]){OPTION_BLANK_SIZE, OPTION_GRID, OPTION_HEIGHT, OPTION_SEA,
-                                OPTION_BLANK_FILL, OPTION_TO, OPTION_NO_HEIGHT_WARNING, OPTION_END},
+                                OPTION_BLANK_FILL, OPTION_TO, OPTION_FORCE,
+                                OPTION_NO_HEIGHT_WARNING, OPTION_END},
     .run = run_new,
 };

@@ -1,5 +1,9 @@
 #include "options.h"
 
+#include "message.h"
+
+#include <fellmap/land.h>
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -94,7 +98,7 @@ static const struct {
     [OPTION_MOVETYPE] = {"movetype", 0, "NAME[:MOVES]",
                          "a movement type, or 'all'; may be repeated"},
     [OPTION_ADDON] = {"addon", 0, "NAME", "lay the maps out as a multiplayer add-on"},
-    [OPTION_FORCE] = {"force", 0, NULL, "replace files that exist"},
+    [OPTION_FORCE] = {"force", 0, NULL, "replace a file even if that loses what it holds"},
     [OPTION_USER_DATA] = {"user-data", 0, "FOLDER",
                           "the game's folder for the user's files (default: its usual place)"},
     [OPTION_ADD] = {"add", 0, "CODE|MAP",
@@ -163,6 +167,36 @@ static const struct {
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
 };
 
+/* What each number of an option may be, whatever the map. Decimal ones are in their own units. */
+static const struct number_range {
+    option which;
+    double min, max;
+} ranges[] = {
+    {OPTION_SIZE, 1, FELL_MAX_SIDE},
+    {OPTION_BLANK_SIZE, 1, FELL_MAX_SIDE},
+    {OPTION_NEW_SIZE, 1, FELL_MAX_SIDE},
+    {OPTION_RAW_SIZE, 1, FELL_MAX_SIDE},
+    {OPTION_RESAMPLE, 1, FELL_MAX_SIDE},
+    {OPTION_BORDER, 0, FELL_MAX_SIDE / 2.0},
+    {OPTION_LEFT, -FELL_MAX_SIDE, FELL_MAX_SIDE},
+    {OPTION_TOP, -FELL_MAX_SIDE, FELL_MAX_SIDE},
+    {OPTION_RIGHT, -FELL_MAX_SIDE, FELL_MAX_SIDE},
+    {OPTION_BOTTOM, -FELL_MAX_SIDE, FELL_MAX_SIDE},
+    {OPTION_CELL, 1, FELL_MAX_PICTURE_SIDE},
+    {OPTION_SHRINK, 1, FELL_MAX_SIDE},
+    {OPTION_LAND_RADIUS, 0, FELL_MAX_SIDE},
+    {OPTION_HEIGHT, 0, UINT16_MAX / 10.0},
+    {OPTION_TO_HEIGHT, 0, UINT16_MAX / 10.0},
+    {OPTION_START_HEIGHT, 0, UINT16_MAX / 10.0},
+    {OPTION_BY, 0, UINT16_MAX / 10.0},
+    {OPTION_CONTOURS, 0, UINT16_MAX / 10.0},
+    {OPTION_GRADE, -FELL_MAX_GRADE / 100.0, FELL_MAX_GRADE / 100.0},
+    {OPTION_MAX_GRADE, 0, FELL_MAX_GRADE / 100.0},
+    {OPTION_BREACH, 0, FELL_MAX_STEP / 10.0},
+    {OPTION_TICKS, 1, FELL_MAX_TICKS},
+    {OPTION_STRENGTH, 1, FELL_MAX_STRENGTH},
+};
+
 /* Returns how many there are. */
 static size_t list_options(const command *chosen, option *options)
 {
@@ -179,11 +213,11 @@ static void print_formats(void)
     puts("\nFormats:");
     const fell_format *format;
     for (size_t i = 0; (format = fell_format_at(i)) != NULL; i++) {
-        printf("  %-17s%s", fell_format_name(format), fell_format_title(format));
+        print("  %-17s%s", fell_format_name(format), fell_format_title(format));
         const char *suffix;
         for (size_t j = 0; (suffix = fell_format_suffix(format, j)) != NULL; j++)
             if (fell_format_of_path(suffix) == format)
-                printf(", %s", suffix);
+                print(", %s", suffix);
 
         if (!fell_format_has(format, FELL_CAN_WRITE))
             fputs(" (only read)", stdout);
@@ -198,25 +232,25 @@ void command_print_help(const command *chosen)
     enum {
         COLUMN = 24
     };
-    printf("Usage: fellmap %s %s\n\n%s.\n\nOptions:\n", chosen->name, chosen->synopsis,
-           chosen->summary);
+    print("Usage: fellmap %s %s\n\n%s.\n\nOptions:\n", chosen->name, chosen->synopsis,
+          chosen->summary);
 
     option options[OPTION_COUNT];
     const size_t count = list_options(chosen, options);
     for (const option *at = options; at < options + count; at++) {
         if (!known[*at].help)
             continue;
-        int width = known[*at].letter ? printf("  -%c, ", known[*at].letter) : printf("      ");
-        width += printf("--%s%s%s", known[*at].name, known[*at].value ? " " : "",
-                        known[*at].value ? known[*at].value : "");
+        int width = known[*at].letter ? print("  -%c, ", known[*at].letter) : print("      ");
+        width += print("--%s%s%s", known[*at].name, known[*at].value ? " " : "",
+                       known[*at].value ? known[*at].value : "");
         if (width > COLUMN - 2)
-            width = printf("\n") - 1;
-        printf("%*s%s\n", COLUMN - width, "", known[*at].help);
+            width = print("\n") - 1;
+        print("%*s%s\n", COLUMN - width, "", known[*at].help);
     }
 
     if (chosen->lists_formats)
         print_formats();
-    printf("\n%s", chosen->details);
+    print("\n%s", chosen->details);
 }
 
 int arguments_refuse(arguments *args, const char *format, ...)
@@ -226,8 +260,8 @@ int arguments_refuse(arguments *args, const char *format, ...)
         va_start(values, format);
         g_autofree char *message = g_strdup_vprintf(format, values);
         va_end(values);
-        fprintf(stderr, "fellmap: error: %s\nUsage: fellmap %s %s\nSee 'fellmap %s --help'.\n",
-                message, args->command->name, args->command->synopsis, args->command->name);
+        print_to(stderr, "fellmap: error: %s\nUsage: fellmap %s %s\nSee 'fellmap %s --help'.\n",
+                 message, args->command->name, args->command->synopsis, args->command->name);
     }
     args->wrong = true;
     return EXIT_USAGE;
@@ -274,7 +308,7 @@ static void refuse_unparsed(arguments *args, char **argv, const GError *problem,
 
 void arguments_parse(arguments *args, const command *chosen, char **argv)
 {
-    *args = (arguments){.command = chosen};
+    *args = (arguments){.command = chosen, .allowed = chosen->options};
     option options[OPTION_COUNT];
     const size_t count = list_options(chosen, options);
     /* As file names, values reach us byte for byte in any locale. */
@@ -337,15 +371,46 @@ bool option_given(const arguments *args, option which)
     return args->values[which] || args->flags[which];
 }
 
+static bool is_among(const option *list, option which)
+{
+    while (*list != OPTION_END && *list != which)
+        list++;
+    return *list == which;
+}
+
+bool arguments_allow(const arguments *args, const char *name, size_t length)
+{
+    for (option which = OPTION_END + 1; which < OPTION_COUNT; which++) {
+        if (strlen(known[which].name) != length || strncmp(known[which].name, name, length) != 0)
+            continue;
+        /* Hints speak of the size of a raw heightmap, and of no other. */
+        if (which >= OPTION_TERRAIN ||
+            ((strcmp(known[which].name, "size") != 0 || which == OPTION_RAW_SIZE) &&
+             is_among(args->allowed, which)))
+            return true;
+    }
+    return false;
+}
+
 void arguments_allow_only(arguments *args, const char *operation, const option *allowed)
 {
+    args->allowed = allowed;
     for (option which = OPTION_END + 1; which < OPTION_TERRAIN; which++) {
-        const option *at = allowed;
-        while (*at != OPTION_END && *at != which)
-            at++;
-        if (*at == OPTION_END && option_given(args, which))
+        if (!is_among(allowed, which) && option_given(args, which))
             arguments_refuse(args, "'%s' takes no --%s", operation, known[which].name);
     }
+}
+
+static bool is_in_range(arguments *args, option which, double number)
+{
+    for (const struct number_range *at = ranges; at < ranges + G_N_ELEMENTS(ranges); at++) {
+        if (at->which == which && (number < at->min || number > at->max)) {
+            arguments_refuse(args, "--%s %s is outside the limit of %.10g to %.10g",
+                             known[which].name, option_text(args, which), at->min, at->max);
+            return false;
+        }
+    }
+    return true;
 }
 
 bool option_numbers(arguments *args, option which, const char *separators, int32_t *numbers)
@@ -380,6 +445,8 @@ bool option_parse_numbers(arguments *args, option which, const char *text, const
                              known[which].name, text, INT32_MIN, INT32_MAX);
             return false;
         }
+        if (!is_in_range(args, which, (double)number))
+            return false;
         *numbers++ = (int32_t)number;
         if (!*separators)
             return true;
@@ -412,7 +479,7 @@ bool option_wide_decimal(arguments *args, option which, int places, int64_t *num
         return false;
     }
     *number = llround(scaled);
-    return true;
+    return is_in_range(args, which, (double)*number / pow(10, places));
 }
 
 bool option_decimal(arguments *args, option which, int places, int32_t *number)
@@ -425,15 +492,29 @@ bool option_decimal(arguments *args, option which, int places, int32_t *number)
     return true;
 }
 
+/* A world's history goes wherever the world does, so it gets a file's name without its folders. */
+static void append_word(GString *text, const char *word)
+{
+    const bool is_file = strchr(word, G_DIR_SEPARATOR) && g_file_test(word, G_FILE_TEST_EXISTS);
+    g_autofree char *name = is_file ? g_path_get_basename(word) : NULL;
+    g_string_append_printf(text, "%s%s", text->len ? " " : "", name ? name : word);
+}
+
 char *arguments_describe(const arguments *args, int first)
 {
-    g_autofree char *operands = g_strjoinv(" ", args->operands + first);
-    GString *text = g_string_new(operands);
+    GString *text = g_string_new(NULL);
+    for (char **operand = args->operands + first; *operand; operand++)
+        append_word(text, *operand);
+
     for (const option *at = args->command->options; *at != OPTION_END; at++) {
+        if (*at == OPTION_OUTPUT || *at == OPTION_FORCE)
+            continue;
         if (args->flags[*at])
             g_string_append_printf(text, " --%s", known[*at].name);
-        for (char **value = args->values[*at]; value && *value; value++)
-            g_string_append_printf(text, " --%s %s", known[*at].name, *value);
+        for (char **value = args->values[*at]; value && *value; value++) {
+            g_string_append_printf(text, " --%s", known[*at].name);
+            append_word(text, *value);
+        }
     }
     return g_string_free(text, FALSE);
 }
@@ -471,11 +552,8 @@ static fell_relief_options option_relief(arguments *args)
         .locks = args->flags[OPTION_SHOW_LOCKS],
         .mesh = args->flags[OPTION_MESH],
     };
-    if (option_decimal(args, OPTION_CONTOURS, 1, &relief.contours)) {
-        if (relief.contours < 0)
-            arguments_refuse(args, "--contours is 0 or more");
-        relief.contours = relief.contours ? relief.contours : FELL_NO_CONTOURS;
-    }
+    if (option_decimal(args, OPTION_CONTOURS, 1, &relief.contours) && relief.contours == 0)
+        relief.contours = FELL_NO_CONTOURS;
     return relief;
 }
 
@@ -493,6 +571,7 @@ fell_save_options option_saving(arguments *args)
                     .locations = args->flags[OPTION_STARTS],
                     .shrink = option_positive(args, OPTION_SHRINK), .relief = option_relief(args)},
         .heights = option_exporting(args),
+        .replacing = args->flags[OPTION_FORCE] ? FELL_REPLACE_ANY : FELL_REPLACE_ALIKE,
     };
     int32_t seed = 0;
     option_numbers(args, OPTION_VARIANTS, "", &seed);

@@ -141,6 +141,7 @@ typedef struct command {
     const char *details;  /* The rest of its help, with an example. */
     bool lists_formats;   /* In its help. */
     int min_operands, max_operands;
+    int input_operands;    /* So many of the first may name files that no output is to replace. */
     const option *options; /* Ends with OPTION_END. */
     int (*run)(session *run, arguments *args);
 } command;
@@ -151,6 +152,7 @@ typedef struct command {
  */
 struct arguments {
     const command *command;
+    const option *allowed; /* The command's options, or those of its operation. */
     char **operands;
     int operand_count;
     char **values[OPTION_COUNT]; /* Each time that an option was given. */
@@ -176,6 +178,9 @@ int arguments_refuse_operation(arguments *args, const fell_suggestion *offered);
 
 /* For a command with several operations: refuses the options that one of them does not take. */
 void arguments_allow_only(arguments *args, const char *operation, const option *allowed);
+
+/* Whether the command, or its operation, takes the option of that name. */
+bool arguments_allow(const arguments *args, const char *name, size_t length);
 
 bool option_given(const arguments *args, option which);
 /* The last value given, or NULL. */

@@ -1,5 +1,7 @@
 #include "reaches.h"
 
+#include "message.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -30,7 +32,7 @@ void tell_reaches(session *run, const reach_list *list)
     json_t *reaches = json_array();
     session_clear_bar(run);
     if (!run->report && list->count > 0)
-        printf("reaches:   %" PRIu64 " that ships can travel\n", list->count);
+        print("reaches:   %" PRIu64 " that ships can travel\n", list->count);
     for (const fell_reach *at = list->largest; at < list->largest + list->listed; at++) {
         json_array_append_new(reaches, json_pack("{s:o, s:o, s:I, s:f, s:f, s:b, s:b}", "at",
                                                  point_to_json(&at->first), "extent",
@@ -39,14 +41,14 @@ void tell_reaches(session *run, const reach_list *list)
                                                  at->lowest / 10.0, "highest", at->highest / 10.0,
                                                  "canal", at->has_canal, "sea", at->meets_sea));
         if (!run->report)
-            printf("  %" PRIu64 " vertices in %d,%d,%dx%d, at %.1f to %.1f m%s%s\n", at->vertices,
-                   at->extent.x, at->extent.y, at->extent.width, at->extent.height,
-                   at->lowest / 10.0, at->highest / 10.0, at->has_canal ? ", with a canal" : "",
-                   at->meets_sea ? ", open to the sea" : "");
+            print("  %" PRIu64 " vertices in %d,%d,%dx%d, at %.1f to %.1f m%s%s\n", at->vertices,
+                  at->extent.x, at->extent.y, at->extent.width, at->extent.height,
+                  at->lowest / 10.0, at->highest / 10.0, at->has_canal ? ", with a canal" : "",
+                  at->meets_sea ? ", open to the sea" : "");
     }
 
     if (!run->report && list->count > list->listed)
-        printf("  and %" PRIu64 " smaller ones\n", list->count - list->listed);
+        print("  and %" PRIu64 " smaller ones\n", list->count - list->listed);
     session_report(run, "reaches", reaches);
     session_report(run, "reach_count", json_integer((json_int_t)list->count));
 }

@@ -17,7 +17,7 @@ static void list(session *run)
         json_array_append_new(all,
                               json_pack("{s:s, s:s#}", "name", name, "summary", summary, length));
         if (!run->report)
-            printf("%-12s %.*s\n", name, length, summary);
+            print("%-12s %.*s\n", name, length, summary);
     }
     session_report(run, "recipes", all);
 }

@@ -52,11 +52,13 @@ const command render_command = {
         "20\n",
     .min_operands = 1,
     .max_operands = 1,
+    .input_operands = 1,
     .options =
-        (const option[]){OPTION_OUTPUT,     OPTION_STYLE,  OPTION_VARIANTS,    OPTION_CELL,
-                         OPTION_REGION,     OPTION_SHRINK, OPTION_TINT,        OPTION_CONTOURS,
-                         OPTION_SHOW_LOCKS, OPTION_MESH,   OPTION_COORDINATES, OPTION_OUTLINES,
-                         OPTION_STARTS,     OPTION_ZOOM,   OPTION_PLAYERS,     OPTION_ENGINE,
-                         OPTION_SCRIPT,     INPUT_OPTIONS, HEIGHTMAP_OPTIONS,  OPTION_END},
+        (const option[]){OPTION_OUTPUT,   OPTION_FORCE,      OPTION_STYLE,  OPTION_VARIANTS,
+                         OPTION_CELL,     OPTION_REGION,     OPTION_SHRINK, OPTION_TINT,
+                         OPTION_CONTOURS, OPTION_SHOW_LOCKS, OPTION_MESH,   OPTION_COORDINATES,
+                         OPTION_OUTLINES, OPTION_STARTS,     OPTION_ZOOM,   OPTION_PLAYERS,
+                         OPTION_ENGINE,   OPTION_SCRIPT,     INPUT_OPTIONS, HEIGHTMAP_OPTIONS,
+                         OPTION_END},
     .run = run_render,
 };

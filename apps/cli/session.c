@@ -23,7 +23,8 @@ static void draw_bar(session *run)
     run->bar_shown = true;
     char bar[BAR_WIDTH + 1] = {0};
     memset(bar, '#', (size_t)(run->share * BAR_WIDTH));
-    fprintf(stderr, "\r%-10s [%-*s] %3d%%", run->stage, BAR_WIDTH, bar, (int)(run->share * 100));
+    fputc('\r', stderr);
+    print_to(stderr, "%-10s [%-*s] %3d%%", run->stage, BAR_WIDTH, bar, (int)(run->share * 100));
 }
 
 static void on_progress(void *user, const char *stage, uint64_t done, uint64_t total)
@@ -80,7 +81,11 @@ int session_finish(session *run, fell_status status, const fell_error *err)
 {
     if (status != FELL_OK)
         session_tell(run, err);
-    return status == FELL_OK ? EXIT_DONE : EXIT_REFUSED;
+    if (status == FELL_OK)
+        return EXIT_DONE;
+
+    /* Whether this option is in range shows only once the output's kind is known. */
+    return err->code == FELL_CODE_RESAMPLE_LIMIT ? EXIT_USAGE : EXIT_REFUSED;
 }
 
 void session_report(session *run, const char *field, json_t *value)
@@ -88,6 +93,35 @@ void session_report(session *run, const char *field, json_t *value)
     if (run->report)
         json_object_set(run->report, field, value);
     json_decref(value);
+}
+
+void session_note_output(void *user, const char *path)
+{
+    session *run = user;
+    if (run->report && !json_object_get(run->report, "outputs"))
+        session_report(run, "outputs", json_array());
+    if (run->report)
+        json_array_append_new(json_object_get(run->report, "outputs"), text_to_json(path));
+}
+
+void session_track_outputs(session *run, fell_save_options *options)
+{
+    options->inputs = (const char *const *)run->inputs->pdata;
+    options->written = session_note_output;
+    options->user = run;
+}
+
+static GPtrArray *list_inputs(const arguments *args)
+{
+    static const option readers[] = {OPTION_BASE, OPTION_SCRIPT, OPTION_RULE, OPTION_TERRAIN};
+    GPtrArray *inputs = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < MIN(args->operand_count, args->command->input_operands); i++)
+        g_ptr_array_add(inputs, g_strdup(args->operands[i]));
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
+        for (char **value = args->values[readers[i]]; value && *value; value++)
+            g_ptr_array_add(inputs, g_strdup(*value));
+    g_ptr_array_add(inputs, NULL);
+    return inputs;
 }
 
 int session_check_outputs(session *run, arguments *args, char *const *paths,
@@ -102,11 +136,11 @@ int session_check_outputs(session *run, arguments *args, char *const *paths,
         if (fell_format_to_save(*path, options, &format, &err) != FELL_OK)
             return arguments_refuse(args, "%s%s%s; %s", err.file, *err.file ? ": " : "",
                                     err.message, err.hint);
-        streams += strcmp(*path, "-") == 0;
+        streams += fell_path_is_stdout(*path);
         if (streams > 1)
             return arguments_refuse(args, "standard output holds one file or the --json report");
         const bool is_picture = fell_format_has(format, FELL_WRITES_PICTURE);
-        if (strcmp(*path, "-") == 0 && (is_picture || fell_format_is_heightmap(format)) &&
+        if (fell_path_is_stdout(*path) && (is_picture || fell_format_is_heightmap(format)) &&
             process_is_terminal(stdout))
             return arguments_refuse(args, "a %s cannot be written to a terminal",
                                     is_picture ? "picture" : "heightmap");
@@ -149,12 +183,14 @@ int session_run(arguments *args)
         run.report = json_object();
         run.problems = json_array();
     }
+    run.inputs = list_inputs(args);
     process_catch_signals();
     fell_error err;
     int code = session_finish(&run, fell_context_create(&desc, &run.ctx, &err), &err);
     if (code == EXIT_DONE)
         code = args->command->run(&run, args);
     session_clear_bar(&run);
+    g_ptr_array_unref(run.inputs);
     fell_assets_destroy(run.assets);
     fell_context_destroy(run.ctx);
     process_heed_interruption();

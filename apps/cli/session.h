@@ -13,6 +13,7 @@ struct session {
     fell_assets *assets; /* NULL until it is needed. */
     json_t *report;      /* NULL without --json. A command adds its fields. */
     json_t *problems;    /* The report's list of errors and warnings. */
+    GPtrArray *inputs;   /* The files that the command reads, up to a NULL. */
     size_t errors, warnings;
     bool forgiving; /* Tells errors as warnings. */
     bool muted;     /* Drops warnings, for work that would repeat them. */
@@ -38,6 +39,11 @@ void session_clear_bar(session *run);
 
 /* Sets a field of the report, if there is one. Takes `value`. */
 void session_report(session *run, const char *field, json_t *value);
+
+/* Has a save list its files in the report, and keep off the command's inputs. */
+void session_track_outputs(session *run, fell_save_options *options);
+/* Lists a file in the report. `user` is the session. */
+void session_note_output(void *user, const char *path);
 
 /* Checks the outputs' formats and folders before any long work. Returns an exit code. */
 int session_check_outputs(session *run, arguments *args, char *const *paths,

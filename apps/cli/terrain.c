@@ -1,4 +1,5 @@
 #include "database.h"
+#include "message.h"
 
 #include <fellmap/internal/assets.h>
 #include <fellmap/internal/code.h>
@@ -73,19 +74,19 @@ static json_t *terrain_to_json(const fell_terrain *t)
 
 static void print_terrain(const fell_terrain *t)
 {
-    printf("%-10s %c  %-36s %-28s %s\n", t->id, t->letter ? t->letter : ' ', t->name, t->themes,
-           t->move_aliases);
+    print("%-10s %c  %-36s %-28s %s\n", t->id, t->letter ? t->letter : ' ', t->name, t->themes,
+          t->move_aliases);
 }
 
 /* What only a database says. */
 static void print_details(const fell_terrain *t)
 {
     if (*t->description)
-        printf("  %s\n", t->description);
-    printf("  type: %s, with %d icons\n  color: #%06x\n  sisters: %s\n  buildings: %s\n  rates: "
-           "cut %g, fill %g, clearing %g\n",
-           fell_graphic_name(t->graphic), fell_icon_count(t, FELL_GRID_SQUARE), t->color & 0xFFFFFF,
-           t->sisters, t->buildings, t->cut_rate, t->fill_rate, t->clearing_rate);
+        print("  %s\n", t->description);
+    print("  type: %s, with %d icons\n  color: #%06x\n  sisters: %s\n  buildings: %s\n  rates: "
+          "cut %g, fill %g, clearing %g\n",
+          fell_graphic_name(t->graphic), fell_icon_count(t, FELL_GRID_SQUARE), t->color & 0xFFFFFF,
+          t->sisters, t->buildings, t->cut_rate, t->fill_rate, t->clearing_rate);
 }
 
 static fell_status list(inquiry *q, fell_error *err)
@@ -117,7 +118,7 @@ static json_t *show_one(const inquiry *q, const char *code, const fell_palette_e
     json_t *movements = json_object();
     const bool has_movements = fell_terrain_set_movement(q->set, 0) != NULL;
     if (prints && has_movements)
-        printf("%s%s (%s)\n", code == q->words[0] ? "" : "\n", code, naming_of(code));
+        print("%s%s (%s)\n", code == q->words[0] ? "" : "\n", code, naming_of(code));
     for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
         if (layers[i])
             json_array_append_new(parts, terrain_to_json(layers[i]));
@@ -128,7 +129,7 @@ static json_t *show_one(const inquiry *q, const char *code, const fell_palette_e
     }
 
     if (prints && has_movements)
-        printf("  %-20s cost  defense\n", "movement");
+        print("  %-20s cost  defense\n", "movement");
     const char *name;
     for (size_t i = 0; (name = fell_terrain_set_movement(q->set, i)); i++) {
         const fell_footing footing = fell_terrain_set_footing(q->set, name, entry);
@@ -136,7 +137,7 @@ static json_t *show_one(const inquiry *q, const char *code, const fell_palette_e
             movements, name,
             json_pack("{s:i, s:i}", "cost", footing.cost, "defense", footing.defense));
         if (prints)
-            printf("  %-20s %4d  %6d%%\n", name, footing.cost, footing.defense);
+            print("  %-20s %4d  %6d%%\n", name, footing.cost, footing.defense);
     }
 
     return json_pack("{s:o, s:s*, s:o, s:o, s:o}", "code", text_to_json(code), "naming",
@@ -178,7 +179,7 @@ static fell_status match(inquiry *q, fell_error *err)
         q->unmatched |= !matched;
         json_object_set_new(matches, *code, json_boolean(matched));
         if (!q->run->report)
-            printf("%s: %s\n", *code, matched ? "yes" : "no");
+            print("%s: %s\n", *code, matched ? "yes" : "no");
     }
     session_report(q->run, "matches", matches);
     return FELL_OK;
@@ -227,7 +228,7 @@ static fell_status encountered(inquiry *q, fell_error *err)
     for (char **code = codes; *code; code++) {
         json_array_append_new(listed, text_to_json(*code));
         if (!q->run->report)
-            puts(*code);
+            print("%s\n", *code);
     }
     session_report(q->run, "codes", listed);
     return FELL_OK;
@@ -261,7 +262,8 @@ static fell_status swap_set(session *run, arguments *args, fell_error *err)
                                     &set, err));
     fell_view_warn_of_unknown(run->ctx, fell_map_view(map), set);
 
-    g_autofree char *label = g_strconcat("terrain swap ", args->operands[2], NULL);
+    g_autofree char *name = arguments_describe(args, 2);
+    g_autofree char *label = g_strconcat("terrain swap ", name, NULL);
     fell_edit *edit;
     FELL_TRY(fell_edit_begin(map, label, &edit, err));
     FELL_TRY(fell_world_set_terrain(edit, set, err));
@@ -272,7 +274,8 @@ static int run_swap(session *run, arguments *args)
 {
     if (args->operand_count != 3)
         arguments_refuse(args, "'swap' takes WORLD SET");
-    arguments_allow_only(args, "swap", (option[]){OPTION_END});
+    static const option none[] = {OPTION_END};
+    arguments_allow_only(args, "swap", none);
     fell_error err;
     return args->wrong ? EXIT_USAGE : session_finish(run, swap_set(run, args, &err), &err);
 }
@@ -374,6 +377,6 @@ const command terrain_command = {
     .min_operands = 1,
     .max_operands = INT_MAX,
     .options = (const option[]){OPTION_ADD, OPTION_TEMPLATE, OPTION_CODE, OPTION_PREFER,
-                                OPTION_UNLOCK, OPTION_YES, OPTION_END},
+                                OPTION_UNLOCK, OPTION_YES, OPTION_FORCE, OPTION_END},
     .run = run_terrain,
 };

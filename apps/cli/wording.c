@@ -1,5 +1,9 @@
 #include "wording.h"
 
+#include "commands.h"
+
+#include <string.h>
+
 /* A {name} stands for that value of the error. */
 static const char *const messages[] = {
     [FELL_CODE_PICTURE_SHRUNK] =
@@ -40,8 +44,10 @@ static const char *const hints[] = {
                                     "terrain's code should hold a Y or a Z",
     [FELL_HINT_ALLOW_LOSS] =
         "--lossy writes the nearest terrain instead, and leaves out such locations",
-    [FELL_HINT_SAVE_ELSEWHERE] = "write to another file with -o, or allow it with --lossy",
+    [FELL_HINT_SAVE_ELSEWHERE] = "write to another file with -o, or replace this one with --force",
+    [FELL_HINT_ALLOW_DROP] = "--lossy accepts that",
     [FELL_HINT_FORCE] = "--force replaces it",
+    [FELL_HINT_FORCE_INSTALL] = "--force replaces it",
     [FELL_HINT_PREFER_SIDE] = "choose a side with --prefer ours or --prefer theirs",
     [FELL_HINT_UNLOCK_DATABASE] =
         "give its code with --lock-code, or work on a copy from 'terrain save-as'",
@@ -95,23 +101,32 @@ static const char *const hints[] = {
         "'edit resize' crops a world with its water, and 'edit replace' clears terrain",
 };
 
-static bool is_about_resampling(fell_hint_code code)
+/* Whether the command has every option that a wording names, other than inside a quoted command. */
+static bool suits(const char *wording, const arguments *args)
 {
-    return code == FELL_HINT_RESAMPLE || code == FELL_HINT_RESAMPLE_AND_SCALE;
+    bool is_quoted = false;
+    for (const char *at = wording; at && *at; at++) {
+        if (*at == '\'' && (is_quoted || at == wording || at[-1] == ' '))
+            is_quoted = !is_quoted;
+        if (!is_quoted && g_str_has_prefix(at, "--") &&
+            !arguments_allow(args, at + 2, strspn(at + 2, G_CSET_a_2_z "-")))
+            return false;
+    }
+    return wording != NULL;
 }
 
 fell_error reword(const fell_error *message, const arguments *args)
 {
     fell_error worded = *message;
-    if (message->code < G_N_ELEMENTS(messages) && messages[message->code])
-        fell_error_reword(message, messages[message->code], worded.message, sizeof worded.message);
-    if (message->hint_code >= G_N_ELEMENTS(hints) || !hints[message->hint_code])
-        return worded;
+    const char *text = message->code < G_N_ELEMENTS(messages) ? messages[message->code] : NULL;
+    const char *hint = message->hint_code < G_N_ELEMENTS(hints) ? hints[message->hint_code] : NULL;
+    if (suits(text, args))
+        fell_error_reword(message, text, worded.message, sizeof worded.message);
 
-    const bool needs_detour =
-        is_about_resampling(message->hint_code) && option_given(args, OPTION_BASE);
-    g_autofree char *hint = g_strconcat(needs_detour ? "convert it to a .fell first: " : "",
-                                        hints[message->hint_code], NULL);
-    fell_error_reword(message, hint, worded.hint, sizeof worded.hint);
+    const arguments converting = {.allowed = convert_command.options};
+    if (suits(hint, args))
+        fell_error_reword(message, hint, worded.hint, sizeof worded.hint);
+    else if (suits(hint, &converting))
+        g_strlcat(worded.hint, "; 'fellmap convert' can do that", sizeof worded.hint);
     return worded;
 }

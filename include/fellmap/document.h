@@ -96,7 +96,8 @@ FELL_API fell_status fell_document_upgrade(const fell_context *ctx, fell_documen
 /**
  * Saves the map in the format that the options or the path's suffix name, or else in its own. In
  * its own format, the file keeps its dialect, its layout and all around the map, unless the options
- * name the format. The picture's terrain and art default to the document's.
+ * name the format. The picture's terrain and art default to the document's. A file that exists is
+ * replaced only as fell_replacing allows.
  */
 FELL_API fell_status fell_document_save(const fell_context *ctx, const fell_document *document,
                                         const char *path, const fell_save_options *options,
@@ -115,7 +116,9 @@ FELL_API fell_status fell_document_write(const fell_context *ctx, const fell_doc
                                          fell_files *files, fell_error *err);
 FELL_API void fell_files_release(fell_files *files);
 
-/** Sends the context a warning for each thing that saving with `lossy` would lose. Writes nothing.
+/**
+ * Sends the context a warning for each thing that saving with `lossy` and FELL_REPLACE_ANY would
+ * lose. What lies at `path` counts only if the options would not replace it. Writes nothing.
  */
 FELL_API fell_status fell_document_list_losses(const fell_context *ctx,
                                                const fell_document *document, const char *path,
@@ -123,7 +126,8 @@ FELL_API fell_status fell_document_list_losses(const fell_context *ctx,
 
 /**
  * Combines the changes of `ours` and `theirs`, as fell_view_merge does, and also those around the
- * map. All three must outlive `merged`.
+ * map: in a scenario's WML, a JSON map's other fields or the terrain set. `merged` counts as read
+ * from the file of `ours`, which must outlive it.
  */
 FELL_API fell_status fell_document_merge(const fell_context *ctx, const fell_document *base,
                                          const fell_document *ours, const fell_document *theirs,

@@ -46,6 +46,10 @@ FELL_API const char *fell_format_suffix(const fell_format *format, size_t index)
 /** The game whose terrain codes its cells hold, such as "wesnoth", or NULL. */
 FELL_API const char *fell_format_game(const fell_format *format);
 
+/** Fails if the format cannot hold a map of this many cells, so that none need be made. */
+FELL_API fell_status fell_format_check_size(const fell_format *format, int64_t width,
+                                            int64_t height, fell_error *err);
+
 /* These three are false for NULL. */
 
 /** Whether it has all of these bits of fell_capability. */

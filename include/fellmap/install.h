@@ -13,7 +13,7 @@ typedef struct fell_install_desc {
     const char *const *names;
     const char *user_folder; /**< Default: the one that the game uses. */
     const char *addon;       /**< Its folder's name. NULL puts the maps with the editor's. */
-    bool force;              /**< Replaces files that exist. */
+    bool force;              /**< Replaces maps that exist. A scenario that someone wrote stays. */
     /** Told each file that was written, once all are. May be NULL. */
     void (*written)(void *user, const char *path);
     void *user;

@@ -49,6 +49,15 @@ typedef struct fell_load_options {
     const char *material_folder;
 } fell_load_options;
 
+/** Which files a save may replace. docs/saving.md has the rules in full. */
+typedef enum fell_replacing {
+    /** The document's own file, or a plain one of the kind being written. Any other is refused with
+     * FELL_CODE_WOULD_LOSE: an input, a file of another kind, or one that holds more. */
+    FELL_REPLACE_ALIKE,
+    FELL_REPLACE_ANY,
+    FELL_REPLACE_NONE,
+} fell_replacing;
+
 typedef struct fell_save_options {
     const char *format; /**< Default: by the path's extension. */
     const char *const *letters;
@@ -68,6 +77,12 @@ typedef struct fell_save_options {
     size_t mark_count;
     /** A world that is saved as a world is copied with its undo history. */
     bool keeps_history;
+    fell_replacing replacing;
+    /** Other files that the map was made from, ending with NULL. May be NULL. */
+    const char *const *inputs;
+    /** Told the file and then each companion, such as a tileset's image, once all are in place. */
+    void (*written)(void *user, const char *path);
+    void *user;
 } fell_save_options;
 
 /**

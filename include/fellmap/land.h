@@ -13,6 +13,11 @@ FELL_BEGIN_DECLS
 #define FELL_TILE_METERS 16
 #define FELL_MAX_STEP 100
 #define FELL_SEA_LEVEL 320
+/* The limits of a fell_order. */
+#define FELL_MAX_GRADE 10000
+#define FELL_MAX_QUAKE_RADIUS 2048
+#define FELL_MAX_STRENGTH 1000
+#define FELL_MAX_TICKS 100000
 /** Prices count this many to one unit of money, so that no sum is ever rounded. */
 #define FELL_MONEY 10000
 

@@ -6,6 +6,7 @@
 #include "assets/wesnoth/game.h"
 #include "assets/wesnoth/locate.h"
 
+#include <fellmap/internal/file.h>
 #include <fellmap/io.h>
 
 #include <assert.h>
@@ -347,4 +348,17 @@ fell_status fell_terrain_set_load(const fell_context *ctx, const char *path, fel
         status = fell_terrain_set_create(ctx, core, set, err);
     fell_assets_destroy(assets);
     return status;
+}
+
+bool fell_assets_use_file(const fell_assets *assets, const char *path)
+{
+    const char *named = fell_assets_describe(assets).terrain;
+    fell_database *database;
+    if (!named || !fell_path_is_database(named) ||
+        fell_database_open(NULL, named, &database, NULL) != FELL_OK)
+        return named && fell_path_is_same_file(path, named);
+
+    const bool is_used = fell_database_uses_file(database, path);
+    fell_database_close(database);
+    return is_used;
 }

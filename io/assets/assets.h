@@ -12,6 +12,9 @@ const char *fell_assets_materials(const fell_assets *assets);
 /* Whether the terrain that was named stands alone, as a database or materials do. */
 bool fell_assets_have_database(const fell_assets *assets);
 
+/* Whether the path is the terrain that was named, or one of that database's sheets. */
+bool fell_assets_use_file(const fell_assets *assets, const char *path);
+
 /* Those of a format's game, which may be NULL; or else of the terrain that was named. */
 const fell_conventions *fell_assets_conventions(const fell_assets *assets, const char *game);
 

@@ -94,6 +94,29 @@ void fell_file_release(fell_source *source)
     source->size = 0;
 }
 
+bool fell_file_has_bytes(const char *path, const void *bytes, size_t size)
+{
+    fell_source source;
+    const bool is_same = fell_file_read(NULL, path, size, &source, NULL) == FELL_OK &&
+                         source.size == size && memcmp(source.text, bytes, size) == 0;
+    fell_file_release(&source);
+    return is_same;
+}
+
+fell_status fell_file_refuse_utf16(const fell_source *source, fell_error *err)
+{
+    const char *text = source->text;
+    const bool has_mark = g_str_has_prefix(text, "\xFF\xFE") || g_str_has_prefix(text, "\xFE\xFF");
+    const bool has_zeros =
+        source->size >= 4 && !text[0] == !text[2] && !text[1] == !text[3] && !text[0] != !text[1];
+    if (!has_mark && !has_zeros)
+        return FELL_OK;
+
+    /* None of it can be quoted. */
+    return FELL_FAIL_AT(err, FELL_ERROR_INPUT, (&(fell_source){source->name, "", 0}), 0,
+                        "the file is UTF-16, not UTF-8; save it as UTF-8");
+}
+
 size_t fell_file_start(const fell_source *source)
 {
     return strncmp(source->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
@@ -143,4 +166,29 @@ char *fell_path_beside(const char *from, const char *name)
 {
     g_autofree char *folder = g_path_get_dirname(from);
     return g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
+}
+
+char *fell_path_follow(const char *path)
+{
+    enum {
+        MAX_LINKS = 40
+    };
+    g_autofree char *reached = g_strdup(path);
+    for (int links = 0; links < MAX_LINKS; links++) {
+        g_autofree char *next =
+            fell_system_descriptor_named(reached) < 0 ? g_file_read_link(reached, NULL) : NULL;
+        if (!next)
+            return g_steal_pointer(&reached);
+
+        g_autofree char *from = reached;
+        reached = fell_path_beside(from, next);
+    }
+    errno = ELOOP;
+    return NULL;
+}
+
+char *fell_path_absolute(const char *path)
+{
+    g_autofree char *here = g_get_current_dir();
+    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
 }

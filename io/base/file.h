@@ -18,6 +18,17 @@ fell_status fell_file_copy(const fell_source *bytes, size_t limit, fell_source *
                            fell_error *err);
 void fell_file_release(fell_source *source);
 
+/* Whether the file holds just these. */
+bool fell_file_has_bytes(const char *path, const void *bytes, size_t size);
+
+/* Fails for a file that starts as UTF-16 text does, and names that as the cause. */
+fell_status fell_file_refuse_utf16(const fell_source *source, fell_error *err);
+
+/* Whether `path` still leads to the open file. */
+bool fell_file_is_at(int fd, const char *path);
+/* -1 for NULL. */
+int fell_file_lock_descriptor(const fell_file_lock *lock);
+
 /* The size of the text's byte order mark, or 0. */
 size_t fell_file_start(const fell_source *source);
 /* The line end that the text uses first, or "\n". */
@@ -28,6 +39,13 @@ fell_status fell_folder_list(const char *folder, GPtrArray **paths, fell_error *
 
 /* Where a `name` leads that stands in the file at `from`. Free it with g_free. */
 char *fell_path_beside(const char *from, const char *name);
+
+/* Where symbolic links lead, even if nothing is there yet. A descriptor's name, such as /dev/fd/1,
+ * is not followed. NULL with errno for a loop. Free it with g_free. */
+char *fell_path_follow(const char *path);
+/* Unlike g_canonicalize_filename it keeps "..", which may come after a link. Free it with g_free.
+ */
+char *fell_path_absolute(const char *path);
 
 /* Fails with "cannot VERB it" and the cause in errno. */
 fell_status fell_file_fail(const char *name, const char *verb, fell_error *err);

@@ -15,11 +15,11 @@ struct fell_file_lock {
     int fd;
 };
 
-static bool is_at(const fell_file_lock *lock, const char *path)
+bool fell_file_is_at(int fd, const char *path)
 {
     fell_file_info held;
     fell_file_info named;
-    return fell_system_stat_open(lock->fd, &held) && fell_system_stat(path, &named) &&
+    return fell_system_stat_open(fd, &held) && fell_system_stat(path, &named) &&
            held.device == named.device && held.number == named.number;
 }
 
@@ -32,8 +32,9 @@ static fell_status wait_for(const fell_context *ctx, fell_file_lock *lock, const
         if (lock->fd < 0)
             return FELL_FAIL(err, FELL_ERROR_IO, "cannot write it: %s", g_strerror(errno));
 
-        if (fell_system_try_lock(lock->fd)) {
-            if (is_at(lock, path))
+        /* A file system without locks must not stop all work. */
+        if (fell_system_try_lock(lock->fd) != FELL_LOCKING_BUSY) {
+            if (fell_file_is_at(lock->fd, path))
                 return FELL_OK;
             /* The last holder has put a new file in its place. */
             fell_system_close(lock->fd);
@@ -65,10 +66,15 @@ fell_status fell_file_lock_take(const fell_context *ctx, const char *path, const
 fell_file_lock *fell_file_lock_try(const char *path)
 {
     const fell_file_lock lock = {fell_system_open(path, true)};
-    if (lock.fd >= 0 && fell_system_try_lock(lock.fd))
+    if (lock.fd >= 0 && fell_system_try_lock(lock.fd) != FELL_LOCKING_BUSY)
         return g_memdup2(&lock, sizeof lock);
     fell_system_close(lock.fd);
     return NULL;
+}
+
+int fell_file_lock_descriptor(const fell_file_lock *lock)
+{
+    return lock ? lock->fd : -1;
 }
 
 void fell_file_lock_yield(const fell_file_lock *lock)

@@ -1,32 +1,33 @@
 #include "base/output.h"
 
+#include "base/commit.h"
 #include "base/system.h"
 
 #include <assert.h>
 #include <glib/gstdio.h>
 #include <string.h>
 
-/* `old` is the file to replace, if `output->replaces`. Sets errno on failure. */
-static FILE *open_temporary(fell_output *output, const fell_file_info *old)
+/* Sets errno on failure. */
+static FILE *open_stream(fell_output *output)
 {
-    if (output->replaces && !fell_system_can_write(output->name))
-        return NULL;
     /* Through a link, it is the file behind it that is replaced. */
-    output->target =
-        output->replaces ? fell_system_real_path(output->name) : g_strdup(output->name);
-    if (!output->target)
+    g_autofree char *target = fell_path_follow(output->name);
+    if (!target)
         return NULL;
 
-    g_autofree char *folder = g_path_get_dirname(output->target);
-    g_autofree char *temporary = g_build_filename(folder, ".fellmap-XXXXXX", NULL);
-    const int fd = fell_system_create_unique(temporary);
-    if (fd < 0)
-        return NULL;
+    const int descriptor = fell_system_descriptor_named(target);
+    if (descriptor >= 0)
+        return fell_system_stream(fell_system_duplicate(descriptor), "wb");
 
-    output->temporary = g_steal_pointer(&temporary);
-    if (output->replaces)
-        fell_system_set_permissions(fd, old->permissions);
-    return fell_system_stream(fd, "wb");
+    fell_file_info old;
+    output->replaces = fell_system_stat(target, &old);
+    if (output->replaces && !old.is_regular)
+        return g_fopen(target, "wbe");
+
+    fell_commit_recover(NULL, target);
+    if (!fell_stage(target, &output->staged))
+        return NULL;
+    return fell_system_stream(fell_system_duplicate(output->staged.fd), "wb");
 }
 
 fell_status fell_output_open(fell_output *output, const char *path, fell_error *err)
@@ -36,10 +37,8 @@ fell_status fell_output_open(fell_output *output, const char *path, fell_error *
         return FELL_OK;
     }
 
-    fell_file_info old;
-    *output = (fell_output){.name = path, .replaces = fell_system_stat(path, &old)};
-    output->stream =
-        output->replaces && !old.is_regular ? g_fopen(path, "wbe") : open_temporary(output, &old);
+    *output = (fell_output){.name = path};
+    output->stream = open_stream(output);
     if (output->stream)
         return FELL_OK;
 
@@ -52,15 +51,6 @@ void fell_output_open_memory(fell_output *output, const char *name, GArray *fini
     *output = (fell_output){.name = name, .finished = finished};
 }
 
-static fell_status flush(fell_output *output, fell_error *err)
-{
-    /* Only where a crash could lose the old contents is it worth waiting for the disk. */
-    const bool syncs = output->temporary && output->replaces;
-    if (fflush(output->stream) != 0 || (syncs && !fell_system_sync(output->stream)))
-        return fell_file_fail(output->name, "write", err);
-    return FELL_OK;
-}
-
 fell_status fell_output_open_companion(fell_output *output, fell_output *partner, const char *path,
                                        fell_error *err)
 {
@@ -69,14 +59,22 @@ fell_status fell_output_open_companion(fell_output *output, fell_output *partner
         return FELL_OK;
     }
 
-    /* That shows whether the disk has room, so that both files stay old or both become new. */
-    FELL_TRY(flush(partner, err));
-    return fell_output_open(output, path, err);
+    FELL_TRY(fell_output_open(output, path, err));
+    output->partner = partner;
+    return FELL_OK;
+}
+
+fell_status fell_output_write_companion(fell_output *partner, const char *path, const void *bytes,
+                                        size_t size, fell_error *err)
+{
+    fell_output output;
+    FELL_TRY(fell_output_open_companion(&output, partner, path, err));
+    return fell_output_close(&output, fell_output_write(&output, bytes, size, err), err);
 }
 
 bool fell_output_is_stream(const fell_output *output)
 {
-    return !output->temporary && !output->finished;
+    return !output->staged.path && !output->finished;
 }
 
 static fell_status write_to_memory(fell_output *output, const void *bytes, size_t size,
@@ -136,20 +134,52 @@ static void close_memory(fell_output *output, fell_status status)
 
 static fell_status close_stream(fell_output *output, fell_status status, fell_error *err)
 {
-    if (status == FELL_OK)
-        status = flush(output, err);
-    if (output->stream && output->stream != stdout && fclose(output->stream) != 0 &&
-        status == FELL_OK)
+    const bool is_stdout = output->stream == stdout;
+    if (output->stream && (is_stdout ? fflush : fclose)(output->stream) != 0 && status == FELL_OK)
         status = fell_file_fail(output->name, "write", err);
-    /* The caller has this fault now, so its own last look at the stream need not find it again. */
-    if (output->stream == stdout && status != FELL_OK)
-        clearerr(stdout);
 
-    if (output->temporary && status == FELL_OK && g_rename(output->temporary, output->target) != 0)
-        status = fell_file_fail(output->name, "write", err);
-    if (output->temporary && status != FELL_OK)
-        g_unlink(output->temporary);
+    /* The caller has this fault now, so its own last look at the stream need not find it again. */
+    if (is_stdout && status != FELL_OK)
+        clearerr(stdout);
+    output->stream = is_stdout ? stdout : NULL;
     return status;
+}
+
+static void discard_staged(void *staged)
+{
+    fell_staged_discard(staged);
+}
+
+/* Takes the staged file. */
+static void add_to_commit(fell_output *output, const char *name, fell_staged *staged, bool is_first)
+{
+    if (!output->companions) {
+        output->companions = g_array_new(FALSE, FALSE, sizeof(fell_staged));
+        g_array_set_clear_func(output->companions, discard_staged);
+        output->companion_names = g_ptr_array_new_with_free_func(g_free);
+    }
+    const guint index = is_first ? 0 : output->companions->len;
+    g_array_insert_vals(output->companions, index, staged, 1);
+    g_ptr_array_insert(output->companion_names, (int)index, g_strdup(name));
+    *staged = (fell_staged){0};
+}
+
+static fell_status commit_output(fell_output *output, fell_error *err)
+{
+    const bool is_file = output->staged.path != NULL;
+    if (is_file)
+        add_to_commit(output->partner ? output->partner : output, output->name, &output->staged,
+                      !output->partner);
+    if (output->companions)
+        FELL_TRY(fell_commit(&g_array_index(output->companions, fell_staged, 0),
+                             output->companions->len, fell_file_lock_descriptor(output->lock),
+                             err));
+
+    if (output->written && !is_file)
+        output->written(output->user, output->stream == stdout ? "-" : output->name);
+    for (guint i = 0; output->written && output->companions && i < output->companions->len; i++)
+        output->written(output->user, output->companion_names->pdata[i]);
+    return FELL_OK;
 }
 
 fell_status fell_output_close(fell_output *output, fell_status status, fell_error *err)
@@ -161,8 +191,12 @@ fell_status fell_output_close(fell_output *output, fell_status status, fell_erro
     else
         status = close_stream(output, status, err);
 
-    g_free(output->temporary);
-    g_free(output->target);
+    if (status == FELL_OK && !output->finished)
+        status = commit_output(output, err);
+
+    fell_staged_discard(&output->staged);
+    g_clear_pointer(&output->companions, g_array_unref);
+    g_clear_pointer(&output->companion_names, g_ptr_array_unref);
     *output = (fell_output){0};
     return status;
 }
@@ -185,4 +219,11 @@ fell_status fell_file_write(const char *path, const void *bytes, size_t size, fe
     fell_output output;
     FELL_TRY(fell_output_open(&output, path, err));
     return fell_output_close(&output, fell_output_write(&output, bytes, size, err), err);
+}
+
+bool fell_path_is_stdout(const char *path)
+{
+    g_autofree char *target = fell_path_follow(path);
+    return strcmp(path, "-") == 0 ||
+           (target && fell_system_descriptor_named(target) == FELL_STDOUT);
 }

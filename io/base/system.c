@@ -25,7 +25,12 @@ static bool describe(int result, const struct stat *facts, fell_file_info *info)
                              .device = facts->st_dev,
                              .number = facts->st_ino,
                              .size = facts->st_size,
-                             .permissions = facts->st_mode & 0777};
+                             .modified = facts->st_mtim.tv_sec * INT64_C(1000000000) +
+                                         facts->st_mtim.tv_nsec,
+                             .names = facts->st_nlink,
+                             .permissions = facts->st_mode & 0777,
+                             .owner = facts->st_uid,
+                             .group = facts->st_gid};
     return true;
 }
 
@@ -51,14 +56,42 @@ char *fell_system_real_path(const char *path)
     return realpath(path, NULL); /* GLib's allocator is the C library's. */
 }
 
+int fell_system_descriptor_named(const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    guint64 number;
+    if (!g_ascii_string_to_unsigned(name, 10, 0, INT_MAX, &number, NULL))
+        return -1;
+
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *real = fell_system_real_path(folder);
+    g_autofree char *own = fell_system_real_path("/dev/fd");
+    return real && g_strcmp0(real, own) == 0 ? (int)number : -1;
+}
+
 int fell_system_open(const char *path, bool is_for_writing)
 {
     return g_open(path, (is_for_writing ? O_RDWR : O_RDONLY) | O_CLOEXEC, 0);
 }
 
-int fell_system_create_unique(char *path)
+int fell_system_open_direct(const char *path)
 {
-    return g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0666);
+    return g_open(path, O_RDWR | O_NOFOLLOW | O_CLOEXEC, 0);
+}
+
+int fell_system_create(const char *path)
+{
+    return g_open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+}
+
+int fell_system_duplicate(int fd)
+{
+    return fcntl(fd, F_DUPFD_CLOEXEC, 0);
+}
+
+bool fell_system_redirect(int fd, int original)
+{
+    return dup3(original, fd, O_CLOEXEC) == fd;
 }
 
 int fell_system_create_scratch(void)
@@ -114,19 +147,61 @@ bool fell_system_write_at(int fd, const void *bytes, size_t size, int64_t offset
     return true;
 }
 
-bool fell_system_set_permissions(int fd, unsigned permissions)
+bool fell_system_imitate(int fd, const fell_file_info *model)
 {
-    return fchmod(fd, permissions) == 0;
+    /* A file system without owners or permissions refuses both calls, and loses nothing by it. */
+    fell_file_info info;
+    (void)fchmod(fd, model->permissions);
+    return fchown(fd, model->owner, model->group) == 0 ||
+           (fell_system_stat_open(fd, &info) && info.owner == model->owner &&
+            info.group == model->group);
 }
 
-bool fell_system_try_lock(int fd)
+bool fell_system_reserve(int fd, int64_t size)
 {
-    return flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+    return fallocate(fd, FALLOC_FL_KEEP_SIZE, 0, size) == 0 || (errno != ENOSPC && errno != EDQUOT);
+}
+
+bool fell_system_truncate(int fd, int64_t size)
+{
+    return ftruncate(fd, size) == 0;
+}
+
+/* One byte, far past any file's end and past the bytes that SQLite locks. */
+static int set_writer_byte(int fd, short type)
+{
+    return fcntl(fd, F_OFD_SETLK,
+                 &(struct flock){.l_type = type, .l_start = INT64_C(1) << 62, .l_len = 1});
+}
+
+/*
+ * The writer's byte is the lock. A flock is taken as well, so that flock(1) can keep us off a file.
+ * But on NFS and SMB a flock is a record lock on the whole file, which SQLite would wait for and
+ * which SQLite's readers would refuse. So it is left out where it shows among the record locks.
+ */
+fell_locking fell_system_try_lock(int fd)
+{
+    struct flock found = {.l_type = F_WRLCK};
+    if (flock(fd, LOCK_EX | LOCK_NB) == 0) {
+        if (fcntl(fd, F_GETLK, &found) == 0 && found.l_type != F_UNLCK && found.l_len == 0)
+            flock(fd, LOCK_UN);
+    } else if (errno == EWOULDBLOCK &&
+               (fcntl(fd, F_OFD_GETLK, &found) != 0 || found.l_type == F_UNLCK)) {
+        return FELL_LOCKING_BUSY;
+    }
+
+    if (set_writer_byte(fd, F_WRLCK) == 0)
+        return FELL_LOCKING_DONE;
+    if (errno != EAGAIN && errno != EACCES)
+        return FELL_LOCKING_UNSUPPORTED;
+    flock(fd, LOCK_UN);
+    return FELL_LOCKING_BUSY;
 }
 
 void fell_system_unlock(int fd)
 {
     flock(fd, LOCK_UN);
+    set_writer_byte(fd, F_UNLCK);
 }
 
 FILE *fell_system_stream(int fd, const char *mode)
@@ -156,9 +231,9 @@ int64_t fell_system_bytes_left(FILE *stream)
                : -1;
 }
 
-bool fell_system_sync(FILE *stream)
+bool fell_system_sync(int fd)
 {
-    return g_fsync(fileno(stream)) == 0;
+    return g_fsync(fd) == 0;
 }
 
 static int find_read_only(const char *path, const struct stat *info, int kind, struct FTW *place)

@@ -13,7 +13,9 @@ typedef struct fell_file_info {
     bool is_regular, is_pipe;
     uint64_t device, number; /* Together they tell one file from all others. */
     int64_t size;
-    unsigned permissions;
+    int64_t modified; /* In nanoseconds. */
+    uint64_t names;   /* More than 1 if it has hard links. */
+    unsigned permissions, owner, group;
 } fell_file_info;
 
 /* These follow links. */
@@ -23,11 +25,19 @@ bool fell_system_can_write(const char *path);
 /* The absolute path of a file that exists, without links. Free it with g_free. */
 char *fell_system_real_path(const char *path);
 
+/* The descriptor of this process that a path such as /dev/fd/1 names, or -1. Follows no link. */
+int fell_system_descriptor_named(const char *path);
+
 /* Descriptors, none of which child processes inherit. Close them with fell_system_close. */
 #define FELL_STDIN 0
+#define FELL_STDOUT 1
 int fell_system_open(const char *path, bool is_for_writing);
-/* Makes a new file, and replaces the XXXXXX at the end of `path` to do so. */
-int fell_system_create_unique(char *path);
+/* These two open for reading and writing, and refuse a link. The second makes a new file. */
+int fell_system_open_direct(const char *path);
+int fell_system_create(const char *path);
+int fell_system_duplicate(int fd);
+/* Makes `fd` a duplicate of `original`, in one step. */
+bool fell_system_redirect(int fd, int original);
 /* A file without a name, which goes away when it is closed. It is on a disk, where there is one. */
 int fell_system_create_scratch(void);
 void fell_system_close(int fd);
@@ -37,10 +47,22 @@ int64_t fell_system_read(int fd, void *bytes, size_t size);
 /* These two move all bytes or fail, and threads may call them at once. */
 bool fell_system_read_at(int fd, void *bytes, size_t size, int64_t offset);
 bool fell_system_write_at(int fd, const void *bytes, size_t size, int64_t offset);
-bool fell_system_set_permissions(int fd, unsigned permissions);
+/* Gives it the owner, group and permissions of `model`. False if the owner or group is refused. */
+bool fell_system_imitate(int fd, const fell_file_info *model);
+/* Sets disk space aside, and leaves the file's size. False only if there is no room. */
+bool fell_system_reserve(int fd, int64_t size);
+bool fell_system_truncate(int fd, int64_t size);
+/* Waits until what was written, or for a folder what was renamed, is on the disk. */
+bool fell_system_sync(int fd);
 
-/* False only if someone else has the lock: a file system without locks must not stop all work. */
-bool fell_system_try_lock(int fd);
+typedef enum fell_locking {
+    FELL_LOCKING_DONE,
+    FELL_LOCKING_BUSY,
+    FELL_LOCKING_UNSUPPORTED, /* By the file system. */
+} fell_locking;
+
+/* The lock goes with the descriptor and its duplicates, and leaves SQLite's own locks alone. */
+fell_locking fell_system_try_lock(int fd);
 void fell_system_unlock(int fd);
 
 /* Takes the descriptor, also on failure. */
@@ -51,8 +73,6 @@ FILE *fell_system_memory_stream(const void *bytes, size_t size);
 int64_t fell_system_seek(FILE *stream, int64_t offset, int whence);
 /* The bytes that are left to read, or -1 if the stream is no regular file. */
 int64_t fell_system_bytes_left(FILE *stream);
-/* Waits until what was flushed is on the disk. */
-bool fell_system_sync(FILE *stream);
 
 /* Neither follows a link or enters another file system. */
 bool fell_system_can_remove_tree(const char *folder);

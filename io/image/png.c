@@ -3,6 +3,7 @@
 
 #include "base/deflate.h"
 
+#include <glib/gstdio.h>
 #include <isa-l/crc.h>
 #include <string.h>
 
@@ -158,4 +159,20 @@ fell_status fell_picture_save(const fell_context *ctx, const fell_picture *pictu
     fell_output output;
     FELL_TRY(fell_output_open(&output, path, err));
     return fell_output_close(&output, fell_png_write(ctx, picture, &output, err), err);
+}
+
+/* Our first IDAT chunk holds zlib's header of two bytes and nothing else. */
+bool fell_png_is_our_picture(const char *path)
+{
+    enum {
+        KIND_OFFSET = 25
+    };
+    static const char first_chunk[] = "\0\0\0\2IDAT";
+    char head[2048];
+    FILE *file = g_fopen(path, "rbe");
+    const size_t size = file ? fread(head, 1, sizeof head, file) : 0;
+    if (file)
+        fclose(file);
+    return size > KIND_OFFSET && head[KIND_OFFSET] != FELL_PNG_GRAY &&
+           memmem(head, size, first_chunk, sizeof first_chunk - 1);
 }

@@ -10,6 +10,9 @@
 fell_status fell_png_write(const fell_context *ctx, const fell_picture *picture,
                            fell_output *output, fell_error *err);
 
+/* Whether fell_png_write made the file, and no other program has saved it since. */
+bool fell_png_is_our_picture(const char *path);
+
 typedef enum fell_png_kind {
     FELL_PNG_GRAY = 0,
     FELL_PNG_RGB = 2,

@@ -88,6 +88,7 @@ static fell_status make_blank(const fell_context *ctx, fell_document *document,
     /* There is one cell fewer than vertices each way. */
     const int32_t border = grid == FELL_GRID_HEX;
     const int32_t extra = desc->has_heights ? -1 : 2 * border;
+    FELL_TRY(fell_format_check_size(format, desc->width + extra, desc->height + extra, err));
     fell_entry_text storage;
     const fell_map_desc map_desc = {
         .grid = grid,

@@ -196,6 +196,13 @@ static fell_status check_by_format(const file_check *c, fell_error *err)
         return FELL_OK;
     FELL_TRY(status);
 
+    const fell_source *source = &document->origin.source;
+    if (source->text && (c->is_named || fell_format_of_path(c->path)) &&
+        !document->origin.format->streams && fell_file_refuse_utf16(source, err) != FELL_OK) {
+        ++*c->count;
+        return FELL_ERROR_INPUT;
+    }
+
     const bool is_recipe = is_rather_recipe(&document->origin, match);
     if (!c->is_named && (is_recipe || !is_relevant(document)))
         return FELL_OK;

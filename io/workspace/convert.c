@@ -149,6 +149,11 @@ static fell_status convert(conversion *c, const char *from, fell_error *err)
             return FELL_OK;
     }
 
+    /* Importing may take long, so a refusal comes first. */
+    if (!fell_path_is_same_file(from, c->to) &&
+        fell_format_has(fell_format_of_path(from), FELL_READS_HEIGHTMAP))
+        FELL_TRY(fell_save_check(c->ctx, NULL, c->to, &c->save, err));
+
     FELL_TRY(open_input(c, from, err));
     if (c->open.load.heights.width && fell_format_is_flat(c->format) &&
         fell_view_has_plane(fell_map_view(c->document->map), FELL_PLANE_HEIGHT))

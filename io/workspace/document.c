@@ -55,6 +55,8 @@ static void release_origin(fell_origin *origin)
     fell_file_lock_destroy(origin->lock);
     fell_terrain_set_destroy(origin->terrain);
     g_clear_pointer(&origin->side_colors, g_array_unref);
+    g_clear_pointer(&origin->parts, g_ptr_array_unref);
+    g_free(origin->extras);
     g_free(origin->container);
     g_free(origin->path);
 }
@@ -64,8 +66,8 @@ void fell_document_destroy(fell_document *document)
     if (!document)
         return;
     fell_map_destroy(document->map);
-    if (!document->lender)
-        release_origin(&document->origin);
+    g_strfreev(document->letters);
+    release_origin(&document->origin);
     if (document->owns_assets)
         fell_assets_destroy(document->assets);
     g_clear_pointer(&document->marks, g_array_unref);
@@ -168,5 +170,13 @@ fell_status fell_document_list_placements(const fell_context *ctx, const fell_do
     const fell_origin *origin = &document->origin;
     if (!document->has_file || !origin->format->placements)
         return FELL_OK;
-    return origin->format->placements(&(fell_placing){ctx, view, origin, visit, user}, err);
+    fell_placing placing = {
+        .ctx = ctx, .view = view, .origin = origin, .visit = visit, .user = user};
+    FELL_TRY(fell_origin_motion(origin, view, &placing.motion, err));
+    return origin->format->placements(&placing, err);
+}
+
+void fell_document_set_saved_motion(fell_document *document, const fell_motion *motion)
+{
+    document->origin.offset = *motion;
 }

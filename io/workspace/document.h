@@ -20,11 +20,12 @@ struct fell_document {
     bool is_resolved; /* `terrain` is set. fell_map_load leaves that to a later save. */
     bool is_live;     /* Each commit is saved by itself. */
 
-    /* Of a merged document, the side whose origin it borrows. */
-    const fell_document *lender;
+    const fell_document *ours; /* Of a merged one: the side whose file it stands for. */
+    char **letters;            /* As it was opened with. */
 
     /* Of a generated one. All but the marks belong to the generator. */
     const fell_document *base;
+    const char *recipe;
     struct fell_materials *materials;
     GArray *marks;
     bool is_zoomed;
@@ -57,6 +58,17 @@ fell_status fell_document_parse(const fell_context *ctx, fell_document *document
 fell_status fell_document_resolve(const fell_context *ctx, fell_document *document,
                                   const char *fallback, fell_error *err);
 
+/* Opens a file that is in memory, or else on disk, as a format or any of its dialects. It leaves
+ * out finding the terrain set. */
+fell_status fell_document_open_as(const fell_context *ctx, const char *path,
+                                  const fell_file *memory, const fell_format *format,
+                                  const fell_open_options *options, fell_document **document,
+                                  fell_error *err);
+
+/* Fails if the save would destroy something. `document` is NULL if there is none yet. */
+fell_status fell_check_replacing(const fell_document *document, const fell_writing *writing,
+                                 fell_error *err);
+
 /* As fell_document_save, for another view that was made from the document's. */
 fell_status fell_document_save_view(const fell_context *ctx, const fell_document *document,
                                     const fell_view *view, const char *path,
@@ -66,6 +78,11 @@ fell_status fell_document_save_view(const fell_context *ctx, const fell_document
 fell_status fell_document_add_sheets(const fell_context *ctx, const fell_document *document,
                                      const fell_view *view, const fell_terrain_set **set,
                                      fell_terrain_set **own, fell_error *err);
+/* A copy with the sheets for one grid. */
+fell_status fell_terrain_set_copy(const fell_context *ctx, const fell_terrain_set *set,
+                                  fell_grid grid, fell_terrain_set **copy, fell_error *err);
+/* Whether its file has steps to undo or redo. */
+bool fell_document_has_history(const fell_document *document);
 /* Whether `set` is the one that the view's own records hold. */
 bool fell_document_records_set(const fell_document *document, const fell_view *view,
                                const fell_terrain_set *set);

@@ -1,19 +1,216 @@
-/* Three-way merges of documents. */
+/* Three-way merges of documents: the cells, the text around them and the terrain set. */
 #include "workspace/document.h"
 
 #include <fellmap/compare.h>
+#include <fellmap/icons.h>
 
 #include <string.h>
+
+static bool is_same_text(const fell_source *a, fell_span in_a, const fell_source *b, fell_span in_b)
+{
+    return in_a.end - in_a.start == in_b.end - in_b.start &&
+           memcmp(a->text + in_a.start, b->text + in_b.start, in_a.end - in_a.start) == 0;
+}
+
+static fell_span head_of(const fell_origin *origin)
+{
+    return (fell_span){0, origin->rows.start};
+}
+
+static fell_span tail_of(const fell_origin *origin)
+{
+    return (fell_span){origin->rows.end, origin->source.size};
+}
+
+static void merge_around_rows(fell_merging *m)
+{
+    const fell_origin *const *o = m->origins;
+    const fell_span rows = o[FELL_OURS]->rows;
+    fell_merge_lines(&m->text, (fell_span[]){head_of(o[0]), head_of(o[1]), head_of(o[2])});
+    g_string_append_len(m->text.out, o[FELL_OURS]->source.text + rows.start,
+                        (gssize)(rows.end - rows.start));
+    fell_merge_lines(&m->text, (fell_span[]){tail_of(o[0]), tail_of(o[1]), tail_of(o[2])});
+}
+
+static bool have_like_texts(const fell_origin *a, const fell_origin *b)
+{
+    return a->state && b->state && fell_format_root(a->format) == fell_format_root(b->format);
+}
+
+/* Our text with their changes around the map. Free its `out`. */
+static fell_text_merge merge_texts(const fell_context *ctx, const fell_origin *base,
+                                   const fell_origin *ours, const fell_origin *theirs,
+                                   bool prefers_theirs)
+{
+    fell_merging m = {.text = {.ctx = ctx,
+                               .sources = {&base->source, &ours->source, &theirs->source},
+                               .prefers_theirs = prefers_theirs,
+                               .out = g_string_new(NULL)},
+                      .origins = {base, ours, theirs}};
+    (ours->format->merge ? ours->format->merge : merge_around_rows)(&m);
+    return m.text;
+}
 
 bool fell_document_same_around(const fell_document *a, const fell_document *b)
 {
     const fell_origin *x = &a->origin;
     const fell_origin *y = &b->origin;
-    if (!x->cells_end || !y->cells_end)
-        return x->cells_end == y->cells_end;
-    return x->cells_start == y->cells_start &&
-           memcmp(x->source.text, y->source.text, x->cells_start) == 0 &&
-           strcmp(x->source.text + x->cells_end, y->source.text + y->cells_end) == 0;
+    if (!x->extras || !y->extras)
+        return !x->extras && !y->extras;
+    if (!have_like_texts(x, y))
+        return false;
+
+    /* They are the same if taking over the differences changes nothing. */
+    g_autoptr(GString) text = merge_texts(NULL, x, x, y, false).out;
+    return is_same_text(&x->source, (fell_span){0, x->source.size},
+                        &(fell_source){.text = text->str}, (fell_span){0, text->len});
+}
+
+typedef struct document_merge {
+    const fell_context *ctx;
+    const fell_document *sides[FELL_SIDES];
+    bool prefers_theirs;
+    uint64_t conflicts;
+} document_merge;
+
+static void report_conflict(document_merge *m, const char *what, const char *name)
+{
+    fell_error conflict;
+    fell_error_set(&conflict, FELL_ERROR_INPUT, "conflict: %s%s", what, name);
+    fell_context_warn(m->ctx, &conflict);
+    m->conflicts++;
+}
+
+static bool is_same_sheet(const fell_icon_sheet *a, const fell_icon_sheet *b)
+{
+    if (!a || !b)
+        return a == b;
+    return a->width == b->width && a->height == b->height && a->count == b->count &&
+           memcmp(a->pixels, b->pixels,
+                  sizeof *a->pixels * (size_t)a->width * (size_t)a->height * (size_t)a->count) == 0;
+}
+
+static bool is_same_terrain(const fell_terrain_set *one, const fell_terrain_set *other,
+                            const char *id, fell_grid grid)
+{
+    const fell_terrain *a = fell_terrain_set_find(one, id);
+    const fell_terrain *b = fell_terrain_set_find(other, id);
+    if (!a || !b)
+        return a == b;
+
+    const char *const texts[][2] = {
+        {a->name, b->name},     {a->description, b->description},   {a->sisters, b->sisters},
+        {a->themes, b->themes}, {a->move_aliases, b->move_aliases}, {a->buildings, b->buildings}};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        if (strcmp(texts[i][0], texts[i][1]) != 0)
+            return false;
+    return a->letter == b->letter && a->color == b->color && a->graphic == b->graphic &&
+           a->cut_rate == b->cut_rate && a->fill_rate == b->fill_rate &&
+           a->clearing_rate == b->clearing_rate &&
+           is_same_sheet(fell_terrain_set_sheet(one, a, grid),
+                         fell_terrain_set_sheet(other, b, grid));
+}
+
+static fell_status put_terrain(fell_terrain_set *set, const fell_terrain_set *from,
+                               const fell_terrain *terrain, fell_grid grid, fell_error *err)
+{
+    const fell_icon_sheet *sheet = fell_terrain_set_sheet(from, terrain, grid);
+    FELL_TRY(fell_terrain_set_put(set, terrain, err));
+    return sheet ? fell_terrain_set_put_sheet(set, terrain->id, grid, sheet, err) : FELL_OK;
+}
+
+/* `merged` stays NULL if they have changed nothing. A terrain that they removed stays. */
+static fell_status merge_sets(document_merge *m, const fell_terrain_set *const *sets,
+                              fell_grid grid, fell_terrain_set **merged, fell_error *err)
+{
+    size_t count;
+    for (const fell_terrain *at = fell_terrain_set_list(sets[FELL_THEIRS], &count); count > 0;
+         count--, at++) {
+        if (is_same_terrain(sets[FELL_THEIRS], sets[FELL_BASE], at->id, grid) ||
+            is_same_terrain(sets[FELL_THEIRS], sets[FELL_OURS], at->id, grid))
+            continue;
+        const bool is_conflict = !is_same_terrain(sets[FELL_OURS], sets[FELL_BASE], at->id, grid);
+        if (is_conflict)
+            report_conflict(m, "both sides changed the terrain ", at->id);
+        if (is_conflict && !m->prefers_theirs)
+            continue;
+
+        if (!*merged)
+            FELL_TRY(fell_terrain_set_copy(m->ctx, sets[FELL_OURS], grid, merged, err));
+        FELL_TRY(put_terrain(*merged, sets[FELL_THEIRS], at, grid, err));
+    }
+    return FELL_OK;
+}
+
+/* For files that carry their own terrain set. */
+static fell_status merge_terrain(document_merge *m, fell_document *merged, fell_error *err)
+{
+    const fell_terrain_set *sets[FELL_SIDES] = {0};
+    fell_terrain_set *owned[FELL_SIDES] = {0};
+    fell_status status = FELL_OK;
+    for (int side = 0; side < FELL_SIDES && status == FELL_OK; side++) {
+        const fell_document *document = m->sides[side];
+        sets[side] = document->terrain == document->origin.terrain ? document->terrain : NULL;
+        if (sets[side])
+            status = fell_document_add_sheets(m->ctx, document, fell_map_view(document->map),
+                                              &sets[side], &owned[side], err);
+    }
+
+    fell_terrain_set *set = NULL;
+    if (status == FELL_OK && sets[FELL_BASE] && sets[FELL_OURS] && sets[FELL_THEIRS])
+        status = merge_sets(m, sets, fell_view_grid(fell_map_view(merged->map)), &set, err);
+    /* The merged map has no records, so it needs the sheets from those of a world. */
+    if (!set)
+        set = g_steal_pointer(&owned[FELL_OURS]);
+    for (int side = 0; side < FELL_SIDES; side++)
+        fell_terrain_set_destroy(owned[side]);
+
+    fell_terrain_set_destroy(merged->origin.terrain);
+    merged->origin.terrain = set;
+    merged->terrain = set ? set : m->sides[FELL_OURS]->terrain;
+    merged->is_resolved = true;
+    return status;
+}
+
+static fell_status open_merged_text(document_merge *m, fell_document **merged, fell_error *err)
+{
+    /* If only they have changed the dialect, the rows are spelled as they spell them. */
+    const fell_origin *base = &m->sides[FELL_BASE]->origin;
+    const fell_document *ours = m->sides[FELL_OURS];
+    const fell_document *theirs = m->sides[FELL_THEIRS];
+    const bool swaps = ours->origin.format == base->format && theirs->origin.format != base->format;
+    const fell_text_merge text =
+        swaps ? merge_texts(m->ctx, base, &theirs->origin, &ours->origin, !m->prefers_theirs)
+              : merge_texts(m->ctx, base, &ours->origin, &theirs->origin, m->prefers_theirs);
+    g_autoptr(GString) bytes = text.out;
+    m->conflicts += text.conflicts;
+
+    const fell_open_options options = {.load = {.letters = (const char *const *)ours->letters},
+                                       .assets = ours->assets};
+    const fell_file file = {ours->origin.path, bytes->str, bytes->len};
+    return fell_document_open_as(NULL, file.name, &file, ours->origin.format, &options, merged,
+                                 err);
+}
+
+/* For files that are written afresh. What any side holds beyond its map is then at stake. */
+static fell_status start_bare(document_merge *m, fell_document **merged, fell_error *err)
+{
+    const fell_document *ours = m->sides[FELL_OURS];
+    const fell_document *theirs = m->sides[FELL_THEIRS];
+    FELL_TRY(fell_document_start(m->ctx, ours->assets, NULL, merged, err));
+    fell_origin *origin = &(*merged)->origin;
+    (*merged)->has_file = ours->has_file;
+    origin->format = ours->origin.format;
+    origin->path = g_strdup(ours->origin.path);
+    origin->source.name = origin->path;
+    origin->is_mask = ours->origin.is_mask;
+
+    if (ours->origin.extras)
+        origin->extras = g_strdup(ours->origin.extras);
+    else if (theirs->origin.extras)
+        origin->extras = g_strdup_printf("what their side has: %s", theirs->origin.extras);
+    origin->is_partial = origin->extras != NULL;
+    return FELL_OK;
 }
 
 fell_status fell_document_merge(const fell_context *ctx, const fell_document *base,
@@ -21,26 +218,27 @@ fell_status fell_document_merge(const fell_context *ctx, const fell_document *ba
                                 bool prefer_theirs, fell_document **merged, uint64_t *conflicts,
                                 fell_error *err)
 {
+    document_merge m = {.ctx = ctx, .sides = {base, ours, theirs}, .prefers_theirs = prefer_theirs};
+    g_autoptr(fell_map) map = NULL;
+    g_autoptr(fell_document) made = NULL;
     *merged = NULL;
-    const bool they_changed =
-        !fell_document_same_around(base, theirs) && !fell_document_same_around(ours, theirs);
-    if (they_changed && !fell_document_same_around(base, ours))
-        return FELL_FAIL(
-            err, FELL_ERROR_INPUT,
-            "both sides changed the scenario around the map, so it has to be merged as text");
-
-    fell_map *map;
     FELL_TRY(fell_view_merge(ctx, fell_map_view(base->map), fell_map_view(ours->map),
-                             fell_map_view(theirs->map), prefer_theirs, &map, conflicts, err));
+                             fell_map_view(theirs->map), prefer_theirs, &map, &m.conflicts, err));
 
-    const fell_document *lender = they_changed ? theirs : ours;
-    *merged = g_new(fell_document, 1);
-    **merged = (fell_document){.origin = lender->origin,
-                               .assets = lender->assets,
-                               .terrain = lender->terrain,
-                               .has_file = lender->has_file,
-                               .is_resolved = true,
-                               .lender = lender};
-    fell_document_set_map(*merged, map);
+    const bool are_alike = have_like_texts(&ours->origin, &base->origin) &&
+                           have_like_texts(&ours->origin, &theirs->origin);
+    if (!are_alike && ours->origin.state) {
+        if (!fell_document_same_around(base, theirs))
+            report_conflict(&m, "their changes around the map have no place in the format of ours",
+                            "");
+        m.sides[FELL_BASE] = m.sides[FELL_THEIRS] = ours;
+    }
+    FELL_TRY(ours->origin.state ? open_merged_text(&m, &made, err) : start_bare(&m, &made, err));
+
+    fell_document_replace_map(made, g_steal_pointer(&map));
+    made->ours = ours;
+    FELL_TRY(merge_terrain(&m, made, err));
+    *conflicts = m.conflicts;
+    *merged = g_steal_pointer(&made);
     return FELL_OK;
 }

@@ -2,6 +2,7 @@
 #include "assets/clonk/folder.h"
 #include "assets/recipes/load.h"
 #include "assets/wesnoth/eras.h"
+#include "base/commit.h"
 #include "base/system.h"
 #include "workspace/document.h"
 
@@ -52,6 +53,10 @@ fell_status fell_document_load_file(const fell_context *ctx, fell_document *docu
     FELL_TRY(find_stated_format(path, &options->load, &origin->format, err));
     FELL_TRY(fell_letters_check(options->load.letters, err));
 
+    document->letters = g_strdupv((char **)options->load.letters);
+    if (!memory && strcmp(path, "-") != 0)
+        fell_commit_recover(ctx, path);
+
     /* Other writers are kept off from before it is read. A read-only scenario may still name a map
      * that can be changed. */
     if (options->access == FELL_ACCESS_WRITE && !memory && fell_system_can_write(path) &&
@@ -75,9 +80,8 @@ fell_status fell_document_load_file(const fell_context *ctx, fell_document *docu
     return FELL_OK;
 }
 
-/* A copy with its sheets, since the caller's set need not outlive the document. */
-static fell_status copy_set(const fell_context *ctx, const fell_terrain_set *set, fell_grid grid,
-                            fell_terrain_set **copy, fell_error *err)
+fell_status fell_terrain_set_copy(const fell_context *ctx, const fell_terrain_set *set,
+                                  fell_grid grid, fell_terrain_set **copy, fell_error *err)
 {
     FELL_TRY(fell_terrain_set_create(ctx, set, copy, err));
     size_t count;
@@ -87,6 +91,16 @@ static fell_status copy_set(const fell_context *ctx, const fell_terrain_set *set
             FELL_TRY(fell_terrain_set_put_sheet(*copy, at->id, grid, sheet, err));
     }
     return FELL_OK;
+}
+
+static fell_status start_tracking(fell_map *map, fell_error *err)
+{
+    fell_edit *edit;
+    FELL_TRY(fell_edit_begin(map, NULL, &edit, err));
+    FELL_TRY(
+        fell_edit_track(edit, &(fell_motion){.grid = fell_view_grid(fell_map_view(map))}, err));
+    FELL_TRY(fell_edit_commit(edit, err));
+    return fell_map_clear_history(map, err);
 }
 
 fell_status fell_document_parse(const fell_context *ctx, fell_document *document,
@@ -113,12 +127,17 @@ fell_status fell_document_parse(const fell_context *ctx, fell_document *document
                             .origin = origin};
     const fell_status status = origin->format->read(&reading, err);
     fell_document_set_map(document, reading.map);
+    if (status == FELL_ERROR_INPUT && origin->source.text && !origin->format->streams)
+        fell_file_refuse_utf16(&origin->source, err);
     FELL_TRY(status);
 
+    if (origin->has_placements)
+        FELL_TRY(start_tracking(document->map, err));
     if (!origin->state)
         fell_file_release(&origin->source);
+    /* The caller's set need not outlive the document. */
     if (has_letters && options->load.terrain)
-        FELL_TRY(copy_set(ctx, load.terrain, load.grid, &origin->terrain, err));
+        FELL_TRY(fell_terrain_set_copy(ctx, load.terrain, load.grid, &origin->terrain, err));
     return FELL_OK;
 }
 
@@ -164,6 +183,25 @@ static fell_status open_unresolved(const fell_context *ctx, const char *path,
 
     made->is_live = !memory && options->access == FELL_ACCESS_WRITE &&
                     fell_format_has(made->origin.format, FELL_HOLDS_HISTORY);
+    *document = g_steal_pointer(&made);
+    return FELL_OK;
+}
+
+fell_status fell_document_open_as(const fell_context *ctx, const char *path,
+                                  const fell_file *memory, const fell_format *format,
+                                  const fell_open_options *options, fell_document **document,
+                                  fell_error *err)
+{
+    g_autoptr(fell_document) made = NULL;
+    *document = NULL;
+    FELL_TRY(fell_document_start(ctx, options->assets, &options->assets_desc, &made, err));
+
+    /* The reader is not told the name, so it finds the dialect itself. */
+    fell_open_options named = *options;
+    named.load.format = fell_format_root(format)->name;
+    fell_confidence match;
+    FELL_TRY(fell_document_load_file(ctx, made, path, memory, &named, &match, err));
+    FELL_TRY(fell_document_parse(ctx, made, options, false, err));
     *document = g_steal_pointer(&made);
     return FELL_OK;
 }

@@ -1,4 +1,5 @@
 /* Saving a document: which format, with which terrain and art, and what that loses. */
+#include "base/commit.h"
 #include "workspace/document.h"
 
 #include <fellmap/generator.h>
@@ -27,16 +28,24 @@ static void release_job(save_job *job)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(save_job, release_job)
 
 /* A path that names no format, or the document's own in general, keeps its format and dialect. */
-static fell_status choose_format(const fell_document *document, const char *path,
-                                 const fell_save_options *options, const fell_format **format,
-                                 fell_error *err)
+fell_status fell_document_format_to_save(const fell_document *document, const char *path,
+                                         const fell_save_options *options,
+                                         const fell_format **format, fell_error *err)
 {
     const fell_format *own = document->origin.format;
     const fell_format *by_suffix = fell_format_of_path(path);
-    fell_save_options named = *options;
+    fell_save_options named = options ? *options : (fell_save_options){0};
     if (!named.format && own && (!by_suffix || by_suffix == own->parent))
         named.format = own->name;
     return fell_format_to_save(path, &named, format, err);
+}
+
+static char *stem_of(const char *path)
+{
+    char *stem = g_strdup(path);
+    if (fell_format_of_path(path))
+        *strrchr(stem, '.') = '\0';
+    return stem;
 }
 
 static fell_status start_job(const fell_context *ctx, const fell_document *document,
@@ -52,19 +61,28 @@ static fell_status start_job(const fell_context *ctx, const fell_document *docum
     if (!job->options.marks)
         job->options.marks = fell_document_marks(document, &job->options.mark_count);
 
-    job->stem = g_strdup(path);
-    if (fell_format_of_path(path))
-        *strrchr(job->stem, '.') = '\0';
+    job->stem = stem_of(path);
+    const bool is_over_origin = document->has_file &&
+                                fell_path_is_same_file(path, document->origin.path) &&
+                                !fell_path_is_stdout(path);
     job->writing = (fell_writing){.ctx = ctx,
                                   .view = view,
                                   .path = path,
                                   .stem = job->stem,
                                   .options = &job->options,
                                   .origin = &document->origin,
-                                  .is_whole = document->lender != NULL,
+                                  .is_whole = document->ours != NULL,
+                                  .is_over_origin = is_over_origin,
+                                  .is_edit = is_over_origin || !job->options.format,
                                   .is_zoomed = document->is_zoomed,
                                   .materials = document->materials};
-    return choose_format(document, path, &job->options, &job->writing.format, err);
+    if (document->origin.has_placements)
+        FELL_TRY(fell_origin_motion(&document->origin, view, &job->writing.motion, err));
+    FELL_TRY(
+        fell_document_format_to_save(document, path, &job->options, &job->writing.format, err));
+
+    const fell_rect cells = fell_view_bounds(view, FELL_PLANE_TERRAIN);
+    return fell_format_check_size(job->writing.format, cells.width, cells.height, err);
 }
 
 /* Gives the options the terrain set, with as much art as the format takes. */
@@ -118,7 +136,15 @@ static bool has_backgrounds(const fell_view *view)
 static void warn_of_dropped_parts(const fell_writing *w)
 {
     fell_error warning;
-    if (w->origin->has_marks && !fell_format_has(w->format, FELL_WRITES_PICTURE)) {
+    const bool is_converted = w->origin->source.name &&
+                              !fell_format_has(w->format, FELL_WRITES_PICTURE) &&
+                              fell_format_root(w->format) != fell_format_root(w->origin->format);
+    if (is_converted && w->origin->extras && !w->origin->is_partial && !w->origin->container) {
+        fell_error_set(&warning, FELL_OK, "%s drops %s", w->format->name, w->origin->extras);
+        fell_error_set_file(&warning, w->origin->source.name);
+        fell_context_warn(w->ctx, &warning);
+    }
+    if (is_converted && w->origin->has_marks) {
         fell_error_set(&warning, FELL_OK, "the marks of evalFn and drawFn are dropped");
         fell_error_advise(&warning, FELL_HINT_GENERATE_MARKS,
                           "only a map that has just been generated has them");
@@ -143,31 +169,6 @@ static void warn_of_dropped_parts(const fell_writing *w)
     }
 }
 
-static bool is_over_itself(const save_job *job)
-{
-    return job->document->has_file &&
-           fell_path_is_same_file(job->writing.path, job->document->origin.path);
-}
-
-/* Fails if the save would replace the document's own file by one that holds less. */
-static fell_status check_own_file(const save_job *job, fell_error *err)
-{
-    const fell_document *document = job->document;
-    const fell_map *map = document->lender ? document->lender->map : document->map;
-    const bool has_history = fell_format_has(document->origin.format, FELL_HOLDS_HISTORY) &&
-                             !document->is_live && !job->options.keeps_history &&
-                             fell_map_is_world(map) && fell_world_history(map).count > 0;
-    if (!(document->origin.is_partial || has_history) || !is_over_itself(job))
-        return FELL_OK;
-
-    fell_error_set(err, FELL_ERROR_INPUT, "saving over it would lose %s",
-                   has_history ? "its history" : "what fellmap does not read");
-    fell_error_set_code(err, FELL_CODE_WOULD_LOSE);
-    fell_error_set_file(err, job->writing.path);
-    fell_error_advise(err, FELL_HINT_SAVE_ELSEWHERE, "write to another file, or allow the loss");
-    return FELL_ERROR_INPUT;
-}
-
 static fell_status write_to(save_job *job, fell_output *output, fell_error *err)
 {
     const fell_format *format = job->writing.format;
@@ -188,19 +189,26 @@ fell_status fell_document_save_view(const fell_context *ctx, const fell_document
     FELL_TRY(start_job(ctx, document, view, path, options, &job, err));
     const fell_format *format = job.writing.format;
     if (document->is_live && view == fell_map_view(document->map) &&
-        format == document->origin.format && is_over_itself(&job))
+        format == document->origin.format && job.writing.is_over_origin) {
+        if (job.options.written)
+            job.options.written(job.options.user, path);
         return FELL_OK;
-    if (!job.options.lossy)
-        FELL_TRY(check_own_file(&job, err));
+    }
+
+    fell_commit_recover(ctx, path);
+    FELL_TRY(fell_check_replacing(document, &job.writing, err));
 
     /* Such a format's writer takes the same lock. */
-    if (fell_format_has(format, FELL_HOLDS_HISTORY) && is_over_itself(&job))
+    if (fell_format_has(format, FELL_HOLDS_HISTORY) && job.writing.is_over_origin)
         fell_file_lock_yield(document->origin.lock);
     FELL_TRY(choose_terrain(&job, err));
     warn_of_dropped_parts(&job.writing);
 
     fell_output output;
     FELL_TRY(fell_output_open(&output, path, err));
+    output.lock = document->origin.lock;
+    output.written = job.options.written;
+    output.user = job.options.user;
     return write_to(&job, &output, err);
 }
 
@@ -208,6 +216,25 @@ fell_status fell_document_save(const fell_context *ctx, const fell_document *doc
                                const char *path, const fell_save_options *options, fell_error *err)
 {
     return fell_document_save_view(ctx, document, fell_map_view(document->map), path, options, err);
+}
+
+fell_status fell_save_check(const fell_context *ctx, const fell_document *document,
+                            const char *path, const fell_save_options *options, fell_error *err)
+{
+    g_auto(save_job) job = {0};
+    if (document) {
+        FELL_TRY(start_job(ctx, document, fell_map_view(document->map), path, options, &job, err));
+    } else {
+        job.options = options ? *options : (fell_save_options){0};
+        job.stem = stem_of(path);
+        job.writing =
+            (fell_writing){.ctx = ctx, .path = path, .stem = job.stem, .options = &job.options};
+        FELL_TRY(fell_format_to_save(path, options, &job.writing.format, err));
+    }
+
+    fell_commit_recover(ctx, path);
+    FELL_TRY(fell_output_check(path, err));
+    return fell_check_replacing(document, &job.writing, err);
 }
 
 fell_status fell_document_write(const fell_context *ctx, const fell_document *document,
@@ -252,13 +279,17 @@ fell_status fell_document_list_losses(const fell_context *ctx, const fell_docume
 {
     g_auto(save_job) job = {0};
     FELL_TRY(start_job(ctx, document, fell_map_view(document->map), path, options, &job, err));
-    job.options.lossy = true;
+    job.options.lossy = job.options.replacing == FELL_REPLACE_ANY;
 
     fell_error loss;
-    if (check_own_file(&job, &loss) != FELL_OK) {
+    if (fell_check_replacing(document, &job.writing, &loss) != FELL_OK &&
+        loss.code == FELL_CODE_WOULD_LOSE) {
         loss.status = FELL_OK;
         fell_context_warn(ctx, &loss);
     }
+
+    job.options.lossy = true;
+    job.options.replacing = FELL_REPLACE_ANY;
     warn_of_dropped_parts(&job.writing);
     if (!job.writing.format->losses)
         return FELL_OK;

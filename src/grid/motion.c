@@ -1,7 +1,6 @@
-#include "grid/motion.h"
-
 #include "base/integer.h"
 
+#include <fellmap/internal/motion.h>
 #include <fellmap/internal/rect.h>
 
 fell_point fell_motion_of_point(const fell_motion *motion, fell_point point)

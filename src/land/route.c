@@ -9,7 +9,6 @@
 enum {
     STRAIGHT_MM = 16000,
     HALF_DIAGONAL_MM = 11314,
-    STEEPEST = 10000,
     STRETCH = 64, /* Tiles in a patch. */
 };
 
@@ -163,7 +162,7 @@ static fell_status check_order(const fell_job *job, fell_error *err)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a route is a road, a track or a canal");
     if (order->point_count < 2)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a route needs two or more waypoints");
-    if (order->grade > STEEPEST || order->grade < (order->follows_land ? 0 : -STEEPEST))
+    if (order->grade > FELL_MAX_GRADE || order->grade < (order->follows_land ? 0 : -FELL_MAX_GRADE))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a route cannot have a grade of %g%%",
                          order->grade / 100.0);
 

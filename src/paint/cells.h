@@ -4,10 +4,10 @@
 
 #include "base/integer.h"
 #include "base/memory.h"
-#include "grid/motion.h"
 
 #include <fellmap/internal/entry.h>
 #include <fellmap/internal/error.h>
+#include <fellmap/internal/motion.h>
 #include <fellmap/internal/rect.h>
 #include <fellmap/internal/stroke.h>
 #include <fellmap/internal/work.h>

@@ -203,6 +203,13 @@ static fell_status copy_locations(const merger *m, fell_error *err)
     return FELL_OK;
 }
 
+static int32_t merge_border(const merger *m)
+{
+    const int32_t own = fell_view_border(m->v.maps[m->frame].view);
+    const bool is_changed = own != fell_view_border(m->v.maps[BASE].view);
+    return is_changed ? own : fell_view_border(m->v.maps[OURS + THEIRS - m->frame].view);
+}
+
 static fell_status merge(merger *m, fell_map **merged, fell_error *err)
 {
     const bool takes_one_side = is_turned_under_changes(m);
@@ -212,8 +219,7 @@ static fell_status merge(merger *m, fell_map **merged, fell_error *err)
 
     fell_terrain_copy *frame = &m->v.maps[m->frame];
     const fell_map_desc desc = {frame->grid, frame->bounds.width, frame->bounds.height,
-                                fell_view_border(frame->view),
-                                .fill = fell_palette_get(&m->v.palette, 0)};
+                                merge_border(m), .fill = fell_palette_get(&m->v.palette, 0)};
     FELL_TRY(fell_map_create(m->ctx, &desc, merged, err));
     FELL_TRY(fell_edit_begin(*merged, NULL, &m->edit, err));
     for (size_t i = 0; i < m->v.palette.list.count; i++) {

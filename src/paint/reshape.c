@@ -3,6 +3,7 @@
 #include "paint/cells.h"
 
 #include <fellmap/internal/conventions.h>
+#include <fellmap/internal/tracking.h>
 
 enum {
     BLOCK = 64,
@@ -179,6 +180,8 @@ static fell_status reshape(reshaper *r, fell_error *err)
     for (fell_plane plane = 0; plane < FELL_PLANE_COUNT; plane++)
         if (fell_view_has_plane(r->source, plane))
             FELL_TRY(copy_plane(r, plane, err));
+    if (fell_view_has_record(r->source, FELL_RECORD_MOTION))
+        FELL_TRY(fell_edit_track(r->edit, &r->turning.motion, err));
     return move_locations(r, err);
 }
 

@@ -37,6 +37,13 @@ def cap_memory_and_time(megabytes=1024, seconds=5):
     resource.setrlimit(resource.RLIMIT_CPU, (seconds * (10 if SANITIZED else 1),) * 2)
 
 
+def with_faults(**faults):
+    """The environment for a command that suffers these, which faults.c lists."""
+    return {**os.environ, "LD_PRELOAD": str(Path(FELLMAP).parent / "tests/libfaults.so"),
+            "ASAN_OPTIONS": "verify_asan_link_order=0",
+            **{f"FAULT_{name.upper()}": str(value) for name, value in faults.items()}}
+
+
 class CommandTest(unittest.TestCase):
     """Runs the command in an empty folder."""
 
@@ -57,12 +64,16 @@ class CommandTest(unittest.TestCase):
     def files(self):
         return sorted(path.name for path in self.folder.iterdir())
 
+    def snapshot(self):
+        return {str(path.relative_to(self.folder)): path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+
     def fellmap(self, *arguments, code=0, program=FELLMAP, **more):
         done = subprocess.run([program, *map(str, arguments)], cwd=self.folder, capture_output=True,
                               timeout=120, **more)
         done.out = done.stdout.decode(errors="replace")
         done.err = done.stderr.decode(errors="replace")
-        self.assertEqual(done.returncode, code, done.err)
+        if code is not None:
+            self.assertEqual(done.returncode, code, done.err)
         self.assertNotRegex(done.err, "Sanitizer|runtime error|CRITICAL")
         return done
 

@@ -131,9 +131,9 @@ class JsonMaps(CommandTest):
 
     def test_unknown_fields_are_reported(self):
         self.write("a.json", json.dumps({"author": {"cells": 1}, **SMALL}))
-        self.assertIn("dropped", self.fellmap("convert", "a.json", "b.json").err)
+        self.assertIn("drops the fields", self.fellmap("convert", "a.json", "b.csv").err)
         self.write("a.json", json.dumps({**SMALL, "palette": [{"terrain": name, "color": 1} for name in "abc"]}))
-        self.assertIn("dropped", self.fellmap("convert", "a.json", "b.json").err)
+        self.assertIn("drops the fields", self.fellmap("convert", "a.json", "c.csv").err)
 
     def test_check_walks_folders(self):
         self.write("pack/A.ocs/LANDSCAPE.TXT", "map M { };")

@@ -141,7 +141,7 @@ class Reading(HeightmapTest):
             size = re.search(r"--resample ((\d+)x(\d+))", self.fellmap("convert", "a.tif", "a.fell", code=1).err)
             self.assertAlmostEqual((int(size[2]) - 1) / (int(size[3]) - 1), aspect, delta=0.02)
             self.fellmap("convert", "a.tif", "a.fell", "--resample", size[1])
-        self.assertIn("128", self.fellmap("convert", "a.tif", "a.fell", "--resample", "127x200", code=1).err)
+        self.assertIn("128", self.fellmap("convert", "a.tif", "a.fell", "--resample", "127x200", code=2).err)
 
     def test_shrinking_averages_and_enlarging_does_not_ring(self):
         stripes = self.write("a.r16", pack(grid(1017, 1017, lambda x, y: 1000 + 40 * (x % 2) + 40 * (y % 2))))

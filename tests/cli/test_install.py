@@ -64,6 +64,14 @@ class Install(ProgramTest):
         self.assertIn("a.tiles.png", os.listdir(self.folder / "ours"))
         self.run_tool("diff", "-r", "ours", "command")
 
+    def test_a_program_keeps_an_exports_art(self):
+        self.fellmap("terrain", "new", "DB")
+        self.fellmap("terrain", "add", "DB", "Moss", "type=land", "--template")
+        self.fellmap("convert", self.write("moss.csv", "Moss,Moss"), "a.tmx", "--terrain", "DB", "--cell", 16)
+        art = self.read("a.tiles.png")
+        self.run_tool(self.build("convert", "fellmap-io"), "a.tmx", "a.tmx")
+        self.assertEqual(self.read("a.tiles.png"), art)
+
     def test_a_program_edits_a_scenario_in_place(self):
         rows = ["Gg, Gg, Gg, Gg, Gg"] * 5
         scenario = '[scenario] # Ours\n  map_data="{}"\n  turns=9\n[/scenario]\n'

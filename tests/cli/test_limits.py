@@ -50,11 +50,11 @@ class LimitTest(CommandTest):
         # Each thread reserves address space, so their number must not depend on the machine.
         return super().fellmap(*arguments, "--threads", 1, preexec_fn=lambda: cap_memory_and_time(megabytes), **more)
 
-    def refused(self, pattern, *arguments, **more):
+    def refused(self, pattern, *arguments, code=1, **more):
         """The command names the cause, and leaves no file behind."""
         with self.subTest(pattern, command=arguments[:3]):
             before = self.files()
-            self.assertRegex(self.fellmap(*arguments, code=1, **more).err, f"error: .*{pattern}")
+            self.assertRegex(self.fellmap(*arguments, code=code, **more).err, f"error: .*{pattern}")
             self.assertEqual(self.files(), before)
 
     def all_refused(self, causes):
@@ -70,7 +70,7 @@ class LimitTest(CommandTest):
         return name
 
     def blank(self, size, *options, name="w.fell"):
-        self.fellmap("new", name, "--size", size, *options)
+        self.fellmap("new", name, "--force", "--size", size, *options)
         return name
 
 
@@ -85,10 +85,10 @@ class Maps(LimitTest):
     def test_sides(self):
         self.assertEqual(self.fellmap("new", "a.json", "--size", "8192x1").err, "")
         self.assertEqual(size_of(self.report("info", self.write("a.txt", "." * 65536))), [65536, 1])
-        self.refused("1 to 65536", "new", "b.json", "--size", "1x65537")
+        self.refused("1 to 65536", "new", "b.json", "--size", "1x65537", code=2)
         for size in "127x128", "128x65537":
-            self.refused("128 to 65536", "new", "w.fell", "--size", size, "--height", 1)
-        self.refused("65536", "edit", "a.json", "resize", "--left", 2 ** 31 - 1, "--right", 2 ** 31 - 1)
+            self.refused(" to 65536", "new", "w.fell", "--size", size, "--height", 1, code=2)
+        self.refused("65536", "edit", "a.json", "resize", "--left", 2 ** 31 - 1, "--right", 2 ** 31 - 1, code=2)
         self.all_refused({self.write("wide.txt", "." * 65537): "65536", self.write("tall.txt", ".\n" * 65537): "65536",
                           self.write("wide.csv", "A," * 65536 + "A"): "65536",
                           self.write("tall.csv", "A\n" * 65537): "65536",
@@ -96,9 +96,9 @@ class Maps(LimitTest):
 
     def test_heights(self):
         self.assertEqual(self.fellmap("new", "w.fell", "--size", "128x128", "--height", 1024).err, "")
-        self.assertIn("above 1024 m", self.fellmap("new", "w.fell", "--size", "128x128", "--height", 6553.5).err)
+        self.assertIn("above 1024 m", self.fellmap("new", "w.fell", "--size", "128x128", "--height", 6553.5, "--force").err)
         self.refused("6553.5", "land", "w.fell", "raise", "--at", "5,5", "--by", 0.1)
-        self.refused("6553.5", "new", "w.fell", "--size", "128x128", "--height", 6553.6)
+        self.refused("6553.5", "new", "w.fell", "--size", "128x128", "--height", 6553.6, code=2)
 
     def test_palettes_and_locations(self):
         names = [f"T{i:05}" for i in range(65537)]
@@ -155,10 +155,10 @@ class Land(LimitTest):
 
     def test_weather(self):
         self.blank("128x128", "--height", 50)
-        self.refused("100000", "land", "w.fell", "erode", "--ticks", 100001)
-        self.refused("1000", "land", "w.fell", "erode", "--strength", 1001)
-        self.refused("2048", "land", "w.fell", "quake", "--at", "5,5", "--radius", 2049)
-        self.refused("6553.5", "land", "w.fell", "quake", "--at", "5,5", "--by", 6553.6)
+        self.refused("100000", "land", "w.fell", "erode", "--ticks", 100001, code=2)
+        self.refused("1000", "land", "w.fell", "erode", "--strength", 1001, code=2)
+        self.refused("2048", "land", "w.fell", "quake", "--at", "5,5", "--radius", 2049, code=2)
+        self.refused("6553.5", "land", "w.fell", "quake", "--at", "5,5", "--by", 6553.6, code=2)
 
 
 class Pictures(LimitTest):
@@ -166,8 +166,8 @@ class Pictures(LimitTest):
         self.blank("65536x1", name="a.json")
         widest = self.fellmap("render", "a.json", "--cell", 16, "-o", "-").stdout
         self.assertEqual(struct.unpack_from(">II", widest, 16), (1048576, 16))
-        for cell in 17, 2 ** 31 - 1:
-            self.refused("1048576", "render", "a.json", "--cell", cell, "-o", "a.png")
+        for cell, code in (17, 1), (2 ** 31 - 1, 2):
+            self.refused("1048576", "render", "a.json", "--cell", cell, "-o", "a.png", code=code)
 
     def test_contact_sheets(self):
         sheet = ["generate", EXAMPLE, "--size", "4x4", "-o", "a.png", "--seeds"]
@@ -299,7 +299,7 @@ class Claims(LimitTest):
         spacing, projected = (33550, [160.0, 160.0, 0.0]), (34735, [1, 1, 0, 1, 1024, 0, 1, 1])
         self.write("a.tif", tiff([[0] * 20] * 20, tags=[spacing, projected]))
         self.refused("true scale", "convert", "a.tif", "w.fell")
-        self.refused("65536", "convert", "a.tif", "w.fell", "--resample", "65537x128")
+        self.refused("65536", "convert", "a.tif", "w.fell", "--resample", "65537x128", code=2)
 
 
 class Expansion(LimitTest):

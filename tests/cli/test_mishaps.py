@@ -116,7 +116,7 @@ class AtOnce(MishapTest):
                        for link in Path(f"/proc/{process.pid}/fd").iterdir())
 
     def test_a_reader_sees_the_world_as_it_was_when_it_began(self):
-        self.fellmap("new", "w.fell", "--size", "600x600", "--height", "50")
+        self.fellmap("new", "w.fell", "--size", "600x600", "--height", "50", "--force")
         reader = self.start("convert", "w.fell", "-", "--to", "r16", stdout=subprocess.PIPE)
         with reader.stdout as pipe:
             first = pipe.read(2)
@@ -127,7 +127,7 @@ class AtOnce(MishapTest):
 
 
 class Writes(MishapTest):
-    COMMANDS = [RAISE, ["undo", "w.fell"], ["history", "w.fell", "--clear"], ["new", "w.fell", "--size", "9x9"],
+    COMMANDS = [RAISE, ["undo", "w.fell"], ["history", "w.fell", "--clear"], ["new", "w.fell", "--size", "9x9", "--force"],
                 ["edit", "w.fell", "paint", "Forest", "--at", "1,1"], ["convert", "a.txt", "new.tmx"],
                 ["edit", "a.map", "paint", "Xu", "--at", "1,1", *NO_GAME], ["render", "a.txt", "-o", "new.png"],
                 ["convert", "w.fell", "new.tif"], ["terrain", "add", "db", "Moor", "type=land", "--template"],
@@ -148,7 +148,7 @@ class Writes(MishapTest):
     def test_a_read_only_file_is_not_replaced(self):
         for name in "w.fell", "a.map", "db/TerrDB.ini":
             (self.folder / name).chmod(0o444)
-        for command in (RAISE, ["new", "w.fell", "--size", "9x9"], ["edit", "a.map", "rotate", *NO_GAME],
+        for command in (RAISE, ["new", "w.fell", "--size", "9x9", "--force"], ["edit", "a.map", "rotate", *NO_GAME],
                         ["terrain", "add", "db", "Moor", "type=land", "--template"]):
             self.fails_harmlessly("Permission denied", command, preexec_fn=obey_permissions)
 
@@ -166,7 +166,7 @@ class Writes(MishapTest):
         self.write("a.csv", ",".join(f"T{i}" for i in range(20)))
         for source, *names in [("a.csv", "b.tmx", "b.tiles.png"), ("a.txt", "b.tmj", "b.tiles.png"),
                                ("w.fell", "b.r16", "b.r16.json"), ("a.bmp", "MapFg.bmp", "MapBg.bmp")]:
-            command = ["convert", source, names[0], *["--cell", "6"] * ("tm" in names[0])]
+            command = ["convert", source, names[0], "--force", *["--cell", "6"] * ("tm" in names[0])]
             self.fellmap(*command)
             sizes = {len(self.read(name)) for name in names}
             for name in names:

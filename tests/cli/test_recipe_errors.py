@@ -49,7 +49,7 @@ class Errors(CommandTest):
 
     def test_sizes_past_the_limits(self):
         for size in ("0x0", "0x10", "10x0", "-5x5", "65537x1"):
-            done = self.fellmap("generate", EXAMPLE, "--size", size, "-o", "out.png", code=1)
+            done = self.fellmap("generate", EXAMPLE, "--size", size, "-o", "out.png", code=2)
             self.assertIn("1 to 65536", done.err)
         self.assertIn("warning", self.fellmap("generate", EXAMPLE, "--size", "8193x1", "-o", "out.png").err)
 

@@ -35,7 +35,7 @@ class Relief(CommandTest):
 
     def test_wrong_usage_is_named(self):
         for options, cause in [(["--shrink", 3], "power of two"), (["--shrink", 2, "--cell", 4], "no room"),
-                               (["--contours", -5], "0 or more"), (["--mesh"], "--cell 16")]:
+                               (["--contours", -5], "0 to 6553.5"), (["--mesh"], "--cell 16")]:
             self.assertIn(cause, self.fellmap("render", "w.fell", "-o", "w.png", *options, code=2).err)
         self.fellmap("new", "flat.json", "--size", "9x9")
         self.assertIn("no heights", self.fellmap("render", "flat.json", "-o", "w.png", "--style", "relief", code=1).err)

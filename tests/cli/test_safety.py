@@ -21,7 +21,7 @@ class Outputs(CommandTest):
 
     def test_ctrl_c_while_writing_keeps_the_old_file(self):
         self.write("out.png", "old")
-        process = self.start("generate", EXAMPLE, "--seed", "1", "--cell", "9000", "-o", "out.png")
+        process = self.start("generate", EXAMPLE, "--seed", "1", "--cell", "9000", "-o", "out.png", "--force")
         while process.poll() is None and not self.has_partial_file():
             time.sleep(0.01)
         process.send_signal(signal.SIGINT)
@@ -50,7 +50,7 @@ class Outputs(CommandTest):
 
     def test_a_failed_write_keeps_the_old_file(self):
         self.write("out.json", "old")
-        done = self.fellmap("generate", EXAMPLE, "-o", "out.json", code=1,
+        done = self.fellmap("generate", EXAMPLE, "-o", "out.json", "--force", code=1,
                             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)))
         self.assertIn("out.json: error: cannot write", done.err)
         self.assertEqual((self.files(), self.read("out.json")), (["out.json"], b"old"))
@@ -65,7 +65,7 @@ class Outputs(CommandTest):
         self.write("real.json", "old")
         (self.folder / "real.json").chmod(0o640)
         (self.folder / "link.json").symlink_to("real.json")
-        self.fellmap("generate", EXAMPLE, "-o", "link.json")
+        self.fellmap("generate", EXAMPLE, "-o", "link.json", "--force")
         self.assertTrue((self.folder / "link.json").is_symlink())
         self.assertIn(b"cells", self.read("real.json"))
         self.assertEqual((self.folder / "real.json").stat().st_mode & 0o777, 0o640)

@@ -223,11 +223,10 @@ class Marks(ScriptTest):
         self.assert_marks("overlay T { evalFn=E; mat=Rock; }; map M { T; T; overlay { evalFn=F; } & overlay { }; };",
                           "150x100", ("E", "evalFn", [[x, y] for y in range(100) for x in range(150)][::-1]),
                           ("F", "evalFn", []))
-        self.assertRegex(self.fellmap("convert", "map.json", "copy.json").err, "warning: the marks .* are dropped")
+        self.fellmap("convert", "map.json", "copy.json")
+        self.assertRegex(self.fellmap("convert", "map.json", "copy.csv").err, "warning: the marks .* are dropped")
         self.assertEqual(self.fellmap("convert", "map.json", "copy.png").err, "")
-        world = json.loads(self.read("map.json"))
-        del world["marks"]
-        self.assertEqual(json.loads(self.read("copy.json")), world)
+        self.assertEqual(self.read("copy.json"), self.read("map.json"))
 
     def test_the_fellmap_engine_says_that_it_has_none(self):
         done = self.fellmap("generate", self.write("a.recipe", "map M { drawFn=D; };"), "--seed", 1, "-o", "-")

@@ -80,7 +80,7 @@ class Maps(WesnothTest):
 
     def test_a_file_that_is_no_map_says_so(self):
         for text in ["", "Some notes.\nNothing more than that.\n", "Hello, this is prose, with commas.\n" * 3,
-                     b"\x89PNG\0\0", duel().encode("utf-16"), "1,2,3\n4,5,6\n"]:
+                     b"\x89PNG\0\0", "1,2,3\n4,5,6\n"]:
             [problem] = self.problems(text, code=1)
             self.assertIn("no map", problem["message"])
 

@@ -140,7 +140,7 @@ class Scenarios(WesnothTest):
 
 class OldWml(WesnothTest):
     def upgrade(self, text, *options, code=0):
-        self.fellmap("convert", self.write("old.cfg", text), "new.cfg", *options, code=code)
+        self.fellmap("convert", self.write("old.cfg", text), "new.cfg", "--force", *options, code=code)
         return code or self.read("new.cfg").decode()
 
     def test_graphics_rules(self):

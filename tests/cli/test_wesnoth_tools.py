@@ -99,7 +99,7 @@ class Edit(WesnothTest):
     def test_a_refusal_leaves_the_file(self):
         self.write("a.map", text_of(field(3, 3)))
         for operation, code in [("paint Hh --at 9,9", 1), ("paint Grassland --at 1,1", 1), ("paint Hh", 2),
-                                ("resize --left -3", 1), ("resize --left 99999", 1), ("rotate 90", 1), ("flip up", 2),
+                                ("resize --left -3", 1), ("resize --left 99999", 2), ("rotate 90", 1), ("flip up", 2),
                                 ("location 1 --remove", 1), ("location a,b --at 1,1", 1),
                                 ("flip vertical --at 1,1", 2)]:
             self.fellmap("edit", "a.map", *operation.split(), code=code)

@@ -182,7 +182,7 @@ class Land(WorldTest):
     def test_limits_and_wrong_usage(self):
         self.assertIn("above 1024 m", self.fellmap("land", "w.fell", "level", "--at", "1,1", "--to", "1025").err)
         self.assertEqual(self.land("raise", "--at", "1,1", "--by", "1", "--no-height-warning")["problems"], [])
-        self.assertIn("128 to 65536", self.fellmap("new", "a.fell", "--size", "127x128", "--height", "1", code=1).err)
+        self.assertIn("128 to 65536", self.fellmap("new", "a.fell", "--size", "127x128", "--height", "1", code=2).err)
         self.assertIn("170x128", self.fellmap("land", "w.fell", "smooth", "--at", "170,0", code=1).err)
         for wrong in (["raise", "--at", "1,1"], ["raise", "--by", "1"], ["raise", "--at", "1,1", "--by", "0.05"],
                       ["place", "--at", "1,1"], ["route", "--at", "1,1"], ["smooth", "--at", "1,1", "--by", "1"]):

@@ -160,7 +160,7 @@ class Editor:
         self.xdotool("mousemove", int(field[0] + 4), int(y + height / 2), "click", 1, "key", "ctrl+a", "BackSpace")
         self.type(str(text))
 
-    def choose_file(self, path):
+    def choose_file(self, path, replaces=False):
         self.find(type="GtkFileChooserDialog")
 
         def is_typed():  # GTK 4.18 mixes bits of its completions into the text of a fast typist.
@@ -170,6 +170,8 @@ class Editor:
             return self.all(str(self.folder / path), type="GtkFileChooserEntry")
         self.until(is_typed, "the path")
         self.xdotool("key", "Return")
+        if replaces:
+            self.click("Replace")
         self.until(lambda: not self.all(type="GtkFileChooserDialog"), "the file chooser to close")
         self.settle()
 

@@ -80,7 +80,7 @@ class DatabaseTest(EditorTest):
         self.assertIn(TILES.replace("Moor", "Fen").encode(), self.read("Tiles/TerrDB.ini"))
         copy = self.ini()["Fen2"]
         self.assertEqual(set(copy), {"name", "type", "color", "mood"})
-        self.assertRegex(copy["color"], "^#(?!665544)[0-9a-f]{6}$")
+        self.assertRegex(copy["color"], "^#(?!665544)[0-9a-f]{6} ; peat$")
 
         editor.click("m")
         editor.key("Delete")

@@ -66,6 +66,21 @@ class Files(EditorTest):
         editor.click("Save")
         self.assertEqual(self.read("a.map").decode(), text)
 
+    def test_exporting_over_another_kind_of_file_asks_first(self):
+        self.fellmap("new", "w.fell", "--size", "128x128", "--height", 50)
+        self.fellmap("convert", "w.fell", "h.png", "--to", "png16")
+        heights = self.read("h.png")
+        editor = self.start("w.fell")
+        editor.key("ctrl+p")
+        editor.fill("Pixels a cell", 1)
+        editor.click("Export…")
+        editor.choose_file("h.png", replaces=True)
+        editor.says("is a heightmap, so")
+        self.assertEqual(self.read("h.png"), heights)
+        editor.click("Save Anyway")
+        editor.says("Exported")
+        self.assertNotEqual(self.read("h.png"), heights)
+
     def test_a_save_that_drops_something_asks_first(self):
         self.fellmap("new", "w.fell", "--size", "128x128", "--height", 50)
         self.fellmap("land", "w.fell", "raise", "--at", "9,9", "--by", 1)

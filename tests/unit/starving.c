@@ -180,6 +180,7 @@ void starve(const char *name, const fell_view *start, action *act, const void *w
 void starve_world(const char *name, const fell_view *start, action *act, const void *with)
 {
     g_autofree char *path = g_build_filename(scratch_folder(), "starved.fell", NULL);
-    assert_ok(fell_view_save(NULL, start, path, NULL, NULL));
+    assert_ok(fell_view_save(NULL, start, path, &(fell_save_options){.replacing = FELL_REPLACE_ANY},
+                             NULL));
     refuse_each(&(subject){name, start, path, act, with});
 }

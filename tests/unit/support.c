@@ -131,6 +131,7 @@ fell_map *as_world(fell_map *map)
 {
     if (!world_path)
         world_path = g_build_filename(scratch_folder(), "world.fell", NULL);
-    assert_ok(fell_view_save(NULL, fell_map_view(map), world_path, NULL, NULL));
+    assert_ok(fell_view_save(NULL, fell_map_view(map), world_path,
+                             &(fell_save_options){.replacing = FELL_REPLACE_ANY}, NULL));
     return reopened(map);
 }

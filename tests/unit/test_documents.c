@@ -5,6 +5,7 @@
 #include <fellmap/generator.h>
 #include <fellmap/install.h>
 #include <fellmap/internal/document.h>
+#include <fellmap/internal/lock.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_document, fell_document_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_generator, fell_generator_destroy)
@@ -243,10 +244,41 @@ TEST(installing_replaces_no_other_map)
     fell_error err;
     require(g_file_set_contents(path, "Ww\n", -1, NULL));
     assert_int_not_equal(fell_install(NULL, &desc, &err), FELL_OK);
-    assert_int_equal(err.hint_code, FELL_HINT_FORCE);
+    assert_int_equal(err.hint_code, FELL_HINT_FORCE_INSTALL);
 
     desc.names = (const char *[]){"../duel"};
     assert_int_equal(fell_install(NULL, &desc, NULL), FELL_ERROR_ARGUMENT);
+}
+
+TEST(write_access_lasts_across_saves)
+{
+    g_autofree char *path = g_build_filename(scratch_folder(), "held.map", NULL);
+    require(g_file_set_contents(path, duel, -1, NULL));
+    g_autoptr(fell_document) document = NULL;
+    const fell_open_options options = {.assets_desc.game_data = "none",
+                                       .access = FELL_ACCESS_WRITE};
+    assert_ok(fell_document_open(NULL, path, &options, &document, NULL));
+
+    for (int saves = 0; saves < 3; saves++) {
+        assert_null(fell_file_lock_try(path));
+        assert_ok(fell_document_save(NULL, document, path, NULL, NULL));
+    }
+}
+
+TEST(a_program_cannot_save_over_what_it_did_not_read)
+{
+    const char level[] =
+        "<map orientation='orthogonal' width='1' height='1' tilewidth='8' tileheight='8'>"
+        "<tileset firstgid='1' name='yard'/><layer><data encoding='csv'>1</data></layer></map>";
+    g_autofree char *path = g_build_filename(scratch_folder(), "level.tmx", NULL);
+    require(g_file_set_contents(path, level, -1, NULL));
+
+    g_autoptr(fell_map) map = NULL;
+    fell_error err;
+    assert_ok(fell_map_load(NULL, path, NULL, &map, NULL));
+    assert_int_equal(fell_view_save(NULL, fell_map_view(map), path, NULL, &err), FELL_ERROR_INPUT);
+    assert_int_equal(err.code, FELL_CODE_WOULD_LOSE);
+    assert_file_holds(&(fell_file){path, level, strlen(level)});
 }
 
 TEST(a_footprint_is_the_cells_within_its_radius)
@@ -279,6 +311,8 @@ int main(void)
         cmocka_unit_test(checking_finds_unknown_terrain),
         cmocka_unit_test(a_blank_map_suits_its_format),
         cmocka_unit_test(installing_replaces_no_other_map),
+        cmocka_unit_test(write_access_lasts_across_saves),
+        cmocka_unit_test(a_program_cannot_save_over_what_it_did_not_read),
         cmocka_unit_test(a_footprint_is_the_cells_within_its_radius),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -67,6 +67,9 @@ bool recovery_note(const char *copy, const recovery_origin *o, GError **error)
     put(keys, "name", o->name);
     put(keys, "terrain", o->terrain);
     put(keys, "stamp", o->stamp);
+    g_key_file_set_integer_list(
+        keys, GROUP, "motion",
+        (int[]){o->motion.mirrored, o->motion.turns, o->motion.shift.x, o->motion.shift.y}, 4);
     return g_key_file_save_to_file(keys, note, error);
 }
 
@@ -75,8 +78,16 @@ bool recovery_read(const char *copy, recovery_origin *o)
     g_autofree char *note = note_of(copy);
     g_autoptr(GKeyFile) keys = g_key_file_new();
     g_key_file_load_from_file(keys, note, G_KEY_FILE_NONE, NULL);
-    *o = (recovery_origin){get(keys, "path"), get(keys, "name"), get(keys, "terrain"),
-                           get(keys, "stamp")};
+    *o = (recovery_origin){.path = get(keys, "path"),
+                           .name = get(keys, "name"),
+                           .terrain = get(keys, "terrain"),
+                           .stamp = get(keys, "stamp")};
+
+    gsize count = 0;
+    g_autofree int *motion = g_key_file_get_integer_list(keys, GROUP, "motion", &count, NULL);
+    if (motion && count == 4)
+        o->motion = (fell_motion){
+            .mirrored = motion[0], .turns = motion[1], .shift = {motion[2], motion[3]}};
     return o->name != NULL;
 }
 

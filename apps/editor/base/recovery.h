@@ -8,16 +8,19 @@
 
 #include "base/library.h"
 
+#include <fellmap/internal/motion.h>
+
 /* The extensions of the two kinds. */
 #define RECOVERY_MAP ".fell"
 #define RECOVERY_RECIPE ".recipe"
 #define RECOVERY_FAILURE "Unsaved work cannot be recovered after a crash: "
 
 typedef struct recovery_origin {
-    char *path;    /* NULL for a map that was never saved. */
-    char *name;    /* With the extension of the format that it is meant for. */
-    char *terrain; /* As in fell_assets_desc. */
-    char *stamp;   /* What file_stamp said when it was last read or saved. */
+    char *path;         /* NULL for a map that was never saved. */
+    char *name;         /* With the extension of the format that it is meant for. */
+    char *terrain;      /* As in fell_assets_desc. */
+    char *stamp;        /* What file_stamp said when it was last read or saved. */
+    fell_motion motion; /* What fell_view_motion said when it was last saved. */
 } recovery_origin;
 
 void origin_clear(recovery_origin *o);

@@ -254,7 +254,8 @@ static fell_status run_save(const fell_context *ctx G_GNUC_UNUSED, void *data, f
     const database_save_job *s = data;
     /* Saving as another drops the lock code, even if it fails. */
     g_autoptr(fell_database) copy = fell_database_copy(page_state_database(s->state));
-    return s->folder ? fell_database_save_as(copy, s->folder, err) : fell_database_save(copy, err);
+    return s->folder ? fell_database_save_as(copy, s->folder, false, err)
+                     : fell_database_save(copy, err);
 }
 
 static void end_save(void *data, fell_status status, const fell_error *err)

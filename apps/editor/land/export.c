@@ -51,7 +51,7 @@ static void export_to(void *data, const char *path)
     export_job *e = data;
     e->path = g_strdup(path);
     if (path)
-        session_read(e->session, "Exporting", (job){run_export, end_export, e, export_job_free});
+        export_start("Exporting", (job){run_export, end_export, .data = e});
     else
         export_job_free(e);
 }

@@ -57,6 +57,7 @@ static fell_status open_document(const fell_context *ctx, draft *d, fell_error *
         return fell_document_adopt(ctx, g_steal_pointer(&d->map), d->origin.name, &options,
                                    &d->document, err);
     }
+    fell_document_set_saved_motion(d->document, &d->origin.motion);
     d->target = g_canonicalize_filename(fell_document_path(d->document), NULL);
     if (!d->copy)
         d->origin.stamp = file_stamp(d->target);
@@ -84,6 +85,11 @@ void draft_close(draft *d)
     origin_clear(&d->origin);
     g_free(d->target);
     g_free(d->copy);
+}
+
+void draft_note_motion(draft *d)
+{
+    fell_view_motion(fell_map_view(d->map), &d->origin.motion, NULL);
 }
 
 bool draft_lacks_copy(const draft *d)

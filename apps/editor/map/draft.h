@@ -19,7 +19,7 @@ typedef struct draft {
     const fell_terrain_set *icons;   /* The same with its sheets, once they were asked for. */
     fell_styling icon_styling;
     bool is_wesnoth, is_mask;
-    bool is_overwritten; /* The file no longer holds what the document left unread. */
+    bool owns_target; /* It has been saved there, so the file holds nothing else any more. */
 } draft;
 
 /*
@@ -28,6 +28,9 @@ typedef struct draft {
  */
 fell_status draft_open(const fell_context *ctx, draft *d, fell_error *err);
 void draft_close(draft *d);
+
+/* After a save: notes how far the file has moved along with the map, for a recovery. */
+void draft_note_motion(draft *d);
 
 /* A large map gets its working copy only when it is first changed. That replaces `map`. */
 bool draft_lacks_copy(const draft *d);

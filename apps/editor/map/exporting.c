@@ -12,6 +12,51 @@ void export_job_free(void *data)
     g_free(data);
 }
 
+static void start_export(export_job *e);
+
+static void allow_replacing(void *data, answer a)
+{
+    export_job *e = data;
+    e->options.replacing = FELL_REPLACE_ANY;
+    if (a == ANSWER_CANCEL)
+        export_job_free(e);
+    else
+        start_export(e);
+}
+
+static void end_export(void *data, fell_status status, const fell_error *err)
+{
+    export_job *e = data;
+    if (status == FELL_OK || err->code != FELL_CODE_WOULD_LOSE) {
+        e->work.done(e, status, err);
+        return;
+    }
+
+    export_job *again = g_memdup2(e, sizeof *e);
+    again->path = g_strdup(e->path);
+    g_autoptr(GArray) messages =
+        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *err), err, 1);
+    g_autofree char *body = messages_text(messages);
+    dialog_ask(GTK_WIDGET(e->session->page),
+               (question){.heading = "Saving Would Lose Something",
+                          .body = body,
+                          .destroy = "_Save Anyway"},
+               allow_replacing, again);
+}
+
+static void start_export(export_job *e)
+{
+    session_read(e->session, e->title, (job){e->work.run, end_export, e, export_job_free});
+}
+
+void export_start(const char *title, job work)
+{
+    export_job *e = work.data;
+    e->title = title;
+    e->work = work;
+    start_export(e);
+}
+
 static void ask_for_path(map_session *session, fell_save_options options, const char *extension,
                          void (*chosen)(void *data, const char *path))
 {
@@ -96,8 +141,7 @@ static void export_picture(void *data, const char *path)
     /* The render options may have changed while the user chose. */
     e->options.picture.highlight = e->session->render_options.highlight;
     if (path)
-        session_read(e->session, "Drawing the Picture",
-                     (job){draw_picture, end_picture, e, export_job_free});
+        export_start("Drawing the Picture", (job){draw_picture, end_picture, .data = e});
     else
         export_job_free(e);
 }

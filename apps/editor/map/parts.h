@@ -33,8 +33,13 @@ typedef struct export_job {
     map_session *session;
     fell_save_options options;
     char *path;
+    const char *title;
+    job work;
 } export_job;
 
 void export_job_free(void *data);
+/* Runs `work`, whose data is an export_job. If that would destroy a file, it asks, and runs it
+ * again. */
+void export_start(const char *title, job work);
 
 #endif

@@ -21,11 +21,13 @@ static void end(map_save_job *s, bool is_saved)
     g_free(s);
 }
 
-/* Until the user has seen what a format drops, this only finds that out. */
+/* Until the user has seen what the save would lose, this only finds that out. */
 static fell_status run_save(const fell_context *ctx, void *data, fell_error *err)
 {
     map_save_job *s = data;
     const draft *d = &s->session->draft;
+    if (s->is_allowed || (d->owns_target && g_strcmp0(s->path, d->target) == 0))
+        s->options.replacing = FELL_REPLACE_ANY;
     if (!s->is_allowed) {
         FELL_TRY(fell_output_check(s->path, err));
         s->options.keeps_history = true;
@@ -37,24 +39,11 @@ static fell_status run_save(const fell_context *ctx, void *data, fell_error *err
     return FELL_OK;
 }
 
-/* What the file held beyond the map is lost only once. */
-static GArray *list_losses(const map_session *session)
-{
-    const GArray *messages = worker_messages(page_worker(session->page));
-    GArray *losses = g_array_new(FALSE, FALSE, sizeof(fell_error));
-    for (guint i = 0; i < messages->len; i++) {
-        const fell_error *message = &g_array_index(messages, fell_error, i);
-        if (message->code != FELL_CODE_WOULD_LOSE || !session->draft.is_overwritten)
-            g_array_append_vals(losses, message, 1);
-    }
-    return losses;
-}
-
 static void adopt(map_session *session, const char *path)
 {
     draft *own = &session->draft;
-    const char *original = fell_document_path(own->document);
-    own->is_overwritten |= original && fell_path_is_same_file(path, original);
+    own->owns_target = true;
+    draft_note_motion(own);
     if (g_strcmp0(path, own->target) != 0) {
         g_free(own->target);
         g_free(own->origin.path);
@@ -89,7 +78,7 @@ static void end_save(void *data, fell_status status, const fell_error *err)
 {
     map_save_job *s = data;
     map_session *session = s->session;
-    g_autoptr(GArray) messages = list_losses(session);
+    const GArray *messages = worker_messages(page_worker(session->page));
     g_autofree char *losses = messages_text(messages);
     g_autofree char *name = g_filename_display_basename(s->path);
     if (status != FELL_OK) {
@@ -102,10 +91,13 @@ static void end_save(void *data, fell_status status, const fell_error *err)
             page_toast(session->page, "Exported “%s”", name);
         end(s, true);
     } else if (messages->len > 0) {
-        dialog_ask(
-            GTK_WIDGET(session->page),
-            (question){"This Format Cannot Keep Everything", losses, .destroy = "_Save Anyway"},
-            allow_losses, s);
+        const bool replaces = g_array_index(messages, fell_error, 0).code == FELL_CODE_WOULD_LOSE;
+        dialog_ask(GTK_WIDGET(session->page),
+                   (question){.heading = replaces ? "Saving Would Lose Something"
+                                                  : "This Format Cannot Keep Everything",
+                              .body = losses,
+                              .destroy = "_Save Anyway"},
+                   allow_losses, s);
     } else {
         allow_losses(s, ANSWER_ACCEPT);
     }

@@ -11,6 +11,7 @@
 #include "recipe/preview.h"
 #include "recipe/source_file.h"
 #include "recipe/storage.h"
+
 #include <fellmap/internal/recipes.h>
 
 /* The minimum widths, and so the shares of the window until the user drags the line. */

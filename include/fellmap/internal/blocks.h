@@ -75,7 +75,8 @@ typedef enum fell_record {
     FELL_RECORD_WATERS,
     FELL_RECORD_TERRAIN,
     FELL_RECORD_SHEETS,
-    FELL_RECORD_MAKER, /**< The version of fellmap that made the file. */
+    FELL_RECORD_MAKER,  /**< The version of fellmap that made the file. */
+    FELL_RECORD_MOTION, /**< See tracking.h. */
     FELL_RECORD_COUNT,
 } fell_record;
 

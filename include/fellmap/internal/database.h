@@ -51,8 +51,11 @@ FELL_API void fell_database_lock(fell_database *database, const char *code);
 /** New images are written first and the TerrDB.ini last, so a crash leaves the old state or the
  * new. */
 FELL_API fell_status fell_database_save(fell_database *database, fell_error *err);
-/** Makes a new folder, all at once, with the images in use and without a lock code. */
-FELL_API fell_status fell_database_save_as(fell_database *database, const char *folder,
+/** Whether the path is its TerrDB.ini or one of its sheets. */
+FELL_API bool fell_database_uses_file(const fell_database *database, const char *path);
+/** Makes a new folder, all at once, with the images in use and without a lock code. With `force`
+ * the folder may hold files, of which those with the same names are replaced. */
+FELL_API fell_status fell_database_save_as(fell_database *database, const char *folder, bool force,
                                            fell_error *err);
 /** Removes the folder and all in it. Links are removed, never followed. */
 FELL_API fell_status fell_database_delete(fell_database *database, fell_error *err);

@@ -4,6 +4,7 @@
 
 #include <fellmap/document.h>
 #include <fellmap/internal/terrain_graphics.h>
+#include <fellmap/internal/tracking.h>
 
 /**
  * Makes a document of a map that has no file, and takes the map, also on failure. `path` is where
@@ -15,6 +16,22 @@ FELL_API fell_status fell_document_adopt(const fell_context *ctx, fell_map *map,
 /** Destroys the document's map, and takes another with the same contents, such as a working copy.
  */
 FELL_API void fell_document_replace_map(fell_document *document, fell_map *map);
+/** Says that its file was saved when the new map's fell_view_motion was this, as after a crash. */
+FELL_API void fell_document_set_saved_motion(fell_document *document, const fell_motion *motion);
+
+/**
+ * Fails if the path cannot be written, or if saving there would be refused, so that this shows
+ * before any long work and before the first of several files is written. `document` is NULL if it
+ * has yet to be made; saving it may then find more.
+ */
+FELL_API fell_status fell_save_check(const fell_context *ctx, const fell_document *document,
+                                     const char *path, const fell_save_options *options,
+                                     fell_error *err);
+/** The format that fell_document_save would write. */
+FELL_API fell_status fell_document_format_to_save(const fell_document *document, const char *path,
+                                                  const fell_save_options *options,
+                                                  const fell_format **format, fell_error *err);
+
 /** Destroys the document and gives its map, which then knows nothing of it. */
 FELL_API fell_map *fell_document_take_map(fell_document *document);
 

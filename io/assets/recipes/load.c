@@ -108,6 +108,24 @@ static fell_status include(void *user, const char *from, const char *name, fell_
     return FELL_OK;
 }
 
+/* A recipe may include any file, whose text is not for its author to see in a message. */
+static void hide_foreign_text(const GPtrArray *paths, fell_error *err)
+{
+    guint index;
+    fell_source source;
+    if (!g_ptr_array_find_with_equal_func((GPtrArray *)paths, err->file, g_str_equal, &index) ||
+        index == 0 || fell_path_is_recipe(err->file) ||
+        fell_file_read(NULL, paths->pdata[index], FELL_MAX_RECIPE_BYTES, &source, NULL) != FELL_OK)
+        return;
+
+    if (!fell_text_is_recipe(source.text)) {
+        fell_error_set(err, FELL_ERROR_INPUT, "this file is included, but it is no recipe");
+        fell_error_set_file(err, paths->pdata[index]);
+        fell_error_hint(err, "if it is one, end its name in .recipe to see what is wrong with it");
+    }
+    fell_file_release(&source);
+}
+
 fell_status fell_recipe_parse_source(const fell_context *ctx, const fell_source *source,
                                      fell_engine engine, const char *const *values,
                                      fell_recipe **recipe, fell_error *err)
@@ -118,6 +136,8 @@ fell_status fell_recipe_parse_source(const fell_context *ctx, const fell_source 
     const fell_recipe_desc desc = {source->text, source->size, source->name, engine,
                                    values,       include,      &files};
     const fell_status status = fell_recipe_parse(ctx, &desc, recipe, err);
+    if (status != FELL_OK && err)
+        hide_foreign_text(paths, err);
     fell_file_release(&files.source);
     return status;
 }

@@ -1,6 +1,7 @@
 /* A database's folder: opening, saving, locking and deleting. */
 #include "assets/terrdb/builtin.h"
 #include "assets/terrdb/database.h"
+#include "base/commit.h"
 #include "base/system.h"
 
 #include <glib/gstdio.h>
@@ -74,6 +75,7 @@ static fell_status read_database(fell_database *database, fell_error *err)
     else
         FELL_TRY(fell_file_read(database->ctx, database->path, FELL_MAX_INI_BYTES,
                                 &database->source, err));
+    FELL_TRY(fell_file_refuse_utf16(source, err));
     FELL_TRY(fell_ini_parse(source, database->ini, err));
     for (guint i = 0; i < database->ini->len && !database->head; i++)
         if (g_ascii_strcasecmp(((fell_ini_section *)database->ini->pdata[i])->name, "Database") ==
@@ -85,7 +87,10 @@ static fell_status read_database(fell_database *database, fell_error *err)
         return FELL_FAIL_AT(
             err, FELL_ERROR_INPUT, source, 0,
             "this is no terrain database of fellmap's: it lacks [Database] with version=1");
-    if (strcmp(version->value, G_STRINGIFY(FELL_DATABASE_VERSION)) != 0)
+    if (fell_ini_has_hash_comment(version))
+        return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source, version->offset, FELL_INI_HASH_FAULT);
+    char *end;
+    if (g_ascii_strtod(version->value, &end) != FELL_DATABASE_VERSION || *end)
         return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source, version->offset,
                             "the database has version %.20s; this fellmap reads version %d",
                             version->value, FELL_DATABASE_VERSION);
@@ -251,6 +256,19 @@ fell_status fell_database_read_image(const fell_database *database, const char *
     return FELL_OK;
 }
 
+bool fell_database_uses_file(const fell_database *database, const char *path)
+{
+    bool is_used = database->path && fell_path_is_same_file(path, database->path);
+    for (guint i = 0; database->folder && i < 2 * database->ini->len && !is_used; i++) {
+        const fell_ini_section *section = fell_database_section(database, i / 2);
+        const char *name = section ? fell_ini_get(section, fell_image_keys[i % 2]) : "";
+        g_autofree char *image =
+            g_strdelimit(g_build_filename(database->folder, name, NULL), "\\", '/');
+        is_used = *name && fell_path_is_same_file(path, image);
+    }
+    return is_used;
+}
+
 char *fell_database_adopt_image(fell_database *database, const char *name, GBytes *bytes)
 {
     g_autofree char *slashed = g_strdelimit(g_strdup(name), "\\", '/');
@@ -296,11 +314,7 @@ static fell_status write_images(const fell_database *database, const char *folde
 
 static fell_status write_ini(const fell_database *database, const char *path, fell_error *err)
 {
-    g_autoptr(GString) text = fell_ini_format(
-        database->ini, database->source.text ? fell_file_line_end(&database->source) : "\n");
-    if (database->source.text)
-        g_string_prepend_len(text, database->source.text,
-                             (gssize)fell_file_start(&database->source));
+    g_autoptr(GString) text = fell_ini_format(database->ini, &database->source);
     /* What is saved must open again. */
     FELL_TRY(fell_ini_check_size(&(fell_source){.name = path, .text = text->str, .size = text->len},
                                  err));
@@ -318,7 +332,8 @@ fell_status fell_database_save(fell_database *database, fell_error *err)
 
 static fell_status fill_folder(const fell_database *database, const char *folder, fell_error *err)
 {
-    g_autofree char *ini = g_build_filename(folder, FELL_DATABASE_FILE, NULL);
+    g_autofree char *old = find_ini(folder);
+    g_autofree char *ini = old ? g_strdup(old) : g_build_filename(folder, FELL_DATABASE_FILE, NULL);
     FELL_TRY(write_images(database, folder, true, err));
     return write_ini(database, ini, err);
 }
@@ -331,32 +346,57 @@ static char *without_end_slash(const char *path)
     return g_strndup(path, length);
 }
 
-fell_status fell_database_save_as(fell_database *database, const char *folder, fell_error *err)
+static bool has_entries(const char *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    return listing && g_dir_read_name(listing);
+}
+
+/* Fills a temporary folder, and then renames it. That replaces an empty folder, and no other. */
+static fell_status make_folder(const fell_database *database, const char *name, const char *target,
+                               fell_error *err)
+{
+    fell_staged staged;
+    fell_commit_recover(database->ctx, target);
+    if (!fell_stage(target, &staged))
+        return fell_file_fail(name, "make", err);
+
+    g_autofree char *temporary = fell_staged_folder(staged.path);
+    fell_status status = g_mkdir(temporary, 0777) == 0 ? fill_folder(database, temporary, err)
+                                                       : fell_file_fail(name, "make", err);
+    if (status == FELL_OK && g_rename(temporary, target) != 0)
+        status = fell_file_fail(name, "make", err);
+    fell_staged_discard(&staged);
+    fell_sync_folder_of(target);
+    return status;
+}
+
+fell_status fell_database_save_as(fell_database *database, const char *folder, bool force,
+                                  fell_error *err)
 {
     if (is_builtin(folder))
         return refuse_builtin(err);
+
     g_autofree char *real = fell_system_real_path(folder);
-    g_autofree char *target = real ? g_strdup(real) : without_end_slash(folder);
-    g_autofree char *parent = g_path_get_dirname(target);
+    g_autofree char *named = without_end_slash(folder);
+    g_autofree char *target = real ? g_strdup(real) : fell_path_follow(named);
+    if (!target)
+        return fell_file_fail(folder, "make", err);
+    if (has_entries(target) && !force) {
+        fell_error_set(err, FELL_ERROR_INPUT,
+                       "the folder is not empty, and its files would be replaced");
+        fell_error_set_file(err, folder);
+        fell_error_set_code(err, FELL_CODE_WOULD_LOSE);
+        fell_error_advise(err, FELL_HINT_FORCE, "choose a new folder");
+        return FELL_ERROR_INPUT;
+    }
     fell_database_lock(database, NULL);
 
     /* A shell in a folder that is replaced would stay behind in the old one. */
     g_autofree char *here = fell_system_real_path(".");
-    g_autoptr(GDir) listing = g_strcmp0(target, here) == 0 ? g_dir_open(here, 0, NULL) : NULL;
-    if (listing && !g_dir_read_name(listing))
-        return fill_folder(database, here, err);
-
-    g_autofree char *temporary = g_build_filename(parent, ".fellmap-XXXXXX", NULL);
-    if (!g_mkdtemp_full(temporary, 0777))
-        return fell_file_fail(folder, "make", err);
-
-    fell_status status = fill_folder(database, temporary, err);
-    /* This replaces an empty folder, and no other. */
-    if (status == FELL_OK && g_rename(temporary, target) != 0)
-        status = fell_file_fail(folder, "make", err);
-    if (status != FELL_OK)
-        fell_system_remove_tree(temporary);
-    return status;
+    return has_entries(target) || g_strcmp0(target, here) == 0
+               ? fill_folder(database, target, err)
+               : make_folder(database, folder, target, err);
 }
 
 fell_status fell_database_delete(fell_database *database, fell_error *err)

@@ -52,8 +52,11 @@ GPtrArray *fell_ini_create(void)
 
 static fell_ini_line copy_line(const fell_ini_line *line)
 {
-    return (fell_ini_line){g_strdup(line->text), g_strdup(line->key), g_strdup(line->value),
-                           line->offset};
+    fell_ini_line copy = *line;
+    copy.text = g_strdup(line->text);
+    copy.key = g_strdup(line->key);
+    copy.value = g_strdup(line->value);
+    return copy;
 }
 
 GPtrArray *fell_ini_copy(const GPtrArray *ini)
@@ -191,6 +194,9 @@ fell_status fell_ini_parse(const fell_source *source, GPtrArray *ini, fell_error
     const size_t start = fell_file_start(source);
     for (size_t at = start; at < source->size; at = next_line(source, at)) {
         fell_ini_line *line = append_line(ini, source, at);
+        const size_t length = strlen(line->text);
+        memcpy(line->end, source->text + at + length, next_line(source, at) - at - length);
+
         const char *text = line->text + strspn(line->text, BLANKS);
 
         /* The file may start with a second byte order mark. */
@@ -206,16 +212,29 @@ fell_status fell_ini_parse(const fell_source *source, GPtrArray *ini, fell_error
     return FELL_OK;
 }
 
-GString *fell_ini_format(const GPtrArray *ini, const char *line_end)
+GString *fell_ini_format(const GPtrArray *ini, const fell_source *original)
 {
-    GString *text = g_string_new(NULL);
+    const char *line_end = original->text ? fell_file_line_end(original) : "\n";
+    GString *text =
+        g_string_new_len(original->text, original->text ? (gssize)fell_file_start(original) : 0);
+    size_t last_end = text->len;
     for (guint i = 0; i < ini->len; i++) {
         const GPtrArray *lines = ((const fell_ini_section *)ini->pdata[i])->lines;
-        for (guint j = 0; j < lines->len; j++)
-            g_string_append(g_string_append(text, ((const fell_ini_line *)lines->pdata[j])->text),
-                            line_end);
+        for (guint j = 0; j < lines->len; j++) {
+            const fell_ini_line *line = lines->pdata[j];
+            last_end = g_string_append(text, line->text)->len;
+            g_string_append(text, *line->end ? line->end : line_end);
+        }
     }
-    return text;
+
+    const bool is_unended =
+        original->size > 0 && !strchr("\r\n", original->text[original->size - 1]);
+    return is_unended ? g_string_truncate(text, last_end) : text;
+}
+
+bool fell_ini_has_hash_comment(const fell_ini_line *line)
+{
+    return strstr(line->value, " #") || strstr(line->value, "\t#");
 }
 
 /* Just past the last setting, or the head. Comments after that are about the next section. */
@@ -230,8 +249,7 @@ static guint end_of_settings(const fell_ini_section *section)
 fell_ini_section *fell_ini_add(GPtrArray *ini, const char *name, const fell_ini_section *original)
 {
     fell_ini_section *last = ini->pdata[ini->len - 1];
-    if (last->lines->len > 0 &&
-        *((const fell_ini_line *)last->lines->pdata[last->lines->len - 1])->text)
+    if (last->lines->len > 0)
         insert_line(last, last->lines->len, (fell_ini_line){.text = g_strdup("")});
     fell_ini_section *section = add_section(ini, name);
     insert_line(section, 0, (fell_ini_line){.text = g_strdup_printf("[%s]", name)});
@@ -252,6 +270,12 @@ void fell_ini_remove(GPtrArray *ini, fell_ini_section *section)
         if (has_comment)
             insert_line(before, before->lines->len, (fell_ini_line){.text = g_strdup(text)});
     }
+
+    /* The blank line that set a last section apart goes with it. */
+    const guint count = before->lines->len;
+    if (index + 1 == ini->len && !has_comment && end_of_settings(section) == section->lines->len &&
+        count > 0 && !*((const fell_ini_line *)before->lines->pdata[count - 1])->text)
+        g_ptr_array_remove_index(before->lines, count - 1);
     g_ptr_array_remove_index(ini, index);
 }
 
@@ -259,7 +283,9 @@ void fell_ini_rename(fell_ini_section *section, const char *name)
 {
     fell_ini_line *head = section->lines->pdata[0];
     g_autofree char *old = head->text;
-    head->text = g_strconcat("[", name, strchr(old, ']'), NULL);
+    const char *open = strchr(old, '[') + 1;
+    const int start = (int)(open + strspn(open, BLANKS) - old);
+    head->text = g_strdup_printf("%.*s%s%s", start, old, name, old + start + strlen(section->name));
     g_free(section->name);
     section->name = g_strdup(name);
 }
@@ -285,30 +311,98 @@ const char *fell_ini_get(const fell_ini_section *section, const char *key)
     return line ? line->value : "";
 }
 
-static char *format_setting(const char *key, const char *value)
+static bool needs_quotes(const char *value)
 {
-    if (!strpbrk(value, ";\"\r\n") && !g_ascii_isspace(*value) &&
-        !g_ascii_isspace(value[strlen(value) - 1]))
-        return g_strconcat(key, "=", value, NULL);
-    GString *text = g_string_append(g_string_new(key), "=\"");
+    return *value && (strpbrk(value, ";\"\r\n") || g_ascii_isspace(*value) ||
+                      g_ascii_isspace(value[strlen(value) - 1]));
+}
+
+static char *format_value(const char *value, bool is_quoted)
+{
+    if (!is_quoted && !needs_quotes(value))
+        return g_strdup(value);
+
+    GString *text = g_string_new("\"");
     for (; *value; value++) {
-        g_string_append(text, strchr("\\\"\n\r", *value) ? "\\" : "");
-        g_string_append_c(text, (char)(*value == '\n' ? 'n' : *value == '\r' ? 'r' : *value));
+        const char *special = strchr("\\\"\n\r", *value);
+        if (special)
+            g_string_append(text, *value == '\n'   ? "\\n"
+                                  : *value == '\r' ? "\\r"
+                                  : *value == '"'  ? "\\\""
+                                                   : "\\\\");
+        else
+            g_string_append_c(text, *value);
     }
     return g_string_free(g_string_append_c(text, '"'), FALSE);
 }
 
+/* Where a setting's value stands in its line, with its quotes. */
+static void find_value(const fell_ini_line *line, size_t *start, size_t *end, bool *is_quoted)
+{
+    const char *text = line->text;
+    const char *after = find_delimiter(text + strspn(text, BLANKS), "=:") + 1;
+    const char *value = after + strspn(after, BLANKS);
+    g_autofree char *unquoted = unquote(value);
+    *is_quoted = unquoted != NULL;
+
+    /* An empty value leaves the space before a comment to the comment. */
+    *start = (size_t)((!unquoted && !*line->value && *value ? after : value) - text);
+    *end = *start + (unquoted ? 1 : strlen(line->value));
+    while (unquoted && text[*end] != '"')
+        *end += text[*end] == '\\' && strchr("\\\"", text[*end + 1]) ? 2 : 1;
+    *end += *is_quoted;
+}
+
+static void replace_value(fell_ini_line *line, const char *value)
+{
+    size_t start;
+    size_t end;
+    bool is_quoted;
+    find_value(line, &start, &end, &is_quoted);
+
+    /* Quotes stay if they were the author's choice, or if the comment could not do without them. */
+    const char *rest = line->text + end;
+    const bool needs_them = *rest == ';' || rest[strspn(rest, BLANKS)] == '#';
+    g_autofree char *spelled =
+        format_value(value, is_quoted && (!needs_quotes(line->value) || needs_them));
+    g_autofree char *old = line->text;
+    line->text = g_strdup_printf("%.*s%s%s", (int)start, old, spelled, rest);
+    g_free(line->value);
+    line->value = g_strdup(value);
+}
+
+/* Its comment stays, on a line of its own. */
+static void remove_setting(fell_ini_section *section, fell_ini_line *line)
+{
+    size_t start;
+    size_t end;
+    bool is_quoted;
+    find_value(line, &start, &end, &is_quoted);
+    const char *comment = line->text + end + strspn(line->text + end, BLANKS);
+    if (!*comment) {
+        g_ptr_array_remove(section->lines, line);
+        return;
+    }
+
+    g_autofree char *old = line->text;
+    line->text = g_strdup_printf("%.*s%s", (int)strspn(old, BLANKS), old, comment);
+    g_clear_pointer(&line->key, g_free);
+    g_clear_pointer(&line->value, g_free);
+}
+
 void fell_ini_set(fell_ini_section *section, const char *key, const char *value)
 {
-    if (*value && strcmp(fell_ini_get(section, key), value) == 0)
-        return;
-    const fell_ini_line fresh =
-        *value ? (fell_ini_line){format_setting(key, value), g_strdup(key), g_strdup(value), 0}
-               : (fell_ini_line){0};
-    guint index = end_of_settings(section);
-    for (fell_ini_line *old; (old = fell_ini_find(section, key)) != NULL;
-         g_ptr_array_remove_index(section->lines, index))
-        g_ptr_array_find(section->lines, old, &index);
-    if (fresh.text)
-        insert_line(section, index, fresh);
+    fell_ini_line *line = fell_ini_find(section, key);
+    if (!*value) {
+        for (; line; line = fell_ini_find(section, key))
+            remove_setting(section, line);
+    } else if (!line) {
+        g_autofree char *spelled = format_value(value, false);
+        insert_line(section, end_of_settings(section),
+                    (fell_ini_line){.text = g_strconcat(key, "=", spelled, NULL),
+                                    .key = g_strdup(key),
+                                    .value = g_strdup(value)});
+    } else if (strcmp(line->value, value) != 0) {
+        replace_value(line, value);
+    }
 }

@@ -9,7 +9,8 @@
 typedef struct fell_ini_line {
     char *text;
     char *key, *value; /* NULL in a comment, a blank line or a section's head. */
-    size_t offset;     /* In the file as it was read. */
+    char end[3]; /* Its line end as it was read. Empty in a new line, and in a last one without. */
+    size_t offset; /* In the file as it was read. */
 } fell_ini_line;
 
 /* Its first line is its head, unless it is the nameless one before all heads. */
@@ -25,7 +26,12 @@ fell_status fell_ini_check_size(const fell_source *source, fell_error *err);
 GPtrArray *fell_ini_create(void);
 GPtrArray *fell_ini_copy(const GPtrArray *ini);
 fell_status fell_ini_parse(const fell_source *source, GPtrArray *ini, fell_error *err);
-GString *fell_ini_format(const GPtrArray *ini, const char *line_end);
+/* The line ends and the byte order mark follow `original`, which has no text for a new file. */
+GString *fell_ini_format(const GPtrArray *ini, const fell_source *original);
+
+#define FELL_INI_HASH_FAULT "a comment after a value starts with ';', not with '#'"
+/* Whether its value seems to end in a comment, which to an INI file is more of the value. */
+bool fell_ini_has_hash_comment(const fell_ini_line *line);
 
 /* With an `original`, the new section has its lines. */
 fell_ini_section *fell_ini_add(GPtrArray *ini, const char *name, const fell_ini_section *original);
@@ -38,7 +44,7 @@ size_t fell_ini_offset(const fell_ini_section *section);
 fell_ini_line *fell_ini_find(const fell_ini_section *section, const char *key);
 /* "" if there is none. */
 const char *fell_ini_get(const fell_ini_section *section, const char *key);
-/* An empty value removes the key. */
+/* The rest of the key's line stays, with its comment. An empty value removes the key. */
 void fell_ini_set(fell_ini_section *section, const char *key, const char *value);
 
 #endif

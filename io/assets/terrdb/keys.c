@@ -110,9 +110,10 @@ const char *fell_terrain_read_key(fell_terrain *terrain, const char *key, const 
     }
 
     if (g_ascii_strcasecmp(key, "icons") == 0) {
-        int64_t count = 0;
-        const bool is_count = g_ascii_string_to_signed(value, 10, 2, MAX_ICONS, &count, NULL);
-        terrain->icon_count = (int32_t)count;
+        char *end;
+        const double count = g_ascii_strtod(value, &end);
+        const bool is_count = !*end && count >= 2 && count <= MAX_ICONS && count == floor(count);
+        terrain->icon_count = is_count ? (int32_t)count : 0;
         return is_count ? NULL : "the count of icons is 2 to 4096";
     }
     if (g_ascii_strcasecmp(key, "type") == 0)

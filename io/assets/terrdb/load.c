@@ -50,7 +50,8 @@ static fell_status read_keys(const database_loader *l, const fell_ini_section *s
         const char *nearest =
             l->use == FELL_USE_TO_CHECK ? fell_terrain_nearest_key(line->key) : NULL;
         if (trouble)
-            FELL_TRY(fault(l, FELL_ERROR_INPUT, line->offset, "%s", trouble));
+            FELL_TRY(fault(l, FELL_ERROR_INPUT, line->offset, "%s",
+                           fell_ini_has_hash_comment(line) ? FELL_INI_HASH_FAULT : trouble));
         else if (nearest && g_ascii_strcasecmp(nearest, line->key) != 0)
             fault(l, FELL_OK, line->offset, "the key '%s' is not used; did you mean '%s'?",
                   line->key, nearest);

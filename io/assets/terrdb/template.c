@@ -154,9 +154,9 @@ fell_status fell_database_add_template(fell_database *database, const char *id, 
         if (!png)
             return FELL_FAIL(err, FELL_ERROR_LIMIT, "a blank sheet has at most %d icons",
                              INT16_MAX / SIDE);
-        g_autofree char *options =
+        g_autofree char *wanted =
             g_strconcat(stem, grid == FELL_GRID_HEX ? "-hex.png" : ".png", NULL);
-        g_autofree char *name = fell_database_adopt_image(database, options, png);
+        g_autofree char *name = fell_database_adopt_image(database, wanted, png);
         fell_ini_set(section, fell_image_keys[grid], name);
     }
     return FELL_OK;

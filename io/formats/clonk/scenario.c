@@ -1,5 +1,6 @@
 /* Finds where a scenario's map comes from, and makes it. */
 #include "assets/recipes/load.h"
+#include "base/commit.h"
 #include "formats/clonk/bitmap.h"
 #include "formats/clonk/settings.h"
 
@@ -77,6 +78,7 @@ static fell_status read_static_map(const fell_context *ctx, fell_clonk_scenario 
                                    const char *path, fell_error *err)
 {
     fell_source source;
+    fell_commit_recover(ctx, path);
     FELL_TRY(fell_file_read(ctx, path, MAX_BITMAP_BYTES, &source, err));
     const fell_status status =
         fell_static_map_load(ctx, &source, s->materials, &s->map, &s->colors, err);

@@ -160,6 +160,10 @@ static fell_status read_static_map(fell_reading *reading, fell_error *err)
     g_autoptr(fell_materials) materials = NULL;
     FELL_TRY(fell_materials_load(reading->ctx, folder, reading->options->material_folder, NULL,
                                  false, &materials, err));
+
+    g_autofree char *other = background_path(reading->path);
+    if (other)
+        fell_origin_add_part(reading->origin, other);
     return fell_static_map_load(reading->ctx, reading->source, materials, &reading->map,
                                 &reading->origin->terrain, err);
 }
@@ -286,6 +290,16 @@ static fell_status write_both(static_map_writer *w, const char *other, fell_erro
     return fell_output_close(&output, fell_bitmap_write(&w->back, &output, err), err);
 }
 
+/* A background belongs to the foreground that lies beside it, and to no new one. */
+static fell_status guard_background(const fell_writing *writing, bool *is_settled, fell_error *err)
+{
+    g_autofree char *other = background_path(writing->path);
+    if (*is_settled && other && fell_path_has_contents(other))
+        return fell_refuse_to_replace(other, err,
+                                      "the new map's background would take its place, and lose it");
+    return FELL_OK;
+}
+
 static void warn_if_passed_over(const static_map_writer *w)
 {
     g_autofree char *folder = g_path_get_dirname(w->writing->path);
@@ -351,8 +365,10 @@ const fell_format fell_format_static_map = {
     .suffixes = {".bmp"},
     .capabilities = FELL_HOLDS_TERRAIN | FELL_HOLDS_BACKGROUNDS,
     .max_bytes = FELL_MAX_VERBOSE_TEXT,
+    .max_cells = MAX_CELLS,
     .has_common_suffix = true,
     .read = read_static_map,
     .write = write_static_map,
     .losses = write_static_map,
+    .guard = guard_background,
 };

@@ -1,5 +1,6 @@
 /* The heightmap formats and presets. targets.c says what each of these names stands for. */
 #include "formats/heightmap/heightmap.h"
+
 #include <string.h>
 
 /* A file on disk that has no suffix may be any program's image, so only memory is sniffed. */
@@ -41,6 +42,7 @@ static fell_confidence sniff_tiff(const fell_sniffing *sniffing)
         .read = fell_heightmap_read,                               \
         .write = fell_heightmap_write,                             \
         .losses = fell_heightmap_write,                            \
+        .guard = fell_heightmap_guard,                             \
     }
 
 HEIGHTMAP(r16, "Raw 16-bit heightmap", NULL, ".r16", ".raw");
@@ -73,4 +75,5 @@ const fell_format fell_format_glb = {
     .has_common_suffix = true,
     .write = fell_heightmap_write,
     .losses = fell_heightmap_write,
+    .guard = fell_heightmap_guard,
 };

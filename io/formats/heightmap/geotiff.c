@@ -154,6 +154,7 @@ static void read_units(TIFF *file, fell_raster *raster)
 
 void fell_geotiff_read(TIFF *file, fell_raster *raster)
 {
+    raster->is_on_earth = get_model(file) != 0;
     read_spacing(file, raster);
     read_units(file, raster);
     g_autofree char *text = get_text(file, TAG_NODATA);

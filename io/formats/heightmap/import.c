@@ -33,7 +33,7 @@ static void warn_of_ignored_size(const fell_raster *raster)
     fell_context_warn(raster->ctx, &warning);
 }
 
-static fell_status start_raster(fell_raster *raster, const fell_target *target, fell_error *err)
+fell_status fell_raster_start(fell_raster *raster, const fell_target *target, fell_error *err)
 {
     FELL_TRY(fell_raster_open(raster, err));
     raster->starts_south = target->starts_south;
@@ -288,12 +288,17 @@ fell_status fell_heightmap_read(fell_reading *reading, fell_error *err)
                                   .options = job.options,
                                   .memory = reading->source->text ? reading->source : NULL};
     const fell_target target = fell_target_of(reading->path, reading->origin->format->name);
-    fell_status status = start_raster(&raster, &target, err);
+    fell_status status = fell_raster_start(&raster, &target, err);
     if (status == FELL_OK)
         status = import(&job, &raster, &reading->map, err);
     if (status != FELL_OK && err && !*err->file)
         fell_error_set_file(err, job.name);
     reading->origin->is_partial = true;
+    reading->origin->extras = g_strdup("what importing has changed or left out");
+    if (target.container == FELL_CONTAINER_RAW) {
+        g_autofree char *sidecar = fell_sidecar_path(reading->path);
+        fell_origin_add_part(reading->origin, sidecar);
+    }
     return status;
 }
 

@@ -4,6 +4,7 @@
 
 #include "formats/heightmap/field.h"
 #include "formats/heightmap/grays.h"
+#include "formats/heightmap/targets.h"
 
 #include <stdio.h>
 
@@ -36,6 +37,7 @@ struct fell_raster {
     double scale, offset; /* From samples to `units`. A scale of 0 means 1. */
     bool has_nodata;
     double nodata;
+    bool is_on_earth;                   /* It names a coordinate system. */
     double east_spacing, south_spacing; /* In meters, or 0. */
 
     fell_status (*next)(fell_raster *raster, void *row, fell_error *err);
@@ -62,6 +64,14 @@ void fell_raster_set_degrees(fell_raster *raster, double east, double south, dou
 size_t fell_raster_row_bytes(const fell_raster *raster);
 /* A `next` for rows that follow each other in the stream. */
 fell_status fell_raster_next_plain(fell_raster *raster, void *row, fell_error *err);
+
+/* Opens the file, and reads its header. */
+fell_status fell_raster_start(fell_raster *raster, const fell_target *target, fell_error *err);
+
+/* The JSON file beside a raw one. Free it with g_free. */
+char *fell_sidecar_path(const char *path);
+/* Fails if a file has that name and holds anything else than a sidecar does. */
+fell_status fell_sidecar_guard(const char *path, fell_error *err);
 
 /* Each reads a header. */
 fell_status fell_raster_start_raw(fell_raster *raster, fell_error *err);

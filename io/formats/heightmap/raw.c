@@ -7,7 +7,34 @@
 #include <math.h>
 #include <string.h>
 
-#define SIDECAR ".json"
+enum {
+    MAX_SIDECAR_BYTES = 1 << 20
+};
+
+char *fell_sidecar_path(const char *path)
+{
+    return g_strconcat(path, ".json", NULL);
+}
+
+fell_status fell_sidecar_guard(const char *path, fell_error *err)
+{
+    g_autofree char *sidecar = fell_sidecar_path(path);
+    if (!fell_path_has_contents(sidecar))
+        return FELL_OK;
+
+    fell_source source;
+    json_auto_t *root = NULL;
+    if (fell_file_read(NULL, sidecar, MAX_SIDECAR_BYTES, &source, NULL) == FELL_OK)
+        root = json_loads(source.text + fell_file_start(&source), 0, NULL);
+    fell_file_release(&source);
+
+    json_t *value;
+    if (json_unpack(root, "{so so s?o s?o s?o !}", "width", &value, "height", &value, "byte_order",
+                    &value, "first_row", &value, "range", &value) == 0)
+        return FELL_OK;
+    return fell_refuse_to_replace(
+        sidecar, err, "the heightmap's sidecar would take its place, and lose what it holds");
+}
 
 static fell_status next_row(fell_raster *raster, void *row, fell_error *err)
 {
@@ -60,38 +87,68 @@ static fell_status start(fell_raster *raster, fell_size known, fell_error *err)
     return FELL_ERROR_INPUT;
 }
 
+static fell_status read_side(const json_t *root, const char *name, int32_t *side, fell_error *err)
+{
+    const json_t *value = json_object_get(root, name);
+    const double number = json_number_value(value);
+    if (!json_is_number(value) || number != floor(number) || number < 0 || number > INT32_MAX)
+        return FELL_FAIL(err, FELL_ERROR_INPUT,
+                         "this sidecar is malformed: \"%s\" must be a whole number", name);
+    *side = (int32_t)number;
+    return FELL_OK;
+}
+
+/* `is_second` becomes true for the second of the two words, and stays if the field is missing. */
+static fell_status read_choice(const json_t *root, const char *name, const char *first,
+                               const char *second, bool *is_second, fell_error *err)
+{
+    const json_t *value = json_object_get(root, name);
+    const char *word = json_is_string(value) ? json_string_value(value) : "";
+    if (!value)
+        return FELL_OK;
+    *is_second = g_ascii_strcasecmp(word, second) == 0;
+    if (*is_second || g_ascii_strcasecmp(word, first) == 0)
+        return FELL_OK;
+    return FELL_FAIL(err, FELL_ERROR_INPUT, "this sidecar is malformed: \"%s\" is %s or %s", name,
+                     first, second);
+}
+
+static fell_status parse_sidecar(fell_raster *raster, const fell_source *source, fell_size *size,
+                                 fell_error *err)
+{
+    FELL_TRY(fell_file_refuse_utf16(source, err));
+    json_error_t problem;
+    json_auto_t *root = json_loads(source->text + fell_file_start(source), 0, &problem);
+    if (!root)
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "this sidecar is malformed: %s", problem.text);
+
+    FELL_TRY(read_side(root, "width", &size->width, err));
+    FELL_TRY(read_side(root, "height", &size->height, err));
+    FELL_TRY(read_choice(root, "byte_order", "little", "big", &raster->is_big_endian, err));
+    FELL_TRY(read_choice(root, "first_row", "north", "south", &raster->starts_south, err));
+
+    fell_height_range *range = &raster->grays.range;
+    if (json_unpack(root, "{s?[FF]}", "range", &range->low, &range->high) != 0)
+        return FELL_FAIL(err, FELL_ERROR_INPUT,
+                         "this sidecar is malformed: \"range\" is two numbers");
+    return FELL_OK;
+}
+
 static fell_status read_sidecar(fell_raster *raster, const char *path, fell_size *size,
                                 fell_error *err)
 {
     fell_source source;
-    FELL_TRY(fell_file_read(raster->ctx, path, 1 << 20, &source, err));
-    json_error_t problem;
-    json_t *root = json_loads(source.text + fell_file_start(&source), 0, &problem);
-    fell_file_release(&source);
-
-    const char *order = "little";
-    const char *first = raster->starts_south ? "south" : "north";
-    fell_height_range *range = &raster->grays.range;
-    fell_status status = FELL_OK;
-    if (!root || json_unpack_ex(root, &problem, 0, "{si si s?s s?s s?[FF]}", "width", &size->width,
-                                "height", &size->height, "byte_order", &order, "first_row", &first,
-                                "range", &range->low, &range->high) != 0)
-        status = FELL_FAIL(err, FELL_ERROR_INPUT, "this sidecar is malformed: %s", problem.text);
-    raster->is_big_endian = g_ascii_strcasecmp(order, "big") == 0;
-    raster->starts_south = g_ascii_strcasecmp(first, "south") == 0;
-    if ((!raster->is_big_endian && g_ascii_strcasecmp(order, "little") != 0) ||
-        (!raster->starts_south && g_ascii_strcasecmp(first, "north") != 0))
-        status = FELL_FAIL(err, FELL_ERROR_INPUT,
-                           "'byte_order' is little or big, and 'first_row' north or south");
+    FELL_TRY(fell_file_read(raster->ctx, path, MAX_SIDECAR_BYTES, &source, err));
+    const fell_status status = parse_sidecar(raster, &source, size, err);
     if (status != FELL_OK)
         fell_error_set_file(err, path);
-    json_decref(root);
+    fell_file_release(&source);
     return status;
 }
 
 fell_status fell_raster_start_raw(fell_raster *raster, fell_error *err)
 {
-    g_autofree char *sidecar = g_strconcat(raster->path, SIDECAR, NULL);
+    g_autofree char *sidecar = fell_sidecar_path(raster->path);
     fell_size size = {0};
     if (raster->stream != stdin && g_file_test(sidecar, G_FILE_TEST_EXISTS))
         FELL_TRY(read_sidecar(raster, sidecar, &size, err));
@@ -142,8 +199,6 @@ fell_status fell_export_raw(const fell_export *export, fell_error *err)
     g_autofree char *text = json_dumps(root, JSON_REAL_PRECISION(10));
     json_decref(root);
     g_autoptr(GString) line = g_string_append_c(g_string_new(text), '\n');
-    g_autofree char *path = g_strconcat(export->writing->path, SIDECAR, NULL);
-    fell_output sidecar;
-    FELL_TRY(fell_output_open_companion(&sidecar, output, path, err));
-    return fell_output_close(&sidecar, fell_output_write(&sidecar, line->str, line->len, err), err);
+    g_autofree char *path = fell_sidecar_path(export->writing->path);
+    return fell_output_write_companion(output, path, line->str, line->len, err);
 }

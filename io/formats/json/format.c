@@ -19,6 +19,14 @@ static fell_confidence sniff(const fell_sniffing *sniffing)
     return fell_json_is_likely(sniffing->source) ? FELL_CONFIDENCE_LIKELY : FELL_CONFIDENCE_NONE;
 }
 
+static void release(void *state)
+{
+    fell_json_file *file = state;
+    g_array_unref(file->rows);
+    g_ptr_array_unref(file->keys);
+    g_free(file);
+}
+
 const fell_format fell_format_json = {
     .name = "json",
     .title = "fellmap JSON",
@@ -29,5 +37,9 @@ const fell_format fell_format_json = {
     .sniff = sniff,
     .is_relevant = fell_text_is_ours,
     .read = fell_json_read,
+    .release = release,
     .write = fell_json_write,
+    .rewrite = fell_json_rewrite,
+    .merge = fell_json_merge,
+    .placements = fell_json_list_marks,
 };

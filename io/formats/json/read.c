@@ -3,12 +3,14 @@
  * scanned straight into the map, a row at a time.
  */
 #include "formats/json/json.h"
+#include "formats/rows/splice.h"
 
 #include <fellmap/edit.h>
 #include <fellmap/internal/work.h>
 
 #include <glib.h>
 #include <jansson.h>
+#include <math.h>
 #include <string.h>
 
 typedef enum json_field {
@@ -28,6 +30,10 @@ static const char *const field_names[FIELD_COUNT] = {
     "format", "version", "grid", "width", "height", "border", "palette", "cells", "locations",
 };
 
+const char *const fell_json_entry_fields[] = {"terrain",          "overlay", "texture",
+                                              "underground",      "index",   "background",
+                                              "background_index", NULL};
+
 typedef struct json_reader {
     const fell_context *ctx;
     const fell_source *source;
@@ -35,12 +41,21 @@ typedef struct json_reader {
     size_t at;
     json_t *values[FIELD_COUNT];
     size_t offsets[FIELD_COUNT]; /* Of each value; 0 if the field is absent. */
-    size_t unknown;              /* The offset of the first unknown field, or 0. */
+    char *unknown;               /* The name of the first unknown field, or NULL. */
+    fell_json_file *file;
     bool has_marks;
 } json_reader;
 
 #define REFUSE(r, offset, ...) \
     FELL_FAIL_AT((r)->err, FELL_ERROR_INPUT, (r)->source, (offset), __VA_ARGS__)
+
+bool fell_json_is_map_field(const char *name)
+{
+    for (size_t i = 0; i < FIELD_COUNT; i++)
+        if (strcmp(name, field_names[i]) == 0)
+            return true;
+    return false;
+}
 
 /* Skips white space and returns the next byte. */
 static char peek(json_reader *r)
@@ -62,6 +77,8 @@ static fell_status refuse_here(json_reader *r, const char *expected)
 {
     if (r->at == r->source->size)
         return REFUSE(r, r->at, "the file ends early: expected %s", expected);
+    if (r->source->text[r->at] == '#' || r->source->text[r->at] == '/')
+        return REFUSE(r, r->at, "JSON has no comments; remove this one");
     return REFUSE(r, r->at, "expected %s", expected);
 }
 
@@ -72,6 +89,9 @@ static fell_status read_value(json_reader *r, json_t **value)
         json_loadb(r->source->text + r->at, MIN(r->source->size - r->at, INT32_MAX),
                    JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &problem);
     r->at += (size_t)problem.position;
+    if (!*value && r->at > 0 && strchr("#/", r->source->text[r->at - 1]) &&
+        json_error_code(&problem) == json_error_invalid_syntax)
+        return REFUSE(r, r->at - 1, "JSON has no comments; remove this one");
     return *value ? FELL_OK : REFUSE(r, r->at - (r->at > 0), "bad JSON: %s", problem.text);
 }
 
@@ -112,13 +132,16 @@ static fell_status read_field(json_reader *r)
     if (strcmp(json_string_value(name), "marks") == 0)
         r->has_marks = true;
     else if (!r->unknown)
-        r->unknown = start;
+        r->unknown = g_strdup(json_string_value(name));
     json_auto_t *ignored = NULL;
     return read_value(r, &ignored);
 }
 
 static fell_status read_fields(json_reader *r)
 {
+    if (peek(r) == '#' || peek(r) == '/')
+        return refuse_here(r, "'{'");
+    r->file->root = r->at;
     if (!take(r, '{'))
         return REFUSE(r, r->at, "this is no JSON map: one starts with '{' and is UTF-8");
     if (peek(r) != '}') {
@@ -187,16 +210,17 @@ static fell_status read_entry(json_reader *r, size_t index, fell_palette_entry *
 {
     *entry = (fell_palette_entry){0};
     int underground = 0;
-    json_int_t front = 0;
-    json_int_t back = 0;
+    double front = 0;
+    double back = 0;
     json_error_t problem;
     if (json_unpack_ex(json_array_get(r->values[PALETTE], index), &problem, 0,
-                       "{s:s, s?s, s?s, s?b, s?I, s?s, s?I}", "terrain", &entry->terrain, "overlay",
+                       "{s:s, s?s, s?s, s?b, s?F, s?s, s?F}", "terrain", &entry->terrain, "overlay",
                        &entry->overlay, "texture", &entry->texture, "underground", &underground,
                        "index", &front, "background", &entry->background, "background_index",
                        &back))
         return REFUSE(r, r->offsets[PALETTE], "palette entry %zu: %s", index, problem.text);
-    if (MIN(front, back) < 0 || MAX(front, back) > UINT8_MAX)
+    if (MIN(front, back) < 0 || MAX(front, back) > UINT8_MAX || front != floor(front) ||
+        back != floor(back))
         return REFUSE(r, r->offsets[PALETTE], "palette entry %zu: an index is from 0 to 255",
                       index);
 
@@ -204,14 +228,11 @@ static fell_status read_entry(json_reader *r, size_t index, fell_palette_entry *
     entry->index = (uint8_t)front;
     entry->background_index = (uint8_t)back;
 
-    const json_t *object = json_array_get(r->values[PALETTE], index);
-    static const char *const keys[] = {"terrain", "overlay",    "texture",         "underground",
-                                       "index",   "background", "background_index"};
-    size_t known = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        known += json_object_get(object, keys[i]) != NULL;
-    if (json_object_size(object) > known && !r->unknown)
-        r->unknown = r->offsets[PALETTE];
+    json_t *object = json_array_get(r->values[PALETTE], index);
+    for (void *at = json_object_iter(object); at && !r->unknown;
+         at = json_object_iter_next(object, at))
+        if (!g_strv_contains(fell_json_entry_fields, json_object_iter_key(at)))
+            r->unknown = g_strdup(json_object_iter_key(at));
     return FELL_OK;
 }
 
@@ -241,6 +262,8 @@ static fell_status read_row(json_reader *r, int32_t y, const uint16_t *indices, 
         return refuse_here(r, "a row of palette indices, as in [0, 1]");
 
     const size_t start = r->at - 1;
+    peek(r);
+    const size_t first_cell = r->at;
     int64_t count = 0;
     do {
         if (!g_ascii_isdigit(peek(r)))
@@ -249,6 +272,14 @@ static fell_status read_row(json_reader *r, int32_t y, const uint16_t *indices, 
         size_t index = 0;
         while (index < entries && g_ascii_isdigit(text[r->at]))
             index = index * 10 + (size_t)(text[r->at++] - '0');
+        if (text[r->at] == '.' || (text[r->at] | 0x20) == 'e') {
+            char *end;
+            const double number = g_ascii_strtod(text + first, &end);
+            if (number != floor(number))
+                return REFUSE(r, first, "an index in \"cells\" must be a whole number");
+            index = (size_t)MIN(number, (double)entries);
+            r->at = (size_t)(end - text);
+        }
         if (index >= entries)
             return REFUSE(r, first, "this index is past the palette, which ends at %zu",
                           entries - 1);
@@ -261,6 +292,8 @@ static fell_status read_row(json_reader *r, int32_t y, const uint16_t *indices, 
     if (count != width)
         return REFUSE(r, start, "row %d has %lld cells, but the width is %d", y, (long long)count,
                       width);
+
+    g_array_append_val(r->file->rows, ((fell_text_row){start, first_cell, r->at}));
     return FELL_OK;
 }
 
@@ -319,25 +352,37 @@ static fell_status read_map(json_reader *r, fell_map **map)
         fell_palette_entry entry;
         FELL_TRY(read_entry(r, i, &entry));
         FELL_TRY(blame(r, PALETTE, fell_edit_intern(edit, &entry, &indices[i], r->err)));
+        g_ptr_array_add(r->file->keys, fell_json_entry_key(fell_view_palette_entry(
+                                           fell_edit_view(edit), indices[i])));
     }
 
     FELL_TRY(read_cells(r, indices, edit));
     FELL_TRY(read_locations(r, edit));
     FELL_TRY(fell_edit_commit(edit, r->err));
-    if (r->unknown) {
-        fell_error warning;
-        (void)FELL_FAIL_AT(&warning, FELL_OK, r->source, r->unknown,
-                           "fields that fellmap does not know, such as one here, are dropped");
-        fell_context_warn(r->ctx, &warning);
-    }
+    r->file->width = fell_view_bounds(fell_map_view(*map), FELL_PLANE_TERRAIN).width;
     return fell_map_clear_history(*map, r->err);
 }
 
 fell_status fell_json_read(fell_reading *reading, fell_error *err)
 {
-    json_reader r = {reading->ctx, reading->source, err, .at = fell_file_start(reading->source)};
+    fell_origin *origin = reading->origin;
+    fell_json_file *file = g_new0(fell_json_file, 1);
+    file->rows = g_array_new(FALSE, FALSE, sizeof(fell_text_row));
+    file->keys = g_ptr_array_new_with_free_func(g_free);
+    origin->state = file;
+
+    json_reader r = {.ctx = reading->ctx,
+                     .source = reading->source,
+                     .err = err,
+                     .at = fell_file_start(reading->source),
+                     .file = file};
     const fell_status status = read_map(&r, &reading->map);
-    reading->origin->has_marks = r.has_marks;
+    origin->has_marks = origin->has_placements = r.has_marks;
+    if (r.unknown)
+        origin->extras =
+            g_strdup_printf("the fields that fellmap does not know, such as \"%.40s\"", r.unknown);
+
+    g_free(r.unknown);
     for (size_t i = 0; i < FIELD_COUNT; i++)
         json_decref(r.values[i]);
     return status;

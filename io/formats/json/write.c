@@ -35,6 +35,12 @@ static json_t *entry_to_json(fell_palette_entry entry)
     return object;
 }
 
+char *fell_json_entry_key(fell_palette_entry entry)
+{
+    json_auto_t *object = entry_to_json(entry);
+    return json_dumps(object, 0);
+}
+
 json_t *fell_json_palette(const fell_view *view)
 {
     json_t *palette = json_array();

@@ -124,4 +124,5 @@ const fell_format fell_format_picture = {
     .has_common_suffix = true,
     .read = fell_heightmap_read,
     .write = write_picture,
+    .guard = fell_picture_guard,
 };

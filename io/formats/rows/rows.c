@@ -27,21 +27,48 @@ fell_status fell_rows_intern(fell_rows *rows, const char *text, size_t offset, u
     return FELL_OK;
 }
 
-fell_status fell_rows_end(fell_rows *rows, size_t offset, fell_error *err)
+fell_status fell_rows_end(fell_rows *rows, fell_text_row row, fell_error *err)
 {
     const fell_source *source = rows->reading->source;
     const size_t count = rows->cells->len - rows->width * rows->height;
     if (count == 0)
         return FELL_OK;
-    if (rows->height > 0 && count != rows->width)
-        return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source, offset,
-                            "this row has %zu cells, and the first has %zu", count, rows->width);
+    if (rows->height > 0 && count != rows->width) {
+        fell_error_set(err, FELL_ERROR_INPUT, "this row has %zu cells, and the first has %zu",
+                       count, rows->width);
+        fell_error_locate(err, source, row.end);
+        return FELL_ERROR_INPUT;
+    }
+
+    g_array_append_val(rows->layout->rows, row);
     rows->width = count;
     rows->height++;
     if (MAX(rows->width, rows->height) > FELL_MAX_SIDE)
-        return FELL_FAIL_AT(err, FELL_ERROR_LIMIT, source, offset,
+        return FELL_FAIL_AT(err, FELL_ERROR_LIMIT, source, row.end,
                             "the map is past the limit of %d cells a side", FELL_MAX_SIDE);
     return fell_context_canceled(rows->reading->ctx) ? FELL_FAIL_CANCELED(err) : FELL_OK;
+}
+
+void fell_rows_release(void *state)
+{
+    g_array_unref(((fell_rows_layout *)state)->rows);
+    g_free(state);
+}
+
+/* A '#' may well be a terrain, so it is blamed only for a fault in its own line or in the next. */
+static void name_comment(const fell_source *source, fell_error *err)
+{
+    const char *line = source->text + fell_file_start(source);
+    for (int number = 1; number <= err->line && *line; number++) {
+        if (number + 1 >= err->line && line[strspn(line, " \t")] == '#' &&
+            line[strspn(line, " \t#")] > ' ' && strcspn(line, " ") < strcspn(line, "\r\n")) {
+            fell_error_hint(err, "line %d looks like a # comment, and this format has none",
+                            number);
+            return;
+        }
+        line += strcspn(line, "\r\n");
+        line += g_str_has_prefix(line, "\r\n") ? 2 : *line != '\0';
+    }
 }
 
 static fell_status make_map(const fell_rows *rows, fell_error *err)
@@ -84,87 +111,21 @@ fell_status fell_rows_read(fell_reading *reading, fell_status (*scan)(fell_rows 
     g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(uint16_t));
-    fell_rows rows = {reading, numbers, texts, .cells = cells};
-    FELL_TRY(scan(&rows, err));
+    fell_rows_layout *layout = g_new0(fell_rows_layout, 1);
+    layout->rows = g_array_new(FALSE, FALSE, sizeof(fell_text_row));
+    reading->origin->state = layout;
+
+    fell_rows rows = {
+        .reading = reading, .numbers = numbers, .texts = texts, .cells = cells, .layout = layout};
+    const fell_status status = scan(&rows, err);
+    if (status == FELL_ERROR_INPUT && err)
+        name_comment(source, err);
+    FELL_TRY(status);
+
+    layout->width = (int32_t)rows.width;
+    if (rows.height > 0)
+        reading->origin->rows =
+            (fell_span){g_array_index(layout->rows, fell_text_row, 0).start,
+                        g_array_index(layout->rows, fell_text_row, rows.height - 1).end};
     return make_map(&rows, err);
-}
-
-static void warn_of_losses(const fell_writing *writing, const fell_row_style *style,
-                           const GPtrArray *spellings)
-{
-    bool overlays = false;
-    bool textures = false;
-    bool underground = false;
-    for (guint i = 0; i < spellings->len; i++) {
-        const fell_palette_entry entry =
-            fell_view_palette_entry(writing->view, spellings->pdata[i] ? i : FELL_MAX_PALETTE);
-        overlays |= *entry.overlay && !style->has_overlays;
-        textures |= *entry.texture != '\0';
-        underground |= entry.underground;
-    }
-
-    size_t locations;
-    fell_view_locations(writing->view, &locations);
-    const bool hex = fell_view_grid(writing->view) == FELL_GRID_HEX;
-    const int32_t border = fell_view_border(writing->view);
-    g_autoptr(GString) lost = g_string_new(NULL);
-    g_string_printf(lost, "%s%s%s%s%s%s", overlays ? ", overlays" : "",
-                    textures ? ", textures" : "", underground ? ", what is underground" : "",
-                    locations ? ", locations" : "", hex ? ", the hex grid" : "",
-                    border ? ", the border's width" : "");
-    if (lost->len == 0)
-        return;
-
-    fell_error warning;
-    fell_error_set(&warning, FELL_OK, "%s drops %s", style->name, lost->str + 2);
-    fell_error_set_file(&warning, fell_writing_name(writing));
-    if (hex || border) {
-        const char *grid = hex ? "hex" : "square";
-        fell_error_advise(&warning, FELL_HINT_NAME_GRID,
-                          "it has to be read back as a %s grid with a border of %d", grid, border);
-        fell_error_add_value(&warning, "grid", "%s", grid);
-        fell_error_add_value(&warning, "border", "%d", border);
-    }
-    fell_context_warn(writing->ctx, &warning);
-}
-
-static void free_spelling(void *text)
-{
-    if (text)
-        g_string_free(text, TRUE);
-}
-
-fell_status fell_rows_write(const fell_writing *writing, const fell_row_style *style,
-                            fell_error *err)
-{
-    const fell_view *view = writing->view;
-    const fell_rect bounds = fell_view_bounds(view, FELL_PLANE_TERRAIN);
-    g_autoptr(GPtrArray) spellings = g_ptr_array_new_with_free_func(free_spelling);
-    g_ptr_array_set_size(spellings, (int)fell_view_palette_size(view));
-
-    g_autofree uint16_t *row = g_new(uint16_t, (size_t)bounds.width);
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (int32_t y = 0; y < bounds.height; y++) {
-        if (fell_context_canceled(writing->ctx))
-            return FELL_FAIL_CANCELED(err);
-        FELL_TRY(fell_view_read(view, FELL_PLANE_TERRAIN, (fell_rect){0, y, bounds.width, 1}, row,
-                                0, err));
-        g_string_truncate(line, 0);
-        for (int32_t x = 0; x < bounds.width; x++) {
-            GString *text = spellings->pdata[row[x]];
-            if (!text) {
-                const fell_palette_entry entry = fell_view_palette_entry(view, row[x]);
-                spellings->pdata[row[x]] = text = g_string_new(NULL);
-                FELL_TRY(style->spell(writing, &entry, text, err));
-                g_string_append(text, style->separator);
-            }
-            g_string_append_len(line, text->str, (gssize)text->len);
-        }
-        g_string_append_c(g_string_truncate(line, line->len - strlen(style->separator)), '\n');
-        if (writing->output)
-            FELL_TRY(fell_output_write(writing->output, line->str, line->len, err));
-        fell_context_progress(writing->ctx, "writing", (uint64_t)y + 1, (uint64_t)bounds.height);
-    }
-    warn_of_losses(writing, style, spellings);
-    return FELL_OK;
 }

@@ -36,6 +36,7 @@ static fell_status scan(fell_rows *rows, fell_error *err)
     uint32_t known[128] = {0}; /* 1 + the value of each ASCII character. */
     for (const char *at = source->text + fell_file_start(source); *at; at += strspn(at, "\r\n")) {
         const char *line_end = at + strcspn(at, "\r\n");
+        const size_t start = (size_t)(at - source->text);
         const char *end = line_end;
         while (end > at && strchr(padding, end[-1]))
             end--;
@@ -48,7 +49,8 @@ static fell_status scan(fell_rows *rows, fell_error *err)
                 known[byte] = value + 1U;
             g_array_append_val(rows->cells, value);
         }
-        FELL_TRY(fell_rows_end(rows, (size_t)(end - source->text), err));
+        FELL_TRY(fell_rows_end(
+            rows, (fell_text_row){start, start, (size_t)(line_end - source->text)}, err));
         at = line_end;
     }
     return FELL_OK;
@@ -91,9 +93,24 @@ static fell_status spell(const fell_writing *writing, const fell_palette_entry *
     return problem.status;
 }
 
+static fell_span find_cell(const fell_origin *origin, size_t at, bool skips_gap)
+{
+    (void)skips_gap;
+    const char *text = origin->source.text;
+    return (fell_span){at, (size_t)(g_utf8_next_char(text + at) - text)};
+}
+
+static const fell_row_style style = {
+    .name = "plain text", .separator = "", .spell = spell, .find_cell = find_cell};
+
 static fell_status write_text(const fell_writing *writing, fell_error *err)
 {
-    return fell_rows_write(writing, &(fell_row_style){"plain text", "", false, spell}, err);
+    return fell_rows_write(writing, &style, err);
+}
+
+static fell_status rewrite_text(const fell_writing *writing, fell_error *err)
+{
+    return fell_rows_rewrite(writing, &style, err);
 }
 
 /* Any text could be letters, so it takes a sign from the user. */
@@ -107,10 +124,13 @@ const fell_format fell_format_text = {
     .title = "Plain text",
     .suffixes = {".txt"},
     .capabilities = FELL_HOLDS_TERRAIN | FELL_WRITES_LETTERS,
+    .reads_any_text = true,
     .has_shared_suffix = true,
     .has_common_suffix = true,
     .sniff = sniff,
     .read = read_text,
+    .release = fell_rows_release,
     .write = write_text,
+    .rewrite = rewrite_text,
     .losses = write_text,
 };

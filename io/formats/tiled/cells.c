@@ -72,6 +72,8 @@ static fell_status read_numbers(cell_decoder *d, size_t wanted, size_t *count)
         while (*at >= '0' && *at <= '9' && gid <= UINT32_MAX)
             gid = gid * 10 + (uint64_t)(*at++ - '0');
         const bool is_number = at > start && gid <= UINT32_MAX;
+        if (at[0] == '.' && at[1] == '0')
+            at += 1 + strspn(at + 1, "0");
         at = skip_space(at);
         if (!is_number || (*at && *at != ',')) {
             d->at = (size_t)((is_number ? at : start) - d->text);

@@ -1,5 +1,6 @@
 #include "formats/tiled/elements.h"
 
+#include "formats/tiled/additions.h"
 #include "formats/tiled/read.h"
 
 #include <fellmap/internal/work.h>
@@ -505,6 +506,7 @@ void fell_tiled_open(builder *b, const char *name, const char *const *attributes
     if (b->status)
         return;
 
+    fell_tiled_check_element(b->tiled, name, attributes);
     const unsigned parent = kind_at(b, b->depth);
     fell_element *element = &b->open[++b->depth];
     *element = element[-1];

@@ -2,6 +2,7 @@
  * TMJ and TSJ. Jansson reads each plain value. The structure around them is scanned here, since as
  * Jansson's values the cells would take 40 bytes each, and nothing would know its line.
  */
+#include "formats/tiled/additions.h"
 #include "formats/tiled/elements.h"
 #include "formats/tiled/read.h"
 
@@ -287,6 +288,18 @@ static void add_object(builder *b, const char *element, const object *o, const c
     for (size_t i = 0; i < G_N_ELEMENTS(children); i++)
         add_each(b, o, children[i].list, children[i].element, children[i].add);
     add_details(b, o);
+
+    /* Nested members that became no element are lost like those that did. */
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, o->members);
+    for (const member *m; g_hash_table_iter_next(&all, NULL, (void **)&m);) {
+        bool is_known = m->text || b->source->text[m->start] == 'n' || strcmp(m->name, "data") == 0;
+        for (size_t i = 0; i < G_N_ELEMENTS(children); i++)
+            is_known |= strcmp(m->name, children[i].list) == 0;
+        if (!is_known)
+            fell_tiled_check_element(b->tiled, m->name, (const char *[]){NULL});
+    }
+
     if (strcmp(element, "layer") == 0)
         add_data(b, o);
     else if (strcmp(element, "chunk") == 0)

@@ -23,6 +23,7 @@ fell_tiled fell_tiled_start(const fell_context *ctx, const fell_source *source)
         .pieces = g_array_new(FALSE, FALSE, sizeof(fell_tiled_piece)),
         .objects = g_array_new(FALSE, FALSE, sizeof(fell_tiled_object)),
         .cells = g_string_new(NULL),
+        .additions = g_ptr_array_new_with_free_func(g_free),
         .strings = g_string_chunk_new(4096),
     };
 }
@@ -35,6 +36,7 @@ void fell_tiled_release(fell_tiled *tiled)
     g_array_unref(tiled->pieces);
     g_array_unref(tiled->objects);
     g_string_free(tiled->cells, TRUE);
+    g_ptr_array_unref(tiled->additions);
     g_string_chunk_free(tiled->strings);
 }
 
@@ -135,6 +137,27 @@ void fell_tiled_warn(const fell_tiled *tiled, const char *format, ...)
     va_end(args);
     fell_error_set_file(&warning, tiled->source->name);
     fell_context_warn(tiled->ctx, &warning);
+}
+
+const char *fell_loss_name(fell_loss loss)
+{
+    static const char *const names[FELL_LOSS_COUNT] = {
+        [FELL_LOSS_HIDDEN_LAYERS] = "hidden layers",
+        [FELL_LOSS_COVERED_TILES] = "covered tiles",
+        [FELL_LOSS_FLIPS] = "flipped tiles",
+        [FELL_LOSS_OFFSETS] = "offsets",
+        [FELL_LOSS_IMAGE_LAYERS] = "image layers",
+        [FELL_LOSS_UNNAMED_OBJECTS] = "objects without a name",
+        [FELL_LOSS_OUTSIDE_OBJECTS] = "objects outside the map",
+        [FELL_LOSS_SHAPES] = "shapes",
+        [FELL_LOSS_OBJECT_NAMES] = "objects of one name",
+        [FELL_LOSS_PROPERTIES] = "custom properties",
+        [FELL_LOSS_ANIMATIONS] = "animations",
+        [FELL_LOSS_COLLISIONS] = "collision shapes",
+        [FELL_LOSS_STRAY_TILES] = "tiles past the end of a tileset",
+        [FELL_LOSS_ICONS] = "art, which could not be read",
+    };
+    return names[loss];
 }
 
 void fell_tiled_report_losses(const fell_tiled *tiled)

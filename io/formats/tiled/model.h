@@ -111,6 +111,8 @@ typedef struct fell_tiled {
     GString *cells;  /* The text of each piece, with a terminator. */
     GStringChunk *strings;
     uint64_t losses[FELL_LOSS_COUNT];
+    GPtrArray *additions; /* See additions.h. */
+    unsigned own_layers;  /* A bit for each layer of our export that was met. */
 } fell_tiled;
 
 fell_tiled fell_tiled_start(const fell_context *ctx, const fell_source *source);
@@ -131,6 +133,8 @@ const char *fell_tiled_make_id(fell_tiled *tiled, const char *name);
 uint32_t fell_tiled_parse_color(const char *text);
 
 void fell_tiled_warn(const fell_tiled *tiled, const char *format, ...) FELL_PRINTF(2, 3);
+/* Such as "flipped tiles". */
+const char *fell_loss_name(fell_loss loss);
 void fell_tiled_report_losses(const fell_tiled *tiled);
 
 #endif

@@ -1,5 +1,6 @@
 #include "formats/tiled/read.h"
 
+#include "formats/tiled/additions.h"
 #include "formats/tiled/elements.h"
 #include "formats/tiled/flatten.h"
 
@@ -23,19 +24,29 @@ static fell_status read_tileset(fell_tiled *tiled, fell_tileset *tileset, fell_e
     fell_tiled_parser *parse =
         text[strspn(text, " \t\r\n")] == '{' ? fell_tiled_parse_json : fell_tiled_parse_xml;
     const fell_status status = fell_tiled_build(tiled, parse, tileset->path, &source, tileset, err);
+
+    /* A map may name any file, whose text is not for its author to see in a message. */
+    if (status == FELL_ERROR_INPUT && !strstr(text, "<tileset") && !strstr(text, "\"tilewidth\"") &&
+        !strstr(text, "\"tileset\"") && fell_file_refuse_utf16(&source, err) == FELL_OK) {
+        fell_error_set(err, status, "this is no Tiled tileset");
+        fell_error_set_file(err, tileset->path);
+    }
     fell_file_release(&source);
     return status;
 }
 
-/* Whether it is more than an export of ours that has been painted on. */
-static bool is_partial(const fell_tiled *tiled)
+static void note_parts(const fell_tileset *tileset, fell_origin *origin)
 {
-    bool partial = !tiled->is_ours || tiled->infinite;
-    for (guint i = 0; i < tiled->tilesets->len; i++)
-        partial |= !((const fell_tileset *)tiled->tilesets->pdata[i])->terrain;
-    for (size_t i = 0; i < FELL_LOSS_COUNT; i++)
-        partial |= tiled->losses[i] > 0;
-    return partial;
+    if (tileset->path)
+        fell_origin_add_part(origin, tileset->path);
+    if (tileset->image.path)
+        fell_origin_add_part(origin, tileset->image.path);
+
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, tileset->tiles);
+    for (const fell_tiled_tile *tile; g_hash_table_iter_next(&all, NULL, (void **)&tile);)
+        if (tile->image.path)
+            fell_origin_add_part(origin, tile->image.path);
 }
 
 static fell_status read_map(fell_tiled *tiled, fell_tiled_parser *parse, fell_reading *reading,
@@ -55,7 +66,13 @@ static fell_status read_map(fell_tiled *tiled, fell_tiled_parser *parse, fell_re
         FELL_TRY(fell_legend_make_set(&legend, fell_map_view(reading->map),
                                       &reading->origin->terrain, err));
     fell_tiled_report_losses(tiled);
-    reading->origin->is_partial = strcmp(reading->path, "-") != 0 && is_partial(tiled);
+    reading->origin->extras = fell_tiled_list_additions(tiled);
+    reading->origin->is_plain = !reading->origin->extras;
+    if (!reading->origin->extras && tiled->losses[FELL_LOSS_ICONS] > 0)
+        reading->origin->extras = g_strconcat("its ", fell_loss_name(FELL_LOSS_ICONS), NULL);
+    reading->origin->is_partial = reading->origin->extras != NULL;
+    for (guint i = 0; i < tiled->tilesets->len; i++)
+        note_parts(tiled->tilesets->pdata[i], reading->origin);
     return FELL_OK;
 }
 

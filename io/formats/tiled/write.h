@@ -9,6 +9,9 @@
 
 #include <jansson.h>
 
+/* Tiled holds a layer in one block of under 2 GiB. */
+#define FELL_TILED_MAX_CELLS (1 << 28)
+
 fell_status fell_tmx_write(const fell_writing *writing, fell_error *err);
 fell_status fell_tmj_write(const fell_writing *writing, fell_error *err);
 
@@ -23,5 +26,9 @@ json_t *fell_tileset_describe(const fell_renderer *renderer, fell_grid grid, con
 
 /* All of the renderer's tiles. Lives as long as the renderer. */
 fell_picture fell_tileset_picture(const fell_renderer *renderer);
+
+/* For the image with these bytes: NAME.tiles.png, or a like name if that is taken. Free it with
+ * g_free. */
+char *fell_tileset_choose_path(const fell_writing *writing, const fell_memory_file *png);
 
 #endif

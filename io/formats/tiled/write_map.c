@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum {
-    MAX_CELLS = 1 << 28, /* Tiled holds a layer in one block of under 2 GiB. */
     BAND_CELLS = 1 << 16,
     SMALLEST_TILE = 6,
     LARGEST_TILE = 4096,
@@ -153,12 +152,18 @@ static fell_status write_tree(exporter *e, json_t *map, bool as_xml, fell_error 
     return fell_output_write(e->writing->output, text->str, text->len, err);
 }
 
-static fell_status write_image(const fell_writing *writing, const fell_picture *picture,
-                               const char *path, fell_error *err)
+static fell_status write_pair(exporter *e, bool as_xml, const fell_memory_file *png,
+                              fell_error *err)
 {
-    fell_output output;
-    FELL_TRY(fell_output_open_companion(&output, writing->output, path, err));
-    return fell_output_close(&output, fell_png_write(writing->ctx, picture, &output, err), err);
+    g_autofree char *image = fell_tileset_choose_path(e->writing, png);
+    g_autofree char *image_name = g_path_get_basename(image);
+    json_auto_t *map = describe_map(e, image_name);
+    if (!map)
+        return FELL_FAIL(err, FELL_ERROR_INPUT,
+                         "the map, or its file, has a name that is not UTF-8");
+
+    FELL_TRY(write_tree(e, map, as_xml, err));
+    return fell_output_write_companion(e->writing->output, image, png->bytes, png->size, err);
 }
 
 static fell_status export_map(exporter *e, bool as_xml, fell_error *err)
@@ -172,21 +177,22 @@ static fell_status export_map(exporter *e, bool as_xml, fell_error *err)
             "a tile for Tiled is %d to %d pixels a side, an even number on hexes; not %dx%d",
             SMALLEST_TILE, LARGEST_TILE, size.x, size.y);
     const fell_picture picture = fell_tileset_picture(e->renderer);
-    if ((int64_t)picture.width * picture.height > MAX_CELLS)
+    if ((int64_t)picture.width * picture.height > FELL_TILED_MAX_CELLS)
         return FELL_FAIL(err, FELL_ERROR_LIMIT,
                          "the tileset's image would pass the limit of %d pixels; use smaller cells",
-                         MAX_CELLS);
+                         FELL_TILED_MAX_CELLS);
 
-    g_autofree char *image = g_strconcat(e->writing->stem, ".tiles.png", NULL);
-    g_autofree char *image_name = g_path_get_basename(image);
-    json_t *map = describe_map(e, image_name);
-    if (!map)
-        return FELL_FAIL(err, FELL_ERROR_INPUT,
-                         "the map, or its file, has a name that is not UTF-8");
-    const fell_status status = write_tree(e, map, as_xml, err);
-    json_decref(map);
-    /* Last, so that a map which fails leaves the old image with the old map. */
-    return status == FELL_OK ? write_image(e->writing, &picture, image, err) : status;
+    g_autoptr(GArray) finished = g_array_new(FALSE, FALSE, sizeof(fell_memory_file));
+    fell_output memory;
+    fell_output_open_memory(&memory, "", finished);
+    FELL_TRY(
+        fell_output_close(&memory, fell_png_write(e->writing->ctx, &picture, &memory, err), err));
+
+    const fell_memory_file *png = &g_array_index(finished, fell_memory_file, 0);
+    const fell_status status = write_pair(e, as_xml, png, err);
+    g_free(png->name);
+    g_free(png->bytes);
+    return status;
 }
 
 static fell_status write_map(const fell_writing *writing, bool as_xml, fell_error *err)
@@ -196,9 +202,6 @@ static fell_status write_map(const fell_writing *writing, bool as_xml, fell_erro
     if (fell_output_is_stream(writing->output))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
                          "a Tiled map needs a file, since its tileset's image goes beside it");
-    if ((int64_t)e.cells.width * e.cells.height > MAX_CELLS)
-        return FELL_FAIL(err, FELL_ERROR_LIMIT, "the map is past the limit of %d cells for Tiled",
-                         MAX_CELLS);
 
     const fell_render_options *asked = &writing->options->picture;
     const fell_render_options options = {FELL_STYLE_ICONS,   asked->cell, {0, 0, 1, 1},

@@ -1,4 +1,5 @@
 /* TMX and TSX, through Expat. */
+#include "formats/tiled/additions.h"
 #include "formats/tiled/elements.h"
 #include "formats/tiled/read.h"
 
@@ -57,6 +58,11 @@ static void on_end(void *user, G_GNUC_UNUSED const char *name)
     stop_on_failure(user);
 }
 
+static void on_comment(void *user, G_GNUC_UNUSED const char *text)
+{
+    fell_tiled_note_addition(((xml_reader *)user)->b->tiled, "comments");
+}
+
 /* Entities and default attributes let a small file grow without bound, and Tiled writes neither. */
 static void on_doctype(void *user, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED const char *system,
                        G_GNUC_UNUSED const char *public, int has_declarations)
@@ -78,6 +84,7 @@ void fell_tiled_parse_xml(fell_tiled_builder *b)
     XML_SetUserData(r.parser, &r);
     XML_SetElementHandler(r.parser, on_start, on_end);
     XML_SetCharacterDataHandler(r.parser, on_text);
+    XML_SetCommentHandler(r.parser, on_comment);
     XML_SetStartDoctypeDeclHandler(r.parser, on_doctype);
     for (size_t at = r.start; at <= b->source->size && !b->status; at += SLICE) {
         const size_t size = MIN(b->source->size - at, SLICE);

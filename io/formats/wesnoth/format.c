@@ -1,5 +1,6 @@
 /* Wesnoth's maps, masks and scenarios as formats, one for each dialect. */
 #include "assets/wesnoth/conventions.h"
+#include "base/commit.h"
 #include "base/system.h"
 #include "formats/wesnoth/hooks.h"
 #include "formats/wesnoth/scenario.h"
@@ -82,6 +83,7 @@ static fell_status enter_file(const fell_reading *reading, char *path, fell_erro
     g_clear_pointer(&origin->lock, fell_file_lock_destroy);
     g_free(origin->path);
     origin->path = path;
+    fell_commit_recover(reading->ctx, path);
 
     if (reading->access == FELL_ACCESS_WRITE && fell_system_can_write(path))
         FELL_TRY(fell_file_lock_take(reading->ctx, path, "map", &origin->lock, err));
@@ -105,6 +107,7 @@ static fell_status enter_scenario(const fell_reading *reading, fell_map_text *te
         text->lines_before = walk.lines;
         text->start = origin->cells_start = walk.value;
         text->end = origin->cells_end = walk.value_end;
+        origin->extras = g_strdup("the scenario around its map");
     }
     return FELL_OK;
 }
@@ -134,6 +137,9 @@ static fell_status read_map(fell_reading *reading, fell_error *err)
     origin->format = dialects[file->text.dialect];
     origin->is_mask = file->text.is_mask;
     origin->is_bare = file->text.bare;
+    const GArray *rows = file->text.rows;
+    origin->rows = (fell_span){g_array_index(rows, fell_row, 0).start,
+                               g_array_index(rows, fell_row, rows->len - 1).end};
     return FELL_OK;
 }
 
@@ -148,7 +154,8 @@ static void release(void *state)
 #define SHARED                                                                                 \
     .capabilities = FELL_HOLDS_TERRAIN | FELL_CAN_PAD, .game = FELL_WESNOTH, .read = read_map, \
     .release = release, .write = fell_wesnoth_write, .rewrite = fell_wesnoth_rewrite,          \
-    .losses = fell_wesnoth_rewrite, .check = fell_wesnoth_check
+    .losses = fell_wesnoth_rewrite, .check = fell_wesnoth_check, .guard = fell_wesnoth_guard,  \
+    .max_cells = FELL_WESNOTH_MAX_CELLS
 
 const fell_format fell_format_wesnoth = {
     .name = FELL_WESNOTH,

@@ -18,6 +18,7 @@ bool fell_wml_is_likely(const fell_source *source);
 fell_status fell_wesnoth_write(const fell_writing *writing, fell_error *err);
 /* Without an output, it only warns. */
 fell_status fell_wesnoth_rewrite(const fell_writing *writing, fell_error *err);
+fell_status fell_wesnoth_guard(const fell_writing *writing, bool *is_settled, fell_error *err);
 fell_status fell_wesnoth_check(const fell_checking *checking, fell_error *err);
 fell_status fell_wesnoth_upgrade(const fell_upgrading *upgrading, bool *is_done, fell_error *err);
 

@@ -1,5 +1,6 @@
 #include "formats/wesnoth/install.h"
 
+#include "base/commit.h"
 #include "formats/wesnoth/map_text.h"
 #include "formats/wesnoth/scenario.h"
 
@@ -10,6 +11,7 @@ typedef struct planned_file {
     char *path;
     GString *contents;
     bool is_the_authors; /* Made only if it is missing, since its author fills it in. */
+    bool is_map;
 } planned_file;
 
 static void release_file(void *data)
@@ -22,8 +24,10 @@ static void release_file(void *data)
 static GString *plan(GArray *files, const char *folder, const char *name, const char *extension,
                      bool is_the_authors)
 {
-    const planned_file file = {g_strconcat(folder, "/", name, extension, NULL), g_string_new(NULL),
-                               is_the_authors};
+    const planned_file file = {.path = g_strconcat(folder, "/", name, extension, NULL),
+                               .contents = g_string_new(NULL),
+                               .is_the_authors = is_the_authors,
+                               .is_map = strcmp(extension, ".map") == 0};
     g_array_append_val(files, file);
     return file.contents;
 }
@@ -44,14 +48,76 @@ static void plan_addon(GArray *files, const char *folder, const char *addon)
                     title);
 }
 
+static int32_t count_tags(const char *text, const char *tag)
+{
+    int32_t count = 0;
+    for (; (text = strstr(text, tag)) != NULL; text++)
+        count++;
+    return count;
+}
+
+/* Whether a scenario is just what installing would write for as many sides. */
+static bool is_untouched(const char *text, const char *id, const char *title, const char *map_line)
+{
+    g_autoptr(GString) skeleton = g_string_new(NULL);
+    fell_scenario_append(skeleton, id, title, count_tags(text, "[side]"), map_line);
+    return strcmp(text, skeleton->str) == 0;
+}
+
+static void warn_of_sides(const fell_context *ctx, const char *path, const char *text,
+                          int32_t starts)
+{
+    const int32_t sides = count_tags(text, "[side]");
+    if (sides == 0 || sides == starts)
+        return;
+
+    fell_error warning;
+    fell_error_set(
+        &warning, FELL_OK,
+        "this scenario stays as its author wrote it: it has %d sides, and the map %d starts", sides,
+        starts);
+    fell_error_set_file(&warning, path);
+    fell_context_warn(ctx, &warning);
+}
+
+/* A scenario that someone wrote is never replaced. If it is for another map, a new one goes beside
+ * it. */
+static void plan_scenario(const fell_context *ctx, const char *addon, const char *folder,
+                          const char *name, const char *title, int32_t sides, GArray *files)
+{
+    g_autofree char *scenarios = g_build_filename(folder, "scenarios", NULL);
+    g_autofree char *map_line =
+        g_strdup_printf("map_data=\"{~add-ons/%s/maps/%s.map}\"", addon, name);
+    g_autofree char *mention = g_strdup_printf("(^|[=/\"\\s])\\Q%s.map\\E", name);
+
+    for (int number = 1;; number++) {
+        g_autofree char *stem =
+            number == 1 ? g_strdup(name) : g_strdup_printf("%s_%d", name, number);
+        g_autofree char *path = g_strconcat(scenarios, "/", stem, ".cfg", NULL);
+        g_autofree char *id = g_strconcat(addon, "_", stem, NULL);
+        g_autofree char *old = NULL;
+        const bool is_free =
+            !fell_path_has_contents(path) ||
+            (g_file_get_contents(path, &old, NULL, NULL) && is_untouched(old, id, title, map_line));
+        if (is_free) {
+            fell_scenario_append(plan(files, scenarios, stem, ".cfg", false), id, title, sides,
+                                 map_line);
+            return;
+        }
+        if (old && g_regex_match_simple(mention, old, G_REGEX_RAW, 0)) {
+            warn_of_sides(ctx, path, old, sides);
+            return;
+        }
+    }
+}
+
 static fell_status plan_map(const fell_context *ctx, const fell_install_desc *desc,
                             const fell_view *view, size_t index, const char *folder, GArray *files,
                             fell_error *err)
 {
     /* The game's preprocessor and its add-on server take few characters in a name. */
-    g_autofree char *name = g_strdup(desc->names[index]);
-    if (desc->addon)
-        g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
+    g_autofree char *name =
+        desc->addon ? fell_wml_identifier(desc->names[index], true) : g_strdup(desc->names[index]);
 
     g_autofree char *maps = g_build_filename(folder, "maps", NULL);
     GString *rows = plan(files, maps, name, ".map", false);
@@ -62,44 +128,79 @@ static fell_status plan_map(const fell_context *ctx, const fell_install_desc *de
 
     const fell_map_style style = {FELL_DIALECT_CURRENT, .embedded = desc->addon != NULL};
     FELL_TRY(fell_map_text_write(ctx, view, &style, rows, err));
-    if (!desc->addon)
-        return FELL_OK;
-
-    g_autofree char *scenarios = g_build_filename(folder, "scenarios", NULL);
-    g_autofree char *id = g_strconcat(desc->addon, "_", name, NULL);
-    g_autofree char *map_line =
-        g_strdup_printf("map_data=\"{~add-ons/%s/maps/%s.map}\"", desc->addon, name);
-    fell_scenario_append(plan(files, scenarios, name, ".cfg", false), id, desc->names[index], view,
-                         map_line);
+    if (desc->addon)
+        plan_scenario(ctx, desc->addon, folder, name, desc->names[index],
+                      fell_view_count_sides(view), files);
     return FELL_OK;
 }
 
-static fell_status check_room(const planned_file *file, fell_error *err)
+/* Fails for the last map that is in the way, and tells the context of the others. */
+static fell_status check_room(const fell_context *ctx, const GArray *files, fell_error *err)
 {
-    g_autofree char *old = NULL;
-    if (file->is_the_authors || !g_file_test(file->path, G_FILE_TEST_EXISTS) ||
-        (g_file_get_contents(file->path, &old, NULL, NULL) &&
-         strcmp(old, file->contents->str) == 0))
-        return FELL_OK;
-    fell_error_set(err, FELL_ERROR_IO, "this file exists already, so nothing is installed");
-    fell_error_set_file(err, file->path);
-    fell_error_set_code(err, FELL_CODE_WOULD_LOSE);
-    fell_error_advise(err, FELL_HINT_FORCE, "allow it to be replaced");
-    return FELL_ERROR_IO;
-}
-
-static fell_status write_files(const GArray *files, GPtrArray *paths, fell_error *err)
-{
+    fell_error refusal = {0};
     for (guint i = 0; i < files->len; i++) {
         const planned_file *file = &g_array_index(files, planned_file, i);
-        g_autofree char *folder = g_path_get_dirname(file->path);
+        if (!file->is_map || !fell_path_has_contents(file->path) ||
+            fell_file_has_bytes(file->path, file->contents->str, file->contents->len))
+            continue;
+
+        if (refusal.status != FELL_OK)
+            fell_context_warn(ctx, &refusal);
+        fell_refuse_to_replace(
+            file->path, &refusal,
+            "this file exists already and holds another map, so nothing is installed");
+        fell_error_advise(&refusal, FELL_HINT_FORCE_INSTALL, "allow it to be replaced");
+    }
+
+    if (err && refusal.status != FELL_OK)
+        *err = refusal;
+    return refusal.status;
+}
+
+static fell_status make_folder_for(const planned_file *file, fell_error *err)
+{
+    g_autofree char *folder = g_path_get_dirname(file->path);
+    if (g_mkdir_with_parents(folder, 0777) == 0)
+        return FELL_OK;
+    return FELL_FAIL(err, FELL_ERROR_IO, "cannot make the folder '%s': %s", folder,
+                     g_strerror(errno));
+}
+
+/* Commits the files from `first` up to `end` together. */
+static fell_status write_batch(const fell_install_desc *desc, const planned_file *first,
+                               const planned_file *end, fell_error *err)
+{
+    fell_output output;
+    FELL_TRY(make_folder_for(first, err));
+    FELL_TRY(fell_output_open(&output, first->path, err));
+    output.written = desc->written;
+    output.user = desc->user;
+
+    fell_status status =
+        fell_output_write(&output, first->contents->str, first->contents->len, err);
+    for (const planned_file *file = first + 1; file < end && status == FELL_OK; file++) {
         if (file->is_the_authors && g_file_test(file->path, G_FILE_TEST_EXISTS))
             continue;
-        if (g_mkdir_with_parents(folder, 0777) != 0)
-            return FELL_FAIL(err, FELL_ERROR_IO, "cannot make the folder '%s': %s", folder,
-                             g_strerror(errno));
-        FELL_TRY(fell_file_write(file->path, file->contents->str, file->contents->len, err));
-        g_ptr_array_add(paths, g_strdup(file->path));
+        status = make_folder_for(file, err);
+        if (status == FELL_OK)
+            status = fell_output_write_companion(&output, file->path, file->contents->str,
+                                                 file->contents->len, err);
+    }
+    return fell_output_close(&output, status, err);
+}
+
+/* Each staged file is open, so very many go in batches. A map stays with its scenario. */
+static fell_status write_files(const fell_install_desc *desc, const GArray *files, fell_error *err)
+{
+    enum {
+        BATCH_FILES = 200
+    };
+    const planned_file *all = &g_array_index(files, planned_file, 0);
+    for (guint first = 0, end = 0; first < files->len; first = end) {
+        end = MIN(first + BATCH_FILES, files->len);
+        while (end < files->len && !all[end].is_map)
+            end++;
+        FELL_TRY(write_batch(desc, all + first, all + end, err));
     }
     return FELL_OK;
 }
@@ -114,18 +215,16 @@ fell_status fell_wesnoth_install(const fell_context *ctx, const fell_install_des
 
     g_autofree char *folder =
         g_build_filename(desc->user_folder, addon ? "data/add-ons" : "editor", addon, NULL);
+    g_autofree char *any_map = g_build_filename(folder, "maps", "any.map", NULL);
+    fell_commit_recover(ctx, any_map);
+
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(planned_file));
     g_array_set_clear_func(files, release_file);
     for (size_t i = 0; i < desc->count; i++)
         FELL_TRY(plan_map(ctx, desc, maps[i], i, folder, files, err));
     if (addon)
         plan_addon(files, folder, addon);
-    for (guint i = 0; i < files->len && !desc->force; i++)
-        FELL_TRY(check_room(&g_array_index(files, planned_file, i), err));
-
-    g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
-    FELL_TRY(write_files(files, written, err));
-    for (guint i = 0; i < written->len && desc->written; i++)
-        desc->written(desc->user, written->pdata[i]);
-    return FELL_OK;
+    if (!desc->force)
+        FELL_TRY(check_room(ctx, files, err));
+    return write_files(desc, files, err);
 }

@@ -8,6 +8,8 @@
 
 /* The most cells a side that the game loads, the border included. */
 #define FELL_WESNOTH_MAX_SIDE 1001
+/* The most that are written, so that the text can be read again. */
+#define FELL_WESNOTH_MAX_CELLS ((int64_t)FELL_MAX_MAP_TEXT / 16)
 
 typedef enum fell_dialect {
     FELL_DIALECT_UNKNOWN,

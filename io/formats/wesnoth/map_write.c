@@ -18,7 +18,6 @@ typedef struct layout {
     size_t width; /* Of a cell with its padding, without the comma and the gap. */
     bool pads_last;
     char gap[8]; /* Follows each comma. */
-    char indent[32];
     const char *line_end;
 } layout;
 
@@ -56,7 +55,7 @@ static void append_row(const fell_speller *s, const layout *style, int32_t y, GS
 static void append_rows(const fell_speller *s, const layout *style, GString *out)
 {
     for (int32_t y = 0; y < s->written.height; y++) {
-        g_string_append(g_string_append(out, y ? style->line_end : ""), y ? style->indent : "");
+        g_string_append(out, y ? style->line_end : "");
         append_row(s, style, y, out);
     }
 }
@@ -133,9 +132,8 @@ static layout observe(const fell_map_text *text)
     const size_t first = text->rows->len > 1 ? g_array_index(text->rows, fell_row, 0).end : 0;
     layout seen = {.gap = " ",
                    .line_end = fell_file_line_end(&(fell_source){.text = bytes + first})};
-    const fell_row *row = NULL;
     for (guint y = 0; y < text->rows->len && text->dialect != FELL_DIALECT_LETTERS; y++) {
-        row = &g_array_index(text->rows, fell_row, y);
+        const fell_row *row = &g_array_index(text->rows, fell_row, y);
         for (fell_map_field field = fell_map_field_at(bytes, row->start, row->end);
              field.end < row->end;) {
             const fell_map_field before = field;
@@ -146,9 +144,6 @@ static layout observe(const fell_map_text *text)
 
     if (seen.padding == PAD_BEFORE_CELL || seen.padding == PAD_AFTER_COMMA)
         seen.gap[0] = '\0';
-    if (row && seen.padding != PAD_BEFORE_CELL)
-        copy_blanks(seen.indent, sizeof seen.indent, bytes + row->start,
-                    strspn(bytes + row->start, " \t"));
     return seen;
 }
 
@@ -218,14 +213,15 @@ static bool has_same_letter(const fell_map_text *text, const fell_speller *s, ch
                0;
 }
 
-static void splice_letters(const fell_map_text *text, const fell_speller *s, int32_t y,
-                           GString *out)
+static void splice_letters(const fell_map_text *text, const fell_speller *s, const fell_row *row,
+                           int32_t y, GString *out)
 {
-    const char *old = text->source->text + g_array_index(text->rows, fell_row, y).start;
-    for (int32_t x = 0; x < text->columns; x++)
-        g_string_append_c(out, has_same_letter(text, s, old[x], (fell_point){x, y})
-                                   ? old[x]
-                                   : fell_speller_letter(s, x, y));
+    const char *old = text->source->text + row->start;
+    for (int32_t x = 0; x < s->written.width; x++) {
+        const bool is_kept =
+            x < text->columns && has_same_letter(text, s, old[x], (fell_point){x, y});
+        g_string_append_c(out, is_kept ? old[x] : fell_speller_letter(s, x, y));
+    }
 }
 
 /* Appends `blanks` of padding, grown or shrunk by `slack`. */
@@ -237,60 +233,111 @@ static void append_padding(GString *out, const char *blanks, size_t count, ptrdi
     append_spaces(out, (size_t)MAX(slack, 0), 0);
 }
 
-static void splice_row(const fell_map_text *text, const fell_speller *s, const layout *style,
-                       int32_t y, GString *out)
+/* A row on its way from the old text to the new. */
+typedef struct row_splice {
+    const fell_map_text *text;
+    const fell_speller *speller;
+    const layout *style;
+    GString *out;
+    size_t length;     /* Of the last cell, with its names. */
+    ptrdiff_t carried; /* What the padding after its comma has to grow by. */
+} row_splice;
+
+static size_t padding_for(const layout *style, size_t length)
 {
-    const char *bytes = text->source->text;
-    const fell_row *row = &g_array_index(text->rows, fell_row, y);
-    ptrdiff_t carried = 0;
+    return style->width - MIN(length, style->width);
+}
+
+/* Padding that does not follow the layout is the author's own, and stays as it is. */
+static void splice_field(row_splice *r, fell_map_field field, fell_point cell, bool was_last,
+                         bool is_last)
+{
+    const layout *style = r->style;
+    const char *bytes = r->text->source->text;
+    const char *names = fell_speller_names(r->speller, cell.x, cell.y);
+    const char *code = fell_speller_code(r->speller, cell.x, cell.y);
+    const bool is_same =
+        has_same_code(r->text, field, code) && has_same_names(r->text, r->speller, field, cell);
+    const size_t had = field.last - field.first;
+    r->length = is_same ? had : strlen(names) + strlen(code);
+    const ptrdiff_t slack =
+        (ptrdiff_t)padding_for(style, r->length) - (ptrdiff_t)padding_for(style, had);
+
+    append_padding(r->out, bytes + field.start, field.first - field.start,
+                   style->padding == PAD_BEFORE_CELL ? slack : r->carried);
+    if (is_same)
+        g_string_append_len(r->out, bytes + field.first, (gssize)had);
+    else
+        g_string_append(g_string_append(r->out, names), code);
+
+    const size_t trail = field.end - field.last;
+    const size_t due = was_last && !style->pads_last ? 0 : padding_for(style, had);
+    if (style->padding == PAD_BEFORE_COMMA && trail == due &&
+        !memchr(bytes + field.last, '\t', trail))
+        append_spaces(r->out, is_last && !style->pads_last ? 0 : style->width, r->length);
+    else
+        g_string_append_len(r->out, bytes + field.last, (gssize)trail);
+    r->carried = style->padding == PAD_AFTER_COMMA ? slack : 0;
+}
+
+static void append_field(row_splice *r, fell_point cell, bool is_last)
+{
+    const layout *style = r->style;
+    const char *names = fell_speller_names(r->speller, cell.x, cell.y);
+    const char *code = fell_speller_code(r->speller, cell.x, cell.y);
+    g_string_append(r->out, style->gap);
+    append_spaces(r->out, style->padding == PAD_AFTER_COMMA ? style->width : 0, r->length);
+
+    r->length = strlen(names) + strlen(code);
+    append_spaces(r->out, style->padding == PAD_BEFORE_CELL ? style->width : 0, r->length);
+    g_string_append(g_string_append(r->out, names), code);
+    append_spaces(
+        r->out,
+        style->padding == PAD_BEFORE_COMMA && (!is_last || style->pads_last) ? style->width : 0,
+        r->length);
+}
+
+/* Writes the map's row `y` in the layout of `row`. */
+static void splice_row(const fell_map_text *text, const fell_speller *s, const layout *style,
+                       const fell_row *row, int32_t y, GString *out)
+{
+    row_splice r = {.text = text, .speller = s, .style = style, .out = out};
     size_t at = row->start;
-    for (int32_t x = 0; x < text->columns; x++) {
-        const fell_map_field field = fell_map_field_at(bytes, at, row->end);
-        const char *names = fell_speller_names(s, x, y);
-        const char *code = fell_speller_code(s, x, y);
-        const bool is_last = field.end == row->end;
-        const bool same =
-            has_same_code(text, field, code) && has_same_names(text, s, field, (fell_point){x, y});
-        const size_t had = field.last - field.first;
-        const size_t length = same ? had : strlen(names) + strlen(code);
-        const ptrdiff_t slack =
-            (ptrdiff_t)MIN(had, style->width) - (ptrdiff_t)MIN(length, style->width);
-        append_padding(out, bytes + field.start, field.first - field.start,
-                       style->padding == PAD_BEFORE_CELL ? slack : carried);
-        if (same)
-            g_string_append_len(out, bytes + field.first, (gssize)had);
-        else
-            g_string_append(g_string_append(out, names), code);
-        append_padding(out, bytes + field.last, field.end - field.last,
-                       style->padding == PAD_BEFORE_COMMA && (!is_last || style->pads_last) ? slack
-                                                                                            : 0);
-        g_string_append(out, is_last ? "" : ",");
-        carried = style->padding == PAD_AFTER_COMMA ? slack : 0;
+    for (int32_t x = 0; x < s->written.width; x++) {
+        const bool is_last = x + 1 == s->written.width;
+        g_string_append(out, x > 0 ? "," : "");
+        if (x >= text->columns) {
+            append_field(&r, (fell_point){x, y}, is_last);
+            continue;
+        }
+
+        const fell_map_field field = fell_map_field_at(text->source->text, at, row->end);
+        splice_field(&r, field, (fell_point){x, y}, field.end == row->end, is_last);
         at = field.end + 1;
     }
 }
 
+/* Each place keeps its layout, and new rows copy that of the last. */
 static void rewrite(const fell_map_text *text, const fell_speller *s, GString *out)
 {
     const char *bytes = text->source->text;
     const layout style = observe(text);
-    const bool same_size =
-        s->written.width == text->columns && (guint)s->written.height == text->rows->len;
-    size_t copied = text->start;
-    for (guint y = 0; y < (same_size ? text->rows->len : 1); y++) {
-        const fell_row *row = &g_array_index(text->rows, fell_row, y);
-        g_string_append_len(out, bytes + copied, (gssize)(row->start - copied));
-        if (!same_size && (row->start == 0 || strchr("\r\n", bytes[row->start - 1])))
-            g_string_append(out, style.indent);
-        if (!same_size)
-            append_rows(s, &style, out);
-        else if (text->dialect == FELL_DIALECT_LETTERS)
-            splice_letters(text, s, (int32_t)y, out);
+    const fell_row *rows = &g_array_index(text->rows, fell_row, 0);
+    const int32_t last = (int32_t)text->rows->len - 1;
+
+    for (int32_t y = 0; y < s->written.height; y++) {
+        const size_t gap = y > 0 ? rows[MIN(y - 1, last)].end : text->start;
+        if (y <= last)
+            g_string_append_len(out, bytes + gap, (gssize)(rows[y].start - gap));
         else
-            splice_row(text, s, &style, (int32_t)y, out);
-        copied = g_array_index(text->rows, fell_row, same_size ? y : text->rows->len - 1).end;
+            g_string_append(out, style.line_end);
+
+        if (text->dialect == FELL_DIALECT_LETTERS)
+            splice_letters(text, s, &rows[MIN(y, last)], y, out);
+        else
+            splice_row(text, s, &style, &rows[MIN(y, last)], y, out);
     }
-    g_string_append_len(out, bytes + copied, (gssize)(text->end - copied));
+    g_string_append_len(out, bytes + rows[last].end, (gssize)(text->end - rows[last].end));
 }
 
 fell_status fell_map_text_rewrite(const fell_context *ctx, const fell_map_text *text,

@@ -53,7 +53,7 @@ static fell_status write_rows(const fell_context *ctx, const fell_view *view,
     const fell_rect area = fell_view_playable(view);
     const bool hex = fell_view_grid(view) == FELL_GRID_HEX;
     if (style->is_mask || (hex && area.x == 1) || (hex && MIN(area.width, area.height) < 2) ||
-        (uint64_t)area.width * (uint64_t)area.height > FELL_MAX_MAP_TEXT / 16 ||
+
         MIN(area.width, area.height) == 0)
         return fell_map_text_write(ctx, view, style, out, err);
 
@@ -79,8 +79,7 @@ static fell_status splice_into_scenario(const fell_context *ctx, const fell_view
     g_autofree char *named = NULL;
     FELL_TRY(fell_scenario_find_map(&walk, NULL, &named, err));
     if (named)
-        return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source, walk.start,
-                            "this scenario's map is a file of its own; write to %s", named);
+        return FELL_FAIL(err, FELL_ERROR_IO, "the scenario has changed while it was being saved");
 
     style.line_end = fell_file_line_end(source);
     g_string_append_len(out, source->text, (gssize)walk.value);
@@ -93,14 +92,44 @@ static fell_status splice_into_scenario(const fell_context *ctx, const fell_view
 /* Whether the output takes the place of a file, which memory and streams do not. */
 static bool has_old_file(const fell_writing *writing)
 {
-    return (!writing->output || writing->output->temporary) &&
-           g_file_test(writing->path, G_FILE_TEST_IS_REGULAR);
+    return !(writing->output && writing->output->finished) && fell_path_has_contents(writing->path);
+}
+
+/* Fails unless the old file is a scenario that holds its map itself, and so can be given another.
+ */
+static fell_status check_takes_map(const fell_writing *writing, fell_error *err)
+{
+    fell_source source;
+    FELL_TRY(fell_file_read(writing->ctx, writing->path, FELL_MAX_MAP_TEXT, &source, err));
+    fell_walk walk = {.source = &source};
+    g_autofree char *named = NULL;
+    fell_error problem;
+    const fell_status status = fell_scenario_find_map(&walk, NULL, &named, &problem);
+    fell_file_release(&source);
+
+    if (status != FELL_OK)
+        return fell_refuse_to_replace(
+            writing->path, err,
+            "replacing it would lose all that it holds, and it takes no map: %s", problem.message);
+    if (named)
+        return fell_refuse_to_replace(
+            writing->path, err, "this scenario's map is a file of its own; write to %s", named);
+    return FELL_OK;
+}
+
+fell_status fell_wesnoth_guard(const fell_writing *writing, bool *is_settled, fell_error *err)
+{
+    const bool brings_wml = writing->is_whole && writing->origin->cells_end > 0;
+    if (*is_settled || !fell_path_ends_in(writing->path, ".cfg") || brings_wml)
+        return FELL_OK;
+    *is_settled = true;
+    return check_takes_map(writing, err);
 }
 
 static fell_status format_scenario(const fell_writing *writing, const fell_map_style *style,
                                    GString *out, fell_error *err)
 {
-    if (has_old_file(writing)) {
+    if (has_old_file(writing) && check_takes_map(writing, NULL) == FELL_OK) {
         fell_source source;
         FELL_TRY(fell_file_read(writing->ctx, writing->path, FELL_MAX_MAP_TEXT, &source, err));
         const fell_status status =
@@ -113,7 +142,7 @@ static fell_status format_scenario(const fell_writing *writing, const fell_map_s
     FELL_TRY(write_rows(writing->ctx, writing->view, style, map_line, err));
     g_string_append_c(map_line, '"');
     g_autofree char *name = g_path_get_basename(writing->stem);
-    fell_scenario_append(out, name, name, writing->view, map_line->str);
+    fell_scenario_append(out, name, name, fell_view_count_sides(writing->view), map_line->str);
     return FELL_OK;
 }
 
@@ -150,7 +179,7 @@ static bool keeps_text(const fell_writing *writing)
 
     /* Another scenario that exists keeps its own WML, and only gets the map. */
     const bool is_other = fell_path_ends_in(writing->path, ".cfg") && has_old_file(writing) &&
-                          !fell_path_is_same_file(writing->path, origin->path);
+                          !writing->is_over_origin && check_takes_map(writing, NULL) == FELL_OK;
     return origin->cells_end > 0 && (writing->is_whole || !is_other);
 }
 

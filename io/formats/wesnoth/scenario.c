@@ -232,22 +232,43 @@ static void append_side(GString *out, int32_t side)
         side, side, side, color, color);
 }
 
-void fell_scenario_append(GString *out, const char *id, const char *name, const fell_view *view,
+char *fell_wml_identifier(const char *name, bool keeps_dashes)
+{
+    GString *id = g_string_new(NULL);
+    for (const char *at = name; *at;) {
+        const gunichar c = g_utf8_get_char_validated(at, -1);
+        const bool is_valid = g_unichar_validate(c);
+        if (is_valid && (g_unichar_isalnum(c) || g_unichar_ismark(c) || (c == '-' && keeps_dashes)))
+            g_string_append_unichar(id, c);
+        else if (c < 128)
+            g_string_append_c(id, '_');
+        else
+            g_string_append_printf(id, "_%x", is_valid ? c : (unsigned char)*at);
+        at = is_valid ? g_utf8_next_char(at) : at + 1;
+    }
+    return g_string_free(id, FALSE);
+}
+
+int32_t fell_view_count_sides(const fell_view *view)
+{
+    size_t count;
+    int32_t last = 0;
+    for (const fell_location *at = fell_view_locations(view, &count); count > 0; count--, at++)
+        last += fell_location_side(at->name) == last + 1;
+    return last;
+}
+
+void fell_scenario_append(GString *out, const char *id, const char *name, int32_t sides,
                           const char *map_line)
 {
-    g_autofree char *plain_id =
-        g_strcanon(g_strdup(id), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '_');
+    g_autofree char *plain_id = fell_wml_identifier(id, false);
     g_autofree char *valid_name = g_utf8_make_valid(name, -1);
     g_string_append_printf(out, "[multiplayer]\n    id=%s\n    name=", plain_id);
     fell_wml_append_string(out, g_strdelimit(valid_name, "_", ' '));
     g_string_append_printf(
         out, "\n    %s\n\n    {DEFAULT_SCHEDULE}\n    {DEFAULT_MUSIC_PLAYLIST}\n", map_line);
 
-    size_t count;
-    int32_t last = 0;
-    for (const fell_location *at = fell_view_locations(view, &count); count > 0; count--, at++)
-        last += fell_location_side(at->name) == last + 1;
-    for (int32_t side = 1; side <= last; side++)
+    for (int32_t side = 1; side <= sides; side++)
         append_side(out, side);
     g_string_append(out, "[/multiplayer]\n");
 }

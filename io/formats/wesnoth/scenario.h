@@ -26,7 +26,11 @@ fell_status fell_scenario_find_map(fell_walk *walk, const char *data, char **pat
 GArray *fell_scenario_side_colors(const fell_source *source);
 
 /* Appends a multiplayer scenario for a map. `map_line` is the whole `map_data=...`. */
-void fell_scenario_append(GString *out, const char *id, const char *name, const fell_view *view,
+void fell_scenario_append(GString *out, const char *id, const char *name, int32_t sides,
                           const char *map_line);
+/* How many sides have starts, counting from 1 without a gap. */
+int32_t fell_view_count_sides(const fell_view *view);
+/* A name for a file or an id, which keeps the letters of any script. Free it with g_free. */
+char *fell_wml_identifier(const char *name, bool keeps_dashes);
 
 #endif

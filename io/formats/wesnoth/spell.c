@@ -74,7 +74,8 @@ static void report(fell_speller *s, bool refuses, const roll *cells, const char 
 static bool is_plain(const fell_speller *s, const char *text)
 {
     for (; *text; text++)
-        if ((unsigned char)*text <= ' ' || strchr(s->style->embedded ? ",\"{}" : ",", *text))
+        if ((unsigned char)*text <= ' ' || strchr(s->style->embedded ? ",\"{}$" : ",", *text) ||
+            (s->style->embedded && g_str_has_prefix(text, "<<")))
             return false;
     return true;
 }
@@ -94,7 +95,7 @@ static bool spell_entry(const fell_speller *s, const fell_palette_entry *entry, 
     const char *nearest = "Gg";
     const char letter[2] = {fell_code_letter(s->style->letters, joined.text), '\0'};
     if (s->style->dialect == FELL_DIALECT_LETTERS) {
-        exact = *letter && (!s->style->embedded || !strchr("\"{}", *letter)) ? letter : NULL;
+        exact = *letter && (!s->style->embedded || !strchr("\"{}$", *letter)) ? letter : NULL;
         nearest = entry->terrain[0] == 'K' ? "K" : fell_spelling_nearest(fell_letters, entry);
         nearest = nearest ? nearest : strchr("_X", entry->terrain[0]) ? "W" : "g";
     } else if (s->style->dialect == FELL_DIALECT_UNLAYERED && exact) {
@@ -197,9 +198,9 @@ fell_status fell_speller_start(fell_speller *speller, const fell_context *ctx,
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     fell_speller *s = speller;
     *s = (fell_speller){ctx, view, style, all, .written = bare ? fell_view_playable(view) : all};
-    if ((uint64_t)all.width * (uint64_t)all.height > FELL_MAX_MAP_TEXT / 16)
-        return FELL_FAIL(err, FELL_ERROR_LIMIT, "a Wesnoth map is written with at most %zu cells",
-                         FELL_MAX_MAP_TEXT / 16);
+    if ((int64_t)all.width * all.height > FELL_WESNOTH_MAX_CELLS)
+        return FELL_FAIL(err, FELL_ERROR_LIMIT, "a Wesnoth map is written with at most %lld cells",
+                         (long long)FELL_WESNOTH_MAX_CELLS);
     if (s->written.width == 0 || s->written.height == 0)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "the map is all border, and %s has none",
                          fell_dialect_name(style->dialect));

@@ -423,6 +423,23 @@ static fell_status upgrade_wml(const fell_context *ctx, const fell_source *sourc
     return FELL_OK;
 }
 
+/* Any WML is someone's work, so only the input itself is replaced. */
+static fell_status save_wml(const fell_upgrading *upgrading, const GString *text, fell_error *err)
+{
+    const fell_save_options *options = &upgrading->options->save;
+    const char *to = upgrading->to;
+    if (options->replacing != FELL_REPLACE_ANY && fell_path_has_contents(to) &&
+        !fell_path_is_same_file(upgrading->from, to) &&
+        !fell_file_has_bytes(to, text->str, text->len))
+        return fell_refuse_to_replace(to, err, "replacing it would lose its own WML");
+
+    fell_output output;
+    FELL_TRY(fell_output_open(&output, to, err));
+    output.written = options->written;
+    output.user = options->user;
+    return fell_output_close(&output, fell_output_write(&output, text->str, text->len, err), err);
+}
+
 fell_status fell_wesnoth_upgrade(const fell_upgrading *upgrading, bool *is_done, fell_error *err)
 {
     const fell_convert_options *asked = upgrading->options;
@@ -443,7 +460,9 @@ fell_status fell_wesnoth_upgrade(const fell_upgrading *upgrading, bool *is_done,
     fell_source source;
     FELL_TRY(fell_file_read(upgrading->ctx, upgrading->from, FELL_MAX_MAP_TEXT, &source, err));
     g_autoptr(GString) out = g_string_new(NULL);
-    const fell_status status = upgrade_wml(upgrading->ctx, &source, &options, out, err);
+    fell_status status = fell_file_refuse_utf16(&source, err);
+    if (status == FELL_OK)
+        status = upgrade_wml(upgrading->ctx, &source, &options, out, err);
     fell_file_release(&source);
-    return status == FELL_OK ? fell_file_write(upgrading->to, out->str, out->len, err) : status;
+    return status == FELL_OK ? save_wml(upgrading, out, err) : status;
 }

@@ -55,6 +55,13 @@ fell_status fell_index_save(fell_world *world, fell_error *err);
 /* Lists a key and its ref for each blob in use. */
 fell_status fell_index_list(fell_world *world, GArray *pairs, fell_error *err);
 
+/* How many blobs hold the index itself, with the root. */
+int64_t fell_index_count_blobs(const fell_world *world);
+
+/* Sees to it that SQLite rolls back no journal but the file's own. Call it before opening the file.
+ */
+fell_status fell_world_check_journal(const fell_context *ctx, const char *path, fell_error *err);
+
 /* Free it with g_free. */
 fell_status fell_step_load(fell_world *world, uint64_t number, fell_saved_step **step,
                            fell_error *err);

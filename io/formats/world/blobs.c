@@ -6,6 +6,7 @@
 #include <fellmap/internal/work.h>
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <isa-l/crc.h>
 #include <sqlite3.h>
 #include <string.h>
@@ -170,7 +171,8 @@ static fell_status start(fell_blobs *blobs, fell_error *err)
     if (blobs->mode == FELL_BLOBS_CREATE) {
         g_autofree char *sql = g_strdup_printf(
             "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF; "
-            "BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; CREATE TABLE " SCHEMA,
+            "PRAGMA auto_vacuum = FULL; BEGIN; PRAGMA application_id = %d; PRAGMA user_version = "
+            "%d; CREATE TABLE " SCHEMA,
             APPLICATION_ID, FELL_WORLD_VERSION);
         FELL_TRY(run(blobs, sql, err));
         return prepare(blobs, err);
@@ -185,6 +187,41 @@ static fell_status start(fell_blobs *blobs, fell_error *err)
     return prepare(blobs, err);
 }
 
+/* A name such as ":memory:" or "file:x" means something else to SQLite. Free it with g_free. */
+static char *name_for_sqlite(const char *path, bool is_immutable)
+{
+    g_autofree char *plain = g_strconcat(*path && *path != '/' ? "./" : "", path, NULL);
+    g_autofree char *escaped = is_immutable ? g_uri_escape_string(plain, NULL, FALSE) : NULL;
+    return escaped ? g_strconcat("file:", escaped, "?immutable=1", NULL) : g_steal_pointer(&plain);
+}
+
+/* SQLite leaves a journal alone until its first byte is set. */
+static bool has_journal(sqlite3 *db)
+{
+    FILE *journal = g_fopen(sqlite3_filename_journal(sqlite3_db_filename(db, "main")), "rbe");
+    const bool is_set = journal && getc(journal) > 0;
+    if (journal)
+        fclose(journal);
+    return is_set;
+}
+
+bool fell_blobs_have_hot_journal(const char *path)
+{
+    g_autofree char *name = name_for_sqlite(path, false);
+    sqlite3 *db;
+    int is_reserved = true;
+    if (sqlite3_open_v2(name, &db, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK && has_journal(db)) {
+        sqlite3_file *file;
+        sqlite3_file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+        file->pMethods->xCheckReservedLock(file, &is_reserved);
+    }
+
+    /* A writer may have finished in between. */
+    const bool is_hot = !is_reserved && has_journal(db);
+    sqlite3_close(db);
+    return is_hot;
+}
+
 static fell_status connect_to(const fell_context *ctx, fell_blobs *blobs, const char *path,
                               fell_error *err)
 {
@@ -197,13 +234,12 @@ static fell_status connect_to(const fell_context *ctx, fell_blobs *blobs, const 
     if (blobs->mode == FELL_BLOBS_WRITE)
         FELL_TRY(fell_file_lock_take(ctx, path, "world", &blobs->writer_lock, err));
 
-    /* A name such as ":memory:" or "file:x" means something else to SQLite. */
-    g_autofree char *plain = g_strconcat(*path && *path != '/' ? "./" : "", path, NULL);
     /* Even a reader may have to roll back what a crash left. */
+    g_autofree char *name = name_for_sqlite(path, blobs->mode == FELL_BLOBS_INSPECT);
+    const int flags = blobs->mode == FELL_BLOBS_INSPECT ? SQLITE_OPEN_READONLY | SQLITE_OPEN_URI
+                                                        : SQLITE_OPEN_READWRITE;
     FELL_TRY(
-        check(blobs,
-              sqlite3_open_v2(plain, &blobs->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL),
-              err));
+        check(blobs, sqlite3_open_v2(name, &blobs->db, flags | SQLITE_OPEN_NOMUTEX, NULL), err));
     return start(blobs, err);
 }
 
@@ -396,6 +432,22 @@ void fell_blobs_roll_back(fell_blobs *blobs)
     blobs->has_lost_changes = false;
 }
 
+/* If it fails, the file only stays large. */
+void fell_blobs_compact(fell_blobs *blobs)
+{
+    int64_t free_pages = 0;
+    if (blobs->mode != FELL_BLOBS_WRITE ||
+        ask(blobs, "PRAGMA freelist_count", &free_pages, NULL) != FELL_OK || free_pages == 0)
+        return;
+    run(blobs, "COMMIT; PRAGMA auto_vacuum = FULL; VACUUM", NULL);
+    run(blobs, "BEGIN", NULL);
+}
+
+fell_status fell_blobs_count(fell_blobs *blobs, int64_t *count, fell_error *err)
+{
+    return ask(blobs, "SELECT count(*) FROM main.blobs", count, err);
+}
+
 fell_status fell_blobs_check_pages(fell_blobs *blobs, fell_error *err)
 {
     int64_t is_sound;
@@ -405,7 +457,6 @@ fell_status fell_blobs_check_pages(fell_blobs *blobs, fell_error *err)
     return is_sound ? FELL_OK : fell_blobs_damaged(blobs, "its pages do not fit together", err);
 }
 
-/* Through SQLite's own handle, since closing another one would drop its locks. */
 bool fell_blobs_are_in_file(fell_blobs *blobs)
 {
     return blobs->mode != FELL_BLOBS_READ || sqlite3_total_changes(blobs->db) == 0;
@@ -421,6 +472,7 @@ fell_status fell_blobs_serialize(fell_blobs *blobs, fell_output *output, fell_er
     return status;
 }
 
+/* Through SQLite's own handle, since closing another one would drop its locks. */
 fell_status fell_blobs_copy_file(const fell_context *ctx, fell_blobs *blobs, fell_output *output,
                                  fell_error *err)
 {

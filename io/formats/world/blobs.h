@@ -10,7 +10,8 @@
 typedef enum fell_blobs_mode {
     FELL_BLOBS_READ, /* Changes go to a temporary table that hides the file's. */
     FELL_BLOBS_WRITE,
-    FELL_BLOBS_CREATE, /* In an empty file that nobody else knows, or for "" a temporary one. */
+    FELL_BLOBS_CREATE,  /* In an empty file that nobody else knows, or for "" a temporary one. */
+    FELL_BLOBS_INSPECT, /* Reads the file as it is, without its journal and without locks. */
 } fell_blobs_mode;
 
 /* Threads may share it. */
@@ -19,6 +20,9 @@ typedef struct fell_blobs fell_blobs;
 /* `name` is for messages. */
 fell_status fell_blobs_open(const fell_context *ctx, const char *path, const char *name,
                             fell_blobs_mode mode, fell_blobs **blobs, fell_error *err);
+/* Whether a journal lies beside the file that no writer is at work on, so that SQLite would roll it
+ * back. */
+bool fell_blobs_have_hot_journal(const char *path);
 /* Reads a copy of a file that is in memory. */
 fell_status fell_blobs_open_memory(const fell_source *file, fell_blobs **blobs, fell_error *err);
 /* Forgets what is not committed. */
@@ -37,6 +41,9 @@ fell_status fell_blobs_measure(fell_blobs *blobs, int64_t id, uint64_t *bytes, f
 fell_status fell_blobs_commit(fell_blobs *blobs, fell_error *err);
 void fell_blobs_roll_back(fell_blobs *blobs);
 
+/* Gives the space of erased blobs back, also in a file that does not do so at each commit. */
+void fell_blobs_compact(fell_blobs *blobs);
+fell_status fell_blobs_count(fell_blobs *blobs, int64_t *count, fell_error *err);
 /* False once a reader has made changes, which its file never gets. */
 bool fell_blobs_are_in_file(fell_blobs *blobs);
 /* Writes a temporary database, which has no file to copy. */

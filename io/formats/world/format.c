@@ -1,5 +1,6 @@
 /* A world file as a format: reading it whole, and writing a new one. */
 #include "format.h"
+
 #include "formats/world/archive.h"
 
 #include <fellmap/internal/attachment.h>
@@ -54,7 +55,7 @@ static fell_status write_new(const fell_writing *writing, fell_error *err)
                                 .height = cells.height,
                                 .border = fell_view_border(view),
                                 .fill = fell_view_palette_entry(view, 0)};
-    const char *file = writing->output->temporary;
+    const char *file = writing->output->staged.path;
     fell_blobs *blobs;
     fell_map *map;
     FELL_TRY(fell_blobs_open(writing->ctx, file ? file : "", writing->path, FELL_BLOBS_CREATE,
@@ -79,6 +80,8 @@ static fell_status replace_world(const fell_writing *writing, fell_blobs *origin
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a world is written to a file, not to a stream");
 
     /* This keeps writers off the old world, and rolls back what a crash left of one. */
+    if (output->replaces)
+        FELL_TRY(fell_world_check_journal(writing->ctx, writing->path, err));
     fell_blobs *old = NULL;
     fell_status status = output->replaces
                              ? fell_blobs_open(writing->ctx, writing->path, writing->path,
@@ -90,7 +93,7 @@ static fell_status replace_world(const fell_writing *writing, fell_blobs *origin
 
     /* SQLite would apply another file's journal to the new one. */
     g_autofree char *journal =
-        output->target ? g_strconcat(output->target, "-journal", NULL) : NULL;
+        output->staged.path ? g_strconcat(output->staged.target, "-journal", NULL) : NULL;
     if (status == FELL_OK && journal)
         g_unlink(journal);
     status = fell_output_close(output, status, err);

@@ -165,14 +165,18 @@ fell_status fell_history_travel(void *self, fell_direction direction, fell_error
 fell_status fell_history_clear(void *self, fell_error *err)
 {
     const fell_status status = forget_redo_steps(self, err);
-    return conclude(self, status == FELL_OK ? trim(self, 0, 0, err) : status, err);
+    FELL_TRY(conclude(self, status == FELL_OK ? trim(self, 0, 0, err) : status, err));
+    fell_blobs_compact(((fell_world *)self)->blobs);
+    return FELL_OK;
 }
 
 fell_status fell_world_limit_history(fell_map *map, uint64_t bytes, fell_error *err)
 {
     fell_world *world = fell_map_archive(map);
     world->root.undo_limit = bytes;
-    return conclude(world, trim(world, bytes, 1, err), err);
+    FELL_TRY(conclude(world, trim(world, bytes, 1, err), err));
+    fell_blobs_compact(world->blobs);
+    return FELL_OK;
 }
 
 fell_history fell_world_history(const fell_map *map)

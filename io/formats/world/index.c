@@ -185,3 +185,13 @@ fell_status fell_index_list(fell_world *world, GArray *pairs, fell_error *err)
     }
     return FELL_OK;
 }
+
+int64_t fell_index_count_blobs(const fell_world *world)
+{
+    int64_t count = 1;
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, world->bands);
+    for (const band *each; g_hash_table_iter_next(&all, NULL, (void **)&each);)
+        count += each->id != 0;
+    return count;
+}

@@ -28,6 +28,7 @@ fell_status fell_world_open(const fell_context *ctx, const char *path, fell_acce
     if (!*path || strcmp(path, "-") == 0)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
                          "a world is read from a file, not from standard input");
+    FELL_TRY(fell_world_check_journal(ctx, path, err));
     FELL_TRY(fell_blobs_open(ctx, path, path,
                              access == FELL_ACCESS_WRITE ? FELL_BLOBS_WRITE : FELL_BLOBS_READ,
                              &blobs, err));

@@ -14,7 +14,6 @@
 #define FINEST_POWER 0.4F
 
 enum {
-    STRONGEST = 1000,
     MAX_NODES = 1100000, /* Of the coarsest level, and of any that is finer than FINE_STEP. */
     FEW_NODES = 5000,    /* Of the coarsest, unless its step would pass COARSE_STEP. */
     FINE_STEP = 4,
@@ -276,9 +275,9 @@ static fell_status carve(carver *c, fell_error *err)
 fell_status fell_job_carve(fell_job *job, fell_error *err)
 {
     const int32_t strength = job->order->strength ? job->order->strength : 100;
-    if (strength < 0 || strength > STRONGEST)
+    if (strength < 0 || strength > FELL_MAX_STRENGTH)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the strength of streams is 1 to %d percent",
-                         STRONGEST);
+                         FELL_MAX_STRENGTH);
 
     carver c = {job, fell_view_blocks(job->before, FELL_PLANE_HEIGHT, FELL_PATCH, NULL).corner,
                 .strength = (float)strength / 100};

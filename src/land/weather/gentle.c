@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    MAX_TICKS = 100000,
     /* A move writes within 1 of its sample and reads within 2, so samples this far apart are free
      * of each other, and one tick carries a cause REACH vertices at most. */
     SPACING = 4,
@@ -167,9 +166,9 @@ static fell_status find_area(const fell_job *job, fell_rect *area, fell_error *e
 fell_status fell_job_erode(fell_job *job, fell_error *err)
 {
     const uint32_t ticks = job->order->ticks ? job->order->ticks : 1;
-    if (ticks > MAX_TICKS)
+    if (ticks > FELL_MAX_TICKS)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "erosion runs for 1 to %d ticks at once",
-                         MAX_TICKS);
+                         FELL_MAX_TICKS);
 
     eroder e = {job, .scratch = {.allocator = job->allocator}};
     FELL_TRY(find_area(job, &e.area, err));

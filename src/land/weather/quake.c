@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum {
-    WIDEST = 2048,
     DEFAULT_MOVE = 3, /* Steps, for each vertex of the radius. */
     MIN_DEFAULT_MOVE = 20,
     MAX_DEFAULT_MOVE = 1000,
@@ -168,8 +167,9 @@ static fell_status check_order(const fell_job *job, fell_error *err)
                          "%d,%d is not among the map's %dx%d vertices, which count from 0,0",
                          order->points[0].x, order->points[0].y, job->vertices.width,
                          job->vertices.height);
-    if (order->radius < 1 || order->radius > WIDEST)
-        return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "an earthquake's radius is 1 to %d", WIDEST);
+    if (order->radius < 1 || order->radius > FELL_MAX_QUAKE_RADIUS)
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "an earthquake's radius is 1 to %d",
+                         FELL_MAX_QUAKE_RADIUS);
     if (order->amount < 0 || order->amount > UINT16_MAX)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "an earthquake moves land by 0.1 to %.1f m",
                          UINT16_MAX / 10.0);

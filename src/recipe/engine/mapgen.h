@@ -6,13 +6,13 @@
 #define FELL_RECIPE_ENGINE_MAPGEN_H
 
 #include "base/integer.h"
-#include "grid/motion.h"
 #include "recipe/engine/engine.h"
 #include "recipe/engine/numbers.h"
 #include "recipe/trace.h"
 
 #include <fellmap/internal/blocks.h>
 #include <fellmap/internal/entry.h>
+#include <fellmap/internal/motion.h>
 #include <fellmap/internal/rect.h>
 #include <fellmap/land.h>
 

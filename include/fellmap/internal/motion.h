@@ -4,8 +4,8 @@
  * They work on lattice points. A square cell is its own point. A hex counts half rows, so its
  * point is (x, 2y - (x & 1)) and the sum of the two is even.
  */
-#ifndef FELL_GRID_MOTION_H
-#define FELL_GRID_MOTION_H
+#ifndef FELL_INTERNAL_MOTION_H
+#define FELL_INTERNAL_MOTION_H
 
 #include <fellmap/grid.h>
 
@@ -33,13 +33,13 @@ static inline bool fell_is_on_lattice(fell_grid grid, fell_point point)
     return grid != FELL_GRID_HEX || ((point.x + point.y) & 1) == 0;
 }
 
-fell_point fell_motion_of_point(const fell_motion *motion, fell_point point);
-fell_point fell_motion_of_cell(const fell_motion *motion, fell_point cell);
-fell_motion fell_motion_inverse(const fell_motion *motion);
-fell_motion fell_motion_then(const fell_motion *first, const fell_motion *second);
+FELL_API fell_point fell_motion_of_point(const fell_motion *motion, fell_point point);
+FELL_API fell_point fell_motion_of_cell(const fell_motion *motion, fell_point cell);
+FELL_API fell_motion fell_motion_inverse(const fell_motion *motion);
+FELL_API fell_motion fell_motion_then(const fell_motion *first, const fell_motion *second);
 
 /* The smallest rectangle around the images of the cells of `area`, which is not empty. */
-fell_rect fell_motion_of_rect(const fell_motion *motion, fell_rect area);
+FELL_API fell_rect fell_motion_of_rect(const fell_motion *motion, fell_rect area);
 
 /* Sets the shift so that `center`, in half steps of the lattice, moves as little as it can. */
 void fell_motion_fix_center(fell_motion *motion, fell_point center);

@@ -1,0 +1,21 @@
+/**
+ * A map can keep track of how it has been resized, flipped and turned, as one motion. A format uses
+ * that to move what stands on the map in its file. Undo covers it.
+ */
+#ifndef FELL_INTERNAL_TRACKING_H
+#define FELL_INTERNAL_TRACKING_H
+
+#include <fellmap/edit.h>
+#include <fellmap/internal/motion.h>
+
+/** Starts tracking, or goes on with one more motion. */
+FELL_API fell_status fell_edit_track(fell_edit *edit, const fell_motion *motion, fell_error *err);
+/** All motions since tracking started. One that changes nothing if it never did. */
+FELL_API fell_status fell_view_motion(const fell_view *view, fell_motion *motion, fell_error *err);
+
+static inline bool fell_motion_is_identity(const fell_motion *motion)
+{
+    return !motion->mirrored && !motion->turns && !motion->shift.x && !motion->shift.y;
+}
+
+#endif

@@ -1,0 +1,111 @@
+/* Tells pictures, heightmaps and other files apart before one is replaced, without importing it. */
+#include "formats/heightmap/heightmap.h"
+#include "formats/heightmap/raster.h"
+#include "image/png.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+/* Stops at the first colored pixel. A photo has one at once. */
+static bool has_color(fell_raster *raster)
+{
+    g_autofree uint8_t *row = raster->is_color ? g_try_malloc(fell_raster_row_bytes(raster)) : NULL;
+    const size_t sample = raster->bytes;
+    for (; row && raster->row < raster->height && !fell_context_canceled(raster->ctx);
+         raster->row++) {
+        if (raster->next(raster, row, NULL) != FELL_OK)
+            break;
+        for (const uint8_t *at = row; at < row + fell_raster_row_bytes(raster);
+             at += sample * raster->channels)
+            if (memcmp(at, at + sample, 2 * sample) != 0)
+                return true;
+    }
+    return false;
+}
+
+static fell_status start(fell_raster *raster, const fell_writing *writing,
+                         const fell_target *target, const char *kind, fell_error *err)
+{
+    static const fell_import_options defaults = {0};
+    *raster = (fell_raster){
+        .ctx = writing->ctx, .path = writing->path, .name = writing->path, .options = &defaults};
+    const fell_status status = fell_raster_start(raster, target, err);
+    if (status == FELL_ERROR_INPUT || status == FELL_ERROR_LIMIT)
+        return fell_refuse_to_replace(writing->path, err,
+                                      "it is not replaced, since it cannot be read as %s", kind);
+    if (status != FELL_OK)
+        fell_error_set_file(err, writing->path);
+    return status;
+}
+
+fell_status fell_picture_guard(const fell_writing *writing, bool *is_settled, fell_error *err)
+{
+    if (*is_settled)
+        return FELL_OK;
+    *is_settled = true;
+    if (fell_png_is_our_picture(writing->path))
+        return FELL_OK;
+
+    g_auto(fell_raster) raster = {0};
+    const fell_target target = fell_target_of(writing->path, writing->format->name);
+    FELL_TRY(start(&raster, writing, &target, "a picture", err));
+    if (has_color(&raster))
+        return FELL_OK;
+    return fell_refuse_to_replace(
+        writing->path, err, "it is a heightmap, so a picture in its place would lose its heights");
+}
+
+/* The JSON at the start of a mesh names the program that wrote it. */
+static bool is_our_mesh(const char *path)
+{
+    enum {
+        JSON_OFFSET = 20
+    };
+    char head[256] = "";
+    FILE *file = g_fopen(path, "rbe");
+    const bool is_read = file && fread(head, 1, sizeof head - 1, file) > JSON_OFFSET;
+    if (file)
+        fclose(file);
+    return is_read && g_str_has_prefix(head, "glTF") && strstr(head + JSON_OFFSET, "\"fellmap\"");
+}
+
+/* Any file whose size is twice a square reads as raw heights. */
+static bool is_other_than_raw(fell_raster *raster)
+{
+    g_autofree char *sidecar = fell_sidecar_path(raster->path);
+    char head[512] = "";
+    const size_t size = fread(head, 1, sizeof head - 1, raster->stream);
+    return !fell_path_has_contents(sidecar) &&
+           (g_str_has_prefix(head, "\x89PNG") || g_str_has_prefix(head, "SQLite") ||
+            (strlen(head) == size && g_str_is_ascii(head) && strchr(head, '\n')));
+}
+
+fell_status fell_heightmap_guard(const fell_writing *writing, bool *is_settled, fell_error *err)
+{
+    const fell_target target = fell_target_of(writing->path, writing->format->name);
+    const bool has_contents = !*is_settled;
+    *is_settled = true;
+    if (target.container == FELL_CONTAINER_RAW)
+        FELL_TRY(fell_sidecar_guard(writing->path, err));
+    if (!has_contents)
+        return FELL_OK;
+
+    if (target.container == FELL_CONTAINER_MESH)
+        return is_our_mesh(writing->path)
+                   ? FELL_OK
+                   : fell_refuse_to_replace(writing->path, err,
+                                            "it is not replaced, since it is no mesh of fellmap's");
+
+    g_auto(fell_raster) raster = {0};
+    FELL_TRY(start(&raster, writing, &target, "a heightmap", err));
+    if (target.container == FELL_CONTAINER_RAW && is_other_than_raw(&raster))
+        return fell_refuse_to_replace(writing->path, err,
+                                      "it is not replaced, since it is no raw heightmap");
+    if (raster.is_on_earth)
+        return fell_refuse_to_replace(writing->path, err,
+                                      "replacing it would lose its place on Earth");
+    if (fell_png_is_our_picture(writing->path) || has_color(&raster))
+        return fell_refuse_to_replace(writing->path, err,
+                                      "it is a picture, which a heightmap in its place would lose");
+    return FELL_OK;
+}
