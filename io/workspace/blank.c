@@ -81,7 +81,7 @@ static fell_status make_blank(const fell_context *ctx, fell_document *document,
         fell_error_set_code(err, FELL_CODE_NEEDS_SQUARES);
         return FELL_ERROR_ARGUMENT;
     }
-    FELL_TRY(fell_map_size_check(ctx, desc->width, desc->height, desc->has_heights, err));
+    FELL_TRY(fell_map_size_check(NULL, desc->width, desc->height, desc->has_heights, err));
     if (desc->has_heights && (desc->land_height < 0 || desc->land_height > UINT16_MAX))
         return FELL_FAIL(err, FELL_ERROR_LIMIT, "a height is 0 to 6553.5 m");
 
@@ -89,6 +89,9 @@ static fell_status make_blank(const fell_context *ctx, fell_document *document,
     const int32_t border = grid == FELL_GRID_HEX;
     const int32_t extra = desc->has_heights ? -1 : 2 * border;
     FELL_TRY(fell_format_check_size(format, desc->width + extra, desc->height + extra, err));
+    /* Only a size that will be made deserves the warning. */
+    FELL_TRY(fell_map_size_check(ctx, desc->width, desc->height, desc->has_heights, err));
+
     fell_entry_text storage;
     const fell_map_desc map_desc = {
         .grid = grid,

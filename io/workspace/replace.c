@@ -55,15 +55,18 @@ static fell_status check_edit(const fell_document *document, const fell_writing 
         return FELL_OK;
 
     const char *lost = loses_history ? "its history" : document->origin.extras;
-    if (w->is_over_origin) {
+    if (w->is_over_origin)
         fell_refuse_to_replace(w->path, err, "saving over it would lose %s", lost);
-        fell_error_advise(err, FELL_HINT_SAVE_ELSEWHERE,
-                          "write to another file, or allow the loss");
-    } else {
+    else
         fell_refuse_to_replace(document->origin.source.name, err, "a changed copy would lack %s",
                                lost);
+
+    /* A copy of a file that was read in part would be refused too. */
+    if (loses_history || fell_format_is_heightmap(w->format))
+        fell_error_advise(err, FELL_HINT_SAVE_ELSEWHERE,
+                          "write to another file, or allow the loss");
+    else
         fell_error_advise(err, FELL_HINT_ALLOW_DROP, "allow the loss");
-    }
     return FELL_ERROR_INPUT;
 }
 

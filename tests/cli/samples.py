@@ -7,7 +7,8 @@ DUEL = "Gg, Gg, Gg, Gg, Gg\nGg, 1 Ke, Hh^Fp, Gg^Vh, Gg\nGg, Ww, Ce, 2 Ke, Gg\nGg
 STORY = f'[scenario]\nid=a\nmap_data="{DUEL}"\n[event]\nname=start\n# MY STORY\n[/event]\n[/scenario]\n'
 LETTERS = "..~~\n.f~h\n..~m\n"
 LEVEL = ('<map orientation="orthogonal" width="2" height="1" tilewidth="32" tileheight="32">'
-         '<tileset firstgid="1" name="t" tilewidth="32" tileheight="32" tilecount="1"><tile id="0" type="Grass"/></tileset>'
+         '<tileset firstgid="1" name="t" tilewidth="32" tileheight="32" tilecount="1">'
+         '<tile id="0" type="Grass"/></tileset>'
          '<layer name="g" width="2" height="1"><data encoding="csv">1,1</data></layer><imagelayer name="sky"/></map>')
 
 

@@ -65,7 +65,8 @@ class CommandTest(unittest.TestCase):
         return sorted(path.name for path in self.folder.iterdir())
 
     def snapshot(self):
-        return {str(path.relative_to(self.folder)): path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+        return {str(path.relative_to(self.folder)): path.read_bytes() for path in self.folder.rglob("*")
+                if path.is_file()}
 
     def fellmap(self, *arguments, code=0, program=FELLMAP, **more):
         done = subprocess.run([program, *map(str, arguments)], cwd=self.folder, capture_output=True,

@@ -70,7 +70,8 @@ class Pairs(InterruptionTest):
         kills = 0
         for command, reader in [("convert a.fell p.r16", "p.r16"), ("convert a.map t.tmx --cell 8", "t.tmx"),
                                 ("convert two.json MapFg.bmp", "MapFg.bmp"),
-                                ("install a.map b.map --addon A --user-data ud --force", "ud/data/add-ons/A/scenarios/b.cfg")]:
+                                ("install a.map b.map --addon A --user-data ud --force",
+                                 "ud/data/add-ons/A/scenarios/b.cfg")]:
             for prepare in (lambda: None), (lambda: link(reader)):
                 self.restore(start)
                 kills += self.kill_at_each_step(command, reader, prepare)
@@ -83,7 +84,8 @@ class Pairs(InterruptionTest):
         next(step for step in itertools.count(1)
              if self.killed_at(step, "convert", "a.fell", "p.r16") and self.read("p.r16.json") != sidecar)
         backup = self.read(self.write("p.r16", bytes(2 * 129 * 129)))
-        self.assertRegex(self.fellmap("info", "p.r16").err, "p.r16: warning: saving this file was interrupted.*\n.*p.r16.unsaved")
+        self.assertRegex(self.fellmap("info", "p.r16").err,
+                         "p.r16: warning: saving this file was interrupted.*\n.*p.r16.unsaved")
         self.assertEqual(self.read("p.r16"), backup)
 
     def test_a_full_disk_changes_no_file_of_an_add_on(self):
@@ -136,7 +138,8 @@ class Identity(InterruptionTest):
         self.write("a.map", DUEL)
         for name in "/dev/stdout", "/dev/fd/1":
             with (self.folder / self.write("log", "KEEP\n")).open("a") as log:
-                subprocess.run([FELLMAP, "convert", "a.map", name, "--to", "wesnoth"], cwd=self.folder, stdout=log, check=True)
+                subprocess.run([FELLMAP, "convert", "a.map", name, "--to", "wesnoth"], cwd=self.folder, stdout=log,
+                               check=True)
             self.assertEqual(self.read("log").decode(), "KEEP\n" + DUEL)
         self.fellmap("convert", "a.map", "/dev/stdout", "--to", "wesnoth", "--json", code=2)
 

@@ -96,7 +96,8 @@ class Maps(LimitTest):
 
     def test_heights(self):
         self.assertEqual(self.fellmap("new", "w.fell", "--size", "128x128", "--height", 1024).err, "")
-        self.assertIn("above 1024 m", self.fellmap("new", "w.fell", "--size", "128x128", "--height", 6553.5, "--force").err)
+        self.assertIn("above 1024 m",
+                      self.fellmap("new", "w.fell", "--size", "128x128", "--height", 6553.5, "--force").err)
         self.refused("6553.5", "land", "w.fell", "raise", "--at", "5,5", "--by", 0.1)
         self.refused("6553.5", "new", "w.fell", "--size", "128x128", "--height", 6553.6, code=2)
 

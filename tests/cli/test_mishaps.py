@@ -127,7 +127,8 @@ class AtOnce(MishapTest):
 
 
 class Writes(MishapTest):
-    COMMANDS = [RAISE, ["undo", "w.fell"], ["history", "w.fell", "--clear"], ["new", "w.fell", "--size", "9x9", "--force"],
+    COMMANDS = [RAISE, ["undo", "w.fell"], ["history", "w.fell", "--clear"],
+                ["new", "w.fell", "--size", "9x9", "--force"],
                 ["edit", "w.fell", "paint", "Forest", "--at", "1,1"], ["convert", "a.txt", "new.tmx"],
                 ["edit", "a.map", "paint", "Xu", "--at", "1,1", *NO_GAME], ["render", "a.txt", "-o", "new.png"],
                 ["convert", "w.fell", "new.tif"], ["terrain", "add", "db", "Moor", "type=land", "--template"],

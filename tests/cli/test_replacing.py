@@ -163,7 +163,8 @@ class Rules(ReplacingTest):
     def test_a_refusal_names_each_file_and_writes_none(self):
         self.write("notes.txt", "Dear diary")
         self.write("package.json", "{}")
-        self.refused("generate island --seed 1 --size 9x9 -o new.png -o notes.txt -o package.json", "notes.txt", "package.json")
+        self.refused("generate island --seed 1 --size 9x9 -o new.png -o notes.txt -o package.json", "notes.txt",
+                     "package.json")
         self.refused(f"edit {self.write('s.txt', LETTERS)} flip vertical -o new.csv -o notes.txt -o package.json",
                      "notes.txt", "package.json")
 
@@ -182,7 +183,8 @@ class Rules(ReplacingTest):
 
         self.fellmap("convert", self.write("s.txt", LETTERS), "a.tmx")
         art = self.read("a.tiles.png")
-        self.assertEqual(self.report("convert", self.write("a.map", DUEL), "a.tmj")["outputs"], ["a.tmj", "a.tiles-2.png"])
+        self.assertEqual(self.report("convert", self.write("a.map", DUEL), "a.tmj")["outputs"],
+                         ["a.tmj", "a.tiles-2.png"])
         self.assertEqual(self.report("convert", "a.map", "a.tmj")["outputs"], ["a.tmj", "a.tiles-2.png"])
         shutil.copy(self.folder / "a.tmx", self.folder / "backup.tmx")
         self.fellmap("convert", "a.map", "a.tmx")
@@ -208,13 +210,15 @@ class Rules(ReplacingTest):
                 ("a.tmx", tmx.replace("<map ", '<map backgroundcolor="#102030" '), "backgroundcolor"),
                 ("a.tmx", tmx.replace("</map>", "<!-- Mine --></map>"), "comments"),
                 ("a.tmx", tmx.replace("</map>", '<group name="props"/></map>'), "props"),
-                ("a.tmx", tmx.replace("</objectgroup>", '<object name="x" class="Chest" x="9" y="9"/></objectgroup>'), "class"),
+                ("a.tmx", tmx.replace("</objectgroup>", '<object name="x" class="Chest" x="9" y="9"/></objectgroup>'),
+                 "class"),
                 ("a.tmj", json.dumps({**tmj, "class": "Level"}), "class"),
                 ("a.tmj", json.dumps({**tmj, "editorsettings": {"export": {"target": "x"}}}), "editorsettings")]:
             with self.subTest(word):
                 self.write(name, text)
                 self.refused(f"edit {name} paint Hills --at 0,0", word)
-                self.refused(f"edit {name} paint Hills --at 0,0 -o copy.tmx" if name == "a.tmx" else f"convert s.txt {name}", word)
+                self.refused(f"edit {name} paint Hills --at 0,0 -o copy.tmx" if name == "a.tmx"
+                             else f"convert s.txt {name}", word)
 
     def test_an_exports_own_art(self):
         self.fellmap("terrain", "new", "DB")
@@ -232,7 +236,8 @@ class Rules(ReplacingTest):
         self.fellmap(*install.split(), "--force")
         self.assertEqual(self.read(scenario).count(b"[side]"), 3)
 
-        written = self.read(self.write(scenario, self.read(scenario).replace(b"[/multi", b"[label]\n[/label]\n[/multi")))
+        written = self.read(self.write(scenario,
+                                       self.read(scenario).replace(b"[/multi", b"[label]\n[/label]\n[/multi")))
         self.fellmap("edit", "a.map", "location", 3, "--remove")
         self.assertIn("it has 3 sides, and the map 2 starts", self.fellmap(*install.split(), "--force").err)
         self.assertEqual([self.read(scenario), self.read("ud/data/add-ons/Camp/maps/a.map")], [written, DUEL.encode()])
@@ -243,7 +248,8 @@ class Rules(ReplacingTest):
 
     def test_names_in_any_script_install_apart(self):
         names = ["Лес", "Луг", "森", "🌲", "🌳"]
-        self.fellmap("install", *[self.write(name + ".map", DUEL) for name in names], "--addon", "R", "--user-data", "ud")
+        self.fellmap("install", *[self.write(name + ".map", DUEL) for name in names], "--addon", "R", "--user-data",
+                     "ud")
         scenarios = list((self.folder / "ud/data/add-ons/R/scenarios").iterdir())
         self.assertEqual(len({re.search("id=(.*)", path.read_text())[1] for path in scenarios}), len(names))
 

@@ -83,7 +83,8 @@ class RoundTrips(CommandTest):
             margins["--right"] += 1
             edits = [(["paint", ids[other], "--at", f"{x},{y}"], ["paint", ids[grid[y][x]], "--at", f"{x},{y}"]),
                      (["flip", "horizontal"],) * 2,
-                     tuple(["resize", *(f"{side}={sign * count}" for side, count in margins.items())] for sign in (1, -1))]
+                     tuple(["resize", *(f"{side}={sign * count}" for side, count in margins.items())]
+                           for sign in (1, -1))]
             if not name.endswith((".txt", ".csv")):
                 edits.append((["location", "m", "--at", "2,2"], ["location", "m", "--remove"]))
             for edit, inverse in edits:
@@ -143,7 +144,8 @@ class OneEdit(CommandTest):
             self.assertEqual(self.read(name).decode(), after)
         self.fellmap("edit", self.write("m.json", json_map(author="me")), "paint", "Hills", "--at", "0,0")
         self.assertEqual(json.loads(self.read("m.json")),
-                         json.loads(json_map(author="me", palette=[{"terrain": "Grass"}, {"terrain": "Hills"}], cells=[[1, 0]])))
+                         json.loads(json_map(author="me", palette=[{"terrain": "Grass"}, {"terrain": "Hills"}],
+                                             cells=[[1, 0]])))
 
     def test_a_comment_stays_after_its_value(self):
         self.write("DB/TerrDB.ini", "[Database]\nversion=1\n[Moor]\ntype=other ; why\nname=A ; for now\n")
@@ -188,7 +190,8 @@ class Merging(CommandTest):
         header = "border_size=1\nusage=map\n\n" + DUEL
         self.assertEqual(self.merge(".map", header, header.replace("Ww", "Mm"), header.replace("=map", "=mask")),
                          header.replace("Ww", "Mm").replace("=map", "=mask"))
-        self.assertEqual(self.merge(".csv", "A,\nGrass,Water\n", "A,\nHills,Water\n", "B,\nGrass,Grass\n"), "B,\nHills,Grass\n")
+        self.assertEqual(self.merge(".csv", "A,\nGrass,Water\n", "A,\nHills,Water\n", "B,\nGrass,Grass\n"),
+                         "B,\nHills,Grass\n")
         self.assertEqual(self.merge(".cfg", STORY, STORY.replace("MY", "OUR"), STORY.replace("MY", "THEIR"), code=1),
                          STORY.replace("MY", "OUR"))
         self.assertIn("o.cfg:10:1: error: conflict", self.message)
@@ -208,7 +211,8 @@ class Merging(CommandTest):
     def test_a_tiled_map_that_they_added_to_is_refused(self):
         self.fellmap("convert", self.write("s.txt", LETTERS), "a.tmx")
         base = self.read("a.tmx").decode()
-        self.assertEqual(self.merge(".tmx", base, base, base.replace("</map>", '<imagelayer name="THEIRS"/></map>'), code=1), base)
+        self.assertEqual(self.merge(".tmx", base, base, base.replace("</map>", '<imagelayer name="THEIRS"/></map>'),
+                                    code=1), base)
         self.assertIn("THEIRS", self.message)
 
     def test_their_terrain_set(self):

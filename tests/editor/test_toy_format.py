@@ -4,7 +4,8 @@ from driver import BUILD, EditorTest
 
 class ToyFormat(EditorTest):
     def test_it_is_in_the_export_list(self):
-        editor = self.start(self.write("pond.csv", "Grass,Water\nGrass,Grass\n"), program=BUILD / "tests/toy/toy-editor")
+        editor = self.start(self.write("pond.csv", "Grass,Water\nGrass,Grass\n"),
+                            program=BUILD / "tests/toy/toy-editor")
         editor.key("ctrl+e")
         editor.click("Tiled TMX")
         editor.key("End")

@@ -106,7 +106,7 @@ static const char *find_file(fell_image_cache *cache, const char *path)
 }
 
 const fell_frame *fell_image_cache_frame(fell_image_cache *cache, const char *path,
-                                         fell_span origin)
+                                         fell_slice origin)
 {
     if (!find_file(cache, path))
         return NULL;

@@ -12,7 +12,7 @@ typedef struct fell_image_cache fell_image_cache;
 /* A file and the functions applied to it, such as "terrain/a.png~O(50%)". */
 typedef struct fell_frame {
     char *path;
-    fell_span origin; /* Where a rule first names it. */
+    fell_slice origin; /* Where a rule first names it. */
 } fell_frame;
 
 /* Where a hex's square lies in an image, from its corner or its center. */
@@ -43,7 +43,7 @@ void fell_image_cache_destroy(fell_image_cache *cache);
 
 /* NULL if the path's file is missing. The frame lives as long as the cache. */
 const fell_frame *fell_image_cache_frame(fell_image_cache *cache, const char *path,
-                                         fell_span origin);
+                                         fell_slice origin);
 /* Fails if a function of the path will be left out. It decodes nothing. */
 fell_status fell_image_cache_check(fell_image_cache *cache, const char *path, fell_error *err);
 /* Gives NULL if the path's file is missing. */

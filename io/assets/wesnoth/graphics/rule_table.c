@@ -26,7 +26,7 @@ enum {
 
 /* The rules of one tag, or of one call of a macro. */
 typedef struct rule_statement {
-    fell_span place;
+    fell_slice place;
     char *missing; /* The first image without a file. */
     bool has_art;
 } rule_statement;
@@ -144,7 +144,7 @@ static bool try_frame(void *user, const char *name)
     binder *b = user;
     g_autofree char *path =
         g_strdup_printf("terrain/%.*s", (int)(fell_find_outside_brackets(name, ':') - name), name);
-    const fell_span origin = fell_expansion_origin(&b->parsed->tree->expansion, b->name->offset);
+    const fell_slice origin = fell_expansion_origin(&b->parsed->tree->expansion, b->name->offset);
     b->frame = fell_image_cache_frame(b->image_cache, path, origin);
 
     fell_error fault;
@@ -321,7 +321,7 @@ static void bind_rule(binder *b, const fell_parsed_rule *parsed)
 }
 
 /* Macros offer rules for more files than anyone draws. Only a statement with none is at fault. */
-static void begin_statement(binder *b, fell_span place, GArray *problems)
+static void begin_statement(binder *b, fell_slice place, GArray *problems)
 {
     rule_statement *old = &b->statement;
     if (place.source && old->place.source == place.source && old->place.start == place.start)
@@ -347,7 +347,7 @@ static void bind_built_ins(binder *b)
     append(b, CELLS, &(fell_rule_cell){.set_flag = bind_flag(b, "_border")});
 
     const fell_frame *frame =
-        fell_image_cache_frame(b->image_cache, "terrain/off-map/alpha.png", (fell_span){0});
+        fell_image_cache_frame(b->image_cache, "terrain/off-map/alpha.png", (fell_slice){0});
     if (!frame)
         return;
 
@@ -427,7 +427,7 @@ fell_status fell_rule_table_bind(fell_rule_table *table, GArray *texts,
         const fell_expansion *expansion = &text->tree->expansion;
         begin_statement(&b,
                         text->is_own ? fell_expansion_statement(expansion, text->tag->offset)
-                                     : (fell_span){0},
+                                     : (fell_slice){0},
                         problems);
 
         fell_parsed_rule parsed = {text->tree, text->tag,
@@ -444,7 +444,7 @@ fell_status fell_rule_table_bind(fell_rule_table *table, GArray *texts,
         }
     }
 
-    begin_statement(&b, (fell_span){0}, problems);
+    begin_statement(&b, (fell_slice){0}, problems);
     finish(&b, table);
     return status;
 }

@@ -15,7 +15,7 @@ enum {
 
 typedef struct origin {
     size_t offset; /* In the expansion. */
-    fell_span from, statement;
+    fell_slice from, statement;
 } origin;
 
 /* The arguments of the macro whose body is being expanded. */
@@ -34,15 +34,15 @@ typedef struct expander {
 
 /* One run through a file, a body or an argument. */
 typedef struct reading {
-    fell_span rest;
+    fell_slice rest;
     const scope *arguments;
     GString *out;
     bool quoted;
     int open;      /* Conditions that have not ended. */
     int skip_from; /* The one of them whose branch is being skipped, or 0. */
     size_t condition;
-    fell_span call;      /* In the body of a macro of the parent, the call that led there. */
-    fell_span statement; /* The outermost call with arguments, or of such a macro. */
+    fell_slice call;      /* In the body of a macro of the parent, the call that led there. */
+    fell_slice statement; /* The outermost call with arguments, or of such a macro. */
 } reading;
 
 static fell_status expand(expander *e, reading r);
@@ -50,7 +50,7 @@ static fell_status expand(expander *e, reading r);
 #define REFUSE(e, span, ...) \
     FELL_FAIL_AT((e)->err, FELL_ERROR_INPUT, (span).source, (span).start, __VA_ARGS__)
 
-static fell_status spend(expander *e, fell_span at, size_t bytes)
+static fell_status spend(expander *e, fell_slice at, size_t bytes)
 {
     e->spent += bytes;
     if (e->spent > FELL_MAX_WML_BYTES)
@@ -60,7 +60,7 @@ static fell_status spend(expander *e, fell_span at, size_t bytes)
     return FELL_OK;
 }
 
-static void emit(expander *e, const reading *r, fell_span from, const char *text, size_t length)
+static void emit(expander *e, const reading *r, fell_slice from, const char *text, size_t length)
 {
     if (r->skip_from || length == 0)
         return;
@@ -75,19 +75,19 @@ static void emit(expander *e, const reading *r, fell_span from, const char *text
 
 static void copy_until(expander *e, reading *r, size_t end)
 {
-    emit(e, r, (fell_span){r->rest.source, r->rest.start, end},
+    emit(e, r, (fell_slice){r->rest.source, r->rest.start, end},
          r->rest.source->text + r->rest.start, end - r->rest.start);
     r->rest.start = end;
 }
 
 /* Just past the ">>" that ends the "<<" at the span's start. */
-static size_t end_of_verbatim(fell_span text)
+static size_t end_of_verbatim(fell_slice text)
 {
-    return MIN(fell_span_find(text, ">>") + 2, text.end);
+    return MIN(fell_slice_find(text, ">>") + 2, text.end);
 }
 
 /* Moves past one argument. `closers` says what each open bracket or quote waits for. */
-static bool skip_argument(fell_span *text, GString *closers)
+static bool skip_argument(fell_slice *text, GString *closers)
 {
     const char *bytes = text->source->text;
     const bool bracketed = bytes[text->start] == '(';
@@ -108,26 +108,26 @@ static bool skip_argument(fell_span *text, GString *closers)
         } else if (c == '<' && bytes[text->start + 1] == '<') {
             text->start = end_of_verbatim(*text) - 1;
         } else if (c == '#' && awaited != '"') {
-            text->start = fell_span_line_end(*text) - 1;
+            text->start = fell_slice_line_end(*text) - 1;
         }
     }
     return false;
 }
 
 /* Lists the name and the arguments of the call at the start of `text`, and moves past it. */
-static fell_status split_call(expander *e, fell_span *text, GArray *words)
+static fell_status split_call(expander *e, fell_slice *text, GArray *words)
 {
-    const fell_span call = *text;
+    const fell_slice call = *text;
     const char *bytes = text->source->text;
     g_autoptr(GString) closers = g_string_new(NULL);
     for (text->start++; text->start < text->end;) {
-        fell_span word = *text;
+        fell_slice word = *text;
         if (bytes[text->start] == '}') {
             text->start++;
             return words->len ? FELL_OK : REFUSE(e, call, "these braces name no macro");
         }
         if (g_ascii_isspace(bytes[text->start]) || bytes[text->start] == '#') {
-            text->start = bytes[text->start] == '#' ? fell_span_line_end(*text) : text->start + 1;
+            text->start = bytes[text->start] == '#' ? fell_slice_line_end(*text) : text->start + 1;
             continue;
         }
         if (!skip_argument(text, closers))
@@ -139,7 +139,7 @@ static fell_status split_call(expander *e, fell_span *text, GArray *words)
     return REFUSE(e, call, "this '{' is never closed");
 }
 
-static fell_status expand_to_text(expander *e, fell_span span, const scope *arguments, char **text)
+static fell_status expand_to_text(expander *e, fell_slice span, const scope *arguments, char **text)
 {
     GString *out = g_string_new(NULL);
     const fell_status status = expand(e, (reading){span, arguments, .out = out});
@@ -151,7 +151,7 @@ static fell_status bind_arguments(expander *e, const reading *r, const GArray *w
                                   const char *name, scope *inner)
 {
     const fell_macro *macro = inner->macro;
-    const fell_span *given = (const fell_span *)(void *)words->data;
+    const fell_slice *given = (const fell_slice *)(void *)words->data;
     const size_t required = macro->parameters->len - macro->defaults->len;
     if (words->len - 1 < required || (words->len - 1 > required && macro->defaults->len == 0))
         return REFUSE(e, given[0], "macro '%s' takes %zu argument%s, not %u", name, required,
@@ -177,7 +177,7 @@ static fell_status bind_arguments(expander *e, const reading *r, const GArray *w
 
     for (size_t i = required; i < macro->parameters->len; i++)
         if (!inner->values[i])
-            FELL_TRY(expand_to_text(e, g_array_index(macro->defaults, fell_span, i - required),
+            FELL_TRY(expand_to_text(e, g_array_index(macro->defaults, fell_slice, i - required),
                                     inner, &inner->values[i]));
     return FELL_OK;
 }
@@ -185,8 +185,8 @@ static fell_status bind_arguments(expander *e, const reading *r, const GArray *w
 static fell_status call_macro(expander *e, const reading *r, const GArray *words, const char *name,
                               const fell_macro *macro)
 {
-    const fell_span first = g_array_index(words, fell_span, 0);
-    const fell_span here = {first.source, first.start, first.start};
+    const fell_slice first = g_array_index(words, fell_slice, 0);
+    const fell_slice here = {first.source, first.start, first.start};
     reading body = {macro->body, .out = r->out, .quoted = r->quoted, .statement = r->statement};
     if (macro->owner != e->pp)
         body.call = r->call.source ? r->call : here;
@@ -263,11 +263,11 @@ static fell_status include(expander *e, const char *path, GString *out, bool quo
 
 static fell_status call(expander *e, reading *r)
 {
-    const fell_span at = {r->rest.source, r->rest.start, r->rest.start};
-    g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(fell_span));
+    const fell_slice at = {r->rest.source, r->rest.start, r->rest.start};
+    g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(fell_slice));
     g_autofree char *name = NULL;
     FELL_TRY(split_call(e, &r->rest, words));
-    FELL_TRY(expand_to_text(e, g_array_index(words, fell_span, 0), r->arguments, &name));
+    FELL_TRY(expand_to_text(e, g_array_index(words, fell_slice, 0), r->arguments, &name));
 
     guint which;
     if (r->arguments &&
@@ -309,9 +309,9 @@ static int compare_versions(const char *a, const char *b)
     return 0;
 }
 
-static bool holds(const expander *e, const char *test, fell_span *line)
+static bool holds(const expander *e, const char *test, fell_slice *line)
 {
-    g_autofree char *subject = fell_span_take_word(line);
+    g_autofree char *subject = fell_slice_take_word(line);
     if (strcmp(test, "have") == 0) {
         g_autofree char *path = find_include(e, line->source, subject);
         return path != NULL;
@@ -321,15 +321,15 @@ static bool holds(const expander *e, const char *test, fell_span *line)
     if (strcmp(test, "def") == 0)
         return (macro && !macro->is_withdrawn) || strcmp(subject, "WESNOTH_VERSION") == 0;
 
-    g_autofree char *relation = fell_span_take_word(line);
-    g_autofree char *wanted = fell_span_take_word(line);
+    g_autofree char *relation = fell_slice_take_word(line);
+    g_autofree char *wanted = fell_slice_take_word(line);
     const int order = compare_versions(
         macro ? macro->body.source->text + macro->body.start : e->pp->desc.version, wanted);
     return order == 0 ? *relation != '!' && strchr(relation, '=')
                       : *relation == '!' || *relation == (order < 0 ? '<' : '>');
 }
 
-static fell_status follow_condition(expander *e, reading *r, const char *word, fell_span at)
+static fell_status follow_condition(expander *e, reading *r, const char *word, fell_slice at)
 {
     if (g_str_has_prefix(word, "if")) {
         const bool negated = word[2] == 'n';
@@ -351,12 +351,12 @@ static fell_status directive(expander *e, reading *r)
 {
     static const char *const conditions[] = {"ifdef",  "ifndef", "ifhave", "ifnhave", "ifver",
                                              "ifnver", "else",   "endif",  NULL};
-    const fell_span at = r->rest;
+    const fell_slice at = r->rest;
     const char *bytes = at.source->text;
     r->rest.start++;
 
     g_autofree char *word =
-        g_ascii_isalpha(bytes[r->rest.start]) ? fell_span_take_word(&r->rest) : g_strdup("");
+        g_ascii_isalpha(bytes[r->rest.start]) ? fell_slice_take_word(&r->rest) : g_strdup("");
     if (strcmp(word, "define") == 0)
         return fell_macro_define(e->pp, &r->rest, !r->skip_from, e->err);
 
@@ -364,13 +364,13 @@ static fell_status directive(expander *e, reading *r)
     if (is_condition)
         FELL_TRY(follow_condition(e, r, word, at));
     else if (strcmp(word, "arg") == 0 && r->arguments)
-        r->rest.start = fell_span_find(r->rest, "#endarg");
+        r->rest.start = fell_slice_find(r->rest, "#endarg");
     else if (strcmp(word, "undef") == 0 && !r->skip_from)
         fell_macro_undefine(e->pp, &r->rest);
     else if (strcmp(word, "error") == 0 && !r->skip_from)
         return REFUSE(e, at, "the file stops here with #error");
 
-    r->rest.start = fell_span_line_end(r->rest);
+    r->rest.start = fell_slice_line_end(r->rest);
     if (is_condition || strcmp(word, "arg") == 0 || strcmp(word, "deprecated") == 0) {
         r->rest.start += r->rest.start < r->rest.end && bytes[r->rest.start] == '\r';
         r->rest.start += r->rest.start < r->rest.end && bytes[r->rest.start] == '\n';
@@ -389,7 +389,7 @@ static fell_status read_on(expander *e, reading *r)
                 break;
             quoted ^= bytes[next] == '"';
             if (bytes[next] == '<' && bytes[next + 1] == '<' && !quoted)
-                next = end_of_verbatim((fell_span){r->rest.source, next, r->rest.end}) - 1;
+                next = end_of_verbatim((fell_slice){r->rest.source, next, r->rest.end}) - 1;
         }
         copy_until(e, r, next);
         r->quoted = quoted;
@@ -397,7 +397,7 @@ static fell_status read_on(expander *e, reading *r)
             FELL_TRY(bytes[next] == '#' ? directive(e, r) : call(e, r));
     }
 
-    return r->open ? REFUSE(e, ((fell_span){r->rest.source, r->condition, 0}),
+    return r->open ? REFUSE(e, ((fell_slice){r->rest.source, r->condition, 0}),
                             "this condition has no #endif")
                    : FELL_OK;
 }
@@ -445,22 +445,22 @@ static origin origin_at(const fell_expansion *expansion, size_t offset)
     return before ? all[before - 1] : (origin){0};
 }
 
-fell_span fell_expansion_origin(const fell_expansion *expansion, size_t offset)
+fell_slice fell_expansion_origin(const fell_expansion *expansion, size_t offset)
 {
     origin found = origin_at(expansion, offset);
     found.from.start = MIN(found.from.start + offset - found.offset, found.from.end);
     return found.from;
 }
 
-fell_span fell_expansion_statement(const fell_expansion *expansion, size_t offset)
+fell_slice fell_expansion_statement(const fell_expansion *expansion, size_t offset)
 {
-    const fell_span call = origin_at(expansion, offset).statement;
+    const fell_slice call = origin_at(expansion, offset).statement;
     return call.source ? call : fell_expansion_origin(expansion, offset);
 }
 
 void fell_expansion_locate(const fell_expansion *expansion, size_t offset, fell_error *err)
 {
-    const fell_span found = fell_expansion_origin(expansion, offset);
+    const fell_slice found = fell_expansion_origin(expansion, offset);
     if (found.source)
         fell_error_locate(err, found.source, found.start);
 }

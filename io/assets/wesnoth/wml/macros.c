@@ -3,14 +3,14 @@
 
 #include <string.h>
 
-size_t fell_span_find(fell_span text, const char *needle)
+size_t fell_slice_find(fell_slice text, const char *needle)
 {
     const char *found =
         memmem(text.source->text + text.start, text.end - text.start, needle, strlen(needle));
     return found ? (size_t)(found - text.source->text) : text.end;
 }
 
-size_t fell_span_line_end(fell_span text)
+size_t fell_slice_line_end(fell_slice text)
 {
     while (text.start < text.end && text.source->text[text.start] != '\n' &&
            text.source->text[text.start] != '\r')
@@ -18,7 +18,7 @@ size_t fell_span_line_end(fell_span text)
     return text.start;
 }
 
-bool fell_span_starts_line(fell_span text)
+bool fell_slice_starts_line(fell_slice text)
 {
     const char *bytes = text.source->text;
     while (text.start > 0 && (bytes[text.start - 1] == ' ' || bytes[text.start - 1] == '\t'))
@@ -26,7 +26,7 @@ bool fell_span_starts_line(fell_span text)
     return text.start <= fell_file_start(text.source) || strchr("\r\n", bytes[text.start - 1]);
 }
 
-char *fell_span_take_word(fell_span *text)
+char *fell_slice_take_word(fell_slice *text)
 {
     const char *bytes = text->source->text;
     while (text->start < text->end && (bytes[text->start] == ' ' || bytes[text->start] == '\t'))
@@ -99,7 +99,7 @@ static fell_macro *new_macro(fell_preprocessor *preprocessor, const char *name)
     static const fell_source nothing = {"", "", 0};
     fell_macro *macro = g_new(fell_macro, 1);
     *macro = (fell_macro){g_ptr_array_new_with_free_func(g_free),
-                          g_array_new(FALSE, FALSE, sizeof(fell_span)),
+                          g_array_new(FALSE, FALSE, sizeof(fell_slice)),
                           {&nothing, 0, 0},
                           preprocessor,
                           false};
@@ -121,10 +121,10 @@ const fell_macro *fell_macro_find(const fell_preprocessor *preprocessor, const c
     return NULL;
 }
 
-static void skip_line(fell_span *text)
+static void skip_line(fell_slice *text)
 {
     const char *bytes = text->source->text;
-    text->start = fell_span_line_end(*text);
+    text->start = fell_slice_line_end(*text);
     text->start += text->start < text->end && bytes[text->start] == '\r';
     text->start += text->start < text->end && bytes[text->start] == '\n';
 }
@@ -132,25 +132,25 @@ static void skip_line(fell_span *text)
 /* The "#arg" blocks stay in the body, and expanding it passes over them. */
 static void collect_defaults(fell_macro *macro)
 {
-    for (fell_span rest = macro->body; (rest.start = fell_span_find(rest, "#arg")) < rest.end;) {
+    for (fell_slice rest = macro->body; (rest.start = fell_slice_find(rest, "#arg")) < rest.end;) {
         rest.start += strlen("#arg");
         if (rest.source->text[rest.start] != ' ' && rest.source->text[rest.start] != '\t')
             continue;
-        g_ptr_array_add(macro->parameters, fell_span_take_word(&rest));
+        g_ptr_array_add(macro->parameters, fell_slice_take_word(&rest));
         skip_line(&rest);
-        const fell_span value = {rest.source, rest.start, fell_span_find(rest, "#endarg")};
+        const fell_slice value = {rest.source, rest.start, fell_slice_find(rest, "#endarg")};
         g_array_append_val(macro->defaults, value);
         rest.start = value.end;
     }
 }
 
-fell_status fell_macro_define(fell_preprocessor *preprocessor, fell_span *text, bool keep,
+fell_status fell_macro_define(fell_preprocessor *preprocessor, fell_slice *text, bool keep,
                               fell_error *err)
 {
     const size_t directive = text->start - strlen("#define");
-    const size_t end = fell_span_find(*text, "#enddef");
-    fell_span head = {text->source, text->start, end};
-    g_autofree char *name = fell_span_take_word(&head);
+    const size_t end = fell_slice_find(*text, "#enddef");
+    fell_slice head = {text->source, text->start, end};
+    g_autofree char *name = fell_slice_take_word(&head);
     if (!*name || end == text->end)
         return FELL_FAIL_AT(err, FELL_ERROR_INPUT, text->source, directive,
                             "this #define has no %s", *name ? "#enddef" : "name");
@@ -161,7 +161,7 @@ fell_status fell_macro_define(fell_preprocessor *preprocessor, fell_span *text, 
 
     fell_macro *macro = new_macro(preprocessor, name);
     char *parameter;
-    while (*(parameter = fell_span_take_word(&head)))
+    while (*(parameter = fell_slice_take_word(&head)))
         g_ptr_array_add(macro->parameters, parameter);
     g_free(parameter);
     skip_line(&head);
@@ -171,9 +171,9 @@ fell_status fell_macro_define(fell_preprocessor *preprocessor, fell_span *text, 
 }
 
 /* A skim takes files out of their order, so it may still meet a call from before the #undef. */
-void fell_macro_undefine(fell_preprocessor *preprocessor, fell_span *text)
+void fell_macro_undefine(fell_preprocessor *preprocessor, fell_slice *text)
 {
-    char *name = fell_span_take_word(text);
+    char *name = fell_slice_take_word(text);
     fell_macro *kept =
         preprocessor->desc.skims ? g_hash_table_lookup(preprocessor->macros, name) : NULL;
     if (kept)
@@ -183,9 +183,9 @@ void fell_macro_undefine(fell_preprocessor *preprocessor, fell_span *text)
 
 void fell_preprocessor_harvest(fell_preprocessor *preprocessor, const fell_source *source)
 {
-    for (fell_span rest = {source, 0, source->size};
-         (rest.start = fell_span_find(rest, "#define")) < rest.end;) {
-        const bool starts_line = fell_span_starts_line(rest);
+    for (fell_slice rest = {source, 0, source->size};
+         (rest.start = fell_slice_find(rest, "#define")) < rest.end;) {
+        const bool starts_line = fell_slice_starts_line(rest);
         rest.start += strlen("#define");
         if (starts_line && fell_macro_define(preprocessor, &rest, true, NULL) != FELL_OK)
             return;

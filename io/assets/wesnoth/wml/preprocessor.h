@@ -46,10 +46,10 @@ void fell_preprocessor_adopt(fell_preprocessor *preprocessor, const GPtrArray *s
 bool fell_preprocessor_may_give(fell_preprocessor *preprocessor, const fell_source *source);
 
 /* A part of a source. */
-typedef struct fell_span {
+typedef struct fell_slice {
     const fell_source *source;
     size_t start, end;
-} fell_span;
+} fell_slice;
 
 /* Plain WML, which knows where each part of it came from. */
 typedef struct fell_expansion {
@@ -65,9 +65,9 @@ void fell_expansion_release(fell_expansion *expansion);
  * Where an offset in the text came from: for what a macro of the parent gave, the call. It is valid
  * while the preprocessor lives.
  */
-fell_span fell_expansion_origin(const fell_expansion *expansion, size_t offset);
+fell_slice fell_expansion_origin(const fell_expansion *expansion, size_t offset);
 /* The same, but the outermost call with arguments stands for all that it gave. */
-fell_span fell_expansion_statement(const fell_expansion *expansion, size_t offset);
+fell_slice fell_expansion_statement(const fell_expansion *expansion, size_t offset);
 /* Points `err` at the origin. */
 void fell_expansion_locate(const fell_expansion *expansion, size_t offset, fell_error *err);
 

@@ -60,20 +60,20 @@ void fell_preprocessor_adopt(fell_preprocessor *preprocessor, const GPtrArray *s
 }
 
 /* Moves on to the next call and gives its name, or NULL. */
-static char *next_call(fell_span *text)
+static char *next_call(fell_slice *text)
 {
-    text->start = fell_span_find(*text, "{") + 1;
+    text->start = fell_slice_find(*text, "{") + 1;
     if (text->start > text->end)
         return NULL;
     const char *name = text->source->text + text->start;
     return g_strndup(name, strcspn(name, "{} \t\r\n"));
 }
 
-static bool may_give(fell_preprocessor *preprocessor, fell_span text, int depth)
+static bool may_give(fell_preprocessor *preprocessor, fell_slice text, int depth)
 {
     bool found = depth == DEEPEST_LOOK;
     for (const char *const *tag = preprocessor->desc.wanted; *tag && !found; tag++)
-        found = fell_span_find(text, *tag) < text.end;
+        found = fell_slice_find(text, *tag) < text.end;
     for (char *name; !found && (name = next_call(&text)) != NULL; g_free(name)) {
         const fell_macro *macro = fell_macro_find(preprocessor, name);
         void *known = NULL;
@@ -89,7 +89,7 @@ static bool may_give(fell_preprocessor *preprocessor, fell_span text, int depth)
 
 bool fell_preprocessor_may_give(fell_preprocessor *preprocessor, const fell_source *source)
 {
-    return may_give(preprocessor, (fell_span){source, 0, source->size}, 0);
+    return may_give(preprocessor, (fell_slice){source, 0, source->size}, 0);
 }
 
 /* A checkout need not have the name that the add-on has when it is installed. */
@@ -122,7 +122,7 @@ bool fell_skim_enters(fell_preprocessor *preprocessor, const fell_source *source
     if (!g_hash_table_add(preprocessor->included, (void *)source))
         return false;
     bool matters = fell_preprocessor_may_give(preprocessor, source);
-    fell_span text = {source, 0, source->size};
+    fell_slice text = {source, 0, source->size};
     for (char *name; !matters && (name = next_call(&text)) != NULL; g_free(name)) {
         g_autofree char *path = fell_skim_find(preprocessor, source, name);
         matters = path != NULL;
@@ -130,10 +130,10 @@ bool fell_skim_enters(fell_preprocessor *preprocessor, const fell_source *source
     return matters;
 }
 
-void fell_skim_pass(fell_preprocessor *preprocessor, fell_span call, const char *name)
+void fell_skim_pass(fell_preprocessor *preprocessor, fell_slice call, const char *name)
 {
     GArray *problems = preprocessor->desc.problems;
-    if (!problems || problems->len >= FELL_MAX_WML_PROBLEMS || !fell_span_starts_line(call) ||
+    if (!problems || problems->len >= FELL_MAX_WML_PROBLEMS || !fell_slice_starts_line(call) ||
         strchr(name, '/') || !fell_preprocessor_may_give(preprocessor, call.source))
         return;
     fell_error warning;
