@@ -52,7 +52,7 @@ def public_header_fault(path: Path, header: str, quoted: bool) -> Optional[str]:
     if "internal" in header and "internal" not in path.parts:
         return "an installed header may not use an internal one"
     owner = OWNERS.get(path.relative_to("include").as_posix())
-    return owner and order_fault(owner, OWNERS.get(header, Path("io")))
+    return order_fault(owner, OWNERS.get(header, Path("io"))) if owner else None
 
 
 def include_fault(path: Path, layer: Path, header: str, quoted: bool) -> Optional[str]:
