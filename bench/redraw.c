@@ -89,7 +89,7 @@ int main(int argc, char **argv)
     const fell_art *art;
     fell_map *map;
     check(fell_assets_create(NULL, &(fell_assets_desc){0}, &assets, &err));
-    check(fell_assets_art(NULL, assets, NULL, NULL, &art, &err));
+    check(fell_assets_art(NULL, assets, &(fell_art_query){0}, &art, &err));
     check(fell_map_load(NULL, argv[1], NULL, &map, &err));
     /* The quickest run has its images decoded, while the redraws still meet new ones. */
     double full = G_MAXDOUBLE;

@@ -49,6 +49,7 @@ typedef struct fell_origin {
     size_t cells_start, cells_end; /* Where the cells lie in a source that holds more, or 0. */
     fell_terrain_set *terrain;     /* What the file itself says about its terrain, or NULL. */
     GArray *side_colors;           /* Of uint32_t, as in fell_render_options, or NULL. */
+    bool is_in_memory;             /* Its bytes were handed over, or came from standard input. */
     bool is_mask;
     bool is_bare; /* The file has no border, so the map's is made up or missing. */
     bool has_marks;
@@ -72,7 +73,7 @@ typedef struct fell_reading {
      * file is in memory. */
     const fell_source *source;
     const fell_load_options *options; /* With the terrain and the materials filled in. */
-    const char *game_data;            /* Wesnoth's folder, or NULL. */
+    fell_assets *assets;              /* They live as long as the origin. */
     fell_access access;
     bool keeps_masks_bare;
     bool is_checked; /* Also look for damage in parts that reading could skip. */
@@ -92,6 +93,7 @@ typedef struct fell_writing {
     const fell_save_options *options;
     fell_output *output; /* NULL for `losses`. */
     const fell_origin *origin;
+    fell_assets *assets;
     bool borrows_terrain; /* The map has no set, and the default one stands in. */
     bool is_whole;        /* What lies around the map is to be written too. */
     bool is_over_origin;  /* The path is the origin's own. */
@@ -117,6 +119,20 @@ typedef struct fell_placing {
     void *user;
 } fell_placing;
 
+/* One of the files that are to be checked. */
+typedef struct fell_checked_file {
+    const char *path;
+    const char *folder; /* The one that the user named and the file was found in, or NULL. */
+} fell_checked_file;
+
+typedef struct fell_surveying {
+    const fell_context *ctx;        /* Gets each problem. */
+    const fell_checked_file *files; /* Of every format. */
+    size_t count;
+    fell_assets *assets;
+    void *state; /* The result, which the check of each file gets. */
+} fell_surveying;
+
 typedef struct fell_checking {
     const fell_context *ctx; /* Gets each problem. */
     const fell_format *format;
@@ -126,7 +142,7 @@ typedef struct fell_checking {
     fell_assets *assets;
     const char *folder; /* The one that the user named and the file was found in, or NULL. */
     bool is_map;        /* Another file names it as its map, so it is one whatever it looks like. */
-    size_t max_alike;
+    const void *survey; /* The state of the format's survey, or NULL. */
     /* Checks a map that this file names, unless the walk through the folder meets it anyway. */
     void (*follow)(const struct fell_checking *checking, const char *path);
     void *user;
@@ -195,6 +211,10 @@ struct fell_format {
     fell_status (*placements)(const fell_placing *placing, fell_error *err);
     /* Reports all problems of a file. Default: it is read, and its map is inspected. */
     fell_status (*check)(const fell_checking *checking, fell_error *err);
+    /* Before any file is checked, looks at what only shows in several together. */
+    fell_status (*survey)(fell_surveying *surveying, fell_error *err);
+    /* Frees its state, whatever the outcome was. */
+    void (*end_survey)(void *state);
     /* Does all of a conversion, or else leaves `is_done` false. */
     fell_status (*upgrade)(const fell_upgrading *upgrading, bool *is_done, fell_error *err);
 };

@@ -1,5 +1,6 @@
 add_library(fellmap
   base/bytes.c
+  base/codes.c
   base/context.c
   base/cpu.c
   base/error.c

@@ -48,8 +48,8 @@ if(TARGET fellmap-editor)
 endif()
 
 # The library hides its WML reader, so this compiles its own copy.
-add_executable(preprocess preprocess.c ../io/base/file.c ../io/base/lock.c ../io/base/system.c ../io/assets/wesnoth/wml/expand.c ../io/assets/wesnoth/wml/macros.c
-               ../io/assets/wesnoth/wml/skim.c ../io/assets/wesnoth/wml/tree.c ../io/assets/wesnoth/wml/walk.c)
+file(GLOB wml_sources CONFIGURE_DEPENDS ../io/assets/wesnoth/wml/*.c)
+add_executable(preprocess preprocess.c ../io/base/file.c ../io/base/lock.c ../io/base/system.c ${wml_sources})
 target_include_directories(preprocess PRIVATE ../io)
 target_compile_definitions(preprocess PRIVATE _GNU_SOURCE)
 target_link_libraries(preprocess PRIVATE fellmap PkgConfig::FELL_IO_DEPS)

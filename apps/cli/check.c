@@ -4,16 +4,13 @@
 
 #include <stdio.h>
 
-/* People need a few examples of one problem, and programs all of them. */
-enum {
-    ALIKE_FOR_PEOPLE = 10,
-    ALIKE_FOR_PROGRAMS = 1000,
-};
-
 static fell_status check(session *run, const arguments *args, const recipe_settings *settings,
                          size_t *files, fell_error *err)
 {
-    fell_check_options options = {.max_alike = run->report ? ALIKE_FOR_PROGRAMS : ALIKE_FOR_PEOPLE,
+    g_autofree char *names =
+        args->values[OPTION_IGNORE] ? g_strjoinv(",", args->values[OPTION_IGNORE]) : NULL;
+    g_auto(GStrv) ignored = names ? g_strsplit(names, ",", 0) : NULL;
+    fell_check_options options = {.ignored = (const char *const *)ignored,
                                   .engine = settings->has_engine ? &settings->engine : NULL,
                                   .values = (const char *const *)args->values[OPTION_SET],
                                   .width = settings->width,
@@ -33,8 +30,12 @@ static fell_status check(session *run, const arguments *args, const recipe_setti
 static int run_check(session *run, arguments *args)
 {
     const recipe_settings settings = recipe_settings_read(args);
+    if (args->flags[OPTION_GITHUB] && args->flags[OPTION_JSON])
+        arguments_refuse(args,
+                         "standard output holds the --github annotations or the --json report");
     if (args->wrong)
         return EXIT_USAGE;
+    run->names_problems = true;
     size_t files = 0;
     fell_error err;
     const fell_status status = check(run, args, &settings, &files, &err);
@@ -57,13 +58,17 @@ const command check_command = {
     .summary = "Find errors in maps, terrain and recipes, or in whole add-ons",
     .details =
         "Errors are what the game refuses. Warnings alone leave the exit code 0. A map is checked\n"
-        "with the terrain of its add-on. Some faults of a recipe show only at one size or seed.\n\n"
+        "with the terrain of its add-on. Some faults of a recipe show only at one size or seed.\n"
+        "A problem's name is shown in brackets. --ignore turns it off, as does a line with the "
+        "name\n"
+        "in a file .fellmapignore, or a comment such as '# fellmap: ignore off-map'.\n\n"
         "Examples:\n"
         "  fellmap check My_Addon\n"
         "  fellmap check Islands.ocs/Landscape.txt --size 200x100\n",
     .min_operands = 1,
     .max_operands = INT_MAX,
-    .options = (const option[]){INPUT_OPTIONS, OPTION_ENGINE, OPTION_SIZE, OPTION_SEED, OPTION_SET,
-                                OPTION_PLAYERS, OPTION_SCRIPT, OPTION_END},
+    .options =
+        (const option[]){OPTION_IGNORE, OPTION_GITHUB, INPUT_OPTIONS, OPTION_ENGINE, OPTION_SIZE,
+                         OPTION_SEED, OPTION_SET, OPTION_PLAYERS, OPTION_SCRIPT, OPTION_END},
     .run = run_check,
 };

@@ -7,7 +7,7 @@
 
 typedef struct differ {
     FILE *text; /* NULL if standard output is taken. */
-    json_t *cells, *locations;
+    json_t *cells, *locations, *placements;
 } differ;
 
 static char *spell(const fell_palette_entry *entry)
@@ -46,6 +46,45 @@ static void on_location(void *user, const char *name, const fell_point *before,
                                         point_to_json(before), "after", point_to_json(after)));
 }
 
+static char *spell_cells(const fell_placement *placement)
+{
+    if (!placement || placement->count == 0)
+        return g_strdup("none");
+    const fell_point first = placement->cells[0];
+    return placement->count == 1
+               ? g_strdup_printf("%d,%d", first.x, first.y)
+               : g_strdup_printf("%zu cells from %d,%d", placement->count, first.x, first.y);
+}
+
+static json_t *cells_to_json(const fell_placement *placement)
+{
+    json_t *cells = placement ? json_array() : json_null();
+    for (size_t i = 0; placement && i < placement->count; i++)
+        json_array_append_new(cells, point_to_json(&placement->cells[i]));
+    return cells;
+}
+
+static void on_placement(void *user, const fell_placement *before, const fell_placement *after)
+{
+    const differ *d = user;
+    const fell_placement *either = after ? after : before;
+    g_autofree char *old = spell_cells(before);
+    g_autofree char *now = spell_cells(after);
+    g_autofree char *name = g_strdelimit(g_strdup(either->name), "\n", ' ');
+    g_autofree char *place =
+        either->file ? g_strdup_printf(" (%s:%d)", either->file, either->line) : g_strdup("");
+    if (d->text)
+        print_to(d->text, "%s%s%s: %s -> %s%s\n", either->kind, *name ? " " : "", name, old, now,
+                 place);
+    if (d->placements)
+        json_array_append_new(
+            d->placements, json_pack("{s:o, s:o, s:o, s:o, s:o*, s:o*}", "kind",
+                                     text_to_json(either->kind), "name", text_to_json(either->name),
+                                     "before", cells_to_json(before), "after", cells_to_json(after),
+                                     "file", either->file ? text_to_json(either->file) : NULL,
+                                     "line", either->file ? json_integer(either->line) : NULL));
+}
+
 static void sum_up(session *run, const differ *d, const fell_view *const views[2],
                    const fell_difference *found)
 {
@@ -80,15 +119,22 @@ static fell_status compare(session *run, arguments *args, char *const paths[2], 
                                       fell_map_view(fell_document_map(after))};
     const bool draws_to_stdout = g_strcmp0(option_text(args, OPTION_OUTPUT), "-") == 0;
     differ d = {run->report || draws_to_stdout ? NULL : stdout, run->report ? json_array() : NULL,
-                run->report ? json_array() : NULL};
+                run->report ? json_array() : NULL, run->report ? json_array() : NULL};
     session_report(run, "cells", d.cells);
     session_report(run, "locations", d.locations);
+    session_report(run, "placements", d.placements);
     session_clear_bar(run);
 
     fell_difference found;
     FELL_TRY(fell_view_diff(run->ctx, views[0], views[1],
                             &(fell_diff_listener){on_cell, on_location, &d}, &found, err));
+    fell_placement_listener placements = {.changed = on_placement, .user = &d};
+    FELL_TRY(
+        fell_document_diff_placements(run->ctx, before, after, found.offset, &placements, err));
     sum_up(run, &d, views, &found);
+    if (placements.carried && d.text)
+        print_to(d.text, "%zu placement%s moved with the cells\n", placements.carried,
+                 plural(placements.carried));
 
     const bool around = args->flags[OPTION_GIT] && !fell_document_same_around(before, after);
     if (around && d.text)
@@ -97,7 +143,8 @@ static fell_status compare(session *run, arguments *args, char *const paths[2], 
     if (found.land && d.text)
         print_to(d.text, "%llu of the heights, waters, locks and objects differ\n",
                  (unsigned long long)found.land);
-    *differs = found.land || found.changed || found.added || found.removed || found.locations;
+    *differs = found.land || found.changed || found.added || found.removed || found.locations ||
+               placements.changes;
     if (!option_given(args, OPTION_OUTPUT))
         return FELL_OK;
     return save_diff_picture(run, args, (fell_document *[]){before, after}, found.offset, picture,
@@ -149,7 +196,7 @@ static int run_diff(session *run, arguments *args)
 const command diff_command = {
     .name = "diff",
     .synopsis = "A B [-o PICTURE.png] [OPTION]...",
-    .summary = "List the cells and locations that differ, also across a resize",
+    .summary = "List the cells, locations and placements that differ, also across a resize",
     .details = "Exits with 1 if there is a difference. Cells are counted as in B. Padding and "
                "dialect play no part.\n\n"
                "Example:\n  fellmap diff old.map new.map -o changes.png\n",

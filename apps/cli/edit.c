@@ -28,10 +28,8 @@ static void warn_if_unknown(const editor *e, const fell_palette_entry *entry)
         fell_terrain_set_knows(e->terrain, entry))
         return;
     fell_error warning;
-    fell_entry_text near;
-    fell_error_set(&warning, FELL_OK, "unknown terrain '%s'", fell_entry_join(entry).text);
-    if (fell_entry_suggest(e->terrain, entry, &near))
-        fell_error_hint(&warning, "did you mean '%s'?", near.text);
+    fell_entry_describe_unknown(e->terrain, entry, &warning);
+    warning.status = FELL_OK;
     session_tell(e->run, &warning);
 }
 
@@ -374,6 +372,7 @@ static fell_status edit(editor *e, const operation *chosen, fell_save_options *s
         print_to(stderr, "the scenario's map is %s\n", own);
     }
 
+    e->run->edited = own;
     FELL_TRY(save_map(e->run, e->document, outputs ? outputs : (char *[]){(char *)own, NULL},
                       saving, err));
     tell_outcome(e, old);

@@ -31,8 +31,11 @@ fell_status load_script(const session *run, const arguments *args, fell_script *
 
 fell_assets_desc option_assets(const arguments *args)
 {
-    return (fell_assets_desc){option_text(args, OPTION_GAME_DATA),
-                              option_text(args, OPTION_TERRAIN)};
+    const char *const *terrain = (const char *const *)args->values[OPTION_TERRAIN];
+    return (fell_assets_desc){.game_data = option_text(args, OPTION_GAME_DATA),
+                              .terrain = terrain ? terrain[0] : NULL,
+                              .more_terrain = terrain ? terrain + 1 : NULL,
+                              .game_version = option_text(args, OPTION_GAME_VERSION)};
 }
 
 fell_status open_options(session *run, const arguments *args, fell_open_options *options,

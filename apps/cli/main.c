@@ -41,7 +41,7 @@ static const command *find_command(const char *name)
         fell_error_hint(&err, "did you mean '%s'?", suggestion.best);
     else
         fell_error_hint(&err, "the command comes first; 'fellmap --help' lists them");
-    message_print(&err);
+    message_print(&err, false);
     return NULL;
 }
 

@@ -59,12 +59,15 @@ static void append_source(GString *text, const fell_error *message)
     g_string_append(text, "^\n");
 }
 
-void message_print(const fell_error *message)
+void message_print(const fell_error *message, bool with_name)
 {
     g_autoptr(GString) text = g_string_new(*message->file ? message->file : "fellmap");
     if (message->line > 0)
         g_string_append_printf(text, ":%d:%d", message->line, message->column);
-    g_string_append_printf(text, ": %s: %s\n", severity_of(message), message->message);
+    g_string_append_printf(text, ": %s: %s", severity_of(message), message->message);
+    if (with_name && message->code)
+        g_string_append_printf(text, " [%s]", fell_error_code_name(message->code));
+    g_string_append_c(text, '\n');
     /* A name must not break the line. */
     for (char *at = text->str; at[1]; at++)
         *at = (char)(g_ascii_iscntrl(*at) ? '?' : *at);
@@ -73,6 +76,38 @@ void message_print(const fell_error *message)
     if (*message->hint)
         g_string_append_printf(text, "  hint: %s\n", message->hint);
     print_to(stderr, "%s", text->str);
+}
+
+/* `marks` are the characters that would end the text where it stands. */
+static void append_escaped(GString *out, const char *text, const char *marks)
+{
+    for (; *text; text++) {
+        if (strchr(marks, *text))
+            g_string_append_printf(out, "%%%02X", (unsigned)*text);
+        else
+            g_string_append_c(out, *text);
+    }
+}
+
+void message_annotate(const fell_error *message)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "::%s ", severity_of(message));
+    if (*message->file) {
+        g_string_append(text, "file=");
+        append_escaped(text, message->file + (g_str_has_prefix(message->file, "./") ? 2 : 0),
+                       "%\r\n:,");
+        g_string_append_c(text, ',');
+    }
+    if (message->line > 0)
+        g_string_append_printf(text, "line=%d,col=%d,", message->line, message->column);
+    g_string_append_printf(
+        text, "title=%s::", message->code ? fell_error_code_name(message->code) : "fellmap");
+
+    g_autofree char *body =
+        g_strconcat(message->message, *message->hint ? "\n" : "", message->hint, NULL);
+    append_escaped(text, body, "%\r\n");
+    print("%s\n", text->str);
 }
 
 json_t *text_to_json(const char *text)
@@ -85,6 +120,12 @@ json_t *message_to_json(const fell_error *message)
 {
     json_t *object = json_pack("{s:s, s:o}", "severity", severity_of(message), "message",
                                text_to_json(message->message));
+    if (message->code)
+        json_object_set_new(object, "name", json_string(fell_error_code_name(message->code)));
+    if (*fell_error_value(message, "count"))
+        json_object_set_new(
+            object, "count",
+            json_integer(g_ascii_strtoll(fell_error_value(message, "count"), NULL, 10)));
     if (*message->file)
         json_object_set_new(object, "file", text_to_json(message->file));
     if (message->line > 0) {

@@ -10,7 +10,9 @@
 #include <stdio.h>
 
 /* Prints `file:line:column: error: cause`, the source line and the hint on standard error. */
-void message_print(const fell_error *message);
+void message_print(const fell_error *message, bool with_name);
+/* Prints it on standard output as a workflow command of GitHub Actions. */
+void message_annotate(const fell_error *message);
 json_t *message_to_json(const fell_error *message);
 
 /* A JSON string from any bytes. */

@@ -40,12 +40,13 @@ const command render_command = {
         "installed, and otherwise color. Unless --cell is given, a cell is as large as an icon or\n"
         "as in the game, or else 1 pixel wide on a square grid and 36 on a hex grid. From 12\n"
         "pixels on, the color style has symbols, starts and labels. A scenario gives its sides'\n"
-        "colors and its own graphics rules.\n\n"
+        "colors and its own graphics rules, and with --as-played its units, items and labels.\n\n"
         "A relief shows hills, water, routes and objects. Without --cell or --shrink, a picture\n"
         "of a map with heights that would be over 8192 pixels a side is made 4096 at most.\n\n"
         "Examples:\n"
         "  fellmap render Cavern.ocs --terrain Material.ocg --style game -o cavern.png\n"
         "  fellmap render duel.map -o duel.png --outlines --starts --coordinates\n"
+        "  fellmap render scenarios/01_Ford.cfg -o ford.png --as-played --time dusk\n"
         "  fellmap render map.json -o tiled.png --style icons --terrain MyTiles\n"
         "  fellmap render map.json -o corner.png --cell 8 --region 0,0,64x48\n"
         "  fellmap render w.fell -o valley.png --cell 4 --region 90,40,300x200 --contours "
@@ -54,11 +55,11 @@ const command render_command = {
     .max_operands = 1,
     .input_operands = 1,
     .options =
-        (const option[]){OPTION_OUTPUT,   OPTION_FORCE,      OPTION_STYLE,  OPTION_VARIANTS,
-                         OPTION_CELL,     OPTION_REGION,     OPTION_SHRINK, OPTION_TINT,
-                         OPTION_CONTOURS, OPTION_SHOW_LOCKS, OPTION_MESH,   OPTION_COORDINATES,
-                         OPTION_OUTLINES, OPTION_STARTS,     OPTION_ZOOM,   OPTION_PLAYERS,
-                         OPTION_ENGINE,   OPTION_SCRIPT,     INPUT_OPTIONS, HEIGHTMAP_OPTIONS,
-                         OPTION_END},
+        (const option[]){OPTION_OUTPUT,    OPTION_FORCE,      OPTION_STYLE,  OPTION_VARIANTS,
+                         OPTION_CELL,      OPTION_REGION,     OPTION_SHRINK, OPTION_TINT,
+                         OPTION_CONTOURS,  OPTION_SHOW_LOCKS, OPTION_MESH,   OPTION_COORDINATES,
+                         OPTION_OUTLINES,  OPTION_STARTS,     OPTION_ZOOM,   OPTION_PLAYERS,
+                         OPTION_AS_PLAYED, OPTION_TIME,       OPTION_ENGINE, OPTION_SCRIPT,
+                         INPUT_OPTIONS,    HEIGHTMAP_OPTIONS, OPTION_END},
     .run = run_render,
 };

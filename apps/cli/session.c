@@ -65,7 +65,10 @@ void session_tell(session *run, const fell_error *message)
     ++*(message->status == FELL_OK ? &run->warnings : &run->errors);
     session_clear_bar(run);
     const fell_error worded = reword(message, run->args);
-    message_print(&worded);
+    if (run->args->flags[OPTION_GITHUB])
+        message_annotate(&worded);
+    else
+        message_print(&worded, run->names_problems);
     if (run->report)
         json_array_append_new(run->problems, message_to_json(&worded));
 }
@@ -84,8 +87,11 @@ int session_finish(session *run, fell_status status, const fell_error *err)
     if (status == FELL_OK)
         return EXIT_DONE;
 
-    /* Whether this option is in range shows only once the output's kind is known. */
-    return err->code == FELL_CODE_RESAMPLE_LIMIT ? EXIT_USAGE : EXIT_REFUSED;
+    /* Only the library knows whether these options are in range. */
+    return err->code == FELL_CODE_RESAMPLE_LIMIT || err->code == FELL_CODE_BAD_IGNORE ||
+                   err->code == FELL_CODE_BAD_CHOICE
+               ? EXIT_USAGE
+               : EXIT_REFUSED;
 }
 
 void session_report(session *run, const char *field, json_t *value)
@@ -98,6 +104,9 @@ void session_report(session *run, const char *field, json_t *value)
 void session_note_output(void *user, const char *path)
 {
     session *run = user;
+    if (run->edited && !run->args->values[OPTION_OUTPUT] &&
+        !fell_path_is_same_file(path, run->edited) && fell_path_ends_in(path, ".cfg"))
+        print_to(stderr, "what %s places on the map has moved with it\n", path);
     if (run->report && !json_object_get(run->report, "outputs"))
         session_report(run, "outputs", json_array());
     if (run->report)

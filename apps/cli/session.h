@@ -14,7 +14,9 @@ struct session {
     json_t *report;      /* NULL without --json. A command adds its fields. */
     json_t *problems;    /* The report's list of errors and warnings. */
     GPtrArray *inputs;   /* The files that the command reads, up to a NULL. */
+    const char *edited;  /* The map that is being edited, or NULL. */
     size_t errors, warnings;
+    bool names_problems;
     bool forgiving; /* Tells errors as warnings. */
     bool muted;     /* Drops warnings, for work that would repeat them. */
     /* The progress of a call is one of `parts` equal shares of the bar. */

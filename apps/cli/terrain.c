@@ -150,12 +150,9 @@ static fell_status show(inquiry *q, fell_error *err)
     json_auto_t *terrains = json_array();
     for (char **code = q->words; *code; code++) {
         fell_entry_text storage;
-        fell_entry_text near;
         const fell_palette_entry entry = fell_entry_split(*code, &storage);
         if (!fell_terrain_set_knows(q->set, &entry)) {
-            fell_error_set(err, FELL_ERROR_INPUT, "unknown terrain '%s'", *code);
-            if (fell_entry_suggest(q->set, &entry, &near))
-                fell_error_hint(err, "did you mean '%s'?", near.text);
+            fell_entry_describe_unknown(q->set, &entry, err);
             return FELL_ERROR_INPUT;
         }
         json_array_append_new(terrains, show_one(q, *code, &entry));
@@ -210,10 +207,8 @@ static fell_status list_additions(const inquiry *q, GPtrArray *codes, fell_error
 
 static fell_status encountered(inquiry *q, fell_error *err)
 {
-    g_autofree char *folder = fell_wesnoth_user_folder();
-    g_autofree char *path = q->words[0] ? g_strdup(q->words[0])
-                            : folder    ? g_build_filename(folder, "preferences", NULL)
-                                        : NULL;
+    g_autofree char *path =
+        q->words[0] ? g_strdup(q->words[0]) : fell_assets_preferences(q->run->assets);
     if (!path)
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "Wesnoth's preferences were not found; name the file");

@@ -16,10 +16,10 @@ static const char *const messages[] = {
     [FELL_CODE_RAW_SIZE_WRONG] = "it has {bytes} bytes, but the {raw_size} of --size need {needed}",
     [FELL_CODE_RESAMPLE_LIMIT] =
         "--resample asks for {asked} vertices, outside the limit of {limit} a side",
-    [FELL_CODE_ENLARGE_LIMIT] = "its samples are {spacing} m apart, so true scale is {true_size} "
-                                "vertices; enlarging more than {limit} times needs --resample",
-    [FELL_CODE_IMPORT_IGNORED] = "--size, --units, --range, --z-scale, --sea-rise, --voids and "
-                                 "--sea apply only to reading a heightmap",
+    [FELL_CODE_ENLARGE_LIMIT] = ("its samples are {spacing} m apart, so true scale is {true_size} "
+                                 "vertices; enlarging more than {limit} times needs --resample"),
+    [FELL_CODE_IMPORT_IGNORED] = ("--size, --units, --range, --z-scale, --sea-rise, --voids and "
+                                  "--sea apply only to reading a heightmap"),
     [FELL_CODE_NO_USER_FOLDER] = "Wesnoth's user folder was not found; name it with --user-data",
     [FELL_CODE_NOT_INSTALLABLE] =
         "'{name}' is not a file with a Wesnoth map; 'fellmap convert' can make one",
@@ -36,12 +36,15 @@ static const char *const hints[] = {
     [FELL_HINT_NAME_MATERIALS] = "give the game's unpacked Material folder with --terrain",
     [FELL_HINT_NAME_GAME_DATA] =
         "install the package {package}, or name the game's folder with --game-data",
+    [FELL_HINT_NAME_GAME_VERSION] =
+        "it is new in Wesnoth {version}; --game-version {version} uses that game",
+    [FELL_HINT_ALLOW_UNMOVED] = "--lossy moves all the rest, and leaves these for you to mend",
     [FELL_HINT_NAME_SCRIPT] = "name a Script.c with --script",
     [FELL_HINT_NAME_GRID] = "read it back with --grid {grid} --border {border}",
     [FELL_HINT_DEFINE_LETTER] =
         "if it is a campaign's own, say what it means, as in --letter x=Gg^Vh",
-    [FELL_HINT_DEFINE_WML_LETTER] = "say what it means, as in --letter {letter}=Gg^Vh; a new "
-                                    "terrain's code should hold a Y or a Z",
+    [FELL_HINT_DEFINE_WML_LETTER] = ("say what it means, as in --letter {letter}=Gg^Vh; a new "
+                                     "terrain's code should hold a Y or a Z"),
     [FELL_HINT_ALLOW_LOSS] =
         "--lossy writes the nearest terrain instead, and leaves out such locations",
     [FELL_HINT_SAVE_ELSEWHERE] = "write to another file with -o, or replace this one with --force",
@@ -57,9 +60,9 @@ static const char *const hints[] = {
     [FELL_HINT_OPEN_LANDSCAPE] = "'fellmap convert' reads its Landscape.bmp or LandscapeFg.bmp",
     [FELL_HINT_UNZOOM] = "leave out --zoom to freeze the map",
     [FELL_HINT_LIST_TERRAIN] = "'fellmap terrain list SET' lists what a set has",
-    [FELL_HINT_LIST_GAME_TERRAIN] =
-        "a Wesnoth map takes its codes ('fellmap terrain list') and the default set's names; write "
-        "other terrain to .json, .tmx or .fell",
+    [FELL_HINT_LIST_GAME_TERRAIN] = ("a Wesnoth map takes its codes ('fellmap terrain list') and "
+                                     "the default set's names; write "
+                                     "other terrain to .json, .tmx or .fell"),
     [FELL_HINT_COPY_DATABASE] = "work on a copy from 'fellmap terrain save-as default FOLDER'",
     [FELL_HINT_REPLACE_IN_MAPS] =
         "fellmap edit MAP replace '{pattern}' '{terrain}' --layer {layer}",
@@ -76,8 +79,8 @@ static const char *const hints[] = {
     [FELL_HINT_READ_AS_LETTERS] = "if the file is from 1.2 or before, give --from wesnoth-letters",
     [FELL_HINT_FULL_SIZE] = "--shrink 1 gives the full size, and --region a part",
     [FELL_HINT_GAME_SIZE] = "--cell 72 gives the game's size, and --region a part",
-    [FELL_HINT_ADD_HEIGHTS] = "a map gets them from a heightmap, from 'fellmap new --height', or "
-                              "from a recipe on squares of at least 128x128",
+    [FELL_HINT_ADD_HEIGHTS] = ("a map gets them from a heightmap, from 'fellmap new --height', or "
+                               "from a recipe on squares of at least 128x128"),
     [FELL_HINT_GIVE_RAW_SIZE] = "if the file is whole, give its size with --size WxH",
     [FELL_HINT_GIVE_RANGE] = "if 0 is black and 1 is white, give --range",
     [FELL_HINT_NAME_TILE] = "name it as in N44W072.hgt, or give --resample",
@@ -92,8 +95,8 @@ static const char *const hints[] = {
     [FELL_HINT_RESAMPLE_NEAREST] = "the nearest is --resample {size}",
     [FELL_HINT_RESAMPLE_INSTEAD] = "--resample gives the map another size",
     [FELL_HINT_RESAMPLE_TO_HEXES] =
-        "--resample 64x64 turns the land into hexes of Wesnoth's terrain; 'fellmap generate dress "
-        "--base {path}' also makes it playable",
+        ("--resample 64x64 turns the land into hexes of Wesnoth's terrain; 'fellmap generate dress "
+         "--base {path}' also makes it playable"),
     [FELL_HINT_RANGE_OF_OUTPUT] = "--to-range is for the output",
     [FELL_HINT_EXPORT_HEIGHTS] = "a heightmap is gray, and 'convert --plane height' writes one",
     [FELL_HINT_PICK_REGION] = "pick a part, as in --region 0,0,512x512, or use --resample",

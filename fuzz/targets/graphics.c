@@ -1,6 +1,6 @@
 /*
- * Graphics rules, applied to a small map and drawn. As the core's they are expanded in full, and as
- * an add-on's they are skimmed. No include or image is looked for above "game" and "add-ons".
+ * Graphics rules, applied to a small map and drawn. They are read as the core's or as an add-on's.
+ * No include or image is looked for above "game" and "add-ons".
  */
 #include "fuzz.h"
 
@@ -60,7 +60,9 @@ static void run(const fuzz_input *input)
     const fell_assets_desc desc = {.game_data = data};
     FUZZ_REQUIRE(fell_assets_create(input->ctx, &desc, &assets, NULL) == FELL_OK);
     const fell_art *art;
-    if (fuzz_ok(fell_assets_art(input->ctx, assets, main_file, main_file, &art, &fuzz_error))) {
+    if (fuzz_ok(fell_assets_art(input->ctx, assets,
+                                &(fell_art_query){.path = main_file, .scenario = main_file}, &art,
+                                &fuzz_error))) {
         fell_map *map = make_map();
         draw(input->ctx, art, map);
         fell_map_destroy(map);

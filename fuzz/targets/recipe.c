@@ -29,8 +29,9 @@ static const fell_terrain_set *default_set(void)
     static fell_assets *assets;
     const fell_terrain_set *set;
     if (!assets)
-        FUZZ_REQUIRE(fell_assets_create(NULL, &(fell_assets_desc){"none", "default"}, &assets,
-                                        NULL) == FELL_OK);
+        FUZZ_REQUIRE(
+            fell_assets_create(NULL, &(fell_assets_desc){.game_data = "none", .terrain = "default"},
+                               &assets, NULL) == FELL_OK);
     FUZZ_REQUIRE(fell_assets_terrain(NULL, assets, &set, NULL) == FELL_OK);
     return set;
 }

@@ -61,8 +61,9 @@ static void run(const fuzz_input *input)
 {
     static fell_assets *assets;
     if (!assets)
-        FUZZ_REQUIRE(fell_assets_create(NULL, &(fell_assets_desc){"none", "wesnoth"}, &assets,
-                                        NULL) == FELL_OK);
+        FUZZ_REQUIRE(
+            fell_assets_create(NULL, &(fell_assets_desc){.game_data = "none", .terrain = "wesnoth"},
+                               &assets, NULL) == FELL_OK);
     /* Without an extension it could pass for a Tiled map, which may name any file. */
     if (!strchr(variants[input->variant].name, '.') &&
         (memchr(input->whole.text, '<', input->whole.size) ||

@@ -20,6 +20,13 @@ typedef struct fell_assets_desc {
      * folder, or a file or folder of WML to add to the core. Default: what suits each map.
      */
     const char *terrain;
+    /** Further files or folders of WML, if that is one too. Ends with NULL, or is NULL. */
+    const char *const *more_terrain;
+    /**
+     * Such as "1.16" or "1.18.2": the installed game of that series is used, or else its built-in
+     * table. Default: the newest that is installed, or else 1.18.
+     */
+    const char *game_version;
 } fell_assets_desc;
 
 /** `desc` may be NULL. */

@@ -33,6 +33,46 @@ typedef enum fell_error_code {
 
     FELL_CODE_NO_USER_FOLDER,  /**< Wesnoth's was not found. */
     FELL_CODE_NOT_INSTALLABLE, /**< The "name" is no Wesnoth map. */
+    FELL_CODE_BAD_CHOICE,      /**< There is no such version of the game, or time of day. */
+    FELL_CODE_CANNOT_MOVE,     /**< Something that stands on the map cannot be moved with it. */
+
+    /* What checking finds, beyond unknown and deprecated terrain. One message may stand for a
+     * "count" of cells. docs/checking.md explains each. */
+    FELL_CODE_BAD_FILE,
+    FELL_CODE_NOTHING_TO_CHECK,
+    FELL_CODE_RECIPE_ERROR,
+    FELL_CODE_RECIPE_WARNING,
+    FELL_CODE_DATABASE_ERROR,
+    FELL_CODE_DATABASE_WARNING,
+    FELL_CODE_MAP_SYNTAX,
+    FELL_CODE_MAP_HEADER,
+    FELL_CODE_MAP_TOO_LARGE,
+    FELL_CODE_OLD_DIALECT,
+    FELL_CODE_LOCATION_NAME,
+    FELL_CODE_REPEATED_LOCATION,
+    FELL_CODE_START_ON_BORDER,
+    FELL_CODE_VILLAGE_IN_BORDER,
+    FELL_CODE_SMALL_MAP,
+    FELL_CODE_MISSING_START,
+    FELL_CODE_SHARED_START,
+    FELL_CODE_START_OFF_KEEP,
+    FELL_CODE_NO_CASTLE,
+    FELL_CODE_UNREACHABLE_START,
+    FELL_CODE_UNREACHABLE_VILLAGE,
+    FELL_CODE_WML_SYNTAX,
+    FELL_CODE_WML_STOPS,
+    FELL_CODE_UNKNOWN_MACRO,
+    FELL_CODE_MISSING_FILE,
+    FELL_CODE_MISSING_ADDON,
+    FELL_CODE_TERRAIN_DEFINITION,
+    FELL_CODE_TERRAIN_NAMING,
+    FELL_CODE_TERRAIN_LIST,
+    FELL_CODE_WML_TERRAIN,
+    FELL_CODE_OFF_MAP,
+    FELL_CODE_IMPASSABLE_UNIT,
+    FELL_CODE_NOT_A_VILLAGE,
+    FELL_CODE_UNKNOWN_LOCATION,
+    FELL_CODE_BAD_IGNORE,
 } fell_error_code;
 
 typedef enum fell_hint_code {
@@ -45,7 +85,8 @@ typedef enum fell_hint_code {
     FELL_HINT_NAME_ADDON,
     FELL_HINT_NAME_INSTALLED_ADDON,
     FELL_HINT_NAME_MATERIALS,
-    FELL_HINT_NAME_GAME_DATA, /**< Or install the "package". */
+    FELL_HINT_NAME_GAME_DATA,    /**< Or install the "package". */
+    FELL_HINT_NAME_GAME_VERSION, /**< The "version" that has this terrain. */
     FELL_HINT_NAME_SCRIPT,
     FELL_HINT_NAME_GRID, /**< Reading the file will need this "grid" and "border". */
     FELL_HINT_DEFINE_LETTER,
@@ -54,6 +95,7 @@ typedef enum fell_hint_code {
     /* Allow it. */
     FELL_HINT_ALLOW_LOSS,
     FELL_HINT_ALLOW_DROP,
+    FELL_HINT_ALLOW_UNMOVED,
     FELL_HINT_SAVE_ELSEWHERE,
     FELL_HINT_FORCE,
     FELL_HINT_FORCE_INSTALL,

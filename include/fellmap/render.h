@@ -94,6 +94,13 @@ typedef struct fell_render_options {
     int32_t shrink;
     fell_relief_options relief;
     fell_cell_art art;
+    /**
+     * For libfellmap-io, when it finds the art: draws what players see as a scenario starts, with
+     * its units, items, labels and flags, and without the marks of the game's editor.
+     */
+    bool as_played;
+    const char
+        *time_of_day; /**< Then the id of a time, such as "dusk". Default: the scenario's first. */
 } fell_render_options;
 
 /** The usual color of a side from 1: first Wesnoth's own, then ever new hues. */

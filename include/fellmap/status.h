@@ -42,6 +42,8 @@ typedef struct fell_error {
 
 /** One of the values that <fellmap/codes.h> names for the error's codes, or "". */
 FELL_API const char *fell_error_value(const fell_error *err, const char *name);
+/** The code's lasting name, such as "off-map". "" for FELL_CODE_NONE, and NULL past the last. */
+FELL_API const char *fell_error_code_name(fell_error_code code);
 
 FELL_END_DECLS
 

@@ -5,8 +5,10 @@
 #include "assets/wesnoth/conventions.h"
 #include "assets/wesnoth/game.h"
 #include "assets/wesnoth/locate.h"
+#include "assets/wesnoth/wml/layout.h"
 
 #include <fellmap/internal/file.h>
+#include <fellmap/internal/wesnoth.h>
 #include <fellmap/io.h>
 
 #include <assert.h>
@@ -28,7 +30,8 @@ typedef struct database_cache {
 } database_cache;
 
 struct fell_assets {
-    char *named_data, *named_terrain; /* As in the description. */
+    char *named_data, *named_terrain, *named_version; /* As in the description, */
+    char **more_terrain;                              /* and this too. */
     named_kind kind;
     char *game_data;
     fell_wesnoth *wesnoth;
@@ -74,12 +77,39 @@ static fell_status load_database(const fell_context *ctx, fell_assets *assets,
     return FELL_OK;
 }
 
+/* Only WML adds up. `wml` gets all of it, and a NULL. */
+static fell_status classify_all(fell_assets *assets, GPtrArray *wml, fell_error *err)
+{
+    FELL_TRY(classify(assets->named_terrain, &assets->kind, err));
+    if (assets->kind == NAMES_WML)
+        g_ptr_array_add(wml, assets->named_terrain);
+
+    for (char **more = assets->more_terrain; more && *more; more++) {
+        named_kind kind;
+        FELL_TRY(classify(*more, &kind, err));
+        if (g_strcmp0(*more, assets->named_terrain) == 0)
+            continue;
+        if (MAX(kind, assets->kind) > NAMES_WML)
+            return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
+                             "'%s' cannot be added to other terrain; only Wesnoth's can",
+                             kind > NAMES_WML ? *more : assets->named_terrain);
+        if (kind == NAMES_WML)
+            g_ptr_array_add(wml, *more);
+        assets->kind = MAX(kind, assets->kind);
+    }
+    g_ptr_array_add(wml, NULL);
+    return FELL_OK;
+}
+
 /* A fault in what was named shows at once, before any map is read. */
 static fell_status start(const fell_context *ctx, fell_assets *assets, fell_error *err)
 {
-    FELL_TRY(classify(assets->named_terrain, &assets->kind, err));
-    FELL_TRY(fell_wesnoth_find_data(assets->named_data, &assets->game_data, err));
-    assets->wesnoth = fell_wesnoth_create(assets->game_data);
+    g_autoptr(GPtrArray) wml = g_ptr_array_new();
+    FELL_TRY(classify_all(assets, wml, err));
+    FELL_TRY(
+        fell_wesnoth_find_data(assets->named_data, assets->named_version, &assets->game_data, err));
+    assets->wesnoth = fell_wesnoth_create(&(fell_wesnoth_desc){
+        assets->game_data, assets->named_version, (const char *const *)wml->pdata});
 
     if (assets->kind == NAMES_MATERIALS)
         return fell_materials_terrain(ctx, assets->named_terrain, &assets->materials, err);
@@ -97,6 +127,8 @@ fell_status fell_assets_create(const fell_context *ctx, const fell_assets_desc *
     fell_assets *made = g_new0(fell_assets, 1);
     made->named_data = desc ? g_strdup(desc->game_data) : NULL;
     made->named_terrain = desc ? g_strdup(desc->terrain) : NULL;
+    made->named_version = desc ? g_strdup(desc->game_version) : NULL;
+    made->more_terrain = desc ? g_strdupv((char **)desc->more_terrain) : NULL;
     made->builtin.path = FELL_DEFAULT_DATABASE;
     g_mutex_init(&made->lock);
 
@@ -121,12 +153,15 @@ void fell_assets_destroy(fell_assets *assets)
     g_free(assets->game_data);
     g_free(assets->named_data);
     g_free(assets->named_terrain);
+    g_free(assets->named_version);
+    g_strfreev(assets->more_terrain);
     g_free(assets);
 }
 
 fell_assets_desc fell_assets_describe(const fell_assets *assets)
 {
-    return (fell_assets_desc){assets->named_data, assets->named_terrain};
+    return (fell_assets_desc){assets->named_data, assets->named_terrain,
+                              (const char *const *)assets->more_terrain, assets->named_version};
 }
 
 char *fell_assets_lasting_name(const fell_assets *assets)
@@ -162,18 +197,13 @@ const fell_conventions *fell_assets_conventions(const fell_assets *assets, const
 /* The root of the add-on that counts for a file, or NULL. The paths are as in a query. */
 static char *choose_addon(const fell_assets *assets, const char *path, const char *fallback)
 {
-    if (assets->kind != NAMES_NOTHING)
-        return assets->kind == NAMES_WML ? g_strdup(assets->named_terrain) : NULL;
+    if (assets->kind != NAMES_NOTHING && assets->kind != NAMES_WML)
+        return NULL;
 
-    g_autofree char *root = path && strcmp(path, "-") != 0 ? fell_wesnoth_find_addon(path) : NULL;
+    g_autofree char *root = path && strcmp(path, "-") != 0 ? fell_addon_find_root(path) : NULL;
     if (!root)
         root = g_strdup(fallback);
     return root && *root ? g_steal_pointer(&root) : NULL;
-}
-
-static fell_addon addon_at(const fell_assets *assets, const char *root)
-{
-    return (fell_addon){root, assets->kind == NAMES_WML};
 }
 
 /* The database that was named, or else Wesnoth's terrain with that of the file's add-on. */
@@ -188,7 +218,7 @@ static fell_status terrain_at(const fell_context *ctx, fell_assets *assets, cons
         return load_database(ctx, assets, database_of(assets), FELL_USE_WITHOUT_ICONS, set, err);
 
     g_autofree char *root = choose_addon(assets, path, fallback);
-    return fell_wesnoth_terrain(ctx, assets->wesnoth, addon_at(assets, root), set, err);
+    return fell_wesnoth_terrain(ctx, assets->wesnoth, root, set, NULL, err);
 }
 
 fell_status fell_assets_terrain(const fell_context *ctx, fell_assets *assets,
@@ -312,13 +342,31 @@ char *fell_assets_name_for_recipe(const fell_recipe_facts *recipe, const char *n
     return fell_path_beside(recipe->terrain_from, recipe->terrain);
 }
 
-fell_status fell_assets_check_definitions(const fell_context *ctx, fell_assets *assets,
-                                          const char *path, const char *fallback, fell_error *err)
+fell_status fell_assets_list_terrain_problems(const fell_context *ctx, fell_assets *assets,
+                                              const char *root, const GArray **problems,
+                                              fell_error *err)
 {
-    if (fell_assets_have_database(assets))
-        return FELL_OK;
-    g_autofree char *root = choose_addon(assets, path, fallback);
-    return fell_wesnoth_report(ctx, assets->wesnoth, addon_at(assets, root), path, err);
+    const fell_terrain_set *set;
+    *problems = NULL;
+    return assets->kind == NAMES_NOTHING || assets->kind == NAMES_WML
+               ? fell_wesnoth_terrain(ctx, assets->wesnoth, root, &set, problems, err)
+               : FELL_OK;
+}
+
+fell_wesnoth *fell_assets_wesnoth(const fell_assets *assets)
+{
+    return assets->wesnoth;
+}
+
+char *fell_assets_user_folder(const fell_assets *assets)
+{
+    return fell_wesnoth_find_user_folder(assets->game_data, assets->named_version);
+}
+
+char *fell_assets_preferences(const fell_assets *assets)
+{
+    g_autofree char *folder = fell_assets_user_folder(assets);
+    return folder ? fell_wesnoth_find_preferences(folder) : NULL;
 }
 
 bool fell_assets_have_art(const fell_assets *assets)
@@ -326,11 +374,12 @@ bool fell_assets_have_art(const fell_assets *assets)
     return fell_wesnoth_has_art(assets->wesnoth);
 }
 
-fell_status fell_assets_art(const fell_context *ctx, fell_assets *assets, const char *path,
-                            const char *scenario, const fell_art **art, fell_error *err)
+fell_status fell_assets_art(const fell_context *ctx, fell_assets *assets,
+                            const fell_art_query *query, const fell_art **art, fell_error *err)
 {
-    g_autofree char *root = choose_addon(assets, path, NULL);
-    return fell_wesnoth_art(ctx, assets->wesnoth, addon_at(assets, root), scenario, art, err);
+    g_autofree char *root =
+        choose_addon(assets, query->scenario ? query->scenario : query->path, NULL);
+    return fell_wesnoth_art(ctx, assets->wesnoth, root, query, art, err);
 }
 
 fell_status fell_terrain_set_load(const fell_context *ctx, const char *path, fell_terrain_set **set,

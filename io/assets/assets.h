@@ -2,6 +2,8 @@
 #ifndef FELL_IO_ASSETS_ASSETS_H
 #define FELL_IO_ASSETS_ASSETS_H
 
+#include "assets/wesnoth/game.h"
+
 #include <fellmap/internal/assets.h>
 #include <fellmap/internal/database.h>
 
@@ -33,9 +35,11 @@ fell_status fell_assets_default(const fell_context *ctx, fell_assets *assets, fe
 char *fell_assets_name_for_recipe(const fell_recipe_facts *recipe, const char *named,
                                   bool is_for_wesnoth);
 
-/* Sends the context the faults in the terrain that a WML file defines. The paths are as in a query.
- */
-fell_status fell_assets_check_definitions(const fell_context *ctx, fell_assets *assets,
-                                          const char *path, const char *fallback, fell_error *err);
+/* The faults in the terrain that an add-on or a loose file defines, as fell_error, or NULL. */
+fell_status fell_assets_list_terrain_problems(const fell_context *ctx, fell_assets *assets,
+                                              const char *root, const GArray **problems,
+                                              fell_error *err);
+
+fell_wesnoth *fell_assets_wesnoth(const fell_assets *assets);
 
 #endif

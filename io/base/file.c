@@ -192,3 +192,17 @@ char *fell_path_absolute(const char *path)
     g_autofree char *here = g_get_current_dir();
     return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
 }
+
+bool fell_path_is_below(const char *path, const char *folder)
+{
+    const size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 &&
+           (!path[length] || G_IS_DIR_SEPARATOR(path[length]));
+}
+
+char *fell_path_shorten(const char *path)
+{
+    g_autofree char *here = g_get_current_dir();
+    const bool is_inside = fell_path_is_below(path, here) && strcmp(path, here) != 0;
+    return g_strdup(is_inside ? path + strlen(here) + 1 : path);
+}

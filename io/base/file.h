@@ -47,6 +47,10 @@ char *fell_path_follow(const char *path);
  */
 char *fell_path_absolute(const char *path);
 
+/* Whether `path` is the folder or lies in it. Both are absolute and have no "..". */
+bool fell_path_is_below(const char *path, const char *folder);
+/* An absolute path as seen from the working folder, if it lies below that. Free it with g_free. */
+char *fell_path_shorten(const char *path);
 /* Fails with "cannot VERB it" and the cause in errno. */
 fell_status fell_file_fail(const char *name, const char *verb, fell_error *err);
 

@@ -1,5 +1,6 @@
 #include "formats/table.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define FORMAT(id) extern const fell_format fell_format_##id;
@@ -73,6 +74,7 @@ fell_status fell_format_to_save(const char *path, const fell_save_options *optio
                                 const fell_format **format, fell_error *err)
 {
     FELL_TRY(fell_format_find(path, options ? options->format : NULL, format, err));
+    assert(*format);
 
     /* A .png is a picture, unless the options are about a heightmap. */
     const fell_export_options heights = options ? options->heights : (fell_export_options){0};

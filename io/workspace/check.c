@@ -2,6 +2,7 @@
 #include "workspace/check.h"
 
 #include "assets/recipes/load.h"
+#include "assets/wesnoth/wml/layout.h"
 #include "workspace/document.h"
 
 #include <fellmap/generator.h>
@@ -10,10 +11,6 @@
 
 #include <string.h>
 
-enum {
-    DEFAULT_MAX_ALIKE = 10
-};
-
 typedef struct file_check {
     const fell_context *ctx;
     const fell_check_options *options;
@@ -21,6 +18,7 @@ typedef struct file_check {
     const char *folder; /* The one that the user named, or NULL. */
     bool is_named;      /* By the user or another file. Else it may be none of our business. */
     const fell_format *as_map; /* That of a file which names this one as its map, or NULL. */
+    GHashTable *surveys;
     size_t *count;
 } file_check;
 
@@ -36,6 +34,16 @@ static void report(void *user, fell_error *problem)
     fell_context_warn(to->ctx, problem);
 }
 
+/* Without reading all of the add-on, this is as much as can be told. */
+static bool is_in_campaign(const fell_document *document)
+{
+    const char *path = fell_document_path(document);
+    g_autofree char *root =
+        path && document->origin.format->game ? fell_addon_find_root(path) : NULL;
+    bool has_multiplayer;
+    return root && *root && fell_addon_has_campaign(root, &has_multiplayer) && !has_multiplayer;
+}
+
 static fell_status inspect(const fell_context *ctx, const fell_document *document, const char *file,
                            size_t max_alike, fell_error *err)
 {
@@ -45,8 +53,9 @@ static fell_status inspect(const fell_context *ctx, const fell_document *documen
     const fell_inspection inspection = {
         .terrain = document->terrain,
         .for_play = fell_view_is_for_play(view, document->terrain, game, origin->is_mask),
+        .is_scripted = is_in_campaign(document),
         .advises = true,
-        .max_alike = max_alike ? max_alike : DEFAULT_MAX_ALIKE,
+        .max_alike = max_alike,
         .report = report,
         .user = &(map_report){ctx, file}};
     return document->terrain ? fell_view_inspect(ctx, view, &inspection, err) : FELL_OK;
@@ -122,25 +131,25 @@ static fell_status check_map(const file_check *c, fell_document *document,
                              const fell_open_options *open, fell_error *err)
 {
     const fell_origin *origin = &document->origin;
-    const size_t max_alike = c->options->max_alike ? c->options->max_alike : DEFAULT_MAX_ALIKE;
     if (origin->format->check) {
-        const fell_checking checking = {.ctx = c->ctx,
-                                        .format = origin->format,
-                                        .path = c->path,
-                                        .source = &origin->source,
-                                        .options = &c->options->open.load,
-                                        .assets = document->assets,
-                                        .folder = c->folder,
-                                        .is_map = c->as_map != NULL,
-                                        .max_alike = max_alike,
-                                        .follow = follow,
-                                        .user = (void *)c};
+        const fell_checking checking = {
+            .ctx = c->ctx,
+            .format = origin->format,
+            .path = c->path,
+            .source = &origin->source,
+            .options = &c->options->open.load,
+            .assets = document->assets,
+            .folder = c->folder,
+            .is_map = c->as_map != NULL,
+            .survey = g_hash_table_lookup(c->surveys, fell_format_root(origin->format)),
+            .follow = follow,
+            .user = (void *)c};
         return origin->format->check(&checking, err);
     }
 
     FELL_TRY(fell_document_parse(c->ctx, document, open, true, err));
     FELL_TRY(fell_document_resolve(c->ctx, document, c->folder, err));
-    return inspect(c->ctx, document, origin->source.name, max_alike, err);
+    return inspect(c->ctx, document, origin->source.name, 1, err);
 }
 
 /* For a file that no format is certain of. Markup with closing tags has braces too. */
@@ -149,7 +158,7 @@ static bool is_rather_recipe(const fell_origin *origin, fell_confidence match)
     const char *text = origin->source.text;
     const fell_format *by_suffix = fell_format_of_path(origin->path);
     const bool is_plain = fell_format_has(by_suffix, FELL_WRITES_LETTERS);
-    if (match == FELL_CONFIDENCE_CERTAIN || (by_suffix && !is_plain) ||
+    if (!text || match == FELL_CONFIDENCE_CERTAIN || (by_suffix && !is_plain) ||
         (strstr(text, "[/") && strchr(text, '=')))
         return false;
 
@@ -250,8 +259,17 @@ bool fell_file_may_be_ours(const char *path)
            is_database_file(path) || !strchr(name, '.');
 }
 
+fell_error_code fell_file_default_code(const char *path, bool is_error)
+{
+    if (is_database_file(path) || fell_path_is_database(path))
+        return is_error ? FELL_CODE_DATABASE_ERROR : FELL_CODE_DATABASE_WARNING;
+    if (fell_path_is_recipe(path) || fell_path_is_scenario(path))
+        return is_error ? FELL_CODE_RECIPE_ERROR : FELL_CODE_RECIPE_WARNING;
+    return FELL_CODE_BAD_FILE;
+}
+
 size_t fell_file_check(const fell_context *ctx, const char *path, const char *folder,
-                       const fell_check_options *options)
+                       const fell_check_options *options, GHashTable *surveys)
 {
     size_t count = 0;
     check_file(&(file_check){.ctx = ctx,
@@ -259,6 +277,7 @@ size_t fell_file_check(const fell_context *ctx, const char *path, const char *fo
                              .path = path,
                              .folder = folder,
                              .is_named = folder == NULL,
+                             .surveys = surveys,
                              .count = &count});
     return count;
 }

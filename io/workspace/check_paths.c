@@ -3,6 +3,7 @@
 #include "assets/wesnoth/eras.h"
 #include "workspace/check.h"
 #include "workspace/document.h"
+#include "workspace/ignore.h"
 
 #include <fellmap/internal/database.h>
 #include <fellmap/internal/work.h>
@@ -25,6 +26,7 @@ typedef struct checking {
     const fell_check_options *options;
     GArray *jobs;
     size_t first;
+    GHashTable *surveys;
 } checking;
 
 static void release_job(void *data)
@@ -58,12 +60,17 @@ static void list_folder(checking *c, const char *folder, const char *named)
 
 typedef struct listener {
     const fell_context *outer;
+    const char *path;
     GArray *messages;
 } listener;
 
 static void hold_back(void *user, const fell_error *message)
 {
-    g_array_append_vals(((listener *)user)->messages, message, 1);
+    const listener *own = user;
+    fell_error named = *message;
+    named.code =
+        named.code ? named.code : fell_file_default_code(own->path, named.status != FELL_OK);
+    g_array_append_val(own->messages, named);
 }
 
 static bool ask_outer(void *user)
@@ -77,12 +84,12 @@ static fell_status check_item(void *user, uint64_t item, int worker, fell_error 
     const checking *c = user;
     check_job *job = &g_array_index(c->jobs, check_job, c->first + item);
     job->messages = g_array_new(FALSE, FALSE, sizeof(fell_error));
-    listener own = {c->ctx, job->messages};
+    listener own = {c->ctx, job->path, job->messages};
     const fell_context_desc desc = {fell_context_describe(c->ctx).allocator, .canceled = ask_outer,
                                     .warn = hold_back, .user = &own};
     fell_context *ctx;
     FELL_TRY(fell_context_create(&desc, &ctx, err));
-    job->count = fell_file_check(ctx, job->path, job->folder, c->options);
+    job->count = fell_file_check(ctx, job->path, job->folder, c->options, c->surveys);
     fell_context_destroy(ctx);
     return FELL_OK;
 }
@@ -102,6 +109,43 @@ static fell_status check_jobs(checking *c, fell_error *err)
         }
     }
     return FELL_OK;
+}
+
+static fell_status survey(const checking *c, fell_error *err)
+{
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(fell_checked_file));
+    for (guint i = 0; i < c->jobs->len; i++) {
+        const check_job *job = &g_array_index(c->jobs, check_job, i);
+        g_array_append_val(files, ((fell_checked_file){job->path, job->folder}));
+    }
+
+    const fell_format *format;
+    for (size_t i = 0; files->len > 0 && (format = fell_format_at(i)) != NULL; i++) {
+        if (!format->survey)
+            continue;
+        fell_surveying surveying = {c->ctx, &g_array_index(files, fell_checked_file, 0), files->len,
+                                    c->options->open.assets, NULL};
+        const fell_status status = format->survey(&surveying, err);
+        g_hash_table_insert(c->surveys, (void *)format, surveying.state);
+        FELL_TRY(status);
+    }
+    return FELL_OK;
+}
+
+static void end_survey(void *format, void *state, void *user)
+{
+    (void)user;
+    ((const fell_format *)format)->end_survey(state);
+}
+
+static fell_status survey_and_check(checking *c, fell_error *err)
+{
+    g_autoptr(GHashTable) surveys = c->surveys = g_hash_table_new(NULL, NULL);
+    fell_status status = survey(c, err);
+    if (status == FELL_OK)
+        status = check_jobs(c, err);
+    g_hash_table_foreach(surveys, end_survey, NULL);
+    return status;
 }
 
 /* Faults in the options are said once, and first. */
@@ -136,7 +180,7 @@ static fell_status check_paths(const fell_context *ctx, const char *const *paths
         }
     }
 
-    FELL_TRY(check_jobs(&c, err));
+    FELL_TRY(survey_and_check(&c, err));
 
     for (guint i = 0; i < jobs->len; i++) {
         const check_job *job = &g_array_index(jobs, check_job, i);
@@ -149,11 +193,55 @@ static fell_status check_paths(const fell_context *ctx, const char *const *paths
         fell_error problem;
         fell_error_set(&problem, FELL_ERROR_INPUT,
                        "the folder holds no map, no terrain and no recipe");
+        fell_error_set_code(&problem, FELL_CODE_NOTHING_TO_CHECK);
         fell_error_set_file(&problem, *path);
         if (g_hash_table_contains(empty_folders, *path))
             fell_context_warn(ctx, &problem);
     }
     return FELL_OK;
+}
+
+/* Stands between the checks and the caller's context. */
+typedef struct sieve {
+    const fell_context *outer;
+    fell_ignores *ignores;
+} sieve;
+
+static void sift(void *user, const fell_error *message)
+{
+    const sieve *s = user;
+    fell_error named = *message;
+    named.code = named.code ? named.code : FELL_CODE_BAD_FILE;
+    if (!fell_ignores_cover(s->ignores, &named))
+        fell_context_warn(s->outer, &named);
+}
+
+static bool is_canceled(void *user)
+{
+    return fell_context_canceled(((const sieve *)user)->outer);
+}
+
+static void pass_progress(void *user, const char *stage, uint64_t done, uint64_t total)
+{
+    fell_context_progress(((const sieve *)user)->outer, stage, done, total);
+}
+
+static fell_status check_sifted(sieve *s, const char *const *paths,
+                                const fell_check_options *options, size_t *count, fell_error *err)
+{
+    fell_context_desc desc = fell_context_describe(s->outer);
+    desc.warn = sift;
+    desc.canceled = is_canceled;
+    desc.progress = pass_progress;
+    desc.user = s;
+    fell_context *ctx;
+    FELL_TRY(fell_context_create(&desc, &ctx, err));
+
+    fell_status status = check_options(ctx, options, err);
+    if (status == FELL_OK)
+        status = check_paths(ctx, paths, options, count, err);
+    fell_context_destroy(ctx);
+    return status;
 }
 
 fell_status fell_paths_check(const fell_context *ctx, const char *const *paths,
@@ -167,6 +255,9 @@ fell_status fell_paths_check(const fell_context *ctx, const char *const *paths,
         full.open.assets = own_assets;
     }
 
-    FELL_TRY(check_options(ctx, &full, err));
-    return check_paths(ctx, paths, &full, count, err);
+    sieve s = {.outer = ctx};
+    FELL_TRY(fell_ignores_create(ctx, full.ignored, &s.ignores, err));
+    const fell_status status = check_sifted(&s, paths, &full, count, err);
+    fell_ignores_destroy(s.ignores);
+    return status;
 }

@@ -80,7 +80,7 @@ fell_status fell_document_resolve(const fell_context *ctx, fell_document *docume
     const fell_origin *origin = &document->origin;
     const fell_terrain_query query = {.view = fell_map_view(document->map),
                                       .game = origin->format ? origin->format->game : NULL,
-                                      .path = origin->path,
+                                      .path = origin->container ? origin->container : origin->path,
                                       .fallback = fallback,
                                       .own = origin->terrain,
                                       .own_is_whole =
@@ -165,7 +165,8 @@ fell_status fell_document_list_placements(const fell_context *ctx, const fell_do
     const fell_view *view = fell_map_view(document->map);
     size_t count;
     for (const fell_location *at = fell_view_locations(view, &count); count > 0; count--, at++)
-        visit(user, &(fell_placement){"location", &at->cell, 1});
+        visit(user, &(fell_placement){
+                        .kind = "location", .cells = &at->cell, .count = 1, .name = at->name});
 
     const fell_origin *origin = &document->origin;
     if (!document->has_file || !origin->format->placements)

@@ -27,6 +27,7 @@ struct fell_generator {
     fell_assets *assets;     /* The description's, or: */
     fell_assets *own_assets; /* with other terrain. */
     fell_map *resampled_base;
+    char **more_terrain; /* Of the description. */
 };
 
 static const char *keep(const fell_generator *g, const char *text)
@@ -39,10 +40,13 @@ static void copy_desc(fell_generator *g, const fell_generator_desc *desc)
     const fell_assets_desc assets =
         desc->assets ? fell_assets_describe(desc->assets) : desc->assets_desc;
     g->texts = g_string_chunk_new(256);
+    g->more_terrain = g_strdupv((char **)assets.more_terrain);
     g->desc = *desc;
     const char *path = desc->path ? desc->path : desc->text.name;
     g->desc.path = keep(g, path ? path : FELL_NAMELESS);
-    g->desc.assets_desc = (fell_assets_desc){keep(g, assets.game_data), keep(g, assets.terrain)};
+    g->desc.assets_desc =
+        (fell_assets_desc){keep(g, assets.game_data), keep(g, assets.terrain),
+                           (const char *const *)g->more_terrain, keep(g, assets.game_version)};
 
     if (desc->text.bytes) {
         g->desc.text.name = keep(g, desc->text.name ? desc->text.name : g->desc.path);
@@ -139,6 +143,7 @@ void fell_generator_destroy(fell_generator *generator)
     fell_clonk_scenario_destroy(generator->scenario);
     fell_recipe_destroy(generator->recipe);
     g_string_chunk_free(generator->texts);
+    g_strfreev(generator->more_terrain);
     g_free(generator);
 }
 
@@ -201,8 +206,9 @@ static fell_status use_assets(const fell_context *ctx, fell_generator *g, const 
     }
 
     g_clear_pointer(&g->own_assets, fell_assets_destroy);
-    const fell_status status = fell_assets_create(
-        ctx, &(fell_assets_desc){g->desc.assets_desc.game_data, terrain}, &g->own_assets, err);
+    fell_assets_desc desc = g->desc.assets_desc;
+    desc.terrain = terrain;
+    const fell_status status = fell_assets_create(ctx, &desc, &g->own_assets, err);
     g->assets = g->own_assets;
     return status;
 }

@@ -13,8 +13,9 @@
 typedef struct install_job {
     const fell_context *ctx;
     const fell_install_desc *desc;
-    GPtrArray *maps, *views, *names; /* The maps are the upgraded copies. */
-    const char *file;                /* Of the map at hand. */
+    GArray *sources;         /* Of fell_writing. */
+    GPtrArray *maps, *names; /* The maps are the upgraded copies. */
+    const char *file;        /* Of the map at hand. */
     size_t errors;
 } install_job;
 
@@ -64,12 +65,13 @@ static fell_status check_playable(install_job *job, const fell_document *documen
                                   const fell_view *view, fell_error *err)
 {
     /* The map leaves its add-on behind, so only the terrain that was named or the core's counts. */
-    fell_inspection inspection = {.max_alike = 1, .report = report_error, .user = job};
+    fell_inspection inspection = {.report = report_error, .user = job};
     FELL_TRY(fell_assets_terrain(job->ctx, document->assets, &inspection.terrain, err));
 
     size_t count;
     const fell_location *first = fell_view_locations(view, &count);
-    if (job->desc->addon && (count == 0 || fell_location_side(first->name) != 1))
+    if (job->desc->addon && !fell_wesnoth_has_scenario(&document->origin) &&
+        (count == 0 || fell_location_side(first->name) != 1))
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "'%s' has no start for side 1, so nobody could play it", job->file);
     return fell_view_inspect(job->ctx, view, &inspection, err);
@@ -91,7 +93,14 @@ static fell_status add_map(install_job *job, size_t index, fell_error *err)
     fell_map *map;
     FELL_TRY(fell_view_copy(job->ctx, fell_map_view(document->map), &map, err));
     g_ptr_array_add(job->maps, map);
-    g_ptr_array_add(job->views, (void *)fell_map_view(map));
+    static const fell_save_options defaults = {0};
+    fell_writing source = {.ctx = job->ctx,
+                           .view = fell_map_view(map),
+                           .options = &defaults,
+                           .origin = &document->origin};
+    FELL_TRY(
+        fell_origin_motion(&document->origin, fell_map_view(document->map), &source.motion, err));
+    g_array_append_val(job->sources, source);
     g_ptr_array_add(job->names, name ? g_strdup(name) : stem_of(job->file));
 
     fell_renamer renamer = {
@@ -105,7 +114,8 @@ fell_status fell_install(const fell_context *ctx, const fell_install_desc *desc,
     if (desc->count == 0)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "there is no map to install");
 
-    g_autofree char *default_folder = desc->user_folder ? NULL : fell_wesnoth_user_folder();
+    g_autofree char *default_folder =
+        desc->user_folder ? NULL : fell_assets_user_folder(desc->documents[0]->assets);
     if (!desc->user_folder && !default_folder) {
         fell_error_set(err, FELL_ERROR_INPUT, "Wesnoth's user folder was not found");
         fell_error_set_code(err, FELL_CODE_NO_USER_FOLDER);
@@ -113,9 +123,9 @@ fell_status fell_install(const fell_context *ctx, const fell_install_desc *desc,
     }
 
     g_autoptr(GPtrArray) maps = g_ptr_array_new_with_free_func((GDestroyNotify)fell_map_destroy);
-    g_autoptr(GPtrArray) views = g_ptr_array_new();
+    g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(fell_writing));
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    install_job job = {.ctx = ctx, .desc = desc, .maps = maps, .views = views, .names = names};
+    install_job job = {.ctx = ctx, .desc = desc, .maps = maps, .sources = sources, .names = names};
     for (size_t i = 0; i < desc->count; i++)
         FELL_TRY(add_map(&job, i, err));
     if (job.errors > 0) {
@@ -130,5 +140,5 @@ fell_status fell_install(const fell_context *ctx, const fell_install_desc *desc,
     fell_install_desc full = *desc;
     full.user_folder = desc->user_folder ? desc->user_folder : default_folder;
     full.names = (const char *const *)names->pdata;
-    return fell_wesnoth_install(ctx, &full, (const fell_view *const *)views->pdata, err);
+    return fell_wesnoth_install(ctx, &full, &g_array_index(sources, fell_writing, 0), err);
 }

@@ -49,6 +49,7 @@ fell_status fell_document_load_file(const fell_context *ctx, fell_document *docu
 {
     fell_origin *origin = &document->origin;
     origin->path = g_strdup(path);
+    origin->is_in_memory = memory || strcmp(path, "-") == 0;
     document->has_file = true;
     FELL_TRY(find_stated_format(path, &options->load, &origin->format, err));
     FELL_TRY(fell_letters_check(options->load.letters, err));
@@ -120,7 +121,7 @@ fell_status fell_document_parse(const fell_context *ctx, fell_document *document
                             .path = path,
                             .source = &origin->source,
                             .options = &load,
-                            .game_data = fell_assets_game_data(document->assets),
+                            .assets = document->assets,
                             .access = options->access,
                             .keeps_masks_bare = options->keeps_masks_bare,
                             .is_checked = is_checked,

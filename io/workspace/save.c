@@ -61,7 +61,13 @@ static fell_status start_job(const fell_context *ctx, const fell_document *docum
     if (!job->options.marks)
         job->options.marks = fell_document_marks(document, &job->options.mark_count);
 
+    /* Saving over a scenario that only names its map means saving that map. */
+    const fell_origin *origin = &document->origin;
+    if (origin->container && !origin->is_in_memory &&
+        fell_path_is_same_file(path, origin->container))
+        path = origin->path;
     job->stem = stem_of(path);
+
     const bool is_over_origin = document->has_file &&
                                 fell_path_is_same_file(path, document->origin.path) &&
                                 !fell_path_is_stdout(path);
@@ -71,6 +77,7 @@ static fell_status start_job(const fell_context *ctx, const fell_document *docum
                                   .stem = job->stem,
                                   .options = &job->options,
                                   .origin = &document->origin,
+                                  .assets = document->assets,
                                   .is_whole = document->ours != NULL,
                                   .is_over_origin = is_over_origin,
                                   .is_edit = is_over_origin || !job->options.format,
@@ -188,6 +195,7 @@ fell_status fell_document_save_view(const fell_context *ctx, const fell_document
     g_auto(save_job) job = {0};
     FELL_TRY(start_job(ctx, document, view, path, options, &job, err));
     const fell_format *format = job.writing.format;
+    path = job.writing.path;
     if (document->is_live && view == fell_map_view(document->map) &&
         format == document->origin.format && job.writing.is_over_origin) {
         if (job.options.written)
@@ -232,8 +240,14 @@ fell_status fell_save_check(const fell_context *ctx, const fell_document *docume
         FELL_TRY(fell_format_to_save(path, options, &job.writing.format, err));
     }
 
-    fell_commit_recover(ctx, path);
-    FELL_TRY(fell_output_check(path, err));
+    g_autoptr(fell_assets) own_assets = NULL;
+    if (!document) {
+        FELL_TRY(fell_assets_create(ctx, NULL, &own_assets, err));
+        job.writing.assets = own_assets;
+    }
+
+    fell_commit_recover(ctx, job.writing.path);
+    FELL_TRY(fell_output_check(job.writing.path, err));
     return fell_check_replacing(document, &job.writing, err);
 }
 

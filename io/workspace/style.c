@@ -51,11 +51,22 @@ bool fell_document_has_art(const fell_document *document)
     return has_art_for(document, fell_map_view(document->map));
 }
 
+static fell_status find_art(const fell_context *ctx, const fell_document *document,
+                            const fell_render_options *picture, const fell_art **art,
+                            fell_error *err)
+{
+    const fell_origin *origin = &document->origin;
+    const fell_art_query query = {.path = fell_document_path(document),
+                                  .scenario = origin->is_in_memory ? NULL : origin->container,
+                                  .as_played = picture->as_played || picture->time_of_day,
+                                  .time_of_day = picture->time_of_day};
+    return fell_assets_art(ctx, document->assets, &query, art, err);
+}
+
 fell_status fell_document_art(const fell_context *ctx, const fell_document *document,
                               const fell_art **art, fell_error *err)
 {
-    return fell_assets_art(ctx, document->assets, fell_document_path(document),
-                           document->origin.container, art, err);
+    return find_art(ctx, document, &(fell_render_options){0}, art, err);
 }
 
 /* A map in a game's own format looks as it does there, unless other terrain was asked for. */
@@ -72,7 +83,7 @@ static fell_status add_art(const fell_context *ctx, const fell_document *documen
                            fell_styling *styling, fell_error *err)
 {
     const fell_art *art;
-    FELL_TRY(fell_document_art(ctx, document, &art, err));
+    FELL_TRY(find_art(ctx, document, picture, &art, err));
     if (!picture->terrain)
         FELL_TRY(fell_assets_terrain(ctx, document->assets, &picture->terrain, err));
     FELL_TRY(fell_terrain_graphics_create(ctx, art, view, &styling->graphics, err));
@@ -88,8 +99,13 @@ fell_status fell_document_apply_style(const fell_context *ctx, const fell_docume
     fell_document_set_colors(document, picture);
     if (!picture->label)
         picture->label = fell_label_draw;
-    if (picture->style == FELL_STYLE_AUTO && defaults_to_art(document, view, picture))
+    const bool is_played = picture->as_played || picture->time_of_day;
+    if (picture->style == FELL_STYLE_AUTO &&
+        (is_played || defaults_to_art(document, view, picture)))
         picture->style = FELL_STYLE_GAME;
+    if (is_played && (picture->style != FELL_STYLE_GAME || fell_view_grid(view) != FELL_GRID_HEX))
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
+                         "only a Wesnoth map in the game style is drawn as it is played");
 
     if (picture->style == FELL_STYLE_ICONS)
         return fell_document_add_sheets(ctx, document, view, &picture->terrain, &styling->icons,

@@ -20,45 +20,55 @@ typedef struct inspector {
     size_t *left, *shown; /* For each palette entry, cells still to be met and reported so far. */
     uint8_t *on_foot, *by_any_means;
     size_t *problem_count;
+    size_t max_alike;
 } inspector;
 
-static void report(const inspector *in, fell_error *problem, const fell_point *cell)
+/* `count` is that of the cells which the problem stands for. */
+static void report(const inspector *in, fell_error *problem, const fell_point *cell, size_t count)
 {
     /* An error must show however many warnings came first. */
     if (++*in->problem_count > (problem->status == FELL_OK ? 1U : 2U) * FELL_MAX_PROBLEMS)
         return;
-
     if (cell) {
         const size_t length = strlen(problem->message);
         snprintf(problem->message + length, sizeof problem->message - length, " (%s %d,%d)",
                  fell_cell_word(in->board.map.view), cell->x, cell->y);
         fell_error_set_cell(problem, cell->x, cell->y);
     }
+    fell_error_set_count(problem, count);
     in->options->report(in->options->user, problem);
 }
 
-static void note_the_rest(fell_error *problem, size_t rest)
+static void warn(const inspector *in, fell_error_code code, const fell_point *cell, size_t count,
+                 const char *format, ...) FELL_PRINTF(5, 6);
+
+static void warn(const inspector *in, fell_error_code code, const fell_point *cell, size_t count,
+                 const char *format, ...)
 {
-    const size_t length = strlen(problem->message);
-    if (rest > 0)
-        snprintf(problem->message + length, sizeof problem->message - length,
-                 ", and %zu more like it", rest);
+    fell_error problem;
+    va_list values;
+    va_start(values, format);
+    fell_error_vset(&problem, FELL_OK, format, values);
+    va_end(values);
+    fell_error_set_code(&problem, code);
+    report(in, &problem, cell, count);
+}
+
+/* The last that is shown of `total` alike stands for the rest too. */
+static size_t count_for(const inspector *in, size_t shown, size_t total)
+{
+    return shown == in->max_alike ? total - shown + 1 : 1;
 }
 
 static void describe_terrain(const inspector *in, uint16_t value, fell_error *problem)
 {
     const fell_palette_entry entry = fell_view_palette_entry(in->board.map.view, value);
-    const fell_entry_text code = fell_entry_join(&entry);
-    fell_entry_text near;
-    if (in->board.grounds[value].facts.known) {
-        fell_error_set(problem, FELL_OK, "terrain '%s' is deprecated", code.text);
-        fell_error_set_code(problem, FELL_CODE_DEPRECATED_TERRAIN);
+    if (!in->board.grounds[value].facts.known) {
+        fell_entry_describe_unknown(in->board.terrain, &entry, problem);
         return;
     }
-    fell_error_set(problem, FELL_ERROR_INPUT, "unknown terrain '%s'", code.text);
-    fell_error_set_code(problem, FELL_CODE_UNKNOWN_TERRAIN);
-    if (fell_entry_suggest(in->board.terrain, &entry, &near))
-        fell_error_hint(problem, "did you mean '%s'?", near.text);
+    fell_error_set(problem, FELL_OK, "terrain '%s' is deprecated", fell_entry_join(&entry).text);
+    fell_error_set_code(problem, FELL_CODE_DEPRECATED_TERRAIN);
 }
 
 static void advise(const inspector *in, uint16_t value, fell_error *problem)
@@ -80,16 +90,15 @@ static void inspect_terrain(const inspector *in)
         const uint16_t value = map->values[i];
         const fell_terrain_facts *facts = &in->board.grounds[value].facts;
         if ((facts->known && !(facts->traits & FELL_TRAIT_DEPRECATED)) ||
-            in->shown[value] == in->options->max_alike)
+            in->shown[value] == in->max_alike)
             continue;
         fell_error problem;
         describe_terrain(in, value, &problem);
         if (in->options->advises)
             advise(in, value, &problem);
-        if (++in->shown[value] == in->options->max_alike)
-            note_the_rest(&problem, in->left[value] - in->shown[value]);
         const size_t width = (size_t)map->bounds.width;
-        report(in, &problem, &(fell_point){(int32_t)(i % width), (int32_t)(i / width)});
+        report(in, &problem, &(fell_point){(int32_t)(i % width), (int32_t)(i / width)},
+               count_for(in, ++in->shown[value], in->left[value]));
     }
 }
 
@@ -100,43 +109,87 @@ static bool is_keep(const fell_terrain_facts *facts)
            (facts->base && fell_list_has(facts->base->themes, "keep"));
 }
 
+static bool is_castle(const fell_terrain_facts *facts)
+{
+    return !facts->known || facts->traits & (FELL_TRAIT_CASTLE | FELL_TRAIT_KEEP);
+}
+
+static bool has_castle(const fell_board *board, fell_point keep)
+{
+    const fell_grid grid = fell_view_grid(board->map.view);
+    for (int side = 0; side < fell_grid_sides(grid); side++) {
+        const fell_point next = fell_grid_neighbor(grid, keep, side);
+        if (fell_rect_has_point(board->playable, next) &&
+            is_castle(&fell_ground_at(board, next)->facts))
+            return true;
+    }
+    return false;
+}
+
+static void inspect_start(const inspector *in, const fell_location *at)
+{
+    const fell_board *board = &in->board;
+    const fell_terrain_facts *facts = &fell_ground_at(board, at->cell)->facts;
+    if (!fell_rect_has_point(board->playable, at->cell))
+        warn(in, FELL_CODE_START_ON_BORDER, &at->cell, 1, "side %s starts on the border", at->name);
+    else if (in->options->is_scripted)
+        return;
+    else if (facts->known && !is_keep(facts))
+        warn(in, FELL_CODE_START_OFF_KEEP, &at->cell, 1, "side %s does not start on a keep",
+             at->name);
+    else if (at > board->locations && fell_location_side(at[-1].name) &&
+             memcmp(&at[-1].cell, &at->cell, sizeof at->cell) == 0)
+        warn(in, FELL_CODE_SHARED_START, &at->cell, 1, "sides %s and %s share one start",
+             at[-1].name, at->name);
+    else if (facts->traits & FELL_TRAIT_KEEP && !has_castle(board, at->cell))
+        warn(in, FELL_CODE_NO_CASTLE, &at->cell, 1, "side %s has no castle hex to recruit onto",
+             at->name);
+}
+
 static void inspect_starts(const inspector *in)
 {
     const fell_board *board = &in->board;
-    fell_error problem;
+    const bool needs_all = !in->options->is_scripted;
     int32_t last = 0;
     for (const fell_location *at = board->locations; at < board->locations + board->location_count;
          at++) {
         const int32_t side = fell_location_side(at->name);
         if (side == 0)
             continue;
-        if (side > last + 1) {
-            if (side == last + 2)
-                fell_error_set(&problem, FELL_OK, "side %d has no start, but side %d has", last + 1,
-                               side);
-            else
-                fell_error_set(&problem, FELL_OK, "sides %d to %d have no start, but side %d has",
-                               last + 1, side - 1, side);
-            report(in, &problem, &at->cell);
-        }
+        if (needs_all && side == last + 2)
+            warn(in, FELL_CODE_MISSING_START, &at->cell, 1, "side %d has no start, but side %d has",
+                 last + 1, side);
+        else if (needs_all && side > last + 2)
+            warn(in, FELL_CODE_MISSING_START, &at->cell, 1,
+                 "sides %d to %d have no start, but side %d has", last + 1, side - 1, side);
         last = side;
-        const fell_terrain_facts *facts = &fell_ground_at(board, at->cell)->facts;
-        if (!fell_rect_has_point(board->playable, at->cell))
-            fell_error_set(&problem, FELL_OK, "side %d starts on the border", side);
-        else if (facts->known && !is_keep(facts))
-            fell_error_set(&problem, FELL_OK, "side %d does not start on a keep", side);
-        else if (at > board->locations && fell_location_side(at[-1].name) &&
-                 memcmp(&at[-1].cell, &at->cell, sizeof at->cell) == 0)
-            fell_error_set(&problem, FELL_OK, "sides %s and %d share one start", at[-1].name, side);
-        else
-            continue;
-        report(in, &problem, &at->cell);
+        inspect_start(in, at);
     }
 
-    if (last == 0) {
-        fell_error_set(&problem, FELL_OK, "no side has a start");
-        report(in, &problem, NULL);
-    }
+    if (needs_all && last == 0)
+        warn(in, FELL_CODE_MISSING_START, NULL, 1, "no side has a start");
+}
+
+static bool is_border_village(const inspector *in, fell_point cell)
+{
+    return !fell_rect_has_point(in->board.playable, cell) &&
+           fell_ground_at(&in->board, cell)->facts.traits & FELL_TRAIT_VILLAGE;
+}
+
+static void inspect_border(const inspector *in)
+{
+    const fell_rect all = in->board.map.bounds;
+    size_t total = 0;
+    for (fell_point at = {0, 0}; at.y < all.height; at.y++)
+        for (at.x = 0; at.x < all.width; at.x++)
+            total += is_border_village(in, at);
+
+    size_t shown = 0;
+    for (fell_point at = {0, 0}; at.y < all.height && shown < total; at.y++)
+        for (at.x = 0; at.x < all.width && shown < in->max_alike; at.x++)
+            if (is_border_village(in, at))
+                warn(in, FELL_CODE_VILLAGE_IN_BORDER, &at, count_for(in, ++shown, total),
+                     "a village is in the border, where nobody can capture it");
 }
 
 static bool is_passable(const fell_board_terrain *ground)
@@ -197,31 +250,25 @@ static void report_stranded(const inspector *in, const fell_location *first, siz
 {
     const fell_board *board = &in->board;
     const fell_rect area = board->playable;
-    fell_error problem;
     for (const fell_location *at = first; at < board->locations + board->location_count; at++) {
         if (!is_stranded_start(in, at))
             continue;
-        fell_error_set(&problem, FELL_OK,
-                       "the start of side %s cannot be reached%s from that of side %s", at->name,
-                       in->by_any_means[fell_cell_index(&board->map, at->cell)] ==
-                               FROM_THE_FIRST_START
-                           ? " on foot"
-                           : "",
-                       first->name);
-        report(in, &problem, &at->cell);
+        warn(in, FELL_CODE_UNREACHABLE_START, &at->cell, 1,
+             "the start of side %s cannot be reached%s from that of side %s", at->name,
+             in->by_any_means[fell_cell_index(&board->map, at->cell)] == FROM_THE_FIRST_START
+                 ? " on foot"
+                 : "",
+             first->name);
     }
 
     size_t shown = 0;
     for (fell_point at = {area.x, area.y}; at.y < area.y + area.height && shown < total; at.y++) {
-        for (at.x = area.x; at.x < area.x + area.width && shown < in->options->max_alike; at.x++) {
+        for (at.x = area.x; at.x < area.x + area.width && shown < in->max_alike; at.x++) {
             if (!is_stranded_village(in, at))
                 continue;
-            fell_error_set(
-                &problem, FELL_OK, "a village cannot be reached%s from any start",
-                in->by_any_means[fell_cell_index(&board->map, at)] != UNREACHED ? " on foot" : "");
-            if (++shown == in->options->max_alike)
-                note_the_rest(&problem, total - shown);
-            report(in, &problem, &at);
+            warn(in, FELL_CODE_UNREACHABLE_VILLAGE, &at, count_for(in, ++shown, total),
+                 "a village cannot be reached%s from any start",
+                 in->by_any_means[fell_cell_index(&board->map, at)] != UNREACHED ? " on foot" : "");
         }
     }
 }
@@ -273,16 +320,16 @@ static fell_status inspect(const fell_context *ctx, const fell_view *view, inspe
         return FELL_OK;
 
     const fell_rect playable = in->board.playable;
-    if (fell_min(playable.width, playable.height) < FELL_MIN_ADVISED_SIDE) {
-        fell_error problem;
-        fell_error_set(&problem, FELL_OK,
-                       "at %dx%d the map is under %dx%d, and may not work as a scenario's main map",
-                       playable.width, playable.height, FELL_MIN_ADVISED_SIDE,
-                       FELL_MIN_ADVISED_SIDE);
-        report(in, &problem, NULL);
-    }
+    const bool is_scripted = in->options->is_scripted;
+    if (!is_scripted && fell_min(playable.width, playable.height) < FELL_MIN_ADVISED_SIDE)
+        warn(in, FELL_CODE_SMALL_MAP, NULL, 1,
+             "at %dx%d the map is under %dx%d, and may not work as a scenario's main map",
+             playable.width, playable.height, FELL_MIN_ADVISED_SIDE, FELL_MIN_ADVISED_SIDE);
+
     inspect_starts(in);
-    return !in->options->terrain || inspect_ways(in) ? FELL_OK : FELL_FAIL_MEMORY(err);
+    inspect_border(in);
+    return is_scripted || !in->options->terrain || inspect_ways(in) ? FELL_OK
+                                                                    : FELL_FAIL_MEMORY(err);
 }
 
 /* Then no cell needs to be read, which matters on a large world. */
@@ -313,7 +360,9 @@ fell_status fell_view_inspect(const fell_context *ctx, const fell_view *view,
     if (!inspection->for_play && is_palette_sound(view, inspection->terrain))
         return FELL_OK;
     size_t problem_count = 0;
-    inspector in = {.options = inspection, .problem_count = &problem_count};
+    inspector in = {.options = inspection,
+                    .problem_count = &problem_count,
+                    .max_alike = inspection->max_alike ? inspection->max_alike : 1};
     const fell_status status = inspect(ctx, view, &in, err);
     fell_free(&in.board.map.allocator, in.left);
     fell_free(&in.board.map.allocator, in.on_foot);
@@ -334,7 +383,7 @@ void fell_view_warn_of_unknown(const fell_context *ctx, const fell_view *view,
                                const fell_terrain_set *terrain)
 {
     const fell_inspection inspection = {
-        .terrain = terrain, .max_alike = 1, .report = warn_if_unknown, .user = (void *)ctx};
+        .terrain = terrain, .report = warn_if_unknown, .user = (void *)ctx};
     if (terrain)
         fell_view_inspect(ctx, view, &inspection, NULL);
 }

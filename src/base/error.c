@@ -124,6 +124,16 @@ void fell_error_set_cell(fell_error *err, int32_t x, int32_t y)
     err->cell_y = y;
 }
 
+void fell_error_set_count(fell_error *err, size_t count)
+{
+    if (!err || count < 2)
+        return;
+    const size_t length = strlen(err->message);
+    snprintf(err->message + length, sizeof err->message - length, ", and %zu more like it",
+             count - 1);
+    fell_error_add_value(err, "count", "%zu", count);
+}
+
 void fell_error_set_file(fell_error *err, const char *name)
 {
     if (err)

@@ -1,6 +1,8 @@
 #include "base/text.h"
 
+#include <fellmap/internal/conventions.h>
 #include <fellmap/internal/entry.h>
+#include <fellmap/internal/error.h>
 
 #include <string.h>
 
@@ -65,4 +67,22 @@ bool fell_entry_suggest(const fell_terrain_set *set, const fell_palette_entry *e
         near = (fell_palette_entry){overlay->default_base, written.text, .texture = ""};
     *suggestion = fell_entry_join(&near);
     return near.terrain && near.overlay;
+}
+
+void fell_entry_describe_unknown(const fell_terrain_set *set, const fell_palette_entry *entry,
+                                 fell_error *err)
+{
+    fell_error_set(err, FELL_ERROR_INPUT, "unknown terrain '%s'", fell_entry_join(entry).text);
+    fell_error_set_code(err, FELL_CODE_UNKNOWN_TERRAIN);
+
+    const fell_conventions *conventions = fell_terrain_set_conventions(set);
+    const char *version = conventions->version_with ? conventions->version_with(set, entry) : NULL;
+    fell_entry_text near;
+    if (version) {
+        fell_error_advise(err, FELL_HINT_NAME_GAME_VERSION, "it is new in the game's version %s",
+                          version);
+        fell_error_add_value(err, "version", "%s", version);
+    } else if (fell_entry_suggest(set, entry, &near)) {
+        fell_error_hint(err, "did you mean '%s'?", near.text);
+    }
 }

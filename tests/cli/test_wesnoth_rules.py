@@ -119,7 +119,8 @@ class Rules(GameTest):
         self.run_game("--preprocess", self.folder / "rules.cfg", "out", "--preprocess-defines=SKIP_CORE,EDITOR")
         games = parse_wml(re.sub(r"(?m)^#.*", "", self.read("out/rules.cfg").decode()))
         tool = Path(os.environ.get("FELL_BUILD", ROOT / "build")) / "tests/preprocess"
-        ours = parse_wml(subprocess.check_output([tool, DATA, self.folder / "rules.cfg", "EDITOR"], text=True))
+        ours = parse_wml(subprocess.check_output([tool, DATA, "1.16.9", self.folder / "rules.cfg", "EDITOR"],
+                                                 text=True))
         self.assertEqual(sum(name == "terrain_graphics" for name, _ in games), 2697)
         self.assertEqual(len(ours), len(games))
         for our_tag, games_tag in zip(ours, games):

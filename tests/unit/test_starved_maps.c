@@ -330,7 +330,13 @@ static void note_problem(void *user, fell_error *problem)
 static fell_status inspect(trial *t)
 {
     return fell_view_inspect(t->ctx, t->view,
-                             &(fell_inspection){set, true, true, 5, note_problem, t}, t->err);
+                             &(fell_inspection){.terrain = set,
+                                                .for_play = true,
+                                                .advises = true,
+                                                .max_alike = 5,
+                                                .report = note_problem,
+                                                .user = t},
+                             t->err);
 }
 
 static fell_status survey(trial *t)

@@ -169,7 +169,7 @@ static fell_assets *make_assets(rule_case *t, const char *rules)
     write_images(t->random, images);
     fell_assets *assets;
     assert_ok(fell_assets_create(NULL, &(fell_assets_desc){.game_data = data}, &assets, NULL));
-    assert_ok(fell_assets_art(NULL, assets, NULL, NULL, &t->art, NULL));
+    assert_ok(fell_assets_art(NULL, assets, &(fell_art_query){0}, &t->art, NULL));
     return assets;
 }
 
@@ -232,7 +232,7 @@ TEST(follows_edits_under_the_games_rules)
         return;
     }
     rule_case t = {random, .codes = codes};
-    assert_ok(fell_assets_art(NULL, assets, NULL, NULL, &t.art, NULL));
+    assert_ok(fell_assets_art(NULL, assets, &(fell_art_query){0}, &t.art, NULL));
     for (int round = 0; round < 3; round++)
         edit_at_random(&t, 15);
 }

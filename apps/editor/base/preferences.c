@@ -89,3 +89,10 @@ void preferences_set_terrain(const char *map_path, const char *terrain)
     g_autofree char *key = terrain_key(map_path);
     preferences_set_text(key, terrain);
 }
+
+fell_assets_desc preferred_assets_with(const char *terrain)
+{
+    fell_assets_desc desc = preferred_assets;
+    desc.terrain = terrain;
+    return desc;
+}

@@ -6,6 +6,8 @@
 
 /* From --game-data and --terrain. */
 extern fell_assets_desc preferred_assets;
+/* The same with other terrain, which may be NULL. */
+fell_assets_desc preferred_assets_with(const char *terrain);
 
 /* Never NULL. */
 GStrv preferences_list(const char *key);

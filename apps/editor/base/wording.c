@@ -15,19 +15,21 @@ static const char *const hints[] = {
         "export it as CSV, or choose a set that gives it one with “Use Another Terrain Set…”",
     [FELL_HINT_NAME_ADDON] =
         "if an add-on defines it, choose the add-on with “Use Another Terrain Set…”",
-    [FELL_HINT_NAME_INSTALLED_ADDON] = "if the game gets that terrain from an add-on, choose the "
-                                       "add-on with “Use Another Terrain Set…”",
+    [FELL_HINT_NAME_INSTALLED_ADDON] = ("if the game gets that terrain from an add-on, choose the "
+                                        "add-on with “Use Another Terrain Set…”"),
     [FELL_HINT_NAME_MATERIALS] =
         "choose the game’s unpacked Material folder with “Use Another Terrain Set…”",
     [FELL_HINT_NAME_GAME_DATA] =
         "install the package {package}, or start the editor with --game-data and the game’s folder",
+    [FELL_HINT_NAME_GAME_VERSION] =
+        "it is new in Wesnoth {version}; start the editor with --game-version {version}",
     [FELL_HINT_NAME_SCRIPT] = "open the scenario’s folder, which has the Script.c",
     [FELL_HINT_NAME_FORMAT] =
         "it looks like a {looks}; give its name the matching ending, and open it again",
     [FELL_HINT_NAME_GRID] =
         "the editor opens such a file as squares without a border; JSON keeps both",
-    [FELL_HINT_DEFINE_LETTER] = "if it is a campaign’s own, say what it means with “fellmap "
-                                "convert --letter x=Gg^Vh”, and open the result",
+    [FELL_HINT_DEFINE_LETTER] = ("if it is a campaign’s own, say what it means with “fellmap "
+                                 "convert --letter x=Gg^Vh”, and open the result"),
     [FELL_HINT_SAVE_ELSEWHERE] = "“Save As…” keeps that file as it is",
     [FELL_HINT_FORCE] = "choose another name to keep it",
     [FELL_HINT_ALLOW_DROP] = "the original stays as it is",

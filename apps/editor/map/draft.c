@@ -43,8 +43,7 @@ static fell_status use_copy(const fell_context *ctx, draft *d, const char *copy,
 
 static fell_status open_document(const fell_context *ctx, draft *d, fell_error *err)
 {
-    const fell_open_options options = {
-        .assets_desc = {preferred_assets.game_data, d->origin.terrain}};
+    const fell_open_options options = {.assets_desc = preferred_assets_with(d->origin.terrain)};
     /* Work is recovered even if its original is gone. */
     if (d->origin.path &&
         fell_document_open(ctx, d->origin.path, &options, &d->document, err) != FELL_OK && !d->copy)

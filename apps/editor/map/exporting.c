@@ -254,7 +254,8 @@ static bool check_install(form *f, void *data G_GNUC_UNUSED)
 static void ask_install(void *data)
 {
     toolbox *t = data;
-    g_autofree char *folder = fell_wesnoth_user_folder();
+    g_autofree char *folder =
+        fell_assets_user_folder(fell_document_assets(t->session->draft.document));
     g_autofree char *stem = saving_suggest(t->session, "");
     g_autofree char *name = g_path_get_basename(stem);
     form *f = form_new(GTK_WIDGET(t->session->page), "Install in Wesnoth", NULL, "_Install");

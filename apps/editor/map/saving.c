@@ -74,6 +74,14 @@ static void allow_losses(void *data, answer a)
         write_file(s);
 }
 
+static const char *heading_for(fell_error_code code)
+{
+    if (code == FELL_CODE_CANNOT_MOVE)
+        return "Some Places Cannot Move with the Map";
+    return code == FELL_CODE_WOULD_LOSE ? "Saving Would Lose Something"
+                                        : "This Format Cannot Keep Everything";
+}
+
 static void end_save(void *data, fell_status status, const fell_error *err)
 {
     map_save_job *s = data;
@@ -91,10 +99,8 @@ static void end_save(void *data, fell_status status, const fell_error *err)
             page_toast(session->page, "Exported “%s”", name);
         end(s, true);
     } else if (messages->len > 0) {
-        const bool replaces = g_array_index(messages, fell_error, 0).code == FELL_CODE_WOULD_LOSE;
         dialog_ask(GTK_WIDGET(session->page),
-                   (question){.heading = replaces ? "Saving Would Lose Something"
-                                                  : "This Format Cannot Keep Everything",
+                   (question){.heading = heading_for(g_array_index(messages, fell_error, 0).code),
                               .body = losses,
                               .destroy = "_Save Anyway"},
                    allow_losses, s);

@@ -233,8 +233,9 @@ static void add_remembered(swatches *all)
     for (char **code = favorites; *code; code++)
         if (**code)
             swatches_get_code(all, *code)->is_favorite = true;
-    g_autofree char *folder = all->session->draft.is_wesnoth ? fell_wesnoth_user_folder() : NULL;
-    g_autofree char *path = folder ? g_build_filename(folder, "preferences", NULL) : NULL;
+    const draft *d = &all->session->draft;
+    g_autofree char *path =
+        d->is_wesnoth ? fell_assets_preferences(fell_document_assets(d->document)) : NULL;
     g_auto(GStrv) met = NULL;
     if (path && fell_encountered(NULL, path, NULL, &met, NULL) == FELL_OK)
         for (char **code = met; *code; code++)

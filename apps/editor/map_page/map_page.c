@@ -140,8 +140,8 @@ static fell_status make_duplicate(const fell_context *ctx, void *data, fell_erro
 
     g_autoptr(fell_assets) assets = NULL;
     const fell_terrain_set *set;
-    FELL_TRY(fell_assets_create(
-        ctx, &(fell_assets_desc){preferred_assets.game_data, m->other_terrain}, &assets, err));
+    const fell_assets_desc other = preferred_assets_with(m->other_terrain);
+    FELL_TRY(fell_assets_create(ctx, &other, &assets, err));
     FELL_TRY(fell_assets_terrain(ctx, assets, &set, err));
     if (m->session.draft.origin.path)
         return FELL_OK;

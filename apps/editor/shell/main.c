@@ -30,6 +30,8 @@ int main(int argc, char **argv)
          "The terrain set: default, wesnoth or a path", "SET"},
         {"game-data", 0, 0, G_OPTION_ARG_FILENAME, &preferred_assets.game_data,
          "Wesnoth's data folder, or none", "FOLDER"},
+        {"game-version", 0, 0, G_OPTION_ARG_STRING, &preferred_assets.game_version,
+         "Wesnoth's version, such as 1.16", "VERSION"},
         {"version", 0, 0, G_OPTION_ARG_NONE, NULL, "Print the version", NULL},
         {0},
     };

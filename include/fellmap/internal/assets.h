@@ -20,7 +20,7 @@ FELL_API char *fell_assets_lasting_name(const fell_assets *assets);
 typedef struct fell_terrain_query {
     const fell_view *view; /**< May be NULL if there is a `game`. */
     const char *game;      /**< That of its format, or NULL. */
-    /** Its file, whose add-on counts: the outermost folder above it with a _main.cfg. May be NULL.
+    /** Its file, whose add-on counts: May be NULL.
      */
     const char *path;
     const char *fallback; /**< A file or folder that stands in for a missing add-on. May be NULL. */
@@ -45,11 +45,11 @@ FELL_API fell_status fell_assets_add_sheets(const fell_context *ctx, fell_assets
 /** Whether Wesnoth's terrain art was found. */
 FELL_API bool fell_assets_have_art(const fell_assets *assets);
 /**
- * The art for the map at `path`, with the rules of its add-on and those inside `scenario`, a WML
- * file. Both may be NULL. Faults that the game would pass over become warnings, the first time. The
- * art lives as long as the assets.
+ * Faults that the game would pass over become warnings, the first time. The art lives as long as
+ * the assets.
  */
-FELL_API fell_status fell_assets_art(const fell_context *ctx, fell_assets *assets, const char *path,
-                                     const char *scenario, const fell_art **art, fell_error *err);
+FELL_API fell_status fell_assets_art(const fell_context *ctx, fell_assets *assets,
+                                     const fell_art_query *query, const fell_art **art,
+                                     fell_error *err);
 
 #endif

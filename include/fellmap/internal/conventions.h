@@ -24,6 +24,8 @@ typedef struct fell_conventions {
     /** Today's spelling of an entry that `set` lacks or deprecates. May be NULL. */
     bool (*rename)(const fell_terrain_set *set, const fell_palette_entry *entry, bool deprecated,
                    fell_entry_text *renamed);
+    /** The version of the game that has an entry which `set` lacks, or NULL. May be NULL. */
+    const char *(*version_with)(const fell_terrain_set *set, const fell_palette_entry *entry);
     /** Gives a problem with such an entry its hint. May be NULL. */
     void (*advise)(const fell_terrain_set *set, const fell_palette_entry *entry,
                    fell_error *problem);

@@ -2,6 +2,7 @@
 #ifndef FELL_INTERNAL_DOCUMENT_H
 #define FELL_INTERNAL_DOCUMENT_H
 
+#include <fellmap/compare.h>
 #include <fellmap/document.h>
 #include <fellmap/internal/terrain_graphics.h>
 #include <fellmap/internal/tracking.h>
@@ -50,12 +51,30 @@ typedef struct fell_placement {
     const char *kind;
     const fell_point *cells;
     size_t count;
+    const char *name; /**< What tells it from others of its kind. May be NULL. */
+    const char *file; /**< Where it is written, if that is in a text. Else NULL. */
+    int line;
 } fell_placement;
 
 /** Visits the map's named locations, and then what its format knows of. */
 FELL_API fell_status fell_document_list_placements(
     const fell_context *ctx, const fell_document *document,
     void (*visit)(void *user, const fell_placement *placement), void *user, fell_error *err);
+
+typedef struct fell_placement_listener {
+    /** Each is in its own document, and NULL where that lacks it. */
+    void (*changed)(void *user, const fell_placement *before, const fell_placement *after);
+    void *user;
+    size_t changes, carried; /**< These get the counts of those, and of the ones that only moved
+                                with the cells. */
+} fell_placement_listener;
+
+/** Finds the placements, other than named locations, that are new, gone or on other cells. */
+FELL_API fell_status fell_document_diff_placements(const fell_context *ctx,
+                                                   const fell_document *before,
+                                                   const fell_document *after, fell_offset offset,
+                                                   fell_placement_listener *listener,
+                                                   fell_error *err);
 
 /** What a style needed loaded. It must outlive the renderers that draw in that style. */
 typedef struct fell_styling {

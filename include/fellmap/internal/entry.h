@@ -18,6 +18,10 @@ FELL_API bool fell_terrain_set_find_rate(const fell_terrain_set *set, const char
 FELL_API bool fell_entry_suggest(const fell_terrain_set *set, const fell_palette_entry *entry,
                                  fell_entry_text *suggestion);
 
+/** Starts `err` as the error that the entry is unknown, with the likeliest cause as its hint. */
+FELL_API void fell_entry_describe_unknown(const fell_terrain_set *set,
+                                          const fell_palette_entry *entry, fell_error *err);
+
 /**
  * Looks for a fault in a terrain's aliases. `culprit` becomes an alias that is not in the set, or
  * the terrain's own id if its aliases never end.

@@ -50,6 +50,8 @@ FELL_API void fell_error_add_value(fell_error *err, const char *name, const char
 FELL_API void fell_error_reword(const fell_error *err, const char *wording, char *text,
                                 size_t size);
 FELL_API void fell_error_set_cell(fell_error *err, int32_t x, int32_t y);
+/** Says in the message and as the value "count" that it stands for so many cells. */
+FELL_API void fell_error_set_count(fell_error *err, size_t count);
 FELL_API void fell_error_set_file(fell_error *err, const char *name);
 
 /** Sets the file, line, column and source line from a byte offset. */

@@ -12,9 +12,11 @@
 
 typedef struct fell_inspection {
     const fell_terrain_set *terrain; /**< May be NULL. */
-    bool for_play; /**< Also looks at starts, villages and the size, as a mask does not need. */
-    bool advises;  /**< Adds a hint on where to find unknown terrain, or how to upgrade it. */
-    /** Of one kind, such as one unknown code, so many are reported and the rest counted. */
+    bool for_play;    /**< Also looks at starts, villages and the size, as a mask does not need. */
+    bool is_scripted; /**< A story decides what happens on it, so fairness and size do not count. */
+    bool advises;     /**< Adds a hint on where to find unknown terrain, or how to upgrade it. */
+    /** Of one kind, such as one unknown code, so many are reported and the rest counted.
+     * Default: 1. */
     size_t max_alike;
     /** Receives each problem, without a place in any file. */
     void (*report)(void *user, fell_error *problem);

@@ -11,6 +11,15 @@
 
 /** Graphics rules and their images; see fell_assets_art. Threads may share it. */
 typedef struct fell_art fell_art;
+/** What art is wanted for. */
+typedef struct fell_art_query {
+    const char
+        *path; /**< The map's file, whose add-on gives rules. May be NULL, as may the next. */
+    const char *scenario; /**< A WML file, which gives those inside its scenario. */
+    bool as_played;       /**< This and the next are as in fell_render_options. */
+    const char *time_of_day;
+} fell_art_query;
+
 /** Those rules, applied to one map. Threads may draw it at once, but not while it is updated. */
 typedef struct fell_terrain_graphics fell_terrain_graphics;
 

@@ -2,6 +2,7 @@
 #ifndef FELL_INTERNAL_WESNOTH_H
 #define FELL_INTERNAL_WESNOTH_H
 
+#include <fellmap/assets.h>
 #include <fellmap/paint.h>
 
 /** Mask rules, with all that they point to. */
@@ -21,6 +22,8 @@ FELL_API fell_status fell_encountered(const fell_context *ctx, const char *path,
                                       const char *const *additions, char ***codes, fell_error *err);
 
 /** The game's folder for the user's own files. Free it with g_free. NULL if there is none. */
-FELL_API char *fell_wesnoth_user_folder(void);
+FELL_API char *fell_assets_user_folder(const fell_assets *assets);
+/** The same for its file of preferences, which may not exist yet. */
+FELL_API char *fell_assets_preferences(const fell_assets *assets);
 
 #endif

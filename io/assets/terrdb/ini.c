@@ -228,7 +228,7 @@ GString *fell_ini_format(const GPtrArray *ini, const fell_source *original)
     }
 
     const bool is_unended =
-        original->size > 0 && !strchr("\r\n", original->text[original->size - 1]);
+        original->text && original->size > 0 && !strchr("\r\n", original->text[original->size - 1]);
     return is_unended ? g_string_truncate(text, last_end) : text;
 }
 

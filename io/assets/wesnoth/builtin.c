@@ -1,11 +1,14 @@
 #include "assets/wesnoth/builtin.h"
 
 #include "assets/wesnoth/eras.h"
+#include "assets/wesnoth/wml/preprocessor.h"
 
 #include <fellmap/internal/error.h>
 
 #include <glib.h>
 #include <string.h>
+
+#define FIRST_WITH_NEW_CODES "1.17.9"
 
 enum {
     VILLAGE = FELL_TRAIT_VILLAGE,
@@ -13,6 +16,9 @@ enum {
     KEEP = FELL_TRAIT_KEEP | FELL_TRAIT_CASTLE,
     HIDDEN = FELL_TRAIT_HIDDEN,
     DEPRECATED = FELL_TRAIT_HIDDEN | FELL_TRAIT_DEPRECATED,
+    /* Which versions a family is in. Without either, it is in both. */
+    OLD = 1 << 16,
+    NEW = 1 << 17,
 };
 
 /*
@@ -40,12 +46,20 @@ static const family families[] = {
     {"Gt", NULL, "flat", 0xFFAFAA5E, 0, "Gd=Grass, dry;Gll=Fallen leaves+fall"},
     {"Gt", NULL, "flat", 0xFFB59464, 0, "Re=Dirt;Rb=Dirt, dark;Rd=Dirt, dry+desert"},
     {"Gt", NULL, "flat", 0xFFB4AA96, 0,
-     "Rr=Road;Rrc=Road, clean;Rp=Road, overgrown;Rra=Road, icy+frozen;Irs=Floor, stone;Ias=Floor, ancient stone"},
-    {"Gt", NULL, "flat", 0xFFA9744C, 0, "Iwr=Floor, wood;Ior=Floor, old wood;Icr=Rug, royal;Icn=Rug;Urc=Rug, cave+cave"},
+     "Rr=Road;Rrc=Road, clean;Rp=Road, overgrown;Rra=Road, icy+frozen"},
+    {"Gt", NULL, "flat", 0xFFB4AA96, OLD, "Irs=Floor, stone;Ias=Floor, ancient stone"},
+    {"Gt", NULL, "flat", 0xFFB4AA96, NEW, "Rrd=Road, sandy+desert;Isr=Floor, stone;Isa=Floor, ancient stone"},
+    {"Gt", NULL, "", 0xFFB4AA96, NEW | DEPRECATED, "Irs=Floor, stone, old code;Ias=Floor, ancient stone, old code"},
+    {"Gt", NULL, "flat", 0xFFA9744C, 0, "Iwr=Floor, wood;Urc=Rug, cave+cave"},
+    {"Gt", NULL, "flat", 0xFFA9744C, OLD, "Ior=Floor, old wood;Icr=Rug, royal;Icn=Rug"},
+    {"Gt", NULL, "flat", 0xFFA9744C, NEW, "Iwo=Floor, old wood;Isc=Rug, royal;Iwc=Rug"},
+    {"Gt", NULL, "", 0xFFA9744C, NEW | DEPRECATED, "Ior=Floor, old wood, old code;Icr=Rug, royal, old code;Icn=Rug, old code"},
     {"Gt", NULL, "flat,cave", 0xFF8C8178, 0, "Ur=Path, cave;Urb=Floor, dark stone"},
     {"At", NULL, "frozen", 0, 0, "Aa=Snow"},
     {"At", NULL, "frozen", 0xFFBFE3F0, 0, "Ai=Ice"},
-    {"Dt", NULL, "desert", 0, 0, "Dd=Desert;Ds=Beach;Dd^Dc=Crater@Dd"},
+    {"Dt", NULL, "desert", 0, 0, "Dd=Desert;Ds=Beach"},
+    {"Dt", NULL, "desert", 0, OLD, "Dd^Dc=Crater@Dd"},
+    {"Dt", "-,_bas,Dt", "desert", 0, NEW, "^Dc=Crater@Dd"},
     {"_bas", NULL, "desert", 0x6030A060, 0, "^Do=Oasis@Dd"},
     {"_bas,Ht", "-", "desert,rough", 0, 0, "^Dr=Rubble"},
     {"_bas", NULL, "embellishments", 0, 0,
@@ -54,6 +68,10 @@ static const family families[] = {
      "^Eb=Brazier;^Ebn=Brazier, lit;^Eff=Fence;^Esd=Stones in sand+desert;^Ewl=Lilies+water@Ww;"
      "^Ewf=Lilies, in flower+water@Ww;^Edt=Trash;^Edb=Bones"},
     {"Qt", NULL, "embellishments,obstacle", 0, 0, "^Eqf=Fence, iron"},
+    {"Qt", NULL, "obstacle", 0, NEW, "^Eqp=Palisade+embellishments;^Qhux=Ravine+elevation"},
+    {"_bas", NULL, "embellishments", 0, NEW, "^Ewsh=Shells+water@Ds;^Exw=Window+cave;^Qhh=Bluff+elevation;^Qhu=Gulch+elevation"},
+    {"_bas,Ft", "-", "forest,elevation", 0x902F7A38, NEW, "^Qhhf=Bluff, wooded;^Qhuf=Gulch, wooded"},
+    {"_bas,St", "-", "water", 0x70407A58, NEW, "^Wkf=Kelp@Ww"},
     {"_bas,Ft", "-", "forest", 0x902F7A38, 0,
      "^Fet=Great tree@Gg;^Feta=Great tree, snowy+frozen@Aa;^Fetd=Great tree, dead@Gd;^Feth=Great oak, dead@Gll;"
      "^Ft=Forest, tropical@Gs;^Ftr=Forest, rain@Gll;^Ftd=Palms+desert@Dd;^Ftp=Palms, dense@Gs;"
@@ -82,6 +100,8 @@ static const family families[] = {
      "Xu=Cave wall;Xuc=Cave wall, hewn;Xue=Cave wall, earthy;Xos=Wall;Xom=Wall, mine;Xoi=Wall, white;Xoc=Wall, clean;"
      "Xoa=Wall, ancient;Xot=Wall, tomb;Xof=Wall, overgrown"},
     {"Xt", NULL, "cave,obstacle", 0, DEPRECATED, "Xuce=Cave wall, earthy, hewn;Xol=Wall, lit"},
+    {"Xt", NULL, "obstacle", 0, NEW, "Xur=Cave wall, damaged+cave;Xuf=Hedge+forest;Xor=Wall, damaged+cave"},
+    {"-,Gt,Ut", NULL, "cave,flat", 0xFF8C8178, NEW, "Exos=Wall, ruined"},
     {"_bas,Xt", "Xt", "embellishments,obstacle", 0, 0, "^Pr*=Gate@Rr;^Pw*=Door@Rr"},
     {"_bas", NULL, "embellishments,obstacle", 0, 0, "^Pr*o=Gate, open@Rr;^Pw*o=Door, open@Rr"},
     {"_bas,Xt", "Xt", "obstacle,special", 0, 0, "^Xo=Unseen wall"},
@@ -96,6 +116,7 @@ static const family families[] = {
      "^Vht=Village, tropical@Gs;^Vd=Village, drake@Rr;^Vu=Village, cave+cave@Uu;^Vud=Village, dwarven+cave@Uu;"
      "^Vc=Village, huts@Gs;^Vca=Village, huts, snowy+frozen@Aa;^Vl=Village, logs@Gs;^Vla=Village, logs, snowy+frozen@Aa;"
      "^Vaa=Village, igloos+frozen@Aa;^Vhs=Village, swamp+water@Ss"},
+    {"_bas,Vt", NULL, "village,frozen", 0, NEW | VILLAGE, "^Vka=Village, drake, snowy@Aa"},
     {"_bas", NULL, "village", 0, VILLAGE, "^Vm=Village, merfolk+water@Ww;^Vov=Unseen village+special"},
     {"Ct", NULL, "castle", 0, CASTLE,
      "Ce=Camp;Cer=Camp, ruined;Cte=Camp, troll;Co=Castle, orcish;Ch=Castle;Chr=Castle, ruined;Cv=Castle, elven;"
@@ -118,9 +139,12 @@ static const family families[] = {
     {"_bas", NULL, "castle,special", 0, CASTLE, "^Cov=Unseen castle"},
     {"_bas", NULL, "castle,special", 0, KEEP, "^Kov=Unseen keep"},
     {"_bas,Gt", NULL, "bridge,water", 0, 0, "^Bw*=Bridge, wood;^Bw*r=Bridge, rotten;^Bsb*=Bridge, stone"},
+    {"_bas,Gt", NULL, "bridge,frozen,water", 0, NEW, "^Bsa*=Bridge, stone, snowy"},
     {"Ut,_bas", NULL, "bridge,cave", 0, 0, "^Bs*=Bridge, cave@Qxu"},
     {"_bas,Gt", NULL, "bridge,cave", 0, 0, "^Bh*=Bridge, hanging@Qxu;^Bcx*=Bridge, stone, chasm@Qxu;^Bp*=Bridge, planks@Qxu"},
     {"", NULL, "special,obstacle", 0xFF202024, 0, "_off^_usr=Off the map;^_fme=False map edge"},
+    {"_bas", NULL, "special,elevation", 0, NEW, "^_mh=Mark, high;^_mhh=Mark, higher;^_ml=Mark, low;^_mll=Mark, lower"},
+    {"_bas", NULL, "special", 0, NEW, "^Xxxx=Missing art"},
     {"", NULL, "special", 0xFF101014, HIDDEN, "_s=Shroud"},
     {"", NULL, "special", 0xC0101014, 0, "^_s=False shroud"},
     {"", NULL, "special", 0xFF85888E, 0, "_f=Fog"},
@@ -181,13 +205,13 @@ static fell_status add_member(fell_terrain_set *set, const family *kin, char *me
             .id = member,
             .name = name,
             .themes = themes,
-            .move_aliases = !kin->move_aliases          ? kin->aliases
-                            : *kin->move_aliases == '-' ? worst
-                                                        : kin->move_aliases,
+            .move_aliases = !kin->move_aliases                    ? kin->aliases
+                            : strcmp(kin->move_aliases, "-") == 0 ? worst
+                                                                  : kin->move_aliases,
             .defense_aliases = kin->aliases,
             .default_base = base,
             .color = kin->color,
-            .traits = kin->traits,
+            .traits = kin->traits & ~(unsigned)(OLD | NEW),
             .letter = fell_code_letter(NULL, member),
         };
         FELL_TRY(fell_terrain_set_put(set, &terrain, err));
@@ -195,9 +219,11 @@ static fell_status add_member(fell_terrain_set *set, const family *kin, char *me
     return FELL_OK;
 }
 
-static fell_status add_all(fell_terrain_set *set, fell_error *err)
+static fell_status add_all(fell_terrain_set *set, unsigned left_out, fell_error *err)
 {
     for (const family *kin = families; kin < families + G_N_ELEMENTS(families); kin++) {
+        if (kin->traits & left_out)
+            continue;
         g_auto(GStrv) members = g_strsplit(kin->members, ";", 0);
         for (char **member = members; *member; member++)
             FELL_TRY(add_member(set, kin, *member, err));
@@ -227,11 +253,23 @@ static fell_status add_all(fell_terrain_set *set, fell_error *err)
     return FELL_OK;
 }
 
-fell_status fell_builtin_terrain(const fell_context *ctx, fell_terrain_set **set, fell_error *err)
+fell_status fell_builtin_terrain(const fell_context *ctx, const char *version,
+                                 fell_terrain_set **set, fell_error *err)
 {
     FELL_TRY(fell_terrain_set_create(ctx, NULL, set, err));
-    const fell_status status = add_all(*set, err);
+    const fell_status status =
+        add_all(*set, fell_version_compare(version, FIRST_WITH_NEW_CODES) < 0 ? NEW : OLD, err);
     if (status != FELL_OK)
         g_clear_pointer(set, fell_terrain_set_destroy);
     return status;
+}
+
+const char *fell_builtin_version_with(const char *id)
+{
+    g_autofree char *wanted = g_strdelimit(g_strconcat(";", id, "=", NULL), "|/\\", '*');
+    for (const family *kin = families; kin < families + G_N_ELEMENTS(families); kin++)
+        if (kin->traits & NEW &&
+            (g_str_has_prefix(kin->members, wanted + 1) || strstr(kin->members, wanted)))
+            return FELL_NEWEST_WESNOTH;
+    return NULL;
 }

@@ -1,5 +1,6 @@
 #include "assets/wesnoth/conventions.h"
 
+#include "assets/wesnoth/builtin.h"
 #include "assets/wesnoth/eras.h"
 
 #include <fellmap/internal/error.h>
@@ -14,6 +15,21 @@ static const fell_synonym synonyms[] = {
     {"Lava", "Ql"},       {"Edge", "_off^_usr"}, {"^Road", "Re"},      {"^Track", "Rd"},
     {"^Bridge", "^Bw"},   {"^Trees", "^Fds"},    {"^Village", "^Vh"},  {NULL, NULL},
 };
+
+static const char *version_with(const fell_terrain_set *set, const fell_palette_entry *entry)
+{
+    const fell_entry_text overlay =
+        fell_entry_join(&(fell_palette_entry){.overlay = entry->overlay});
+    const char *const layers[] = {entry->terrain, overlay.text};
+    const char *version = NULL;
+    for (size_t i = 0; i < sizeof layers / sizeof *layers; i++) {
+        if (!*layers[i] || fell_terrain_set_find(set, layers[i]))
+            continue;
+        if (!(version = fell_builtin_version_with(layers[i])))
+            return NULL;
+    }
+    return version;
+}
 
 static void advise(const fell_terrain_set *set, const fell_palette_entry *entry,
                    fell_error *problem)
@@ -48,5 +64,6 @@ const fell_conventions fell_wesnoth_conventions = {
     .transparent = "_f",
     .synonyms = synonyms,
     .rename = fell_entry_rename,
+    .version_with = version_with,
     .advise = advise,
 };

@@ -1,6 +1,6 @@
 #include "assets/wesnoth/definitions.h"
 
-#include "assets/wesnoth/wml/tree.h"
+#include "assets/wesnoth/wml/layout.h"
 
 #include <fellmap/internal/code.h>
 #include <fellmap/internal/entry.h>
@@ -8,10 +8,11 @@
 #include <string.h>
 
 static void complain(fell_definitions *into, const fell_tree *tree, size_t offset,
-                     fell_status status, const char *format, ...) FELL_PRINTF(5, 6);
+                     fell_error_code code, fell_status status, const char *format, ...)
+    FELL_PRINTF(6, 7);
 
 static void complain(fell_definitions *into, const fell_tree *tree, size_t offset,
-                     fell_status status, const char *format, ...)
+                     fell_error_code code, fell_status status, const char *format, ...)
 {
     if (!into->problems || into->problems->len >= FELL_MAX_WML_PROBLEMS)
         return;
@@ -20,6 +21,7 @@ static void complain(fell_definitions *into, const fell_tree *tree, size_t offse
     va_start(args, format);
     fell_error_vset(&problem, status, format, args);
     va_end(args);
+    fell_error_set_code(&problem, code);
     fell_expansion_locate(&tree->expansion, offset, &problem);
     g_array_append_val(into->problems, problem);
 }
@@ -49,7 +51,7 @@ static fell_status add_again(fell_definitions *into, const fell_tree *tree, size
         strcmp(first.move_aliases, again->move_aliases) != 0 ||
         strcmp(first.defense_aliases, again->defense_aliases) != 0 ||
         first.traits != again->traits) {
-        complain(into, tree, offset, FELL_OK,
+        complain(into, tree, offset, FELL_CODE_TERRAIN_DEFINITION, FELL_OK,
                  "'%s' is already defined differently, so the game ignores this definition",
                  again->id);
         return FELL_OK;
@@ -70,12 +72,12 @@ static void check_naming(fell_definitions *into, const fell_tree *tree,
 {
     const fell_naming naming = fell_code_naming(code.overlay ? code.overlay : code.base);
     if (naming == FELL_NAMING_RESERVED)
-        complain(into, tree, string->offset, FELL_OK,
+        complain(into, tree, string->offset, FELL_CODE_TERRAIN_NAMING, FELL_OK,
                  "'%s' starts with a digit or holds a reserved character; use letters, and / | \\ "
                  "for directions",
                  string->value);
     else if (naming != FELL_NAMING_CUSTOM && !(code.base && code.overlay))
-        complain(into, tree, string->offset, FELL_OK,
+        complain(into, tree, string->offset, FELL_CODE_TERRAIN_NAMING, FELL_OK,
                  "'%s' has no Y, y, Z or z, so a later version of the game may take this code",
                  string->value);
 }
@@ -86,7 +88,8 @@ static fell_status add_terrain(fell_definitions *into, const fell_tree *tree, co
     const fell_attribute *string = fell_tag_find(tag, "string");
     fell_code code;
     if (!string || !fell_code_parse(string->value, strlen(string->value), &code)) {
-        complain(into, tree, string ? string->offset : tag->offset, FELL_ERROR_INPUT,
+        complain(into, tree, string ? string->offset : tag->offset, FELL_CODE_TERRAIN_DEFINITION,
+                 FELL_ERROR_INPUT,
                  "a terrain type needs a string= with up to 4 characters a layer");
         return FELL_OK;
     }
@@ -106,6 +109,8 @@ static fell_status add_terrain(fell_definitions *into, const fell_tree *tree, co
         .letter = (char)(*letter || !look ? *letter : look->letter),
     };
     const fell_terrain *first = fell_terrain_set_find(into->set, terrain.id);
+    if (first && into->others && g_hash_table_contains(into->others, terrain.id))
+        return FELL_OK;
     if (first)
         return add_again(into, tree, string->offset, &terrain, *first, err);
     check_naming(into, tree, string, code);
@@ -128,8 +133,8 @@ static fell_status add_rates(fell_definitions *into, const fell_tag *table, fell
 
 static bool defines_terrain(const fell_tag *tag)
 {
-    return strcmp(tag->name, "terrain_type") == 0 ||
-           (strcmp(tag->name, "terrain") == 0 && fell_tag_find(tag, "string"));
+    return fell_tag_is(tag, "terrain_type") ||
+           (fell_tag_is(tag, "terrain") && fell_tag_find(tag, "string"));
 }
 
 static fell_status add_tags(fell_definitions *into, const fell_tree *tree, fell_error *err)
@@ -150,32 +155,6 @@ static fell_status add_tags(fell_definitions *into, const fell_tree *tree, fell_
     return FELL_OK;
 }
 
-/* Release `tree` whatever the outcome. */
-static fell_status read_file(fell_definitions *into, fell_preprocessor *preprocessor,
-                             const char *path, fell_tree *tree, fell_error *err)
-{
-    fell_error fault;
-    const fell_status status = fell_tree_read(preprocessor, path, tree, &fault);
-    if (status != FELL_OK &&
-        (!into->problems || (status != FELL_ERROR_INPUT && status != FELL_ERROR_LIMIT))) {
-        if (err)
-            *err = fault;
-        return status;
-    }
-    if (status != FELL_OK)
-        g_array_append_val(into->problems, fault);
-    return add_tags(into, tree, err);
-}
-
-fell_status fell_definitions_read(fell_definitions *into, fell_preprocessor *preprocessor,
-                                  const char *path, fell_error *err)
-{
-    fell_tree tree;
-    const fell_status status = read_file(into, preprocessor, path, &tree, err);
-    fell_tree_release(&tree);
-    return status;
-}
-
 static void check_aliases(fell_definitions *into, const fell_tree *tree)
 {
     for (size_t i = 1; i < tree->tags->len; i++) {
@@ -189,53 +168,74 @@ static void check_aliases(fell_definitions *into, const fell_tree *tree)
         const fell_attribute *aliases = fell_tag_find(tag, "aliasof");
         const size_t offset = aliases ? aliases->offset : tag->offset;
         if (strcmp(culprit.text, terrain->id) == 0)
-            complain(into, tree, offset, FELL_OK, "the aliases of '%s' go around in a loop",
-                     terrain->id);
+            complain(into, tree, offset, FELL_CODE_TERRAIN_DEFINITION, FELL_OK,
+                     "the aliases of '%s' go around in a loop", terrain->id);
         else
-            complain(into, tree, offset, FELL_OK, "'%s' is an alias of '%s', which is not defined",
-                     terrain->id, culprit.text);
+            complain(into, tree, offset, FELL_CODE_TERRAIN_DEFINITION, FELL_OK,
+                     "'%s' is an alias of '%s', which is not defined", terrain->id, culprit.text);
     }
 }
 
 /* Before 1.5 a definition had the tag that is now the action which changes hexes. */
-static bool has_old_definition(const fell_source *source)
+static const char *const defining[] = {"[terrain_type]", "[movetype]", "symbol_image", "aliasof",
+                                       NULL};
+
+fell_status fell_definitions_read_core(const fell_context *ctx, fell_definitions *into,
+                                       fell_core *core, fell_error *err)
 {
-    for (const char *at = source->text; (at = strstr(at, "[terrain]")) != NULL;) {
-        const char *end = strstr(at, "[/terrain]");
-        if (!end || g_strstr_len(at, end - at, "string"))
-            return true;
-        at = end;
+    static const char *const names[] = {"core/terrain.cfg", "core/units.cfg"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names) && fell_folder_holds(fell_core_data(core), names[i]);
+         i++) {
+        g_auto(fell_tree) tree = {0};
+        FELL_TRY(fell_core_read(ctx, core, (fell_core_use){0}, names[i],
+                                (fell_wml_filter){.is_shallow = true}, &tree, err));
+        FELL_TRY(add_tags(into, &tree, err));
     }
-    return false;
+    return FELL_OK;
 }
 
-const char *const fell_defining_tags[] = {"[terrain_type]", "[movetype]", NULL};
+typedef struct collector {
+    fell_definitions *into;
+    GPtrArray *builds;
+} collector;
 
-static bool may_define(fell_preprocessor *preprocessor, const fell_source *source, bool is_alone)
+static fell_status collect(const fell_context *ctx, void *user, fell_build **build, fell_error *err)
 {
-    return has_old_definition(source) || (is_alone && memchr(source->text, '\0', source->size)) ||
-           fell_preprocessor_may_give(preprocessor, source);
+    (void)ctx;
+    const collector *c = user;
+    const fell_tree *tree = &(*build)->tree;
+    g_array_append_vals(c->into->problems, (*build)->problems->data, (*build)->problems->len);
+    FELL_TRY(add_tags(c->into, tree, err));
+
+    /* Two campaigns may each have their own meaning for a code. The first one counts here. */
+    for (size_t i = 1; !(*build)->stray && i < tree->tags->len; i++)
+        if (defines_terrain(tree->tags->pdata[i]))
+            g_hash_table_add(c->into->others,
+                             (void *)fell_tag_text(tree->tags->pdata[i], "string"));
+    g_ptr_array_add(c->builds, g_steal_pointer(build));
+    return FELL_OK;
 }
 
-fell_status fell_definitions_collect(fell_definitions *into, fell_preprocessor *preprocessor,
-                                     const char *root, fell_error *err)
+fell_status fell_definitions_read_addon(const fell_context *ctx, fell_definitions *into,
+                                        fell_addon *addon, fell_error *err)
 {
-    g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    FELL_TRY(fell_preprocessor_read_all(preprocessor, root, sources, err));
-    fell_preprocessor_adopt(preprocessor, sources);
+    g_autoptr(GPtrArray) builds =
+        g_ptr_array_new_with_free_func((GDestroyNotify)fell_build_destroy);
+    g_autoptr(GHashTable) others = g_hash_table_new(g_str_hash, g_str_equal);
+    const fell_addon_query query = {.filter.wanted = defining,
+                                    .with_editor = true,
+                                    .visit = collect,
+                                    .user = &(collector){into, builds}};
+    fell_error fault;
+    into->others = others;
+    const fell_status status = fell_addon_read(ctx, addon, &query, &fault);
+    into->others = NULL;
+    if (status == FELL_ERROR_LIMIT)
+        g_array_append_val(into->problems, fault);
+    else if (status != FELL_OK)
+        return err ? (*err = fault).status : status;
 
-    g_autoptr(GArray) trees = g_array_new(FALSE, FALSE, sizeof(fell_tree));
-    g_array_set_clear_func(trees, (GDestroyNotify)fell_tree_release);
-    for (size_t i = 0; i < sources->len; i++) {
-        const fell_source *source = sources->pdata[i];
-        if (!may_define(preprocessor, source, sources->len == 1))
-            continue;
-        g_array_set_size(trees, trees->len + 1);
-        FELL_TRY(read_file(into, preprocessor, source->name,
-                           &g_array_index(trees, fell_tree, trees->len - 1), err));
-    }
-
-    for (size_t i = 0; i < trees->len; i++)
-        check_aliases(into, &g_array_index(trees, fell_tree, i));
+    for (size_t i = 0; i < builds->len; i++)
+        check_aliases(into, &((const fell_build *)builds->pdata[i])->tree);
     return FELL_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef FELL_IO_ASSETS_WESNOTH_DEFINITIONS_H
 #define FELL_IO_ASSETS_WESNOTH_DEFINITIONS_H
 
-#include "assets/wesnoth/wml/preprocessor.h"
+#include "assets/wesnoth/wml/addon.h"
 
 #include <fellmap/terrain_set.h>
 
@@ -10,17 +10,13 @@ typedef struct fell_definitions {
     fell_terrain_set *set;
     const fell_terrain_set *looks; /* Colors and old letters, which WML does not give. */
     GArray *problems;              /* Of fell_error. NULL for the game's own files. */
+    GHashTable *others;            /* While an add-on is read: the codes of its earlier builds. */
 } fell_definitions;
 
-/* Reads one file. With a list of problems, a fault in the file goes there instead of failing. */
-fell_status fell_definitions_read(fell_definitions *into, fell_preprocessor *preprocessor,
-                                  const char *path, fell_error *err);
-
-/* What a preprocessor that collects has to want. */
-extern const char *const fell_defining_tags[];
-
-/* Reads a file, or all those in a folder that define anything. */
-fell_status fell_definitions_collect(fell_definitions *into, fell_preprocessor *preprocessor,
-                                     const char *root, fell_error *err);
+fell_status fell_definitions_read_core(const fell_context *ctx, fell_definitions *into,
+                                       fell_core *core, fell_error *err);
+/* Adds what any of its builds defines. Faults in its WML go to the problems. */
+fell_status fell_definitions_read_addon(const fell_context *ctx, fell_definitions *into,
+                                        fell_addon *addon, fell_error *err);
 
 #endif

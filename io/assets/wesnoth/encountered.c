@@ -1,5 +1,4 @@
-/* The list of terrain that a player has met. The old key is never written, so 1.2 can still read
- * it. */
+/* The list of terrain that a player has met. Only the key that the game reads is written. */
 #include "assets/wesnoth/eras.h"
 #include "assets/wesnoth/wml/walk.h"
 #include "base/file.h"
@@ -12,12 +11,14 @@ enum {
     MAX_PREFERENCES = 16 << 20
 };
 
-/* The first that a file has counts. */
-static const char *const keys[] = {"encountered_terrains13", "encountered_terrain_list",
-                                   "encountered_terrains"};
 enum {
-    LETTER_KEY = 2
+    TODAYS_KEY,
+    PROPOSED_KEY,
+    LETTER_KEY, /* Counts only without the other two. */
+    KEY_COUNT
 };
+static const char *const keys[KEY_COUNT] = {"encountered_terrain_list", "encountered_terrains13",
+                                            "encountered_terrains"};
 
 static bool add_code(GPtrArray *codes, GHashTable *seen, const char *code)
 {
@@ -60,7 +61,7 @@ static fell_status write_list(const char *path, const fell_source *source,
     const size_t end = existing ? existing->value_end + existing->quoted : start;
     g_autoptr(GString) out = g_string_new_len(source->text, (gssize)start);
     if (!existing)
-        g_string_append_printf(out, "%s=", keys[0]);
+        g_string_append_printf(out, "%s=", keys[TODAYS_KEY]);
     fell_wml_append_string(out, list);
     g_string_append(out, existing ? "" : fell_file_line_end(source));
     g_string_append_len(out, source->text + end, (gssize)(source->size - end));
@@ -77,21 +78,18 @@ fell_status fell_encountered(const fell_context *ctx, const char *path,
 
     fell_source source;
     FELL_TRY(fell_file_read(ctx, path, MAX_PREFERENCES, &source, err));
-    fell_walk found = {0};
-    size_t key = G_N_ELEMENTS(keys);
-    for (fell_walk walk = {.source = &source}; fell_walk_next(&walk);) {
-        for (size_t i = 0; i < key && walk.depth == 0; i++) {
-            if (fell_walk_is(&walk, keys[i])) {
-                found = walk;
-                key = i;
-            }
-        }
-    }
+    fell_walk found[KEY_COUNT] = {0};
+    for (fell_walk walk = {.source = &source}; fell_walk_next(&walk);)
+        for (size_t key = 0; key < KEY_COUNT && walk.depth == 0; key++)
+            if (fell_walk_is(&walk, keys[key]))
+                found[key] = walk;
 
     GPtrArray *list = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    if (found.source)
-        read_list(ctx, &found, key == LETTER_KEY, list, seen);
+    const bool has_codes = found[TODAYS_KEY].source || found[PROPOSED_KEY].source;
+    for (size_t key = 0; key < (has_codes ? LETTER_KEY : KEY_COUNT); key++)
+        if (found[key].source)
+            read_list(ctx, &found[key], key == LETTER_KEY, list, seen);
 
     bool grown = false;
     for (; additions && *additions; additions++)
@@ -100,7 +98,9 @@ fell_status fell_encountered(const fell_context *ctx, const char *path,
     *codes = (char **)g_ptr_array_free(list, FALSE);
 
     const fell_status status =
-        grown ? write_list(path, &source, key < LETTER_KEY ? &found : NULL, *codes, err) : FELL_OK;
+        grown ? write_list(path, &source, found[TODAYS_KEY].source ? &found[TODAYS_KEY] : NULL,
+                           *codes, err)
+              : FELL_OK;
     fell_file_release(&source);
     return status;
 }

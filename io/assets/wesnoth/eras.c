@@ -35,28 +35,16 @@ const fell_spelling fell_unlayered_codes[] = {
 };
 
 /* Single layers. One that became a pair gives up its overlay to a cell that has its own. */
-static const fell_spelling renames[] = {
-    {"^Voha", "^Voa"},
-    {"^Voh", "^Vo"},
-    {"^Vhms", "^Vhha"},
-    {"^Vhm", "^Vhh"},
-    {"^Vcha", "^Vca"},
-    {"^Vch", "^Vc"},
-    {"^Vcm", "^Vc"},
-    {"Qv", "Mv"},
-    {"Ggf", "Gg^Efm"},
-    {"Mdy", "Mdd"},
-    {"Ior", "Iwo"},
-    {"Icn", "Iwc"},
-    {"Irs", "Isr"},
-    {"Ias", "Isa"},
-    {"Icr", "Isc"},
-    {"Xol", "Xos^Efs"},
-    {"Xuce", "Xue"},
-    /* The mushroom floor keeps the costs as they were. */
-    {"^Uf", "Tb^Tf"},
-    {"^Ufi", "Tb^Tfi"},
-    {NULL, NULL},
+static const fell_spelling retired_layers[] = {
+    {"^Voha", "^Voa"}, {"^Voh", "^Vo"}, {"^Vhms", "^Vhha"}, {"^Vhm", "^Vhh"},
+    {"^Vcha", "^Vca"}, {"^Vch", "^Vc"}, {"^Vcm", "^Vc"},    {"Qv", "Mv"},
+    {"Ggf", "Gg^Efm"}, {"Mdy", "Mdd"},  {NULL, NULL},
+};
+
+/* These still load. The mushroom floor keeps the costs as they were. */
+static const fell_spelling deprecated_layers[] = {
+    {"Ior", "Iwo"},     {"Icn", "Iwc"},  {"Irs", "Isr"},   {"Ias", "Isa"},     {"Icr", "Isc"},
+    {"Xol", "Xos^Efs"}, {"Xuce", "Xue"}, {"^Uf", "Tb^Tf"}, {"^Ufi", "Tb^Tfi"}, {NULL, NULL},
 };
 
 const char *fell_spelling_now(const fell_spelling *table, const char *old)
@@ -165,11 +153,18 @@ fell_palette_entry fell_border_for(const fell_palette_entry *edge, fell_entry_te
     return entry;
 }
 
+bool fell_code_is_retired(const char *code)
+{
+    const char *overlay = code + strcspn(code, "^");
+    g_autofree char *base = g_strndup(code, (size_t)(overlay - code));
+    return fell_spelling_now(retired_layers, base) || fell_spelling_now(retired_layers, overlay);
+}
+
 static bool rename_layer(const fell_terrain_set *set, const char *id, bool deprecated,
                          fell_entry_text *code)
 {
     const fell_terrain *known = fell_terrain_set_find(set, id);
-    const char *now = fell_spelling_now(renames, id);
+    const char *now = fell_spelling_now(known ? deprecated_layers : retired_layers, id);
     if (!now || (known && !(deprecated && known->traits & FELL_TRAIT_DEPRECATED)))
         return false;
     fell_entry_text storage[2];

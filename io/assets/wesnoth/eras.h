@@ -32,6 +32,8 @@ const char *fell_keep_style(const fell_view *view, const uint16_t *cells, fell_p
 /* What a map that has no border gets beside an edge cell. */
 fell_palette_entry fell_border_for(const fell_palette_entry *edge, fell_entry_text *storage);
 
+/* Whether a layer of the code is one that no game from 1.16 on knows, though an older one did. */
+bool fell_code_is_retired(const char *code);
 /* Today's name of an entry that `set` no longer knows, or deprecates. False if there is none. */
 bool fell_entry_rename(const fell_terrain_set *set, const fell_palette_entry *entry,
                        bool deprecated, fell_entry_text *renamed);

@@ -97,17 +97,14 @@ static fell_status parse_file(const fell_context *ctx, fell_rules *rules, const 
                               fell_error *err)
 {
     const guint before = rules->list->len;
-    fell_preprocessor *preprocessor =
-        fell_preprocessor_create(ctx, &(fell_preprocessor_desc){.version = "", .skims = true});
-    fell_tree tree;
-    fell_status status = fell_tree_read(preprocessor, path, &tree, err);
-    if (status == FELL_OK)
-        status = take_tags(ctx, rules, &tree, err);
-    if (status == FELL_OK && rules->list->len == before)
-        status = FELL_FAIL(err, FELL_ERROR_INPUT, "'%s' has no [rule]", path);
-    fell_tree_release(&tree);
-    fell_preprocessor_destroy(preprocessor);
-    return status;
+    g_autoptr(fell_wml_files) files = fell_wml_files_create(&(fell_wml_places){0});
+    g_autoptr(fell_preprocessor) preprocessor = fell_preprocessor_create(
+        ctx, &(fell_preprocessor_desc){.files = files, .version = "", .lacks_core = true});
+    g_auto(fell_tree) tree = {0};
+    FELL_TRY(fell_tree_read(preprocessor, path, &tree, err));
+    FELL_TRY(take_tags(ctx, rules, &tree, err));
+    return rules->list->len > before ? FELL_OK
+                                     : FELL_FAIL(err, FELL_ERROR_INPUT, "'%s' has no [rule]", path);
 }
 
 fell_status fell_rules_parse(const fell_context *ctx, const char *const *texts, fell_rules **rules,

@@ -128,7 +128,8 @@ fell_status fell_json_list_marks(const fell_placing *placing, fell_error *err)
             if (!read_cell(text, &item, &cell))
                 continue;
             cell = fell_motion_of_cell(&placing->motion, cell);
-            placing->visit(placing->user, &(fell_placement){"mark", &cell, 1});
+            placing->visit(placing->user,
+                           &(fell_placement){.kind = "mark", .cells = &cell, .count = 1});
         }
     }
     return FELL_OK;

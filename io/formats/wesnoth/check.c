@@ -3,6 +3,7 @@
 #include "assets/wesnoth/conventions.h"
 #include "formats/wesnoth/hooks.h"
 #include "formats/wesnoth/scenario.h"
+#include "formats/wesnoth/survey.h"
 
 #include <fellmap/internal/inspect.h>
 
@@ -37,6 +38,7 @@ static void check_era(checked_rows *rows)
     fell_error problem;
     fell_error_set(&problem, FELL_ERROR_INPUT, "today's game refuses a map in the old format %s",
                    fell_dialect_name(dialect));
+    fell_error_set_code(&problem, FELL_CODE_OLD_DIALECT);
     fell_error_advise(&problem, FELL_HINT_UPGRADE_MAP,
                       "converting it to today's format upgrades it");
     report(rows, &problem);
@@ -50,6 +52,7 @@ static void check_size(checked_rows *rows)
     fell_error_set(&problem, FELL_ERROR_INPUT,
                    "the game refuses a map of over %d hexes a side, its border included",
                    FELL_WESNOTH_MAX_SIDE);
+    fell_error_set_code(&problem, FELL_CODE_MAP_TOO_LARGE);
     report(rows, &problem);
 }
 
@@ -67,6 +70,7 @@ static void check_location_names(checked_rows *rows)
         fell_error problem;
         fell_error_set(&problem, FELL_OK, "'%s' is read as a location's name (hex %d,%d)", at->name,
                        at->cell.x, at->cell.y);
+        fell_error_set_code(&problem, FELL_CODE_LOCATION_NAME);
         fell_error_hint(&problem, "is a comma missing after it?");
         fell_error_set_cell(&problem, at->cell.x, at->cell.y);
         report(rows, &problem);
@@ -74,7 +78,7 @@ static void check_location_names(checked_rows *rows)
 }
 
 static fell_status check_map(const fell_checking *c, const fell_map_text *text,
-                             const fell_view *view, fell_error *err)
+                             const fell_view *view, bool is_multiplayer, fell_error *err)
 {
     checked_rows rows = {.ctx = c->ctx, .text = text, .view = view};
     const fell_terrain_query query = {.view = view,
@@ -94,7 +98,7 @@ static fell_status check_map(const fell_checking *c, const fell_map_text *text,
         .for_play = !text->fatal_faults &&
                     fell_view_is_for_play(view, rows.terrain, FELL_WESNOTH, text->is_mask),
         .advises = true,
-        .max_alike = c->max_alike,
+        .is_scripted = !is_multiplayer,
         .report = report,
         .user = &rows};
     return fell_view_inspect(c->ctx, view, &inspection, err);
@@ -115,29 +119,19 @@ static fell_status check_rows(const fell_checking *c, const fell_walk *walk, fel
                           .checking = true,
                           .lines_before = walk ? walk->lines : 0};
 
+    const char *top = walk ? fell_walk_tag(walk, walk->depth - 1) : "";
+    const bool is_multiplayer =
+        walk ? walk->depth < 2 && !g_str_equal(top, "scenario") && !g_str_equal(top, "test")
+             : fell_survey_is_multiplayer(c->survey, c->path);
     fell_map *map;
     fell_status status = fell_map_text_read(&text, &map, err);
     if (status == FELL_OK)
-        status = check_map(c, &text, fell_map_view(map), err);
+        status = check_map(c, &text, fell_map_view(map), is_multiplayer, err);
     fell_map_destroy(map);
     fell_map_text_release(&text);
+    if (status == FELL_ERROR_INPUT && err && !err->code)
+        fell_error_set_code(err, FELL_CODE_MAP_SYNTAX);
     return status;
-}
-
-static void check_named_map(const fell_checking *c, const fell_walk *walk)
-{
-    const char *data = fell_assets_game_data(c->assets);
-    g_autofree char *path = NULL;
-    fell_error problem;
-    if (fell_scenario_follow(walk, data, &path, &problem) != FELL_OK) {
-        /* Without the game, it may be one of the game's own. */
-        if (!data && g_strstr_len(c->source->text + walk->value,
-                                  (gssize)(walk->value_end - walk->value), "multiplayer/maps/"))
-            problem.status = FELL_OK;
-        fell_context_warn(c->ctx, &problem);
-    }
-    if (path)
-        c->follow(c, path);
 }
 
 static bool has_joined_modifier(const char *list)
@@ -172,25 +166,26 @@ static void check_terrain_value(const fell_checking *c, const fell_walk *walk)
     } else {
         return;
     }
+    fell_error_set_code(&problem, FELL_CODE_TERRAIN_LIST);
     fell_error_locate(&problem, c->source, walk->value);
     fell_context_warn(c->ctx, &problem);
 }
 
-static fell_status check_wml(const fell_checking *c, fell_error *err)
+/* The survey has seen to what needs the file's macros expanded. */
+static void check_wml(const fell_checking *c)
 {
     for (fell_walk walk = {.source = c->source}; fell_walk_next(&walk);) {
         fell_error problem;
-        if (!fell_scenario_at_rows(&walk))
-            check_named_map(c, &walk);
-        else if (check_rows(c, &walk, &problem) != FELL_OK)
+        if (fell_scenario_at_rows(&walk) && check_rows(c, &walk, &problem) != FELL_OK)
             fell_context_warn(c->ctx, &problem);
         check_terrain_value(c, &walk);
     }
 
-    if (strcmp(c->path, "-") == 0)
-        return FELL_OK;
-    return fell_assets_check_definitions(c->ctx, c->assets, c->path,
-                                         c->folder ? c->folder : c->path, err);
+    const GPtrArray *maps = fell_survey_maps_of(c->survey, c->path);
+    for (guint i = 0; maps && i < maps->len; i++) {
+        g_autofree char *path = fell_path_shorten(maps->pdata[i]);
+        c->follow(c, path);
+    }
 }
 
 fell_status fell_wesnoth_check(const fell_checking *checking, fell_error *err)
@@ -199,5 +194,8 @@ fell_status fell_wesnoth_check(const fell_checking *checking, fell_error *err)
         checking->options->format || fell_format_has_suffix(checking->format, checking->path);
     const bool is_wml = fell_path_ends_in(checking->path, ".cfg") ||
                         (!is_stated && fell_wml_is_likely(checking->source));
-    return is_wml && !checking->is_map ? check_wml(checking, err) : check_rows(checking, NULL, err);
+    if (!is_wml || checking->is_map)
+        return check_rows(checking, NULL, err);
+    check_wml(checking);
+    return FELL_OK;
 }

@@ -1,9 +1,10 @@
 /* Wesnoth's maps, masks and scenarios as formats, one for each dialect. */
 #include "assets/wesnoth/conventions.h"
+#include "assets/wesnoth/scenario/sides.h"
 #include "base/commit.h"
 #include "base/system.h"
-#include "formats/wesnoth/hooks.h"
-#include "formats/wesnoth/scenario.h"
+#include "formats/wesnoth/project.h"
+#include "formats/wesnoth/survey.h"
 
 #include <string.h>
 
@@ -54,8 +55,8 @@ static fell_confidence sniff(const fell_sniffing *sniffing)
 /* Most WML has nothing to do with terrain. */
 static bool is_relevant(const fell_sniffing *sniffing)
 {
-    static const char *const signs[] = {"map_data",      "map_file",  "mask",
-                                        "terrain_type]", "[terrain]", "[movetype]"};
+    static const char *const signs[] = {"map_data",  "map_file",   "mask",       "terrain_type]",
+                                        "[terrain]", "[movetype]", "[scenario]", "[multiplayer]"};
     const fell_source *source = sniffing->source;
     if (!sniffing->by_suffix)
         return !fell_wml_is_likely(source) && fell_map_text_is_likely(source);
@@ -90,33 +91,55 @@ static fell_status enter_file(const fell_reading *reading, char *path, fell_erro
     return fell_file_read(reading->ctx, path, FELL_MAX_MAP_TEXT, &origin->source, err);
 }
 
-/* Narrows the text to the scenario's map, or goes on to the file that holds it. */
-static fell_status enter_scenario(const fell_reading *reading, fell_map_text *text, fell_error *err)
+static int count_line_ends(const fell_source *source, size_t end)
+{
+    int count = 0;
+    for (size_t i = 0; i < end; i++)
+        count +=
+            source->text[i] == '\n' || (source->text[i] == '\r' && source->text[i + 1] != '\n');
+    return count;
+}
+
+/* Narrows the text to the scenario's map, after going on to the file that holds it. */
+static fell_status enter_scenario(const fell_reading *reading, fell_wesnoth_file *file,
+                                  fell_error *err)
 {
     fell_origin *origin = reading->origin;
-    fell_walk walk = {.source = &origin->source};
-    char *named;
-    FELL_TRY(fell_scenario_find_map(&walk, reading->game_data, &named, err));
-    origin->side_colors = fell_scenario_side_colors(&origin->source);
+    g_auto(fell_project) project = {0};
+    FELL_TRY(fell_project_open(reading->ctx, reading->assets, origin->path, &origin->source,
+                               &project, err));
+    if (project.opened.scenario.tag)
+        origin->side_colors = fell_wml_scenario_side_colors(&project.opened.scenario);
     origin->container = strcmp(origin->path, "-") != 0 ? g_strdup(origin->path) : NULL;
+    file->scenario_path = g_strdup(origin->path);
 
-    if (named) {
-        FELL_TRY(enter_file(reading, named, err));
-        text->end = origin->source.size;
-    } else {
-        text->lines_before = walk.lines;
-        text->start = origin->cells_start = walk.value;
-        text->end = origin->cells_end = walk.value_end;
-        origin->extras = g_strdup("the scenario around its map");
-    }
+    const fell_slice rows = project.map.rows;
+    if (origin->is_in_memory || rows.source == project.file)
+        FELL_TRY(fell_file_copy(project.file, FELL_MAX_MAP_TEXT, &file->scenario_text, err));
+    if (rows.source != project.file)
+        FELL_TRY(
+            enter_file(reading, g_strdup(rows.source ? rows.source->name : project.map.path), err));
+    file->text.end = origin->source.size;
+    if (!rows.source)
+        return FELL_OK;
+
+    if (rows.source->size != origin->source.size)
+        return FELL_FAIL(err, FELL_ERROR_IO, "'%s' has changed while it was being read",
+                         origin->path);
+    file->text.lines_before = count_line_ends(rows.source, rows.start);
+    file->text.start = origin->cells_start = rows.start;
+    file->text.end = origin->cells_end = rows.end;
+    origin->extras = g_strdup("the scenario around its map");
     return FELL_OK;
 }
 
 static fell_status read_map(fell_reading *reading, fell_error *err)
 {
     fell_origin *origin = reading->origin;
-    fell_wesnoth_file *file = g_new(fell_wesnoth_file, 1);
+    fell_wesnoth_file *file = g_new0(fell_wesnoth_file, 1);
     origin->state = file;
+    file->assets = reading->assets;
+    file->saved_motion.grid = FELL_GRID_HEX;
     file->letters = g_strdupv((char **)reading->options->letters);
     file->text = (fell_map_text){
         .ctx = reading->ctx,
@@ -130,13 +153,15 @@ static fell_status read_map(fell_reading *reading, fell_error *err)
     };
 
     if (is_scenario(reading))
-        FELL_TRY(enter_scenario(reading, &file->text, err));
+        FELL_TRY(enter_scenario(reading, file, err));
     FELL_TRY(fell_map_text_read(&file->text, &reading->map, err));
 
     file->text.ctx = NULL;
     origin->format = dialects[file->text.dialect];
     origin->is_mask = file->text.is_mask;
     origin->is_bare = file->text.bare;
+    origin->has_placements = true;
+    file->saved_bounds = fell_view_bounds(fell_map_view(reading->map), FELL_PLANE_TERRAIN);
     const GArray *rows = file->text.rows;
     origin->rows = (fell_span){g_array_index(rows, fell_row, 0).start,
                                g_array_index(rows, fell_row, rows->len - 1).end};
@@ -147,6 +172,8 @@ static void release(void *state)
 {
     fell_wesnoth_file *file = state;
     fell_map_text_release(&file->text);
+    fell_file_release(&file->scenario_text);
+    g_free(file->scenario_path);
     g_strfreev(file->letters);
     g_free(file);
 }
@@ -155,7 +182,7 @@ static void release(void *state)
     .capabilities = FELL_HOLDS_TERRAIN | FELL_CAN_PAD, .game = FELL_WESNOTH, .read = read_map, \
     .release = release, .write = fell_wesnoth_write, .rewrite = fell_wesnoth_rewrite,          \
     .losses = fell_wesnoth_rewrite, .check = fell_wesnoth_check, .guard = fell_wesnoth_guard,  \
-    .max_cells = FELL_WESNOTH_MAX_CELLS
+    .placements = fell_wesnoth_list_placements, .max_cells = FELL_WESNOTH_MAX_CELLS
 
 const fell_format fell_format_wesnoth = {
     .name = FELL_WESNOTH,
@@ -164,6 +191,8 @@ const fell_format fell_format_wesnoth = {
     .mask_suffix = ".mask",
     .sniff = sniff,
     .is_relevant = is_relevant,
+    .survey = fell_wesnoth_survey,
+    .end_survey = fell_wesnoth_end_survey,
     .upgrade = fell_wesnoth_upgrade,
     SHARED,
 };

@@ -1,17 +1,22 @@
 #include "formats/wesnoth/install.h"
 
+#include "assets/wesnoth/locate.h"
 #include "base/commit.h"
 #include "formats/wesnoth/map_text.h"
+#include "formats/wesnoth/project.h"
 #include "formats/wesnoth/scenario.h"
 
 #include <errno.h>
 #include <string.h>
+
+#define MAP_LINE "map_data=\"{~add-ons/%s/maps/%s.map}\""
 
 typedef struct planned_file {
     char *path;
     GString *contents;
     bool is_the_authors; /* Made only if it is missing, since its author fills it in. */
     bool is_map;
+    bool is_copy; /* Of a scenario that is being installed. */
 } planned_file;
 
 static void release_file(void *data)
@@ -86,8 +91,7 @@ static void plan_scenario(const fell_context *ctx, const char *addon, const char
                           const char *name, const char *title, int32_t sides, GArray *files)
 {
     g_autofree char *scenarios = g_build_filename(folder, "scenarios", NULL);
-    g_autofree char *map_line =
-        g_strdup_printf("map_data=\"{~add-ons/%s/maps/%s.map}\"", addon, name);
+    g_autofree char *map_line = g_strdup_printf(MAP_LINE, addon, name);
     g_autofree char *mention = g_strdup_printf("(^|[=/\"\\s])\\Q%s.map\\E", name);
 
     for (int number = 1;; number++) {
@@ -111,14 +115,40 @@ static void plan_scenario(const fell_context *ctx, const char *addon, const char
     }
 }
 
-static fell_status plan_map(const fell_context *ctx, const fell_install_desc *desc,
-                            const fell_view *view, size_t index, const char *folder, GArray *files,
-                            fell_error *err)
+/* A copy of the scenario that the map was opened by, if there is one. */
+static fell_status plan_copy(const fell_writing *source, const char *addon, const char *folder,
+                             const char *name, const char *rows, GArray *files, fell_error *err)
+{
+    g_autofree char *scenarios = g_build_filename(folder, "scenarios", NULL);
+    g_autofree char *map_line = addon ? g_strdup_printf(MAP_LINE, addon, name)
+                                      : g_strconcat("map_data=\"", rows, "\"", NULL);
+    GString *text = plan(files, scenarios, name, ".cfg", false);
+    g_array_index(files, planned_file, files->len - 1).is_copy = true;
+    FELL_TRY(fell_project_copy(source, map_line, true, text, err));
+
+    if (strstr(text->str, "[scenario]")) {
+        fell_error warning;
+        fell_error_set(&warning, FELL_OK,
+                       "the game offers a [scenario] only as part of a campaign; make it a "
+                       "[multiplayer] to play it by itself");
+        fell_error_set_file(&warning, g_array_index(files, planned_file, files->len - 1).path);
+        fell_context_warn(source->ctx, &warning);
+    }
+    return FELL_OK;
+}
+
+bool fell_wesnoth_has_scenario(const fell_origin *origin)
+{
+    return fell_format_dialect(origin->format) && origin->state &&
+           ((const fell_wesnoth_file *)origin->state)->scenario_path;
+}
+
+static fell_status plan_map(const fell_install_desc *desc, const fell_writing *source, size_t index,
+                            const char *folder, GArray *files, fell_error *err)
 {
     /* The game's preprocessor and its add-on server take few characters in a name. */
     g_autofree char *name =
         desc->addon ? fell_wml_identifier(desc->names[index], true) : g_strdup(desc->names[index]);
-
     g_autofree char *maps = g_build_filename(folder, "maps", NULL);
     GString *rows = plan(files, maps, name, ".map", false);
     for (guint i = 0; i + 1 < files->len; i++)
@@ -126,11 +156,14 @@ static fell_status plan_map(const fell_context *ctx, const fell_install_desc *de
                    g_array_index(files, planned_file, files->len - 1).path) == 0)
             return FELL_FAIL(err, FELL_ERROR_INPUT, "two maps would both be named '%s'", name);
 
-    const fell_map_style style = {FELL_DIALECT_CURRENT, .embedded = desc->addon != NULL};
-    FELL_TRY(fell_map_text_write(ctx, view, &style, rows, err));
+    const bool has_scenario = fell_wesnoth_has_scenario(source->origin);
+    const fell_map_style style = {FELL_DIALECT_CURRENT, .embedded = desc->addon || has_scenario};
+    FELL_TRY(fell_map_text_write(source->ctx, source->view, &style, rows, err));
+    if (has_scenario)
+        return plan_copy(source, desc->addon, folder, name, rows->str, files, err);
     if (desc->addon)
-        plan_scenario(ctx, desc->addon, folder, name, desc->names[index],
-                      fell_view_count_sides(view), files);
+        plan_scenario(source->ctx, desc->addon, folder, name, desc->names[index],
+                      fell_view_count_sides(source->view), files);
     return FELL_OK;
 }
 
@@ -140,7 +173,7 @@ static fell_status check_room(const fell_context *ctx, const GArray *files, fell
     fell_error refusal = {0};
     for (guint i = 0; i < files->len; i++) {
         const planned_file *file = &g_array_index(files, planned_file, i);
-        if (!file->is_map || !fell_path_has_contents(file->path) ||
+        if (!(file->is_map || file->is_copy) || !fell_path_has_contents(file->path) ||
             fell_file_has_bytes(file->path, file->contents->str, file->contents->len))
             continue;
 
@@ -148,7 +181,8 @@ static fell_status check_room(const fell_context *ctx, const GArray *files, fell
             fell_context_warn(ctx, &refusal);
         fell_refuse_to_replace(
             file->path, &refusal,
-            "this file exists already and holds another map, so nothing is installed");
+            "this file exists already and holds another %s, so nothing is installed",
+            file->is_map ? "map" : "scenario");
         fell_error_advise(&refusal, FELL_HINT_FORCE_INSTALL, "allow it to be replaced");
     }
 
@@ -206,7 +240,7 @@ static fell_status write_files(const fell_install_desc *desc, const GArray *file
 }
 
 fell_status fell_wesnoth_install(const fell_context *ctx, const fell_install_desc *desc,
-                                 const fell_view *const *maps, fell_error *err)
+                                 const fell_writing *maps, fell_error *err)
 {
     const char *addon = desc->addon;
     if (addon && (!*addon || addon[strspn(addon, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-")]))
@@ -214,14 +248,15 @@ fell_status fell_wesnoth_install(const fell_context *ctx, const fell_install_des
                          "an add-on's name is made of letters, digits, '_' and '-'");
 
     g_autofree char *folder =
-        g_build_filename(desc->user_folder, addon ? "data/add-ons" : "editor", addon, NULL);
+        addon ? g_build_filename(desc->user_folder, "data", "add-ons", addon, NULL)
+              : fell_wesnoth_find_editor_folder(desc->user_folder);
     g_autofree char *any_map = g_build_filename(folder, "maps", "any.map", NULL);
     fell_commit_recover(ctx, any_map);
 
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(planned_file));
     g_array_set_clear_func(files, release_file);
     for (size_t i = 0; i < desc->count; i++)
-        FELL_TRY(plan_map(ctx, desc, maps[i], i, folder, files, err));
+        FELL_TRY(plan_map(desc, &maps[i], i, folder, files, err));
     if (addon)
         plan_addon(files, folder, addon);
     if (!desc->force)

@@ -33,9 +33,6 @@ typedef struct map_reader {
 /* Reports a problem with the cell at hand. */
 static void report(map_reader *r, fell_severity severity, size_t offset, fell_error *problem)
 {
-    const size_t length = strlen(problem->message);
-    g_snprintf(problem->message + length, sizeof problem->message - length, " (hex %d,%d)",
-               r->cell.x, r->cell.y);
     fell_error_set_cell(problem, r->cell.x, r->cell.y);
     fell_map_text_fault(r->text, severity, r->row, offset, problem);
 }
@@ -60,6 +57,10 @@ static void fault(map_reader *r, fell_severity severity, size_t offset, const ch
     va_start(args, format);
     fell_error_vset(&problem, FELL_OK, format, args);
     va_end(args);
+    fell_error_set_code(&problem,
+                        severity == FELL_SUSPECT && r->text->dialect != FELL_DIALECT_LETTERS
+                            ? FELL_CODE_LOCATION_NAME
+                            : FELL_CODE_MAP_SYNTAX);
     fell_error_hint(&problem, "%s", hint);
     report(r, severity, offset, &problem);
 }
@@ -123,9 +124,12 @@ static fell_status put_name(map_reader *r, size_t start, size_t end)
         fault(r, FELL_SUSPECT, start, "leave one space",
               "two spaces in a cell make a location without a name");
     } else if (first) {
-        fault(r, FELL_SUSPECT, start, "", "%s %s is already at %d,%d, so this one does not count",
-              fell_location_side(name) ? "the start of side" : "location", name, first->x,
-              first->y);
+        fell_error problem;
+        fell_error_set(&problem, FELL_OK, "%s %s is already at %d,%d, so this one does not count",
+                       fell_location_side(name) ? "the start of side" : "location", name, first->x,
+                       first->y);
+        fell_error_set_code(&problem, FELL_CODE_REPEATED_LOCATION);
+        report(r, FELL_SUSPECT, start, &problem);
     } else {
         if (*name == '#')
             fault(r, FELL_SUSPECT, start, "a map has no comments",
@@ -352,7 +356,7 @@ static fell_status read_rows(map_reader *r, fell_map **map)
     return fell_map_clear_history(*map, r->err);
 }
 
-fell_status fell_map_text_read(fell_map_text *text, fell_map **map, fell_error *err)
+static fell_status scan_and_read(fell_map_text *text, fell_map **map, fell_error *err)
 {
     *map = NULL;
     FELL_TRY(fell_map_text_scan(text, err));
@@ -376,5 +380,12 @@ fell_status fell_map_text_read(fell_map_text *text, fell_map **map, fell_error *
         g_clear_pointer(map, fell_map_destroy);
     if (status == FELL_ERROR_LIMIT)
         fell_error_set_file(err, text->source->name);
+    return status;
+}
+
+fell_status fell_map_text_read(fell_map_text *text, fell_map **map, fell_error *err)
+{
+    const fell_status status = scan_and_read(text, map, err);
+    fell_map_text_tell_faults(text);
     return status;
 }

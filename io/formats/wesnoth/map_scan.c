@@ -74,22 +74,63 @@ void fell_map_text_locate(const fell_map_text *text, fell_error *problem)
         drop_quote(problem);
 }
 
+/* A fault that checking holds back, to say once how many cells have it. */
+typedef struct held_fault {
+    char cause[sizeof((fell_error *)NULL)->message];
+    fell_error first;
+    size_t count;
+} held_fault;
+
+static held_fault *find_held(const fell_map_text *text, const char *cause)
+{
+    for (guint i = 0; text->held && i < text->held->len; i++)
+        if (strcmp(g_array_index(text->held, held_fault, i).cause, cause) == 0)
+            return &g_array_index(text->held, held_fault, i);
+    return NULL;
+}
+
 void fell_map_text_fault(fell_map_text *text, fell_severity severity, const fell_row *row,
                          size_t offset, fell_error *problem)
 {
     const bool is_first_fatal = severity == FELL_FATAL && text->fatal_faults++ == 0;
-    if (++text->faults > MAX_FAULTS && !is_first_fatal)
+    held_fault *alike = text->faults < MAX_FAULTS ? find_held(text, problem->message) : NULL;
+    if (alike)
+        alike->count++;
+    if (alike || (++text->faults > MAX_FAULTS && !is_first_fatal))
         return;
+
+    held_fault held = {.count = 1};
+    g_strlcpy(held.cause, problem->message, sizeof held.cause);
+    if (problem->has_cell)
+        g_snprintf(problem->message, sizeof problem->message, "%s (hex %d,%d)", held.cause,
+                   problem->cell_x, problem->cell_y);
     problem->status = severity == FELL_FATAL || (severity == FELL_REFUSED && text->checking)
                           ? FELL_ERROR_INPUT
                           : FELL_OK;
+    problem->code = problem->code ? problem->code : FELL_CODE_MAP_SYNTAX;
     locate(text, row, offset, problem);
     if (is_first_fatal)
         text->first_fatal = *problem;
     if (text->faults == MAX_FAULTS)
         fell_error_hint(problem, "after %d faults, no more are shown", MAX_FAULTS);
-    if (text->checking || severity != FELL_FATAL)
+
+    held.first = *problem;
+    if (text->checking && !text->held)
+        text->held = g_array_new(FALSE, FALSE, sizeof held);
+    if (text->checking)
+        g_array_append_val(text->held, held);
+    else if (severity != FELL_FATAL)
         fell_context_warn(text->ctx, problem);
+}
+
+void fell_map_text_tell_faults(fell_map_text *text)
+{
+    for (guint i = 0; text->held && i < text->held->len; i++) {
+        held_fault *held = &g_array_index(text->held, held_fault, i);
+        fell_error_set_count(&held->first, held->count);
+        fell_context_warn(text->ctx, &held->first);
+    }
+    g_clear_pointer(&text->held, g_array_unref);
 }
 
 static void complain(fell_map_text *text, fell_severity severity, const fell_row *row,
@@ -97,6 +138,8 @@ static void complain(fell_map_text *text, fell_severity severity, const fell_row
 {
     fell_error problem;
     fell_error_set(&problem, FELL_OK, "%s", message);
+    fell_error_set_code(&problem,
+                        severity == FELL_SUSPECT ? FELL_CODE_MAP_HEADER : FELL_CODE_MAP_SYNTAX);
     fell_error_hint(&problem, "%s", hint);
     fell_map_text_fault(text, severity, row, row->start, &problem);
 }
@@ -278,6 +321,24 @@ static evidence weigh(const fell_map_text *text)
     return found;
 }
 
+static bool has_retired_code(const fell_map_text *text)
+{
+    const char *bytes = text->source->text;
+    for (guint i = 0; i < text->rows->len; i++) {
+        const fell_row *row = &g_array_index(text->rows, fell_row, i);
+        fell_map_field field;
+        for (size_t at = row->start; at <= row->end; at = field.end + 1) {
+            char code[16] = "";
+            field = fell_map_field_at(bytes, at, row->end);
+            memcpy(code, bytes + field.code, MIN(field.last - field.code, sizeof code - 1));
+            if (fell_code_is_retired(code))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* A layout alone decides nothing, since today's game loads any. */
 static void guess_among_codes(fell_map_text *text, const evidence *found)
 {
     const fell_row *last = &g_array_index(text->rows, fell_row, text->rows->len - 1);
@@ -291,12 +352,13 @@ static void guess_among_codes(fell_map_text *text, const evidence *found)
                                  ? g_strdup_printf("it has that version's codes %s and %s",
                                                    found->old_codes[0], found->old_codes[1])
                                  : NULL;
-    if (!found->layered && (codes || six_wide)) {
+    if (!found->layered && (codes || (six_wide && found->old_codes[0]))) {
         text->dialect = FELL_DIALECT_UNLAYERED;
-        cause = !six_wide ? codes : found->old_codes[0] ? NULL : "its cells are six wide";
-    } else if (found->left_twelve && text->end >= last->end + 2 * line_end && text->start == 0) {
+        cause = six_wide ? NULL : codes;
+    } else if (found->left_twelve && text->end >= last->end + 2 * line_end && text->start == 0 &&
+               has_retired_code(text)) {
         text->dialect = FELL_DIALECT_LAYERED;
-        cause = "it is padded and ends with an empty line";
+        cause = "it is padded, ends with an empty line and has codes that are gone";
     }
     if (!cause)
         return;
@@ -304,6 +366,7 @@ static void guess_among_codes(fell_map_text *text, const evidence *found)
     fell_error problem;
     fell_error_set(&problem, FELL_OK, "this is read as %s, which has no border, because %s",
                    fell_dialect_name(text->dialect), cause);
+    fell_error_set_code(&problem, FELL_CODE_OLD_DIALECT);
     fell_error_advise(
         &problem, FELL_HINT_READ_WITH_BORDER,
         "if its outer ring is the border, as today's game assumes, read it in today's format");
@@ -443,5 +506,6 @@ bool fell_map_text_is_likely(const fell_source *source)
 void fell_map_text_release(fell_map_text *text)
 {
     g_clear_pointer(&text->rows, g_array_unref);
+    g_clear_pointer(&text->held, g_array_unref);
     g_clear_pointer(&text->names, g_hash_table_unref);
 }

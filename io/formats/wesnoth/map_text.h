@@ -47,6 +47,7 @@ typedef struct fell_map_text {
     int32_t ring; /* 1 if the map was given one. */
     size_t faults, fatal_faults;
     fell_error first_fatal;
+    GArray *held; /* When checking, the faults that wait to be told. */
 } fell_map_text;
 
 typedef enum fell_severity {
@@ -55,9 +56,12 @@ typedef enum fell_severity {
     FELL_FATAL,
 } fell_severity;
 
-/* Reports a fault at an offset in a row. `problem` holds its message and hint. */
+/* Reports a fault at an offset in a row. `problem` holds its message, its hint and perhaps its cell
+ * and code. */
 void fell_map_text_fault(fell_map_text *text, fell_severity severity, const fell_row *row,
                          size_t offset, fell_error *problem);
+/* Sends the context the faults that checking has found, each kind once. */
+void fell_map_text_tell_faults(fell_map_text *text);
 /* Points `problem` at a cell of the map, or at the first row. */
 void fell_map_text_locate(const fell_map_text *text, fell_error *problem);
 

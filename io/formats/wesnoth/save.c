@@ -1,6 +1,6 @@
 /* Writes a map, a mask or a scenario: afresh, or as a change to the text that was read. */
 #include "assets/wesnoth/eras.h"
-#include "formats/wesnoth/hooks.h"
+#include "formats/wesnoth/project.h"
 #include "formats/wesnoth/scenario.h"
 
 #include <string.h>
@@ -71,24 +71,6 @@ static fell_status write_rows(const fell_context *ctx, const fell_view *view,
     return status;
 }
 
-static fell_status splice_into_scenario(const fell_context *ctx, const fell_view *view,
-                                        const fell_source *source, fell_map_style style,
-                                        GString *out, fell_error *err)
-{
-    fell_walk walk = {.source = source};
-    g_autofree char *named = NULL;
-    FELL_TRY(fell_scenario_find_map(&walk, NULL, &named, err));
-    if (named)
-        return FELL_FAIL(err, FELL_ERROR_IO, "the scenario has changed while it was being saved");
-
-    style.line_end = fell_file_line_end(source);
-    g_string_append_len(out, source->text, (gssize)walk.value);
-    FELL_TRY(write_rows(ctx, view, &style, out, err));
-    g_string_append_len(out, source->text + walk.value_end,
-                        (gssize)(source->size - walk.value_end));
-    return FELL_OK;
-}
-
 /* Whether the output takes the place of a file, which memory and streams do not. */
 static bool has_old_file(const fell_writing *writing)
 {
@@ -97,49 +79,45 @@ static bool has_old_file(const fell_writing *writing)
 
 /* Fails unless the old file is a scenario that holds its map itself, and so can be given another.
  */
-static fell_status check_takes_map(const fell_writing *writing, fell_error *err)
+static fell_status open_taker(const fell_writing *writing, fell_project *project, fell_error *err)
 {
-    fell_source source;
-    FELL_TRY(fell_file_read(writing->ctx, writing->path, FELL_MAX_MAP_TEXT, &source, err));
-    fell_walk walk = {.source = &source};
-    g_autofree char *named = NULL;
     fell_error problem;
-    const fell_status status = fell_scenario_find_map(&walk, NULL, &named, &problem);
-    fell_file_release(&source);
-
-    if (status != FELL_OK)
+    if (fell_project_open(writing->ctx, writing->assets, writing->path, NULL, project, &problem) !=
+        FELL_OK)
         return fell_refuse_to_replace(
             writing->path, err,
             "replacing it would lose all that it holds, and it takes no map: %s", problem.message);
-    if (named)
-        return fell_refuse_to_replace(
-            writing->path, err, "this scenario's map is a file of its own; write to %s", named);
-    return FELL_OK;
-}
-
-fell_status fell_wesnoth_guard(const fell_writing *writing, bool *is_settled, fell_error *err)
-{
-    const bool brings_wml = writing->is_whole && writing->origin->cells_end > 0;
-    if (*is_settled || !fell_path_ends_in(writing->path, ".cfg") || brings_wml)
+    if (project->map.rows.source == project->file)
         return FELL_OK;
-    *is_settled = true;
-    return check_takes_map(writing, err);
+    g_autofree char *name =
+        fell_path_shorten(project->map.path ? project->map.path : project->map.rows.source->name);
+    return fell_refuse_to_replace(writing->path, err,
+                                  "this scenario's map is a file of its own; write to %s", name);
 }
 
-static fell_status format_scenario(const fell_writing *writing, const fell_map_style *style,
-                                   GString *out, fell_error *err)
+static bool is_taker(const fell_writing *writing)
 {
-    if (has_old_file(writing) && check_takes_map(writing, NULL) == FELL_OK) {
-        fell_source source;
-        FELL_TRY(fell_file_read(writing->ctx, writing->path, FELL_MAX_MAP_TEXT, &source, err));
-        const fell_status status =
-            splice_into_scenario(writing->ctx, writing->view, &source, *style, out, err);
-        fell_file_release(&source);
-        return status;
+    g_auto(fell_project) project = {0};
+    return fell_path_ends_in(writing->path, ".cfg") && has_old_file(writing) &&
+           open_taker(writing, &project, NULL) == FELL_OK;
+}
+
+static fell_status format_scenario(const fell_writing *writing, fell_map_style style, GString *out,
+                                   fell_error *err)
+{
+    g_auto(fell_project) taker = {0};
+    if (has_old_file(writing) && open_taker(writing, &taker, NULL) == FELL_OK) {
+        const fell_slice rows = taker.map.rows;
+        style.line_end = fell_file_line_end(rows.source);
+        g_string_append_len(out, rows.source->text, (gssize)rows.start);
+        FELL_TRY(write_rows(writing->ctx, writing->view, &style, out, err));
+        g_string_append_len(out, rows.source->text + rows.end,
+                            (gssize)(rows.source->size - rows.end));
+        return FELL_OK;
     }
 
     g_autoptr(GString) map_line = g_string_new("map_data=\"");
-    FELL_TRY(write_rows(writing->ctx, writing->view, style, map_line, err));
+    FELL_TRY(write_rows(writing->ctx, writing->view, &style, map_line, err));
     g_string_append_c(map_line, '"');
     g_autofree char *name = g_path_get_basename(writing->stem);
     fell_scenario_append(out, name, name, fell_view_count_sides(writing->view), map_line->str);
@@ -157,7 +135,7 @@ static fell_status format_afresh(const fell_writing *writing, GString *out, fell
                                   .embedded = fell_path_ends_in(writing->path, ".cfg"),
                                   .letters = options->letters};
     FELL_TRY(fell_letters_check(options->letters, err));
-    return style.embedded ? format_scenario(writing, &style, out, err)
+    return style.embedded ? format_scenario(writing, style, out, err)
                           : write_rows(writing->ctx, writing->view, &style, out, err);
 }
 
@@ -168,44 +146,86 @@ static bool is_to_scenario(const fell_writing *writing)
     return is_stated ? fell_path_ends_in(writing->path, ".cfg") : writing->origin->cells_end > 0;
 }
 
-/* Whether the text that was read is the start for what is written. */
-static bool keeps_text(const fell_writing *writing)
+/* NULL unless the origin is a Wesnoth file that was read. */
+static const fell_wesnoth_file *file_of(const fell_writing *writing)
 {
-    const fell_origin *origin = writing->origin;
-    if (!origin->state || !fell_format_dialect(origin->format))
-        return false;
-    if (!is_to_scenario(writing))
-        return !writing->options->format && !writing->options->pad;
-
-    /* Another scenario that exists keeps its own WML, and only gets the map. */
-    const bool is_other = fell_path_ends_in(writing->path, ".cfg") && has_old_file(writing) &&
-                          !writing->is_over_origin && check_takes_map(writing, NULL) == FELL_OK;
-    return origin->cells_end > 0 && (writing->is_whole || !is_other);
+    return writing->origin && fell_format_dialect(writing->origin->format) ? writing->origin->state
+                                                                           : NULL;
 }
 
-static fell_status format_changes(const fell_writing *writing, GString *out, fell_error *err)
+/* Whether the output is the origin's scenario. Another that exists keeps its own WML and only gets
+ * the map, unless the map has moved and so would not fit that WML. */
+static bool brings_wml(const fell_writing *writing)
+{
+    const fell_wesnoth_file *file = file_of(writing);
+    return file && file->scenario_path && is_to_scenario(writing) &&
+           (writing->is_whole || writing->is_over_origin || fell_project_has_moved(writing) ||
+            !is_taker(writing));
+}
+
+/* The rows that were read, changed no more than it takes, unless another layout was asked for. */
+static fell_status format_rows(const fell_writing *writing, bool is_embedded, GString *out,
+                               fell_error *err)
 {
     const fell_save_options *options = writing->options;
-    const fell_map_text *text = &((const fell_wesnoth_file *)writing->origin->state)->text;
-    const fell_source *source = text->source;
-    const bool with_wml = is_to_scenario(writing);
+    const fell_map_text *text = &file_of(writing)->text;
     const fell_map_style style = {.dialect = fell_format_dialect(writing->format),
                                   .is_mask = text->is_mask,
                                   .pad = options->pad,
                                   .lossy = options->lossy,
-                                  .embedded = with_wml,
-                                  .line_end = fell_file_line_end(source),
+                                  .embedded = is_embedded,
+                                  .line_end = is_embedded ? fell_file_line_end(text->source) : NULL,
                                   .letters = options->letters};
+    return options->format || options->pad
+               ? fell_map_text_write(writing->ctx, writing->view, &style, out, err)
+               : fell_map_text_rewrite(writing->ctx, text, writing->view, is_embedded,
+                                       options->lossy, out, err);
+}
 
-    if (with_wml)
-        g_string_append_len(out, source->text, (gssize)text->start);
-    FELL_TRY(options->format || options->pad
-                 ? fell_map_text_write(writing->ctx, writing->view, &style, out, err)
-                 : fell_map_text_rewrite(writing->ctx, text, writing->view, with_wml,
-                                         options->lossy, out, err));
-    if (with_wml)
-        g_string_append_len(out, source->text + text->end, (gssize)(source->size - text->end));
-    return FELL_OK;
+/* The origin's scenario, with the map inside it. */
+static fell_status format_with_wml(const fell_writing *writing, GString *out, fell_error *err)
+{
+    const fell_origin *origin = writing->origin;
+    const fell_wesnoth_file *file = file_of(writing);
+    const fell_source *source = file->text.source;
+    const bool holds_rows =
+        origin->cells_end > 0 &&
+        (writing->is_over_origin || strcmp(file->scenario_path, origin->path) == 0);
+    if (holds_rows && !fell_project_is_affected(writing)) {
+        g_string_append_len(out, source->text, (gssize)file->text.start);
+        FELL_TRY(format_rows(writing, true, out, err));
+        g_string_append_len(out, source->text + file->text.end,
+                            (gssize)(source->size - file->text.end));
+        return FELL_OK;
+    }
+
+    g_autoptr(GString) map_line = g_string_new("map_data=\"");
+    FELL_TRY(format_rows(writing, true, map_line, err));
+    return fell_project_copy(writing, g_string_append_c(map_line, '"')->str, false, out, err);
+}
+
+fell_status fell_wesnoth_guard(const fell_writing *writing, bool *is_settled, fell_error *err)
+{
+    if (*is_settled || !fell_path_ends_in(writing->path, ".cfg") ||
+        (writing->is_whole && writing->origin->cells_end > 0))
+        return FELL_OK;
+    *is_settled = true;
+    if (!writing->view || !brings_wml(writing)) {
+        g_auto(fell_project) taker = {0};
+        return open_taker(writing, &taker, err);
+    }
+
+    /* A command may be run again. */
+    fell_save_options options = *writing->options;
+    fell_writing quiet = *writing;
+    options.lossy = true;
+    quiet.options = &options;
+    quiet.ctx = NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (format_with_wml(&quiet, text, NULL) == FELL_OK &&
+        fell_file_has_bytes(writing->path, text->str, text->len))
+        return FELL_OK;
+    return fell_refuse_to_replace(writing->path, err, "replacing it would lose its own WML");
 }
 
 /* Today's game takes a mask's outer ring for its border. */
@@ -223,22 +243,37 @@ static void warn_of_bare_mask(const fell_writing *writing)
     fell_context_warn(writing->ctx, &warning);
 }
 
-static fell_status write_text(const fell_writing *writing, bool is_change, fell_error *err)
+static fell_status finish(const fell_writing *writing, const GString *text, fell_error *err)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    FELL_TRY(is_change ? format_changes(writing, text, err) : format_afresh(writing, text, err));
-    if (!is_change)
-        warn_of_bare_mask(writing);
     return writing->output ? fell_output_write(writing->output, text->str, text->len, err)
                            : FELL_OK;
 }
 
 fell_status fell_wesnoth_write(const fell_writing *writing, fell_error *err)
 {
-    return write_text(writing, false, err);
+    g_autoptr(GString) text = g_string_new(NULL);
+    FELL_TRY(format_afresh(writing, text, err));
+    warn_of_bare_mask(writing);
+    return finish(writing, text, err);
 }
 
 fell_status fell_wesnoth_rewrite(const fell_writing *writing, fell_error *err)
 {
-    return write_text(writing, keeps_text(writing), err);
+    if (!file_of(writing))
+        return fell_wesnoth_write(writing, err);
+    g_autoptr(GString) text = g_string_new(NULL);
+    const bool is_in_place = writing->is_over_origin && !writing->origin->is_in_memory &&
+                             !(writing->output && writing->output->finished);
+    if (is_in_place && fell_project_is_affected(writing)) {
+        FELL_TRY(format_rows(writing, writing->origin->cells_end > 0, text, err));
+        return fell_project_save(writing, text->str, err);
+    }
+
+    if (brings_wml(writing))
+        FELL_TRY(format_with_wml(writing, text, err));
+    else if (is_to_scenario(writing) || writing->options->format || writing->options->pad)
+        return fell_wesnoth_write(writing, err);
+    else
+        FELL_TRY(format_rows(writing, false, text, err));
+    return finish(writing, text, err);
 }

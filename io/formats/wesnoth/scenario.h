@@ -1,4 +1,4 @@
-/* Maps inside scenarios. */
+/* A scenario's text: the rows inside one, and a new one for a map. */
 #ifndef FELL_IO_FORMATS_WESNOTH_SCENARIO_H
 #define FELL_IO_FORMATS_WESNOTH_SCENARIO_H
 
@@ -8,22 +8,6 @@
 
 /* Whether the walk stands at a `map_data` or a `mask` that holds the rows themselves. */
 bool fell_scenario_at_rows(const fell_walk *walk);
-
-/*
- * If the walk stands at the plain name of a map's or a mask's file, finds that file, or fails.
- * Otherwise `path` is NULL. Free it with g_free.
- */
-fell_status fell_scenario_follow(const fell_walk *walk, const char *data, char **path,
-                                 fell_error *err);
-
-/*
- * Finds the first map. Either `walk` then stands at its rows, or `path` is the file that the
- * scenario names. Free that with g_free. `data` is the game's folder, or NULL.
- */
-fell_status fell_scenario_find_map(fell_walk *walk, const char *data, char **path, fell_error *err);
-
-/* A color for each side from 1, or 0 where the scenario gives none. */
-GArray *fell_scenario_side_colors(const fell_source *source);
 
 /* Appends a multiplayer scenario for a map. `map_line` is the whole `map_data=...`. */
 void fell_scenario_append(GString *out, const char *id, const char *name, int32_t sides,

@@ -127,7 +127,8 @@ static fell_status list_routes(const fell_placing *placing, fell_error *err)
 
     size_t count;
     for (const fell_route *at = fell_inventory_routes(inventory, &count); count > 0; count--, at++)
-        placing->visit(placing->user, &(fell_placement){at->kind, at->tiles, at->count});
+        placing->visit(placing->user,
+                       &(fell_placement){.kind = at->kind, .cells = at->tiles, .count = at->count});
     fell_inventory_destroy(inventory);
     return FELL_OK;
 }

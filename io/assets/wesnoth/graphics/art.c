@@ -1,75 +1,52 @@
 /* Gathers the rules in the game's order: the add-on's, the core's, and then the scenario's. */
 #include "assets/wesnoth/graphics/art.h"
 
+#include "assets/wesnoth/scenario/opening.h"
+#include "assets/wesnoth/wml/layout.h"
+
 #include <string.h>
 
 #define RULE_TAG "terrain_graphics"
 
 /* What is gathered from the WML before the rule table and the image cache can be made. */
 typedef struct art_loader {
+    const fell_context *ctx;
     fell_art *art;
     const fell_art_desc *desc;
-    GPtrArray *trees;
-    GTree *binary_paths; /* From each one to its folder of images. */
+    GArray *texts;      /* Of fell_rule_text. */
+    GPtrArray *builds;  /* Those that the texts are in. */
+    GHashTable *givers; /* The names of the files whose rules have been taken. */
+    GPtrArray *folders; /* Of images. */
     GHashTable *palettes, *ranges;
-    fell_error *err;
+    GArray *problems;
 } art_loader;
 
-static int by_name(const void *a, const void *b, void *user)
+static void add_folder(const art_loader *l, const char *owner)
 {
-    (void)user;
-    return strcmp(a, b);
+    g_autofree char *folder = g_build_filename(owner, "images", NULL);
+    if (!g_ptr_array_find_with_equal_func(l->folders, folder, g_str_equal, NULL))
+        g_ptr_array_add(l->folders, g_steal_pointer(&folder));
 }
 
-static void free_tree(void *tree)
+/* After the binary paths come the add-ons' own folders, and then the game's. */
+static void add_last_folders(const art_loader *l)
 {
-    fell_tree_release(tree);
-    g_free(tree);
-}
+    const char *data = fell_core_data(l->desc->core);
+    g_autofree char *game = g_path_get_dirname(data);
+    g_autofree char *core = g_build_filename(data, "core", NULL);
+    const GPtrArray *addons = l->art->addons;
+    for (guint i = 0; i < addons->len; i++)
+        add_folder(l, fell_addon_root(addons->pdata[i]));
+    add_folder(l, core);
+    add_folder(l, game);
 
-/*
- * The folder of "data/KIND/NAME": one beside the add-on, or a campaign of the game. Any other name
- * is taken for the add-on's own, since a checkout need not have the name that it is installed as.
- */
-static char *find_owner(const art_loader *l, const char *kind, const char *name)
-{
-    g_autofree char *above = g_path_get_dirname(l->art->root);
-    g_autofree char *own_name = g_path_get_basename(l->art->root);
-    g_autofree char *other = strcmp(kind, "add-ons") == 0
-                                 ? g_build_filename(above, name, NULL)
-                                 : g_build_filename(l->desc->data, kind, name, NULL);
-    return g_strdup(strcmp(name, own_name) != 0 && g_file_test(other, G_FILE_TEST_IS_DIR)
-                        ? other
-                        : l->art->root);
-}
-
-static void add_binary_path(art_loader *l, const char *path)
-{
-    g_auto(GStrv) parts = g_strsplit(path, "/", 4);
-    if (g_strv_length(parts) < 3 || strstr(path, ".."))
-        return;
-    g_autofree char *owner = find_owner(l, parts[1], parts[2]);
-    g_tree_replace(l->binary_paths, g_build_path("/", path, "/", NULL),
-                   g_build_filename(owner, parts[3] ? parts[3] : "", "images", NULL));
-}
-
-/* The game goes through its binary paths by name, and then through its own folders. */
-static GPtrArray *list_image_folders(const art_loader *l, const char *data)
-{
-    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
-    for (GTreeNode *node = g_tree_node_first(l->binary_paths); node; node = g_tree_node_next(node))
-        g_ptr_array_add(folders, g_strdup(g_tree_node_value(node)));
-
-    const char *root = l->art->root;
-    if (root)
-        g_ptr_array_add(folders, g_build_filename(root, "images", NULL));
-    g_ptr_array_add(folders, g_build_filename(data, "core/images", NULL));
-    g_ptr_array_add(folders, g_build_filename(data, "../images", NULL));
-    const char *installed = root ? g_strrstr(root, "/data/add-ons/") : NULL;
-    if (installed)
-        g_ptr_array_add(folders, g_strndup(root, (size_t)(installed + 1 - root)));
-    g_ptr_array_add(folders, g_path_get_dirname(data));
-    return folders;
+    for (guint i = 0; i < addons->len; i++) {
+        const char *root = fell_addon_root(addons->pdata[i]);
+        const char *installed = g_strrstr(root, "/data/add-ons/");
+        if (installed)
+            g_ptr_array_add(l->folders, g_strndup(root, (size_t)(installed + 1 - root)));
+    }
+    g_ptr_array_add(l->folders, g_steal_pointer(&game));
 }
 
 /* The first definition of a name counts. */
@@ -79,121 +56,206 @@ static void add_colors(GHashTable *table, const char *name, const char *list)
         g_hash_table_insert(table, g_strdup(name), g_strdup(list));
 }
 
-static void read_setting(art_loader *l, const fell_tag *tag)
+static void read_colors(const art_loader *l, const fell_tree *tree)
 {
-    if (strcmp(tag->name, "binary_path") == 0 && l->art->root)
-        add_binary_path(l, fell_tag_text(tag, "path"));
-    else if (strcmp(tag->name, "color_range") == 0)
-        add_colors(l->ranges, fell_tag_text(tag, "id"), fell_tag_text(tag, "rgb"));
-    else if (strcmp(tag->name, "color_palette") == 0)
-        for (const fell_attribute *each = tag->attributes; each; each = each->next)
-            add_colors(l->palettes, each->key, each->value);
+    for (size_t i = 1; i < tree->tags->len; i++) {
+        const fell_tag *tag = tree->tags->pdata[i];
+        if (fell_tag_is(tag, "color_range"))
+            add_colors(l->ranges, fell_tag_text(tag, "id"), fell_tag_text(tag, "rgb"));
+        else if (fell_tag_is(tag, "color_palette"))
+            for (const fell_attribute *each = tag->attributes; each; each = each->next)
+                add_colors(l->palettes, each->key, each->value);
+    }
 }
 
-/* Rules inside another tag count only if that is the scenario being drawn. */
-static fell_status read_rules(art_loader *l, fell_preprocessor *preprocessor, const char *path,
-                              bool is_scenario, GArray *texts)
+static void read_settings(const art_loader *l, const fell_build *build)
 {
-    fell_tree *tree = g_new(fell_tree, 1);
-    g_ptr_array_add(l->trees, tree);
-    FELL_TRY(fell_tree_read(preprocessor, path, tree, l->err));
+    g_auto(fell_scenario_list) list = fell_build_list_scenarios(build);
+    for (guint i = 0; i < list.binary_paths->len; i++)
+        add_folder(l, list.binary_paths->pdata[i]);
+    read_colors(l, &build->tree);
+}
 
-    for (size_t i = 1; i < tree->tags->len; i++) {
-        const fell_rule_text text = {tree, tree->tags->pdata[i], preprocessor != l->art->core};
-        const fell_tag *above = text.tag->parent->parent;
-        if (strcmp(text.tag->name, RULE_TAG) == 0 &&
-            (is_scenario ? above && !above->parent : !above))
-            g_array_append_val(texts, text);
-        read_setting(l, text.tag);
+/* WML that cannot be read may have been meant as rules. Other faults leave the rest sound. */
+static fell_status take_problems(const art_loader *l, const fell_build *build, fell_error *err)
+{
+    for (guint i = 0; i < build->problems->len; i++) {
+        fell_error problem = g_array_index(build->problems, fell_error, i);
+        if (problem.code == FELL_CODE_WML_SYNTAX)
+            return err ? (*err = problem).status : problem.status;
+        problem.status = FELL_OK;
+        bool is_known = false;
+        for (guint j = 0; j < l->problems->len; j++)
+            is_known |=
+                strcmp(g_array_index(l->problems, fell_error, j).message, problem.message) == 0;
+        if (!is_known && l->problems->len < FELL_MAX_WML_PROBLEMS)
+            g_array_append_val(l->problems, problem);
     }
     return FELL_OK;
 }
 
-/* Loose files have no _main.cfg that includes them. */
-static fell_status read_addon(art_loader *l, GArray *texts)
+/* Most builds include the same rules. Those of each file are taken from the first. */
+static fell_status read_build(const fell_context *ctx, void *user, fell_build **build,
+                              fell_error *err)
 {
-    fell_preprocessor *preprocessor = l->art->addon;
-    g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    if (l->desc->addon)
-        FELL_TRY(fell_preprocessor_read_all(preprocessor, l->desc->addon, sources, l->err));
-    fell_preprocessor_adopt(preprocessor, sources);
+    (void)ctx;
+    const art_loader *l = user;
+    const fell_tree *tree = &(*build)->tree;
+    FELL_TRY(take_problems(l, *build, err));
+    read_settings(l, *build);
 
-    g_autoptr(GPtrArray) giving = g_ptr_array_new();
-    for (size_t i = 0; i < sources->len; i++)
-        if (fell_preprocessor_may_give(preprocessor, sources->pdata[i]))
-            g_ptr_array_add(giving, (void *)((const fell_source *)sources->pdata[i])->name);
-    if (giving->len == 0)
-        return FELL_OK;
-
-    g_autofree char *main_file = g_build_filename(l->desc->addon, "_main.cfg", NULL);
-    if (g_file_test(main_file, G_FILE_TEST_IS_REGULAR))
-        FELL_TRY(read_rules(l, preprocessor, main_file, false, texts));
-    for (size_t i = 0, included = texts->len; included == 0 && i < giving->len; i++)
-        if (strcmp(giving->pdata[i], main_file) != 0)
-            FELL_TRY(read_rules(l, preprocessor, giving->pdata[i], false, texts));
+    g_autoptr(GHashTable) givers = g_hash_table_new(NULL, NULL);
+    for (const fell_tag *tag = NULL; (tag = fell_tree_next_top(tree, tag)) != NULL;) {
+        const char *file = fell_expansion_site(&tree->expansion, tag->offset).source->name;
+        if (!fell_tag_is(tag, RULE_TAG) ||
+            (!g_hash_table_contains(givers, file) && g_hash_table_contains(l->givers, file)))
+            continue;
+        g_hash_table_add(givers, (void *)file);
+        g_hash_table_add(l->givers, (void *)file);
+        g_array_append_val(l->texts, ((fell_rule_text){tree, tag, true}));
+    }
+    g_ptr_array_add(l->builds, g_steal_pointer(build));
     return FELL_OK;
 }
 
-static fell_status read_scenario(art_loader *l, GArray *texts)
+static void add_rules(const art_loader *l, const fell_tree *tree, const fell_tag *parent,
+                      bool is_own)
 {
-    const fell_source *source;
-    if (!l->desc->scenario)
+    for (const fell_tag *tag = parent->first_child; tag; tag = tag->next)
+        if (fell_tag_is(tag, RULE_TAG))
+            g_array_append_val(l->texts, ((fell_rule_text){tree, tag, is_own}));
+}
+
+static fell_status read_core(const art_loader *l, const char *name, fell_tree *tree,
+                             fell_error *err)
+{
+    static const char *const editor[] = {"EDITOR", NULL};
+    if (!fell_folder_holds(fell_core_data(l->desc->core), name))
         return FELL_OK;
-    FELL_TRY(fell_preprocessor_read(l->art->addon, l->desc->scenario, &source, l->err));
-    return fell_preprocessor_may_give(l->art->addon, source)
-               ? read_rules(l, l->art->addon, l->desc->scenario, true, texts)
+    FELL_TRY(fell_core_read(l->ctx, l->desc->core,
+                            (fell_core_use){l->art->is_played ? NULL : editor, true}, name,
+                            (fell_wml_filter){0}, tree, err));
+    add_rules(l, tree, fell_tree_root(tree), false);
+    read_colors(l, tree);
+    return FELL_OK;
+}
+
+static const fell_tag *find_time(const fell_tree *tree, const fell_tag *top, const char *id,
+                                 GString *known)
+{
+    for (const fell_tag *tag = top; tree->tags && tag; tag = fell_tag_next_inside(top, tag, true)) {
+        const char *own = fell_tag_text(tag, "id");
+        if (fell_tag_is(tag, "time") && strcmp(own, id) == 0)
+            return tag;
+        if (fell_tag_is(tag, "time") && known && !strstr(known->str, own))
+            g_string_append_printf(known, "%s%s", known->len ? ", " : "", own);
+    }
+    return NULL;
+}
+
+/* A time that the scenario lacks may be one of those that the game's editor offers. */
+static fell_status choose_time(const art_loader *l, fell_error *err)
+{
+    fell_play *play = &l->art->play;
+    const fell_wml_scenario *scenario = &play->opened.scenario;
+    const char *id = l->desc->query->time_of_day;
+    if (!id) {
+        play->time = scenario->tag ? fell_schedule_first(scenario->tag) : NULL;
+        return FELL_OK;
+    }
+
+    g_autoptr(GString) known = g_string_new(NULL);
+    if (scenario->tag &&
+        (play->time = find_time(&scenario->build->tree, scenario->tag, id, known)) != NULL)
+        return FELL_OK;
+    FELL_TRY(read_core(l, "core/editor/time-of-day.cfg", &play->schedules, err));
+    if (play->schedules.tags &&
+        (play->time = find_time(&play->schedules, fell_tree_root(&play->schedules), id,
+                                known->len ? NULL : known)) != NULL)
+        return FELL_OK;
+    fell_error_set(err, FELL_ERROR_ARGUMENT, "there is no time of day '%s'", id);
+    fell_error_set_code(err, FELL_CODE_BAD_CHOICE);
+    fell_error_hint(err, "there are %s", known->str);
+    return FELL_ERROR_ARGUMENT;
+}
+
+static fell_status open_scenario(const art_loader *l, fell_error *err)
+{
+    fell_art *art = l->art;
+    const fell_scenario_request request = {l->desc->query->scenario, true, art->is_played};
+    FELL_TRY(fell_wml_scenario_open(l->ctx, art->home, &request, &art->play.opened, err));
+    const fell_wml_scenario *scenario = &art->play.opened.scenario;
+    if (!scenario->tag)
+        return FELL_OK;
+
+    read_settings(l, scenario->build);
+    if (art->is_played)
+        art->play.units = fell_unit_types_create(&scenario->build->tree, l->desc->units);
+    return art->is_played || fell_tag_child(scenario->tag, RULE_TAG)
+               ? take_problems(l, scenario->build, err)
                : FELL_OK;
 }
 
-static fell_status load(art_loader *l, GArray *problems)
+static fell_status load(art_loader *l, fell_error *err)
 {
+    static const char *const wanted[] = {("[" RULE_TAG "]"), "[binary_path]", "[color_range]",
+                                         "[color_palette]", NULL};
     fell_art *art = l->art;
-    g_autofree char *data = g_canonicalize_filename(l->desc->data, NULL);
-    g_autofree char *macros = g_build_filename(data, "core/terrain-graphics", NULL);
-    g_autofree char *rules = g_strconcat(macros, ".cfg", NULL);
-    g_autoptr(GArray) texts = g_array_new(FALSE, FALSE, sizeof(fell_rule_text));
-    FELL_TRY(read_rules(l, art->core, macros, false, texts));
-    FELL_TRY(read_rules(l, art->core, rules, false, texts));
-    g_autofree char *colors = g_build_filename(data, "core/team-colors.cfg", NULL);
-    if (g_file_test(colors, G_FILE_TEST_IS_REGULAR))
-        FELL_TRY(read_rules(l, art->core, colors, false, texts));
+    g_auto(fell_tree) colors = {0};
+    FELL_TRY(read_core(l, "core/team-colors.cfg", &colors, err));
+    if (art->home)
+        FELL_TRY(open_scenario(l, err));
+    if (art->is_played)
+        FELL_TRY(choose_time(l, err));
 
-    g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(fell_rule_text));
-    FELL_TRY(read_addon(l, own));
-    g_array_prepend_vals(texts, own->data, own->len);
-    FELL_TRY(read_scenario(l, texts));
+    const fell_addon_query query = {.filter.wanted = wanted,
+                                    .has_graphics = true,
+                                    .with_editor = !art->is_played,
+                                    .visit = read_build,
+                                    .user = l};
+    for (guint i = 0; i < art->addons->len; i++)
+        FELL_TRY(fell_addon_read(l->ctx, art->addons->pdata[i], &query, err));
+    g_auto(fell_tree) early = {0};
+    g_auto(fell_tree) rules = {0};
+    FELL_TRY(read_core(l, "core/terrain-graphics", &early, err));
+    FELL_TRY(read_core(l, "core/terrain-graphics.cfg", &rules, err));
+    const fell_wml_scenario *scenario = &art->play.opened.scenario;
+    if (scenario->tag)
+        add_rules(l, &scenario->build->tree, scenario->tag, true);
 
+    add_last_folders(l);
     art->image_cache = fell_image_cache_create(
-        list_image_folders(l, data), g_hash_table_ref(l->palettes), g_hash_table_ref(l->ranges));
+        g_ptr_array_ref(l->folders), g_hash_table_ref(l->palettes), g_hash_table_ref(l->ranges));
     art->sprite_cache = fell_sprite_cache_create(art->image_cache);
-    return fell_rule_table_bind(&art->table, texts, art->image_cache, problems, l->err);
+    const char *time = art->play.time ? fell_tag_text(art->play.time, "id") : NULL;
+    return fell_rule_table_bind(&art->table, l->texts, art->image_cache, time, l->problems, err);
 }
 
-fell_status fell_art_load(const fell_context *ctx, const fell_art_desc *desc, GArray *problems,
-                          fell_art **art, fell_error *err)
+fell_status fell_art_load(const fell_context *ctx, const fell_art_desc *desc, fell_art **art,
+                          fell_error *err)
 {
-    static const char *const wanted[] = {"[" RULE_TAG "]", NULL};
     fell_art *made = g_new0(fell_art, 1);
-    if (desc->addon) {
-        g_autofree char *addon = g_canonicalize_filename(desc->addon, NULL);
-        made->root = g_file_test(addon, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&addon)
-                                                            : g_path_get_dirname(addon);
-    }
+    made->addons = g_ptr_array_ref(desc->addons);
+    made->home = desc->home;
+    made->is_played = desc->query->as_played;
+    made->play.terrain = desc->terrain;
 
-    fell_preprocessor_desc reading = {desc->macros, desc->data, .version = desc->version};
-    made->core = fell_preprocessor_create(ctx, &reading);
-    fell_preprocessor_define(made->core, "EDITOR");
-    reading = (fell_preprocessor_desc){
-        made->core,       desc->data,          .version = desc->version, .skims = true,
-        .wanted = wanted, .addon = made->root, .problems = problems};
-    made->addon = fell_preprocessor_create(ctx, &reading);
-
-    g_autoptr(GPtrArray) trees = g_ptr_array_new_with_free_func(free_tree);
-    g_autoptr(GTree) paths = g_tree_new_full(by_name, NULL, g_free, g_free);
+    g_autoptr(GArray) texts = g_array_new(FALSE, FALSE, sizeof(fell_rule_text));
+    g_autoptr(GPtrArray) builds =
+        g_ptr_array_new_with_free_func((GDestroyNotify)fell_build_destroy);
+    g_autoptr(GHashTable) givers = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) palettes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) ranges = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    const fell_status status =
-        load(&(art_loader){made, desc, trees, paths, palettes, ranges, err}, problems);
+    g_autoptr(GArray) problems = g_array_new(FALSE, FALSE, sizeof(fell_error));
+    const fell_status status = load(
+        &(art_loader){ctx, made, desc, texts, builds, givers, folders, palettes, ranges, problems},
+        err);
+    for (size_t i = 0; i < problems->len; i++)
+        fell_context_warn(ctx, &g_array_index(problems, fell_error, i));
+
+    if (!made->is_played)
+        fell_wml_scenario_close(&made->play.opened);
     if (status != FELL_OK)
         g_clear_pointer(&made, fell_art_destroy);
     *art = made;
@@ -207,8 +269,10 @@ void fell_art_destroy(fell_art *art)
     fell_rule_table_release(&art->table);
     fell_sprite_cache_destroy(art->sprite_cache);
     fell_image_cache_destroy(art->image_cache);
-    fell_preprocessor_destroy(art->addon);
-    fell_preprocessor_destroy(art->core);
-    g_free(art->root);
+    fell_unit_types_destroy(art->play.units);
+    fell_tree_release(&art->play.schedules);
+    fell_wml_scenario_close(&art->play.opened);
+    fell_addon_close(art->home);
+    g_ptr_array_unref(art->addons);
     g_free(art);
 }

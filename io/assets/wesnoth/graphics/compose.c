@@ -8,6 +8,7 @@ enum {
     NOISE_DIVISOR = 7919,
     MAX_LAYERS = 256, /* The topmost ones are kept. The core has under 40 on a hex. */
     MAX_SIDE = 4096,
+    UNIT_DEPTH = 54, /* In layer 0, images with their base from here down stand before units. */
 };
 
 /* One image on the hex being drawn. */
@@ -81,6 +82,17 @@ static fell_status find_sprite(const fell_terrain_graphics *graphics, uint32_t h
     return FELL_OK;
 }
 
+static fell_point cell_of(const fell_match_grid *grid, uint32_t hex)
+{
+    return (fell_point){(int32_t)(hex / (uint32_t)grid->height) - 1,
+                        (int32_t)(hex % (uint32_t)grid->height) - 1};
+}
+
+static bool is_in_front(const fell_rule_image *image)
+{
+    return image->layer > 0 || (image->layer == 0 && image->depth >= UNIT_DEPTH);
+}
+
 /* What lies beneath a sprite that hides all is never decoded. */
 static fell_status compose(const fell_terrain_graphics *graphics, uint32_t hex, int32_t side,
                            fell_point corner, pixman_image_t *to, fell_error *err)
@@ -99,7 +111,10 @@ static fell_status compose(const fell_terrain_graphics *graphics, uint32_t hex, 
         pixman_fill(pixman_image_get_data(to), pixman_image_get_stride(to) / 4, 32, 0, 0,
                     pixman_image_get_width(to), pixman_image_get_height(to), 0xFF000000);
 
+    const fell_stage *waiting = graphics->stage;
     while (count-- > 0) {
+        if (waiting && is_in_front(stack.layers[count].image))
+            fell_stage_draw_props(g_steal_pointer(&waiting), cell_of(&graphics->grid, hex), to);
         const fell_sprite *sprite = stack.layers[count].sprite;
         if (sprite)
             pixman_image_composite32(sprite->hides_all ? PIXMAN_OP_SRC : PIXMAN_OP_OVER,
@@ -107,12 +122,17 @@ static fell_status compose(const fell_terrain_graphics *graphics, uint32_t hex, 
                                      sprite->box.y - corner.y, sprite->box.width,
                                      sprite->box.height);
     }
+
+    if (waiting)
+        fell_stage_draw_props(waiting, cell_of(&graphics->grid, hex), to);
+    if (graphics->stage)
+        fell_stage_finish(graphics->stage, cell_of(&graphics->grid, hex), to);
     return FELL_OK;
 }
 
-static fell_status compose_enlarged(const fell_terrain_graphics *graphics, uint32_t hex,
-                                    int32_t side, fell_point corner, pixman_image_t *to,
-                                    fell_error *err)
+/* Draws at the game's size, and scales the result. */
+static fell_status compose_scaled(const fell_terrain_graphics *graphics, uint32_t hex, int32_t side,
+                                  fell_point corner, pixman_image_t *to, fell_error *err)
 {
     if (side > MAX_SIDE)
         return FELL_FAIL(err, FELL_ERROR_LIMIT, "the game style draws hexes of up to %d pixels",
@@ -146,7 +166,7 @@ static fell_status draw_hex(const void *source, fell_point cell, int32_t side, f
         return FELL_FAIL_MEMORY(err);
 
     const uint32_t hex = (uint32_t)((cell.x + 1) * grid->height + cell.y + 1);
-    const fell_status status = (side > FELL_HEX_SIDE ? compose_enlarged : compose)(
+    const fell_status status = (side > FELL_HEX_SIDE || graphics->stage ? compose_scaled : compose)(
         graphics, hex, side, (fell_point){area.x, area.y}, to, err);
     pixman_image_unref(to);
     return status;

@@ -50,6 +50,7 @@ typedef struct binder {
     uint32_t hash;
     const fell_attribute *name;
     const fell_frame *frame;
+    const char *time; /* Of day, or NULL. */
 } binder;
 
 static uint32_t end_of(const binder *b, int array)
@@ -176,7 +177,7 @@ static uint32_t hash_of(const char *name)
     return hash;
 }
 
-/* False if it has no file. A picture shows no time of day, so such a variant is not kept. */
+/* False if it has no file. A variant for another time of day is not kept. */
 static bool bind_variant(binder *b, const fell_tag *tag, const char *variations)
 {
     b->name = fell_tag_find(tag, "name");
@@ -218,7 +219,8 @@ static bool bind_variant(binder *b, const fell_tag *tag, const char *variations)
     if (is_variant)
         add_flags(b, tag, "has_flag");
     variant.has_flag.end = end_of(b, FLAGS);
-    if (!is_variant || !*fell_tag_text(tag, "tod"))
+    g_auto(GStrv) times = fell_wml_split(is_variant ? fell_tag_text(tag, "tod") : "");
+    if (!*times || (b->time && g_strv_contains((const char *const *)times, b->time)))
         append(b, VARIANTS, &variant);
     return variant.frames.end > variant.frames.first;
 }
@@ -332,7 +334,7 @@ static void begin_statement(binder *b, fell_slice place, GArray *problems)
         fell_error warning;
         fell_error_set(&warning, FELL_OK, "there is no image '%s', so this draws nothing",
                        old->missing);
-        fell_error_locate(&warning, old->place.source, old->place.start);
+        fell_slice_locate(old->place, &warning);
         g_array_append_val(problems, warning);
     }
 
@@ -401,7 +403,8 @@ static int by_precedence(const void *a, const void *b)
 }
 
 fell_status fell_rule_table_bind(fell_rule_table *table, GArray *texts,
-                                 fell_image_cache *image_cache, GArray *problems, fell_error *err)
+                                 fell_image_cache *image_cache, const char *time, GArray *problems,
+                                 fell_error *err)
 {
     static const guint sizes[ARRAY_COUNT] = {sizeof *table->rules,  sizeof *table->cells,
                                              sizeof *table->images, sizeof *table->variants,
@@ -415,6 +418,7 @@ fell_status fell_rule_table_bind(fell_rule_table *table, GArray *texts,
                 flags,
                 frames,
                 image_cache};
+    b.time = time;
     for (int array = 0; array < ARRAY_COUNT; array++)
         b.arrays[array] = g_array_new(FALSE, FALSE, sizes[array]);
 

@@ -82,9 +82,11 @@ typedef struct fell_rule_text {
     bool is_own; /* It is from an add-on or a scenario, so its problems are reported. */
 } fell_rule_text;
 
-/* Sorts `texts`, and adds to `problems`. Release `table` whatever the outcome. */
+/* Sorts `texts`, and adds to `problems`. `time` is the id of the time of day, or NULL for none.
+ * Release `table` whatever the outcome. */
 fell_status fell_rule_table_bind(fell_rule_table *table, GArray *texts,
-                                 fell_image_cache *image_cache, GArray *problems, fell_error *err);
+                                 fell_image_cache *image_cache, const char *time, GArray *problems,
+                                 fell_error *err);
 void fell_rule_table_release(fell_rule_table *table);
 
 /* A flag's bit in a Bloom filter. Many flags share a bit, so it only proves that one is missing. */

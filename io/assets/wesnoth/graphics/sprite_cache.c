@@ -175,8 +175,7 @@ static fell_status make_sprite(fell_image_cache *image_cache, sprite_entry *e, f
     const fell_status status = fell_image_cache_image(image_cache, e->frame->path, &image, &fault);
     if (status != FELL_OK) {
         fell_error_set(err, status, "%s: %s", e->frame->path, fault.message);
-        if (e->frame->origin.source)
-            fell_error_locate(err, e->frame->origin.source, e->frame->origin.start);
+        fell_slice_locate(e->frame->origin, err);
         return status;
     }
 

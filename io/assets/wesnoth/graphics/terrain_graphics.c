@@ -38,7 +38,12 @@ fell_status fell_terrain_graphics_create(const fell_context *ctx, const fell_art
     FELL_TRY(build(ctx, art, view, &made.grid, err));
     made.changes = g_array_new(FALSE, FALSE, sizeof(fell_point));
     *graphics = g_memdup2(&made, sizeof made);
-    return FELL_OK;
+
+    const fell_status status =
+        art->is_played ? fell_stage_create(ctx, art, view, &(*graphics)->stage, err) : FELL_OK;
+    if (status != FELL_OK)
+        g_clear_pointer(graphics, fell_terrain_graphics_destroy);
+    return status;
 }
 
 void fell_terrain_graphics_destroy(fell_terrain_graphics *graphics)
@@ -46,6 +51,7 @@ void fell_terrain_graphics_destroy(fell_terrain_graphics *graphics)
     if (!graphics)
         return;
     fell_match_grid_release(&graphics->grid);
+    fell_stage_destroy(graphics->stage);
     g_array_unref(graphics->changes);
     g_free(graphics);
 }

@@ -4,11 +4,13 @@
 
 #include "assets/wesnoth/graphics/art.h"
 #include "assets/wesnoth/graphics/match_grid.h"
+#include "assets/wesnoth/graphics/stage.h"
 
 struct fell_terrain_graphics {
     const fell_art *art;
     fell_match_grid grid;
-    GArray *changes; /* Of fell_point: the hexes that the last update changed. */
+    fell_stage *stage; /* NULL unless the art is for playing. It does not follow edits. */
+    GArray *changes;   /* Of fell_point: the hexes that the last update changed. */
 };
 
 #endif

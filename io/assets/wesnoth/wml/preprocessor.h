@@ -2,73 +2,66 @@
 #ifndef FELL_IO_ASSETS_WESNOTH_WML_PREPROCESSOR_H
 #define FELL_IO_ASSETS_WESNOTH_WML_PREPROCESSOR_H
 
-#include "base/file.h"
+#include "assets/wesnoth/wml/expansion.h"
 
-#include <glib.h>
-
-#define FELL_MAX_WML_BYTES ((size_t)256 << 20)
 /* In a list of problems. */
 #define FELL_MAX_WML_PROBLEMS 200
 
 typedef struct fell_preprocessor fell_preprocessor;
 
+/*
+ * Saves time when only a few tags are wanted. A file that can give none of them and includes no
+ * other still defines its macros, but gives no text. Faults count only in files that can give one.
+ */
+typedef struct fell_wml_filter {
+    const char *const *wanted; /* Texts such as "[tag]", ending with NULL. NULL wants all. */
+    const fell_source *file;   /* One that is wanted whatever it holds. May be NULL. */
+    bool is_shallow;           /* No file is included at all. */
+} fell_wml_filter;
+
+/* All that it points to must outlive the preprocessor. */
 typedef struct fell_preprocessor_desc {
-    const fell_preprocessor *parent; /* Its macros show through, and it must outlive this one. */
-    const char *data, *user_data;    /* Where {path} and {~path} start. May be NULL. */
+    fell_wml_files *files;
+    const fell_preprocessor *parent; /* Its macros show through. May be NULL. */
+    const fell_preprocessor *muted;  /* One of the parents, whose macros give no text. */
     const char *version;             /* For #ifver. */
-    /* Leaves out includes and calls of unknown macros, for when only a few tags are wanted. */
-    bool skims;
-    const char *const *wanted; /* What starts those tags, ending with NULL. */
-    /* A skim still follows the includes inside this folder, to each file that matters, once. */
-    const char *addon;
-    /* Of fell_error. Gets the unknown macros that a skim meets beside wanted tags. May be NULL. */
+    fell_wml_filter filter;
+    /* Of fell_error. With this list, a fault goes there and the rest is still read. */
     GArray *problems;
+    bool lacks_core;   /* The game's macros are missing, so an unknown one is no fault. */
+    bool is_core;      /* Its macros are the game's. */
+    bool only_defines; /* Follows no call at all. */
 } fell_preprocessor_desc;
 
 fell_preprocessor *fell_preprocessor_create(const fell_context *ctx,
                                             const fell_preprocessor_desc *desc);
 void fell_preprocessor_destroy(fell_preprocessor *preprocessor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_preprocessor, fell_preprocessor_destroy)
 
 void fell_preprocessor_define(fell_preprocessor *preprocessor, const char *symbol);
-
-/* The source lives as long as the preprocessor, and is read only once. */
-fell_status fell_preprocessor_read(fell_preprocessor *preprocessor, const char *path,
-                                   const fell_source **source, fell_error *err);
-/* Learns all the macros that a file defines, under any condition, without expanding anything. */
+/* Learns all the macros that a file defines, under any condition. The first of a name counts. */
 void fell_preprocessor_harvest(fell_preprocessor *preprocessor, const fell_source *source);
-/* Reads a file, or all .cfg files in and below a folder, and adds them to `sources`. */
-fell_status fell_preprocessor_read_all(fell_preprocessor *preprocessor, const char *root,
-                                       GPtrArray *sources, fell_error *err);
-/* Harvests an add-on's sources, and defines the symbols of the editor and of its campaigns. */
-void fell_preprocessor_adopt(fell_preprocessor *preprocessor, const GPtrArray *sources);
+/* Takes over the macros that `other`, which must outlive it, has defined and not undefined. */
+void fell_preprocessor_adopt(fell_preprocessor *preprocessor, const fell_preprocessor *other);
 
-/* Whether the source holds one of the wanted texts, or calls a macro that may give one. */
-bool fell_preprocessor_may_give(fell_preprocessor *preprocessor, const fell_source *source);
-
-/* A part of a source. */
-typedef struct fell_slice {
-    const fell_source *source;
-    size_t start, end;
-} fell_slice;
-
-/* Plain WML, which knows where each part of it came from. */
-typedef struct fell_expansion {
-    GString *text;
-    GArray *origins;
-} fell_expansion;
+/* Whether the filter wants the file for what it holds, or for what the macros it calls may give. */
+bool fell_preprocessor_wants(fell_preprocessor *preprocessor, const fell_source *source);
 
 /* Takes a file or a folder. Release `expansion` whatever the outcome. */
 fell_status fell_preprocess(fell_preprocessor *preprocessor, const char *path,
                             fell_expansion *expansion, fell_error *err);
-void fell_expansion_release(fell_expansion *expansion);
+
 /*
- * Where an offset in the text came from: for what a macro of the parent gave, the call. It is valid
- * while the preprocessor lives.
+ * Deals with a fault at `place` that showed while `file` was read: it is listed, or without a list
+ * of problems it is the failure. A warning is then a failure too.
  */
-fell_slice fell_expansion_origin(const fell_expansion *expansion, size_t offset);
-/* The same, but the outermost call with arguments stands for all that it gave. */
-fell_slice fell_expansion_statement(const fell_expansion *expansion, size_t offset);
-/* Points `err` at the origin. */
-void fell_expansion_locate(const fell_expansion *expansion, size_t offset, fell_error *err);
+fell_status fell_preprocessor_report(fell_preprocessor *preprocessor, const fell_source *file,
+                                     fell_slice place, fell_error *fault, fell_error *err);
+
+/* Fails with the first error in a list of problems, if it has one. */
+fell_status fell_problems_fail(const GArray *problems, fell_error *err);
+
+/* Less than 0 if `a` is the older version, 0 if they are the same, and else more. */
+int fell_version_compare(const char *a, const char *b);
 
 #endif
