@@ -365,12 +365,8 @@ static fell_status edit(editor *e, const operation *chosen, fell_save_options *s
         return save_product(e, saving, err);
 
     const char *own = fell_document_path(e->document);
-    if (!outputs && strcmp(own, e->args->operands[0]) != 0) {
-        if (fell_document_is_in_game(e->document))
-            return FELL_FAIL(err, FELL_ERROR_INPUT,
-                             "the scenario's map is the game's own %s; write a copy with -o", own);
+    if (!outputs && strcmp(own, e->args->operands[0]) != 0)
         print_to(stderr, "the scenario's map is %s\n", own);
-    }
 
     e->run->edited = own;
     FELL_TRY(save_map(e->run, e->document, outputs ? outputs : (char *[]){(char *)own, NULL},

@@ -75,6 +75,7 @@ static const char *const hints[] = {
     [FELL_HINT_UPGRADE_LETTERS] = "write it as in !,Gg; 'fellmap convert' upgrades old letters",
     [FELL_HINT_READ_WITH_BORDER] =
         "if its outer ring is the border, as today's game assumes, give --from wesnoth",
+    [FELL_HINT_READ_WITHOUT_BORDER] = "if it has none, give --from {format}",
     [FELL_HINT_READ_AS_CODES] = "if it has today's codes, give --from wesnoth",
     [FELL_HINT_READ_AS_LETTERS] = "if the file is from 1.2 or before, give --from wesnoth-letters",
     [FELL_HINT_FULL_SIZE] = "--shrink 1 gives the full size, and --region a part",

@@ -120,6 +120,7 @@ typedef enum fell_hint_code {
     FELL_HINT_UPGRADE_UNLAYERED,  /**< To "terrain". */
     FELL_HINT_UPGRADE_LETTERS,
     FELL_HINT_READ_WITH_BORDER,
+    FELL_HINT_READ_WITHOUT_BORDER, /**< As this "format". */
     FELL_HINT_READ_AS_CODES,
     FELL_HINT_READ_AS_LETTERS,
 

@@ -136,17 +136,6 @@ fell_alignment fell_document_mask_alignment(const fell_document *document)
     return is_bare ? FELL_ALIGN_ODD : FELL_ALIGN_BORDER;
 }
 
-bool fell_document_is_in_game(const fell_document *document)
-{
-    const char *game_data = fell_assets_game_data(document->assets);
-    if (!game_data || !document->has_file)
-        return false;
-
-    g_autofree char *data = g_canonicalize_filename(game_data, NULL);
-    g_autofree char *path = g_canonicalize_filename(document->origin.path, NULL);
-    return g_str_has_prefix(path, data) && path[strlen(data)] == G_DIR_SEPARATOR;
-}
-
 fell_status fell_document_upgrade(const fell_context *ctx, fell_document *document, bool deprecated,
                                   fell_error *err)
 {

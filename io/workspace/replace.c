@@ -43,6 +43,28 @@ static bool is_own_format(const fell_document *document, const fell_writing *w)
            !fell_format_has(w->format, FELL_WRITES_PICTURE);
 }
 
+static bool is_in_game(const fell_document *document, const char *path)
+{
+    const char *game_data = fell_assets_game_data(document->assets);
+    g_autofree char *data = game_data ? g_canonicalize_filename(game_data, NULL) : NULL;
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    return data && fell_path_is_below(whole, data);
+}
+
+/* Someone who edits an add-on's scenario does not mean to change the game. */
+static fell_status check_borrowed_map(const fell_document *document, const fell_writing *w,
+                                      fell_error *err)
+{
+    const fell_origin *origin = &document->origin;
+    if (!w->is_over_origin || !origin->container || w->options->replacing == FELL_REPLACE_ANY ||
+        !is_in_game(document, origin->path) || is_in_game(document, origin->container))
+        return FELL_OK;
+    fell_refuse_to_replace(w->path, err,
+                           "it is not changed, since the scenario's map is the game's own");
+    fell_error_advise(err, FELL_HINT_SAVE_ELSEWHERE, "write to another file");
+    return FELL_ERROR_INPUT;
+}
+
 /* An edit must not lose what the document left unread, even if it goes to another file. */
 static fell_status check_edit(const fell_document *document, const fell_writing *w, fell_error *err)
 {
@@ -230,8 +252,10 @@ fell_status fell_check_replacing(const fell_document *document, const fell_writi
     const fell_writing *w = writing;
     const fell_save_options *options = w->options;
     const bool is_own = is_own_format(document, w);
-    if (is_own)
+    if (is_own) {
+        FELL_TRY(check_borrowed_map(document, w, err));
         FELL_TRY(check_edit(document, w, err));
+    }
     if (options->replacing == FELL_REPLACE_ANY || strcmp(w->path, "-") == 0)
         return FELL_OK;
 

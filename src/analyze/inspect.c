@@ -21,7 +21,15 @@ typedef struct inspector {
     uint8_t *on_foot, *by_any_means;
     size_t *problem_count;
     size_t max_alike;
+    struct tally *tally;
 } inspector;
+
+/* Warnings about play are counted in a first pass, so that the second can say how many are alike.
+ */
+typedef struct tally {
+    bool is_counting;
+    size_t totals[FELL_CODE_UNREACHABLE_VILLAGE + 1], shown[FELL_CODE_UNREACHABLE_VILLAGE + 1];
+} tally;
 
 /* `count` is that of the cells which the problem stands for. */
 static void report(const inspector *in, fell_error *problem, const fell_point *cell, size_t count)
@@ -39,25 +47,30 @@ static void report(const inspector *in, fell_error *problem, const fell_point *c
     in->options->report(in->options->user, problem);
 }
 
-static void warn(const inspector *in, fell_error_code code, const fell_point *cell, size_t count,
-                 const char *format, ...) FELL_PRINTF(5, 6);
+/* The last that is shown of `total` alike stands for the rest too. */
+static size_t count_for(const inspector *in, size_t shown, size_t total)
+{
+    return shown == in->max_alike ? total - shown + 1 : 1;
+}
 
-static void warn(const inspector *in, fell_error_code code, const fell_point *cell, size_t count,
+static void warn(const inspector *in, fell_error_code code, const fell_point *cell,
+                 const char *format, ...) FELL_PRINTF(4, 5);
+
+static void warn(const inspector *in, fell_error_code code, const fell_point *cell,
                  const char *format, ...)
 {
+    tally *alike = in->tally;
+    alike->totals[code] += alike->is_counting;
+    if (alike->is_counting || alike->shown[code] == in->max_alike)
+        return;
+
     fell_error problem;
     va_list values;
     va_start(values, format);
     fell_error_vset(&problem, FELL_OK, format, values);
     va_end(values);
     fell_error_set_code(&problem, code);
-    report(in, &problem, cell, count);
-}
-
-/* The last that is shown of `total` alike stands for the rest too. */
-static size_t count_for(const inspector *in, size_t shown, size_t total)
-{
-    return shown == in->max_alike ? total - shown + 1 : 1;
+    report(in, &problem, cell, count_for(in, ++alike->shown[code], alike->totals[code]));
 }
 
 static void describe_terrain(const inspector *in, uint16_t value, fell_error *problem)
@@ -131,18 +144,17 @@ static void inspect_start(const inspector *in, const fell_location *at)
     const fell_board *board = &in->board;
     const fell_terrain_facts *facts = &fell_ground_at(board, at->cell)->facts;
     if (!fell_rect_has_point(board->playable, at->cell))
-        warn(in, FELL_CODE_START_ON_BORDER, &at->cell, 1, "side %s starts on the border", at->name);
+        warn(in, FELL_CODE_START_ON_BORDER, &at->cell, "side %s starts on the border", at->name);
     else if (in->options->is_scripted)
         return;
     else if (facts->known && !is_keep(facts))
-        warn(in, FELL_CODE_START_OFF_KEEP, &at->cell, 1, "side %s does not start on a keep",
-             at->name);
+        warn(in, FELL_CODE_START_OFF_KEEP, &at->cell, "side %s does not start on a keep", at->name);
     else if (at > board->locations && fell_location_side(at[-1].name) &&
              memcmp(&at[-1].cell, &at->cell, sizeof at->cell) == 0)
-        warn(in, FELL_CODE_SHARED_START, &at->cell, 1, "sides %s and %s share one start",
-             at[-1].name, at->name);
+        warn(in, FELL_CODE_SHARED_START, &at->cell, "sides %s and %s share one start", at[-1].name,
+             at->name);
     else if (facts->traits & FELL_TRAIT_KEEP && !has_castle(board, at->cell))
-        warn(in, FELL_CODE_NO_CASTLE, &at->cell, 1, "side %s has no castle hex to recruit onto",
+        warn(in, FELL_CODE_NO_CASTLE, &at->cell, "side %s has no castle hex to recruit onto",
              at->name);
 }
 
@@ -157,39 +169,32 @@ static void inspect_starts(const inspector *in)
         if (side == 0)
             continue;
         if (needs_all && side == last + 2)
-            warn(in, FELL_CODE_MISSING_START, &at->cell, 1, "side %d has no start, but side %d has",
+            warn(in, FELL_CODE_MISSING_START, &at->cell, "side %d has no start, but side %d has",
                  last + 1, side);
         else if (needs_all && side > last + 2)
-            warn(in, FELL_CODE_MISSING_START, &at->cell, 1,
+            warn(in, FELL_CODE_MISSING_START, &at->cell,
                  "sides %d to %d have no start, but side %d has", last + 1, side - 1, side);
         last = side;
         inspect_start(in, at);
     }
 
     if (needs_all && last == 0)
-        warn(in, FELL_CODE_MISSING_START, NULL, 1, "no side has a start");
-}
-
-static bool is_border_village(const inspector *in, fell_point cell)
-{
-    return !fell_rect_has_point(in->board.playable, cell) &&
-           fell_ground_at(&in->board, cell)->facts.traits & FELL_TRAIT_VILLAGE;
+        warn(in, FELL_CODE_MISSING_START, NULL, "no side has a start");
 }
 
 static void inspect_border(const inspector *in)
 {
     const fell_rect all = in->board.map.bounds;
-    size_t total = 0;
-    for (fell_point at = {0, 0}; at.y < all.height; at.y++)
-        for (at.x = 0; at.x < all.width; at.x++)
-            total += is_border_village(in, at);
-
-    size_t shown = 0;
-    for (fell_point at = {0, 0}; at.y < all.height && shown < total; at.y++)
-        for (at.x = 0; at.x < all.width && shown < in->max_alike; at.x++)
-            if (is_border_village(in, at))
-                warn(in, FELL_CODE_VILLAGE_IN_BORDER, &at, count_for(in, ++shown, total),
+    const fell_rect inner = in->board.playable;
+    for (fell_point at = {0, 0}; at.y < all.height; at.y++) {
+        for (at.x = 0; at.x < all.width; at.x++) {
+            if (fell_rect_has_point(inner, at))
+                at.x += inner.width - 1;
+            else if (fell_ground_at(&in->board, at)->facts.traits & FELL_TRAIT_VILLAGE)
+                warn(in, FELL_CODE_VILLAGE_IN_BORDER, &at,
                      "a village is in the border, where nobody can capture it");
+        }
+    }
 }
 
 static bool is_passable(const fell_board_terrain *ground)
@@ -246,14 +251,14 @@ static bool is_stranded_start(const inspector *in, const fell_location *location
            in->on_foot[fell_cell_index(&in->board.map, location->cell)] != FROM_THE_FIRST_START;
 }
 
-static void report_stranded(const inspector *in, const fell_location *first, size_t total)
+static void report_stranded(const inspector *in, const fell_location *first)
 {
     const fell_board *board = &in->board;
     const fell_rect area = board->playable;
     for (const fell_location *at = first; at < board->locations + board->location_count; at++) {
         if (!is_stranded_start(in, at))
             continue;
-        warn(in, FELL_CODE_UNREACHABLE_START, &at->cell, 1,
+        warn(in, FELL_CODE_UNREACHABLE_START, &at->cell,
              "the start of side %s cannot be reached%s from that of side %s", at->name,
              in->by_any_means[fell_cell_index(&board->map, at->cell)] == FROM_THE_FIRST_START
                  ? " on foot"
@@ -261,20 +266,20 @@ static void report_stranded(const inspector *in, const fell_location *first, siz
              first->name);
     }
 
-    size_t shown = 0;
-    for (fell_point at = {area.x, area.y}; at.y < area.y + area.height && shown < total; at.y++) {
-        for (at.x = area.x; at.x < area.x + area.width && shown < in->max_alike; at.x++) {
+    for (fell_point at = {area.x, area.y}; at.y < area.y + area.height; at.y++) {
+        for (at.x = area.x; at.x < area.x + area.width; at.x++) {
             if (!is_stranded_village(in, at))
                 continue;
-            warn(in, FELL_CODE_UNREACHABLE_VILLAGE, &at, count_for(in, ++shown, total),
+            warn(in, FELL_CODE_UNREACHABLE_VILLAGE, &at,
                  "a village cannot be reached%s from any start",
                  in->by_any_means[fell_cell_index(&board->map, at)] != UNREACHED ? " on foot" : "");
         }
     }
 }
 
-/* The set's first movement type counts as walking. */
-static bool inspect_ways(inspector *in)
+/* The set's first movement type counts as walking. If anything is cut off, `stranding` becomes the
+ * first start. */
+static bool find_ways(inspector *in, const fell_location **stranding)
 {
     fell_board *board = &in->board;
     const fell_location *first;
@@ -300,8 +305,22 @@ static bool inspect_ways(inspector *in)
     choose_movements(board, SIZE_MAX);
     if (!in->by_any_means || !mark_ways(board, in->by_any_means, &first))
         return false;
-    report_stranded(in, first, villages);
+    *stranding = first;
     return true;
+}
+
+static void inspect_play(const inspector *in, const fell_location *stranding)
+{
+    const fell_rect playable = in->board.playable;
+    if (!in->options->is_scripted &&
+        fell_min(playable.width, playable.height) < FELL_MIN_ADVISED_SIDE)
+        warn(in, FELL_CODE_SMALL_MAP, NULL,
+             "at %dx%d the map is under %dx%d, and may not work as a scenario's main map",
+             playable.width, playable.height, FELL_MIN_ADVISED_SIDE, FELL_MIN_ADVISED_SIDE);
+    inspect_starts(in);
+    inspect_border(in);
+    if (stranding)
+        report_stranded(in, stranding);
 }
 
 static fell_status inspect(const fell_context *ctx, const fell_view *view, inspector *in,
@@ -319,17 +338,16 @@ static fell_status inspect(const fell_context *ctx, const fell_view *view, inspe
     if (!in->options->for_play)
         return FELL_OK;
 
-    const fell_rect playable = in->board.playable;
-    const bool is_scripted = in->options->is_scripted;
-    if (!is_scripted && fell_min(playable.width, playable.height) < FELL_MIN_ADVISED_SIDE)
-        warn(in, FELL_CODE_SMALL_MAP, NULL, 1,
-             "at %dx%d the map is under %dx%d, and may not work as a scenario's main map",
-             playable.width, playable.height, FELL_MIN_ADVISED_SIDE, FELL_MIN_ADVISED_SIDE);
-
-    inspect_starts(in);
-    inspect_border(in);
-    return is_scripted || !in->options->terrain || inspect_ways(in) ? FELL_OK
-                                                                    : FELL_FAIL_MEMORY(err);
+    const fell_location *first = NULL;
+    if (!in->options->is_scripted && in->options->terrain && !find_ways(in, &first))
+        return FELL_FAIL_MEMORY(err);
+    tally alike = {.is_counting = true};
+    in->tally = &alike;
+    inspect_play(in, first);
+    alike.is_counting = false;
+    inspect_play(in, first);
+    in->tally = NULL;
+    return FELL_OK;
 }
 
 /* Then no cell needs to be read, which matters on a large world. */

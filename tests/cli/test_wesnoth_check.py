@@ -23,7 +23,7 @@ Gt#endarg
 
 
 def duel(**cells):
-    return text_of(field(20, 20, **{"x3y3": "1 Kh", "x18y18": "2 Kh", **cells}))
+    return text_of(field(20, 20, **{"x3y3": "1 Kh", "x3y4": "Ch", "x18y18": "2 Kh", "x18y17": "Ch", **cells}))
 
 
 def walled(x, y, code):
@@ -60,9 +60,10 @@ class Maps(WesnothTest):
                               (duel(x3y3="Kh", x18y18="Kh"), "no side has a start"),
                               (duel(x9y9="Gg^Vh", **walled(9, 9, "Xu")), "village cannot be reached from"),
                               (duel(x9y9="Gg^Vh", **walled(9, 9, "Wo")), "cannot be reached on foot"),
-                              (duel(**walled(3, 3, "Xu")), "side 2 cannot be reached from"),
+                              (duel(**{**walled(3, 3, "Xu"), "x3y4": "Xu^Cov"}), "side 2 cannot be reached from"),
+                              (duel(x3y4="Gg"), "side 1 has no castle hex"), (duel(x21y4="Gg^Vh"), "in the border"),
                               (duel(x5y5="Xol"), "deprecated"), (duel(x5y5="Hh Gg"), "location's name"),
-                              (text_of(field(19, 20, x1y1="1 Kh")), "under 20x20")]:
+                              (text_of(field(19, 20, x1y1="1 Kh", x1y2="Ch")), "under 20x20")]:
             with self.subTest(warning=warning):
                 [problem] = self.problems(text)
                 self.assertIn(warning, problem["message"])
@@ -89,9 +90,15 @@ class Maps(WesnothTest):
             [problem] = self.problems(duel(x5y5=cell), code=1)
             self.assertIn(cause, problem["message"])
 
-    def test_people_get_a_few_of_many_alike(self):
-        done = self.fellmap("check", self.write("a.map", duel().replace("Gg", "Yy")), code=1)
-        self.assertEqual((done.err.count("error"), "472 more like it" in done.err), (10, True))
+    def test_many_hexes_with_one_fault_are_one_message(self):
+        for text, name, count in [(duel().replace("Gg", "Yy"), "unknown-terrain", 22 * 22 - 4),
+                                  (duel().replace("\n", ",\n", 5), "map-syntax", 5),
+                                  (duel(x0y4="Gg^Vh", x0y5="Gg^Ve"), "village-in-border", 2)]:
+            done = self.fellmap("check", self.write("a.map", text), code=None)
+            report = self.report("check", "a.map", code=done.returncode)
+            self.assertEqual([(p["name"], p["count"]) for p in report["problems"]], [(name, count)])
+            self.assertIn(f"and {count - 1} more like it [{name}]", done.err)
+            self.assertRegex(done.out, f"{report['errors']} errors?, {report['warnings']} warning")
 
 
 class AddOns(WesnothTest):

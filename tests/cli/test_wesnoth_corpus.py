@@ -35,7 +35,7 @@ class Corpus(GameTest):
         self.assertEqual({formats[f"letters/{path.name}"] for path in LETTERS}, {"wesnoth-letters"})
         self.assertEqual([formats[name] for name in ("v1.3/3p_Island_of_the_Horatii", "v1.3/2p_Blitz.map",
                                                      "v1.8/swamp2.map", "addon-bmr/x_shop.map")],
-                         ["wesnoth-1.3.1", "wesnoth-1.3.2", "wesnoth-1.12", "wesnoth"])
+                         ["wesnoth-1.3.1", "wesnoth", "wesnoth-1.12", "wesnoth"])
         self.assertIn("no map", self.fellmap("check", CORPUS / "v1.8/README.map", code=1).err)
 
     def test_one_hex_changes_one_line_and_comes_back(self):

@@ -37,7 +37,8 @@ class Dialects(WesnothTest):
             for dialect in ("json", "wesnoth", "wesnoth-1.12", "wesnoth-1.3.2", "wesnoth-1.3.1", "wesnoth-letters"):
                 with self.subTest(seed=seed, dialect=dialect):
                     written = self.convert(text, *["--pad"] * (seed % 2), to=dialect)
-                    self.assertEqual((written.err, self.convert(written.out).out), ("", text))
+                    named = ["--from", dialect] * (dialect == "wesnoth-1.3.2")
+                    self.assertEqual((written.err, self.convert(written.out, *named).out), ("", text))
 
     def test_each_dialects_layout(self):
         text = text_of(with_ring([["Gg^Vh", "1 Kh"], ["Wwf", "Gg"]]))
@@ -62,11 +63,18 @@ class Dialects(WesnothTest):
         self.assertEqual(rows_of(self.convert("nn\r\nKx", "--letter", "x=Yy^Vh").out)[2], ["Ce", "Ke", "Yy^Vh", "Yy"])
         self.assertIn("neither trim", self.convert("gg \ngg\ngg \n", code=1).err)
 
+    def test_what_todays_game_loads_is_never_guessed_to_be_old(self):
+        for text, dialect in [("Gg,   Hh,   Gg\n" * 3, "wesnoth-1.3.1"),
+                              (f"{'Gg':12}, {'Hh':12}, {'Gg':12}\n" * 3 + "\n", "wesnoth-1.3.2")]:
+            done = self.convert(text)
+            self.assertEqual((done.out, f"--from {dialect}" in done.err), ("Gg, Hh, Gg\n" * 3, True))
+            self.assertEqual(len(rows_of(self.convert(text, "--from", dialect).out)), 5)
+
     def test_from_overrides_a_guess(self):
-        text = "Gg,   Hh,   Gg\n" * 3
+        text = f"{'Gg':12}, {'Ggf':12}, {'Gg':12}\n" * 3 + "\n"
         self.assertIn("--from wesnoth", self.convert(text).err)
         self.assertEqual(len(rows_of(self.convert(text).out)), 5)
-        self.assertEqual(self.convert(text, "--from", "wesnoth").out, "Gg, Hh, Gg\n" * 3)
+        self.assertEqual(len(rows_of(self.convert(text, "--from", "wesnoth").out)), 3)
 
     def test_one_mistyped_code_does_not_make_a_map_old(self):
         text = text_of(field(2, 2, x1y1="Xm"))
@@ -195,12 +203,12 @@ class OldWml(WesnothTest):
 
 
 class Preferences(WesnothTest):
-    def test_the_new_key_wins_and_only_it_is_written(self):
+    def test_only_the_games_key_is_written(self):
         old = 'encountered_terrains="g,h, ,f"\nvolume=5\n'
         self.assertEqual(self.report("terrain", "encountered", self.write("none", "volume=5\n"))["codes"], [])
         self.assertEqual(self.fellmap("terrain", "encountered", self.write("prefs", old)).out, "Gg\nHh\n_s\nGs^Fp\n")
         self.assertEqual(self.read("prefs").decode(), old)
         self.fellmap("terrain", "encountered", "prefs", "--add", "Yy", "--add", "Gg")
-        self.assertEqual(self.read("prefs").decode(), 'encountered_terrains13="Gg,Hh,_s,Gs^Fp,Yy"\n' + old)
+        self.assertEqual(self.read("prefs").decode(), 'encountered_terrain_list="Gg,Hh,_s,Gs^Fp,Yy"\n' + old)
         self.write("prefs", old + 'encountered_terrains13="Mm"\n')
         self.assertEqual(self.report("terrain", "encountered", "prefs")["codes"], ["Mm"])

@@ -1,30 +1,15 @@
 """Costs, patterns, masks and the preprocessor, against the running game."""
 import os
 import random
-import re
 import subprocess
 from pathlib import Path
 
 from support import ROOT, need
-from wesnoth import DATA, GAME, GameTest, field, rows_of, text_of
+from wesnoth import DATA, GAME, GameTest, field, parse_wml, rows_of, text_of
 
 need(GAME)
 CODES = ["Gg", "Gs", "Hh", "Ww", "Wwf", "Gg^Fp", "Hh^Vhh", "Ww^Bw|", "Mm^Xm", "Mm", "Ch"]
 ITEMS = CODES + ["!", "!", "*", "G*", "W*", "*^F*", "G*^*", "*^*", "H*^V*", "^Fp", "Gg^", "*^", "*g", "W*f", "Mm^*"]
-
-
-def parse_wml(text):
-    """The tags in order, each with its attributes."""
-    tags, stack = [], [{}]
-    for close, name, key, value in re.findall(r'\[(/?)(\w+)\]|(\w+)=((?:"[^"]*"|[^\n"])*)', text):
-        if key:
-            stack[-1][key] = value.strip('"')
-        elif close:
-            stack.pop()
-        else:
-            stack.append({})
-            tags.append((name, stack[-1]))
-    return tags
 
 
 class Rules(GameTest):
@@ -53,14 +38,14 @@ class Rules(GameTest):
                  for code, name, cost, defense in map(str.split, answers)}
         self.assertEqual((len(names), len(games)), (36, len(ours)))
         self.assertEqual({key: (ours[key], games[key]) for key in ours if ours[key] != games[key]}, {})
-        builtin = self.footings(codes, "--game-data", "none")
+        builtin = self.footings(codes, "--game-data", "none", "--game-version", "1.16")
         self.assertEqual({key: (builtin[key], games[key]) for key in builtin if builtin[key] != games[key]}, {})
 
     def test_the_built_in_table_is_the_games(self):
         def table(*options):
             return {t["id"]: (t["traits"], t["default_base"], t.get("letter"), set(t["themes"]))
                     for t in self.report("terrain", "list", *options)["terrains"]}
-        games, builtin = table(), table("--game-data", "none")
+        games, builtin = table(), table("--game-data", "none", "--game-version", "1.16")
         self.assertEqual((len(games), set(games)), (256, set(builtin)))
         self.assertEqual({code: (builtin[code], games[code]) for code in games if builtin[code] != games[code]}, {})
 
@@ -117,11 +102,11 @@ class Rules(GameTest):
     def test_the_preprocessor_expands_the_games_graphics_rules(self):
         self.write("rules.cfg", "{core/terrain-graphics/}\n{core/terrain-graphics.cfg}\n")
         self.run_game("--preprocess", self.folder / "rules.cfg", "out", "--preprocess-defines=SKIP_CORE,EDITOR")
-        games = parse_wml(re.sub(r"(?m)^#.*", "", self.read("out/rules.cfg").decode()))
+        games = parse_wml(self.read("out/rules.cfg").decode())
         tool = Path(os.environ.get("FELL_BUILD", ROOT / "build")) / "tests/preprocess"
         ours = parse_wml(subprocess.check_output([tool, DATA, "1.16.9", self.folder / "rules.cfg", "EDITOR"],
                                                  text=True))
-        self.assertEqual(sum(name == "terrain_graphics" for name, _ in games), 2697)
+        self.assertEqual(sum(path == ("terrain_graphics",) for path, _ in games), 2697)
         self.assertEqual(len(ours), len(games))
         for our_tag, games_tag in zip(ours, games):
             self.assertEqual(our_tag, games_tag)

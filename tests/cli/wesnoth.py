@@ -51,6 +51,24 @@ def field(width, height, **cells):
     return [[cells.get(f"x{x}y{y}", "Gg") for x in range(width + 2)] for y in range(height + 2)]
 
 
+def parse_wml(text):
+    """The tags of preprocessed WML in order, each as its path from the top with its keys."""
+    tags, path, keys = [], (), [{}]
+    for close, name, key, value in re.findall(
+            r'(?m)^\t*\[(/?)(\w+)\]$|^\t*([\w $]+)=((?:"[^"]*"|\+\s*(?:#.*\s*)*|[^\n"])*)|^#.*', text):
+        if key:
+            strings = re.findall(r'"((?:[^"]|"")*)"', value)
+            keys[-1][key] = "".join(strings).replace('""', '"') if strings else value
+        elif close:
+            path = path[:-1]
+            keys.pop()
+        elif name:
+            path += (name,)
+            keys.append({})
+            tags.append((path, keys[-1]))
+    return tags
+
+
 class WesnothTest(CommandTest):
     """Uses the built-in terrain, so that it needs no game."""
 

@@ -42,6 +42,7 @@ static const char *const hints[] = {
         "it is “{terrain}” now, and “Replace All” changes it everywhere",
     [FELL_HINT_UPGRADE_UNLAYERED] = "did you mean “{terrain}”? “Replace All” changes it everywhere",
     [FELL_HINT_READ_WITH_BORDER] = "if its outer ring is the border, crop that ring with “Resize…”",
+    [FELL_HINT_READ_WITHOUT_BORDER] = "if it has none, add a ring with “Resize…”",
     [FELL_HINT_FULL_SIZE] = "raise “Pixels a cell”, or select a part",
     [FELL_HINT_GAME_SIZE] = "raise “Pixels a cell”, or select a part",
     [FELL_HINT_ADD_HEIGHTS] = "open a heightmap, or make a new map of “Land with heights”",

@@ -37,8 +37,6 @@ FELL_API fell_status fell_document_format_to_save(const fell_document *document,
 FELL_API fell_map *fell_document_take_map(fell_document *document);
 
 FELL_API fell_assets *fell_document_assets(const fell_document *document);
-/** Whether its cells are in a file of the installed game. */
-FELL_API bool fell_document_is_in_game(const fell_document *document);
 /** Whether the game style can draw it with Wesnoth's art. */
 FELL_API bool fell_document_has_art(const fell_document *document);
 FELL_API fell_status fell_document_art(const fell_context *ctx, const fell_document *document,

@@ -149,7 +149,8 @@ static void check_position(void *user, const fell_position *position)
         }
 
         fell_point cell;
-        if (fell_patch_cell(patch, &cell) && is_as_drawn(c, cell))
+        if (fell_patch_cell(patch, &cell) && is_own_text(c, patch->axes[FELL_AXIS_X].low.start) &&
+            is_as_drawn(c, cell))
             check_cell(c, position, cell);
     }
 }
@@ -169,6 +170,17 @@ static void check_locations(const checker *c, const fell_attribute *attribute)
     }
 }
 
+/* Such as the "^Xm" that exists only in "Mm^Xm". */
+static bool is_layer_of_pair(const fell_terrain_set *set, const fell_palette_entry *entry)
+{
+    size_t count;
+    for (const fell_terrain *at = fell_terrain_set_list(set, &count); count > 0 && !*entry->terrain;
+         count--, at++)
+        if (strchr(at->id, '^') && strcmp(strchr(at->id, '^') + 1, entry->overlay) == 0)
+            return true;
+    return false;
+}
+
 /* A layer with a wildcard cannot be wrong, but the other one can. */
 static void check_code(const checker *c, const fell_attribute *attribute, const char *code)
 {
@@ -177,7 +189,8 @@ static void check_code(const checker *c, const fell_attribute *attribute, const 
     entry.terrain = strchr(entry.terrain, '*') ? "" : entry.terrain;
     entry.overlay = strchr(entry.overlay, '*') ? "" : entry.overlay;
     if ((!*entry.terrain && !*entry.overlay) || strpbrk(code, "!$") ||
-        fell_terrain_set_knows(c->check->terrain, &entry))
+        fell_terrain_set_knows(c->check->terrain, &entry) ||
+        (*code != '^' && is_layer_of_pair(c->check->terrain, &entry)))
         return;
 
     fell_error problem;

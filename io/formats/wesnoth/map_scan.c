@@ -338,40 +338,57 @@ static bool has_retired_code(const fell_map_text *text)
     return false;
 }
 
+static void tell_guess(const fell_map_text *text, fell_dialect likeness, const char *cause)
+{
+    fell_error problem;
+    if (text->dialect == likeness) {
+        fell_error_set(&problem, FELL_OK, "this is read as %s, which has no border, because %s",
+                       fell_dialect_name(likeness), cause);
+        fell_error_advise(
+            &problem, FELL_HINT_READ_WITH_BORDER,
+            "if its outer ring is the border, as today's game assumes, read it in today's format");
+    } else {
+        fell_error_set(&problem, FELL_OK,
+                       "%s, as in old maps without a border; like today's game, this takes the "
+                       "outer ring as the border",
+                       cause);
+        fell_error_advise(&problem, FELL_HINT_READ_WITHOUT_BORDER, "if it has none, read it as %s",
+                          fell_dialect_name(likeness));
+        fell_error_add_value(&problem, "format", "%s", fell_dialect_name(likeness));
+    }
+    fell_error_set_code(&problem, FELL_CODE_OLD_DIALECT);
+    fell_error_set_file(&problem, text->source->name);
+    fell_context_warn(text->ctx, &problem);
+}
+
 /* A layout alone decides nothing, since today's game loads any. */
 static void guess_among_codes(fell_map_text *text, const evidence *found)
 {
     const fell_row *last = &g_array_index(text->rows, fell_row, text->rows->len - 1);
     const size_t line_end = strlen(fell_file_line_end(text->source));
-    const bool six_wide = found->padded && (found->right_six || found->after_six);
-    const char *cause = NULL;
+    const bool six_wide =
+        !found->layered && found->padded && (found->right_six || found->after_six);
+    const bool twelve_wide =
+        found->left_twelve && text->end >= last->end + 2 * line_end && text->start == 0;
+
     text->dialect = FELL_DIALECT_CURRENT;
-
-    /* One odd code in today's layout is more likely a typing error. */
-    g_autofree char *codes = found->old_codes[1]
-                                 ? g_strdup_printf("it has that version's codes %s and %s",
-                                                   found->old_codes[0], found->old_codes[1])
-                                 : NULL;
-    if (!found->layered && (codes || (six_wide && found->old_codes[0]))) {
+    if (six_wide && found->old_codes[0]) {
         text->dialect = FELL_DIALECT_UNLAYERED;
-        cause = six_wide ? NULL : codes;
-    } else if (found->left_twelve && text->end >= last->end + 2 * line_end && text->start == 0 &&
-               has_retired_code(text)) {
+    } else if (six_wide) {
+        tell_guess(text, FELL_DIALECT_UNLAYERED, "its cells are six wide");
+    } else if (!found->layered && found->old_codes[1]) {
+        /* One odd code in today's layout is more likely a typing error. */
+        g_autofree char *cause = g_strdup_printf("it has that version's codes %s and %s",
+                                                 found->old_codes[0], found->old_codes[1]);
+        text->dialect = FELL_DIALECT_UNLAYERED;
+        tell_guess(text, FELL_DIALECT_UNLAYERED, cause);
+    } else if (twelve_wide && has_retired_code(text)) {
         text->dialect = FELL_DIALECT_LAYERED;
-        cause = "it is padded, ends with an empty line and has codes that are gone";
+        tell_guess(text, FELL_DIALECT_LAYERED,
+                   "it has that version's layout, and codes that are gone");
+    } else if (twelve_wide) {
+        tell_guess(text, FELL_DIALECT_LAYERED, "it is padded and ends with an empty line");
     }
-    if (!cause)
-        return;
-
-    fell_error problem;
-    fell_error_set(&problem, FELL_OK, "this is read as %s, which has no border, because %s",
-                   fell_dialect_name(text->dialect), cause);
-    fell_error_set_code(&problem, FELL_CODE_OLD_DIALECT);
-    fell_error_advise(
-        &problem, FELL_HINT_READ_WITH_BORDER,
-        "if its outer ring is the border, as today's game assumes, read it in today's format");
-    fell_error_set_file(&problem, text->source->name);
-    fell_context_warn(text->ctx, &problem);
 }
 
 static bool is_column_of_codes(const fell_map_text *text)

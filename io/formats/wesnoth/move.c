@@ -13,6 +13,9 @@ enum {
     MAX_OBSTACLES = 10000
 };
 
+static const char shared_number[] =
+    "this number also serves another position, which does not move the same way";
+
 /* Bits that say where a byte of a file was expanded. */
 enum {
     USED_INSIDE = 1,
@@ -286,8 +289,7 @@ static bool settle(const GArray *stakes)
         for (guint i = first; !agrees && i < end; i++) {
             has_stopped |= text_of(&all[i]) != NULL;
             if (text_of(&all[i]))
-                all[i].owner->relocation.obstacle =
-                    "this number also serves another position, which does not move the same way";
+                all[i].owner->relocation.obstacle = shared_number;
         }
     }
     return has_stopped;
@@ -305,7 +307,11 @@ static int by_claim(const void *first, const void *second)
     const claim *a = *(const claim *const *)first;
     const claim *b = *(const claim *const *)second;
     const int order = by_place(a->place, b->place);
-    return order ? order : strcmp(reason_of(a), reason_of(b));
+    /* Of two reasons for one place, this one only follows from the other. */
+    const int rank = (reason_of(a) == shared_number) - (reason_of(b) == shared_number);
+    if (order || rank)
+        return order ? order : rank;
+    return strcmp(reason_of(a), reason_of(b));
 }
 
 static void list_obstacles(const planner *p, GArray *obstacles)

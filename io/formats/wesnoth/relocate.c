@@ -154,9 +154,13 @@ static void set_bound(relocator *r, const fell_bound *bound, int32_t value)
     const bool stays =
         value == bound->value || (bound->value == FELL_FAR_OFF && value > FELL_FAR_OFF / 2);
     const fell_slice slice = fell_expansion_trace(r->expansion, bound->start, bound->end);
+    /* Zeros in front stay, so that moving back gives the same text. */
+    const char *old = r->expansion->text->str + bound->start;
+    const int zeros = (int)MIN(strspn(old, "0"), bound->end - bound->start - 1);
     if (slice.source)
-        g_array_append_val(r->result.edits,
-                           ((fell_text_edit){slice, stays ? NULL : g_strdup_printf("%d", value)}));
+        g_array_append_val(
+            r->result.edits,
+            ((fell_text_edit){slice, stays ? NULL : g_strdup_printf("%.*s%d", zeros, old, value)}));
     else if (!stays)
         stick(r, "this number is put together from several parts");
 }
@@ -174,6 +178,10 @@ static void move_bounds(const relocator *r, const fell_wml_patch *patch, int32_t
     for (int axis = 0; axis < FELL_AXES; axis++) {
         low[axis] = ends[axis][reverses(r->reshape, axis)];
         high[axis] = ends[axis][!reverses(r->reshape, axis)];
+        /* A range that runs backward is its first number to the game, and stays as it is written.
+         */
+        const fell_coordinate *given = &patch->axes[axis];
+        high[axis] += is_single(given) ? given->high.value - given->low.value : 0;
     }
 }
 

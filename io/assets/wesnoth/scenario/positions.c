@@ -103,7 +103,10 @@ static void examine_axis(const position_search *f, const fell_tag *tag,
     if (other && axis == FELL_AXIS_Y)
         return;
 
-    if (!*prefix || g_strv_contains(position_prefixes, prefix)) {
+    if (strstr(tag->name, "shift") || strstr(tag->name, "offset")) {
+        doubt(f, FELL_DOUBT_ALWAYS, attribute,
+              "this tag is not the game's, and may take a distance");
+    } else if (!*prefix || g_strv_contains(position_prefixes, prefix)) {
         fell_position position = {.kind = kind_of(tag, prefix), .tag = tag};
         position.axes[axis] = attribute;
         position.axes[1 - axis] = other;

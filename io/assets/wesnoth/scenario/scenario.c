@@ -224,7 +224,7 @@ static void trace_rows(const fell_wml_scenario *scenario, fell_map_use *use)
     use->storage = FELL_MAP_COMPUTED;
     if (!rows.source || memchr(text + first, '$', last - first))
         return;
-    if (piece->start == fell_file_start(rows.source) &&
+    if (piece->offset >= start && piece->start == fell_file_start(rows.source) &&
         piece->start + piece->length == rows.source->size) {
         use->storage = FELL_MAP_IN_FILE;
         use->path = g_strdup(rows.source->name);

@@ -40,7 +40,7 @@ typedef struct expander {
     fell_error *err;
     size_t spent;
     int level;
-    frame frames[MAX_LEVELS + 1];
+    frame frames[MAX_LEVELS];
     GString *scratch;
     const fell_source *file; /* The innermost one that is being included. */
 } expander;
@@ -386,6 +386,8 @@ static const argument *find_argument(const reading *r, const char *name, size_t 
 static fell_status call(expander *e, reading *r)
 {
     fell_slice at = r->rest;
+    if (e->level == MAX_LEVELS)
+        return pass_limit(e, at);
     frame *f = enter_frame(e);
     const bool is_closed = fell_call_split(&r->rest, f->words, e->scratch);
     at.end = r->rest.start;
@@ -516,7 +518,7 @@ static fell_status read_on(expander *e, reading *r)
 static fell_status expand(expander *e, reading r)
 {
     e->spent += CALL_COST + r.rest.end - r.rest.start;
-    if (e->spent > FELL_MAX_WML_BYTES || e->level == MAX_LEVELS)
+    if (e->spent > FELL_MAX_WML_BYTES)
         return pass_limit(e, r.rest);
     e->level++;
     const fell_status status = read_on(e, &r);
