@@ -5,7 +5,7 @@
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 300
 # These spend their time in other programs.
-OUTSIDERS = wesnoth_installed|engine_game|_peers|test_build_|test_manual|^editor
+OUTSIDERS = wesnoth_(installed|campaigns)|engine_game|_peers|test_build_|test_manual|^editor
 CTEST = ctest $(if $(ONLY),--tests-regex '$(ONLY)') --output-on-failure --no-tests=error --parallel $(shell getconf _NPROCESSORS_ONLN)
 
 all:

@@ -213,6 +213,43 @@ static fell_status start_bare(document_merge *m, fell_document **merged, fell_er
     return FELL_OK;
 }
 
+static void report_left_behind(void *user, const fell_placement *before,
+                               const fell_placement *after)
+{
+    (void)before;
+    document_merge *m = user;
+    if (!after)
+        return;
+    fell_error conflict;
+    fell_error_set(
+        &conflict, FELL_ERROR_INPUT,
+        "conflict: one side moved the map, and the other put this %s at %d,%d of the old one",
+        after->kind, after->cells->x, after->cells->y);
+    fell_error_set_file(&conflict, after->file);
+    conflict.line = after->line;
+    conflict.column = 1;
+    fell_context_warn(m->ctx, &conflict);
+    m->conflicts++;
+}
+
+/* Lines merge cleanly even if a position in them is for the map as it was before a resize. */
+static fell_status check_placements(document_merge *m, fell_error *err)
+{
+    const fell_document *base = m->sides[FELL_BASE];
+    bool has_moved[FELL_SIDES] = {false};
+    for (int side = FELL_OURS; side <= FELL_THEIRS && base->origin.container; side++) {
+        fell_difference found;
+        FELL_TRY(fell_view_diff(m->ctx, fell_map_view(base->map),
+                                fell_map_view(m->sides[side]->map), NULL, &found, err));
+        has_moved[side] = found.offset.x || found.offset.y[0] || found.offset.y[1];
+    }
+    if (has_moved[FELL_OURS] == has_moved[FELL_THEIRS])
+        return FELL_OK;
+    return fell_document_diff_placements(
+        m->ctx, base, m->sides[has_moved[FELL_OURS] ? FELL_THEIRS : FELL_OURS], (fell_offset){0},
+        &(fell_placement_listener){.changed = report_left_behind, .user = m}, err);
+}
+
 fell_status fell_document_merge(const fell_context *ctx, const fell_document *base,
                                 const fell_document *ours, const fell_document *theirs,
                                 bool prefer_theirs, fell_document **merged, uint64_t *conflicts,
@@ -224,6 +261,8 @@ fell_status fell_document_merge(const fell_context *ctx, const fell_document *ba
     *merged = NULL;
     FELL_TRY(fell_view_merge(ctx, fell_map_view(base->map), fell_map_view(ours->map),
                              fell_map_view(theirs->map), prefer_theirs, &map, &m.conflicts, err));
+
+    FELL_TRY(check_placements(&m, err));
 
     const bool are_alike = have_like_texts(&ours->origin, &base->origin) &&
                            have_like_texts(&ours->origin, &theirs->origin);

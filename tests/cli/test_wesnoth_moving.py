@@ -168,3 +168,11 @@ class Moving(AddonTest):
                       self.fellmap("diff", old, new, code=1).out)
         self.assertEqual([(p["kind"], p["before"], p["after"]) for p in self.report("diff", old, new, code=1)
                           ["placements"]], [("unit", [[4, 5]], [[4, 6]])])
+
+    def test_a_merge_does_not_leave_a_new_unit_behind(self):
+        rows = meadow(x2y2="Hh", x5y3="Ww", x7y7="Mm")
+        base = self.write("base.cfg", scenario("[item]\nx,y=4,5\n[/item]\n\n\n", map_line=f'map_data="{rows}"'))
+        self.fellmap("edit", base, *SHIFT, "-o", "ours.cfg")
+        self.write("theirs.cfg", self.read(base).replace(b"\n[/scenario]", b"\n[unit]\nx,y=1,2\n[/unit]\n[/scenario]"))
+        done = self.fellmap("merge", base, "ours.cfg", "theirs.cfg", "-o", "merged.cfg", code=1)
+        self.assertRegex(done.err, r"theirs.cfg:\d+:1: .*conflict: .* this unit at 1,2")

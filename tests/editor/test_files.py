@@ -49,6 +49,26 @@ class Files(EditorTest):
         editor.ended()
         self.assertEqual(rows_of(self.read("b.map")), field(6, 6, x4y4="Hh", x2y2="Ww"))
 
+    def test_a_scenario_moves_with_its_map_through_several_saves(self):
+        def wml(x, more=""):
+            return f"[scenario]\nmap_file=a.map\n[item]\nx,y={x},2\n[/item]\n{more}[/scenario]\n"
+        self.write("maps/a.map", text_of(field(7, 6, x2y2="Hh")))
+        editor = self.start(self.write("scenarios/a.cfg", wml(2)))
+        editor.menu("Map", "Flip Left–Right")
+        editor.key("ctrl+s")
+        self.assertEqual((self.read("scenarios/a.cfg").decode(), rows_of(self.read("maps/a.map"))[2][6]),
+                         (wml(6), "Hh"))
+
+        # Meanwhile the author goes on writing.
+        lua = "[lua]\ncode=<<go(3, 4)>>\n[/lua]\n"
+        self.write("scenarios/a.cfg", wml(6, lua))
+        editor.key("ctrl+z", "ctrl+s")
+        editor.says("Some Places Cannot Move with the Map")
+        editor.says("a.cfg")
+        editor.click("Save Anyway")
+        self.assertEqual((self.read("scenarios/a.cfg").decode(), rows_of(self.read("maps/a.map"))[2][2]),
+                         (wml(2, lua), "Hh"))
+
     def test_a_map_outlives_its_file(self):
         text = text_of(field(6, 6, x2y2="Hh"))
         editor = self.start(self.write("a.map", text))

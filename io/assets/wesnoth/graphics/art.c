@@ -8,6 +8,10 @@
 
 #define RULE_TAG "terrain_graphics"
 
+enum {
+    LISTED_BYTES = 90 /* Of names in a hint. */
+};
+
 /* What is gathered from the WML before the rule table and the image cache can be made. */
 typedef struct art_loader {
     const fell_context *ctx;
@@ -147,7 +151,8 @@ static const fell_tag *find_time(const fell_tree *tree, const fell_tag *top, con
         const char *own = fell_tag_text(tag, "id");
         if (fell_tag_is(tag, "time") && strcmp(own, id) == 0)
             return tag;
-        if (fell_tag_is(tag, "time") && known && !strstr(known->str, own))
+        if (fell_tag_is(tag, "time") && known && known->len < LISTED_BYTES &&
+            !strstr(known->str, own))
             g_string_append_printf(known, "%s%s", known->len ? ", " : "", own);
     }
     return NULL;
@@ -175,7 +180,7 @@ static fell_status choose_time(const art_loader *l, fell_error *err)
         return FELL_OK;
     fell_error_set(err, FELL_ERROR_ARGUMENT, "there is no time of day '%s'", id);
     fell_error_set_code(err, FELL_CODE_BAD_CHOICE);
-    fell_error_hint(err, "there are %s", known->str);
+    fell_error_hint(err, "there are %s and more", known->str);
     return FELL_ERROR_ARGUMENT;
 }
 

@@ -190,9 +190,12 @@ static void add_unit(const builder *b, const fell_prop *prop)
     const fell_unit_types *types = b->art->play.units;
     const char *type = fell_tag_text(prop->tag, "type");
     const char *image = fell_unit_text(types, prop->tag, "image");
+    /* A type without an image is meant to go unseen. */
+    if (!*image && *fell_unit_text(types, prop->tag, "id"))
+        return;
     if (!*image && !strchr(type, '$') && strcmp(type, "random") != 0) {
         fell_error warning;
-        fell_error_set(&warning, FELL_OK, "the unit type '%s' is unknown or has no image", type);
+        fell_error_set(&warning, FELL_OK, "there is no unit type '%s'", type);
         warn(b, prop->tag, &warning);
     }
 
