@@ -23,7 +23,8 @@ NUMBERS = re.compile(r"[\d\s,-]+")
 
 
 def shifted(value):
-    return re.sub(r"\d+", lambda number: str(int(number[0]) + 2), value)
+    """Leading zeros stay."""
+    return re.sub(r"(0*)(\d+)", lambda number: number[1] + str(int(number[2]) + 2), value)
 
 
 def scenarios_of(folder):

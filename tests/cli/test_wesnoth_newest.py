@@ -10,6 +10,7 @@ from wesnoth import field, text_of
 PREFIX = Path("/usr") if Path("/usr/games/wesnoth-1.18").exists() else ROOT / "build/wesnoth-1.18/usr"
 GAME = need(PREFIX / "games/wesnoth-1.18")
 DATA = need(PREFIX / "share/games/wesnoth/1.18")
+MOVEMENT_TYPES = ("smallfoot", "mounted", "woodland", "dwarvishfoot", "swimmer", "fly")
 
 
 class Newest(CommandTest):
@@ -23,7 +24,7 @@ class Newest(CommandTest):
             codes = [("Hh" if t["id"][0] == "^" else "") + t["id"] for t in terrains]
             shown = self.report("terrain", "show", *codes, "--game-data", data)["terrains"]
             return {t["id"]: (t["traits"], t["default_base"], set(t["themes"]),
-                              [rates["movetypes"][name] for name in ("smallfoot", "mounted", "swimmer", "fly")])
+                              [rates["movetypes"][name] for name in MOVEMENT_TYPES])
                     for t, rates in zip(terrains, shown)}
         games, builtin = table(DATA), table("none")
         self.assertEqual((len(games), set(games)), (284, set(builtin)))
@@ -50,7 +51,7 @@ class Newest(CommandTest):
         """Those with a difference near their middle or their lower edge, where a label is."""
         return {(x, y) for x in range(1, 7) for y in range(1, 5)
                 for left, top in [(54 * x - 27, 72 * y - 36 * (x % 2))]
-                if any(before[top + v][left + 26:left + 46] != after[top + v][left + 26:left + 46]
+                if any(before[top + v][left + 22:left + 52] != after[top + v][left + 22:left + 52]
                        for v in range(20, 62))}
 
     def test_a_scenario_as_it_is_played(self):
@@ -62,8 +63,10 @@ class Newest(CommandTest):
         def prestart(wml):
             return f"[side]\n[/side]\n[event]\nname=prestart\n{wml}\n[/event]"
         bare = played("")
-        for wml, hexes in [("[side]\ntype=Mage\n[/side]", {(1, 1)}), ("{STARTING_VILLAGES 1 4}", {(5, 1)}),
-                           ("{STARTING_VILLAGES 1 3}", set()), (prestart("{GENERIC_UNIT 1 Ghoul 3 3}"), {(3, 3)}),
+        for wml, hexes in [("[side]\ntype=Mage\n[/side]", {(1, 1)}),
+                           ("[side]\n[/side]\n{STARTING_VILLAGES 1 4}", {(5, 1)}),
+                           ("[side]\n[/side]\n{STARTING_VILLAGES 1 3}", set()),
+                           (prestart("{GENERIC_UNIT 1 Ghoul 3 3}"), {(3, 3)}),
                            ("{PLACE_IMAGE items/chest.png 4 2}", {(4, 2)}), ("{SET_LABEL 2 3 Mill}", {(2, 3)}),
                            ("[event]\nname=turn 2\n{GENERIC_UNIT 1 Ghoul 3 3}\n[/event]", set())]:
             self.assertEqual(self.changed_hexes(bare, played(wml)), hexes, wml)

@@ -170,13 +170,15 @@ static const struct {
 static const struct {
     const char *name;
     int8_t costs[G_N_ELEMENTS(archetypes)], exposures[G_N_ELEMENTS(archetypes)];
+    unsigned versions; /* OLD, NEW or 0, as in a family's traits */
 } movements[] = {
-    {"smallfoot",    {0, 3, 2, 3, 1, 2, 2, 2, 3, 1, 1, 2, 3, 2},    { 0, 80, 70, 80, 60, 70,  50, 50, 40, 40, 40, 60, 80,  50}},
-    {"mounted",      {0, 4, 3, 4, 1, 2, 3, 2, 0, 1, 1, 4, 2, 4},    { 0, 80, 70, 80, 60, 70, -70, 60,  0, 60, 60, 80, 70, -80}},
-    {"woodland",     {0, 3, 2, 2, 1, 2, 1, 2, 3, 1, 1, 3, 2, 2},    { 0, 80, 70, 70, 60, 70,  30, 50, 40, 40, 40, 70, 70,  50}},
-    {"dwarvishfoot", {0, 3, 2, 3, 1, 1, 1, 1, 1, 1, 1, 1, 2, 1},    { 0, 80, 70, 80, 70, 70,  70, 40, 30, 50, 40, 50, 70,  60}},
-    {"swimmer",      {1, 1, 2, 1, 2, 2, 5, 5, 0, 1, 1, 3, 2, 3},    {50, 40, 30, 40, 70, 70,  70, 70,  0, 60, 60, 80, 70,  80}},
-    {"fly",          {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 3, 1, 3, 1}, {50, 50, 50, 50, 50, 50,  50, 50, 50, 50, 50, 80, 50, -70, 50}},
+    {"smallfoot",    {0, 3, 2, 3, 1, 2, 2, 2, 3, 1, 1, 2, 3, 2},    { 0, 80, 70, 80, 60, 70,  50, 50, 40, 40, 40, 60, 80,  50}, 0},
+    {"mounted",      {0, 4, 3, 4, 1, 2, 3, 2, 0, 1, 1, 4, 2, 4},    { 0, 80, 70, 80, 60, 70, -70, 60,  0, 60, 60, 80, 70, -80}, 0},
+    {"woodland",     {0, 3, 2, 2, 1, 2, 1, 2, 3, 1, 1, 3, 2, 2},    { 0, 80, 70, 70, 60, 70,  30, 50, 40, 40, 40, 70, 70,  50}, 0},
+    {"dwarvishfoot", {0, 3, 2, 3, 1, 1, 1, 1, 1, 1, 1, 1, 2, 1},    { 0, 80, 70, 80, 70, 70,  70, 40, 30, 50, 40, 50, 70,  60}, 0},
+    {"swimmer",      {1, 1, 2, 1, 2, 2, 5, 5, 0, 1, 1, 3, 2, 3},    {50, 40, 30, 40, 70, 70,  70, 70,  0, 60, 60, 80, 70,  80}, OLD},
+    {"swimmer",      {1, 1, 2, 1, 2, 2, 4, 4, 0, 1, 1, 3, 2, 3},    {50, 40, 30, 40, 70, 70,  70, 70,  0, 60, 60, 80, 70,  80}, NEW},
+    {"fly",          {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 3, 1, 3, 1}, {50, 50, 50, 50, 50, 50,  50, 50, 50, 50, 50, 80, 50, -70, 50}, 0},
 };
 // clang-format on
 
@@ -242,7 +244,7 @@ static fell_status add_all(fell_terrain_set *set, unsigned left_out, fell_error 
 
     for (size_t m = 0; m < G_N_ELEMENTS(movements); m++) {
         for (size_t i = 0; i < G_N_ELEMENTS(archetypes); i++) {
-            if (!movements[m].costs[i])
+            if (!movements[m].costs[i] || movements[m].versions & left_out)
                 continue;
             FELL_TRY(fell_terrain_set_put_rate(set, movements[m].name, archetypes[i].key,
                                                FELL_RATE_COST, movements[m].costs[i], err));
