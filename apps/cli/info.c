@@ -6,26 +6,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct tally {
+typedef struct entry_count {
     uint64_t cells;
     size_t index;
-} tally;
+} entry_count;
 
 static int most_first(const void *a, const void *b)
 {
-    const tally *first = a;
-    const tally *second = b;
+    const entry_count *first = a;
+    const entry_count *second = b;
     if (first->cells != second->cells)
         return first->cells > second->cells ? -1 : 1;
     return first->index < second->index ? -1 : 1;
 }
 
-static fell_status count_cells(session *run, const fell_view *view, tally *tallies, fell_error *err)
+static fell_status count_cells(session *run, const fell_view *view, entry_count *tallies,
+                               fell_error *err)
 {
     g_autofree uint64_t *counts = NULL;
     FELL_TRY(count_values(run->ctx, view, FELL_PLANE_TERRAIN, &counts, err));
     for (size_t i = 0; i < fell_view_palette_size(view); i++)
-        tallies[i] = (tally){counts[i], i};
+        tallies[i] = (entry_count){counts[i], i};
     return FELL_OK;
 }
 
@@ -34,7 +35,7 @@ static const char *grid_name(const fell_view *view)
     return fell_view_grid(view) == FELL_GRID_HEX ? "hex" : "square";
 }
 
-static void report(session *run, const fell_document *document, const tally *tallies)
+static void report(session *run, const fell_document *document, const entry_count *tallies)
 {
     const fell_view *view = fell_map_view(fell_document_map(document));
     const fell_terrain_set *terrain = fell_document_terrain(document);
@@ -83,7 +84,7 @@ static void print_entry(const fell_terrain_set *terrain, const fell_palette_entr
     putchar('\n');
 }
 
-static void print_facts(const fell_document *document, tally *tallies)
+static void print_facts(const fell_document *document, entry_count *tallies)
 {
     const fell_view *view = fell_map_view(fell_document_map(document));
     const fell_rect bounds = fell_view_bounds(view, FELL_PLANE_TERRAIN);
@@ -100,7 +101,7 @@ static void print_facts(const fell_document *document, tally *tallies)
 
     const size_t entries = fell_view_palette_size(view);
     qsort(tallies, entries, sizeof *tallies, most_first);
-    for (const tally *at = tallies; at < tallies + entries && at->cells > 0; at++) {
+    for (const entry_count *at = tallies; at < tallies + entries && at->cells > 0; at++) {
         const fell_palette_entry entry = fell_view_palette_entry(view, at->index);
         print("  %10" PRIu64 " %5.1f%%  ", at->cells,
               100.0 * (double)at->cells / bounds.width / bounds.height);
@@ -128,7 +129,7 @@ static fell_status describe(session *run, const arguments *args, const double *p
     if (point)
         return tell_point(run, view, point[0], point[1], err);
 
-    g_autofree tally *tallies = g_new0(tally, fell_view_palette_size(view));
+    g_autofree entry_count *tallies = g_new0(entry_count, fell_view_palette_size(view));
     FELL_TRY(count_cells(run, view, tallies, err));
     session_clear_bar(run);
     if (run->report)

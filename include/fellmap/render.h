@@ -61,6 +61,7 @@ typedef struct fell_cell_art {
     const void *source;
 } fell_cell_art;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): new fields go last.
 typedef struct fell_render_options {
     fell_style style;
     /** Pixels across a cell. Default: an icon's width, 72 in the game style, else 1 for squares and
@@ -99,8 +100,8 @@ typedef struct fell_render_options {
      * its units, items, labels and flags, and without the marks of the game's editor.
      */
     bool as_played;
-    const char
-        *time_of_day; /**< Then the id of a time, such as "dusk". Default: the scenario's first. */
+    /** With `as_played`, the id of a time, such as "dusk". Default: the scenario's first. */
+    const char *time_of_day;
 } fell_render_options;
 
 /** The usual color of a side from 1: first Wesnoth's own, then ever new hues. */

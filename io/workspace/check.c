@@ -38,8 +38,8 @@ static void report(void *user, fell_error *problem)
 static bool is_in_campaign(const fell_document *document)
 {
     const char *path = fell_document_path(document);
-    g_autofree char *root =
-        path && document->origin.format->game ? fell_addon_find_root(path) : NULL;
+    const fell_format *format = document->origin.format;
+    g_autofree char *root = path && format && format->game ? fell_addon_find_root(path) : NULL;
     bool has_multiplayer;
     return root && *root && fell_addon_has_campaign(root, &has_multiplayer) && !has_multiplayer;
 }

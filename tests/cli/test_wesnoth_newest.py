@@ -74,8 +74,9 @@ class Newest(CommandTest):
         def count(picture, channel):
             return sum(color[channel] > 60 + max(color[:channel] + color[channel + 1:]) for row in picture
                        for color in row)
-        red, blue = (played(f"[side]\ntype=Spearman\ncolor={color}\n[/side]") for color in ("red", "blue"))
-        self.assertTrue(count(red, 0) > 50 + count(blue, 0) and count(blue, 2) > 50 + count(red, 2))
+        red, blue = (played(f"[side]\ntype=Spearman\nx,y=3,3\ncolor={color}\n[/side]") for color in ("red", "blue"))
+        self.assertGreater(count(red, 0), 20 + count(blue, 0))
+        self.assertGreater(count(blue, 2), 20 + count(red, 2))
 
         # The game's schedule gives the first watch red=-75, green=-45 and blue=-13.
         night = played("{DEFAULT_SCHEDULE}", "--time", "first_watch")

@@ -150,7 +150,7 @@ static void note_pieces(planner *p, const fell_expansion *expansion, size_t star
         const fell_piece *piece = fell_expansion_piece(expansion, i);
         if (piece->offset >= end)
             break;
-        if (piece->source != source)
+        if (!uses || piece->source != source)
             uses = uses_of(p, source = piece->source);
 
         const fell_slice all = {source, piece->start, piece->start + piece->length};

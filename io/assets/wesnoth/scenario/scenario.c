@@ -85,7 +85,7 @@ static fell_status find_in_build(const fell_context *ctx, void *user, fell_build
     (void)ctx;
     (void)err;
     search *s = user;
-    g_auto(fell_scenario_list) list = fell_build_list_scenarios(*build);
+    fell_scenario_list list = fell_build_list_scenarios(*build);
     for (guint i = 0; i < list.items->len && !s->is_found; i++) {
         const fell_wml_scenario *scenario = &g_array_index(list.items, fell_wml_scenario, i);
         s->is_found = scenario->file == s->file || is_in_file(scenario, s->file);
@@ -96,7 +96,8 @@ static fell_status find_in_build(const fell_context *ctx, void *user, fell_build
     if (s->is_found) {
         s->opened->build = g_steal_pointer(build);
         s->opened->list = list;
-        list = (fell_scenario_list){0};
+    } else {
+        fell_scenario_list_release(&list);
     }
     return FELL_OK;
 }
@@ -142,9 +143,10 @@ fell_slice fell_wml_scenario_place(const fell_wml_scenario *scenario, size_t off
 /* Takes `path`. */
 static char *if_file(char *path)
 {
-    g_autofree char *taken = path;
-    return path && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_canonicalize_filename(path, NULL)
-                                                             : NULL;
+    const bool is_file = path && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    char *canonical = is_file ? g_canonicalize_filename(path, NULL) : NULL;
+    g_free(path);
+    return canonical;
 }
 
 /* As an include, then along the binary paths, and last among the maps of the game's editor. */

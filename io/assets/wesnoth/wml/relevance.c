@@ -15,10 +15,11 @@ typedef struct appraisal {
     size_t valid_for;
 } appraisal;
 
-static appraisal examine(fell_preprocessor *pp, fell_slice text, const fell_macro *macro, int depth);
+static appraisal examine(fell_preprocessor *pp, fell_slice text, const fell_macro *macro,
+                         int depth);
 
 static appraisal recall(fell_preprocessor *pp, const void *key, fell_slice text,
-                      const fell_macro *macro, int depth)
+                        const fell_macro *macro, int depth)
 {
     appraisal *known = g_hash_table_lookup(pp->relevances, key);
     if (known && (known->valid_for == 0 || known->valid_for == pp->all_macros->len + 1))
@@ -33,7 +34,7 @@ static appraisal recall(fell_preprocessor *pp, const void *key, fell_slice text,
 }
 
 static appraisal examine_call(fell_preprocessor *pp, const char *call, const fell_macro *outer,
-                            int depth)
+                              int depth)
 {
     const size_t length = strcspn(call, "{} \t\r\n");
     if (length > MAX_NAME ||
