@@ -192,9 +192,15 @@ static bool parse_meaning(const fell_map_text *text, const char *written, size_t
 
 static bool has_same_code(const fell_map_text *text, fell_map_field field, const char *code)
 {
+    const char *written = text->source->text + field.code;
+    const size_t length = field.last - field.code;
+    /* Only an unlayered map renames a code's first letter. */
+    if (*written != *code && text->dialect != FELL_DIALECT_UNLAYERED)
+        return false;
+
     fell_code old;
     fell_code now;
-    return parse_meaning(text, text->source->text + field.code, field.last - field.code, &old) &&
+    return parse_meaning(text, written, length, &old) &&
            parse_meaning(text, code, strlen(code), &now) && old.base == now.base &&
            old.overlay == now.overlay;
 }
@@ -227,9 +233,10 @@ static void splice_letters(const fell_map_text *text, const fell_speller *s, con
 /* Appends `blanks` of padding, grown or shrunk by `slack`. */
 static void append_padding(GString *out, const char *blanks, size_t count, ptrdiff_t slack)
 {
-    if (memchr(blanks, '\t', count))
+    if (slack != 0 && memchr(blanks, '\t', count))
         slack = 0;
-    g_string_append_len(out, blanks, MAX((ptrdiff_t)count + MIN(slack, 0), 0));
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)count + MIN(slack, 0); i++)
+        g_string_append_c(out, blanks[i]);
     append_spaces(out, (size_t)MAX(slack, 0), 0);
 }
 
@@ -256,9 +263,9 @@ static void splice_field(row_splice *r, fell_map_field field, fell_point cell, b
     const char *bytes = r->text->source->text;
     const char *names = fell_speller_names(r->speller, cell.x, cell.y);
     const char *code = fell_speller_code(r->speller, cell.x, cell.y);
+    const size_t had = field.last - field.first;
     const bool is_same =
         has_same_code(r->text, field, code) && has_same_names(r->text, r->speller, field, cell);
-    const size_t had = field.last - field.first;
     r->length = is_same ? had : strlen(names) + strlen(code);
     const ptrdiff_t slack =
         (ptrdiff_t)padding_for(style, r->length) - (ptrdiff_t)padding_for(style, had);
@@ -268,7 +275,7 @@ static void splice_field(row_splice *r, fell_map_field field, fell_point cell, b
     if (is_same)
         g_string_append_len(r->out, bytes + field.first, (gssize)had);
     else
-        g_string_append(g_string_append(r->out, names), code);
+        g_string_append(*names ? g_string_append(r->out, names) : r->out, code);
 
     const size_t trail = field.end - field.last;
     const size_t due = was_last && !style->pads_last ? 0 : padding_for(style, had);
@@ -276,7 +283,7 @@ static void splice_field(row_splice *r, fell_map_field field, fell_point cell, b
         !memchr(bytes + field.last, '\t', trail))
         append_spaces(r->out, is_last && !style->pads_last ? 0 : style->width, r->length);
     else
-        g_string_append_len(r->out, bytes + field.last, (gssize)trail);
+        append_padding(r->out, bytes + field.last, trail, 0);
     r->carried = style->padding == PAD_AFTER_COMMA ? slack : 0;
 }
 
@@ -305,7 +312,8 @@ static void splice_row(const fell_map_text *text, const fell_speller *s, const l
     size_t at = row->start;
     for (int32_t x = 0; x < s->written.width; x++) {
         const bool is_last = x + 1 == s->written.width;
-        g_string_append(out, x > 0 ? "," : "");
+        if (x > 0)
+            g_string_append_c(out, ',');
         if (x >= text->columns) {
             append_field(&r, (fell_point){x, y}, is_last);
             continue;
