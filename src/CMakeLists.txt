@@ -94,9 +94,18 @@ add_library(fellmap
   analyze/find_symmetry.c
   analyze/balance.c
   recipe/arithmetic.c
+  recipe/clonk/layer_functions.c
+  recipe/clonk/map_script.c
+  recipe/clonk/mapalgo_bounds.c
+  recipe/clonk/mapalgo_build.c
+  recipe/clonk/mapalgo_draw.c
+  recipe/clonk/mapalgo_noise.c
+  recipe/clonk/mapalgo_test.c
+  recipe/clonk/pixels.c
   recipe/clonk/polygon.c
   recipe/clonk/scenario.c
   recipe/clonk/simple.c
+  recipe/clonk/stamps.c
   recipe/clonk/zoom.c
   recipe/engine/play_grid.c
   recipe/engine/chains.c
@@ -131,14 +140,24 @@ add_library(fellmap
   recipe/random.c
   recipe/reference.c
   recipe/resolve.c
-  recipe/script/builtins.c
+  recipe/script/access.c
   recipe/script/compiler.c
+  recipe/script/constants.c
+  recipe/script/container_functions.c
   recipe/script/expressions.c
+  recipe/script/faults.c
+  recipe/script/game_functions.c
+  recipe/script/heap.c
   recipe/script/host.c
+  recipe/script/link.c
   recipe/script/machine.c
+  recipe/script/names.c
+  recipe/script/number_functions.c
+  recipe/script/operands.c
   recipe/script/outline.c
-  recipe/script/program.c
+  recipe/script/presets.c
   recipe/script/statements.c
+  recipe/script/text_functions.c
   recipe/script/tokens.c
   recipe/tuned/border.c
   recipe/tuned/cells.c

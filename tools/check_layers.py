@@ -16,7 +16,7 @@ CORE = {
     "paint": "paint compare internal/stroke internal/tracking",
     "land": "land internal/landscaping internal/water",
     "analyze": "balance internal/inspect",
-    "recipe": "recipe internal/evaluator internal/clonk internal/trace",
+    "recipe": "recipe internal/evaluator internal/clonk internal/script_set internal/trace",
     "render": "render internal/picture internal/tiles",
 }
 # "." is the files in io/ itself: the interface of a format.

@@ -79,8 +79,11 @@ static void check_usage(const request *g, arguments *args)
     if (is_clonk && args->grid == FELL_GRID_HEX)
         arguments_refuse(args,
                          "the Clonk engines make square maps only; --engine fellmap makes hexes");
-    if (is_clonk && (option_given(args, OPTION_BASE) || option_given(args, OPTION_SET) || g->tries))
-        arguments_refuse(args, "--base, --set and --best-of need --engine fellmap");
+    if (is_clonk && (option_given(args, OPTION_BASE) || g->tries))
+        arguments_refuse(args, "--base and --best-of need --engine fellmap");
+    if (is_clonk && option_given(args, OPTION_SET) && !fell_path_is_scenario(args->operands[0]) &&
+        !g_file_test(args->operands[0], G_FILE_TEST_IS_DIR))
+        arguments_refuse(args, "--set needs a scenario, or --engine fellmap");
     if (!is_clonk &&
         (g->is_zoomed || g->settings.players || fell_path_is_scenario(args->operands[0])))
         arguments_refuse(args, "scenarios, --zoom and --players need a Clonk engine");
@@ -168,8 +171,9 @@ static fell_status make_map(const request *g, int32_t seed, fell_document **docu
                             fell_error *err)
 {
     int32_t zoom;
-    FELL_TRY(fell_generator_run(g->run->ctx, g->generator,
-                                &(fell_run_options){seed, wants_marks(g), &zoom}, document, err));
+    const fell_run_options options = {
+        .seed = seed, .keeps_marks = wants_marks(g), .zoom = &zoom, .survives_errors = true};
+    FELL_TRY(fell_generator_run(g->run->ctx, g->generator, &options, document, err));
 
     if (fell_generator_describe(g->generator).is_scenario)
         session_report(g->run, "zoom", json_integer(zoom));
@@ -306,7 +310,7 @@ static fell_status open_generator(request *g, fell_error *err)
 static fell_status make(request *g, fell_error *err)
 {
     static const char *const engines[] = {"openclonk", "legacyclonk", "fellmap"};
-    static const char *const sources[] = {"static", "recipe", "simple"};
+    static const char *const sources[] = {"static", "recipe", "simple", "script"};
     for (char *const *path = g->outputs; *path; path++)
         FELL_TRY(fell_format_check_size(output_format(*path, &g->saving), g->settings.width,
                                         g->settings.height, err));
@@ -354,13 +358,15 @@ static int run_generate(session *run, arguments *args)
     fell_generator_destroy(g.generator);
     fell_document_destroy(g.base);
     fell_script_destroy(g.script);
-    return session_finish(run, status, &err);
+
+    /* After an error in a map script, the map is written as the game keeps it. */
+    return status == FELL_OK && run->errors > 0 ? EXIT_REFUSED : session_finish(run, status, &err);
 }
 
 const command generate_command = {
     .name = "generate",
     .synopsis = "RECIPE|SCENARIO -o OUT [-o OUT]... [OPTION]...",
-    .summary = "Make a map from a recipe, or from a Landscape.txt exactly as the game would",
+    .summary = "Make a map from a recipe, or from a Clonk scenario exactly as the game would",
     .details =
         "RECIPE is a .recipe, a Landscape.txt, or a name from 'fellmap recipes'. OUT is a .png\n"
         "picture, or a map in any format. Without --seed, one is drawn and printed. The engine is\n"
@@ -370,7 +376,7 @@ const command generate_command = {
         "  fellmap generate skirmish --set sides=5 --best-of 50 -o five.map\n"
         "  fellmap generate dress --base hills.fell -o hills.map\n"
         "  fellmap generate Landscape.txt --size 400x200 --seeds 1-16 -o sheet.png\n"
-        "  fellmap generate Cavern.ocs --terrain Material.ocg --seed 7 -o Cavern.ocs/Map.bmp\n",
+        "  fellmap generate Worlds.ocf/Krakatoa.ocs --set MapSize=3 --style game -o volcano.png\n",
     .min_operands = 1,
     .max_operands = 1,
     .input_operands = 1,

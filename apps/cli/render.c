@@ -13,9 +13,10 @@ static int run_render(session *run, arguments *args)
         return code != EXIT_DONE ? code : generate_command.run(run, args);
     }
     if (args->flags[OPTION_ZOOM] || option_given(args, OPTION_PLAYERS) ||
-        option_given(args, OPTION_ENGINE) || option_given(args, OPTION_SCRIPT))
+        option_given(args, OPTION_ENGINE) || option_given(args, OPTION_SCRIPT) ||
+        option_given(args, OPTION_SET))
         return arguments_refuse(
-            args, "--zoom, --players, --engine and --script are for a Clonk scenario's folder");
+            args, "--zoom, --players, --set, --engine and --script are for a Clonk scenario");
 
     fell_save_options saving = option_saving(args);
     saving.format = "png";
@@ -55,11 +56,11 @@ const command render_command = {
     .max_operands = 1,
     .input_operands = 1,
     .options =
-        (const option[]){OPTION_OUTPUT,    OPTION_FORCE,      OPTION_STYLE,  OPTION_VARIANTS,
-                         OPTION_CELL,      OPTION_REGION,     OPTION_SHRINK, OPTION_TINT,
-                         OPTION_CONTOURS,  OPTION_SHOW_LOCKS, OPTION_MESH,   OPTION_COORDINATES,
-                         OPTION_OUTLINES,  OPTION_STARTS,     OPTION_ZOOM,   OPTION_PLAYERS,
-                         OPTION_AS_PLAYED, OPTION_TIME,       OPTION_ENGINE, OPTION_SCRIPT,
-                         INPUT_OPTIONS,    HEIGHTMAP_OPTIONS, OPTION_END},
+        (const option[]){OPTION_OUTPUT,   OPTION_FORCE,      OPTION_STYLE,      OPTION_VARIANTS,
+                         OPTION_CELL,     OPTION_REGION,     OPTION_SHRINK,     OPTION_TINT,
+                         OPTION_CONTOURS, OPTION_SHOW_LOCKS, OPTION_MESH,       OPTION_COORDINATES,
+                         OPTION_OUTLINES, OPTION_STARTS,     OPTION_ZOOM,       OPTION_PLAYERS,
+                         OPTION_SET,      OPTION_AS_PLAYED,  OPTION_TIME,       OPTION_ENGINE,
+                         OPTION_SCRIPT,   INPUT_OPTIONS,     HEIGHTMAP_OPTIONS, OPTION_END},
     .run = run_render,
 };

@@ -33,7 +33,9 @@ static const char *const hints[] = {
         "if an add-on defines it, check the add-on's folder, or name it with --terrain",
     [FELL_HINT_NAME_INSTALLED_ADDON] =
         "if the game gets that terrain from an add-on, name the add-on with --terrain",
-    [FELL_HINT_NAME_MATERIALS] = "give the game's unpacked Material folder with --terrain",
+    [FELL_HINT_NAME_MATERIALS] = "give the game's Material folder with --terrain",
+    [FELL_HINT_NAME_CLONK_DATA] =
+        "install the package openclonk-data, or name the folder that holds it with --game-data",
     [FELL_HINT_NAME_GAME_DATA] =
         "install the package {package}, or name the game's folder with --game-data",
     [FELL_HINT_NAME_GAME_VERSION] =

@@ -16,8 +16,8 @@ static int32_t generate(const fell_context *ctx, fell_clonk_scenario *scenario, 
     const fell_generate_options options = {.seed = 1};
     fell_map *map;
     int32_t zoom;
-    if (!fuzz_ok(fell_clonk_scenario_generate(ctx, scenario, &options, (fell_evaluator){0},
-                                              is_zoomed, &map, &zoom, &fuzz_error)))
+    const fell_scenario_run making = {.options = &options, .is_zoomed = is_zoomed};
+    if (!fuzz_ok(fell_clonk_scenario_generate(ctx, scenario, &making, &map, &zoom, &fuzz_error)))
         return 0;
     const bool is_small = fuzz_is_small(fell_map_view(map));
     fell_map_destroy(map);
@@ -27,8 +27,8 @@ static int32_t generate(const fell_context *ctx, fell_clonk_scenario *scenario, 
 static void read_scenario(const fuzz_input *input)
 {
     const fell_engine engine = (fell_engine)input->variant;
-    const fell_scenario_desc desc = {fuzz_path("A.ocs"), .engine = &engine, .width = 24,
-                                     .height = 20, .is_checked = true};
+    const fell_scenario_desc desc = {fuzz_path("A.ocs"), .game_data = "none", .engine = &engine,
+                                     .width = 24,        .height = 20,        .is_checked = true};
     fell_clonk_scenario *scenario;
     if (!fuzz_ok(fell_clonk_scenario_open(input->ctx, &desc, &scenario, &fuzz_error)))
         return;

@@ -13,7 +13,10 @@ FELL_BEGIN_DECLS
 typedef struct fell_assets fell_assets;
 
 typedef struct fell_assets_desc {
-    /** Wesnoth's data folder, or "none" for the built-in table. Default: where it is installed. */
+    /**
+     * Wesnoth's data folder, or one with Clonk's groups, which is searched before the installed
+     * game. "none" leaves only Wesnoth's built-in table. Default: where the games are installed.
+     */
     const char *game_data;
     /**
      * "default", "wesnoth" for that game's core terrain alone, a terrain database, a Material

@@ -147,6 +147,8 @@ typedef enum fell_hint_code {
     FELL_HINT_EXPORT_HEIGHTS,
     FELL_HINT_PICK_REGION,
     FELL_HINT_CROP_INSTEAD,
+    /* Clonk. */
+    FELL_HINT_NAME_CLONK_DATA, /**< The folder of the game, or of further definitions. */
 } fell_hint_code;
 
 #endif

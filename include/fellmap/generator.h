@@ -19,12 +19,13 @@ typedef struct fell_generator fell_generator;
 
 /** The generator copies the texts. The objects must outlive it. */
 typedef struct fell_generator_desc {
-    const char *path; /**< A file, a scenario's folder, or the name of a built-in recipe. */
-    /** If it has bytes, it takes the place of that file, or of the scenario's Landscape.txt.
-     * Without a path, its name stands for one. */
+    const char *path; /**< A file, a scenario, packed or not, or the name of a built-in recipe. */
+    /** If it has bytes, it takes the place of that file, or of the scenario's Landscape.txt, or of
+     * its Map.c if it has that name. Without a path, its name stands for one. */
     fell_file text;
     const fell_engine *engine; /**< Default: as in fell_recipe_load. */
-    const char *const *values; /**< As in fell_recipe_desc. */
+    const char *const
+        *values; /**< As in fell_recipe_desc, or for a scenario's parameters and statics. */
     const fell_script *script; /**< Default: the scenario's Script.c. */
     const fell_document *base; /**< The map to start from. */
     int32_t width, height;     /**< As in fell_generate_options. */
@@ -47,6 +48,7 @@ typedef enum fell_map_source {
     FELL_SOURCE_STATIC,
     FELL_SOURCE_RECIPE,
     FELL_SOURCE_SIMPLE,
+    FELL_SOURCE_SCRIPT, /**< InitializeMap, which may draw over a static map or a recipe's. */
 } fell_map_source;
 
 typedef struct fell_generator_facts {
@@ -79,6 +81,11 @@ typedef struct fell_run_options {
     int32_t seed;
     bool keeps_marks; /**< For fell_document_marks and a JSON map. They make generating slow. */
     int32_t *zoom;    /**< Gets a scenario's pixels for each cell of its map. May be NULL. */
+    /**
+     * After an error in its map script, the game logs it and keeps what was drawn. This does the
+     * same: the error goes to the context as a warning would, but with its status.
+     */
+    bool survives_errors;
 } fell_run_options;
 
 /** The generator must outlive the document. `options` may be NULL. */

@@ -36,6 +36,7 @@ struct fell_assets {
     char *game_data;
     fell_wesnoth *wesnoth;
     fell_terrain_set *materials;
+    fell_groups *groups;
     GMutex lock; /* For the two below. */
     database_cache builtin, named;
 };
@@ -106,8 +107,8 @@ static fell_status start(const fell_context *ctx, fell_assets *assets, fell_erro
 {
     g_autoptr(GPtrArray) wml = g_ptr_array_new();
     FELL_TRY(classify_all(assets, wml, err));
-    FELL_TRY(
-        fell_wesnoth_find_data(assets->named_data, assets->named_version, &assets->game_data, err));
+    const char *named_data = fell_clonk_is_data(assets->named_data) ? NULL : assets->named_data;
+    FELL_TRY(fell_wesnoth_find_data(named_data, assets->named_version, &assets->game_data, err));
     assets->wesnoth = fell_wesnoth_create(&(fell_wesnoth_desc){
         assets->game_data, assets->named_version, (const char *const *)wml->pdata});
 
@@ -129,6 +130,7 @@ fell_status fell_assets_create(const fell_context *ctx, const fell_assets_desc *
     made->named_terrain = desc ? g_strdup(desc->terrain) : NULL;
     made->named_version = desc ? g_strdup(desc->game_version) : NULL;
     made->more_terrain = desc ? g_strdupv((char **)desc->more_terrain) : NULL;
+    made->groups = fell_groups_take(NULL);
     made->builtin.path = FELL_DEFAULT_DATABASE;
     g_mutex_init(&made->lock);
 
@@ -150,6 +152,7 @@ void fell_assets_destroy(fell_assets *assets)
     g_mutex_clear(&assets->lock);
     fell_terrain_set_destroy(assets->materials);
     fell_wesnoth_destroy(assets->wesnoth);
+    fell_groups_drop(assets->groups);
     g_free(assets->game_data);
     g_free(assets->named_data);
     g_free(assets->named_terrain);
@@ -175,6 +178,11 @@ char *fell_assets_lasting_name(const fell_assets *assets)
 const char *fell_assets_game_data(const fell_assets *assets)
 {
     return assets->game_data;
+}
+
+fell_groups *fell_assets_groups(const fell_assets *assets)
+{
+    return assets->groups;
 }
 
 const char *fell_assets_materials(const fell_assets *assets)

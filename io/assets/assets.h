@@ -9,6 +9,8 @@
 
 /* The folder in which Wesnoth was found, or NULL. */
 const char *fell_assets_game_data(const fell_assets *assets);
+/* The packed files that have been read for them. */
+struct fell_groups *fell_assets_groups(const fell_assets *assets);
 /* The Material folder that was named, or NULL. */
 const char *fell_assets_materials(const fell_assets *assets);
 /* Whether the terrain that was named stands alone, as a database or materials do. */

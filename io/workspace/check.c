@@ -3,6 +3,7 @@
 
 #include "assets/recipes/load.h"
 #include "assets/wesnoth/wml/layout.h"
+#include "base/groups.h"
 #include "workspace/document.h"
 
 #include <fellmap/generator.h>
@@ -95,7 +96,7 @@ static fell_status check_recipe(const file_check *c, const fell_source *text, fe
 static fell_status check_recipe_file(const file_check *c, fell_error *err)
 {
     fell_source text;
-    FELL_TRY(fell_file_read(c->ctx, c->path, FELL_MAX_RECIPE_BYTES, &text, err));
+    FELL_TRY(fell_groups_read(c->ctx, NULL, c->path, FELL_MAX_RECIPE_BYTES, &text, err));
     ++*c->count;
     const fell_status status = check_recipe(c, &text, err);
     fell_file_release(&text);

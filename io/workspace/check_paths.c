@@ -1,6 +1,6 @@
 /* Checks many files on all threads, and reports on them in order. */
-#include "assets/clonk/folder.h"
 #include "assets/wesnoth/eras.h"
+#include "base/groups.h"
 #include "workspace/check.h"
 #include "workspace/document.h"
 #include "workspace/ignore.h"
@@ -36,24 +36,31 @@ static void release_job(void *data)
     g_clear_pointer(&job->messages, g_array_unref);
 }
 
+/* A folder, or a group that is packed. */
+static bool can_be_listed(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_DIR) ||
+           (fell_path_is_group(path) && fell_path_is_packed(path));
+}
+
 static void list_folder(checking *c, const char *folder, const char *named)
 {
     fell_error err;
     g_autoptr(GPtrArray) paths = NULL;
-    g_autofree char *settings = fell_folder_find(folder, "Scenario.txt");
-    if (settings) {
+    fell_groups *groups = fell_assets_groups(c->options->open.assets);
+    const bool is_scenario = fell_path_is_group_of(folder, 's');
+    if (!is_scenario && fell_groups_list(c->ctx, groups, folder, &paths, &err) != FELL_OK)
+        fell_context_warn(c->ctx, &err);
+    if (is_scenario || fell_listing_find(paths, "Scenario.txt")) {
         g_array_append_val(c->jobs, ((check_job){g_strdup(folder), .folder = named}));
         return;
     }
 
-    if (fell_folder_list(folder, &paths, &err) != FELL_OK)
-        fell_context_warn(c->ctx, &err);
     for (guint i = 0; paths && i < paths->len && !fell_context_canceled(c->ctx); i++) {
         const char *path = paths->pdata[i];
         if (fell_file_may_be_ours(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
             g_array_append_val(c->jobs, ((check_job){g_strdup(path), .folder = named}));
-        else if (g_file_test(path, G_FILE_TEST_IS_DIR) &&
-                 !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        else if (can_be_listed(path) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
             list_folder(c, path, named);
     }
 }
@@ -172,7 +179,7 @@ static fell_status check_paths(const fell_context *ctx, const char *const *paths
     g_array_set_clear_func(jobs, release_job);
     checking c = {ctx, options, .jobs = jobs};
     for (const char *const *path = paths; *path; path++) {
-        if (g_file_test(*path, G_FILE_TEST_IS_DIR) && strcmp(*path, FELL_DEFAULT_DATABASE) != 0) {
+        if (can_be_listed(*path) && strcmp(*path, FELL_DEFAULT_DATABASE) != 0) {
             g_hash_table_add(empty_folders, (void *)*path);
             list_folder(&c, *path, *path);
         } else {

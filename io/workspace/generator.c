@@ -1,4 +1,5 @@
 /* Makes documents from a recipe or a Clonk scenario, with the terrain and script that it needs. */
+#include "base/groups.h"
 #include "workspace/document.h"
 
 #include <fellmap/balance.h>
@@ -10,7 +11,7 @@
 #include <string.h>
 
 struct fell_generator {
-    /* The description, whose texts are in `texts`. Its `values` are needed only while it opens. */
+    /* The description, whose texts are in `texts`. */
     fell_generator_desc desc;
     GStringChunk *texts;
     fell_engine engine; /* The one that was asked for, if `desc.engine` points here. */
@@ -18,7 +19,7 @@ struct fell_generator {
 
     fell_recipe *recipe; /* Or: */
     fell_clonk_scenario *scenario;
-    fell_script *own_script;
+    fell_groups *groups; /* Those of the description's assets, if it has any. */
 
     /* What fell_generator_prepare has made for the purpose at hand. */
     bool is_prepared;
@@ -27,7 +28,7 @@ struct fell_generator {
     fell_assets *assets;     /* The description's, or: */
     fell_assets *own_assets; /* with other terrain. */
     fell_map *resampled_base;
-    char **more_terrain; /* Of the description. */
+    char **more_terrain, **values; /* Of the description. */
 };
 
 static const char *keep(const fell_generator *g, const char *text)
@@ -41,7 +42,10 @@ static void copy_desc(fell_generator *g, const fell_generator_desc *desc)
         desc->assets ? fell_assets_describe(desc->assets) : desc->assets_desc;
     g->texts = g_string_chunk_new(256);
     g->more_terrain = g_strdupv((char **)assets.more_terrain);
+    g->values = g_strdupv((char **)desc->values);
+    g->groups = fell_groups_take(desc->assets ? fell_assets_groups(desc->assets) : NULL);
     g->desc = *desc;
+    g->desc.values = (const char *const *)g->values;
     const char *path = desc->path ? desc->path : desc->text.name;
     g->desc.path = keep(g, path ? path : FELL_NAMELESS);
     g->desc.assets_desc =
@@ -81,21 +85,21 @@ static fell_status open_scenario(const fell_context *ctx, fell_generator *g, fel
     const fell_source text = text_of(g);
     const fell_scenario_desc opening = {.path = desc->path,
                                         .materials = materials,
+                                        .game_data = desc->assets_desc.game_data,
+                                        .groups = g->groups,
                                         .engine = desc->engine,
                                         .players = desc->players,
+                                        .values = desc->values,
                                         .width = desc->width,
                                         .height = desc->height,
                                         .is_checked = desc->is_checked,
-                                        .recipe = text.text ? &text : NULL};
+                                        .text = text.text ? &text : NULL,
+                                        .script = desc->script};
     fell_clonk_scenario *scenario;
     FELL_TRY(fell_clonk_scenario_open(ctx, &opening, &scenario, err));
     fell_clonk_scenario_destroy(g->scenario);
     g->scenario = scenario;
-
-    const char *script = fell_clonk_scenario_describe(scenario).script;
-    return script && !desc->script && !g->own_script
-               ? fell_script_load(ctx, script, &g->own_script, err)
-               : FELL_OK;
+    return FELL_OK;
 }
 
 static fell_status open_source(const fell_context *ctx, fell_generator *g, fell_error *err)
@@ -126,7 +130,6 @@ fell_status fell_generator_open(const fell_context *ctx, const fell_generator_de
     fell_generator_set_evaluator(g, (fell_evaluator){.cpu = fell_cpu_detect()});
 
     const fell_status status = open_source(ctx, g, err);
-    g->desc.values = NULL;
     if (status != FELL_OK)
         g_clear_pointer(&g, fell_generator_destroy);
     *generator = g;
@@ -139,11 +142,12 @@ void fell_generator_destroy(fell_generator *generator)
         return;
     fell_map_destroy(generator->resampled_base);
     fell_assets_destroy(generator->own_assets);
-    fell_script_destroy(generator->own_script);
     fell_clonk_scenario_destroy(generator->scenario);
     fell_recipe_destroy(generator->recipe);
     g_string_chunk_free(generator->texts);
     g_strfreev(generator->more_terrain);
+    g_strfreev(generator->values);
+    fell_groups_drop(generator->groups);
     g_free(generator);
 }
 
@@ -175,6 +179,16 @@ const fell_recipe *fell_generator_recipe(const fell_generator *generator)
 const fell_materials *fell_generator_materials(const fell_generator *generator)
 {
     return generator->scenario ? fell_clonk_scenario_describe(generator->scenario).materials : NULL;
+}
+
+const fell_scenario_parameter *fell_generator_parameters(const fell_generator *generator,
+                                                         size_t *count)
+{
+    const fell_scenario_facts facts = generator->scenario
+                                          ? fell_clonk_scenario_describe(generator->scenario)
+                                          : (fell_scenario_facts){0};
+    *count = facts.parameter_count;
+    return facts.parameters;
 }
 
 static bool has_land(const fell_document *document)
@@ -293,7 +307,7 @@ fell_status fell_generator_prepare(const fell_context *ctx, fell_generator *gene
     g_clear_pointer(&g->resampled_base, fell_map_destroy);
     g->options = (fell_generate_options){.width = g->desc.width,
                                          .height = g->desc.height,
-                                         .program = g->desc.script ? g->desc.script : g->own_script,
+                                         .program = g->desc.script,
                                          .has_grid = g->desc.has_grid,
                                          .grid = g->desc.grid};
 
@@ -332,18 +346,24 @@ static void release_marks(void *marks)
 }
 
 /* `marks` may be NULL. */
-static fell_status make_map(const fell_context *ctx, const fell_generator *g, int32_t seed,
-                            GArray *marks, fell_map **map, int32_t *zoom, fell_error *err)
+static fell_status make_map(const fell_context *ctx, const fell_generator *g,
+                            const fell_run_options *run, GArray *marks, fell_map **map,
+                            fell_error *err)
 {
     assert(g->is_prepared);
     fell_generate_options options = g->options;
-    options.seed = seed;
+    options.seed = run->seed;
     options.mark = marks ? keep_marks : NULL;
     options.mark_user = marks;
-    return g->scenario
-               ? fell_clonk_scenario_generate(ctx, g->scenario, &options, g->evaluator,
-                                              g->desc.is_zoomed, map, zoom, err)
-               : fell_recipe_generate_with(ctx, g->recipe, &options, g->evaluator, map, err);
+
+    const fell_scenario_run own = {&options, g->evaluator, g->desc.is_zoomed, run->survives_errors};
+    int32_t zoom = 0;
+    FELL_TRY(g->scenario
+                 ? fell_clonk_scenario_generate(ctx, g->scenario, &own, map, &zoom, err)
+                 : fell_recipe_generate_with(ctx, g->recipe, &options, g->evaluator, map, err));
+    if (run->zoom)
+        *run->zoom = zoom;
+    return FELL_OK;
 }
 
 fell_status fell_generator_run(const fell_context *ctx, fell_generator *generator,
@@ -361,8 +381,7 @@ fell_status fell_generator_run(const fell_context *ctx, fell_generator *generato
     }
 
     fell_map *map;
-    int32_t zoom = 0;
-    FELL_TRY(make_map(ctx, generator, run.seed, made->marks, &map, &zoom, err));
+    FELL_TRY(make_map(ctx, generator, &run, made->marks, &map, err));
     fell_document_set_map(made, map);
 
     const fell_generator_facts facts = fell_generator_describe(generator);
@@ -375,8 +394,6 @@ fell_status fell_generator_run(const fell_context *ctx, fell_generator *generato
     if (!facts.terrain && facts.recipe.engine == FELL_ENGINE_FELLMAP)
         FELL_TRY(fell_document_resolve(ctx, made, NULL, err));
 
-    if (run.zoom)
-        *run.zoom = zoom;
     *document = g_steal_pointer(&made);
     return FELL_OK;
 }
@@ -418,7 +435,7 @@ static fell_status try_seeds(const fell_context *ctx, const fell_generator *g, s
         const int32_t candidate = (int32_t)(first + (uint32_t)trial->number);
         g_autoptr(fell_map) map = NULL;
         uint64_t unfairness;
-        FELL_TRY(make_map(ctx, g, candidate, NULL, &map, &(int32_t){0}, err));
+        FELL_TRY(make_map(ctx, g, &(fell_run_options){.seed = candidate}, NULL, &map, err));
         FELL_TRY(
             fell_view_unfairness(ctx, fell_map_view(map), g->options.terrain, &unfairness, err));
 

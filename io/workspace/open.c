@@ -1,8 +1,8 @@
 /* Opening a document: which format, then its reader, then its terrain set. */
-#include "assets/clonk/folder.h"
 #include "assets/recipes/load.h"
 #include "assets/wesnoth/eras.h"
 #include "base/commit.h"
+#include "base/groups.h"
 #include "base/system.h"
 #include "workspace/document.h"
 
@@ -35,7 +35,7 @@ static fell_status read_bytes(const fell_context *ctx, fell_origin *origin, cons
         return fell_file_copy(&(fell_source){origin->path, memory->bytes, memory->size}, limit,
                               &origin->source, err);
     if (!format || !format->streams)
-        return fell_file_read(ctx, origin->path, limit, &origin->source, err);
+        return fell_groups_read(ctx, NULL, origin->path, limit, &origin->source, err);
 
     origin->source =
         (fell_source){.name = strcmp(origin->path, "-") == 0 ? "<stdin>" : origin->path};
@@ -144,7 +144,6 @@ fell_status fell_document_parse(const fell_context *ctx, fell_document *document
 
 static fell_status refuse_scenario(const char *path, fell_error *err)
 {
-    FELL_TRY(fell_group_need_folder(path, err));
     fell_error_set(err, FELL_ERROR_INPUT, "a scenario's map depends on a seed");
     fell_error_set_code(err, FELL_CODE_IS_SCENARIO);
     fell_error_set_file(err, path);

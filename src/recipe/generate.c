@@ -155,12 +155,18 @@ static fell_status draw(const fell_context *ctx, const fell_scripted_job *job, f
 
 fell_status fell_recipe_draw(const fell_context *ctx, const fell_recipe *recipe,
                              const fell_generate_options *options, fell_evaluator evaluator,
-                             fell_random *random, fell_map **map, fell_error *err)
+                             fell_random *random, struct fell_program *program, fell_map **map,
+                             fell_error *err)
 {
     fell_scene *scene;
     *map = NULL;
     FELL_TRY(fell_scene_resolve(ctx, recipe, options, random, &scene, err));
-    const fell_scripted_job job = {draw, recipe, scene, &scene->options, evaluator};
+    const fell_scripted_job job = {.run = draw,
+                                   .recipe = recipe,
+                                   .scene = scene,
+                                   .options = &scene->options,
+                                   .evaluator = evaluator,
+                                   .program = program};
     const fell_status status = fell_script_host(ctx, &job, map, err);
     fell_scene_destroy(scene);
     return status;
@@ -191,13 +197,14 @@ fell_status fell_recipe_generate_with(const fell_context *ctx, const fell_recipe
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "this processor lacks that instruction set");
     if (recipe->engine == FELL_ENGINE_FELLMAP) {
         fell_generate_options own = options ? *options : (fell_generate_options){0};
-        const fell_scripted_job job = {run_engine, recipe, NULL, &own, evaluator};
+        const fell_scripted_job job = {
+            .run = run_engine, .recipe = recipe, .options = &own, .evaluator = evaluator};
         return fell_script_host(ctx, &job, map, err);
     }
     if (options && (options->base || options->grid != FELL_GRID_SQUARE))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the Clonk engines make new square maps only");
     fell_random random = start_at_fixed_size(recipe, options);
-    return fell_recipe_draw(ctx, recipe, options, evaluator, &random, map, err);
+    return fell_recipe_draw(ctx, recipe, options, evaluator, &random, NULL, map, err);
 }
 
 fell_status fell_recipe_generate(const fell_context *ctx, const fell_recipe *recipe,
@@ -225,16 +232,29 @@ static fell_status check(const fell_context *ctx, const fell_scripted_job *job, 
     return status;
 }
 
-fell_status fell_recipe_check(const fell_context *ctx, const fell_recipe *recipe,
-                              const fell_generate_options *options, fell_error *err)
+fell_status fell_recipe_check_drawn(const fell_context *ctx, const fell_recipe *recipe,
+                                    const fell_generate_options *options, fell_random *random,
+                                    struct fell_program *program, fell_error *err)
 {
     fell_generate_options own = options ? *options : (fell_generate_options){0};
-    fell_random random = start_at_fixed_size(recipe, options);
     fell_scene *scene = NULL;
     if (recipe->engine != FELL_ENGINE_FELLMAP)
-        FELL_TRY(fell_scene_resolve(ctx, recipe, options, &random, &scene, err));
-    const fell_scripted_job job = {check, recipe, scene, .options = scene ? &scene->options : &own};
+        FELL_TRY(fell_scene_resolve(ctx, recipe, options, random, &scene, err));
+
+    const fell_scripted_job job = {.run = check,
+                                   .recipe = recipe,
+                                   .scene = scene,
+                                   .options = scene ? &scene->options : &own,
+                                   .program = program,
+                                   .is_check = true};
     const fell_status status = fell_script_host(ctx, &job, &(fell_map *){NULL}, err);
     fell_scene_destroy(scene);
     return status;
+}
+
+fell_status fell_recipe_check(const fell_context *ctx, const fell_recipe *recipe,
+                              const fell_generate_options *options, fell_error *err)
+{
+    fell_random random = start_at_fixed_size(recipe, options);
+    return fell_recipe_check_drawn(ctx, recipe, options, &random, NULL, err);
 }

@@ -51,10 +51,17 @@ fell_status fell_scene_resolve(const fell_context *ctx, const fell_recipe *recip
                                fell_scene **scene, fell_error *err);
 void fell_scene_destroy(fell_scene *scene);
 
-/* Resolves and draws a recipe of a Clonk engine. */
+struct fell_program;
+
+/* Resolves and draws a recipe of a Clonk engine. A `program` takes the place of the options'. */
 fell_status fell_recipe_draw(const fell_context *ctx, const fell_recipe *recipe,
                              const fell_generate_options *options, fell_evaluator evaluator,
-                             fell_random *random, fell_map **map, fell_error *err);
+                             fell_random *random, struct fell_program *program, fell_map **map,
+                             fell_error *err);
+/* The same for fell_recipe_check. */
+fell_status fell_recipe_check_drawn(const fell_context *ctx, const fell_recipe *recipe,
+                                    const fell_generate_options *options, fell_random *random,
+                                    struct fell_program *program, fell_error *err);
 
 /* Refuses what would crash or hang the games, and what would take too long here. */
 fell_status fell_scene_validate(const fell_scene *scene, bool by_reference, fell_error *err);

@@ -14,12 +14,21 @@ fell_status fell_trace_create(const fell_context *ctx, fell_trace **trace, fell_
     return FELL_OK;
 }
 
+static void clear(fell_trace *trace)
+{
+    const fell_allocator allocator = trace->allocator;
+    fell_table_release(&trace->lines_by_offset, &allocator);
+    FELL_FREE_ALL(&allocator, trace->cells, trace->is_selected, trace->lines);
+    *trace = (fell_trace){.allocator = allocator};
+}
+
 void fell_trace_destroy(fell_trace *trace)
 {
     if (!trace)
         return;
     const fell_allocator allocator = trace->allocator;
-    FELL_FREE_ALL(&allocator, trace->cells, trace->is_selected, trace);
+    clear(trace);
+    fell_free(&allocator, trace);
 }
 
 static bool is_shaper(const fell_object *object)
@@ -36,7 +45,7 @@ fell_status fell_trace_start(fell_trace *trace, const fell_recipe *recipe, int32
         return FELL_OK;
     const fell_allocator allocator = trace->allocator;
     const fell_object *map = fell_recipe_map(recipe);
-    FELL_FREE_ALL(&allocator, trace->cells, trace->is_selected);
+    clear(trace);
     *trace = (fell_trace){
         allocator,
         .cells =
@@ -52,6 +61,39 @@ fell_status fell_trace_start(fell_trace *trace, const fell_recipe *recipe, int32
     for (size_t i = 0, count = 0; i < map->span && count < FELL_MAX_SHAPERS; i++)
         if (is_shaper(map + i))
             trace->shapers[count++] = map + i;
+    return FELL_OK;
+}
+
+fell_status fell_trace_start_script(fell_trace *trace, const fell_source *script, int32_t width,
+                                    int32_t height, bool keeps_cells, fell_error *err)
+{
+    if (!keeps_cells || trace->lines || trace->width != width || trace->height != height)
+        clear(trace);
+    trace->script = script;
+    trace->lines =
+        fell_alloc_zeroed(&trace->allocator, (size_t)width * (size_t)height, sizeof *trace->lines);
+    if (!trace->lines)
+        return FELL_FAIL_MEMORY(err);
+
+    trace->width = width;
+    trace->height = height;
+    return FELL_OK;
+}
+
+fell_status fell_trace_line_of(fell_trace *trace, const fell_source *source, size_t offset,
+                               uint32_t *line, fell_error *err)
+{
+    *line = source == trace->script ? (uint32_t)fell_table_get(&trace->lines_by_offset, offset + 1)
+                                    : FELL_OTHER_SCRIPT;
+    if (*line)
+        return FELL_OK;
+    if (!fell_table_reserve(&trace->lines_by_offset, &trace->allocator, 1))
+        return FELL_FAIL_MEMORY(err);
+
+    fell_error place;
+    fell_error_locate(&place, source, offset);
+    *line = (uint32_t)place.line;
+    fell_table_set(&trace->lines_by_offset, offset + 1, *line);
     return FELL_OK;
 }
 
@@ -83,9 +125,33 @@ static bool is_on_map(const fell_trace *trace, fell_point cell)
     return fell_rect_has_point((fell_rect){0, 0, trace->width, trace->height}, cell);
 }
 
+static uint32_t line_at(const fell_trace *trace, fell_point cell)
+{
+    return trace->lines && is_on_map(trace, cell)
+               ? trace->lines[(size_t)cell.y * (size_t)trace->width + (size_t)cell.x]
+               : 0;
+}
+
+int fell_trace_find_line(const fell_trace *trace, fell_point cell, const char **file)
+{
+    const uint32_t line = line_at(trace, cell);
+    *file = trace->script ? trace->script->name : "";
+    return line == FELL_OTHER_SCRIPT ? 0 : (int)line;
+}
+
+bool fell_trace_select_line(fell_trace *trace, int line)
+{
+    bool has_drawn = false;
+    for (size_t i = 0;
+         trace->lines && !has_drawn && i < (size_t)trace->width * (size_t)trace->height; i++)
+        has_drawn = line > 0 && trace->lines[i] == (uint32_t)line;
+    trace->selected_line = has_drawn ? (uint32_t)line : 0;
+    return has_drawn;
+}
+
 bool fell_trace_find(const fell_trace *trace, fell_point cell, fell_traced_layer *layer)
 {
-    if (!is_on_map(trace, cell))
+    if (!trace->map || !is_on_map(trace, cell) || line_at(trace, cell))
         return false;
     const fell_traced_cell *found = fell_trace_cell(trace, cell);
     const fell_object *object = trace->map + found->painter;
@@ -149,8 +215,11 @@ bool fell_trace_select(fell_trace *trace, size_t offset, fell_traced_layer *laye
 
 bool fell_trace_is_selected(const fell_trace *trace, fell_point cell)
 {
-    if (!is_on_map(trace, cell))
+    if (line_at(trace, cell))
+        return line_at(trace, cell) == trace->selected_line;
+    if (!trace->map || !is_on_map(trace, cell))
         return false;
+
     const fell_traced_cell *found = fell_trace_cell(trace, cell);
     return trace->is_selected[found->painter] || found->shapers & trace->selected_shapers;
 }

@@ -7,6 +7,8 @@
 #include <fellmap/internal/trace.h>
 
 #define FELL_MAX_SHAPERS 32
+/* In place of a line: the cell was set by another script than the one that is traced. */
+#define FELL_OTHER_SCRIPT UINT32_MAX
 
 typedef struct fell_traced_cell {
     uint32_t painter; /* An object, counted from the map. */
@@ -22,11 +24,23 @@ struct fell_trace {
     const fell_object *shapers[FELL_MAX_SHAPERS];
     bool *is_selected; /* For each object of the map. */
     uint32_t selected_shapers;
+
+    /* If a map script has run: */
+    const fell_source *script;
+    uint32_t *lines; /* For each cell, the line that set it last: 0 for none. */
+    fell_table lines_by_offset;
+    uint32_t selected_line;
 };
 
 /* Starts afresh, with all cells left to the map. Does nothing if `trace` is NULL. */
 fell_status fell_trace_start(fell_trace *trace, const fell_recipe *recipe, int32_t width,
                              int32_t height, fell_error *err);
+/* Goes on with a map script, over the recipe's cells if it `keeps_cells`. `script` may be NULL. */
+fell_status fell_trace_start_script(fell_trace *trace, const fell_source *script, int32_t width,
+                                    int32_t height, bool keeps_cells, fell_error *err);
+/* What `lines` gets for a call at this place. */
+fell_status fell_trace_line_of(fell_trace *trace, const fell_source *source, size_t offset,
+                               uint32_t *line, fell_error *err);
 /* 0 for an object that has none. */
 uint32_t fell_trace_shaper_bit(const fell_trace *trace, const fell_object *object);
 

@@ -195,14 +195,17 @@ static fell_status draw_simple_map(trial *t)
         .veins = {{{.terrain = "Gold"}, 100}},
         .vein_count = 1,
     };
+    const fell_clonk_job job = {
+        .settings = &settings, .recipe = t->with, .options = &(fell_generate_options){.seed = 1}};
     int32_t zoom;
-    return fell_clonk_generate(t->ctx, &settings, t->with, &(fell_generate_options){.seed = 1},
-                               (fell_evaluator){0}, &t->made, &zoom, t->err);
+    return fell_clonk_generate(t->ctx, &job, &t->made, &zoom, t->err);
 }
 
 static fell_status zoom(trial *t)
 {
-    static const fell_clonk_ink inks[] = {{0}, {1, FELL_CHUNK_ROUGH}, {2, FELL_CHUNK_SMOOTH}};
+    static const uint8_t pieces[] = {1, 1, 0, 2};
+    static const fell_clonk_ink inks[] = {
+        {0}, {1, FELL_CHUNK_ROUGH, {2, 2, pieces, 25}}, {.turn = 2, .shape = FELL_CHUNK_SMOOTH}};
     return fell_clonk_zoom(t->ctx, t->view, inks, FELL_ENGINE_OPENCLONK, 4, 1, (fell_evaluator){0},
                            &t->made, t->err);
 }

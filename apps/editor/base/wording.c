@@ -18,7 +18,9 @@ static const char *const hints[] = {
     [FELL_HINT_NAME_INSTALLED_ADDON] = ("if the game gets that terrain from an add-on, choose the "
                                         "add-on with “Use Another Terrain Set…”"),
     [FELL_HINT_NAME_MATERIALS] =
-        "choose the game’s unpacked Material folder with “Use Another Terrain Set…”",
+        "choose the game’s Material folder with “Use Another Terrain Set…”",
+    [FELL_HINT_NAME_CLONK_DATA] =
+        "install the package openclonk-data, or start the editor with --game-data",
     [FELL_HINT_NAME_GAME_DATA] =
         "install the package {package}, or start the editor with --game-data and the game’s folder",
     [FELL_HINT_NAME_GAME_VERSION] =

@@ -4,6 +4,7 @@
 #define FELL_INTERNAL_CLONK_H
 
 #include <fellmap/internal/evaluator.h>
+#include <fellmap/internal/script_set.h>
 
 #define FELL_MAX_VEINS 10
 
@@ -29,18 +30,30 @@ typedef struct fell_clonk_settings {
     size_t vein_count;
 } fell_clonk_settings;
 
-/** Draws the recipe, or with NULL the simple map, and then the zoom. The options' size is not used.
- */
-FELL_API fell_status fell_clonk_generate(const fell_context *ctx,
-                                         const fell_clonk_settings *settings,
-                                         const fell_recipe *recipe,
-                                         const fell_generate_options *options,
-                                         fell_evaluator evaluator, fell_map **map, int32_t *zoom,
-                                         fell_error *err);
-/** The size that a seed gives. */
-FELL_API fell_point fell_clonk_size(const fell_clonk_settings *settings, int32_t seed);
-/** The zoom that a seed gives a static map. */
-FELL_API int32_t fell_clonk_static_zoom(const fell_clonk_settings *settings, int32_t seed);
+/** All that a scenario's map is made from. */
+typedef struct fell_clonk_job {
+    const fell_clonk_settings *settings;
+    const fell_view *bitmap; /**< The static map, or NULL. */
+    const fell_recipe
+        *recipe;           /**< Or this. Without both and a map script, the simple map is made. */
+    bool has_empty_recipe; /**< There is a Landscape.txt, but no map in it. */
+    const fell_script_set *scripts;       /**< May be NULL. */
+    const fell_generate_options *options; /**< Their size and program are not used. */
+    fell_evaluator evaluator;
+    /** An error that the game only logs goes to the context, and the map is made all the same. */
+    bool survives_errors;
+} fell_clonk_job;
+
+/** Whether Map.c or Script.c has an InitializeMap. It needs only the settings and the scripts, and
+ * tells of what is wrong with Map.c outside its functions. */
+FELL_API fell_status fell_clonk_find_map_script(const fell_context *ctx, const fell_clonk_job *job,
+                                                bool *has_one, fell_error *err);
+/** Makes the map, and then draws the zoom. */
+FELL_API fell_status fell_clonk_generate(const fell_context *ctx, const fell_clonk_job *job,
+                                         fell_map **map, int32_t *zoom, fell_error *err);
+/** Checks the recipe, compiles all of Map.c, and runs the map script if there is one. */
+FELL_API fell_status fell_clonk_check(const fell_context *ctx, const fell_clonk_job *job,
+                                      fell_error *err);
 
 /** In the order of LegacyClonk's numbers. */
 typedef enum fell_chunk_shape {
@@ -52,10 +65,19 @@ typedef enum fell_chunk_shape {
     FELL_CHUNK_SMOOTHER,
 } fell_chunk_shape;
 
+/** A texture's shape: a tile that repeats over the landscape, cut into pieces. */
+typedef struct fell_clonk_stamp {
+    int32_t width, height;
+    const uint8_t *pieces; /**< For each pixel: its piece, from 1, or 0. */
+    int32_t min_overlap;   /**< How much of a piece the cells must cover for it to be drawn, in
+                              percent. */
+} fell_clonk_stamp;
+
 /** How the cells of one palette entry are zoomed. */
 typedef struct fell_clonk_ink {
     uint8_t turn; /**< From 1. Entries of one foreground index share theirs, and sky has 0. */
     fell_chunk_shape shape;
+    fell_clonk_stamp stamp; /**< Its pieces are NULL if there is none. */
 } fell_clonk_ink;
 
 /** `inks` has one for each palette entry. The landscape has the map's palette, and sky. */
@@ -66,6 +88,8 @@ FELL_API fell_status fell_clonk_zoom(const fell_context *ctx, const fell_view *m
 
 /** Whether the text has a `map` at file level. Without one, the games draw the simple map. */
 FELL_API bool fell_recipe_has_map(const char *text, size_t size);
+
+FELL_API bool fell_recipe_has_script_layer(const fell_recipe *recipe);
 
 /** A material and texture that a recipe names. `texture` may be "". */
 typedef struct fell_recipe_paint {

@@ -8,6 +8,8 @@
 FELL_API bool fell_path_is_same_file(const char *path, const char *other);
 /** Whether it is "-", or another name for standard output, such as /dev/stdout. */
 FELL_API bool fell_path_is_stdout(const char *path);
+/** Whether it is one of Clonk's packed groups, or leads into one. */
+FELL_API bool fell_path_is_packed(const char *path);
 /** In any letter case. */
 FELL_API bool fell_path_ends_in(const char *path, const char *suffix);
 

@@ -16,5 +16,8 @@ FELL_API fell_status fell_generator_resize(const fell_context *ctx, fell_generat
 FELL_API const fell_recipe *fell_generator_recipe(const fell_generator *generator);
 /** NULL for anything else. */
 FELL_API const fell_materials *fell_generator_materials(const fell_generator *generator);
+/** A scenario's. */
+FELL_API const fell_scenario_parameter *fell_generator_parameters(const fell_generator *generator,
+                                                                  size_t *count);
 
 #endif

@@ -1,4 +1,4 @@
-/** Clonk's scenario folders and material folders. File names count in any letter case. */
+/** Clonk's scenarios and materials, packed or not. File names count in any letter case. */
 #ifndef FELL_INTERNAL_SCENARIO_H
 #define FELL_INTERNAL_SCENARIO_H
 
@@ -9,7 +9,10 @@
 typedef struct fell_clonk_scenario fell_clonk_scenario;
 typedef struct fell_materials fell_materials;
 
-/** A folder with a Scenario.txt, or anything named like a scenario, even if it is packed. */
+/** By its name: a Map.c, which stands for the scenario that it lies in. */
+FELL_API bool fell_path_is_map_script(const char *path);
+/** That, a folder with a Scenario.txt, anything named like a scenario, or a packed folder of them.
+ */
 FELL_API bool fell_path_is_scenario(const char *path);
 /** The same for materials. */
 FELL_API bool fell_path_is_materials(const char *path);
@@ -18,20 +21,41 @@ FELL_API bool fell_path_is_materials(const char *path);
 FELL_API char **fell_materials_names(const fell_materials *materials, bool of_textures);
 
 typedef struct fell_scenario_desc {
-    const char *path;          /**< A scenario, or a Landscape.txt that stands alone. */
-    const char *materials;     /**< The global folder. May be NULL. */
-    const fell_engine *engine; /**< Default: by the names of the folders. */
-    int32_t players;           /**< Default: 1. */
-    int32_t width, height;     /**< Take the place of the scenario's, unless 0. */
-    bool is_checked;           /**< Also warns of all that is legal but hardly meant. */
-    const fell_source *recipe; /**< Takes the place of the Landscape.txt. May be NULL. */
+    const char *path;           /**< A scenario, or a Landscape.txt that stands alone. */
+    const char *materials;      /**< The global folder. Default: the game's. */
+    const char *game_data;      /**< As in fell_assets_desc. */
+    struct fell_groups *groups; /**< Packed files that were read before. May be NULL. */
+    const fell_engine *engine;  /**< Default: by the names of the folders. */
+    int32_t players;            /**< Default: 1. */
+    const char *const *values;  /**< As the presets of a fell_script_set. */
+    int32_t width, height;      /**< Take the place of the scenario's, unless 0. */
+    bool is_checked;            /**< Also warns of all that is legal but hardly meant. */
+    /** Takes the place of the Map.c if that is its name, or else of the Landscape.txt. May be NULL.
+     */
+    const fell_source *text;
+    const fell_script *script; /**< Takes the place of the Script.c. May be NULL. */
 } fell_scenario_desc;
+
+typedef struct fell_parameter_option {
+    const char *name;
+    int32_t value;
+} fell_parameter_option;
+
+/** One of a ParameterDefs.txt. */
+typedef struct fell_scenario_parameter {
+    const char *id, *name, *description;
+    int32_t value; /**< The default. */
+    bool is_score; /**< It is not for players to choose. */
+    const fell_parameter_option *options;
+    size_t option_count;
+} fell_scenario_parameter;
 
 /** The pointers live as long as the scenario. */
 typedef struct fell_scenario_facts {
     fell_engine engine;
     fell_map_source source;
-    const char *script; /**< The path of its Script.c, or NULL. */
+    const fell_scenario_parameter *parameters;
+    size_t parameter_count;
     fell_materials *materials;
     const fell_terrain_set *terrain; /**< Colors for indices without names, or NULL. */
 } fell_scenario_facts;
@@ -42,15 +66,20 @@ FELL_API fell_status fell_clonk_scenario_open(const fell_context *ctx,
 FELL_API void fell_clonk_scenario_destroy(fell_clonk_scenario *scenario);
 FELL_API fell_scenario_facts fell_clonk_scenario_describe(const fell_clonk_scenario *scenario);
 
-/** Makes the map, or with `is_zoomed` the landscape. The options' size is not used. */
+typedef struct fell_scenario_run {
+    const fell_generate_options *options; /**< Their size and program are not used. */
+    fell_evaluator evaluator;
+    bool is_zoomed;       /**< Makes the landscape, and not the map. */
+    bool survives_errors; /**< As in fell_clonk_job. */
+} fell_scenario_run;
+
 FELL_API fell_status fell_clonk_scenario_generate(const fell_context *ctx,
                                                   fell_clonk_scenario *scenario,
-                                                  const fell_generate_options *options,
-                                                  fell_evaluator evaluator, bool is_zoomed,
-                                                  fell_map **map, int32_t *zoom, fell_error *err);
-/** See fell_recipe_check. */
+                                                  const fell_scenario_run *run, fell_map **map,
+                                                  int32_t *zoom, fell_error *err);
+/** As fell_recipe_check, but a map script is run too. */
 FELL_API fell_status fell_clonk_scenario_check(const fell_context *ctx,
-                                               const fell_clonk_scenario *scenario,
+                                               fell_clonk_scenario *scenario,
                                                const fell_generate_options *options,
                                                fell_error *err);
 

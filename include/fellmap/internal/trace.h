@@ -20,11 +20,20 @@ FELL_API fell_status fell_trace_create(const fell_context *ctx, fell_trace **tra
                                        fell_error *err);
 FELL_API void fell_trace_destroy(fell_trace *trace);
 
-/* The rest needs the recipe to be alive. Where no recipe was drawn, all of it gives false. */
+/* The rest needs the recipe and the scripts to be alive. */
+
+/**
+ * The line of Map.c, or without one of Script.c, whose call set a cell last. For a call into a
+ * library, that is the line which made it. 0 for none.
+ */
+FELL_API int fell_trace_find_line(const fell_trace *trace, fell_point cell, const char **file);
+/** Selects the cells of such a line. False if it has none. */
+FELL_API bool fell_trace_select_line(fell_trace *trace, int line);
 
 /**
  * The layer or step that painted a cell last. Failing that, it is the last that shaped the land or
- * poured water there, and failing that the map. False off the map.
+ * poured water there, and failing that the map. False off the map, where no recipe was drawn, and
+ * where a map script has drawn over it.
  */
 FELL_API bool fell_trace_find(const fell_trace *trace, fell_point cell, fell_traced_layer *layer);
 

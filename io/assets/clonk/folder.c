@@ -9,12 +9,7 @@ char *fell_folder_find(const char *folder, const char *name)
     g_autoptr(GPtrArray) paths = NULL;
     if (!folder || fell_folder_list(folder, &paths, NULL) != FELL_OK)
         return NULL;
-    for (guint i = 0; i < paths->len; i++) {
-        g_autofree char *found = g_path_get_basename(paths->pdata[i]);
-        if (g_ascii_strcasecmp(found, name) == 0)
-            return g_strdup(paths->pdata[i]);
-    }
-    return NULL;
+    return g_strdup(fell_listing_find(paths, name));
 }
 
 static bool holds(const char *folder, const char *name)
@@ -24,77 +19,108 @@ static bool holds(const char *folder, const char *name)
     return path != NULL;
 }
 
-static bool is_named(const char *path, const char *extension, const char *other)
+static bool may_exist(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_EXISTS) || fell_path_is_packed(path);
+}
+
+bool fell_path_is_map_script(const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
-    return fell_path_ends_in(name, extension) || fell_path_ends_in(name, other);
+    return g_ascii_strcasecmp(name, "Map.c") == 0;
 }
 
 bool fell_path_is_scenario(const char *path)
 {
     return holds(path, "Scenario.txt") ||
-           (is_named(path, ".ocs", ".c4s") && g_file_test(path, G_FILE_TEST_EXISTS)) ||
-           (is_named(path, ".ocf", ".c4f") && g_file_test(path, G_FILE_TEST_IS_REGULAR));
+           ((fell_path_is_group_of(path, 's') || fell_path_is_map_script(path)) &&
+            may_exist(path)) ||
+           (fell_path_is_group_of(path, 'f') && fell_path_is_packed(path));
 }
 
 bool fell_path_is_materials(const char *path)
 {
-    return path && (holds(path, "TexMap.txt") ||
-                    (is_named(path, ".ocg", ".c4g") && g_file_test(path, G_FILE_TEST_EXISTS)));
+    return path &&
+           (holds(path, "TexMap.txt") || (fell_path_is_group_of(path, 'g') && may_exist(path)));
 }
 
-fell_status fell_group_need_folder(const char *path, fell_error *err)
+/* As short as the scenario's own path allows, since messages show it. */
+static char *parent_of(const char *path)
 {
-    if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        return FELL_OK;
-    g_autofree char *name = g_path_get_basename(path);
-    fell_error_set(err, FELL_ERROR_INPUT, "it is packed, and fellmap reads only folders");
-    fell_error_set_file(err, path);
-    fell_error_hint(err, "unpack a copy of it with: c4group %s -x", name);
-    return FELL_ERROR_INPUT;
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autofree char *parent = g_path_get_dirname(whole);
+    return g_path_is_absolute(path) ? g_steal_pointer(&parent) : fell_path_shorten(parent);
 }
 
-bool fell_line_next(const fell_source *source, fell_line *line)
+GPtrArray *fell_scenario_list_parents(const char *scenario)
 {
-    g_clear_pointer(&line->text, g_free);
-    size_t start = MAX(line->next, fell_file_start(source));
-    start += strspn(source->text + start, " \t\r\n");
-    if (!source->text[start])
-        return false;
-    const size_t length = strcspn(source->text + start, "\r\n");
-    *line = (fell_line){g_strchomp(g_strndup(source->text + start, length)), start, start + length};
-    return true;
-}
-
-static bool is_word(const fell_context *ctx, const fell_source *source, const fell_line *line,
-                    const char *found, const char *wanted)
-{
-    if (strcmp(found, wanted) != 0 && g_ascii_strcasecmp(found, wanted) == 0 && ctx) {
-        fell_error warning;
-        fell_error_set(&warning, FELL_OK, "the game ignores '%s'", found);
-        fell_error_locate(&warning, source, line->offset);
-        fell_error_hint(&warning, "write '%s'", wanted);
-        fell_context_warn(ctx, &warning);
+    GPtrArray *parents = g_ptr_array_new_with_free_func(g_free);
+    for (const char *at = scenario; at;) {
+        g_autofree char *parent = parent_of(at);
+        g_autofree char *whole = g_canonicalize_filename(parent, NULL);
+        at = fell_path_is_group_of(whole, 'f') || fell_path_is_group_of(whole, 's') ? parent : NULL;
+        if (at)
+            g_ptr_array_add(parents, g_steal_pointer(&parent));
     }
-    return strcmp(found, wanted) == 0;
+    return parents;
 }
 
-fell_setting_text fell_setting_find(const fell_context *ctx, const fell_source *source,
-                                    const char *section, const char *key)
+bool fell_clonk_is_data(const char *folder)
 {
-    fell_setting_text found = {0};
-    bool is_inside = false;
-    for (fell_line line = {0}; source->text && fell_line_next(source, &line);) {
-        char *end = strchr(line.text, *line.text == '[' ? ']' : '=');
-        if (!end)
-            continue;
-        *end = '\0';
-        if (*line.text == '[')
-            is_inside = is_word(*key ? NULL : ctx, source, &line, line.text + 1, section);
-        else if (is_inside && is_word(ctx, source, &line, g_strchomp(line.text), key) &&
-                 !found.value)
-            found = (fell_setting_text){g_strstrip(g_strdup(end + 1)),
-                                        line.offset + (size_t)(end + 1 - line.text)};
+    g_autoptr(GPtrArray) paths = NULL;
+    bool is_data = false;
+    if (folder && fell_folder_list(folder, &paths, NULL) == FELL_OK)
+        for (guint i = 0; i < paths->len; i++)
+            is_data |= fell_path_is_group(paths->pdata[i]);
+
+    const char *source_tree = fell_listing_find(paths, "planet");
+    return is_data || (source_tree && holds(source_tree, "System.ocg"));
+}
+
+static GPtrArray *list_data_folders(const char *named, const char *scenario)
+{
+    static const char *const systems[] = {"/usr/share/games/openclonk",
+                                          "/usr/local/share/games/openclonk",
+                                          "/Applications/OpenClonk.app/Contents/Resources"};
+    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+    if (g_strcmp0(named, "none") == 0)
+        return folders;
+    if (named) {
+        g_ptr_array_add(folders, g_strdup(named));
+        g_ptr_array_add(folders, g_build_filename(named, "planet", NULL));
     }
+
+    /* A scenario in a game's own folder, such as a source tree, is for that game. */
+    g_autoptr(GPtrArray) parents = fell_scenario_list_parents(scenario);
+    const char *outermost = parents->len > 0 ? parents->pdata[parents->len - 1] : scenario;
+    g_autofree char *beside = outermost ? parent_of(outermost) : NULL;
+    if (beside && holds(beside, "System.ocg") && holds(beside, "Objects.ocd"))
+        g_ptr_array_add(folders, g_strdup(beside));
+
+    for (size_t i = 0; i < G_N_ELEMENTS(systems); i++)
+        g_ptr_array_add(folders, g_strdup(systems[i]));
+    g_ptr_array_add(folders, g_build_filename(g_get_home_dir(), ".clonk", "openclonk", NULL));
+    if (beside)
+        g_ptr_array_add(folders, g_steal_pointer(&beside));
+    return folders;
+}
+
+/* Follows the names as far as plain folders go. What is packed is searched when it is read. */
+static char *find_below(const char *folder, char *const *names)
+{
+    if (!*names)
+        return g_strdup(folder);
+    g_autofree char *next = fell_path_is_packed(folder) ? g_build_filename(folder, *names, NULL)
+                                                        : fell_folder_find(folder, *names);
+    return next ? find_below(next, names + 1) : NULL;
+}
+
+char *fell_clonk_find_data(const char *named, const char *scenario, const char *name)
+{
+    g_autoptr(GPtrArray) folders = list_data_folders(named, scenario);
+    g_auto(GStrv) names = g_strsplit_set(name, "/\\", -1);
+    char *found = NULL;
+    for (guint i = 0; !found && i < folders->len; i++)
+        found = find_below(folders->pdata[i], names);
     return found;
 }

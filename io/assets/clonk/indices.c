@@ -30,10 +30,14 @@ fell_status fell_materials_find(fell_materials *materials, const char *name,
     return FELL_ERROR_INPUT;
 }
 
+/* An animated one names its frames as "a-b". */
 static bool has_texture(const fell_materials *materials, const char *name)
 {
-    g_autofree char *key = g_ascii_strdown(name, -1);
-    return !materials->knows_textures || g_hash_table_contains(materials->textures, key);
+    if (!materials->knows_textures)
+        return true;
+    const char *dash = strchr(name, '-');
+    return fell_materials_texture_path(materials, name, "") &&
+           (!dash || has_texture(materials, dash + 1));
 }
 
 fell_status fell_materials_need_texture(const fell_materials *materials, const char *name,
@@ -67,9 +71,25 @@ static bool is_pair(const fell_pair *pair, const fell_material *material, const 
     return pair->material == material && g_ascii_strcasecmp(pair->texture, texture) == 0;
 }
 
+int fell_materials_last_index(const fell_materials *materials)
+{
+    return materials->engine == FELL_ENGINE_LEGACYCLONK ? 126 : 254;
+}
+
+void fell_materials_rewind(fell_materials *materials, int turns)
+{
+    for (fell_pair *pair = materials->pairs; pair < materials->pairs + FELL_INDICES; pair++) {
+        if (pair->turn > turns) {
+            g_free(pair->texture);
+            *pair = (fell_pair){0};
+        }
+    }
+    materials->turns = turns;
+}
+
 uint8_t fell_materials_pair(fell_materials *materials, fell_material *material, const char *texture)
 {
-    const int max = materials->engine == FELL_ENGINE_LEGACYCLONK ? 126 : 254;
+    const int max = fell_materials_last_index(materials);
     const char *wanted = *texture ? texture : default_texture(materials, material);
     int lowest_free = 0;
     for (int i = max; i >= 1; i--)
@@ -95,6 +115,15 @@ fell_status fell_materials_index(fell_materials *materials, const char *name, co
         *index = (uint8_t)number;
         return FELL_OK;
     }
+    return fell_materials_index_of_pair(materials, name, texture, brought, index, err);
+}
+
+fell_status fell_materials_index_of_pair(fell_materials *materials, const char *name,
+                                         const char *texture, uint8_t brought, uint8_t *index,
+                                         fell_error *err)
+{
+    if (!*name || strlen(name) + strlen(texture) > FELL_MAX_NAME)
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "a material's name is missing, or too long");
 
     const char *dash = *texture ? NULL : strchr(name, '-');
     g_autofree char *alone = g_strndup(name, dash ? (size_t)(dash - name) : strlen(name));
@@ -102,7 +131,7 @@ fell_status fell_materials_index(fell_materials *materials, const char *name, co
 
     fell_material *material;
     FELL_TRY(fell_materials_find(materials, alone, &material, err));
-    if (*texture)
+    if (*texture || dash)
         FELL_TRY(fell_materials_need_texture(materials, texture, err));
     *index =
         brought && (!materials->table || is_pair(&materials->pairs[brought], material, texture))
@@ -115,6 +144,17 @@ uint8_t fell_materials_tunnel(fell_materials *materials)
 {
     fell_material *tunnel = g_hash_table_lookup(materials->by_name, "tunnel");
     return tunnel && materials->table ? fell_materials_pair(materials, tunnel, "") : 0;
+}
+
+fell_status fell_materials_indices(fell_materials *materials, const fell_palette_entry *entry,
+                                   uint8_t indices[2], fell_error *err)
+{
+    FELL_TRY(fell_materials_index(materials, entry->terrain, entry->texture, entry->index,
+                                  &indices[0], err));
+    indices[1] = entry->underground ? fell_materials_tunnel(materials) : 0;
+    return *entry->background ? fell_materials_index(materials, entry->background, "",
+                                                     entry->background_index, &indices[1], err)
+                              : FELL_OK;
 }
 
 static const char *keep(GStringChunk *storage, char *text)

@@ -5,10 +5,14 @@
 
 #include <string.h>
 
+enum {
+    DEFAULT_MIN_OVERLAP = 25,
+    OPENCLONK_TEXTURE_ZOOM = 4,
+};
+
 typedef struct material_loader {
     const fell_context *ctx;
     fell_materials *materials;
-    bool is_checked;
 } material_loader;
 
 static void free_material(void *data)
@@ -16,7 +20,14 @@ static void free_material(void *data)
     fell_material *material = data;
     g_free(material->name);
     g_free(material->texture);
+    fell_clonk_ini_release(&material->file);
     g_free(material);
+}
+
+static void free_stamp(void *data)
+{
+    g_free((void *)((fell_clonk_stamp *)data)->pieces);
+    g_free(data);
 }
 
 static fell_chunk_shape shape_of(const char *word, fell_engine engine)
@@ -24,8 +35,7 @@ static fell_chunk_shape shape_of(const char *word, fell_engine engine)
     static const char *const names[] = {"Flat",  "TopFlat", "Smooth",
                                         "Rough", "Octagon", "Smoother"};
     for (size_t i = 0;
-         word && i < (engine == FELL_ENGINE_LEGACYCLONK ? FELL_CHUNK_OCTAGON : G_N_ELEMENTS(names));
-         i++)
+         i < (engine == FELL_ENGINE_LEGACYCLONK ? FELL_CHUNK_OCTAGON : G_N_ELEMENTS(names)); i++)
         if (g_ascii_strcasecmp(word, names[i]) == 0 || (word[0] == (char)('0' + i) && !word[1]))
             return (fell_chunk_shape)i;
     return FELL_CHUNK_FLAT;
@@ -34,17 +44,12 @@ static fell_chunk_shape shape_of(const char *word, fell_engine engine)
 static fell_status read_material(const material_loader *l, const char *path, fell_error *err)
 {
     fell_materials *materials = l->materials;
-    fell_source source;
-    FELL_TRY(fell_file_read(l->ctx, path, FELL_MAX_CLONK_TEXT, &source, err));
-
-    g_autofree char *name = fell_setting_find(l->ctx, &source, "Material", "Name").value;
-    g_autofree char *texture =
-        fell_setting_find(l->ctx, &source, "Material", "TextureOverlay").value;
-    g_autofree char *density = fell_setting_find(l->ctx, &source, "Material", "Density").value;
-    g_autofree char *shape = fell_setting_find(l->ctx, &source, "Material", "Shape").value;
-    fell_file_release(&source);
-    if (!name || !*name || strlen(name) > FELL_MAX_NAME / 2 ||
-        (texture && strlen(texture) > FELL_MAX_NAME / 2)) {
+    g_auto(fell_clonk_ini) file = {0};
+    FELL_TRY(fell_clonk_ini_read(l->ctx, materials->groups, path, &file, err));
+    const fell_clonk_line *section = fell_clonk_ini_section(l->ctx, &file, "Material");
+    const char *name = fell_clonk_ini_text(l->ctx, &file, section, "Name");
+    const char *texture = fell_clonk_ini_text(l->ctx, &file, section, "TextureOverlay");
+    if (!*name || strlen(name) > FELL_MAX_NAME / 2 || strlen(texture) > FELL_MAX_NAME / 2) {
         fell_error_set(err, FELL_ERROR_INPUT, "a material needs a short Name under [Material]");
         fell_error_set_file(err, path);
         return FELL_ERROR_INPUT;
@@ -54,13 +59,19 @@ static fell_status read_material(const material_loader *l, const char *path, fel
     if (g_hash_table_contains(materials->by_name, key))
         return FELL_OK;
 
-    const fell_material material = {
-        g_steal_pointer(&name), texture && *texture ? g_steal_pointer(&texture) : NULL,
-        density ? (int)CLAMP(g_ascii_strtoll(density, NULL, 10), 0, INT32_MAX) : 0,
-        shape_of(shape, materials->engine)};
-    g_ptr_array_add(materials->list, g_memdup2(&material, sizeof material));
-    g_hash_table_insert(materials->by_name, g_steal_pointer(&key),
-                        materials->list->pdata[materials->list->len - 1]);
+    const int32_t density = fell_clonk_ini_number(l->ctx, &file, section, "Density", 0);
+    fell_material *material = g_new(fell_material, 1);
+    *material = (fell_material){
+        .name = g_strdup(name),
+        .texture = *texture ? g_strdup(texture) : NULL,
+        .density = MAX(density, 0),
+        .shape = shape_of(fell_clonk_ini_text(l->ctx, &file, section, "Shape"), materials->engine),
+        .min_overlap =
+            fell_clonk_ini_number(l->ctx, &file, section, "MinShapeOverlap", DEFAULT_MIN_OVERLAP),
+        .file = file};
+    memset(&file, 0, sizeof file);
+    g_ptr_array_add(materials->list, material);
+    g_hash_table_insert(materials->by_name, g_steal_pointer(&key), material);
     return FELL_OK;
 }
 
@@ -70,14 +81,6 @@ static bool is_texture(const char *path)
            fell_path_ends_in(path, ".jpeg") || fell_path_ends_in(path, ".bmp");
 }
 
-static bool has_line(const fell_source *table, const char *word)
-{
-    bool found = false;
-    for (fell_line line = {0}; fell_line_next(table, &line);)
-        found |= g_str_has_prefix(line.text, word);
-    return found;
-}
-
 static fell_status read_folder(const material_loader *l, const char *folder, bool is_last,
                                fell_error *err)
 {
@@ -85,8 +88,7 @@ static fell_status read_folder(const material_loader *l, const char *folder, boo
     g_autoptr(GPtrArray) paths = NULL;
     bool has_materials = false;
     bool has_textures = false;
-    FELL_TRY(fell_group_need_folder(folder, err));
-    FELL_TRY(fell_folder_list(folder, &paths, err));
+    FELL_TRY(fell_groups_list(l->ctx, materials->groups, folder, &paths, err));
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
         g_autofree char *name = g_path_get_basename(path);
@@ -102,83 +104,72 @@ static fell_status read_folder(const material_loader *l, const char *folder, boo
         }
     }
 
-    g_autofree char *table = fell_folder_find(folder, "TexMap.txt");
+    const char *table = fell_listing_find(paths, "TexMap.txt");
     fell_source source = {0};
     if (table)
-        FELL_TRY(fell_file_read(l->ctx, table, FELL_MAX_CLONK_TEXT, &source, err));
+        FELL_TRY(
+            fell_groups_read(l->ctx, materials->groups, table, FELL_MAX_CLONK_TEXT, &source, err));
     materials->knows_materials |=
-        has_materials && (is_last || (table && !has_line(&source, "OverloadMaterials")));
+        has_materials &&
+        (is_last || (table && !fell_texture_table_says(&source, "OverloadMaterials")));
     materials->knows_textures |=
-        has_textures && (is_last || (table && !has_line(&source, "OverloadTextures")));
+        has_textures &&
+        (is_last || (table && !fell_texture_table_says(&source, "OverloadTextures")));
     fell_file_release(&source);
     if (!materials->table)
-        materials->table = g_steal_pointer(&table);
+        materials->table = g_strdup(table);
     return FELL_OK;
 }
 
-static fell_status read_entry(const material_loader *l, char *text, fell_error *err)
+static fell_status read_table(const material_loader *l, bool is_checked, fell_error *err)
 {
     fell_materials *materials = l->materials;
-    const int max = materials->engine == FELL_ENGINE_LEGACYCLONK ? 126 : 254;
-    char *name = strchr(text, '=');
-    char *texture = strchr(name, '-');
-    const int64_t index = g_ascii_strtoll(text, NULL, 10);
-    if (index < 1 || index > max || materials->pairs[index].material)
-        return FELL_FAIL(err, FELL_ERROR_INPUT, "an index is 1 to %d, and is given once", max);
-    if (!texture || strlen(name) > FELL_MAX_NAME)
-        return FELL_FAIL(err, FELL_ERROR_INPUT, "an entry is written 12=Material-Texture");
-
-    *texture++ = '\0';
-    fell_material *material;
-    FELL_TRY(fell_materials_find(materials, g_strstrip(name + 1), &material, err));
-    FELL_TRY(fell_materials_need_texture(materials, g_strstrip(texture), err));
-    materials->pairs[index] =
-        (fell_pair){material, g_strdup(texture), (uint8_t)++materials->turns, true};
-    return FELL_OK;
-}
-
-static fell_status read_table(const material_loader *l, fell_error *err)
-{
     fell_source source;
-    FELL_TRY(fell_file_read(l->ctx, l->materials->table, FELL_MAX_CLONK_TEXT, &source, err));
-    for (fell_line line = {0}; fell_line_next(&source, &line);) {
-        fell_error problem;
-        if (*line.text == '#' || !strchr(line.text, '=') ||
-            read_entry(l, line.text, &problem) == FELL_OK || !l->is_checked)
-            continue;
-        problem.status = FELL_OK;
-        g_strlcat(problem.message, "; the game drops this entry", sizeof problem.message);
-        fell_error_locate(&problem, &source, line.offset);
-        fell_context_warn(l->ctx, &problem);
-    }
+    FELL_TRY(fell_groups_read(l->ctx, materials->groups, materials->table, FELL_MAX_CLONK_TEXT,
+                              &source, err));
+    fell_materials_read_table(l->ctx, materials, &source, is_checked);
     fell_file_release(&source);
     return FELL_OK;
 }
 
-static char *find_materials(const char *folder)
+/* The game gives an index to each material, and then to each pair that one can turn into. */
+static void add_lasting_pairs(fell_materials *materials)
 {
-    char *found = fell_folder_find(folder, "Material.ocg");
-    return found ? found : fell_folder_find(folder, "Material.c4g");
+    static const char *const keys[] = {"BlastShiftTo", "BelowTempConvertTo", "AboveTempConvertTo"};
+    const guint count = materials->list->len;
+    for (guint i = 0; i < count; i++)
+        materials->pairs[fell_materials_pair(materials, materials->list->pdata[i], "")].is_lasting =
+            true;
+
+    for (guint i = 0; i < count && materials->knows_materials; i++) {
+        const fell_clonk_ini *file = &((const fell_material *)materials->list->pdata[i])->file;
+        const fell_clonk_line *section = fell_clonk_ini_section(NULL, file, "Material");
+        for (size_t n = 0; n < G_N_ELEMENTS(keys); n++) {
+            const char *name = fell_clonk_ini_text(NULL, file, section, keys[n]);
+            uint8_t index;
+            if (*name &&
+                fell_materials_index_of_pair(materials, name, "", 0, &index, NULL) == FELL_OK)
+                materials->pairs[index].is_lasting = true;
+        }
+    }
 }
 
-static GPtrArray *list_folders(const char *folder, const char *global)
+/* Those of a scenario and of its parents. A folder that cannot be listed has none. */
+static GPtrArray *list_own_folders(const material_loader *l, const char *scenario)
 {
     GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *at = g_strdup(folder);
-    while (at) {
-        char *found = find_materials(at);
-        if (found)
-            g_ptr_array_add(folders, found);
-        g_autofree char *absolute = g_canonicalize_filename(at, NULL);
-        g_free(at);
-        at = g_path_get_dirname(absolute);
-        if (!fell_path_ends_in(at, ".ocf") && !fell_path_ends_in(at, ".c4f") &&
-            !fell_path_ends_in(at, ".ocs") && !fell_path_ends_in(at, ".c4s"))
-            g_clear_pointer(&at, g_free);
-    }
+    g_autoptr(GPtrArray) holders = fell_scenario_list_parents(scenario);
+    if (scenario)
+        g_ptr_array_insert(holders, 0, g_strdup(scenario));
 
-    if (global)
-        g_ptr_array_add(folders, g_canonicalize_filename(global, NULL));
+    for (guint i = 0; i < holders->len; i++) {
+        g_autoptr(GPtrArray) listing = NULL;
+        fell_groups_list(l->ctx, l->materials->groups, holders->pdata[i], &listing, NULL);
+        const char *found = fell_listing_find(listing, "Material.ocg");
+        found = found ? found : fell_listing_find(listing, "Material.c4g");
+        if (found)
+            g_ptr_array_add(folders, g_strdup(found));
+    }
     return folders;
 }
 
@@ -194,25 +185,39 @@ static fell_engine guess_engine(const char *folder, const GPtrArray *folders)
                : FELL_ENGINE_OPENCLONK;
 }
 
-fell_status fell_materials_load(const fell_context *ctx, const char *folder, const char *global,
-                                const fell_engine *engine, bool is_checked,
+fell_status fell_materials_load(const fell_context *ctx, const fell_materials_desc *desc,
                                 fell_materials **materials, fell_error *err)
 {
-    g_autoptr(GPtrArray) folders = list_folders(folder, global);
     g_autoptr(fell_materials) made = g_new0(fell_materials, 1);
-    made->engine = engine ? *engine : guess_engine(folder, folders);
+    made->groups = fell_groups_take(desc->groups);
     made->list = g_ptr_array_new_with_free_func(free_material);
     made->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     made->textures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-
-    const material_loader l = {ctx, made, is_checked};
+    made->stamps = g_hash_table_new_full(NULL, NULL, NULL, free_stamp);
     *materials = NULL;
+
+    const material_loader l = {ctx, made};
+    g_autoptr(GPtrArray) folders = list_own_folders(&l, desc->folder);
+    const guint own_count = folders->len;
+    if (desc->global)
+        g_ptr_array_add(folders, g_canonicalize_filename(desc->global, NULL));
+    made->engine = desc->engine ? *desc->engine : guess_engine(desc->folder, folders);
+    const bool is_legacy = made->engine == FELL_ENGINE_LEGACYCLONK;
+    made->texture_zoom = is_legacy ? 1 : OPENCLONK_TEXTURE_ZOOM;
+    char *found = desc->finds_global && !desc->global
+                      ? fell_clonk_find_data(desc->game_data, desc->folder,
+                                             is_legacy ? "Material.c4g" : "Material.ocg")
+                      : NULL;
+    if (found)
+        g_ptr_array_add(folders, found);
+
     for (guint i = 0; i < folders->len && !(made->knows_materials && made->knows_textures); i++)
-        FELL_TRY(read_folder(&l, folders->pdata[i], global && i + 1 == folders->len, err));
+        FELL_TRY(read_folder(&l, folders->pdata[i], i == own_count, err));
+    if (found && desc->is_open)
+        made->knows_materials = made->knows_textures = false;
     if (made->table)
-        FELL_TRY(read_table(&l, err));
-    for (guint i = 0; i < made->list->len; i++)
-        made->pairs[fell_materials_pair(made, made->list->pdata[i], "")].is_lasting = true;
+        FELL_TRY(read_table(&l, desc->is_checked, err));
+    add_lasting_pairs(made);
     *materials = g_steal_pointer(&made);
     return FELL_OK;
 }
@@ -226,6 +231,8 @@ void fell_materials_destroy(fell_materials *materials)
     g_ptr_array_unref(materials->list);
     g_hash_table_unref(materials->by_name);
     g_hash_table_unref(materials->textures);
+    g_hash_table_unref(materials->stamps);
+    fell_groups_drop(materials->groups);
     g_free(materials->table);
     g_free(materials);
 }
@@ -250,7 +257,7 @@ fell_status fell_materials_terrain(const fell_context *ctx, const char *folder,
                                    fell_terrain_set **set, fell_error *err)
 {
     g_autoptr(fell_materials) materials = NULL;
-    FELL_TRY(fell_materials_load(ctx, NULL, folder, NULL, false, &materials, err));
+    FELL_TRY(fell_materials_load(ctx, &(fell_materials_desc){.global = folder}, &materials, err));
     FELL_TRY(fell_terrain_set_create(ctx, NULL, set, err));
     for (guint i = 0; i <= materials->list->len; i++) {
         const fell_material *material =
@@ -271,5 +278,5 @@ fell_status fell_materials_terrain(const fell_context *ctx, const char *folder,
 void fell_materials_advise(fell_error *problem)
 {
     fell_error_advise(problem, FELL_HINT_NAME_MATERIALS,
-                      "name the game's unpacked Material folder as the terrain");
+                      "name the game's Material folder as the terrain");
 }

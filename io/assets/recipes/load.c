@@ -1,5 +1,7 @@
 #include "assets/recipes/load.h"
 
+#include "base/groups.h"
+
 #include <fellmap/internal/file.h>
 #include <fellmap/internal/recipes.h>
 
@@ -154,8 +156,8 @@ fell_status fell_recipe_load(const fell_context *ctx, const char *path, const fe
             values, recipe, err);
 
     fell_source source;
-    fell_status status = fell_file_read(ctx, path, FELL_MAX_RECIPE_BYTES, &source, err);
-    if (status != FELL_OK && !g_file_test(path, G_FILE_TEST_EXISTS))
+    fell_status status = fell_groups_read(ctx, NULL, path, FELL_MAX_RECIPE_BYTES, &source, err);
+    if (status != FELL_OK && !g_file_test(path, G_FILE_TEST_EXISTS) && !fell_path_is_packed(path))
         hint_at_builtins(path, err);
     FELL_TRY(status);
     status = fell_recipe_parse_source(ctx, &source, chosen, values, recipe, err);

@@ -1,4 +1,4 @@
-#include "base/file.h"
+#include "base/groups.h"
 
 #include <fellmap/io.h>
 
@@ -7,7 +7,7 @@ fell_status fell_script_load(const fell_context *ctx, const char *path, fell_scr
 {
     *script = NULL;
     fell_source source;
-    FELL_TRY(fell_file_read(ctx, path, FELL_MAX_SCRIPT_BYTES, &source, err));
+    FELL_TRY(fell_groups_read(ctx, NULL, path, FELL_MAX_SCRIPT_BYTES, &source, err));
     const fell_status status =
         fell_script_parse(ctx, source.text, source.size, source.name, script, err);
     fell_file_release(&source);

@@ -187,7 +187,9 @@ fell_status fell_wesnoth_find_data(const char *named, const char *version, char 
         *data = g_build_filename(named, "data", NULL);
     else if (strcmp(named, "none") != 0)
         return FELL_FAIL(err, FELL_ERROR_INPUT,
-                         "'%s' is not Wesnoth's data folder: it has no core/terrain.cfg", named);
+                         "'%s' is no game's data folder: it has neither Wesnoth's core/terrain.cfg "
+                         "nor groups of Clonk",
+                         named);
     return FELL_OK;
 }
 

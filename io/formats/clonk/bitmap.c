@@ -52,6 +52,8 @@ fell_status fell_bitmap_read(const fell_source *source, fell_bitmap *bitmap, fel
             source,
             FELL_FAIL(err, FELL_ERROR_LIMIT, "a map has 1 to %d cells a side", FELL_MAX_SIDE), err);
 
+    bitmap->is_top_down = height < 0;
+    bitmap->has_short_palette = start < HEAD;
     bitmap->width = (int32_t)width;
     bitmap->height = (int32_t)ABS(height);
     const size_t stride = row_bytes(bitmap->width);
@@ -71,6 +73,21 @@ fell_status fell_bitmap_read(const fell_source *source, fell_bitmap *bitmap, fel
                source->text + start + stride * (height < 0 ? y : (size_t)height - 1 - y),
                (size_t)width);
     return FELL_OK;
+}
+
+fell_status fell_bitmap_suits_game(const fell_bitmap *bitmap, const char *path, fell_error *err)
+{
+    if (!bitmap->is_top_down && !bitmap->has_short_palette)
+        return FELL_OK;
+
+    fell_error_set(err, FELL_ERROR_INPUT,
+                   bitmap->is_top_down
+                       ? "this BMP stores its rows from the top down, which crashes the game"
+                       : "this BMP's palette has under 256 colors, so the game cannot read it and "
+                         "makes another map");
+    fell_error_set_file(err, path);
+    fell_error_hint(err, "converting it to a BMP again mends that");
+    return FELL_ERROR_INPUT;
 }
 
 fell_status fell_bitmap_write(const fell_bitmap *bitmap, fell_output *output, fell_error *err)

@@ -10,12 +10,12 @@ typedef struct fell_landscape_settings {
     GStringChunk *names;
 } fell_landscape_settings;
 
-/* A source without a text gives the defaults. `names` must be set. */
-fell_status fell_settings_read(const fell_context *ctx, const fell_source *source,
-                               const fell_scenario_desc *desc, fell_engine engine,
+/* An empty file gives the defaults. `names` must be set. */
+fell_status fell_settings_read(const fell_context *ctx, const fell_clonk_ini *file,
+                               const fell_scenario_desc *desc, fell_materials *materials,
                                fell_landscape_settings *settings, fell_error *err);
 /* Adds the materials of the simple map. */
-fell_status fell_settings_read_simple(const fell_context *ctx, const fell_source *source,
+fell_status fell_settings_read_simple(const fell_context *ctx, const fell_clonk_ini *file,
                                       bool is_checked, fell_materials *materials,
                                       fell_landscape_settings *settings, fell_error *err);
 

@@ -1,4 +1,5 @@
 /* Map.bmp, whose top bit means the usual background, and the pair of MapFg.bmp and MapBg.bmp. */
+#include "assets/assets.h"
 #include "formats/clonk/bitmap.h"
 
 #include <string.h>
@@ -8,13 +9,15 @@ enum {
     MAX_CELLS = 1 << 30,
 };
 
+extern const fell_format fell_format_static_map;
+
 static void release_bitmap(fell_bitmap *bitmap)
 {
     g_free(bitmap->pixels);
 }
 
 /* The other file of a pair, which need not exist. NULL if the path is not the first of one. */
-static char *background_path(const char *path)
+static char *background_path(fell_groups *shared, const char *path, bool *exists)
 {
     if (!fell_path_ends_in(path, "MapFg.bmp") && !fell_path_ends_in(path, "LandscapeFg.bmp"))
         return NULL;
@@ -23,9 +26,15 @@ static char *background_path(const char *path)
     char *letter = standard + strlen(standard) - strlen("fg.bmp");
     *letter = *letter == 'f' ? 'b' : 'B';
     g_autofree char *name = g_path_get_basename(standard);
-    char *found = fell_folder_find(folder, name);
+
+    g_autoptr(fell_groups) groups = fell_groups_take(shared);
+    g_autoptr(GPtrArray) listing = NULL;
+    fell_groups_list(NULL, groups, folder, &listing, NULL);
+    const char *found = fell_listing_find(listing, name);
+    if (exists)
+        *exists = found != NULL;
     g_free(found ? standard : NULL);
-    return found ? found : standard;
+    return found ? g_strdup(found) : standard;
 }
 
 static uint8_t default_background(fell_materials *materials, uint8_t foreground)
@@ -40,7 +49,7 @@ static uint8_t default_background(fell_materials *materials, uint8_t foreground)
 typedef struct static_map_reader {
     fell_materials *materials;
     fell_bitmap front, back;
-    bool is_pair;
+    bool is_pair, is_for_game;
     GStringChunk *names;
     uint32_t *known; /* For each two bytes, one more than their palette index. */
     int nameless;    /* One such index, or 0. */
@@ -75,7 +84,9 @@ static fell_status fill(static_map_reader *r, fell_map *map, fell_terrain_set *c
     FELL_TRY(fell_edit_begin(map, NULL, &edit, err));
     for (int32_t y = 0; y < r->front.height; y++) {
         for (size_t x = 0, i = (size_t)y * width; x < width; x++, i++) {
-            const uint8_t back = r->back.pixels ? r->back.pixels[i] : 0;
+            const bool has_back = y < r->back.height && x < (size_t)r->back.width;
+            const uint8_t back =
+                has_back ? r->back.pixels[(size_t)y * (size_t)r->back.width + x] : 0;
             uint32_t *known = &r->known[back << 8 | r->front.pixels[i]];
             if (!*known) {
                 FELL_TRY(intern(r, edit, r->front.pixels[i], back, colors, &row[x], err));
@@ -94,26 +105,35 @@ static fell_status read_background(const fell_context *ctx, const char *path, st
                                    fell_error *err)
 {
     fell_source source;
-    FELL_TRY(fell_file_read(ctx, path, MAX_CELLS, &source, err));
-    fell_status status = fell_bitmap_read(&source, &r->back, err);
+    FELL_TRY(fell_groups_read(ctx, r->materials->groups, path, MAX_CELLS, &source, err));
+    const fell_status status = fell_bitmap_read(&source, &r->back, err);
     fell_file_release(&source);
-    if (status == FELL_OK &&
-        (r->back.width != r->front.width || r->back.height != r->front.height)) {
-        status =
-            FELL_FAIL(err, FELL_ERROR_INPUT, "the background is %dx%d, and the foreground %dx%d",
-                      r->back.width, r->back.height, r->front.width, r->front.height);
-        fell_error_set_file(err, path);
-    }
-    return status;
+    FELL_TRY(status);
+    if (r->is_for_game)
+        FELL_TRY(fell_bitmap_suits_game(&r->back, path, err));
+    if (r->back.width == r->front.width && r->back.height == r->front.height)
+        return FELL_OK;
+
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK,
+                   "the background is %dx%d and the foreground %dx%d; the game cuts it, or fills "
+                   "it up with sky",
+                   r->back.width, r->back.height, r->front.width, r->front.height);
+    fell_error_set_file(&warning, path);
+    fell_context_warn(ctx, &warning);
+    return FELL_OK;
 }
 
 static fell_status load(const fell_context *ctx, const fell_source *source, static_map_reader *r,
                         fell_map **map, fell_terrain_set **colors, fell_error *err)
 {
-    g_autofree char *other = background_path(source->name);
+    bool has_background = false;
+    g_autofree char *other = background_path(r->materials->groups, source->name, &has_background);
     r->is_pair = other != NULL;
     FELL_TRY(fell_bitmap_read(source, &r->front, err));
-    if (other && g_file_test(other, G_FILE_TEST_EXISTS))
+    if (r->is_for_game)
+        FELL_TRY(fell_bitmap_suits_game(&r->front, source->name, err));
+    if (has_background)
         FELL_TRY(read_background(ctx, other, r, err));
     if (!r->materials->table)
         FELL_TRY(fell_terrain_set_create(ctx, NULL, colors, err));
@@ -139,11 +159,13 @@ static fell_status load(const fell_context *ctx, const fell_source *source, stat
 }
 
 fell_status fell_static_map_load(const fell_context *ctx, const fell_source *source,
-                                 fell_materials *materials, fell_map **map,
+                                 fell_materials *materials, bool is_for_game, fell_map **map,
                                  fell_terrain_set **colors, fell_error *err)
 {
-    static_map_reader r = {materials, .names = g_string_chunk_new(1024),
-                           g_new0(uint32_t, (size_t)FELL_INDICES * FELL_INDICES)};
+    static_map_reader r = {.materials = materials,
+                           .is_for_game = is_for_game,
+                           .names = g_string_chunk_new(1024),
+                           .known = g_new0(uint32_t, (size_t)FELL_INDICES * FELL_INDICES)};
     *map = NULL;
     *colors = NULL;
     const fell_status status = load(ctx, source, &r, map, colors, err);
@@ -154,27 +176,46 @@ fell_status fell_static_map_load(const fell_context *ctx, const fell_source *sou
     return status;
 }
 
+/* A file in a scenario has the installed game's materials too. */
+static fell_status load_materials(const fell_context *ctx, const fell_assets *assets,
+                                  const char *path, const char *global, fell_materials **materials,
+                                  fell_error *err)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    const fell_materials_desc desc = {.folder = folder,
+                                      .global = global,
+                                      .finds_global = fell_path_is_scenario(folder),
+                                      .game_data =
+                                          assets ? fell_assets_describe(assets).game_data : NULL,
+                                      .groups = assets ? fell_assets_groups(assets) : NULL};
+    return fell_materials_load(ctx, &desc, materials, err);
+}
+
 static fell_status read_static_map(fell_reading *reading, fell_error *err)
 {
-    g_autofree char *folder = g_path_get_dirname(reading->path);
     g_autoptr(fell_materials) materials = NULL;
-    FELL_TRY(fell_materials_load(reading->ctx, folder, reading->options->material_folder, NULL,
-                                 false, &materials, err));
+    FELL_TRY(load_materials(reading->ctx, reading->assets, reading->path,
+                            reading->options->material_folder, &materials, err));
 
-    g_autofree char *other = background_path(reading->path);
+    g_autofree char *other = background_path(materials->groups, reading->path, NULL);
     if (other)
         fell_origin_add_part(reading->origin, other);
-    return fell_static_map_load(reading->ctx, reading->source, materials, &reading->map,
-                                &reading->origin->terrain, err);
+    return fell_static_map_load(reading->ctx, reading->source, materials, reading->is_checked,
+                                &reading->map, &reading->origin->terrain, err);
 }
 
 fell_status fell_materials_for_saving(const fell_writing *writing, fell_materials **own,
                                       fell_materials **materials, fell_error *err)
 {
-    g_autofree char *folder = g_path_get_dirname(writing->path);
+    /* A picture of a scenario's bitmap needs that scenario's textures, wherever it is written. */
+    const fell_origin *origin = writing->origin;
+    const bool is_picture_of_bitmap = origin && origin->path &&
+                                      origin->format == &fell_format_static_map &&
+                                      writing->format != origin->format;
     if (!writing->materials)
-        FELL_TRY(fell_materials_load(writing->ctx, folder, writing->options->material_folder, NULL,
-                                     false, own, err));
+        FELL_TRY(load_materials(writing->ctx, writing->assets,
+                                is_picture_of_bitmap ? origin->path : writing->path,
+                                writing->options->material_folder, own, err));
     *materials = *own ? *own : writing->materials;
     return FELL_OK;
 }
@@ -293,7 +334,7 @@ static fell_status write_both(static_map_writer *w, const char *other, fell_erro
 /* A background belongs to the foreground that lies beside it, and to no new one. */
 static fell_status guard_background(const fell_writing *writing, bool *is_settled, fell_error *err)
 {
-    g_autofree char *other = background_path(writing->path);
+    g_autofree char *other = background_path(NULL, writing->path, NULL);
     if (*is_settled && other && fell_path_has_contents(other))
         return fell_refuse_to_replace(other, err,
                                       "the new map's background would take its place, and lose it");
@@ -312,6 +353,20 @@ static void warn_if_passed_over(const static_map_writer *w)
                    is_legacy ? "LegacyClonk knows no such pair" : "the scenario has a Map.bmp");
     fell_error_set_file(&warning, w->writing->path);
     fell_context_warn(w->writing->ctx, &warning);
+}
+
+static void warn_if_drawn_over(const fell_writing *writing)
+{
+    g_autofree char *folder = g_path_get_dirname(writing->path);
+    g_autofree char *script = writing->materials ? fell_folder_find(folder, "Map.c") : NULL;
+    if (!script)
+        return;
+
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK,
+                   "the game still runs this on the static map; to freeze the map, remove it");
+    fell_error_set_file(&warning, script);
+    fell_context_warn(writing->ctx, &warning);
 }
 
 static void warn_if_zoomed_twice(const fell_writing *writing)
@@ -336,7 +391,7 @@ static fell_status write_static_map(const fell_writing *writing, fell_error *err
     if (fell_view_grid(writing->view) != FELL_GRID_SQUARE || count > MAX_CELLS)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "a Clonk map has up to %d square cells", MAX_CELLS);
 
-    g_autofree char *other = background_path(writing->path);
+    g_autofree char *other = background_path(NULL, writing->path, NULL);
     g_autoptr(fell_materials) own = NULL;
     static_map_writer w = {writing,
                            .is_pair = other != NULL,
@@ -348,6 +403,7 @@ static fell_status write_static_map(const fell_writing *writing, fell_error *err
     if (!pixels)
         return FELL_FAIL_MEMORY(err);
     warn_if_passed_over(&w);
+    warn_if_drawn_over(writing);
     w.front.pixels = pixels;
     w.back.pixels = pixels + count;
 

@@ -1,11 +1,12 @@
 /*
  * From the map to the landscape. The games draw each foreground index over the whole map in turn.
  * No shape reaches past the cells beside its own, so each block can do the same with the cells near
- * it.
+ * it. Only stamps reach further, so which of them are drawn is settled first.
  */
 #include "base/memory.h"
 #include "land/scratch.h"
 #include "recipe/clonk/polygon.h"
+#include "recipe/clonk/stamps.h"
 #include "recipe/random.h"
 
 #include <fellmap/internal/blocks.h>
@@ -28,6 +29,7 @@ typedef struct zoomer {
     uint16_t sky;
     fell_blocks blocks;
     fell_scratch scratch;
+    fell_stamping *stampings[UINT8_MAX + 1]; /* For each turn that has a stamp. */
 } zoomer;
 
 /* One block being drawn. */
@@ -183,10 +185,35 @@ static fell_status draw_block(void *user, fell_batch *batch, size_t block, int w
     const fell_clonk_ink *present[UINT8_MAX + 1] = {0};
     for (int32_t i = 0; i < p.area.width * p.area.height; i++)
         present[z->inks[p.cells[i]].turn] = &z->inks[p.cells[i]];
-    for (int turn = 1; turn <= UINT8_MAX; turn++)
+    for (int turn = 1; turn <= UINT8_MAX; turn++) {
         if (present[turn])
             draw_turn(&p, turn, present[turn]->shape);
+        if (z->stampings[turn])
+            fell_stamping_draw(z->stampings[turn], &p.canvas);
+    }
     return fell_batch_put(batch, FELL_PLANE_TERRAIN, pixels, FELL_CHUNK_SIDE, err);
+}
+
+static fell_status cover_stamps(zoomer *z, uint16_t *row, fell_error *err)
+{
+    const fell_rect all = fell_view_bounds(z->map, FELL_PLANE_TERRAIN);
+    const fell_point size = {all.width * z->zoom, all.height * z->zoom};
+    for (int32_t y = 0; y < all.height; y++) {
+        FELL_TRY(fell_view_read(z->map, FELL_PLANE_TERRAIN, (fell_rect){0, y, all.width, 1}, row, 0,
+                                err));
+        for (int32_t x = 0; x < all.width; x++) {
+            const fell_clonk_ink *ink = &z->inks[row[x]];
+            fell_stamping **stamping = &z->stampings[ink->turn];
+            if (!ink->stamp.pieces)
+                continue;
+            if (!*stamping &&
+                !(*stamping = fell_stamping_create(&z->scratch.allocator, ink->stamp, size)))
+                return FELL_FAIL_MEMORY(err);
+            fell_stamping_cover(*stamping, (fell_rect){x * z->zoom, y * z->zoom, z->zoom, z->zoom},
+                                row[x]);
+        }
+    }
+    return FELL_OK;
 }
 
 static fell_status draw(const fell_context *ctx, zoomer *z, fell_map *landscape, fell_error *err)
@@ -230,7 +257,14 @@ fell_status fell_clonk_zoom(const fell_context *ctx, const fell_view *map,
     FELL_TRY((evaluator.create_map ? evaluator.create_map : fell_map_create)(ctx, &desc, landscape,
                                                                              err));
 
-    const fell_status status = draw(ctx, &z, *landscape, err);
+    uint16_t *row = fell_alloc(&z.scratch.allocator, (size_t)all.width, sizeof *row);
+    fell_status status = row ? cover_stamps(&z, row, err) : FELL_FAIL_MEMORY(err);
+    if (status == FELL_OK)
+        status = draw(ctx, &z, *landscape, err);
+
+    fell_free(&z.scratch.allocator, row);
+    for (size_t turn = 0; turn < FELL_COUNT(z.stampings); turn++)
+        fell_free(&z.scratch.allocator, z.stampings[turn]);
     fell_scratch_release(&z.scratch);
     if (status != FELL_OK) {
         fell_map_destroy(*landscape);

@@ -23,102 +23,89 @@ fell_status fell_compiler_expect(fell_compiler *c, const char *sign)
     return fell_compiler_refuse(c, quoted);
 }
 
-static const char *unsupported_by(fell_lexeme token)
-{
-    static const char *const features[][2] = {
-        {"[", "arrays"},
-        {"in", "arrays"},
-        {"{", "proplists"},
-        {".", "proplists"},
-        {"new", "proplists"},
-        {"->", "calls on objects"},
-        {"this", "objects"},
-        {"func", "functions as values"},
-        {"...", "variable arguments"},
-        {"&", "references"},
-    };
-    for (size_t i = 0; i < FELL_COUNT(features); i++)
-        if (fell_lexeme_is(token, features[i][0]))
-            return features[i][1];
-    return token.kind == FELL_LEXEME_STRING ? "strings" : NULL;
-}
-
 fell_status fell_compiler_refuse(const fell_compiler *c, const char *expected)
 {
     const fell_lexeme token = c->token;
-    /* Where a bracket is missing, a block is likelier than a proplist. */
-    const char *feature =
-        *expected == '\'' && fell_lexeme_is(token, "{") ? NULL : unsupported_by(token);
-    if (feature) {
-        (void)FELL_COMPILER_FAIL(c, token, "%s are not supported", feature);
-        fell_error_hint(c->err, "fellmap runs only the integer part of C4Script");
-        return FELL_ERROR_INPUT;
-    }
     if (token.kind == FELL_LEXEME_END)
         return FELL_COMPILER_FAIL(c, token, "the script ends early: expected %s", expected);
-    if (token.kind == FELL_LEXEME_DIRECTIVE || (unsigned char)*fell_lexeme_text(token) > '~')
+    if (token.kind == FELL_LEXEME_DIRECTIVE || token.kind == FELL_LEXEME_STRING ||
+        (unsigned char)*fell_lexeme_text(token) > '~')
         return FELL_COMPILER_FAIL(c, token, "expected %s", expected);
     return FELL_COMPILER_FAIL(c, token, "expected %s, not '%.*s'", expected, FELL_SPELLING(token));
 }
 
-void fell_compiler_warn(const fell_compiler *c, fell_lexeme token, const char *format, ...)
+fell_status fell_compiler_intern(const fell_compiler *c, fell_lexeme token, fell_value *string)
 {
-    fell_error warning;
-    va_list args;
-    va_start(args, format);
-    fell_error_vset(&warning, FELL_OK, format, args);
-    va_end(args);
-    if (!fell_program_may_warn(c->program))
-        return;
-    fell_error_locate(&warning, token.source, token.offset);
-    fell_context_warn(c->program->ctx, &warning);
+    return fell_heap_string(&c->program->heap, fell_lexeme_text(token), token.size, string, c->err);
 }
 
 fell_status fell_compiler_descend(fell_compiler *c)
 {
-    if (++c->nesting <= MAX_NESTING)
+    if (++c->program->nesting <= MAX_NESTING)
         return FELL_OK;
     return FELL_FAIL_AT(c->err, FELL_ERROR_LIMIT, c->token.source, c->token.offset,
                         "the script is nested past the limit of %d levels", MAX_NESTING);
 }
 
-fell_status fell_emit_call(fell_compiler *c, fell_opcode opcode, size_t function, size_t count,
-                           fell_lexeme blamed)
+/* What threads cannot run at once. Through `this` a script could reach a local that is pending. */
+static bool has_side_effects(fell_opcode opcode)
 {
-    c->height -= count;
-    FELL_TRY(fell_emit(c, opcode, function, blamed));
-    c->program->code.items[c->program->code.count - 1].count = (uint16_t)count;
-    return FELL_OK;
+    return (opcode >= FELL_DO_STORE_STATIC && opcode <= FELL_DO_STORE_SLICE) ||
+           opcode == FELL_DO_LOAD_SLICE || opcode == FELL_DO_THIS || opcode == FELL_DO_ARRAY ||
+           opcode == FELL_DO_PROPLIST || opcode == FELL_DO_SEND || opcode == FELL_DO_TRY_SEND;
 }
 
-fell_status fell_emit(fell_compiler *c, fell_opcode opcode, uint64_t operand, fell_lexeme blamed)
+fell_status fell_emit(fell_compiler *c, fell_opcode opcode, size_t count, uint64_t operand,
+                      fell_lexeme blamed)
 {
-    fell_program *program = c->program;
-    if (!FELL_RESERVE(&program->allocator, &program->code, 1))
+    if (count > UINT16_MAX)
+        return FELL_FAIL_AT(c->err, FELL_ERROR_LIMIT, blamed.source, blamed.offset,
+                            "the list is past the limit of %d values", UINT16_MAX);
+    if (!FELL_RESERVE(&c->program->heap.allocator, &c->code, 1))
         return FELL_FAIL_MEMORY(c->err);
-    program->code.items[program->code.count++] =
-        (fell_instruction){(uint16_t)opcode, 0, (uint32_t)blamed.offset, operand};
-    if (opcode >= FELL_DO_POP)
-        c->height--;
-    else if (opcode <= FELL_DO_LOAD_SHARED || opcode >= FELL_DO_CALL)
-        c->height++;
+    c->code.items[c->code.count++] =
+        (fell_instruction){(uint16_t)opcode, (uint16_t)count, (uint32_t)blamed.offset, operand};
+
+    c->program->has_side_effects |= !c->symbol && has_side_effects(opcode);
+    c->height = c->height - count + (opcode >= FELL_DO_LOAD);
     if (c->height > c->greatest_height)
         c->greatest_height = c->height;
     return FELL_OK;
 }
 
+fell_status fell_emit_value(fell_compiler *c, fell_value value, fell_lexeme blamed)
+{
+    return fell_emit(c, FELL_DO_PUSH, 0, value, blamed);
+}
+
 fell_status fell_emit_jump(fell_compiler *c, fell_opcode opcode, fell_jumps *jumps)
 {
-    FELL_TRY(fell_emit(c, opcode, *jumps, c->token));
-    *jumps = c->program->code.count;
+    FELL_TRY(fell_emit(c, opcode, opcode != FELL_DO_JUMP, *jumps, c->token));
+    *jumps = c->code.count;
     return FELL_OK;
 }
 
-void fell_land_jumps(const fell_compiler *c, fell_jumps jumps)
+void fell_land_jumps(fell_compiler *c, fell_jumps jumps)
 {
     while (jumps) {
-        fell_instruction *jump = &c->program->code.items[jumps - 1];
+        fell_instruction *jump = &c->code.items[jumps - 1];
         jumps = (fell_jumps)jump->operand;
-        jump->operand = c->program->code.count;
+        jump->operand = c->last_landing = c->code.count;
     }
+}
+
+fell_status fell_compiler_finish(fell_compiler *c, fell_status status)
+{
+    const fell_allocator *allocator = &c->program->heap.allocator;
+    fell_function *function = c->function;
+    if (status == FELL_OK) {
+        function->code = c->code.items;
+        function->length = c->code.count;
+        function->variables = c->variables.list.count;
+        function->room = function->variables + c->greatest_height;
+    } else {
+        fell_free(allocator, c->code.items);
+    }
+    fell_names_release(&c->variables, allocator);
+    return status;
 }

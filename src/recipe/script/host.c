@@ -4,7 +4,7 @@
  */
 #include "recipe/script/host.h"
 
-#include "recipe/script/program.h"
+#include "recipe/script/machine.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -13,10 +13,14 @@
 
 #define PREFIX "ScriptAlgo"
 
+enum {
+    MAX_STEPS_FOR_A_CELL = 10000000
+};
+
 /* Calls name their layer by the recipe's own copy of its name, so the address is enough. */
 typedef struct routine_binding {
     const char *layer;
-    const fell_routine *routine;
+    fell_value function;
 } routine_binding;
 
 typedef struct host {
@@ -27,8 +31,7 @@ typedef struct host {
     fell_program *program;
     FELL_ARRAY(routine_binding) bindings;
     atomic_bool has_failed;
-    fell_fault fault; /* These two belong to the thread that set `has_failed`. */
-    fell_script_call failed_call;
+    fell_error fault; /* Belongs to the thread that set `has_failed`. */
 } host;
 
 static int compare_bindings(const void *a, const void *b)
@@ -47,17 +50,20 @@ static bool answer(void *user, const fell_script_call *call)
     if (!found || atomic_load_explicit(&h->has_failed, memory_order_relaxed))
         return false;
 
-    fell_value result;
-    const fell_fault fault =
-        fell_program_call(h->program, h->inner, found->routine,
-                          (int32_t[]){call->u, call->v, call->a, call->b}, &result);
-    if (fault.kind == FELL_FAULT_NONE)
-        return fell_number(result) != 0;
+    const fell_value arguments[] = {fell_int(call->u), fell_int(call->v), fell_int(call->a),
+                                    fell_int(call->b)};
+    fell_script_run run = {.ctx = h->inner,
+                           .function = found->function,
+                           .self = h->program->scenario,
+                           .arguments = arguments,
+                           .count = FELL_COUNT(arguments),
+                           .max_steps = MAX_STEPS_FOR_A_CELL};
+    fell_error fault;
+    if (fell_machine_run(h->program, &run, &fault) == FELL_OK)
+        return fell_is_true(run.result);
 
-    if (!atomic_exchange(&h->has_failed, true)) {
+    if (!atomic_exchange(&h->has_failed, true))
         h->fault = fault;
-        h->failed_call = *call;
-    }
     return false;
 }
 
@@ -83,13 +89,17 @@ static void pass_warning(void *user, const fell_error *warning)
 
 static void warn_of_missing(const host *h, size_t offset, const char *name, const char *outcome)
 {
-    const fell_script *script = h->program->script;
+    const fell_program *program = h->program;
     if (!fell_program_may_warn(h->program))
         return;
 
     fell_suggestion suggestion = {.word = name};
-    for (size_t i = 0; i < script->functions.list.count; i++)
-        fell_suggestion_offer(&suggestion, script->functions.names.list.items[i].text);
+    for (size_t i = 0; i < program->functions.count; i++) {
+        const fell_function *function = program->functions.items[i];
+        if (function->unit && function->unit->is_own)
+            fell_suggestion_offer(&suggestion,
+                                  fell_heap_text(&program->heap, function->name)->text);
+    }
 
     fell_error warning;
     fell_error_set(&warning, FELL_OK, "the script has no function %s, %s", name, outcome);
@@ -101,22 +111,30 @@ static void warn_of_missing(const host *h, size_t offset, const char *name, cons
     fell_context_warn(h->program->ctx, &warning);
 }
 
+/* Script.c, or NULL. */
+static const fell_script *scenario_script(const fell_script_set *set)
+{
+    for (size_t i = 0; i < set->unit_count; i++)
+        if (set->units[i].role == FELL_ROLE_SCENARIO)
+            return set->units[i].script;
+    return NULL;
+}
+
 static fell_status bind_layer(host *h, const fell_object *object, bool *is_told, fell_error *err)
 {
     const fell_recipe *recipe = h->job->recipe;
-    const fell_script *script = h->program->script;
+    const fell_script *script = scenario_script(h->program->desc.set);
     char name[sizeof PREFIX + FELL_WORD_LENGTH];
     snprintf(name, sizeof name, PREFIX "%s", object->name);
 
-    size_t function;
-    if (fell_names_find(&script->functions.names, name, strlen(name), &function)) {
-        if (!FELL_RESERVE(&h->program->allocator, &h->bindings, 1))
+    const fell_value function = fell_program_find_function(h->program, h->program->scenario, name);
+    if (function != FELL_NIL) {
+        if (!FELL_RESERVE(&h->program->heap.allocator, &h->bindings, 1))
             return FELL_FAIL_MEMORY(err);
-        h->bindings.items[h->bindings.count++] =
-            (routine_binding){object->name, &h->program->routines[function]};
-        return fell_program_add(h->program, function, err);
+        h->bindings.items[h->bindings.count++] = (routine_binding){object->name, function};
+        return fell_program_compile_reach(h->program, function, err);
     }
-    if (script->open_brace)
+    if (script && script->open_brace)
         return FELL_FAIL_AT(err, FELL_ERROR_INPUT, &script->source, script->open_brace - 1,
                             "this '{' is never closed, and %s is not above it", name);
 
@@ -151,8 +169,7 @@ static void look_for_marking_functions(const host *h)
         if (at->attribute != FELL_ATTR_EVAL_FUNCTION && at->attribute != FELL_ATTR_DRAW_FUNCTION)
             continue;
         const fell_name *name = &recipe->words.list.items[at->value];
-        if (!fell_names_find(&h->program->script->functions.names, name->text, name->size,
-                             &(size_t){0}))
+        if (fell_program_find_function(h->program, h->program->scenario, name->text) == FELL_NIL)
             warn_of_missing(h, at->offset, name->text,
                             "and without it the game stops reading here");
     }
@@ -160,7 +177,8 @@ static void look_for_marking_functions(const host *h)
 
 static fell_status prepare(host *h, fell_error *err)
 {
-    const fell_allocator *allocator = &h->program->allocator;
+    const fell_allocator *allocator = &h->program->heap.allocator;
+    h->program->on_unknown = h->job->is_check ? FELL_UNKNOWN_FAILS : FELL_UNKNOWN_WAITS;
     /* Copies of a template share its `algo`, and so one warning. */
     bool *told = fell_alloc_zeroed(allocator, h->job->recipe->assignments.count, sizeof *told);
     const fell_status status = told && FELL_RESERVE(allocator, &h->bindings, 1)
@@ -180,28 +198,25 @@ static fell_status attempt(host *h, fell_runner runner, fell_map **map, fell_err
     const fell_context_desc desc = {h->outer.allocator, runner,       pass_progress,
                                     is_stopped,         pass_warning, h};
     atomic_store(&h->has_failed, false);
-    h->fault = (fell_fault){.kind = FELL_FAULT_NONE};
+    h->fault.status = FELL_OK;
     FELL_TRY(fell_context_create(&desc, &h->inner, err));
 
     const fell_status status = h->job->run(h->inner, h->job, map, err);
     fell_context_destroy(h->inner);
-    if (h->fault.kind == FELL_FAULT_NONE)
+    if (h->fault.status == FELL_OK)
         return status;
 
-    const fell_status fault = fell_fault_explain(h->program, h->fault, err);
-    const fell_script_call *call = &h->failed_call;
-    if (fault == FELL_ERROR_INPUT || fault == FELL_ERROR_LIMIT)
-        fell_error_hint(err, "it happens in " PREFIX "%s(%d, %d, %d, %d)", call->layer, call->u,
-                        call->v, call->a, call->b);
-    return fault;
+    if (err)
+        *err = h->fault;
+    return h->fault.status;
 }
 
 static fell_status run_hosted(host *h, fell_map **map, fell_error *err)
 {
     FELL_TRY(prepare(h, err));
     const fell_status status = attempt(h, h->outer.runner, map, err);
-    const bool is_fault = h->fault.kind != FELL_FAULT_NONE &&
-                          (status == FELL_ERROR_INPUT || status == FELL_ERROR_LIMIT);
+    const bool is_fault =
+        h->fault.status != FELL_OK && (status == FELL_ERROR_INPUT || status == FELL_ERROR_LIMIT);
     if (!is_fault || h->program->has_side_effects || h->outer.runner.workers == 1)
         return status;
     /* Threads race to their faults, so the one to report is that which a single thread meets. */
@@ -212,19 +227,32 @@ static fell_status run_hosted(host *h, fell_map **map, fell_error *err)
 }
 
 static fell_status run_with_program(const fell_context *ctx, const fell_scripted_job *job,
-                                    fell_map **map, fell_error *err)
+                                    fell_program *program, fell_map **map, fell_error *err)
 {
-    fell_random own = fell_random_start(FELL_ENGINE_OPENCLONK, job->options->seed);
-    host h = {job, fell_context_describe(ctx),
-              .program = fell_program_create(ctx, job->options->program, job->recipe->engine,
-                                             job->scene ? job->scene->random : &own)};
-    if (!h.program)
-        return FELL_FAIL_MEMORY(err);
+    host h = {.job = job, .outer = fell_context_describe(ctx), .program = program};
     const fell_status status = run_hosted(&h, map, err);
     job->options->script = NULL;
     job->options->script_user = NULL;
     fell_free(&h.outer.allocator, h.bindings.items);
-    fell_program_destroy(h.program);
+    return status;
+}
+
+/* The options' script stands alone, as the Script.c of a scenario without anything else. */
+static fell_status link_and_run(const fell_context *ctx, const fell_scripted_job *job,
+                                fell_map **map, fell_error *err)
+{
+    const fell_script_unit unit = {
+        .script = job->options->program, .role = FELL_ROLE_SCENARIO, .is_own = true};
+    const fell_script_set set = {.units = &unit, .unit_count = 1, .players = 1, .teams = 1};
+    fell_random own = fell_random_start(FELL_ENGINE_OPENCLONK, job->options->seed);
+    const fell_program_desc desc = {.set = &set,
+                                    .random = job->scene ? job->scene->random : &own,
+                                    .engine = job->recipe->engine};
+    fell_program *program;
+    fell_status status = fell_program_create(ctx, &desc, &program, err);
+    if (status == FELL_OK)
+        status = run_with_program(ctx, job, program, map, err);
+    fell_program_destroy(program);
     return status;
 }
 
@@ -232,9 +260,14 @@ fell_status fell_script_host(const fell_context *ctx, const fell_scripted_job *j
                              fell_error *err)
 {
     *map = NULL;
-    const fell_status status = job->options->program && !job->options->script
-                                   ? run_with_program(ctx, job, map, err)
-                                   : job->run(ctx, job, map, err);
+    fell_status status;
+    if (job->options->script || (!job->program && !job->options->program))
+        status = job->run(ctx, job, map, err);
+    else if (job->program)
+        status = run_with_program(ctx, job, job->program, map, err);
+    else
+        status = link_and_run(ctx, job, map, err);
+
     if (status != FELL_OK) {
         fell_map_destroy(*map);
         *map = NULL;

@@ -13,9 +13,11 @@ typedef struct fell_scripted_job {
     fell_scene *scene;              /* NULL in the fellmap engine. */
     fell_generate_options *options; /* The ones that `run` reads. */
     fell_evaluator evaluator;
+    struct fell_program *program; /* A scenario's linked scripts, in place of the options' one. */
+    bool is_check;
 } fell_scripted_job;
 
-/* Runs the job, with the options' `program` if they have one. A failure leaves no map. */
+/* Runs the job, with its script if it has one. A failure leaves no map. */
 fell_status fell_script_host(const fell_context *ctx, const fell_scripted_job *job, fell_map **map,
                              fell_error *err);
 

@@ -5,20 +5,12 @@
 
 #include <string.h>
 
-/* As in the game, the later of two counts, but the scenario's own function beats a global one. */
-static bool declare(fell_script *script, fell_script_symbols *symbols, fell_script_symbol_kind kind,
-                    fell_lexeme name)
+static bool declare(fell_script *script, fell_declaration_kind kind, fell_lexeme name)
 {
-    size_t index;
-    if (!FELL_RESERVE(&script->allocator, &symbols->list, 1) ||
-        !fell_names_intern(&symbols->names, &script->allocator, fell_lexeme_text(name), name.size,
-                           &index))
+    if (!FELL_RESERVE(&script->allocator, &script->declarations, 1))
         return false;
-    if (index == symbols->list.count)
-        symbols->list.count++;
-    else if (kind == FELL_SYMBOL_GLOBAL_FUNCTION && symbols->list.items[index].kind != kind)
-        return true;
-    symbols->list.items[index] = (fell_script_symbol){kind, name.offset};
+    script->declarations.items[script->declarations.count++] =
+        (fell_declaration){kind, (uint32_t)name.offset, (uint32_t)name.size};
     return true;
 }
 
@@ -30,13 +22,10 @@ static bool starts_function(fell_lexeme token)
 /* Gives the token after the matching '}'. */
 static fell_lexeme skip_braces(fell_script *script, fell_lexeme brace)
 {
-    fell_lexeme at = fell_lexeme_in_body(brace);
-    size_t depth = 1;
-    for (; depth > 0 && at.kind != FELL_LEXEME_END; at = fell_lexeme_next(at))
-        depth = depth + fell_lexeme_is(at, "{") - fell_lexeme_is(at, "}");
-    if (depth > 0)
+    const fell_lexeme closing = fell_lexeme_closing(brace);
+    if (closing.kind == FELL_LEXEME_END)
         script->open_brace = brace.offset + 1;
-    return at;
+    return fell_lexeme_next(closing);
 }
 
 /* Gives the ',' or ';' that ends a variable's declaration. */
@@ -57,52 +46,80 @@ static fell_lexeme skip_value(fell_script *script, fell_lexeme at)
 
 static bool declare_variables(fell_script *script, fell_lexeme *at)
 {
-    fell_script_symbol_kind kind =
-        fell_lexeme_is(*at, "local") ? FELL_SYMBOL_LOCAL : FELL_SYMBOL_STATIC;
+    fell_declaration_kind kind =
+        fell_lexeme_is(*at, "local") ? FELL_DECLARES_LOCAL : FELL_DECLARES_STATIC;
     if (fell_lexeme_is(fell_lexeme_next(*at), "const")) {
-        kind = FELL_SYMBOL_CONSTANT;
+        kind = FELL_DECLARES_CONSTANT;
         *at = fell_lexeme_next(*at);
     }
+
     do {
         *at = fell_lexeme_next(*at);
-        if (at->kind == FELL_LEXEME_WORD && !declare(script, &script->variables, kind, *at))
+        if (at->kind == FELL_LEXEME_WORD && !declare(script, kind, *at))
             return false;
         *at = skip_value(script, *at);
     } while (fell_lexeme_is(*at, ","));
     return true;
 }
 
-static void read_directive(fell_script *script, fell_lexeme directive)
+static bool declare_function(fell_script *script, bool is_global, fell_lexeme *at)
 {
+    const fell_lexeme name = fell_lexeme_next(*at);
+    for (*at = fell_lexeme_next(name); at->kind != FELL_LEXEME_END && !starts_function(*at);) {
+        const fell_lexeme token = *at;
+        *at = fell_lexeme_is(token, "{") ? skip_braces(script, token) : fell_lexeme_next(token);
+        if (fell_lexeme_is(token, "{") || fell_lexeme_is(token, ";"))
+            break;
+    }
+    return declare(script, is_global ? FELL_DECLARES_GLOBAL_FUNCTION : FELL_DECLARES_FUNCTION,
+                   name);
+}
+
+static bool read_directive(fell_script *script, fell_lexeme *at)
+{
+    const fell_lexeme directive = *at;
     const char *text = fell_lexeme_text(directive);
-    if (strncmp(text, "#strict", strlen("#strict")) != 0)
-        return;
-    text += strlen("#strict");
-    text += strspn(text, " \t");
-    script->strictness = fell_is_digit(*text) ? *text - '0' : 1;
+    *at = fell_lexeme_next(directive);
+    if (strncmp(text, "#strict", strlen("#strict")) == 0) {
+        text += strlen("#strict");
+        text += strspn(text, " \t");
+        script->strictness = fell_is_digit(*text) ? *text - '0' : 1;
+    }
+
+    const bool includes = fell_lexeme_is(directive, "#include");
+    if (!includes && !fell_lexeme_is(directive, "#appendto"))
+        return true;
+    const fell_lexeme id = *at;
+    *at = fell_lexeme_next(id);
+    return declare(script, includes ? FELL_DECLARES_INCLUDE : FELL_DECLARES_APPEND, id);
+}
+
+/* Anything at file level that starts no declaration of today's language. */
+static bool pass_over(fell_script *script, fell_lexeme *at)
+{
+    const fell_lexeme token = *at;
+    *at = fell_lexeme_is(token, "{") ? skip_braces(script, token) : fell_lexeme_next(token);
+    const bool is_harmless = fell_lexeme_is(token, ";") || starts_function(*at);
+    if (!is_harmless && !script->stray)
+        script->stray = token.offset + 1;
+    return token.kind != FELL_LEXEME_WORD || !fell_lexeme_is(*at, ":") ||
+           declare(script, FELL_DECLARES_LABEL, token);
 }
 
 static bool find_declarations(fell_script *script)
 {
-    const fell_source *source = &script->source;
-    fell_lexeme at = fell_lexeme_at(source, fell_bom_size(source->text, source->size));
     bool fits = true;
-    for (bool is_global = false; fits && at.kind != FELL_LEXEME_END;) {
+    bool is_global = false;
+    for (fell_lexeme at = fell_lexeme_at(&script->source, 0); fits && at.kind != FELL_LEXEME_END;) {
         const fell_lexeme token = at;
-        if (fell_lexeme_is(token, "{"))
-            at = skip_braces(script, token);
+        if (token.kind == FELL_LEXEME_DIRECTIVE)
+            fits = read_directive(script, &at);
         else if (fell_lexeme_is(token, "static") || fell_lexeme_is(token, "local"))
             fits = declare_variables(script, &at);
-        else
-            at = fell_lexeme_next(token);
-
-        if (token.kind == FELL_LEXEME_DIRECTIVE)
-            read_directive(script, token);
         else if (starts_function(token))
-            fits = declare(script, &script->functions,
-                           is_global ? FELL_SYMBOL_GLOBAL_FUNCTION : FELL_SYMBOL_FUNCTION, at);
-        else if (fits && token.kind == FELL_LEXEME_WORD && fell_lexeme_is(at, ":"))
-            fits = declare(script, &script->functions, FELL_SYMBOL_LABEL, token);
+            fits = declare_function(script, is_global, &at);
+        else
+            fits = pass_over(script, &at);
         is_global = fell_lexeme_is(token, "global");
     }
     return fits;
@@ -141,8 +158,16 @@ void fell_script_destroy(fell_script *script)
     if (!script)
         return;
     const fell_allocator allocator = script->allocator;
-    fell_names_release(&script->functions.names, &allocator);
-    fell_names_release(&script->variables.names, &allocator);
-    FELL_FREE_ALL(&allocator, script->functions.list.items, script->variables.list.items,
-                  script->name, script->text, script);
+    FELL_FREE_ALL(&allocator, script->declarations.items, script->name, script->text, script);
+}
+
+bool fell_script_has_function(const fell_script *script, const char *name)
+{
+    for (size_t i = 0; i < script->declarations.count; i++) {
+        const fell_declaration *declaration = &script->declarations.items[i];
+        if (declaration->kind <= FELL_DECLARES_GLOBAL_FUNCTION &&
+            fell_lexeme_is(fell_declaration_name(script, declaration), name))
+            return true;
+    }
+    return false;
 }

@@ -1,156 +1,126 @@
-/* The functions of a script that one map needs, as code for a stack machine. */
+/*
+ * A set of scripts, linked for one map. Linking only enters their declarations. A function is
+ * compiled, and a constant worked out, when it is first needed: of the game's 90,000 lines a map
+ * uses a few hundred, and errors in the others do not matter.
+ */
 #ifndef FELL_RECIPE_SCRIPT_PROGRAM_H
 #define FELL_RECIPE_SCRIPT_PROGRAM_H
 
 #include "recipe/arithmetic.h"
 #include "recipe/random.h"
+#include "recipe/script/code.h"
+#include "recipe/script/heap.h"
 #include "recipe/script/outline.h"
 
-#define FELL_SCRIPT_MAX_STEPS 10000000
-#define FELL_SCRIPT_MAX_DEPTH 256
+/* OpenClonk works out each constant as it loads the file, and again as it compiles it. */
+typedef enum fell_constant_pass {
+    FELL_WHEN_LOADED,
+    FELL_WHEN_COMPILED,
+} fell_constant_pass;
 
-/* A number in the low half, and its type above. Only `==`, `!=` and `??` look at the type. */
-typedef uint64_t fell_value;
+typedef enum fell_symbol_kind {
+    FELL_SYMBOL_STATIC,
+    FELL_SYMBOL_CONSTANT,
+    FELL_SYMBOL_LOCAL,
+    FELL_SYMBOL_DEFINITION, /* Its value is its host. */
+    FELL_SYMBOL_PARAMETER,  /* Of the scenario. It appears between the two passes. */
+    FELL_SYMBOL_FIXED,      /* The engine's, or one that was preset. */
+} fell_symbol_kind;
 
-#define FELL_FALSE (UINT64_C(1) << 32)
-#define FELL_NIL (UINT64_C(2) << 32)
+typedef enum fell_readiness {
+    FELL_UNTOUCHED,
+    FELL_UNDER_WAY,
+    FELL_READY,
+} fell_readiness;
 
-static inline fell_value fell_int(int32_t number)
-{
-    return (uint32_t)number;
-}
+/* What a name at file level stands for. Only a constant uses the value for FELL_WHEN_LOADED. */
+typedef struct fell_symbol {
+    fell_symbol_kind kind;
+    const fell_script_unit *unit;
+    size_t offset;   /* Of its name. */
+    fell_value host; /* Of a local. */
+    fell_value values[2];
+    fell_readiness readiness[2];
+} fell_symbol;
 
-static inline fell_value fell_bool(bool truth)
-{
-    return FELL_FALSE | truth;
-}
-
-static inline int32_t fell_number(fell_value value)
-{
-    return (int32_t)(uint32_t)value;
-}
-
-typedef enum fell_opcode {
-    /* These push a value. */
-    FELL_DO_PUSH,
-    FELL_DO_LOAD,
-    FELL_DO_LOAD_SHARED,
-    /* These leave the stack as high as it was. */
-    FELL_DO_STORE,
-    FELL_DO_STORE_SHARED,
-    FELL_DO_NEGATE,
-    FELL_DO_NOT,
-    FELL_DO_COMPLEMENT,
-    FELL_DO_JUMP,
-    FELL_DO_LOOP, /* Jumps back, which is a step. */
-    /* These put a result in the place of `count` arguments. */
-    FELL_DO_CALL,
-    FELL_DO_BUILTIN,
-    /* These take a value. The last three jump instead, if it settles their result. */
-    FELL_DO_POP,
-    FELL_DO_RETURN,
-    FELL_DO_JUMP_UNLESS,
-    FELL_DO_AND_THEN,
-    FELL_DO_OR_ELSE,
-    FELL_DO_UNLESS_NIL,
-    /* These make one value of two. */
-    FELL_DO_POWER,
-    FELL_DO_MULTIPLY,
-    FELL_DO_DIVIDE,
-    FELL_DO_REMAINDER,
-    FELL_DO_ADD,
-    FELL_DO_SUBTRACT,
-    FELL_DO_SHIFT_LEFT,
-    FELL_DO_SHIFT_RIGHT,
-    FELL_DO_LESS,
-    FELL_DO_LESS_EQUAL,
-    FELL_DO_GREATER,
-    FELL_DO_GREATER_EQUAL,
-    FELL_DO_SAME,
-    FELL_DO_NOT_SAME,
-    FELL_DO_EQUAL, /* As numbers, whatever the types. */
-    FELL_DO_NOT_EQUAL,
-    FELL_DO_BIT_AND,
-    FELL_DO_BIT_OR,
-    FELL_DO_BIT_XOR,
-    FELL_DO_BOTH,
-    FELL_DO_EITHER,
-} fell_opcode;
-
-typedef struct fell_instruction {
-    uint16_t opcode;
-    uint16_t count;   /* Of arguments. */
-    uint32_t offset;  /* In the script's text. */
-    uint64_t operand; /* A value, or the index of a variable, a function or an instruction. */
-} fell_instruction;
-
-typedef struct fell_routine {
-    bool is_wanted;
-    size_t start, length;
-    size_t parameters;
-    size_t variables; /* The parameters first. */
-    size_t room;      /* For them and the values that it works on. */
-} fell_routine;
+typedef struct fell_program_desc {
+    const fell_script_set *set; /* Must outlive the program, as must the next. */
+    fell_random *random;
+    fell_engine engine;
+    const fell_builtin *layer_functions; /* Ends with a NULL name. May be NULL. */
+} fell_program_desc;
 
 typedef struct fell_program {
     const fell_context *ctx;
-    fell_allocator allocator;
-    const fell_script *script;
-    fell_engine engine;
-    fell_random *random;
-    FELL_ARRAY(fell_instruction) code;
-    fell_routine *routines;    /* For each function of the script. */
-    FELL_ARRAY(size_t) wanted; /* The functions that are still to compile. */
-    fell_value *shared;        /* For each variable at file level. */
-    uint8_t *readiness;        /* Of their first values. */
+    fell_program_desc desc;
+    fell_heap heap;
+    FELL_ARRAY(fell_function *) functions;
+    FELL_ARRAY(fell_symbol *) symbols;
+    fell_table symbols_by_name; /* To one more than the index. Locals are in their hosts instead. */
+    /* The proplists Global, MapLayer, Map and Scenario, and the prototype of the last. */
+    fell_value global, map_layer, map, scenario, scenario_host;
+
+    FELL_ARRAY(fell_value) wanted; /* Functions that compiled ones call. */
+    /* Some code compiled so far changes the program or draws numbers, so threads cannot share it.
+     */
     bool has_side_effects;
-    size_t warnings;
+    /* An unknown name in the scenario's own code is otherwise an error only once it is reached. */
+    enum {
+        FELL_UNKNOWN_WAITS,
+        FELL_UNKNOWN_WARNS,
+        FELL_UNKNOWN_FAILS
+    } on_unknown;
+    int nesting;
+    size_t warnings, suggestions;
     fell_sines sines;
+    void *user; /* For the layer functions. */
 } fell_program;
 
-/* NULL when memory runs out. */
-fell_program *fell_program_create(const fell_context *ctx, const fell_script *script,
-                                  fell_engine engine, fell_random *random);
+/* link.c. Destroy the program also if this fails. */
+fell_status fell_program_create(const fell_context *ctx, const fell_program_desc *desc,
+                                fell_program **program, fell_error *err);
 void fell_program_destroy(fell_program *program);
-
-/* Compiles one of the script's functions, and all that it can call. */
-fell_status fell_program_add(fell_program *program, size_t function, fell_error *err);
+/* NULL for none. */
+fell_symbol *fell_program_find_symbol(const fell_program *program, fell_value name, size_t *index);
+const fell_script_unit *fell_program_find_definition(const fell_program *program, fell_lexeme id);
+/* The function of a name in a proplist or its prototypes, or nil. */
+fell_value fell_program_find_function(const fell_program *program, fell_value host,
+                                      const char *name);
+/* Takes a copy. */
+fell_status fell_program_add_function(fell_program *program, fell_function function,
+                                      fell_value *value, fell_error *err);
+/* Gives a definition its host. */
+fell_status fell_program_fill_definition(fell_program *program, fell_symbol *symbol,
+                                         fell_error *err);
+/* Locates the warning and passes it on, unless there have been too many. */
+void fell_program_warn(fell_program *program, fell_lexeme place, const char *format, ...)
+    FELL_PRINTF(3, 4);
 /* Counts a warning, and tells whether there are still few enough to give it. */
 bool fell_program_may_warn(fell_program *program);
 
-typedef enum fell_fault_kind {
-    FELL_FAULT_NONE,
-    FELL_FAULT_ZERO,
-    FELL_FAULT_OVERFLOW,
-    FELL_FAULT_STEPS,
-    FELL_FAULT_DEPTH,
-    FELL_FAULT_MEMORY,
-    FELL_FAULT_CANCELED,
-} fell_fault_kind;
+static inline fell_function *fell_program_function(const fell_program *program, fell_value function)
+{
+    return program->functions.items[fell_referent(function)];
+}
 
-/* Why a call gave no result. It is small, since there are millions of calls. */
-typedef struct fell_fault {
-    fell_fault_kind kind;
-    uint32_t offset;
-} fell_fault;
+/* constants.c */
+/* The value of anything at file level, or the first one of a variable. */
+fell_status fell_program_evaluate(fell_program *program, fell_symbol *symbol,
+                                  fell_constant_pass pass, fell_value *value, fell_error *err);
+/* Whether all of its value is one proplist that is written out. */
+bool fell_symbol_is_proplist(const fell_symbol *symbol);
+/* Reads a key, also of a prototype. It gives nil for one that is missing. */
+fell_status fell_program_get(fell_program *program, fell_value proplist, fell_value key,
+                             fell_value *value, fell_error *err);
 
-/* Threads may share a program without side effects. `ctx` is asked about canceling. */
-fell_fault fell_program_call(const fell_program *program, const fell_context *ctx,
-                             const fell_routine *routine, const int32_t arguments[4],
-                             fell_value *result);
-fell_status fell_fault_explain(const fell_program *program, fell_fault fault, fell_error *err);
+/* statements.c */
+/* Does nothing if it is compiled already. */
+fell_status fell_program_compile(fell_program *program, fell_function *function, fell_error *err);
+/* Compiles a function, and all that it calls by name. */
+fell_status fell_program_compile_reach(fell_program *program, fell_value function, fell_error *err);
 
-typedef struct fell_builtin {
-    const char *name;
-    size_t parameters;
-    bool draws;
-    /* False if it divides by zero. */
-    bool (*call)(const fell_program *program, const int32_t *arguments, fell_value *result);
-} fell_builtin;
-
-#define FELL_BUILTIN_MAX_PARAMETERS 5
-
-/* Ends with a NULL name. */
-extern const fell_builtin fell_builtins[];
+/* Each ends with a NULL name. */
+extern const fell_builtin fell_number_functions[], fell_container_functions[],
+    fell_text_functions[], fell_game_functions[];
 
 #endif

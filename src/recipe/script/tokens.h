@@ -9,7 +9,7 @@ typedef enum fell_lexeme_kind {
     FELL_LEXEME_WORD,
     FELL_LEXEME_NUMBER,
     FELL_LEXEME_STRING,
-    FELL_LEXEME_DIRECTIVE, /* From '#' to the end of the line. */
+    FELL_LEXEME_DIRECTIVE, /* It starts with '#'. */
     FELL_LEXEME_SIGN,      /* An operator, or any other character. */
 } fell_lexeme_kind;
 
@@ -24,12 +24,16 @@ typedef struct fell_lexeme {
 fell_lexeme fell_lexeme_at(const fell_source *source, size_t offset);
 /* The first token after the '{' of a function, and after the "[description]" that old ones have. */
 fell_lexeme fell_lexeme_in_body(fell_lexeme brace);
+/* The '}' that matches a '{', or else the end. */
+fell_lexeme fell_lexeme_closing(fell_lexeme brace);
 
 bool fell_lexeme_is(fell_lexeme token, const char *text);
 /* 1 for a bracket of any kind that opens, -1 for one that closes, else 0. */
 int fell_lexeme_nesting(fell_lexeme token);
 /* False if it is malformed. A number past 32 bits wraps. */
 bool fell_lexeme_number(fell_lexeme token, int32_t *number);
+/* Writes what a string stands for, which is shorter than the token. False if it is not closed. */
+bool fell_lexeme_string(fell_lexeme token, char *text, size_t *size);
 
 static inline const char *fell_lexeme_text(fell_lexeme token)
 {

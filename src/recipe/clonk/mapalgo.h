@@ -1,0 +1,132 @@
+/*
+ * The algorithms of map scripts. Each Draw or Blit builds a tree of them from the script's
+ * proplists, which draws the random seeds, and then tests pixels against it, which draws none.
+ */
+#ifndef FELL_RECIPE_CLONK_MAPALGO_H
+#define FELL_RECIPE_CLONK_MAPALGO_H
+
+#include "recipe/clonk/pixels.h"
+
+typedef enum fell_mapalgo_kind {
+#define FELL_MAPALGO(name, constant, number) constant = (number),
+#include "recipe/script/algorithms.def"
+#undef FELL_MAPALGO
+} fell_mapalgo_kind;
+
+/* From `left` to `right` and so on, all included. It is empty if they are in the wrong order. */
+typedef struct fell_mapalgo_box {
+    int32_t left, top, right, bottom;
+} fell_mapalgo_box;
+
+typedef struct fell_mapalgo fell_mapalgo;
+
+struct fell_mapalgo {
+    fell_mapalgo_kind kind;
+    fell_mapalgo *first_operand, *next;
+    bool loads_colors;    /* It or an operand is a layer or a filter. */
+    fell_mapalgo_box box; /* Of the points that it can be asked about, it is true at no other. */
+
+    /* The keys of these names, with their defaults, for the kinds that have them. */
+    int32_t x, y, width, height;
+    fell_point offset; /* For a RndChecker, the one that its seed gives. */
+    int32_t seed;
+    union {
+        const fell_pixel_layer *layer;
+        int32_t ratio;
+        struct {
+            fell_point *points;
+            size_t count;
+            bool is_empty, is_open;
+        } polygon;
+        struct {
+            int64_t thickness, period;
+        } lines;
+        struct {
+            int32_t sine, cosine; /* In thousandths. */
+        } rotation;
+        struct {
+            int32_t amplitudes[2], scales[2], iterations;
+        } turbulence;
+        struct {
+            int32_t inner[4], outer[4]; /* Left, top, right and bottom. */
+        } border;
+        fell_pixel_mask *filter;
+    };
+};
+
+typedef struct fell_mapalgo_tree {
+    fell_mapalgo *root;
+    int depth;
+    size_t count;
+    bool has_filter;
+    /* The layer that is drawn on is read away from the pixel at hand, so the order matters. */
+    bool reads_ahead;
+} fell_mapalgo_tree;
+
+/* mapalgo_build.c. Release the tree also if this fails. */
+fell_status fell_mapalgo_build(fell_machine *m, fell_value algorithm,
+                               const fell_pixel_layer *target, fell_mapalgo_tree *tree);
+void fell_mapalgo_release(const fell_allocator *allocator, fell_mapalgo_tree *tree);
+
+/* mapalgo_bounds.c: sets all boxes, for points up to `reach` away from 0 on both axes. */
+void fell_mapalgo_bound(fell_mapalgo *algorithm, int64_t reach);
+
+#define FELL_BATCH_SIDE 16
+#define FELL_BATCH_POINTS (FELL_BATCH_SIDE * FELL_BATCH_SIDE)
+/* In place of a pixel: no layer has been read. */
+#define FELL_NO_COLORS 0x10000U
+
+/* Points that are tested together. */
+typedef struct fell_point_batch {
+    size_t count;
+    fell_mapalgo_box box; /* Holds them all. */
+    int32_t x[FELL_BATCH_POINTS], y[FELL_BATCH_POINTS];
+    uint8_t hits[FELL_BATCH_POINTS];
+    uint32_t colors[FELL_BATCH_POINTS]; /* The pixel of the layer that was read last. */
+    uint8_t sources[FELL_BATCH_POINTS]; /* Where each point is in the batch that it came from. */
+} fell_point_batch;
+
+/* What one thread needs to test points. */
+typedef struct fell_mapalgo_tester {
+    bool follows_colors;
+    bool lacks_colors;         /* A filter needed some where no layer was read. */
+    uint64_t tests, max_tests; /* Past the limit, the answers mean nothing. */
+} fell_mapalgo_tester;
+
+/*
+ * mapalgo_test.c: sets the hits and colors of `batch`. It works in the batches that follow that one
+ * in memory, up to two for each level of the tree.
+ */
+void fell_mapalgo_test(fell_mapalgo_tester *tester, const fell_mapalgo *algorithm,
+                       fell_point_batch *batch);
+
+/* mapalgo_noise.c */
+void fell_mapalgo_test_checker(const fell_mapalgo *checker, fell_point_batch *batch);
+/* Moves the points by one of a turbulence's iterations, from 1. */
+void fell_mapalgo_displace(const fell_mapalgo *turbulence, int32_t iteration,
+                           fell_point_batch *batch);
+/* Later iterations than this move nothing. */
+int32_t fell_mapalgo_iterations(const fell_mapalgo *turbulence);
+
+/* A Draw, or for a `paint` of -1 a Blit. */
+typedef struct fell_draw_call {
+    fell_pixel_layer *target;
+    fell_rect area;
+    int32_t paint;
+    uint32_t *lines; /* For each pixel of the target, or NULL. Those that are set get: */
+    uint32_t line;
+} fell_draw_call;
+
+static inline void fell_draw_call_set(const fell_draw_call *call, int32_t x, int32_t y,
+                                      uint16_t pixel)
+{
+    const size_t at = (size_t)y * (size_t)call->target->width + (size_t)x;
+    call->target->pixels[at] = pixel;
+    if (call->lines)
+        call->lines[at] = call->line;
+}
+
+/* mapalgo_draw.c. An `algorithm` of nil is true everywhere. */
+fell_status fell_mapalgo_draw(fell_machine *m, fell_value algorithm, const fell_draw_call *call);
+
+#endif

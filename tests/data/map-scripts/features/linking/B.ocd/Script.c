@@ -1,0 +1,4 @@
+func Who()
+{
+    return 10 * _inherited() + 3;
+}

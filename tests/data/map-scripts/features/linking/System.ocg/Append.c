@@ -1,0 +1,5 @@
+#appendto Lib_A
+func Who()
+{
+    return 10 * inherited() + 2;
+}

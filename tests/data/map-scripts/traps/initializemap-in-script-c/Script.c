@@ -1,0 +1,5 @@
+func InitializeMap(proplist map)
+{
+    map->Draw("Gold", nil, [ 0, 0, 50, 50 ]);
+    return true;
+}

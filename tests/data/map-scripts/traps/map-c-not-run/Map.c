@@ -1,0 +1,6 @@
+func InitializeMap(proplist map)
+{
+    Resize(40, 30);
+    Draw("Earth", nil, [ 0, 15, 40, 15 ]);
+    return true;
+}
