@@ -100,19 +100,20 @@ TEST(naming_follows_the_conventions)
     }
 }
 
-TEST(costs_and_defense_are_the_games)
+static void assert_costs_and_defense(const char *version, const char *swimmer)
 {
     static const char *const codes[] = {"Gg",     "Hh",    "Gg^Fp", "Hh^Fp", "Wwf",    "Ww^Bw|",
                                         "Hh^Vhh", "Ww^Vm", "Mm^Xm", "Ha",    "Aa^Fpa", "Chw"};
-    static const char *const expected[][2] = {
+    const char *const expected[][2] = {
         {"smallfoot", "1/40 2/50 2/50 2/50 1/40 1/40 1/60 3/20 99/0 3/50 3/50 1/60 "},
         {"mounted", "1/40 2/40 3/30 3/30 1/40 1/40 1/40 4/20 99/0 2/40 3/30 1/40 "},
         {"woodland", "1/40 2/50 1/70 2/70 1/40 1/40 1/60 3/20 99/0 2/50 2/70 1/60 "},
-        {"swimmer", "2/30 5/30 5/30 5/30 1/60 1/60 1/40 1/60 99/0 5/30 5/30 1/60 "},
+        {"swimmer", swimmer},
     };
     fell_assets *assets;
     const fell_terrain_set *set;
-    assert_ok(fell_assets_create(NULL, &(fell_assets_desc){.game_data = "none"}, &assets, NULL));
+    const fell_assets_desc desc = {.game_data = "none", .game_version = version};
+    assert_ok(fell_assets_create(NULL, &desc, &assets, NULL));
     assert_ok(fell_assets_terrain(NULL, assets, &set, NULL));
     for (size_t row = 0; row < G_N_ELEMENTS(expected); row++) {
         g_autoptr(GString) found = g_string_new(NULL);
@@ -125,6 +126,15 @@ TEST(costs_and_defense_are_the_games)
         assert_string_equal(found->str, expected[row][1]);
     }
     fell_assets_destroy(assets);
+}
+
+/* In the game's units.cfg, forest and hills cost a swimmer 5 in 1.16, and 4 in 1.18. */
+TEST(costs_and_defense_are_the_games)
+{
+    assert_costs_and_defense("1.16",
+                             "2/30 5/30 5/30 5/30 1/60 1/60 1/40 1/60 99/0 5/30 5/30 1/60 ");
+    assert_costs_and_defense("1.18",
+                             "2/30 4/30 4/30 4/30 1/60 1/60 1/40 1/60 99/0 4/30 4/30 1/60 ");
 }
 
 TEST(aliases_that_branch_forever_are_impassable)
