@@ -253,4 +253,6 @@ class Install(WesnothTest):
         self.fellmap("install", self.write("a.map", text_of(field(2, 2, x1y1="Yy"))), "--user-data", "u", code=1)
         self.fellmap("install", self.write("a.map", text_of(field(2, 2, x1y1="1 Kh"))), "--user-data", "u",
                      "--addon", "../up", code=1)
+        self.assertIn("ASCII letters",
+                      self.fellmap("install", "a.map", "--user-data", "u", "--addon", "Мой", code=1).err)
         self.assertEqual(self.files(), ["a.map"])

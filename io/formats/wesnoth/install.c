@@ -245,7 +245,7 @@ fell_status fell_wesnoth_install(const fell_context *ctx, const fell_install_des
     const char *addon = desc->addon;
     if (addon && (!*addon || addon[strspn(addon, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-")]))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
-                         "an add-on's name is made of letters, digits, '_' and '-'");
+                         "an add-on's name is made of ASCII letters, digits, '_' and '-'");
 
     g_autofree char *folder =
         addon ? g_build_filename(desc->user_folder, "data", "add-ons", addon, NULL)
