@@ -176,6 +176,13 @@ class Rules(ReplacingTest):
         self.fellmap("edit", "stub.cfg", "paint", "Mm", "--at", "1,2", "-o", "story.cfg")
         self.assertEqual(self.read("story.cfg").decode(), STORY.replace("Ww", "Mm"))
 
+    def test_wml_without_a_map_takes_none(self):
+        self.write("a.map", DUEL)
+        for text in ("[campaign]\nid=a\n[/campaign]\n", "[scenario]\nmap_generation=default\n[/scenario]\n",
+                     "[scenario]\nmap_file=missing.map\n[/scenario]\n"):
+            self.refused(f"convert a.map {self.write('Camp/_main.cfg', text)}",
+                         "error: it is not replaced, since it is no scenario with a map inside it\n")
+
     def test_companions(self):
         self.fellmap("new", "w.fell", "--size", "128x128", "--height", 50)
         self.write("h.r16.json", '{"name": "my-game"}')

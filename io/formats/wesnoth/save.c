@@ -81,12 +81,10 @@ static bool has_old_file(const fell_writing *writing)
  */
 static fell_status open_taker(const fell_writing *writing, fell_project *project, fell_error *err)
 {
-    fell_error problem;
-    if (fell_project_open(writing->ctx, writing->assets, writing->path, NULL, project, &problem) !=
+    if (fell_project_open(writing->ctx, writing->assets, writing->path, NULL, project, NULL) !=
         FELL_OK)
         return fell_refuse_to_replace(
-            writing->path, err,
-            "replacing it would lose all that it holds, and it takes no map: %s", problem.message);
+            writing->path, err, "it is not replaced, since it is no scenario with a map inside it");
     if (project->map.rows.source == project->file)
         return FELL_OK;
     g_autofree char *name =
