@@ -140,6 +140,13 @@ class Moving(AddonTest):
             self.fellmap("edit", path, "resize", "--left", "-2", "--top", "-3")
             self.assertEqual(self.text("scenarios/a.cfg"), text)
 
+    def test_an_odd_shift_and_its_opposite_leave_more_rows(self):
+        """Half of the columns slide down a row each time, and no hex may be lost."""
+        self.moved("", "resize", "--left", "1")
+        self.fellmap("edit", "add-ons/Camp/maps/a.map", "resize", "--left", "-1")
+        rows = rows_of(self.text("maps/a.map"))
+        self.assertEqual((len(rows[0]), len(rows) > 10), (12, True))
+
     def test_a_loose_scenario_beside_its_map(self):
         self.write("loose/a.cfg", scenario("[item]\nx,y=4,5\n[/item]"))
         self.fellmap("edit", self.write("loose/a.map", meadow()), *SHIFT)
