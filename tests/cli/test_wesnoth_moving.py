@@ -59,6 +59,24 @@ class Moving(AddonTest):
             with self.subTest(body):
                 self.assertEqual(self.moved(body), body)
 
+    def test_negative_numbers_stay(self):
+        for body in ["[unit]\ngoto_x,goto_y=-1,-1\n[/unit]", "[item]\nx,y=-1,-1\n[/item]", "{GUARD 4 -999}",
+                     "[variable]\nname=x1\ngreater_than=-1\n[/variable]"]:
+            for operation in (SHIFT, ["resize", "--left", "1"], ["flip", "vertical"]):
+                with self.subTest(body, operation=operation):
+                    self.assertEqual(self.moved(body, *operation), body)
+        stuck = '[item]\nx=-1\ny="$(2+2)"\n[/item]'
+        self.assertEqual(self.moved(stuck, *SHIFT, "--lossy"), stuck)
+
+    def test_a_table_of_offsets_stays_whole(self):
+        def table(*rows):
+            values = "".join(f"[value]\nx,y={row}\n[/value]\n" for row in rows)
+            return f"[set_variables]\nname=t\n{values}[/set_variables]"
+        steps = table("1,0", "-1,0", "0,-1", "0,1")
+        self.assertEqual(self.moved(steps), steps)
+        self.assert_listed(steps, 10, "steps", "flip", "horizontal")
+        self.assertEqual(self.moved(table("4,5", "-1,-1")), table("6,8", "-1,-1"))
+
     def test_what_cannot_move_is_listed(self):
         self.assert_listed("[lua]\ncode=<<wesnoth.units.get(4, 5)>>\n[/lua]", 5, "Lua")
         self.put("lua/a.lua", "if unit.x == 4 then end")

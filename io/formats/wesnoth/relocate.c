@@ -149,8 +149,10 @@ static void set_bound(relocator *r, const fell_bound *bound, int32_t value)
 {
     if (bound->kind != FELL_BOUND_NUMBER)
         return;
-    /* A list cannot hold a negative number, and what is infinite stays so. */
-    value = r->position->kind == FELL_POSITION_ANCHOR ? value : MAX(value, 0);
+    /* What moves off the map stops at 0, since a list takes a '-' for a range. What is infinite
+     * stays so. */
+    if (value != bound->value && r->position->kind != FELL_POSITION_ANCHOR)
+        value = MAX(value, 0);
     const bool stays =
         value == bound->value || (bound->value == FELL_FAR_OFF && value > FELL_FAR_OFF / 2);
     const fell_slice slice = fell_expansion_trace(r->expansion, bound->start, bound->end);

@@ -198,6 +198,30 @@ static void examine_variable(const position_search *f, const fell_tag *tag)
     }
 }
 
+/* The x or y of a table's row if it is negative, or NULL. A pair such as -1,-1 means nowhere. */
+static const fell_attribute *find_step_back(const fell_tag *row)
+{
+    const fell_attribute *x = fell_tag_find(row, "x");
+    const fell_attribute *y = fell_tag_find(row, "y");
+    if (!x || !y || strcmp(x->value, y->value) == 0)
+        return NULL;
+    if (*x->value == '-' && has_digit(x->value))
+        return x;
+    return *y->value == '-' && has_digit(y->value) ? y : NULL;
+}
+
+/* A table with a row such as -1,0 holds offsets, so its row 1,0 is no hex either. */
+static bool examine_offsets(const position_search *f, const fell_tag *tag)
+{
+    const fell_attribute *step = NULL;
+    for (const fell_tag *row = fell_tag_is(tag, "set_variables") ? tag->first_child : NULL;
+         row && !step; row = row->next)
+        step = find_step_back(row);
+    if (step)
+        doubt(f, FELL_DOUBT_STEP, step, "the steps in this table do not follow the map");
+    return step != NULL;
+}
+
 static bool counts_pixels(const fell_tag *tag)
 {
     return g_strv_contains(pixel_tags, tag->name) || g_str_has_suffix(tag->name, "_anim") ||
@@ -212,7 +236,7 @@ void fell_wml_scenario_visit(const fell_wml_scenario *scenario, const fell_tag *
     const position_search f = {scenario, &scenario->build->tree, visitor,
                                visitor->doubt ? variables : NULL, visitor->doubt ? uses : NULL};
     for (const fell_tag *tag = top; tag;) {
-        const bool enters = !counts_pixels(tag);
+        const bool enters = !counts_pixels(tag) && !examine_offsets(&f, tag);
         if (enters)
             examine_tag(&f, tag);
         tag = fell_tag_next_inside(top, tag, enters);
