@@ -78,6 +78,17 @@ class Newest(CommandTest):
         self.assertGreater(count(red, 0), 20 + count(blue, 0))
         self.assertGreater(count(blue, 2), 20 + count(red, 2))
 
+        # A statue is gray, so without an ellipse nothing shows its side's color.
+        def statue(status, action=""):
+            unit = f"[unit]\nid=a\ntype=Spearman\nx,y=3,3\nellipse=none\n[status]\n{status}\n[/status]\n[/unit]\n"
+            return played(prestart(unit + action))
+        stone, flesh = statue("petrified=yes"), statue("")
+        self.assertEqual(self.changed_hexes(bare, stone), {(3, 3)})
+        self.assertLessEqual(count(stone, 0), count(bare, 0))
+        self.assertGreater(count(flesh, 0), 20 + count(bare, 0))
+        self.assertTrue(statue("", "[petrify]\nid=a\n[/petrify]") == stone)
+        self.assertTrue(statue("petrified=yes", "[unpetrify]\nid=a\n[/unpetrify]") == flesh)
+
         # The game's schedule gives the first watch red=-75, green=-45 and blue=-13.
         night = played("{DEFAULT_SCHEDULE}", "--time", "first_watch")
         self.assertEqual(list(night[250][150]), [max(day + by, 0) for day, by in zip(bare[250][150], (-75, -45, -13))])

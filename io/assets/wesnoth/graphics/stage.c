@@ -202,7 +202,8 @@ static void add_unit(const builder *b, const fell_prop *prop)
     const char *palette = fell_unit_text(types, prop->tag, "flag_rgb");
     g_autofree char *colors = recoloring(b, *palette ? palette : "magenta", prop->side);
     g_autofree char *functions =
-        g_strconcat(colors, strchr(fell_tag_text(prop->tag, "facing"), 'w') ? "~FL()" : "", NULL);
+        g_strconcat(colors, strchr(fell_tag_text(prop->tag, "facing"), 'w') ? "~FL()" : "",
+                    prop->is_petrified ? "~GS()" : "", NULL);
     add_ellipse(b, prop, "top");
     add_image(b, prop, *image ? image : "units/unknown-unit.png", functions);
     add_ellipse(b, prop, "bottom");

@@ -99,11 +99,14 @@ static void put_unit(const setup *s, const fell_tag *tag, int32_t side)
     const bool is_leader = fell_tag_find(tag, "canrecruit")
                                ? fell_wml_is_true(fell_tag_text(tag, "canrecruit"))
                                : !fell_tag_is(tag, "unit");
-    put(s, (fell_prop){FELL_PROP_UNIT, cell, tag, side, is_leader});
+    const fell_tag *status = fell_tag_child(tag, "status");
+    const bool is_petrified = status && fell_wml_is_true(fell_tag_text(status, "petrified"));
+    put(s, (fell_prop){FELL_PROP_UNIT, cell, tag, side, is_leader, is_petrified});
     capture(s, cell, side);
 }
 
-static void kill_units(const setup *s, const fell_tag *filter)
+/* For [kill], [petrify] and [unpetrify], if they name a unit by its id. */
+static void change_units(const setup *s, const fell_tag *filter)
 {
     const char *id = fell_tag_text(filter, "id");
     for (guint i = 0; *id && i < s->props->len; i++) {
@@ -111,8 +114,12 @@ static void kill_units(const setup *s, const fell_tag *filter)
         if (prop->kind != FELL_PROP_UNIT || prop->cell.x < 0 ||
             strcmp(fell_tag_text(prop->tag, "id"), id) != 0)
             continue;
-        *holder_at(s, FELL_PROP_UNIT, prop->cell) = 0;
-        prop->cell = gone;
+        if (fell_tag_is(filter, "kill")) {
+            *holder_at(s, FELL_PROP_UNIT, prop->cell) = 0;
+            prop->cell = gone;
+        } else {
+            prop->is_petrified = fell_tag_is(filter, "petrify");
+        }
     }
 }
 
@@ -140,8 +147,9 @@ static void act(const setup *s, const fell_tag *tag)
         put_on_filter(s, tag, (fell_prop){.kind = FELL_PROP_TIME, .tag = fell_schedule_first(tag)});
     else if (fell_tag_is(tag, "store_starting_location"))
         g_hash_table_insert(s->starts, (void *)fell_tag_text(tag, "variable"), (void *)start);
-    else if (fell_tag_is(tag, "kill"))
-        kill_units(s, tag);
+    else if (fell_tag_is(tag, "kill") || fell_tag_is(tag, "petrify") ||
+             fell_tag_is(tag, "unpetrify"))
+        change_units(s, tag);
 }
 
 static void set_up_side(const setup *s, const fell_tag *own, int32_t side)

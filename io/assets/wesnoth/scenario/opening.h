@@ -21,7 +21,7 @@ typedef struct fell_prop {
     fell_point cell;
     const fell_tag *tag; /* NULL for a flag. */
     int32_t side;        /* Of a unit or a flag. */
-    bool is_leader;
+    bool is_leader, is_petrified;
 } fell_prop;
 
 /*
