@@ -146,14 +146,14 @@ class Rules(ReplacingTest):
         self.fellmap("convert", "w.fell", "h.png", "--to", "png16")
         self.write("a.map", DUEL)
         self.write("b.map", DUEL.replace("Ww", "Mm"))
-        self.fellmap("convert", self.write("s.txt", LETTERS), "t.tmx")
+        self.fellmap("convert", self.write("s.txt", LETTERS), "t.xml", "--to", "tmx")
         self.fellmap("terrain", "new", "DB", "--template")
         (self.folder / "link.map").symlink_to("b.map")
         self.write("Landscape.txt", "map M { };")
         for command in ["generate dress --base h.png --seed 1 -o h.png", "generate dress --base w.fell -o w.fell",
                         "render h.png -o h.png", "edit a.map make-mask b.map -o b.map",
                         "edit a.map make-mask b.map -o a.map", "edit a.map mask b.map -o link.map",
-                        "merge a.map a.map b.map -o b.map", "render t.tmx -o t.tiles.png",
+                        "merge a.map a.map b.map -o b.map", "render t.xml -o t.xml.tiles.png",
                         "render s.txt --terrain DB -o DB/land.png", "generate Landscape.txt -o Landscape.txt"]:
             with self.subTest(command):
                 self.refused(command, command.split()[-1], "made from it")
@@ -204,6 +204,19 @@ class Rules(ReplacingTest):
 
         self.write("MapBg.bmp", "someone's")
         self.refused(f"convert {self.write('sky.csv', 'Sky,Sky')} MapFg.bmp", "MapBg.bmp")
+
+    def test_a_picture_does_not_replace_a_maps_tiles(self):
+        self.write("a.map", DUEL)
+        for name in ("i.tmx", "j.tmj"):
+            self.fellmap("convert", self.write("s.txt", LETTERS), name)
+            image = f"{name[0]}.tiles.png"
+            (self.folder / f"{name}.png").symlink_to(image)
+            for command in (f"render a.map -o {image}", f"convert a.map {image}", f"diff a.map a.map -o {image}",
+                            f"render a.map -o {name}.png"):
+                self.refused(command, name, "--force")
+        self.fellmap("render", "a.map", "-o", "i.tiles.png", "--force")
+        (self.folder / "j.tmj").unlink()
+        self.fellmap("render", "a.map", "-o", "j.tiles.png")
 
     def test_what_was_added_to_an_export_in_tiled(self):
         self.write("s.txt", LETTERS)

@@ -1,6 +1,7 @@
 /* Tells pictures, heightmaps and other files apart before one is replaced, without importing it. */
 #include "formats/heightmap/heightmap.h"
 #include "formats/heightmap/raster.h"
+#include "formats/tiled/image_name.h"
 #include "image/png.h"
 
 #include <glib/gstdio.h>
@@ -38,11 +39,21 @@ static fell_status start(fell_raster *raster, const fell_writing *writing,
     return status;
 }
 
+/* A tileset's image looks like any other, but its map would lose its art. */
+static fell_status check_unused(const char *path, fell_error *err)
+{
+    g_autofree char *image = fell_path_follow(path);
+    g_autofree char *user = image ? fell_tiled_find_image_user(image, NULL) : NULL;
+    return user ? fell_refuse_to_replace(path, err, "replacing it would lose the art of %s", user)
+                : FELL_OK;
+}
+
 fell_status fell_picture_guard(const fell_writing *writing, bool *is_settled, fell_error *err)
 {
     if (*is_settled)
         return FELL_OK;
     *is_settled = true;
+    FELL_TRY(check_unused(writing->path, err));
     if (fell_png_is_our_picture(writing->path))
         return FELL_OK;
 
@@ -107,5 +118,5 @@ fell_status fell_heightmap_guard(const fell_writing *writing, bool *is_settled, 
     if (fell_png_is_our_picture(writing->path) || has_color(&raster))
         return fell_refuse_to_replace(writing->path, err,
                                       "it is a picture, which a heightmap in its place would lose");
-    return FELL_OK;
+    return check_unused(writing->path, err);
 }

@@ -1,4 +1,6 @@
 /* Which file an export's tileset image goes to. It never takes the place of another map's art. */
+#include "formats/tiled/image_name.h"
+
 #include "formats/tiled/write.h"
 #include "image/png.h"
 
@@ -23,19 +25,29 @@ static bool names_image(const char *path, const char *image)
            (in_json && memmem(text, size, in_json, strlen(in_json)));
 }
 
-/* Another map in the folder may be a twin in the other format, or a copy. */
-static bool is_shared(const fell_writing *writing, const char *image)
+char *fell_tiled_find_image_user(const char *image, const char *except)
 {
-    g_autofree char *folder = g_path_get_dirname(writing->path);
+    static const char *const suffixes[] = {".tmx", ".tmj", ".tsx", ".tsj"};
+    g_autofree char *folder = g_path_get_dirname(image);
     g_autoptr(GPtrArray) paths = NULL;
     fell_folder_list(folder, &paths, NULL);
     for (guint i = 0; paths && i < paths->len; i++) {
         const char *path = paths->pdata[i];
-        if ((fell_path_ends_in(path, ".tmx") || fell_path_ends_in(path, ".tmj")) &&
-            !fell_path_is_same_file(path, writing->path) && names_image(path, image))
-            return true;
+        bool is_tiled = false;
+        for (size_t s = 0; s < G_N_ELEMENTS(suffixes); s++)
+            is_tiled |= fell_path_ends_in(path, suffixes[s]);
+        if (is_tiled && !(except && fell_path_is_same_file(path, except)) &&
+            names_image(path, image))
+            return g_path_get_basename(path);
     }
-    return false;
+    return NULL;
+}
+
+/* Another map in the folder may be a twin in the other format, or a copy. */
+static bool is_shared(const fell_writing *writing, const char *image)
+{
+    g_autofree char *user = fell_tiled_find_image_user(image, writing->path);
+    return user != NULL;
 }
 
 static bool can_take(const fell_writing *writing, const char *image, const fell_memory_file *png)
