@@ -240,6 +240,29 @@ class Rules(ReplacingTest):
                 self.refused(f"edit {name} paint Hills --at 0,0 -o copy.tmx" if name == "a.tmx"
                              else f"convert s.txt {name}", word)
 
+    def test_what_was_changed_in_an_export_in_tiled(self):
+        self.write("s.txt", LETTERS)
+        for name, changes in {
+            "a.tmx": [(r'wangid="\d+', 'wangid="0', "Wang"), (r'color="#\w+', 'color="#123456', "Wang"),
+                      ('<wangcolor name="', '<wangcolor name="My ', "Wang"), ("<wangtile .*", "", "Wang"),
+                      ("(?s)<wangsets>.*</wangsets>", "", "Wang"), (' probability="0"', "", "tiles"),
+                      ('<tile id="2"', '<tile id="2" probability="0"', "tiles"),
+                      ('name="terrain" type="string" value="', r"\g<0>My", "tiles"),
+                      ('name="terrain" tilewidth', 'name="Mine" tilewidth', "Mine"),
+                      ('tilewidth="', 'tilewidth="1', "tile size"), ("<layer ", '<layer locked="1" ', "locked"),
+                      ("<objectgroup ", '<objectgroup locked="1" ', "locked"),
+                      ('visible="1"', 'visible="0"', "visible")],
+            "a.tmj": [(r'"wangid": \[\d+', '"wangid": [0', "Wang"), (r'"color": "#\w+', '"color": "#123456', "Wang"),
+                      ('"firstgid": 1, "name": "terrain"', '"firstgid": 1, "name": "Mine"', "Mine"),
+                      ('"type": "tilelayer"', r'\g<0>, "locked": true', "locked"),
+                      ('"visible": true', '"visible": false', "visible")]}.items():
+            self.fellmap("convert", "s.txt", name)
+            text = self.read(name).decode()
+            for old, new, word in changes:
+                with self.subTest(old, name=name):
+                    self.write(name, re.sub(old, new, text, count=1))
+                    self.refused(f"edit {name} paint Hills --at 0,0", word)
+
     def test_an_exports_own_art(self):
         self.fellmap("terrain", "new", "DB")
         self.fellmap("terrain", "add", "DB", "Moss", "type=land", "--template")

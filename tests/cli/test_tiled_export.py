@@ -1,4 +1,5 @@
 """Our Tiled maps, as the real Tiled draws and saves them."""
+import base64
 import json
 import os
 import random
@@ -83,6 +84,19 @@ class RoundTrips(TiledTest):
                     done = self.fellmap("convert", name, "-")
                     self.assertEqual(json.loads(done.out), original, name)
                     self.assertNotIn("drop", done.err)
+                    self.fellmap("edit", name, "paint", "Grass", "--at", "1,1", "-o", f"c{name[1:]}", "--force")
+
+    def test_another_encoding_loses_nothing(self):
+        self.random_map(["Grass", "Water"], "square")
+        self.fellmap("convert", "a.json", "a.tmj")
+        tree = json.loads(self.read("a.tmj"))
+        layer = tree["layers"][0]
+        cells = zlib.decompress(base64.b64decode(layer["data"]))
+        layer.update(encoding="csv", compression="", data=struct.unpack(f"<{len(cells) // 4}I", cells))
+        self.peer("tiled", "--export-map", "tmx", self.write("a.tmj", json.dumps(tree)), "b.tmx")
+        self.assertIn(b'encoding="csv"', self.read("b.tmx"))
+        for name in ("a.tmj", "b.tmx"):
+            self.fellmap("edit", name, "paint", "Grass", "--at", "1,1")
 
     def test_an_export_carries_its_own_art_and_names(self):
         self.fellmap("terrain", "save-as", "default", "Set")

@@ -231,7 +231,7 @@ class Exports(TiledTest):
         tiles = [tag("tile", properties(entry), id=i) for i, entry in enumerate(entries)]
         return self.write("a.tmx", tmx(
             3, 2, properties(head), tileset(properties({"fellmap.terrain": json.dumps(terrain)}),
-                                            tag("image", source="a.png"), *tiles),
+                                            tag("image", source="a.png"), *tiles, name="terrain"),
             layer(ground, "terrain"), layer(over, "overlay", **more),
             objects({"name": ODD_NAME, "x": 20, "y": 12}, name="locations", visible=0)))
 

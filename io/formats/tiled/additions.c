@@ -6,11 +6,12 @@ enum {
     MAX_LISTED = 4
 };
 
-#define LAYER "id x=0 y=0 opacity=1 visible locked type "
+#define LAYER "id x=0 y=0 opacity=1 locked=0 locked=false type "
 
 /*
  * Each element that our export has, with its attributes: also those that Tiled adds when it saves
- * the map unchanged, in TMX or in JSON. After a '=' comes the only value that is no addition.
+ * the map unchanged, in TMX or in JSON. After a '=' comes a value that is no addition.
+ * The checksum covers the values in a tileset that differ from map to map.
  */
 static const struct {
     const char *element, *attributes;
@@ -21,7 +22,7 @@ static const struct {
      "nextobjectid"},
     {"properties", ""},
     {"property", "name type value"},
-    {"tileset", "firstgid name tilewidth tileheight tilecount columns spacing=0 margin=0 "
+    {"tileset", "firstgid name=terrain tilewidth tileheight tilecount columns spacing=0 margin=0 "
                 "image imagewidth imageheight"},
     {"image", "source width height"},
     {"tile", "id gid probability=0"},
@@ -29,8 +30,9 @@ static const struct {
     {"wangset", "name=Terrain type=edge tile=-1"},
     {"wangcolor", "name color tile probability=1"},
     {"wangtile", "tileid wangid"},
-    {"layer", LAYER "name width height encoding compression data"},
-    {"objectgroup", LAYER "name=locations draworder=topdown"},
+    {"layer", LAYER "visible=1 visible=true name width height encoding compression data"},
+    /* The locations must be shown to be moved, so that is no addition. */
+    {"objectgroup", LAYER "visible name=locations draworder=topdown"},
     {"object", "id name x y width=0 height=0 rotation=0 point visible=true visible=1"},
     {"point", ""},
 };
@@ -73,7 +75,7 @@ static void check_layer(fell_tiled *tiled, const char *element, const char *cons
 
     for (unsigned i = 0; i < G_N_ELEMENTS(names); i++) {
         const bool is_of_kind = strcmp(element, i < 2 ? "layer" : "objectgroup") == 0;
-        if (is_of_kind && strcmp(name, names[i]) == 0 && !(tiled->own_layers >> i & 1)) {
+        if (is_of_kind && strcmp(name, names[i]) == 0 && tiled->own_layers >> i == 0) {
             tiled->own_layers |= 1U << i;
             return;
         }
@@ -97,25 +99,49 @@ void fell_tiled_check_element(fell_tiled *tiled, const char *element, const char
     for (size_t i = 0; i < G_N_ELEMENTS(ours); i++) {
         if (strcmp(element, ours[i].element) != 0)
             continue;
-        for (const char *const *at = attributes; *at; at += 2)
+        for (const char *const *at = attributes; *at; at += 2) {
+            const bool is_name = strcmp(at[0], "name") == 0;
             if (*at[1] && !is_listed(ours[i].attributes, at[0], at[1]))
-                note_named(tiled, "setting", at[0]);
+                note_named(tiled, is_name ? element : "setting", is_name ? at[1] : at[0]);
+        }
         return;
     }
     note_named(tiled, "element", element);
 }
 
+void fell_tiled_add_to_checksum(uint32_t *checksum, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *fact = g_strdup_vprintf(format, args);
+    va_end(args);
+
+    /* FNV-1a. The shift keeps two facts that swap their last digits from giving the same sum. */
+    uint32_t hash = 2166136261U;
+    for (const char *at = fact; *at; at++)
+        hash = (hash ^ (unsigned char)*at) * 16777619U;
+    *checksum += (hash ^ hash >> 15) * 16777619U;
+}
+
 char *fell_tiled_list_additions(const fell_tiled *tiled)
 {
     bool has_other_tileset = tiled->tilesets->len != 1;
+    bool has_changed_tiles = false;
+    bool has_other_size = tiled->grid == FELL_GRID_HEX &&
+                          tiled->hex_side != tiled->tile_width - tiled->tile_width / 4 * 2;
     for (guint i = 0; i < tiled->tilesets->len; i++) {
         const fell_tileset *tileset = tiled->tilesets->pdata[i];
         has_other_tileset |= !tileset->terrain || tileset->path;
+        has_changed_tiles |= tileset->has_checksum && tileset->checksum != tileset->stated_checksum;
+        has_other_size |= tileset->terrain && (tileset->tile_width != tiled->tile_width ||
+                                               tileset->tile_height != tiled->tile_height);
     }
     if (!tiled->is_ours)
         return g_strdup("its tilesets, layers and objects");
 
     GString *list = g_string_new(has_other_tileset ? ", tilesets" : "");
+    g_string_append(list, has_changed_tiles ? ", changes to the tiles or their Wang set" : "");
+    g_string_append(list, has_other_size ? ", tile size" : "");
     g_string_append(list, tiled->infinite ? ", infinite size" : "");
     for (guint i = 0; i < MIN(tiled->additions->len, MAX_LISTED); i++)
         g_string_append_printf(list, ", %s", (const char *)tiled->additions->pdata[i]);

@@ -334,6 +334,7 @@ static int32_t select_tile(builder *b, const char *attribute)
     if (!b->tile)
         g_hash_table_insert(b->tileset->tiles, GINT_TO_POINTER(id),
                             b->tile = g_new0(fell_tiled_tile, 1));
+    b->tile_id = id;
     return id;
 }
 
@@ -377,6 +378,8 @@ static void open_tile(builder *b)
     b->tile->type = type ? keep(b, type) : b->tile->type;
     b->tile->part = (fell_rect){count_of(b, "x"), count_of(b, "y"), count_of(b, "width"),
                                 count_of(b, "height")};
+    if (g_strcmp0(text_of(b, "probability"), "0") == 0)
+        fell_tiled_add_to_checksum(&b->tileset->checksum, FELL_FACT_UNLIKELY, id);
     if (text_of(b, "terrain")) {
         int64_t corners[4] = {0}; /* In reading order. */
         parse_list(b, "terrain", 1, corners, 4);
@@ -396,6 +399,10 @@ static void open_wang_tile(builder *b)
     } else {
         parse_list(b, "wangid", 0, numbers, FELL_WANG_SIDES);
     }
+    for (int side = 0; side < FELL_WANG_SIDES; side++)
+        if (numbers[side])
+            fell_tiled_add_to_checksum(&b->tileset->checksum, FELL_FACT_SIDE, id, side,
+                                       (int)numbers[side]);
     set_sides(b, id, numbers);
 }
 
@@ -406,6 +413,10 @@ static void open_color(builder *b)
         (fell_wang_color){keep(b, text_of(b, "name")), fell_tiled_parse_color(text_of(b, "color")),
                           text_of(b, "tile") ? whole_of(b, "tile", -1, FELL_GID_MASK) : -1, 0};
     g_ptr_array_add(b->tileset->colors, color);
+    fell_tiled_add_to_checksum(&b->tileset->checksum, FELL_FACT_COLOR, (int)b->tileset->colors->len,
+                               color->name ? color->name : "", color->color & 0xFFFFFF,
+                               color->tile);
+
     const char *element = b->open[b->depth].rule->name;
     if (!strstr(element, "corner"))
         g_ptr_array_add(b->colors[0], color);
@@ -435,9 +446,19 @@ static void check_version(builder *b, const char *text)
     b->tiled->is_ours = true;
 }
 
+static void state_checksum(builder *b, const char *text)
+{
+    b->tileset->has_checksum = true;
+    b->tileset->stated_checksum = (uint32_t)g_ascii_strtoull(text, NULL, 16);
+}
+
 static void close_property(builder *b)
 {
     const char *value = b->value->str;
+    if (kind_at(b, b->depth - 1) == TILE && b->property)
+        fell_tiled_add_to_checksum(&b->tileset->checksum, FELL_FACT_PROPERTY, b->tile_id,
+                                   b->property, value);
+
     if (is_property(b, MAP, "fellmap.version"))
         check_version(b, value);
     else if (is_property(b, MAP, "fellmap.border"))
@@ -448,6 +469,8 @@ static void close_property(builder *b)
         b->tiled->palette = keep(b, value);
     else if (is_property(b, TILESET, "fellmap.terrain"))
         b->tileset->terrain = keep(b, value);
+    else if (is_property(b, TILESET, "fellmap.checksum"))
+        state_checksum(b, value);
     else if (is_property(b, TILE, "terrain"))
         b->tile->entry.terrain = keep(b, value);
     else if (is_property(b, TILE, "overlay"))

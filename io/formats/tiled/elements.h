@@ -30,6 +30,7 @@ typedef struct fell_tiled_builder {
     const char *const *attributes; /* Of the element being opened, */
     size_t offset;                 /* and where it is in the file. */
     fell_tiled_tile *tile;
+    int32_t tile_id;
     GPtrArray *colors[2]; /* Of the open Wang set, for edges and for corners. */
     fell_tiled_piece piece;
     bool has_data, has_chunks;

@@ -42,6 +42,8 @@ typedef struct fell_tileset {
     double anchor_x, anchor_y; /* Where its objects are held, from 0 to 1. */
     GHashTable *tiles;         /* Those that the file speaks of, by id. */
     GPtrArray *colors;
+    bool has_checksum;
+    uint32_t checksum, stated_checksum; /* See additions.h. */
 } fell_tileset;
 
 typedef struct fell_tile_range {

@@ -1,4 +1,5 @@
 /* The tileset of an exported map: its image, what each tile is, and the Wang set for the brush. */
+#include "formats/tiled/additions.h"
 #include "formats/tiled/write.h"
 
 #include <fellmap/internal/database.h>
@@ -169,18 +170,62 @@ static json_t *describe_wang_set(const fell_tile_run *runs, const fell_tile_run 
                      "colors", colors, "wangtiles", tiles);
 }
 
+static int number_in(const json_t *object, const char *key)
+{
+    return (int)json_integer_value(json_object_get(object, key));
+}
+
+/* A property's value is a string or true. */
+static const char *text_in(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_string(value) ? json_string_value(value) : "true";
+}
+
+static uint32_t checksum_of(const json_t *tiles, const json_t *wang_set)
+{
+    uint32_t sum = 0;
+    const json_t *item;
+    const json_t *part;
+    for (size_t i = 0; (item = json_array_get(tiles, i)) != NULL; i++) {
+        if (json_object_get(item, "probability"))
+            fell_tiled_add_to_checksum(&sum, FELL_FACT_UNLIKELY, number_in(item, "id"));
+        const json_t *properties = json_object_get(item, "properties");
+        for (size_t k = 0; (part = json_array_get(properties, k)) != NULL; k++)
+            fell_tiled_add_to_checksum(&sum, FELL_FACT_PROPERTY, number_in(item, "id"),
+                                       text_in(part, "name"), text_in(part, "value"));
+    }
+
+    const json_t *colors = json_object_get(wang_set, "colors");
+    for (size_t i = 0; (item = json_array_get(colors, i)) != NULL; i++)
+        fell_tiled_add_to_checksum(&sum, FELL_FACT_COLOR, (int)i + 1, text_in(item, "name"),
+                                   fell_tiled_parse_color(text_in(item, "color")) & 0xFFFFFF,
+                                   number_in(item, "tile"));
+
+    const json_t *wang_tiles = json_object_get(wang_set, "wangtiles");
+    for (size_t i = 0; (item = json_array_get(wang_tiles, i)) != NULL; i++)
+        for (size_t k = 0; (part = json_array_get(json_object_get(item, "wangid"), k)) != NULL; k++)
+            if (json_integer_value(part))
+                fell_tiled_add_to_checksum(&sum, FELL_FACT_SIDE, number_in(item, "tileid"), (int)k,
+                                           (int)json_integer_value(part));
+    return sum;
+}
+
 json_t *fell_tileset_describe(const fell_renderer *renderer, fell_grid grid, const char *image)
 {
     size_t count;
     const fell_tile_run *runs = fell_renderer_tile_runs(renderer, &count);
     const fell_point size = fell_renderer_cell_size(renderer);
     const fell_picture picture = fell_tileset_picture(renderer);
+    json_t *tiles = describe_tiles(runs, runs + count);
+    json_t *wang_set = describe_wang_set(runs, runs + count, grid);
+    json_t *checksum = json_sprintf("%08x", checksum_of(tiles, wang_set));
     return json_pack(
-        "{s:i, s:s, s:i, s:i, s:i, s:i, s:i, s:i, s:s, s:i, s:i, s:[o], s:o, s:[o]}", "firstgid", 1,
-        "name", "terrain", "tilewidth", size.x, "tileheight", size.y, "spacing", 0, "margin", 0,
+        "{s:i, s:s, s:i, s:i, s:i, s:i, s:i, s:i, s:s, s:i, s:i, s:[oo], s:o, s:[o]}", "firstgid",
+        1, "name", "terrain", "tilewidth", size.x, "tileheight", size.y, "spacing", 0, "margin", 0,
         "tilecount", count_tiles(renderer), "columns", COLUMNS, "image", image, "imagewidth",
         picture.width, "imageheight", picture.height, "properties",
+        fell_tiled_property("fellmap.checksum", checksum),
         fell_tiled_json_property("fellmap.terrain", describe_terrains(runs, runs + count)), "tiles",
-        describe_tiles(runs, runs + count), "wangsets",
-        describe_wang_set(runs, runs + count, grid));
+        tiles, "wangsets", wang_set);
 }
