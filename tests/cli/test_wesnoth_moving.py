@@ -8,6 +8,10 @@ from wesnoth import rows_of, text_of
 SHIFT = ["resize", "--left", "2", "--top", "3"]
 
 
+def tag(name, body):
+    return f"[{name}]\n{body}\n[/{name}]\n"
+
+
 class Moving(AddonTest):
     def moved(self, body, *operation):
         """The body of a scenario after its map has been changed."""
@@ -94,6 +98,47 @@ class Moving(AddonTest):
         self.assert_listed("[terrain_mask]\nx,y=1,1\n[/terrain_mask]", 5, "mask", "flip", "horizontal")
         self.assert_listed("[filter_adjacent]\nadjacent=n\n[/filter_adjacent]", 5, "direction", "rotate")
         self.assert_listed("[item]\nx,y=$x1,4\n[/item]", 5, "other coordinate", "resize", "--left", "1")
+
+    def test_a_number_that_reaches_a_position_through_variables_is_listed(self):
+        """In each case, the one line with a 6 is to be listed."""
+        def put(name, value, key="value"):
+            return tag("set_variable", f"name={name}\n{key}={value}")
+
+        def use(x):
+            return tag("item", f"x={x}\ny=$y1")
+        split = tag("set_variables", "name=xs\n" + tag("split", "list=6,4,5\nkey=v"))
+        for body in [
+                tag("for", "start=6\nend=$x1\n" + tag("do", use("$i"))),
+                tag("for", "variable=n\nend=6\n" + tag("do", use("$n|"))),
+                put("foo", 6) + put("bar", "$foo") + use("$bar"),
+                use("$c") + put("c", "b", "to_variable") + put("b", "$a") + put("a", 6),
+                put("a", 6) + use('"$($x1 + $a)"'), put("a", '"$($x1 + 6)"') + use("$a"),
+                put("a", 6) + put("unit.x", "$a"), put("a", 6) + tag("variable", "name=x1\nequals=$a"),
+                put("a", "$x1") + tag("variable", "name=a\nequals=6"),
+                put("a", "$x1") + tag("switch", "variable=a\n" + tag("case", "value=6")),
+                split + use("$xs[0].v"), split + tag("foreach", "array=xs\n" + tag("do", use("$this_item.v"))),
+                split + tag("set_variables", "name=ys\nto_variable=xs") + use("$ys[$i].v"),
+                split + tag("set_variable", "name=all\n" + tag("join", "variable=xs\nkey=v")) + use("$all"),
+                tag("set_variables", "name=t\n" + tag("value", "column=6\ngold=5")) + use("$t.column"),
+                tag("variables", "a=6\nb=5") + use("$a"),
+                tag("unit", tag("variables", "post=6")) + use("$unit.variables.post"),
+                tag("message", "variable=a\n" + tag("option", "value=6")) + use("$a")]:
+            with self.subTest(body):
+                self.assert_listed(body, 4 + body[:body.index("6")].count("\n"), "variable")
+
+    def test_a_switch_on_a_coordinate_moves(self):
+        body = tag("switch", "variable=x1\n" + tag("case", "value={}") + tag("case", "value={},{}"))
+        self.assertEqual(self.moved(body.format(5, 6, 8)), body.format(7, 8, 10))
+
+    def test_variables_without_a_typed_coordinate_are_not_listed(self):
+        item = tag("item", "x,y=$spots[$i].x,$spots[$i].y")
+        for body in [tag("store_locations", "variable=spots") + tag("for", "start=0\nend=3\n" + tag("do", item)),
+                     tag("store_unit", "variable=u") + tag("set_variable", "name=a\nvalue=$u.x")
+                     + tag("item", "x,y=$a,$u.y"),
+                     tag("set_variable", 'name=gap\nvalue="$($x1 - $x2)"') + tag("variable", "name=gap\nequals=2"),
+                     tag("foreach", "array=this_item.list\n" + tag("do", tag("item", "x,y=$this_item.v,$y1")))]:
+            with self.subTest(body):
+                self.assertEqual(self.moved(body), body)
 
     def test_a_shared_macro_moves_only_if_all_its_users_share_the_map(self):
         self.put("macros.cfg", MACROS + "#define CAMP_GUARD\n{GUARD 4 5}\n#enddef\n")

@@ -2,6 +2,7 @@
 #include "assets/wesnoth/scenario/positions.h"
 
 #include "assets/wesnoth/scenario/scripts.h"
+#include "assets/wesnoth/scenario/variables.h"
 
 #include <string.h>
 
@@ -23,8 +24,7 @@ typedef struct position_search {
     const fell_wml_scenario *scenario;
     const fell_tree *tree;
     const fell_position_visitor *visitor;
-    GHashTable *variables; /* The names of those that a position is read from. */
-    GPtrArray *uses;       /* The tags that set or test any variable. */
+    fell_variable_flow *variables; /* NULL unless the visitor takes doubts. */
 } position_search;
 
 static void doubt(const position_search *f, fell_doubt when, const fell_attribute *at,
@@ -39,37 +39,12 @@ static bool has_digit(const char *value)
     return g_ascii_isdigit(value[*value == '-']);
 }
 
-/* "units[$i].x" and "units[0].x" are one variable here. */
-static char *variable_name(const char *text, size_t length)
-{
-    GString *name = g_string_new(NULL);
-    int open = 0;
-    for (size_t i = 0; i < length; i++) {
-        open += text[i] == '[';
-        if (open == 0 && text[i] != '$' && text[i] != '|')
-            g_string_append_c(name, text[i]);
-        open -= text[i] == ']' && open > 0;
-    }
-    return g_string_free(name, FALSE);
-}
-
-static void note_variable(const position_search *f, const fell_bound *bound)
-{
-    if (bound->kind == FELL_BOUND_VARIABLE)
-        g_hash_table_add(f->variables, variable_name(f->tree->expansion.text->str + bound->start,
-                                                     bound->end - bound->start));
-}
-
 static void visit(const position_search *f, fell_position position)
 {
     g_autoptr(GArray) patches =
         fell_patches_parse(f->tree, position.axes[FELL_AXIS_X], position.axes[FELL_AXIS_Y]);
-    for (guint i = 0; f->variables && i < patches->len; i++) {
-        for (int axis = 0; axis < FELL_AXES; axis++) {
-            note_variable(f, &g_array_index(patches, fell_wml_patch, i).axes[axis].low);
-            note_variable(f, &g_array_index(patches, fell_wml_patch, i).axes[axis].high);
-        }
-    }
+    for (int axis = 0; f->variables && axis < FELL_AXES; axis++)
+        fell_variable_flow_add_position(f->variables, position.axes[axis]);
     position.patches = patches;
     if (patches->len > 0)
         f->visitor->position(f->visitor->user, &position);
@@ -143,59 +118,24 @@ static void examine_other(const position_search *f, const fell_tag *tag,
         doubt(f, FELL_DOUBT_DIRECTION, attribute, "this direction does not turn with the map");
 }
 
+bool fell_key_is_axis(const char *key)
+{
+    const size_t length = strlen(key);
+    return (key[length - 1] == 'x' || key[length - 1] == 'y') &&
+           (length == 1 || key[length - 2] == '_');
+}
+
 static void examine_tag(const position_search *f, const fell_tag *tag)
 {
     for (const fell_attribute *at = tag->attributes; at; at = at->next) {
-        const size_t length = strlen(at->key);
-        const bool is_axis = (at->key[length - 1] == 'x' || at->key[length - 1] == 'y') &&
-                             (length == 1 || at->key[length - 2] == '_');
+        const bool is_axis = fell_key_is_axis(at->key);
         if (is_axis && fell_tag_find(tag, at->key) == at)
-            examine_axis(f, tag, at, length);
+            examine_axis(f, tag, at, strlen(at->key));
         else if (!is_axis && f->visitor->doubt)
             examine_other(f, tag, at);
     }
-    if (f->uses && (fell_tag_is(tag, "set_variable") || fell_tag_is(tag, "variable")))
-        g_ptr_array_add(f->uses, (void *)tag);
-}
-
-/* The axis of a variable that the game fills, such as "x1" or "unit.y", or -1. */
-static int axis_of_variable(const char *name)
-{
-    static const char *const names[FELL_AXES][5] = {{"x1", "x2", ".x", ".goto_x", NULL},
-                                                    {"y1", "y2", ".y", ".goto_y", NULL}};
-    for (int axis = 0; axis < FELL_AXES; axis++)
-        for (const char *const *known = names[axis]; *known; known++)
-            if (**known == '.' ? g_str_has_suffix(name, *known) : strcmp(name, *known) == 0)
-                return axis;
-    return -1;
-}
-
-/* Numbers that reach a position by way of a variable. */
-static void examine_variable(const position_search *f, const fell_tag *tag)
-{
-    static const char *const values[] = {"value",      "literal",          "equals",
-                                         "not_equals", "numerical_equals", "numerical_not_equals",
-                                         NULL};
-    const char *written = fell_tag_text(tag, "name");
-    g_autofree char *name = variable_name(written, strlen(written));
-    const int axis = axis_of_variable(name);
-    if (axis < 0 && !g_hash_table_contains(f->variables, name))
-        return;
-
-    for (const fell_attribute *at = tag->attributes; at; at = at->next) {
-        const bool is_threshold = strstr(at->key, "_than") != NULL;
-        if (strcmp(at->key, "add") == 0 || strcmp(at->key, "sub") == 0) {
-            doubt(f, FELL_DOUBT_STEP, at,
-                  "this step from one hex to another does not follow the map");
-        } else if (axis >= 0 && (is_threshold || g_strv_contains(values, at->key))) {
-            fell_position position = {
-                .kind = is_threshold ? FELL_POSITION_THRESHOLD : FELL_POSITION_VALUE, .tag = tag};
-            position.axes[axis] = at;
-            visit(&(position_search){.tree = f->tree, .visitor = f->visitor}, position);
-        } else if (strcmp(at->key, "name") != 0 && has_digit(at->value)) {
-            doubt(f, FELL_DOUBT_ALWAYS, at, "this number becomes a position by way of a variable");
-        }
-    }
+    if (f->variables)
+        fell_variable_flow_add_tag(f->variables, tag);
 }
 
 /* The x or y of a table's row if it is negative, or NULL. A pair such as -1,-1 means nowhere. */
@@ -231,10 +171,10 @@ static bool counts_pixels(const fell_tag *tag)
 void fell_wml_scenario_visit(const fell_wml_scenario *scenario, const fell_tag *top,
                              const fell_position_visitor *visitor)
 {
-    g_autoptr(GHashTable) variables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) uses = g_ptr_array_new();
-    const position_search f = {scenario, &scenario->build->tree, visitor,
-                               visitor->doubt ? variables : NULL, visitor->doubt ? uses : NULL};
+    const fell_tree *tree = &scenario->build->tree;
+    g_autoptr(fell_variable_flow) variables =
+        visitor->doubt ? fell_variable_flow_create(tree) : NULL;
+    const position_search f = {scenario, tree, visitor, variables};
     for (const fell_tag *tag = top; tag;) {
         const bool enters = !counts_pixels(tag) && !examine_offsets(&f, tag);
         if (enters)
@@ -242,8 +182,8 @@ void fell_wml_scenario_visit(const fell_wml_scenario *scenario, const fell_tag *
         tag = fell_tag_next_inside(top, tag, enters);
     }
 
-    for (guint i = 0; i < uses->len; i++)
-        examine_variable(&f, uses->pdata[i]);
+    if (variables)
+        fell_variable_flow_visit(variables, visitor);
 }
 
 size_t fell_position_offset(const fell_position *position)

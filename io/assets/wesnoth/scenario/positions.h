@@ -78,6 +78,9 @@ typedef struct fell_position_visitor {
 void fell_wml_scenario_visit(const fell_wml_scenario *scenario, const fell_tag *top,
                              const fell_position_visitor *visitor);
 
+/* Whether a key is "x" or "y", or ends in "_x" or "_y". */
+bool fell_key_is_axis(const char *key);
+
 /* Of fell_wml_patch. Either attribute may be NULL. */
 GArray *fell_patches_parse(const fell_tree *tree, const fell_attribute *x, const fell_attribute *y);
 
