@@ -215,6 +215,24 @@ class Moving(AddonTest):
         self.fellmap("edit", self.write("loose/a.map", meadow()), *SHIFT)
         self.assertIn(b"x,y=6,8", self.read("loose/a.cfg"))
 
+    def test_through_symbolic_links(self):
+        camp = "add-ons/Camp"
+        self.put("scenarios/a.cfg", scenario("{GUARD 4 5}"))
+        for link, target in [("link.map", f"{camp}/maps/a.map"), ("twice.map", "link.map"), ("far", f"{camp}/maps"),
+                             ("link.cfg", f"{camp}/scenarios/a.cfg")]:
+            (self.folder / link).symlink_to(target)
+        for count, name in enumerate(["link.map", "twice.map", "far/a.map", "link.cfg"], 1):
+            self.fellmap("edit", name, *SHIFT)
+            self.assertEqual(self.text("scenarios/a.cfg"), scenario(f"{{GUARD {4 + 2 * count} {5 + 3 * count}}}"), name)
+
+    def test_a_map_that_two_add_ons_share_by_a_link(self):
+        self.put("scenarios/a.cfg", scenario("{GUARD 4 5}"))
+        self.write("add-ons/Other/_main.cfg", "{./b.cfg}\n")
+        other = self.write("add-ons/Other/b.cfg", scenario("[item]\nx,y=1,2\n[/item]", map_line='map_data="{./b.map}"'))
+        (self.folder / "add-ons/Other/b.map").symlink_to("../Camp/maps/a.map")
+        self.fellmap("edit", other, *SHIFT)
+        self.assertEqual((b"x,y=3,5" in self.read(other), "{GUARD 6 8}" in self.text("scenarios/a.cfg")), (True, True))
+
     def test_a_copy_takes_its_wml_along_and_changes_nothing_else(self):
         for map_line in ("map_file=a.map", "{MAP a}", 'map_data="{~add-ons/Camp/maps/a.map}"'):
             path = self.put("scenarios/a.cfg", scenario("{GUARD 4 5}", map_line=map_line))

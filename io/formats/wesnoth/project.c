@@ -1,6 +1,8 @@
 #include "formats/wesnoth/project.h"
 
 #include "assets/assets.h"
+#include "assets/wesnoth/wml/layout.h"
+#include "base/system.h"
 #include "formats/wesnoth/scenario.h"
 
 #include <fellmap/internal/tracking.h>
@@ -20,10 +22,21 @@ static bool find_loose_rows(fell_project *project)
     return false;
 }
 
+/* Where a symbolic link from outside leads into an add-on, or NULL. Free it with g_free. */
+static char *follow_into_addon(const char *path)
+{
+    g_autofree char *root = fell_addon_find_root(path);
+    g_autofree char *real = root || strcmp(path, "-") == 0 ? NULL : fell_system_real_path(path);
+    g_autofree char *real_root = real ? fell_addon_find_root(real) : NULL;
+    return real_root ? g_steal_pointer(&real) : NULL;
+}
+
 fell_status fell_project_open(const fell_context *ctx, fell_assets *assets, const char *path,
                               const fell_source *text, fell_project *project, fell_error *err)
 {
     *project = (fell_project){0};
+    g_autofree char *followed = follow_into_addon(path);
+    path = followed ? followed : path;
     const fell_source named = {path, text ? text->text : NULL, text ? text->size : 0};
     FELL_TRY(fell_wesnoth_open_around(ctx, fell_assets_wesnoth(assets), path, text ? &named : NULL,
                                       &project->addon, err));
@@ -113,8 +126,19 @@ static fell_status plan(const fell_writing *writing, fell_addon *addon, fell_mov
     return FELL_ERROR_INPUT;
 }
 
+/* False if one of the paths leads to the same file or folder already. */
+static bool add_if_new(GPtrArray *paths, const char *path)
+{
+    for (guint i = 0; i < paths->len; i++)
+        if (fell_path_is_same_file(paths->pdata[i], path))
+            return false;
+    g_ptr_array_add(paths, g_strdup(path));
+    return true;
+}
+
+/* `written` holds the paths that are done, since two add-ons may share a file. */
 static fell_status write_scenarios(const fell_writing *writing, GArray *edits,
-                                   const fell_source *own, fell_error *err)
+                                   const fell_source *own, GPtrArray *written, fell_error *err)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     for (guint i = 0; i < edits->len; i++) {
@@ -125,6 +149,8 @@ static fell_status write_scenarios(const fell_writing *writing, GArray *edits,
 
     for (guint i = 0; i < files->len; i++) {
         const fell_source *file = files->pdata[i];
+        if (!add_if_new(written, file->name))
+            continue;
         g_autofree char *path = fell_path_shorten(file->name);
         g_autoptr(GString) text = g_string_new(NULL);
         fell_text_edits_apply(edits, file, text);
@@ -135,41 +161,86 @@ static fell_status write_scenarios(const fell_writing *writing, GArray *edits,
     return FELL_OK;
 }
 
-static fell_status save(const fell_writing *writing, const char *rows, fell_error *err)
+static fell_status save_inside_wml(const fell_writing *writing, const char *rows, fell_error *err)
 {
-    const fell_origin *origin = writing->origin;
-    const fell_wesnoth_file *file = origin->state;
     g_auto(fell_project) project = {0};
     g_auto(fell_move) move = {0};
-    if (origin->cells_end > 0)
-        FELL_TRY(fell_project_reopen(writing->ctx, origin, &project, err));
-    else
-        FELL_TRY(fell_wesnoth_open_around(writing->ctx, fell_assets_wesnoth(file->assets),
-                                          origin->container ? origin->container : origin->path,
-                                          NULL, &project.addon, err));
+    FELL_TRY(fell_project_reopen(writing->ctx, writing->origin, &project, err));
     const fell_slice inside = project.map.rows;
-    if (origin->cells_end > 0 &&
-        (!inside.source || !fell_path_is_same_file(inside.source->name, origin->path)))
+    if (!inside.source || !fell_path_is_same_file(inside.source->name, writing->origin->path))
         return FELL_FAIL(err, FELL_ERROR_IO,
                          "the scenario has been given another map since it was opened");
 
-    FELL_TRY(plan(writing, project.addon,
-                  (fell_move_desc){.path = inside.source ? NULL : origin->path, .rows = inside},
-                  &move, err));
+    FELL_TRY(plan(writing, project.addon, (fell_move_desc){.rows = inside}, &move, err));
     if (!writing->output)
         return FELL_OK;
-    g_autoptr(GString) text = g_string_new(inside.source ? "" : rows);
-    if (inside.source) {
-        g_array_append_val(move.edits, ((fell_text_edit){inside, g_strdup(rows)}));
-        fell_text_edits_apply(move.edits, inside.source, text);
-    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
+    g_array_append_val(move.edits, ((fell_text_edit){inside, g_strdup(rows)}));
+    fell_text_edits_apply(move.edits, inside.source, text);
     FELL_TRY(fell_output_write(writing->output, text->str, text->len, err));
-    return write_scenarios(writing, move.edits, inside.source, err);
+    return write_scenarios(writing, move.edits, inside.source, written, err);
+}
+
+/* The names that a map's file has: as it was opened, at each symbolic link, and without any. */
+static GPtrArray *list_names(const fell_origin *origin)
+{
+    enum {
+        MAX_NAMES = 40
+    };
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    const char *opened = origin->container ? origin->container : origin->path;
+    char *followed = origin->container ? follow_into_addon(opened) : NULL;
+    g_ptr_array_add(names, followed ? followed : g_strdup(opened));
+
+    for (const char *at = origin->path; names->len < MAX_NAMES;) {
+        g_autofree char *target = g_file_read_link(at, NULL);
+        if (!target)
+            break;
+        g_ptr_array_add(names, fell_path_beside(at, target));
+        at = names->pdata[names->len - 1];
+    }
+
+    g_autofree char *whole = g_canonicalize_filename(origin->path, NULL);
+    g_autofree char *real = fell_system_real_path(origin->path);
+    if (real && strcmp(real, whole) != 0)
+        g_ptr_array_add(names, g_steal_pointer(&real));
+    return names;
+}
+
+/* Moves the scenarios in the add-on or the folder that `name` lies in. */
+static fell_status move_around(const fell_writing *writing, const char *name, GPtrArray *written,
+                               fell_error *err)
+{
+    const fell_wesnoth_file *file = writing->origin->state;
+    g_autoptr(fell_addon) addon = NULL;
+    g_auto(fell_move) move = {0};
+    FELL_TRY(fell_wesnoth_open_around(writing->ctx, fell_assets_wesnoth(file->assets), name, NULL,
+                                      &addon, err));
+    FELL_TRY(plan(writing, addon, (fell_move_desc){.path = writing->origin->path}, &move, err));
+    return writing->output ? write_scenarios(writing, move.edits, NULL, written, err) : FELL_OK;
+}
+
+/* A map that is linked to has scenarios around each of its names. */
+static fell_status save_own_file(const fell_writing *writing, const char *rows, fell_error *err)
+{
+    g_autoptr(GPtrArray) names = list_names(writing->origin);
+    g_autoptr(GPtrArray) homes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_autofree char *root = fell_addon_find_root(name);
+        g_autofree char *home = root && *root ? g_strdup(root) : fell_wml_home(name);
+        if (add_if_new(homes, home))
+            FELL_TRY(move_around(writing, name, written, err));
+    }
+    return writing->output ? fell_output_write(writing->output, rows, strlen(rows), err) : FELL_OK;
 }
 
 fell_status fell_project_save(const fell_writing *writing, const char *rows, fell_error *err)
 {
-    FELL_TRY(save(writing, rows, err));
+    FELL_TRY(writing->origin->cells_end > 0 ? save_inside_wml(writing, rows, err)
+                                            : save_own_file(writing, rows, err));
     if (!writing->output)
         return FELL_OK;
     FELL_TRY(fell_output_close(writing->output, FELL_OK, err));
