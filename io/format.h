@@ -46,6 +46,7 @@ typedef struct fell_origin {
     /* A file that only names the one with the cells, such as a scenario. `path` and `source` are
      * then that other file's. If it holds the cells itself, it is `path` too. */
     char *container;
+    fell_source container_source;  /* Its text, if the cells are in another file. Else empty. */
     size_t cells_start, cells_end; /* Where the cells lie in a source that holds more, or 0. */
     fell_terrain_set *terrain;     /* What the file itself says about its terrain, or NULL. */
     GArray *side_colors;           /* Of uint32_t, as in fell_render_options, or NULL. */
@@ -93,10 +94,13 @@ typedef struct fell_writing {
     const fell_save_options *options;
     fell_output *output; /* NULL for `losses`. */
     const fell_origin *origin;
+    /* For a merged document, the origin of our side. What lies around the map is then to be written
+     * too. Else NULL. */
+    const fell_origin *ours;
     fell_assets *assets;
-    bool borrows_terrain; /* The map has no set, and the default one stands in. */
-    bool is_whole;        /* What lies around the map is to be written too. */
-    bool is_over_origin;  /* The path is the origin's own. */
+    bool borrows_terrain;   /* The map has no set, and the default one stands in. */
+    bool is_over_origin;    /* The path is the origin's own. */
+    bool is_over_container; /* Or, after a merge, that of the file which names the origin. */
     /* The file's layout is to be kept: it is saved over itself, or no format was named. */
     bool is_edit;
     fell_motion motion; /* Takes a cell of the origin's file to its place in the view. */

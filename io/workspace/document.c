@@ -52,6 +52,7 @@ static void release_origin(fell_origin *origin)
     if (origin->state)
         origin->format->release(origin->state);
     fell_file_release(&origin->source);
+    fell_file_release(&origin->container_source);
     fell_file_lock_destroy(origin->lock);
     fell_terrain_set_destroy(origin->terrain);
     g_clear_pointer(&origin->side_colors, g_array_unref);

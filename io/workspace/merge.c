@@ -172,6 +172,57 @@ static fell_status merge_terrain(document_merge *m, fell_document *merged, fell_
     return status;
 }
 
+/* The text of the scenario that a document was opened by, or NULL if that was a bare map. */
+static const fell_source *container_of(const fell_document *document)
+{
+    const fell_origin *origin = &document->origin;
+    if (origin->container_source.text)
+        return &origin->container_source;
+    return origin->cells_end > 0 ? &origin->source : NULL;
+}
+
+static fell_span whole_of(const fell_source *source)
+{
+    return (fell_span){0, source->size};
+}
+
+/* Whether their scenario differs from the base's, other than in rows inside it. */
+static bool has_changed_container(const fell_document *base, const fell_document *theirs)
+{
+    const fell_source *old = container_of(base);
+    const fell_source *now = container_of(theirs);
+    if (old == &base->origin.source && now == &theirs->origin.source)
+        return !fell_document_same_around(base, theirs);
+    return !old || !is_same_text(old, whole_of(old), now, whole_of(now));
+}
+
+static fell_status open_text(const fell_document *ours, const fell_file *file,
+                             fell_document **merged, fell_error *err)
+{
+    const fell_open_options options = {.load = {.letters = (const char *const *)ours->letters},
+                                       .assets = ours->assets};
+    return fell_document_open_as(NULL, file->name, file, ours->origin.format, &options, merged,
+                                 err);
+}
+
+/* For scenarios of which some only name their map. Their whole texts are merged by lines. */
+static fell_status open_merged_container(document_merge *m, fell_document **merged, fell_error *err)
+{
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    fell_text_merge text = {.ctx = m->ctx, .prefers_theirs = m->prefers_theirs, .out = bytes};
+    fell_span parts[FELL_SIDES];
+    for (int side = 0; side < FELL_SIDES; side++) {
+        text.sources[side] = container_of(m->sides[side]);
+        parts[side] = whole_of(text.sources[side]);
+    }
+    fell_merge_lines(&text, parts);
+    m->conflicts += text.conflicts;
+
+    const fell_document *ours = m->sides[FELL_OURS];
+    const char *name = ours->origin.container ? ours->origin.container : "-";
+    return open_text(ours, &(fell_file){name, bytes->str, bytes->len}, merged, err);
+}
+
 static fell_status open_merged_text(document_merge *m, fell_document **merged, fell_error *err)
 {
     /* If only they have changed the dialect, the rows are spelled as they spell them. */
@@ -185,11 +236,7 @@ static fell_status open_merged_text(document_merge *m, fell_document **merged, f
     g_autoptr(GString) bytes = text.out;
     m->conflicts += text.conflicts;
 
-    const fell_open_options options = {.load = {.letters = (const char *const *)ours->letters},
-                                       .assets = ours->assets};
-    const fell_file file = {ours->origin.path, bytes->str, bytes->len};
-    return fell_document_open_as(NULL, file.name, &file, ours->origin.format, &options, merged,
-                                 err);
+    return open_text(ours, &(fell_file){ours->origin.path, bytes->str, bytes->len}, merged, err);
 }
 
 /* For files that are written afresh. What any side holds beyond its map is then at stake. */
@@ -211,6 +258,38 @@ static fell_status start_bare(document_merge *m, fell_document **merged, fell_er
         origin->extras = g_strdup_printf("what their side has: %s", theirs->origin.extras);
     origin->is_partial = origin->extras != NULL;
     return FELL_OK;
+}
+
+/* Makes a document of all that lies around the map. */
+static fell_status merge_around(document_merge *m, fell_document **merged, fell_error *err)
+{
+    const fell_document *base = m->sides[FELL_BASE];
+    const fell_document *ours = m->sides[FELL_OURS];
+    const fell_document *theirs = m->sides[FELL_THEIRS];
+    int containers = 0;
+    bool has_named_map = false;
+    for (int side = 0; side < FELL_SIDES; side++) {
+        containers += container_of(m->sides[side]) != NULL;
+        has_named_map |= m->sides[side]->origin.container_source.text != NULL;
+    }
+
+    const bool are_alike = have_like_texts(&ours->origin, &base->origin) &&
+                           have_like_texts(&ours->origin, &theirs->origin) &&
+                           (!has_named_map || containers == FELL_SIDES);
+    if (!are_alike) {
+        const bool has_changes = container_of(theirs) ? has_changed_container(base, theirs)
+                                                      : !fell_document_same_around(base, theirs);
+        if (has_changes && (ours->origin.state || theirs->origin.container_source.text))
+            report_conflict(m, "their changes around the map have no place in the format of ours",
+                            "");
+        if (ours->origin.state)
+            m->sides[FELL_BASE] = m->sides[FELL_THEIRS] = ours;
+    }
+
+    if (!ours->origin.state)
+        return start_bare(m, merged, err);
+    return has_named_map && container_of(ours) ? open_merged_container(m, merged, err)
+                                               : open_merged_text(m, merged, err);
 }
 
 static void report_left_behind(void *user, const fell_placement *before,
@@ -264,15 +343,7 @@ fell_status fell_document_merge(const fell_context *ctx, const fell_document *ba
 
     FELL_TRY(check_placements(&m, err));
 
-    const bool are_alike = have_like_texts(&ours->origin, &base->origin) &&
-                           have_like_texts(&ours->origin, &theirs->origin);
-    if (!are_alike && ours->origin.state) {
-        if (!fell_document_same_around(base, theirs))
-            report_conflict(&m, "their changes around the map have no place in the format of ours",
-                            "");
-        m.sides[FELL_BASE] = m.sides[FELL_THEIRS] = ours;
-    }
-    FELL_TRY(ours->origin.state ? open_merged_text(&m, &made, err) : start_bare(&m, &made, err));
+    FELL_TRY(merge_around(&m, &made, err));
 
     fell_document_replace_map(made, g_steal_pointer(&map));
     made->ours = ours;

@@ -263,7 +263,7 @@ fell_status fell_check_replacing(const fell_document *document, const fell_writi
         g_file_test(w->path, G_FILE_TEST_IS_REGULAR))
         return fell_refuse_to_replace(w->path, err,
                                       "it exists already, and would lose all that it holds");
-    if (is_own && w->is_over_origin)
+    if (is_own && (w->is_over_origin || w->is_over_container))
         return FELL_OK;
 
     const bool has_contents = fell_path_has_contents(w->path);

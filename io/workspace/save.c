@@ -61,10 +61,12 @@ static fell_status start_job(const fell_context *ctx, const fell_document *docum
     if (!job->options.marks)
         job->options.marks = fell_document_marks(document, &job->options.mark_count);
 
-    /* Saving over a scenario that only names its map means saving that map. */
+    /* Saving over a scenario that only names its map means saving that map, unless a merge has
+     * changed the scenario itself. */
     const fell_origin *origin = &document->origin;
-    if (origin->container && !origin->is_in_memory &&
-        fell_path_is_same_file(path, origin->container))
+    const bool names_container = origin->container_source.text && origin->container &&
+                                 fell_path_is_same_file(path, origin->container);
+    if (names_container && !origin->is_in_memory)
         path = origin->path;
     job->stem = stem_of(path);
 
@@ -78,8 +80,9 @@ static fell_status start_job(const fell_context *ctx, const fell_document *docum
                                   .options = &job->options,
                                   .origin = &document->origin,
                                   .assets = document->assets,
-                                  .is_whole = document->ours != NULL,
+                                  .ours = document->ours ? &document->ours->origin : NULL,
                                   .is_over_origin = is_over_origin,
+                                  .is_over_container = names_container && document->ours,
                                   .is_edit = is_over_origin || !job->options.format,
                                   .is_zoomed = document->is_zoomed,
                                   .materials = document->materials};

@@ -37,6 +37,15 @@ bool fell_wml_is_likely(const fell_source *source)
     return strstr(source->text, "[/") && strchr(source->text, '=');
 }
 
+static bool has_scenario_text(const fell_source *source)
+{
+    static const char *const signs[] = {"map_data", "map_file", "[/scenario]", "[/multiplayer]"};
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (strstr(source->text, signs[i]))
+            return strstr(source->text, "[/") != NULL;
+    return false;
+}
+
 /* Old maps have no suffix, and neither have the files that git hands its drivers. */
 static fell_confidence sniff(const fell_sniffing *sniffing)
 {
@@ -46,6 +55,8 @@ static fell_confidence sniff(const fell_sniffing *sniffing)
 
     /* Unlike plain text, the rows have commas, or in the oldest dialect a 1 for the first start. */
     const fell_source *source = sniffing->source;
+    if (!by_suffix && has_scenario_text(source))
+        return FELL_CONFIDENCE_LIKELY;
     if (strpbrk(source->text, sniffing->has_database ? "," : ",1") &&
         (fell_map_text_is_likely(source) || strstr(source->text, "map_data")))
         return FELL_CONFIDENCE_LIKELY;
@@ -71,9 +82,7 @@ static bool is_relevant(const fell_sniffing *sniffing)
 
 static bool is_scenario(const fell_reading *reading)
 {
-    const char *text = reading->source->text;
-    return fell_path_ends_in(reading->path, ".cfg") ||
-           (strstr(text, "map_data") && strstr(text, "[/"));
+    return fell_path_ends_in(reading->path, ".cfg") || has_scenario_text(reading->source);
 }
 
 /* Makes the file that a scenario names the document's own. Takes `path`. */
@@ -116,9 +125,12 @@ static fell_status enter_scenario(const fell_reading *reading, fell_wesnoth_file
     const fell_slice rows = project.map.rows;
     if (origin->is_in_memory || rows.source == project.file)
         FELL_TRY(fell_file_copy(project.file, FELL_MAX_MAP_TEXT, &file->scenario_text, err));
-    if (rows.source != project.file)
+    if (rows.source != project.file) {
+        FELL_TRY(fell_file_copy(project.file, FELL_MAX_MAP_TEXT, &origin->container_source, err));
+        origin->container_source.name = file->scenario_path;
         FELL_TRY(
             enter_file(reading, g_strdup(rows.source ? rows.source->name : project.map.path), err));
+    }
     file->text.end = origin->source.size;
     if (!rows.source)
         return FELL_OK;

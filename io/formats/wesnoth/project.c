@@ -88,9 +88,9 @@ bool fell_project_has_moved(const fell_writing *writing)
 {
     const fell_reshape reshape = reshape_of(writing);
     /* A merge has dealt with the text around the map. */
-    return !writing->is_whole && (!fell_motion_is_identity(&reshape.motion) ||
-                                  reshape.after.width < reshape.before.width ||
-                                  reshape.after.height < reshape.before.height);
+    return !writing->ours && (!fell_motion_is_identity(&reshape.motion) ||
+                              reshape.after.width < reshape.before.width ||
+                              reshape.after.height < reshape.before.height);
 }
 
 bool fell_project_is_affected(const fell_writing *writing)

@@ -1,4 +1,5 @@
 /* Writes a map, a mask or a scenario: afresh, or as a change to the text that was read. */
+#include "assets/assets.h"
 #include "assets/wesnoth/eras.h"
 #include "formats/wesnoth/project.h"
 #include "formats/wesnoth/scenario.h"
@@ -100,50 +101,6 @@ static bool is_taker(const fell_writing *writing)
            open_taker(writing, &project, NULL) == FELL_OK;
 }
 
-static fell_status format_scenario(const fell_writing *writing, fell_map_style style, GString *out,
-                                   fell_error *err)
-{
-    g_auto(fell_project) taker = {0};
-    if (has_old_file(writing) && open_taker(writing, &taker, NULL) == FELL_OK) {
-        const fell_slice rows = taker.map.rows;
-        style.line_end = fell_file_line_end(rows.source);
-        g_string_append_len(out, rows.source->text, (gssize)rows.start);
-        FELL_TRY(write_rows(writing->ctx, writing->view, &style, out, err));
-        g_string_append_len(out, rows.source->text + rows.end,
-                            (gssize)(rows.source->size - rows.end));
-        return FELL_OK;
-    }
-
-    g_autoptr(GString) map_line = g_string_new("map_data=\"");
-    FELL_TRY(write_rows(writing->ctx, writing->view, &style, map_line, err));
-    g_string_append_c(map_line, '"');
-    g_autofree char *name = g_path_get_basename(writing->stem);
-    fell_scenario_append(out, name, name, fell_view_count_sides(writing->view), map_line->str);
-    return FELL_OK;
-}
-
-static fell_status format_afresh(const fell_writing *writing, GString *out, fell_error *err)
-{
-    const fell_save_options *options = writing->options;
-    const fell_map_style style = {.dialect = fell_format_dialect(writing->format),
-                                  .is_mask =
-                                      fell_path_ends_in(writing->path, ".mask") || options->is_mask,
-                                  .pad = options->pad,
-                                  .lossy = options->lossy,
-                                  .embedded = fell_path_ends_in(writing->path, ".cfg"),
-                                  .letters = options->letters};
-    FELL_TRY(fell_letters_check(options->letters, err));
-    return style.embedded ? format_scenario(writing, style, out, err)
-                          : write_rows(writing->ctx, writing->view, &style, out, err);
-}
-
-/* A path that says nothing gets what the origin was. */
-static bool is_to_scenario(const fell_writing *writing)
-{
-    const bool is_stated = writing->options->format || strcmp(writing->stem, writing->path) != 0;
-    return is_stated ? fell_path_ends_in(writing->path, ".cfg") : writing->origin->cells_end > 0;
-}
-
 /* NULL unless the origin is a Wesnoth file that was read. */
 static const fell_wesnoth_file *file_of(const fell_writing *writing)
 {
@@ -151,14 +108,94 @@ static const fell_wesnoth_file *file_of(const fell_writing *writing)
                                                                            : NULL;
 }
 
-/* Whether the output is the origin's scenario. Another that exists keeps its own WML and only gets
- * the map, unless the map has moved and so would not fit that WML. */
-static bool brings_wml(const fell_writing *writing)
+/* What the output is to hold. */
+typedef enum save_kind {
+    SAVE_NEW_ROWS,
+    SAVE_KEPT_ROWS,    /* In the layout that was read. */
+    SAVE_PROJECT,      /* The origin's own file, along with all the WML that moves with its map. */
+    SAVE_OWN_WML,      /* The origin's scenario, with the map inside it. */
+    SAVE_MERGED_WML,   /* A merged scenario that names its map. */
+    SAVE_INTO_TAKER,   /* The scenario that is there, with a new map inside it. */
+    SAVE_NEW_SCENARIO, /* Only for a map that has none. */
+} save_kind;
+
+/* A file that is saved over stays what it was, and a path that says nothing gets what the origin
+ * was. */
+static bool is_to_scenario(const fell_writing *writing)
+{
+    const fell_origin *origin = writing->origin;
+    if (writing->is_over_origin || writing->is_over_container)
+        return origin->cells_end > 0 || writing->is_over_container;
+    if (writing->options->format || strcmp(writing->stem, writing->path) != 0)
+        return fell_path_ends_in(writing->path, ".cfg");
+    return origin->cells_end > 0 || (writing->ours && origin->container_source.text);
+}
+
+static save_kind kind_for_bare_map(const fell_writing *writing)
+{
+    if (!fell_path_ends_in(writing->path, ".cfg"))
+        return SAVE_NEW_ROWS;
+    return is_taker(writing) ? SAVE_INTO_TAKER : SAVE_NEW_SCENARIO;
+}
+
+static save_kind kind_of_save(const fell_writing *writing)
 {
     const fell_wesnoth_file *file = file_of(writing);
-    return file && file->scenario_path && is_to_scenario(writing) &&
-           (writing->is_whole || writing->is_over_origin || fell_project_has_moved(writing) ||
-            !is_taker(writing));
+    if (!file || !writing->view)
+        return kind_for_bare_map(writing);
+    const bool is_in_place = writing->is_over_origin && !writing->origin->is_in_memory &&
+                             !(writing->output && writing->output->finished);
+    if (is_in_place && fell_project_is_affected(writing))
+        return SAVE_PROJECT;
+    if (!is_to_scenario(writing))
+        return writing->options->format || writing->options->pad ? SAVE_NEW_ROWS : SAVE_KEPT_ROWS;
+
+    if (!file->scenario_path)
+        return kind_for_bare_map(writing);
+    if (writing->ours)
+        return writing->origin->container_source.text && !writing->is_over_origin ? SAVE_MERGED_WML
+                                                                                  : SAVE_OWN_WML;
+    /* Another scenario keeps its own WML, unless the map has moved and so would not fit that. */
+    return writing->is_over_origin || fell_project_has_moved(writing) || !is_taker(writing)
+               ? SAVE_OWN_WML
+               : SAVE_INTO_TAKER;
+}
+
+static fell_map_style new_style(const fell_writing *writing, bool is_embedded)
+{
+    const fell_save_options *options = writing->options;
+    return (fell_map_style){.dialect = fell_format_dialect(writing->format),
+                            .is_mask =
+                                fell_path_ends_in(writing->path, ".mask") || options->is_mask,
+                            .pad = options->pad,
+                            .lossy = options->lossy,
+                            .embedded = is_embedded,
+                            .letters = options->letters};
+}
+
+static fell_status format_taker(const fell_writing *writing, GString *out, fell_error *err)
+{
+    g_auto(fell_project) taker = {0};
+    FELL_TRY(open_taker(writing, &taker, err));
+    const fell_slice rows = taker.map.rows;
+    fell_map_style style = new_style(writing, true);
+    style.line_end = fell_file_line_end(rows.source);
+
+    g_string_append_len(out, rows.source->text, (gssize)rows.start);
+    FELL_TRY(write_rows(writing->ctx, writing->view, &style, out, err));
+    g_string_append_len(out, rows.source->text + rows.end, (gssize)(rows.source->size - rows.end));
+    return FELL_OK;
+}
+
+static fell_status format_new_scenario(const fell_writing *writing, GString *out, fell_error *err)
+{
+    const fell_map_style style = new_style(writing, true);
+    g_autoptr(GString) map_line = g_string_new("map_data=\"");
+    FELL_TRY(write_rows(writing->ctx, writing->view, &style, map_line, err));
+    g_string_append_c(map_line, '"');
+    g_autofree char *name = g_path_get_basename(writing->stem);
+    fell_scenario_append(out, name, name, fell_view_count_sides(writing->view), map_line->str);
+    return FELL_OK;
 }
 
 /* The rows that were read, changed no more than it takes, unless another layout was asked for. */
@@ -180,35 +217,98 @@ static fell_status format_rows(const fell_writing *writing, bool is_embedded, GS
                                        options->lossy, out, err);
 }
 
-/* The origin's scenario, with the map inside it. */
-static fell_status format_with_wml(const fell_writing *writing, GString *out, fell_error *err)
+/* The whole file that the rows were read from, with the view's rows in their place. */
+static fell_status format_own_file(const fell_writing *writing, GString *out, fell_error *err)
+{
+    const fell_map_text *text = &file_of(writing)->text;
+    g_string_append_len(out, text->source->text, (gssize)text->start);
+    FELL_TRY(format_rows(writing, writing->origin->cells_end > 0, out, err));
+    g_string_append_len(out, text->source->text + text->end,
+                        (gssize)(text->source->size - text->end));
+    return FELL_OK;
+}
+
+static fell_status format_own_wml(const fell_writing *writing, GString *out, fell_error *err)
 {
     const fell_origin *origin = writing->origin;
-    const fell_wesnoth_file *file = file_of(writing);
-    const fell_source *source = file->text.source;
     const bool holds_rows =
-        origin->cells_end > 0 &&
-        (writing->is_over_origin || strcmp(file->scenario_path, origin->path) == 0);
-    if (holds_rows && !fell_project_is_affected(writing)) {
-        g_string_append_len(out, source->text, (gssize)file->text.start);
-        FELL_TRY(format_rows(writing, true, out, err));
-        g_string_append_len(out, source->text + file->text.end,
-                            (gssize)(source->size - file->text.end));
-        return FELL_OK;
-    }
+        origin->cells_end > 0 && (writing->is_over_origin || !origin->container_source.text);
+    if (holds_rows && !fell_project_is_affected(writing))
+        return format_own_file(writing, out, err);
 
     g_autoptr(GString) map_line = g_string_new("map_data=\"");
     FELL_TRY(format_rows(writing, true, map_line, err));
     return fell_project_copy(writing, g_string_append_c(map_line, '"')->str, false, out, err);
 }
 
+/* Only a save over our scenario changes the map that it names, and never one of the game's. Git's
+ * temporary files have no suffix, and their map is merged by itself. */
+static bool may_change_named_map(const fell_writing *writing)
+{
+    const char *map = writing->origin->path;
+    const char *game_data = fell_assets_game_data(writing->assets);
+    g_autofree char *data = game_data ? g_canonicalize_filename(game_data, NULL) : NULL;
+    return writing->is_over_container && fell_path_ends_in(writing->path, ".cfg") &&
+           fell_path_is_same_file(map, writing->ours->path) &&
+           !(data && fell_path_is_below(map, data));
+}
+
+/* The scenario goes on naming its map, if that is the merged one or can be made so. */
+static fell_status format_merged_wml(const fell_writing *writing, GString *out, fell_error *err)
+{
+    const fell_origin *origin = writing->origin;
+    g_autoptr(GString) map = g_string_new(NULL);
+    FELL_TRY(format_own_file(writing, map, err));
+    const bool is_same_map =
+        map->len == origin->source.size && memcmp(map->str, origin->source.text, map->len) == 0;
+    if (!is_same_map && !may_change_named_map(writing))
+        return format_own_wml(writing, out, err);
+
+    g_string_append_len(out, origin->container_source.text, (gssize)origin->container_source.size);
+    if (is_same_map || !writing->output)
+        return FELL_OK;
+    g_autofree char *path = fell_path_shorten(origin->path);
+    return fell_output_write_companion(writing->output, path, map->str, map->len, err);
+}
+
+/* For SAVE_PROJECT it gives only the rows. */
+static fell_status format_text(const fell_writing *writing, save_kind kind, GString *out,
+                               fell_error *err)
+{
+    const fell_map_style style = new_style(writing, false);
+    FELL_TRY(fell_letters_check(style.letters, err));
+    switch (kind) {
+    case SAVE_NEW_ROWS:
+        return write_rows(writing->ctx, writing->view, &style, out, err);
+    case SAVE_KEPT_ROWS:
+        return format_rows(writing, false, out, err);
+    case SAVE_PROJECT:
+        return format_rows(writing, writing->origin->cells_end > 0, out, err);
+    case SAVE_OWN_WML:
+        return format_own_wml(writing, out, err);
+    case SAVE_MERGED_WML:
+        return format_merged_wml(writing, out, err);
+    case SAVE_INTO_TAKER:
+        return format_taker(writing, out, err);
+    case SAVE_NEW_SCENARIO:
+        break;
+    }
+    return format_new_scenario(writing, out, err);
+}
+
 fell_status fell_wesnoth_guard(const fell_writing *writing, bool *is_settled, fell_error *err)
 {
-    if (*is_settled || !fell_path_ends_in(writing->path, ".cfg") ||
-        (writing->is_whole && writing->origin->cells_end > 0))
+    if (*is_settled || !fell_path_ends_in(writing->path, ".cfg"))
         return FELL_OK;
+    const save_kind kind = kind_of_save(writing);
+    /* The workspace compares what lies around the rows. */
+    if (kind == SAVE_OWN_WML && writing->ours)
+        return FELL_OK;
+
     *is_settled = true;
-    if (!writing->view || !brings_wml(writing)) {
+    if (kind == SAVE_INTO_TAKER)
+        return FELL_OK;
+    if (kind == SAVE_NEW_SCENARIO) {
         g_auto(fell_project) taker = {0};
         return open_taker(writing, &taker, err);
     }
@@ -219,8 +319,9 @@ fell_status fell_wesnoth_guard(const fell_writing *writing, bool *is_settled, fe
     options.lossy = true;
     quiet.options = &options;
     quiet.ctx = NULL;
+    quiet.output = NULL;
     g_autoptr(GString) text = g_string_new(NULL);
-    if (format_with_wml(&quiet, text, NULL) == FELL_OK &&
+    if (format_text(&quiet, kind, text, NULL) == FELL_OK &&
         fell_file_has_bytes(writing->path, text->str, text->len))
         return FELL_OK;
     return fell_refuse_to_replace(writing->path, err, "replacing it would lose its own WML");
@@ -241,37 +342,36 @@ static void warn_of_bare_mask(const fell_writing *writing)
     fell_context_warn(writing->ctx, &warning);
 }
 
-static fell_status finish(const fell_writing *writing, const GString *text, fell_error *err)
+static fell_status save_as(const fell_writing *writing, save_kind kind, fell_error *err)
 {
+    g_autoptr(GString) text = g_string_new(NULL);
+    FELL_TRY(format_text(writing, kind, text, err));
+    if (kind == SAVE_PROJECT)
+        return fell_project_save(writing, text->str, err);
+
+    if (kind == SAVE_NEW_ROWS || kind == SAVE_INTO_TAKER || kind == SAVE_NEW_SCENARIO)
+        warn_of_bare_mask(writing);
     return writing->output ? fell_output_write(writing->output, text->str, text->len, err)
                            : FELL_OK;
 }
 
 fell_status fell_wesnoth_write(const fell_writing *writing, fell_error *err)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    FELL_TRY(format_afresh(writing, text, err));
-    warn_of_bare_mask(writing);
-    return finish(writing, text, err);
+    return save_as(writing, kind_for_bare_map(writing), err);
 }
 
 fell_status fell_wesnoth_rewrite(const fell_writing *writing, fell_error *err)
 {
-    if (!file_of(writing))
-        return fell_wesnoth_write(writing, err);
-    g_autoptr(GString) text = g_string_new(NULL);
-    const bool is_in_place = writing->is_over_origin && !writing->origin->is_in_memory &&
-                             !(writing->output && writing->output->finished);
-    if (is_in_place && fell_project_is_affected(writing)) {
-        FELL_TRY(format_rows(writing, writing->origin->cells_end > 0, text, err));
-        return fell_project_save(writing, text->str, err);
+    const save_kind kind = kind_of_save(writing);
+    /* Unlike a scenario that was read, a merged one is in no other file. */
+    const bool is_merged_scenario =
+        writing->ours && file_of(writing) && file_of(writing)->scenario_path;
+    const save_kind whole = writing->origin->container_source.text ? SAVE_MERGED_WML : SAVE_OWN_WML;
+    if (is_merged_scenario && kind != whole && !writing->options->lossy) {
+        fell_refuse_to_replace(writing->path, err,
+                               "this file takes only the map, so the merged WML would be lost");
+        fell_error_advise(err, FELL_HINT_ALLOW_DROP, "allow the loss");
+        return FELL_ERROR_INPUT;
     }
-
-    if (brings_wml(writing))
-        FELL_TRY(format_with_wml(writing, text, err));
-    else if (is_to_scenario(writing) || writing->options->format || writing->options->pad)
-        return fell_wesnoth_write(writing, err);
-    else
-        FELL_TRY(format_rows(writing, false, text, err));
-    return finish(writing, text, err);
+    return save_as(writing, kind, err);
 }
