@@ -28,9 +28,13 @@ static fell_status merge(session *run, const arguments *args, int preferred,
 
     session_report(run, "conflicts", json_integer((json_int_t)*conflicts));
     FELL_TRY(save_map(run, merged, args->values[OPTION_OUTPUT], saving, err));
-    if (*conflicts > 0)
-        print_to(stderr, "%" PRIu64 " conflict%s; there the merged map has %s\n", *conflicts,
-                 plural(*conflicts), preferred == 1 ? "theirs" : "ours");
+    const uint64_t settled = *conflicts - run->unsettled;
+    if (settled > 0)
+        print_to(stderr, "%" PRIu64 " conflict%s; there the merged map has %s\n", settled,
+                 plural(settled), preferred == 1 ? "theirs" : "ours");
+    if (run->unsettled > 0)
+        print_to(stderr, "%zu conflict%s that --prefer cannot settle\n", run->unsettled,
+                 plural(run->unsettled));
     return FELL_OK;
 }
 
@@ -46,8 +50,8 @@ static int run_merge(session *run, arguments *args)
     uint64_t conflicts = 0;
     fell_error err;
     const fell_status status = merge(run, args, preferred, &saving, &conflicts, &err);
-    return session_finish(run, status, &err) || (conflicts > 0 && preferred < 0) ? EXIT_REFUSED
-                                                                                 : EXIT_DONE;
+    const bool has_conflicts = preferred < 0 ? conflicts > 0 : run->unsettled > 0;
+    return session_finish(run, status, &err) || has_conflicts ? EXIT_REFUSED : EXIT_DONE;
 }
 
 const command merge_command = {

@@ -75,9 +75,13 @@ void session_tell(session *run, const fell_error *message)
 
 static void on_warning(void *user, const fell_error *warning)
 {
+    session *run = user;
     fell_error told = *warning;
-    told.status = ((session *)user)->forgiving ? FELL_OK : told.status;
-    session_tell(user, &told);
+    const bool is_settled =
+        told.code != FELL_CODE_CANNOT_MOVE && told.code != FELL_CODE_CANNOT_HOLD;
+    run->unsettled += !is_settled && told.status != FELL_OK;
+    told.status = run->forgiving && is_settled ? FELL_OK : told.status;
+    session_tell(run, &told);
 }
 
 int session_finish(session *run, fell_status status, const fell_error *err)

@@ -17,8 +17,9 @@ struct session {
     const char *edited;  /* The map that is being edited, or NULL. */
     size_t errors, warnings;
     bool names_problems;
-    bool forgiving; /* Tells errors as warnings. */
-    bool muted;     /* Drops warnings, for work that would repeat them. */
+    size_t unsettled; /* Counts the errors that preferring a side in a merge cannot settle. */
+    bool forgiving;   /* Tells the conflicts that a preferred side settles as warnings. */
+    bool muted;       /* Drops warnings, for work that would repeat them. */
     /* The progress of a call is one of `parts` equal shares of the bar. */
     uint64_t part, parts;
     GMutex bar_lock;

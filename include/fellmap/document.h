@@ -127,7 +127,8 @@ FELL_API fell_status fell_document_list_losses(const fell_context *ctx,
 /**
  * Combines the changes of `ours` and `theirs`, as fell_view_merge does, and also those around the
  * map: in a scenario's WML, a JSON map's other fields or the terrain set. `merged` counts as read
- * from the file of `ours`, which must outlive it.
+ * from the file of `ours`, which must outlive it. A conflict with FELL_CODE_CANNOT_MOVE or
+ * FELL_CODE_CANNOT_HOLD is not settled in favor of the preferred side, and needs mending.
  */
 FELL_API fell_status fell_document_merge(const fell_context *ctx, const fell_document *base,
                                          const fell_document *ours, const fell_document *theirs,

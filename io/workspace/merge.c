@@ -71,12 +71,15 @@ typedef struct document_merge {
     const fell_document *sides[FELL_SIDES];
     bool prefers_theirs;
     uint64_t conflicts;
+    GHashTable *placed; /* What stands on the merged map, while that is being checked. */
 } document_merge;
 
-static void report_conflict(document_merge *m, const char *what, const char *name)
+static void report_conflict(document_merge *m, fell_error_code code, const char *what,
+                            const char *name)
 {
     fell_error conflict;
     fell_error_set(&conflict, FELL_ERROR_INPUT, "conflict: %s%s", what, name);
+    fell_error_set_code(&conflict, code);
     fell_context_warn(m->ctx, &conflict);
     m->conflicts++;
 }
@@ -131,7 +134,7 @@ static fell_status merge_sets(document_merge *m, const fell_terrain_set *const *
             continue;
         const bool is_conflict = !is_same_terrain(sets[FELL_OURS], sets[FELL_BASE], at->id, grid);
         if (is_conflict)
-            report_conflict(m, "both sides changed the terrain ", at->id);
+            report_conflict(m, FELL_CODE_NONE, "both sides changed the terrain ", at->id);
         if (is_conflict && !m->prefers_theirs)
             continue;
 
@@ -280,8 +283,8 @@ static fell_status merge_around(document_merge *m, fell_document **merged, fell_
         const bool has_changes = container_of(theirs) ? has_changed_container(base, theirs)
                                                       : !fell_document_same_around(base, theirs);
         if (has_changes && (ours->origin.state || theirs->origin.container_source.text))
-            report_conflict(m, "their changes around the map have no place in the format of ours",
-                            "");
+            report_conflict(m, m->prefers_theirs ? FELL_CODE_CANNOT_HOLD : FELL_CODE_NONE,
+                            "their changes around the map have no place in the format of ours", "");
         if (ours->origin.state)
             m->sides[FELL_BASE] = m->sides[FELL_THEIRS] = ours;
     }
@@ -292,18 +295,36 @@ static fell_status merge_around(document_merge *m, fell_document **merged, fell_
                                                : open_merged_text(m, merged, err);
 }
 
+/* Free it with g_free. */
+static char *key_of(const fell_placement *placement)
+{
+    return g_strdup_printf("%d,%d %s %s", placement->cells->x, placement->cells->y, placement->kind,
+                           placement->name ? placement->name : "");
+}
+
+static void note_placed(void *user, const fell_placement *placement)
+{
+    if (placement->count > 0)
+        g_hash_table_add(user, key_of(placement));
+}
+
+/* A change that has lost a conflict over its line is not in the merged text. */
 static void report_left_behind(void *user, const fell_placement *before,
                                const fell_placement *after)
 {
     (void)before;
     document_merge *m = user;
-    if (!after)
+    g_autofree char *key = after ? key_of(after) : NULL;
+    if (!key || !g_hash_table_contains(m->placed, key))
         return;
+
     fell_error conflict;
     fell_error_set(
         &conflict, FELL_ERROR_INPUT,
-        "conflict: one side moved the map, and the other put this %s at %d,%d of the old one",
+        "conflict: one side put this %s at %d,%d, but that cell lies elsewhere in the merged map",
         after->kind, after->cells->x, after->cells->y);
+    fell_error_set_code(&conflict, FELL_CODE_CANNOT_MOVE);
+    fell_error_hint(&conflict, "neither side has its new place, so move it in the merged file");
     fell_error_set_file(&conflict, after->file);
     conflict.line = after->line;
     conflict.column = 1;
@@ -311,22 +332,26 @@ static void report_left_behind(void *user, const fell_placement *before,
     m->conflicts++;
 }
 
-/* Lines merge cleanly even if a position in them is for the map as it was before a resize. */
-static fell_status check_placements(document_merge *m, fell_error *err)
+/* Lines merge cleanly even if a position in them is for a map that the merged one is not. */
+static fell_status check_placements(document_merge *m, const fell_document *base,
+                                    const fell_document *side, const fell_document *merged,
+                                    fell_error *err)
 {
-    const fell_document *base = m->sides[FELL_BASE];
-    bool has_moved[FELL_SIDES] = {false};
-    for (int side = FELL_OURS; side <= FELL_THEIRS && base->origin.container; side++) {
-        fell_difference found;
-        FELL_TRY(fell_view_diff(m->ctx, fell_map_view(base->map),
-                                fell_map_view(m->sides[side]->map), NULL, &found, err));
-        has_moved[side] = found.offset.x || found.offset.y[0] || found.offset.y[1];
-    }
-    if (has_moved[FELL_OURS] == has_moved[FELL_THEIRS])
+    bool has_moved = false;
+    if (base->origin.container && side->origin.container)
+        FELL_TRY(fell_view_has_moved(m->ctx, fell_map_view(side->map), fell_map_view(merged->map),
+                                     &has_moved, err));
+    if (!has_moved)
         return FELL_OK;
-    return fell_document_diff_placements(
-        m->ctx, base, m->sides[has_moved[FELL_OURS] ? FELL_THEIRS : FELL_OURS], (fell_offset){0},
-        &(fell_placement_listener){.changed = report_left_behind, .user = m}, err);
+
+    g_autoptr(GHashTable) placed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    fell_placement_listener listener = {.changed = report_left_behind, .user = m};
+    FELL_TRY(fell_document_list_placements(NULL, merged, note_placed, placed, err));
+    m->placed = placed;
+    const fell_status status =
+        fell_document_diff_placements(m->ctx, base, side, (fell_offset){0}, &listener, err);
+    m->placed = NULL;
+    return status;
 }
 
 fell_status fell_document_merge(const fell_context *ctx, const fell_document *base,
@@ -341,12 +366,12 @@ fell_status fell_document_merge(const fell_context *ctx, const fell_document *ba
     FELL_TRY(fell_view_merge(ctx, fell_map_view(base->map), fell_map_view(ours->map),
                              fell_map_view(theirs->map), prefer_theirs, &map, &m.conflicts, err));
 
-    FELL_TRY(check_placements(&m, err));
-
     FELL_TRY(merge_around(&m, &made, err));
 
     fell_document_replace_map(made, g_steal_pointer(&map));
     made->ours = ours;
+    FELL_TRY(check_placements(&m, base, ours, made, err));
+    FELL_TRY(check_placements(&m, base, theirs, made, err));
     FELL_TRY(merge_terrain(&m, made, err));
     *conflicts = m.conflicts;
     *merged = g_steal_pointer(&made);

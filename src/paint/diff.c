@@ -1,6 +1,8 @@
 #include "map/palette.h"
 #include "paint/align.h"
 
+#include <fellmap/internal/tracking.h>
+
 static void compare_cells(const fell_versions *v, const fell_diff_listener *listener,
                           fell_difference *difference)
 {
@@ -90,5 +92,18 @@ fell_status fell_view_diff(const fell_context *ctx, const fell_view *before, con
         status = plane == FELL_PLANE_EARTHWORK
                      ? FELL_OK
                      : compare_land(before, after, plane, &difference->land, err);
+    return status;
+}
+
+fell_status fell_view_has_moved(const fell_context *ctx, const fell_view *before,
+                                const fell_view *after, bool *has_moved, fell_error *err)
+{
+    fell_versions versions;
+    const fell_status status =
+        fell_versions_read(ctx, (const fell_view *[]){before, after}, 2, &versions, err);
+    const fell_offset offset = versions.offsets[1];
+    *has_moved = status == FELL_OK &&
+                 (offset.x || offset.y[0] || offset.y[1] || fell_version_is_turned(&versions, 1));
+    fell_versions_release(&versions);
     return status;
 }

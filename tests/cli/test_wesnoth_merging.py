@@ -1,5 +1,6 @@
 """Three-way merges of scenarios, and of the maps that they stand on."""
 import os
+import random
 import shutil
 import subprocess
 
@@ -7,6 +8,9 @@ from addons import AddonTest, meadow, scenario
 from support import FELLMAP
 
 MAP_LINES = ["map_file=a.map", 'map_data="{~add-ons/Camp/maps/a.map}"', "{MAP a}"]
+SHIFT = ["resize", "--left", "2"]
+LANDSCAPE = meadow(**{f"x{x}y{y}": random.Random(x * 99 + y).choice(["Gg", "Hh", "Ww", "Mm"])
+                      for x in range(12) for y in range(10)})
 
 
 def story(turns=20, gold=100, map_line=None):
@@ -98,3 +102,30 @@ class NamedMaps(AddonTest):
         self.assertEqual([self.text(f"scenarios/{number}.cfg") for number in range(3)],
                          [story(30, 150, line) for line in MAP_LINES])
         self.assertEqual(self.text("maps/a.map"), meadow(x1y3="Hh", x3y3="Ww"))
+
+
+class MovedMaps(AddonTest):
+    def test_no_side_settles_a_position_on_the_old_map(self):
+        text = scenario("[item]\nx,y=4,5\n[/item]\n\n\n", map_line=f'map_data="{LANDSCAPE}"')
+        self.write("base.cfg", text)
+        self.write("placed.cfg", text.replace("\n[/scenario]", "\n[label]\nx,y=1,2\n[/label]\n[/scenario]"))
+        for operation in (SHIFT, ["rotate", "180"]):
+            self.fellmap("edit", "base.cfg", *operation, "-o", "moved.cfg", "--force")
+            for sides in (["moved.cfg", "placed.cfg"], ["placed.cfg", "moved.cfg"]):
+                for side in ("ours", "theirs"):
+                    with self.subTest(operation=operation, sides=sides, side=side):
+                        said = self.fellmap("merge", "base.cfg", *sides, "-o", "-", "--prefer", side, code=1).err
+                        self.assertRegex(said, r"placed.cfg:\d+:1: error: conflict: .* label at 1,2")
+                        self.assertNotIn("the merged map has", said)
+
+    def test_a_position_that_loses_its_line_is_settled(self):
+        text = scenario("[item]\nx,y=4,5\n[/item]", map_line=f'map_data="{LANDSCAPE}"')
+        self.fellmap("edit", self.write("base.cfg", text), *SHIFT, "-o", "theirs.cfg")
+        names = ["base.cfg", self.write("ours.cfg", text.replace("4,5", "1,1")), "theirs.cfg"]
+        self.assertIn("x,y=6,5", self.fellmap("merge", *names, "-o", "-", "--prefer", "theirs").out)
+        self.fellmap("merge", *names, "-o", "-", "--prefer", "ours", code=1)
+
+    def test_theirs_cannot_be_preferred_where_ours_has_no_room(self):
+        names = [self.put("scenarios/a.cfg", story()), "add-ons/Camp/maps/a.map", self.put("scenarios/b.cfg", story(9))]
+        self.fellmap("merge", *names, "-o", "-", "--prefer", "theirs", code=1)
+        self.fellmap("merge", *names, "-o", "-", "--prefer", "ours")

@@ -13,6 +13,11 @@ FELL_API fell_status fell_edit_track(fell_edit *edit, const fell_motion *motion,
 /** All motions since tracking started. One that changes nothing if it never did. */
 FELL_API fell_status fell_view_motion(const fell_view *view, fell_motion *motion, fell_error *err);
 
+/** For maps that were not tracked: whether the cells of one lie shifted, flipped or turned in the
+ * other. */
+FELL_API fell_status fell_view_has_moved(const fell_context *ctx, const fell_view *before,
+                                         const fell_view *after, bool *has_moved, fell_error *err);
+
 static inline bool fell_motion_is_identity(const fell_motion *motion)
 {
     return !motion->mirrored && !motion->turns && !motion->shift.x && !motion->shift.y;
