@@ -354,6 +354,35 @@ static fell_status check_placements(document_merge *m, const fell_document *base
     return status;
 }
 
+/* Moving them would be wrong wherever their side's scenarios are merged too, as under git. */
+static fell_status warn_of_unmoved_scenarios(const fell_context *ctx, const fell_document *ours,
+                                             const fell_document *theirs,
+                                             const fell_document *merged, fell_error *err)
+{
+    const fell_origin *origin = &ours->origin;
+    const bool is_one_merged = container_of(ours) && container_of(theirs);
+    if (!origin->has_placements || !origin->format->game || origin->is_mask ||
+        (is_one_merged && !origin->container_source.text))
+        return FELL_OK;
+    bool has_moved;
+    FELL_TRY(fell_view_has_moved(ctx, fell_map_view(ours->map), fell_map_view(merged->map),
+                                 &has_moved, err));
+    if (!has_moved)
+        return FELL_OK;
+
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK,
+                   "their side has shifted or turned the map, and any %sscenarios on it were not "
+                   "moved with it",
+                   is_one_merged ? "other " : "");
+    fell_error_set_code(&warning, FELL_CODE_CANNOT_MOVE);
+    fell_error_set_file(&warning, origin->path);
+    fell_error_hint(&warning,
+                    "merge their scenarios too, and move the positions that only ours have");
+    fell_context_warn(ctx, &warning);
+    return FELL_OK;
+}
+
 fell_status fell_document_merge(const fell_context *ctx, const fell_document *base,
                                 const fell_document *ours, const fell_document *theirs,
                                 bool prefer_theirs, fell_document **merged, uint64_t *conflicts,
@@ -372,6 +401,7 @@ fell_status fell_document_merge(const fell_context *ctx, const fell_document *ba
     made->ours = ours;
     FELL_TRY(check_placements(&m, base, ours, made, err));
     FELL_TRY(check_placements(&m, base, theirs, made, err));
+    FELL_TRY(warn_of_unmoved_scenarios(ctx, ours, theirs, made, err));
     FELL_TRY(merge_terrain(&m, made, err));
     *conflicts = m.conflicts;
     *merged = g_steal_pointer(&made);

@@ -129,3 +129,15 @@ class MovedMaps(AddonTest):
         names = [self.put("scenarios/a.cfg", story()), "add-ons/Camp/maps/a.map", self.put("scenarios/b.cfg", story(9))]
         self.fellmap("merge", *names, "-o", "-", "--prefer", "theirs", code=1)
         self.fellmap("merge", *names, "-o", "-", "--prefer", "ours")
+
+    def test_merging_a_moved_map_says_that_its_scenarios_stay(self):
+        self.put("scenarios/a.cfg", story())
+        base = self.write("base.map", LANDSCAPE)
+        for operation, moves in [(SHIFT, True), (["flip", "vertical"], True), (["resize", "--right", "2"], False),
+                                 (["paint", "Ss", "--at", "1,1"], False)]:
+            with self.subTest(operation):
+                ours = self.put("maps/a.map", LANDSCAPE)
+                self.fellmap("edit", base, *operation, "-o", "theirs.map")
+                said = self.fellmap("merge", base, ours, "theirs.map", "-o", ours).err
+                self.assertEqual(("scenarios on it were not moved" in said, self.text("scenarios/a.cfg")),
+                                 (moves, story()))
