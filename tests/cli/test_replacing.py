@@ -205,6 +205,12 @@ class Rules(ReplacingTest):
         self.write("MapBg.bmp", "someone's")
         self.refused(f"convert {self.write('sky.csv', 'Sky,Sky')} MapFg.bmp", "MapBg.bmp")
 
+    def test_paint_on_borrowed_tiles_outlasts_an_edit(self):
+        self.fellmap("generate", ROOT / "examples/highlands/Landscape.txt", "--seed", 1, "--size", "9x9", "-o", "a.tmx")
+        painted = self.read(self.write("a.tiles.png", rgb_png((1, 2, 3), 1024)))
+        self.assertEqual(self.report("edit", "a.tmx", "flip", "vertical")["outputs"], ["a.tmx", "a.tiles-2.png"])
+        self.assertEqual(self.read("a.tiles.png"), painted)
+
     def test_a_picture_does_not_replace_a_maps_tiles(self):
         self.write("a.map", DUEL)
         for name in ("i.tmx", "j.tmj"):

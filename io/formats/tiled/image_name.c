@@ -57,10 +57,11 @@ static bool can_take(const fell_writing *writing, const char *image, const fell_
     if (fell_file_has_bytes(image, png->bytes, png->size))
         return true;
 
-    /* What someone has painted on the image is in the new one only if the map was read from here.
-     */
-    return (writing->is_over_origin || fell_png_is_our_picture(image)) &&
-           names_image(writing->path, image) && !is_shared(writing, image);
+    /* What someone has painted on the image is in the new one only if the map took its art from
+     * here. */
+    const bool keeps_paint = writing->is_over_origin && !writing->borrows_terrain;
+    return (keeps_paint || fell_png_is_our_picture(image)) && names_image(writing->path, image) &&
+           !is_shared(writing, image);
 }
 
 char *fell_tileset_choose_path(const fell_writing *writing, const fell_memory_file *png)
