@@ -96,10 +96,11 @@ add_library(fellmap
   recipe/arithmetic.c
   recipe/clonk/layer_functions.c
   recipe/clonk/map_script.c
+  recipe/clonk/mapalgo_border.c
   recipe/clonk/mapalgo_bounds.c
   recipe/clonk/mapalgo_build.c
   recipe/clonk/mapalgo_draw.c
-  recipe/clonk/mapalgo_noise.c
+  recipe/clonk/mapalgo_portable.c
   recipe/clonk/mapalgo_test.c
   recipe/clonk/pixels.c
   recipe/clonk/polygon.c
@@ -198,12 +199,12 @@ endif()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8
    AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
-  target_sources(fellmap PRIVATE recipe/tuned/kernel_avx2.c recipe/tuned/kernel_avx512.c)
+  target_sources(fellmap PRIVATE recipe/tuned/kernel_avx2.c recipe/tuned/kernel_avx512.c recipe/clonk/mapalgo_avx2.c)
   target_compile_definitions(fellmap PRIVATE FELL_X86_KERNELS)
   set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
   # Without optimization, gcc's own intrinsics are macros that convert signs.
   set(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512 -Wno-sign-conversion)
-  set_source_files_properties(recipe/tuned/kernel_avx2.c PROPERTIES COMPILE_OPTIONS "${avx2}")
+  set_source_files_properties(recipe/tuned/kernel_avx2.c recipe/clonk/mapalgo_avx2.c PROPERTIES COMPILE_OPTIONS "${avx2}")
   set_source_files_properties(recipe/tuned/kernel_avx512.c PROPERTIES COMPILE_OPTIONS "${avx512}")
 endif()
 

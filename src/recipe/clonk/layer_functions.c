@@ -45,14 +45,15 @@ static uint64_t pixels_in(fell_rect area)
 static fell_status start_tracing(fell_machine *m, fell_draw_call *call)
 {
     const fell_drawing *drawing = m->program->user;
-    if (!drawing->trace || m->self != drawing->map)
+    if (!drawing->evaluator.trace || m->self != drawing->map)
         return FELL_OK;
 
     const fell_frame *frame = m->frame;
-    while (frame > m->frames && &frame->function->unit->script->source != drawing->trace->script)
+    while (frame > m->frames &&
+           &frame->function->unit->script->source != drawing->evaluator.trace->script)
         frame--;
-    call->lines = drawing->trace->lines;
-    return fell_trace_line_of(drawing->trace, &frame->function->unit->script->source,
+    call->lines = drawing->evaluator.trace->lines;
+    return fell_trace_line_of(drawing->evaluator.trace, &frame->function->unit->script->source,
                               frame->at->offset, &call->line, m->err);
 }
 
@@ -228,9 +229,9 @@ static fell_status resize(fell_machine *m, const fell_value *arguments, fell_val
         return FELL_OK;
 
     FELL_TRY(fell_pixel_layer_size(m->heap, m->self, size.width, size.height, m->err));
-    if (drawing->trace && m->self == drawing->map)
-        FELL_TRY(fell_trace_start_script(drawing->trace, drawing->trace->script, size.width,
-                                         size.height, false, m->err));
+    if (drawing->evaluator.trace && m->self == drawing->map)
+        FELL_TRY(fell_trace_start_script(drawing->evaluator.trace, drawing->evaluator.trace->script,
+                                         size.width, size.height, false, m->err));
     return fell_drawing_charge(m, pixels_in(size));
 }
 

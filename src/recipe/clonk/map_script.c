@@ -72,9 +72,9 @@ static fell_status start(fell_program *program, const fell_map *base, fell_point
     FELL_TRY(fell_heap_proplist(heap, program->map, &drawing->map, err));
     fell_heap_at(heap, drawing->map)->is_root = true;
     FELL_TRY(fell_pixel_layer_size(heap, drawing->map, size.x, size.y, err));
-    if (drawing->trace)
-        FELL_TRY(fell_trace_start_script(drawing->trace, traced_script(program->desc.set), size.x,
-                                         size.y, true, err));
+    if (drawing->evaluator.trace)
+        FELL_TRY(fell_trace_start_script(drawing->evaluator.trace, traced_script(program->desc.set),
+                                         size.x, size.y, true, err));
     return base ? read_base(program, fell_map_view(base), fell_pixel_layer_of(heap, drawing->map),
                             err)
                 : FELL_OK;
@@ -206,7 +206,7 @@ static fell_status run_both(fell_program *program, const fell_clonk_job *job, fe
 fell_status fell_map_script_run(fell_program *program, const fell_clonk_job *job, fell_point size,
                                 fell_map **map, fell_error *err)
 {
-    fell_drawing drawing = {.hooks = program->desc.set->hooks, .trace = job->evaluator.trace};
+    fell_drawing drawing = {.hooks = program->desc.set->hooks, .evaluator = job->evaluator};
     program->user = &drawing;
     const fell_status status = run_both(program, job, size, map, err);
     program->user = NULL;

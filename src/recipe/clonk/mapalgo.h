@@ -23,8 +23,10 @@ typedef struct fell_mapalgo fell_mapalgo;
 struct fell_mapalgo {
     fell_mapalgo_kind kind;
     fell_mapalgo *first_operand, *next;
-    bool loads_colors;    /* It or an operand is a layer or a filter. */
-    fell_mapalgo_box box; /* Of the points that it can be asked about, it is true at no other. */
+    bool loads_colors; /* It or an operand is a layer or a filter. */
+    /* Of the points that it can be asked about, it is true at none outside the first box, and at
+     * all in the second. */
+    fell_mapalgo_box box, core;
 
     /* The keys of these names, with their defaults, for the kinds that have them. */
     int32_t x, y, width, height;
@@ -72,6 +74,7 @@ void fell_mapalgo_release(const fell_allocator *allocator, fell_mapalgo_tree *tr
 void fell_mapalgo_bound(fell_mapalgo *algorithm, int64_t reach);
 
 #define FELL_BATCH_SIDE 16
+#define FELL_GRID_POINTS 2048
 #define FELL_BATCH_POINTS (FELL_BATCH_SIDE * FELL_BATCH_SIDE)
 /* In place of a pixel: no layer has been read. */
 #define FELL_NO_COLORS 0x10000U
@@ -84,10 +87,30 @@ typedef struct fell_point_batch {
     uint8_t hits[FELL_BATCH_POINTS];
     uint32_t colors[FELL_BATCH_POINTS]; /* The pixel of the layer that was read last. */
     uint8_t sources[FELL_BATCH_POINTS]; /* Where each point is in the batch that it came from. */
+    uint8_t grid[FELL_GRID_POINTS]; /* For a border: its operand's answers all around the points. */
 } fell_point_batch;
+
+/* While a polygon is tested, a hit has this bit, beside the lowest one for being inside. */
+#define FELL_ON_OUTLINE 2
+
+/* The inner loops, for one instruction set. */
+typedef struct fell_mapalgo_kernels {
+    void (*test_checker)(const fell_mapalgo *checker, fell_point_batch *batch);
+    /* Moves the points by one of a turbulence's iterations, from 1. */
+    void (*displace)(const fell_mapalgo *turbulence, int32_t iteration, fell_point_batch *batch);
+    /* Marks the points within `width` of a corner, or of the edge that starts there. */
+    void (*test_outline)(fell_point corner, fell_point edge, int32_t width, bool has_edge,
+                         fell_point_batch *batch);
+    /* Flips the lowest bit of the points to the right of an edge that is not level. */
+    void (*count_crossings)(fell_point from, fell_point to, fell_point_batch *batch);
+    void (*find_box)(fell_point_batch *batch);
+} fell_mapalgo_kernels;
+
+extern const fell_mapalgo_kernels fell_mapalgo_portable, fell_mapalgo_avx2;
 
 /* What one thread needs to test points. */
 typedef struct fell_mapalgo_tester {
+    const fell_mapalgo_kernels *kernels;
     bool follows_colors;
     bool lacks_colors;         /* A filter needed some where no layer was read. */
     uint64_t tests, max_tests; /* Past the limit, the answers mean nothing. */
@@ -100,13 +123,19 @@ typedef struct fell_mapalgo_tester {
 void fell_mapalgo_test(fell_mapalgo_tester *tester, const fell_mapalgo *algorithm,
                        fell_point_batch *batch);
 
-/* mapalgo_noise.c */
-void fell_mapalgo_test_checker(const fell_mapalgo *checker, fell_point_batch *batch);
-/* Moves the points by one of a turbulence's iterations, from 1. */
-void fell_mapalgo_displace(const fell_mapalgo *turbulence, int32_t iteration,
-                           fell_point_batch *batch);
-/* Later iterations than this move nothing. */
-int32_t fell_mapalgo_iterations(const fell_mapalgo *turbulence);
+/* Starts the next batch with the points whose hit is this. */
+fell_point_batch *fell_point_batch_pick(fell_point_batch *batch, uint8_t hit);
+
+/* Counts tests, and a few for the batch. False past the limit. */
+static inline bool fell_mapalgo_charge(fell_mapalgo_tester *tester, uint64_t tests)
+{
+    tester->tests += tests + 8;
+    return tester->tests <= tester->max_tests;
+}
+
+/* mapalgo_border.c */
+void fell_mapalgo_test_border(fell_mapalgo_tester *tester, const fell_mapalgo *a,
+                              fell_point_batch *batch);
 
 /* A Draw, or for a `paint` of -1 a Blit. */
 typedef struct fell_draw_call {

@@ -1,7 +1,7 @@
 /*
- * Finds a box around the points at which each algorithm can be true, so that the rest need no test.
- * The game's numbers wrap, which makes a shape true again far away. So where a point or a size is
- * large enough for that, the box is everything.
+ * Finds a box around the points at which each algorithm can be true, so that the rest need no test,
+ * and one in which it surely is. The game's numbers wrap, which makes a shape true again far away.
+ * So where a point or a size is large enough for that, the box is everything.
  */
 #include "base/integer.h"
 #include "recipe/clonk/mapalgo.h"
@@ -153,10 +153,33 @@ static fell_mapalgo_box box_of(const fell_mapalgo *a)
     }
 }
 
+static fell_mapalgo_box core_of(const fell_mapalgo *a)
+{
+    fell_mapalgo_box core = a->first_operand ? a->first_operand->core : nowhere;
+    switch (a->kind) {
+    case FELL_MAPALGO_RECT:
+        return (fell_mapalgo_box){a->x, a->y, saturated(a->box.right - INT64_C(1)),
+                                  saturated(a->box.bottom - INT64_C(1))};
+    case FELL_MAPALGO_AND:
+        for (const fell_mapalgo *operand = a->first_operand; operand; operand = operand->next)
+            core = shared(core, operand->core);
+        return core;
+    case FELL_MAPALGO_OR:
+        return core;
+    case FELL_MAPALGO_OFFSET:
+        return moved(core, a->offset);
+    case FELL_MAPALGO_TURBULENCE:
+        return padded(core, -drift(a, 0), -drift(a, 1));
+    default:
+        return nowhere;
+    }
+}
+
 void fell_mapalgo_bound(fell_mapalgo *algorithm, int64_t reach)
 {
     const int64_t inner = reach > SAFE_REACH ? FAR : fell_min64(inner_reach(algorithm, reach), FAR);
     for (fell_mapalgo *operand = algorithm->first_operand; operand; operand = operand->next)
         fell_mapalgo_bound(operand, inner);
     algorithm->box = inner > SAFE_REACH ? everywhere : box_of(algorithm);
+    algorithm->core = inner > SAFE_REACH ? nowhere : core_of(algorithm);
 }

@@ -318,7 +318,11 @@ fell_status fell_mapalgo_build(fell_machine *m, fell_value algorithm,
     *tree = (fell_mapalgo_tree){0};
     tree_builder b = {m, target, tree, FELL_OK};
     FELL_TRY(build(&b, algorithm, 1, false, &tree->root));
-    fell_mapalgo_bound(tree->root, fell_max(target->width, target->height));
+
+    const fell_drawing *drawing = m->program->user;
+    fell_mapalgo_bound(tree->root, drawing->evaluator.reference
+                                       ? INT32_MAX
+                                       : fell_max(target->width, target->height));
     return FELL_OK;
 }
 

@@ -8,13 +8,14 @@
 #include <stdatomic.h>
 
 enum {
-    MIN_TESTS_FOR_THREADS = 100000 /* Less work takes no longer than starting them. */
+    MIN_TESTS_FOR_THREADS = 40000 /* Less work takes no longer than starting them. */
 };
 
 typedef struct draw_job {
     const fell_draw_call *call;
     const fell_mapalgo_tree *tree;
     const fell_context *ctx;
+    const fell_mapalgo_kernels *kernels;
     fell_rect area;
     int32_t side; /* Of the squares that are tested together. A row of them is one item of work. */
     fell_point_batch *batches;
@@ -65,7 +66,8 @@ static fell_status draw_row(void *user, uint64_t item, int worker, fell_error *e
 {
     draw_job *job = user;
     const uint64_t before = atomic_load(&job->tests);
-    fell_mapalgo_tester tester = {.follows_colors = job->call->paint < 0 || job->tree->has_filter,
+    fell_mapalgo_tester tester = {.kernels = job->kernels,
+                                  .follows_colors = job->call->paint < 0 || job->tree->has_filter,
                                   .max_tests =
                                       before < job->max_tests ? job->max_tests - before : 0};
     fell_rect square = {job->area.x, job->area.y + (int32_t)item * job->side, job->side, job->side};
@@ -89,19 +91,32 @@ static fell_rect area_in_box(fell_rect area, fell_mapalgo_box box)
                        fell_clamp(box.bottom + INT64_C(1), top, area.y + area.height) - top};
 }
 
+static const fell_mapalgo_kernels *kernels_for(fell_cpu cpu)
+{
+#ifdef FELL_X86_KERNELS
+    if (cpu >= FELL_CPU_AVX2)
+        return &fell_mapalgo_avx2;
+#endif
+    (void)cpu;
+    return &fell_mapalgo_portable;
+}
+
 static fell_status draw_tree(fell_machine *m, const fell_mapalgo_tree *tree,
                              const fell_draw_call *call)
 {
+    const fell_drawing *drawing = m->program->user;
+    const bool is_in_order = tree->reads_ahead || drawing->evaluator.reference;
     draw_job job = {.call = call,
                     .tree = tree,
                     .ctx = m->ctx,
+                    .kernels = kernels_for(drawing->evaluator.cpu),
                     .area = area_in_box(call->area, tree->root->box),
-                    .side = tree->reads_ahead ? 1 : FELL_BATCH_SIDE,
+                    .side = is_in_order ? 1 : FELL_BATCH_SIDE,
                     .batches_for_a_worker = 2 * (size_t)tree->depth,
                     .max_tests = fell_drawing_tests_left(m)};
     const uint64_t rows = (uint64_t)(job.area.height + job.side - 1) / (uint64_t)job.side;
     const uint64_t work = (uint64_t)job.area.width * (uint64_t)job.area.height * tree->count;
-    const bool has_threads = !tree->reads_ahead && work >= MIN_TESTS_FOR_THREADS;
+    const bool has_threads = !is_in_order && work >= MIN_TESTS_FOR_THREADS;
     const size_t workers = has_threads ? (size_t)fell_context_workers(m->ctx) : 1;
     job.batches =
         fell_alloc(&m->heap->allocator, workers * job.batches_for_a_worker, sizeof *job.batches);

@@ -9,25 +9,7 @@
 
 enum {
     TESTS_FOR_AN_ITERATION = 4,
-    TESTS_FOR_A_BATCH = 8, /* However few its points are. */
 };
-
-/* False past the limit. */
-static bool charge(fell_mapalgo_tester *tester, uint64_t tests)
-{
-    tester->tests += tests + TESTS_FOR_A_BATCH;
-    return tester->tests <= tester->max_tests;
-}
-
-static void find_box(fell_point_batch *batch)
-{
-    fell_mapalgo_box box = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
-    for (size_t i = 0; i < batch->count; i++)
-        box =
-            (fell_mapalgo_box){fell_min(box.left, batch->x[i]), fell_min(box.top, batch->y[i]),
-                               fell_max(box.right, batch->x[i]), fell_max(box.bottom, batch->y[i])};
-    batch->box = box;
-}
 
 static bool can_skip(const fell_mapalgo_tester *tester, const fell_mapalgo *a,
                      const fell_point_batch *batch)
@@ -35,6 +17,14 @@ static bool can_skip(const fell_mapalgo_tester *tester, const fell_mapalgo *a,
     const bool misses = a->box.right < batch->box.left || a->box.left > batch->box.right ||
                         a->box.bottom < batch->box.top || a->box.top > batch->box.bottom;
     return misses && !(tester->follows_colors && a->loads_colors);
+}
+
+static bool is_surely_true(const fell_mapalgo_tester *tester, const fell_mapalgo *a,
+                           const fell_point_batch *batch)
+{
+    const bool is_inside = a->core.left <= batch->box.left && a->core.right >= batch->box.right &&
+                           a->core.top <= batch->box.top && a->core.bottom >= batch->box.bottom;
+    return is_inside && !(tester->follows_colors && a->loads_colors);
 }
 
 static void test_layer(const fell_pixel_layer *layer, fell_point_batch *batch)
@@ -67,45 +57,9 @@ static void test_ellipse(const fell_mapalgo *a, fell_point_batch *batch)
                          limit;
 }
 
-static int32_t dot(int32_t ax, int32_t ay, int32_t bx, int32_t by)
-{
-    return fell_add(fell_mul(ax, bx), fell_mul(ay, by));
-}
-
 static int32_t divide(int32_t a, int32_t b)
 {
     return b == -1 ? fell_sub(0, a) : a / b;
-}
-
-enum {
-    IS_INSIDE = 1,
-    IS_ON_OUTLINE = 2
-};
-
-static void test_outline(fell_point p, fell_point edge, int32_t width, bool has_edge,
-                         fell_point_batch *batch)
-{
-    const int32_t length = dot(edge.x, edge.y, edge.x, edge.y);
-    const int32_t radius = fell_mul(width, width);
-    const int64_t limit = has_edge ? fell_mul(radius, length) : 0;
-    for (size_t i = 0, count = batch->count; i < count; i++) {
-        const int32_t dx = fell_sub(batch->x[i], p.x);
-        const int32_t dy = fell_sub(batch->y[i], p.y);
-        const int64_t aside = fell_sub(fell_mul(dx, edge.y), fell_mul(dy, edge.x));
-        const int32_t along = dot(dx, dy, edge.x, edge.y);
-        const bool is_near = ((aside * aside < limit) & (along >= 0) & (along <= length)) |
-                             (dot(dx, dy, dx, dy) < radius);
-        batch->hits[i] |= is_near ? IS_ON_OUTLINE : 0;
-    }
-}
-
-static void count_crossings(fell_point p, fell_point q, fell_point_batch *batch)
-{
-    for (size_t i = 0; i < batch->count; i++)
-        if ((p.y <= batch->y[i]) != (q.y <= batch->y[i]))
-            batch->hits[i] ^= fell_sub(batch->x[i], p.x) >
-                              divide(fell_mul(fell_sub(batch->y[i], p.y), fell_sub(q.x, p.x)),
-                                     fell_sub(q.y, p.y));
 }
 
 static void test_polygon(fell_mapalgo_tester *tester, const fell_mapalgo *a,
@@ -115,7 +69,7 @@ static void test_polygon(fell_mapalgo_tester *tester, const fell_mapalgo *a,
     const bool may_wrap = a->box.right == INT32_MAX;
     const int64_t width = fell_magnitude(a->width);
     memset(batch->hits, 0, batch->count);
-    for (size_t n = 0; n < a->polygon.count && charge(tester, 0); n++) {
+    for (size_t n = 0; n < a->polygon.count && fell_mapalgo_charge(tester, 0); n++) {
         const bool is_last = n + 1 == a->polygon.count;
         const fell_point p = a->polygon.points[n];
         const fell_point q = a->polygon.points[is_last ? 0 : n + 1];
@@ -124,12 +78,12 @@ static void test_polygon(fell_mapalgo_tester *tester, const fell_mapalgo *a,
         if (may_wrap || (edge.left - width <= all.right && edge.right + width >= all.left &&
                          edge.top - width <= all.bottom && edge.bottom + width >= all.top)) {
             tester->tests += batch->count;
-            test_outline(p, (fell_point){fell_sub(q.x, p.x), fell_sub(q.y, p.y)}, a->width,
-                         !(is_last && a->polygon.is_open), batch);
+            tester->kernels->test_outline(p, (fell_point){fell_sub(q.x, p.x), fell_sub(q.y, p.y)},
+                                          a->width, !(is_last && a->polygon.is_open), batch);
         }
-        if (!a->polygon.is_empty && edge.top <= all.bottom && edge.bottom > all.top) {
+        if (!a->polygon.is_empty && p.y != q.y && edge.top <= all.bottom && edge.bottom > all.top) {
             tester->tests += batch->count;
-            count_crossings(p, q, batch);
+            tester->kernels->count_crossings(p, q, batch);
         }
     }
 
@@ -144,7 +98,11 @@ static void test_lines(const fell_mapalgo *a, fell_point_batch *batch)
         const int64_t place =
             (int64_t)((uint64_t)((int64_t)fell_sub(batch->x[i], a->offset.x) * a->x) +
                       (uint64_t)((int64_t)fell_sub(batch->y[i], a->offset.y) * a->y));
-        const int64_t within = period == -1 ? 0 : place % period;
+        /* Dividing 32 bits is much faster. */
+        const bool is_small = place == (int32_t)place && period > 0 && period <= INT32_MAX;
+        int64_t within = 0;
+        if (period != -1)
+            within = is_small ? (int32_t)place % (int32_t)period : place % period;
         batch->hits[i] = within + (within < 0 ? period : 0) < a->lines.thickness;
     }
 }
@@ -169,8 +127,7 @@ static void copy_answers(const fell_mapalgo_tester *tester, fell_point_batch *ba
         memcpy(batch->colors, batch[1].colors, batch->count * sizeof *batch->colors);
 }
 
-/* Starts the next batch with the points whose hit is this. */
-static fell_point_batch *pick_points(fell_point_batch *batch, uint8_t hit)
+fell_point_batch *fell_point_batch_pick(fell_point_batch *batch, uint8_t hit)
 {
     fell_point_batch *inner = batch + 1;
     size_t picked = 0;
@@ -195,11 +152,11 @@ static void test_chain(fell_mapalgo_tester *tester, const fell_mapalgo *a, fell_
 {
     const bool goes_on = a->kind == FELL_MAPALGO_AND;
     memset(batch->hits, goes_on && a->first_operand, batch->count);
-    for (const fell_mapalgo *operand = a->first_operand; operand && charge(tester, 0);
+    for (const fell_mapalgo *operand = a->first_operand; operand && fell_mapalgo_charge(tester, 0);
          operand = operand->next) {
         if (!goes_on && can_skip(tester, operand, batch))
             continue;
-        fell_point_batch *inner = pick_points(batch, goes_on);
+        fell_point_batch *inner = fell_point_batch_pick(batch, goes_on);
         if (inner->count == 0)
             return;
 
@@ -247,10 +204,15 @@ static void rotate(const fell_mapalgo *a, int32_t *x, int32_t *y)
 static void move_points(fell_mapalgo_tester *tester, const fell_mapalgo *a, fell_point_batch *batch)
 {
     if (a->kind == FELL_MAPALGO_TURBULENCE) {
-        const int32_t iterations = fell_mapalgo_iterations(a);
-        for (int32_t n = 0; n < iterations && charge(tester, TESTS_FOR_AN_ITERATION * batch->count);
+        /* Later iterations than these move nothing. */
+        const int32_t *amplitudes = a->turbulence.amplitudes;
+        const int64_t iterations =
+            fell_min64(a->turbulence.iterations,
+                       fell_max64(fell_magnitude(amplitudes[0]), fell_magnitude(amplitudes[1])));
+        for (int32_t n = 0;
+             n < iterations && fell_mapalgo_charge(tester, TESTS_FOR_AN_ITERATION * batch->count);
              n++)
-            fell_mapalgo_displace(a, n + 1, batch);
+            tester->kernels->displace(a, n + 1, batch);
         return;
     }
 
@@ -271,48 +233,9 @@ static void test_moved(fell_mapalgo_tester *tester, const fell_mapalgo *a, fell_
 {
     fell_point_batch *inner = copy_points(tester, batch);
     move_points(tester, a, inner);
-    find_box(inner);
+    tester->kernels->find_box(inner);
     fell_mapalgo_test(tester, a->first_operand, inner);
     copy_answers(tester, batch);
-}
-
-enum {
-    IS_ON_BORDER = 2 /* Beside the operand's own 0 and 1. */
-};
-
-/* Looks for the other answer than `own`, up to `width` steps away from the points that have it. */
-static void look_aside(fell_mapalgo_tester *tester, const fell_mapalgo *operand, uint8_t own,
-                       fell_point step, int32_t width, fell_point_batch *batch)
-{
-    for (int32_t done = 0; done < width && charge(tester, 0); done++) {
-        fell_point_batch *inner = pick_points(batch, own);
-        if (inner->count == 0)
-            return;
-        for (size_t n = 0, count = inner->count; n < count; n++) {
-            inner->x[n] = fell_add(inner->x[n], step.x * (done + 1));
-            inner->y[n] = fell_add(inner->y[n], step.y * (done + 1));
-        }
-
-        find_box(inner);
-        fell_mapalgo_test(tester, operand, inner);
-        for (size_t n = 0; n < inner->count; n++)
-            if (inner->hits[n] != own)
-                batch->hits[inner->sources[n]] = IS_ON_BORDER;
-    }
-}
-
-static void test_border(fell_mapalgo_tester *tester, const fell_mapalgo *a, fell_point_batch *batch)
-{
-    static const fell_point outward[] = {{-1, 0}, {0, -1}, {1, 0}, {0, 1}};
-    fell_mapalgo_test(tester, a->first_operand, batch);
-    for (size_t side = 0; side < FELL_COUNT(outward); side++) {
-        look_aside(tester, a->first_operand, true, outward[side], a->border.inner[side], batch);
-        look_aside(tester, a->first_operand, false, outward[(side + 2) % 4], a->border.outer[side],
-                   batch);
-    }
-
-    for (size_t i = 0, count = batch->count; i < count; i++)
-        batch->hits[i] = batch->hits[i] == IS_ON_BORDER;
 }
 
 static void test_filter(fell_mapalgo_tester *tester, const fell_mapalgo *a, fell_point_batch *batch)
@@ -329,8 +252,9 @@ void fell_mapalgo_test(fell_mapalgo_tester *tester, const fell_mapalgo *algorith
                        fell_point_batch *batch)
 {
     const fell_mapalgo *a = algorithm;
-    if (can_skip(tester, a, batch) || !charge(tester, batch->count)) {
-        memset(batch->hits, 0, batch->count);
+    const bool is_true = is_surely_true(tester, a, batch);
+    if (is_true || can_skip(tester, a, batch) || !fell_mapalgo_charge(tester, batch->count)) {
+        memset(batch->hits, is_true, batch->count);
         return;
     }
 
@@ -339,7 +263,7 @@ void fell_mapalgo_test(fell_mapalgo_tester *tester, const fell_mapalgo *algorith
         test_layer(a->layer, batch);
         break;
     case FELL_MAPALGO_RND_CHECKER:
-        fell_mapalgo_test_checker(a, batch);
+        tester->kernels->test_checker(a, batch);
         break;
     case FELL_MAPALGO_RECT:
         test_rect(a, batch);
@@ -372,7 +296,7 @@ void fell_mapalgo_test(fell_mapalgo_tester *tester, const fell_mapalgo *algorith
         test_moved(tester, a, batch);
         break;
     case FELL_MAPALGO_BORDER:
-        test_border(tester, a, batch);
+        fell_mapalgo_test_border(tester, a, batch);
         break;
     case FELL_MAPALGO_FILTER:
         test_filter(tester, a, batch);

@@ -80,6 +80,7 @@ fell_status fell_pixel_index(fell_machine *m, fell_value name, bool warns, int32
         found || strcmp(text, "Transparent") == 0 ||
         drawing->hooks->index_of(drawing->hooks->user, text, &found, &problem) == FELL_OK;
     *index = is_known ? found : -1;
+    drawing->mask_name = FELL_NIL;
     if (!is_known && warns)
         warn_of_name(m, &problem);
 
@@ -204,13 +205,22 @@ static fell_status add_to_mask(fell_machine *m, fell_value value, fell_pixel_mas
 
 fell_status fell_pixel_mask_read(fell_machine *m, fell_value value, fell_pixel_mask *mask)
 {
+    fell_drawing *drawing = m->program->user;
+    if (fell_is_true(value) && value == drawing->mask_name) {
+        *mask = drawing->mask;
+        return fell_machine_charge(m, sizeof *mask);
+    }
+
     memset(mask, !fell_is_true(value), sizeof *mask);
     mask->matches[0][0] = mask->matches[1][0] = false;
-    if (fell_type_of(value) != FELL_TYPE_ARRAY)
-        return fell_is_true(value) ? add_to_mask(m, value, mask) : FELL_OK;
-
-    const fell_container *array = fell_heap_at(m->heap, value);
-    for (size_t i = 0; i < array->elements.count; i++)
-        FELL_TRY(add_to_mask(m, array->elements.items[i], mask));
+    if (fell_type_of(value) == FELL_TYPE_ARRAY) {
+        const fell_container *array = fell_heap_at(m->heap, value);
+        for (size_t i = 0; i < array->elements.count; i++)
+            FELL_TRY(add_to_mask(m, array->elements.items[i], mask));
+    } else if (fell_is_true(value)) {
+        FELL_TRY(add_to_mask(m, value, mask));
+        drawing->mask_name = value;
+        drawing->mask = *mask;
+    }
     return FELL_OK;
 }

@@ -4,6 +4,8 @@
 
 #include "recipe/script/machine.h"
 
+#include <fellmap/internal/evaluator.h>
+
 /* In a layer, 0 is transparent and this is sky. Both end up as sky. */
 #define FELL_SKY_INDEX 255
 #define FELL_MAX_LAYER_SIDE 10000
@@ -53,8 +55,11 @@ typedef struct fell_drawing {
     fell_value map;
     uint8_t tunnel;
     fell_table indices; /* From names that were looked up, to 2 plus their index or to 1. */
-    uint64_t tests;     /* Of a pixel, so far. */
-    struct fell_trace *trace;
+    /* The last mask that was one string, until a new name may have changed the table. */
+    fell_value mask_name;
+    fell_pixel_mask mask;
+    uint64_t tests;           /* Of a pixel, so far. */
+    fell_evaluator evaluator; /* The reference tests every pixel, one at a time and in order. */
 } fell_drawing;
 
 /* Sets `index` to -1 for a name that the game does not know, and `warns` of it once. */

@@ -52,8 +52,9 @@ static fell_opcode in_dialect(const fell_compiler *c, fell_opcode opcode, fell_l
 static fell_status take_place(fell_compiler *c, fell_lexeme sign, fell_instruction *load)
 {
     *load = c->code.items[c->code.count - 1];
-    if (load->opcode < FELL_DO_LOAD || load->opcode > FELL_DO_LOAD_SLICE ||
-        c->last_landing == c->code.count || c->symbol)
+    const bool is_place = (load->opcode >= FELL_DO_LOAD && load->opcode <= FELL_DO_LOAD_SLICE) ||
+                          (load->opcode == FELL_DO_UNKNOWN && load->count == 0);
+    if (!is_place || c->last_landing == c->code.count || c->symbol)
         return FELL_COMPILER_FAIL(c, sign, "'%.*s' can only change a variable or an element",
                                   FELL_SPELLING(sign));
     c->code.count--;
@@ -73,6 +74,10 @@ static fell_status emit_old_value(fell_compiler *c, const fell_instruction *load
 
 static fell_status emit_store(fell_compiler *c, const fell_instruction *load, fell_lexeme sign)
 {
+    if (load->opcode == FELL_DO_UNKNOWN) {
+        sign.offset = load->offset;
+        return fell_emit(c, FELL_DO_UNKNOWN, 1, load->operand, sign);
+    }
     return fell_emit(c, (fell_opcode)(load->opcode + FELL_DO_STORE - FELL_DO_LOAD),
                      load->count + 1U, load->operand, sign);
 }

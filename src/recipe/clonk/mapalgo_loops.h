@@ -1,30 +1,46 @@
-/* RndChecker and Turbulence, where a map script spends most of its time. */
+/*
+ * Where a map script spends most of its time, as plain loops that compilers vectorize. A file for
+ * each instruction set includes this once.
+ */
+#ifndef FELL_RECIPE_CLONK_MAPALGO_LOOPS_H
+#define FELL_RECIPE_CLONK_MAPALGO_LOOPS_H
+
 #include "base/integer.h"
 #include "recipe/clonk/mapalgo.h"
 
+#include <math.h>
+
 #define MULTIPLIER 214013
 
-/* Dividing by multiplying (Granlund and Montgomery), for magnitudes up to 2^31. */
+/* Dividing by multiplying (Granlund and Montgomery), for magnitudes up to 2^31. A factor of 0 is
+ * for 1 and -1. */
 typedef struct divisor {
     int32_t value;
-    uint32_t factor;
-    int shift;
+    uint32_t factor, shift; /* After the product's high half is taken. */
 } divisor;
 
 static divisor divisor_of(int32_t value)
 {
     const uint32_t magnitude = fell_magnitude(value);
-    int shift = 31;
-    while (UINT64_C(1) << (shift - 31) < magnitude)
+    if (magnitude == 1)
+        return (divisor){value, 0, 0};
+
+    uint32_t shift = 0;
+    while (UINT64_C(2) << shift < magnitude)
         shift++;
-    return (divisor){value, (uint32_t)(((UINT64_C(1) << shift) + magnitude - 1) / magnitude),
+    return (divisor){value, (uint32_t)(((UINT64_C(1) << (32 + shift)) + magnitude - 1) / magnitude),
                      shift};
+}
+
+static inline uint32_t divide_magnitude(uint32_t a, divisor b)
+{
+    return ((uint32_t)((uint64_t)a * b.factor >> 32) >> b.shift) | (b.factor ? 0 : a);
 }
 
 /* As `a / b` in the game. */
 static inline int32_t quotient(int32_t a, divisor b)
 {
-    const uint32_t magnitude = (uint32_t)((uint64_t)fell_magnitude(a) * b.factor >> b.shift);
+    const uint32_t magnitude = divide_magnitude(fell_magnitude(a), b);
     return (int32_t)((a ^ b.value) < 0 ? 0 - magnitude : magnitude);
 }
 
@@ -41,7 +57,9 @@ static inline int32_t floor_quotient(int32_t a, divisor b)
 /* The game's idea of it, which gives `b` and not 0 for a negative multiple of `b`. */
 static inline int32_t modulo(int32_t a, divisor b)
 {
-    return fell_add(rest(a, b), a < 0 ? b.value : 0);
+    const uint32_t magnitude = fell_magnitude(a);
+    const uint32_t left = magnitude - divide_magnitude(magnitude, b) * fell_magnitude(b.value);
+    return (int32_t)(a < 0 ? (uint32_t)b.value - left : left);
 }
 
 static inline int32_t hash(int32_t seed, int32_t x, int32_t y, divisor range)
@@ -50,7 +68,7 @@ static inline int32_t hash(int32_t seed, int32_t x, int32_t y, divisor range)
                   range);
 }
 
-void fell_mapalgo_test_checker(const fell_mapalgo *checker, fell_point_batch *batch)
+static void test_checker(const fell_mapalgo *checker, fell_point_batch *batch)
 {
     const divisor width = divisor_of(checker->width);
     const divisor height = divisor_of(checker->height);
@@ -61,14 +79,6 @@ void fell_mapalgo_test_checker(const fell_mapalgo *checker, fell_point_batch *ba
         batch->hits[i] =
             hash(a.seed, floor_quotient(fell_add(batch->x[i], a.offset.x), width),
                  floor_quotient(fell_add(batch->y[i], a.offset.y), height), percent) < a.ratio;
-}
-
-int32_t fell_mapalgo_iterations(const fell_mapalgo *turbulence)
-{
-    const int32_t *amplitudes = turbulence->turbulence.amplitudes;
-    return (int32_t)fell_min64(
-        turbulence->turbulence.iterations,
-        fell_max64(fell_magnitude(amplitudes[0]), fell_magnitude(amplitudes[1])));
 }
 
 /* Where the points lie among the corners at which a turbulence has its random values. */
@@ -101,8 +111,7 @@ static void push(const lattice_places *restrict places, size_t count, const int3
     }
 }
 
-void fell_mapalgo_displace(const fell_mapalgo *turbulence, int32_t iteration,
-                           fell_point_batch *batch)
+static void displace(const fell_mapalgo *turbulence, int32_t iteration, fell_point_batch *batch)
 {
     const int32_t *scales = turbulence->turbulence.scales;
     const divisor width = divisor_of(scales[0]);
@@ -123,3 +132,56 @@ void fell_mapalgo_displace(const fell_mapalgo *turbulence, int32_t iteration,
                  axis ? batch->y : batch->x);
     }
 }
+
+static inline int32_t dot(int32_t ax, int32_t ay, int32_t bx, int32_t by)
+{
+    return fell_add(fell_mul(ax, bx), fell_mul(ay, by));
+}
+
+static void test_outline(fell_point p, fell_point edge, int32_t width, bool has_edge,
+                         fell_point_batch *restrict batch)
+{
+    const int32_t length = dot(edge.x, edge.y, edge.x, edge.y);
+    const int32_t radius = fell_mul(width, width);
+    const int32_t limit = has_edge ? fell_mul(radius, length) : 0;
+    /* A number's square is below the limit just if its magnitude is below this. */
+    const uint32_t root = limit > 0 ? (uint32_t)sqrt(limit - 1) + 1 : 0;
+    for (size_t i = 0, count = batch->count; i < count; i++) {
+        const int32_t dx = fell_sub(batch->x[i], p.x);
+        const int32_t dy = fell_sub(batch->y[i], p.y);
+        const uint32_t aside = fell_magnitude(fell_sub(fell_mul(dx, edge.y), fell_mul(dy, edge.x)));
+        const int32_t along = dot(dx, dy, edge.x, edge.y);
+        const bool is_near =
+            ((aside < root) & (along >= 0) & (along <= length)) | (dot(dx, dy, dx, dy) < radius);
+        batch->hits[i] |= is_near ? FELL_ON_OUTLINE : 0;
+    }
+}
+
+static void count_crossings(fell_point p, fell_point q, fell_point_batch *restrict batch)
+{
+    const int32_t across = fell_sub(q.x, p.x);
+    const divisor down = divisor_of(fell_sub(q.y, p.y));
+    for (size_t i = 0, count = batch->count; i < count; i++) {
+        const int32_t y = batch->y[i];
+        batch->hits[i] ^=
+            ((p.y <= y) != (q.y <= y)) &
+            (fell_sub(batch->x[i], p.x) > quotient(fell_mul(fell_sub(y, p.y), across), down));
+    }
+}
+
+static void find_box(fell_point_batch *batch)
+{
+    fell_mapalgo_box box = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
+    for (size_t i = 0; i < batch->count; i++)
+        box =
+            (fell_mapalgo_box){fell_min(box.left, batch->x[i]), fell_min(box.top, batch->y[i]),
+                               fell_max(box.right, batch->x[i]), fell_max(box.bottom, batch->y[i])};
+    batch->box = box;
+}
+
+#define FELL_MAPALGO_KERNELS                                            \
+    {                                                                   \
+        test_checker, displace, test_outline, count_crossings, find_box \
+    }
+
+#endif
