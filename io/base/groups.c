@@ -206,3 +206,12 @@ fell_status fell_groups_read(const fell_context *ctx, fell_groups *groups, const
 
     return fell_file_copy(&(fell_source){path, entry->bytes, entry->size}, limit, source, err);
 }
+
+fell_status fell_file_unpack(const char *path, size_t limit, const char *copy, fell_error *err)
+{
+    fell_source source;
+    FELL_TRY(fell_groups_read(NULL, NULL, path, limit, &source, err));
+    const fell_status status = fell_file_write(copy, source.text, source.size, err);
+    fell_file_release(&source);
+    return status;
+}

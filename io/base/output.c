@@ -43,6 +43,9 @@ fell_status fell_output_open(fell_output *output, const char *path, fell_error *
         return FELL_OK;
 
     fell_output_close(output, fell_file_fail(path, "write", err), err);
+    if (fell_path_is_packed(path))
+        fell_error_hint(
+            err, "fellmap does not change packed groups; write it elsewhere, or unpack the group");
     return FELL_ERROR_IO;
 }
 

@@ -78,3 +78,50 @@ class ClonkTest(CommandTest):
 
     def assert_is(self, world, expected, **named):
         self.assertTrue(to_lmap2(world, **named) == gzip.decompress(expected.read_bytes()))
+
+
+def random_algorithm(dice, depth):
+    """The text of a tree, which may read the layers `a`, `b` and the map itself."""
+    def number(low, high):
+        return dice.randint(low, high) * (40000 if dice.random() < 0.01 else 1)
+
+    def pair(low, high):
+        return dice.choice([dice.randint(low, high), [dice.randint(low, high), dice.randint(low, high)]])
+
+    def operands(count):
+        return "[" + ", ".join(random_algorithm(dice, depth - 1) for _ in range(count)) + "]"
+    corners, empty = dice.randint(0, 6), dice.randint(0, 1)
+    leaves = [lambda: dice.choice(["a", "b", "a", "b", "this"]),
+              lambda: f"RndChecker, Wdt={number(-3, 9)}, Hgt={number(0, 9)}, Ratio={number(0, 90)}",
+              lambda: f"Rect, X={number(-30, 40)}, Y={number(-30, 30)}, Wdt={number(-5, 99)}, Hgt={number(0, 80)}",
+              lambda: f"Ellipsis, X={number(0, 70)}, Y={number(0, 50)}, Wdt={number(-9, 30)}, Hgt={number(0, 30)}",
+              lambda: f"Polygon, X={[number(-20, 90) for _ in range(corners)]}, Wdt={number(-1, 4)}, Empty={empty}, "
+                      f"Y={[number(-20, 70) for _ in range(corners)]}, Open={empty * dice.randint(0, 1)}",
+              lambda: f"Lines, X={dice.randint(1, 6)}, Y={dice.randint(-6, 6)}, OffX={dice.randint(-9, 9)}, "
+                      f"Distance={dice.randint(0, 15)}"]
+    offset = f"OffX={number(-20, 40)}, OffY={number(-20, 30)}"
+    branches = [lambda: f"{dice.choice(['And', 'Or'])}, Op={operands(dice.randint(0, 3))}",
+                lambda: f"Not, Op={operands(1)}", lambda: f"Xor, Op={operands(2)}",
+                lambda: f"Offset, {offset}, Op={operands(1)}",
+                lambda: f"Scale, X={number(-200, 300)}, Y={number(0, 200)}, {offset}, Op={operands(1)}",
+                lambda: f"Rotate, R={dice.randint(-400, 400)}, {offset}, Op={operands(1)}",
+                *[lambda: f"Turbulence, Amplitude={pair(-4, 20)}, Scale={pair(0, 16)}, Iterations={dice.randint(0, 5)},"
+                          f" Op={operands(1)}"] * 3,
+                lambda: f"Border, {dice.choice(['Wdt', 'Top', 'Left'])}={pair(-4, 4)}, Op={operands(1)}"]
+    text = dice.choice(branches if depth > 0 and dice.random() < 0.85 else leaves)()
+    return f"{{Algo=MAPALGO_{text}}}" if "," in text else text
+
+
+def random_script(dice, count):
+    """Shows so many random trees, each in a strip of 70x50."""
+    lines = ['a = CreateLayer(nil, 60, 45); a->Draw("Rock", {Algo=MAPALGO_RndChecker, Wdt=7, Hgt=5});',
+             'b = CreateLayer(nil, 70, 50); b->Draw("^Water", {Algo=MAPALGO_Ellipsis, X=30, Y=20, Wdt=25, Hgt=14});',
+             f"Resize(70, {50 * count});"]
+    functions = []
+    for n in range(count):
+        tree = random_algorithm(dice, 4)
+        colored = f"{{Algo=MAPALGO_And, Op=[{{Algo=MAPALGO_Or, Op=[a, b]}}, {tree.replace('Xor', 'And')}]}}"
+        call = f'Draw("Gold", {tree})' if n % 4 else f"Blit({colored})"
+        functions.append(f'func Tree{n}() {{ Draw("Earth", nil, [9, 9, 30, 20]); {call}; return this; }}')
+        lines.append(f"Blit({{Algo=MAPALGO_Offset, OffY={50 * n}, Op=CreateLayer(nil, 70, 50)->Tree{n}()}});")
+    return "\n".join(["static a, b;", *functions, "func InitializeMap() {", *lines, "return true; }"])

@@ -31,6 +31,8 @@ class Scenarios(CommandTest):
                 [(100, 10, 0, 255), (100, 20, 0, 255), (100, 30, 0, 255)]]
         for path in self.copy("zoom4").glob("Material.ocg/*.png"):
             path.write_bytes(png(tile, color=6))
+        settings = self.read("a.ocs/Scenario.txt").replace(b"[Landscape]", b"[Landscape]\nMaterialZoom=1")
+        self.write("a.ocs/Scenario.txt", settings)
         self.fellmap("generate", "a.ocs", *SEED, "--style", "game", "-o", "a.png")
         picture, world = read_png(self.read("a.png")), self.world("a.ocs", "--zoom")
         self.assertEqual(world["palette"][world["cells"][0][0]], {"terrain": "Sky"})
@@ -116,13 +118,8 @@ class Scenarios(CommandTest):
         [row] = read_png(self.fellmap("render", "a", "--script", "other.c", "-o", "-").stdout)
         self.assertEqual([pixel == row[0] for pixel in row], [True, True, False])
 
-    def test_what_fellmap_cannot_do_is_said(self):
-        self.assertIn("c4group b.ocs -x", self.fellmap("check", self.write("b.ocs", b"\x1e\x8c\x08"), code=1).err)
-        self.copy("simple_random")
-        self.write("a.ocs/Map.c", "func InitializeMap(map) { return true; }")
-        warnings = self.fellmap("check", "a.ocs").err
-        self.assertIn("does not run Map.c", warnings)
-        self.assertIn("defect with Random", warnings)
+    def test_check_knows_the_defect_of_the_simple_map(self):
+        self.assertIn("defect with Random", self.fellmap("check", self.copy("simple_random")).err)
 
 
 if __name__ == "__main__":

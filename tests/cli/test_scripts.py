@@ -45,13 +45,23 @@ class Results(ScriptTest):
         values = self.values(list(cases), around="\n".join(line for line in lines if " => " not in line))
         self.assertEqual(dict(zip(cases, values)), cases)
 
-    def test_what_openclonk_lacks_runs_with_a_warning(self):
-        bodies = ["var a = 2; a **= 3; a <<= 2; a >>= 1; return a;", "var a; a ??= 3; a ??= 4; return a;", "first",
-                  "return();"]
-        self.assertEqual(self.values(bodies, around="static first = 2 * 3;"), ["16", "3", "6", "nil"])
-        done = self.run_script("static first = 1; func ScriptAlgoT(u) { u <<= first; return Max(1, 2, 3); }")
-        for warning in ("1:8: warning: .* leaves 'first' nil", "1:43: warning: .* no '<<='", "1:61: warning: Max"):
+    def test_what_openclonk_lacks_runs_only_in_the_other_engines(self):
+        script = """static first = 2 * 3; static const A = B, B = C, C = 17 % 5; local zero = 0;
+                    global func ScriptAlgoT() { var a = 2, b; a **= 3; a <<= 2; a >>= 1; b ??= 3; b ??= 4;
+                      return a == 16 && b == 3 && first == 6 && A == 2 && zero == 0; }"""
+        self.assertEqual(self.rock(script, name="a.recipe"), [[True]])
+        self.assertRegex(self.run_script(script, code=1).err, "Script.c:2:65: error: OpenClonk 8.1 has no '\\*\\*='")
+
+        around = "static first = 2 * 3; static const REST = 17 % 5;"
+        self.assertEqual(self.values(["first", "REST", "return();"], around=around), ["nil", "3", "nil"])
+        done = self.run_script(around + "func ScriptAlgoT(u) { return first + REST + Max(1, 2, 3); }")
+        for warning in ("1:8: warning: .* leaves 'first' nil", "1:46: warning: .* divides", "1:94: warning: Max"):
             self.assertRegex(done.err, "Script.c:" + warning)
+
+    def test_arrays_strings_and_proplists(self):
+        script = """static const Rows = ["ab", "b"], Marks = {b = true};
+                    func ScriptAlgoT(u, v) { return Marks[Format("%c", GetChar(Rows[v / 100], u / 100))]; }"""
+        self.assertEqual(self.rock(script, size="2x2"), [[False, True], [True, False]])
 
     def test_legacyclonk_depends_on_strictness(self):
         for strict, expected in (("", [True, True]), ("#strict 2", [True, False]), ("#strict 3", [False, False])):
@@ -136,12 +146,12 @@ class Errors(ScriptTest):
         self.refuse("for (var i; i < 10000001; i++);", "3:1", "steps")
 
     def test_recursion(self):
-        self.refuse("return ScriptAlgoT(u, v);", "3:8", "depth limit of 256")
+        self.refuse("return ScriptAlgoT(u, v);", "3:8", "depth limit of 512")
         self.refuse("return F(60); } func F(n) { return n && F(n - 1) + F(n - 1);", r"3:\d+", "steps")
         deep = "return F(%d); } func F(n) { var a = n, b, c; if (n) return F(n - 1) + a; return -254 * 255 / 2 + 1;"
         self.assertEqual(self.values([deep % 253]), [str(253 * 254 // 2 - 254 * 255 // 2 + 1)])
-        self.assertEqual(self.rock("func ScriptAlgoT() {" + deep % 254 + "}"), [[True]])
-        self.refuse(deep % 255, "3:61", "depth limit")
+        self.assertEqual(self.rock("func ScriptAlgoT() {" + deep % 510 + "}"), [[True]])
+        self.refuse(deep % 511, "3:61", "depth limit")
 
     def test_faults_of_arithmetic(self):
         self.refuse("return 1 / u;", "3:10", "division by zero")
@@ -161,19 +171,18 @@ class Errors(ScriptTest):
 
     def test_what_cannot_be_compiled(self):
         for body, column, cause in [
-            ('return "a";', 8, "strings are not supported"), ("var a = [1];", 9, "arrays"), ("u[0] = 1;", 2, "arrays"),
-            ("return {a = 1};", 8, "proplists"), ("u->F();", 2, "objects"), ("for (var a in u);", 12, "arrays"),
+            ('return "a;', 8, "not closed"), ("var a = [1;", 11, "expected '\\]'"), ("return {a 1};", 11, "'='"),
             ("return GetX();", 8, "function 'GetX'"), ("return Clonk;", 8, "name 'Clonk'"),
             ("return 1.5;", 8, "whole numbers"), ("return 1 ? 2 : 3;", 10, "expected ';', not '\\?'"),
             ("return 12a;", 8, "expected a value"), ("if (u {}", 7, "expected '\\)'"), ("1 + u = 2;", 7, "variable"),
             ("break;", 1, "outside any loop"), ("else;", 1, "expected a value"), ("var 1;", 5, "name of a variable"),
             ("K++; } static const K = 1; func F() {", 2, "variable"),
-            ("return A; } static const A = B, B = A; func F() {", 26, "depends on itself"),
+            ("return a; } local a = b, b = a; func F() {", 19, "depends on itself"),
             ("return A; } local A = Random(2); func F() {", 23, "must be constant"),
             ("return A; } static const A = 1 / 0; func F() {", 32, "division by zero"),
-            ("return A; } local A = [1]; func F() {", 23, "arrays"),
-            ("F(); } func F(object o) {", 15, "type 'object'"), ("F(); } func F(a, a) {", 18, "two parameters"),
-            ("F(); } F: return(1); func G() {", 8, "old style"), ("Abs(" + "1," * 10 + "1);", 25, "at most 10"),
+            ("return inherited();", 8, "replaces none"), ("F(); } func F(a, a) {", 18, "two parameters"),
+            ("F(); } F: return(1); func G() {", 9, "old style"),
+            ("F(); } func F(a,b,c,d,e,f,g,h,i,j,k) {", 35, "at most 10"),
             ("return " + "(" * 5000, r"\d+", "200 levels"), ("return " + "!" * 5000, r"\d+", "200 levels"),
             ("{" * 5000, r"\d+", "200 levels"), ("u=" * 5000, r"\d+", "200 levels"),
             ("".join(f"var a{i};" for i in range(1000)), r"\d+", "1000 variables"),
@@ -192,7 +201,7 @@ class Errors(ScriptTest):
             arguments = ["check", self.write(name, LAYER), "--script", "Script.c"]
             self.write("Script.c", "func ScriptAlgoT() { while (1); }")
             self.assertIn("0 errors, 0 warnings", self.fellmap(*arguments).out)
-            self.write("Script.c", "func ScriptAlgoT() { F(); }\nfunc F() { Log(\"\"); }")
+            self.write("Script.c", "func ScriptAlgoT() { F(); }\nfunc F() { GetX(); }")
             self.assertIn("Script.c:2:12: error", self.fellmap(*arguments, code=1).err)
         self.assertIn("none.c", self.fellmap("check", name, "--script", "none.c", code=1).err)
         self.assertIn("limit", self.run_script(" " * (4 << 20) + ";", code=1).err)

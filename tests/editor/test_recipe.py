@@ -1,9 +1,11 @@
 """The recipe page, in the real window."""
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 from driver import EditorTest
+from clonk import DATA, SETTINGS, group, packed
 from support import EXAMPLE, read_png
 
 ISLE = """size=40x30; terrain=default;
@@ -112,7 +114,7 @@ class RecipeTest(EditorTest):
         self.write("Bay.c4s/Material.c4g/TexMap.txt", "1=Clay-Rough\n")
         self.write("Bay.c4s/Material.c4g/Clay.c4m", "[Material]\nName=Clay\nDensity=50\nTextureOverlay=Rough\n")
         editor = self.start("Bay.c4s")
-        editor.says("the simple map")
+        editor.says("has no map")
         editor.find("Insert Rough")
         editor.key("ctrl+a")
         editor.type("map M { overlay Wave { algo=script; mat=Cley; }; };")
@@ -128,6 +130,45 @@ class RecipeTest(EditorTest):
         editor.key("ctrl+s")
         editor.find("Bay.c4s")
         self.assert_saves_the_commands_map(editor, ".json", "Bay.c4s", "--seed", 77)
+
+    def test_a_map_script_with_its_players_parameters_and_lines(self):
+        shutil.copytree(DATA / "Material.ocg", self.folder / "Bay.ocs/Material.ocg")
+        self.write("Bay.ocs/Scenario.txt", SETTINGS % (20, 10))
+        self.write("Bay.ocs/StringTblUS.txt", "Deep=Deep <sea>\n")
+        self.write("Bay.ocs/ParameterDefs.txt", "[ParameterDef]\nName=Depth\nID=Rows\nDefault=10\n [Options]\n"
+                                                "  [Option]\n  Name=Flat\n  Value=10\n"
+                                                "  [Option]\n  Name=$Deep$\n  Value=16\n")
+        script = ('func Lake() {\n  Draw("Water", nil, [2, 2, 4, 4]); }\nfunc InitializeMap() {\n'
+                  '  Resize(20 * GetStartupPlayerCount(), SCENPAR_Rows);\n  Draw("Rock");\n  Lake(); return true; }')
+        editor = self.start(self.write("Bay.ocs/Map.c", script)[:-6])
+        editor.says("20×10, seed 1, OpenClonk")
+        editor.hover((10, 8))
+        editor.says("Rock-t1 from line 5")
+        editor.drag((3, 3))
+        editor.type('Draw("Gold", nil, [0, 0, 1, 1]); ')
+        self.assertIn('{\n  Draw("Gold", nil, [0, 0, 1, 1]); Draw("Water"', self.text(editor))
+        editor.hover((0, 0))
+        editor.says("Gold-t1 from line 2")
+
+        editor.type("Drow(); ")
+        editor.says("Line 2: The function 'Drow'")
+        editor.key(*["BackSpace"] * 8, "ctrl+s")
+        self.choose(editor, "Rows", "Deep <sea>")
+        editor.fill("Players", "2\n")
+        editor.says("40×16, seed 1")
+        self.assert_saves_the_commands_map(editor, ".json", "Bay.ocs", "--seed", 1, "--players", 2, "--set", "Rows=16")
+
+    def test_a_packed_scenario_opens_and_stays_as_it_is(self):
+        before = packed(group({"Scenario.txt": (SETTINGS % (20, 10)).encode(),
+                               "Map.c": b"func InitializeMap() { return Resize(30, 12); }"}))
+        editor = self.start(self.write("Bay.ocs", before))
+        editor.says("30×12")
+        editor.says("This scenario is packed")
+        editor.type("// Mine\n")
+        editor.key("ctrl+s")
+        editor.choose_file("Map.c")
+        editor.until((self.folder / "Map.c").exists, "the copy")
+        self.assertEqual((self.read("Bay.ocs"), self.read("Map.c")[:12]), (before, b"// Mine\nfunc"))
 
     def test_a_landscape_offers_its_scenario(self):
         self.write("Bay.ocs/Scenario.txt", "[Landscape]\nMapWidth=90,0,64,200\nMapHeight=60,0,40,200\n")

@@ -8,7 +8,8 @@ static const char layer[] = "map M { overlay T { algo=script; mat=Rock; }; };";
 static const char busy_script[] =
     "#strict 2\n static const K = 2 * L, L = 3; local n = 1; static s; Old: return(\"}\");\n"
     "func Deep(int d) { var a, b = d; if (d > 0) return Deep(d - 1) + b; else return K; }\n"
-    "global func ScriptAlgoT(u, v) { [Text] for (var i = 0; i < 3; ++i) { if (!i) continue;\n"
+    "func ScriptAlgoT(u, v) { [Text] Log(Format(\"%v\", [{a = u}][:])); for (var i = 0; i < 3; "
+    "++i) { if (!i) continue;\n"
     "  do s += Random(2) ?? 1; while (0); while (1) break; } /* done */ return(Deep(200) % n--); }";
 
 static fell_status generate(const fell_context *ctx, const char *recipe_text, const char *text,

@@ -17,7 +17,7 @@ static const char clonk[] =
 static const char script[] =
     "#strict 2\n static const K = 2 * L, L = 3; local n = 1; static s; Old: return(\"}\");\n"
     "func Deep(int d) { var a, b = d; if (d > 0) return Deep(d - 1) + b; else return K; }\n"
-    "global func ScriptAlgoT(u, v) { [Text] for (var i = 0; i < 3; ++i) { if (!i) continue;\n"
+    "func ScriptAlgoT(u, v) { [Text] for (var i = 0; i < 3; ++i) { if (!i) continue;\n"
     "  do s += Random(2) ?? 1; while (0); while (1) break; } /* done */ return(Deep(200) % n--); }";
 
 static const char pure_script[] = "func ScriptAlgoT(u, v) { return u > v; }";

@@ -12,6 +12,7 @@ void recipe_draft_clear(recipe_draft *d)
     g_free(d->text);
     g_free(d->file);
     g_free(d->scenario);
+    g_strfreev(d->values);
 }
 
 fell_engine recipe_draft_engine(const recipe_draft *d)
@@ -26,6 +27,7 @@ draft_generator *generator_create(const recipe_draft *d)
     m->draft.text = g_strdup(d->text);
     m->draft.file = g_strdup(d->file);
     m->draft.scenario = g_strdup(d->scenario);
+    m->draft.values = g_strdupv(d->values);
     return m;
 }
 
@@ -80,6 +82,9 @@ static fell_status open_text(const fell_context *ctx, draft_generator *m, const 
     const fell_generator_desc desc = {.path = d->scenario ? d->scenario : d->file,
                                       .text = {d->file, text, strlen(text)},
                                       .engine = d->has_engine ? &d->engine : NULL,
+                                      .values = d->scenario ? (const char *const *)d->values : NULL,
+                                      .players = d->players,
+                                      .assets = d->scenario ? d->assets : NULL,
                                       .width = d->size.x,
                                       .height = d->size.y,
                                       .has_grid = grid_of(d) != GRID_OF_RECIPE,
@@ -100,8 +105,13 @@ fell_status generator_open(const fell_context *ctx, draft_generator *m, fell_err
 
 void generator_open_materials(const fell_context *ctx, draft_generator *m)
 {
-    if (!m->generator && generator_engine(m) != FELL_ENGINE_FELLMAP)
-        open_text(ctx, m, "map Empty { };", &(fell_error){0});
+    if (m->generator || generator_engine(m) == FELL_ENGINE_FELLMAP)
+        return;
+
+    g_clear_pointer(&m->draft.values, g_strfreev);
+    open_text(ctx, m,
+              fell_path_is_map_script(m->draft.file) ? "func InitializeMap() {}" : "map Empty { };",
+              &(fell_error){0});
 }
 
 void generator_check(const fell_context *ctx, const draft_generator *m)
@@ -117,8 +127,9 @@ fell_status generator_make(const fell_context *ctx, draft_generator *m, bool is_
         FELL_TRY(fell_trace_create(ctx, &m->trace, err));
     fell_generator_set_evaluator(m->generator,
                                  (fell_evaluator){.cpu = fell_cpu_detect(), .trace = m->trace});
-    FELL_TRY(fell_generator_run(ctx, m->generator, &(fell_run_options){.seed = m->draft.seed},
-                                &m->document, err));
+    /* The preview shows what the game keeps after an error in a map script. */
+    const fell_run_options options = {.seed = m->draft.seed, .survives_errors = is_traced};
+    FELL_TRY(fell_generator_run(ctx, m->generator, &options, &m->document, err));
 
     m->map = fell_document_map(m->document);
     const bool is_painted = fell_view_palette_size(fell_map_view(m->map)) > 1;

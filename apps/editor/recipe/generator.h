@@ -4,7 +4,7 @@
 
 #include "base/library.h"
 
-#include <fellmap/internal/scenario.h>
+#include <fellmap/internal/generator.h>
 #include <fellmap/internal/trace.h>
 
 typedef enum grid_choice {
@@ -24,6 +24,10 @@ typedef struct recipe_draft {
     grid_choice grid;
     bool has_engine;
     fell_engine engine;
+    /* For a scenario. */
+    int32_t players;
+    char **values;
+    fell_assets *assets; /* They keep the game unpacked between previews. Borrowed; may be NULL. */
 } recipe_draft;
 
 void recipe_draft_clear(recipe_draft *d);

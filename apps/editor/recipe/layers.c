@@ -20,6 +20,7 @@ struct layers {
     size_t cursor;
     bool is_lit;
     fell_traced_layer lit;
+    int lit_line; /* In a Map.c, in place of a layer. */
 };
 
 /* The text may have changed since the picture was made. What lies between goes to its start. */
@@ -35,11 +36,44 @@ static size_t carry_offset(size_t offset, const char *from, const char *to)
     return offset < from_end ? MIN(offset, start) : offset - from_end + to_end;
 }
 
+static int line_at(const char *text, size_t offset)
+{
+    int line = 1;
+    for (size_t i = 0; i < offset && text[i]; i++)
+        line += text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
+    return line;
+}
+
+/* Where a line of the picture's text starts, without its indent, in the text as it is now. */
+static size_t start_of_line(const layers *l, int line)
+{
+    const char *text = l->shown->draft.text;
+    size_t at = 0;
+    for (; line > 1 && text[at]; at++)
+        line -= text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n');
+    return carry_offset(at + strspn(text + at, " \t"), text, l->draft->text);
+}
+
+static bool shows_script(const layers *l)
+{
+    return fell_path_is_map_script(l->shown->draft.file);
+}
+
+static char *name_of_line(const layers *l, int line, const char *file)
+{
+    g_autofree char *name = g_path_get_basename(file);
+    return shows_script(l)
+               ? g_strdup_printf("line %d", line_at(l->draft->text, start_of_line(l, line)))
+               : g_strdup_printf("“%s”, line %d", name, line);
+}
+
 static char *name_of(const layers *l, const fell_traced_layer *layer)
 {
     GString *text = g_string_new(layer->kind);
     if (*layer->name)
         g_string_append_printf(text, " %s", layer->name);
+    if (shows_script(l))
+        return g_string_free(g_string_append(text, " in “Landscape.txt”"), FALSE);
     if (layer->place != layer->offset) {
         fell_error place = {0};
         fell_recipe_locate(fell_generator_recipe(l->shown->generator), layer->place, &place);
@@ -49,10 +83,8 @@ static char *name_of(const layers *l, const fell_traced_layer *layer)
     }
 
     const char *now = l->draft->text;
-    int line = 1;
-    for (size_t i = carry_offset(layer->offset, l->shown->draft.text, now); i > 0; i--)
-        line += now[i - 1] == '\n';
-    g_string_append_printf(text, ", line %d", line);
+    g_string_append_printf(text, ", line %d",
+                           line_at(now, carry_offset(layer->offset, l->shown->draft.text, now)));
     return g_string_free(text, FALSE);
 }
 
@@ -62,9 +94,13 @@ static void describe_cell(const layers *l, fell_point cell)
     uint16_t index = 0;
     fell_view_read(view, FELL_PLANE_TERRAIN, (fell_rect){cell.x, cell.y, 1, 1}, &index, 1, NULL);
     const fell_palette_entry entry = fell_view_palette_entry(view, index);
+
+    const char *file;
+    const int line = fell_trace_find_line(l->shown->trace, cell, &file);
     fell_traced_layer layer;
-    g_autofree char *name =
-        fell_trace_find(l->shown->trace, cell, &layer) ? name_of(l, &layer) : NULL;
+    g_autofree char *name = line ? name_of_line(l, line, file) : NULL;
+    if (fell_trace_find(l->shown->trace, cell, &layer))
+        name = name_of(l, &layer);
     label_printf(l->label, "%s%s%s%s%s", fell_entry_join(&entry).text, *entry.texture ? "-" : "",
                  entry.texture, name ? " from " : "", name ? name : "");
 }
@@ -72,22 +108,37 @@ static void describe_cell(const layers *l, fell_point cell)
 static void describe(layers *l)
 {
     const pointer *p = l->shown ? canvas_pointer(l->canvas) : NULL;
-    g_autofree char *name = l->shown && l->is_lit ? name_of(l, &l->lit) : NULL;
+    g_autofree char *name = NULL;
+    if (l->shown && l->is_lit)
+        name = l->lit_line ? name_of_line(l, l->lit_line, "") : name_of(l, &l->lit);
     if (p && p->is_on_map)
         describe_cell(l, p->cell);
     else
         label_printf(l->label, "%s%s", name ? "Lit: " : "", name ? name : "");
 }
 
+static bool select_at_cursor(layers *l)
+{
+    const size_t offset = carry_offset(l->cursor, l->draft->text, l->shown->draft.text);
+    l->lit_line = shows_script(l) ? line_at(l->shown->draft.text, offset) : 0;
+    return l->lit_line ? fell_trace_select_line(l->shown->trace, l->lit_line)
+                       : fell_trace_select(l->shown->trace, offset, &l->lit);
+}
+
+/* Differs for each thing that can be lit. */
+static size_t lit_place(const layers *l)
+{
+    if (!l->is_lit)
+        return SIZE_MAX;
+    return l->lit_line ? (size_t)l->lit_line : l->lit.place;
+}
+
 static void light(void *data)
 {
     layers *l = data;
-    const size_t before = l->is_lit ? l->lit.place : SIZE_MAX;
-    l->is_lit =
-        l->shown && commands_is_on(l->commands, "light") &&
-        fell_trace_select(l->shown->trace,
-                          carry_offset(l->cursor, l->draft->text, l->shown->draft.text), &l->lit);
-    if (before != (l->is_lit ? l->lit.place : SIZE_MAX))
+    const size_t before = lit_place(l);
+    l->is_lit = l->shown && commands_is_on(l->commands, "light") && select_at_cursor(l);
+    if (before != lit_place(l))
         gtk_widget_queue_draw(GTK_WIDGET(l->canvas));
     describe(l);
 }
@@ -132,9 +183,15 @@ static void draw_light(void *data, GtkSnapshot *snapshot)
 static void pick(void *data, const pointer *p)
 {
     const layers *l = data;
+    if (!l->shown || p->is_secondary)
+        return;
+
+    const int line = fell_trace_find_line(l->shown->trace, p->cell, &(const char *){NULL});
     fell_traced_layer layer;
-    if (l->shown && !p->is_secondary && fell_trace_find(l->shown->trace, p->cell, &layer) &&
-        layer.offset != SIZE_MAX)
+    if (shows_script(l) && line)
+        l->listener.picked(l->listener.data, start_of_line(l, line));
+    else if (!shows_script(l) && fell_trace_find(l->shown->trace, p->cell, &layer) &&
+             layer.offset != SIZE_MAX)
         l->listener.picked(l->listener.data,
                            carry_offset(layer.offset, l->shown->draft.text, l->draft->text));
 }

@@ -5,6 +5,7 @@
 #include "base/widgets.h"
 #include "map/draft.h"
 #include "map_page/map_page.h"
+#include "recipe/choices.h"
 #include "recipe/controls.h"
 #include "recipe/gallery.h"
 #include "recipe/materials.h"
@@ -30,7 +31,7 @@ typedef struct recipe_page {
     storage *storage;
     preview *preview;
     gallery *gallery;
-    GtkWidget *materials;
+    GtkWidget *materials, *choices;
     draft_generator *export; /* For "Edit as Map". */
 } recipe_page;
 
@@ -39,6 +40,10 @@ static void refresh(void *data)
     recipe_page *r = data;
     if (!r->draft.file)
         return;
+
+    text_pane_set_script(&r->text, fell_path_is_map_script(r->draft.file));
+    if (r->draft.scenario && !r->draft.assets)
+        fell_assets_create(NULL, &preferred_assets, &r->draft.assets, NULL);
     gallery_invalidate(r->gallery);
     preview_update(r->preview);
 }
@@ -80,6 +85,7 @@ static void show_outcome(void *data, const draft_generator *m, bool is_made, con
     recipe_page *r = data;
     text_pane_show_problems(&r->text, r->draft.file, problems);
     controls_follow_engine(&r->controls, recipe_draft_engine(&r->draft));
+    choices_show(r->choices, m);
     /* The list helps most when a name is wrong. */
     if (is_made || generator_terrain(m) || generator_materials(m))
         materials_show(r->materials, m);
@@ -195,7 +201,7 @@ static GtkWidget *content_new(recipe_page *r, GtkWidget *fields)
     GtkWidget *halves =
         g_object_new(GTK_TYPE_PANED, "start-child", left, "end-child", right, "shrink-start-child",
                      FALSE, "shrink-end-child", FALSE, "vexpand", TRUE, NULL);
-    return COLUMN(0, bar, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), halves);
+    return COLUMN(0, bar, r->choices, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), halves);
 }
 
 static void start(void *data);
@@ -247,6 +253,7 @@ static void destroy(void *data)
     gallery_destroy(r->gallery);
     preview_destroy(r->preview);
     storage_destroy(r->storage);
+    fell_assets_destroy(r->draft.assets);
     recipe_draft_clear(&r->draft);
     g_free(r->asked);
     g_free(r);
@@ -275,6 +282,7 @@ static EditorPage *page_for(const char *path, bool is_recovered)
     commands *set = page_commands(r->page);
     text_pane_build(&r->text);
     r->materials = materials_new(&r->text);
+    r->choices = choices_new(&r->draft, refresh, r);
     r->gallery = gallery_create(&r->draft, pick_seed, r);
     r->storage = storage_create(r->page, r->text.buffer, &r->draft, refresh, r);
     commands_add(set, "Edit", edit_commands, r);
@@ -311,7 +319,8 @@ bool recipe_page_opens(const char *path)
 {
     g_autofree char *base = g_path_get_basename(path);
     g_autofree char *name = g_ascii_strdown(base, -1);
-    g_autofree char *inside = storage_find_landscape(path);
+    g_autofree char *inside =
+        g_file_test(path, G_FILE_TEST_IS_DIR) ? fell_scenario_find_text(path, true) : NULL;
     return g_str_has_suffix(name, ".recipe") || g_str_equal(name, "landscape.txt") ||
            g_str_equal(name, "scenario.txt") || inside || fell_path_is_scenario(path) ||
            storage_builtin(path, NULL) || (g_str_has_suffix(name, ".txt") && holds_recipe(path));

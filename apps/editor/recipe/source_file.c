@@ -86,8 +86,8 @@ static fell_status fail_to_load(const GError *error, fell_error *err)
     return FELL_FAIL(err, FELL_ERROR_IO, "%s", error->message);
 }
 
-fell_status source_file_load(const char *path, bool is_latin1, char **text, text_format *format,
-                             fell_error *err)
+static fell_status load_plain(const char *path, bool is_latin1, char **text, text_format *format,
+                              fell_error *err)
 {
     FELL_TRY(source_file_check(path, err));
 
@@ -126,6 +126,27 @@ fell_status source_file_load(const char *path, bool is_latin1, char **text, text
     format->has_bom = g_str_has_prefix(loaded, BOM);
     *text = g_strdup(loaded + (format->has_bom ? strlen(BOM) : 0));
     return FELL_OK;
+}
+
+fell_status source_file_load(const char *path, bool is_latin1, char **text, text_format *format,
+                             fell_error *err)
+{
+    if (!fell_path_is_packed(path))
+        return load_plain(path, is_latin1, text, format, err);
+
+    /* The loader needs a file of its own. */
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = g_dir_make_tmp("fellmap-XXXXXX", &error);
+    if (!folder)
+        return fail_to_load(error, err);
+
+    g_autofree char *copy = g_build_filename(folder, "text", NULL);
+    fell_status status = fell_file_unpack(path, FELL_MAX_RECIPE_BYTES, copy, err);
+    if (status == FELL_OK)
+        status = load_plain(copy, is_latin1, text, format, err);
+    g_remove(copy);
+    g_rmdir(folder);
+    return status;
 }
 
 bool source_file_can_encode(const char *text, text_format format)

@@ -20,8 +20,9 @@ struct storage {
     void *data;
     char *saved_text;
     text_format format;
-    bool is_undecoded; /* The loader's own choice of encoding has just failed. */
-    bool is_latin1;    /* The user's choice, for the next load only. */
+    bool is_undecoded;  /* The loader's own choice of encoding has just failed. */
+    bool is_latin1;     /* The user's choice, for the next load only. */
+    bool is_recovering; /* A scenario's path then stands for its Landscape.txt. */
     /* The save that is under way. */
     char *target;
     text_format target_format;
@@ -47,25 +48,35 @@ const char *storage_builtin(const char *path, const char **text)
     return NULL;
 }
 
-char *storage_find_landscape(const char *folder)
-{
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name; entries && (name = g_dir_read_name(entries));)
-        if (g_ascii_strcasecmp(name, "Landscape.txt") == 0)
-            return g_build_filename(folder, name, NULL);
-    return NULL;
-}
-
 void storage_follow_text(const storage *s)
 {
     page_set_unsaved(s->page, g_strcmp0(s->draft->text, s->saved_text) != 0);
     backup_follow(s->backup);
 }
 
+static bool can_save_in_place(const storage *s)
+{
+    return page_path(s->page) && !fell_path_is_packed(s->draft->file);
+}
+
+/* The page's path must lead to the same text again, for recovering it. */
+static void name_page(const storage *s)
+{
+    const recipe_draft *d = s->draft;
+    const bool is_script = fell_path_is_map_script(d->file);
+    g_autofree char *name = d->scenario ? g_filename_display_basename(d->scenario) : NULL;
+    page_set_file(s->page, d->scenario && !is_script ? d->scenario : d->file, name);
+    page_banner(s->page, "packed",
+                fell_path_is_packed(d->file)
+                    ? "This scenario is packed, so changes can only be saved elsewhere."
+                    : NULL,
+                "save-as");
+}
+
 static void mark_saved(storage *s, const char *text)
 {
     replace(&s->saved_text, g_strdup(text));
-    file_watch_reset(s->watch, page_path(s->page) ? s->draft->file : NULL);
+    file_watch_reset(s->watch, can_save_in_place(s) ? s->draft->file : NULL);
     storage_follow_text(s);
 }
 
@@ -81,7 +92,7 @@ static void offer_scenario(const storage *s)
 {
     const recipe_draft *d = s->draft;
     g_autofree char *folder = g_path_get_dirname(d->file);
-    g_autofree char *landscape = storage_find_landscape(folder);
+    g_autofree char *landscape = fell_scenario_find_text(folder, false);
     const bool is_offered =
         !d->scenario && fell_path_is_scenario(folder) && g_strcmp0(landscape, d->file) == 0;
     page_banner(s->page, "scenario",
@@ -95,7 +106,7 @@ static void use_scenario(void *data)
 {
     storage *s = data;
     replace(&s->draft->scenario, g_path_get_dirname(s->draft->file));
-    page_set_file(s->page, s->draft->scenario, NULL);
+    name_page(s);
     backup_follow(s->backup);
     offer_scenario(s);
     s->moved(s->data);
@@ -209,17 +220,23 @@ static char *example_text(void)
 
 static fell_status open_scenario(storage *s, const char *folder, char **text, fell_error *err)
 {
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
-        return FELL_FAIL(err, FELL_ERROR_INPUT,
-                         "the scenario is packed; unpack a copy of it with 'c4group NAME -x'");
     recipe_draft *d = s->draft;
     replace(&d->scenario, g_canonicalize_filename(folder, NULL));
-    replace(&d->file, storage_find_landscape(d->scenario));
+    replace(&d->file, fell_scenario_find_text(d->scenario, !s->is_recovering));
     if (d->file)
         return load_text(s, text, err);
+
     d->file = g_build_filename(d->scenario, "Landscape.txt", NULL);
     *text = g_strdup(NO_LANDSCAPE);
     return FELL_OK;
+}
+
+/* A Map.c means nothing without the files beside it. */
+static void set_file(storage *s, const char *path)
+{
+    recipe_draft *d = s->draft;
+    replace(&d->file, g_canonicalize_filename(path, NULL));
+    replace(&d->scenario, fell_path_is_map_script(d->file) ? g_path_get_dirname(d->file) : NULL);
 }
 
 static fell_status open_path(storage *s, const char *path, char **text, fell_error *err)
@@ -228,10 +245,11 @@ static fell_status open_path(storage *s, const char *path, char **text, fell_err
     g_autofree char *folder = g_path_get_dirname(path);
     if (g_ascii_strcasecmp(base, "Scenario.txt") == 0)
         return open_scenario(s, folder, text, err);
-    if (fell_path_is_scenario(path) || g_file_test(path, G_FILE_TEST_IS_DIR))
+    if ((fell_path_is_scenario(path) && !fell_path_is_map_script(path)) ||
+        g_file_test(path, G_FILE_TEST_IS_DIR))
         return open_scenario(s, path, text, err);
 
-    replace(&s->draft->file, g_canonicalize_filename(path, NULL));
+    set_file(s, path);
     return load_text(s, text, err);
 }
 
@@ -243,7 +261,7 @@ static fell_status open_text(storage *s, const char *path, fell_error *err)
     const char *builtin = path ? storage_builtin(path, &builtin_text) : NULL;
     if (path && !builtin) {
         FELL_TRY(open_path(s, path, &text, err));
-        page_set_file(s->page, d->scenario ? d->scenario : d->file, NULL);
+        name_page(s);
     } else {
         g_autofree char *name = g_strconcat(builtin ? builtin : "Untitled", ".recipe", NULL);
         d->file = g_strdup(builtin ? builtin : name);
@@ -275,7 +293,8 @@ fell_status storage_recover(storage *s, const char *copy, fell_error *err)
     recovery_origin o;
     recovery_read(copy, &o);
     /* The work may outlive its file, and then is as if never saved. */
-    if (!o.path || !g_file_test(o.path, G_FILE_TEST_EXISTS) ||
+    s->is_recovering = true;
+    if (!o.path || (!g_file_test(o.path, G_FILE_TEST_EXISTS) && !fell_path_is_packed(o.path)) ||
         open_text(s, o.path, err) != FELL_OK) {
         g_clear_pointer(&s->draft->scenario, g_free);
         replace(&s->draft->file, g_strdup(o.name ? o.name : "Recovered.recipe"));
@@ -297,9 +316,8 @@ static void write_target(storage *s)
 
     s->format = s->target_format;
     if (!g_str_equal(s->target, d->file)) {
-        replace(&d->file, g_strdup(s->target));
-        g_clear_pointer(&d->scenario, g_free);
-        page_set_file(s->page, d->file, NULL);
+        set_file(s, s->target);
+        name_page(s);
         offer_scenario(s);
         s->moved(s->data);
     }
@@ -361,13 +379,14 @@ static void save_chosen(void *data, const char *path)
 
 static void save_as(void *data)
 {
-    static const char *const filters[] = {"Recipes|*.recipe *.txt", "All Files|*", NULL};
+    static const char *const filters[] = {"Recipes|*.recipe *.txt *.c", "All Files|*", NULL};
     storage *s = data;
-    dialog_choose_file(
-        GTK_WIDGET(s->page),
-        (file_dialog_options){"Save Recipe", GTK_FILE_CHOOSER_ACTION_SAVE,
-                              page_path(s->page) ? s->draft->file : page_name(s->page), filters},
-        save_chosen, s);
+    g_autofree char *name =
+        g_filename_display_basename(page_path(s->page) ? s->draft->file : page_name(s->page));
+    dialog_choose_file(GTK_WIDGET(s->page),
+                       (file_dialog_options){"Save Recipe", GTK_FILE_CHOOSER_ACTION_SAVE,
+                                             can_save_in_place(s) ? s->draft->file : name, filters},
+                       save_chosen, s);
 }
 
 static void settle_conflict(void *data, answer a)
@@ -379,7 +398,7 @@ static void settle_conflict(void *data, answer a)
 static void save(void *data)
 {
     storage *s = data;
-    if (!page_path(s->page))
+    if (!can_save_in_place(s))
         save_as(s);
     else
         file_watch_confirm_save(s->watch, settle_conflict, s);

@@ -32,7 +32,5 @@ void storage_follow_text(const storage *s);
 
 /* The built-in recipe that a path means, or NULL. The command line makes paths of bare names. */
 const char *storage_builtin(const char *path, const char **text);
-/* The path of a folder's Landscape.txt in whatever letter case, or NULL. */
-char *storage_find_landscape(const char *folder);
 
 #endif

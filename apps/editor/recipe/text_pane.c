@@ -21,7 +21,7 @@ static const struct severity {
     {"error", "dialog-error-symbolic", 0xFFED333B},
 };
 
-static GtkSourceLanguage *language(void)
+static GtkSourceLanguage *language(bool is_script)
 {
     static GtkSourceLanguageManager *manager;
     if (!manager) {
@@ -30,7 +30,8 @@ static GtkSourceLanguage *language(void)
         gtk_source_language_manager_append_search_path(manager,
                                                        "resource:///org/fellmap/Editor/recipe");
     }
-    return gtk_source_language_manager_get_language(manager, "fellmap-recipe");
+    return gtk_source_language_manager_get_language(manager, is_script ? "fellmap-script"
+                                                                       : "fellmap-recipe");
 }
 
 static void follow_colors(GtkSourceBuffer *buffer)
@@ -76,7 +77,7 @@ static void visit_problem(text_pane *pane, GObject *row)
 
 void text_pane_build(text_pane *pane)
 {
-    g_autoptr(GtkSourceBuffer) buffer = gtk_source_buffer_new_with_language(language());
+    g_autoptr(GtkSourceBuffer) buffer = gtk_source_buffer_new_with_language(language(false));
     pane->buffer = GTK_TEXT_BUFFER(buffer);
     pane->view = g_object_new(
         GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "monospace", TRUE, "show-line-numbers", TRUE,
@@ -105,9 +106,19 @@ void text_pane_build(text_pane *pane)
     pane->widget = COLUMN(0, text, pane->drawer);
 }
 
+void text_pane_set_script(text_pane *pane, bool is_script)
+{
+    if (is_script == pane->is_script)
+        return;
+    pane->is_script = is_script;
+    gtk_source_buffer_set_language(GTK_SOURCE_BUFFER(pane->buffer), language(is_script));
+    g_object_set(pane->view, "insert-spaces-instead-of-tabs", !is_script, "indent-width",
+                 is_script ? -1 : 2, NULL);
+}
+
 static gboolean ends_value(gunichar c, void *data G_GNUC_UNUSED)
 {
-    return g_unichar_isspace(c) || (c < 128 && strchr("=;{}\",", (int)c));
+    return g_unichar_isspace(c) || (c < 128 && strchr("=;{}\",()", (int)c));
 }
 
 static void skip_value(GtkTextIter *place)
@@ -206,6 +217,34 @@ static void add_attribute(GtkTextBuffer *buffer, GtkTextIter *place, const char 
     gtk_text_buffer_insert(buffer, place, text, -1);
 }
 
+static gboolean ends_name(gunichar c, void *data G_GNUC_UNUSED)
+{
+    return !g_unichar_isalnum(c) && c != '_';
+}
+
+/* A script names "Material-Texture" in strings. */
+static void put_in_script(GtkTextBuffer *buffer, GtkTextIter *place, const char *before,
+                          const char *name, bool is_texture)
+{
+    if (matches("^[^\"]*(\"[^\"]*\"[^\"]*)*$", before)) {
+        g_autofree char *quoted = g_strdup_printf("\"%s\"", name);
+        gtk_text_buffer_insert(buffer, place, quoted, -1);
+        return;
+    }
+
+    GtkTextIter start = *place;
+    if (gtk_text_iter_backward_find_char(&start, ends_name, NULL, NULL))
+        gtk_text_iter_forward_char(&start);
+    if (!ends_name(gtk_text_iter_get_char(place), NULL))
+        gtk_text_iter_forward_find_char(place, ends_name, NULL, NULL);
+
+    if (is_texture && !matches("-\\w*$", before))
+        gtk_text_buffer_insert(buffer, place, "-", -1);
+    else
+        gtk_text_buffer_delete(buffer, &start, place);
+    gtk_text_buffer_insert(buffer, place, name, -1);
+}
+
 void text_pane_insert(text_pane *pane, const char *name, bool is_texture)
 {
     GtkTextIter place;
@@ -220,7 +259,9 @@ void text_pane_insert(text_pane *pane, const char *name, bool is_texture)
     const bool is_bare = matches("^[A-Za-z_][A-Za-z0-9_]*$", name);
     g_autofree char *value = g_strdup_printf(is_bare ? "%s" : "\"%s\"", name);
     gtk_text_buffer_begin_user_action(pane->buffer);
-    if (matches(in_value, before))
+    if (pane->is_script)
+        put_in_script(pane->buffer, &place, before, name, is_texture);
+    else if (matches(in_value, before))
         replace_value(pane->buffer, &place, matches("=\\s*\"[^\"]*$", before) ? name : value);
     else
         add_attribute(pane->buffer, &place, before, is_texture ? "tex" : "mat", value);

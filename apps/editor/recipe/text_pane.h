@@ -8,11 +8,14 @@ typedef struct text_pane {
     GtkWidget *widget, *view;
     GtkTextBuffer *buffer;
     GtkWidget *problems, *drawer;
+    bool is_script;
 } text_pane;
 
 /* The pane must not move afterward. Its parts belong to its widget. */
 void text_pane_build(text_pane *pane);
 
+/* Switches between the language of recipes and that of a Map.c. */
+void text_pane_set_script(text_pane *pane, bool is_script);
 /* Lists the fell_errors, and marks those in `file` on their lines. */
 void text_pane_show_problems(text_pane *pane, const char *file, const GArray *problems);
 /* Puts the cursor before a character, in sight. */

@@ -199,18 +199,20 @@ static char *format_filter(const char *start, unsigned capabilities)
 
 static void open_file(void *data)
 {
-    g_autofree char *all = format_filter("All That fellmap Opens|*.recipe *.ini", 0);
+    g_autofree char *all =
+        format_filter("All That fellmap Opens|*.recipe *.ini Map.c *.ocs *.c4s", 0);
     g_autofree char *maps = format_filter("Maps|", FELL_HOLDS_TERRAIN);
     g_autofree char *worlds = format_filter("Worlds|", FELL_HOLDS_HISTORY);
     g_autofree char *heightmaps = format_filter("Heightmaps|", FELL_READS_HEIGHTMAP);
-    const char *const filters[] = {all,
-                                   maps,
-                                   worlds,
-                                   heightmaps,
-                                   "Recipes|*.recipe Landscape.txt",
-                                   "Terrain Databases|*.ini",
-                                   "All Files|*",
-                                   NULL};
+    const char *const filters[] = {
+        all,
+        maps,
+        worlds,
+        heightmaps,
+        "Recipes and Clonk Scenarios|*.recipe Landscape.txt Map.c Scenario.txt *.ocs *.c4s",
+        "Terrain Databases|*.ini",
+        "All Files|*",
+        NULL};
 
     editor_window *w = data;
     dialog_choose_file(w->widget,

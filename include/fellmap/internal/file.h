@@ -10,6 +10,9 @@ FELL_API bool fell_path_is_same_file(const char *path, const char *other);
 FELL_API bool fell_path_is_stdout(const char *path);
 /** Whether it is one of Clonk's packed groups, or leads into one. */
 FELL_API bool fell_path_is_packed(const char *path);
+/** Copies a file of at most `limit` bytes out of such a group. */
+FELL_API fell_status fell_file_unpack(const char *path, size_t limit, const char *copy,
+                                      fell_error *err);
 /** In any letter case. */
 FELL_API bool fell_path_ends_in(const char *path, const char *suffix);
 

@@ -17,6 +17,12 @@ FELL_API bool fell_path_is_scenario(const char *path);
 /** The same for materials. */
 FELL_API bool fell_path_is_materials(const char *path);
 
+/**
+ * The path of a scenario's Map.c if it has one and `prefers_script`, or else of its Landscape.txt,
+ * or NULL. Free it with g_free.
+ */
+FELL_API char *fell_scenario_find_text(const char *scenario, bool prefers_script);
+
 /** The names of all materials, or of all textures, in no order. Free them with g_strfreev. */
 FELL_API char **fell_materials_names(const fell_materials *materials, bool of_textures);
 

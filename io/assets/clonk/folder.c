@@ -44,6 +44,15 @@ bool fell_path_is_materials(const char *path)
            (holds(path, "TexMap.txt") || (fell_path_is_group_of(path, 'g') && may_exist(path)));
 }
 
+char *fell_scenario_find_text(const char *scenario, bool prefers_script)
+{
+    g_autoptr(fell_groups) groups = fell_groups_take(NULL);
+    g_autoptr(GPtrArray) listing = NULL;
+    fell_groups_list(NULL, groups, scenario, &listing, NULL);
+    const char *script = prefers_script ? fell_listing_find(listing, "Map.c") : NULL;
+    return g_strdup(script ? script : fell_listing_find(listing, "Landscape.txt"));
+}
+
 /* As short as the scenario's own path allows, since messages show it. */
 static char *parent_of(const char *path)
 {

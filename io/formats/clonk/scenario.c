@@ -271,7 +271,8 @@ static fell_status open_folder(const fell_context *ctx, const fell_scenario_desc
     FELL_TRY(fell_groups_list(ctx, s->groups, s->folder, &s->listing, err));
 
     const char *path = fell_listing_find(s->listing, "Scenario.txt");
-    if (!path && !desc->text && !fell_listing_find(s->listing, "Landscape.txt") &&
+    const bool has_text = desc->text && !fell_path_is_group_of(s->folder, 'f');
+    if (!path && !has_text && !fell_listing_find(s->listing, "Landscape.txt") &&
         !fell_listing_find(s->listing, "Map.c"))
         return refuse_folder(s, err);
     return fell_clonk_ini_read(ctx, s->groups, path, &s->file, err);

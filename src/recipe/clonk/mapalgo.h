@@ -23,7 +23,7 @@ typedef struct fell_mapalgo fell_mapalgo;
 struct fell_mapalgo {
     fell_mapalgo_kind kind;
     fell_mapalgo *first_operand, *next;
-    bool loads_colors; /* It or an operand is a layer or a filter. */
+    bool loads_colors; /* It or an operand is a layer, a filter or an Xor. */
     /* Of the points that it can be asked about, it is true at none outside the first box, and at
      * all in the second. */
     fell_mapalgo_box box, core;

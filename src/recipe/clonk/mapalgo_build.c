@@ -306,6 +306,7 @@ static fell_status build(tree_builder *b, fell_value value, int depth, bool is_m
     if (!name_of(kind))
         return FELL_SCRIPT_ERROR(m, "an algorithm needs one of the MAPALGO_ constants in Algo");
     a->kind = (fell_mapalgo_kind)kind;
+    a->loads_colors = a->kind == FELL_MAPALGO_XOR;
     if (a->kind >= FELL_MAPALGO_AND)
         FELL_TRY(build_operands(b, value, depth, is_moved, a));
     FELL_TRY(read_keys(b, value, is_moved, a));

@@ -168,14 +168,20 @@ static void test_chain(fell_mapalgo_tester *tester, const fell_mapalgo *a, fell_
     }
 }
 
+static void forget_colors(fell_point_batch *batch)
+{
+    for (size_t i = 0, count = batch->count; i < count; i++)
+        batch->colors[i] = FELL_NO_COLORS;
+}
+
 /* It has the colors of its true operand, and else leaves them alone. */
 static void test_xor(fell_mapalgo_tester *tester, const fell_mapalgo *a, fell_point_batch *batch)
 {
     fell_point_batch *first = copy_points(tester, batch);
+    forget_colors(first);
     fell_mapalgo_test(tester, a->first_operand, first);
     fell_point_batch *second = copy_points(tester, first);
-    if (tester->follows_colors)
-        memcpy(second->colors, batch->colors, batch->count * sizeof *batch->colors);
+    forget_colors(second);
     fell_mapalgo_test(tester, a->first_operand->next, second);
 
     for (size_t i = 0; i < batch->count; i++) {

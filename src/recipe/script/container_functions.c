@@ -210,7 +210,8 @@ static fell_status compare(fell_machine *m, fell_value a, fell_value b, int dept
     const fell_value_type type = fell_type_of(a);
     if (a == b || type != fell_type_of(b) ||
         (type != FELL_TYPE_ARRAY && type != FELL_TYPE_PROPLIST)) {
-        *are_equal = a == b;
+        /* Here 1 is true, but 0 is still not nil. */
+        *are_equal = a == b || ((a | b) < FELL_NIL && fell_number(a) == fell_number(b));
         return FELL_OK;
     }
     if (depth == MAX_COMPARED_DEPTH)
