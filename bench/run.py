@@ -13,6 +13,7 @@ import editor_world
 import generate
 import land
 import largest
+import map_scripts
 import script
 import tiles
 import water
@@ -23,8 +24,8 @@ Benchmark = Callable[[], list[Result]]
 
 USUAL: dict[str, Benchmark] = {
     module.__name__: module.main
-    for module in (generate, script, wesnoth, art, tiles, land, water, continent, editor_paint, editor_world,
-                   editor_recipe)}
+    for module in (generate, script, map_scripts, wesnoth, art, tiles, land, water, continent, editor_paint,
+                   editor_world, editor_recipe)}
 ON_REQUEST: dict[str, Benchmark] = {"largest_land": largest.land, "largest_water": largest.water}
 
 

@@ -35,9 +35,9 @@ typedef struct fuzz_target {
     size_t (*mutate)(uint8_t *data, size_t size, size_t room, unsigned seed, fuzz_mutator *plain);
 } fuzz_target;
 
-extern const fuzz_target fuzz_bmp, fuzz_graphics, fuzz_heightmap, fuzz_json, fuzz_landscape,
-    fuzz_pattern, fuzz_recipe, fuzz_script, fuzz_terrdb, fuzz_tiled, fuzz_wesnoth, fuzz_wml,
-    fuzz_world;
+extern const fuzz_target fuzz_bmp, fuzz_graphics, fuzz_group, fuzz_heightmap, fuzz_json,
+    fuzz_landscape, fuzz_map_script, fuzz_pattern, fuzz_recipe, fuzz_script, fuzz_terrdb,
+    fuzz_tiled, fuzz_wesnoth, fuzz_wml, fuzz_world;
 
 /* Finds the target, and makes a temporary folder that lasts until the program exits. */
 const fuzz_target *fuzz_start(const char *name);

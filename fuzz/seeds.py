@@ -1,5 +1,6 @@
 """Usage: seeds.py FELLMAP FOLDER. Fills a folder for each fuzz target with samples and findings."""
 import gzip
+import importlib
 import re
 import shutil
 import sqlite3
@@ -81,6 +82,24 @@ def bitmaps(work: Path) -> Seeds:
     yield "bmp", SEPARATOR.join(parts + files("tests/data/scenarios/simple_random/Scenario.txt"))
 
 
+def map_scripts() -> Seeds:
+    for script in sorted(ROOT.glob("tests/data/map-scripts/features/*/Map.c")):
+        paths = [script, *(script.parent / name for name in ("Script.c", "A.ocd/Script.c", "B.ocd/Script.c"))]
+        yield "map_script", SEPARATOR.join(path.read_bytes() if path.exists() else b"" for path in paths)
+
+
+def groups() -> Seeds:
+    sys.path.append(str(ROOT / "tests/cli"))
+    clonk = importlib.import_module("clonk")
+    materials = clonk.entries_of(clonk.DATA / "Material.ocg")
+    for name in ("features/linking", "features/after_recipe", "traps/background-other-size"):
+        scenario = {key: entry for key, entry in clonk.entries_of(clonk.DATA / name).items() if ".lmap" not in key}
+        yield "group", clonk.group(scenario)
+        yield "group", clonk.group({"Material.ocg": materials, "S.ocs": scenario})
+        yield "group", clonk.packed(clonk.group(scenario))
+    yield "group", clonk.group(materials)
+
+
 def png(depth: int, color: int, interlace: int, rows: bytes, *extra: tuple[bytes, bytes]) -> bytes:
     chunks = [(b"IHDR", struct.pack(">IIBBBBB", 2, 2, depth, color, 0, 0, interlace)), *extra,
               (b"IDAT", zlib.compress(rows)), (b"IEND", b"")]
@@ -142,7 +161,8 @@ def main() -> None:
         shutil.copytree(ROOT / "fuzz" / kept, folder, dirs_exist_ok=True)
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
-        for number, (target, contents) in enumerate([*recipes(), *maps(work), *bitmaps(work), *land(work)]):
+        seeds = [*recipes(), *maps(work), *bitmaps(work), *land(work), *map_scripts(), *groups()]
+        for number, (target, contents) in enumerate(seeds):
             (folder / target).mkdir(exist_ok=True)
             # Erosion takes seconds under a sanitizer, even on the smallest land.
             prefix = "canceled-" if target == "recipe" and b"erode" in contents else ""

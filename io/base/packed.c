@@ -242,7 +242,8 @@ static fell_status read_group(unpacker *u, fell_packed_entry *group, size_t room
                          "unpacked, the group is past the limit of %d MiB",
                          MAX_INFLATED_BYTES >> 20);
 
-    for (const stored_entry *at = table; at < table + count; at++) {
+    for (size_t i = 0; i < count; i++) {
+        const stored_entry *at = &table[i];
         if (at->entry && at->is_group)
             FELL_TRY(read_group(u, at->entry, at->size, depth + 1));
         else if (at->entry && is_needed(group->path, at->entry->path))

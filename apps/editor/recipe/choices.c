@@ -74,7 +74,8 @@ static GtkWidget *list_new(const choices *c, const fell_scenario_parameter *para
 static char *summarize(const fell_scenario_parameter *parameters, size_t count)
 {
     GString *text = g_string_new(NULL);
-    for (const fell_scenario_parameter *at = parameters; at < parameters + count; at++) {
+    for (size_t next = 0; next < count; next++) {
+        const fell_scenario_parameter *at = &parameters[next];
         g_string_append_printf(text, "%s %s %d\n", at->id, at->name, at->value);
         for (size_t i = 0; i < at->option_count; i++)
             g_string_append_printf(text, "%s %d\n", at->options[i].name, at->options[i].value);
