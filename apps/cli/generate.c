@@ -236,7 +236,9 @@ static fell_status add_to_sheet(const request *g, fell_contact_sheet *sheet, int
 {
     g_autofree char *label = g_strdup_printf("seed %d", seed);
     g_autoptr(fell_document) document = NULL;
+    g->run->subject = label;
     fell_status status = make_map(g, seed, &document, err);
+    g->run->subject = NULL;
     if (status == FELL_ERROR_INPUT || status == FELL_ERROR_LIMIT) {
         g_autofree char *message = g_strdup_printf("with %s, %s", label, err->message);
         g_strlcpy(err->message, message, sizeof err->message);

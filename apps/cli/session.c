@@ -64,7 +64,11 @@ void session_tell(session *run, const fell_error *message)
         return;
     ++*(message->status == FELL_OK ? &run->warnings : &run->errors);
     session_clear_bar(run);
-    const fell_error worded = reword(message, run->args);
+    fell_error worded = reword(message, run->args);
+    if (run->subject && message->status != FELL_OK) {
+        g_autofree char *text = g_strdup_printf("with %s, %s", run->subject, worded.message);
+        g_strlcpy(worded.message, text, sizeof worded.message);
+    }
     if (run->args->flags[OPTION_GITHUB])
         message_annotate(&worded);
     else

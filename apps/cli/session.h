@@ -17,9 +17,10 @@ struct session {
     const char *edited;  /* The map that is being edited, or NULL. */
     size_t errors, warnings;
     bool names_problems;
-    size_t unsettled; /* Counts the errors that preferring a side in a merge cannot settle. */
-    bool forgiving;   /* Tells the conflicts that a preferred side settles as warnings. */
-    bool muted;       /* Drops warnings, for work that would repeat them. */
+    size_t unsettled;    /* Counts the errors that preferring a side in a merge cannot settle. */
+    bool forgiving;      /* Tells the conflicts that a preferred side settles as warnings. */
+    bool muted;          /* Drops warnings, for work that would repeat them. */
+    const char *subject; /* What errors are about for now, such as "seed 3", or NULL. */
     /* The progress of a call is one of `parts` equal shares of the bar. */
     uint64_t part, parts;
     GMutex bar_lock;

@@ -21,7 +21,7 @@ typedef struct fell_generator fell_generator;
 typedef struct fell_generator_desc {
     const char *path; /**< A file, a scenario, packed or not, or the name of a built-in recipe. */
     /** If it has bytes, it takes the place of that file, or of the scenario's Landscape.txt, or of
-     * its Map.c if it has that name. Without a path, its name stands for one. */
+     * its Map.c if its name ends in .c. Without a path, its name stands for one. */
     fell_file text;
     const fell_engine *engine; /**< Default: as in fell_recipe_load. */
     const char *const

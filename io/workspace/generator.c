@@ -387,6 +387,9 @@ fell_status fell_generator_run(const fell_context *ctx, fell_generator *generato
     const fell_generator_facts facts = fell_generator_describe(generator);
     made->base = generator->desc.base;
     made->recipe = generator->desc.path;
+    if (facts.is_scenario && fell_clonk_scenario_describe(generator->scenario).backdrop)
+        fell_origin_add_part(&made->origin,
+                             fell_clonk_scenario_describe(generator->scenario).backdrop);
     made->materials = (fell_materials *)fell_generator_materials(generator);
     made->is_zoomed = generator->desc.is_zoomed;
     made->terrain = facts.terrain;

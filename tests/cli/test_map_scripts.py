@@ -93,6 +93,45 @@ class Results(ClonkTest):
                       (40, len(asked)))
         self.assertEqual([row.count("R") for row in self.rows()], [25, 15, 6, len('-7  |   ab|00a|%|[1, "é", nil]')])
 
+    def test_texts_and_settings_are_the_games(self):
+        """Each value is what OpenClonk 8.1 logs."""
+        for expression, expected in [
+                ('Format("%i %v", A, {b=2, a=[1, "x"]})', 'A {a = [1, "x"], b = 2}'),
+                ('Format("%v|%+d|% d|%+5d", new A {a=1}, 3, 4, -2)', "{Prototype = A, a = 1}|+3| 4|   -2"),
+                ('Format("%v", [GetChar("abc", 3), GetChar("abc", -1), GetChar("", 0)])', "[nil, 97, 0]"),
+                ('Format("%v", [ParseInt("12x"), ParseInt(" 1"), ParseInt("+3"), ParseInt("")])', "[nil, nil, 3, nil]"),
+                ('Format("%v", [ReplaceString("aaa", "aa", "b"), ReplaceString("abc", "", "x")])', '["ba", "axbxcx"]'),
+                ('Format("%v", [WildcardMatch("abc", "A*"), WildcardMatch("abc", "*b?")])', "[0, 1]"),
+                ('Format("%v", [GetScenarioVal("Title"), GetScenarioVal("NoScan")])', '["12 Monkeys", true]'),
+                ('Format("%v", [GetMaterialVal("Instable", "Material", 0), C4M_Solid, A.x, g_y])', "[0, 50, 4, 90]")]:
+            self.scenario(f"func InitializeMap() {{ FatalError({expression}); }}")
+            self.write("S.ocs/Scenario.txt", self.read("S.ocs/Scenario.txt") + b"NoScan=1\n[Head]\nTitle=12 Monkeys\n")
+            self.write("S.ocs/A.ocd/DefCore.txt", "[DefCore]\nid=A\n")
+            self.write("S.ocs/A.ocd/Script.c", "static g_y; func Definition(def) { def.x = 4; g_y = 90; Unknown(); }")
+            self.assertIn(f"stops itself: {expected}\n", self.generate(code=1).err)
+
+    def test_slips_that_draw_nothing_are_pointed_out_once(self):
+        for call, warning in [('Duplicate("Erth")', "did you mean 'Earth'"), ('Draw("Rock", nil, [1, 2, 3])', "an area is"),
+                              ('Draw("Rock", {Algo=MAPALGO_Rect, Width=3, Hgt=3})', "without Wdt"),
+                              ('Draw("Rock", nil, [0, 0, this.wdt, 3])', "is nil"), ("Resize(0, 50)", "keeps its size")]:
+            self.scenario(drawing(f"for (var i; i < 3; i++) {call};"))
+            self.assertEqual(self.generate().err.count(warning), 1, call)
+        for call, advice in [("Wdt", "this.Wdt"), ('this->Drw("Rock")', "did you mean 'Draw'"),
+                             ("SCENPAR_Size", "ID=Size in"), ('SetPixel(1, 1, "Eart")', "'Eart'")]:
+            self.scenario(drawing(call + ";"))
+            self.assertIn(advice, self.generate(code=1).err)
+
+    def test_the_bitmap_under_a_script_is_not_replaced(self):
+        self.scenario(drawing('Draw("Rock", nil, [0, 0, 2, 2]);'))
+        freeze = ["generate", "S.ocs/Scenario.txt", "--game-data", "none", "--seed", 1, "-o", "S.ocs/Map.bmp"]
+        self.fellmap(*freeze)
+        self.assertIn("made from it", self.fellmap(*freeze, code=1).err)
+
+    def test_a_sheet_names_the_seed_of_an_error(self):
+        self.scenario(drawing("1 / 0;"))
+        self.assertIn("with seed 2, ", self.fellmap("generate", "S.ocs", "--game-data", "none", "--seeds", "1-2",
+                                                    "-o", "a.png", code=1).err)
+
     def test_map_c_sees_the_first_values_of_other_constants(self):
         asked = ["Scenario->Bump()", "seen[0]", "P.a", "P.b[0]", "F", "S", "Me.Self.v", "Loc", "DeepEqual(1, true)",
                  "DeepEqual(nil, 0)"]
@@ -151,7 +190,7 @@ class Faults(ClonkTest):
                             ("var a = []; a[-1] = 1;", "before the array's start"), ("Global.x = 1;", "read-only"),
                             ('Draw("Rock", {});', "MAPALGO_ constants"), ('Draw("Rock", {Algo=32});', "one algorithm"),
                             ("var p = {}; p.Prototype = p;", "its own prototype"), ('FatalError("no");', "no"),
-                            ('SetPixel(0, 0, "Nope");', "known material"), ("CreateLayer(nil, -1, 1);", "cannot be")]:
+                            ('SetPixel(0, 0, "Nope");', "not know the material"), ("CreateLayer(nil, -1, 1);", "cannot be")]:
             with self.subTest(body=body):
                 self.assertTrue(self.refuse(body, cause).out)
 

@@ -15,6 +15,11 @@ void recipe_draft_clear(recipe_draft *d)
     g_strfreev(d->values);
 }
 
+bool recipe_draft_is_script(const recipe_draft *d)
+{
+    return d->scenario && (g_str_has_suffix(d->file, ".c") || g_str_has_suffix(d->file, ".C"));
+}
+
 fell_engine recipe_draft_engine(const recipe_draft *d)
 {
     return d->has_engine ? d->engine : fell_recipe_default_engine(d->file);
@@ -110,7 +115,7 @@ void generator_open_materials(const fell_context *ctx, draft_generator *m)
 
     g_clear_pointer(&m->draft.values, g_strfreev);
     open_text(ctx, m,
-              fell_path_is_map_script(m->draft.file) ? "func InitializeMap() {}" : "map Empty { };",
+              recipe_draft_is_script(&m->draft) ? "func InitializeMap() {}" : "map Empty { };",
               &(fell_error){0});
 }
 

@@ -33,6 +33,8 @@ typedef struct recipe_draft {
 void recipe_draft_clear(recipe_draft *d);
 /* A scenario, once it is open, may turn out to be for the other Clonk engine. */
 fell_engine recipe_draft_engine(const recipe_draft *d);
+/* Whether its text is a map script. */
+bool recipe_draft_is_script(const recipe_draft *d);
 
 /* One thread at a time may have it. */
 typedef struct draft_generator {

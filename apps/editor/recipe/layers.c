@@ -56,7 +56,7 @@ static size_t start_of_line(const layers *l, int line)
 
 static bool shows_script(const layers *l)
 {
-    return fell_path_is_map_script(l->shown->draft.file);
+    return recipe_draft_is_script(&l->shown->draft);
 }
 
 static char *name_of_line(const layers *l, int line, const char *file)

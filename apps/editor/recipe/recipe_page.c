@@ -41,7 +41,7 @@ static void refresh(void *data)
     if (!r->draft.file)
         return;
 
-    text_pane_set_script(&r->text, fell_path_is_map_script(r->draft.file));
+    text_pane_set_script(&r->text, recipe_draft_is_script(&r->draft));
     if (r->draft.scenario && !r->draft.assets)
         fell_assets_create(NULL, &preferred_assets, &r->draft.assets, NULL);
     gallery_invalidate(r->gallery);

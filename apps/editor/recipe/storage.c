@@ -63,7 +63,7 @@ static bool can_save_in_place(const storage *s)
 static void name_page(const storage *s)
 {
     const recipe_draft *d = s->draft;
-    const bool is_script = fell_path_is_map_script(d->file);
+    const bool is_script = recipe_draft_is_script(d);
     g_autofree char *name = d->scenario ? g_filename_display_basename(d->scenario) : NULL;
     page_set_file(s->page, d->scenario && !is_script ? d->scenario : d->file, name);
     page_banner(s->page, "packed",
@@ -241,9 +241,8 @@ static void set_file(storage *s, const char *path)
 
 static fell_status open_path(storage *s, const char *path, char **text, fell_error *err)
 {
-    g_autofree char *base = g_path_get_basename(path);
     g_autofree char *folder = g_path_get_dirname(path);
-    if (g_ascii_strcasecmp(base, "Scenario.txt") == 0)
+    if (fell_path_stands_for_scenario(path) && !fell_path_is_map_script(path))
         return open_scenario(s, folder, text, err);
     if ((fell_path_is_scenario(path) && !fell_path_is_map_script(path)) ||
         g_file_test(path, G_FILE_TEST_IS_DIR))
@@ -316,7 +315,13 @@ static void write_target(storage *s)
 
     s->format = s->target_format;
     if (!g_str_equal(s->target, d->file)) {
-        set_file(s, s->target);
+        /* A script's copy that lies in no scenario goes on with the one that it came from. */
+        g_autofree char *folder = g_path_get_dirname(s->target);
+        if (recipe_draft_is_script(d) && g_str_has_suffix(s->target, ".c") &&
+            !(fell_path_is_map_script(s->target) && fell_path_is_scenario(folder)))
+            replace(&d->file, g_canonicalize_filename(s->target, NULL));
+        else
+            set_file(s, s->target);
         name_page(s);
         offer_scenario(s);
         s->moved(s->data);

@@ -9,8 +9,10 @@
 typedef struct fell_clonk_scenario fell_clonk_scenario;
 typedef struct fell_materials fell_materials;
 
-/** By its name: a Map.c, which stands for the scenario that it lies in. */
+/** By its name, which is Map.c. */
 FELL_API bool fell_path_is_map_script(const char *path);
+/** A Map.c or a Scenario.txt, which stands for the scenario that it lies in. */
+FELL_API bool fell_path_stands_for_scenario(const char *path);
 /** That, a folder with a Scenario.txt, anything named like a scenario, or a packed folder of them.
  */
 FELL_API bool fell_path_is_scenario(const char *path);
@@ -36,7 +38,7 @@ typedef struct fell_scenario_desc {
     const char *const *values;  /**< As the presets of a fell_script_set. */
     int32_t width, height;      /**< Take the place of the scenario's, unless 0. */
     bool is_checked;            /**< Also warns of all that is legal but hardly meant. */
-    /** Takes the place of the Map.c if that is its name, or else of the Landscape.txt. May be NULL.
+    /** Takes the place of the Map.c if it ends in .c, or else of the Landscape.txt. May be NULL.
      */
     const fell_source *text;
     const fell_script *script; /**< Takes the place of the Script.c. May be NULL. */
@@ -63,6 +65,7 @@ typedef struct fell_scenario_facts {
     const fell_scenario_parameter *parameters;
     size_t parameter_count;
     fell_materials *materials;
+    const char *backdrop; /**< The path of a bitmap that the map script draws over, or NULL. */
     const fell_terrain_set *terrain; /**< Colors for indices without names, or NULL. */
 } fell_scenario_facts;
 

@@ -34,6 +34,15 @@ typedef struct fell_clonk_pair {
     int32_t density;
 } fell_clonk_pair;
 
+typedef struct fell_clonk_setting {
+    const char *text; /**< NULL if neither the file nor a known default gives it. */
+    enum {
+        FELL_SETTING_NUMBERS,
+        FELL_SETTING_FLAG,
+        FELL_SETTING_TEXT
+    } type;
+} fell_clonk_setting;
+
 /** A part of a text, in bytes. */
 typedef struct fell_match_group {
     size_t start, end;
@@ -51,8 +60,9 @@ typedef struct fell_script_hooks {
     fell_palette_entry (*entry_of)(void *user, uint16_t pixel);
     /** The name of the material with this number, or NULL past the last. */
     const char *(*material_at)(void *user, size_t number);
-    /** A value from that material's file, or for NULL from Scenario.txt. NULL if there is none. */
-    const char *(*setting)(void *user, const char *material, const char *section, const char *key);
+    /** A value from that material's file, or for NULL from Scenario.txt. */
+    fell_clonk_setting (*setting)(void *user, const char *material, const char *section,
+                                  const char *key);
     /**
      * Finds a regular expression's first match from byte `from` on, and gives how many groups it
      * has set, the whole match first. 0 without a match, and -1 for a pattern that cannot be run.

@@ -30,10 +30,16 @@ bool fell_path_is_map_script(const char *path)
     return g_ascii_strcasecmp(name, "Map.c") == 0;
 }
 
+bool fell_path_stands_for_scenario(const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    return fell_path_is_map_script(path) || g_ascii_strcasecmp(name, "Scenario.txt") == 0;
+}
+
 bool fell_path_is_scenario(const char *path)
 {
     return holds(path, "Scenario.txt") ||
-           ((fell_path_is_group_of(path, 's') || fell_path_is_map_script(path)) &&
+           ((fell_path_is_group_of(path, 's') || fell_path_stands_for_scenario(path)) &&
             may_exist(path)) ||
            (fell_path_is_group_of(path, 'f') && fell_path_is_packed(path));
 }

@@ -42,18 +42,31 @@ static const char *material_at(void *user, size_t number)
     return number < list->len ? ((const fell_material *)list->pdata[number])->name : NULL;
 }
 
+static bool is_one_of(const char *key, const char *keys)
+{
+    g_auto(GStrv) list = g_strsplit(keys, " ", -1);
+    return g_strv_contains((const char *const *)list, key);
+}
+
 static const char *material_setting(fell_materials *materials, const char *name, const char *key)
 {
+    static const char *const digits[] = {"0", "1", "2", "3", "4", "5"};
     fell_material *material;
     if (fell_materials_find(materials, name, &material, NULL) != FELL_OK)
         return NULL;
+    if (strcmp(key, "Shape") == 0)
+        return digits[material->shape];
 
     const fell_clonk_ini *file = &material->file;
     const fell_clonk_line *line =
         fell_clonk_ini_key(NULL, file, fell_clonk_ini_section(NULL, file, "Material"), key);
     if (line)
         return line->value;
-    return strcmp(key, "Density") == 0 || strcmp(key, "DigFree") == 0 ? "0" : NULL;
+    return is_one_of(key, "Density Friction DigFree BlastFree Instable Incendiary Extinguisher "
+                          "Inflammable Corrosive Corrode Soil MaxAirSpeed MaxSlide WindDrift Light "
+                          "Dig2ObjectRatio Blast2ObjectRatio")
+               ? "0"
+               : NULL;
 }
 
 /* With the defaults of the fields that the file leaves out. */
@@ -76,9 +89,11 @@ static const char *range_setting(const fell_landscape_settings *settings, const 
     return NULL;
 }
 
-static const char *setting(void *user, const char *material, const char *section, const char *key)
+#define FLAGS "NoScan ExactLandscape KeepMapCreator FlatChunkShapes"
+
+static const char *setting_text(const fell_hook_sources *sources, const char *material,
+                                const char *section, const char *key)
 {
-    const fell_hook_sources *sources = user;
     if (material)
         return material_setting(sources->materials, material, key);
     if (range_setting(sources->settings, key))
@@ -91,7 +106,20 @@ static const char *setting(void *user, const char *material, const char *section
             (!section || strcmp(line->section->name, section) == 0))
             return line->value;
     }
-    return NULL;
+    return is_one_of(key, FLAGS " LeftOpen RightOpen MapPlayerExtend") ? "0" : NULL;
+}
+
+/* The type of any other key shows in its value. */
+static fell_clonk_setting setting(void *user, const char *material, const char *section,
+                                  const char *key)
+{
+    const char *text = setting_text(user, material, section, key);
+    if (is_one_of(key, FLAGS))
+        return (fell_clonk_setting){text, FELL_SETTING_FLAG};
+
+    const bool is_text = is_one_of(key, "Title Name Sky Material Liquid TextureOverlay") ||
+                         (text && g_ascii_isalpha(*text) && !is_one_of(text, "true false"));
+    return (fell_clonk_setting){text, is_text ? FELL_SETTING_TEXT : FELL_SETTING_NUMBERS};
 }
 
 static int match(void *user, const char *text, size_t from, const char *pattern, bool ignores_case,

@@ -28,7 +28,8 @@ struct fell_clonk_scenario {
 
     fell_recipe *recipe;
     bool has_empty_recipe;
-    fell_map *map; /* A static one. */
+    const char *bitmap; /* In `listing`. */
+    fell_map *map;      /* A static one. */
     fell_terrain_set *colors;
 
     fell_scenario_scripts scripts;
@@ -123,7 +124,7 @@ static fell_clonk_job job_of(const fell_clonk_scenario *s, const fell_generate_o
 /* What was given in place of the Map.c, or else in place of the Landscape.txt. May be NULL. */
 static const fell_source *given_text(const fell_scenario_desc *desc, bool is_map_script)
 {
-    return desc->text && fell_path_is_map_script(desc->text->name) == is_map_script ? desc->text
+    return desc->text && fell_path_ends_in(desc->text->name, ".c") == is_map_script ? desc->text
                                                                                     : NULL;
 }
 
@@ -207,6 +208,7 @@ static fell_status read_base(const fell_context *ctx, fell_clonk_scenario *s,
     const char *bitmap = fell_listing_find(s->listing, "Map.bmp");
     bitmap =
         bitmap ? bitmap : fell_listing_find(s->listing, is_legacy ? "Landscape.bmp" : "MapFg.bmp");
+    s->bitmap = bitmap;
     const char *recipe = text ? text->name : fell_listing_find(s->listing, "Landscape.txt");
     if (bitmap)
         FELL_TRY(read_static_map(ctx, s, bitmap, err));
@@ -218,6 +220,9 @@ static fell_status read_base(const fell_context *ctx, fell_clonk_scenario *s,
         warn_of(ctx, recipe,
                 s->map ? "the game does not read this, since the scenario has a static map"
                        : "this has no map, so the game makes one as if the file were not there");
+    if (is_legacy && fell_listing_find(s->listing, "Map.c"))
+        warn_of(ctx, fell_listing_find(s->listing, "Map.c"),
+                "LegacyClonk does not run map scripts");
     if (s->map && desc->width)
         warn_of(ctx, bitmap, "a static map keeps its size");
     return FELL_OK;
@@ -266,8 +271,8 @@ static fell_status open_folder(const fell_context *ctx, const fell_scenario_desc
 {
     if (!fell_path_is_scenario(desc->path) && !g_file_test(desc->path, G_FILE_TEST_IS_DIR))
         return FELL_OK;
-    s->folder =
-        fell_path_is_map_script(desc->path) ? g_path_get_dirname(desc->path) : g_strdup(desc->path);
+    s->folder = fell_path_stands_for_scenario(desc->path) ? g_path_get_dirname(desc->path)
+                                                          : g_strdup(desc->path);
     FELL_TRY(fell_groups_list(ctx, s->groups, s->folder, &s->listing, err));
 
     const char *path = fell_listing_find(s->listing, "Scenario.txt");
@@ -349,6 +354,7 @@ fell_scenario_facts fell_clonk_scenario_describe(const fell_clonk_scenario *scen
                                      s->parameters ? (const void *)s->parameters->data : NULL,
                                  .parameter_count = s->parameters ? s->parameters->len : 0,
                                  .materials = s->materials,
+                                 .backdrop = s->has_map_script ? s->bitmap : NULL,
                                  .terrain = s->has_map_script ? NULL : s->colors};
 }
 

@@ -82,28 +82,31 @@ static int32_t read_number(const settings_reader *r, const char *key, int32_t nu
     return number;
 }
 
+static void warn_of_clamping(const settings_reader *r, const char *key, fell_clonk_range size)
+{
+    if (size.base >= size.min && size.base <= size.max)
+        return;
+
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK, "the game keeps %s within %d to %d, so %d counts as %d", key,
+                   size.min, size.max, size.base, CLAMP(size.base, size.min, size.max));
+    fell_error_locate(&warning, &r->file->source, place_of(r, key));
+    fell_error_hint(&warning, "its four numbers are usual,spread,least,most");
+    fell_context_warn(r->ctx, &warning);
+}
+
 static fell_status check_zoom(const settings_reader *r, fell_clonk_range zoom, fell_error *err)
 {
     const int64_t lowest = (int64_t)zoom.base - ABS((int64_t)zoom.spread);
-    const bool can_vanish = CLAMP(lowest, zoom.min, zoom.max) < 1;
-    if (!can_vanish && zoom.base >= zoom.min && zoom.base <= zoom.max)
+    if (CLAMP(lowest, zoom.min, zoom.max) >= 1) {
+        warn_of_clamping(r, "MapZoom", zoom);
         return FELL_OK;
+    }
 
-    fell_error problem;
-    if (can_vanish)
-        fell_error_set(&problem, FELL_ERROR_INPUT, "MapZoom can give a zoom below 1");
-    else
-        fell_error_set(&problem, FELL_OK,
-                       "the game keeps MapZoom within %d to %d, so %d counts as %d", zoom.min,
-                       zoom.max, zoom.base, CLAMP(zoom.base, zoom.min, zoom.max));
-
-    fell_error_locate(&problem, &r->file->source, place_of(r, "MapZoom"));
-    fell_error_hint(&problem, "its four numbers are usual,spread,least,most");
-    if (!can_vanish)
-        fell_context_warn(r->ctx, &problem);
-    else if (err)
-        *err = problem;
-    return problem.status;
+    fell_error_set(err, FELL_ERROR_INPUT, "MapZoom can give a zoom below 1");
+    fell_error_locate(err, &r->file->source, place_of(r, "MapZoom"));
+    fell_error_hint(err, "its four numbers are usual,spread,least,most");
+    return FELL_ERROR_INPUT;
 }
 
 static bool read_flag(const settings_reader *r, const char *key)
@@ -124,6 +127,10 @@ fell_status fell_settings_read(const fell_context *ctx, const fell_clonk_ini *fi
     map->zoom =
         read_range(&r, "MapZoom", (fell_clonk_range){is_legacy ? 10 : 8, 0, is_legacy ? 5 : 1, 15});
     map->width.max = map->height.max = LARGEST;
+    if (desc->is_checked) {
+        warn_of_clamping(&r, "MapWidth", map->width);
+        warn_of_clamping(&r, "MapHeight", map->height);
+    }
     map->widening = read_number(&r, "MapPlayerExtend", 0) && !desc->width
                         ? CLAMP(desc->players, 1, MAX_PLAYERS)
                         : 1;

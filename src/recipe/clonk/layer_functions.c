@@ -23,12 +23,19 @@ static bool read_area(const fell_machine *m, fell_value value, const fell_pixel_
     if (value == FELL_NIL)
         return true;
     const fell_container *array = fell_heap_at(m->heap, value);
-    if (array->elements.count != 4)
+    if (array->elements.count != 4) {
+        fell_drawing_doubt(m, "an area is [x, y, width, height], so this call does nothing");
         return false;
+    }
 
     int64_t n[4];
-    for (size_t i = 0; i < 4; i++)
-        n[i] = fell_number_or_zero(array->elements.items[i]);
+    for (size_t i = 0; i < 4; i++) {
+        const fell_value element = array->elements.items[i];
+        n[i] = fell_number_or_zero(element);
+        if (!fell_is_number(element) || (element == FELL_NIL && i >= 2))
+            fell_drawing_doubt(m, "number %zu of this area is %s, which counts as 0", i + 1,
+                               fell_type_name(element));
+    }
     area->x = fell_clamp(n[0], 0, layer->width);
     area->y = fell_clamp(n[1], 0, layer->height);
     area->width = fell_clamp(n[0] + n[2], area->x, layer->width) - area->x;
@@ -225,8 +232,11 @@ static fell_status resize(fell_machine *m, const fell_value *arguments, fell_val
     const fell_rect size = {0, 0, fell_number(arguments[0]), fell_number(arguments[1])};
     FELL_TRY(this_layer(m, &(fell_pixel_layer *){NULL}));
     *result = fell_bool(size.width > 0 && size.height > 0);
-    if (!fell_is_true(*result))
+    if (!fell_is_true(*result)) {
+        fell_drawing_doubt(m, "a layer cannot be %dx%d, so it keeps its size", size.width,
+                           size.height);
         return FELL_OK;
+    }
 
     FELL_TRY(fell_pixel_layer_size(m->heap, m->self, size.width, size.height, m->err));
     if (drawing->evaluator.trace && m->self == drawing->map)
@@ -274,6 +284,9 @@ static fell_status set_pixel(fell_machine *m, const fell_value *arguments, fell_
     for (size_t i = 0; i < 2; i++) {
         if (arguments[2 + i] != FELL_NIL)
             FELL_TRY(read_index(m, arguments[2 + i], &planes[i]));
+        if (planes[i] < 0 && fell_type_of(arguments[2 + i]) == FELL_TYPE_STRING)
+            return FELL_SCRIPT_ERROR(m, "SetPixel does not know the material '%s'",
+                                     fell_heap_text(m->heap, arguments[2 + i])->text);
         if (planes[i] < 0)
             return FELL_SCRIPT_ERROR(m,
                                      "SetPixel takes a known material, or an index from 0 to 255");

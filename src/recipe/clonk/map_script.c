@@ -1,6 +1,7 @@
 #include "recipe/clonk/map_script.h"
 
 #include "recipe/clonk/pixels.h"
+#include "recipe/script/presets.h"
 #include "recipe/trace.h"
 
 #include <fellmap/edit.h>
@@ -118,6 +119,46 @@ static fell_status call(fell_program *program, const fell_clonk_job *job, fell_v
     return report(program, &fault, run.is_script_error && job->survives_errors, err);
 }
 
+/* Most only set up their looks. One that is the author's, or has statics, may prepare the map. */
+static bool may_prepare_map(const fell_script_unit *unit)
+{
+    bool has_statics = false;
+    for (size_t i = 0; unit->script && i < unit->script->declarations.count; i++)
+        has_statics |= unit->script->declarations.items[i].kind == FELL_DECLARES_STATIC;
+    return unit->script && (unit->is_own || has_statics) &&
+           fell_script_has_function(unit->script, "Definition");
+}
+
+/* It is meant for a running game, so it counts only as far as it gets. */
+static fell_status call_definition(fell_program *program, fell_symbol *symbol, fell_error *err)
+{
+    fell_value host;
+    FELL_TRY(fell_program_evaluate(program, symbol, FELL_WHEN_COMPILED, &host, err));
+    fell_script_run run = {.ctx = program->ctx,
+                           .function = fell_program_find_function(program, host, "Definition"),
+                           .self = host,
+                           .arguments = &host,
+                           .count = 1,
+                           .max_steps = MAX_STEPS};
+    fell_heap_at(&program->heap, host)->is_read_only = false;
+    const fell_status status = fell_machine_run(program, &run, err);
+    fell_heap_at(&program->heap, host)->is_read_only = true;
+    return status == FELL_ERROR_INPUT ? FELL_OK : status;
+}
+
+/* The game calls these before it seeds its random numbers. */
+static fell_status call_definitions(fell_program *program, fell_error *err)
+{
+    const fell_random seeded = *program->desc.random;
+    for (size_t i = 0; i < program->symbols.count; i++) {
+        fell_symbol *symbol = program->symbols.items[i];
+        if (symbol->kind == FELL_SYMBOL_DEFINITION && may_prepare_map(symbol->unit))
+            FELL_TRY(call_definition(program, symbol, err));
+    }
+    *program->desc.random = seeded;
+    return fell_presets_apply(program, err);
+}
+
 /* Once InitializeMap has given true, the game turns sky into 0. */
 static void clear_sky(fell_pixel_layer *layer)
 {
@@ -192,6 +233,7 @@ static fell_status run_both(fell_program *program, const fell_clonk_job *job, fe
     const fell_drawing *drawing = program->user;
     map_outcome outcome = {false, false};
     FELL_TRY(start(program, *map, size, err));
+    FELL_TRY(call_definitions(program, err));
     FELL_TRY(call(program, job, drawing->map, &outcome, err));
     FELL_TRY(call(program, job, program->scenario, &outcome, err));
 
@@ -210,6 +252,7 @@ fell_status fell_map_script_run(fell_program *program, const fell_clonk_job *job
     program->user = &drawing;
     const fell_status status = run_both(program, job, size, map, err);
     program->user = NULL;
+    fell_table_release(&drawing.doubted, &program->heap.allocator);
     fell_table_release(&drawing.indices, &program->heap.allocator);
     return status;
 }
@@ -254,6 +297,8 @@ fell_status fell_map_script_inspect(fell_program *program, fell_error *err)
     if (script->stray && !has_entry)
         return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source, stray.offset,
                             "expected a declaration, such as 'func " ENTRY_POINT "(map) { ... }'");
+    if (script->strictness > 0)
+        fell_program_warn(program, stray, "OpenClonk has no #strict, and logs an error for it");
     if (script->stray)
         fell_program_warn(program, stray,
                           "this belongs to no declaration, and the game passes over it");

@@ -34,7 +34,10 @@ static fell_value get(tree_builder *b, fell_value proplist, const char *name)
 
 static int32_t number(tree_builder *b, fell_value proplist, const char *name)
 {
-    return fell_number_or_zero(get(b, proplist, name));
+    const fell_value value = get(b, proplist, name);
+    if (fell_type_of(value) == FELL_TYPE_STRING)
+        fell_drawing_doubt(b->m, "an algorithm's %s is a string, which counts as 0", name);
+    return fell_number_or_zero(value);
 }
 
 static int32_t or_else(int32_t value, int32_t fallback)
@@ -307,6 +310,9 @@ static fell_status build(tree_builder *b, fell_value value, int depth, bool is_m
         return FELL_SCRIPT_ERROR(m, "an algorithm needs one of the MAPALGO_ constants in Algo");
     a->kind = (fell_mapalgo_kind)kind;
     a->loads_colors = a->kind == FELL_MAPALGO_XOR;
+    if (a->kind == FELL_MAPALGO_RECT &&
+        (get(b, value, "Wdt") == FELL_NIL || get(b, value, "Hgt") == FELL_NIL))
+        fell_drawing_doubt(m, "a MAPALGO_Rect without Wdt and Hgt is empty");
     if (a->kind >= FELL_MAPALGO_AND)
         FELL_TRY(build_operands(b, value, depth, is_moved, a));
     FELL_TRY(read_keys(b, value, is_moved, a));

@@ -66,6 +66,23 @@ static void warn_of_name(const fell_machine *m, fell_error *problem)
     fell_context_warn(m->ctx, problem);
 }
 
+void fell_drawing_doubt(const fell_machine *m, const char *format, ...)
+{
+    fell_drawing *drawing = m->program->user;
+    const uint64_t call = (uintptr_t)m->frame->at;
+    if (!m->frame->function->unit->is_own || fell_table_get(&drawing->doubted, call) ||
+        !fell_table_reserve(&drawing->doubted, &m->heap->allocator, 1))
+        return;
+    fell_table_set(&drawing->doubted, call, 1);
+
+    fell_error problem;
+    va_list values;
+    va_start(values, format);
+    fell_error_vset(&problem, FELL_OK, format, values);
+    va_end(values);
+    fell_program_warn(m->program, fell_machine_own_place(m), "%s", problem.message);
+}
+
 fell_status fell_pixel_index(fell_machine *m, fell_value name, bool warns, int32_t *index)
 {
     fell_drawing *drawing = m->program->user;
@@ -139,11 +156,30 @@ static bool is_first_of_pair(const fell_drawing *drawing, const bool found[256],
     return true;
 }
 
-/* For "Material" or "Material-Texture". A material alone leaves out its animated textures. */
-static void find_by_name(const fell_drawing *drawing, const char *word, bool found[256])
+static void doubt_material(const fell_machine *m, const char *material)
 {
+    const fell_script_hooks *hooks = m->program->desc.set->hooks;
+    fell_suggestion suggestion = {.word = material};
+    const char *name;
+    for (size_t i = 0; (name = hooks->material_at(hooks->user, i)) != NULL; i++) {
+        if (fell_same_in_any_case(name, material))
+            return;
+        fell_suggestion_offer(&suggestion, name);
+    }
+    if (suggestion.best)
+        fell_drawing_doubt(m, "the mask '%s' matches nothing; did you mean '%s'?", material,
+                           suggestion.best);
+}
+
+/* For "Material" or "Material-Texture". A material alone leaves out its animated textures. */
+static void find_by_name(const fell_machine *m, const char *word, bool found[256])
+{
+    const fell_drawing *drawing = m->program->user;
     char material[FELL_MAX_NAME + 1];
     snprintf(material, sizeof material, "%.*s", (int)strcspn(word, "-"), word);
+    if (!found[0] && !found[FELL_SKY_INDEX])
+        doubt_material(m, material);
+
     const char *texture = strchr(word, '-');
     for (int index = 1; index < FELL_SKY_INDEX; index++) {
         const fell_clonk_pair pair = pair_at(drawing, index);
@@ -162,8 +198,9 @@ static void find_by_density(const fell_drawing *drawing, int32_t min, int32_t en
     }
 }
 
-static void find_foregrounds(const fell_drawing *drawing, const char *word, bool found[256])
+static void find_foregrounds(const fell_machine *m, const char *word, bool found[256])
 {
+    const fell_drawing *drawing = m->program->user;
     const bool is_any = strcmp(word, "*") == 0;
     const bool is_background = strcmp(word, "Background") == 0;
     found[0] = strcmp(word, "Transparent") == 0;
@@ -176,7 +213,7 @@ static void find_foregrounds(const fell_drawing *drawing, const char *word, bool
     else if (strcmp(word, "Solid") == 0)
         find_by_density(drawing, SOLID_DENSITY, INT32_MAX, found);
     else
-        find_by_name(drawing, word, found);
+        find_by_name(m, word, found);
 }
 
 static fell_status add_to_mask(fell_machine *m, fell_value value, fell_pixel_mask *mask)
@@ -195,7 +232,7 @@ static fell_status add_to_mask(fell_machine *m, fell_value value, fell_pixel_mas
     }
 
     bool found[256];
-    find_foregrounds(m->program->user, word, found);
+    find_foregrounds(m, word, found);
     for (int over_sky = 0; over_sky < 2; over_sky++)
         for (int index = 0; index < 256; index++)
             mask->matches[over_sky][index] |=

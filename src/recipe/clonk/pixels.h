@@ -58,9 +58,13 @@ typedef struct fell_drawing {
     /* The last mask that was one string, until a new name may have changed the table. */
     fell_value mask_name;
     fell_pixel_mask mask;
+    fell_table doubted;       /* The instructions that were warned of. */
     uint64_t tests;           /* Of a pixel, so far. */
     fell_evaluator evaluator; /* The reference tests every pixel, one at a time and in order. */
 } fell_drawing;
+
+/* Warns of a call that is legal but hardly meant, once, if it is in the scenario's own scripts. */
+void fell_drawing_doubt(const fell_machine *m, const char *format, ...) FELL_PRINTF(2, 3);
 
 /* Sets `index` to -1 for a name that the game does not know, and `warns` of it once. */
 fell_status fell_pixel_index(fell_machine *m, fell_value name, bool warns, int32_t *index);

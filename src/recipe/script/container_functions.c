@@ -15,9 +15,9 @@ static fell_status type_number(fell_machine *m, const fell_value *arguments, fel
         [FELL_TYPE_PROPLIST] = 3, [FELL_TYPE_STRING] = 4, [FELL_TYPE_ARRAY] = 5,
         [FELL_TYPE_FUNCTION] = 6};
     const fell_value_type type = fell_type_of(arguments[0]);
-    const bool is_definition =
-        type == FELL_TYPE_PROPLIST && fell_heap_at(m->heap, arguments[0])->is_definition;
-    *result = fell_int(is_definition ? 12 : numbers[type]);
+    const bool definition =
+        type == FELL_TYPE_PROPLIST && fell_heap_at(m->heap, arguments[0])->definition;
+    *result = fell_int(definition ? 12 : numbers[type]);
     return FELL_OK;
 }
 
@@ -150,12 +150,12 @@ static fell_value or_this(const fell_machine *m, fell_value proplist)
     return proplist == FELL_NIL ? m->self : proplist;
 }
 
-static fell_status list_keys(fell_machine *m, const fell_value *arguments, fell_value *result)
+fell_status fell_machine_list_keys(fell_machine *m, fell_value holder, int prototypes,
+                                   fell_value *result)
 {
     FELL_TRY(fell_heap_array(m->heap, NULL, 0, result, m->err));
     const fell_container *keys = fell_heap_at(m->heap, *result);
-    fell_value holder = or_this(m, arguments[0]);
-    for (int depth = 0; holder != FELL_NIL && depth <= FELL_SCRIPT_MAX_PROTOTYPES; depth++) {
+    for (int depth = 0; holder != FELL_NIL && depth <= prototypes; depth++) {
         const fell_container *proplist = fell_heap_at(m->heap, holder);
         size_t count = keys->elements.count;
         FELL_TRY(fell_heap_resize(m->heap, *result, count + proplist->keys.count, m->err));
@@ -171,6 +171,11 @@ static fell_status list_keys(fell_machine *m, const fell_value *arguments, fell_
         if (i == 0 || keys->elements.items[i] != keys->elements.items[distinct - 1])
             keys->elements.items[distinct++] = keys->elements.items[i];
     return fell_heap_resize(m->heap, *result, distinct, m->err);
+}
+
+static fell_status list_keys(fell_machine *m, const fell_value *arguments, fell_value *result)
+{
+    return fell_machine_list_keys(m, or_this(m, arguments[0]), FELL_SCRIPT_MAX_PROTOTYPES, result);
 }
 
 static fell_status get_property(fell_machine *m, const fell_value *arguments, fell_value *result)

@@ -32,7 +32,7 @@ static const char *mismatch(const fell_machine *m, fell_parameter_type wanted, f
     case FELL_TAKES_FUNCTION:
         return type == FELL_TYPE_FUNCTION ? NULL : "a function";
     case FELL_TAKES_DEFINITION:
-        return type == FELL_TYPE_PROPLIST && fell_heap_at(m->heap, value)->is_definition
+        return type == FELL_TYPE_PROPLIST && fell_heap_at(m->heap, value)->definition
                    ? NULL
                    : "a definition";
     case FELL_TAKES_OBJECT:
@@ -52,6 +52,22 @@ fell_status fell_machine_check_types(fell_machine *m, const fell_function *calle
                                      name_of(m, callee), wanted, fell_type_name(arguments[i]));
     }
     return FELL_OK;
+}
+
+fell_status fell_machine_refuse_member(fell_machine *m, fell_value proplist, const char *name)
+{
+    fell_suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < m->program->functions.count; i++) {
+        const fell_value key = m->program->functions.items[i]->name;
+        if (key != FELL_NIL && fell_heap_get(m->heap, proplist, key, &(fell_value){0}))
+            fell_suggestion_offer(&suggestion, fell_heap_text(m->heap, key)->text);
+    }
+
+    const char *other = suggestion.best;
+    return FELL_FAIL(m->err, FELL_ERROR_INPUT,
+                     "the function '%s' is not in this proplist, and not among the engine's that "
+                     "fellmap has%s%s%s",
+                     name, other ? "; did you mean '" : "", other ? other : "", other ? "'?" : "");
 }
 
 static fell_lexeme place_of(const fell_frame *frame)

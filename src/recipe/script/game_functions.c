@@ -13,6 +13,14 @@ static fell_status zero(fell_machine *m, const fell_value *arguments, fell_value
     return FELL_OK;
 }
 
+static fell_status never(fell_machine *m, const fell_value *arguments, fell_value *result)
+{
+    (void)m;
+    (void)arguments;
+    *result = FELL_FALSE;
+    return FELL_OK;
+}
+
 static fell_status count_players(fell_machine *m, const fell_value *arguments, fell_value *result)
 {
     (void)arguments;
@@ -50,7 +58,7 @@ static fell_status material_name(fell_machine *m, const fell_value *arguments, f
     return name ? fell_heap_string(m->heap, name, strlen(name), result, m->err) : FELL_OK;
 }
 
-/* Gives one of the numbers that commas set apart, or the whole text if it is no number. */
+/* `field` picks one of the numbers that commas set apart. */
 static fell_status read_setting(fell_machine *m, const char *material, const fell_value *arguments,
                                 int32_t field, fell_value *result)
 {
@@ -58,7 +66,9 @@ static fell_status read_setting(fell_machine *m, const char *material, const fel
     const char *key = arguments[0] == FELL_NIL ? "" : fell_heap_text(m->heap, arguments[0])->text;
     const char *section =
         arguments[1] == FELL_NIL ? NULL : fell_heap_text(m->heap, arguments[1])->text;
-    const char *text = hooks ? hooks->setting(hooks->user, material, section, key) : NULL;
+    const fell_clonk_setting setting =
+        hooks ? hooks->setting(hooks->user, material, section, key) : (fell_clonk_setting){0};
+    const char *text = setting.text;
     for (; text && field > 0; field--)
         text = strchr(text, ',') ? strchr(text, ',') + 1 : NULL;
     if (!text)
@@ -67,10 +77,14 @@ static fell_status read_setting(fell_machine *m, const char *material, const fel
             "fellmap does not know the game's default for %s, which %s%s does not give", key,
             material ? "the material " : "Scenario.txt", material ? material : "");
 
-    char *end;
-    *result = fell_int((int32_t)strtoll(text, &end, 10));
     FELL_TRY(fell_machine_charge(m, FELL_WORK_IN_A_STEP * 16));
-    return end > text ? FELL_OK : fell_heap_string(m->heap, text, strlen(text), result, m->err);
+    if (setting.type == FELL_SETTING_TEXT)
+        return fell_heap_string(m->heap, text, strlen(text), result, m->err);
+
+    const int32_t number = (int32_t)strtoll(text, NULL, 10);
+    *result = setting.type == FELL_SETTING_FLAG ? fell_bool(number || strcmp(text, "true") == 0)
+                                                : fell_int(number);
+    return FELL_OK;
 }
 
 static fell_status material_value(fell_machine *m, const fell_value *arguments, fell_value *result)
@@ -92,6 +106,8 @@ const fell_builtin fell_game_functions[] = {
     {"GetScenarioVal", "ssi", false, scenario_value},
     {"GetStartupPlayerCount", "", true, count_players},
     {"GetStartupTeamCount", "", true, count_teams},
+    {"IsEditor", "", true, never},
+    {"IsNetwork", "", true, never},
     {"LandscapeHeight", "", true, zero},
     {"LandscapeWidth", "", true, zero},
     {"Material", "s", true, material_number},

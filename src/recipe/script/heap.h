@@ -24,7 +24,8 @@ typedef struct fell_container {
     fell_value prototype;
     void *payload; /* A layer's pixels, or NULL. */
     size_t payload_size;
-    bool is_read_only, is_definition;
+    const char *definition; /* Its id, if it is one. */
+    bool is_read_only;
 
     bool is_root, is_marked;
     struct fell_container *next_to_scan;

@@ -15,6 +15,13 @@ static const struct {
     const char *name;
     int32_t value;
 } engine_constants[] = {
+    {"C4M_Background", 0},
+    {"C4M_Liquid", 25},
+    {"C4M_SemiSolid", 25},
+    {"C4M_Solid", 50},
+    {"C4M_Vehicle", 100},
+    {"C4PT_User", 1},
+    {"C4PT_Script", 2},
     {"C4V_Nil", 0},
     {"C4V_Int", 1},
     {"C4V_Bool", 2},
@@ -25,6 +32,12 @@ static const struct {
     {"C4V_C4Object", 11},
     {"C4V_Def", 12},
     {"C4V_Effect", 13},
+    {"CNAT_None", 0},
+    {"CNAT_Left", 1},
+    {"CNAT_Right", 2},
+    {"CNAT_Top", 4},
+    {"CNAT_Bottom", 8},
+    {"CNAT_Center", 16},
     {"COMD_None", -1},
     {"COMD_Stop", 0},
     {"COMD_Up", 1},
@@ -37,6 +50,7 @@ static const struct {
     {"COMD_UpLeft", 8},
     {"DIR_Left", 0},
     {"DIR_Right", 1},
+    {"NO_OWNER", -1},
     {"Regex_CaseInsensitive", 1},
     {"Regex_FirstOnly", 2},
 #define FELL_MAPALGO(name, constant, number) {"MAPALGO_" name, number},
@@ -297,7 +311,7 @@ fell_status fell_program_fill_definition(fell_program *program, fell_symbol *sym
     const linker l = {program, err};
     fell_value *host = &symbol->values[FELL_WHEN_COMPILED];
     FELL_TRY(create_host(&l, program->global, host));
-    fell_heap_at(&program->heap, *host)->is_definition = true;
+    fell_heap_at(&program->heap, *host)->definition = symbol->unit->id;
     return fill_host(&l, symbol->unit, *host);
 }
 

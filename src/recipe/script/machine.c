@@ -122,10 +122,7 @@ static fell_status look_up(fell_machine *m, pending_call *call, const char *name
     call->function = fell_program_find_function(m->program, call->self, name);
     if (call->function != FELL_NIL || may_be_missing)
         return FELL_OK;
-    return FELL_FAIL(m->err, FELL_ERROR_INPUT,
-                     "the function '%s' is not in this proplist, and not among the engine's that "
-                     "fellmap has",
-                     name);
+    return fell_machine_refuse_member(m, call->self, name);
 }
 
 /* The first argument of `Call` is a function, or the name of one in `this`. */

@@ -71,10 +71,16 @@ static inline fell_status fell_machine_charge(fell_machine *m, size_t work)
 /* Fails unless the arguments suit the parameters. */
 fell_status fell_machine_check_types(fell_machine *m, const fell_function *callee,
                                      const char *types, const fell_value *arguments);
+/* Fails for a function that a proplist lacks. */
+fell_status fell_machine_refuse_member(fell_machine *m, fell_value proplist, const char *name);
 /* Adds the place and the call stack to the machine's error. */
 void fell_machine_explain(const fell_machine *m, const fell_script_run *run);
 /* The innermost call in the scenario's own scripts, or else the innermost of all. */
 fell_lexeme fell_machine_own_place(const fell_machine *m);
+
+/* container_functions.c: a sorted array of the keys of a proplist and of so many prototypes. */
+fell_status fell_machine_list_keys(fell_machine *m, fell_value holder, int prototypes,
+                                   fell_value *result);
 
 /* access.c: the instructions for arrays and proplists. `operands` are those on the stack. */
 fell_status fell_machine_access(fell_machine *m, const fell_instruction *at, fell_value *operands);

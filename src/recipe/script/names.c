@@ -33,6 +33,40 @@ static const char *suggest(const fell_compiler *c, const char *word, bool is_cal
     return suggestion.best;
 }
 
+/* The id of a library that has the function, or NULL. Its name says that it is for maps. */
+static const char *find_library(const fell_script_set *set, const char *function)
+{
+    for (size_t i = 0; i < set->unit_count; i++) {
+        const fell_script_unit *unit = &set->units[i];
+        if (unit->id && unit->script && strstr(unit->id, "Map") &&
+            fell_script_has_function(unit->script, function))
+            return unit->id;
+    }
+    return NULL;
+}
+
+static void describe_unknown(fell_compiler *c, const char *word, bool is_call, char *message,
+                             size_t size)
+{
+    fell_program *program = c->program;
+    const bool advises = c->function->unit->is_own && program->suggestions++ < MAX_SUGGESTIONS;
+    const char *library = advises && is_call ? find_library(program->desc.set, word) : NULL;
+    const char *other = advises ? suggest(c, word, is_call) : NULL;
+    if (library)
+        snprintf(message, size, "the function '%s' needs the line: #include %.80s", word, library);
+    else if (strcmp(word, "Wdt") == 0 || strcmp(word, "Hgt") == 0)
+        snprintf(message, size, "the name '%s' is a key of the layer; write this.%s", word, word);
+    else if (!other && strncmp(word, "SCENPAR_", strlen("SCENPAR_")) == 0)
+        snprintf(message, size, "the name '%s' needs ID=%s in the scenario's ParameterDefs.txt",
+                 word, strchr(word, '_') + 1);
+    else
+        snprintf(
+            message, size,
+            "the %s '%s' is in no script, and not among the engine's that fellmap has%s%.80s%s",
+            is_call ? "function" : "name", word, other ? "; did you mean '" : "",
+            other ? other : "", other ? "'?" : "");
+}
+
 /* As in the game, it is an error only when it is reached. `count` arguments are on the stack. */
 static fell_status compile_unknown(fell_compiler *c, fell_lexeme name, bool is_call, size_t count)
 {
@@ -40,14 +74,8 @@ static fell_status compile_unknown(fell_compiler *c, fell_lexeme name, bool is_c
     const bool is_own = c->function->unit->is_own;
     char word[81];
     snprintf(word, sizeof word, "%.*s", FELL_SPELLING(name));
-    const char *other =
-        is_own && program->suggestions++ < MAX_SUGGESTIONS ? suggest(c, word, is_call) : NULL;
-
     char message[300];
-    snprintf(message, sizeof message,
-             "the %s '%s' is in no script, and not among the engine's that fellmap has%s%.80s%s",
-             is_call ? "function" : "name", word, other ? "; did you mean '" : "",
-             other ? other : "", other ? "'?" : "");
+    describe_unknown(c, word, is_call, message, sizeof message);
     if (c->symbol || (is_own && program->on_unknown == FELL_UNKNOWN_FAILS))
         return FELL_COMPILER_FAIL(c, name, "%s", message);
     if (is_own && program->on_unknown == FELL_UNKNOWN_WARNS)

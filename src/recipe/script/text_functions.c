@@ -3,6 +3,7 @@
 #include "recipe/script/machine.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -58,7 +59,7 @@ static fell_status character_at(fell_machine *m, const fell_value *arguments, fe
     const char *at = start;
     for (int32_t i = 0; *at && i < fell_number(arguments[1]); i++)
         next_character(&at);
-    if (arguments[0] != FELL_NIL && fell_number(arguments[1]) >= 0)
+    if (*at || at == start)
         *result = fell_int(next_character(&at));
     return fell_machine_charge(m, (size_t)(at - start));
 }
@@ -90,6 +91,37 @@ static fell_status append_text(formatter *f, const char *text)
     return append(f, text, strlen(text), 0);
 }
 
+static fell_status show_value(formatter *f, fell_value value, int depth);
+
+static fell_status show_key(formatter *f, fell_value proplist, fell_value key, int depth)
+{
+    fell_value value = fell_heap_at(f->m->heap, proplist)->prototype;
+    if (key != f->m->heap->prototype_key)
+        FELL_TRY(fell_program_get(f->m->program, proplist, key, &value, f->m->err));
+    FELL_TRY(append_text(f, f->text.items[f->text.count - 1] == '{' ? "" : ", "));
+    FELL_TRY(append_text(f, text_of(f->m, key)));
+    FELL_TRY(append_text(f, " = "));
+    return show_value(f, value, depth + 1);
+}
+
+/* A definition shows its id, and any other its prototype and then its own keys in order. */
+static fell_status show_proplist(formatter *f, fell_value value, int depth)
+{
+    fell_heap *heap = f->m->heap;
+    const fell_container *proplist = fell_heap_at(heap, value);
+    if (proplist->definition)
+        return append_text(f, proplist->definition);
+
+    fell_value keys;
+    FELL_TRY(fell_machine_list_keys(f->m, value, 0, &keys));
+    FELL_TRY(append_text(f, "{"));
+    if (depth < MAX_SHOWN_DEPTH && proplist->prototype != FELL_NIL)
+        FELL_TRY(show_key(f, value, heap->prototype_key, depth));
+    for (size_t i = 0; depth < MAX_SHOWN_DEPTH && i < fell_heap_at(heap, keys)->elements.count; i++)
+        FELL_TRY(show_key(f, value, fell_heap_at(heap, keys)->elements.items[i], depth));
+    return append_text(f, "}");
+}
+
 static fell_status show_value(formatter *f, fell_value value, int depth)
 {
     char number[16];
@@ -103,6 +135,8 @@ static fell_status show_value(formatter *f, fell_value value, int depth)
         FELL_TRY(append_text(f, "\""));
         FELL_TRY(append_text(f, text_of(f->m, value)));
         return append_text(f, "\"");
+    case FELL_TYPE_PROPLIST:
+        return show_proplist(f, value, depth);
     case FELL_TYPE_ARRAY:
         break;
     default:
@@ -122,6 +156,7 @@ static fell_status show_value(formatter *f, fell_value value, int depth)
 typedef struct conversion {
     bool is_left, has_zeros, has_precision;
     size_t width, precision;
+    char plus; /* Goes before a number that is not negative, or is 0. */
     char letter;
 } conversion;
 
@@ -137,8 +172,12 @@ static size_t read_size(const char **at)
 static conversion read_conversion(const char **at)
 {
     conversion c = {0};
-    for (; **at == '-' || **at == '0'; ++*at)
-        *(**at == '-' ? &c.is_left : &c.has_zeros) = true;
+    for (; **at && strchr("-0+ ", **at); ++*at) {
+        if (**at == '-' || **at == '0')
+            *(**at == '-' ? &c.is_left : &c.has_zeros) = true;
+        else if (c.plus != '+')
+            c.plus = **at;
+    }
     c.width = read_size(at);
     c.has_precision = **at == '.';
     *at += c.has_precision;
@@ -148,13 +187,13 @@ static conversion read_conversion(const char **at)
 }
 
 /* `zeros` go between the sign and the text. */
-static fell_status append_padded(formatter *f, const conversion *c, bool is_negative, size_t zeros,
+static fell_status append_padded(formatter *f, const conversion *c, char sign, size_t zeros,
                                  const char *text, size_t size)
 {
-    const size_t used = is_negative + zeros + size;
+    const size_t used = (sign != 0) + zeros + size;
     const size_t blanks = c->width > used ? c->width - used : 0;
     FELL_TRY(append(f, NULL, c->is_left ? 0 : blanks, ' '));
-    FELL_TRY(append(f, NULL, is_negative, '-'));
+    FELL_TRY(append(f, NULL, sign != 0, sign));
     FELL_TRY(append(f, NULL, zeros, '0'));
     FELL_TRY(append(f, text, size, 0));
     return append(f, NULL, c->is_left ? blanks : 0, ' ');
@@ -163,7 +202,7 @@ static fell_status append_padded(formatter *f, const conversion *c, bool is_nega
 static fell_status append_number(formatter *f, const conversion *c, int32_t number)
 {
     char digits[16] = {(char)number};
-    const bool is_negative = c->letter == 'd' && number < 0;
+    const char sign = (char)(c->letter != 'd' ? 0 : number < 0 ? '-' : c->plus);
     if (c->letter == 'd')
         snprintf(digits, sizeof digits, "%u", (unsigned)fell_magnitude(number));
     else if (c->letter != 'c')
@@ -171,9 +210,9 @@ static fell_status append_number(formatter *f, const conversion *c, int32_t numb
 
     size_t wanted = c->precision;
     if (!c->has_precision && c->has_zeros && !c->is_left && c->width > 0)
-        wanted = c->width - is_negative;
+        wanted = c->width - (sign != 0);
     const size_t size = strlen(digits);
-    return append_padded(f, c, is_negative, wanted > size ? wanted - size : 0, digits, size);
+    return append_padded(f, c, sign, wanted > size ? wanted - size : 0, digits, size);
 }
 
 static fell_status append_converted(formatter *f, const conversion *c, fell_value value)
@@ -187,7 +226,7 @@ static fell_status append_converted(formatter *f, const conversion *c, fell_valu
 
     const char *text = fell_is_true(value) ? text_of(f->m, value) : "(null)";
     const size_t size = strlen(text);
-    return append_padded(f, c, false, 0, text,
+    return append_padded(f, c, 0, 0, text,
                          c->has_precision && c->precision < size ? c->precision : size);
 }
 
@@ -214,14 +253,81 @@ static fell_status fill_in(formatter *f, const fell_value *arguments)
     }
 }
 
-static fell_status format(fell_machine *m, const fell_value *arguments, fell_value *result)
+static fell_status make_string(fell_machine *m,
+                               fell_status (*fill)(formatter *, const fell_value *),
+                               const fell_value *arguments, fell_value *result)
 {
     formatter f = {.m = m};
-    fell_status status = fill_in(&f, arguments);
+    fell_status status = fill(&f, arguments);
     if (status == FELL_OK)
         status = fell_heap_string(m->heap, f.text.items, f.text.count, result, m->err);
     fell_free(&m->heap->allocator, f.text.items);
     return status;
+}
+
+static fell_status format(fell_machine *m, const fell_value *arguments, fell_value *result)
+{
+    return make_string(m, fill_in, arguments, result);
+}
+
+/* An empty text is found after each byte. */
+static fell_status fill_replaced(formatter *f, const fell_value *arguments)
+{
+    const char *old = text_of(f->m, arguments[1]);
+    const char *at = text_of(f->m, arguments[0]);
+    for (const char *found; *at && (found = *old ? strstr(at, old) : at + 1) != NULL;
+         at = found + strlen(old)) {
+        FELL_TRY(append(f, at, (size_t)(found - at), 0));
+        FELL_TRY(append_text(f, text_of(f->m, arguments[2])));
+    }
+    return append_text(f, at);
+}
+
+static fell_status replace(fell_machine *m, const fell_value *arguments, fell_value *result)
+{
+    if (arguments[0] == FELL_NIL || arguments[1] == FELL_NIL) {
+        *result = arguments[0];
+        return FELL_OK;
+    }
+    FELL_TRY(fell_machine_charge(m, fell_heap_text(m->heap, arguments[0])->size +
+                                        fell_heap_text(m->heap, arguments[1])->size));
+    return make_string(m, fill_replaced, arguments, result);
+}
+
+static fell_status parse_number(fell_machine *m, const fell_value *arguments, fell_value *result)
+{
+    const char *text = text_of(m, arguments[0]);
+    char *end;
+    const long long number = strtoll(text, &end, 10);
+    if (fell_is_digit(text[*text == '-' || *text == '+']) && !*end)
+        *result = fell_int((int32_t)number);
+    return fell_machine_charge(m, strlen(text));
+}
+
+/* After a mismatch, the last '*' takes one more byte. */
+static fell_status match_wildcards(fell_machine *m, const fell_value *arguments, fell_value *result)
+{
+    const char *text = text_of(m, arguments[0]);
+    const char *pattern = text_of(m, arguments[1]);
+    const char *after_star = NULL;
+    const char *taken = NULL;
+    while (*pattern == '*' || *text) {
+        FELL_TRY(fell_machine_charge(m, 0));
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            taken = text;
+        } else if (*pattern == '?' || *pattern == *text) {
+            pattern++;
+            text++;
+        } else if (after_star) {
+            pattern = after_star;
+            text = ++taken;
+        } else {
+            break;
+        }
+    }
+    *result = fell_int(!*text && !*pattern);
+    return FELL_OK;
 }
 
 static fell_status log_nothing(fell_machine *m, const fell_value *arguments, fell_value *result)
@@ -278,8 +384,15 @@ static fell_status regex_match(fell_machine *m, const fell_value *arguments, fel
 }
 
 const fell_builtin fell_text_functions[] = {
-    {"DebugLog", "s*********", true, log_nothing}, {"FatalError", "s", true, fatal_error},
-    {"Format", "s*********", false, format},       {"GetChar", "si", true, character_at},
-    {"GetLength", "*", true, length_of},           {"Log", "s*********", true, log_nothing},
-    {"RegexMatch", "ssi", false, regex_match},     {0},
+    {"DebugLog", "s*********", true, log_nothing},
+    {"FatalError", "s", true, fatal_error},
+    {"Format", "s*********", false, format},
+    {"GetChar", "si", true, character_at},
+    {"GetLength", "*", true, length_of},
+    {"Log", "s*********", true, log_nothing},
+    {"ParseInt", "s", true, parse_number},
+    {"RegexMatch", "ssi", false, regex_match},
+    {"ReplaceString", "sss", false, replace},
+    {"WildcardMatch", "ss", true, match_wildcards},
+    {0},
 };
