@@ -8,7 +8,7 @@ from programs import BUILD, ProgramTest
 from support import EXAMPLE, FELLMAP, ROOT, SHARED, need
 
 ELEVATION = need(SHARED / "data/dem")
-MATERIALS = need("/usr/share/games/openclonk/Material.ocg")
+need("/usr/share/games/openclonk/Material.ocg")
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 FORD = ROOT / "examples/ford/2p_Ford.map"
 
@@ -25,13 +25,10 @@ set -x
 
 
 class Manual(ProgramTest):
-    def unpack_materials(self):
-        shutil.copy(MATERIALS, self.folder)
-        self.run_tool("c4group", "Material.ocg", "-x")
-
     def lay_out_scenario(self):
         self.write("Valley.ocs/Landscape.txt", EXAMPLE.read_bytes())
         self.write("Valley.ocs/Scenario.txt", "[Landscape]\nMapWidth=100\nMapHeight=60\nMapZoom=8\n")
+        self.write("Valley.ocs/ParameterDefs.txt", "[ParameterDef]\nID=MapSize\nDefault=1\n")
 
     def provide(self, commands, text):
         """Makes the files that the reader is taken to have."""
@@ -46,7 +43,6 @@ class Manual(ProgramTest):
             "w.fell erode": lambda: self.fellmap(*island, "400x300", "-o", "w.fell"),
             "01_Ford.cfg": lambda: self.write("scenarios/01_Ford.cfg",
                                               f'[scenario]\nmap_data="{FORD.read_text()}"\n[/scenario]\n'),
-            "Material.ocg": self.unpack_materials,
             "Valley.ocs": self.lay_out_scenario,
             "--script Script.c": lambda: [self.write(name, re.search(f"```{kind}\n(.+?)```", text, re.DOTALL)[1])
                                           for name, kind in (("Landscape.txt", ""), ("Script.c", "c"))],

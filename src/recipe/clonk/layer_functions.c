@@ -22,7 +22,7 @@ static bool read_area(const fell_machine *m, fell_value value, const fell_pixel_
     *area = (fell_rect){0, 0, layer->width, layer->height};
     if (value == FELL_NIL)
         return true;
-    const fell_container *array = fell_heap_at(m->heap, value);
+    const fell_script_container *array = fell_script_heap_at(m->heap, value);
     if (array->elements.count != 4) {
         fell_drawing_doubt(m, "an area is [x, y, width, height], so this call does nothing");
         return false;
@@ -55,7 +55,7 @@ static fell_status start_tracing(fell_machine *m, fell_draw_call *call)
     if (!drawing->evaluator.trace || m->self != drawing->map)
         return FELL_OK;
 
-    const fell_frame *frame = m->frame;
+    const fell_call_frame *frame = m->frame;
     while (frame > m->frames &&
            &frame->function->unit->script->source != drawing->evaluator.trace->script)
         frame--;
@@ -92,7 +92,7 @@ static fell_status blit(fell_machine *m, const fell_value *arguments, fell_value
 
 static fell_status add_layer(fell_machine *m, fell_rect size, fell_value *layer)
 {
-    FELL_TRY(fell_heap_proplist(m->heap, m->program->map_layer, layer, m->err));
+    FELL_TRY(fell_script_heap_proplist(m->heap, m->program->map_layer, layer, m->err));
     FELL_TRY(fell_pixel_layer_size(m->heap, *layer, size.width, size.height, m->err));
     return fell_drawing_charge(m, pixels_in(size));
 }
@@ -108,7 +108,7 @@ static fell_status create_layer(fell_machine *m, const fell_value *arguments, fe
         FELL_TRY(fell_pixel_paint(m, arguments[0], &call.paint));
     if (call.paint < 0)
         return FELL_SCRIPT_ERROR(m, "CreateLayer does not know the paint '%s'",
-                                 fell_heap_text(m->heap, arguments[0])->text);
+                                 fell_script_heap_text(m->heap, arguments[0])->text);
     if (call.area.width <= 0 || call.area.height <= 0)
         return FELL_SCRIPT_ERROR(m, "a layer cannot be %dx%d", call.area.width, call.area.height);
 
@@ -220,10 +220,11 @@ static fell_status find_position(fell_machine *m, const fell_value *arguments, f
     *result = fell_bool(is_found);
 
     const fell_value out = arguments[0];
-    if (!is_found || out == FELL_NIL || fell_heap_at(m->heap, out)->is_read_only)
+    if (!is_found || out == FELL_NIL || fell_script_heap_at(m->heap, out)->is_read_only)
         return FELL_OK;
-    FELL_TRY(fell_heap_put_named(m->heap, out, "X", fell_int(query.area.x + place.x), m->err));
-    return fell_heap_put_named(m->heap, out, "Y", fell_int(query.area.y + place.y), m->err);
+    FELL_TRY(
+        fell_script_heap_put_named(m->heap, out, "X", fell_int(query.area.x + place.x), m->err));
+    return fell_script_heap_put_named(m->heap, out, "Y", fell_int(query.area.y + place.y), m->err);
 }
 
 static fell_status resize(fell_machine *m, const fell_value *arguments, fell_value *result)
@@ -286,7 +287,7 @@ static fell_status set_pixel(fell_machine *m, const fell_value *arguments, fell_
             FELL_TRY(read_index(m, arguments[2 + i], &planes[i]));
         if (planes[i] < 0 && fell_type_of(arguments[2 + i]) == FELL_TYPE_STRING)
             return FELL_SCRIPT_ERROR(m, "SetPixel does not know the material '%s'",
-                                     fell_heap_text(m->heap, arguments[2 + i])->text);
+                                     fell_script_heap_text(m->heap, arguments[2 + i])->text);
         if (planes[i] < 0)
             return FELL_SCRIPT_ERROR(m,
                                      "SetPixel takes a known material, or an index from 0 to 255");
@@ -323,9 +324,9 @@ static fell_status create_mask(fell_machine *m, const fell_value *arguments, fel
 {
     fell_pixel_mask mask;
     FELL_TRY(fell_pixel_mask_read(m, arguments[0], &mask));
-    FELL_TRY(fell_heap_array(m->heap, NULL, FELL_COUNT(mask.matches[1]), result, m->err));
+    FELL_TRY(fell_script_heap_array(m->heap, NULL, FELL_COUNT(mask.matches[1]), result, m->err));
     for (size_t i = 0; i < FELL_COUNT(mask.matches[1]); i++)
-        fell_heap_at(m->heap, *result)->elements.items[i] = fell_bool(mask.matches[1][i]);
+        fell_script_heap_at(m->heap, *result)->elements.items[i] = fell_bool(mask.matches[1][i]);
     return FELL_OK;
 }
 

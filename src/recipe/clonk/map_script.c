@@ -63,15 +63,15 @@ static fell_status start(fell_program *program, const fell_map *base, fell_point
                          fell_error *err)
 {
     fell_drawing *drawing = program->user;
-    fell_heap *heap = &program->heap;
+    fell_script_heap *heap = &program->heap;
     if (base) {
         const fell_rect all = fell_view_bounds(fell_map_view(base), FELL_PLANE_TERRAIN);
         size = (fell_point){all.width, all.height};
     }
 
     drawing->hooks->index_of(drawing->hooks->user, "Tunnel", &drawing->tunnel, NULL);
-    FELL_TRY(fell_heap_proplist(heap, program->map, &drawing->map, err));
-    fell_heap_at(heap, drawing->map)->is_root = true;
+    FELL_TRY(fell_script_heap_proplist(heap, program->map, &drawing->map, err));
+    fell_script_heap_at(heap, drawing->map)->is_root = true;
     FELL_TRY(fell_pixel_layer_size(heap, drawing->map, size.x, size.y, err));
     if (drawing->evaluator.trace)
         FELL_TRY(fell_trace_start_script(drawing->evaluator.trace, traced_script(program->desc.set),
@@ -130,7 +130,8 @@ static bool may_prepare_map(const fell_script_unit *unit)
 }
 
 /* It is meant for a running game, so it counts only as far as it gets. */
-static fell_status call_definition(fell_program *program, fell_symbol *symbol, fell_error *err)
+static fell_status call_definition(fell_program *program, fell_script_symbol *symbol,
+                                   fell_error *err)
 {
     fell_value host;
     FELL_TRY(fell_program_evaluate(program, symbol, FELL_WHEN_COMPILED, &host, err));
@@ -140,9 +141,9 @@ static fell_status call_definition(fell_program *program, fell_symbol *symbol, f
                            .arguments = &host,
                            .count = 1,
                            .max_steps = MAX_STEPS};
-    fell_heap_at(&program->heap, host)->is_read_only = false;
+    fell_script_heap_at(&program->heap, host)->is_read_only = false;
     const fell_status status = fell_machine_run(program, &run, err);
-    fell_heap_at(&program->heap, host)->is_read_only = true;
+    fell_script_heap_at(&program->heap, host)->is_read_only = true;
     return status == FELL_ERROR_INPUT ? FELL_OK : status;
 }
 
@@ -151,7 +152,7 @@ static fell_status call_definitions(fell_program *program, fell_error *err)
 {
     const fell_random seeded = *program->desc.random;
     for (size_t i = 0; i < program->symbols.count; i++) {
-        fell_symbol *symbol = program->symbols.items[i];
+        fell_script_symbol *symbol = program->symbols.items[i];
         if (symbol->kind == FELL_SYMBOL_DEFINITION && may_prepare_map(symbol->unit))
             FELL_TRY(call_definition(program, symbol, err));
     }

@@ -21,7 +21,7 @@ typedef struct tree_builder {
 
 static fell_value key_of(const tree_builder *b, const char *name)
 {
-    return fell_heap_find_string(b->m->heap, name, strlen(name));
+    return fell_script_heap_find_string(b->m->heap, name, strlen(name));
 }
 
 static fell_value get(tree_builder *b, fell_value proplist, const char *name)
@@ -47,7 +47,7 @@ static int32_t or_else(int32_t value, int32_t fallback)
 
 static bool has_own(const tree_builder *b, fell_value proplist, const char *name)
 {
-    return fell_heap_get_own(b->m->heap, proplist, key_of(b, name), &(fell_value){0});
+    return fell_script_heap_get_own(b->m->heap, proplist, key_of(b, name), &(fell_value){0});
 }
 
 /* Two numbers, or one for both. A prototype's do not count. */
@@ -59,7 +59,7 @@ static fell_status read_pair(tree_builder *b, fell_value proplist, const char *n
     if (fell_type_of(value) != FELL_TYPE_ARRAY)
         return b->status;
 
-    const fell_container *array = fell_heap_at(b->m->heap, value);
+    const fell_script_container *array = fell_script_heap_at(b->m->heap, value);
     if (array->elements.count != 2)
         return FELL_SCRIPT_ERROR(b->m, "an algorithm's %s is one number or an array of two", name);
     for (size_t i = 0; i < 2; i++)
@@ -101,14 +101,14 @@ static fell_status read_polygon(tree_builder *b, fell_value proplist, fell_mapal
     a->polygon.is_open = fell_is_true(get(b, proplist, "Open"));
     FELL_TRY(b->status);
     if (fell_type_of(lists[0]) != FELL_TYPE_ARRAY || fell_type_of(lists[1]) != FELL_TYPE_ARRAY ||
-        fell_heap_at(b->m->heap, lists[0])->elements.count !=
-            fell_heap_at(b->m->heap, lists[1])->elements.count)
+        fell_script_heap_at(b->m->heap, lists[0])->elements.count !=
+            fell_script_heap_at(b->m->heap, lists[1])->elements.count)
         return FELL_SCRIPT_ERROR(b->m, "MAPALGO_Polygon needs arrays of one length in X and Y");
     if (a->polygon.is_open && !a->polygon.is_empty)
         return FELL_SCRIPT_ERROR(b->m, "a MAPALGO_Polygon can be Open only if it is Empty");
 
-    const fell_container *across = fell_heap_at(b->m->heap, lists[0]);
-    const fell_container *down = fell_heap_at(b->m->heap, lists[1]);
+    const fell_script_container *across = fell_script_heap_at(b->m->heap, lists[0]);
+    const fell_script_container *down = fell_script_heap_at(b->m->heap, lists[1]);
     FELL_TRY(fell_machine_charge(b->m, FELL_WORK_IN_A_STEP * across->elements.count));
     a->polygon.points =
         fell_alloc(&b->m->heap->allocator, across->elements.count, sizeof(fell_point));
@@ -189,7 +189,7 @@ static fell_status read_border(tree_builder *b, fell_value proplist, fell_mapalg
 
 static fell_status read_filter(tree_builder *b, fell_value proplist, fell_mapalgo *a)
 {
-    if (!fell_heap_get(b->m->heap, proplist, key_of(b, "Filter"), &(fell_value){0}))
+    if (!fell_script_heap_get(b->m->heap, proplist, key_of(b, "Filter"), &(fell_value){0}))
         return FELL_SCRIPT_ERROR(b->m, "MAPALGO_Filter needs a mask in Filter");
     const fell_value mask = get(b, proplist, "Filter");
     FELL_TRY(b->status);
@@ -265,8 +265,8 @@ static fell_status build_operands(tree_builder *b, fell_value proplist, int dept
     size_t count = fell_type_of(all) == FELL_TYPE_PROPLIST;
     FELL_TRY(b->status);
     if (fell_type_of(all) == FELL_TYPE_ARRAY) {
-        operands = fell_heap_at(b->m->heap, all)->elements.items;
-        count = fell_heap_at(b->m->heap, all)->elements.count;
+        operands = fell_script_heap_at(b->m->heap, all)->elements.items;
+        count = fell_script_heap_at(b->m->heap, all)->elements.count;
     }
 
     const size_t wanted = a->kind == FELL_MAPALGO_XOR ? 2 : 1;

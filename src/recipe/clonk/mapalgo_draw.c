@@ -11,7 +11,7 @@ enum {
     MIN_TESTS_FOR_THREADS = 40000 /* Less work takes no longer than starting them. */
 };
 
-typedef struct draw_job {
+typedef struct mapalgo_job {
     const fell_draw_call *call;
     const fell_mapalgo_tree *tree;
     const fell_context *ctx;
@@ -23,7 +23,7 @@ typedef struct draw_job {
     uint64_t max_tests;
     atomic_uint_fast64_t tests;
     atomic_bool lacks_colors;
-} draw_job;
+} mapalgo_job;
 
 /* A plane whose color is 0 stays as it is. */
 static void blit_pixel(const fell_draw_call *call, int32_t x, int32_t y, uint32_t colors)
@@ -35,7 +35,7 @@ static void blit_pixel(const fell_draw_call *call, int32_t x, int32_t y, uint32_
                                       (uint8_t)((colors & 0xFF00 ? colors : old) >> 8)));
 }
 
-static void draw_square(const draw_job *job, fell_rect square, fell_mapalgo_tester *tester,
+static void draw_square(const mapalgo_job *job, fell_rect square, fell_mapalgo_tester *tester,
                         fell_point_batch *batch)
 {
     size_t count = 0;
@@ -64,7 +64,7 @@ static void draw_square(const draw_job *job, fell_rect square, fell_mapalgo_test
 
 static fell_status draw_row(void *user, uint64_t item, int worker, fell_error *err)
 {
-    draw_job *job = user;
+    mapalgo_job *job = user;
     const uint64_t before = atomic_load(&job->tests);
     fell_mapalgo_tester tester = {.kernels = job->kernels,
                                   .follows_colors = job->call->paint < 0 || job->tree->has_filter,
@@ -106,14 +106,14 @@ static fell_status draw_tree(fell_machine *m, const fell_mapalgo_tree *tree,
 {
     const fell_drawing *drawing = m->program->user;
     const bool is_in_order = tree->reads_ahead || drawing->evaluator.reference;
-    draw_job job = {.call = call,
-                    .tree = tree,
-                    .ctx = m->ctx,
-                    .kernels = kernels_for(drawing->evaluator.cpu),
-                    .area = area_in_box(call->area, tree->root->box),
-                    .side = is_in_order ? 1 : FELL_BATCH_SIDE,
-                    .batches_for_a_worker = 2 * (size_t)tree->depth,
-                    .max_tests = fell_drawing_tests_left(m)};
+    mapalgo_job job = {.call = call,
+                       .tree = tree,
+                       .ctx = m->ctx,
+                       .kernels = kernels_for(drawing->evaluator.cpu),
+                       .area = area_in_box(call->area, tree->root->box),
+                       .side = is_in_order ? 1 : FELL_BATCH_SIDE,
+                       .batches_for_a_worker = 2 * (size_t)tree->depth,
+                       .max_tests = fell_drawing_tests_left(m)};
     const uint64_t rows = (uint64_t)(job.area.height + job.side - 1) / (uint64_t)job.side;
     const uint64_t work = (uint64_t)job.area.width * (uint64_t)job.area.height * tree->count;
     const bool has_threads = !is_in_order && work >= MIN_TESTS_FOR_THREADS;

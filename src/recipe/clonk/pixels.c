@@ -14,7 +14,7 @@ enum {
     WORK_FOR_A_MASK = 2048,
 };
 
-fell_status fell_pixel_layer_size(fell_heap *heap, fell_value proplist, int32_t width,
+fell_status fell_pixel_layer_size(fell_script_heap *heap, fell_value proplist, int32_t width,
                                   int32_t height, fell_error *err)
 {
     if (width > FELL_MAX_LAYER_SIDE || height > FELL_MAX_LAYER_SIDE)
@@ -22,10 +22,10 @@ fell_status fell_pixel_layer_size(fell_heap *heap, fell_value proplist, int32_t 
                          width, height, FELL_MAX_LAYER_SIDE);
 
     const size_t bytes = (size_t)width * (size_t)height * sizeof(uint16_t);
-    FELL_TRY(fell_heap_attach(heap, proplist, sizeof(fell_pixel_layer) + bytes, err));
+    FELL_TRY(fell_script_heap_attach(heap, proplist, sizeof(fell_pixel_layer) + bytes, err));
     *fell_pixel_layer_of(heap, proplist) = (fell_pixel_layer){width, height};
-    FELL_TRY(fell_heap_put_named(heap, proplist, "Wdt", fell_int(width), err));
-    return fell_heap_put_named(heap, proplist, "Hgt", fell_int(height), err);
+    FELL_TRY(fell_script_heap_put_named(heap, proplist, "Wdt", fell_int(width), err));
+    return fell_script_heap_put_named(heap, proplist, "Hgt", fell_int(height), err);
 }
 
 static uint64_t max_tests(const fell_machine *m)
@@ -90,7 +90,7 @@ fell_status fell_pixel_index(fell_machine *m, fell_value name, bool warns, int32
     if (*index >= -1)
         return FELL_OK;
 
-    const char *text = fell_heap_text(m->heap, name)->text;
+    const char *text = fell_script_heap_text(m->heap, name)->text;
     fell_error problem;
     uint8_t found = strcmp(text, "Sky") == 0 ? FELL_SKY_INDEX : 0;
     const bool is_known =
@@ -120,7 +120,7 @@ uint8_t fell_default_background(const fell_drawing *drawing, uint8_t index)
 static fell_status index_of_part(fell_machine *m, const char *text, size_t size, int32_t *index)
 {
     fell_value name;
-    FELL_TRY(fell_heap_string(m->heap, text, size, &name, m->err));
+    FELL_TRY(fell_script_heap_string(m->heap, text, size, &name, m->err));
     return fell_pixel_index(m, name, true, index);
 }
 
@@ -130,7 +130,7 @@ fell_status fell_pixel_paint(fell_machine *m, fell_value paint, int32_t *pixel)
     if (paint == FELL_NIL)
         return FELL_OK;
 
-    const char *text = fell_heap_text(m->heap, paint)->text;
+    const char *text = fell_script_heap_text(m->heap, paint)->text;
     const char *colon = strchr(text, ':');
     const bool is_over_sky = !colon && *text == '^';
     int32_t front;
@@ -222,7 +222,7 @@ static fell_status add_to_mask(fell_machine *m, fell_value value, fell_pixel_mas
         return FELL_SCRIPT_ERROR(m, "a mask is a string or an array of strings, and not %s",
                                  fell_type_name(value));
 
-    const char *word = fell_heap_text(m->heap, value)->text;
+    const char *word = fell_script_heap_text(m->heap, value)->text;
     bool is_inverted = false;
     bool needs[2] = {false, false}; /* Another background than sky, and sky. */
     for (; *word == '~' || *word == '^' || *word == '&'; word++) {
@@ -237,7 +237,7 @@ static fell_status add_to_mask(fell_machine *m, fell_value value, fell_pixel_mas
         for (int index = 0; index < 256; index++)
             mask->matches[over_sky][index] |=
                 (found[index] && (needs[over_sky] || !needs[!over_sky])) != is_inverted;
-    return fell_machine_charge(m, WORK_FOR_A_MASK + fell_heap_text(m->heap, value)->size);
+    return fell_machine_charge(m, WORK_FOR_A_MASK + fell_script_heap_text(m->heap, value)->size);
 }
 
 fell_status fell_pixel_mask_read(fell_machine *m, fell_value value, fell_pixel_mask *mask)
@@ -251,7 +251,7 @@ fell_status fell_pixel_mask_read(fell_machine *m, fell_value value, fell_pixel_m
     memset(mask, !fell_is_true(value), sizeof *mask);
     mask->matches[0][0] = mask->matches[1][0] = false;
     if (fell_type_of(value) == FELL_TYPE_ARRAY) {
-        const fell_container *array = fell_heap_at(m->heap, value);
+        const fell_script_container *array = fell_script_heap_at(m->heap, value);
         for (size_t i = 0; i < array->elements.count; i++)
             FELL_TRY(add_to_mask(m, array->elements.items[i], mask));
     } else if (fell_is_true(value)) {

@@ -30,13 +30,14 @@ static inline uint16_t fell_pixel_at(const fell_pixel_layer *layer, int32_t x, i
 }
 
 /* NULL for any other value. */
-static inline fell_pixel_layer *fell_pixel_layer_of(const fell_heap *heap, fell_value value)
+static inline fell_pixel_layer *fell_pixel_layer_of(const fell_script_heap *heap, fell_value value)
 {
-    return fell_type_of(value) == FELL_TYPE_PROPLIST ? fell_heap_at(heap, value)->payload : NULL;
+    return fell_type_of(value) == FELL_TYPE_PROPLIST ? fell_script_heap_at(heap, value)->payload
+                                                     : NULL;
 }
 
 /* Makes a proplist a transparent layer of this size, whether it was a layer or not. */
-fell_status fell_pixel_layer_size(fell_heap *heap, fell_value proplist, int32_t width,
+fell_status fell_pixel_layer_size(fell_script_heap *heap, fell_value proplist, int32_t width,
                                   int32_t height, fell_error *err);
 
 /* Which foregrounds match: first over any other background, and then over sky. */

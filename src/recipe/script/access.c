@@ -17,7 +17,8 @@ static fell_status set_prototype(fell_machine *m, fell_value proplist, fell_valu
     prototype = fell_is_true(prototype) ? prototype : FELL_NIL;
 
     int depth = 0;
-    for (fell_value at = prototype; at != FELL_NIL; at = fell_heap_at(m->heap, at)->prototype) {
+    for (fell_value at = prototype; at != FELL_NIL;
+         at = fell_script_heap_at(m->heap, at)->prototype) {
         if (at == proplist)
             return FELL_SCRIPT_ERROR(m, "a proplist cannot be its own prototype");
         if (++depth > FELL_SCRIPT_MAX_PROTOTYPES)
@@ -25,17 +26,18 @@ static fell_status set_prototype(fell_machine *m, fell_value proplist, fell_valu
                              "the chain of prototypes passes the limit of %d",
                              FELL_SCRIPT_MAX_PROTOTYPES);
     }
-    fell_heap_at(m->heap, proplist)->prototype = prototype;
+    fell_script_heap_at(m->heap, proplist)->prototype = prototype;
     return FELL_OK;
 }
 
 fell_status fell_machine_put(fell_machine *m, fell_value proplist, fell_value key, fell_value value)
 {
-    if (fell_heap_at(m->heap, proplist)->is_read_only)
+    if (fell_script_heap_at(m->heap, proplist)->is_read_only)
         return FELL_SCRIPT_ERROR(m, "'%s' cannot be set, since this proplist is read-only",
-                                 fell_heap_text(m->heap, key)->text);
-    return key == m->heap->prototype_key ? set_prototype(m, proplist, value)
-                                         : fell_heap_put(m->heap, proplist, key, value, m->err);
+                                 fell_script_heap_text(m->heap, key)->text);
+    return key == m->heap->prototype_key
+               ? set_prototype(m, proplist, value)
+               : fell_script_heap_put(m->heap, proplist, key, value, m->err);
 }
 
 static fell_status check_index(fell_machine *m, fell_value container, fell_value index)
@@ -47,7 +49,8 @@ static fell_status check_index(fell_machine *m, fell_value container, fell_value
 
     if (is_key)
         return FELL_SCRIPT_ERROR(m, "the key '%s' needs a proplist, and this is %s",
-                                 fell_heap_text(m->heap, index)->text, fell_type_name(container));
+                                 fell_script_heap_text(m->heap, index)->text,
+                                 fell_type_name(container));
     if (fell_is_number(index))
         return FELL_SCRIPT_ERROR(m, "the index %d needs an array, and this is %s",
                                  fell_number(index), fell_type_name(container));
@@ -55,7 +58,7 @@ static fell_status check_index(fell_machine *m, fell_value container, fell_value
 }
 
 /* A negative index counts from the end. */
-static int64_t position_in(const fell_container *array, fell_value index)
+static int64_t position_in(const fell_script_container *array, fell_value index)
 {
     return fell_number(index) + (fell_number(index) < 0 ? (int64_t)array->elements.count : 0);
 }
@@ -67,7 +70,7 @@ static fell_status load_element(fell_machine *m, fell_value container, fell_valu
     if (!is_array(container))
         return fell_program_get(m->program, container, index, value, m->err);
 
-    const fell_container *array = fell_heap_at(m->heap, container);
+    const fell_script_container *array = fell_script_heap_at(m->heap, container);
     const uint64_t position = (uint64_t)position_in(array, index);
     *value = position < array->elements.count ? array->elements.items[position] : FELL_NIL;
     return FELL_OK;
@@ -75,10 +78,10 @@ static fell_status load_element(fell_machine *m, fell_value container, fell_valu
 
 static fell_status grow_to(fell_machine *m, fell_value array, size_t count)
 {
-    const size_t before = fell_heap_at(m->heap, array)->elements.count;
+    const size_t before = fell_script_heap_at(m->heap, array)->elements.count;
     if (count <= before)
         return FELL_OK;
-    FELL_TRY(fell_heap_resize(m->heap, array, count, m->err));
+    FELL_TRY(fell_script_heap_resize(m->heap, array, count, m->err));
     return fell_machine_charge(m, count - before);
 }
 
@@ -89,7 +92,7 @@ static fell_status store_element(fell_machine *m, fell_value container, fell_val
     if (!is_array(container))
         return fell_machine_put(m, container, index, value);
 
-    const fell_container *array = fell_heap_at(m->heap, container);
+    const fell_script_container *array = fell_script_heap_at(m->heap, container);
     const int64_t position = position_in(array, index);
     if (position < 0)
         return FELL_SCRIPT_ERROR(m, "the index %d lies before the array's start",
@@ -112,8 +115,8 @@ static fell_status find_range(fell_machine *m, const fell_value operands[3], sli
     if (!fell_is_number(operands[1] | operands[2]))
         return FELL_SCRIPT_ERROR(m, "the ends of a slice are numbers");
 
-    const int64_t start = position_in(fell_heap_at(m->heap, operands[0]), operands[1]);
-    const int64_t end = position_in(fell_heap_at(m->heap, operands[0]), operands[2]);
+    const int64_t start = position_in(fell_script_heap_at(m->heap, operands[0]), operands[1]);
+    const int64_t end = position_in(fell_script_heap_at(m->heap, operands[0]), operands[2]);
     if (start < 0 || end < 0)
         return FELL_SCRIPT_ERROR(m, "the slice lies before the array's start");
     *range = (slice_range){(size_t)start, (size_t)fell_max64(start, end)};
@@ -127,19 +130,19 @@ static size_t at_most(size_t value, size_t max)
 
 static fell_status copy_range(fell_machine *m, fell_value from, slice_range range, fell_value *copy)
 {
-    const fell_container *array = fell_heap_at(m->heap, from);
+    const fell_script_container *array = fell_script_heap_at(m->heap, from);
     const size_t start = at_most(range.start, array->elements.count);
     const size_t count = at_most(range.end, array->elements.count) - start;
     FELL_TRY(fell_machine_charge(m, count));
-    return fell_heap_array(m->heap, count ? array->elements.items + start : NULL, count, copy,
-                           m->err);
+    return fell_script_heap_array(m->heap, count ? array->elements.items + start : NULL, count,
+                                  copy, m->err);
 }
 
 static fell_status splice(fell_machine *m, fell_value target, slice_range range, fell_value source)
 {
     FELL_TRY(copy_range(m, source, (slice_range){0, SIZE_MAX}, &source));
-    const fell_container *from = fell_heap_at(m->heap, source);
-    const fell_container *to = fell_heap_at(m->heap, target);
+    const fell_script_container *from = fell_script_heap_at(m->heap, source);
+    const fell_script_container *to = fell_script_heap_at(m->heap, target);
     const size_t old_tail = at_most(range.end, to->elements.count);
     const size_t new_tail = range.start + from->elements.count;
     const size_t tail_count = to->elements.count - old_tail;
@@ -157,7 +160,7 @@ static fell_status splice(fell_machine *m, fell_value target, slice_range range,
 
     for (size_t i = 0; i < from->elements.count; i++)
         elements[range.start + i] = from->elements.items[i];
-    return fell_heap_resize(m->heap, target, new_tail + tail_count, m->err);
+    return fell_script_heap_resize(m->heap, target, new_tail + tail_count, m->err);
 }
 
 static fell_status store_slice(fell_machine *m, const fell_value operands[4])
@@ -167,7 +170,7 @@ static fell_status store_slice(fell_machine *m, const fell_value operands[4])
     if (is_array(operands[3]))
         return splice(m, operands[0], range, operands[3]);
 
-    const fell_container *array = fell_heap_at(m->heap, operands[0]);
+    const fell_script_container *array = fell_script_heap_at(m->heap, operands[0]);
     if (range.end == INT32_MAX)
         range.end = array->elements.count;
     FELL_TRY(grow_to(m, operands[0], range.end));
@@ -180,7 +183,7 @@ static fell_status store_slice(fell_machine *m, const fell_value operands[4])
 static fell_status make_proplist(fell_machine *m, const fell_instruction *at, fell_value *operands)
 {
     fell_value made;
-    FELL_TRY(fell_heap_proplist(m->heap, FELL_NIL, &made, m->err));
+    FELL_TRY(fell_script_heap_proplist(m->heap, FELL_NIL, &made, m->err));
     for (size_t i = 0; i < at->count; i += 2) {
         const fell_value *pair = at->operand ? operands + i : operands + at->count - 2 - i;
         FELL_TRY(fell_machine_put(m, made, pair[0], pair[1]));
@@ -198,7 +201,7 @@ static fell_status iterate(fell_machine *m, fell_value loop[3], fell_value *has_
     if (!is_array(loop[0]))
         return FELL_SCRIPT_ERROR(m, "'for' goes through an array, not %s", fell_type_name(loop[0]));
 
-    const fell_container *array = fell_heap_at(m->heap, loop[0]);
+    const fell_script_container *array = fell_script_heap_at(m->heap, loop[0]);
     *has_more = fell_bool(loop[1] < array->elements.count);
     if (fell_is_true(*has_more))
         loop[2] = array->elements.items[loop[1]++];
@@ -238,7 +241,7 @@ fell_status fell_machine_access(fell_machine *m, const fell_instruction *at, fel
         return iterate(m, variables + at->operand, operands);
     case FELL_DO_ARRAY:
         FELL_TRY(fell_machine_charge(m, at->count));
-        return fell_heap_array(m->heap, operands, at->count, operands, m->err);
+        return fell_script_heap_array(m->heap, operands, at->count, operands, m->err);
     default:
         assert(at->opcode == FELL_DO_PROPLIST);
         return make_proplist(m, at, operands);

@@ -36,7 +36,8 @@ fell_status fell_compiler_refuse(const fell_compiler *c, const char *expected)
 
 fell_status fell_compiler_intern(const fell_compiler *c, fell_lexeme token, fell_value *string)
 {
-    return fell_heap_string(&c->program->heap, fell_lexeme_text(token), token.size, string, c->err);
+    return fell_script_heap_string(&c->program->heap, fell_lexeme_text(token), token.size, string,
+                                   c->err);
 }
 
 fell_status fell_compiler_descend(fell_compiler *c)

@@ -16,7 +16,7 @@ typedef struct fell_compiler {
     fell_error *err;
     fell_function *function;
     /* In place of a function's body, the value of this may be compiled, for that pass. */
-    const fell_symbol *symbol;
+    const fell_script_symbol *symbol;
     fell_constant_pass pass;
 
     fell_lexeme token;

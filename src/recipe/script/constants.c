@@ -13,7 +13,7 @@ static fell_status compile_value(fell_compiler *c)
 }
 
 /* `start` is the first token of the expression. */
-static fell_status run_expression(fell_program *program, const fell_symbol *symbol,
+static fell_status run_expression(fell_program *program, const fell_script_symbol *symbol,
                                   fell_constant_pass pass, fell_lexeme start, fell_value *value,
                                   fell_error *err)
 {
@@ -44,12 +44,12 @@ static fell_status run_expression(fell_program *program, const fell_symbol *symb
 }
 
 /* A constant proplist exists before its contents do, so they may refer to it. */
-static fell_status fill_proplist(fell_program *program, fell_symbol *symbol, fell_lexeme start,
-                                 fell_error *err)
+static fell_status fill_proplist(fell_program *program, fell_script_symbol *symbol,
+                                 fell_lexeme start, fell_error *err)
 {
-    fell_heap *heap = &program->heap;
+    fell_script_heap *heap = &program->heap;
     fell_value *own = &symbol->values[FELL_WHEN_COMPILED];
-    FELL_TRY(fell_heap_proplist(heap, FELL_NIL, own, err));
+    FELL_TRY(fell_script_heap_proplist(heap, FELL_NIL, own, err));
     symbol->readiness[FELL_WHEN_COMPILED] = FELL_READY;
 
     const size_t first_function = program->functions.count;
@@ -57,17 +57,17 @@ static fell_status fill_proplist(fell_program *program, fell_symbol *symbol, fel
     FELL_TRY(run_expression(program, symbol, FELL_WHEN_COMPILED, start, &made, err));
     assert(fell_type_of(made) == FELL_TYPE_PROPLIST);
 
-    const fell_container contents = *fell_heap_at(heap, made);
-    *fell_heap_at(heap, made) = *fell_heap_at(heap, *own);
-    *fell_heap_at(heap, *own) = contents;
+    const fell_script_container contents = *fell_script_heap_at(heap, made);
+    *fell_script_heap_at(heap, made) = *fell_script_heap_at(heap, *own);
+    *fell_script_heap_at(heap, *own) = contents;
     for (size_t i = first_function; i < program->functions.count; i++)
         if (program->functions.items[i]->host == made)
             program->functions.items[i]->host = *own;
     return FELL_OK;
 }
 
-static fell_status work_out(fell_program *program, fell_symbol *symbol, fell_constant_pass pass,
-                            fell_error *err)
+static fell_status work_out(fell_program *program, fell_script_symbol *symbol,
+                            fell_constant_pass pass, fell_error *err)
 {
     if (symbol->kind == FELL_SYMBOL_DEFINITION)
         return fell_program_fill_definition(program, symbol, err);
@@ -90,7 +90,7 @@ static fell_status work_out(fell_program *program, fell_symbol *symbol, fell_con
     return run_expression(program, symbol, pass, start, &symbol->values[pass], err);
 }
 
-bool fell_symbol_is_proplist(const fell_symbol *symbol)
+bool fell_symbol_is_proplist(const fell_script_symbol *symbol)
 {
     const fell_lexeme name = fell_lexeme_at(&symbol->unit->script->source, symbol->offset);
     const fell_lexeme first = fell_lexeme_next(fell_lexeme_next(name));
@@ -103,7 +103,7 @@ bool fell_symbol_is_proplist(const fell_symbol *symbol)
     return fell_lexeme_is(after, ";") || fell_lexeme_is(after, ",");
 }
 
-fell_status fell_program_evaluate(fell_program *program, fell_symbol *symbol,
+fell_status fell_program_evaluate(fell_program *program, fell_script_symbol *symbol,
                                   fell_constant_pass pass, fell_value *value, fell_error *err)
 {
     if (symbol->readiness[pass] == FELL_UNDER_WAY) {
@@ -127,9 +127,9 @@ fell_status fell_program_get(fell_program *program, fell_value proplist, fell_va
                              fell_value *value, fell_error *err)
 {
     if (key == program->heap.prototype_key)
-        *value = fell_heap_at(&program->heap, proplist)->prototype;
+        *value = fell_script_heap_at(&program->heap, proplist)->prototype;
     else
-        fell_heap_get(&program->heap, proplist, key, value);
+        fell_script_heap_get(&program->heap, proplist, key, value);
 
     if (fell_type_of(*value) != FELL_TYPE_PENDING)
         return FELL_OK;

@@ -16,7 +16,7 @@ static fell_status type_number(fell_machine *m, const fell_value *arguments, fel
         [FELL_TYPE_FUNCTION] = 6};
     const fell_value_type type = fell_type_of(arguments[0]);
     const bool definition =
-        type == FELL_TYPE_PROPLIST && fell_heap_at(m->heap, arguments[0])->definition;
+        type == FELL_TYPE_PROPLIST && fell_script_heap_at(m->heap, arguments[0])->definition;
     *result = fell_int(definition ? 12 : numbers[type]);
     return FELL_OK;
 }
@@ -30,14 +30,14 @@ static fell_status resize(fell_machine *m, fell_value array, int32_t count)
 {
     if (count < 0)
         return FELL_SCRIPT_ERROR(m, "an array cannot have %d elements", count);
-    const size_t before = fell_heap_at(m->heap, array)->elements.count;
-    FELL_TRY(fell_heap_resize(m->heap, array, (size_t)count, m->err));
+    const size_t before = fell_script_heap_at(m->heap, array)->elements.count;
+    FELL_TRY(fell_script_heap_resize(m->heap, array, (size_t)count, m->err));
     return fell_machine_charge(m, (size_t)count > before ? (size_t)count - before : 0);
 }
 
 static fell_status create_array(fell_machine *m, const fell_value *arguments, fell_value *result)
 {
-    FELL_TRY(fell_heap_array(m->heap, NULL, 0, result, m->err));
+    FELL_TRY(fell_script_heap_array(m->heap, NULL, 0, result, m->err));
     return resize(m, *result, fell_number(arguments[0]));
 }
 
@@ -54,7 +54,7 @@ static fell_status index_of(fell_machine *m, const fell_value *arguments, fell_v
     if (arguments[0] == FELL_NIL)
         return FELL_OK;
 
-    const fell_container *array = fell_heap_at(m->heap, arguments[0]);
+    const fell_script_container *array = fell_script_heap_at(m->heap, arguments[0]);
     size_t i = 0;
     while (i < array->elements.count && array->elements.items[i] != arguments[1])
         i++;
@@ -93,7 +93,7 @@ static fell_status describe_item(fell_machine *m, fell_value by, sort_item *item
             fell_machine_access(m, &(fell_instruction){.opcode = FELL_DO_LOAD_ELEMENT}, operands));
 
     if (fell_type_of(operands[0]) == FELL_TYPE_STRING)
-        item->text = fell_heap_text(m->heap, operands[0])->text;
+        item->text = fell_script_heap_text(m->heap, operands[0])->text;
     item->number = fell_number_or_zero(operands[0]);
     return FELL_OK;
 }
@@ -102,7 +102,7 @@ static fell_status describe_item(fell_machine *m, fell_value by, sort_item *item
 static fell_status sort(fell_machine *m, fell_value value, fell_value by, fell_value is_descending)
 {
     FELL_TRY(need_array(m, value));
-    const fell_container *array = fell_heap_at(m->heap, value);
+    const fell_script_container *array = fell_script_heap_at(m->heap, value);
     const size_t count = array->elements.count;
     FELL_TRY(fell_machine_charge(m, 2 * FELL_WORK_IN_A_STEP * count));
     sort_item *items = fell_alloc(&m->heap->allocator, count, sizeof *items);
@@ -153,12 +153,12 @@ static fell_value or_this(const fell_machine *m, fell_value proplist)
 fell_status fell_machine_list_keys(fell_machine *m, fell_value holder, int prototypes,
                                    fell_value *result)
 {
-    FELL_TRY(fell_heap_array(m->heap, NULL, 0, result, m->err));
-    const fell_container *keys = fell_heap_at(m->heap, *result);
+    FELL_TRY(fell_script_heap_array(m->heap, NULL, 0, result, m->err));
+    const fell_script_container *keys = fell_script_heap_at(m->heap, *result);
     for (int depth = 0; holder != FELL_NIL && depth <= prototypes; depth++) {
-        const fell_container *proplist = fell_heap_at(m->heap, holder);
+        const fell_script_container *proplist = fell_script_heap_at(m->heap, holder);
         size_t count = keys->elements.count;
-        FELL_TRY(fell_heap_resize(m->heap, *result, count + proplist->keys.count, m->err));
+        FELL_TRY(fell_script_heap_resize(m->heap, *result, count + proplist->keys.count, m->err));
         for (size_t i = 0; i < proplist->keys.capacity; i++)
             if (proplist->keys.slots[i].key)
                 keys->elements.items[count++] = proplist->keys.slots[i].key;
@@ -170,7 +170,7 @@ fell_status fell_machine_list_keys(fell_machine *m, fell_value holder, int proto
     for (size_t i = 0; i < keys->elements.count; i++)
         if (i == 0 || keys->elements.items[i] != keys->elements.items[distinct - 1])
             keys->elements.items[distinct++] = keys->elements.items[i];
-    return fell_heap_resize(m->heap, *result, distinct, m->err);
+    return fell_script_heap_resize(m->heap, *result, distinct, m->err);
 }
 
 static fell_status list_keys(fell_machine *m, const fell_value *arguments, fell_value *result)
@@ -193,13 +193,13 @@ static fell_status set_property(fell_machine *m, const fell_value *arguments, fe
 
 static fell_status create_proplist(fell_machine *m, const fell_value *arguments, fell_value *result)
 {
-    FELL_TRY(fell_heap_proplist(m->heap, FELL_NIL, result, m->err));
+    FELL_TRY(fell_script_heap_proplist(m->heap, FELL_NIL, result, m->err));
     return fell_machine_put(m, *result, m->heap->prototype_key, arguments[0]);
 }
 
 static fell_status get_prototype(fell_machine *m, const fell_value *arguments, fell_value *result)
 {
-    *result = fell_heap_at(m->heap, or_this(m, arguments[0]))->prototype;
+    *result = fell_script_heap_at(m->heap, or_this(m, arguments[0]))->prototype;
     return FELL_OK;
 }
 
@@ -223,8 +223,8 @@ static fell_status compare(fell_machine *m, fell_value a, fell_value b, int dept
         return FELL_FAIL(m->err, FELL_ERROR_LIMIT,
                          "the values are nested past the limit of %d levels", MAX_COMPARED_DEPTH);
 
-    const fell_container *first = fell_heap_at(m->heap, a);
-    const fell_container *second = fell_heap_at(m->heap, b);
+    const fell_script_container *first = fell_script_heap_at(m->heap, a);
+    const fell_script_container *second = fell_script_heap_at(m->heap, b);
     FELL_TRY(fell_machine_charge(m, first->elements.count + first->keys.capacity));
     *are_equal = first->elements.count == second->elements.count &&
                  first->keys.count == second->keys.count && first->prototype == second->prototype &&
@@ -236,9 +236,9 @@ static fell_status compare(fell_machine *m, fell_value a, fell_value b, int dept
     for (size_t i = 0; *are_equal && i < first->keys.capacity; i++) {
         const fell_value key = first->keys.slots[i].key;
         fell_value values[2];
-        if (!key || !fell_heap_get_own(m->heap, a, key, &values[0]))
+        if (!key || !fell_script_heap_get_own(m->heap, a, key, &values[0]))
             continue;
-        *are_equal = fell_heap_get_own(m->heap, b, key, &values[1]);
+        *are_equal = fell_script_heap_get_own(m->heap, b, key, &values[1]);
         if (*are_equal)
             FELL_TRY(compare(m, values[0], values[1], depth + 1, are_equal));
     }

@@ -10,7 +10,7 @@ enum {
 
 static const char *name_of(const fell_machine *m, const fell_function *function)
 {
-    return fell_heap_text(m->heap, function->name)->text;
+    return fell_script_heap_text(m->heap, function->name)->text;
 }
 
 /* What the parameter takes, or NULL if that is the value's type. */
@@ -32,7 +32,7 @@ static const char *mismatch(const fell_machine *m, fell_parameter_type wanted, f
     case FELL_TAKES_FUNCTION:
         return type == FELL_TYPE_FUNCTION ? NULL : "a function";
     case FELL_TAKES_DEFINITION:
-        return type == FELL_TYPE_PROPLIST && fell_heap_at(m->heap, value)->definition
+        return type == FELL_TYPE_PROPLIST && fell_script_heap_at(m->heap, value)->definition
                    ? NULL
                    : "a definition";
     case FELL_TAKES_OBJECT:
@@ -59,8 +59,8 @@ fell_status fell_machine_refuse_member(fell_machine *m, fell_value proplist, con
     fell_suggestion suggestion = {.word = name};
     for (size_t i = 0; i < m->program->functions.count; i++) {
         const fell_value key = m->program->functions.items[i]->name;
-        if (key != FELL_NIL && fell_heap_get(m->heap, proplist, key, &(fell_value){0}))
-            fell_suggestion_offer(&suggestion, fell_heap_text(m->heap, key)->text);
+        if (key != FELL_NIL && fell_script_heap_get(m->heap, proplist, key, &(fell_value){0}))
+            fell_suggestion_offer(&suggestion, fell_script_heap_text(m->heap, key)->text);
     }
 
     const char *other = suggestion.best;
@@ -70,7 +70,7 @@ fell_status fell_machine_refuse_member(fell_machine *m, fell_value proplist, con
                      name, other ? "; did you mean '" : "", other ? other : "", other ? "'?" : "");
 }
 
-static fell_lexeme place_of(const fell_frame *frame)
+static fell_lexeme place_of(const fell_call_frame *frame)
 {
     return (fell_lexeme){.source = &frame->function->unit->script->source,
                          .offset = frame->at->offset};
@@ -102,7 +102,7 @@ typedef struct stack_text {
 #define APPEND(to, ...) \
     snprintf((to)->text + strlen((to)->text), sizeof(to)->text - strlen((to)->text), __VA_ARGS__)
 
-static void describe_frame(const fell_machine *m, const fell_frame *frame,
+static void describe_frame(const fell_machine *m, const fell_call_frame *frame,
                            const fell_script_run *run, stack_text *stack)
 {
     APPEND(stack, "%s%s", frame == m->frame ? "it happens in " : ", called from ",

@@ -47,7 +47,7 @@ static fell_status material_number(fell_machine *m, const fell_value *arguments,
     *result = fell_int(-1);
     int32_t number = 0;
     for (const char *name; arguments[0] != FELL_NIL && (name = material_at(m, number)); number++)
-        if (fell_same_in_any_case(name, fell_heap_text(m->heap, arguments[0])->text))
+        if (fell_same_in_any_case(name, fell_script_heap_text(m->heap, arguments[0])->text))
             *result = fell_int(number);
     return fell_machine_charge(m, (size_t)number);
 }
@@ -55,7 +55,7 @@ static fell_status material_number(fell_machine *m, const fell_value *arguments,
 static fell_status material_name(fell_machine *m, const fell_value *arguments, fell_value *result)
 {
     const char *name = material_at(m, fell_number(arguments[0]));
-    return name ? fell_heap_string(m->heap, name, strlen(name), result, m->err) : FELL_OK;
+    return name ? fell_script_heap_string(m->heap, name, strlen(name), result, m->err) : FELL_OK;
 }
 
 /* `field` picks one of the numbers that commas set apart. */
@@ -63,9 +63,10 @@ static fell_status read_setting(fell_machine *m, const char *material, const fel
                                 int32_t field, fell_value *result)
 {
     const fell_script_hooks *hooks = m->program->desc.set->hooks;
-    const char *key = arguments[0] == FELL_NIL ? "" : fell_heap_text(m->heap, arguments[0])->text;
+    const char *key =
+        arguments[0] == FELL_NIL ? "" : fell_script_heap_text(m->heap, arguments[0])->text;
     const char *section =
-        arguments[1] == FELL_NIL ? NULL : fell_heap_text(m->heap, arguments[1])->text;
+        arguments[1] == FELL_NIL ? NULL : fell_script_heap_text(m->heap, arguments[1])->text;
     const fell_clonk_setting setting =
         hooks ? hooks->setting(hooks->user, material, section, key) : (fell_clonk_setting){0};
     const char *text = setting.text;
@@ -79,7 +80,7 @@ static fell_status read_setting(fell_machine *m, const char *material, const fel
 
     FELL_TRY(fell_machine_charge(m, FELL_WORK_IN_A_STEP * 16));
     if (setting.type == FELL_SETTING_TEXT)
-        return fell_heap_string(m->heap, text, strlen(text), result, m->err);
+        return fell_script_heap_string(m->heap, text, strlen(text), result, m->err);
 
     const int32_t number = (int32_t)strtoll(text, NULL, 10);
     *result = setting.type == FELL_SETTING_FLAG ? fell_bool(number || strcmp(text, "true") == 0)

@@ -10,7 +10,7 @@ enum {
     BYTES_FOR_A_NAME = 64, /* Beside its text. */
 };
 
-static fell_status need_room(const fell_heap *heap, size_t bytes, fell_error *err)
+static fell_status need_room(const fell_script_heap *heap, size_t bytes, fell_error *err)
 {
     if (bytes <= FELL_SCRIPT_MAX_BYTES && heap->bytes + bytes <= FELL_SCRIPT_MAX_BYTES)
         return FELL_OK;
@@ -18,30 +18,31 @@ static fell_status need_room(const fell_heap *heap, size_t bytes, fell_error *er
                      FELL_SCRIPT_MAX_BYTES >> 20);
 }
 
-static size_t bytes_of(const fell_container *container)
+static size_t bytes_of(const fell_script_container *container)
 {
     return sizeof *container + container->elements.capacity * sizeof(fell_value) +
            container->keys.capacity * sizeof(fell_table_slot) + container->payload_size;
 }
 
-static void free_slot(fell_heap *heap, size_t slot)
+static void free_slot(fell_script_heap *heap, size_t slot)
 {
-    fell_container *container = heap->containers.items[slot];
+    fell_script_container *container = heap->containers.items[slot];
     heap->bytes -= bytes_of(container);
     fell_table_release(&container->keys, &heap->allocator);
     FELL_FREE_ALL(&heap->allocator, container->elements.items, container->payload, container);
     heap->containers.items[slot] = NULL;
 }
 
-fell_status fell_heap_start(fell_heap *heap, fell_allocator allocator, fell_error *err)
+fell_status fell_script_heap_start(fell_script_heap *heap, fell_allocator allocator,
+                                   fell_error *err)
 {
     static const char key[] = "Prototype";
-    *heap =
-        (fell_heap){.allocator = allocator, .bytes_for_collecting = MIN_BYTES_BETWEEN_COLLECTIONS};
-    return fell_heap_string(heap, key, strlen(key), &heap->prototype_key, err);
+    *heap = (fell_script_heap){.allocator = allocator,
+                               .bytes_for_collecting = MIN_BYTES_BETWEEN_COLLECTIONS};
+    return fell_script_heap_string(heap, key, strlen(key), &heap->prototype_key, err);
 }
 
-void fell_heap_release(fell_heap *heap)
+void fell_script_heap_release(fell_script_heap *heap)
 {
     for (size_t slot = 0; slot < heap->containers.count; slot++)
         if (heap->containers.items[slot])
@@ -50,8 +51,8 @@ void fell_heap_release(fell_heap *heap)
     fell_names_release(&heap->strings, &heap->allocator);
 }
 
-fell_status fell_heap_string(fell_heap *heap, const char *text, size_t size, fell_value *string,
-                             fell_error *err)
+fell_status fell_script_heap_string(fell_script_heap *heap, const char *text, size_t size,
+                                    fell_value *string, fell_error *err)
 {
     const size_t known = heap->strings.list.count;
     size_t index;
@@ -64,7 +65,7 @@ fell_status fell_heap_string(fell_heap *heap, const char *text, size_t size, fel
     return FELL_OK;
 }
 
-fell_value fell_heap_find_string(const fell_heap *heap, const char *text, size_t size)
+fell_value fell_script_heap_find_string(const fell_script_heap *heap, const char *text, size_t size)
 {
     size_t index;
     return fell_names_find(&heap->strings, text, size, &index)
@@ -72,13 +73,14 @@ fell_value fell_heap_find_string(const fell_heap *heap, const char *text, size_t
                : FELL_NIL;
 }
 
-static fell_status create(fell_heap *heap, fell_value_type type, fell_value *value, fell_error *err)
+static fell_status create(fell_script_heap *heap, fell_value_type type, fell_value *value,
+                          fell_error *err)
 {
-    FELL_TRY(need_room(heap, sizeof(fell_container), err));
+    FELL_TRY(need_room(heap, sizeof(fell_script_container), err));
     while (heap->first_free < heap->containers.count && heap->containers.items[heap->first_free])
         heap->first_free++;
 
-    fell_container *container = fell_alloc_zeroed(&heap->allocator, 1, sizeof *container);
+    fell_script_container *container = fell_alloc_zeroed(&heap->allocator, 1, sizeof *container);
     if (!container || !FELL_RESERVE(&heap->allocator, &heap->containers, 1)) {
         fell_free(&heap->allocator, container);
         return FELL_FAIL_MEMORY(err);
@@ -92,9 +94,10 @@ static fell_status create(fell_heap *heap, fell_value_type type, fell_value *val
     return FELL_OK;
 }
 
-fell_status fell_heap_resize(fell_heap *heap, fell_value array, size_t count, fell_error *err)
+fell_status fell_script_heap_resize(fell_script_heap *heap, fell_value array, size_t count,
+                                    fell_error *err)
 {
-    fell_container *container = fell_heap_at(heap, array);
+    fell_script_container *container = fell_script_heap_at(heap, array);
     if (count > FELL_SCRIPT_MAX_ELEMENTS)
         return FELL_FAIL(err, FELL_ERROR_LIMIT, "the array passes the limit of %d elements",
                          FELL_SCRIPT_MAX_ELEMENTS);
@@ -115,30 +118,30 @@ fell_status fell_heap_resize(fell_heap *heap, fell_value array, size_t count, fe
     return FELL_OK;
 }
 
-fell_status fell_heap_array(fell_heap *heap, const fell_value *elements, size_t count,
-                            fell_value *array, fell_error *err)
+fell_status fell_script_heap_array(fell_script_heap *heap, const fell_value *elements, size_t count,
+                                   fell_value *array, fell_error *err)
 {
     fell_value made;
     FELL_TRY(create(heap, FELL_TYPE_ARRAY, &made, err));
-    FELL_TRY(fell_heap_resize(heap, made, count, err));
+    FELL_TRY(fell_script_heap_resize(heap, made, count, err));
     if (elements && count > 0)
-        memcpy(fell_heap_at(heap, made)->elements.items, elements, count * sizeof *elements);
+        memcpy(fell_script_heap_at(heap, made)->elements.items, elements, count * sizeof *elements);
     *array = made;
     return FELL_OK;
 }
 
-fell_status fell_heap_proplist(fell_heap *heap, fell_value prototype, fell_value *proplist,
-                               fell_error *err)
+fell_status fell_script_heap_proplist(fell_script_heap *heap, fell_value prototype,
+                                      fell_value *proplist, fell_error *err)
 {
     FELL_TRY(create(heap, FELL_TYPE_PROPLIST, proplist, err));
-    fell_heap_at(heap, *proplist)->prototype = prototype;
+    fell_script_heap_at(heap, *proplist)->prototype = prototype;
     return FELL_OK;
 }
 
-fell_status fell_heap_put(fell_heap *heap, fell_value proplist, fell_value key, fell_value value,
-                          fell_error *err)
+fell_status fell_script_heap_put(fell_script_heap *heap, fell_value proplist, fell_value key,
+                                 fell_value value, fell_error *err)
 {
-    fell_container *container = fell_heap_at(heap, proplist);
+    fell_script_container *container = fell_script_heap_at(heap, proplist);
     const size_t before = bytes_of(container);
     FELL_TRY(need_room(heap, 0, err));
     if (!fell_table_reserve(&container->keys, &heap->allocator, 1))
@@ -149,36 +152,38 @@ fell_status fell_heap_put(fell_heap *heap, fell_value proplist, fell_value key, 
     return FELL_OK;
 }
 
-fell_status fell_heap_put_named(fell_heap *heap, fell_value proplist, const char *key,
-                                fell_value value, fell_error *err)
+fell_status fell_script_heap_put_named(fell_script_heap *heap, fell_value proplist, const char *key,
+                                       fell_value value, fell_error *err)
 {
     fell_value string;
-    FELL_TRY(fell_heap_string(heap, key, strlen(key), &string, err));
-    return fell_heap_put(heap, proplist, string, value, err);
+    FELL_TRY(fell_script_heap_string(heap, key, strlen(key), &string, err));
+    return fell_script_heap_put(heap, proplist, string, value, err);
 }
 
-bool fell_heap_get_own(const fell_heap *heap, fell_value proplist, fell_value key,
-                       fell_value *value)
+bool fell_script_heap_get_own(const fell_script_heap *heap, fell_value proplist, fell_value key,
+                              fell_value *value)
 {
-    const uint64_t stored = fell_table_get(&fell_heap_at(heap, proplist)->keys, key);
+    const uint64_t stored = fell_table_get(&fell_script_heap_at(heap, proplist)->keys, key);
     *value = stored ? stored & ~PRESENT : FELL_NIL;
     return stored != 0;
 }
 
-bool fell_heap_get(const fell_heap *heap, fell_value proplist, fell_value key, fell_value *value)
+bool fell_script_heap_get(const fell_script_heap *heap, fell_value proplist, fell_value key,
+                          fell_value *value)
 {
     *value = FELL_NIL;
     for (int depth = 0; proplist != FELL_NIL && depth <= FELL_SCRIPT_MAX_PROTOTYPES; depth++) {
-        if (fell_heap_get_own(heap, proplist, key, value))
+        if (fell_script_heap_get_own(heap, proplist, key, value))
             return true;
-        proplist = fell_heap_at(heap, proplist)->prototype;
+        proplist = fell_script_heap_at(heap, proplist)->prototype;
     }
     return false;
 }
 
-fell_status fell_heap_attach(fell_heap *heap, fell_value proplist, size_t size, fell_error *err)
+fell_status fell_script_heap_attach(fell_script_heap *heap, fell_value proplist, size_t size,
+                                    fell_error *err)
 {
-    fell_container *container = fell_heap_at(heap, proplist);
+    fell_script_container *container = fell_script_heap_at(heap, proplist);
     FELL_TRY(need_room(heap, size, err));
     void *payload = fell_alloc_zeroed(&heap->allocator, size, 1);
     if (!payload)
@@ -191,7 +196,7 @@ fell_status fell_heap_attach(fell_heap *heap, fell_value proplist, size_t size, 
     return FELL_OK;
 }
 
-static void mark_container(fell_heap *heap, fell_container *container)
+static void mark_container(fell_script_heap *heap, fell_script_container *container)
 {
     if (container->is_marked)
         return;
@@ -200,29 +205,29 @@ static void mark_container(fell_heap *heap, fell_container *container)
     heap->to_scan = container;
 }
 
-void fell_heap_mark(fell_heap *heap, fell_value value)
+void fell_script_heap_mark(fell_script_heap *heap, fell_value value)
 {
     if (fell_type_of(value) == FELL_TYPE_ARRAY || fell_type_of(value) == FELL_TYPE_PROPLIST)
-        mark_container(heap, fell_heap_at(heap, value));
+        mark_container(heap, fell_script_heap_at(heap, value));
 }
 
-static size_t mark_reachable(fell_heap *heap)
+static size_t mark_reachable(fell_script_heap *heap)
 {
     size_t seen = 0;
     while (heap->to_scan) {
-        const fell_container *container = heap->to_scan;
+        const fell_script_container *container = heap->to_scan;
         heap->to_scan = container->next_to_scan;
-        fell_heap_mark(heap, container->prototype);
+        fell_script_heap_mark(heap, container->prototype);
         for (size_t i = 0; i < container->elements.count; i++)
-            fell_heap_mark(heap, container->elements.items[i]);
+            fell_script_heap_mark(heap, container->elements.items[i]);
         for (size_t i = 0; i < container->keys.capacity; i++)
-            fell_heap_mark(heap, container->keys.slots[i].value & ~PRESENT);
+            fell_script_heap_mark(heap, container->keys.slots[i].value & ~PRESENT);
         seen += container->elements.count + container->keys.capacity;
     }
     return seen;
 }
 
-size_t fell_heap_collect(fell_heap *heap)
+size_t fell_script_heap_collect(fell_script_heap *heap)
 {
     for (size_t slot = 0; slot < heap->containers.count; slot++)
         if (heap->containers.items[slot] && heap->containers.items[slot]->is_root)
@@ -230,7 +235,7 @@ size_t fell_heap_collect(fell_heap *heap)
     const size_t seen = mark_reachable(heap) + heap->containers.count;
 
     for (size_t slot = 0; slot < heap->containers.count; slot++) {
-        fell_container *container = heap->containers.items[slot];
+        fell_script_container *container = heap->containers.items[slot];
         if (container && container->is_marked)
             container->is_marked = false;
         else if (container)

@@ -98,7 +98,7 @@ static void warn_of_missing(const host *h, size_t offset, const char *name, cons
         const fell_function *function = program->functions.items[i];
         if (function->unit && function->unit->is_own)
             fell_suggestion_offer(&suggestion,
-                                  fell_heap_text(&program->heap, function->name)->text);
+                                  fell_script_heap_text(&program->heap, function->name)->text);
     }
 
     fell_error warning;

@@ -85,7 +85,8 @@ void fell_program_warn(fell_program *program, fell_lexeme place, const char *for
     fell_context_warn(program->ctx, &warning);
 }
 
-fell_symbol *fell_program_find_symbol(const fell_program *program, fell_value name, size_t *index)
+fell_script_symbol *fell_program_find_symbol(const fell_program *program, fell_value name,
+                                             size_t *index)
 {
     const size_t number = (size_t)fell_table_get(&program->symbols_by_name, name);
     if (number && index)
@@ -97,8 +98,8 @@ fell_value fell_program_find_function(const fell_program *program, fell_value ho
                                       const char *name)
 {
     fell_value found;
-    fell_heap_get(&program->heap, host, fell_heap_find_string(&program->heap, name, strlen(name)),
-                  &found);
+    fell_script_heap_get(&program->heap, host,
+                         fell_script_heap_find_string(&program->heap, name, strlen(name)), &found);
     return fell_type_of(found) == FELL_TYPE_FUNCTION ? found : FELL_NIL;
 }
 
@@ -119,13 +120,13 @@ fell_status fell_program_add_function(fell_program *program, fell_function funct
 }
 
 /* A `name` of nil leaves it without one. */
-static fell_status add_symbol(const linker *l, fell_value name, fell_symbol symbol)
+static fell_status add_symbol(const linker *l, fell_value name, fell_script_symbol symbol)
 {
     fell_program *program = l->program;
     const fell_allocator *allocator = &program->heap.allocator;
     const bool has_room = FELL_RESERVE(allocator, &program->symbols, 1) &&
                           fell_table_reserve(&program->symbols_by_name, allocator, 1);
-    fell_symbol *copy = has_room ? fell_alloc(allocator, 1, sizeof *copy) : NULL;
+    fell_script_symbol *copy = has_room ? fell_alloc(allocator, 1, sizeof *copy) : NULL;
     if (!copy)
         return FELL_FAIL_MEMORY(l->err);
 
@@ -140,33 +141,34 @@ static fell_status add_value(const linker *l, const char *name, fell_symbol_kind
                              fell_value value)
 {
     fell_value string;
-    FELL_TRY(fell_heap_string(&l->program->heap, name, strlen(name), &string, l->err));
+    FELL_TRY(fell_script_heap_string(&l->program->heap, name, strlen(name), &string, l->err));
     return add_symbol(l, string,
-                      (fell_symbol){.kind = kind,
-                                    .values[FELL_WHEN_COMPILED] = value,
-                                    .readiness[FELL_WHEN_COMPILED] = FELL_READY});
+                      (fell_script_symbol){.kind = kind,
+                                           .values[FELL_WHEN_COMPILED] = value,
+                                           .readiness[FELL_WHEN_COMPILED] = FELL_READY});
 }
 
 static fell_status name_of(const linker *l, fell_lexeme token, fell_value *name)
 {
-    return fell_heap_string(&l->program->heap, fell_lexeme_text(token), token.size, name, l->err);
+    return fell_script_heap_string(&l->program->heap, fell_lexeme_text(token), token.size, name,
+                                   l->err);
 }
 
 static fell_status enter_function(const linker *l, fell_value host, fell_function function)
 {
-    fell_heap *heap = &l->program->heap;
+    fell_script_heap *heap = &l->program->heap;
     fell_value value;
-    fell_heap_get_own(heap, host, function.name, &function.replaced);
+    fell_script_heap_get_own(heap, host, function.name, &function.replaced);
     FELL_TRY(fell_program_add_function(l->program, function, &value, l->err));
-    return fell_heap_put(heap, host, function.name, value, l->err);
+    return fell_script_heap_put(heap, host, function.name, value, l->err);
 }
 
 static fell_status enter_builtins(const linker *l, fell_value host, const fell_builtin *builtins)
 {
     for (const fell_builtin *at = builtins; at && at->name; at++) {
         fell_function function = {.builtin = at, .host = host};
-        FELL_TRY(fell_heap_string(&l->program->heap, at->name, strlen(at->name), &function.name,
-                                  l->err));
+        FELL_TRY(fell_script_heap_string(&l->program->heap, at->name, strlen(at->name),
+                                         &function.name, l->err));
         FELL_TRY(enter_function(l, host, function));
     }
     return FELL_OK;
@@ -195,15 +197,15 @@ static fell_status enter_local(const linker *l, const fell_script_unit *unit, fe
     fell_value name;
     FELL_TRY(name_of(l, token, &name));
     if (!fell_lexeme_is(fell_lexeme_next(token), "=") &&
-        fell_heap_get_own(&program->heap, host, name, &(fell_value){0}))
+        fell_script_heap_get_own(&program->heap, host, name, &(fell_value){0}))
         return FELL_OK;
 
     const fell_value pending = fell_reference(FELL_TYPE_PENDING, program->symbols.count);
     FELL_TRY(add_symbol(
         l, FELL_NIL,
-        (fell_symbol){
+        (fell_script_symbol){
             .kind = FELL_SYMBOL_LOCAL, .unit = unit, .offset = token.offset, .host = host}));
-    return fell_heap_put(&program->heap, host, name, pending, l->err);
+    return fell_script_heap_put(&program->heap, host, name, pending, l->err);
 }
 
 static size_t count_declarations(const fell_script_unit *unit)
@@ -255,8 +257,8 @@ static fell_status list_once(const linker *l, unit_list *list, const fell_script
 
 const fell_script_unit *fell_program_find_definition(const fell_program *program, fell_lexeme id)
 {
-    const fell_symbol *symbol = fell_program_find_symbol(
-        program, fell_heap_find_string(&program->heap, fell_lexeme_text(id), id.size), NULL);
+    const fell_script_symbol *symbol = fell_program_find_symbol(
+        program, fell_script_heap_find_string(&program->heap, fell_lexeme_text(id), id.size), NULL);
     return symbol && symbol->kind == FELL_SYMBOL_DEFINITION ? symbol->unit : NULL;
 }
 
@@ -299,19 +301,19 @@ static fell_status fill_host(const linker *l, const fell_script_unit *unit, fell
 
 static fell_status create_host(const linker *l, fell_value prototype, fell_value *host)
 {
-    FELL_TRY(fell_heap_proplist(&l->program->heap, prototype, host, l->err));
-    fell_container *container = fell_heap_at(&l->program->heap, *host);
+    FELL_TRY(fell_script_heap_proplist(&l->program->heap, prototype, host, l->err));
+    fell_script_container *container = fell_script_heap_at(&l->program->heap, *host);
     container->is_root = container->is_read_only = true;
     return FELL_OK;
 }
 
-fell_status fell_program_fill_definition(fell_program *program, fell_symbol *symbol,
+fell_status fell_program_fill_definition(fell_program *program, fell_script_symbol *symbol,
                                          fell_error *err)
 {
     const linker l = {program, err};
     fell_value *host = &symbol->values[FELL_WHEN_COMPILED];
     FELL_TRY(create_host(&l, program->global, host));
-    fell_heap_at(&program->heap, *host)->definition = symbol->unit->id;
+    fell_script_heap_at(&program->heap, *host)->definition = symbol->unit->id;
     return fill_host(&l, symbol->unit, *host);
 }
 
@@ -323,7 +325,7 @@ static fell_status enter_engine(const linker *l)
     FELL_TRY(create_host(l, program->map_layer, &program->map));
     FELL_TRY(create_host(l, program->global, &program->scenario_host));
     FELL_TRY(create_host(l, program->scenario_host, &program->scenario));
-    fell_heap_at(&program->heap, program->scenario)->is_read_only = false;
+    fell_script_heap_at(&program->heap, program->scenario)->is_read_only = false;
 
     FELL_TRY(add_value(l, "Global", FELL_SYMBOL_FIXED, program->global));
     FELL_TRY(add_value(l, "MapLayer", FELL_SYMBOL_FIXED, program->map_layer));
@@ -346,21 +348,24 @@ static fell_status enter_variable(const linker *l, const fell_script_unit *unit,
     const bool is_static = declaration->kind == FELL_DECLARES_STATIC;
     fell_value name;
     FELL_TRY(name_of(l, fell_declaration_name(unit->script, declaration), &name));
-    const fell_symbol *known = fell_program_find_symbol(l->program, name, NULL);
+    const fell_script_symbol *known = fell_program_find_symbol(l->program, name, NULL);
     if (known && known->kind == FELL_SYMBOL_STATIC)
         return FELL_OK;
-    return add_symbol(l, name,
-                      (fell_symbol){.kind = is_static ? FELL_SYMBOL_STATIC : FELL_SYMBOL_CONSTANT,
-                                    .unit = unit,
-                                    .offset = declaration->offset});
+    return add_symbol(
+        l, name,
+        (fell_script_symbol){.kind = is_static ? FELL_SYMBOL_STATIC : FELL_SYMBOL_CONSTANT,
+                             .unit = unit,
+                             .offset = declaration->offset});
 }
 
 static fell_status enter_globals(const linker *l, const fell_script_unit *unit)
 {
     fell_value id;
     if (unit->id) {
-        FELL_TRY(fell_heap_string(&l->program->heap, unit->id, strlen(unit->id), &id, l->err));
-        FELL_TRY(add_symbol(l, id, (fell_symbol){.kind = FELL_SYMBOL_DEFINITION, .unit = unit}));
+        FELL_TRY(
+            fell_script_heap_string(&l->program->heap, unit->id, strlen(unit->id), &id, l->err));
+        FELL_TRY(
+            add_symbol(l, id, (fell_script_symbol){.kind = FELL_SYMBOL_DEFINITION, .unit = unit}));
     }
 
     for (size_t i = 0; i < count_declarations(unit); i++) {
@@ -386,8 +391,8 @@ static fell_status enter_parameters(const linker *l)
         int32_t value;
         FELL_TRY(fell_presets_choose(set, parameter, &name, &value, l->err));
         FELL_TRY(add_value(l, name.text, FELL_SYMBOL_PARAMETER, fell_int(value)));
-        FELL_TRY(
-            fell_heap_put_named(&l->program->heap, all, parameter->id, fell_int(value), l->err));
+        FELL_TRY(fell_script_heap_put_named(&l->program->heap, all, parameter->id, fell_int(value),
+                                            l->err));
     }
     return FELL_OK;
 }
@@ -421,7 +426,7 @@ fell_status fell_program_create(const fell_context *ctx, const fell_program_desc
     made->ctx = ctx;
     made->desc = *desc;
     fell_sines_init(&made->sines);
-    FELL_TRY(fell_heap_start(&made->heap, allocator, err));
+    FELL_TRY(fell_script_heap_start(&made->heap, allocator, err));
     return link_all(&(linker){made, err});
 }
 
@@ -436,7 +441,7 @@ void fell_program_destroy(fell_program *program)
     for (size_t i = 0; i < program->symbols.count; i++)
         fell_free(&allocator, program->symbols.items[i]);
     fell_table_release(&program->symbols_by_name, &allocator);
-    fell_heap_release(&program->heap);
+    fell_script_heap_release(&program->heap);
     FELL_FREE_ALL(&allocator, program->functions.items, program->symbols.items,
                   program->wanted.items, program);
 }

@@ -25,19 +25,19 @@ fell_status fell_machine_poll(fell_machine *m)
 static fell_status collect_garbage(fell_machine *m, const fell_value *top)
 {
     const fell_program *program = m->program;
-    if (!m->may_collect || !fell_heap_wants_collecting(m->heap))
+    if (!m->may_collect || !fell_script_heap_wants_collecting(m->heap))
         return FELL_OK;
 
     for (const fell_value *value = m->values; value < top; value++)
-        fell_heap_mark(m->heap, *value);
-    for (const fell_frame *frame = m->frames; frame <= m->frame; frame++)
-        fell_heap_mark(m->heap, frame->self);
+        fell_script_heap_mark(m->heap, *value);
+    for (const fell_call_frame *frame = m->frames; frame <= m->frame; frame++)
+        fell_script_heap_mark(m->heap, frame->self);
     for (size_t i = 0; i < program->symbols.count; i++)
         for (size_t pass = 0; pass < FELL_COUNT(program->symbols.items[i]->values); pass++)
-            fell_heap_mark(m->heap, program->symbols.items[i]->values[pass]);
+            fell_script_heap_mark(m->heap, program->symbols.items[i]->values[pass]);
     for (size_t i = 0; i < program->functions.count; i++)
-        fell_heap_mark(m->heap, program->functions.items[i]->host);
-    return fell_machine_charge(m, fell_heap_collect(m->heap));
+        fell_script_heap_mark(m->heap, program->functions.items[i]->host);
+    return fell_machine_charge(m, fell_script_heap_collect(m->heap));
 }
 
 static fell_status grow(fell_machine *m, size_t used, size_t wanted)
@@ -135,7 +135,7 @@ static fell_status unwrap(fell_machine *m, pending_call *call)
         return FELL_SCRIPT_ERROR(m, "Call takes a function or its name, not %s",
                                  fell_type_name(call->function));
 
-    const char *name = fell_heap_text(m->heap, call->function)->text;
+    const char *name = fell_script_heap_text(m->heap, call->function)->text;
     return look_up(m, call, name + (*name == '~'), *name == '~');
 }
 
@@ -145,7 +145,7 @@ static fell_status start_call(fell_machine *m, const fell_instruction *at, fell_
     pending_call call = {at->operand, m->frame->self, arguments, at->count};
     if (at->opcode != FELL_DO_CALL) {
         call.self = take_first_argument(&call);
-        FELL_TRY(look_up(m, &call, fell_heap_text(m->heap, at->operand)->text,
+        FELL_TRY(look_up(m, &call, fell_script_heap_text(m->heap, at->operand)->text,
                          at->opcode == FELL_DO_TRY_SEND));
     }
 
@@ -170,7 +170,7 @@ static fell_status start_call(fell_machine *m, const fell_instruction *at, fell_
     const size_t first = (size_t)(arguments - m->values);
     FELL_TRY(fell_machine_charge(m, function->length));
     FELL_TRY(enter(m, function, first, call.count));
-    *++m->frame = (fell_frame){function, function->code, first, call.self};
+    *++m->frame = (fell_call_frame){function, function->code, first, call.self};
     return FELL_OK;
 }
 
@@ -317,7 +317,7 @@ static fell_status execute(fell_machine *m)
         case FELL_DO_CALL:
         case FELL_DO_SEND:
         case FELL_DO_TRY_SEND: {
-            fell_frame *caller = m->frame;
+            fell_call_frame *caller = m->frame;
             caller->at = at;
             top -= at->count;
             FELL_TRY(start_call(m, at, top++));
@@ -341,7 +341,7 @@ static fell_status execute(fell_machine *m)
         case FELL_DO_UNKNOWN:
             m->frame->at = at;
             return FELL_FAIL(m->err, FELL_ERROR_INPUT, "%s",
-                             fell_heap_text(m->heap, at->operand)->text);
+                             fell_script_heap_text(m->heap, at->operand)->text);
 
             OPERATION(FELL_DO_NOT, 1, true, fell_bool(!RIGHT));
             OPERATION(FELL_DO_NEGATE, 1, fell_is_number(top[-1]), fell_int(fell_sub(0, RIGHT)));
@@ -373,7 +373,7 @@ static fell_status execute(fell_machine *m)
 }
 
 /* `frames` has room for all the calls that the function can make. */
-static inline fell_status run_in(fell_frame *frames, fell_program *program,
+static inline fell_status run_in(fell_call_frame *frames, fell_program *program,
                                  const fell_function *function, fell_script_run *run,
                                  fell_error *err)
 {
@@ -390,7 +390,7 @@ static inline fell_status run_in(fell_frame *frames, fell_program *program,
                       .max_steps = run->max_steps,
                       .steps_for_polling = STEPS_BETWEEN_POLLS,
                       .may_collect = function->name != FELL_NIL};
-    *frames = (fell_frame){function, function->code, 0, run->self};
+    *frames = (fell_call_frame){function, function->code, 0, run->self};
     for (size_t i = 0; i < run->count; i++)
         at_hand[i] = run->arguments[i];
 
@@ -413,14 +413,14 @@ fell_status fell_machine_run(fell_program *program, fell_script_run *run, fell_e
     if (!function->code)
         FELL_TRY(fell_program_compile(program, function, err));
 
-    fell_frame frames[FELL_SCRIPT_MAX_DEPTH];
+    fell_call_frame frames[FELL_SCRIPT_MAX_DEPTH];
     return run_in(frames, program, function, run, err);
 }
 
 fell_status fell_machine_run_constant(fell_program *program, const fell_function *function,
                                       fell_value *result, fell_error *err)
 {
-    fell_frame frame;
+    fell_call_frame frame;
     fell_script_run run = {.ctx = program->ctx, .self = FELL_NIL, .max_steps = SIZE_MAX};
     const fell_status status = run_in(&frame, program, function, &run, err);
     *result = run.result;

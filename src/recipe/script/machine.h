@@ -9,16 +9,16 @@
 #define FELL_WORK_IN_A_STEP 32
 
 /* A call that is under way. */
-typedef struct fell_frame {
+typedef struct fell_call_frame {
     const fell_function *function;
     const fell_instruction *at; /* Up to date whenever the machine calls anything. */
     size_t variables;           /* Where they start among the values. */
     fell_value self;            /* Its `this`. */
-} fell_frame;
+} fell_call_frame;
 
 struct fell_machine {
     fell_program *program;
-    fell_heap *heap;
+    fell_script_heap *heap;
     const fell_context *ctx;
     fell_error *err;
     bool is_script_error; /* The failure is one that the game logs, before it goes on. */
@@ -26,8 +26,8 @@ struct fell_machine {
     fell_value *values; /* The stack: `at_hand`, or a larger block. */
     fell_value *at_hand;
     size_t capacity;
-    fell_frame *frames, *frame; /* All, and the innermost. */
-    fell_value self;            /* The `this` of the engine's function that is running. */
+    fell_call_frame *frames, *frame; /* All, and the innermost. */
+    fell_value self;                 /* The `this` of the engine's function that is running. */
 
     size_t steps, max_steps, steps_for_polling;
     bool may_collect; /* No other machine holds values meanwhile. */

@@ -11,13 +11,13 @@ enum {
 static bool get_from_host(const fell_compiler *c, fell_value key, fell_value *value)
 {
     const fell_program *program = c->program;
-    return fell_heap_get(&program->heap, c->function->host, key, value) ||
-           fell_heap_get(&program->heap, program->global, key, value);
+    return fell_script_heap_get(&program->heap, c->function->host, key, value) ||
+           fell_script_heap_get(&program->heap, program->global, key, value);
 }
 
 static const char *suggest(const fell_compiler *c, const char *word, bool is_call)
 {
-    const fell_heap *heap = &c->program->heap;
+    const fell_script_heap *heap = &c->program->heap;
     fell_suggestion suggestion = {.word = word};
     for (size_t i = 0; !is_call && i < c->variables.list.count; i++)
         fell_suggestion_offer(&suggestion, c->variables.list.items[i].text);
@@ -82,7 +82,7 @@ static fell_status compile_unknown(fell_compiler *c, fell_lexeme name, bool is_c
         fell_program_warn(program, name, "%s", message);
 
     fell_value string;
-    FELL_TRY(fell_heap_string(&program->heap, message, strlen(message), &string, c->err));
+    FELL_TRY(fell_script_heap_string(&program->heap, message, strlen(message), &string, c->err));
     return fell_emit(c, FELL_DO_UNKNOWN, count, string, name);
 }
 
@@ -92,14 +92,14 @@ static fell_status refuse_in_constant(const fell_compiler *c, fell_lexeme name)
                               FELL_SPELLING(name));
 }
 
-static bool is_loaded_before(const fell_symbol *symbol, const fell_symbol *other)
+static bool is_loaded_before(const fell_script_symbol *symbol, const fell_script_symbol *other)
 {
     return symbol->unit == other->unit ? symbol->offset < other->offset
                                        : symbol->unit < other->unit;
 }
 
 /* Map.c is compiled first, with all that it includes, and the others in the order of loading. */
-static bool is_compiled_by_now(const fell_compiler *c, const fell_symbol *constant)
+static bool is_compiled_by_now(const fell_compiler *c, const fell_script_symbol *constant)
 {
     const fell_script_unit *unit = c->function->unit;
     if (constant->unit == unit && c->symbol && c->symbol->kind == FELL_SYMBOL_CONSTANT)
@@ -111,7 +111,7 @@ static bool is_compiled_by_now(const fell_compiler *c, const fell_symbol *consta
 }
 
 /* A proplist is made once and filled again, so all code sees its final contents. */
-static fell_constant_pass pass_to_read(const fell_compiler *c, const fell_symbol *symbol)
+static fell_constant_pass pass_to_read(const fell_compiler *c, const fell_script_symbol *symbol)
 {
     if (symbol->kind != FELL_SYMBOL_CONSTANT || c->program->desc.engine != FELL_ENGINE_OPENCLONK ||
         fell_symbol_is_proplist(symbol))
@@ -120,14 +120,14 @@ static fell_constant_pass pass_to_read(const fell_compiler *c, const fell_symbol
                                                                           : FELL_WHEN_LOADED;
 }
 
-static bool is_still_unknown(const fell_compiler *c, const fell_symbol *symbol)
+static bool is_still_unknown(const fell_compiler *c, const fell_script_symbol *symbol)
 {
     return c->symbol && c->pass == FELL_WHEN_LOADED &&
            (symbol->kind == FELL_SYMBOL_PARAMETER ||
             (symbol->kind == FELL_SYMBOL_CONSTANT && !is_loaded_before(symbol, c->symbol)));
 }
 
-static fell_status compile_symbol(fell_compiler *c, fell_lexeme name, fell_symbol *symbol,
+static fell_status compile_symbol(fell_compiler *c, fell_lexeme name, fell_script_symbol *symbol,
                                   size_t index)
 {
     fell_program *program = c->program;
@@ -163,17 +163,17 @@ fell_status fell_compile_name(fell_compiler *c, fell_lexeme name)
     fell_value key;
     fell_value value;
     FELL_TRY(fell_compiler_intern(c, name, &key));
-    if (fell_heap_get(&program->heap, c->function->host, key, &value) &&
+    if (fell_script_heap_get(&program->heap, c->function->host, key, &value) &&
         (fell_type_of(value) != FELL_TYPE_FUNCTION ||
          !fell_program_function(program, value)->is_global)) {
         FELL_TRY(fell_program_get(program, c->function->host, key, &value, c->err));
         return c->symbol ? fell_emit_value(c, value, name)
                          : fell_emit(c, FELL_DO_LOAD_LOCAL, 0, key, name);
     }
-    if (fell_heap_get(&program->heap, program->global, key, &value))
+    if (fell_script_heap_get(&program->heap, program->global, key, &value))
         return fell_emit_value(c, value, name);
 
-    fell_symbol *symbol = fell_program_find_symbol(program, key, &index);
+    fell_script_symbol *symbol = fell_program_find_symbol(program, key, &index);
     return symbol ? compile_symbol(c, name, symbol, index) : compile_unknown(c, name, false, 0);
 }
 
@@ -207,12 +207,13 @@ fell_status fell_compile_arguments(fell_compiler *c, size_t *count)
 
 static fell_value find_inherited(const fell_compiler *c)
 {
-    const fell_heap *heap = &c->program->heap;
+    const fell_script_heap *heap = &c->program->heap;
     const fell_function *own = c->function;
     fell_value found = own->replaced;
     if (found == FELL_NIL && !own->is_global &&
-        !fell_heap_get(heap, fell_heap_at(heap, own->host)->prototype, own->name, &found))
-        fell_heap_get(heap, c->program->global, own->name, &found);
+        !fell_script_heap_get(heap, fell_script_heap_at(heap, own->host)->prototype, own->name,
+                              &found))
+        fell_script_heap_get(heap, c->program->global, own->name, &found);
     return found;
 }
 
@@ -252,9 +253,9 @@ fell_status fell_compile_call(fell_compiler *c, fell_lexeme name)
     if (may_be_missing || fell_lexeme_is(name, "inherited"))
         callee = find_inherited(c);
     else
-        get_from_host(c,
-                      fell_heap_find_string(&c->program->heap, fell_lexeme_text(name), name.size),
-                      &callee);
+        get_from_host(
+            c, fell_script_heap_find_string(&c->program->heap, fell_lexeme_text(name), name.size),
+            &callee);
     if (fell_type_of(callee) == FELL_TYPE_FUNCTION)
         return emit_call(c, name, callee, count);
     if (fell_lexeme_is(name, "inherited"))

@@ -118,8 +118,8 @@ static fell_status extreme(fell_machine *m, const fell_value *arguments,
     const fell_value *values = arguments;
     size_t count = 2;
     if (fell_type_of(arguments[0]) == FELL_TYPE_ARRAY) {
-        values = fell_heap_at(m->heap, arguments[0])->elements.items;
-        count = fell_heap_at(m->heap, arguments[0])->elements.count;
+        values = fell_script_heap_at(m->heap, arguments[0])->elements.items;
+        count = fell_script_heap_at(m->heap, arguments[0])->elements.count;
         FELL_TRY(fell_machine_charge(m, count));
     }
 

@@ -21,14 +21,14 @@ static fell_status take_string(fell_compiler *c, fell_value *string)
     if (token.kind == FELL_LEXEME_WORD)
         return fell_compiler_intern(c, token, string);
 
-    fell_heap *heap = &c->program->heap;
+    fell_script_heap *heap = &c->program->heap;
     char *text = fell_alloc(&heap->allocator, token.size, 1);
     if (!text)
         return FELL_FAIL_MEMORY(c->err);
     size_t size;
     const fell_status status =
         fell_lexeme_string(token, text, &size)
-            ? fell_heap_string(heap, text, size, string, c->err)
+            ? fell_script_heap_string(heap, text, size, string, c->err)
             : FELL_COMPILER_FAIL(c, token, "this string is not closed on its line");
     fell_free(&heap->allocator, text);
     return status;

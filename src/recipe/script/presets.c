@@ -56,7 +56,7 @@ fell_status fell_presets_choose(const fell_script_set *set, const fell_script_pa
     return FELL_OK;
 }
 
-static bool can_be_preset(const fell_symbol *symbol)
+static bool can_be_preset(const fell_script_symbol *symbol)
 {
     return symbol && symbol->unit && symbol->kind != FELL_SYMBOL_DEFINITION;
 }
@@ -95,8 +95,8 @@ static fell_status apply(fell_program *program, const char *preset, fell_error *
         if (is_for(preset, &program->desc.set->parameters[i]))
             return FELL_OK;
 
-    fell_symbol *symbol = fell_program_find_symbol(
-        program, fell_heap_find_string(&program->heap, preset, name_size(preset)), NULL);
+    fell_script_symbol *symbol = fell_program_find_symbol(
+        program, fell_script_heap_find_string(&program->heap, preset, name_size(preset)), NULL);
     if (!can_be_preset(symbol))
         return refuse_name(program, preset, err);
 
@@ -106,7 +106,8 @@ static fell_status apply(fell_program *program, const char *preset, fell_error *
     const size_t quotes = size >= 2 && *text == '"' && text[size - 1] == '"';
     fell_value *value = &symbol->values[FELL_WHEN_COMPILED];
     if (!parse_number(text, value))
-        FELL_TRY(fell_heap_string(&program->heap, text + quotes, size - 2 * quotes, value, err));
+        FELL_TRY(
+            fell_script_heap_string(&program->heap, text + quotes, size - 2 * quotes, value, err));
 
     symbol->readiness[FELL_WHEN_COMPILED] = FELL_READY;
     if (symbol->kind == FELL_SYMBOL_CONSTANT)

@@ -34,14 +34,14 @@ typedef enum fell_readiness {
 } fell_readiness;
 
 /* What a name at file level stands for. Only a constant uses the value for FELL_WHEN_LOADED. */
-typedef struct fell_symbol {
+typedef struct fell_script_symbol {
     fell_symbol_kind kind;
     const fell_script_unit *unit;
     size_t offset;   /* Of its name. */
     fell_value host; /* Of a local. */
     fell_value values[2];
     fell_readiness readiness[2];
-} fell_symbol;
+} fell_script_symbol;
 
 typedef struct fell_program_desc {
     const fell_script_set *set; /* Must outlive the program, as must the next. */
@@ -53,9 +53,9 @@ typedef struct fell_program_desc {
 typedef struct fell_program {
     const fell_context *ctx;
     fell_program_desc desc;
-    fell_heap heap;
+    fell_script_heap heap;
     FELL_ARRAY(fell_function *) functions;
-    FELL_ARRAY(fell_symbol *) symbols;
+    FELL_ARRAY(fell_script_symbol *) symbols;
     fell_table symbols_by_name; /* To one more than the index. Locals are in their hosts instead. */
     /* The proplists Global, MapLayer, Map and Scenario, and the prototype of the last. */
     fell_value global, map_layer, map, scenario, scenario_host;
@@ -81,7 +81,8 @@ fell_status fell_program_create(const fell_context *ctx, const fell_program_desc
                                 fell_program **program, fell_error *err);
 void fell_program_destroy(fell_program *program);
 /* NULL for none. */
-fell_symbol *fell_program_find_symbol(const fell_program *program, fell_value name, size_t *index);
+fell_script_symbol *fell_program_find_symbol(const fell_program *program, fell_value name,
+                                             size_t *index);
 const fell_script_unit *fell_program_find_definition(const fell_program *program, fell_lexeme id);
 /* The function of a name in a proplist or its prototypes, or nil. */
 fell_value fell_program_find_function(const fell_program *program, fell_value host,
@@ -90,7 +91,7 @@ fell_value fell_program_find_function(const fell_program *program, fell_value ho
 fell_status fell_program_add_function(fell_program *program, fell_function function,
                                       fell_value *value, fell_error *err);
 /* Gives a definition its host. */
-fell_status fell_program_fill_definition(fell_program *program, fell_symbol *symbol,
+fell_status fell_program_fill_definition(fell_program *program, fell_script_symbol *symbol,
                                          fell_error *err);
 /* Locates the warning and passes it on, unless there have been too many. */
 void fell_program_warn(fell_program *program, fell_lexeme place, const char *format, ...)
@@ -105,10 +106,10 @@ static inline fell_function *fell_program_function(const fell_program *program, 
 
 /* constants.c */
 /* The value of anything at file level, or the first one of a variable. */
-fell_status fell_program_evaluate(fell_program *program, fell_symbol *symbol,
+fell_status fell_program_evaluate(fell_program *program, fell_script_symbol *symbol,
                                   fell_constant_pass pass, fell_value *value, fell_error *err);
 /* Whether all of its value is one proplist that is written out. */
-bool fell_symbol_is_proplist(const fell_symbol *symbol);
+bool fell_symbol_is_proplist(const fell_script_symbol *symbol);
 /* Reads a key, also of a prototype. It gives nil for one that is missing. */
 fell_status fell_program_get(fell_program *program, fell_value proplist, fell_value key,
                              fell_value *value, fell_error *err);

@@ -355,7 +355,7 @@ static fell_status declare_variables(fell_compiler *c, size_t end)
 static fell_status compile_function(fell_compiler *c)
 {
     if (c->function->is_label) {
-        const char *name = fell_heap_text(&c->program->heap, c->function->name)->text;
+        const char *name = fell_script_heap_text(&c->program->heap, c->function->name)->text;
         (void)FELL_COMPILER_FAIL(c, c->token, "functions in the old style are not supported");
         fell_error_hint(c->err, "write it as: func %s(...) { ... }", name);
         return FELL_ERROR_INPUT;

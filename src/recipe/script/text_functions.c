@@ -33,13 +33,13 @@ static int32_t next_character(const char **text)
 
 static const char *text_of(const fell_machine *m, fell_value string)
 {
-    return string == FELL_NIL ? "" : fell_heap_text(m->heap, string)->text;
+    return string == FELL_NIL ? "" : fell_script_heap_text(m->heap, string)->text;
 }
 
 static fell_status length_of(fell_machine *m, const fell_value *arguments, fell_value *result)
 {
     if (fell_type_of(arguments[0]) == FELL_TYPE_ARRAY) {
-        *result = fell_int((int32_t)fell_heap_at(m->heap, arguments[0])->elements.count);
+        *result = fell_int((int32_t)fell_script_heap_at(m->heap, arguments[0])->elements.count);
         return FELL_OK;
     }
     if (fell_type_of(arguments[0]) != FELL_TYPE_STRING)
@@ -95,7 +95,7 @@ static fell_status show_value(formatter *f, fell_value value, int depth);
 
 static fell_status show_key(formatter *f, fell_value proplist, fell_value key, int depth)
 {
-    fell_value value = fell_heap_at(f->m->heap, proplist)->prototype;
+    fell_value value = fell_script_heap_at(f->m->heap, proplist)->prototype;
     if (key != f->m->heap->prototype_key)
         FELL_TRY(fell_program_get(f->m->program, proplist, key, &value, f->m->err));
     FELL_TRY(append_text(f, f->text.items[f->text.count - 1] == '{' ? "" : ", "));
@@ -107,8 +107,8 @@ static fell_status show_key(formatter *f, fell_value proplist, fell_value key, i
 /* A definition shows its id, and any other its prototype and then its own keys in order. */
 static fell_status show_proplist(formatter *f, fell_value value, int depth)
 {
-    fell_heap *heap = f->m->heap;
-    const fell_container *proplist = fell_heap_at(heap, value);
+    fell_script_heap *heap = f->m->heap;
+    const fell_script_container *proplist = fell_script_heap_at(heap, value);
     if (proplist->definition)
         return append_text(f, proplist->definition);
 
@@ -117,8 +117,9 @@ static fell_status show_proplist(formatter *f, fell_value value, int depth)
     FELL_TRY(append_text(f, "{"));
     if (depth < MAX_SHOWN_DEPTH && proplist->prototype != FELL_NIL)
         FELL_TRY(show_key(f, value, heap->prototype_key, depth));
-    for (size_t i = 0; depth < MAX_SHOWN_DEPTH && i < fell_heap_at(heap, keys)->elements.count; i++)
-        FELL_TRY(show_key(f, value, fell_heap_at(heap, keys)->elements.items[i], depth));
+    for (size_t i = 0;
+         depth < MAX_SHOWN_DEPTH && i < fell_script_heap_at(heap, keys)->elements.count; i++)
+        FELL_TRY(show_key(f, value, fell_script_heap_at(heap, keys)->elements.items[i], depth));
     return append_text(f, "}");
 }
 
@@ -143,7 +144,7 @@ static fell_status show_value(formatter *f, fell_value value, int depth)
         return append_text(f, fell_type_name(value));
     }
 
-    const fell_container *array = fell_heap_at(f->m->heap, value);
+    const fell_script_container *array = fell_script_heap_at(f->m->heap, value);
     FELL_TRY(append_text(f, "["));
     for (size_t i = 0; depth < MAX_SHOWN_DEPTH && i < array->elements.count; i++) {
         FELL_TRY(append_text(f, i ? ", " : ""));
@@ -153,12 +154,12 @@ static fell_status show_value(formatter *f, fell_value value, int depth)
 }
 
 /* A placeholder, such as "%03d". */
-typedef struct conversion {
+typedef struct format_spec {
     bool is_left, has_zeros, has_precision;
     size_t width, precision;
     char plus; /* Goes before a number that is not negative, or is 0. */
     char letter;
-} conversion;
+} format_spec;
 
 static size_t read_size(const char **at)
 {
@@ -169,9 +170,9 @@ static size_t read_size(const char **at)
 }
 
 /* `at` is past the '%', and moves to the letter. */
-static conversion read_conversion(const char **at)
+static format_spec read_conversion(const char **at)
 {
-    conversion c = {0};
+    format_spec c = {0};
     for (; **at && strchr("-0+ ", **at); ++*at) {
         if (**at == '-' || **at == '0')
             *(**at == '-' ? &c.is_left : &c.has_zeros) = true;
@@ -187,7 +188,7 @@ static conversion read_conversion(const char **at)
 }
 
 /* `zeros` go between the sign and the text. */
-static fell_status append_padded(formatter *f, const conversion *c, char sign, size_t zeros,
+static fell_status append_padded(formatter *f, const format_spec *c, char sign, size_t zeros,
                                  const char *text, size_t size)
 {
     const size_t used = (sign != 0) + zeros + size;
@@ -199,7 +200,7 @@ static fell_status append_padded(formatter *f, const conversion *c, char sign, s
     return append(f, NULL, c->is_left ? blanks : 0, ' ');
 }
 
-static fell_status append_number(formatter *f, const conversion *c, int32_t number)
+static fell_status append_number(formatter *f, const format_spec *c, int32_t number)
 {
     char digits[16] = {(char)number};
     const char sign = (char)(c->letter != 'd' ? 0 : number < 0 ? '-' : c->plus);
@@ -215,7 +216,7 @@ static fell_status append_number(formatter *f, const conversion *c, int32_t numb
     return append_padded(f, c, sign, wanted > size ? wanted - size : 0, digits, size);
 }
 
-static fell_status append_converted(formatter *f, const conversion *c, fell_value value)
+static fell_status append_converted(formatter *f, const format_spec *c, fell_value value)
 {
     if (c->letter == 'v' || c->letter == 'i')
         return show_value(f, value, 0);
@@ -240,7 +241,7 @@ static fell_status fill_in(formatter *f, const fell_value *arguments)
             return FELL_OK;
 
         const char *after = ++at;
-        const conversion c = read_conversion(&after);
+        const format_spec c = read_conversion(&after);
         if (!c.letter || !strchr("dxXcsvi", c.letter)) {
             FELL_TRY(append_text(f, "%"));
             at += *at == '%';
@@ -260,7 +261,7 @@ static fell_status make_string(fell_machine *m,
     formatter f = {.m = m};
     fell_status status = fill(&f, arguments);
     if (status == FELL_OK)
-        status = fell_heap_string(m->heap, f.text.items, f.text.count, result, m->err);
+        status = fell_script_heap_string(m->heap, f.text.items, f.text.count, result, m->err);
     fell_free(&m->heap->allocator, f.text.items);
     return status;
 }
@@ -289,8 +290,8 @@ static fell_status replace(fell_machine *m, const fell_value *arguments, fell_va
         *result = arguments[0];
         return FELL_OK;
     }
-    FELL_TRY(fell_machine_charge(m, fell_heap_text(m->heap, arguments[0])->size +
-                                        fell_heap_text(m->heap, arguments[1])->size));
+    FELL_TRY(fell_machine_charge(m, fell_script_heap_text(m->heap, arguments[0])->size +
+                                        fell_script_heap_text(m->heap, arguments[1])->size));
     return make_string(m, fill_replaced, arguments, result);
 }
 
@@ -349,13 +350,13 @@ static fell_status append_match(fell_machine *m, fell_value matches, const char 
 {
     fell_value strings[FELL_MAX_MATCH_GROUPS];
     for (size_t i = 0; i < count; i++)
-        FELL_TRY(fell_heap_string(m->heap, text + groups[i].start, groups[i].end - groups[i].start,
-                                  &strings[i], m->err));
+        FELL_TRY(fell_script_heap_string(m->heap, text + groups[i].start,
+                                         groups[i].end - groups[i].start, &strings[i], m->err));
 
-    const fell_container *list = fell_heap_at(m->heap, matches);
+    const fell_script_container *list = fell_script_heap_at(m->heap, matches);
     const size_t position = list->elements.count;
-    FELL_TRY(fell_heap_resize(m->heap, matches, position + 1, m->err));
-    return fell_heap_array(m->heap, strings, count, &list->elements.items[position], m->err);
+    FELL_TRY(fell_script_heap_resize(m->heap, matches, position + 1, m->err));
+    return fell_script_heap_array(m->heap, strings, count, &list->elements.items[position], m->err);
 }
 
 static fell_status regex_match(fell_machine *m, const fell_value *arguments, fell_value *result)
@@ -366,7 +367,7 @@ static fell_status regex_match(fell_machine *m, const fell_value *arguments, fel
     const char *text = text_of(m, arguments[0]);
     const char *pattern = text_of(m, arguments[1]);
     const size_t size = strlen(text);
-    FELL_TRY(fell_heap_array(m->heap, NULL, 0, result, m->err));
+    FELL_TRY(fell_script_heap_array(m->heap, NULL, 0, result, m->err));
 
     fell_match_group groups[FELL_MAX_MATCH_GROUPS];
     for (size_t from = 0; from <= size; from = groups->end + (groups->start == groups->end)) {
