@@ -17,7 +17,8 @@ static const char *pack(const char *name, fuzz_bytes bytes)
     g_autofree char *packed = g_malloc(stream.avail_out);
     stream.next_out = (Bytef *)packed;
     FUZZ_REQUIRE(deflate(&stream, Z_FINISH) == Z_STREAM_END && deflateEnd(&stream) == Z_OK);
-    memcpy(packed, MAGIC, 2);
+    packed[0] = MAGIC[0];
+    packed[1] = MAGIC[1];
     return fuzz_write(name, (fuzz_bytes){packed, stream.total_out});
 }
 

@@ -32,7 +32,7 @@ void *fell_align_to_cache_line(void *block);
 /* Makes room for `extra` more items and yields whether it could. */
 #define FELL_RESERVE(allocator, array, extra)                                                \
     fell_reserve((allocator), &(array)->items, &(array)->capacity, (array)->count + (extra), \
-                 sizeof(*(array)->items))
+                 sizeof(*(array)->items) /* NOLINT(bugprone-sizeof-expression) */)
 
 /* `items` is the address of the array's pointer. */
 bool fell_reserve(const fell_allocator *allocator, void *items, size_t *capacity, size_t wanted,

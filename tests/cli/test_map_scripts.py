@@ -111,9 +111,11 @@ class Results(ClonkTest):
             self.assertIn(f"stops itself: {expected}\n", self.generate(code=1).err)
 
     def test_slips_that_draw_nothing_are_pointed_out_once(self):
-        for call, warning in [('Duplicate("Erth")', "did you mean 'Earth'"), ('Draw("Rock", nil, [1, 2, 3])', "an area is"),
+        for call, warning in [('Duplicate("Erth")', "did you mean 'Earth'"),
+                              ('Draw("Rock", nil, [1, 2, 3])', "an area is"),
                               ('Draw("Rock", {Algo=MAPALGO_Rect, Width=3, Hgt=3})', "without Wdt"),
-                              ('Draw("Rock", nil, [0, 0, this.wdt, 3])', "is nil"), ("Resize(0, 50)", "keeps its size")]:
+                              ('Draw("Rock", nil, [0, 0, this.wdt, 3])', "is nil"),
+                              ("Resize(0, 50)", "keeps its size")]:
             self.scenario(drawing(f"for (var i; i < 3; i++) {call};"))
             self.assertEqual(self.generate().err.count(warning), 1, call)
         for call, advice in [("Wdt", "this.Wdt"), ('this->Drw("Rock")', "did you mean 'Draw'"),
@@ -165,7 +167,8 @@ class Results(ClonkTest):
     def test_what_is_no_longer_used_is_freed(self):
         self.scenario(drawing("var keep = [{n = 0}];"
                               "for (var i; i < 400; i++) keep = [{n = keep[0].n + 1}, CreateLayer(nil, 700, 700)];"
-                              'for (i = 0; i < 300; i++) CreateArray(200000); Draw("Rock", nil, [0, 0, keep[0].n / 100, 1]);'))
+                              'for (i = 0; i < 300; i++) CreateArray(200000);'
+                              'Draw("Rock", nil, [0, 0, keep[0].n / 100, 1]);'))
         self.assertEqual(self.rows()[0], "RRRRSSSS")
 
 
@@ -190,7 +193,8 @@ class Faults(ClonkTest):
                             ("var a = []; a[-1] = 1;", "before the array's start"), ("Global.x = 1;", "read-only"),
                             ('Draw("Rock", {});', "MAPALGO_ constants"), ('Draw("Rock", {Algo=32});', "one algorithm"),
                             ("var p = {}; p.Prototype = p;", "its own prototype"), ('FatalError("no");', "no"),
-                            ('SetPixel(0, 0, "Nope");', "not know the material"), ("CreateLayer(nil, -1, 1);", "cannot be")]:
+                            ('SetPixel(0, 0, "Nope");', "not know the material"),
+                            ("CreateLayer(nil, -1, 1);", "cannot be")]:
             with self.subTest(body=body):
                 self.assertTrue(self.refuse(body, cause).out)
 
@@ -204,7 +208,8 @@ class Faults(ClonkTest):
 
     def test_limits(self):
         for body, cause in [("while (true);", "50000000 steps"), ("InitializeMap();", "depth limit of 512"),
-                            ("var a = []; a[1000000] = 1;", "1000000 elements"), ("CreateArray(2000000000);", "1000000 elements"),
+                            ("var a = []; a[1000000] = 1;", "1000000 elements"),
+                            ("CreateArray(2000000000);", "1000000 elements"),
                             ("var a = [1]; while (1) a[0:0] = a;", "1000000 elements"),
                             ("var a; while (1) a = [a, CreateArray(99999)];", "256 MiB"),
                             ("while (1) CreateArray(999999);", "steps"), ("Resize(10001, 1);", "10000 a side"),

@@ -2,6 +2,7 @@
 #include "base/integer.h"
 #include "recipe/clonk/mapalgo.h"
 #include "recipe/trace.h"
+#include <assert.h>
 
 enum {
     DEFAULT_TRIES = 500,
@@ -147,7 +148,9 @@ static fell_status duplicate(fell_machine *m, const fell_value *arguments, fell_
         return FELL_OK;
 
     FELL_TRY(add_layer(m, query.area, result));
-    uint16_t *to = fell_pixel_layer_of(m->heap, *result)->pixels;
+    const fell_pixel_layer *copy = fell_pixel_layer_of(m->heap, *result);
+    assert(copy);
+    uint16_t *to = copy->pixels;
     for (int32_t y = 0; y < query.area.height; y++) {
         const uint16_t *row = row_of(&query, y);
         for (int32_t x = 0; x < query.area.width; x++)

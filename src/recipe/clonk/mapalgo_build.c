@@ -271,7 +271,8 @@ static fell_status build_operands(tree_builder *b, fell_value proplist, int dept
 
     const size_t wanted = a->kind == FELL_MAPALGO_XOR ? 2 : 1;
     if (a->kind > FELL_MAPALGO_OR && count != wanted)
-        return FELL_SCRIPT_ERROR(b->m, "MAPALGO_%s takes %s in Op, not %zu", name_of(a->kind),
+        return FELL_SCRIPT_ERROR(b->m, "MAPALGO_%s takes %s in Op, not %zu",
+                                 name_of((int32_t)a->kind),
                                  wanted == 1 ? "one algorithm" : "two algorithms", count);
 
     is_moved |= a->kind >= FELL_MAPALGO_OFFSET && a->kind <= FELL_MAPALGO_BORDER;

@@ -67,7 +67,7 @@ static inline fell_status enter(fell_machine *m, const fell_function *function, 
         variables[i] = FELL_NIL;
 
     fell_value all = 0;
-    for (size_t i = 0; function->types[i]; i++)
+    for (size_t i = 0; function->types[i]; i++) /* NOLINTNEXTLINE: only parameters have types. */
         all |= function->types[i] == FELL_TAKES_INT ? variables[i] : ~(fell_value)0;
     return fell_is_number(all) ? FELL_OK
                                : fell_machine_check_types(m, function, function->types, variables);

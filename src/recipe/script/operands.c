@@ -86,7 +86,7 @@ static fell_status compile_nameless_function(fell_compiler *c, fell_value key)
 static fell_status compile_proplist(fell_compiler *c, fell_lexeme start, size_t count)
 {
     for (bool has_more = true; has_more && !fell_lexeme_is(c->token, "}"); count += 2) {
-        fell_value key;
+        fell_value key = FELL_NIL;
         FELL_TRY(take_string(c, &key));
         FELL_TRY(fell_emit_value(c, key, start));
         if (!fell_compiler_take(c, ":"))
