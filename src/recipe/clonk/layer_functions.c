@@ -148,7 +148,7 @@ static fell_status duplicate(fell_machine *m, const fell_value *arguments, fell_
         return FELL_OK;
 
     FELL_TRY(add_layer(m, query.area, result));
-    const fell_pixel_layer *copy = fell_pixel_layer_of(m->heap, *result);
+    fell_pixel_layer *copy = fell_pixel_layer_of(m->heap, *result);
     assert(copy);
     uint16_t *to = copy->pixels;
     for (int32_t y = 0; y < query.area.height; y++) {
