@@ -13,6 +13,7 @@ project(fellmap VERSION ${version} LANGUAGES C
 
 option(FELL_IO "Build libfellmap-io and the command" ${PROJECT_IS_TOP_LEVEL})
 option(FELL_EDITOR "Build the editor, if GTK 4 is installed" ON)
+option(FELL_GDAL "Build the module for elevation data, if GDAL is installed" ON)
 option(FELL_INSTALL "Add rules to install fellmap" ${PROJECT_IS_TOP_LEVEL})
 option(FELL_TESTS "Build the tests" OFF)
 option(FELL_FUZZ "Build the fuzzer, with the flags of the preset fuzz" OFF)
@@ -38,6 +39,10 @@ endif()
 
 add_subdirectory(src)
 if(FELL_IO)
+  # Programs find the module for GDAL as they find a library.
+  list(APPEND CMAKE_BUILD_RPATH ${PROJECT_BINARY_DIR})
+  set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+  set(CMAKE_INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
   add_subdirectory(io)
   add_subdirectory(apps/cli)
   if(FELL_EDITOR)

@@ -46,6 +46,10 @@ if(FELL_IO)
   install(DIRECTORY docs examples TYPE DOC)
 endif()
 
+if(TARGET fellmap-gdal)
+  install(TARGETS fellmap-gdal DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
+
 if(TARGET fellmap-editor)
   install(TARGETS fellmap-editor)
   install(FILES packaging/fellmap-editor.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -5,6 +5,7 @@ set(FELL_IO_MODULES ${FELL_IO_MODULES} PARENT_SCOPE)
 pkg_check_modules(FELL_IO_DEPS REQUIRED IMPORTED_TARGET GLOBAL ${FELL_IO_MODULES})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/io/gdal/[^/]*$")
 add_library(fellmap-io ${sources})
 add_subdirectory(../tools/art art)
 set(default_ini ${PROJECT_SOURCE_DIR}/data/default/TerrDB.ini)
@@ -17,7 +18,24 @@ add_custom_command(OUTPUT builtin_recipes.c DEPENDS ${recipes} ${embed} VERBATIM
 target_sources(fellmap-io PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/default_set.c ${CMAKE_CURRENT_BINARY_DIR}/builtin_recipes.c)
 add_library(fellmap::io ALIAS fellmap-io)
 target_include_directories(fellmap-io PRIVATE .)
-target_compile_definitions(fellmap-io PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
-target_link_libraries(fellmap-io PUBLIC fellmap PRIVATE PkgConfig::FELL_IO_DEPS m)
+target_compile_definitions(fellmap-io PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64
+                           FELL_GDAL_MODULE="libfellmap-gdal-${PROJECT_VERSION}.so")
+target_link_libraries(fellmap-io PUBLIC fellmap PRIVATE PkgConfig::FELL_IO_DEPS m ${CMAKE_DL_LIBS})
 set_target_properties(fellmap-io PROPERTIES EXPORT_NAME io
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# GDAL takes long to start, so it is behind a module that is loaded on first use.
+if(FELL_GDAL)
+  pkg_check_modules(FELL_GDAL_DEPS IMPORTED_TARGET "gdal>=3.4" glib-2.0)
+endif()
+if(FELL_GDAL AND FELL_GDAL_DEPS_FOUND)
+  file(GLOB sources CONFIGURE_DEPENDS gdal/*.c)
+  add_library(fellmap-gdal MODULE ${sources})
+  target_include_directories(fellmap-gdal PRIVATE .)
+  target_link_libraries(fellmap-gdal PRIVATE fellmap PkgConfig::FELL_GDAL_DEPS m)
+  set_target_properties(fellmap-gdal PROPERTIES OUTPUT_NAME fellmap-gdal-${PROJECT_VERSION}
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(fellmap-io fellmap-gdal)
+elseif(FELL_GDAL)
+  message(WARNING "Without GDAL (libgdal-dev), fellmap reads no georeferenced elevation data.")
+endif()

@@ -77,6 +77,9 @@ typedef struct fell_reading {
     fell_assets *assets;              /* They live as long as the origin. */
     fell_access access;
     bool keeps_masks_bare;
+    /* If the map is only read to be converted: the format and options of the output. Else NULL. */
+    const fell_format *output_format;
+    const fell_save_options *output_options;
     bool is_checked; /* Also look for damage in parts that reading could skip. */
 
     fell_origin *origin;
@@ -105,6 +108,7 @@ typedef struct fell_writing {
     bool is_edit;
     fell_motion motion; /* Takes a cell of the origin's file to its place in the view. */
     bool is_zoomed;     /* The map is Clonk's landscape. */
+    fell_point tile;    /* Which one to write, if the options ask for tiles. */
     struct fell_materials *materials; /* A generated scenario's, or NULL. */
 } fell_writing;
 
@@ -170,7 +174,7 @@ typedef struct fell_upgrading {
 struct fell_format {
     const char *name, *title;
     /* In lower case, up to a NULL. Of formats that share one, the first in the table has it. */
-    const char *suffixes[4];
+    const char *suffixes[20];
     const char *mask_suffix; /* The one of them that makes a file a mask, or NULL. */
     unsigned capabilities;   /* Bits of fell_capability, less FELL_CAN_READ and FELL_CAN_WRITE. */
     /* The game whose codes the cells hold. Its maps are checked for play. */
@@ -201,6 +205,8 @@ struct fell_format {
     fell_status (*rewrite)(const fell_writing *writing, fell_error *err);
     /* Gives the warnings that writing would, without writing. */
     fell_status (*losses)(const fell_writing *writing, fell_error *err);
+    /* If it can be written as tiles: how many there are across and down. */
+    fell_status (*count_tiles)(const fell_writing *writing, fell_point *count, fell_error *err);
 
     /*
      * Refuses, with fell_refuse_to_replace, a save that would destroy a companion or the file

@@ -25,6 +25,7 @@ add_library(fellmap
   map/chunk.c
   map/dirty_chunks.c
   map/edit.c
+  map/georeference.c
   map/header.c
   map/map.c
   map/memory_store.c
@@ -64,6 +65,7 @@ add_library(fellmap
   land/water/banks.c
   land/water/basins.c
   land/water/basins_flood.c
+  land/water/beds.c
   land/water/drainage.c
   land/water/drainage_levels.c
   land/water/drainage_sums.c

@@ -12,7 +12,7 @@ CORE = {
     "base": "api status codes context internal/error internal/work internal/heap",
     "grid": "grid internal/rect internal/motion",
     "terrain": "terrain terrain_set icons internal/code internal/entry internal/conventions",
-    "map": "map edit internal/blocks internal/archive internal/attachment",
+    "map": "map edit internal/blocks internal/archive internal/attachment internal/georeference",
     "paint": "paint compare internal/stroke internal/tracking",
     "land": "land internal/landscaping internal/water",
     "analyze": "balance internal/inspect",
@@ -20,9 +20,9 @@ CORE = {
     "render": "render internal/picture internal/tiles",
 }
 # "." is the files in io/ itself: the interface of a format.
-IO = """base image . assets/terrdb assets/recipes assets/clonk assets/wesnoth/wml assets/wesnoth/scenario
+IO = """base image gdal . assets/terrdb assets/recipes assets/clonk assets/wesnoth/wml assets/wesnoth/scenario
         assets/wesnoth/graphics assets/wesnoth assets formats/world formats/rows formats/json formats/tiled
-        formats/heightmap formats/clonk formats/picture formats/wesnoth formats workspace""".split()
+        formats/heightmap formats/openttd formats/clonk formats/picture formats/wesnoth formats workspace""".split()
 EDITOR = "base canvas map land map_page import recipe database shell".split()
 
 LAYERS = [*(Path("src", name) for name in CORE), *(Path("io", name) for name in IO), Path("apps/cli"),
@@ -30,7 +30,7 @@ LAYERS = [*(Path("src", name) for name in CORE), *(Path("io", name) for name in 
 OWNERS = {f"fellmap/{header}.h": Path("src", layer) for layer, headers in CORE.items() for header in headers.split()}
 STANDARD_HEADERS = {f"{name}.h" for name in """assert float immintrin inttypes limits math stdarg stdatomic stdbool
                                                stddef stdint stdio stdlib string""".split()}
-SYSTEM_HEADERS = re.compile(r"(sys/.*|unistd|fcntl|ftw|glob|dirent|signal|dlfcn|pthread|termios)\.h")
+SYSTEM_HEADERS = re.compile(r"(sys/.*|linux/.*|unistd|fcntl|ftw|glob|dirent|signal|dlfcn|pthread|termios)\.h")
 # The library's calls to the operating system, and the command's own signals.
 SYSTEM_FILES = {Path("io/base/system.c"), Path("apps/cli/process.c")}
 COMMENT_OR_STRING = re.compile(r'/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)

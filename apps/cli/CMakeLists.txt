@@ -3,5 +3,4 @@ add_executable(fellmap-cli ${sources})
 target_compile_definitions(fellmap-cli PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(fellmap-cli PRIVATE fellmap-io PkgConfig::FELL_IO_DEPS m)
 set_target_properties(fellmap-cli PROPERTIES OUTPUT_NAME fellmap
-                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-                      INSTALL_RPATH "$<$<BOOL:${BUILD_SHARED_LIBS}>:$ORIGIN/../${CMAKE_INSTALL_LIBDIR}>")
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -386,6 +386,7 @@ const command generate_command = {
                                 OPTION_SEEDS,   OPTION_SET,       OPTION_BASE,   OPTION_BEST_OF,
                                 OPTION_PLAYERS, OPTION_ZOOM,      OPTION_ENGINE, OPTION_GRID,
                                 OPTION_STYLE,   OPTION_TINT,      OPTION_CELL,   OPTION_TO,
-                                OPTION_LOSSY,   OPTION_EVALUATOR, OPTION_SCRIPT, OPTION_END},
+                                OPTION_LOSSY,   OPTION_EVALUATOR, OPTION_SCRIPT, OPTION_CLIMATE,
+                                OPTION_END},
     .run = run_generate,
 };

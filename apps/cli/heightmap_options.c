@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-/* Reads one number, or two that a comma joins. */
+/* Reads numbers that commas join. */
 static bool option_reals(arguments *args, option which, const char *form, size_t count,
                          double *numbers)
 {
@@ -12,7 +12,8 @@ static bool option_reals(arguments *args, option which, const char *form, size_t
     for (size_t i = 0; text && i < count; i++) {
         char *end;
         numbers[i] = g_ascii_strtod(at, &end);
-        if (end == at || *end != (i + 1 < count ? ',' : '\0') || !(fabs(numbers[i]) < 1e9)) {
+        if (end == at || *end != (i + 1 < count ? ',' : '\0') ||
+            !(fabs(numbers[i]) < (which == OPTION_NODATA ? INFINITY : 1e9))) {
             arguments_refuse(args, "--%s, not '%s'", form, text);
             return false;
         }
@@ -27,6 +28,17 @@ static fell_height_range option_range(arguments *args, option which, const char 
     if (option_reals(args, which, form, 2, ends) && ends[0] == ends[1])
         arguments_refuse(args, "a range needs two different heights");
     return (fell_height_range){ends[0], ends[1]};
+}
+
+static fell_box option_box(arguments *args)
+{
+    double sides[4] = {0};
+    if (option_reals(args, OPTION_BOX, "box is four numbers of degrees, as in 1.2,41.5,1.9,42", 4,
+                     sides) &&
+        sides[1] >= sides[3])
+        arguments_refuse(
+            args, "--box is WEST,SOUTH,EAST,NORTH, so its second number is less than its last");
+    return (fell_box){sides[0], sides[1], sides[2], sides[3]};
 }
 
 static void option_size(arguments *args, option which, int32_t *width, int32_t *height)
@@ -54,7 +66,17 @@ fell_import_options option_importing(arguments *args)
         .repair = (fell_repair)choice_or_first(args, OPTION_REPAIR),
         .sea = (fell_sea)choice_or_first(args, OPTION_SEA),
         .no_height_warning = args->flags[OPTION_NO_HEIGHT_WARNING],
+        .has_sea = option_given(args, OPTION_SEA),
+        .has_repair = option_given(args, OPTION_REPAIR),
+        .box = option_box(args),
+        .water_mask = option_text(args, OPTION_WATER_MASK),
+        .no_lakes = args->flags[OPTION_NO_LAKES],
     };
+    options.has_nodata =
+        option_reals(args, OPTION_NODATA, "nodata is a number, as in -9999", 1, &options.nodata);
+    if (options.water_mask && options.no_lakes)
+        arguments_refuse(args, "give --water-mask or --no-lakes, not both");
+
     option_size(args, OPTION_RAW_SIZE, &options.raw_width, &options.raw_height);
     option_size(args, OPTION_RESAMPLE, &options.width, &options.height);
     if (option_reals(args, OPTION_Z_SCALE, "z-scale is a number, as in 0.5", 1, &options.z_scale) &&
@@ -73,5 +95,7 @@ fell_export_options option_exporting(arguments *args)
         .plane = (fell_export_plane)(option_choice(args, OPTION_PLANE) + 1),
         .range =
             option_range(args, OPTION_TO_RANGE, "to-range is two heights in meters, as in 0,400"),
+        .climate = (fell_climate)choice_or_first(args, OPTION_CLIMATE),
+        .tile_side = option_positive(args, OPTION_TILES),
     };
 }

@@ -123,6 +123,9 @@ static fell_status describe(session *run, const arguments *args, const double *p
     g_autoptr(fell_document) document = NULL;
     FELL_TRY(open_options(run, args, &options, err));
     options.keeps_masks_bare = true;
+    /* A heightmap is shown as it is, and not as the world that it would become. */
+    if (!options.load.heights.has_repair)
+        options.load.heights.repair = FELL_REPAIR_NONE;
     FELL_TRY(fell_document_open(run->ctx, args->operands[0], &options, &document, err));
 
     const fell_view *view = fell_map_view(fell_document_map(document));

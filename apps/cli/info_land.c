@@ -85,6 +85,55 @@ static fell_status tell_heights(session *run, const fell_view *view, fell_error 
     return FELL_OK;
 }
 
+/* All else can be told without GDAL. */
+static fell_status excuse_gdal(const session *run, fell_status status, fell_error *err)
+{
+    if (status == FELL_OK || err->code != FELL_CODE_NEEDS_GDAL)
+        return status;
+    fell_error_set(err, FELL_OK, "without GDAL, its place on Earth cannot be told");
+    fell_context_warn(run->ctx, err);
+    return FELL_OK;
+}
+
+static fell_status tell_place(session *run, const fell_view *view, fell_error *err)
+{
+    fell_earth_extent place;
+    FELL_TRY(excuse_gdal(run, fell_view_earth_extent(view, &place, err), err));
+    if (!place.is_known)
+        return FELL_OK;
+
+    const fell_box box = place.box;
+    session_report(run, "earth",
+                   json_pack("{s:f, s:f, s:f, s:f, s:o, s:f}", "west", box.west, "south", box.south,
+                             "east", box.east, "north", box.north, "system",
+                             text_to_json(place.system), "z_scale", place.z_scale));
+    if (run->report)
+        return FELL_OK;
+
+    print("earth:   longitude %.4f to %.4f, latitude %.4f to %.4f, in %s", box.west, box.east,
+          box.south, box.north, place.system);
+    if (place.z_scale != 1)
+        print("; its heights are scaled by %.3g", place.z_scale);
+    putchar('\n');
+    return FELL_OK;
+}
+
+static fell_status tell_degrees(session *run, const fell_view *view, double x, double y,
+                                fell_error *err)
+{
+    double longitude;
+    double latitude;
+    FELL_TRY(excuse_gdal(run, fell_view_degrees(view, x, y, &longitude, &latitude, err), err));
+    if (isnan(longitude))
+        return FELL_OK;
+
+    session_report(run, "earth",
+                   json_pack("{s:f, s:f}", "longitude", longitude, "latitude", latitude));
+    if (!run->report)
+        print("earth:   longitude %.5f, latitude %.5f\n", longitude, latitude);
+    return FELL_OK;
+}
+
 static void tell_routes(session *run, const fell_inventory *inventory)
 {
     size_t count;
@@ -158,6 +207,7 @@ fell_status tell_land(session *run, const fell_document *document, fell_error *e
     if (fell_view_has_plane(view, FELL_PLANE_HEIGHT)) {
         g_autoptr(fell_inventory) inventory = NULL;
         FELL_TRY(tell_heights(run, view, err));
+        FELL_TRY(tell_place(run, view, err));
         FELL_TRY(fell_inventory_create(run->ctx, view, &inventory, err));
         FELL_TRY(tell_objects(run, view, inventory, err));
         tell_routes(run, inventory);
@@ -177,8 +227,8 @@ fell_status tell_land(session *run, const fell_document *document, fell_error *e
 static fell_status tell_vertex(session *run, const fell_view *view, fell_point vertex,
                                fell_error *err)
 {
-    static const char *const names[] = {"bedrock",     "shore", "river",     "structure", "author",
-                                        [8] = "river", "lake",  "navigable", "spring"};
+    static const char *const names[] = {"bedrock", "shore",       "river", "structure", "author",
+                                        "lake",    [8] = "river", "lake",  "navigable", "spring"};
     uint16_t values[FELL_PLANE_LOCKS + 1];
     for (fell_plane plane = FELL_PLANE_HEIGHT; plane <= FELL_PLANE_LOCKS; plane++)
         FELL_TRY(fell_view_read(view, plane, (fell_rect){vertex.x, vertex.y, 1, 1}, &values[plane],
@@ -233,5 +283,6 @@ fell_status tell_point(session *run, const fell_view *view, double x, double y, 
               ground.meters, slope, 100 * ground.east_slope, 100 * ground.south_slope,
               ground.tile.x, ground.tile.y, triangles[ground.triangle], *object ? ", with a " : "",
               object);
+    FELL_TRY(tell_degrees(run, view, x, y, err));
     return tell_vertex(run, view, (fell_point){(int32_t)lround(x), (int32_t)lround(y)}, err);
 }

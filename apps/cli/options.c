@@ -49,23 +49,36 @@ static const struct {
                          "the vertices of a raw heightmap (default: by its sidecar, or a square)"},
     [OPTION_RESAMPLE] = {"resample", 0, "WxH",
                          "the vertices to get (default: true scale, where the input has one)"},
-    [OPTION_UNITS] = {"units", 0, "steps|meters|feet",
-                      "what a heightmap counts: 0.1 m from height 0, or elevation above the sea"},
+    [OPTION_UNITS] = {"units", 0, "steps|meters|feet|terrain-rgb|terrarium",
+                      "what a heightmap counts: 0.1 m from height 0, or elevation"},
     [OPTION_RANGE] = {"range", 0, "LOW,HIGH",
                       "the meters of black and white in the input; the sea is at 32"},
-    [OPTION_Z_SCALE] = {"z-scale", 0, "FACTOR", "multiply a heightmap's distances from sea level"},
+    [OPTION_Z_SCALE] =
+        {"z-scale", 0, "FACTOR",
+         "multiply the distances from sea level (default: as the land's shape needs)"},
     [OPTION_SEA_RISE] = {"sea-rise", 0, "METERS",
                          "put the sea this much higher than a heightmap has it"},
     [OPTION_VOIDS] = {"voids", 0, "interpolate|sea|refuse",
                       "what becomes of samples without data (default: interpolate)"},
-    [OPTION_REPAIR] = {"repair", 0, "cut|fill|balanced",
-                       "how slopes of over 10 m a tile are eased (default: cut)"},
-    [OPTION_SEA] = {"sea", 0, "all|connected|none",
-                    "which land below 32 m is under water (default: all)"},
+    [OPTION_REPAIR] = {"repair", 0, "cut|fill|balanced|none",
+                       "how slopes of over 10 m a tile are eased (default: cut, in a world)"},
+    [OPTION_SEA] =
+        {"sea", 0, "all|connected|none",
+         "which land below 32 m is under water (default: all, or connected for elevations)"},
     [OPTION_NO_HEIGHT_WARNING] = {"no-height-warning", 0, NULL, "do not warn of land above 1024 m"},
-    [OPTION_PLANE] = {"plane", 0, "height|water|flow",
+    [OPTION_PLANE] = {"plane", 0, "height|water|flow|terrain",
                       "what to write as a heightmap, also to a .png"},
     [OPTION_TO_RANGE] = {"to-range", 0, "LOW,HIGH", "the meters of black and white in the output"},
+    [OPTION_BOX] = {"box", 0, "WEST,SOUTH,EAST,NORTH", "only this part of the Earth, in degrees"},
+    [OPTION_NODATA] = {"nodata", 0, "VALUE", "a sample that stands for no data"},
+    [OPTION_WATER_MASK] = {"water-mask", 0, "FILE",
+                           "a picture or raster that is white where there is water"},
+    [OPTION_NO_LAKES] = {"no-lakes", 0, NULL, "leave level areas dry"},
+    [OPTION_PLACES] = {"places", 0, "FILE", "add the named places of a CSV or GeoJSON file"},
+    [OPTION_CLIMATE] = {"climate", 0, "temperate|arctic|tropic|toyland",
+                        "of an OpenTTD scenario (default: temperate)"},
+    [OPTION_TILES] = {"tiles", 0, "SIDE",
+                      "write a heightmap as square tiles of this many vertices"},
     [OPTION_COORDINATES] = {"coordinates", 0, NULL, "write each cell's coordinates in the picture"},
     [OPTION_OUTLINES] = {"outlines", 0, NULL, "outline the cells, as the color style always does"},
     [OPTION_STARTS] = {"starts", 0, NULL,
@@ -128,7 +141,7 @@ static const struct {
                              "where a route starts (default: on the ground)"},
     [OPTION_TRIANGLE] = {"triangle", 0, "north|east|south|west",
                          "only this part of a tile; may be repeated"},
-    [OPTION_REASON] = {"reason", 0, "bedrock|shore|river|structure|author",
+    [OPTION_REASON] = {"reason", 0, "bedrock|shore|river|structure|author|lake",
                        "which lock (default: author to lock, all to unlock)"},
     [OPTION_PLUG] = {"remove", 0, NULL, "remove the springs there, and their rivers"},
     [OPTION_CATCHMENT] = {"catchment", 0, "N",
@@ -535,6 +548,13 @@ static int find_choice(arguments *args, option which, const char *text)
             return i;
     arguments_refuse(args, "--%s takes %s, not '%s'", known[which].name, known[which].value, text);
     return -1;
+}
+
+int arguments_input_count(const arguments *args)
+{
+    if (args->command->input_operands != ALL_BUT_THE_OUTPUT)
+        return MIN(args->operand_count, args->command->input_operands);
+    return args->operand_count - (args->operand_count > 1 && !option_given(args, OPTION_OUTPUT));
 }
 
 int option_choice(arguments *args, option which)

@@ -48,6 +48,13 @@ typedef enum option {
     OPTION_NO_HEIGHT_WARNING,
     OPTION_PLANE,
     OPTION_TO_RANGE,
+    OPTION_BOX,
+    OPTION_NODATA,
+    OPTION_WATER_MASK,
+    OPTION_NO_LAKES,
+    OPTION_PLACES,
+    OPTION_CLIMATE,
+    OPTION_TILES,
     OPTION_COORDINATES,
     OPTION_OUTLINES,
     OPTION_STARTS,
@@ -134,7 +141,11 @@ typedef enum option {
 #define INPUT_OPTIONS OPTION_FROM, OPTION_LETTER, OPTION_GRID, OPTION_BORDER
 #define HEIGHTMAP_OPTIONS                                                                          \
     OPTION_RAW_SIZE, OPTION_RESAMPLE, OPTION_UNITS, OPTION_RANGE, OPTION_Z_SCALE, OPTION_SEA_RISE, \
-        OPTION_VOIDS, OPTION_REPAIR, OPTION_SEA, OPTION_NO_HEIGHT_WARNING
+        OPTION_VOIDS, OPTION_REPAIR, OPTION_SEA, OPTION_NO_HEIGHT_WARNING, OPTION_BOX,             \
+        OPTION_NODATA, OPTION_WATER_MASK, OPTION_NO_LAKES
+
+/* For `input_operands`: the last operand is the output, unless --output names that. */
+#define ALL_BUT_THE_OUTPUT (-1)
 
 typedef struct arguments arguments;
 typedef struct session session;
@@ -173,6 +184,8 @@ void arguments_parse(arguments *args, const command *chosen, char **argv);
 void arguments_release(arguments *args);
 void command_print_help(const command *chosen);
 
+/* How many of the first operands name files that no output is to replace. */
+int arguments_input_count(const arguments *args);
 /* The operands from `first` on and the command's own options, as one line. Free it with g_free. */
 char *arguments_describe(const arguments *args, int first);
 

@@ -86,6 +86,9 @@ static void on_warning(void *user, const fell_error *warning)
     run->unsettled += !is_settled && told.status != FELL_OK;
     told.status = run->forgiving && is_settled ? FELL_OK : told.status;
     session_tell(run, &told);
+    if (told.code == FELL_CODE_HEIGHTS_SCALED)
+        session_report(run, "z_scale",
+                       json_real(g_ascii_strtod(fell_error_value(&told, "z_scale"), NULL)));
 }
 
 int session_finish(session *run, fell_status status, const fell_error *err)
@@ -130,9 +133,10 @@ void session_track_outputs(session *run, fell_save_options *options)
 
 static GPtrArray *list_inputs(const arguments *args)
 {
-    static const option readers[] = {OPTION_BASE, OPTION_SCRIPT, OPTION_RULE, OPTION_TERRAIN};
+    static const option readers[] = {OPTION_BASE,    OPTION_SCRIPT, OPTION_RULE,
+                                     OPTION_TERRAIN, OPTION_PLACES, OPTION_WATER_MASK};
     GPtrArray *inputs = g_ptr_array_new_with_free_func(g_free);
-    for (int i = 0; i < MIN(args->operand_count, args->command->input_operands); i++)
+    for (int i = 0; i < arguments_input_count(args); i++)
         g_ptr_array_add(inputs, g_strdup(args->operands[i]));
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
         for (char **value = args->values[readers[i]]; value && *value; value++)

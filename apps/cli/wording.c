@@ -16,10 +16,9 @@ static const char *const messages[] = {
     [FELL_CODE_RAW_SIZE_WRONG] = "it has {bytes} bytes, but the {raw_size} of --size need {needed}",
     [FELL_CODE_RESAMPLE_LIMIT] =
         "--resample asks for {asked} vertices, outside the limit of {limit} a side",
-    [FELL_CODE_ENLARGE_LIMIT] = ("its samples are {spacing} m apart, so true scale is {true_size} "
-                                 "vertices; enlarging more than {limit} times needs --resample"),
-    [FELL_CODE_IMPORT_IGNORED] = ("--size, --units, --range, --z-scale, --sea-rise, --voids and "
-                                  "--sea apply only to reading a heightmap"),
+    [FELL_CODE_IMPORT_IGNORED] =
+        ("--size, --units, --range, --sea-rise, --voids, --nodata, --water-mask and "
+         "--sea apply only to reading a heightmap"),
     [FELL_CODE_NO_USER_FOLDER] = "Wesnoth's user folder was not found; name it with --user-data",
     [FELL_CODE_NOT_INSTALLABLE] =
         "'{name}' is not a file with a Wesnoth map; 'fellmap convert' can make one",
@@ -91,10 +90,6 @@ static const char *const hints[] = {
     [FELL_HINT_VOIDS_TO_SEA] = "if they are water, use --voids sea",
     [FELL_HINT_FLATTEN] = "--z-scale flattens the land, and --no-height-warning accepts it",
     [FELL_HINT_ACCEPT_HEIGHT] = "--no-height-warning turns this off",
-    [FELL_HINT_SCALE_HEIGHTS] = "at this size, --z-scale {z_scale} keeps its slopes",
-    [FELL_HINT_RESAMPLE] = "--resample {size} keeps its shape",
-    [FELL_HINT_RESAMPLE_AND_SCALE] =
-        "--resample {size} keeps its shape, and --z-scale {z_scale} its slopes",
     [FELL_HINT_RESAMPLE_NEAREST] = "the nearest is --resample {size}",
     [FELL_HINT_RESAMPLE_INSTEAD] = "--resample gives the map another size",
     [FELL_HINT_RESAMPLE_TO_HEXES] =
@@ -105,6 +100,14 @@ static const char *const hints[] = {
     [FELL_HINT_PICK_REGION] = "pick a part, as in --region 0,0,512x512, or use --resample",
     [FELL_HINT_CROP_INSTEAD] =
         "'edit resize' crops a world with its water, and 'edit replace' clears terrain",
+    [FELL_HINT_CHOOSE_SCALE] = "that is --z-scale {z_scale}; give another factor to override it",
+    [FELL_HINT_CHOOSE_SIZE] = "--resample WxH gives it any other size and shape",
+    [FELL_HINT_ZERO_IS_NODATA] = "if they are, give --nodata 0",
+    [FELL_HINT_ZERO_IS_SEA] = "that is --nodata 0; if they are the sea, give --sea connected",
+    [FELL_HINT_NAME_UNITS] = "give --units {units}",
+    [FELL_HINT_WRITE_SCENARIO] = "a scenario keeps them: write a .scn instead",
+    [FELL_HINT_WRITE_TILES] = "--tiles SIDE keeps all its detail, in several files",
+    [FELL_HINT_MAKE_RIVERS] = "'fellmap land WORLD rivers' gives it some",
 };
 
 /* Whether the command has every option that a wording names, other than inside a quoted command. */

@@ -27,5 +27,4 @@ target_compile_definitions(fellmap-editor PRIVATE _XOPEN_SOURCE=700
                            GDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8
                            ADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2)
 target_link_libraries(fellmap-editor PRIVATE fellmap-io PkgConfig::FELL_EDITOR_DEPS m)
-set_target_properties(fellmap-editor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-                      INSTALL_RPATH "$<$<BOOL:${BUILD_SHARED_LIBS}>:$ORIGIN/../${CMAKE_INSTALL_LIBDIR}>")
+set_target_properties(fellmap-editor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -73,6 +73,9 @@ typedef enum fell_error_code {
     FELL_CODE_NOT_A_VILLAGE,
     FELL_CODE_UNKNOWN_LOCATION,
     FELL_CODE_BAD_IGNORE,
+
+    FELL_CODE_HEIGHTS_SCALED, /**< By "z_scale", so that the land keeps its shape. */
+    FELL_CODE_NEEDS_GDAL,     /**< This build lacks the module for it, or cannot load that. */
 } fell_error_code;
 
 typedef enum fell_hint_code {
@@ -149,6 +152,15 @@ typedef enum fell_hint_code {
     FELL_HINT_CROP_INSTEAD,
     /* Clonk. */
     FELL_HINT_NAME_CLONK_DATA, /**< The folder of the game, or of further definitions. */
+    /* Elevation data. */
+    FELL_HINT_CHOOSE_SCALE,
+    FELL_HINT_CHOOSE_SIZE,
+    FELL_HINT_ZERO_IS_NODATA,
+    FELL_HINT_ZERO_IS_SEA,
+    FELL_HINT_NAME_UNITS, /**< These "units". */
+    FELL_HINT_WRITE_SCENARIO,
+    FELL_HINT_WRITE_TILES,
+    FELL_HINT_MAKE_RIVERS,
 } fell_hint_code;
 
 #endif

@@ -138,7 +138,7 @@ FELL_API fell_status fell_document_merge(const fell_context *ctx, const fell_doc
 FELL_API bool fell_document_same_around(const fell_document *a, const fell_document *b);
 
 typedef struct fell_convert_options {
-    /** The size in `load.heights` resamples any map that has heights. */
+    /** The size, the box and the `z_scale` in `load.heights` apply to any map that has heights. */
     fell_open_options open;
     fell_save_options save; /**< The picture's `region` also crops a world. */
     bool keeps_codes;       /**< Leaves out fell_document_upgrade, */
@@ -149,6 +149,7 @@ typedef struct fell_convert_options {
     /** Called with the land that an import or resampling has made, before it is saved. */
     void (*imported)(void *user, const fell_view *view, const fell_import_report *report);
     void *user;
+    const char *places; /**< A file for fell_edit_add_places. May be NULL. */
 } fell_convert_options;
 
 /** Opens, upgrades, resamples and saves. From a .cfg to a .cfg, it upgrades all terrain in the WML.

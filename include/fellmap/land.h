@@ -47,6 +47,7 @@ typedef enum fell_lock {
     FELL_LOCK_RIVER = 4,
     FELL_LOCK_STRUCTURE = 8,
     FELL_LOCK_AUTHOR = 16,
+    FELL_LOCK_LAKE = 32, /**< An imported lake and its rim, which rivers do not cut through. */
     FELL_LOCK_ANY = 255,
 } fell_lock;
 
@@ -196,6 +197,7 @@ typedef enum fell_repair {
     FELL_REPAIR_CUT,
     FELL_REPAIR_FILL,
     FELL_REPAIR_BALANCED, /**< Halfway between, which moves no vertex farther than needed. */
+    FELL_REPAIR_NONE,     /**< They are left as they are, so they are not fit for a world. */
 } fell_repair;
 
 typedef struct fell_repairs {

@@ -1,13 +1,19 @@
 #include "base/system.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <glib.h>
 #include <glib/gstdio.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
@@ -261,4 +267,33 @@ static int remove_entry(const char *path, const struct stat *info, int kind, str
 bool fell_system_remove_tree(const char *folder)
 {
     return nftw(folder, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0;
+}
+
+#define DENY(call)                                     \
+    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, (call), 0, 1), \
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EACCES)
+
+bool fell_system_go_offline(void)
+{
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        DENY(SYS_socket),
+#ifdef SYS_socketcall
+        DENY(SYS_socketcall),
+#endif
+        DENY(SYS_execve),
+        DENY(SYS_execveat),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    const struct sock_fprog filter = {G_N_ELEMENTS(rules), rules};
+    return prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0 &&
+           prctl(PR_SET_SECCOMP, (long)SECCOMP_MODE_FILTER, &filter) == 0;
+}
+
+void *fell_system_load(const char *library, const char *name, const char **problem)
+{
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
+    void *function = handle ? dlsym(handle, name) : NULL;
+    *problem = function ? NULL : dlerror();
+    return function;
 }

@@ -78,4 +78,13 @@ int64_t fell_system_bytes_left(FILE *stream);
 bool fell_system_can_remove_tree(const char *folder);
 bool fell_system_remove_tree(const char *folder);
 
+/*
+ * Keeps the calling thread, and those that it starts, from opening sockets and running programs.
+ * That cannot be undone, so it is for a thread that ends soon.
+ */
+bool fell_system_go_offline(void);
+/* A function of a shared library, which is sought as the program's own are. It stays loaded. On
+ * failure, `problem` is valid until the thread's next call. */
+void *fell_system_load(const char *library, const char *name, const char **problem);
+
 #endif

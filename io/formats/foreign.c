@@ -2,8 +2,6 @@
 #include "formats/table.h"
 
 static const char packed[] = "it is compressed; unpack it first";
-static const char foreign[] =
-    "if it is a heightmap, 'gdal_translate IN OUT.tif' makes one that fellmap reads";
 
 static const struct signature {
     const char *start;
@@ -18,11 +16,13 @@ static const struct signature {
     {.start = "\x89PNG", .looks = "PNG", .format = "png"},
     {.start = "II*", .looks = "TIFF", .format = "tiff"},
     {.start = "II+", .looks = "TIFF", .format = "tiff"},
-    {.start = "\xFF\xD8\xFF", .hint = foreign},
-    {.start = "v/1\1", .hint = foreign},
-    {.start = "EHFA_", .hint = foreign},
-    {.start = "ncols ", .hint = foreign},
-    {.start = "NCOLS ", .hint = foreign},
+    {.start = "\xFF\xD8\xFF", .looks = "JPEG", .format = "gdal"},
+    {.start = "v/1\1", .looks = "picture in OpenEXR", .format = "gdal"},
+    {.start = "EHFA_", .looks = "raster", .format = "gdal"},
+    {.start = "CDF", .looks = "netCDF file", .format = "gdal"},
+    {.start = "\x89HDF", .looks = "netCDF file", .format = "gdal"},
+    {.start = "ncols ", .looks = "grid of elevations", .format = "gdal"},
+    {.start = "NCOLS ", .looks = "grid of elevations", .format = "gdal"},
 };
 
 void fell_format_hint_at_contents(const fell_source *source, fell_error *err)

@@ -17,11 +17,11 @@ typedef struct conversion {
 
 static void warn_of_ignored_options(const conversion *c)
 {
-    const fell_import_options *given = &c->options->open.load.heights;
+    const fell_import_options *given = &c->open.load.heights;
     const bool has_range = given->range.low != given->range.high;
-    const bool is_resampled = given->width || c->save.picture.region.width;
-    if (!given->raw_width && !given->units && !has_range && !given->voids && given->z_scale == 0 &&
-        given->sea_rise == 0 && (is_resampled || !c->options->has_sea))
+    const bool is_resampled = given->width || given->z_scale > 0 || c->save.picture.region.width;
+    if (!given->raw_width && !given->units && !has_range && !given->voids && given->sea_rise == 0 &&
+        !given->has_nodata && !given->water_mask && (is_resampled || !given->has_sea))
         return;
 
     fell_error warning;
@@ -65,7 +65,18 @@ static fell_status save_sampled(const conversion *c, fell_error *err)
     return status;
 }
 
-/* A heightmap is resampled as it is read. Any other map is resampled here, or as it is written. */
+/* Whether a map that was not imported must be made anew, since its format's writer cannot do that.
+ */
+static bool needs_resampling(const conversion *c)
+{
+    const fell_import_options *importing = &c->open.load.heights;
+    const bool has_heights =
+        fell_view_has_plane(fell_map_view(c->document->map), FELL_PLANE_HEIGHT);
+    return !fell_format_is_heightmap(c->format) &&
+           (importing->width || (importing->z_scale > 0 && has_heights));
+}
+
+/* A heightmap is resampled and scaled as it is read. Any other map is here, or as it is written. */
 static fell_status save_resampled(conversion *c, fell_error *err)
 {
     const fell_view *view = fell_map_view(c->document->map);
@@ -77,18 +88,21 @@ static fell_status save_resampled(conversion *c, fell_error *err)
     g_autoptr(fell_map) resampled = NULL;
     const bool holds_all = fell_format_has(c->format, FELL_HOLDS_TERRAIN | FELL_HOLDS_HEIGHTS);
     const fell_rect crop = holds_all ? c->save.picture.region : (fell_rect){0};
-    if (crop.width || (!fell_format_is_heightmap(c->format) && !is_imported && importing->width)) {
+    if (crop.width || (!is_imported && needs_resampling(c))) {
         fell_import_options options =
-            is_imported ? (fell_import_options){.sea = importing->sea, .no_height_warning = true}
-                        : *importing;
-        if (!c->options->has_sea)
+            is_imported ? (fell_import_options){.no_height_warning = true} : *importing;
+        if (is_imported || !importing->has_sea)
             FELL_TRY(fell_view_sea(view, &options.sea, err));
         FELL_TRY(fell_view_resample(c->ctx, view, crop, &options, &resampled, err));
         view = fell_map_view(resampled);
+        c->report.width = fell_view_bounds(view, FELL_PLANE_HEIGHT).width;
+        c->report.height = fell_view_bounds(view, FELL_PLANE_HEIGHT).height;
     } else if ((!is_imported || !c->save.picture.region.width) && !c->save.heights.width) {
         c->save.heights.width = c->options->open.load.heights.width;
         c->save.heights.height = c->options->open.load.heights.height;
     }
+    if (importing->z_scale > 0 && c->save.heights.z_scale == 0)
+        c->save.heights.z_scale = is_imported ? 1 : importing->z_scale;
 
     if ((is_imported || resampled) && c->options->imported)
         c->options->imported(c->options->user, view, &c->report);
@@ -114,20 +128,57 @@ static fell_status open_input(conversion *c, const char *from, fell_error *err)
     c->open.keeps_masks_bare = !fell_format_has(c->format, FELL_WRITES_PICTURE);
     fell_import_options *importing = &c->open.load.heights;
     importing->report = &c->report;
+    importing->has_sea |= c->options->has_sea;
     /* The output may be smaller than the map that the land goes through. */
     if (importing->width &&
-        (fell_format_is_heightmap(c->format) || fell_format_is_flat(c->format))) {
+        (c->save.heights.plane > FELL_EXPORT_HEIGHT || fell_format_is_flat(c->format))) {
         importing->width = MAX(importing->width, FELL_MIN_VERTEX_SIDE);
         importing->height = MAX(importing->height, FELL_MIN_VERTEX_SIDE);
     }
 
-    FELL_TRY(fell_document_open(c->ctx, from, &c->open, &c->document, err));
+    FELL_TRY(
+        fell_document_open_for(c->ctx, from, &c->open, c->format, &c->save, &c->document, err));
     if (c->options->opened)
         c->options->opened(c->options->user, c->document);
     if (!c->options->keeps_codes)
         FELL_TRY(fell_document_upgrade(c->ctx, c->document, c->options->deprecated, err));
     fell_view_warn_of_unknown(c->ctx, fell_map_view(c->document->map), c->document->terrain);
     return FELL_OK;
+}
+
+static fell_status add_places(const conversion *c, fell_error *err)
+{
+    fell_edit *edit;
+    FELL_TRY(fell_edit_begin(c->document->map, "add places", &edit, err));
+    const fell_status status = fell_edit_add_places(c->ctx, edit, c->options->places, err);
+    if (status != FELL_OK) {
+        fell_edit_abort(edit);
+        return status;
+    }
+    return fell_edit_commit(edit, err);
+}
+
+/* Elevation data is cut to its box as it is read. Of a world, the box is a region. */
+static fell_status apply_earth_options(conversion *c, fell_error *err)
+{
+    const fell_import_options *importing = &c->open.load.heights;
+    const fell_box box = importing->box;
+    if (c->options->places)
+        FELL_TRY(add_places(c, err));
+    if (c->report.source_width > 0)
+        return FELL_OK;
+
+    if (importing->more_paths && *importing->more_paths)
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
+                         "only tiles of elevation data can be joined, and '%s' is none",
+                         c->document->origin.path);
+    if (box.south == 0 && box.north == 0)
+        return FELL_OK;
+    if (c->save.picture.region.width || fell_format_is_flat(c->format))
+        return FELL_FAIL(
+            err, FELL_ERROR_ARGUMENT,
+            "a box on a world goes neither with a region nor with a format that has no heights");
+    return fell_view_tiles_in(fell_map_view(c->document->map), box, &c->save.picture.region, err);
 }
 
 static fell_status convert(conversion *c, const char *from, fell_error *err)
@@ -154,7 +205,13 @@ static fell_status convert(conversion *c, const char *from, fell_error *err)
         fell_format_has(fell_format_of_path(from), FELL_READS_HEIGHTMAP))
         FELL_TRY(fell_save_check(c->ctx, NULL, c->to, &c->save, err));
 
+    if (c->open.load.heights.repair == FELL_REPAIR_NONE &&
+        fell_format_has(c->format, FELL_HOLDS_TERRAIN | FELL_HOLDS_HEIGHTS))
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
+                         "a world keeps the slope rule, so its repair cannot be left out");
+
     FELL_TRY(open_input(c, from, err));
+    FELL_TRY(apply_earth_options(c, err));
     if (c->open.load.heights.width && fell_format_is_flat(c->format) &&
         fell_view_has_plane(fell_map_view(c->document->map), FELL_PLANE_HEIGHT))
         return save_sampled(c, err);

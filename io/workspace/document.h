@@ -22,6 +22,9 @@ struct fell_document {
 
     const fell_document *ours; /* Of a merged one: the side whose file it stands for. */
     char **letters;            /* As it was opened with. */
+    /* While it is read only to be converted, as in fell_reading. */
+    const fell_format *output_format;
+    const fell_save_options *output_options;
 
     /* Of a generated one. All but the marks belong to the generator. */
     const fell_document *base;
@@ -64,6 +67,12 @@ fell_status fell_document_open_as(const fell_context *ctx, const char *path,
                                   const fell_file *memory, const fell_format *format,
                                   const fell_open_options *options, fell_document **document,
                                   fell_error *err);
+
+/* As fell_document_open, for a map that is only to be written in this format. */
+fell_status fell_document_open_for(const fell_context *ctx, const char *path,
+                                   const fell_open_options *options, const fell_format *format,
+                                   const fell_save_options *saving, fell_document **document,
+                                   fell_error *err);
 
 /* Fails if the save would destroy something. `document` is NULL if there is none yet. */
 fell_status fell_check_replacing(const fell_document *document, const fell_writing *writing,

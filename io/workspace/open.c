@@ -124,6 +124,8 @@ fell_status fell_document_parse(const fell_context *ctx, fell_document *document
                             .assets = document->assets,
                             .access = options->access,
                             .keeps_masks_bare = options->keeps_masks_bare,
+                            .output_format = document->output_format,
+                            .output_options = document->output_options,
                             .is_checked = is_checked,
                             .origin = origin};
     const fell_status status = origin->format->read(&reading, err);
@@ -165,24 +167,47 @@ static void explain_failure(const fell_document *document, const char *path, fel
 }
 
 /* All but finding the terrain set. */
+static fell_status read_document(const fell_context *ctx, fell_document *document, const char *path,
+                                 const fell_file *memory, const fell_open_options *options,
+                                 fell_error *err)
+{
+    if (!memory && fell_path_is_scenario(path))
+        return refuse_scenario(path, err);
+
+    fell_confidence match;
+    FELL_TRY(fell_document_load_file(ctx, document, path, memory, options, &match, err));
+    const fell_status status = fell_document_parse(ctx, document, options, false, err);
+    if (status == FELL_ERROR_INPUT)
+        explain_failure(document, path, err);
+    FELL_TRY(status);
+
+    document->is_live = !memory && options->access == FELL_ACCESS_WRITE &&
+                        fell_format_has(document->origin.format, FELL_HOLDS_HISTORY);
+    return FELL_OK;
+}
+
 static fell_status open_unresolved(const fell_context *ctx, const char *path,
                                    const fell_file *memory, const fell_open_options *options,
                                    fell_document **document, fell_error *err)
 {
     g_autoptr(fell_document) made = NULL;
     FELL_TRY(fell_document_start(ctx, options->assets, &options->assets_desc, &made, err));
-    if (!memory && fell_path_is_scenario(path))
-        return refuse_scenario(path, err);
+    FELL_TRY(read_document(ctx, made, path, memory, options, err));
+    *document = g_steal_pointer(&made);
+    return FELL_OK;
+}
 
-    fell_confidence match;
-    FELL_TRY(fell_document_load_file(ctx, made, path, memory, options, &match, err));
-    const fell_status status = fell_document_parse(ctx, made, options, false, err);
-    if (status == FELL_ERROR_INPUT)
-        explain_failure(made, path, err);
-    FELL_TRY(status);
-
-    made->is_live = !memory && options->access == FELL_ACCESS_WRITE &&
-                    fell_format_has(made->origin.format, FELL_HOLDS_HISTORY);
+fell_status fell_document_open_for(const fell_context *ctx, const char *path,
+                                   const fell_open_options *options, const fell_format *format,
+                                   const fell_save_options *saving, fell_document **document,
+                                   fell_error *err)
+{
+    g_autoptr(fell_document) made = NULL;
+    FELL_TRY(fell_document_start(ctx, options->assets, &options->assets_desc, &made, err));
+    made->output_format = format;
+    made->output_options = saving;
+    FELL_TRY(read_document(ctx, made, path, NULL, options, err));
+    FELL_TRY(fell_document_resolve(ctx, made, NULL, err));
     *document = g_steal_pointer(&made);
     return FELL_OK;
 }

@@ -191,36 +191,69 @@ static fell_status write_to(save_job *job, fell_output *output, fell_error *err)
     return fell_output_close(output, status, err);
 }
 
+static fell_status run_job(save_job *job, fell_error *err)
+{
+    const fell_document *document = job->document;
+    const fell_format *format = job->writing.format;
+    const char *path = job->writing.path;
+    if (document->is_live && job->writing.view == fell_map_view(document->map) &&
+        format == document->origin.format && job->writing.is_over_origin) {
+        if (job->options.written)
+            job->options.written(job->options.user, path);
+        return FELL_OK;
+    }
+
+    fell_commit_recover(job->writing.ctx, path);
+    FELL_TRY(fell_check_replacing(document, &job->writing, err));
+
+    /* Such a format's writer takes the same lock. */
+    if (fell_format_has(format, FELL_HOLDS_HISTORY) && job->writing.is_over_origin)
+        fell_file_lock_yield(document->origin.lock);
+    FELL_TRY(choose_terrain(job, err));
+    warn_of_dropped_parts(&job->writing);
+
+    fell_output output;
+    FELL_TRY(fell_output_open(&output, path, err));
+    output.lock = document->origin.lock;
+    output.written = job->options.written;
+    output.user = job->options.user;
+    return write_to(job, &output, err);
+}
+
+/* With `is_dry`, it only checks that the tile may replace what has its name. */
+static fell_status save_tile(const save_job *whole, fell_point tile, bool is_dry, fell_error *err)
+{
+    const fell_writing *w = &whole->writing;
+    g_autofree char *path =
+        g_strdup_printf("%s_x%d_y%d%s", w->stem, tile.x, tile.y, w->path + strlen(w->stem));
+    g_auto(save_job) job = {0};
+    FELL_TRY(start_job(w->ctx, whole->document, w->view, path, &whole->options, &job, err));
+    job.writing.tile = tile;
+    return is_dry ? fell_check_replacing(job.document, &job.writing, err) : run_job(&job, err);
+}
+
+static fell_status save_tiles(const save_job *whole, fell_error *err)
+{
+    const fell_writing *w = &whole->writing;
+    if (!w->format->count_tiles || fell_path_is_stdout(w->path))
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
+                         "only heightmaps are written as tiles, and only to files");
+
+    fell_point count;
+    FELL_TRY(w->format->count_tiles(w, &count, err));
+    for (int pass = 0; pass < 2; pass++)
+        for (int32_t i = 0; i < count.x * count.y; i++)
+            FELL_TRY(save_tile(whole, (fell_point){i % count.x, i / count.x}, pass == 0, err));
+    return FELL_OK;
+}
+
 fell_status fell_document_save_view(const fell_context *ctx, const fell_document *document,
                                     const fell_view *view, const char *path,
                                     const fell_save_options *options, fell_error *err)
 {
     g_auto(save_job) job = {0};
     FELL_TRY(start_job(ctx, document, view, path, options, &job, err));
-    const fell_format *format = job.writing.format;
-    path = job.writing.path;
-    if (document->is_live && view == fell_map_view(document->map) &&
-        format == document->origin.format && job.writing.is_over_origin) {
-        if (job.options.written)
-            job.options.written(job.options.user, path);
-        return FELL_OK;
-    }
-
-    fell_commit_recover(ctx, path);
-    FELL_TRY(fell_check_replacing(document, &job.writing, err));
-
-    /* Such a format's writer takes the same lock. */
-    if (fell_format_has(format, FELL_HOLDS_HISTORY) && job.writing.is_over_origin)
-        fell_file_lock_yield(document->origin.lock);
-    FELL_TRY(choose_terrain(&job, err));
-    warn_of_dropped_parts(&job.writing);
-
-    fell_output output;
-    FELL_TRY(fell_output_open(&output, path, err));
-    output.lock = document->origin.lock;
-    output.written = job.options.written;
-    output.user = job.options.user;
-    return write_to(&job, &output, err);
+    return job.options.heights.tile_side ? save_tiles(&job, err) : run_job(&job, err);
 }
 
 fell_status fell_document_save(const fell_context *ctx, const fell_document *document,
@@ -251,7 +284,9 @@ fell_status fell_save_check(const fell_context *ctx, const fell_document *docume
 
     fell_commit_recover(ctx, job.writing.path);
     FELL_TRY(fell_output_check(job.writing.path, err));
-    return fell_check_replacing(document, &job.writing, err);
+    /* Tiles have names of their own, and how many there are depends on the map. */
+    return job.options.heights.tile_side ? FELL_OK
+                                         : fell_check_replacing(document, &job.writing, err);
 }
 
 fell_status fell_document_write(const fell_context *ctx, const fell_document *document,

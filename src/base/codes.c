@@ -60,6 +60,8 @@ static const char *const names[] = {
     [FELL_CODE_NOT_A_VILLAGE] = "not-a-village",
     [FELL_CODE_UNKNOWN_LOCATION] = "unknown-location",
     [FELL_CODE_BAD_IGNORE] = "bad-ignore",
+    [FELL_CODE_HEIGHTS_SCALED] = "heights-scaled",
+    [FELL_CODE_NEEDS_GDAL] = "needs-gdal",
 };
 
 const char *fell_error_code_name(fell_error_code code)

@@ -115,6 +115,12 @@ static fell_status mend(void *user, fell_batch *batch, size_t block, int worker,
 fell_status fell_land_repair(const fell_context *ctx, fell_edit *edit, fell_repair how,
                              fell_repairs *repairs, fell_error *err)
 {
+    fell_repairs unwanted;
+    repairs = repairs ? repairs : &unwanted;
+    *repairs = (fell_repairs){0};
+    if (how == FELL_REPAIR_NONE)
+        return FELL_OK;
+
     repairer r = {fell_edit_view(edit), how, .scratch = {.allocator = fell_context_allocator(ctx)}};
     r.blocks = fell_view_blocks(r.view, FELL_PLANE_HEIGHT, SIDE, NULL);
     const size_t count = (size_t)r.blocks.columns * (size_t)r.blocks.rows;
@@ -127,9 +133,6 @@ fell_status fell_land_repair(const fell_context *ctx, fell_edit *edit, fell_repa
     if (status == FELL_OK)
         status = fell_edit_pass(ctx, edit, &(fell_pass){r.blocks, mend, &r, "repairing"}, err);
 
-    fell_repairs unwanted;
-    repairs = repairs ? repairs : &unwanted;
-    *repairs = (fell_repairs){0};
     for (size_t i = 0; i < count; i++) {
         repairs->moved += r.findings[i].repairs.moved;
         repairs->farthest = fell_max(repairs->farthest, r.findings[i].repairs.farthest);

@@ -228,7 +228,8 @@ fell_status fell_job_settle(fell_job *job, fell_obstacle *first, fell_error *err
 fell_status fell_job_refuse_obstacle(const fell_job *job, const fell_obstacle *obstacle,
                                      const char *cause, fell_error *err)
 {
-    static const char *const reasons[] = {"bedrock", "shore", "river", "structure", "author"};
+    static const char *const reasons[] = {"bedrock",   "shore",  "river",
+                                          "structure", "author", "lake"};
     size_t reason = 0;
     while (reason + 1 < FELL_COUNT(reasons) && !(obstacle->locks >> reason & 1))
         reason++;

@@ -2,6 +2,7 @@
 #include "map/palette.h"
 
 #include <fellmap/internal/error.h>
+#include <fellmap/internal/georeference.h>
 #include <fellmap/internal/rect.h>
 
 #include <string.h>
@@ -237,7 +238,9 @@ fell_status fell_edit_resize(fell_edit *edit, fell_margins margins, uint16_t ter
         if (fell_view_has_plane(&edit->view, plane))
             FELL_TRY(fill_around(edit, plane, was, plane == FELL_PLANE_TERRAIN ? terrain : 0, err));
     }
-    return FELL_OK;
+
+    const fell_affine back = fell_affine_of_grid(-margins.left, -margins.top, 1, 1);
+    return fell_edit_move_georeference(edit, &back, err);
 }
 
 static fell_status insert_location(fell_edit *edit, size_t index, const char *name, fell_point cell,

@@ -3,6 +3,7 @@
 #include "paint/cells.h"
 
 #include <fellmap/internal/conventions.h>
+#include <fellmap/internal/georeference.h>
 #include <fellmap/internal/tracking.h>
 
 enum {
@@ -115,7 +116,8 @@ static fell_status copy_block(reshaper *r, fell_plane plane, const fell_motion *
     return fell_edit_write(r->edit, plane, block, values[0], BLOCK, err);
 }
 
-static fell_status copy_plane(reshaper *r, fell_plane plane, fell_error *err)
+/* Takes a place in a plane to where it was. */
+static fell_motion way_back(const reshaper *r, fell_plane plane)
 {
     fell_motion motion = r->turning.motion;
     if (fell_plane_is_at_vertices(plane)) {
@@ -124,8 +126,24 @@ static fell_status copy_plane(reshaper *r, fell_plane plane, fell_error *err)
         motion.shift.x += across.x < motion.shift.x;
         motion.shift.y += across.y < motion.shift.y;
     }
+    return fell_motion_inverse(&motion);
+}
 
-    const fell_motion back = fell_motion_inverse(&motion);
+static fell_status move_georeference(const reshaper *r, fell_error *err)
+{
+    const fell_motion back = way_back(r, FELL_PLANE_HEIGHT);
+    const fell_point origin = back.shift;
+    const fell_point across = fell_motion_of_point(&back, (fell_point){1, 0});
+    const fell_point down = fell_motion_of_point(&back, (fell_point){0, 1});
+    const fell_affine transform = {{origin.x, origin.y},
+                                   {across.x - origin.x, across.y - origin.y},
+                                   {down.x - origin.x, down.y - origin.y}};
+    return fell_edit_move_georeference(r->edit, &transform, err);
+}
+
+static fell_status copy_plane(reshaper *r, fell_plane plane, fell_error *err)
+{
+    const fell_motion back = way_back(r, plane);
     const fell_rect all = fell_view_bounds(fell_edit_view(r->edit), plane);
     for (int32_t y = 0; y < all.height; y += BLOCK) {
         if (fell_context_canceled(r->ctx))
@@ -182,6 +200,7 @@ static fell_status reshape(reshaper *r, fell_error *err)
             FELL_TRY(copy_plane(r, plane, err));
     if (fell_view_has_record(r->source, FELL_RECORD_MOTION))
         FELL_TRY(fell_edit_track(r->edit, &r->turning.motion, err));
+    FELL_TRY(move_georeference(r, err));
     return move_locations(r, err);
 }
 

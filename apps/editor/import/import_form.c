@@ -3,18 +3,27 @@
 #include "base/widgets.h"
 #include "land/numbers.h"
 
+#include <math.h>
+
 #define HIGHEST_METERS 6553.5
 
 /* The first are the fell_units. */
 enum {
-    MEANING_RANGE = FELL_UNITS_FEET + 1,
+    MEANING_RANGE = FELL_UNITS_TERRARIUM + 1,
     MEANING_FIRST_GAME,
 };
 
-static const char *const meanings[] = {
-    "As the file says",   "Steps of 0.1 m",      "Meters above the sea",
-    "Feet above the sea", "From black to white", "As in OpenTTD",
-    "As in Simutrans",    "As in Unity",         NULL};
+static const char *const meanings[] = {"As the file says",
+                                       "Steps of 0.1 m",
+                                       "Meters above the sea",
+                                       "Feet above the sea",
+                                       "Terrain-RGB colors",
+                                       "Terrarium colors",
+                                       "From black to white",
+                                       "As in OpenTTD",
+                                       "As in Simutrans",
+                                       "As in Unity",
+                                       NULL};
 static const char *const games[] = {"openttd", "simutrans", "unity"};
 
 struct import_form {
@@ -22,9 +31,9 @@ struct import_form {
     void *data;
     GtkWidget *widget;
     GtkSizeGroup *labels;
-    GtkEditable *raw_size, *size;
-    GtkSpinButton *black, *white, *scale, *sea_rise;
-    GtkDropDown *meaning, *sea, *repair, *voids;
+    GtkEditable *raw_size, *size, *box, *scale, *nodata;
+    GtkSpinButton *black, *white, *sea_rise;
+    GtkDropDown *meaning, *sea, *repair, *voids, *lakes;
 };
 
 static void show_row(void *field, bool is_shown)
@@ -57,7 +66,7 @@ static void *add(import_form *f, const char *label, const char *tip, GtkWidget *
     return field;
 }
 
-static GtkWidget *size_new(const char *placeholder)
+static GtkWidget *entry_new(const char *placeholder)
 {
     return g_object_new(GTK_TYPE_ENTRY, "placeholder-text", placeholder, "width-chars", 8, NULL);
 }
@@ -79,8 +88,10 @@ import_form *import_form_new(const char *path, void (*changed)(void *data), void
     g_object_set_data_full(G_OBJECT(f->widget), "form", f, g_free);
 
     f->raw_size =
-        add(f, "File size", "Samples in the Raw File, as in 1024x512", size_new("Automatic"));
-    f->size = add(f, "Size", "Vertices of the Map, as in 1024x512", size_new("True to scale"));
+        add(f, "File size", "Samples in the Raw File, as in 1024x512", entry_new("Automatic"));
+    f->box = add(f, "Box", "West, South, East and North in Degrees, as in 1.2,41.5,1.9,42",
+                 entry_new("All of it"));
+    f->size = add(f, "Size", "Vertices of the Map, as in 1024x512", entry_new("True to scale"));
     f->meaning =
         add(f, "Values", "What the Numbers Mean", gtk_drop_down_new_from_strings(meanings));
     f->black = add(f, "Black, m", "Height of Black, With the Sea at 32 m",
@@ -88,14 +99,18 @@ import_form *import_form_new(const char *path, void (*changed)(void *data), void
     f->white = add(f, "White, m", "Height of White, With the Sea at 32 m",
                    number_new(255, -HIGHEST_METERS, 2 * HIGHEST_METERS, 10, 1));
     f->scale = add(f, "Height scale", "Multiplies Each Distance From Sea Level",
-                   number_new(1, 0.001, 1000, 0.1, 3));
+                   entry_new("Keeps the shape"));
     f->sea_rise = add(f, "Sea rise, m", "How Much Higher the Sea Is Than in the File",
                       number_new(0, -HIGHEST_METERS, HIGHEST_METERS, 1, 1));
     f->sea = add(f, "Sea", "Which Low Land Is Under Water",
-                 CHOICES("On all low land", "From the edge", "None"));
+                 CHOICES("As suits the file", "On all low land", "From the edge", "None"));
     f->repair = add(f, "Repair", "For Tiles That Would Rise More Than 10 m",
                     CHOICES("Cut the high side", "Fill the low side", "Meet halfway"));
     f->voids = add(f, "Voids", "For Samples Without Data", CHOICES("Interpolate", "Make them sea"));
+    f->nodata =
+        add(f, "No data", "A Sample That Stands for No Data", entry_new("As the file says"));
+    f->lakes = add(f, "Lakes", "Elevation Data Shows a Lake as a Level Area",
+                   CHOICES("In level hollows", "None"));
 
     g_autofree char *lower = g_ascii_strdown(path, -1);
     show_row(f->raw_size, g_str_has_suffix(lower, ".r16") || g_str_has_suffix(lower, ".raw"));
@@ -109,40 +124,61 @@ GtkWidget *import_form_widget(const import_form *f)
     return f->widget;
 }
 
-fell_status import_form_read(const import_form *f, fell_load_options *options, fell_error *err)
+/* Reads numbers that commas separate. An empty text leaves them alone. */
+static bool read_numbers(GtkEditable *field, size_t count, double *numbers)
 {
-    const guint meaning = gtk_drop_down_get_selected(f->meaning);
-    *options = (fell_load_options){
-        meaning >= MEANING_FIRST_GAME ? games[meaning - MEANING_FIRST_GAME] : NULL,
-        .heights = {.units = meaning < MEANING_RANGE ? (fell_units)meaning : FELL_UNITS_OF_FILE,
-                    .z_scale = typed_number(f->scale),
-                    .sea_rise = typed_number(f->sea_rise),
-                    .voids = (fell_voids)gtk_drop_down_get_selected(f->voids),
-                    .repair = (fell_repair)gtk_drop_down_get_selected(f->repair),
-                    .sea = (fell_sea)gtk_drop_down_get_selected(f->sea)}};
+    g_auto(GStrv) parts = g_strsplit(gtk_editable_get_text(field), ",", -1);
+    for (size_t i = 0; i < count && parts[i]; i++) {
+        char *end;
+        numbers[i] = g_ascii_strtod(g_strstrip(parts[i]), &end);
+        if (*end || end == parts[i] || !isfinite(numbers[i]))
+            return false;
+    }
+    return !*parts || g_strv_length(parts) == count;
+}
 
-    fell_import_options *heights = &options->heights;
+static fell_status read_texts(const import_form *f, fell_import_options *heights, fell_error *err)
+{
     if (!size_from_text(gtk_editable_get_text(f->size), &heights->width, &heights->height) ||
         !size_from_text(gtk_editable_get_text(f->raw_size), &heights->raw_width,
                         &heights->raw_height))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a size is written as in 1024x512");
 
+    double box[4] = {0};
+    if (!read_numbers(f->box, G_N_ELEMENTS(box), box))
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
+                         "a box is four numbers of degrees, as in 1.2,41.5,1.9,42");
+    heights->box = (fell_box){box[0], box[1], box[2], box[3]};
+
+    if (!read_numbers(f->scale, 1, &heights->z_scale) || heights->z_scale < 0)
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a height scale is a number above 0, as in 0.5");
+    heights->has_nodata = *gtk_editable_get_text(f->nodata) != '\0';
+    if (!read_numbers(f->nodata, 1, &heights->nodata))
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
+                         "the value for no data is a number, as in -9999");
+    return FELL_OK;
+}
+
+fell_status import_form_read(const import_form *f, fell_load_options *options, fell_error *err)
+{
+    const guint meaning = gtk_drop_down_get_selected(f->meaning);
+    const guint sea = gtk_drop_down_get_selected(f->sea);
+    *options = (fell_load_options){
+        .format = meaning >= MEANING_FIRST_GAME ? games[meaning - MEANING_FIRST_GAME] : NULL,
+        .heights = {.units = meaning < MEANING_RANGE ? (fell_units)meaning : FELL_UNITS_OF_FILE,
+                    .sea_rise = typed_number(f->sea_rise),
+                    .voids = (fell_voids)gtk_drop_down_get_selected(f->voids),
+                    .repair = (fell_repair)gtk_drop_down_get_selected(f->repair),
+                    .has_sea = sea > 0,
+                    .sea = sea > 0 ? (fell_sea)(sea - 1) : FELL_SEA_ALL,
+                    .no_lakes = gtk_drop_down_get_selected(f->lakes) > 0}};
+
+    fell_import_options *heights = &options->heights;
+    FELL_TRY(read_texts(f, heights, err));
     if (meaning != MEANING_RANGE)
         return FELL_OK;
     heights->range = (fell_height_range){typed_number(f->black), typed_number(f->white)};
     return heights->range.low == heights->range.high
                ? FELL_FAIL(err, FELL_ERROR_ARGUMENT, "black and white need different heights")
                : FELL_OK;
-}
-
-bool import_form_take_hint(import_form *f, const fell_error *failure)
-{
-    const bool has_scale = failure->hint_code == FELL_HINT_RESAMPLE_AND_SCALE;
-    if (*gtk_editable_get_text(f->size) || (!has_scale && failure->hint_code != FELL_HINT_RESAMPLE))
-        return false;
-
-    gtk_editable_set_text(f->size, fell_error_value(failure, "size"));
-    if (has_scale)
-        gtk_spin_button_set_value(f->scale, g_strtod(fell_error_value(failure, "z_scale"), NULL));
-    return true;
 }

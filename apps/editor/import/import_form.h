@@ -10,7 +10,5 @@ typedef struct import_form import_form;
 import_form *import_form_new(const char *path, void (*changed)(void *data), void *data);
 GtkWidget *import_form_widget(const import_form *f);
 fell_status import_form_read(const import_form *f, fell_load_options *options, fell_error *err);
-/* Fills in the size and the scale that a failure suggests, unless a size is typed. */
-bool import_form_take_hint(import_form *f, const fell_error *failure);
 
 #endif

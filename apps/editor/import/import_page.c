@@ -138,14 +138,14 @@ static void show_facts(import_page *im)
     gtk_widget_set_visible(im->marked, t->marks != NULL);
 }
 
-/* The facts tell of the repair, so its warning is worth showing only for a hint. */
+/* The facts tell of the repair, so its warning is left out. */
 static void show_messages(import_page *im, const fell_error *messages, guint count, bool is_failure)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < count; i++) {
         g_autofree char *message = error_sentence(&messages[i]);
         *message = g_ascii_toupper(*message);
-        if (*messages[i].hint || messages[i].code != FELL_CODE_SLOPES_REPAIRED)
+        if (messages[i].code != FELL_CODE_SLOPES_REPAIRED)
             g_string_append_printf(text, "%s%s", text->len ? "\n\n" : "", message);
     }
 
@@ -184,11 +184,6 @@ static void take_map(void *data)
 static void end_trial(void *data, fell_status status, const fell_error *err)
 {
     import_page *im = data;
-    if (status != FELL_OK && !im->shown.map && import_form_take_hint(im->form, err)) {
-        page_toast(im->page, "True to scale it would not fit, so the size and height are scaled");
-        return;
-    }
-
     if (status == FELL_OK) {
         canvas_show(im->canvas, fell_map_view(im->next.map),
                     &(fell_render_options){.style = FELL_STYLE_RELIEF});

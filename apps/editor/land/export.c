@@ -9,7 +9,9 @@ static const struct heightmap_target {
     const char *title, *format, *extension, *note;
 } targets[] = {
     {"OpenTTD", "openttd", ".png", "An 8-bit PNG whose sides are powers of two, up to 4096."},
-    {"Simutrans", "simutrans", ".ppm", "An 8-bit PPM in which the sea is black."},
+    {"OpenTTD scenario", "openttd-scenario", ".scn",
+     "With rivers, lakes, trees and towns, in the climate that you choose."},
+    {"Simutrans", "simutrans", ".png", "An 8-bit PNG in which the sea is black."},
     {"Unity", "unity", ".raw", "A raw square of 2ⁿ+1, up to 4097."},
     {"Unreal", "unreal", ".png", "A 16-bit PNG of whole components, such as 1009."},
     {"Godot Terrain3D", "godot", ".r16", "Raw, in 16 bits."},
@@ -73,6 +75,7 @@ static void choose_path(form *f, void *data)
     const struct heightmap_target *target = &targets[form_choice(f, "Format")];
     export_job e = {data, .options = {target->format, .heights.plane = FELL_EXPORT_HEIGHT +
                                                                        form_choice(f, "Values")}};
+    e.options.heights.climate = (fell_climate)form_choice(f, "Climate");
     read_size(f, &e.options.heights);
     if (form_choice(f, "Part"))
         e.options.picture.region = region_in(f, e.session);
@@ -103,7 +106,11 @@ static void ask(void *data)
         titles[i] = targets[i].title;
     form *f = form_new(GTK_WIDGET(session->page), "Export a Heightmap", NULL, "_Export…");
     form_add_choice(f, "Format", titles, 0);
-    form_add_choice(f, "Values", (const char *[]){"Heights", "Water surface", "Flow of rain", NULL},
+    form_add_choice(
+        f, "Values",
+        (const char *[]){"Heights", "Water surface", "Flow of rain", "Terrain mask", NULL}, 0);
+    form_add_choice(f, "Climate",
+                    (const char *[]){"Temperate", "Sub-arctic", "Sub-tropical", "Toyland", NULL},
                     0);
     form_add_choice(f, "Part", (const char *[]){"The whole map", "What is in sight", NULL}, 0);
     gtk_entry_set_placeholder_text(GTK_ENTRY(form_add_text(f, "Size", "")),

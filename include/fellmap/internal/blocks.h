@@ -77,6 +77,8 @@ typedef enum fell_record {
     FELL_RECORD_SHEETS,
     FELL_RECORD_MAKER,  /**< The version of fellmap that made the file. */
     FELL_RECORD_MOTION, /**< See tracking.h. */
+    FELL_RECORD_GEOREFERENCE,
+    FELL_RECORD_GRAYS, /**< What the grays meant in the game's heightmap that the land came from. */
     FELL_RECORD_COUNT,
 } fell_record;
 

@@ -422,6 +422,7 @@ const fell_format fell_format_static_map = {
     .capabilities = FELL_HOLDS_TERRAIN | FELL_HOLDS_BACKGROUNDS,
     .max_bytes = FELL_MAX_VERBOSE_TEXT,
     .max_cells = MAX_CELLS,
+    .has_shared_suffix = true,
     .has_common_suffix = true,
     .read = read_static_map,
     .write = write_static_map,

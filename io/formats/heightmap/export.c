@@ -1,4 +1,4 @@
-/* From a map's plane to the samples of a file: crop, resample, then choose the grays. */
+/* From a map's plane to the samples of a file: frame it, then choose the grays. */
 #include "formats/heightmap/export.h"
 
 #include "formats/heightmap/heightmap.h"
@@ -6,24 +6,15 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct height_encoder {
-    const fell_surface *heights;
-    const uint16_t *grays; /* For each height, or NULL. */
-    bool flips;
-} height_encoder;
-
-static fell_status read_samples(const fell_surface *surface, fell_rect area, uint16_t *values,
+static fell_status read_flipped(const fell_surface *surface, fell_rect area, uint16_t *values,
                                 size_t stride, fell_error *err)
 {
-    const height_encoder *e = surface->source;
-    area.y = e->flips ? surface->height - area.y - area.height : area.y;
-    FELL_TRY(e->heights->read(e->heights, area, values, stride, err));
+    const fell_surface *from = surface->source;
+    area.y = surface->height - area.y - area.height;
+    FELL_TRY(from->read(from, area, values, stride, err));
 
     const size_t rows = (size_t)area.height;
-    for (size_t y = 0; e->grays && y < rows; y++)
-        for (uint16_t *at = values + y * stride, *end = at + area.width; at < end; at++)
-            *at = e->grays[*at];
-    for (size_t y = 0; e->flips && y < rows / 2; y++) {
+    for (size_t y = 0; y < rows / 2; y++) {
         uint16_t *upper = values + y * stride;
         uint16_t *lower = values + (rows - 1 - y) * stride;
         for (int32_t x = 0; x < area.width; x++) {
@@ -35,131 +26,98 @@ static fell_status read_samples(const fell_surface *surface, fell_rect area, uin
     return FELL_OK;
 }
 
-fell_status fell_view_need_heights(const fell_view *view, fell_error *err)
+/* In steps from height 0, as the file is to show it. Scaling leaves the coast in place. */
+static double height_of(const fell_export *export, uint16_t value)
 {
-    if (fell_view_has_plane(view, FELL_PLANE_HEIGHT))
-        return FELL_OK;
-    fell_error_set(err, FELL_ERROR_INPUT, "the map has no heights");
-    fell_error_advise(err, FELL_HINT_ADD_HEIGHTS,
-                      "a map gets them from a heightmap, as new land, or from a recipe on squares "
-                      "of at least 128x128");
-    return FELL_ERROR_INPUT;
+    const fell_gauge gauge = export->passage.gauge;
+    const double above = (value - gauge.sea) * gauge.step *
+                         (export->options->z_scale > 0 ? export->options->z_scale : 1);
+    const bool is_dry = export->options->plane == FELL_EXPORT_WATER && value == 0;
+    return is_dry ? 0 : FELL_SEA_LEVEL + (value < gauge.sea ? MIN(above, -1) : above);
 }
 
-static bool is_all(const fell_view *view, fell_plane plane, uint16_t *value)
+/* Without a range that is asked for, 16 bits keep a world's steps as far as they can. */
+static fell_status choose_range(fell_export *export, const fell_surface *heights, fell_error *err)
 {
-    return fell_view_is_uniform(view, plane, fell_view_bounds(view, plane), value);
-}
-
-bool fell_view_has_one_terrain(const fell_view *view)
-{
-    uint16_t value;
-    return fell_view_palette_size(view) == 1 || is_all(view, FELL_PLANE_TERRAIN, &value);
-}
-
-void fell_view_warn_of_drops(const fell_context *ctx, const fell_view *view, const char *file,
-                             bool keeps_terrain)
-{
-    const char *dropped[5] = {0};
-    size_t count = 0;
-    size_t locations;
-    uint16_t object;
-    fell_view_locations(view, &locations);
-    if (!keeps_terrain && !fell_view_has_one_terrain(view))
-        dropped[count++] = "terrain";
-    if (fell_view_has_plane(view, FELL_PLANE_OBJECTS) &&
-        (!is_all(view, FELL_PLANE_OBJECTS, &object) || object))
-        dropped[count++] = "objects";
-    if (fell_view_has_record(view, FELL_RECORD_ROUTES))
-        dropped[count++] = "routes";
-    if (locations > 0)
-        dropped[count++] = "locations";
-
-    g_autofree char *list = g_strjoinv(", ", (char **)dropped);
-    if (count > 0)
-        fell_heightmap_warn(ctx, file, FELL_HINT_NONE, "this drops the map's %s", list);
-}
-
-fell_status fell_view_choose_tiles(const fell_view *view, fell_rect *region, fell_error *err)
-{
-    const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
-    const fell_rect cells = *region = region->width || region->height ? *region : all;
-    if (MIN(cells.x, cells.y) < 0 || MIN(cells.width, cells.height) < 1 ||
-        cells.width > all.width - cells.x || cells.height > all.height - cells.y)
-        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
-                         "the region %d,%d,%dx%d is not inside the map's %dx%d tiles", cells.x,
-                         cells.y, cells.width, cells.height, all.width, all.height);
-    return FELL_OK;
-}
-
-static fell_surface choose_plane(const fell_export *export)
-{
-    const fell_rect cells = export->cells;
-    const fell_rect vertices = {cells.x, cells.y, cells.width + 1, cells.height + 1};
-    const bool is_water = export->writing->options->heights.plane == FELL_EXPORT_WATER;
-    return fell_surface_of(export->writing->view, is_water ? FELL_PLANE_WATER : FELL_PLANE_HEIGHT,
-                           vertices);
-}
-
-/* `size` starts as the plane's. `setup` gets its extent, which fitting to a game leaves alone. */
-static fell_status choose_size(const fell_export *export, fell_size size, fell_setup *setup,
-                               fell_error *err)
-{
-    const fell_export_options *options = &export->writing->options->heights;
-    const bool is_asked = options->width || options->height;
-    size = is_asked ? (fell_size){options->width, options->height} : size;
-    if (MIN(size.width, size.height) < 2 || MAX(size.width, size.height) > FELL_MAX_SIDE)
-        return FELL_FAIL(err, FELL_ERROR_LIMIT,
-                         "the size %dx%d is outside the limit of 2 to %d vertices a side",
-                         size.width, size.height, FELL_MAX_SIDE);
-
-    const fell_size fit = export->target.fit ? export->target.fit(size) : size;
-    *setup = (fell_setup){fit, (size.width - 1.0) * FELL_TILE_METERS,
-                          .south_meters = (size.height - 1.0) * FELL_TILE_METERS};
-    if (fit.width == size.width && fit.height == size.height)
-        return FELL_OK;
-
-    if (is_asked) {
-        fell_error_set(err, FELL_ERROR_ARGUMENT, "%s, so %dx%d will not do", export->target.sizes,
-                       size.width, size.height);
-        fell_error_advise(err, FELL_HINT_RESAMPLE_NEAREST, "the nearest is %dx%d", fit.width,
-                          fit.height);
-        fell_error_add_value(err, "size", "%dx%d", fit.width, fit.height);
-        return FELL_ERROR_ARGUMENT;
-    }
-
-    fell_heightmap_warn(export->ctx, fell_writing_name(export->writing), FELL_HINT_NONE,
-                        "%s, so %dx%d is resampled to %dx%d", export->target.sizes, size.width,
-                        size.height, fit.width, fit.height);
-    return FELL_OK;
-}
-
-static fell_status choose_grays(fell_export *export, const fell_surface *heights, fell_error *err)
-{
-    const fell_height_range asked = export->writing->options->heights.range;
-    const int shore = export->target.shore_gray;
-    const bool is_asked =
-        fell_range_is_set(asked) && export->target.container != FELL_CONTAINER_MESH;
-    export->grays = (fell_grays){{0, UINT16_MAX / FELL_STEPS_PER_METER}, shore > 0};
-    export->is_in_steps = !is_asked && !export->target.is_8_bit;
-    if (export->is_in_steps)
-        return FELL_OK;
-
     fell_extremes found;
     FELL_TRY(fell_surface_extremes(export->ctx, heights, &found, err));
-    const double sea = FELL_SEA_METERS;
-    const double lowest = MAX(found.lowest / FELL_STEPS_PER_METER, shore ? sea : 0);
-    const double highest = found.highest / FELL_STEPS_PER_METER;
-    const double peak = MAX(highest, sea + 1);
-    export->grays.range =
-        is_asked ? asked
-        : shore  ? (fell_height_range){sea - (peak - sea) * (shore - 1) / (UINT8_MAX - shore), peak}
-                 : (fell_height_range){0, MAX(highest, UINT8_MAX)};
-    if (is_asked && (lowest < MIN(asked.low, asked.high) || highest > MAX(asked.low, asked.high)))
+    const double lowest = height_of(export, found.lowest) / FELL_STEPS_PER_METER;
+    const double highest = height_of(export, found.highest) / FELL_STEPS_PER_METER;
+
+    fell_height_range *range = &export->grays.range;
+    if (export->target.container == FELL_CONTAINER_MESH)
+        *range = fell_gauge_range(FELL_WORLD_GAUGE);
+    else if (fell_range_is_set(export->options->range))
+        *range = export->options->range;
+    else if (export->target.is_8_bit)
+        *range = (fell_height_range){MIN(lowest, 0), MAX(highest, UINT8_MAX)};
+    else
+        *range =
+            fell_gauge_range(fell_gauge_holding(lowest * FELL_STEPS_PER_METER - FELL_SEA_LEVEL,
+                                                highest * FELL_STEPS_PER_METER - FELL_SEA_LEVEL));
+
+    if (lowest < MIN(range->low, range->high) || highest > MAX(range->low, range->high))
         fell_heightmap_warn(export->ctx, fell_writing_name(export->writing), FELL_HINT_NONE,
                             "the heights go from %g to %g m, and are clamped to the range", lowest,
                             highest);
     return FELL_OK;
+}
+
+static fell_status encode_heights(fell_export *export, fell_error *err)
+{
+    const fell_export_options *options = export->options;
+    const fell_surface *part = fell_export_part(
+        export, options->plane == FELL_EXPORT_WATER ? FELL_PLANE_WATER : FELL_PLANE_HEIGHT);
+    const fell_surface *heights = fell_export_framed(export, part);
+    export->grays = (fell_grays){fell_gauge_range(export->passage.gauge), false};
+    export->samples = *heights;
+    if (!export->target.is_8_bit && !fell_range_is_set(options->range) &&
+        (options->z_scale == 0 || options->z_scale == 1))
+        return FELL_OK;
+
+    /* Tiles must agree on their range. */
+    FELL_TRY(choose_range(export, options->tile_side ? part : heights, err));
+    export->values = g_new(uint16_t, UINT16_MAX + 1);
+    for (uint32_t i = 0; i <= UINT16_MAX; i++)
+        export->values[i] = fell_gray_of(&export->grays, height_of(export, (uint16_t)i),
+                                         export->target.is_8_bit ? UINT8_MAX : UINT16_MAX);
+    export->samples = fell_surface_mapped(heights, export->values);
+    return FELL_OK;
+}
+
+static fell_status encode_terrain(fell_export *export, fell_error *err)
+{
+    const size_t count = fell_view_palette_size(export->writing->view);
+    if (export->target.container == FELL_CONTAINER_MESH)
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
+                         "a mesh shows the terrain by itself, and has no mask");
+    if (export->target.is_8_bit && count > UINT8_MAX + 1)
+        return FELL_FAIL(err, FELL_ERROR_LIMIT,
+                         "a mask of 8 bits holds 256 terrains, and the map has %zu", count);
+
+    export->grays.range = fell_gauge_range(FELL_WORLD_GAUGE);
+    export->samples = *fell_export_framed(export, fell_export_part(export, FELL_PLANE_TERRAIN));
+    return FELL_OK;
+}
+
+static void tell_legend(const fell_export *export)
+{
+    enum {
+        LINE_BYTES = 160
+    };
+    const fell_view *view = export->writing->view;
+    const size_t count = fell_view_palette_size(view);
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++) {
+        const fell_palette_entry entry = fell_view_palette_entry(view, i);
+        g_string_append_printf(line, "%s%zu is %s", line->len ? ", " : "", i,
+                               fell_entry_join(&entry).text);
+        if (line->len > LINE_BYTES || i + 1 == count) {
+            fell_heightmap_warn(export->ctx, fell_writing_name(export->writing), FELL_HINT_NONE,
+                                "in the mask, %s", line->str);
+            g_string_truncate(line, 0);
+        }
+    }
 }
 
 /* Games go by the extension. */
@@ -182,12 +140,12 @@ static void warn_of_name(const fell_export *export)
                         *fitting);
 }
 
-static void advise(const fell_export *export, const fell_setup *setup)
+static void advise(fell_export *export)
 {
-    const fell_height_range range = setup->range;
+    const fell_height_range range = export->setup.range = export->grays.range;
     fell_error advice;
     if (export->target.advise)
-        export->target.advise(setup, &advice);
+        export->target.advise(&export->setup, &advice);
     else
         fell_error_set(&advice, FELL_OK,
                        "8 bits keep steps of %.2g m, with black at %g m and white at %g m",
@@ -195,6 +153,25 @@ static void advise(const fell_export *export, const fell_setup *setup)
     fell_error_set_file(&advice, fell_writing_name(export->writing));
     if (export->target.advise || export->target.is_8_bit)
         fell_context_warn(export->ctx, &advice);
+}
+
+static bool is_openttd(const fell_export *export)
+{
+    return strcmp(export->target.name, "openttd") == 0;
+}
+
+static fell_status warn_of_waters(const fell_export *export, fell_error *err)
+{
+    fell_waters waters;
+    if (!export->target.advise || export->options->plane == FELL_EXPORT_WATER)
+        return FELL_OK;
+
+    FELL_TRY(fell_view_waters(export->ctx, export->writing->view, export->vertices, &waters, err));
+    if (waters.has_rivers || waters.has_lakes)
+        fell_heightmap_warn(export->ctx, fell_writing_name(export->writing),
+                            is_openttd(export) ? FELL_HINT_WRITE_SCENARIO : FELL_HINT_NONE,
+                            "a heightmap cannot carry the map's rivers and lakes");
+    return FELL_OK;
 }
 
 static fell_status write_samples(const fell_export *export, fell_error *err)
@@ -228,7 +205,7 @@ static fell_status read_flow(const fell_surface *surface, fell_rect area, uint16
 
 static fell_status write_flow(fell_export *export, fell_error *err)
 {
-    const fell_export_options *options = &export->writing->options->heights;
+    const fell_export_options *options = export->options;
     if (export->target.advise || export->target.container == FELL_CONTAINER_MESH ||
         options->width || fell_range_is_set(options->range))
         return FELL_FAIL(
@@ -239,7 +216,9 @@ static fell_status write_flow(fell_export *export, fell_error *err)
     FELL_TRY(fell_flow_create(export->ctx, export->writing->view, 0, &flow, err));
     export->flow = flow;
     export->grays.range = (fell_height_range){0, 32};
-    export->samples = (fell_surface){export->cells.width + 1, export->cells.height + 1, read_flow,
+    export->samples = (fell_surface){.width = export->vertices.width,
+                                     .height = export->vertices.height,
+                                     .read = read_flow,
                                      .source = export};
 
     const fell_status status = write_samples(export, err);
@@ -247,33 +226,48 @@ static fell_status write_flow(fell_export *export, fell_error *err)
     return status;
 }
 
+static fell_status encode(fell_export *export, fell_error *err)
+{
+    const fell_export_plane plane = export->options->plane;
+    if (plane == FELL_EXPORT_TERRAIN)
+        FELL_TRY(encode_terrain(export, err));
+    else if (!export->target.is_game || plane == FELL_EXPORT_WATER)
+        FELL_TRY(encode_heights(export, err));
+    else
+        FELL_TRY((is_openttd(export) ? fell_export_openttd_grays
+                                     : fell_export_simutrans_grays)(export, err));
+
+    if (export->target.starts_south)
+        export->samples =
+            (fell_surface){.width = export->samples.width,
+                           .height = export->samples.height,
+                           .read = read_flipped,
+                           .source = fell_surface_keep(&export->pool, export->samples)};
+    return FELL_OK;
+}
+
 fell_status fell_heightmap_write(const fell_writing *writing, fell_error *err)
 {
-    fell_export export = {writing->ctx, writing, writing->output,
-                          .target = fell_target_of(writing->path, writing->format->name)};
-    FELL_TRY(fell_view_need_heights(writing->view, err));
-    export.cells = writing->options->picture.region;
-    FELL_TRY(fell_view_choose_tiles(writing->view, &export.cells, err));
-    if (writing->options->heights.plane == FELL_EXPORT_FLOW)
+    g_auto(fell_export) export = {0};
+    FELL_TRY(fell_export_start(writing, &export, err));
+    if (export.options->plane == FELL_EXPORT_FLOW)
         return write_flow(&export, err);
-    const fell_surface plane = choose_plane(&export);
-    fell_setup setup;
-    FELL_TRY(choose_size(&export, (fell_size){plane.width, plane.height}, &setup, err));
-    const fell_surface heights =
-        fell_surface_resampled(&plane, setup.size.width, setup.size.height);
-    FELL_TRY(choose_grays(&export, &heights, err));
-    setup.range = export.grays.range;
 
-    g_autofree uint16_t *grays = export.is_in_steps ? NULL : g_new(uint16_t, UINT16_MAX + 1);
-    for (uint32_t i = 0; grays && i <= UINT16_MAX; i++)
-        grays[i] = fell_gray_of(&export.grays, (uint16_t)i,
-                                export.target.is_8_bit ? UINT8_MAX : UINT16_MAX);
-    const height_encoder coder = {&heights, grays, export.target.starts_south};
-    export.samples = (fell_surface){heights.width, heights.height, read_samples, .source = &coder};
+    FELL_TRY(encode(&export, err));
     FELL_TRY(write_samples(&export, err));
-    fell_view_warn_of_drops(export.ctx, writing->view, fell_writing_name(export.writing),
-                            export.target.container == FELL_CONTAINER_MESH);
+    if (writing->tile.x > 0 || writing->tile.y > 0)
+        return FELL_OK;
+    if (export.options->plane == FELL_EXPORT_TERRAIN) {
+        tell_legend(&export);
+        return FELL_OK;
+    }
+
+    fell_view_warn_of_drops(export.ctx, writing->view, fell_writing_name(writing),
+                            export.target.container == FELL_CONTAINER_MESH ? FELL_KEEPS_TERRAIN
+                                                                           : 0);
+    FELL_TRY(warn_of_waters(&export, err));
     warn_of_name(&export);
-    advise(&export, &setup);
+    if (!export.target.is_game || export.options->plane != FELL_EXPORT_WATER)
+        advise(&export);
     return FELL_OK;
 }

@@ -7,7 +7,7 @@
 fell_status fell_heightfield_start(const fell_context *ctx, fell_heightfield *field, int32_t width,
                                    int32_t height, const fell_palette_entry *fill, fell_error *err)
 {
-    *field = (fell_heightfield){.width = width, .height = height};
+    *field = (fell_heightfield){.width = width, .height = height, .gauge = FELL_WORLD_GAUGE};
     const fell_map_desc desc = {FELL_GRID_SQUARE, MAX(width, FELL_MIN_VERTEX_SIDE) - 1,
                                 MAX(height, FELL_MIN_VERTEX_SIDE) - 1,
                                 .fill = fill ? *fill : (fell_palette_entry){.terrain = "Grass"}};

@@ -5,20 +5,19 @@
 #ifndef FELL_IO_FORMATS_HEIGHTMAP_FIELD_H
 #define FELL_IO_FORMATS_HEIGHTMAP_FIELD_H
 
-#include "formats/heightmap/surface.h"
+#include "formats/heightmap/gauge.h"
 
 #include <fellmap/heightmap.h>
 
 /* Is 1 where the source has no height. */
 #define FELL_PLANE_VOIDS FELL_PLANE_LOCKS
-/* The sea, where a source gives it no depth. */
-#define FELL_SHALLOWS (FELL_SEA_LEVEL - 1)
 
 /* It may be smaller than a map can be, and then lies in the map's corner. */
 typedef struct fell_heightfield {
     int32_t width, height;
     fell_map *map;
     fell_edit *edit;
+    fell_gauge gauge; /* It starts as a world's. */
 } fell_heightfield;
 
 /* `fill` may be NULL for grass. Release the field whatever the outcome. */
@@ -36,7 +35,10 @@ fell_status fell_heightfield_pour(const fell_context *ctx, fell_heightfield *fie
 /* Spans the voids smoothly. At least one height must be known. */
 fell_status fell_heightfield_fill_voids(const fell_context *ctx, fell_heightfield *field,
                                         fell_error *err);
-/* Lowers what is just at sea level to FELL_SHALLOWS, where water from the edge could reach it. */
+/* The same, but where the sea borders on them it goes on. They start at sea level. */
+fell_status fell_heightfield_fill_coast(const fell_context *ctx, fell_heightfield *field,
+                                        bool is_elevation, fell_error *err);
+/* Lowers what is just at sea level by one, where water from the edge could reach it. */
 fell_status fell_heightfield_sink_sea(const fell_context *ctx, fell_heightfield *field,
                                       fell_error *err);
 

@@ -1,7 +1,9 @@
 #include "formats/heightmap/geotiff.h"
 
-#include <float.h>
-#include <math.h>
+#include "base/system.h"
+#include "formats/heightmap/gdal_module.h"
+#include "formats/heightmap/tiff_file.h"
+
 #include <string.h>
 
 enum {
@@ -9,27 +11,29 @@ enum {
     TAG_TIE_POINTS = 33922,
     TAG_TRANSFORMATION = 34264,
     TAG_KEYS = 34735,
+    TAG_KEY_NUMBERS = 34736,
     TAG_KEY_TEXTS = 34737,
     TAG_METADATA = 42112,
     TAG_NODATA = 42113,
-
-    KEY_MODEL = 1024,
-    KEY_GEOGRAPHIC_SYSTEM = 2048,
-    KEY_PROJECTED_SYSTEM = 3072,
-    KEY_LINEAR_UNIT = 3076,
-    KEY_VERTICAL_UNIT = 4099,
-
-    MODEL_PROJECTED = 1,
-    MODEL_GEOGRAPHIC = 2,
-    UNIT_FOOT = 9002,
-    UNIT_SURVEY_FOOT = 9003,
-    UNIT_KILOMETER = 9036,
-    WEB_MERCATOR = 3857,
-    OLD_WEB_MERCATOR = 3785,
-    WORLD_MERCATOR = 3395,
 };
 
-#define EARTH_RADIUS 6378137.0
+static const TIFFFieldInfo fields[] = {
+    {TAG_PIXEL_SCALE, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "scale"},
+    {TAG_TIE_POINTS, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "ties"},
+    {TAG_TRANSFORMATION, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "matrix"},
+    {TAG_KEYS, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_SHORT, FIELD_CUSTOM, 1, 1, "keys"},
+    {TAG_KEY_NUMBERS, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "numbers"},
+    {TAG_KEY_TEXTS, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_ASCII, FIELD_CUSTOM, 1, 0, "texts"},
+    {TAG_METADATA, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_ASCII, FIELD_CUSTOM, 1, 0, "metadata"},
+    {TAG_NODATA, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_ASCII, FIELD_CUSTOM, 1, 0, "nodata"},
+};
+
+/* GDAL would put a line end before the item, so a file that starts like this is as we wrote it. */
+#define METADATA_START "<GDALMetadata><Item name=\"WRITER\">%s</Item>"
+
+static const char *const writers[] = {[FELL_TIFF_HEIGHTS] = "fellmap",
+                                      [FELL_TIFF_ELEVATIONS] = "fellmap, elevations",
+                                      [FELL_TIFF_COUNTS] = "fellmap, counts"};
 
 /* How a tag is fetched depends on whether this libtiff, or the host program, has defined it. */
 static const void *get_tag(TIFF *file, uint32_t tag, TIFFDataType type, uint32_t *count)
@@ -54,141 +58,119 @@ static char *get_text(TIFF *file, uint32_t tag)
     return g_strndup(text ? text : "", count);
 }
 
-static const double *get_numbers(TIFF *file, uint32_t tag, uint32_t min)
+static double number_after(const char *text, const char *opening)
 {
-    uint32_t count;
-    const double *numbers = get_tag(file, tag, TIFF_DOUBLE, &count);
-    return count >= min ? numbers : NULL;
+    const char *found = strstr(text, opening);
+    return found ? g_ascii_strtod(found + strlen(opening), NULL) : 0;
 }
 
-/* After a header, each key is four shorts: its number, 0, 1 and its value. */
-static unsigned get_key(TIFF *file, unsigned key)
+fell_geotiff fell_geotiff_read(TIFF *file)
 {
-    uint32_t count;
-    const uint16_t *keys = get_tag(file, TAG_KEYS, TIFF_SHORT, &count);
-    for (uint32_t i = 4; keys && i + 4 <= count; i += 4)
-        if (keys[i] == key && keys[i + 1] == 0)
-            return keys[i + 3];
-    return 0;
-}
-
-static unsigned get_model(TIFF *file)
-{
-    const unsigned model = get_key(file, KEY_MODEL);
-    return model == MODEL_PROJECTED || model == MODEL_GEOGRAPHIC ? model
-           : get_key(file, KEY_PROJECTED_SYSTEM)                 ? MODEL_PROJECTED
-           : get_key(file, KEY_GEOGRAPHIC_SYSTEM)                ? MODEL_GEOGRAPHIC
-                                                                 : 0;
-}
-
-static bool is_mercator(TIFF *file)
-{
-    const unsigned system = get_key(file, KEY_PROJECTED_SYSTEM);
-    g_autofree char *names = get_text(file, TAG_KEY_TEXTS);
-    return system == WEB_MERCATOR || system == OLD_WEB_MERCATOR || system == WORLD_MERCATOR ||
-           strstr(names, "Pseudo-Mercator") || strstr(names, "Web_Mercator");
-}
-
-static void read_spacing(TIFF *file, fell_raster *raster)
-{
-    const double *scale = get_numbers(file, TAG_PIXEL_SCALE, 2);
-    const double *tie = get_numbers(file, TAG_TIE_POINTS, 6);
-    const double *matrix = get_numbers(file, TAG_TRANSFORMATION, 16);
-    if (!scale && !matrix)
-        return;
-
-    const double east = scale ? fabs(scale[0]) : hypot(matrix[0], matrix[4]);
-    const double south = scale ? fabs(scale[1]) : hypot(matrix[1], matrix[5]);
-    const double climb = scale ? -scale[1] : matrix[5]; /* Northward, from a row to the next. */
-    const double top = !scale ? matrix[7] : tie ? tie[4] - tie[1] * climb : 0;
-    const double middle = top + climb * raster->height / 2;
-    const unsigned model = get_model(file);
-    const unsigned unit = get_key(file, KEY_LINEAR_UNIT);
-    /* Without a coordinate system, 1 is a mere default and a tiny spacing must be in degrees. */
-    if (!model && east == 1 && south == 1)
-        return;
-
-    raster->starts_south = climb > 0;
-    if (model == MODEL_GEOGRAPHIC || (!model && south < 0.1 && fabs(middle) < 90)) {
-        fell_raster_set_degrees(raster, east, south, middle);
-        return;
+    fell_geotiff tags = {.has_more = !TIFFLastDirectory(file)};
+    for (const TIFFFieldInfo *at = fields; at < fields + G_N_ELEMENTS(fields); at++) {
+        uint32_t count;
+        get_tag(file, at->field_tag, at->field_type, &count);
+        tags.has_system |= count > 0 && at->field_tag == TAG_KEYS;
+        tags.has_more |= count > 0;
     }
 
-    const double meters = (unit == UNIT_FOOT || unit == UNIT_SURVEY_FOOT ? FELL_FOOT
-                           : unit == UNIT_KILOMETER                      ? 1000
-                                                                         : 1) /
-                          (is_mercator(file) ? cosh(middle / EARTH_RADIUS) : 1);
-    raster->east_spacing = east * meters;
-    raster->south_spacing = south * meters;
-}
-
-/* The text of the first band's item, as in <Item name="SCALE" sample="0" role="scale">0.1</Item>.
- */
-static const char *item_in(const char *metadata, const char *role)
-{
-    g_autofree char *opening = g_strdup_printf("sample=\"0\" role=\"%s\">", role);
-    const char *found = strstr(metadata, opening);
-    return found ? found + strlen(opening) : "";
-}
-
-static void read_units(TIFF *file, fell_raster *raster)
-{
     g_autofree char *metadata = get_text(file, TAG_METADATA);
-    raster->scale = g_ascii_strtod(item_in(metadata, "scale"), NULL);
-    raster->offset = g_ascii_strtod(item_in(metadata, "offset"), NULL);
+    for (fell_tiff_contents kind = FELL_TIFF_HEIGHTS; kind <= FELL_TIFF_COUNTS; kind++) {
+        g_autofree char *start = g_strdup_printf(METADATA_START, writers[kind]);
+        tags.contents = g_str_has_prefix(metadata, start) ? kind : tags.contents;
+    }
 
-    const char *unit = item_in(metadata, "unittype");
-    const unsigned key = get_key(file, KEY_VERTICAL_UNIT);
-    const bool is_plain = raster->number == FELL_NUMBER_UNSIGNED && raster->bytes <= 2;
-    /* Our own files hold heights and not elevations, so their sea level stays dry. */
-    if (is_plain && raster->scale != 0 && strstr(metadata, ">fellmap<") && raster->bytes == 2)
-        raster->grays.range =
-            (fell_height_range){FELL_SEA_METERS + raster->offset,
-                                FELL_SEA_METERS + raster->offset + raster->scale * UINT16_MAX};
-    if (key == UNIT_FOOT || key == UNIT_SURVEY_FOOT || g_ascii_tolower(*unit) == 'f' ||
-        g_str_has_prefix(unit, "US survey"))
-        raster->units = FELL_UNITS_FEET;
-    else if (!is_plain || *unit || raster->scale != 0 || (raster->bytes == 2 && get_model(file)))
-        raster->units = FELL_UNITS_METERS;
+    const double low = FELL_SEA_METERS + number_after(metadata, "role=\"offset\">");
+    tags.range =
+        (fell_height_range){low, low + UINT16_MAX * number_after(metadata, "role=\"scale\">")};
+    return tags;
 }
 
-void fell_geotiff_read(TIFF *file, fell_raster *raster)
+static void write_metadata(TIFF *file, const fell_geotiff *tags)
 {
-    raster->is_on_earth = get_model(file) != 0;
-    read_spacing(file, raster);
-    read_units(file, raster);
-    g_autofree char *text = get_text(file, TAG_NODATA);
-    char *end;
-    const double nodata = g_ascii_strtod(text, &end);
-    const bool is_single = raster->number == FELL_NUMBER_FLOAT && raster->bytes == 4;
-    /* SRTM's void often comes without the tag. */
-    raster->has_nodata = end > text || raster->number == FELL_NUMBER_SIGNED;
-    raster->nodata = end == text                            ? INT16_MIN
-                     : is_single && fabs(nodata) <= FLT_MAX ? (float)nodata
-                                                            : nodata;
-}
-
-void fell_geotiff_write(TIFF *file, const fell_height_range *range)
-{
-    static const TIFFFieldInfo fields[] = {
-        {TAG_PIXEL_SCALE, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "scale"},
-        {TAG_TIE_POINTS, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "ties"},
-        {TAG_METADATA, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_ASCII, FIELD_CUSTOM, 1, 0, "metadata"},
-    };
-    TIFFMergeFieldInfo(file, fields, G_N_ELEMENTS(fields));
-    TIFFSetField(file, TAG_PIXEL_SCALE, 3, (const double[]){FELL_TILE_METERS, FELL_TILE_METERS, 0});
-    TIFFSetField(file, TAG_TIE_POINTS, 6, (const double[6]){0});
-    if (!range)
-        return;
-
     char scale[G_ASCII_DTOSTR_BUF_SIZE];
     char offset[G_ASCII_DTOSTR_BUF_SIZE];
-    g_autofree char *metadata = g_strdup_printf(
-        "<GDALMetadata><Item name=\"WRITER\">fellmap</Item>"
-        "<Item name=\"OFFSET\" sample=\"0\" role=\"offset\">%s</Item>"
-        "<Item name=\"SCALE\" sample=\"0\" role=\"scale\">%s</Item>"
-        "<Item name=\"UNITTYPE\" sample=\"0\" role=\"unittype\">m</Item></GDALMetadata>",
-        g_ascii_formatd(offset, sizeof offset, "%.12g", range->low - FELL_SEA_METERS),
-        g_ascii_formatd(scale, sizeof scale, "%.12g", (range->high - range->low) / UINT16_MAX));
-    TIFFSetField(file, TAG_METADATA, metadata);
+    g_autoptr(GString) metadata = g_string_new(NULL);
+    g_string_printf(metadata, METADATA_START, writers[tags->contents]);
+    if (tags->contents != FELL_TIFF_COUNTS)
+        g_string_append_printf(
+            metadata,
+            "<Item name=\"OFFSET\" sample=\"0\" role=\"offset\">%s</Item>"
+            "<Item name=\"SCALE\" sample=\"0\" role=\"scale\">%s</Item>"
+            "<Item name=\"UNITTYPE\" sample=\"0\" role=\"unittype\">m</Item>",
+            g_ascii_formatd(offset, sizeof offset, "%.12g", tags->range.low - FELL_SEA_METERS),
+            g_ascii_formatd(scale, sizeof scale, "%.12g",
+                            (tags->range.high - tags->range.low) / UINT16_MAX));
+    g_string_append(metadata, "</GDALMetadata>");
+    TIFFSetField(file, TAG_METADATA, metadata->str);
+}
+
+/* `t` is that of the pixels' corners. */
+static void write_transform(TIFF *file, fell_affine t)
+{
+    if (t.across.x > 0 && t.down.y < 0 && t.across.y == 0 && t.down.x == 0) {
+        TIFFSetField(file, TAG_PIXEL_SCALE, 3, (const double[]){t.across.x, -t.down.y, 0});
+        TIFFSetField(file, TAG_TIE_POINTS, 6, (const double[6]){[3] = t.origin.x, t.origin.y});
+    } else {
+        const double matrix[16] = {t.across.x, t.down.x, 0,          t.origin.x, t.across.y,
+                                   t.down.y,   0,        t.origin.y, [15] = 1};
+        TIFFSetField(file, TAG_TRANSFORMATION, 16, matrix);
+    }
+}
+
+static void copy_keys(TIFF *from, TIFF *to)
+{
+    uint32_t count;
+    const void *keys = get_tag(from, TAG_KEYS, TIFF_SHORT, &count);
+    if (count > 0)
+        TIFFSetField(to, TAG_KEYS, (int)count, keys);
+    const void *numbers = get_tag(from, TAG_KEY_NUMBERS, TIFF_DOUBLE, &count);
+    if (count > 0)
+        TIFFSetField(to, TAG_KEY_NUMBERS, (int)count, numbers);
+    g_autofree char *texts = get_text(from, TAG_KEY_TEXTS);
+    if (*texts)
+        TIFFSetField(to, TAG_KEY_TEXTS, texts);
+}
+
+/* GDAL knows how the keys spell each system, so they are copied from a TIFF that it makes. */
+static fell_status write_system(TIFF *file, const char *system, fell_error *err)
+{
+    fell_gdal_request request = {.task = FELL_GDAL_MAKE_TIFF, .system = system};
+    FELL_TRY(fell_gdal_ask(&request, err));
+
+    size_t size;
+    g_autoptr(GBytes) bytes = request.tiff;
+    const void *data = g_bytes_get_data(bytes, &size);
+    FILE *stream = fell_system_memory_stream(data, size);
+    fell_tiff model = {0};
+    if (stream && fell_tiff_open_input(&model, stream)) {
+        copy_keys(model.file, file);
+        TIFFClose(model.file);
+    }
+    if (stream)
+        fclose(stream);
+    return model.file ? FELL_OK
+                      : FELL_FAIL(err, FELL_ERROR_IO, "GDAL cannot spell its coordinate system");
+}
+
+fell_status fell_geotiff_write(const fell_context *ctx, TIFF *file, const char *name,
+                               const fell_geotiff *tags, const fell_georeference *place,
+                               fell_error *err)
+{
+    TIFFMergeFieldInfo(file, fields, G_N_ELEMENTS(fields));
+    write_metadata(file, tags);
+
+    const bool has_system = place->system && *place->system;
+    const bool lacks_gdal = has_system && fell_gdal_load(NULL) != FELL_OK;
+    if (lacks_gdal)
+        fell_heightmap_warn(ctx, name, FELL_HINT_NONE,
+                            "without GDAL, this drops the map's place on Earth");
+    if (!place->system || lacks_gdal) {
+        write_transform(file, fell_affine_of_grid(0, 0, FELL_TILE_METERS, -FELL_TILE_METERS));
+        return FELL_OK;
+    }
+
+    const fell_affine to_center = fell_affine_of_grid(-0.5, -0.5, 1, 1);
+    write_transform(file, fell_affine_then(&to_center, &place->transform));
+    return has_system ? write_system(file, place->system, err) : FELL_OK;
 }

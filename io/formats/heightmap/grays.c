@@ -1,7 +1,8 @@
 #include "formats/heightmap/grays.h"
 
-#include "formats/heightmap/field.h"
+#include <fellmap/internal/water.h>
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -16,7 +17,7 @@ double fell_gray_height(const fell_grays *grays, double gray, double white)
     return !grays->has_sea ? height : gray <= 0 ? FELL_SHALLOWS : MAX(height, FELL_SEA_LEVEL);
 }
 
-uint16_t fell_gray_of(const fell_grays *grays, uint16_t height, uint16_t white)
+uint16_t fell_gray_of(const fell_grays *grays, double height, uint16_t white)
 {
     const fell_height_range range = grays->range;
     const bool is_sea = height < FELL_SEA_LEVEL;

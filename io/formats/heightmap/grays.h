@@ -25,8 +25,8 @@ static inline uint32_t fell_gray_of_color(uint32_t red, uint32_t green, uint32_t
 
 /* In steps, and not rounded. */
 double fell_gray_height(const fell_grays *grays, double gray, double white);
-/* The nearest gray that is on the same side of sea level. */
-uint16_t fell_gray_of(const fell_grays *grays, uint16_t height, uint16_t white);
+/* The nearest gray to a height in steps that is on the same side of sea level. */
+uint16_t fell_gray_of(const fell_grays *grays, double height, uint16_t white);
 
 /* The comment that lets an image be read back. Free it with g_free. */
 char *fell_grays_note(const fell_grays *grays);

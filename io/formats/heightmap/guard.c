@@ -1,4 +1,5 @@
 /* Tells pictures, heightmaps and other files apart before one is replaced, without importing it. */
+#include "formats/heightmap/export.h"
 #include "formats/heightmap/heightmap.h"
 #include "formats/heightmap/raster.h"
 #include "formats/tiled/image_name.h"
@@ -30,7 +31,16 @@ static fell_status start(fell_raster *raster, const fell_writing *writing,
     static const fell_import_options defaults = {0};
     *raster = (fell_raster){
         .ctx = writing->ctx, .path = writing->path, .name = writing->path, .options = &defaults};
-    const fell_status status = fell_raster_start(raster, target, err);
+    bool is_on_earth = false;
+    fell_status status;
+    if (target->container != FELL_CONTAINER_TIFF)
+        status = fell_raster_start(raster, target, err);
+    else if ((status = fell_raster_open(raster, err)) == FELL_OK)
+        status = fell_raster_start_tiff_image(raster, &is_on_earth, err);
+
+    if (is_on_earth)
+        return fell_refuse_to_replace(writing->path, err,
+                                      "replacing it would lose its place on Earth");
     if (status == FELL_ERROR_INPUT || status == FELL_ERROR_LIMIT)
         return fell_refuse_to_replace(writing->path, err,
                                       "it is not replaced, since it cannot be read as %s", kind);
@@ -58,7 +68,7 @@ fell_status fell_picture_guard(const fell_writing *writing, bool *is_settled, fe
         return FELL_OK;
 
     g_auto(fell_raster) raster = {0};
-    const fell_target target = fell_target_of(writing->path, writing->format->name);
+    const fell_target target = fell_target_of(writing->path, "png16");
     FELL_TRY(start(&raster, writing, &target, "a picture", err));
     if (has_color(&raster))
         return FELL_OK;
@@ -93,7 +103,11 @@ static bool is_other_than_raw(fell_raster *raster)
 
 fell_status fell_heightmap_guard(const fell_writing *writing, bool *is_settled, fell_error *err)
 {
-    const fell_target target = fell_target_of(writing->path, writing->format->name);
+    const fell_target target = fell_target_to_write(writing);
+    if (target.container == FELL_CONTAINER_PNG &&
+        writing->options->heights.plane == FELL_EXPORT_TERRAIN)
+        return fell_picture_guard(writing, is_settled, err);
+
     const bool has_contents = !*is_settled;
     *is_settled = true;
     if (target.container == FELL_CONTAINER_RAW)
@@ -112,9 +126,6 @@ fell_status fell_heightmap_guard(const fell_writing *writing, bool *is_settled, 
     if (target.container == FELL_CONTAINER_RAW && is_other_than_raw(&raster))
         return fell_refuse_to_replace(writing->path, err,
                                       "it is not replaced, since it is no raw heightmap");
-    if (raster.is_on_earth)
-        return fell_refuse_to_replace(writing->path, err,
-                                      "replacing it would lose its place on Earth");
     if (fell_png_is_our_picture(writing->path) || has_color(&raster))
         return fell_refuse_to_replace(writing->path, err,
                                       "it is a picture, which a heightmap in its place would lose");

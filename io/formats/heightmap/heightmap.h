@@ -7,6 +7,8 @@
 fell_status fell_heightmap_read(fell_reading *reading, fell_error *err);
 /* Without an output, it only warns. */
 fell_status fell_heightmap_write(const fell_writing *writing, fell_error *err);
+fell_status fell_heightmap_count_tiles(const fell_writing *writing, fell_point *count,
+                                       fell_error *err);
 
 fell_status fell_heightmap_guard(const fell_writing *writing, bool *is_settled, fell_error *err);
 /* The same for writing a picture, which must not replace a heightmap. */

@@ -1,355 +1,399 @@
-/* From a file to a map: decode, fill the voids, sink the sea, resample, repair. */
+/* From a file to a map: decode, fill the voids, sink the sea, find the lakes, resample and shape.
+ */
+#include "formats/heightmap/import.h"
+
+#include "formats/heightmap/color_codes.h"
 #include "formats/heightmap/export.h"
+#include "formats/heightmap/gdal_module.h"
 #include "formats/heightmap/heightmap.h"
-#include "formats/heightmap/raster.h"
+#include "formats/heightmap/lakes.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
-enum {
-    MAX_ENLARGEMENT = 8,
-    LARGE_SIDE = 8192,
-    HIGH_METERS = 1024,
-};
+/* No coast has its lowest land as high as the second. With the first it is in doubt. */
+#define DOUBTFUL_SHORE_METERS 30.0
+#define IMPOSSIBLE_SHORE_METERS 200.0
 
+/* It must not move. */
 typedef struct importer {
     const fell_context *ctx;
-    const char *name; /* May be NULL. */
-    const fell_import_options *options;
+    const char *name;
+    fell_import_options options; /* With what the samples have shown about themselves. */
+    fell_import_plan plan;
+    fell_target target;
+    fell_raster raster;
+    fell_size size; /* Of the map. */
+    fell_gauge gauge;
+    fell_heightfield source;
+    fell_decoding found;
+    fell_lakes lakes;
     fell_import_report report;
-    uint16_t highest; /* No height is above it. */
-    double scale;     /* Of the map to the land that it shows, or 0 if that is not known. */
 } importer;
 
-static void warn_of_ignored_size(const fell_raster *raster)
+static void release_importer(importer *job)
 {
-    fell_error warning;
-    fell_error_set(&warning, FELL_OK,
-                   "the size of a raw file is ignored, since this file states its own");
-    fell_error_set_code(&warning, FELL_CODE_RAW_SIZE_IGNORED);
-    fell_error_set_file(&warning, raster->name);
-    fell_error_advise(&warning, FELL_HINT_RESAMPLE_INSTEAD,
-                      "resampling gives the map another size");
-    fell_context_warn(raster->ctx, &warning);
+    fell_lakes_release(&job->lakes);
+    fell_heightfield_release(&job->source);
+    fell_raster_release(&job->raster);
 }
 
-fell_status fell_raster_start(fell_raster *raster, const fell_target *target, fell_error *err)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(importer, release_importer)
+
+static fell_import_plan plan_for(const fell_reading *reading)
 {
-    FELL_TRY(fell_raster_open(raster, err));
-    raster->starts_south = target->starts_south;
-    raster->grays.has_sea = target->shore_gray > 0;
-    if (target->container == FELL_CONTAINER_RAW)
-        return fell_raster_start_raw(raster, err);
-    if (raster->options->raw_width || raster->options->raw_height)
-        warn_of_ignored_size(raster);
-    if (target->container == FELL_CONTAINER_HGT)
-        return fell_raster_start_hgt(raster, err);
-    if (target->container == FELL_CONTAINER_TIFF)
-        return fell_raster_start_tiff(raster, err);
-    const int first = ungetc(getc(raster->stream), raster->stream);
-    return (first == 'P' ? fell_raster_start_pnm : fell_raster_start_png)(raster, err);
+    const fell_import_options *options = &reading->options->heights;
+    const fell_save_options *saving = reading->output_options;
+    if (!fell_format_is_heightmap(reading->output_format) ||
+        saving->heights.plane == FELL_EXPORT_WATER || saving->heights.plane == FELL_EXPORT_TERRAIN)
+        return (fell_import_plan){.is_for_world = true,
+                                  .sinks_sea = true,
+                                  .finds_lakes =
+                                      !options->no_lakes && options->repair != FELL_REPAIR_NONE,
+                                  .repair = options->repair};
+
+    /* Repairs, regions and the flow all count tiles of a world's size. */
+    const fell_target target = fell_target_of("", reading->output_format->name);
+    const bool repairs =
+        options->repair != FELL_REPAIR_NONE && (options->has_repair || options->repair);
+    const bool is_heights = !repairs && saving->heights.plane != FELL_EXPORT_FLOW;
+    return (fell_import_plan){
+        .is_for_game = target.is_game,
+        .keeps_grid = target.keeps_grid && is_heights && !saving->picture.region.width,
+        .max_side = saving->heights.tile_side ? 0 : target.max_side,
+        .keeps_gauge = is_heights && !target.is_game && target.container != FELL_CONTAINER_MESH,
+        .sinks_sea = target.container != FELL_CONTAINER_TIFF || !is_heights,
+        .finds_lakes = target.container == FELL_CONTAINER_SCENARIO && !options->no_lakes,
+        .repair = repairs ? options->repair : FELL_REPAIR_NONE};
 }
 
-static bool fits_a_map(double width, double height)
+static bool can_reread(const importer *job)
 {
-    return MIN(width, height) >= FELL_MIN_VERTEX_SIDE && MAX(width, height) <= FELL_MAX_SIDE;
+    return fell_raster_length(&job->raster) >= 0;
 }
 
-static fell_status refuse_size(double width, double height, const char *when, fell_error *err)
+/* Each of these three looks for one reason to read the file in another way. */
+
+static fell_status revise_colors(importer *job, bool *is_revised, fell_error *err)
 {
-    return FELL_FAIL(err, FELL_ERROR_LIMIT,
-                     "%s%.0fx%.0f vertices, outside the limit of %d to %d a side", when, width,
-                     height, FELL_MIN_VERTEX_SIDE, FELL_MAX_SIDE);
+    const fell_units encoding = job->found.encoding;
+    if (!encoding || job->options.units || fell_range_is_set(job->options.range))
+        return FELL_OK;
+
+    fell_error message;
+    fell_error_set(&message, FELL_OK, "its colors are elevations in the %s encoding",
+                   fell_encoding_title(encoding));
+    fell_error_set_file(&message, job->name);
+    if (!can_reread(job)) {
+        fell_error_set(err, FELL_ERROR_INPUT, "%s, and a pipe cannot be read again",
+                       message.message);
+        fell_error_advise(err, FELL_HINT_NAME_UNITS, "name that encoding");
+        fell_error_add_value(err, "units", "%s",
+                             encoding == FELL_UNITS_TERRARIUM ? "terrarium" : "terrain-rgb");
+        return FELL_ERROR_INPUT;
+    }
+
+    fell_context_warn(job->ctx, &message);
+    job->options.units = encoding;
+    *is_revised = true;
+    return FELL_OK;
 }
 
-static fell_status refuse_asked_size(fell_size size, fell_error *err)
+/* Warping a tile leaves zeros around it, unless a value for no data was named. */
+static bool revise_zeros(importer *job)
 {
-    refuse_size(size.width, size.height, "the size to resample to has ", err);
-    fell_error_set_code(err, FELL_CODE_RESAMPLE_LIMIT);
-    fell_error_add_value(err, "asked", "%dx%d", size.width, size.height);
-    fell_error_add_value(err, "limit", "%d to %d", FELL_MIN_VERTEX_SIDE, FELL_MAX_SIDE);
-    return FELL_ERROR_LIMIT;
+    const fell_decoding *found = &job->found;
+    const fell_import_options *options = &job->options;
+    const double shore = (found->lowest_land - job->gauge.sea) * job->gauge.step /
+                         FELL_STEPS_PER_METER / (options->z_scale > 0 ? options->z_scale : 1);
+    const uint64_t zeros = found->zeros - (options->voids == FELL_VOIDS_SEA ? 0 : found->voids);
+    if (!found->is_elevation || options->has_nodata || options->has_sea || options->sea_rise != 0 ||
+        zeros == 0 ||
+        found->extremes.lowest + (options->voids == FELL_VOIDS_SEA) < job->gauge.sea ||
+        shore < DOUBTFUL_SHORE_METERS)
+        return false;
+
+    const bool is_sure = shore > IMPOSSIBLE_SHORE_METERS && can_reread(job) &&
+                         (fell_plan_is_playable(&job->plan) || job->plan.is_for_game);
+    fell_heightmap_warn(
+        job->ctx, job->name, is_sure ? FELL_HINT_ZERO_IS_SEA : FELL_HINT_ZERO_IS_NODATA,
+        "%" PRIu64 " samples are 0 while all others are %.0f m or more, so they %s missing data",
+        zeros, shore, is_sure ? "count as" : "may be");
+    job->options.has_nodata = true;
+    job->options.nodata = is_sure ? 0 : NAN;
+    return is_sure;
 }
 
-static void refuse_enlargement(const fell_raster *raster, double width, double height,
-                               fell_error *err)
+static bool revise_gauge(importer *job)
 {
-    fell_error_set(err, FELL_ERROR_LIMIT,
-                   "its samples are %.0f by %.0f m apart, so true scale is %.0fx%.0f vertices; "
-                   "enlarging more than %d times needs a size to resample to",
-                   raster->east_spacing, raster->south_spacing, width, height, MAX_ENLARGEMENT);
-    fell_error_set_code(err, FELL_CODE_ENLARGE_LIMIT);
-    fell_error_add_value(err, "spacing", "%.0f by %.0f", raster->east_spacing,
-                         raster->south_spacing);
-    fell_error_add_value(err, "true_size", "%.0fx%.0f", width, height);
-    fell_error_add_value(err, "limit", "%d", MAX_ENLARGEMENT);
+    const fell_decoding *found = &job->found;
+    const bool is_clamped_anyway =
+        !job->plan.keeps_gauge && (job->options.z_scale > 0 || !found->too_high) &&
+        !(job->options.z_scale == 0 && fell_plan_is_playable(&job->plan));
+    if (found->too_low + found->too_high == 0 || is_clamped_anyway ||
+        !fell_gauge_is_worlds(job->gauge) || !can_reread(job))
+        return false;
+
+    job->gauge = fell_gauge_holding(MIN(found->deepest, found->extremes.lowest - FELL_SEA_LEVEL),
+                                    MAX(found->tallest, found->extremes.highest - FELL_SEA_LEVEL));
+    return true;
 }
 
-/* Suggests about `factor` times a size that counts tiles. */
-static void suggest_size(double across, double down, double factor, bool is_to_scale,
-                         fell_error *err)
+static fell_status decode(importer *job, fell_error *err)
 {
-    factor = MIN(factor, (LARGE_SIDE - 1) / MAX(across, down));
-    factor = MAX(factor, (FELL_MIN_VERTEX_SIDE - 1) / MAX(MIN(across, down), 1));
-    const double width = CLAMP(round(across * factor) + 1, FELL_MIN_VERTEX_SIDE, FELL_MAX_SIDE);
-    const double height = CLAMP(round(down * factor) + 1, FELL_MIN_VERTEX_SIDE, FELL_MAX_SIDE);
+    fell_raster *raster = &job->raster;
+    for (;;) {
+        FELL_TRY(fell_import_shrink(raster, job->size, err));
+        FELL_TRY(fell_heightfield_start(job->ctx, &job->source, raster->width, raster->height, NULL,
+                                        err));
+        job->source.gauge = job->gauge;
+        FELL_TRY(fell_raster_decode(raster, &job->source, &job->found, err));
 
-    fell_error_add_value(err, "size", "%.0fx%.0f", width, height);
-    if (is_to_scale) {
-        fell_error_advise(err, FELL_HINT_RESAMPLE_AND_SCALE,
-                          "%.0fx%.0f keeps its shape, and a height scale of %.2g its slopes", width,
-                          height, factor);
-        fell_error_add_value(err, "z_scale", "%.2g", factor);
-    } else {
-        fell_error_advise(err, FELL_HINT_RESAMPLE, "%.0fx%.0f keeps its shape", width, height);
+        bool is_revised = false;
+        FELL_TRY(revise_colors(job, &is_revised, err));
+        if (!is_revised && !revise_zeros(job) && !revise_gauge(job))
+            return FELL_OK;
+        fell_heightfield_release(&job->source);
+        FELL_TRY(fell_raster_restart(raster, &job->target, err));
     }
 }
 
-static fell_status choose_size(const fell_raster *raster, fell_size *size, fell_error *err)
+static fell_status resolve_voids(importer *job, fell_error *err)
 {
-    *size = (fell_size){raster->options->width, raster->options->height};
-    if (size->width || size->height)
-        return fits_a_map(size->width, size->height) ? FELL_OK : refuse_asked_size(*size, err);
-
-    const bool is_to_scale = raster->east_spacing > 0 && raster->south_spacing > 0 &&
-                             isfinite(raster->east_spacing * raster->south_spacing);
-    const double east = is_to_scale ? raster->east_spacing / FELL_TILE_METERS : 1;
-    const double south = is_to_scale ? raster->south_spacing / FELL_TILE_METERS : 1;
-    const double across = round((raster->width - 1) * east);
-    const double down = round((raster->height - 1) * south);
-    const bool is_resampled = across != raster->width - 1 || down != raster->height - 1;
-    if (MAX(east, south) > MAX_ENLARGEMENT) {
-        refuse_enlargement(raster, across + 1, down + 1, err);
-    } else if (!fits_a_map(across + 1, down + 1)) {
-        refuse_size(across + 1, down + 1, is_resampled ? "at true scale it has " : "it has ", err);
-    } else {
-        *size = (fell_size){(int32_t)across + 1, (int32_t)down + 1};
+    const uint64_t count = job->found.voids;
+    const uint64_t all = (uint64_t)job->source.width * (uint64_t)job->source.height;
+    const fell_voids how = job->options.voids;
+    if (count == 0 || how == FELL_VOIDS_SEA)
         return FELL_OK;
-    }
-    suggest_size(across, down, MIN(MAX_ENLARGEMENT / MAX(east, south), 1), is_resampled, err);
-    return FELL_ERROR_LIMIT;
-}
-
-static void warn_of_size(const importer *job, fell_size size)
-{
-    if (MAX(size.width, size.height) > LARGE_SIDE)
-        fell_heightmap_warn(job->ctx, job->name, FELL_HINT_NONE,
-                            "%dx%d is over %d vertices a side, which few games can load",
-                            size.width, size.height, LARGE_SIDE);
-}
-
-static fell_status resolve_voids(const importer *job, fell_heightfield *field, fell_error *err)
-{
-    const uint64_t count = job->report.voids;
-    const uint64_t all = (uint64_t)field->width * (uint64_t)field->height;
-    const fell_voids how = job->options->voids;
-    if (count == 0)
-        return FELL_OK;
-    if (how == FELL_VOIDS_REFUSE || (how == FELL_VOIDS_INTERPOLATE && count == all))
+    if (how == FELL_VOIDS_REFUSE || count == all)
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "%" PRIu64 " of its %" PRIu64 " samples have no data", count, all);
-    if (how == FELL_VOIDS_SEA)
-        return FELL_OK;
 
-    fell_heightmap_warn(
-        job->ctx, job->name, count > all / 20 ? FELL_HINT_VOIDS_TO_SEA : FELL_HINT_NONE,
-        "%" PRIu64 " of %" PRIu64 " samples have no data, and are interpolated", count, all);
-    return fell_heightfield_fill_voids(job->ctx, field, err);
+    fell_heightmap_warn(job->ctx, job->name,
+                        count > all / 20 ? FELL_HINT_VOIDS_TO_SEA : FELL_HINT_NONE,
+                        "%" PRIu64 " of %" PRIu64
+                        " samples have no data, and are interpolated, or beside the sea become sea",
+                        count, all);
+    if (job->options.sea == FELL_SEA_NONE)
+        return fell_heightfield_fill_voids(job->ctx, &job->source, err);
+    return fell_heightfield_fill_coast(job->ctx, &job->source, job->found.is_elevation, err);
 }
 
-static void warn_of_range(const importer *job, const fell_raster *raster,
-                          const fell_decoding *found)
+static void warn_of_meaning(const importer *job)
 {
+    const fell_raster *raster = &job->raster;
+    const fell_decoding *found = &job->found;
     if (found->colored > (uint64_t)raster->width * (uint64_t)raster->height / 2)
         fell_heightmap_warn(job->ctx, job->name, FELL_HINT_EXPORT_HEIGHTS,
                             "it is a picture in color, whose brightness is taken for height");
-    if (found->too_low)
-        fell_heightmap_warn(job->ctx, job->name, FELL_HINT_NONE,
-                            "%" PRIu64 " samples lie more than 32 m below the sea, and are clamped",
-                            found->too_low);
-    if (found->too_high)
-        fell_heightmap_warn(job->ctx, job->name, FELL_HINT_CHECK_UNITS,
-                            "%" PRIu64
-                            " samples lie more than 6521.5 m above the sea, and are clamped",
-                            found->too_high);
-    if (found->is_elevation && raster->number == FELL_NUMBER_FLOAT && !found->too_low &&
-        found->highest <= FELL_SEA_LEVEL + FELL_STEPS_PER_METER)
+    if (found->is_elevation && raster->number == FELL_NUMBER_FLOAT && raster->white <= 1 &&
+        !found->too_low && fell_gauge_is_worlds(job->gauge) &&
+        found->extremes.highest <= FELL_SEA_LEVEL + FELL_STEPS_PER_METER)
         fell_heightmap_warn(job->ctx, job->name, FELL_HINT_GIVE_RANGE,
                             "nothing lies more than 1 m above the sea");
 }
 
-static fell_status warn_of_height(const importer *job, const fell_heightfield *field,
-                                  fell_error *err)
+/* Grays are level all over, and a world's level ground is no lake. */
+static fell_status find_lakes(importer *job, fell_error *err)
 {
-    const double limit = HIGH_METERS * FELL_STEPS_PER_METER;
-    if (job->options->no_height_warning || job->highest <= limit)
-        return FELL_OK;
-    const fell_surface heights = fell_heightfield_surface(field, FELL_PLANE_HEIGHT);
-    fell_extremes found;
-    FELL_TRY(fell_surface_extremes(job->ctx, &heights, &found, err));
-    if (found.highest > limit)
-        fell_heightmap_warn(job->ctx, job->name, FELL_HINT_FLATTEN,
-                            "the land rises to %.1f m, which is above %d m",
-                            found.highest / FELL_STEPS_PER_METER, HIGH_METERS);
-    return FELL_OK;
-}
-
-/* Of the axis that shrinks most, given the meters that the source spans. */
-static double scale_of(fell_size size, double across, double down)
-{
-    return across > 0 && down > 0
-               ? FELL_TILE_METERS * MIN((size.width - 1) / across, (size.height - 1) / down)
-               : 0;
-}
-
-static void warn_of_repairs(const importer *job, const fell_heightfield *field)
-{
-    const fell_repairs *repairs = &job->report.repairs;
-    if (repairs->moved == 0)
-        return;
-
-    fell_error warning;
-    fell_error_set(&warning, FELL_OK,
-                   "repairing slopes moved %" PRIu64 " of %" PRIu64 " vertices, by up to %.1f m",
-                   repairs->moved, (uint64_t)field->width * (uint64_t)field->height,
-                   repairs->farthest / FELL_STEPS_PER_METER);
-    fell_error_set_code(&warning, FELL_CODE_SLOPES_REPAIRED);
-    fell_error_set_file(&warning, job->name);
-
-    const double z_scale = job->options->z_scale > 0 ? job->options->z_scale : 1;
-    if (job->scale > 0 && job->scale < 0.9 * z_scale) {
-        fell_error_advise(&warning, FELL_HINT_SCALE_HEIGHTS,
-                          "at this size, a height scale of %.2g keeps its slopes", job->scale);
-        fell_error_add_value(&warning, "z_scale", "%.2g", job->scale);
+    const fell_raster *raster = &job->raster;
+    const fell_surface heights = fell_heightfield_surface(&job->source, FELL_PLANE_HEIGHT);
+    if (job->options.water_mask) {
+        g_auto(fell_heightfield) field = {0};
+        FELL_TRY(fell_water_mask_read(raster, job->options.water_mask, &field, err));
+        const fell_surface marks = fell_heightfield_surface(&field, FELL_PLANE_HEIGHT);
+        const fell_surface mask = fell_surface_resampled(&marks, heights.width, heights.height);
+        return fell_lakes_from_mask(job->ctx, &heights, job->gauge, &mask, &job->lakes, err);
     }
-    fell_context_warn(job->ctx, &warning);
+
+    const bool is_exported = raster->is_exported || fell_range_is_set(raster->grays.range);
+    if (!job->plan.finds_lakes || is_exported || job->found.quantum > 0)
+        return FELL_OK;
+    const double area = raster->east_spacing > 0 ? raster->east_spacing * raster->south_spacing
+                                                 : FELL_TILE_METERS * FELL_TILE_METERS;
+    return fell_lakes_find(job->ctx, &heights, job->gauge, area, &job->lakes, err);
 }
 
-/* Every import ends here. */
-static fell_status finish(importer *job, fell_heightfield *field, fell_map **map, fell_error *err)
+static fell_status read_source(importer *job, fell_error *err)
 {
-    fell_repairs *repairs = &job->report.repairs;
-    FELL_TRY(fell_land_repair(job->ctx, field->edit, job->options->repair, repairs, err));
-    warn_of_repairs(job, field);
-    FELL_TRY(warn_of_height(job, field, err));
-    FELL_TRY(fell_land_flood(job->ctx, field->edit, job->options->sea, err));
-    FELL_TRY(fell_edit_commit(field->edit, err));
-    FELL_TRY(fell_map_clear_history(field->map, err));
-    if (job->options->report)
-        *job->options->report = job->report;
-    *map = g_steal_pointer(&field->map);
+    FELL_TRY(fell_raster_start(&job->raster, &job->target, err));
+    job->report.source_width = job->raster.width;
+    job->report.source_height = job->raster.height;
+    FELL_TRY(fell_import_choose_size(&job->raster, &job->plan, &job->size, err));
+    if (!job->plan.keeps_grid)
+        fell_import_warn_of_size(job->ctx, job->name, job->size);
+
+    FELL_TRY(decode(job, err));
+    job->report.voids = job->found.voids;
+    FELL_TRY(resolve_voids(job, err));
+    warn_of_meaning(job);
+    if (job->found.is_elevation && job->plan.sinks_sea && job->options.sea != FELL_SEA_NONE)
+        FELL_TRY(fell_heightfield_sink_sea(job->ctx, &job->source, err));
+    return find_lakes(job, err);
+}
+
+typedef struct depth_counter {
+    double deepest; /* The value that a world's lowest height has in the source. */
+    uint64_t count;
+} depth_counter;
+
+static fell_status count_depths(void *user, uint16_t *values, fell_rect band, fell_error *err)
+{
+    (void)err;
+    depth_counter *counter = user;
+    for (size_t i = 0; i < (size_t)band.width * (size_t)band.height; i++)
+        counter->count += values[i] < counter->deepest;
     return FELL_OK;
 }
 
-static fell_status pour_resampled(const importer *job, fell_heightfield *field, fell_plane plane,
-                                  const fell_surface *from, fell_error *err)
+static fell_status warn_of_clamping(importer *job, double z_scale, fell_error *err)
 {
-    const fell_rect to = fell_view_bounds(fell_edit_view(field->edit), plane);
-    const fell_surface resampled = fell_surface_resampled(from, to.width, to.height);
-    return fell_heightfield_pour(job->ctx, field, plane, &resampled, NULL, err);
+    depth_counter depths = {job->gauge.sea - (FELL_SEA_LEVEL + 0.5) / z_scale / job->gauge.step,
+                            job->found.too_low};
+    if (!fell_gauge_is_worlds(job->gauge) && !job->plan.keeps_gauge) {
+        const fell_surface heights = fell_heightfield_surface(&job->source, FELL_PLANE_HEIGHT);
+        FELL_TRY(fell_surface_scan(job->ctx, &heights, "measuring", count_depths, &depths, err));
+    }
+
+    depths.count = job->plan.is_for_game ? 0 : depths.count;
+    job->report.clamped = depths.count + job->found.too_high;
+    if (depths.count)
+        fell_heightmap_warn(job->ctx, job->name, FELL_HINT_NONE,
+                            "%" PRIu64 " samples lie more than 32 m below the sea, and are clamped",
+                            depths.count);
+    if (job->found.too_high)
+        fell_heightmap_warn(job->ctx, job->name, FELL_HINT_CHECK_UNITS,
+                            "%" PRIu64
+                            " samples lie more than 6521.5 m above the sea, and are clamped",
+                            job->found.too_high);
+    return FELL_OK;
 }
 
-static fell_status import(importer *job, fell_raster *raster, fell_map **map, fell_error *err)
+/* Notes the land's place on Earth, and for a game's heightmap what its grays have become. */
+static fell_status record_source(const importer *job, fell_edit *edit, fell_error *err)
 {
-    fell_size size;
-    FELL_TRY(choose_size(raster, &size, err));
-    warn_of_size(job, size);
-    g_auto(fell_heightfield) source = {0};
-    fell_decoding found;
-    FELL_TRY(fell_heightfield_start(job->ctx, &source, raster->width, raster->height, NULL, err));
-    FELL_TRY(fell_raster_decode(raster, &source, &found, err));
-    job->report = (fell_import_report){raster->width, raster->height, found.voids,
-                                       .clamped = found.too_low + found.too_high};
-    job->highest = found.highest;
-    job->scale = scale_of(size, (raster->width - 1) * raster->east_spacing,
-                          (raster->height - 1) * raster->south_spacing);
-    FELL_TRY(resolve_voids(job, &source, err));
-    warn_of_range(job, raster, &found);
-    if (found.is_elevation && job->options->sea != FELL_SEA_NONE)
-        FELL_TRY(fell_heightfield_sink_sea(job->ctx, &source, err));
-    if (size.width == source.width && size.height == source.height &&
-        !fell_view_has_plane(fell_edit_view(source.edit), FELL_PLANE_VOIDS))
-        return finish(job, &source, map, err);
+    const fell_affine back =
+        fell_resampling_transform((fell_size){job->raster.width, job->raster.height}, job->size);
+    fell_georeference place = job->raster.place;
+    place.transform = fell_affine_then(&back, &place.transform);
+    place.z_scale = job->report.z_scale;
+    if (place.system)
+        FELL_TRY(fell_edit_set_georeference(edit, &place, err));
 
-    g_auto(fell_heightfield) result = {0};
-    const fell_surface heights = fell_heightfield_surface(&source, FELL_PLANE_HEIGHT);
-    FELL_TRY(fell_heightfield_start(job->ctx, &result, size.width, size.height, NULL, err));
-    FELL_TRY(pour_resampled(job, &result, FELL_PLANE_HEIGHT, &heights, err));
-    fell_heightfield_release(&source);
-    return finish(job, &result, map, err);
+    fell_grays grays = job->found.grays;
+    if (!grays.has_sea || grays.range.low != FELL_SEA_METERS || job->options.sea_rise != 0)
+        return FELL_OK;
+    grays.range.high = FELL_SEA_METERS + (grays.range.high - FELL_SEA_METERS) * job->report.z_scale;
+    g_autofree char *note = fell_grays_note(&grays);
+    return fell_edit_set_record(edit, FELL_RECORD_GRAYS, note, strlen(note), err);
+}
+
+static fell_status make_map(importer *job, fell_map **map, fell_error *err)
+{
+    const fell_import_options *options = &job->options;
+    const bool is_elevation = job->found.is_elevation;
+    const bool has_sea_grays = job->found.grays.has_sea;
+    fell_shaping shaping = {
+        .ctx = job->ctx,
+        .name = job->name,
+        .options = options,
+        .plan = &job->plan,
+        .rule = {.slack = fell_range_is_set(job->raster.grays.range) && !has_sea_grays
+                              ? job->found.quantum
+                              : 0,
+                 .prefers_exact = has_sea_grays},
+        .z_scale = options->z_scale > 0 ? 1 : 0, /* Decoding has applied it. */
+        .lakes = job->lakes.levels,
+        .sea =
+            is_elevation && !options->has_sea && !options->sea ? FELL_SEA_CONNECTED : options->sea,
+        .digs_sea_floor = is_elevation && fell_plan_is_playable(&job->plan),
+        .report = &job->report};
+
+    /* Most heightmaps become the map as they lie. */
+    g_auto(fell_heightfield) resampled = {0};
+    fell_heightfield *field = &job->source;
+    if (job->size.width != field->width || job->size.height != field->height ||
+        MIN(field->width, field->height) < FELL_MIN_VERTEX_SIDE || job->found.voids > 0 ||
+        !fell_gauge_is_worlds(job->gauge)) {
+        const fell_surface heights = fell_heightfield_surface(field, FELL_PLANE_HEIGHT);
+        field = &resampled;
+        FELL_TRY(
+            fell_heightfield_start(job->ctx, field, job->size.width, job->size.height, NULL, err));
+        field->gauge = job->gauge;
+        FELL_TRY(fell_heightfield_resample(job->ctx, field, FELL_PLANE_HEIGHT, &heights, err));
+    }
+
+    FELL_TRY(fell_heightfield_shape(&shaping, field, err));
+    job->report.z_scale = options->z_scale > 0 ? options->z_scale : shaping.z_scale;
+    FELL_TRY(warn_of_clamping(job, shaping.z_scale, err));
+    FELL_TRY(record_source(job, field->edit, err));
+    return fell_heightfield_finish(field, map, err);
+}
+
+static fell_passage *describe_passage(const importer *job)
+{
+    const fell_raster *raster = &job->raster;
+    const fell_affine back =
+        fell_resampling_transform((fell_size){raster->width, raster->height}, job->size);
+    const bool is_to_scale = raster->east_spacing > 0;
+    const fell_passage passage = {
+        .size = job->size,
+        .east_spacing = is_to_scale ? raster->east_spacing * back.across.x : FELL_TILE_METERS,
+        .south_spacing = is_to_scale ? raster->south_spacing * back.down.y : FELL_TILE_METERS,
+        .is_to_scale = is_to_scale,
+        .gauge = job->plan.keeps_gauge ? job->gauge : FELL_WORLD_GAUGE,
+        .z_scale = job->options.z_scale > 0 ? 1 : job->report.z_scale,
+        .is_elevation = job->found.is_elevation && !job->plan.sinks_sea};
+    return g_memdup2(&passage, sizeof passage);
+}
+
+static fell_status import(importer *job, fell_reading *reading, fell_error *err)
+{
+    const fell_box box = job->options.box;
+    if (fell_box_is_set(box))
+        FELL_TRY(fell_box_check(box, err));
+    FELL_TRY(read_source(job, err));
+    FELL_TRY(make_map(job, &reading->map, err));
+
+    if (!job->plan.is_for_world)
+        reading->origin->state = describe_passage(job);
+    if (job->options.report)
+        *job->options.report = job->report;
+    return FELL_OK;
+}
+
+static void list_parts(const importer *job, fell_origin *origin)
+{
+    if (job->target.container == FELL_CONTAINER_RAW) {
+        g_autofree char *sidecar = fell_sidecar_path(job->raster.path);
+        fell_origin_add_part(origin, sidecar);
+    }
+    for (const char *const *more = job->options.more_paths; more && *more; more++)
+        fell_origin_add_part(origin, *more);
+    if (job->options.water_mask)
+        fell_origin_add_part(origin, job->options.water_mask);
 }
 
 fell_status fell_heightmap_read(fell_reading *reading, fell_error *err)
 {
-    importer job = {reading->ctx, reading->source->name, .options = &reading->options->heights};
-    g_auto(fell_raster) raster = {.ctx = job.ctx,
-                                  .path = reading->path,
-                                  .name = job.name,
-                                  .options = job.options,
-                                  .memory = reading->source->text ? reading->source : NULL};
-    const fell_target target = fell_target_of(reading->path, reading->origin->format->name);
-    fell_status status = fell_raster_start(&raster, &target, err);
-    if (status == FELL_OK)
-        status = import(&job, &raster, &reading->map, err);
+    g_auto(importer) job = {.ctx = reading->ctx,
+                            .name = reading->source->name ? reading->source->name : reading->path,
+                            .options = reading->options->heights,
+                            .plan = plan_for(reading),
+                            .target = fell_target_of(reading->path, reading->origin->format->name),
+                            .gauge = FELL_WORLD_GAUGE};
+    job.raster = (fell_raster){.ctx = job.ctx,
+                               .path = reading->path,
+                               .name = job.name,
+                               .options = &job.options,
+                               .memory = reading->source->text ? reading->source : NULL};
+    const fell_status status = import(&job, reading, err);
     if (status != FELL_OK && err && !*err->file)
         fell_error_set_file(err, job.name);
+
     reading->origin->is_partial = true;
     reading->origin->extras = g_strdup("what importing has changed or left out");
-    if (target.container == FELL_CONTAINER_RAW) {
-        g_autofree char *sidecar = fell_sidecar_path(reading->path);
-        fell_origin_add_part(reading->origin, sidecar);
-    }
+    list_parts(&job, reading->origin);
     return status;
-}
-
-/* The palette, and the set that a world carries. */
-static fell_status warn_of_rivers(const fell_context *ctx, const fell_view *view,
-                                  fell_rect vertices, fell_error *err)
-{
-    const fell_surface marks = fell_surface_of(view, FELL_PLANE_LOCKS, vertices);
-    fell_extremes found = {0};
-    if (fell_view_has_plane(view, FELL_PLANE_LOCKS))
-        FELL_TRY(fell_surface_extremes(ctx, &marks, &found, err));
-    if (found.highest >= FELL_WATER_RIVER)
-        fell_heightmap_warn(
-            ctx, NULL, FELL_HINT_CROP_INSTEAD,
-            "this drops the map's springs, so its rivers and lakes stay as dry terrain");
-    return FELL_OK;
-}
-
-fell_status fell_view_resample(const fell_context *ctx, const fell_view *view, fell_rect region,
-                               const fell_import_options *options, fell_map **map, fell_error *err)
-{
-    static const fell_import_options defaults = {0};
-    options = options ? options : &defaults;
-    *map = NULL;
-    FELL_TRY(fell_view_need_heights(view, err));
-    FELL_TRY(fell_view_choose_tiles(view, &region, err));
-    const fell_rect vertices = {region.x, region.y, region.width + 1, region.height + 1};
-    const bool is_asked = options->width || options->height;
-    const fell_size size = is_asked ? (fell_size){options->width, options->height}
-                                    : (fell_size){vertices.width, vertices.height};
-    if (!fits_a_map(size.width, size.height))
-        return is_asked ? refuse_asked_size(size, err)
-                        : refuse_size(size.width, size.height, "the region has ", err);
-    importer job = {ctx,
-                    NULL,
-                    options,
-                    {.source_width = vertices.width, .source_height = vertices.height},
-                    .highest = UINT16_MAX};
-    warn_of_size(&job, size);
-    fell_view_warn_of_drops(ctx, view, NULL, true);
-    FELL_TRY(warn_of_rivers(ctx, view, vertices, err));
-
-    g_auto(fell_heightfield) field = {0};
-    const fell_palette_entry fill = fell_view_palette_entry(view, 0);
-    FELL_TRY(fell_heightfield_start(ctx, &field, size.width, size.height, &fill, err));
-    FELL_TRY(fell_edit_copy_tables(field.edit, view, FELL_RECORD_TERRAIN, FELL_RECORD_SHEETS, err));
-    static const fell_plane planes[] = {FELL_PLANE_TERRAIN, FELL_PLANE_HEIGHT};
-    for (size_t i = 0; i < G_N_ELEMENTS(planes); i++) {
-        const fell_surface from =
-            fell_surface_of(view, planes[i], planes[i] == FELL_PLANE_HEIGHT ? vertices : region);
-        FELL_TRY(pour_resampled(&job, &field, planes[i], &from, err));
-    }
-    return finish(&job, &field, map, err);
 }

@@ -157,7 +157,7 @@ fell_status fell_raster_start_png(fell_raster *raster, fell_error *err)
     png_byte signature[8];
     if (fread(signature, sizeof signature, 1, raster->stream) != 1 ||
         png_sig_cmp(signature, 0, sizeof signature) != 0)
-        return FELL_FAIL(err, FELL_ERROR_INPUT, "it is no PNG, PGM or PPM image");
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "it is no PNG, BMP, PGM or PPM image");
 
     png_reader *r = g_new0(png_reader, 1);
     raster->state = r;

@@ -74,16 +74,37 @@ static fell_status write_data(void *user, const uint8_t *bytes, size_t size, fel
     return fell_png_write_chunk(((const fell_export *)user)->output, "IDAT", bytes, size, err);
 }
 
+static fell_status write_note(const fell_export *export, fell_error *err)
+{
+    g_autofree char *note = fell_grays_note(&export->grays);
+    g_autoptr(GString) text = g_string_append(g_string_new_len("Comment", sizeof "Comment"), note);
+    return fell_png_write_chunk(export->output, "tEXt", text->str, text->len, err);
+}
+
+static fell_status write_colors(const fell_export *export, fell_error *err)
+{
+    const fell_view *view = export->writing->view;
+    const size_t count = fell_view_palette_size(view);
+    g_autofree uint8_t *colors = g_new(uint8_t, 3 * count);
+    for (size_t i = 0; i < count; i++) {
+        const fell_palette_entry entry = fell_view_palette_entry(view, i);
+        const uint32_t color =
+            fell_terrain_set_describe(export->writing->options->picture.terrain, &entry).color;
+        for (size_t channel = 0; channel < 3; channel++)
+            colors[3 * i + channel] = (uint8_t)(color >> (16 - 8 * channel));
+    }
+    return fell_png_write_chunk(export->output, "PLTE", colors, 3 * count, err);
+}
+
 fell_status fell_export_png(const fell_export *export, fell_error *err)
 {
     const size_t width = (size_t) export->samples.width;
     const size_t height = (size_t) export->samples.height;
+    const bool is_mask = export->options->plane == FELL_EXPORT_TERRAIN;
     FELL_TRY(fell_png_write_header(export->output, export->samples.width, export->samples.height,
-                                   (uint8_t)(8 * sample_bytes(export)), FELL_PNG_GRAY, err));
-
-    g_autofree char *note = fell_grays_note(&export->grays);
-    g_autoptr(GString) text = g_string_append(g_string_new_len("Comment", sizeof "Comment"), note);
-    FELL_TRY(fell_png_write_chunk(export->output, "tEXt", text->str, text->len, err));
+                                   (uint8_t)(8 * sample_bytes(export)),
+                                   is_mask ? FELL_PNG_INDEXED : FELL_PNG_GRAY, err));
+    FELL_TRY((is_mask ? write_colors : write_note)(export, err));
 
     const fell_deflation deflation = {
         .bands = (height - 1) / BAND_ROWS + 1,

@@ -57,7 +57,7 @@ fell_status fell_raster_start_pnm(fell_raster *raster, fell_error *err)
     char magic[2];
     if (fread(magic, sizeof magic, 1, raster->stream) != 1 || !magic[1] ||
         !strchr("2356", magic[1]))
-        return FELL_FAIL(err, FELL_ERROR_INPUT, "it is no PNG, PGM or PPM image");
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "it is no PNG, BMP, PGM or PPM image");
 
     uint32_t header[3] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(header); i++)

@@ -1,12 +1,13 @@
 #include "formats/heightmap/raster.h"
+
 #include "base/system.h"
+#include "gdal/request.h"
 
 #include <fellmap/internal/work.h>
 
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 static fell_status fail_to(const char *verb, fell_error *err)
@@ -100,15 +101,21 @@ fell_status fell_raster_set_size(fell_raster *raster, uint64_t width, uint64_t h
     return FELL_OK;
 }
 
-/* By the radii of curvature of the WGS 84 ellipsoid. */
-void fell_raster_set_degrees(fell_raster *raster, double east, double south, double latitude)
+fell_status fell_raster_bytes(fell_raster *raster, GBytes **bytes, fell_error *err)
 {
-    const double radian = G_PI / 180;
-    const double eccentricity_squared = 0.00669438;
-    const double squeeze = 1 - eccentricity_squared * pow(sin(latitude * radian), 2);
-    const double degree = 6378137 * radian / sqrt(squeeze);
-    raster->east_spacing = east * degree * cos(latitude * radian);
-    raster->south_spacing = south * degree * (1 - eccentricity_squared) / squeeze;
+    if (raster->memory) {
+        *bytes = g_bytes_new_static(raster->memory->text, raster->memory->size);
+        return FELL_OK;
+    }
+
+    FELL_TRY(fell_raster_make_seekable(raster, err));
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GMappedFile) file =
+        g_mapped_file_new_from_fd(fileno(raster->stream), FALSE, &problem);
+    if (!file)
+        return FELL_FAIL(err, FELL_ERROR_IO, "cannot read it: %s", problem->message);
+    *bytes = g_mapped_file_get_bytes(file);
+    return FELL_OK;
 }
 
 size_t fell_raster_row_bytes(const fell_raster *raster)
@@ -121,4 +128,77 @@ fell_status fell_raster_next_plain(fell_raster *raster, void *row, fell_error *e
     return fread(row, fell_raster_row_bytes(raster), 1, raster->stream) == 1
                ? FELL_OK
                : fell_raster_fail(raster, err);
+}
+
+static void warn_of_ignored_size(const fell_raster *raster)
+{
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK,
+                   "the size of a raw file is ignored, since this file states its own");
+    fell_error_set_code(&warning, FELL_CODE_RAW_SIZE_IGNORED);
+    fell_error_set_file(&warning, raster->name);
+    fell_error_advise(&warning, FELL_HINT_RESAMPLE_INSTEAD,
+                      "resampling gives the map another size");
+    fell_context_warn(raster->ctx, &warning);
+}
+
+static fell_status read_header(fell_raster *raster, const fell_target *target, fell_error *err)
+{
+    const fell_import_options *options = raster->options;
+    raster->starts_south = target->starts_south;
+    raster->grays.has_sea = target->is_game;
+    raster->has_nodata = options->has_nodata;
+    raster->nodata = options->nodata;
+    if (target->container != FELL_CONTAINER_RAW && (options->raw_width || options->raw_height) &&
+        !raster->is_reread)
+        warn_of_ignored_size(raster);
+
+    const bool needs_places =
+        fell_box_is_set(options->box) || (options->more_paths && *options->more_paths);
+    if (needs_places && target->container == FELL_CONTAINER_RAW)
+        return FELL_FAIL(
+            err, FELL_ERROR_INPUT,
+            "a raw heightmap does not say where it lies, so it cannot be joined or cut by degrees");
+    if (target->container == FELL_CONTAINER_RAW)
+        return fell_raster_start_raw(raster, err);
+    if (target->container == FELL_CONTAINER_HGT)
+        return fell_raster_start_hgt(raster, err);
+    if (needs_places || target->container == FELL_CONTAINER_GDAL)
+        return fell_raster_start_gdal(raster, NULL, err);
+    if (target->container == FELL_CONTAINER_TIFF)
+        return fell_raster_start_tiff(raster, err);
+
+    const int first = ungetc(getc(raster->stream), raster->stream);
+    if (first == 'B')
+        return fell_raster_start_bmp(raster, err);
+    return (first == 'P' ? fell_raster_start_pnm : fell_raster_start_png)(raster, err);
+}
+
+fell_status fell_raster_start(fell_raster *raster, const fell_target *target, fell_error *err)
+{
+    FELL_TRY(fell_raster_open(raster, err));
+    return read_header(raster, target, err);
+}
+
+void fell_raster_forget(fell_raster *raster)
+{
+    if (raster->close)
+        raster->close(raster->state);
+    *raster = (fell_raster){.ctx = raster->ctx,
+                            .path = raster->path,
+                            .name = raster->name,
+                            .options = raster->options,
+                            .memory = raster->memory,
+                            .model = raster->model,
+                            .stream = raster->stream,
+                            .is_reread = raster->is_reread};
+}
+
+fell_status fell_raster_restart(fell_raster *raster, const fell_target *target, fell_error *err)
+{
+    fell_raster_forget(raster);
+    raster->is_reread = true;
+    if (fell_system_seek(raster->stream, 0, SEEK_SET) != 0)
+        return fail_to("read it again", err);
+    return read_header(raster, target, err);
 }

@@ -1,6 +1,7 @@
 /* Files of bare 16-bit samples: r16 with its sidecar, and SRTM's .hgt. */
 #include "formats/heightmap/export.h"
 #include "formats/heightmap/raster.h"
+#include "gdal/request.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -155,23 +156,27 @@ fell_status fell_raster_start_raw(fell_raster *raster, fell_error *err)
     return start(raster, size, err);
 }
 
+/* Only its name tells where such a tile lies, and GDAL wants that part of it first. */
 fell_status fell_raster_start_hgt(fell_raster *raster, fell_error *err)
 {
+    const fell_import_options *options = raster->options;
+    g_autofree char *name = g_path_get_basename(raster->path);
+    g_auto(GStrv) parts = g_regex_split_simple("([NS][0-8][0-9][EW][01][0-9][0-9])", name,
+                                               G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    if (g_strv_length(parts) >= 3) {
+        g_autofree char *alias = g_strconcat(parts[1], ".hgt", NULL);
+        const bool is_usual = !*parts[0] && fell_path_ends_in(name, ".hgt");
+        return fell_raster_start_gdal(raster, is_usual ? NULL : alias, err);
+    }
+    if (fell_box_is_set(options->box) || (options->more_paths && *options->more_paths))
+        return FELL_FAIL(err, FELL_ERROR_INPUT,
+                         "its name does not say where it lies, as N44W072.hgt does");
+
     FELL_TRY(start(raster, (fell_size){0}, err));
     raster->number = FELL_NUMBER_SIGNED;
-    raster->is_big_endian = raster->has_nodata = true;
-    raster->nodata = INT16_MIN;
+    raster->is_big_endian = true;
     raster->units = FELL_UNITS_METERS;
-
-    /* It is one degree each way, and the name gives its south-west corner. */
-    g_autofree char *name = g_path_get_basename(raster->path);
-    g_auto(GStrv) parts = g_regex_split_simple("([NS])([0-8][0-9])[EW][01][0-9][0-9]", name,
-                                               G_REGEX_CASELESS | G_REGEX_RAW, 0);
-    if (g_strv_length(parts) >= 3)
-        fell_raster_set_degrees(raster, 1.0 / (raster->width - 1), 1.0 / (raster->height - 1),
-                                0.5 + g_ascii_strtod(parts[2], NULL) *
-                                          (g_ascii_toupper(*parts[1]) == 'S' ? -1 : 1));
-    else if (!raster->options->width)
+    if (!options->width && !raster->is_reread)
         fell_heightmap_warn(raster->ctx, raster->name, FELL_HINT_NAME_TILE,
                             "its name does not tell its latitude, so each sample becomes a vertex");
     return FELL_OK;

@@ -47,10 +47,11 @@ static bool *memory_of(const flood *f, int32_t x, int32_t y)
 
 static void reach(flood *f, int32_t at)
 {
-    if (f->is_wet[at] || f->heights[at] > FELL_SEA_LEVEL)
+    const uint16_t sea = f->field->gauge.sea;
+    if (f->is_wet[at] || f->heights[at] > sea)
         return;
-    f->has_sunk |= f->heights[at] == FELL_SEA_LEVEL;
-    f->heights[at] = MIN(f->heights[at], FELL_SHALLOWS);
+    f->has_sunk |= f->heights[at] == sea;
+    f->heights[at] = (uint16_t)MIN(f->heights[at], sea - 1);
     f->is_wet[at] = true;
     f->stack[f->count++] = at;
 }

@@ -8,8 +8,6 @@
 
 enum {
     UNREAL_COMPONENTS = 32, /* The most along a side that its guide recommends. */
-    /* Simutrans gives several grays one level, and land must not share the sea's. */
-    SIMUTRANS_SHORE = 16,
 };
 
 static int32_t power_near(int32_t side, int32_t min, int32_t max)
@@ -52,23 +50,18 @@ static fell_size fit_unreal(fell_size size)
 
 static void advise_openttd(const fell_setup *setup, fell_error *advice)
 {
-    /* The game has one level from a vertex to the next where we have FELL_MAX_STEP. */
-    const double tile = MAX(setup->east_meters / (setup->size.width - 1), FELL_TILE_METERS);
-    const double level = FELL_MAX_STEP / FELL_STEPS_PER_METER * tile / FELL_TILE_METERS;
-    const double levels = 1 + ceil(fabs(setup->range.high - setup->range.low) / level);
     fell_error_set(advice, FELL_OK,
                    "in OpenTTD, choose the size %dx%d, counter clockwise rotation and a highest "
-                   "peak of %.0f",
-                   setup->size.width, setup->size.height, MIN(levels, UINT8_MAX));
+                   "peak of %d",
+                   setup->size.width, setup->size.height, setup->peak);
 }
 
 static void advise_simutrans(const fell_setup *setup, fell_error *advice)
 {
-    fell_error_set(advice, FELL_OK,
-                   "in Simutrans, set the water level so that only black is wet; the land starts "
-                   "at gray %ld, and white is %.1f m above the sea",
-                   (long)fell_gray_of(&(fell_grays){setup->range, true}, FELL_SEA_LEVEL, UINT8_MAX),
-                   setup->range.high - FELL_SEA_METERS);
+    fell_error_set(
+        advice, FELL_OK,
+        "in Simutrans, keep the water level of -2 and the linear load mode; the map is %dx%d",
+        setup->size.width, setup->size.height);
 }
 
 static void advise_unity(const fell_setup *setup, fell_error *advice)
@@ -103,24 +96,47 @@ static void advise_godot(const fell_setup *setup, fell_error *advice)
                    setup->east_meters / (setup->size.width - 1));
 }
 
+#define OPENTTD                                                                \
+    .is_game = true, .keeps_grid = true, .fit = fit_openttd, .max_side = 4096, \
+    .sizes = "OpenTTD's sides are powers of two from 64 to 4096"
+
 static const fell_target targets[] = {
-    {"png16", .container = FELL_CONTAINER_PNG},
-    {"png8", FELL_CONTAINER_PNG, .is_8_bit = true},
-    {"r16", .container = FELL_CONTAINER_RAW},
-    {"hgt", .container = FELL_CONTAINER_HGT},
-    {"tiff", .container = FELL_CONTAINER_TIFF},
-    {"pgm", .container = FELL_CONTAINER_PNM},
-    {"ppm", FELL_CONTAINER_PNM, .is_8_bit = true},
-    {"glb", .container = FELL_CONTAINER_MESH},
-    {"openttd", FELL_CONTAINER_PNG, .is_8_bit = true, .shore_gray = 1, .fit = fit_openttd,
-     .sizes = "OpenTTD's sides are powers of two from 64 to 4096", .advise = advise_openttd},
-    {"simutrans", FELL_CONTAINER_PNM, .is_8_bit = true, .shore_gray = SIMUTRANS_SHORE,
+    {.name = "png16", .container = FELL_CONTAINER_PNG},
+    {.name = "png8", .container = FELL_CONTAINER_PNG, .is_8_bit = true},
+    {.name = "r16", .container = FELL_CONTAINER_RAW},
+    {.name = "hgt", .container = FELL_CONTAINER_HGT},
+    {.name = "gdal", .container = FELL_CONTAINER_GDAL},
+    {.name = "tiff", .container = FELL_CONTAINER_TIFF, .keeps_grid = true},
+    {.name = "pgm", .container = FELL_CONTAINER_PNM},
+    {.name = "ppm", .container = FELL_CONTAINER_PNM, .is_8_bit = true},
+    {.name = "glb", .container = FELL_CONTAINER_MESH},
+    {.name = "openttd",
+     .container = FELL_CONTAINER_PNG,
+     .is_8_bit = true,
+     OPENTTD,
+     .advise = advise_openttd},
+    {.name = "openttd-scenario", .container = FELL_CONTAINER_SCENARIO, OPENTTD},
+    {.name = "simutrans",
+     .container = FELL_CONTAINER_PNM,
+     .is_8_bit = true,
+     .is_game = true,
+     .keeps_grid = true,
      .advise = advise_simutrans},
-    {"unity", FELL_CONTAINER_RAW, .starts_south = true, .fit = fit_unity,
-     .sizes = "Unity takes a square of 2^n+1 from 33 to 4097", .advise = advise_unity},
-    {"unreal", FELL_CONTAINER_PNG, .fit = fit_unreal,
-     .sizes = "Unreal takes whole components, as in 1009x1009", .advise = advise_unreal},
-    {"godot", FELL_CONTAINER_RAW, .advise = advise_godot},
+    {.name = "unity",
+     .container = FELL_CONTAINER_RAW,
+     .starts_south = true,
+     .keeps_grid = true,
+     .fit = fit_unity,
+     .sizes = "Unity takes a square of 2^n+1 from 33 to 4097",
+     .max_side = 4097,
+     .advise = advise_unity},
+    {.name = "unreal",
+     .container = FELL_CONTAINER_PNG,
+     .keeps_grid = true,
+     .fit = fit_unreal,
+     .sizes = "Unreal takes whole components, as in 1009x1009",
+     .advise = advise_unreal},
+    {.name = "godot", .container = FELL_CONTAINER_RAW, .keeps_grid = true, .advise = advise_godot},
 };
 
 fell_target fell_target_of(const char *path, const char *format)
@@ -150,6 +166,12 @@ void fell_heightmap_warn(const fell_context *ctx, const char *file, fell_hint_co
         [FELL_HINT_NAME_TILE] = "name it as in N44W072.hgt, or give a size to resample it to",
         [FELL_HINT_CROP_INSTEAD] =
             "resizing crops a world with its water, and replacing clears terrain",
+        [FELL_HINT_CHOOSE_SIZE] = "a size of your own takes its place",
+        [FELL_HINT_ZERO_IS_NODATA] = "if they are, name 0 as the value for no data",
+        [FELL_HINT_ZERO_IS_SEA] = "if they are the sea, say which land is under water",
+        [FELL_HINT_WRITE_SCENARIO] = "an OpenTTD scenario (.scn) keeps them",
+        [FELL_HINT_WRITE_TILES] = "written as tiles, it keeps all its detail",
+        [FELL_HINT_MAKE_RIVERS] = "give the world rivers first, if it is to have some",
     };
     assert(!hint || (hint < G_N_ELEMENTS(hints) && hints[hint]));
 

@@ -1,4 +1,6 @@
-/* The first image of a TIFF, by scan lines or a row of tiles at a time. */
+/* Plain TIFF images and our own, by scan lines or a row of tiles at a time. GDAL gets all others.
+ */
+#include "formats/heightmap/gdal_module.h"
 #include "formats/heightmap/geotiff.h"
 #include "formats/heightmap/tiff_file.h"
 
@@ -35,23 +37,14 @@ static fell_status fail(const tiff_reader *r, fell_error *err)
                      *r->tiff.problem ? r->tiff.problem : "its pixels cannot be read");
 }
 
-/* GDAL leaves out the strips and tiles of a sparse file that hold nothing but no data, or 0. */
+/* A sparse file leaves out the strips and tiles that hold nothing but 0. */
 static bool fill_if_absent(const fell_raster *raster, uint32_t piece, uint8_t *to, size_t size)
 {
     TIFF *file = ((const tiff_reader *)raster->state)->tiff.file;
     int failed = 0;
     if (TIFFGetStrileByteCountWithErr(file, piece, &failed) != 0 || failed)
         return false;
-
-    const double value = raster->has_nodata ? raster->nodata : 0;
-    const float single = (float)value;
-    const int64_t whole = fabs(value) < 0x1p63 ? (int64_t)value : 0;
-    const size_t skipped = G_BYTE_ORDER == G_BIG_ENDIAN ? sizeof whole - raster->bytes : 0;
-    const void *sample = raster->number != FELL_NUMBER_FLOAT ? (const char *)&whole + skipped
-                         : raster->bytes == sizeof single    ? (const void *)&single
-                                                             : &value;
-    for (size_t i = 0; i < size; i += raster->bytes)
-        memcpy(to + i, sample, raster->bytes);
+    memset(to, 0, size);
     return true;
 }
 
@@ -204,30 +197,91 @@ static fell_status read_layout(fell_raster *raster, tiff_reader *r, fell_error *
     return is_tiled && !r->tiles ? FELL_FAIL_MEMORY(err) : FELL_OK;
 }
 
-fell_status fell_raster_start_tiff(fell_raster *raster, fell_error *err)
+static fell_status open_image(fell_raster *raster, fell_geotiff *tags, fell_error *err)
 {
     FELL_TRY(fell_raster_make_seekable(raster, err));
     tiff_reader *r = g_new0(tiff_reader, 1);
     raster->state = r;
     raster->close = close_reader;
     raster->next = next_row;
-
-    /* "m" keeps it from mapping the file. */
     if (!fell_tiff_open_input(&r->tiff, raster->stream))
         return fail(r, err);
 
+    *tags = fell_geotiff_read(r->tiff.file);
+    return FELL_OK;
+}
+
+static fell_status describe_image(fell_raster *raster, const fell_geotiff *tags, fell_error *err)
+{
+    tiff_reader *r = raster->state;
     uint32_t width = 0;
     uint32_t height = 0;
     TIFFGetField(r->tiff.file, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(r->tiff.file, TIFFTAG_IMAGELENGTH, &height);
-    if (fell_raster_set_size(raster, width, height, err) != FELL_OK) {
-        fell_error_hint(err,
-                        "'gdal_translate -r average -outsize 25%% 25%% IN.tif OUT.tif' shrinks it");
-        return FELL_ERROR_LIMIT;
+    FELL_TRY(fell_raster_set_size(raster, width, height, err));
+    FELL_TRY(read_layout(raster, r, err));
+
+    raster->starts_south = get_short(r->tiff.file, TIFFTAG_ORIENTATION, 0) == ORIENTATION_BOTLEFT;
+    if (raster->number != FELL_NUMBER_UNSIGNED || raster->bytes > 2)
+        raster->units = FELL_UNITS_METERS;
+    if (tags->contents == FELL_TIFF_HEIGHTS || tags->contents == FELL_TIFF_ELEVATIONS) {
+        raster->units = FELL_UNITS_METERS;
+        raster->offset = tags->range.low - FELL_SEA_METERS;
+        raster->scale = (tags->range.high - tags->range.low) / UINT16_MAX;
+        raster->is_exported = tags->contents == FELL_TIFF_HEIGHTS;
+    }
+    return FELL_OK;
+}
+
+/* `replaces_suffix` is whether they are named after the path without its own. */
+static bool has_side_file(const fell_raster *raster, bool replaces_suffix, const char *suffixes)
+{
+    const char *dot = replaces_suffix ? strrchr(raster->path, '.') : NULL;
+    g_auto(GStrv) list = g_strsplit(suffixes, " ", -1);
+    for (char **suffix = list; !raster->memory && *suffix; suffix++) {
+        g_autofree char *path = g_strdup_printf("%.*s%s", dot ? (int)(dot - raster->path) : INT_MAX,
+                                                raster->path, *suffix);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return true;
+    }
+    return false;
+}
+
+static bool has_world_file(const fell_raster *raster)
+{
+    return has_side_file(raster, true, ".tfw .TFW .tifw .tiffw .wld .WLD .tab .TAB");
+}
+
+fell_status fell_raster_start_tiff_image(fell_raster *raster, bool *is_on_earth, fell_error *err)
+{
+    fell_geotiff tags;
+    FELL_TRY(open_image(raster, &tags, err));
+    *is_on_earth =
+        (tags.has_system && tags.contents == FELL_TIFF_FOREIGN) || has_world_file(raster);
+    return *is_on_earth ? FELL_OK : describe_image(raster, &tags, err);
+}
+
+fell_status fell_raster_start_tiff(fell_raster *raster, fell_error *err)
+{
+    fell_geotiff tags;
+    FELL_TRY(open_image(raster, &tags, err));
+    const bool has_files = has_world_file(raster) || has_side_file(raster, false, ".aux.xml .msk");
+    const bool is_plain = tags.contents == FELL_TIFF_HEIGHTS ? !tags.has_system : !tags.has_more;
+    if (is_plain && !has_files)
+        return describe_image(raster, &tags, err);
+
+    /* Our own files can do without GDAL. */
+    if (tags.contents != FELL_TIFF_FOREIGN && fell_gdal_load(NULL) != FELL_OK) {
+        if (tags.has_system && !raster->is_reread)
+            fell_heightmap_warn(raster->ctx, raster->name, FELL_HINT_NONE,
+                                "without GDAL, its place on Earth is not read");
+        return describe_image(raster, &tags, err);
     }
 
-    FELL_TRY(read_layout(raster, r, err));
-    raster->starts_south = get_short(r->tiff.file, TIFFTAG_ORIENTATION, 0) == ORIENTATION_BOTLEFT;
-    fell_geotiff_read(r->tiff.file, raster);
+    fell_raster_forget(raster);
+    FELL_TRY(fell_raster_start_gdal(raster, NULL, err));
+    /* A world's vertices come back as vertices, however far apart they lie on Earth. */
+    if (tags.contents == FELL_TIFF_HEIGHTS)
+        raster->east_spacing = raster->south_spacing = 0;
     return FELL_OK;
 }

@@ -83,6 +83,27 @@ static fell_status fail(const tiff_writer *w, fell_error *err)
     return FELL_ERROR_IO;
 }
 
+static fell_tiff_contents contents_of(const fell_export *export)
+{
+    if (export->flow || export->writing->options->heights.plane == FELL_EXPORT_TERRAIN)
+        return FELL_TIFF_COUNTS;
+    return export->passage.is_elevation ? FELL_TIFF_ELEVATIONS : FELL_TIFF_HEIGHTS;
+}
+
+static fell_status write_place(const fell_export *export, TIFF *file, fell_error *err)
+{
+    fell_georeference place;
+    FELL_TRY(fell_view_georeference(export->writing->view, &place, err));
+    const fell_affine to_map = fell_export_transform(export);
+    place.transform = fell_affine_then(&to_map, &place.transform);
+
+    const fell_geotiff tags = {.contents = contents_of(export), .range = export->grays.range};
+    const fell_status status =
+        fell_geotiff_write(export->ctx, file, export->output->name, &tags, &place, err);
+    fell_view_release_record(export->writing->view, &place.record);
+    return status;
+}
+
 static fell_status write_image(tiff_writer *w, fell_error *err)
 {
     const fell_export *export = w->export;
@@ -102,7 +123,8 @@ static fell_status write_image(tiff_writer *w, fell_error *err)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(tags); i++)
         TIFFSetField(file, (uint32_t)tags[i][0], tags[i][1]);
-    fell_geotiff_write(file, export->flow ? NULL : &export->grays.range);
+    FELL_TRY(write_place(export, file, err));
+
     for (uint32_t number = 0; w->top < export->samples.height; w->top += SIDE) {
         FELL_TRY(fell_work_run(export->ctx, &(fell_work){pack_tile, w, w->across, NULL}, err));
         for (tiff_tile *at = w->tiles; at < w->tiles + w->across; at++)
