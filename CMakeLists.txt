@@ -41,7 +41,6 @@ add_subdirectory(src)
 if(FELL_IO)
   # Programs find the module for GDAL as they find a library.
   list(APPEND CMAKE_BUILD_RPATH ${PROJECT_BINARY_DIR})
-  set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
   set(CMAKE_INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
   add_subdirectory(io)
   add_subdirectory(apps/cli)

@@ -10,6 +10,7 @@ import continent
 import editor_paint
 import editor_recipe
 import editor_world
+import elevation
 import generate
 import land
 import largest
@@ -24,8 +25,8 @@ Benchmark = Callable[[], list[Result]]
 
 USUAL: dict[str, Benchmark] = {
     module.__name__: module.main
-    for module in (generate, script, map_scripts, wesnoth, art, tiles, land, water, continent, editor_paint,
-                   editor_world, editor_recipe)}
+    for module in (generate, script, map_scripts, wesnoth, art, tiles, land, elevation, water, continent,
+                   editor_paint, editor_world, editor_recipe)}
 ON_REQUEST: dict[str, Benchmark] = {"largest_land": largest.land, "largest_water": largest.water}
 
 

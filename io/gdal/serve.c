@@ -41,8 +41,9 @@ void fell_gdal_fail(fell_status status, const char *file, const char *format, ..
 
 void fell_gdal_blame(const char *file, const char *what)
 {
-    if (g_regex_match_simple("[a-z]://|/vsi(curl|s3|gs|az|adls|oss|swift|webhdfs)|curl|resolve",
-                             complaint, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    if (g_regex_match_simple(
+            "[a-z]://|/vsi(curl|s3|gs|az|adls|oss|swift|webhdfs)|curl|resolve|connect", complaint,
+            G_REGEX_CASELESS | G_REGEX_RAW, 0))
         fell_gdal_fail(FELL_ERROR_INPUT, file,
                        "it names data on a network, and only local files are read");
     else

@@ -1,5 +1,6 @@
 """What the tests of heightmaps share. A grid is a list of rows."""
 import json
+import math
 import struct
 import zlib
 
@@ -88,6 +89,32 @@ def tiff(rows, kind="<h", tags=()):
     return header + body + directory + bytes(4)
 
 
+def keys(**named):
+    numbers = {"model": 1024, "datum": 2048, "system": 3072, "unit": 3076, "vertical": 4099}
+    return 34735, [1, 1, 0, len(named)] + [n for key, value in named.items() for n in (numbers[key], 0, 1, value)]
+
+
+def spacing(east, south, top=0.0):
+    return [(33550, [float(east), float(south), 0.0]), (33922, [0.0, 0.0, 0.0, 0.0, float(top), 0.0])]
+
+
+def utm(meters=16):
+    """The tags of a GeoTIFF in zone 31 north, whose corner is at 500,000 and 5,000,000."""
+    return [(33550, [float(meters), float(meters), 0.0]), (33922, [0.0, 0.0, 0.0, 5e5, 5e6, 0.0]),
+            keys(model=1, system=32631)]
+
+
+def degrees(west, north, step):
+    return [(33550, [step, step, 0.0]), (33922, [0.0, 0.0, 0.0, float(west), float(north), 0.0]),
+            keys(model=2, datum=4326)]
+
+
+def correlation(first, second):
+    a, b = ([value - mean for value in values] for values in ([v for row in rows for v in row] for rows in (first, second))
+            for mean in [sum(values) / len(values)])
+    return sum(x * y for x, y in zip(a, b)) / math.sqrt(sum(x * x for x in a) * sum(y * y for y in b))
+
+
 class HeightmapTest(CommandTest):
     def world(self, rows, name="in.fell"):
         self.fellmap("convert", "-", name, "--from", "r16", "--size", f"{len(rows[0])}x{len(rows)}", input=pack(rows))
@@ -97,6 +124,16 @@ class HeightmapTest(CommandTest):
         """Converts to r16, and leaves the report in `self.told`."""
         self.told = self.report("convert", path, "heights.r16", *options)
         return unpack(self.read("heights.r16"), self.sidecar("heights.r16")["width"])
+
+    def imported(self, path, *options):
+        """The heights of the world w.fell that the file becomes, with the report of that in `self.told`."""
+        told = self.report("convert", path, "w.fell", "--force", *options)
+        rows = self.heights("w.fell")
+        self.told = told
+        return rows
+
+    def water(self, world="w.fell"):
+        return self.heights(world, "--plane", "water")
 
     def sidecar(self, path):
         return json.loads(self.read(path + ".json"))

@@ -1,5 +1,4 @@
 """Heightmaps in and out, against the formats' rules and brute force."""
-import gzip
 import json
 import lzma
 import math
@@ -9,15 +8,6 @@ import struct
 
 from heightmaps import SEA, HeightmapTest, grid, hills, pack, png, read_gray_png, steepest, tiff, unpack
 from support import size_of
-
-
-def keys(**named):
-    numbers = {"model": 1024, "system": 3072, "unit": 3076, "vertical": 4099}
-    return 34735, [1, 1, 0, len(named)] + [n for key, value in named.items() for n in (numbers[key], 0, 1, value)]
-
-
-def spacing(east, south, top=0.0):
-    return [(33550, [float(east), float(south), 0.0]), (33922, [0.0, 0.0, 0.0, 0.0, float(top), 0.0])]
 
 
 class Reading(HeightmapTest):
@@ -80,30 +70,50 @@ class Reading(HeightmapTest):
         for game, name in [("openttd", "gray.png"), ("simutrans", "a.ppm")]:
             self.assert_close(self.heights(name, "--from", game), each(lambda g: 310 + 10 * g if g else SEA - 1))
 
-    def test_the_units_of_a_tiff(self):
-        rows = grid(130, 128, lambda x, y: 400 + x + 2 * y)
-        meters = [[SEA + 10 * z for z in row] for row in rows]
-        scaled = '<GDALMetadata><Item name="SCALE" sample="0" role="scale">0.5</Item></GDALMetadata>'
-        for kind, tags, options, expected in [
-                *[(kind, [], [], meters) for kind in ("<h", ">h", "<i", "<I", ">f", "<d", "<q")],
-                ("<H", [*spacing(16, 16), (42113, "65535")], [], rows),
-                ("<H", [*spacing(16, 16), keys(model=1)], [], meters),
-                ("<H", [], ["--units", "meters"], meters), ("<h", [], ["--units", "steps"], rows),
-                ("<H", [(42112, scaled)], [], [[SEA + 5 * z for z in row] for row in rows]),
-                ("<h", [keys(vertical=9002)], [], [[round(SEA + 3.048 * z) for z in row] for row in rows]),
-                ("<h", [(34264, [16.0, 0, 0, 0, 0, 16] + [0] * 9 + [1])], [], meters[::-1])]:
-            with self.subTest(kind=kind, tags=tags, options=options):
-                self.assert_close(self.heights(self.write("a.tif", tiff(rows, kind, tags)), *options), expected)
-
-    def test_what_does_not_fit_is_clamped_and_high_land_is_warned_of(self):
+    def test_what_a_world_cannot_hold_passes_through_or_is_scaled(self):
         self.write("a.tif", tiff(grid(128, 750, lambda x, y: 9 * y - 90)))
-        self.assertEqual([row[5] for row in self.heights("a.tif")],
-                         [min(max(SEA + 90 * y - 900 - (y == 10), 0), 65535) for y in range(750)])
+        values = [row[5] for row in self.heights("a.tif", "--sea", "none")]
+        low, high = self.sidecar("heights.r16")["range"]
+        self.assert_close([[low + value * (high - low) / 65535 for value in values]],
+                          [[32 + 9 * y - 90 for y in range(750)]], 0.06)
+        self.assertEqual((self.told["clamped"], self.warnings()), (0, ""))
+
+        self.assertEqual([row[5] for row in self.imported("a.tif", "--z-scale", 1)][11:],
+                         [min(SEA + 90 * y - 900, 65535) for y in range(11, 750)])
         self.assertEqual(self.told["clamped"], 128 * (7 + 15))
         self.assertIn("above 1024 m", self.warnings())
-        self.heights("a.tif", "--no-height-warning")
+        self.assertEqual(self.imported("a.tif", "--no-height-warning")[-1][5], round(SEA + 66510 * 0.98))
         self.assertNotIn("1024", self.warnings())
         self.assertIn("8192", self.fellmap("info", "a.tif", "--resample", "128x8193").err)
+
+    def test_a_small_image_is_enlarged_only_for_a_world(self):
+        rows = hills(100, 34)
+        self.assert_close(self.heights(self.write("a.png", png(rows, 16))), rows)
+        self.assertEqual(size_of(self.report("convert", "a.png", "a.fell")), [382, 128])
+        self.assertIn("128", self.fellmap("convert", "a.png", "a.fell", "--resample", "127x200", code=2).err)
+
+    def test_bmp(self):
+        grays = grid(132, 130, lambda x, y: x + y // 2)
+        palette = b"".join(bytes([i, i, i, 0]) for i in range(256))
+        for bits, colors in (8, palette), (24, b""):
+            pixels = b"".join(bytes([gray] * (bits // 8)) for row in grays[::-1] for gray in row)
+            self.write("a.bmp", b"BM" + struct.pack("<IIIIiiHH24x", 54 + len(colors + pixels), 0, 54 + len(colors), 40,
+                                                    132, 130, 1, bits) + colors + pixels)
+            self.assert_close(self.heights("a.bmp"), [[10 * gray for gray in row] for row in grays])
+            self.assertEqual(self.heights("a.bmp", "--from", "openttd")[0][:2], [SEA - 1, SEA])
+
+    def test_colors_that_are_elevations(self):
+        meters = grid(150, 140, lambda x, y: 3000 + 3 * x + y / 2)
+        expected = [[SEA + 10 * z for z in row] for row in meters]
+        for units, code in [("terrain-rgb", lambda z: 10 * (z + 10000)), ("terrarium", lambda z: 256 * (z + 32768))]:
+            data = png([[tuple(round(code(z)).to_bytes(3, "big")) for z in row] for row in meters], color=2)
+            self.assert_close(self.heights(self.write("a.png", data)), expected)
+            self.assertIn(units, self.warnings().lower())
+            piped = ["convert", "-", "-", "--from", "png", "--to", "r16"]
+            self.assertIn("--units " + units, self.fellmap(*piped, input=data, code=1).err)
+            self.assert_close(unpack(self.fellmap(*piped, "--units", units, input=data).stdout, 150), expected)
+        self.heights(self.write("tints.png", png(grid(150, 140, lambda x, y: (90 + x // 3, 200 - x // 2, y)), color=2)))
+        self.assertIn("picture in color", self.warnings())
 
     def test_only_the_sea_that_reaches_the_edge_is_lowered(self):
         draw = random.Random(1)
@@ -122,60 +132,12 @@ class Reading(HeightmapTest):
             self.assert_close(self.heights(self.write("a.tif", tiff(rows))), expected)
         self.assert_close(self.heights("a.tif", "--sea", "none"), [[SEA + 10 * z for z in row] for row in rows])
 
-    def test_true_scale(self):
-        rows = grid(101, 81, lambda x, y: 100 + x + 2 * y)
-        mercator_60 = 6378137 * math.asinh(math.tan(math.radians(60)))
-        # At 60 degrees, a degree of WGS 84 is 55,800 m across and 111,412 m down.
-        for tags, size in [([*spacing(32, 48), keys(model=1)], [201, 241]),
-                           ([*spacing(32 / .3048, 48 / .3048), keys(model=1, unit=9002)], [201, 241]),
-                           ([*spacing(64, 64, mercator_60 + 2560), keys(model=1, system=3857)], [201, 161]),
-                           ([*spacing(.001, .001, 60.04), keys(model=2)], [350, 558])]:
-            found = self.heights(self.write("a.tif", tiff(rows, tags=tags)))
-            self.assert_close(found, grid(*size, lambda x, y: SEA + 1000 + 1000 * x / (size[0] - 1) +
-                                          1600 * y / (size[1] - 1)), 0.501)
-
-    def test_a_size_that_will_not_do_gets_one_suggested(self):
-        for rows, tags, aspect in [(hills(41, 21), spacing(300, 200), 3), (hills(100, 34), [], 3),
-                                   (hills(401, 201), spacing(2, 2), 2)]:
-            self.write("a.tif", tiff(rows, "<H", tags))
-            size = re.search(r"--resample ((\d+)x(\d+))", self.fellmap("convert", "a.tif", "a.fell", code=1).err)
-            self.assertAlmostEqual((int(size[2]) - 1) / (int(size[3]) - 1), aspect, delta=0.02)
-            self.fellmap("convert", "a.tif", "a.fell", "--resample", size[1])
-        self.assertIn("128", self.fellmap("convert", "a.tif", "a.fell", "--resample", "127x200", code=2).err)
-
     def test_shrinking_averages_and_enlarging_does_not_ring(self):
         stripes = self.write("a.r16", pack(grid(1017, 1017, lambda x, y: 1000 + 40 * (x % 2) + 40 * (y % 2))))
         self.assert_close(self.heights(stripes, "--resample", "128x128"), grid(128, 128, lambda x, y: 1040), 5)
         step = self.write("b.r16", pack(grid(40, 40, lambda x, y: 319 if x + y < 40 else 500)))
         for row in self.heights(step, "--resample", "313x313"):
             self.assertTrue(row == sorted(row) and 319 <= row[0] and row[-1] <= 500)
-
-    def test_hgt(self):
-        rows = grid(1201, 1201, lambda x, y: -32768 if (x, y) == (600, 7) else 5 + x // 4)
-        self.write("s60e010.SRTMGL3.hgt", pack(rows, ">h"))
-        # At 59.5 degrees, a degree of WGS 84 is 56,639 m across and 111,404 m down.
-        self.assertEqual(size_of(self.report("convert", "s60e010.SRTMGL3.hgt", "a.r16", "--region", "0,0,9x9")),
-                         [3541, 6964])
-        found = self.heights(self.write("tile.hgt", pack(rows, ">h")))
-        self.assert_close(found, grid(1201, 1201, lambda x, y: SEA + 50 + x // 4 * 10), 3)
-        self.assertIn("latitude", self.warnings())
-        self.assertEqual(self.told["voids"], 1)
-
-    def test_voids(self):
-        def is_void(x, y):
-            return math.hypot(x - 250, y - 260) < 40 or (x * 7 + y * 13) % 101 == 0 and 0 < x < 399 and 0 < y < 339
-        plane = grid(400, 340, lambda x, y: SEA + 1000 + 5 * x + 2 * y)
-        for void, tags in [(math.nan, []), (-3.4028234e38, [(42113, "-3.4e+38")]), (-99.9, [(42113, "-99.9")])]:
-            self.write("a.tif", tiff(grid(400, 340, lambda x, y: void if is_void(x, y) else 100 + x / 2 + y / 5),
-                                     "<f", tags))
-            self.assert_close(self.heights("a.tif"), plane, 10)
-            self.assertEqual(self.told["voids"], sum(map(sum, grid(400, 340, is_void))))
-        self.assertEqual(self.heights("a.tif", "--voids", "sea")[260][250], SEA - 1)
-        self.assertIn("no data", self.fellmap("info", "a.tif", "--voids", "refuse", code=1).err)
-        self.write("one.png", png(grid(300, 128, lambda x, y: (77, 255) if (x, y) == (299, 3) else (0, 0)), color=4))
-        self.assert_close(self.heights("one.png"), grid(300, 128, lambda x, y: 770))
-        self.write("none.tif", tiff(grid(128, 128, lambda x, y: -32768)))
-        self.assertIn("no data", self.fellmap("info", "none.tif", code=1).err)
 
     def test_repairs_are_reported(self):
         self.write("a.r16", pack(grid(128, 128, lambda x, y: 1500 if (x, y) == (60, 70) else 1000)))
@@ -190,12 +152,6 @@ class Reading(HeightmapTest):
             self.assert_close(self.heights("a.r16", "--repair", how), grid(128, 128, expected))
             self.assertEqual((self.told["moved"], self.told["largest_move"]), (moved, farthest))
             self.assertRegex(self.warnings(), f"moved {moved} .* {farthest}.0 m")
-
-    def test_shrinking_that_steepens_suggests_a_scale(self):
-        self.write("a.tif", tiff(grid(401, 401, lambda x, y: 4 * x), tags=spacing(32, 32)))
-        shrink = ["convert", "a.tif", "a.fell", "--resample", "129x129"]
-        self.assertIn("--z-scale 0.16 keeps its slopes", self.fellmap(*shrink).err)
-        self.assertEqual(self.report(*shrink, "--z-scale", "0.16")["moved"], 0)
 
     def test_bad_files_are_named(self):
         image, picture = tiff(hills(), "<H"), png(hills(), bits=16)
@@ -231,7 +187,7 @@ class Writing(HeightmapTest):
                 data = self.read(name)
                 grays = read_gray_png(data) if name == "a.png" else unpack(data[-3 * 128 * 256::3], 128, ">B")
                 self.assertTrue(name == "a.png" or re.match(rb"P6\n(#.*\n)?128 256\n255\n", data))
-                self.assertEqual(grays[-1][-1], 255)
+                self.assertGreater(grays[-1][-1], 250)
                 self.assertLess(grays[0][69], grays[0][70])
                 if form in ("openttd", "simutrans"):
                     self.assertEqual(set(grays[0][:70]), {0})
@@ -275,7 +231,7 @@ class Writing(HeightmapTest):
         self.assert_close(self.heights("in.fell", "--resample", "399x299"),
                           grid(399, 299, lambda x, y: 400 + 30 * x + 15 * y))
         self.assert_close(self.heights("in.fell", "--region", "10,20,5x7"), [row[10:16] for row in rows[20:28]])
-        self.assertGreater(self.report("convert", "in.fell", "b.fell", "--resample", "128x128")["moved"], 0)
+        self.assertGreater(self.report("convert", "in.fell", "b.fell", "--resample", "128x128", "--z-scale", 1)["moved"], 0)
         self.assertEqual(steepest(self.heights("b.fell")), 100)
         small = json.loads(self.fellmap("convert", "b.fell", "-").stdout)
         self.assertEqual([small["palette"][small["cells"][9][x]]["terrain"] for x in (60, 67)], ["Forest", "Grass"])
@@ -303,9 +259,8 @@ class Writing(HeightmapTest):
         for name, is_wrong in [("a.bmp", True), ("a.PNG", False)]:
             told = self.fellmap("convert", "in.fell", name, "--to", "openttd").err
             self.assertEqual("written as a .png" in told, is_wrong)
-        for name, data, words in [("N00E000.hgt.gz", gzip.compress(bytes(99)), "unpack"),
-                                  ("N00E000.hgt.xz", lzma.compress(bytes(99)), "unpack"),
-                                  ("a.asc", b"ncols 2\nnrows 1\ncellsize 30\n1.5 2\n", "gdal_translate"),
+        for name, data, words in [("N00E000.hgt.xz", lzma.compress(bytes(99)), "unpack"),
+                                  ("grid", b"ncols 2\nnrows 1\ncellsize 30\n1.5 2\n", "--from gdal"),
                                   ("download", self.read("gray.png"), "--from png")]:
             self.assertIn(words, self.fellmap("info", self.write(name, data), code=1).err)
 

@@ -298,8 +298,10 @@ class Claims(LimitTest):
 
     def test_a_spacing_that_would_enlarge_much(self):
         spacing, projected = (33550, [160.0, 160.0, 0.0]), (34735, [1, 1, 0, 1, 1024, 0, 1, 1])
-        self.write("a.tif", tiff([[0] * 20] * 20, tags=[spacing, projected]))
-        self.refused("true scale", "convert", "a.tif", "w.fell")
+        self.write("a.tif", tiff([[0] * 20] * 20, tags=[spacing, (33922, [0.0] * 6), projected]))
+        self.assertEqual(size_of(self.report("convert", "a.tif", "w.fell")), [153, 153])
+        self.write("strip.pgm", b"P5 3000 2 255 " + bytes(6000))
+        self.refused("too narrow", "convert", "strip.pgm", "w.fell")
         self.refused("65536", "convert", "a.tif", "w.fell", "--resample", "65537x128", code=2)
 
 

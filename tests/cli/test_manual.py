@@ -32,13 +32,14 @@ class Manual(ProgramTest):
 
     def provide(self, commands, text):
         """Makes the files that the reader is taken to have."""
-        copies = {"salish_coast.tif": ELEVATION / "salish_coast.tif",
+        copies = {**{name: ELEVATION / name for name in ("salish_coast.tif", "N41E001.hgt.zip", "N42E001.hgt.zip")},
                   **dict.fromkeys(("duel.map", "old.map", "new.map"), FORD),
                   **{path.name: path for path in ROOT.glob("examples/tutorial/*")}}
         island = ["generate", "island", "--seed", 1, "--size"]
         makers = {
             **{name: lambda name=name: self.write(name, copies[name].read_bytes()) for name in copies},
             "N44W072.hgt": lambda: self.write("N44W072.hgt", lzma.open(ELEVATION / "N44W072.hgt.xz").read()),
+            "towns.csv": lambda: self.write("towns.csv", "name,latitude,longitude\nManresa,41.725,1.826\n"),
             "sketch.png": lambda: self.fellmap(*island, "128x128", "--to", "png8", "-o", "sketch.png"),
             "w.fell erode": lambda: self.fellmap(*island, "400x300", "-o", "w.fell"),
             "01_Ford.cfg": lambda: self.write("scenarios/01_Ford.cfg",

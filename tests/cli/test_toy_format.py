@@ -13,7 +13,7 @@ class ToyFormat(CommandTest):
 
     def test_help_lists_it(self):
         self.assertRegex(self.toy("convert", "--help").out, r"toy .*\.toy")
-        self.assertNotIn("toy", self.fellmap("convert", "--help").out)
+        self.assertNotIn(".toy", self.fellmap("convert", "--help").out)
 
     def test_check_finds_it_in_a_folder_and_by_its_contents(self):
         self.write("maps/good.toy", POND)

@@ -97,7 +97,7 @@ static fell_ottd_bytes encode_nature(const fell_ottd_map *map, fell_point tile, 
     }
 
     const int floor = snow >= 0 || zone == FELL_OTTD_DESERT ? FLOOR_SNOW_OR_DESERT : 0;
-    const uint32_t more_trees = (kind == FELL_OTTD_FOREST ? 2U : 0) + fell_ottd_hash(tile, 12) % 2;
+    const uint32_t more_trees = (kind == FELL_OTTD_FOREST ? 1U : 0) + fell_ottd_hash(tile, 12) % 2;
     return (fell_ottd_bytes){.type = TYPE_TREES,
                              .owner = OWNER_TREES,
                              .m2 = (uint16_t)(floor << 6 | density << 4),

@@ -123,6 +123,7 @@ const fell_format fell_format_picture = {
     .streams = true,
     .has_common_suffix = true,
     .read = fell_heightmap_read,
+    .release = g_free,
     .write = write_picture,
     .guard = fell_picture_guard,
 };
