@@ -24,7 +24,8 @@ def main() -> list[Result]:
     tiles = write_tiles()
     warping = seconds(["gdalwarp", "-q", "-overwrite", "-r", "average", "-ts", "4096", "4096", "-multi",
                        "-wo", "NUM_THREADS=ALL_CPUS", *tiles, "warped.tif"], 3)
-    theirs = warping + seconds(["gdal_translate", "-q", "-ot", "UInt16", "-scale", "-co", "ZLEVEL=1", "warped.tif", "theirs.png"], 3)
+    theirs = warping + seconds(["gdal_translate", "-q", "-ot", "UInt16", "-scale", "-co", "ZLEVEL=1", "warped.tif",
+                                "theirs.png"], 3)
 
     print_head("16 tiles to 4096x4096", "gdalwarp and gdal_translate", "fellmap", "Ratio", "MiB")
     ratios, peaks = [], []

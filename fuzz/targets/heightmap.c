@@ -1,4 +1,5 @@
-/* PNG, PNM and TIFF by their first bytes, and else raw samples. The second part is a sidecar. */
+/* PNG, BMP, PNM and TIFF by their first bytes, and else raw samples. The second part is a sidecar.
+ */
 #include "fuzz.h"
 
 #include <string.h>
@@ -18,10 +19,11 @@ static const char *name_for(const fuzz_input *input)
 {
     const fuzz_bytes bytes = input->whole;
     return starts_with(bytes, "\x89PNG")                          ? "a.png"
+           : starts_with(bytes, "BM")                             ? "a.bmp"
            : starts_with(bytes, "P")                              ? "a.pgm"
            : starts_with(bytes, "II") || starts_with(bytes, "MM") ? "a.tif"
            : input->parts[1].size                                 ? "a.r16"
-                                                                  : "N44W072.hgt";
+                                                                  : "tile.hgt";
 }
 
 static void run(const fuzz_input *input)
@@ -33,7 +35,9 @@ static void run(const fuzz_input *input)
         {0},
         {.width = FELL_MIN_VERTEX_SIDE, .height = FELL_MIN_VERTEX_SIDE, .sea = FELL_SEA_NONE},
     };
-    const fell_load_options options = {.heights = variants[input->variant]};
+    const fell_load_options options = {.format =
+                                           starts_with(input->whole, "BM") ? "bmp-heights" : NULL,
+                                       .heights = variants[input->variant]};
     fell_map *map;
     if (fuzz_ok(fell_map_load(input->ctx, path, &options, &map, &fuzz_error))) {
         FUZZ_REQUIRE(fell_view_has_plane(fell_map_view(map), FELL_PLANE_HEIGHT));

@@ -28,7 +28,6 @@ typedef enum fell_error_code {
     FELL_CODE_RAW_SIZE_IGNORED,
     FELL_CODE_RAW_SIZE_WRONG, /**< The file has "bytes", and "raw_size" would have "needed". */
     FELL_CODE_RESAMPLE_LIMIT, /**< The size that was "asked" is outside the "limit". */
-    FELL_CODE_ENLARGE_LIMIT,  /**< With this "spacing", "true_size" is over "limit" times it. */
     FELL_CODE_IMPORT_IGNORED, /**< Options for reading a heightmap came with another input. */
 
     FELL_CODE_NO_USER_FOLDER,  /**< Wesnoth's was not found. */
@@ -140,10 +139,7 @@ typedef enum fell_hint_code {
     FELL_HINT_VOIDS_TO_SEA,
     FELL_HINT_FLATTEN,
     FELL_HINT_ACCEPT_HEIGHT,
-    FELL_HINT_SCALE_HEIGHTS,      /**< By "z_scale". */
-    FELL_HINT_RESAMPLE,           /**< To "size". */
-    FELL_HINT_RESAMPLE_AND_SCALE, /**< To "size", and by "z_scale". */
-    FELL_HINT_RESAMPLE_NEAREST,   /**< To "size". */
+    FELL_HINT_RESAMPLE_NEAREST, /**< To "size". */
     FELL_HINT_RESAMPLE_INSTEAD,
     FELL_HINT_RESAMPLE_TO_HEXES, /**< The land at "path". */
     FELL_HINT_RANGE_OF_OUTPUT,

@@ -143,7 +143,6 @@ typedef struct fell_convert_options {
     fell_save_options save; /**< The picture's `region` also crops a world. */
     bool keeps_codes;       /**< Leaves out fell_document_upgrade, */
     bool deprecated;        /**< or has it rename deprecated codes too. */
-    bool has_sea;           /**< `load.heights.sea` takes the place of a world's own. */
     /** Called once the input is open. May be NULL, as may the next. */
     void (*opened)(void *user, const fell_document *document);
     /** Called with the land that an import or resampling has made, before it is saved. */

@@ -54,7 +54,8 @@ typedef struct fell_import_options {
     bool no_height_warning;
     fell_import_report *report; /**< Filled in if a heightmap is read. May be NULL. */
     double sea_rise; /**< Meters by which the sea is higher than in the file, before `z_scale`. */
-    bool has_sea;    /**< Without it, elevation data gets FELL_SEA_CONNECTED. */
+    bool has_sea;    /**< Without it, elevation data gets FELL_SEA_CONNECTED, and a world keeps its
+                        own. */
     bool has_repair; /**< `repair` holds even for data that only goes to another heightmap. */
 
     const char *const

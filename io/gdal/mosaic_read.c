@@ -172,7 +172,7 @@ bool fell_serve_read(fell_gdal_request *request)
     const int32_t end = (rows.first + rows.count) * rows.step.y;
     const int32_t strip_rows = MIN(MAX(STRIP_SAMPLES / mosaic->width, 1), rows.count * rows.step.y);
     const size_t room = (size_t)strip_rows * (size_t)mosaic->width;
-    g_autofree float *values = g_new(float, 2 * room);
+    g_autofree float *values = g_new0(float, 2 * room);
     g_autofree uint8_t *mask = g_new(uint8_t, room);
     g_autofree double *sums = g_new0(double, width);
     g_autofree uint32_t *counts = g_new0(uint32_t, width);

@@ -128,7 +128,6 @@ static fell_status open_input(conversion *c, const char *from, fell_error *err)
     c->open.keeps_masks_bare = !fell_format_has(c->format, FELL_WRITES_PICTURE);
     fell_import_options *importing = &c->open.load.heights;
     importing->report = &c->report;
-    importing->has_sea |= c->options->has_sea;
     /* The output may be smaller than the map that the land goes through. */
     if (importing->width &&
         (c->save.heights.plane > FELL_EXPORT_HEIGHT || fell_format_is_flat(c->format))) {

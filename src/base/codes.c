@@ -19,7 +19,6 @@ static const char *const names[] = {
     [FELL_CODE_RAW_SIZE_IGNORED] = "raw-size-ignored",
     [FELL_CODE_RAW_SIZE_WRONG] = "raw-size-wrong",
     [FELL_CODE_RESAMPLE_LIMIT] = "resample-limit",
-    [FELL_CODE_ENLARGE_LIMIT] = "enlarge-limit",
     [FELL_CODE_IMPORT_IGNORED] = "import-ignored",
     [FELL_CODE_NO_USER_FOLDER] = "no-user-folder",
     [FELL_CODE_NOT_INSTALLABLE] = "not-installable",

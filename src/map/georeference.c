@@ -5,6 +5,7 @@
 #include <fellmap/internal/error.h>
 #include <fellmap/internal/georeference.h>
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -45,7 +46,7 @@ static double unpack_real(fell_record_unpacker *from)
     bits |= (uint64_t)(uint32_t)fell_unpack_number(from, INT32_MIN, INT32_MAX) << 32;
     double number;
     memcpy(&number, &bits, sizeof number);
-    from->failed |= !isfinite(number);
+    from->failed |= !(fabs(number) <= DBL_MAX);
     return number;
 }
 

@@ -110,7 +110,8 @@ def degrees(west, north, step):
 
 
 def correlation(first, second):
-    a, b = ([value - mean for value in values] for values in ([v for row in rows for v in row] for rows in (first, second))
+    a, b = ([value - mean for value in values]
+            for values in ([v for row in rows for v in row] for rows in (first, second))
             for mean in [sum(values) / len(values)])
     return sum(x * y for x, y in zip(a, b)) / math.sqrt(sum(x * x for x in a) * sum(y * y for y in b))
 

@@ -34,7 +34,8 @@ class Scenario:
             else:
                 self.chunks[tag] = stream.read(int.from_bytes(stream.read(3), "big"))
         self.width, self.height = unpack(self.chunks["MAPS"][0], 2, ">I")[0]
-        self.levels, self.types, self.owners, self.m3, self.m5 = map(self.plane, ("MAPH", "MAPT", "MAPO", "M3LO", "MAP5"))
+        self.levels, self.types, self.owners, self.m3, self.m5 = map(self.plane,
+                                                                     ("MAPH", "MAPT", "MAPO", "M3LO", "MAP5"))
 
     def plane(self, tag):
         return [row[::-1] for row in unpack(self.chunks[tag], self.width, ">B")]

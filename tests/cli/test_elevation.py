@@ -95,13 +95,15 @@ class Meaning(HeightmapTest):
         dem, counts = tiff(rows, tags=utm()), tiff(grid(130, 130, lambda x, y: 3), tags=utm())
         text = "NCOLS 130\r\nNROWS\t130\r\nxllcorner 0\r\nyllcorner 0\r\ncellsize 16\r\n" + "".join(
             " ".join(map(str, row)) + "\r\n" for row in rows)
-        for name, data in [("a.tif.gz", gzip.compress(dem)), ("a.ASC", text), ("b.asc.gz", gzip.compress(text.encode())),
+        for name, data in [("a.tif.gz", gzip.compress(dem)), ("a.ASC", text),
+                           ("b.asc.gz", gzip.compress(text.encode())),
                            ("a.zip", zipped({"x/tile_num.tif": counts, "x/tile_dem.tif": dem, "README": "Hello"}))]:
             with self.subTest(name):
                 self.assert_close(self.heights(self.write(name, data)), expected)
         self.assertEqual(len(self.files()), 6)
         for name, data, words in [("two.zip", zipped({"a.tif": dem, "b.tif": counts}), "both a.tif and b.tif"),
-                                  ("map.zip", zipped({"a.map": "Gg"}), "unpack"), ("a.gz", gzip.compress(b"Gg"), "unpack"),
+                                  ("map.zip", zipped({"a.map": "Gg"}), "unpack"),
+                                  ("a.gz", gzip.compress(b"Gg"), "unpack"),
                                   ("cut.tif.gz", gzip.compress(dem)[:200], "cut.tif.gz: error")]:
             self.assertIn(words, self.fellmap("info", self.write(name, data), code=1).err)
 
@@ -163,7 +165,8 @@ class Tiles(HeightmapTest):
                           (10.005, 50.005, 11.995, 50.995), (200, 100), 21)
 
     def test_shrinking_while_reading_averages(self):
-        self.assertEqual(size_of(self.report("convert", self.tile("a.tif", 10, 51, 1000), "b.tif", "--resample", "33x33")),
+        self.assertEqual(size_of(self.report("convert", self.tile("a.tif", 10, 51, 1000), "b.tif", "--resample",
+                                             "33x33")),
                          [33, 33])
         self.assert_plane(["b.tif"], (10.01, 50.01, 10.99, 50.99), (33, 33), 31)
 
@@ -229,10 +232,14 @@ class Place(HeightmapTest):
                 self.assertEqual("Paris" in done.err, "Paris" in text)
                 # The map is 278 by 207 tiles.
                 self.assertEqual(self.report("info", "b.fell")["locations"], {"Puigcerd\xe0": [69, 41]})
-        self.fellmap("convert", "a.tif", "b.fell", "--places", self.write("c.csv", "name,y,x\nA,.01,10.01\nA,.02,10.01\n"))
+        self.fellmap("convert", "a.tif", "b.fell", "--places",
+                     self.write("c.csv", "name,y,x\nA,.01,10.01\nA,.02,10.01\n"))
         self.assertEqual(list(self.report("info", "b.fell")["locations"]), ["A", "A 2"])
 
-        for text, words in [(b"name,lat,lon\nA,10.01,0.024\n", "lies on the map"), (b"A,0.024,10.01\n", "name the columns"),
+        for text, words in [(b"name,lat,lon\nA,10.01,0.024\n", "lies on the map"),
+                            (b"A,0.024,10.01\n", "name the columns"),
                             (b"name,lat,lon\nPuigcerd\xe0,0.024,10.01\n", "UTF-8")]:
-            self.assertIn(words, self.fellmap("convert", "w.fell", "c.fell", "--places", self.write("d.csv", text), code=1).err)
-        self.assertIn("no place on Earth", self.fellmap("convert", self.world(hills()), "c.fell", "--places", "a.csv", code=1).err)
+            self.assertIn(words, self.fellmap("convert", "w.fell", "c.fell", "--places", self.write("d.csv", text),
+                                              code=1).err)
+        self.assertIn("no place on Earth",
+                      self.fellmap("convert", self.world(hills()), "c.fell", "--places", "a.csv", code=1).err)

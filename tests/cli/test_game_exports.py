@@ -52,7 +52,8 @@ class Presets(HeightmapTest):
         diamond = grid(128, 128, lambda x, y: max(24 - abs(x - 64) - abs(y - 64), 0))
         for levels, step in (square, 17), (diamond, 8):
             grays = [[level * step for level in row] for row in levels]
-            self.assertEqual(self.report("convert", self.write("a.png", png(grays)), "w.fell", "--from", "openttd")["moved"], 0)
+            self.assertEqual(self.report("convert", self.write("a.png", png(grays)), "w.fell", "--from",
+                                         "openttd")["moved"], 0)
             for source in ["w.fell"], ["a.png", "--from", "openttd"]:
                 self.assertEqual(self.export(source[0], "openttd", *source[1:]), grays)
                 self.assertEqual(levels_of(grays, self.advice), levels)
@@ -82,10 +83,12 @@ class Presets(HeightmapTest):
         self.world(hills(257, 257))
         self.fellmap("edit", "in.fell", "paint", "Forest", "--area", "10,20,30x40")
         for _ in range(2):
-            self.assertIn("1 is Forest", self.fellmap("convert", "in.fell", "a.png", "--plane", "terrain", "--to", "unity").err)
+            self.assertIn("1 is Forest",
+                          self.fellmap("convert", "in.fell", "a.png", "--plane", "terrain", "--to", "unity").err)
         data = self.read("a.png")
         self.assertEqual((data[25], data[33:41]), (3, b"\0\0\0\6PLTE"))
-        self.assertEqual(read_gray_png(data[:25] + b"\0" + data[26:]), grid(257, 257, lambda x, y: 10 <= x < 40 and 20 <= y < 60))
+        self.assertEqual(read_gray_png(data[:25] + b"\0" + data[26:]),
+                         grid(257, 257, lambda x, y: 10 <= x < 40 and 20 <= y < 60))
 
 
 class Scenarios(HeightmapTest):
@@ -110,13 +113,15 @@ class Scenarios(HeightmapTest):
     def test_a_worlds_heights_rivers_and_woods_arrive(self):
         self.fellmap("generate", "island", "--size", "256x256", "--seed", 8, "-o", "w.fell")
         s = self.scenario("convert", "w.fell")
-        self.assertGreater(correlation(s.levels, [[max(height, SEA - 100) for height in row] for row in self.heights("w.fell")]), 0.97)
+        self.assertGreater(correlation(s.levels, [[max(height, SEA - 100) for height in row]
+                                                  for row in self.heights("w.fell")]), 0.97)
 
         own = {(x, y) for y, row in enumerate(self.water()) for x, level in enumerate(row) if level > SEA}
         for tiles, others, share in (s.rivers(), own, 0.95), (own, s.rivers(), 0.7):
             near = [any((x + dx, y + dy) in others for dx in range(-3, 4) for dy in range(-3, 4)) for x, y in tiles]
             self.assertGreater(sum(near), share * len(near))
-        forest = next(entry["cells"] for entry in self.report("info", "w.fell")["palette"] if entry["terrain"] == "Forest")
+        forest = next(entry["cells"]
+                      for entry in self.report("info", "w.fell")["palette"] if entry["terrain"] == "Forest")
         self.assertAlmostEqual(len(s.tiles(TREES)) / forest, 1.1, delta=0.25)
 
     def test_climates(self):

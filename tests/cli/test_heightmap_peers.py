@@ -61,7 +61,8 @@ class Peers(HeightmapTest):
                  "feet.tif": "-a_srs EPSG:32631+6360"}
         for name, options in kinds.items():
             with self.subTest(name):
-                subprocess.run(["gdal_translate", "-q", *options.split(), "a.tif", name], cwd=self.folder, check=True, capture_output=True)
+                subprocess.run(["gdal_translate", "-q", *options.split(), "a.tif", name], cwd=self.folder, check=True,
+                               capture_output=True)
                 unit = 12000 / 3937 if name == "feet.tif" else 10
                 theirs = self.samples(name, 140, "-unscale", "-b", 1)[9:]
                 self.assert_close(self.heights(name)[9:], [[SEA + unit * z for z in row] for row in theirs], 0.501)
@@ -69,12 +70,14 @@ class Peers(HeightmapTest):
 
     def test_gdal_finds_our_place_on_earth(self):
         self.write("a.tif", tiff(hills(), tags=utm(16)))
-        self.run_peer("gdalwarp", "-q", "-t_srs", "+proj=laea +lat_0=45 +lon_0=3 +datum=WGS84", "-tr", 16, 16, "-dstnodata", -1, "a.tif", "b.tif")
+        self.run_peer("gdalwarp", "-q", "-t_srs", "+proj=laea +lat_0=45 +lon_0=3 +datum=WGS84", "-tr", 16, 16,
+                      "-dstnodata", -1, "a.tif", "b.tif")
         for name in "a.tif", "b.tif":
             self.fellmap("convert", name, "w.fell")
             for source in name, "w.fell":
                 self.fellmap("convert", source, "ours.tif")
-                theirs, ours = (json.loads(self.run_peer("gdalinfo", "-json", "-proj4", path)) for path in (name, "ours.tif"))
+                theirs, ours = (json.loads(self.run_peer("gdalinfo", "-json", "-proj4", path))
+                                for path in (name, "ours.tif"))
                 self.assertEqual(ours["coordinateSystem"]["proj4"], theirs["coordinateSystem"]["proj4"])
                 self.assert_close([ours["geoTransform"]], [theirs["geoTransform"]], 1e-6)
 
@@ -84,7 +87,8 @@ class Peers(HeightmapTest):
         self.run_peer("gdalwarp", "-q", "-t_srs", "EPSG:32619", "-r", "cubic", "-tr", 40, 40, "N44W072.hgt", "utm.tif")
         options = ["--box", "-71.7,44.2,-71.3,44.4", "--resample", "481x241"]
         self.fellmap("convert", "west.tif", "utm.tif", "joined.tif", *options)
-        self.assertGreater(correlation(self.heights("joined.tif", *options[2:]), self.heights("N44W072.hgt", *options)), 0.9995)
+        self.assertGreater(correlation(self.heights("joined.tif", *options[2:]), self.heights("N44W072.hgt", *options)),
+                           0.9995)
 
     def test_lake_umbagog_is_wet(self):
         self.write("N44W072.hgt", lzma.decompress((DATA / "N44W072.hgt.xz").read_bytes()))

@@ -231,7 +231,8 @@ class Writing(HeightmapTest):
         self.assert_close(self.heights("in.fell", "--resample", "399x299"),
                           grid(399, 299, lambda x, y: 400 + 30 * x + 15 * y))
         self.assert_close(self.heights("in.fell", "--region", "10,20,5x7"), [row[10:16] for row in rows[20:28]])
-        self.assertGreater(self.report("convert", "in.fell", "b.fell", "--resample", "128x128", "--z-scale", 1)["moved"], 0)
+        self.assertGreater(self.report("convert", "in.fell", "b.fell", "--resample", "128x128", "--z-scale",
+                                       1)["moved"], 0)
         self.assertEqual(steepest(self.heights("b.fell")), 100)
         small = json.loads(self.fellmap("convert", "b.fell", "-").stdout)
         self.assertEqual([small["palette"][small["cells"][9][x]]["terrain"] for x in (60, 67)], ["Forest", "Grass"])

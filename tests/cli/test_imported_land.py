@@ -5,7 +5,8 @@ from heightmaps import SEA, HeightmapTest, correlation, grid, hills, png, steepe
 
 
 def two_peaks(x, y):
-    return 20 + 1400 * math.exp(-((x - 50) ** 2 + (y - 50) ** 2) / 150) + 900 * math.exp(-((x - 120) ** 2 + (y - 120) ** 2) / 2000)
+    return (20 + 1400 * math.exp(-math.hypot(x - 50, y - 50) ** 2 / 150) +
+            900 * math.exp(-math.hypot(x - 120, y - 120) ** 2 / 2000))
 
 
 def valley(x, y):
@@ -57,7 +58,8 @@ class Scale(HeightmapTest):
 
 class Coast(HeightmapTest):
     def test_the_sea_has_a_floor_and_low_land_behind_a_dyke_stays_dry(self):
-        self.write("a.tif", tiff(grid(200, 130, lambda x, y: 0 if x < 60 else -4 if 70 < x < 150 and 9 < y < 120 else 3)))
+        self.write("a.tif",
+                   tiff(grid(200, 130, lambda x, y: 0 if x < 60 else -4 if 70 < x < 150 and 9 < y < 120 else 3)))
         row = self.imported("a.tif")[65]
         self.assertEqual((row[59], row[100]), (SEA - 1, SEA - 40))
         self.assertTrue(row[:60] == sorted(row[:60]) and row[30] < SEA - 100)
@@ -66,7 +68,8 @@ class Coast(HeightmapTest):
         self.assertEqual(self.water()[65][100], SEA)
 
     def test_the_sea_goes_on_into_missing_data(self):
-        self.imported(self.write("a.tif", tiff(grid(256, 256, lambda x, y: math.nan if y < 128 else max(x - 200, 0)), "<f")))
+        self.imported(self.write("a.tif",
+                                 tiff(grid(256, 256, lambda x, y: math.nan if y < 128 else max(x - 200, 0)), "<f")))
         water = self.water()
         self.assertEqual((water[60][100], water[140][100], water[120][250]), (SEA, SEA, 0))
 
@@ -80,7 +83,8 @@ class Coast(HeightmapTest):
         self.assertGreater(heights[80][80], SEA + 1000)
 
     def test_a_collar_of_zeros_is_missing_data_beside_high_land_only(self):
-        for land, options, voids in [(1500, [], 390), (1500, ["--sea", "connected"], 0), (50, [], 0), (50, ["--nodata", 0], 390)]:
+        for land, options, voids in [(1500, [], 390), (1500, ["--sea", "connected"], 0), (50, [], 0),
+                                     (50, ["--nodata", 0], 390)]:
             found = self.imported(self.write("a.tif", tiff(grid(130, 130, lambda x, y: land * (x > 2)))), *options)
             self.assertEqual(self.told["voids"], voids)
             self.assertEqual(found[9][0] == SEA + 10 * land, voids > 0)
@@ -123,8 +127,10 @@ class Lakes(HeightmapTest):
         self.write("a.tif", tiff(grid(200, 200, lambda x, y: valley(x, y) + x * y % 3), "<f"))
         self.assertEqual(self.report("convert", "a.tif", "w.fell")["lakes"], 0)
         for side, white in (200, 1), (400, 255):
-            self.write("mask.png", png(grid(side, side, lambda x, y: white * (math.hypot(x * 200 / side - 100, y * 200 / side - 80) < 38))))
+            self.write("mask.png", png(grid(side, side, lambda x,
+                                            y: white * (math.hypot(x * 200 / side - 100, y * 200 / side - 80) < 38))))
             self.fellmap("convert", "a.tif", "w.fell", "--water-mask", "mask.png")
             self.assert_lake(radius=37)
         self.assertIn("gone.png", self.fellmap("convert", "a.tif", "w.fell", "--water-mask", "gone.png", code=1).err)
-        self.assertIn("only to reading", self.fellmap("convert", self.world(hills()), "b.fell", "--water-mask", "mask.png").err)
+        self.assertIn("only to reading",
+                      self.fellmap("convert", self.world(hills()), "b.fell", "--water-mask", "mask.png").err)

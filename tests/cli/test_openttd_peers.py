@@ -26,7 +26,8 @@ class Game(HeightmapTest):
     def test_generated_worlds_play_in_all_climates(self):
         for seed, climate in enumerate(("temperate", "arctic", "tropic", "toyland"), 1):
             with self.subTest(climate):
-                self.fellmap("generate", "island", "--size", "256x256", "--seed", seed, "--climate", climate, "-o", "a.scn")
+                self.fellmap("generate", "island", "--size", "256x256", "--seed", seed, "--climate", climate, "-o",
+                             "a.scn")
                 self.play()
 
     def test_the_pyrenees(self):

@@ -96,10 +96,11 @@ static void measure_altitudes(const fell_ottd_map *map, double altitudes[UINT8_M
     for (size_t i = 0; i < map->count; i++)
         counts[map->levels[i]]++;
 
-    double lower = 0;
+    size_t lower = 0;
     altitudes[0] = 0;
-    for (size_t level = 1; level <= UINT8_MAX; lower += (double)counts[level++])
-        altitudes[level] = (lower + (double)counts[level] / 2) / (double)(map->count - counts[0]);
+    for (size_t level = 1; level <= UINT8_MAX; lower += counts[level++])
+        altitudes[level] =
+            ((double)lower + (double)counts[level] / 2) / (double)(map->count - counts[0]);
 }
 
 static void choose_snow_line(fell_ottd_map *map, const uint16_t *bits, const double *altitudes)

@@ -29,9 +29,9 @@ enum {
     HOUSE_COMPLETE = 0x80,
 };
 
-typedef struct number_range {
+typedef struct species_range {
     uint8_t first, count;
-} number_range;
+} species_range;
 
 static fell_climate climate_of(const fell_ottd_map *map)
 {
@@ -68,13 +68,14 @@ static int desert_density(const fell_ottd_map *map, fell_point tile)
 /* Kinds of trees grow in stands. */
 static uint8_t species_at(const fell_ottd_map *map, fell_point tile, fell_ottd_zone zone)
 {
-    static const number_range by_climate[] = {[FELL_CLIMATE_TEMPERATE] = {0, 12},
-                                              [FELL_CLIMATE_ARCTIC] = {12, 8},
-                                              [FELL_CLIMATE_TROPIC] = {28, 4},
-                                              [FELL_CLIMATE_TOYLAND] = {32, 9}};
-    static const number_range by_zone[] = {
+    static const species_range by_climate[] = {[FELL_CLIMATE_TEMPERATE] = {0, 12},
+                                               [FELL_CLIMATE_ARCTIC] = {12, 8},
+                                               [FELL_CLIMATE_TROPIC] = {28, 4},
+                                               [FELL_CLIMATE_TOYLAND] = {32, 9}};
+    static const species_range by_zone[] = {
         [FELL_OTTD_DESERT] = {CACTUS, 1}, [FELL_OTTD_RAINFOREST] = {20, 7}};
-    const number_range kinds = zone ? by_zone[zone] : by_climate[climate_of(map)];
+    const species_range kinds = zone ? by_zone[zone] : by_climate[climate_of(map)];
+    assert(kinds.count > 0);
     const uint32_t stand = fell_ottd_hash((fell_point){tile.x / 8, tile.y / 8}, 10);
     return (uint8_t)(kinds.first +
                      (stand % kinds.count + fell_ottd_hash(tile, 11) % 3) % kinds.count);

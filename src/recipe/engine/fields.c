@@ -154,7 +154,7 @@ void fell_tile_warp(fell_mapgen_tile *tile, const fell_part *part)
 /* The games turn around the map's corner. The new shapes turn around the middle of their box. */
 void fell_part_move(const fell_mapgen *m, const fell_part *part, size_t count, float *u, float *v)
 {
-    const fell_box outer = part->parent ? part->parent->box : (fell_box){0};
+    const fell_layer_box outer = part->parent ? part->parent->box : (fell_layer_box){0};
     const fell_vec2 offset = {
         fell_part_length(m, part, FELL_ATTR_OFFSET_X, outer.width, 0) *
             (fell_part_is_percent(m, part, FELL_ATTR_OFFSET_X) ? 1 : m->stretch.x),

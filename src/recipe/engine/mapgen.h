@@ -20,9 +20,9 @@ typedef struct fell_vec2 {
     float x, y;
 } fell_vec2;
 
-typedef struct fell_box {
+typedef struct fell_layer_box {
     float x, y, width, height;
-} fell_box;
+} fell_layer_box;
 
 typedef struct fell_lattice {
     fell_grid grid;
@@ -74,7 +74,7 @@ struct fell_part {
     bool invert, loose, group, mask;
     bool is_unbounded; /* It has no box of its own, inside a shape that may leave its box. */
     uint64_t seed;
-    fell_box box;
+    fell_layer_box box;
 
     /* What is worked out just before it is drawn, and freed after. */
     bool is_prepared;

@@ -132,12 +132,12 @@ static float measure(const fell_mapgen *m, const fell_part *part, fell_attr attr
                        -MAX_NUMBER, MAX_NUMBER);
 }
 
-static fell_box box_in(const fell_mapgen *m, const fell_part *part, fell_box outer)
+static fell_layer_box box_in(const fell_mapgen *m, const fell_part *part, fell_layer_box outer)
 {
-    return (fell_box){outer.x + measure(m, part, FELL_ATTR_X, outer.width, m->stretch.x),
-                      outer.y + measure(m, part, FELL_ATTR_Y, outer.height, m->stretch.y),
-                      measure(m, part, FELL_ATTR_WIDTH, outer.width, m->stretch.x),
-                      measure(m, part, FELL_ATTR_HEIGHT, outer.height, m->stretch.y)};
+    return (fell_layer_box){outer.x + measure(m, part, FELL_ATTR_X, outer.width, m->stretch.x),
+                            outer.y + measure(m, part, FELL_ATTR_Y, outer.height, m->stretch.y),
+                            measure(m, part, FELL_ATTR_WIDTH, outer.width, m->stretch.x),
+                            measure(m, part, FELL_ATTR_HEIGHT, outer.height, m->stretch.y)};
 }
 
 static fell_part *add_part(fell_mapgen *m, const uint64_t *keys, const fell_object *object,
@@ -155,7 +155,8 @@ static fell_part *add_part(fell_mapgen *m, const uint64_t *keys, const fell_obje
     part->seed = own_seed != 0
                      ? fell_mix((uint64_t)(int64_t)m->values[object->assigned[FELL_ATTR_SEED] - 1])
                      : keys[object - m->recipe->objects.items];
-    part->box = parent ? box_in(m, part, parent->box) : (fell_box){0, 0, m->extent.x, m->extent.y};
+    part->box =
+        parent ? box_in(m, part, parent->box) : (fell_layer_box){0, 0, m->extent.x, m->extent.y};
 
     const bool has_box = fell_part_has(part, FELL_ATTR_X) || fell_part_has(part, FELL_ATTR_Y) ||
                          fell_part_has(part, FELL_ATTR_WIDTH) ||

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static void measure_box(fell_box box, const float *u, const float *v, float *restrict depths)
+static void measure_box(fell_layer_box box, const float *u, const float *v, float *restrict depths)
 {
     FELL_EACH_PLACE (i)
         depths[i] = fell_minf(
@@ -164,7 +164,7 @@ static fell_status draw(fell_mapgen_tile *tile, const fell_part *part, float *st
 }
 
 /* 1 if the tile is all inside the box, -1 if it is all outside, else 0. */
-static int side_of(const fell_mapgen_tile *tile, fell_box box)
+static int side_of(const fell_mapgen_tile *tile, fell_layer_box box)
 {
     const size_t last = (size_t)(tile->size.y - 1) * FELL_TILE_SIDE + (size_t)tile->size.x - 1;
     const float lift = tile->lattice->grid == FELL_GRID_HEX ? tile->lattice->pitch.y / 2 : 0;
@@ -177,7 +177,7 @@ static int side_of(const fell_mapgen_tile *tile, fell_box box)
 }
 
 /* A box that reaches the map's edge takes all places there. */
-static fell_box widened(const fell_mapgen_tile *tile, fell_box box)
+static fell_layer_box widened(const fell_mapgen_tile *tile, fell_layer_box box)
 {
     const fell_vec2 end = {box.x + box.width, box.y + box.height};
     const fell_vec2 slack = {tile->lattice->pitch.x / 4, tile->lattice->pitch.y / 4};
@@ -202,7 +202,7 @@ fell_status fell_tile_shape(fell_mapgen_tile *tile, const fell_part *part, float
         is_solid ? fell_part_length(m, part, FELL_ATTR_FALLOFF,
                                     fell_minf(part->box.width, part->box.height) / 2, 0)
                  : 0;
-    const fell_box box = widened(tile, part->box);
+    const fell_layer_box box = widened(tile, part->box);
     const int side = is_boxed ? side_of(tile, box) : 1;
     if (side < 0) {
         fell_tile_values_fill(strengths, 0);
