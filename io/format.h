@@ -174,7 +174,7 @@ typedef struct fell_upgrading {
 struct fell_format {
     const char *name, *title;
     /* In lower case, up to a NULL. Of formats that share one, the first in the table has it. */
-    const char *suffixes[20];
+    const char *suffixes[24];
     const char *mask_suffix; /* The one of them that makes a file a mask, or NULL. */
     unsigned capabilities;   /* Bits of fell_capability, less FELL_CAN_READ and FELL_CAN_WRITE. */
     /* The game whose codes the cells hold. Its maps are checked for play. */

@@ -49,4 +49,10 @@ bool fell_serve_points(fell_gdal_request *request);
 bool fell_serve_places(fell_gdal_request *request);
 bool fell_serve_tiff(fell_gdal_request *request);
 
+/* Whether a regular expression is found in the text, in any letter case. */
+bool fell_gdal_matches(const char *pattern, const char *text);
+/* GDAL takes some relative names for addresses, or for the name of a driver. Free it with g_free.
+ */
+char *fell_gdal_absolute_path(const char *path);
+
 #endif

@@ -71,11 +71,13 @@ static void choose_grid(fell_mosaic *mosaic, const fell_mosaic_tile *tiles, guin
 
     const fell_affine *own = &finest->transform;
     const fell_box bounds = bounds_of(own, finest->width, finest->height);
+    const bool follows_axes =
+        (own->across.y == 0 && own->down.x == 0) || (own->across.x == 0 && own->down.y == 0);
     const double side = sqrt(pixel_area(own));
     mosaic->system = finest->system;
-    mosaic->grid = is_upright(own) ? fell_affine_of_grid(bounds.west, bounds.north, own->across.x,
-                                                         -fabs(own->down.y))
-                                   : fell_affine_of_grid(bounds.west, bounds.north, side, -side);
+    mosaic->grid = fell_affine_of_grid(bounds.west, bounds.north,
+                                       follows_axes ? fabs(own->across.x + own->down.x) : side,
+                                       follows_axes ? -fabs(own->across.y + own->down.y) : -side);
 }
 
 /* Finds a tile's bounds, and whether its coordinates are the grid's. */

@@ -21,8 +21,7 @@ static double unit_of(GDALRasterBandH band, OGRSpatialReferenceH system)
                  {"^(mm|millim)", 0.001},
                  {".", 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        if (g_regex_match_simple(units[i].pattern, GDALGetRasterUnitType(band),
-                                 G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        if (fell_gdal_matches(units[i].pattern, GDALGetRasterUnitType(band)))
             return units[i].meters;
     return system && OSRIsCompound(system) ? OSRGetTargetLinearUnits(system, "VERT_CS", NULL) : 0;
 }
@@ -69,7 +68,7 @@ static void read_meaning(GDALDatasetH raster, const fell_mosaic_desc *desc, fell
     const double scale = GDALGetRasterScale(band, NULL);
     const double offset = GDALGetRasterOffset(band, NULL);
     const bool is_plain =
-        type == GDT_Byte || (type == GDT_UInt16 && !(tile->system && *tile->system));
+        (type == GDT_Byte || type == GDT_UInt16) && !(tile->system && *tile->system);
 
     tile->is_color = facts->is_color = is_color(raster);
     facts->white = GDALDataTypeIsFloating(type) ? 1 : ldexp(1, bits) - 1;

@@ -5,16 +5,19 @@
 
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(OGRFeatureH, OGR_F_Destroy, NULL)
 
-/* One with a usual name, or else the first that holds text. -1 if there is none. */
+/* The field that is most likely to hold names, or -1. In CSV, numbers are text too. */
 static int find_name_field(OGRFeatureDefnH fields)
 {
-    static const char *const usual[] = {"name", "title", "place", "town", "city", "label"};
-    for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
-        if (OGR_FD_GetFieldIndex(fields, usual[i]) >= 0)
-            return OGR_FD_GetFieldIndex(fields, usual[i]);
-    for (int i = 0; i < OGR_FD_GetFieldCount(fields); i++)
-        if (OGR_Fld_GetType(OGR_FD_GetFieldDefn(fields, i)) == OFTString)
-            return i;
+    static const char *const patterns[] = {"^name$", "^(title|place|town|city|label)$", "name",
+                                           "^(?!.*id$|[xy]$)"};
+    for (size_t p = 0; p < G_N_ELEMENTS(patterns); p++) {
+        for (int i = 0; i < OGR_FD_GetFieldCount(fields); i++) {
+            OGRFieldDefnH field = OGR_FD_GetFieldDefn(fields, i);
+            if (OGR_Fld_GetType(field) == OFTString &&
+                fell_gdal_matches(patterns[p], OGR_Fld_GetNameRef(field)))
+                return i;
+        }
+    }
     return -1;
 }
 
@@ -57,16 +60,27 @@ static bool read_layer(fell_gdal_request *request, OGRLayerH layer, OGRSpatialRe
     }
 }
 
+/* A table may have projected x and y beside its degrees. */
+static GDALDatasetH open_places(const char *name)
+{
+    static const char *const columns[][5] = {
+        {"X_POSSIBLE_NAMES=*lon,*lng,*long,*longitude,lon_*",
+         "Y_POSSIBLE_NAMES=*lat,*latitude,lat_*", "KEEP_GEOM_COLUMNS=NO", "HEADERS=YES"},
+        {"X_POSSIBLE_NAMES=x", "Y_POSSIBLE_NAMES=y", "KEEP_GEOM_COLUMNS=NO", "HEADERS=YES"}};
+    const unsigned flags = GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR;
+    g_auto(GDALDatasetH) file = GDALOpenEx(name, flags, NULL, columns[0], NULL);
+    OGRLayerH layer = file ? GDALDatasetGetLayer(file, 0) : NULL;
+    return layer && OGR_L_GetGeomType(layer) == wkbNone
+               ? GDALOpenEx(name, flags, NULL, columns[1], NULL)
+               : g_steal_pointer(&file);
+}
+
 bool fell_serve_places(fell_gdal_request *request)
 {
-    static const char *const columns[] = {"X_POSSIBLE_NAMES=*lon,*lng,*long,*longitude,lon_*,x",
-                                          "Y_POSSIBLE_NAMES=*lat,*latitude,lat_*,y",
-                                          "KEEP_GEOM_COLUMNS=NO", "HEADERS=YES", NULL};
-    g_autofree char *path = g_canonicalize_filename(request->path, NULL);
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    g_autofree char *name = g_strconcat(g_str_has_suffix(lower, ".txt") ? "CSV:" : "", path, NULL);
-    g_auto(GDALDatasetH) file =
-        GDALOpenEx(name, GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR, NULL, columns, NULL);
+    g_autofree char *path = fell_gdal_absolute_path(request->path);
+    g_autofree char *name =
+        g_strconcat(fell_gdal_matches("\\.txt$", path) ? "CSV:" : "", path, NULL);
+    g_auto(GDALDatasetH) file = open_places(name);
     if (!file)
         return FELL_GDAL_BLAME(request->path, "it is no list of places in CSV or GeoJSON");
 

@@ -12,15 +12,21 @@ enum {
     MAX_UNPACKED_BYTES = 1 << 30
 };
 
-static bool matches(const char *pattern, const char *text)
+bool fell_gdal_matches(const char *pattern, const char *text)
 {
     return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+char *fell_gdal_absolute_path(const char *path)
+{
+    g_autofree char *folder = g_get_current_dir();
+    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
 }
 
 /* The netCDF library reads only from a disk or from memory. */
 static bool add_packed(const char *name, const char *path, const char *scratch, GPtrArray *names)
 {
-    if (!matches("\\.(nc|grd)(\\.gz)?$", name)) {
+    if (!fell_gdal_matches("\\.(nc|grd)(\\.gz)?$", name)) {
         g_ptr_array_add(names, g_strdup(name));
         return true;
     }
@@ -48,11 +54,13 @@ static bool add_members(const char *archive, const char *path, const char *scrat
     g_autoptr(GPtrArray) rasters = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) elevations = g_ptr_array_new();
     for (char **at = members; at && *at; at++) {
-        if (!matches(RASTER_SUFFIX "|(^|/)hdr\\.adf$", *at) || matches("(^|/)\\._", *at))
+        if (!fell_gdal_matches(RASTER_SUFFIX "|(^|/)hdr\\.adf$", *at) ||
+            fell_gdal_matches("(^|/)\\._", *at))
             continue;
         char *name = g_strconcat(archive, "/", *at, NULL);
         g_ptr_array_add(rasters, name);
-        if (matches(ELEVATION_NAME, *at) && !matches("(num|msk|mask|stk)\\.[a-z]+$", *at))
+        if (fell_gdal_matches(ELEVATION_NAME, *at) &&
+            !fell_gdal_matches("(num|msk|mask|stk)\\.[a-z]+$", *at))
             g_ptr_array_add(elevations, name);
     }
     CSLDestroy(members);
@@ -70,14 +78,15 @@ static bool add_members(const char *archive, const char *path, const char *scrat
 
 bool fell_gdal_list_rasters(const char *path, const char *scratch, GPtrArray *names)
 {
-    /* GDAL takes some relative names for addresses, or for the name of a driver. */
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
-    const bool is_zip = matches("\\.zip$", path);
-    if (is_zip || matches("\\.(tar|tgz|tar\\.gz)$", path)) {
-        g_autofree char *archive = g_strdup_printf("/vsi%s/{%s}", is_zip ? "zip" : "tar", whole);
+    g_autofree char *whole = fell_gdal_absolute_path(path);
+    const bool is_zip = fell_gdal_matches("\\.zip$", path);
+    if (is_zip || fell_gdal_matches("\\.(tar|tgz|tar\\.gz)$", path)) {
+        /* Braces say where the archive's name ends, and cannot be escaped. */
+        g_autofree char *archive = g_strdup_printf(
+            strpbrk(whole, "{}") ? "/vsi%s/%s" : "/vsi%s/{%s}", is_zip ? "zip" : "tar", whole);
         return add_members(archive, path, scratch, names);
     }
-    if (matches("\\.gz$", path)) {
+    if (fell_gdal_matches("\\.gz$", path)) {
         g_autofree char *unpacking = g_strconcat("/vsigzip/", whole, NULL);
         return add_packed(unpacking, path, scratch, names);
     }
@@ -94,7 +103,7 @@ static GDALDatasetH open_variable(GDALDatasetH container, const char *file)
     for (char **at = list; at && *at; at++) {
         const char *name = strstr(*at, "_NAME=");
         const char *variable = name ? strrchr(name, ':') : NULL;
-        if (variable && matches(ELEVATION_NAME, variable))
+        if (variable && fell_gdal_matches(ELEVATION_NAME, variable))
             return fell_gdal_open_raster(name + strlen("_NAME="), file);
         if (variable)
             g_string_append_printf(all, "%s%s", all->len ? ", " : "", variable + 1);
@@ -119,7 +128,7 @@ GDALDatasetH fell_gdal_open_raster(const char *name, const char *file)
     if (raster && !(is_virtual && fell_gdal_has_complained()))
         return g_steal_pointer(&raster);
 
-    if (!raster && matches("\\.gz$", name))
+    if (!raster && fell_gdal_matches("\\.gz$", name))
         fell_gdal_fail(FELL_ERROR_INPUT, file,
                        "no elevations are found in it; if it holds a map, unpack it first");
     else

@@ -46,6 +46,17 @@ class Meaning(HeightmapTest):
             with self.subTest(kind=kind, tags=tags, options=options):
                 self.assert_close(self.heights(self.write("a.tif", tiff(rows, kind, tags)), *options), expected)
 
+    def test_bytes_on_earth_are_meters(self):
+        self.assert_close(self.heights(self.write("a.tif", tiff(grid(130, 130, lambda x, y: 2 + x), "<B", utm()))),
+                          grid(130, 130, lambda x, y: SEA + 20 + 10 * x))
+
+    def test_a_quarter_turn_loses_nothing(self):
+        rows = grid(40, 30, lambda x, y: 100 + x * y % 17)
+        turned = [(34264, [0.0, 32, 0, 0, -16, 0] + [0] * 9 + [1]), keys(model=1)]
+        self.fellmap("convert", self.write("a.tif", tiff(list(zip(*rows)), tags=turned)), "b.tif")
+        self.fellmap("convert", self.write("c.tif", tiff(rows, tags=[*spacing(32, 16), keys(model=1)])), "d.tif")
+        self.assertEqual(self.read("b.tif"), self.read("d.tif"))
+
     def test_true_scale(self):
         rows = grid(101, 81, lambda x, y: 100 + x + 2 * y)
         mercator_60 = 6378137 * math.asinh(math.tan(math.radians(60)))
@@ -96,11 +107,11 @@ class Meaning(HeightmapTest):
         text = "NCOLS 130\r\nNROWS\t130\r\nxllcorner 0\r\nyllcorner 0\r\ncellsize 16\r\n" + "".join(
             " ".join(map(str, row)) + "\r\n" for row in rows)
         for name, data in [("a.tif.gz", gzip.compress(dem)), ("a.ASC", text),
-                           ("b.asc.gz", gzip.compress(text.encode())),
+                           ("a}b.zip", zipped({"a.tif": dem})), ("b.asc.gz", gzip.compress(text.encode())),
                            ("a.zip", zipped({"x/tile_num.tif": counts, "x/tile_dem.tif": dem, "README": "Hello"}))]:
             with self.subTest(name):
                 self.assert_close(self.heights(self.write(name, data)), expected)
-        self.assertEqual(len(self.files()), 6)
+        self.assertEqual(len(self.files()), 7)
         for name, data, words in [("two.zip", zipped({"a.tif": dem, "b.tif": counts}), "both a.tif and b.tif"),
                                   ("map.zip", zipped({"a.map": "Gg"}), "unpack"),
                                   ("a.gz", gzip.compress(b"Gg"), "unpack"),
@@ -235,6 +246,10 @@ class Place(HeightmapTest):
         self.fellmap("convert", "a.tif", "b.fell", "--places",
                      self.write("c.csv", "name,y,x\nA,.01,10.01\nA,.02,10.01\n"))
         self.assertEqual(list(self.report("info", "b.fell")["locations"]), ["A", "A 2"])
+        self.write("c.csv", "id,city_name,x,y,lat,lon\n" + "".join(f"7,{name},5e5,9e6,.01,10.01\n"
+                                                                   for name in ("A", "A 2", "A")))
+        self.fellmap("convert", "a.tif", "c.fell", "--places", "c.csv")
+        self.assertEqual(sorted(self.report("info", "c.fell")["locations"]), ["A", "A 2", "A 3"])
 
         for text, words in [(b"name,lat,lon\nA,10.01,0.024\n", "lies on the map"),
                             (b"A,0.024,10.01\n", "name the columns"),

@@ -35,6 +35,20 @@ class Presets(HeightmapTest):
         self.assertAlmostEqual(*extent(unpack(self.read("a.raw"), 257), SEA + 20), delta=1)
         self.assertEqual(len(self.export("in.fell", "openttd", "--resample", "64x512")), 512)
 
+    def test_cropping_keeps_the_places(self):
+        self.world(cone(350, 256, (175, 128), 30, SEA + 1))
+        self.fellmap("edit", "in.fell", "location", "Eastport", "--at", "340,100")
+        self.assertNotIn("leaves out", self.fellmap("convert", "in.fell", "a.scn").err)
+        self.fellmap("edit", "in.fell", "location", "Westport", "--at", "9,100")
+        self.assertRegex(self.fellmap("convert", "in.fell", "a.scn").err,
+                         "leaves out 1 of the places, such as '.*port'")
+
+    def test_a_scale_that_costs_the_mountains_is_told(self):
+        self.world(grid(256, 256, lambda x, y: SEA + 50 * x))
+        self.assertIn("has room for 34",
+                      self.fellmap("convert", "in.fell", "a.ppm", "--to", "simutrans", "--z-scale", 1).err)
+        self.assertIn("slopes lower", self.fellmap("convert", "in.fell", "a.scn", "--z-scale", 3).err)
+
     def test_openttd_changes_nothing_at_the_printed_peak(self):
         rows = grid(256, 256, lambda x, y: 900 + 800 * math.sin(x / 9) * math.cos(y / 14))
         levels = levels_of(self.export(self.write("a.tif", tiff(rows, "<f")), "openttd"), self.advice)

@@ -109,6 +109,9 @@ class Reading(HeightmapTest):
             data = png([[tuple(round(code(z)).to_bytes(3, "big")) for z in row] for row in meters], color=2)
             self.assert_close(self.heights(self.write("a.png", data)), expected)
             self.assertIn(units, self.warnings().lower())
+            for form in "picture", "png16":
+                self.assertIn("would lose", self.fellmap("convert", self.world(hills()), "a.png",
+                                                         *["--to", form] * (form == "png16"), code=1).err)
             piped = ["convert", "-", "-", "--from", "png", "--to", "r16"]
             self.assertIn("--units " + units, self.fellmap(*piped, input=data, code=1).err)
             self.assert_close(unpack(self.fellmap(*piped, "--units", units, input=data).stdout, 150), expected)

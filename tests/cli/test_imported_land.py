@@ -1,7 +1,7 @@
 """What an import makes of land by default: its scale, its coast and its lakes."""
 import math
 
-from heightmaps import SEA, HeightmapTest, correlation, grid, hills, png, steepest, tiff
+from heightmaps import SEA, HeightmapTest, correlation, grid, hills, png, steepest, tiff, utm
 
 
 def two_peaks(x, y):
@@ -113,6 +113,33 @@ class Lakes(HeightmapTest):
             self.fellmap("land", "w.fell", "rivers", "--catchment", 500)
             self.assert_lake()
         self.assertGreater(max(self.water()[190]), 0)
+
+    def test_the_same_lakes_at_any_scale(self):
+        self.write("b.tif", tiff(grid(200, 200, lambda x, y: 50 + math.hypot(x - 99, y - 99) / 9), "<f"))
+        for name, count in ("a.tif", 1), ("b.tif", 0):
+            self.assertEqual(self.report("convert", name, "w.fell", "--z-scale", 0.02)["lakes"], count)
+
+    def test_a_lake_that_the_edge_cuts(self):
+        self.write("a.tif", tiff(grid(200, 200, lambda x, y: 200 + max(x - 80, 0)), "<f", utm()))
+        self.assertEqual(self.report("convert", "a.tif", "w.fell")["lakes"], 1)
+
+    def test_water_lies_over_the_heightmap(self):
+        self.write("a.tif", tiff(grid(200, 200, valley), "<f", utm(30)))
+        for plane in "height", "water", "terrain":
+            self.fellmap("convert", "a.tif", f"{plane}.r16", "--plane", plane, "--to", "godot")
+            self.assertEqual(len(self.read(f"{plane}.r16")), 2 * 200 * 200)
+        self.assertEqual(self.heights("water.r16")[80][100], SEA + 2000)
+
+    def test_a_mask_with_classes_or_a_world_file(self):
+        self.write("a.tif", tiff(grid(200, 200, lambda x, y: valley(x, y) + x * y % 3), "<f", utm()))
+        for other in 3, 255:
+            rows = grid(200, 200, lambda x, y: other if x < 3 else int(math.hypot(x - 100, y - 80) < 38))
+            self.fellmap("convert", "a.tif", "w.fell", "--water-mask", self.write("mask.png", png(rows)))
+            self.assert_lake(radius=37)
+        self.write("mask.png", png([row[:150] for row in rows[:130]]))
+        self.write("mask.pgw", "16\n0\n0\n-16\n500008\n4999992\n")
+        self.fellmap("convert", "a.tif", "w.fell", "--water-mask", "mask.png")
+        self.assert_lake(radius=37)
 
     def test_other_level_ground_stays_dry(self):
         self.write("mesa.tif", tiff(grid(200, 200, lambda x, y: 400 - valley(x, y)), "<f"))

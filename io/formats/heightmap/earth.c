@@ -179,7 +179,7 @@ static void clear_named_place(void *place)
     g_free(((fell_named_place *)place)->name);
 }
 
-/* `uses` counts how often each name has been given. */
+/* `uses` has all names of the file, each with the last number that it was given. */
 static fell_status add_place(fell_edit *edit, const char *name, fell_point tile, GHashTable *uses,
                              fell_error *err)
 {
@@ -189,10 +189,14 @@ static fell_status add_place(fell_edit *edit, const char *name, fell_point tile,
                          "the name '%s' is not in UTF-8; save the file in that encoding", shown);
     }
 
-    const guint number = GPOINTER_TO_UINT(g_hash_table_lookup(uses, name)) + 1;
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(uses, name));
+    g_autofree char *numbered = NULL;
+    do {
+        g_free(numbered);
+        numbered = g_strdup_printf("%s%s%u", name, *name ? " " : "", ++number);
+    } while ((!*name || number > 1) && g_hash_table_contains(uses, numbered));
     g_hash_table_insert(uses, (void *)name,
                         GUINT_TO_POINTER(number)); // NOLINT(performance-no-int-to-ptr)
-    g_autofree char *numbered = g_strdup_printf("%s%s%u", name, *name ? " " : "", number);
     return fell_edit_set_location(edit, *name && number == 1 ? name : numbered, &tile, err);
 }
 
@@ -200,6 +204,9 @@ static fell_status add_places(const fell_context *ctx, fell_edit *edit, const ma
                               const GArray *places, const char *path, fell_error *err)
 {
     g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < places->len; i++)
+        g_hash_table_insert(uses, g_array_index(places, fell_named_place, i).name, NULL);
+
     const char *first_outside = NULL;
     guint outside = 0;
     guint added = 0;

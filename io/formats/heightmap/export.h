@@ -64,6 +64,8 @@ fell_status fell_export_scale(const fell_export *export, const fell_surface *gro
 void fell_export_tell_scale(const fell_export *export, double z_scale);
 /* Lowers levels until neighbors along an edge differ by at most 1. */
 void fell_levels_relax(uint8_t *levels, fell_size size);
+/* The same for the file's heights, with a warning if that lowers many. */
+void fell_export_relax(const fell_export *export, uint8_t *levels);
 /* Both set the samples and the grays. */
 fell_status fell_export_openttd_grays(fell_export *export, fell_error *err);
 fell_status fell_export_simutrans_grays(fell_export *export, fell_error *err);

@@ -131,8 +131,8 @@ const fell_format fell_format_bmp_heights = {
 const fell_format fell_format_gdal = {
     .name = "gdal",
     .title = "Other elevation data",
-    .suffixes = {".asc", ".bil", ".vrt", ".nc", ".flt", ".img", ".dem", ".dt0", ".dt1", ".dt2",
-                 ".grd", ".xyz", ".adf", ".sdat", ".gpkg", ".jp2", ".zip", ".gz", ".tgz"},
+    .suffixes = {".asc", ".bil", ".vrt", ".nc",   ".flt",  ".img", ".dem",  ".dt0", ".dt1", ".dt2",
+                 ".grd", ".xyz", ".adf", ".sdat", ".gpkg", ".jp2", ".webp", ".zip", ".gz",  ".tgz"},
     .capabilities = FELL_HOLDS_HEIGHTS | FELL_READS_HEIGHTMAP,
     .streams = true,
     .has_common_suffix = true,

@@ -13,6 +13,8 @@
 enum {
     MAX_TILES = 4096,
     SUMMIT_MARGIN = 16, /* Cropping keeps one in so many samples between the summit and the edge. */
+    TOWN_MARGIN = 4,
+    CROP_TRIES = 32, /* To either side of the middle. */
 };
 
 fell_target fell_target_to_write(const fell_writing *writing)
@@ -164,27 +166,62 @@ static frame_choice frame_in(fell_size size, fell_size natural, const open_edges
                           mismatch + crops * (1 + mismatch) + fabs(log(scale)) / 4};
 }
 
-/* Along one axis: where the land starts, so that the summit is not cropped. */
-static int32_t keep_summit(int32_t start, int32_t length, int32_t room, double summit_share)
+/* Cropping along one axis. Places count samples of the resampled land. */
+typedef struct crop_axis {
+    int32_t length, room;
+    int32_t summit;
+    const int32_t *places;
+    size_t place_count;
+} crop_axis;
+
+/* Where the land starts, so that the summit stays, and as many places as can. */
+static int32_t choose_start(const crop_axis *axis)
 {
-    const int32_t summit = (int32_t)(summit_share * length);
-    const int32_t margin = room / SUMMIT_MARGIN;
-    start = CLAMP(start, margin - summit, room - margin - summit);
-    return CLAMP(start, room - length, 0);
+    const int32_t margin = axis->room / SUMMIT_MARGIN;
+    const int32_t last = axis->room - axis->length;
+    int32_t best = 0;
+    size_t most = 0;
+    for (int32_t i = 0; i <= 2 * CROP_TRIES; i++) {
+        /* From the middle outward, to either side in turn. */
+        const int32_t turn = CROP_TRIES + (i % 2 ? (i + 1) / 2 : -i / 2);
+        const int32_t tried = last * turn / (2 * CROP_TRIES);
+        const int32_t start =
+            CLAMP(CLAMP(tried, margin - axis->summit, axis->room - margin - axis->summit), last, 0);
+
+        size_t kept = 1;
+        for (const int32_t *at = axis->places; at < axis->places + axis->place_count; at++)
+            kept += *at + start >= TOWN_MARGIN && *at + start < axis->room - TOWN_MARGIN;
+        best = kept > most ? start : best;
+        most = MAX(most, kept);
+    }
+    return best;
 }
 
-static fell_status move_to_summit(fell_export *export, fell_error *err)
+static fell_status place_crop(fell_export *export, fell_error *err)
 {
     const fell_surface *heights = fell_export_part(export, FELL_PLANE_HEIGHT);
     const fell_size size = export->setup.size;
     fell_rect *land = &export->land;
     fell_point summit;
     FELL_TRY(fell_surface_summit(export->ctx, heights, &summit, err));
+
+    size_t count;
+    const fell_location *locations = fell_view_locations(export->writing->view, &count);
+    const double across = (double)land->width / heights->width;
+    const double down = (double)land->height / heights->height;
+    g_autofree int32_t *xs = g_new(int32_t, count + 1);
+    g_autofree int32_t *ys = g_new(int32_t, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        xs[i] = (int32_t)((locations[i].cell.x - export->cells.x) * across);
+        ys[i] = (int32_t)((locations[i].cell.y - export->cells.y) * down);
+    }
+
     if (land->width > size.width)
-        land->x = keep_summit(land->x, land->width, size.width, (double)summit.x / heights->width);
+        land->x = choose_start(
+            &(crop_axis){land->width, size.width, (int32_t)(summit.x * across), xs, count});
     if (land->height > size.height)
-        land->y =
-            keep_summit(land->y, land->height, size.height, (double)summit.y / heights->height);
+        land->y = choose_start(
+            &(crop_axis){land->height, size.height, (int32_t)(summit.y * down), ys, count});
     return FELL_OK;
 }
 
@@ -229,7 +266,7 @@ static fell_status fit_to_target(fell_export *export, fell_size natural, fell_er
     export->setup.size = best.size;
     export->land = best.land;
     if (best.land.width > best.size.width || best.land.height > best.size.height)
-        FELL_TRY(move_to_summit(export, err));
+        FELL_TRY(place_crop(export, err));
     tell_frame(export, natural);
     return FELL_OK;
 }

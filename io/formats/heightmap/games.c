@@ -60,9 +60,18 @@ fell_status fell_export_scale(const fell_export *export, const fell_surface *gro
 {
     const fell_slope_rule rule = {.binds_slopes = true, .highest = levels * FELL_MAX_STEP};
     *z_scale = export->options->z_scale;
-    return *z_scale > 0
-               ? FELL_OK
-               : fell_surface_fit(export->ctx, ground, FELL_WORLD_GAUGE, &rule, z_scale, err);
+    if (!(*z_scale > 0))
+        return fell_surface_fit(export->ctx, ground, FELL_WORLD_GAUGE, &rule, z_scale, err);
+
+    fell_extremes found;
+    FELL_TRY(fell_surface_extremes(export->ctx, ground, &found, err));
+    const double top = (found.highest - FELL_SEA_LEVEL) * *z_scale / FELL_MAX_STEP;
+    if (top > levels + 1 && !fell_range_is_set(export->options->range))
+        fell_heightmap_warn(
+            export->ctx, fell_writing_name(export->writing), FELL_HINT_NONE,
+            "at this scale the land rises by %.0f levels, and the game has room for %.0f", top,
+            levels);
+    return FELL_OK;
 }
 
 void fell_export_tell_scale(const fell_export *export, double z_scale)
@@ -88,6 +97,25 @@ void fell_levels_relax(uint8_t *levels, fell_size size)
             }
         }
     }
+}
+
+void fell_export_relax(const fell_export *export, uint8_t *levels)
+{
+    const size_t count = (size_t) export->setup.size.width * (size_t) export->setup.size.height;
+    g_autofree uint8_t *before = g_memdup2(levels, count);
+    fell_levels_relax(levels, export->setup.size);
+
+    uint64_t cut = 0;
+    int deepest = 0;
+    for (size_t i = 0; i < count; i++) {
+        cut += levels[i] < before[i];
+        deepest = MAX(deepest, before[i] - levels[i]);
+    }
+    if (cut > count / 50)
+        fell_heightmap_warn(export->ctx, fell_writing_name(export->writing), FELL_HINT_NONE,
+                            "OpenTTD's slopes lower %" PRIu64
+                            " of %zu vertices, by up to %d levels",
+                            cut, count, deepest);
 }
 
 static uint16_t *gray_table(const fell_grays *grays)
@@ -202,20 +230,9 @@ static void cut_cliffs(const fell_export *export)
     g_autofree uint8_t *levels = g_new0(uint8_t, count);
     for (size_t i = 0; i < count; i++)
         levels[i] = level_of[grays[i]];
-    fell_levels_relax(levels, export->setup.size);
-
-    uint64_t cut = 0;
-    int deepest = 0;
-    for (size_t i = 0; i < count; i++) {
-        cut += levels[i] < level_of[grays[i]];
-        deepest = MAX(deepest, level_of[grays[i]] - levels[i]);
+    fell_export_relax(export, levels);
+    for (size_t i = 0; i < count; i++)
         grays[i] = MIN(grays[i], gray_of[levels[i]]);
-    }
-    if (cut > count / 50)
-        fell_heightmap_warn(export->ctx, fell_writing_name(export->writing), FELL_HINT_NONE,
-                            "OpenTTD's slopes lower %" PRIu64
-                            " of %zu vertices, by up to %d levels",
-                            cut, count, deepest);
 }
 
 fell_status fell_export_openttd_grays(fell_export *export, fell_error *err)

@@ -144,6 +144,9 @@ fell_status fell_raster_start_gdal(fell_raster *raster, const char *alias, fell_
     r->source_width = raster->width;
     if (r->request.facts.is_clipped && !raster->is_reread)
         fell_heightmap_warn(raster->ctx, raster->name, FELL_HINT_NONE,
-                            "the box reaches past the data, and is cut back to it");
+                            "the box reaches past the data, and is cut back to it%s",
+                            options->box.west > options->box.east
+                                ? "; with its west above its east, it crosses the date line"
+                                : "");
     return FELL_OK;
 }

@@ -1,4 +1,5 @@
 /* Tells pictures, heightmaps and other files apart before one is replaced, without importing it. */
+#include "formats/heightmap/color_codes.h"
 #include "formats/heightmap/export.h"
 #include "formats/heightmap/heightmap.h"
 #include "formats/heightmap/raster.h"
@@ -8,21 +9,43 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-/* Stops at the first colored pixel. A photo has one at once. */
-static bool has_color(fell_raster *raster)
+typedef enum image_kind {
+    IMAGE_GRAY,
+    IMAGE_CODED, /* Its colors are elevations. */
+    IMAGE_PICTURE,
+} image_kind;
+
+static bool has_color(const fell_raster *raster, const uint8_t *row)
+{
+    const size_t sample = raster->bytes;
+    for (const uint8_t *at = row; at < row + fell_raster_row_bytes(raster);
+         at += sample * raster->channels)
+        if (memcmp(at, at + sample, 2 * sample) != 0)
+            return true;
+    return false;
+}
+
+/* Stops at the first row that only a picture can have. */
+static image_kind classify(fell_raster *raster)
 {
     g_autofree uint8_t *row = raster->is_color ? g_try_malloc(fell_raster_row_bytes(raster)) : NULL;
-    const size_t sample = raster->bytes;
+    fell_color_survey colors = {0};
+    bool is_colored = false;
     for (; row && raster->row < raster->height && !fell_context_canceled(raster->ctx);
          raster->row++) {
         if (raster->next(raster, row, NULL) != FELL_OK)
             break;
-        for (const uint8_t *at = row; at < row + fell_raster_row_bytes(raster);
-             at += sample * raster->channels)
-            if (memcmp(at, at + sample, 2 * sample) != 0)
-                return true;
+        is_colored = is_colored || has_color(raster, row);
+        if (raster->bytes == 1)
+            fell_color_survey_add(&colors, row, (size_t)raster->width, raster->channels,
+                                  raster->has_alpha);
+        if (is_colored &&
+            (raster->bytes > 1 || MAX(colors.terrain_rgb, colors.terrarium) < colors.pixels))
+            return IMAGE_PICTURE;
     }
-    return false;
+    if (!is_colored)
+        return IMAGE_GRAY;
+    return fell_color_survey_encoding(&colors) ? IMAGE_CODED : IMAGE_PICTURE;
 }
 
 static fell_status start(fell_raster *raster, const fell_writing *writing,
@@ -70,7 +93,7 @@ fell_status fell_picture_guard(const fell_writing *writing, bool *is_settled, fe
     g_auto(fell_raster) raster = {0};
     const fell_target target = fell_target_of(writing->path, "png16");
     FELL_TRY(start(&raster, writing, &target, "a picture", err));
-    if (has_color(&raster))
+    if (classify(&raster) == IMAGE_PICTURE)
         return FELL_OK;
     return fell_refuse_to_replace(
         writing->path, err, "it is a heightmap, so a picture in its place would lose its heights");
@@ -126,7 +149,13 @@ fell_status fell_heightmap_guard(const fell_writing *writing, bool *is_settled, 
     if (target.container == FELL_CONTAINER_RAW && is_other_than_raw(&raster))
         return fell_refuse_to_replace(writing->path, err,
                                       "it is not replaced, since it is no raw heightmap");
-    if (fell_png_is_our_picture(writing->path) || has_color(&raster))
+
+    const image_kind kind =
+        fell_png_is_our_picture(writing->path) ? IMAGE_PICTURE : classify(&raster);
+    if (kind == IMAGE_CODED)
+        return fell_refuse_to_replace(writing->path, err,
+                                      "replacing it would lose the elevations in its colors");
+    if (kind == IMAGE_PICTURE)
         return fell_refuse_to_replace(writing->path, err,
                                       "it is a picture, which a heightmap in its place would lose");
     return check_unused(writing->path, err);

@@ -24,7 +24,8 @@ typedef struct importer {
     fell_import_plan plan;
     fell_target target;
     fell_raster raster;
-    fell_size size; /* Of the map. */
+    fell_size size;    /* Of the map. */
+    double late_scale; /* The height scale that was asked for, if decoding is not to apply it. */
     fell_gauge gauge;
     fell_heightfield source;
     fell_decoding found;
@@ -45,8 +46,7 @@ static fell_import_plan plan_for(const fell_reading *reading)
 {
     const fell_import_options *options = &reading->options->heights;
     const fell_save_options *saving = reading->output_options;
-    if (!fell_format_is_heightmap(reading->output_format) ||
-        saving->heights.plane == FELL_EXPORT_WATER || saving->heights.plane == FELL_EXPORT_TERRAIN)
+    if (!fell_format_is_heightmap(reading->output_format))
         return (fell_import_plan){.is_for_world = true,
                                   .sinks_sea = true,
                                   .finds_lakes =
@@ -57,14 +57,17 @@ static fell_import_plan plan_for(const fell_reading *reading)
     const fell_target target = fell_target_of("", reading->output_format->name);
     const bool repairs =
         options->repair != FELL_REPAIR_NONE && (options->has_repair || options->repair);
-    const bool is_heights = !repairs && saving->heights.plane != FELL_EXPORT_FLOW;
+    const bool is_as_read = !repairs && saving->heights.plane != FELL_EXPORT_FLOW;
+    const bool is_water = saving->heights.plane == FELL_EXPORT_WATER;
+    const bool is_heights = is_as_read && !is_water;
     return (fell_import_plan){
         .is_for_game = target.is_game,
-        .keeps_grid = target.keeps_grid && is_heights && !saving->picture.region.width,
+        .keeps_grid = target.keeps_grid && is_as_read && !saving->picture.region.width,
         .max_side = saving->heights.tile_side ? 0 : target.max_side,
         .keeps_gauge = is_heights && !target.is_game && target.container != FELL_CONTAINER_MESH,
         .sinks_sea = target.container != FELL_CONTAINER_TIFF || !is_heights,
-        .finds_lakes = target.container == FELL_CONTAINER_SCENARIO && !options->no_lakes,
+        .finds_lakes =
+            (target.container == FELL_CONTAINER_SCENARIO || is_water) && !options->no_lakes,
         .repair = repairs ? options->repair : FELL_REPAIR_NONE};
 }
 
@@ -130,7 +133,7 @@ static bool revise_gauge(importer *job)
     const fell_decoding *found = &job->found;
     const bool is_clamped_anyway =
         !job->plan.keeps_gauge && (job->options.z_scale > 0 || !found->too_high) &&
-        !(job->options.z_scale == 0 && fell_plan_is_playable(&job->plan));
+        !(job->options.z_scale == 0 && (job->late_scale > 0 || fell_plan_is_playable(&job->plan)));
     if (found->too_low + found->too_high == 0 || is_clamped_anyway ||
         !fell_gauge_is_worlds(job->gauge) || !can_reread(job))
         return false;
@@ -212,7 +215,8 @@ static fell_status find_lakes(importer *job, fell_error *err)
         return FELL_OK;
     const double area = raster->east_spacing > 0 ? raster->east_spacing * raster->south_spacing
                                                  : FELL_TILE_METERS * FELL_TILE_METERS;
-    return fell_lakes_find(job->ctx, &heights, job->gauge, area, &job->lakes, err);
+    return fell_lakes_find(job->ctx, &heights, job->gauge, area,
+                           raster->place.system && *raster->place.system, &job->lakes, err);
 }
 
 static fell_status read_source(importer *job, fell_error *err)
@@ -224,6 +228,12 @@ static fell_status read_source(importer *job, fell_error *err)
     if (!job->plan.keeps_grid)
         fell_import_warn_of_size(job->ctx, job->name, job->size);
 
+    /* Lakes and shores are found before the land is flattened, which makes more of it level. */
+    if (job->options.z_scale < 1 && !job->plan.keeps_gauge && can_reread(job)) {
+        job->late_scale = job->options.z_scale;
+        job->options.z_scale = 0;
+    }
+
     FELL_TRY(decode(job, err));
     job->report.voids = job->found.voids;
     FELL_TRY(resolve_voids(job, err));
@@ -233,40 +243,44 @@ static fell_status read_source(importer *job, fell_error *err)
     return find_lakes(job, err);
 }
 
-typedef struct depth_counter {
-    double deepest; /* The value that a world's lowest height has in the source. */
-    uint64_t count;
-} depth_counter;
+typedef struct clamp_counter {
+    double lowest, highest; /* The values that a world's limits have in the source. */
+    uint64_t too_low, too_high;
+} clamp_counter;
 
-static fell_status count_depths(void *user, uint16_t *values, fell_rect band, fell_error *err)
+static fell_status count_clamped(void *user, uint16_t *values, fell_rect band, fell_error *err)
 {
     (void)err;
-    depth_counter *counter = user;
-    for (size_t i = 0; i < (size_t)band.width * (size_t)band.height; i++)
-        counter->count += values[i] < counter->deepest;
+    clamp_counter *counter = user;
+    for (size_t i = 0; i < (size_t)band.width * (size_t)band.height; i++) {
+        counter->too_low += values[i] < counter->lowest;
+        counter->too_high += values[i] > counter->highest;
+    }
     return FELL_OK;
 }
 
 static fell_status warn_of_clamping(importer *job, double z_scale, fell_error *err)
 {
-    depth_counter depths = {job->gauge.sea - (FELL_SEA_LEVEL + 0.5) / z_scale / job->gauge.step,
-                            job->found.too_low};
+    const double step = z_scale * job->gauge.step;
+    clamp_counter found = {job->gauge.sea - (FELL_SEA_LEVEL + 0.5) / step,
+                           job->gauge.sea + (UINT16_MAX - FELL_SEA_LEVEL + 0.5) / step,
+                           job->found.too_low, job->found.too_high};
     if (!fell_gauge_is_worlds(job->gauge) && !job->plan.keeps_gauge) {
         const fell_surface heights = fell_heightfield_surface(&job->source, FELL_PLANE_HEIGHT);
-        FELL_TRY(fell_surface_scan(job->ctx, &heights, "measuring", count_depths, &depths, err));
+        FELL_TRY(fell_surface_scan(job->ctx, &heights, "measuring", count_clamped, &found, err));
     }
 
-    depths.count = job->plan.is_for_game ? 0 : depths.count;
-    job->report.clamped = depths.count + job->found.too_high;
-    if (depths.count)
+    found.too_low = job->plan.is_for_game ? 0 : found.too_low;
+    job->report.clamped = found.too_low + found.too_high;
+    if (found.too_low)
         fell_heightmap_warn(job->ctx, job->name, FELL_HINT_NONE,
                             "%" PRIu64 " samples lie more than 32 m below the sea, and are clamped",
-                            depths.count);
-    if (job->found.too_high)
+                            found.too_low);
+    if (found.too_high)
         fell_heightmap_warn(job->ctx, job->name, FELL_HINT_CHECK_UNITS,
                             "%" PRIu64
                             " samples lie more than 6521.5 m above the sea, and are clamped",
-                            job->found.too_high);
+                            found.too_high);
     return FELL_OK;
 }
 
@@ -303,7 +317,7 @@ static fell_status make_map(importer *job, fell_map **map, fell_error *err)
                               ? job->found.quantum
                               : 0,
                  .prefers_exact = has_sea_grays},
-        .z_scale = options->z_scale > 0 ? 1 : 0, /* Decoding has applied it. */
+        .z_scale = options->z_scale > 0 ? 1 : job->late_scale,
         .lakes = job->lakes.levels,
         .sea =
             is_elevation && !options->has_sea && !options->sea ? FELL_SEA_CONNECTED : options->sea,
@@ -343,7 +357,7 @@ static fell_passage *describe_passage(const importer *job)
         .south_spacing = is_to_scale ? raster->south_spacing * back.down.y : FELL_TILE_METERS,
         .is_to_scale = is_to_scale,
         .gauge = job->plan.keeps_gauge ? job->gauge : FELL_WORLD_GAUGE,
-        .z_scale = job->options.z_scale > 0 ? 1 : job->report.z_scale,
+        .z_scale = job->options.z_scale > 0 || job->late_scale > 0 ? 1 : job->report.z_scale,
         .is_elevation = job->found.is_elevation && !job->plan.sinks_sea};
     return g_memdup2(&passage, sizeof passage);
 }

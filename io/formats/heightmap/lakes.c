@@ -8,12 +8,15 @@
 /* Samples for each side of a sample on the rim. Less is a valley floor that rounding has leveled.
  */
 #define MIN_THICKNESS 1.0
+/* The higher rim for each sample on the edge. Real land is only level where it is water, even if a
+ * box cuts most of the shore away. Drawn land often has a level background. */
+#define MIN_SHORE_ON_EARTH 0.125
+#define MIN_SHORE_ELSEWHERE 2.0
 
 enum {
     MIN_RUN = 3,
     MIN_SAMPLES = 25,
     HIGHER_PER_LOWER = 8, /* Along the rim. Only the outflow lies lower than a lake. */
-    HIGHER_PER_EDGE = 2,
     MASK_TOLERANCE = 100, /* Steps. A mask takes in some of the banks, and rivers that come down. */
 };
 
@@ -177,22 +180,23 @@ static void finish(fell_lakes *lakes, const fell_surface *heights)
         lakes->levels = lakes->tolerance ? &lakes->storage : &lakes->regions;
 }
 
-static bool is_lake(const lake_run *region, double area)
+static bool is_lake(const lake_run *region, double area, bool is_on_earth)
 {
     const double rim = (double)region->higher + region->lower + region->edge;
     return region->samples >= MAX(MIN_SAMPLES, MIN_SQUARE_METERS / area) &&
            region->samples >= MIN_THICKNESS * rim &&
            region->higher / HIGHER_PER_LOWER >= region->lower &&
-           region->higher / HIGHER_PER_EDGE >= region->edge;
+           region->higher >=
+               region->edge * (is_on_earth ? MIN_SHORE_ON_EARTH : MIN_SHORE_ELSEWHERE);
 }
 
 fell_status fell_lakes_find(const fell_context *ctx, const fell_surface *heights, fell_gauge gauge,
-                            double area, fell_lakes *lakes, fell_error *err)
+                            double area, bool is_on_earth, fell_lakes *lakes, fell_error *err)
 {
     lake_finder f = {lakes, {heights->width, heights->height}, gauge.sea, false};
     FELL_TRY(label(ctx, &f, heights, err));
     for (guint i = 0; i < lakes->runs->len; i++)
-        if (run_at(lakes, i)->parent == i && !is_lake(run_at(lakes, i), area))
+        if (run_at(lakes, i)->parent == i && !is_lake(run_at(lakes, i), area, is_on_earth))
             run_at(lakes, i)->level = 0;
     finish(lakes, heights);
     return FELL_OK;

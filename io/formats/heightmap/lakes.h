@@ -18,7 +18,7 @@ typedef struct fell_lakes {
 /* Takes the level areas that are wide enough and lie in a hollow. A sample has `area` square
  * meters. */
 fell_status fell_lakes_find(const fell_context *ctx, const fell_surface *heights, fell_gauge gauge,
-                            double area, fell_lakes *lakes, fell_error *err);
+                            double area, bool is_on_earth, fell_lakes *lakes, fell_error *err);
 /* Takes each area of the mask, at its lowest height. */
 fell_status fell_lakes_from_mask(const fell_context *ctx, const fell_surface *heights,
                                  fell_gauge gauge, const fell_surface *mask, fell_lakes *lakes,

@@ -118,6 +118,20 @@ fell_status fell_raster_bytes(fell_raster *raster, GBytes **bytes, fell_error *e
     return FELL_OK;
 }
 
+bool fell_raster_has_side_file(const fell_raster *raster, bool replaces_suffix,
+                               const char *suffixes)
+{
+    const char *dot = replaces_suffix ? strrchr(raster->path, '.') : NULL;
+    g_auto(GStrv) list = g_strsplit(suffixes, " ", -1);
+    for (char **suffix = list; !raster->memory && *suffix; suffix++) {
+        g_autofree char *path = g_strdup_printf("%.*s%s", dot ? (int)(dot - raster->path) : INT_MAX,
+                                                raster->path, *suffix);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return true;
+    }
+    return false;
+}
+
 size_t fell_raster_row_bytes(const fell_raster *raster)
 {
     return (size_t)raster->width * raster->channels * raster->bytes;

@@ -69,6 +69,10 @@ fell_status fell_raster_set_size(fell_raster *raster, uint64_t width, uint64_t h
                                  fell_error *err);
 /* The whole file. */
 fell_status fell_raster_bytes(fell_raster *raster, GBytes **bytes, fell_error *err);
+/* Whether a file lies beside it with one of the `suffixes`, which spaces separate. That either
+ * takes the place of its own, or follows it. */
+bool fell_raster_has_side_file(const fell_raster *raster, bool replaces_suffix,
+                               const char *suffixes);
 size_t fell_raster_row_bytes(const fell_raster *raster);
 /* A `next` for rows that follow each other in the stream. */
 fell_status fell_raster_next_plain(fell_raster *raster, void *row, fell_error *err);

@@ -165,7 +165,7 @@ fell_status fell_raster_start_hgt(fell_raster *raster, fell_error *err)
                                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
     if (g_strv_length(parts) >= 3) {
         g_autofree char *alias = g_strconcat(parts[1], ".hgt", NULL);
-        const bool is_usual = !*parts[0] && fell_path_ends_in(name, ".hgt");
+        const bool is_usual = !*parts[0] && !strchr(name, ' ') && fell_path_ends_in(name, ".hgt");
         return fell_raster_start_gdal(raster, is_usual ? NULL : alias, err);
     }
     if (fell_box_is_set(options->box) || (options->more_paths && *options->more_paths))

@@ -233,23 +233,9 @@ static fell_status describe_image(fell_raster *raster, const fell_geotiff *tags,
     return FELL_OK;
 }
 
-/* `replaces_suffix` is whether they are named after the path without its own. */
-static bool has_side_file(const fell_raster *raster, bool replaces_suffix, const char *suffixes)
-{
-    const char *dot = replaces_suffix ? strrchr(raster->path, '.') : NULL;
-    g_auto(GStrv) list = g_strsplit(suffixes, " ", -1);
-    for (char **suffix = list; !raster->memory && *suffix; suffix++) {
-        g_autofree char *path = g_strdup_printf("%.*s%s", dot ? (int)(dot - raster->path) : INT_MAX,
-                                                raster->path, *suffix);
-        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return true;
-    }
-    return false;
-}
-
 static bool has_world_file(const fell_raster *raster)
 {
-    return has_side_file(raster, true, ".tfw .TFW .tifw .tiffw .wld .WLD .tab .TAB");
+    return fell_raster_has_side_file(raster, true, ".tfw .TFW .tifw .tiffw .wld .WLD .tab .TAB");
 }
 
 fell_status fell_raster_start_tiff_image(fell_raster *raster, bool *is_on_earth, fell_error *err)
@@ -265,7 +251,8 @@ fell_status fell_raster_start_tiff(fell_raster *raster, fell_error *err)
 {
     fell_geotiff tags;
     FELL_TRY(open_image(raster, &tags, err));
-    const bool has_files = has_world_file(raster) || has_side_file(raster, false, ".aux.xml .msk");
+    const bool has_files =
+        has_world_file(raster) || fell_raster_has_side_file(raster, false, ".aux.xml .msk");
     const bool is_plain = tags.contents == FELL_TIFF_HEIGHTS ? !tags.has_system : !tags.has_more;
     if (is_plain && !has_files)
         return describe_image(raster, &tags, err);

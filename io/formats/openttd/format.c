@@ -49,7 +49,7 @@ static fell_status make_levels(fell_ottd_map *map, fell_error *err)
             1 + floor((map->heights[i] - FELL_SEA_LEVEL) * z_scale / FELL_MAX_STEP);
         map->levels[i] = (uint8_t)CLAMP(level, 0, UINT8_MAX);
     }
-    fell_levels_relax(map->levels, map->size);
+    fell_export_relax(export, map->levels);
     return FELL_OK;
 }
 

@@ -99,6 +99,7 @@ static void site_named_towns(fell_ottd_map *map)
     const fell_affine to_file = fell_affine_inverse(&to_map);
     size_t count;
     size_t outside = 0;
+    const char *first_outside = NULL;
     for (const fell_location *at = fell_view_locations(export->writing->view, &count); count > 0;
          count--, at++) {
         const fell_coordinates exact =
@@ -107,7 +108,7 @@ static void site_named_towns(fell_ottd_map *map)
                                        {(int32_t)floor(exact.x), (int32_t)floor(exact.y)}};
         if (!fell_rect_has_point(export->cells, at->cell) ||
             !fell_ottd_is_inside(map, place.tile)) {
-            outside++;
+            first_outside = outside++ ? first_outside : at->name;
             continue;
         }
 
@@ -121,8 +122,9 @@ static void site_named_towns(fell_ottd_map *map)
 
     const char *file = fell_writing_name(export->writing);
     if (outside > 0)
-        fell_heightmap_warn(export->ctx, file, FELL_HINT_NONE, "%zu of the places are cropped away",
-                            outside);
+        fell_heightmap_warn(export->ctx, file, FELL_HINT_NONE,
+                            "cropping leaves out %zu of the places, such as '%s'", outside,
+                            first_outside);
     if (map->signs->len > 0)
         fell_heightmap_warn(
             export->ctx, file, FELL_HINT_NONE,
