@@ -29,15 +29,17 @@ static char **add_number(char **words, double number)
     return CSLAddString(words, g_ascii_dtostr(text, sizeof text, number));
 }
 
-/* Colors may stand for numbers, so they are not mixed. */
+/* Colors may stand for numbers, so they are not mixed. Without a scale, GDAL would take a turned
+ * tile for one that shrinks, and blur it. */
 static GDALDatasetH open_warp(const fell_mosaic *mosaic, const fell_mosaic_tile *tile)
 {
     const fell_rect area = tile->area;
     const fell_coordinates first = fell_affine_apply(&mosaic->grid, area.x, area.y + area.height);
     const fell_coordinates last = fell_affine_apply(&mosaic->grid, area.x + area.width, area.y);
-    char **words =
-        CSLTokenizeString(tile->is_color ? "-of VRT -r near -dstalpha"
-                                         : "-of VRT -r bilinear -ot Float32 -dstnodata nan");
+    char **words = CSLTokenizeString(
+        tile->is_color
+            ? "-of VRT -r near -dstalpha"
+            : "-of VRT -r bilinear -wo XSCALE=1 -wo YSCALE=1 -ot Float32 -dstnodata nan");
     words = add_number(add_number(CSLAddString(words, "-ts"), area.width), area.height);
     words = add_number(add_number(CSLAddString(words, "-te"), first.x - tile->turn), first.y);
     words = add_number(add_number(words, last.x - tile->turn), last.y);

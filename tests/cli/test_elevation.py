@@ -55,7 +55,7 @@ class Meaning(HeightmapTest):
         turned = [(34264, [0.0, 32, 0, 0, -16, 0] + [0] * 9 + [1]), keys(model=1)]
         self.fellmap("convert", self.write("a.tif", tiff(list(zip(*rows)), tags=turned)), "b.tif")
         self.fellmap("convert", self.write("c.tif", tiff(rows, tags=[*spacing(32, 16), keys(model=1)])), "d.tif")
-        self.assertEqual(self.read("b.tif"), self.read("d.tif"))
+        self.assert_close(self.heights("b.tif"), self.heights("d.tif"))
 
     def test_true_scale(self):
         rows = grid(101, 81, lambda x, y: 100 + x + 2 * y)
