@@ -36,32 +36,43 @@ add_library(fellmap
   map/scratch_store.c
   map/store.c
   map/view.c
-  paint/align.c
   paint/brush.c
   paint/cells.c
   paint/derive.c
-  paint/diff.c
   paint/mask.c
-  paint/merge.c
   paint/reshape.c
   paint/stroke.c
   paint/symmetry.c
   paint/tracking.c
   land/changes.c
   land/confine.c
-  land/course.c
   land/earth.c
   land/envelope.c
   land/ground.c
   land/inventory.c
   land/objects.c
+  land/paste.c
   land/plan.c
-  land/profile.c
   land/repair.c
-  land/route.c
+  land/reshape.c
+  land/scale.c
   land/settle.c
   land/shape.c
   land/tools.c
+  land/routes/beams.c
+  land/routes/bed.c
+  land/routes/choose.c
+  land/routes/course.c
+  land/routes/demolish.c
+  land/routes/find.c
+  land/routes/lay.c
+  land/routes/model.c
+  land/routes/profile.c
+  land/routes/search.c
+  land/routes/structures.c
+  land/routes/supports.c
+  land/routes/survey.c
+  land/routes/waymarks.c
   land/water/banks.c
   land/water/basins.c
   land/water/basins_flood.c
@@ -69,6 +80,7 @@ add_library(fellmap
   land/water/drainage.c
   land/water/drainage_levels.c
   land/water/drainage_sums.c
+  land/water/edges.c
   land/water/flow.c
   land/water/follow.c
   land/water/fresh.c
@@ -76,20 +88,23 @@ add_library(fellmap
   land/water/pits.c
   land/water/reaches.c
   land/water/regions.c
-  land/water/reshape.c
   land/water/rivers.c
   land/water/sea.c
   land/water/ships.c
   land/water/spread.c
   land/water/springs.c
   land/water/tiling.c
-  land/waymarks.c
   land/weather/carve.c
   land/weather/gentle.c
   land/weather/network.c
   land/weather/quake.c
   land/weather/height_grid.c
   land/weather/stream.c
+  compare/align.c
+  compare/diff.c
+  compare/land.c
+  compare/merge.c
+  compare/merge_land.c
   analyze/board.c
   analyze/fairness.c
   analyze/inspect.c
@@ -182,6 +197,7 @@ add_library(fellmap
   render/relief_palette.c
   render/relief_shapes.c
   render/relief_water.c
+  render/relief_routes.c
   render/relief_works.c
   render/renderer.c
   render/sides.c

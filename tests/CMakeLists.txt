@@ -13,6 +13,12 @@ foreach(source ${unit_tests})
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 
+# The library hides its search for routes, so this takes the core's objects.
+add_executable(test_search core/test_search.c $<TARGET_OBJECTS:fellmap>)
+target_include_directories(test_search PRIVATE ../src $<TARGET_PROPERTY:fellmap,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(test_search PRIVATE PkgConfig::FELL_IO_DEPS PkgConfig::FELL_TEST_DEPS m)
+add_test(NAME unit/test_search COMMAND test_search)
+
 file(GLOB python_tests CONFIGURE_DEPENDS cli/test_*.py editor/test_*.py)
 add_library(glib-locks OBJECT EXCLUDE_FROM_ALL threads/glib_locks.c)
 target_link_libraries(glib-locks PRIVATE PkgConfig::FELL_IO_DEPS ${CMAKE_DL_LIBS})

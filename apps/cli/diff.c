@@ -143,8 +143,14 @@ static fell_status compare(session *run, arguments *args, char *const paths[2], 
     if (found.land && d.text)
         print_to(d.text, "%llu of the heights, waters, locks and objects differ\n",
                  (unsigned long long)found.land);
-    *differs = found.land || found.changed || found.added || found.removed || found.locations ||
-               placements.changes;
+    session_report(run, "routes",
+                   json_pack("{s:I, s:I}", "added", (json_int_t)found.routes_added, "removed",
+                             (json_int_t)found.routes_removed));
+    if ((found.routes_added || found.routes_removed) && d.text)
+        print_to(d.text, "routes: %zu added, %zu removed\n", found.routes_added,
+                 found.routes_removed);
+    *differs = found.land || found.routes_added || found.routes_removed || found.changed ||
+               found.added || found.removed || found.locations || placements.changes;
     if (!option_given(args, OPTION_OUTPUT))
         return FELL_OK;
     return save_diff_picture(run, args, (fell_document *[]){before, after}, found.offset, picture,

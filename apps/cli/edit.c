@@ -240,7 +240,7 @@ static fell_status mask(editor *e, fell_error *err)
                               &rules, err));
     desc.rules = fell_rules_list(rules, &desc.rule_count);
 
-    const fell_status status = fell_edit_mask(e->run->ctx, e->edit, view, &desc, err);
+    const fell_status status = fell_land_mask(e->run->ctx, e->edit, view, &desc, err);
     fell_rules_destroy(rules);
     return status;
 }

@@ -2,6 +2,7 @@
 #include "info.h"
 #include "message.h"
 #include "reaches.h"
+#include "routes.h"
 
 #include <fellmap/internal/blocks.h>
 #include <fellmap/internal/history.h>
@@ -140,17 +141,10 @@ static void tell_routes(session *run, const fell_inventory *inventory)
     json_t *routes = json_array();
     for (const fell_route *route = fell_inventory_routes(inventory, &count); count > 0;
          count--, route++) {
-        json_t *tiles = json_array();
-        for (size_t i = 0; i < route->count; i++)
-            json_array_append_new(tiles, point_to_json(&route->tiles[i]));
-        json_array_append_new(routes, json_pack("{s:s, s:f, s:o}", "kind", route->kind,
-                                                route->follows_land ? "max_grade" : "grade",
-                                                route->grade / 100.0, "tiles", tiles));
-        const fell_point end = route->tiles[route->count - 1];
+        json_t *described = route_to_json(route, false);
         if (!run->report)
-            print("route:   %s from %d,%d to %d,%d at %s%g%%\n", route->kind, route->tiles->x,
-                  route->tiles->y, end.x, end.y, route->follows_land ? "up to " : "",
-                  route->grade / 100.0);
+            print_route(described);
+        json_array_append_new(routes, described);
     }
     session_report(run, "routes", routes);
 }

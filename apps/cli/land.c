@@ -25,9 +25,9 @@ static const struct {
     [FELL_TOOL_LEVEL] = {"level", OPTIONS(SHAPE_OPTIONS, OPTION_TO_HEIGHT)},
     [FELL_TOOL_SMOOTH] = {"smooth", OPTIONS(SHAPE_OPTIONS)},
     [FELL_TOOL_ROUTE] = {"route", OPTIONS(OPTION_VERTEX, OPTION_GRADE, OPTION_MAX_GRADE,
-                                          OPTION_START_HEIGHT)},
+                                          OPTION_START_HEIGHT, OPTION_FIND, OPTION_STRUCTURES)},
     [FELL_TOOL_PLACE] = {"place", OPTIONS(SHAPE_OPTIONS, OPTION_TRIANGLE)},
-    [FELL_TOOL_REMOVE] = {"remove", OPTIONS(SHAPE_OPTIONS, OPTION_TRIANGLE)},
+    [FELL_TOOL_REMOVE] = {"remove", OPTIONS(SHAPE_OPTIONS, OPTION_TRIANGLE, OPTION_WHOLE)},
     [FELL_TOOL_LOCK] = {"lock", OPTIONS(SHAPE_OPTIONS, OPTION_REASON)},
     [FELL_TOOL_UNLOCK] = {"unlock", OPTIONS(SHAPE_OPTIONS, OPTION_REASON)},
     [FELL_TOOL_SPRING] = {"spring", OPTIONS(SHAPE_OPTIONS, OPTION_PLUG)},
@@ -38,6 +38,7 @@ static const struct {
     [FELL_TOOL_FILL_PITS] = {"fill-pits", OPTIONS(OPTION_CONNECT)},
     [FELL_TOOL_ERODE] = {"erode", OPTIONS(OPTION_TICKS, OPTION_FIRST_TICK, OPTION_STRENGTH,
                                           OPTION_NATURE_SEED)},
+    [FELL_TOOL_SCALE] = {"scale", OPTIONS(OPTION_LAND_SCALE)},
 };
 
 static bool takes(fell_tool tool, option which)
@@ -108,6 +109,10 @@ static void read_kind(arguments *args, fell_order *order)
     if (option_decimal(args, OPTION_MAX_GRADE, 2, &order->grade) && (is_exact || order->grade < 0))
         arguments_refuse(args, "--max-grade is 0 or more, and does not go with --grade");
     order->follows_land = !is_exact;
+    order->finds_line = args->flags[OPTION_FIND];
+    order->builds_structures = args->flags[OPTION_STRUCTURES];
+    if (is_exact && order->finds_line)
+        arguments_refuse(args, "--find goes with --max-grade, and not with --grade");
 }
 
 static void read_erosion(arguments *args, fell_order *order)
@@ -162,6 +167,12 @@ static void read_order(arguments *args, fell_order *order, GArray *points)
         option_decimal(args, OPTION_BY, 1, &order->amount) == order->has_height)
         arguments_refuse(args, "say how far, with either --by METERS or --to METERS");
     order->triangles = option_choices(args, OPTION_TRIANGLE);
+    order->removes_routes = args->flags[OPTION_WHOLE];
+    int32_t scale = 0;
+    if (order->tool == FELL_TOOL_SCALE &&
+        (!option_decimal(args, OPTION_LAND_SCALE, 4, &scale) || scale <= 0))
+        arguments_refuse(args, "say by how much, with a --z-scale above 0");
+    order->z_scale = scale / 1e4;
     order->locks = option_choices(args, OPTION_REASON);
     order->overrides_locks = args->flags[OPTION_OVERRIDE_LOCKS];
     order->has_budget = option_wide_decimal(args, OPTION_BUDGET, 4, &order->budget);
@@ -249,8 +260,11 @@ const command land_command = {
         "  raise, lower --by METERS       or --to METERS\n"
         "  level                          to the mean, or --to METERS\n"
         "  smooth\n"
-        "  route road|track|canal         through each --at; --grade or --max-grade, --height\n"
+        "  route road|track|canal         through each --at; --grade or --max-grade, --height,\n"
+        "                                 --find, --structures\n"
         "  place KIND, remove             tree, or a building that the terrain allows; --triangle\n"
+        "  remove --whole                 the routes that are there\n"
+        "  scale --z-scale FACTOR         all heights, from sea level\n"
         "  lock, unlock                   --reason\n"
         "  spring                         a river from a tile; --remove\n"
         "  rivers                         on the whole map; --catchment, --breach\n"
@@ -264,12 +278,14 @@ const command land_command = {
         "Examples:\n"
         "  fellmap land w.fell raise --at 60,40 --radius 5 --by 25 --dry-run\n"
         "  fellmap land w.fell route track --at 10,10 --at 90,10 --at 120,40 --grade 0.5\n"
+        "  fellmap land w.fell route road --at 10,200 --at 150,30 --find\n"
         "  fellmap land w.fell rivers --catchment 2000\n",
     .min_operands = 2,
     .max_operands = 3,
     .input_operands = 1,
     .options = OPTIONS(SHAPE_OPTIONS, OPTION_BY, OPTION_TO_HEIGHT, OPTION_GRADE, OPTION_MAX_GRADE,
-                       OPTION_START_HEIGHT, OPTION_TRIANGLE, OPTION_REASON, OPTION_PLUG,
+                       OPTION_START_HEIGHT, OPTION_FIND, OPTION_STRUCTURES, OPTION_WHOLE,
+                       OPTION_LAND_SCALE, OPTION_TRIANGLE, OPTION_REASON, OPTION_PLUG,
                        OPTION_CATCHMENT, OPTION_BREACH, OPTION_CONNECT, OPTION_TICKS,
                        OPTION_FIRST_TICK, OPTION_STRENGTH, OPTION_NATURE_SEED),
     .run = run_land,

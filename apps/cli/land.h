@@ -11,6 +11,7 @@ typedef struct land_report {
     const fell_order *order;
     fell_outcome outcome;
     json_t *losses; /* The first few of them. */
+    json_t *route;  /* May be NULL. */
     reach_list reaches;
 } land_report;
 
@@ -34,6 +35,7 @@ void land_report_finish(const land_report *report, const arguments *args, fell_s
 static inline void land_report_release(land_report *report)
 {
     json_decref(report->losses);
+    json_decref(report->route);
     g_free(report->reaches.largest);
 }
 

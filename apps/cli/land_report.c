@@ -1,4 +1,5 @@
 #include "land.h"
+#include "routes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,9 +18,15 @@ static void note_loss(void *user, fell_point tile, const char *kind)
                                                         "tile", point_to_json(&tile)));
 }
 
+static void note_route(void *user, const fell_route *route)
+{
+    ((land_report *)user)->route = route_to_json(route, true);
+}
+
 land_report land_report_start(session *run, fell_order *order)
 {
     order->on_loss = note_loss;
+    order->on_route = note_route;
     return (land_report){run, order, .losses = json_array()};
 }
 
@@ -38,6 +45,10 @@ static void report_outcome(const land_report *report)
                                      "flooded", (json_int_t)outcome->flooded, "dried",
                                      (json_int_t)outcome->dried, "water_extent",
                                      extent_to_json(outcome->water_extent)));
+    if (report->route)
+        session_report(report->run, "route", json_incref(report->route));
+    if (report->order->removes_routes)
+        session_report(report->run, "routes", json_integer((json_int_t)outcome->routes));
     if (land_report_is_seeded(report->order))
         session_report(report->run, "seed", json_integer((int32_t)report->order->seed));
     if (land_report_has_reaches(report->order))
@@ -69,6 +80,10 @@ static void print_outcome(const land_report *report)
     const fell_outcome *outcome = &report->outcome;
     const fell_rect extent = outcome->extent;
     print("price:     %.15g\n", (double)outcome->price / FELL_MONEY);
+    if (report->route)
+        print_route(report->route);
+    if (outcome->routes)
+        print("routes:    %" PRIu64 " removed\n", outcome->routes);
     if (outcome->moved)
         print("volume:    %.1f m3 cut, %.1f m3 filled\nextent:    %d,%d,%dx%d, where %" PRIu64
               " %s by %" PRIu64 " steps\n",

@@ -99,8 +99,7 @@ static const char *const hints[] = {
     [FELL_HINT_EXPORT_HEIGHTS] = "a heightmap is gray, and 'convert --plane height' writes one; if "
                                  "the colors are elevations, give --units terrarium or terrain-rgb",
     [FELL_HINT_PICK_REGION] = "pick a part, as in --region 0,0,512x512, or use --resample",
-    [FELL_HINT_CROP_INSTEAD] =
-        "'edit resize' crops a world with its water, and 'edit replace' clears terrain",
+    [FELL_HINT_CROP_INSTEAD] = "'land rivers' makes new ones, and 'edit replace' clears terrain",
     [FELL_HINT_CHOOSE_SCALE] = "that is --z-scale {z_scale}; give another factor to override it",
     [FELL_HINT_CHOOSE_SIZE] = "--resample WxH gives it any other size and shape",
     [FELL_HINT_ZERO_IS_NODATA] = "if they are, give --nodata 0",

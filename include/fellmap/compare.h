@@ -26,7 +26,8 @@ typedef struct fell_difference {
     fell_offset offset; /**< Where most cells agree. At equal sizes, zero unless clearly wrong. */
     uint64_t changed, added, removed; /**< Cells. */
     size_t locations;                 /**< Added, removed or moved. */
-    uint64_t land; /**< Heights, water, locks and objects that differ, at the same coordinates. */
+    uint64_t land; /**< Heights, water, locks and objects that differ, where both maps reach. */
+    size_t routes_added, routes_removed; /**< One that has changed counts as both. */
 } fell_difference;
 
 typedef struct fell_diff_listener {
@@ -46,7 +47,8 @@ FELL_API fell_status fell_view_diff(const fell_context *ctx, const fell_view *be
 
 /**
  * Makes a map with the changes of both `ours` and `theirs`. Each conflict goes to the context as
- * an error and is settled in favor of `ours`, or with `prefer_theirs` of `theirs`.
+ * an error and is settled in favor of `ours`, or with `prefer_theirs` of `theirs`. Where land
+ * conflicts, the other side loses all of its changes that are connected with that place.
  */
 FELL_API fell_status fell_view_merge(const fell_context *ctx, const fell_view *base,
                                      const fell_view *ours, const fell_view *theirs,

@@ -99,9 +99,11 @@ typedef struct fell_export_options {
 } fell_export_options;
 
 /**
- * Makes a new map from the heights, terrain, locations and imported lakes of the tiles in `region`,
- * or of all if it is empty, as an import would. It has the size in `options`, or else its own. The
- * other options about files do not apply, and `options` may be NULL.
+ * Makes a new map from the tiles in `region`, or from all if it is empty. It has the size in
+ * `options`, or else its own. At its own size it keeps all that is on the land. At another size,
+ * with another sea, or at a scale that breaks the slope rule, it gets only the heights, terrain,
+ * locations and imported lakes, as an import would. The other options about files do not apply, and
+ * `options` may be NULL.
  */
 FELL_API fell_status fell_view_resample(const fell_context *ctx, const fell_view *view,
                                         fell_rect region, const fell_import_options *options,

@@ -76,6 +76,48 @@ FELL_API fell_status fell_land_flood(const fell_context *ctx, fell_edit *edit, f
 /** The sea that the land was given. */
 FELL_API fell_status fell_view_sea(const fell_view *view, fell_sea *sea, fell_error *err);
 
+/** What carries a route on a tile. */
+typedef enum fell_support {
+    FELL_SUPPORT_GROUND,
+    FELL_SUPPORT_BRIDGE,
+    FELL_SUPPORT_TUNNEL,
+} fell_support;
+
+/** A bridge or a tunnel. It is no object, and leaves the land and what is on it as they are. */
+typedef struct fell_structure {
+    fell_support support;
+    size_t start, length; /**< It counts the tiles along its route, from 0. */
+    fell_point first, last;
+    /** `length` + 1 heights of the way: where it enters each tile, and where it leaves the last. */
+    const uint16_t *heights;
+    int64_t price; /**< Known only to fell_order.on_route. */
+} fell_structure;
+
+typedef struct fell_route {
+    const char *kind;
+    int32_t grade;
+    bool follows_land;
+    /** Its ends and bends. Between them it runs straight or diagonally. */
+    const fell_point *tiles;
+    size_t count;
+    const fell_structure *structures; /**< In their order along it. */
+    size_t structure_count;
+} fell_route;
+
+/** One tile on a walk along a route. Start with all zeros. */
+typedef struct fell_route_step {
+    fell_point tile;
+    fell_point previous, next; /**< At an end, the tile itself. */
+    fell_support support;
+    int32_t entry, exit; /**< The heights of a bridge or a tunnel, at the tile's two sides. */
+    size_t count;        /**< Of the tiles so far, with this one. */
+    size_t bend,
+        structure; /**< The next of the route's `tiles` and `structures` to be left behind. */
+} fell_route_step;
+
+/** Goes to the route's next tile. False if there is none. */
+FELL_API bool fell_route_next(const fell_route *route, fell_route_step *step);
+
 typedef enum fell_tool {
     FELL_TOOL_RAISE,  /**< By `amount`, or to at least `height`. */
     FELL_TOOL_LOWER,  /**< By `amount`, or to at most `height`. */
@@ -95,6 +137,7 @@ typedef enum fell_tool {
     FELL_TOOL_FILL_PITS, /**< Raises each hollow to where it would spill. */
     FELL_TOOL_ERODE,     /**< Gently, as in `ticks` of a game from `tick` on. */
     FELL_TOOL_CARVE,     /**< Valleys, by the power of the streams. */
+    FELL_TOOL_SCALE,     /**< Multiplies all distances from sea level by `z_scale`. */
 } fell_tool;
 
 #define FELL_NO_BREACH (-1)
@@ -137,6 +180,16 @@ typedef struct fell_order {
     /** Told of each vertex that the sea takes, wave by wave, each a step farther. May be NULL. */
     void (*on_flood)(void *user, fell_point vertex, uint32_t wave);
     void *user;
+
+    /** The route takes the cheapest line through its `points`. It must follow the land. */
+    bool finds_line;
+    /** Viaducts and tunnels are built where they are cheaper, and not only where they must be. */
+    bool builds_structures;
+    /** Told of the route that was laid, or refused. It lasts only for the call. May be NULL. */
+    void (*on_route)(void *user, const fell_route *route);
+    bool removes_routes; /**< FELL_TOOL_REMOVE takes each route that it touches, whole, and nothing
+                            else. */
+    double z_scale;
 } fell_order;
 
 typedef enum fell_refusal {
@@ -161,6 +214,7 @@ typedef struct fell_outcome {
     uint64_t flooded, dried;         /**< Vertices that come under water, or out of it. */
     fell_rect water_extent;          /**< Around them. */
     uint64_t springs, rivers, lakes; /**< Vertices of the fresh water that was settled. */
+    uint64_t routes;                 /**< That were removed whole. */
 } fell_outcome;
 
 /**
@@ -217,15 +271,6 @@ typedef struct fell_objects {
     const char *whole;
     const char *triangles[4];
 } fell_objects;
-
-typedef struct fell_route {
-    const char *kind;
-    int32_t grade;
-    bool follows_land;
-    /** Its ends and bends. Between them it runs straight or diagonally. */
-    const fell_point *tiles;
-    size_t count;
-} fell_route;
 
 FELL_API fell_status fell_inventory_create(const fell_context *ctx, const fell_view *view,
                                            fell_inventory **inventory, fell_error *err);

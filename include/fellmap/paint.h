@@ -73,19 +73,21 @@ typedef struct fell_reshaping {
      */
     const fell_palette_entry *fill;
     const fell_terrain_set *terrain;
-    bool is_mask;             /**< Then those corners change nothing. */
-    uint16_t continued_marks; /**< Of FELL_PLANE_LOCKS, that new vertices take from the edge. */
+    bool is_mask; /**< Then those corners change nothing. */
 } fell_reshaping;
 
 /**
  * Keeps every cell's neighbors. A hex map gains a row where its columns would otherwise have to
  * slide. Bridges turn and locations move with their cells; one that is cropped gets a warning.
- * This must be the edit's first change. For a map that may have water, use fell_land_reshape.
+ * This must be the edit's first change. For a map that may have heights, use fell_land_reshape.
  */
 FELL_API fell_status fell_edit_reshape(const fell_context *ctx, fell_edit *edit,
                                        const fell_reshaping *reshaping, fell_error *err);
 
-/** As fell_edit_reshape, and then the sea and the rivers settle again. Losses get a warning. */
+/**
+ * As fell_edit_reshape, and routes, objects, locks and water move with the land. Low land that
+ * comes to the map's edge floods. Losses get a warning.
+ */
 FELL_API fell_status fell_land_reshape(const fell_context *ctx, fell_edit *edit,
                                        const fell_reshaping *reshaping, fell_error *err);
 
@@ -129,6 +131,13 @@ typedef struct fell_masking {
 
 /** Lays a mask over the map as Wesnoth does. Its cells `_f` and `_s` change nothing. */
 FELL_API fell_status fell_edit_mask(const fell_context *ctx, fell_edit *edit, const fell_view *mask,
+                                    const fell_masking *masking, fell_error *err);
+
+/**
+ * As fell_edit_mask, and where both have heights the mask brings its own. The land around follows
+ * by the slope rule. It fails with FELL_ERROR_REFUSED if that would move what is built or locked.
+ */
+FELL_API fell_status fell_land_mask(const fell_context *ctx, fell_edit *edit, const fell_view *mask,
                                     const fell_masking *masking, fell_error *err);
 
 /** The mask that turns `before` into `after`, which has the same size. */

@@ -43,6 +43,7 @@ typedef struct fell_relief_options {
     bool mesh;  /**< Outlines each tile's four triangles, and shades them flat. */
     /** Dithers to 256 colors where a tile is at most one pixel and shows only height and water. */
     bool few_colors;
+    bool no_bridges; /**< For a view that raises them itself. */
 } fell_relief_options;
 
 /** Colors to lay over a cell, by their alpha. */

@@ -71,3 +71,13 @@ fell_point fell_lattice_center(fell_grid grid, fell_rect area)
     const fell_point doubled = {2 * area.x + area.width - 1, 2 * area.y + area.height - 1};
     return grid == FELL_GRID_HEX ? (fell_point){doubled.x, 2 * doubled.y - 1} : doubled;
 }
+
+/* Vertex 0,0 stays a corner of the image of cell 0,0. */
+fell_motion fell_motion_of_vertices(const fell_motion *motion)
+{
+    const fell_point across = fell_motion_of_point(motion, (fell_point){1, 1});
+    fell_motion moved = *motion;
+    moved.shift.x += across.x < motion->shift.x;
+    moved.shift.y += across.y < motion->shift.y;
+    return moved;
+}

@@ -5,8 +5,15 @@
 
 #include <fellmap/internal/blocks.h>
 #include <fellmap/internal/error.h>
+#include <fellmap/internal/rect.h>
 
 #include <string.h>
+
+/* A route's flags in the record. */
+enum {
+    FOLLOWS_LAND = 1,
+    HAS_STRUCTURES = 2,
+};
 
 const char *fell_route_kind(const char *kind)
 {
@@ -15,6 +22,27 @@ const char *fell_route_kind(const char *kind)
         if (strcmp(kind, kinds[i]) == 0)
             return kinds[i];
     return NULL;
+}
+
+bool fell_kind_locks_tile(const char *kind)
+{
+    return *kind && strcmp(kind, "tree") != 0;
+}
+
+fell_occupant fell_inventory_occupant(const fell_inventory *inventory, uint16_t value)
+{
+    const fell_objects objects = fell_inventory_objects(inventory, value);
+    if (fell_route_kind(objects.whole))
+        return strcmp(objects.whole, "canal") == 0 ? FELL_OCCUPANT_CANAL : FELL_OCCUPANT_ROUTE;
+    if (strcmp(objects.whole, "bridge") == 0)
+        return FELL_OCCUPANT_BRIDGE;
+
+    bool is_built = fell_kind_locks_tile(objects.whole);
+    for (size_t i = 0; i < 4; i++)
+        is_built |= fell_kind_locks_tile(objects.triangles[i]);
+    if (is_built)
+        return FELL_OCCUPANT_BUILDING;
+    return value ? FELL_OCCUPANT_TREES : FELL_OCCUPANT_NONE;
 }
 
 fell_status fell_inventory_intern(fell_inventory *inventory, const fell_objects *objects,
@@ -54,31 +82,63 @@ fell_objects fell_inventory_objects(const fell_inventory *inventory, uint16_t va
     return objects;
 }
 
-/* The caller fills in `tiles`. */
-static fell_status append_route(fell_inventory *inventory, fell_route route, fell_point **tiles,
-                                fell_error *err)
+/* A route's structures, tiles and heights are one block, in that order. */
+fell_status fell_inventory_append_route(fell_inventory *inventory, fell_route route, size_t heights,
+                                        fell_route_room *room, fell_error *err)
 {
-    route.tiles = *tiles = FELL_RESERVE(&inventory->allocator, &inventory->routes, 1)
-                               ? fell_alloc(&inventory->allocator, route.count, sizeof **tiles)
-                               : NULL;
-    if (!*tiles)
+    const size_t size = route.structure_count * sizeof *room->structures +
+                        route.count * sizeof *room->tiles + heights * sizeof *room->heights;
+    room->structures = FELL_RESERVE(&inventory->allocator, &inventory->routes, 1)
+                           ? fell_alloc_zeroed(&inventory->allocator, size, 1)
+                           : NULL;
+    if (!room->structures)
         return FELL_FAIL_MEMORY(err);
+
+    room->tiles = (fell_point *)(void *)(room->structures + route.structure_count);
+    room->heights = (uint16_t *)(void *)(room->tiles + route.count);
+    route.structures = room->structures;
+    route.tiles = room->tiles;
     inventory->routes.items[inventory->routes.count++] = route;
     return FELL_OK;
 }
 
-fell_status fell_inventory_add_route(fell_inventory *inventory, fell_route route, fell_error *err)
+static int32_t step_toward(int32_t from, int32_t to)
 {
-    fell_point *tiles;
-    FELL_TRY(append_route(inventory, route, &tiles, err));
-    memcpy(tiles, route.tiles, route.count * sizeof *tiles);
-    return FELL_OK;
+    return from + (to > from) - (to < from);
+}
+
+bool fell_route_next(const fell_route *route, fell_route_step *step)
+{
+    if (step->bend == route->count)
+        return false;
+
+    step->previous = step->count ? step->tile : route->tiles[0];
+    step->tile = step->next = step->count ? step->next : route->tiles[0];
+    while (step->bend < route->count && fell_point_equal(route->tiles[step->bend], step->tile))
+        step->bend++;
+    if (step->bend < route->count)
+        step->next = (fell_point){step_toward(step->tile.x, route->tiles[step->bend].x),
+                                  step_toward(step->tile.y, route->tiles[step->bend].y)};
+
+    const size_t index = step->count++;
+    step->support = FELL_SUPPORT_GROUND;
+    step->entry = step->exit = 0;
+    if (step->structure == route->structure_count ||
+        index < route->structures[step->structure].start)
+        return true;
+
+    const fell_structure *structure = &route->structures[step->structure];
+    step->support = structure->support;
+    step->entry = structure->heights[index - structure->start];
+    step->exit = structure->heights[index - structure->start + 1];
+    step->structure += step->count == structure->start + structure->length;
+    return true;
 }
 
 void fell_inventory_remove_route(fell_inventory *inventory, size_t index)
 {
     fell_route *route = &inventory->routes.items[index];
-    fell_free(&inventory->allocator, (void *)route->tiles);
+    fell_free(&inventory->allocator, (void *)route->structures);
     memmove(route, route + 1, (--inventory->routes.count - index) * sizeof *route);
 }
 
@@ -98,21 +158,64 @@ static fell_status unpack_site(fell_inventory *inventory, fell_record_unpacker *
     return fell_inventory_intern(inventory, &objects, &value, err);
 }
 
+/* Structures lie in order and on the route, and learn their ends from it. */
+static bool locate_structures(const fell_route *route, fell_structure *structures)
+{
+    fell_route_step step = {0};
+    while (step.structure < route->structure_count) {
+        fell_structure *structure = &structures[step.structure];
+        if (!fell_route_next(route, &step))
+            return false;
+        structure->first = step.count == structure->start + 1 ? step.tile : structure->first;
+        structure->last = step.tile;
+    }
+    return true;
+}
+
+static void unpack_structures(fell_record_unpacker *from, size_t count, size_t heights,
+                              fell_route_room room)
+{
+    for (size_t i = 0, end = 0; i < count && !from->failed; i++) {
+        fell_structure *structure = &room.structures[i];
+        structure->support =
+            (fell_support)fell_unpack_number(from, FELL_SUPPORT_BRIDGE, FELL_SUPPORT_TUNNEL);
+        structure->start = (size_t)fell_unpack_number(from, (int32_t)end, FELL_MAX_ROUTE_TILES);
+        structure->length = (size_t)fell_unpack_number(from, 1, FELL_MAX_ROUTE_TILES);
+        structure->heights = room.heights;
+        from->failed |= structure->length >= heights;
+        for (size_t n = 0; n <= structure->length && !from->failed; n++, heights--)
+            *room.heights++ = (uint16_t)fell_unpack_number(from, 0, UINT16_MAX);
+        end = structure->start + structure->length;
+    }
+}
+
 static fell_status unpack_route(fell_inventory *inventory, fell_record_unpacker *from,
                                 fell_rect bounds, fell_error *err)
 {
     fell_route route = {.kind = fell_route_kind(fell_unpack_text(from))};
     route.grade = fell_unpack_number(from, INT32_MIN, INT32_MAX);
-    route.follows_land = fell_unpack_number(from, 0, 1);
+    const int32_t flags = fell_unpack_number(from, 0, FOLLOWS_LAND | HAS_STRUCTURES);
+    route.follows_land = flags & FOLLOWS_LAND;
+    route.structure_count =
+        flags & HAS_STRUCTURES ? (size_t)fell_unpack_number(from, 1, INT32_MAX) : 0;
+    const size_t heights =
+        flags & HAS_STRUCTURES ? (size_t)fell_unpack_number(from, 2, INT32_MAX) : 0;
     route.count = (size_t)fell_unpack_number(from, 1, INT32_MAX);
-    from->failed |= !route.kind || route.count > from->left / 8;
-    fell_point *tiles = NULL;
-    if (!from->failed)
-        FELL_TRY(append_route(inventory, route, &tiles, err));
-    for (size_t i = 0; tiles && i < route.count; i++) {
-        tiles[i].x = fell_unpack_number(from, 0, bounds.width - 1);
-        tiles[i].y = fell_unpack_number(from, 0, bounds.height - 1);
+    from->failed |= !route.kind || route.count > from->left / 8 || heights > from->left / 4 ||
+                    route.structure_count > heights;
+    if (from->failed)
+        return FELL_OK;
+
+    fell_route_room room;
+    FELL_TRY(fell_inventory_append_route(inventory, route, heights, &room, err));
+    for (size_t i = 0; i < route.count; i++) {
+        room.tiles[i].x = fell_unpack_number(from, 0, bounds.width - 1);
+        room.tiles[i].y = fell_unpack_number(from, 0, bounds.height - 1);
     }
+    unpack_structures(from, route.structure_count, heights, room);
+    from->failed =
+        from->failed ||
+        !locate_structures(&inventory->routes.items[inventory->routes.count - 1], room.structures);
     return FELL_OK;
 }
 
@@ -133,14 +236,21 @@ static fell_status load(fell_inventory *inventory, const fell_view *view, fell_r
                : status;
 }
 
-fell_status fell_inventory_create(const fell_context *ctx, const fell_view *view,
-                                  fell_inventory **inventory, fell_error *err)
+fell_status fell_inventory_create_empty(const fell_context *ctx, fell_inventory **inventory,
+                                        fell_error *err)
 {
     const fell_allocator allocator = fell_context_allocator(ctx);
     *inventory = fell_alloc_zeroed(&allocator, 1, sizeof **inventory);
     if (!*inventory)
         return FELL_FAIL_MEMORY(err);
     (*inventory)->allocator = allocator;
+    return FELL_OK;
+}
+
+fell_status fell_inventory_create(const fell_context *ctx, const fell_view *view,
+                                  fell_inventory **inventory, fell_error *err)
+{
+    FELL_TRY(fell_inventory_create_empty(ctx, inventory, err));
     fell_status status = load(*inventory, view, FELL_RECORD_OBJECTS, err);
     if (status == FELL_OK)
         status = load(*inventory, view, FELL_RECORD_ROUTES, err);
@@ -165,13 +275,31 @@ void fell_inventory_destroy(fell_inventory *inventory)
 
 static void pack_route(fell_record_packer *to, const fell_route *route)
 {
+    size_t heights = 0;
+    for (size_t i = 0; i < route->structure_count; i++)
+        heights += route->structures[i].length + 1;
+
     fell_pack_text(to, route->kind);
     fell_pack_number(to, route->grade);
-    fell_pack_number(to, route->follows_land);
+    fell_pack_number(to, (route->follows_land ? FOLLOWS_LAND : 0) | (heights ? HAS_STRUCTURES : 0));
+    if (heights) {
+        fell_pack_number(to, (int32_t)route->structure_count);
+        fell_pack_number(to, (int32_t)heights);
+    }
+
     fell_pack_number(to, (int32_t)route->count);
     for (size_t i = 0; i < route->count; i++) {
         fell_pack_number(to, route->tiles[i].x);
         fell_pack_number(to, route->tiles[i].y);
+    }
+
+    for (size_t i = 0; i < route->structure_count; i++) {
+        const fell_structure *structure = &route->structures[i];
+        fell_pack_number(to, (int32_t)structure->support);
+        fell_pack_number(to, (int32_t)structure->start);
+        fell_pack_number(to, (int32_t)structure->length);
+        for (size_t n = 0; n <= structure->length; n++)
+            fell_pack_number(to, structure->heights[n]);
     }
 }
 

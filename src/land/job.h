@@ -11,12 +11,17 @@
 #include <fellmap/internal/rect.h>
 #include <fellmap/internal/work.h>
 
+#define FELL_WATER_LOCKS ((unsigned)FELL_LOCK_SHORE | FELL_LOCK_RIVER | FELL_LOCK_LAKE)
+
 /* What a palette entry means for landscaping. Rates are in hundredths. */
 typedef struct fell_soil {
     const fell_terrain *terrain; /* NULL if the set lacks it. */
     int64_t cut, fill, clearing;
     bool is_bedrock, is_water;
 } fell_soil;
+
+/* Whether an object or a route of this kind may be on it. */
+bool fell_soil_allows(const fell_soil *soil, const char *kind);
 
 typedef struct fell_job fell_job;
 typedef fell_status fell_tool_function(fell_job *job, fell_error *err);
@@ -36,8 +41,24 @@ struct fell_job {
     fell_rect broken; /* Around the tiles whose routes were destroyed. */
     bool must_settle_rivers;
     bool is_unmeasured; /* Nobody asks for the outcome. */
+    /* The land is drawn and not built: the locks of water give way, and the new heights are the
+     * original ones. */
+    bool is_drawn;
+    bool
+        has_own_water; /* The tool has moved the water with the land, so that it need not follow. */
     fell_tool_function *own_tool;
+    const void *argument; /* For that. */
+    bool has_laid_route;  /* It is the inventory's last. */
 };
+
+/* A job on the map as it is in `before`. Without an `edit` it can only look. */
+fell_job fell_job_of(const fell_context *ctx, const fell_order *order, const fell_view *before,
+                     fell_edit *edit, fell_outcome *outcome);
+/* Finds the soils and the inventory. Release the job whatever the outcome. */
+fell_status fell_job_start(fell_job *job, fell_error *err);
+void fell_job_release(fell_job *job);
+/* Runs a job without an edit in a new one, as fell_land_plan does. */
+fell_status fell_job_plan(fell_job job, fell_map *map, fell_edit **edit, fell_error *err);
 
 /* Plans an order of nature, whose outcome nobody asks for. `tool` may take the place of the
  * order's. */
@@ -86,7 +107,7 @@ static inline bool fell_is_blank(const fell_view *view, fell_plane plane, fell_r
     return fell_view_is_uniform(view, plane, area, &value) && value == 0;
 }
 
-/* Uses the tool and lets the water follow. It finds and frees the soils and the inventory. */
+/* Starts the job, uses the tool, lets the water follow, and releases the job. */
 fell_status fell_job_run(fell_job *job, fell_error *err);
 
 /* Notes a refusal whose message is in `err`, and yields its status. */
@@ -109,6 +130,7 @@ typedef struct fell_shape {
 /* `plane` says whether the order counts tiles or vertices. Free `patches` either way. */
 fell_status fell_shape_start(const fell_job *job, fell_plane plane, fell_shape *shape,
                              fell_error *err);
+bool fell_shape_has(const fell_shape *shape, fell_point place);
 /* Sets one byte for each place of a patch: whether it is in the shape. */
 void fell_shape_mask(const fell_shape *shape, fell_rect patch, uint8_t *mask);
 
@@ -159,13 +181,20 @@ fell_status fell_job_clear(fell_job *job, fell_rect tiles, const uint8_t *mask, 
                            fell_error *err);
 /* Puts the order's object on them. */
 fell_status fell_job_build(fell_job *job, fell_rect tiles, const uint8_t *mask, fell_error *err);
-/* Cuts the routes where their tiles were cleared. */
+/* Cuts the routes where their tiles were cleared. A bridge or a tunnel goes with either approach.
+ */
 fell_status fell_job_split_routes(fell_job *job, fell_error *err);
+/* Refuses an order that takes a structure's clearance or cover. Nature destroys it instead. */
+fell_status fell_job_check_structures(fell_job *job, fell_error *err);
+/* For FELL_TOOL_REMOVE: takes down the bridges in the shape, or the whole routes. */
+fell_status fell_job_remove_routes(fell_job *job, const fell_shape *shape, fell_error *err);
+/* Chooses a route's line and structures, and lays it as fell_land_plan does. */
+fell_status fell_job_plan_route(fell_job job, fell_map *map, fell_edit **edit, fell_error *err);
 
 /* The tools. */
 fell_status fell_job_shape_land(fell_job *job, fell_error *err);
 fell_status fell_job_mark(fell_job *job, fell_error *err);
-fell_status fell_job_lay_route(fell_job *job, fell_error *err);
+fell_status fell_job_scale(fell_job *job, fell_error *err);
 fell_status fell_job_place_springs(fell_job *job, fell_error *err);
 fell_status fell_job_drain(fell_job *job, fell_error *err);
 fell_status fell_job_make_rivers(fell_job *job, fell_error *err);
@@ -174,6 +203,9 @@ fell_status fell_job_erode(fell_job *job, fell_error *err);
 fell_status fell_job_carve(fell_job *job, fell_error *err);
 fell_status fell_job_quake(fell_job *job, fell_error *err);
 
+/* For land that has no "before": floods what is low and meets the sea or the map's edge. The rivers
+ * stay as they are. */
+fell_status fell_job_let_sea_in(fell_job *job, fell_error *err);
 /* After any tool: lets the sea and the rivers answer to the heights, and drowns objects. */
 fell_status fell_job_follow_water(fell_job *job, fell_error *err);
 

@@ -14,20 +14,6 @@ typedef struct site {
     uint16_t corners[FELL_PATCH_ROOM]; /* First their water, then their locks. */
 } site;
 
-static bool is_structure(const char *kind)
-{
-    return *kind && strcmp(kind, "tree") != 0;
-}
-
-static bool has_structure(const fell_job *job, uint16_t value)
-{
-    const fell_objects objects = fell_inventory_objects(job->inventory, value);
-    bool found = is_structure(objects.whole);
-    for (size_t i = 0; i < 4; i++)
-        found |= is_structure(objects.triangles[i]);
-    return found;
-}
-
 static fell_status relock(site *s, fell_error *err)
 {
     const fell_job *job = s->job;
@@ -40,7 +26,9 @@ static fell_status relock(site *s, fell_error *err)
     for (int32_t y = near.y; y < near.y + near.height; y++) {
         for (int32_t x = near.x; x < near.x + near.width; x++) {
             const uint16_t value = s->objects[fell_rect_index(near, x, y)];
-            const int corners = value && has_structure(job, value) ? 4 : 0;
+            const int corners =
+                value && fell_inventory_occupant(job->inventory, value) >= FELL_OCCUPANT_BRIDGE ? 4
+                                                                                                : 0;
             for (int i = 0; i < corners; i++)
                 if (fell_rect_has_point(vertices, (fell_point){x + i % 2, y + i / 2}))
                     s->corners[fell_rect_index(vertices, x + i % 2, y + i / 2)] |=
@@ -78,6 +66,15 @@ static fell_status clear_tile(site *s, fell_point tile, unsigned triangles, bool
         err);
 }
 
+bool fell_soil_allows(const fell_soil *soil, const char *kind)
+{
+    if (!fell_kind_locks_tile(kind))
+        return !soil->is_water;
+    const char *allowed = soil->terrain ? soil->terrain->buildings : "*";
+    return (soil->is_water && strcmp(kind, "canal") == 0) || fell_list_has(allowed, kind) ||
+           fell_list_has(allowed, "*");
+}
+
 static fell_status check_site(const site *s, fell_point tile, const char *occupant, fell_error *err)
 {
     const fell_job *job = s->job;
@@ -87,10 +84,7 @@ static fell_status check_site(const site *s, fell_point tile, const char *occupa
     const uint16_t *north = s->corners + fell_rect_index(vertices, tile.x, tile.y);
     const uint16_t *south = north + vertices.width;
     const char *allowed = soil->terrain ? soil->terrain->buildings : "*";
-    const bool joins_water = soil->is_water && strcmp(kind, "canal") == 0;
-    if (is_structure(kind)
-            ? !joins_water && !fell_list_has(allowed, kind) && !fell_list_has(allowed, "*")
-            : soil->is_water) {
+    if (!fell_soil_allows(soil, kind)) {
         fell_error_set(err, FELL_ERROR_REFUSED, "tile %d,%d is %s, which allows no %s", tile.x,
                        tile.y, soil->terrain ? soil->terrain->id : "unknown", kind);
         fell_error_hint(err, "its buildings are: %s", *allowed ? allowed : "none");
@@ -114,10 +108,11 @@ static fell_status build_on(site *s, fell_point tile, fell_objects *objects, fel
     const unsigned needed = triangles ? triangles : WHOLE_TILE;
     const bool is_there = is_route ? fell_route_kind(objects->whole) != NULL
                                    : strcmp(objects->whole, order->kind) == 0;
-    const char *occupant = is_structure(objects->whole) ? objects->whole : NULL;
+    const char *occupant = fell_kind_locks_tile(objects->whole) ? objects->whole : NULL;
     for (unsigned i = 0; i < 4; i++)
-        occupant = needed >> i & 1 && is_structure(objects->triangles[i]) ? objects->triangles[i]
-                                                                          : occupant;
+        occupant = needed >> i & 1 && fell_kind_locks_tile(objects->triangles[i])
+                       ? objects->triangles[i]
+                       : occupant;
     FELL_TRY(check_site(s, tile, is_there || order->overrides_locks ? NULL : occupant, err));
     if (is_there)
         return FELL_OK;

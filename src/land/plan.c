@@ -59,8 +59,6 @@ static fell_status use_tool(fell_job *job, fell_error *err)
     case FELL_TOOL_SMOOTH:
         return fell_job_shape_land(job, err);
 
-    case FELL_TOOL_ROUTE:
-        return fell_job_lay_route(job, err);
     case FELL_TOOL_PLACE:
     case FELL_TOOL_REMOVE:
     case FELL_TOOL_LOCK:
@@ -81,11 +79,30 @@ static fell_status use_tool(fell_job *job, fell_error *err)
         return fell_job_erode(job, err);
     case FELL_TOOL_CARVE:
         return fell_job_carve(job, err);
+    case FELL_TOOL_SCALE:
+        return fell_job_scale(job, err);
+    case FELL_TOOL_ROUTE: /* It brings its own. */
+        break;
     }
     return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "there is no tool %d", (int)job->order->tool);
 }
 
-static fell_status carry_out(fell_job *job, fell_error *err)
+fell_job fell_job_of(const fell_context *ctx, const fell_order *order, const fell_view *before,
+                     fell_edit *edit, fell_outcome *outcome)
+{
+    const fell_view *after = edit ? fell_edit_view(edit) : before;
+    return (fell_job){.ctx = ctx,
+                      .allocator = fell_context_allocator(ctx),
+                      .order = order,
+                      .edit = edit,
+                      .before = before,
+                      .after = after,
+                      .tiles = fell_view_bounds(after, FELL_PLANE_TERRAIN),
+                      .vertices = fell_view_bounds(after, FELL_PLANE_HEIGHT),
+                      .outcome = outcome};
+}
+
+fell_status fell_job_start(fell_job *job, fell_error *err)
 {
     const fell_order *order = job->order;
     const size_t entries = fell_view_palette_size(job->before);
@@ -99,9 +116,24 @@ static fell_status carry_out(fell_job *job, fell_error *err)
         job->has_bedrock |= job->soils[i].is_bedrock;
     }
 
-    FELL_TRY(fell_inventory_create(job->ctx, job->before, &job->inventory, err));
+    return fell_inventory_create(job->ctx, job->before, &job->inventory, err);
+}
+
+void fell_job_release(fell_job *job)
+{
+    fell_inventory_destroy(job->inventory);
+    fell_free(&job->allocator, job->soils);
+}
+
+static fell_status carry_out(fell_job *job, fell_error *err)
+{
+    const fell_order *order = job->order;
+    FELL_TRY(fell_job_start(job, err));
     FELL_TRY(job->own_tool ? job->own_tool(job, err) : use_tool(job, err));
-    FELL_TRY(fell_job_follow_water(job, err));
+    if (!job->has_own_water) {
+        FELL_TRY(fell_job_follow_water(job, err));
+        FELL_TRY(fell_job_check_structures(job, err));
+    }
     FELL_TRY(fell_job_split_routes(job, err));
     FELL_TRY(fell_inventory_save(job->inventory, job->edit, err));
     if (!order->has_budget || job->outcome->price <= order->budget)
@@ -117,8 +149,20 @@ static fell_status carry_out(fell_job *job, fell_error *err)
 fell_status fell_job_run(fell_job *job, fell_error *err)
 {
     const fell_status status = carry_out(job, err);
-    fell_inventory_destroy(job->inventory);
-    fell_free(&job->allocator, job->soils);
+    fell_job_release(job);
+    return status;
+}
+
+fell_status fell_job_plan(fell_job job, fell_map *map, fell_edit **edit, fell_error *err)
+{
+    FELL_TRY(fell_edit_begin(map, job.order->label, edit, err));
+    job.edit = *edit;
+    job.after = fell_edit_view(*edit);
+    const fell_status status = fell_job_run(&job, err);
+    if (status != FELL_OK) {
+        fell_edit_abort(*edit);
+        *edit = NULL;
+    }
     return status;
 }
 
@@ -135,25 +179,12 @@ static fell_status plan(const fell_context *ctx, fell_map *map, const fell_order
     if (!fell_view_has_plane(view, FELL_PLANE_HEIGHT))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the map has no heights");
 
-    FELL_TRY(fell_edit_begin(map, order->label, edit, err));
-    fell_job job = {ctx,
-                    fell_context_allocator(ctx),
-                    order,
-                    *edit,
-                    view,
-                    fell_edit_view(*edit),
-                    fell_view_bounds(view, FELL_PLANE_TERRAIN),
-                    fell_view_bounds(view, FELL_PLANE_HEIGHT),
-                    block_side,
-                    outcome,
-                    .own_tool = tool,
-                    .is_unmeasured = is_unmeasured};
-    const fell_status status = fell_job_run(&job, err);
-    if (status != FELL_OK) {
-        fell_edit_abort(*edit);
-        *edit = NULL;
-    }
-    return status;
+    fell_job job = fell_job_of(ctx, order, view, NULL, outcome);
+    job.block_side = block_side;
+    job.own_tool = tool;
+    job.is_unmeasured = is_unmeasured;
+    return order->tool == FELL_TOOL_ROUTE ? fell_job_plan_route(job, map, edit, err)
+                                          : fell_job_plan(job, map, edit, err);
 }
 
 fell_status fell_land_plan_in_blocks(const fell_context *ctx, fell_map *map,

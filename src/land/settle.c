@@ -86,7 +86,9 @@ static void count_row(const earthwork_settler *s, settle_buffers *buf, fell_rect
 {
     const fell_job *job = s->job;
     const fell_rect tiles = fell_tiles_around(job, patch);
-    const unsigned held = s->is_paid && !job->order->overrides_locks ? FELL_LOCK_ANY : 0;
+    const unsigned held = s->is_paid && !job->order->overrides_locks
+                              ? FELL_LOCK_ANY & ~(job->is_drawn ? FELL_WATER_LOCKS : 0U)
+                              : 0;
     const int32_t top = fell_max(y - 1, 0);
     const int32_t bottom = fell_min(y, job->tiles.height - 1);
     earthwork_tally t = *sum;
@@ -153,7 +155,7 @@ static fell_status count_patch(void *user, fell_batch *batch, size_t block, int 
         count_row(s, buf, patch, y, &s->tallies[block]);
 
     /* What nature moves, it moves the original height along with. */
-    return s->is_paid && !s->tallies[block].first.locks
+    return s->is_paid && !s->job->is_drawn && !s->tallies[block].first.locks
                ? fell_batch_put(batch, FELL_PLANE_EARTHWORK, buf->earthwork, (size_t)patch.width,
                                 err)
                : FELL_OK;

@@ -46,6 +46,13 @@ void fell_shape_mask(const fell_shape *shape, fell_rect patch, uint8_t *mask)
     }
 }
 
+bool fell_shape_has(const fell_shape *shape, fell_point place)
+{
+    uint8_t mask;
+    fell_shape_mask(shape, fell_rect_of_point(place), &mask);
+    return mask && (shape->order->point_count || fell_rect_has_point(shape->order->area, place));
+}
+
 /* What of a block the order may touch. */
 static fell_rect patch_in(const fell_order *order, fell_rect block)
 {

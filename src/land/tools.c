@@ -97,6 +97,11 @@ static fell_status set_locks(tool_state *t, fell_rect patch, fell_error *err)
 static fell_status mark(tool_state *t, fell_error *err)
 {
     fell_job *job = t->job;
+    if (job->order->tool == FELL_TOOL_REMOVE)
+        FELL_TRY(fell_job_remove_routes(job, &t->shape, err));
+    if (job->order->tool == FELL_TOOL_REMOVE && job->order->removes_routes)
+        return FELL_OK;
+
     for (size_t i = 0; i < t->shape.patches.count; i++) {
         const fell_rect patch = t->shape.patches.items[i];
         if (fell_context_canceled(job->ctx))

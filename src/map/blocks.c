@@ -148,6 +148,7 @@ fell_status fell_edit_pass(const fell_context *ctx, fell_edit *edit, const fell_
 
 typedef struct copier {
     const fell_view *from;
+    fell_point corner;
     fell_blocks blocks;
     fell_plane plane;
     uint16_t *buffers; /* A chunk for each worker. */
@@ -158,10 +159,11 @@ static fell_status copy_block(void *user, fell_batch *batch, size_t block, int w
 {
     const copier *c = user;
     const fell_rect area = fell_block_at(&c->blocks, block);
+    const fell_rect source = fell_rect_moved(area, c->corner.x, c->corner.y);
     uint16_t *values = c->buffers + (size_t)worker * FELL_CHUNK_VALUES;
     uint16_t value;
     batch->planes |= 1U << c->plane;
-    if (fell_view_is_uniform(c->from, c->plane, area, &value)) {
+    if (fell_view_is_uniform(c->from, c->plane, source, &value)) {
         if (!FELL_RESERVE(&batch->edit->map->store->allocator, &batch->made, 1))
             return FELL_FAIL_MEMORY(err);
         const fell_chunk_key key =
@@ -170,7 +172,7 @@ static fell_status copy_block(void *user, fell_batch *batch, size_t block, int w
         batch->made.count += value != 0;
         return FELL_OK;
     }
-    FELL_TRY(fell_view_read(c->from, c->plane, area, values, FELL_CHUNK_SIDE, err));
+    FELL_TRY(fell_view_read(c->from, c->plane, source, values, FELL_CHUNK_SIDE, err));
     return fell_batch_put(batch, c->plane, values, FELL_CHUNK_SIDE, err);
 }
 
@@ -192,17 +194,21 @@ fell_status fell_edit_copy_tables(fell_edit *edit, const fell_view *view, fell_r
     return FELL_OK;
 }
 
-fell_status fell_edit_copy(const fell_context *ctx, fell_edit *edit, const fell_view *view,
-                           fell_error *err)
+fell_status fell_edit_copy_part(const fell_context *ctx, fell_edit *edit, const fell_view *view,
+                                fell_point corner, fell_error *err)
 {
     FELL_TRY(fell_edit_copy_tables(edit, view, 0, FELL_RECORD_COUNT - 1, err));
     size_t count;
-    for (const fell_location *at = fell_view_locations(view, &count); count > 0; count--, at++)
-        FELL_TRY(fell_edit_set_location(edit, at->name, &at->cell, err));
+    for (const fell_location *at = fell_view_locations(view, &count); count > 0; count--, at++) {
+        const fell_point cell = {at->cell.x - corner.x, at->cell.y - corner.y};
+        if (fell_rect_has_point(fell_view_bounds(&edit->view, FELL_PLANE_TERRAIN), cell))
+            FELL_TRY(fell_edit_set_location(edit, at->name, &cell, err));
+    }
 
     const fell_allocator allocator = fell_context_allocator(ctx);
-    copier c = {view, .buffers = fell_alloc(&allocator, (size_t)fell_context_workers(ctx),
-                                            FELL_CHUNK_VALUES * sizeof *c.buffers)};
+    copier c = {view, corner,
+                .buffers = fell_alloc(&allocator, (size_t)fell_context_workers(ctx),
+                                      FELL_CHUNK_VALUES * sizeof *c.buffers)};
     fell_status status = c.buffers ? FELL_OK : FELL_FAIL_MEMORY(err);
     for (; c.plane < FELL_PLANE_COUNT && status == FELL_OK; c.plane++) {
         c.blocks = fell_view_blocks(&edit->view, c.plane, FELL_CHUNK_SIDE, NULL);
@@ -212,6 +218,12 @@ fell_status fell_edit_copy(const fell_context *ctx, fell_edit *edit, const fell_
     }
     fell_free(&allocator, c.buffers);
     return status;
+}
+
+fell_status fell_edit_copy(const fell_context *ctx, fell_edit *edit, const fell_view *view,
+                           fell_error *err)
+{
+    return fell_edit_copy_part(ctx, edit, view, (fell_point){0, 0}, err);
 }
 
 static fell_status fill_copy(const fell_context *ctx, const fell_view *view, fell_map *map,

@@ -220,7 +220,8 @@ fell_status fell_edit_resize(fell_edit *edit, fell_margins margins, uint16_t ter
     FELL_TRY(check_terrain(edit, terrain, err));
     FELL_TRY(fell_header_check_size(header, width, height, err));
     if (fell_view_has_record(&edit->view, FELL_RECORD_ROUTES))
-        return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a map with routes cannot be resized or turned");
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
+                         "only fell_land_reshape can move a map's routes");
     if (old.grid == FELL_GRID_HEX && margins.left % 2 != 0)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a hex map's left edge moves by even amounts");
     if (!is_near_origin(margins.left) || !is_near_origin((int64_t)old.origin.x - margins.left) ||

@@ -57,6 +57,25 @@ typedef struct fell_turning {
 
 fell_palette_entry fell_turn_entry(void *turning, const fell_palette_entry *entry);
 
+/*
+ * Reshapes all planes, and removes the routes. New vertices take the `continued_marks` of the locks
+ * plane from the edge. `motion` takes a cell to its new place.
+ */
+fell_status fell_edit_reshape_planes(const fell_context *ctx, fell_edit *edit,
+                                     const fell_reshaping *reshaping, uint16_t continued_marks,
+                                     fell_motion *motion, fell_error *err);
+
+/* On squares: where a mask's cell 0,0 lands, */
+fell_point fell_mask_corner(const fell_view *mask, const fell_masking *masking);
+/* and whether such a cell changes nothing. */
+bool fell_mask_is_transparent(const fell_palette_entry *entry);
+
+/* Around the cells that a stroke's clip gives heights. Empty if it has none. */
+fell_rect fell_stroke_height_area(const fell_view *view, const fell_stroke *stroke);
+/* Sets the `heights` of those `vertices` that it covers. */
+void fell_stroke_heights(const fell_view *view, const fell_stroke *stroke, fell_rect vertices,
+                         int32_t *heights);
+
 /* The first changes nothing. Returns how many there are. */
 int fell_symmetry_motions(const fell_view *view, const fell_symmetry *symmetry,
                           fell_motion motions[FELL_MAX_PARTS]);

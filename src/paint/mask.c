@@ -12,23 +12,36 @@ typedef struct mask_job {
     fell_table outcomes; /* From a pair of values to 1 + their result. */
 } mask_job;
 
-static bool is_transparent(const fell_palette_entry *entry)
+bool fell_mask_is_transparent(const fell_palette_entry *entry)
 {
     return !*entry->overlay &&
            (strcmp(entry->terrain, "_f") == 0 || strcmp(entry->terrain, "_s") == 0);
 }
 
+static fell_point target_of(const fell_masking *masking)
+{
+    return (fell_point){fell_clamp(masking->at.x, -2 * FELL_MAX_SIDE, 2 * FELL_MAX_SIDE),
+                        fell_clamp(masking->at.y, -2 * FELL_MAX_SIDE, 2 * FELL_MAX_SIDE)};
+}
+
+fell_point fell_mask_corner(const fell_view *mask, const fell_masking *masking)
+{
+    const int32_t border = masking->alignment == FELL_ALIGN_BORDER ? fell_view_border(mask) : 0;
+    return (fell_point){target_of(masking).x - border, target_of(masking).y - border};
+}
+
 static void place(mask_job *job)
 {
     const fell_masking *options = job->options;
-    const bool hex = job->map.grid == FELL_GRID_HEX;
-    job->corner = (fell_point){fell_clamp(options->at.x, -2 * FELL_MAX_SIDE, 2 * FELL_MAX_SIDE),
-                               fell_clamp(options->at.y, -2 * FELL_MAX_SIDE, 2 * FELL_MAX_SIDE)};
+    if (job->map.grid != FELL_GRID_HEX) {
+        job->corner = fell_mask_corner(job->mask.view, options);
+        return;
+    }
+
+    job->corner = target_of(options);
     if (options->alignment == FELL_ALIGN_BORDER)
-        job->corner = hex ? fell_grid_neighbor(FELL_GRID_HEX, job->corner, 5)
-                          : (fell_point){job->corner.x - fell_view_border(job->mask.view),
-                                         job->corner.y - fell_view_border(job->mask.view)};
-    if (hex && options->alignment != FELL_ALIGN_RAW)
+        job->corner = fell_grid_neighbor(FELL_GRID_HEX, job->corner, 5);
+    if (options->alignment != FELL_ALIGN_RAW)
         job->odd_drop = (options->alignment == FELL_ALIGN_ODD) - (job->corner.x & 1);
 }
 
@@ -66,7 +79,7 @@ static fell_palette_entry combine(const fell_masking *options, const fell_palett
                                   const fell_palette_entry *laid)
 {
     const fell_mask_rule *rule = rule_for(options, old, laid);
-    if (is_transparent(laid) || rule->use_old)
+    if (fell_mask_is_transparent(laid) || rule->use_old)
         return *old;
 
     const fell_brush brush = {rule->terrain ? *rule->terrain : *laid, rule->layers};
@@ -161,7 +174,7 @@ static fell_status subtract(const fell_context *ctx, const fell_terrain_copy *be
         const fell_palette_entry old = fell_view_palette_entry(before->view, before->values[i]);
         const fell_palette_entry now = fell_view_palette_entry(after->view, after->values[i]);
         const bool same = fell_entry_equal(&old, &now);
-        unsayable += !same && is_transparent(&now);
+        unsayable += !same && fell_mask_is_transparent(&now);
         if (same)
             after->values[i] = 0;
         else

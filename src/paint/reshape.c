@@ -19,6 +19,7 @@ typedef struct reshaper {
     fell_turning turning;
     fell_translation inside, outside;
     uint16_t *buffer;
+    uint16_t continued_marks;
 } reshaper;
 
 static fell_palette_entry continue_edge(void *user, const fell_palette_entry *entry)
@@ -110,7 +111,7 @@ static fell_status copy_block(reshaper *r, fell_plane plane, const fell_motion *
                 FELL_TRY(
                     fell_translation_apply(inside ? &r->inside : &r->outside, &values[y][x], err));
             else if (!inside && (plane == FELL_PLANE_OBJECTS || plane == FELL_PLANE_LOCKS))
-                values[y][x] &= plane == FELL_PLANE_LOCKS ? r->options->continued_marks : 0;
+                values[y][x] &= plane == FELL_PLANE_LOCKS ? r->continued_marks : 0;
         }
     }
     return fell_edit_write(r->edit, plane, block, values[0], BLOCK, err);
@@ -119,13 +120,9 @@ static fell_status copy_block(reshaper *r, fell_plane plane, const fell_motion *
 /* Takes a place in a plane to where it was. */
 static fell_motion way_back(const reshaper *r, fell_plane plane)
 {
-    fell_motion motion = r->turning.motion;
-    if (fell_plane_is_at_vertices(plane)) {
-        /* Vertex 0,0 stays a corner of the image of cell 0,0. */
-        const fell_point across = fell_motion_of_point(&motion, (fell_point){1, 1});
-        motion.shift.x += across.x < motion.shift.x;
-        motion.shift.y += across.y < motion.shift.y;
-    }
+    const fell_motion motion = fell_plane_is_at_vertices(plane)
+                                   ? fell_motion_of_vertices(&r->turning.motion)
+                                   : r->turning.motion;
     return fell_motion_inverse(&motion);
 }
 
@@ -180,11 +177,6 @@ static fell_status reshape(reshaper *r, fell_error *err)
 {
     fell_point size;
     FELL_TRY(choose_turn(r->source, r->options, &r->turning.motion, err));
-    if ((r->turning.motion.mirrored || r->turning.motion.turns) &&
-        fell_view_has_record(r->source, FELL_RECORD_OBJECTS))
-        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
-                         "a map with objects cannot be flipped or turned");
-
     FELL_TRY(place(r->source, r->options->margins, &r->turning.motion, &size, err));
     const fell_rect old = fell_view_bounds(r->source, FELL_PLANE_TERRAIN);
     FELL_TRY(fell_edit_resize(
@@ -204,18 +196,38 @@ static fell_status reshape(reshaper *r, fell_error *err)
     return move_locations(r, err);
 }
 
-fell_status fell_edit_reshape(const fell_context *ctx, fell_edit *edit,
-                              const fell_reshaping *reshaping, fell_error *err)
+fell_status fell_edit_reshape_planes(const fell_context *ctx, fell_edit *edit,
+                                     const fell_reshaping *reshaping, uint16_t continued_marks,
+                                     fell_motion *motion, fell_error *err)
 {
     const fell_view *source = fell_map_view(edit->map);
     if (edit->dirty_chunks.count > 0 || !fell_header_equal(source->header, edit->view.header))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "reshaping must be an edit's first change");
-    reshaper r = {ctx, edit, source, reshaping, .turning = {.terrain = reshaping->terrain}};
+    FELL_TRY(fell_edit_set_record(edit, FELL_RECORD_ROUTES, NULL, 0, err));
+
+    reshaper r = {ctx,
+                  edit,
+                  source,
+                  reshaping,
+                  .turning = {.terrain = reshaping->terrain},
+                  .continued_marks = continued_marks};
     r.inside = (fell_translation){edit, source, fell_turn_entry, .user = &r.turning};
     r.outside = (fell_translation){edit, source, continue_edge, .user = &r};
     const fell_status status = reshape(&r, err);
+    *motion = r.turning.motion;
     fell_free(&r.inside.allocator, r.buffer);
     fell_translation_release(&r.inside);
     fell_translation_release(&r.outside);
     return status;
+}
+
+fell_status fell_edit_reshape(const fell_context *ctx, fell_edit *edit,
+                              const fell_reshaping *reshaping, fell_error *err)
+{
+    fell_motion motion;
+    if (fell_view_has_record(fell_edit_view(edit), FELL_RECORD_OBJECTS) ||
+        fell_view_has_record(fell_edit_view(edit), FELL_RECORD_ROUTES))
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
+                         "only fell_land_reshape can move a map's objects and routes");
+    return fell_edit_reshape_planes(ctx, edit, reshaping, 0, &motion, err);
 }

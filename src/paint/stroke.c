@@ -11,6 +11,7 @@ struct fell_clip {
     fell_map *palette; /* Its entry 0 stands for no cell. */
     fell_rect bounds;
     uint16_t *values;
+    uint16_t *heights;  /* At the corners of the bounds, or NULL. */
     fell_motion motion; /* Without a shift. */
 };
 
@@ -82,6 +83,17 @@ static fell_status fill_clip(const fell_context *ctx, fell_clip *clip, const fel
     return status;
 }
 
+static fell_status copy_heights(fell_clip *clip, const fell_view *view, fell_error *err)
+{
+    const fell_rect corners = {clip->bounds.x, clip->bounds.y, clip->bounds.width + 1,
+                               clip->bounds.height + 1};
+    clip->heights = fell_alloc(&clip->allocator, (size_t)corners.width * (size_t)corners.height,
+                               sizeof *clip->heights);
+    return clip->heights ? fell_view_read(view, FELL_PLANE_HEIGHT, corners, clip->heights,
+                                          (size_t)corners.width, err)
+                         : FELL_FAIL_MEMORY(err);
+}
+
 fell_status fell_clip_create(const fell_context *ctx, const fell_view *view,
                              const fell_cell_set *cells, fell_clip **clip, fell_error *err)
 {
@@ -95,7 +107,9 @@ fell_status fell_clip_create(const fell_context *ctx, const fell_view *view,
         return FELL_FAIL_MEMORY(err);
     *made = (fell_clip){allocator, .bounds = cells->bounds, .motion.grid = fell_view_grid(view)};
 
-    const fell_status status = fill_clip(ctx, made, view, cells, err);
+    fell_status status = fill_clip(ctx, made, view, cells, err);
+    if (status == FELL_OK && fell_view_has_plane(view, FELL_PLANE_HEIGHT))
+        status = copy_heights(made, view, err);
     if (status == FELL_OK)
         *clip = made;
     else
@@ -109,8 +123,7 @@ void fell_clip_destroy(fell_clip *clip)
         return;
     const fell_allocator allocator = clip->allocator;
     fell_map_destroy(clip->palette);
-    fell_free(&allocator, clip->values);
-    fell_free(&allocator, clip);
+    FELL_FREE_ALL(&allocator, clip->values, clip->heights, clip);
 }
 
 fell_grid fell_clip_grid(const fell_clip *clip)
@@ -249,4 +262,57 @@ fell_status fell_edit_stroke(const fell_context *ctx, fell_edit *edit, const fel
             touched[i] = area;
     }
     return FELL_OK;
+}
+
+/* From the clip to each of its images on the map. */
+static int image_motions(const fell_view *view, const fell_stroke *stroke,
+                         fell_motion motions[FELL_MAX_PARTS])
+{
+    const int count = stroke->clip && stroke->clip->heights
+                          ? fell_symmetry_motions(view, &stroke->symmetry, motions)
+                          : 0;
+    for (int i = 0; i < count; i++) {
+        const fell_motion placed = placing(stroke->clip, stroke->at);
+        motions[i] = fell_motion_then(&placed, &motions[i]);
+    }
+    return count;
+}
+
+fell_rect fell_stroke_height_area(const fell_view *view, const fell_stroke *stroke)
+{
+    fell_motion motions[FELL_MAX_PARTS];
+    fell_rect area = {0};
+    for (int i = image_motions(view, stroke, motions); i-- > 0;)
+        area = fell_rect_union(area, fell_motion_of_rect(&motions[i], stroke->clip->bounds));
+    return area;
+}
+
+static void lay_heights(const fell_stroke *stroke, const fell_motion *motion, fell_rect vertices,
+                        int32_t *heights)
+{
+    const fell_clip *clip = stroke->clip;
+    const fell_motion of_vertices = fell_motion_of_vertices(motion);
+    const fell_motion back = fell_motion_inverse(&of_vertices);
+    const fell_rect cells = {0, 0, clip->bounds.width, clip->bounds.height};
+    for (fell_point at = {0, vertices.y}; at.y < fell_rect_bottom(vertices); at.y++) {
+        for (at.x = vertices.x; at.x < fell_rect_right(vertices); at.x++, heights++) {
+            const fell_point source = fell_motion_of_point(&back, at);
+            const fell_point own = {source.x - clip->bounds.x, source.y - clip->bounds.y};
+            for (int corner = 0; corner < 4; corner++) {
+                const fell_point cell = {own.x - corner % 2, own.y - corner / 2};
+                if (fell_rect_has_point(cells, cell) &&
+                    clip->values[(size_t)cell.y * (size_t)cells.width + (size_t)cell.x])
+                    *heights =
+                        clip->heights[(size_t)own.y * (size_t)(cells.width + 1) + (size_t)own.x];
+            }
+        }
+    }
+}
+
+void fell_stroke_heights(const fell_view *view, const fell_stroke *stroke, fell_rect vertices,
+                         int32_t *heights)
+{
+    fell_motion motions[FELL_MAX_PARTS];
+    for (int i = image_motions(view, stroke, motions); i-- > 0;)
+        lay_heights(stroke, &motions[i], vertices, heights);
 }

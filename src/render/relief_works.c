@@ -1,8 +1,6 @@
-/* What stands on the land: trees, buildings and routes. */
+/* What stands on the land: trees and buildings. */
 #include "base/memory.h"
 #include "render/relief.h"
-
-#include <string.h>
 
 #define SHADOW 0x50101820U
 #define CROWN 0xFF2E6B3AU
@@ -11,7 +9,6 @@
 
 enum {
     MIN_FIGURE = 5, /* Pixels a tile. Below it, a tile takes its objects' color. */
-    MIN_CASING = 3,
 };
 
 static fell_knot nudged(fell_knot knot, double shift, double scale)
@@ -77,58 +74,5 @@ void fell_relief_draw_objects(const fell_patch *patch)
             if (value > 0 && value < relief->site_count)
                 draw_site(patch, (fell_point){x, y}, &relief->sites[value]);
         }
-    }
-}
-
-typedef struct route_look {
-    const char *kind;
-    double radius; /* In tiles. */
-    uint32_t thin, casing, filling;
-    bool is_dashed;
-} route_look;
-
-/* From the bottom, as they cross. */
-static const route_look route_looks[] = {
-    {"canal", 0.42, FELL_INK_CANAL, 0xFF14606EU, 0xFF5CC8D8U, false},
-    {"road", 0.3, FELL_INK_ROAD, 0xFF7A2814U, 0xFFF5A742U, false},
-    {"track", 0.22, FELL_INK_TRACK, FELL_INK_TRACK, 0xFFFAFAF5U, true},
-};
-
-static fell_knot tile_center(const fell_renderer *renderer, fell_point tile, double radius)
-{
-    const double scale = (double)renderer->cell / renderer->shrink;
-    return (fell_knot){(tile.x + 0.5) * scale, (tile.y + 0.5) * scale, radius};
-}
-
-static void stroke_routes(const fell_renderer *renderer, const fell_canvas *canvas,
-                          const char *kind, double radius, fell_pen pen)
-{
-    size_t count;
-    const fell_route *routes = fell_inventory_routes(renderer->relief->inventory, &count);
-    for (size_t r = 0; r < count; r++) {
-        const fell_route *route = &routes[r];
-        if (strcmp(route->kind, kind) != 0)
-            continue;
-        for (size_t i = route->count > 1; i < route->count; i++)
-            fell_canvas_stroke(canvas, tile_center(renderer, route->tiles[i - (i > 0)], radius),
-                               tile_center(renderer, route->tiles[i], radius), pen);
-    }
-}
-
-/* All casings of a kind come before its fillings, so that its routes join. */
-void fell_relief_draw_routes(const fell_renderer *renderer, const fell_canvas *canvas)
-{
-    for (size_t i = 0; i < FELL_COUNT(route_looks); i++) {
-        const route_look *look = &route_looks[i];
-        if (renderer->cell < MIN_CASING) {
-            stroke_routes(renderer, canvas, look->kind, 0.4 + 0.35 * renderer->cell,
-                          (fell_pen){.color = look->thin});
-            continue;
-        }
-        const double radius = 0.9 + look->radius * renderer->cell;
-        const double filled = radius - 0.8 - 0.03 * renderer->cell;
-        stroke_routes(renderer, canvas, look->kind, radius, (fell_pen){.color = look->casing});
-        stroke_routes(renderer, canvas, look->kind, filled,
-                      (fell_pen){look->filling, look->is_dashed ? 3.5 * radius : 0});
     }
 }

@@ -91,9 +91,9 @@ class Water(HeightmapTest):
         self.fellmap("undo", "w.fell")
         self.assertEqual(self.water()[31][151], 0)
 
-    def test_a_region_says_that_it_drops_the_springs(self):
+    def test_resampling_says_that_it_drops_the_springs(self):
         self.start()
-        crop = ["convert", "w.fell", "part.fell", "--region", "0,0,150x150"]
+        crop = ["convert", "w.fell", "part.fell", "--resample", "150x150"]
         self.assertNotIn("springs", self.fellmap(*crop).err)
         self.land("spring", "--at", "120,100")
         self.assertIn("drops the map's springs", self.fellmap(*crop).err)

@@ -68,9 +68,21 @@ class Contents(WorldTest):
         self.assertEqual(found["routes"], [{"kind": "track", "grade": 0.5, "tiles": [[10, 100], [280, 100]]}])
         self.assertEqual(found["objects"], {"track": 271, "tree": 1})
         self.assertEqual([entry["cells"] for entry in found["palette"] if entry["terrain"] == "Bedrock"], [1])
+        self.assertEqual(self.read("w.fell")[60:64], b"\0\0\0\1")
         self.assertEqual(labels_of(self.report("redo", "w.fell")), ["lower --at 20,20 --by 5"])
+        self.assertEqual(self.read("w.fell")[60:64], b"\0\0\0\2")
         self.fellmap("undo", "w.fell", "--steps", "6")
         self.assertEqual(self.heights(), struct.pack("<H", 500) * 300 * 128)
+
+    def test_version_2_opens_whole(self):
+        self.write("w.fell", gzip.decompress((ROOT / "tests/data/worlds/version-2.fell.gz").read_bytes()))
+        self.fellmap("check", "w.fell")
+        route, = self.report("info", "w.fell")["routes"]
+        self.assertEqual(route["tiles"], [[15, 64], [125, 64]])
+        self.assertEqual([(part["kind"], part["start_height"]) for part in route["structures"]],
+                         [("tunnel", 50), ("bridge", 50)])
+        self.fellmap("undo", "w.fell", "--steps", "4")
+        self.assertEqual(self.heights(), struct.pack("<H", 500) * 128 * 128)
 
     def test_version_1_keeps_uneven_heights(self):
         self.write("w.fell", gzip.decompress((ROOT / "tests/data/worlds/version-1-hills.fell.gz").read_bytes()))
@@ -193,7 +205,7 @@ class Land(WorldTest):
         self.assertEqual(self.report("diff", "w.fell", "b.fell", code=1)["land"], 1)
         self.assertIn("drops the heights", self.fellmap("convert", "w.fell", "w.json").err)
         self.assertIn("cannot be merged",
-                      self.fellmap("merge", "w.fell", "w.fell", "b.fell", "-o", "c.fell", code=1).err)
+                      self.fellmap("merge", "w.json", "w.fell", "b.fell", "-o", "c.fell", code=1).err)
 
 
 class Mishaps(WorldTest):
@@ -241,7 +253,7 @@ class Mishaps(WorldTest):
         self.hills()
         good = self.read("w.fell")
         database = sqlite3.connect(self.folder / "w.fell")
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
         database.close()
         for contents, cause in [(self.read("w.fell"), "newer fellmap"), (good[:-1], "truncated"), (b"", "truncated"),
                                 (good[:len(good) // 8192 * 4096], "truncated"), (b"hello" * 999, "no world file"),

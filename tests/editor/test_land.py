@@ -105,6 +105,29 @@ class Land(EditorTest):
         start, end = map(float, editor.says("933 m long").split("from ")[1].split(" m")[0].split(" to "))
         self.assertAlmostEqual(end - start, 933 * 0.005, delta=0.15)
 
+    def test_a_way_is_found_across_a_river_and_removed_whole(self):
+        editor = self.open("spring --at 100,40")
+        editor.key("a")
+        editor.click("As drawn")
+        editor.click("Find a way")
+        price = self.land("route road --at 70,10 --at 80,90 --find")["price"]
+        editor.drag((70, 10))
+        editor.hover((80, 90))
+        editor.find("Costs " + money(price))
+        editor.find("Builds 1 bridge")
+        editor.drag((80, 90))
+        editor.find("Total cost " + money(price))
+        self.assert_saves_the_commands_world(editor)
+        editor.key("shift+j")
+        editor.click("What is there")
+        editor.click("Whole routes")
+        editor.drag((70, 10))
+        self.land("remove --whole --at 70,10")
+        editor.menu("World", "Scale Heights…")
+        editor.click("Scale")
+        self.land("scale --z-scale 0.5")
+        self.assert_saves_the_commands_world(editor)
+
     def test_objects_locks_water_and_weather(self):
         editor = self.open("lower --at 60,100 --radius 4 --to 31")
         for key, place, order in [("j", (100, 20), "place tree --at 100,20"),

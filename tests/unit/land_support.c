@@ -82,7 +82,9 @@ char *fingerprint(const fell_view *view)
         g_autofree uint16_t *values = read_plane(view, plane);
         g_checksum_update(sum, (const guchar *)values, (gssize)all.width * all.height * 2);
     }
-    for (fell_record record = 0; record <= FELL_RECORD_WATERS; record++) {
+    for (fell_record record = 0; record < FELL_RECORD_COUNT; record++) {
+        if (record > FELL_RECORD_WATERS && record < FELL_RECORD_GEOREFERENCE)
+            continue;
         fell_bytes bytes;
         assert_ok(fell_view_record(view, record, &bytes, NULL));
         g_checksum_update(sum, bytes.data, (gssize)bytes.size);

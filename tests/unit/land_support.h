@@ -16,7 +16,7 @@ fell_outcome try_order(fell_map *map, const fell_order *order);
 fell_outcome carry_out(fell_map *map, const fell_order *order);
 
 void assert_legal(const fell_view *view);
-/* Of all planes and records. Free it with g_free. */
+/* Of all planes, and of the land's records. Free it with g_free. */
 char *fingerprint(const fell_view *view);
 
 #endif

@@ -76,6 +76,12 @@ TEST(earthworks_routes_and_objects)
         {FELL_TOOL_LOCK, "lock", .area = {80, 20, 6, 6}},
         {FELL_TOOL_ROUTE, "a crossing", ALONG({70, 90}, {70, 110}, {75, 115}), .kind = "track",
          .grade = 200, .follows_land = true},
+        {FELL_TOOL_ROUTE, "a bridge", ALONG({90, 55}, {90, 75}), .kind = "road", .grade = 1000,
+         .follows_land = true},
+        {FELL_TOOL_ROUTE, "a found line", ALONG({50, 90}, {120, 92}), .kind = "road", .grade = 1000,
+         .follows_land = true, .finds_line = true},
+        {FELL_TOOL_REMOVE, "a whole route", .area = {70, 100, 1, 1}, .removes_routes = true},
+        {FELL_TOOL_SCALE, "scale", .z_scale = 0.5},
         {FELL_TOOL_ROUTE, "a canal", ALONG({100, 20}, {100, 30}), .kind = "canal"},
         {FELL_TOOL_PLACE, "place", .area = {80, 20, 2, 2}, .kind = "tree", .triangles = 5},
         {FELL_TOOL_REMOVE, "remove", .area = {70, 100, 2, 1}},
@@ -187,6 +193,31 @@ static fell_status list_routes(trial *t)
     return FELL_OK;
 }
 
+static fell_status crop_and_turn(trial *t)
+{
+    FELL_TRY(fell_edit_begin(t->map, NULL, &t->edit, t->err));
+    return fell_land_reshape(t->ctx, t->edit,
+                             &(fell_reshaping){.degrees = 90, .margins = {2, 0, -2, 0}}, t->err);
+}
+
+static fell_status lay_mask(trial *t)
+{
+    FELL_TRY(fell_edit_begin(t->map, NULL, &t->edit, t->err));
+    return fell_land_mask(t->ctx, t->edit, t->with, &(fell_masking){.at = {120, 120}}, t->err);
+}
+
+static fell_status merge(trial *t)
+{
+    return fell_view_merge(t->ctx, t->with, t->view, t->with, false, &t->made, &t->answer, t->err);
+}
+
+TEST(built_worlds)
+{
+    starve("reshape", fell_map_view(busy), crop_and_turn, NULL);
+    starve("mask", fell_map_view(busy), lay_mask, fell_map_view(bare));
+    starve("merge", fell_map_view(busy), merge, fell_map_view(bare));
+}
+
 TEST(questions)
 {
     starve("reaches", fell_map_view(busy), find_reaches, NULL);
@@ -276,6 +307,7 @@ int main(void)
         cmocka_unit_test(water),
         cmocka_unit_test(weather),
         cmocka_unit_test(whole_maps),
+        cmocka_unit_test(built_worlds),
         cmocka_unit_test(questions),
         cmocka_unit_test(pictures),
     };

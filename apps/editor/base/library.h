@@ -13,6 +13,7 @@
 
 #include <adwaita.h>
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_inventory, fell_inventory_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_assets, fell_assets_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_document, fell_document_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_generator, fell_generator_destroy)

@@ -16,7 +16,8 @@ static GtkWidget *menus_new(const commands *set)
 {
     GtkWidget *menus[] = {
         widget_describe(
-            commands_menu_button(set, "_World", "carve creep | rivers fill-pits | export-heights"),
+            commands_menu_button(set, "_World",
+                                 "carve creep | rivers fill-pits | scale-heights | export-heights"),
             "Erosion, Rivers and Export"),
         widget_describe(
             commands_menu_button(set, "_Show", "contours locks triangles heights | terrain-colors"),

@@ -8,7 +8,7 @@ enum {
 };
 
 #define WAY_HINT "Drag, or click both ends · Shift adds a bend · Esc cancels"
-#define ROUTE_SETTINGS (WITH(START) | WITH(OVERRIDE))
+#define ROUTE_SETTINGS (WITH(LINE) | WITH(START) | WITH(OVERRIDE))
 
 static const land_tool tools[] = {
     {"raise", "Raise", FELL_TOOL_RAISE, FELL_TOOL_LOWER, GESTURE_BRUSH, false,
@@ -29,10 +29,12 @@ static const land_tool tools[] = {
      "Lifts one side of a fault and drops the other, and destroys all that stands there."},
     {"road", "Road", FELL_TOOL_ROUTE, FELL_TOOL_ROUTE, GESTURE_WAY, true,
      WITH(ROAD_GRADE) | ROUTE_SETTINGS, WAY_HINT,
-     "Drag from one end to the other. The land is cut and filled to keep the grade."},
+     "Drag from one end to the other. The land is cut and filled to keep the grade, and water gets "
+     "a bridge."},
     {"track", "Track", FELL_TOOL_ROUTE, FELL_TOOL_ROUTE, GESTURE_WAY, true,
      WITH(TRACK_GRADE) | ROUTE_SETTINGS, WAY_HINT,
-     "Drag from one end to the other. The land is cut and filled to keep the grade."},
+     "Drag from one end to the other. The land is cut and filled to keep the grade, and water gets "
+     "a bridge."},
     {"canal", "Canal", FELL_TOOL_ROUTE, FELL_TOOL_ROUTE, GESTURE_WAY, true,
      WITH(CANAL_GRADE) | ROUTE_SETTINGS, WAY_HINT,
      "Drag from one end to the other. Ships can travel a canal of at most 0.1%."},
@@ -41,7 +43,8 @@ static const land_tool tools[] = {
      "Right button removes · Shift drags a rectangle",
      "A tree stands on any land, and a building where the terrain allows it."},
     {"demolish", "Remove", FELL_TOOL_REMOVE, FELL_TOOL_REMOVE, GESTURE_BRUSH, true,
-     WITH(SPREAD) | WITH(PART), "Shift drags a rectangle", "Clears trees, buildings and routes."},
+     WITH(SPREAD) | WITH(PART) | WITH(REMOVAL), "Shift drags a rectangle",
+     "Clears trees, buildings and routes."},
     {"spring", "Spring", FELL_TOOL_SPRING, FELL_TOOL_PLUG, GESTURE_POINT, true, WITH(OVERRIDE),
      "Right click removes a spring", "Starts a river, which fills each pit on its way to the sea."},
     {"drain", "Drain", FELL_TOOL_DRAIN, FELL_TOOL_DRAIN, GESTURE_POINT, false, 0, "Click the water",

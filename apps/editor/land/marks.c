@@ -12,6 +12,7 @@ enum {
     RING_PIXELS = 11,
     TAG_PIXELS = 34,
     NEW_HEIGHT_PIXELS = 14,
+    STRUCTURE_PIXELS = 9,
 };
 
 static vec2 place_of(const land_editor *l, fell_point point, bool is_tile)
@@ -87,13 +88,36 @@ static void draw_losses(const land_editor *l, GtkSnapshot *snapshot, const GArra
     cairo_destroy(cr);
 }
 
+static void draw_structures(const land_editor *l, cairo_t *cr, const GArray *profile,
+                            fell_support support, uint32_t color)
+{
+    const fell_waymark *marks = (const fell_waymark *)(void *)profile->data;
+    for (guint i = 0; i < profile->len; i++) {
+        const vec2 at = place_of(l, marks[i].tile, true);
+        if (marks[i].support == support && (i == 0 || marks[i - 1].support != support))
+            cairo_move_to(cr, at.x, at.y);
+        if (marks[i].support == support)
+            cairo_line_to(cr, at.x, at.y);
+    }
+
+    const GdkRGBA ink = rgba_of(color);
+    cairo_save(cr);
+    gdk_cairo_set_source_rgba(cr, &ink);
+    cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
+    cairo_set_line_width(cr, STRUCTURE_PIXELS);
+    cairo_stroke(cr);
+    cairo_restore(cr);
+}
+
 static void draw_way(const land_editor *l, GtkSnapshot *snapshot, const plan *p)
 {
-    cairo_t *cr = begin(l, snapshot, around(p->points), 0);
+    cairo_t *cr = begin(l, snapshot, around(p->line), STRUCTURE_PIXELS);
     if (!cr)
         return;
 
     const fell_waymark *marks = (const fell_waymark *)(void *)p->profile->data;
+    draw_structures(l, cr, p->profile, FELL_SUPPORT_TUNNEL, TUNNEL_COLOR);
+    draw_structures(l, cr, p->profile, FELL_SUPPORT_BRIDGE, BRIDGE_COLOR);
     for (guint i = 0; i < p->profile->len; i++) {
         const vec2 at = place_of(l, marks[i].tile, true);
         const bool is_straight = i > 0 && i + 1 < p->profile->len &&

@@ -1,4 +1,4 @@
-/* The forms for what works on the whole map: erosion, rivers and filling pits. */
+/* The forms for what works on the whole map: erosion, rivers, filling pits and scaling. */
 #include "land/land_editor.h"
 
 #include "base/dialogs.h"
@@ -122,6 +122,23 @@ static void ask_pits(void *l)
     form_show(f, (form_handler){fill_pits, .data = l});
 }
 
+static void scale(form *f, void *l)
+{
+    const double percent = form_number(f, "Height in %");
+    commit(l, "Scaling", (fell_order){FELL_TOOL_SCALE, .z_scale = percent / 100},
+           g_strdup_printf("scale to %g%%", percent));
+}
+
+static void ask_scale(void *l)
+{
+    form *f = form_for(l, "Scale Heights",
+                       "All distances from sea level change, with the water and the routes. The "
+                       "coast stays in place.",
+                       "_Scale");
+    form_add_number(f, "Height in %", 50, 1, 10000, 5);
+    form_show(f, (form_handler){scale, .data = l});
+}
+
 void land_nature_add(land_editor *l)
 {
     static const editor_command table[] = {
@@ -129,6 +146,7 @@ void land_nature_add(land_editor *l)
         {"creep", "Erode Gently…", .run = ask_creeping},
         {"rivers", "Make Rivers…", .run = ask_rivers},
         {"fill-pits", "Fill Pits…", .run = ask_pits},
+        {"scale-heights", "Scale Heights…", .run = ask_scale},
         {0},
     };
     commands_add(l->session->commands, "Land", table, l);

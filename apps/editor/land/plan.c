@@ -22,6 +22,7 @@ plan *plan_new(const char *title, fell_tool which)
     p->title = title;
     p->order.tool = which;
     p->points = g_array_new(FALSE, FALSE, sizeof(fell_point));
+    p->line = g_array_new(FALSE, FALSE, sizeof(fell_point));
     p->lost_tiles = g_array_new(FALSE, FALSE, sizeof(fell_point));
     p->losses = g_array_new(FALSE, FALSE, sizeof(loss_count));
     g_array_set_clear_func(p->losses, clear_tally);
@@ -38,6 +39,7 @@ static void clear(void *data)
 {
     plan *p = data;
     g_array_unref(p->points);
+    g_array_unref(p->line);
     g_array_unref(p->lost_tiles);
     g_array_unref(p->losses);
     g_array_unref(p->profile);
@@ -71,11 +73,31 @@ static void note_waymark(void *profile, const fell_waymark *mark)
     g_array_append_vals(profile, mark, 1);
 }
 
+static void note_route(void *data, const fell_route *route)
+{
+    plan *p = data;
+    g_array_append_vals(p->line, route->tiles, (guint)route->count);
+    for (size_t i = 0; i < route->structure_count; i++) {
+        p->structures[route->structures[i].support]++;
+        p->structure_price += route->structures[i].price;
+    }
+}
+
+/* Along a route of the map, it shows that route's bridges and tunnels. */
 static fell_status take_profile(const fell_context *ctx, const fell_view *view, plan *p,
                                 fell_error *err)
 {
-    return fell_view_profile(ctx, view, (const fell_point *)(void *)p->points->data, p->points->len,
-                             note_waymark, p->profile, err);
+    g_autoptr(fell_inventory) inventory = NULL;
+    FELL_TRY(fell_inventory_create(ctx, view, &inventory, err));
+
+    fell_route line = {.tiles = (const fell_point *)(void *)p->line->data, .count = p->line->len};
+    size_t count;
+    for (const fell_route *route = fell_inventory_routes(inventory, &count); count > 0;
+         count--, route++)
+        if (route->count == line.count &&
+            memcmp(route->tiles, line.tiles, line.count * sizeof *line.tiles) == 0)
+            line = *route;
+    return fell_view_profile(ctx, view, &line, note_waymark, p->profile, err);
 }
 
 fell_status plan_apply(const fell_context *ctx, fell_map *map, fell_edit **edit, void *data,
@@ -88,6 +110,7 @@ fell_status plan_apply(const fell_context *ctx, fell_map *map, fell_edit **edit,
     order.points = (const fell_point *)(void *)p->points->data;
     order.point_count = p->points->len;
     order.on_loss = note_loss;
+    order.on_route = note_route;
     order.user = p;
     const fell_status status = fell_land_plan(ctx, map, &order, edit, &p->outcome, err);
     /* The ground under a route that was refused shows why. */
@@ -156,8 +179,11 @@ fell_status plan_try(const fell_context *ctx, fell_map *map, fell_edit **edit, v
                      fell_error *err)
 {
     plan *p = data;
-    if (p->is_survey)
+    if (p->is_survey) {
+        g_array_append_vals(p->line, p->points->data, p->points->len);
         return take_profile(ctx, fell_map_view(map), p, err);
+    }
+
     fell_status status = plan_apply(ctx, map, edit, p, err);
     if (status == FELL_OK)
         status = take_footprint(fell_map_view(map), fell_edit_view(*edit), p, err);

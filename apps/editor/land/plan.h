@@ -31,7 +31,10 @@ typedef struct plan {
     footprint footprint;
     GArray *lost_tiles; /* The fell_points of the first objects that it destroys. */
     GArray *losses;     /* A tally for each kind. */
-    GArray *profile;    /* The fell_waymarks of a route or a survey. */
+    GArray *line;       /* The fell_points of a route's ends and bends, or of a survey's. */
+    uint64_t structures[FELL_SUPPORT_TUNNEL + 1]; /* How many of each it builds, */
+    int64_t structure_price;                      /* and for how much. */
+    GArray *profile;                              /* The fell_waymarks of a route or a survey. */
 } plan;
 
 typedef struct loss_count {
@@ -44,6 +47,8 @@ typedef struct loss_count {
 #define FLOOD_COLOR 0xFF0A5CFF
 #define DRY_COLOR 0xFFFFE14A
 #define LOSS_COLOR 0xFFFF3B30
+#define BRIDGE_COLOR 0xFF17A589
+#define TUNNEL_COLOR 0xFF4A4038
 
 plan *plan_new(const char *title, fell_tool which);
 plan *plan_ref(plan *p);

@@ -26,8 +26,8 @@ static chart chart_of(const GArray *marks)
 {
     chart c = {(const fell_waymark *)(void *)marks->data, marks->len, INFINITY, .highest = 0};
     for (const fell_waymark *m = c.marks; m < c.marks + c.count; m++) {
-        c.lowest = fmin(c.lowest, fmin(m->height, m->original));
-        c.highest = fmax(c.highest, fmax(fmax(m->height, m->original), m->water));
+        c.lowest = fmin(c.lowest, fmin(fmin(m->height, m->way), m->original));
+        c.highest = fmax(c.highest, fmax(fmax(m->height, m->original), fmax(m->water, m->way)));
     }
     c.lowest = floor(c.lowest - 0.5);
     c.highest = ceil(c.highest + 0.5);
@@ -37,6 +37,21 @@ static chart chart_of(const GArray *marks)
 static double height_of(const fell_waymark *m)
 {
     return m->height;
+}
+
+static double way_of(const fell_waymark *m)
+{
+    return m->way;
+}
+
+static double deck_of(const fell_waymark *m)
+{
+    return fmax(m->way, m->height);
+}
+
+static double floor_of(const fell_waymark *m)
+{
+    return fmin(m->way, m->height);
 }
 
 static double original_of(const fell_waymark *m)
@@ -96,6 +111,8 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void 
     fill(cr, GROUND_COLOR);
     fill_between(cr, &c, top_of, original_of, RISE_COLOR & 0xB0FFFFFF);
     fill_between(cr, &c, top_of, height_of, SINK_COLOR & 0xB0FFFFFF);
+    fill_between(cr, &c, deck_of, height_of, BRIDGE_COLOR & 0xB0FFFFFF);
+    fill_between(cr, &c, height_of, floor_of, TUNNEL_COLOR & 0xB0FFFFFF);
     fill_between(cr, &c, surface_of, height_of, WATER_COLOR);
 
     GdkRGBA ink;
@@ -103,7 +120,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void 
     gdk_cairo_set_source_rgba(cr, &ink);
     cairo_set_line_width(cr, 1.5);
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
-    trace(cr, &c, height_of, false);
+    trace(cr, &c, way_of, false);
     cairo_stroke(cr);
 }
 
@@ -138,8 +155,7 @@ static double steepest_grade(const chart *c)
     const guint span = MIN(GRADE_TILES, c->count - 1);
     double steepest = 0;
     for (const fell_waymark *m = c->marks; m + span < c->marks + c->count; m++)
-        steepest =
-            fmax(steepest, fabs(m[span].height - m->height) / (m[span].distance - m->distance));
+        steepest = fmax(steepest, fabs(m[span].way - m->way) / (m[span].distance - m->distance));
     return steepest;
 }
 
@@ -156,6 +172,6 @@ void profile_show(GtkWidget *profile, GArray *marks)
     label_printf(part(profile, "top"), "%.0f m", c.highest);
     label_printf(part(profile, "bottom"), "%.0f m", c.lowest);
     label_printf(part(profile, "caption"), "%s long, from %.1f to %.1f m\nSteepest stretch %.1f%%",
-                 length, c.marks->height, last->height, 100 * steepest_grade(&c));
+                 length, c.marks->way, last->way, 100 * steepest_grade(&c));
     gtk_widget_queue_draw(part(profile, "area"));
 }

@@ -18,6 +18,8 @@ enum {
     LINE_CUT,
     LINE_FLOOD,
     LINE_DRY,
+    LINE_BRIDGES,
+    LINE_TUNNELS,
     LINE_LOSS,
     LINE_COUNT,
 };
@@ -107,9 +109,17 @@ static void show_outcome(report *r, const plan *p)
     show_line(r, LINE_CUT, is_past ? "Cut" : "Cuts", (uint64_t)llround(o->cut), "m³", "m³");
     show_line(r, LINE_FLOOD, is_past ? "Flooded" : "Floods", o->flooded, "vertex", "vertices");
     show_line(r, LINE_DRY, is_past ? "Dried" : "Dries", o->dried, "vertex", "vertices");
+    show_line(r, LINE_BRIDGES, is_past ? "Built" : "Builds", p->structures[FELL_SUPPORT_BRIDGE],
+              "bridge", "bridges");
+    show_line(r, LINE_TUNNELS, is_past ? "Built" : "Builds", p->structures[FELL_SUPPORT_TUNNEL],
+              "tunnel", "tunnels");
     show_losses(r, p);
 
     g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *structure_price = price_text(p->structure_price);
+    if (p->structure_price > 0)
+        g_string_printf(text, "Of that, %s is for structures", structure_price);
+    add_count(text, is_past ? "Removed" : "Removes", o->routes, "route", "routes");
     add_count(text, is_past ? "Moved" : "Moves", o->moved, "vertex", "vertices");
     if (p->order.tool == FELL_TOOL_PLACE)
         add_count(text, is_past ? "Placed" : "Places", o->placed, "object", "objects");
@@ -162,8 +172,8 @@ static void destroy(void *data)
 
 report *report_new(map_session *session)
 {
-    static const uint32_t colors[LINE_COUNT] = {RISE_COLOR, SINK_COLOR, FLOOD_COLOR, DRY_COLOR,
-                                                LOSS_COLOR};
+    static const uint32_t colors[LINE_COUNT] = {RISE_COLOR,   SINK_COLOR,   FLOOD_COLOR, DRY_COLOR,
+                                                BRIDGE_COLOR, TUNNEL_COLOR, LOSS_COLOR};
     report *r = session_own(session, g_new0(report, 1), destroy);
     r->done = g_array_new(FALSE, FALSE, sizeof(int64_t));
     r->undone = g_array_new(FALSE, FALSE, sizeof(int64_t));

@@ -1,12 +1,14 @@
 /*
  * The projection is parallel, so each column of pixels is one line across the land. Walking it from
- * front to back, only what rises above all before it is seen.
+ * front to back, only what rises above all before it is seen. Bridges are drawn afterward, where
+ * they are nearer.
  */
 #include "land/scene_3d.h"
 
 #include "base/widgets.h"
 
 #include <fellmap/internal/blocks.h>
+#include <fellmap/internal/landscaping.h>
 #include <fellmap/internal/rect.h>
 #include <fellmap/internal/work.h>
 
@@ -34,6 +36,7 @@ struct scene_3d {
     int32_t step;
     uint16_t *heights, *waters;
     uint16_t lowest, highest;
+    GArray *beams; /* Of fell_beam. */
     int exaggeration;
     uint32_t *skin; /* The relief from above. */
     fell_rect skin_box;
@@ -46,6 +49,7 @@ static void clear(void *data)
     g_free(d->heights);
     g_free(d->waters);
     g_free(d->skin);
+    g_array_unref(d->beams);
 }
 
 scene_3d *scene_3d_ref(scene_3d *d)
@@ -87,6 +91,13 @@ static fell_status take_heights(const fell_view *view, scene_3d *d, fell_error *
     return FELL_OK;
 }
 
+static void note_beam(void *scene, const fell_beam *beam)
+{
+    scene_3d *d = scene;
+    g_array_append_vals(d->beams, beam, 1);
+    d->highest = (uint16_t)CLAMP(beam->ends->height, d->highest, UINT16_MAX);
+}
+
 typedef struct texture_job {
     scene_3d *scene;
     fell_renderer *renderer;
@@ -126,6 +137,7 @@ fell_status scene_3d_create(const fell_context *ctx, const fell_view *view,
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "no land is in sight");
 
     scene_3d *d = g_rc_box_new0(scene_3d);
+    d->beams = g_array_new(FALSE, FALSE, sizeof(fell_beam));
     const int32_t longest = MAX(tiles.width, tiles.height);
     for (d->step = 1; longest / d->step > SKIN_SIDE;)
         d->step *= 2;
@@ -133,12 +145,15 @@ fell_status scene_3d_create(const fell_context *ctx, const fell_view *view,
     d->samples = fell_rect_shrunk(tiles, d->step);
     d->samples.width++;
     d->samples.height++;
+    render_options.relief.no_bridges = true;
     render_options.relief.mesh &= d->cell >= FELL_MIN_MESH_CELL;
 
     const fell_render_options relief = {
         FELL_STYLE_RELIEF,      d->cell,           tiles,
         render_options.terrain, .shrink = d->step, .relief = render_options.relief};
     fell_status status = take_heights(view, d, err);
+    if (status == FELL_OK)
+        status = fell_view_beams(ctx, view, tiles, note_beam, d, err);
     if (status == FELL_OK)
         status = take_skin(ctx, view, &relief, d, err);
     if (status == FELL_OK)
@@ -198,6 +213,7 @@ typedef struct camera {
     double base;       /* Pixels of earth under the lowest land. */
     double horizon;    /* The row of the land's middle, at its lowest height. */
     uint32_t *pixels;
+    float *depths; /* Of the land at each pixel that shows some. */
 } camera;
 
 static camera camera_of(const scene_3d *d, viewpoint from)
@@ -222,10 +238,13 @@ static camera camera_of(const scene_3d *d, viewpoint from)
 }
 
 /* Paints a column from above its `top` row up to `row`, and returns the new top. */
-static int paint(const camera *c, int column, int top, double row, uint32_t color)
+static int paint(const camera *c, int column, int top, double row, double depth, uint32_t color)
 {
-    for (const int end = (int)fmax(row + 0.5, 0); top > end;)
-        c->pixels[(size_t)--top * (size_t)c->from.width + (size_t)column] = color;
+    for (const int end = (int)fmax(row + 0.5, 0); top > end;) {
+        const size_t at = (size_t)--top * (size_t)c->from.width + (size_t)column;
+        c->pixels[at] = color;
+        c->depths[at] = (float)depth;
+    }
     return top;
 }
 
@@ -262,11 +281,11 @@ static void draw_column(const camera *c, int column)
             place[axis] = c->half[axis] + aside * c->right[axis] + depth * c->forward[axis];
         const double row = row_of(c, d->waters, place, depth);
         if (i == 0) {
-            top = paint(c, column, top, row_of(c, d->heights, place, depth),
+            top = paint(c, column, top, row_of(c, d->heights, place, depth), depth,
                         mix(EARTH_COLOR, 0, shadow));
-            top = paint(c, column, top, row, mix(WATER_COLOR, 0, shadow));
+            top = paint(c, column, top, row, depth, mix(WATER_COLOR, 0, shadow));
         } else if (row + 0.5 < top) {
-            top = paint(c, column, top, row, color_at(d, place[0], place[1]));
+            top = paint(c, column, top, row, depth, color_at(d, place[0], place[1]));
         }
     }
 }
@@ -281,15 +300,60 @@ static fell_status draw_strip(void *user, uint64_t strip, int worker_index G_GNU
     return FELL_OK;
 }
 
+/* An upright line of a beam, at a place among the tiles. Its top is lit. */
+static void draw_post(const camera *c, const fell_beam *beam, double x, double y, double height)
+{
+    const scene_3d *d = c->scene;
+    const double east = x / d->step - d->samples.x - c->half[0];
+    const double south = y / d->step - d->samples.y - c->half[1];
+    const double depth = east * c->forward[0] + south * c->forward[1];
+    const int column =
+        (int)floor((east * c->right[0] + south * c->right[1]) * c->scale + c->from.width / 2.0);
+    const double top = c->horizon - depth * c->climb - (height - d->lowest) * c->lift;
+    if (column < 0 || column >= c->from.width)
+        return;
+
+    for (int row = MAX((int)top, 0);
+         row <= MIN((int)(top + beam->depth * c->lift), c->from.height - 1); row++) {
+        const size_t at = (size_t)row * (size_t)c->from.width + (size_t)column;
+        if (c->pixels[at] && c->depths[at] < depth)
+            continue;
+        c->pixels[at] = mix(beam->color, 0, row == (int)top ? 0 : 90);
+        c->depths[at] = (float)depth;
+    }
+}
+
+static void draw_beam(const camera *c, const fell_beam *beam)
+{
+    const double east = beam->ends[1].x - beam->ends[0].x;
+    const double south = beam->ends[1].y - beam->ends[0].y;
+    const double length = hypot(east, south);
+    const double density = 2 * c->scale / c->scene->step; /* Posts a tile. */
+    const int alongs = 1 + (int)(length * density);
+    const int acrosses = 1 + (int)(beam->half_width * density);
+    for (int along = 0; along <= alongs; along++) {
+        for (int across = -acrosses; across <= acrosses; across++) {
+            const double share = (double)along / alongs;
+            const double right = beam->half_width * across / acrosses / length;
+            draw_post(c, beam, beam->ends[0].x + east * share - south * right,
+                      beam->ends[0].y + south * share + east * right,
+                      beam->ends[0].height + (beam->ends[1].height - beam->ends[0].height) * share);
+        }
+    }
+}
+
 fell_status scene_3d_draw(const fell_context *ctx, const scene_3d *d, viewpoint from,
                           GdkTexture **picture, fell_error *err)
 {
     g_autofree uint32_t *pixels = g_new0(uint32_t, (size_t)from.width * (size_t)from.height);
     camera c = camera_of(d, from);
+    g_autofree float *depths = c.depths = g_new(float, (size_t)from.width *(size_t)from.height);
     c.pixels = pixels;
     const fell_work work = {draw_strip, &c,
                             .items = (uint64_t)(from.width + STRIP_COLUMNS - 1) / STRIP_COLUMNS};
     FELL_TRY(fell_work_run(ctx, &work, err));
+    for (guint i = 0; i < d->beams->len; i++)
+        draw_beam(&c, &g_array_index(d->beams, fell_beam, i));
     *picture = texture_take(g_steal_pointer(&pixels), from.width, from.height);
     return FELL_OK;
 }

@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum {
-    MAX_CHOICES = 6,
+    MAX_CHOICES = 7,
     LARGEST_RADIUS = 2048,
     LARGEST_SEED = 999999,
 };
@@ -61,6 +61,9 @@ static const struct row_kind {
                              GRADES},
     [SETTING_CANAL_GRADE] = {"Grade %", "Grade in Percent", "Follow the Land, or Keep One Grade", 2,
                              GRADES},
+    [SETTING_LINE] =
+        {"Line", .choice_name = "As Drawn, With Viaducts and Tunnels, or the Cheapest Line",
+         .choices = {{.title = "As drawn"}, {.title = "With structures"}, {.title = "Find a way"}}},
     [SETTING_START] = {"Start",
                        "Height of the Start in Meters",
                        "On the Ground, or at a Height",
@@ -69,13 +72,16 @@ static const struct row_kind {
     [SETTING_OBJECT] = {"Object", .choice_name = "Kind of Object"},
     [SETTING_PART] = {"On", .choice_name = "Whole Tiles, or the Triangle Under the Pointer",
                       .choices = {{.title = "Whole tile"}, {.title = "Triangle"}}},
+    [SETTING_REMOVAL] = {"Take", .choice_name = "What Is on the Tiles, or Whole Routes",
+                         .choices = {{.title = "What is there"}, {.title = "Whole routes"}}},
     [SETTING_REASON] = {"Reason", .choice_name = "Reason of the Lock",
                         .choices = {{.title = "Yours; unlock all"},
                                     {.title = "Bedrock"},
                                     {.title = "Shore"},
                                     {.title = "River"},
                                     {.title = "Structure"},
-                                    {.title = "Yours alone"}}},
+                                    {.title = "Yours alone"},
+                                    {.title = "Lake"}}},
     [SETTING_OVERRIDE] = {.label = "Override locks"},
 };
 
@@ -282,6 +288,15 @@ static void apply(const settings *s, setting which, fell_triangle triangle, plan
     case SETTING_CANAL_GRADE:
         order->follows_land = r->chosen == 0;
         order->grade = scaled(r, 100);
+        break;
+    case SETTING_LINE:
+        order->builds_structures = r->chosen == 1;
+        order->finds_line = r->chosen == 2;
+        order->follows_land |= order->finds_line;
+        order->grade = order->finds_line ? abs(order->grade) : order->grade;
+        break;
+    case SETTING_REMOVAL:
+        order->removes_routes = r->chosen == 1;
         break;
     case SETTING_OBJECT:
         p->kind = chosen_kind(s);

@@ -122,7 +122,7 @@ static fell_status run_paste(const fell_context *ctx, fell_map *map, fell_edit *
                              fell_error *err)
 {
     FELL_TRY(fell_edit_begin(map, "paste", edit, err));
-    return fell_edit_stroke(ctx, *edit, stroke, NULL, err);
+    return fell_land_paste(ctx, *edit, stroke, err);
 }
 
 static void end_paste(void *stroke)

@@ -259,7 +259,7 @@ static fell_status run_masking(const fell_context *ctx, fell_map *map, fell_edit
     const fell_masking masking = {m->at, fell_document_mask_alignment(other),
                                   .terrain = m->session->draft.terrain};
     FELL_TRY(fell_edit_begin(map, "mask", edit, err));
-    return fell_edit_mask(ctx, *edit, view, &masking, err);
+    return fell_land_mask(ctx, *edit, view, &masking, err);
 }
 
 static void end_masking(void *data, fell_status status, const fell_error *err)

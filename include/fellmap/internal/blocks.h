@@ -79,6 +79,7 @@ typedef enum fell_record {
     FELL_RECORD_MOTION, /**< See tracking.h. */
     FELL_RECORD_GEOREFERENCE,
     FELL_RECORD_GRAYS, /**< What the grays meant in the game's heightmap that the land came from. */
+    FELL_RECORD_SHIFT, /**< See tracking.h. */
     FELL_RECORD_COUNT,
 } fell_record;
 
@@ -109,7 +110,11 @@ FELL_API fell_status fell_edit_copy_tables(fell_edit *edit, const fell_view *vie
 FELL_API fell_status fell_edit_copy(const fell_context *ctx, fell_edit *edit, const fell_view *view,
                                     fell_error *err);
 
-/** Makes that map, without a history. */
+/** The same for the part of its size that starts at `corner`. The records are not adapted. */
+fell_status fell_edit_copy_part(const fell_context *ctx, fell_edit *edit, const fell_view *view,
+                                fell_point corner, fell_error *err);
+
+/** Makes a copy of all of `view`, without a history. */
 FELL_API fell_status fell_view_copy(const fell_context *ctx, const fell_view *view, fell_map **map,
                                     fell_error *err);
 

@@ -38,6 +38,9 @@ FELL_API fell_point fell_motion_of_cell(const fell_motion *motion, fell_point ce
 FELL_API fell_motion fell_motion_inverse(const fell_motion *motion);
 FELL_API fell_motion fell_motion_then(const fell_motion *first, const fell_motion *second);
 
+/* On squares: the motion that takes the cells' corners along. */
+fell_motion fell_motion_of_vertices(const fell_motion *motion);
+
 /* The smallest rectangle around the images of the cells of `area`, which is not empty. */
 FELL_API fell_rect fell_motion_of_rect(const fell_motion *motion, fell_rect area);
 

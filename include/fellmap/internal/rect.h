@@ -6,6 +6,11 @@
 
 #include <stdbool.h>
 
+static inline bool fell_point_equal(fell_point a, fell_point b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
 static inline bool fell_rect_is_empty(fell_rect rect)
 {
     return rect.width <= 0 || rect.height <= 0;

@@ -27,7 +27,7 @@ FELL_API fell_point fell_step_along(fell_grid grid, fell_point from, fell_point 
 FELL_API int fell_symmetry_images(const fell_view *view, const fell_symmetry *symmetry,
                                   fell_point cell, fell_point images[FELL_MAX_PARTS]);
 
-/** Terrain that was copied from a map. It does not need that map. */
+/** Terrain and heights that were copied from a map. It does not need that map. */
 typedef struct fell_clip fell_clip;
 
 /** The bounds of `cells` lie inside the map. */
@@ -54,5 +54,9 @@ typedef struct fell_stroke {
 FELL_API fell_status fell_edit_stroke(const fell_context *ctx, fell_edit *edit,
                                       const fell_stroke *stroke, fell_rect touched[FELL_MAX_PARTS],
                                       fell_error *err);
+
+/** As fell_edit_stroke with a clip, which brings its heights as in fell_land_mask. */
+FELL_API fell_status fell_land_paste(const fell_context *ctx, fell_edit *edit,
+                                     const fell_stroke *stroke, fell_error *err);
 
 #endif

@@ -1,9 +1,11 @@
 /*
  * Binary glTF, in meters with X east, Y up and Z south. Rows of corners take turns with rows of
- * the tiles' centers, so the vertices are written as the heights are read.
+ * the tiles' centers, so the vertices are written as the heights are read. The faces of bridges and
+ * tunnels follow them.
  */
 #include "formats/heightmap/export.h"
 
+#include <fellmap/internal/landscaping.h>
 #include <fellmap/internal/work.h>
 
 #include <jansson.h>
@@ -35,6 +37,8 @@ typedef struct mesher {
     uint16_t *terrain;         /* For each tile, or NULL to tint by height. */
     uint32_t *colors;          /* For each palette entry. */
     uint16_t linear[256];      /* glTF's colors are not sRGB. */
+    GArray *faces;             /* Of structures: four vertices each, counterclockwise. */
+    float min[3], max[3];      /* Of all positions. */
 } mesher;
 
 static float meters_of(double height)
@@ -94,6 +98,60 @@ static vertex vertex_at(const mesher *m, size_t x, size_t y, bool is_center)
                      m->linear[color & 0xFF], UINT16_MAX}};
 }
 
+static void add_face(mesher *m, const double (*box)[3], const uint8_t corners[4], uint32_t color)
+{
+    const double *first = box[corners[0]];
+    double normal[3];
+    for (size_t axis = 0; axis < 3; axis++) {
+        const size_t a = (axis + 1) % 3;
+        const size_t b = (axis + 2) % 3;
+        normal[axis] = (box[corners[1]][a] - first[a]) * (box[corners[3]][b] - first[b]) -
+                       (box[corners[1]][b] - first[b]) * (box[corners[3]][a] - first[a]);
+    }
+
+    const double length =
+        sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
+    for (size_t i = 0; length > 0 && i < 4; i++) {
+        vertex v = {.color = {m->linear[color >> 16 & 0xFF], m->linear[color >> 8 & 0xFF],
+                              m->linear[color & 0xFF], UINT16_MAX}};
+        for (size_t axis = 0; axis < 3; axis++) {
+            const float position = (float)box[corners[i]][axis];
+            v.position[axis] = bits_of(position);
+            v.normal[axis] = bits_of((float)(normal[axis] / length));
+            m->min[axis] = MIN(m->min[axis], position);
+            m->max[axis] = MAX(m->max[axis], position);
+        }
+        g_array_append_val(m->faces, v);
+    }
+}
+
+/* A corner's bits say whether it is at the second end, on the right, and at the bottom. */
+static void add_beam(void *user, const fell_beam *beam)
+{
+    static const uint8_t faces[][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4},
+                                       {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
+    mesher *m = user;
+    const fell_affine to_map = fell_export_transform(m->export);
+    const fell_affine to_mesh = fell_affine_inverse(&to_map);
+    const fell_coordinates along = {beam->ends[1].x - beam->ends[0].x,
+                                    beam->ends[1].y - beam->ends[0].y};
+
+    double box[8][3];
+    for (size_t i = 0; i < 8; i++) {
+        const double right =
+            (i & 2 ? beam->half_width : -beam->half_width) / hypot(along.x, along.y);
+        const fell_coordinates at = fell_affine_apply(
+            &to_mesh, beam->ends[i & 1].x - along.y * right, beam->ends[i & 1].y + along.x * right);
+        const uint16_t height = (uint16_t)CLAMP(
+            lround(beam->ends[i & 1].height - (i & 4 ? beam->depth : 0)), 0, UINT16_MAX);
+        box[i][0] = at.x * FELL_TILE_METERS;
+        box[i][1] = meters_of(m->export->values ? m->export->values[height] : height);
+        box[i][2] = at.y * FELL_TILE_METERS;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(faces); i++)
+        add_face(m, (const double(*)[3])box, faces[i], beam->color);
+}
+
 static fell_status write_vertices(const mesher *m, fell_error *err)
 {
     g_autofree vertex *row = g_new(vertex, m->width);
@@ -105,7 +163,9 @@ static fell_status write_vertices(const mesher *m, fell_error *err)
             return FELL_FAIL_CANCELED(err);
         FELL_TRY(fell_output_write(m->export->output, row, count * sizeof *row, err));
     }
-    return FELL_OK;
+    return m->faces->len ? fell_output_write(m->export->output, m->faces->data,
+                                             m->faces->len * sizeof(vertex), err)
+                         : FELL_OK;
 }
 
 /* North, east, south and west, each counterclockwise from above. */
@@ -134,11 +194,10 @@ static char *describe(const mesher *m, int vertices, int indices)
     const int vertex_bytes = vertices * (int)sizeof(vertex);
     const int index_bytes = indices * (int)sizeof(uint32_t);
     json_t *accessors = json_pack(
-        "[{si si si ss s[ifi] s[ifi]} {si si si si ss} {si si si si ss sb} {si si si ss}]",
-        "bufferView", 0, "componentType", GL_FLOAT, "count", vertices, "type", "VEC3", //
-        "min", 0, (double)meters_of(m->extremes.lowest), 0,                            //
-        "max", (int)(m->width - 1) * FELL_TILE_METERS, (double)meters_of(m->extremes.highest),
-        (int)(m->height - 1) * FELL_TILE_METERS,                                                //
+        "[{si si si ss s[fff] s[fff]} {si si si si ss} {si si si si ss sb} {si si si ss}]",
+        "bufferView", 0, "componentType", GL_FLOAT, "count", vertices, "type", "VEC3",          //
+        "min", (double)m->min[0], (double)m->min[1], (double)m->min[2],                         //
+        "max", (double)m->max[0], (double)m->max[1], (double)m->max[2],                         //
         "bufferView", 0, "byteOffset", (int)offsetof(vertex, normal),                           //
         "componentType", GL_FLOAT, "count", vertices, "type", "VEC3",                           //
         "bufferView", 0, "byteOffset", (int)offsetof(vertex, color),                            //
@@ -179,9 +238,10 @@ static fell_status write_mesh(const mesher *m, fell_error *err)
 {
     fell_output *output = m->export->output;
     const size_t tiles = (m->width - 1) * (m->height - 1);
-    const size_t vertices = m->width * m->height + tiles;
-    const size_t data = vertices * sizeof(vertex) + tiles * INDICES_PER_TILE * sizeof(uint32_t);
-    g_autofree char *json = describe(m, (int)vertices, (int)tiles * INDICES_PER_TILE);
+    const size_t vertices = m->width * m->height + tiles + m->faces->len;
+    const size_t indices = tiles * INDICES_PER_TILE + (size_t)m->faces->len / 4 * 6;
+    const size_t data = vertices * sizeof(vertex) + indices * sizeof(uint32_t);
+    g_autofree char *json = describe(m, (int)vertices, (int)indices);
     g_autoptr(GString) text = g_string_new(json);
     while (text->len % 4)
         g_string_append_c(text, ' ');
@@ -193,7 +253,11 @@ static fell_status write_mesh(const mesher *m, fell_error *err)
     FELL_TRY(fell_output_write(output, text->str, text->len, err));
     FELL_TRY(write_words(output, tail, G_N_ELEMENTS(tail), err));
     FELL_TRY(write_vertices(m, err));
-    return write_triangles(m, err);
+    FELL_TRY(write_triangles(m, err));
+    for (uint32_t at = (uint32_t)vertices - m->faces->len; at < vertices; at += 4)
+        FELL_TRY(write_words(output, (const uint32_t[]){at, at + 1, at + 2, at, at + 2, at + 3}, 6,
+                             err));
+    return FELL_OK;
 }
 
 /* A plane at the mesh's size. `extra` is 1 for one at vertices. */
@@ -241,5 +305,12 @@ fell_status fell_export_mesh(const fell_export *export, fell_error *err)
     fell_extremes_add(&m.extremes, heights, m.width * m.height);
     for (size_t i = 0; i < G_N_ELEMENTS(m.linear); i++)
         m.linear[i] = GUINT16_TO_LE((uint16_t)(UINT16_MAX * pow((double)i / UINT8_MAX, 2.2)));
+
+    g_autoptr(GArray) faces = m.faces = g_array_new(FALSE, FALSE, sizeof(vertex));
+    m.min[1] = meters_of(m.extremes.lowest);
+    m.max[0] = (float)(all.width - 1) * FELL_TILE_METERS;
+    m.max[1] = meters_of(m.extremes.highest);
+    m.max[2] = (float)(all.height - 1) * FELL_TILE_METERS;
+    FELL_TRY(fell_view_beams(export->ctx, view, export->cells, add_beam, &m, err));
     return write_mesh(&m, err);
 }

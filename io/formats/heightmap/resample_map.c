@@ -2,6 +2,7 @@
 #include "formats/heightmap/export.h"
 #include "formats/heightmap/import.h"
 
+#include <fellmap/internal/landscaping.h>
 #include <fellmap/internal/rect.h>
 
 #include <math.h>
@@ -100,6 +101,44 @@ static fell_status copy_land(fell_shaping *shaping, const fell_view *view, fell_
     return status;
 }
 
+/* Fails with FELL_ERROR_REFUSED if the scale would break the slope rule. */
+static fell_status crop_and_scale(const fell_context *ctx, const fell_view *view, fell_rect region,
+                                  double z_scale, fell_map **map, fell_error *err)
+{
+    g_auto(fell_heightfield) field = {0};
+    const fell_palette_entry fill = fell_view_palette_entry(view, 0);
+    FELL_TRY(fell_heightfield_start(ctx, &field, region.width + 1, region.height + 1, &fill, err));
+    FELL_TRY(fell_land_copy_region(ctx, field.edit, view, (fell_point){region.x, region.y}, err));
+    FELL_TRY(fell_edit_commit_in(ctx, field.edit, err));
+    FELL_TRY(fell_land_plan(ctx, field.map,
+                            &(fell_order){.tool = FELL_TOOL_SCALE, .z_scale = z_scale}, &field.edit,
+                            NULL, err));
+    return fell_heightfield_finish(&field, map, err);
+}
+
+/* At its own size and with its own sea, a part keeps all that is on it. `map` stays NULL otherwise.
+ */
+static fell_status try_whole(const fell_context *ctx, const fell_view *view, fell_rect region,
+                             fell_size size, const fell_import_options *options, fell_map **map,
+                             fell_error *err)
+{
+    fell_sea sea;
+    FELL_TRY(fell_view_sea(view, &sea, err));
+    if (size.width != region.width + 1 || size.height != region.height + 1 ||
+        (options->has_sea && sea != options->sea))
+        return FELL_OK;
+
+    const double z_scale = options->z_scale > 0 ? options->z_scale : 1;
+    const fell_status status = crop_and_scale(ctx, view, region, z_scale, map, err);
+    if (*map && options->report)
+        *options->report = (fell_import_report){.source_width = size.width,
+                                                .source_height = size.height,
+                                                .width = size.width,
+                                                .height = size.height,
+                                                .z_scale = z_scale};
+    return status == FELL_ERROR_REFUSED ? FELL_OK : status;
+}
+
 fell_status fell_view_resample(const fell_context *ctx, const fell_view *view, fell_rect region,
                                const fell_import_options *options, fell_map **map, fell_error *err)
 {
@@ -113,6 +152,9 @@ fell_status fell_view_resample(const fell_context *ctx, const fell_view *view, f
     fell_size size;
     FELL_TRY(choose_size(vertices, options, &size, err));
     fell_import_warn_of_size(ctx, NULL, size);
+    FELL_TRY(try_whole(ctx, view, region, size, options, map, err));
+    if (*map)
+        return FELL_OK;
     fell_view_warn_of_drops(ctx, view, NULL, FELL_KEEPS_TERRAIN | FELL_KEEPS_LOCATIONS);
 
     g_auto(fell_heightfield) field = {0};

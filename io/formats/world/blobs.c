@@ -37,6 +37,8 @@ struct fell_blobs {
     sqlite3 *db;
     sqlite3_stmt *statements[STATEMENTS];
     bool has_lost_changes;
+    bool is_older; /* Its version goes up with the first change. Each holds all that the ones before
+                      did. */
 };
 
 static fell_status fail(const fell_blobs *blobs, fell_status status, const char *message,
@@ -137,6 +139,7 @@ static fell_status check_identity(fell_blobs *blobs, fell_error *err)
         return fail(blobs, FELL_ERROR_INPUT, "this is no world file, or its start is damaged", "",
                     err);
 
+    blobs->is_older = version < FELL_WORLD_VERSION;
     g_autofree char *numbers = g_strdup_printf("it has version %d, and this fellmap reads up to %d",
                                                (int)version, FELL_WORLD_VERSION);
     return version > FELL_WORLD_VERSION
@@ -420,6 +423,8 @@ fell_status fell_blobs_commit(fell_blobs *blobs, fell_error *err)
     if (blobs->has_lost_changes)
         return fail(blobs, FELL_ERROR_IO, "cannot write it: an earlier write of this change failed",
                     "", err);
+    if (blobs->is_older && blobs->mode == FELL_BLOBS_WRITE)
+        FELL_TRY(run(blobs, "PRAGMA user_version = " G_STRINGIFY(FELL_WORLD_VERSION), err));
     return run(blobs,
                blobs->mode == FELL_BLOBS_READ ? "RELEASE edit; SAVEPOINT edit" : "COMMIT; BEGIN",
                err);

@@ -4,7 +4,7 @@
 
 #include "base/output.h"
 
-#define FELL_WORLD_VERSION 1
+#define FELL_WORLD_VERSION 2
 #define FELL_TEMPORARY_NAME "a temporary file (see TMPDIR)"
 
 typedef enum fell_blobs_mode {

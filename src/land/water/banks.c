@@ -158,9 +158,11 @@ static uint16_t land_beside(const shaper *s, const bank_buffers *buf, int32_t st
 static void paint_row(const shaper *s, bank_buffers *buf, int32_t start, int32_t width)
 {
     for (int32_t x = 0, at = start; x < width; x++, at++) {
-        const bool may_be_dry = (buf->old_marks[at] | buf->old_marks[at + SIDE] |
-                                 buf->old_marks[at - 1] | buf->old_marks[at + 1]) &
-                                FELL_MARKS_FRESH;
+        /* On a map that was flipped or turned, a tile went with any of its corners. */
+        const bool may_be_dry =
+            (buf->old_marks[at] | buf->old_marks[at + SIDE] | buf->old_marks[at + SIDE + 1] |
+             buf->old_marks[at - 1] | buf->old_marks[at + 1]) &
+            FELL_MARKS_FRESH;
         if (!buf->is_near[at] && !may_be_dry)
             continue;
         const unsigned water = water_of_tile(buf, at);
@@ -237,32 +239,6 @@ static fell_status shape_patch(void *user, fell_batch *batch, size_t block, int 
     return fell_batch_put(batch, FELL_PLANE_TERRAIN, buf->terrain + start, SIDE, err);
 }
 
-/* A flip moves the tiles by one against their northwest corners, so this goes as far as a bank. */
-static fell_status dry_patch(void *user, fell_batch *batch, size_t block, int worker,
-                             fell_error *err)
-{
-    shaper *s = user;
-    const fell_job *job = s->job;
-    bank_buffers *buf = buffers_for(s, block, worker);
-    if (!buf)
-        return FELL_FAIL_MEMORY(err);
-
-    const fell_rect tiles = fell_rect_intersection(buf->patch, job->tiles);
-    FELL_TRY(read_window(buf, job->after, FELL_PLANE_LOCKS, buf->area, buf->marks, err));
-    FELL_TRY(read_window(buf, job->after, FELL_PLANE_TERRAIN, tiles, buf->terrain, err));
-    for (size_t i = 0; i < ROOM; i++)
-        buf->marks[i] = buf->marks[i] & FELL_MARKS_FRESH ? FELL_MARK_NEW : 0;
-    find_banks(buf);
-    for (int32_t y = tiles.y; y < tiles.y + tiles.height; y++)
-        for (int32_t x = 0, at = index_of(buf, tiles.x, y); x < tiles.width; x++, at++)
-            if ((buf->terrain[at] == s->river || buf->terrain[at] == s->lake) &&
-                (buf->is_near[at] ||
-                 !fell_rect_has_point(job->order->area, (fell_point){tiles.x + x, y})))
-                buf->terrain[at] = land_beside(s, buf, at - x, x, tiles.width);
-    return fell_batch_put(batch, FELL_PLANE_TERRAIN,
-                          buf->terrain + index_of(buf, buf->patch.x, buf->patch.y), SIDE, err);
-}
-
 /* The set's terrain of that name, or else its first that is water. */
 static fell_status intern_water(const fell_job *job, const char *name, uint16_t *index,
                                 fell_error *err)
@@ -280,29 +256,18 @@ static fell_status intern_water(const fell_job *job, const char *name, uint16_t 
     return fell_edit_intern(job->edit, &entry, index, err);
 }
 
-/* `pass` has its function and its stage. */
-static fell_status go_over(fell_job *job, fell_rect area, fell_pass pass, fell_error *err)
+fell_status fell_job_shape_banks(fell_job *job, fell_rect area, fell_error *err)
 {
+    area = fell_rect_grown(area, MARGIN, job->vertices);
     shaper s = {job, fell_view_blocks(job->after, FELL_PLANE_HEIGHT, FELL_PATCH, &area),
                 .scratch = {.allocator = job->allocator}};
     FELL_TRY(intern_water(job, "River", &s.river, err));
     FELL_TRY(intern_water(job, "Lake", &s.lake, err));
-    pass.blocks = s.patches;
-    pass.user = &s;
-    const fell_status status = fell_edit_pass(job->ctx, job->edit, &pass, err);
+
+    const fell_status status = fell_edit_pass(
+        job->ctx, job->edit, &(fell_pass){s.patches, shape_patch, &s, "shaping the banks"}, err);
     fell_scratch_release(&s.scratch);
     job->outcome->rivers = s.rivers;
     job->outcome->lakes = s.lakes;
     return status;
-}
-
-fell_status fell_job_shape_banks(fell_job *job, fell_rect area, fell_error *err)
-{
-    return go_over(job, fell_rect_grown(area, MARGIN, job->vertices),
-                   (fell_pass){.run = shape_patch, .stage = "shaping the banks"}, err);
-}
-
-fell_status fell_job_dry_beds(fell_job *job, fell_error *err)
-{
-    return go_over(job, job->vertices, (fell_pass){.run = dry_patch, .stage = "drying"}, err);
 }

@@ -227,14 +227,8 @@ fell_status fell_land_dig_lakes(const fell_context *ctx, fell_edit *edit, uint64
     FELL_TRY(status);
 
     *count = p.count;
-    fell_job job = {.ctx = ctx,
-                    .allocator = fell_context_allocator(ctx),
-                    .order = &(fell_order){0},
-                    .edit = edit,
-                    .before = view,
-                    .after = view,
-                    .tiles = fell_view_bounds(view, FELL_PLANE_TERRAIN),
-                    .vertices = tiling.area,
-                    .outcome = &(fell_outcome){0}};
+    fell_outcome outcome = {0};
+    const fell_order order = {0};
+    fell_job job = fell_job_of(ctx, &order, view, edit, &outcome);
     return p.count > 0 ? fell_job_shape_banks(&job, job.vertices, err) : FELL_OK;
 }

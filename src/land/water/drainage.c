@@ -3,6 +3,8 @@
 
 #include "land/water/water.h"
 
+#include <fellmap/internal/tracking.h>
+
 #include <string.h>
 
 enum {
@@ -135,8 +137,9 @@ static fell_status steer_block(void *user, fell_block_task *task, fell_error *er
 static fell_status steer(fell_steering *s, fell_error *err)
 {
     fell_tiling *tiling = &s->drainage->tiling;
-    for (size_t i = 0; i < FELL_NOISE_COUNT; i++)
-        s->noise[i] = (uint8_t)fell_mix(~i);
+    FELL_TRY(fell_view_shift(tiling->view, &s->shift, err));
+    for (int32_t i = 0; i < FELL_NOISE_COUNT; i++)
+        s->noise[i] = (uint8_t)fell_mix(~(uint64_t)(i - s->shift.x));
     for (size_t i = 0; i < tiling->count; i++)
         fell_steering_request(s, i, 0);
     FELL_TRY(fell_scratch_store_open(tiling->view, tiling->count, &s->drainage->courses, err));
@@ -155,7 +158,7 @@ fell_status fell_drainage_find(const fell_context *ctx, const fell_view *view, i
     const fell_allocator *allocator = &tiling->allocator;
     fell_steering s = {drainage, fell_alloc(allocator, FELL_NOISE_COUNT, 1),
                        fell_alloc_zeroed(allocator, fell_rim_count(tiling), sizeof *s.rims),
-                       fell_alloc_zeroed(allocator, tiling->count, sizeof *s.requests)};
+                       .requests = fell_alloc_zeroed(allocator, tiling->count, sizeof *s.requests)};
     const fell_status status =
         s.noise && s.rims && s.requests ? steer(&s, err) : FELL_FAIL_MEMORY(err);
     FELL_FREE_ALL(allocator, s.noise, (void *)s.rims, s.requests);

@@ -62,11 +62,13 @@ typedef struct fell_steering {
     uint8_t *noise;
     _Atomic uint32_t *rims; /* The higher, the cheaper the way out. 0 while none is known. */
     fell_block_request *requests;
+    fell_point shift; /* Of the land, which the noise follows. */
 } fell_steering;
 
 static inline const uint8_t *fell_noise_at(const fell_steering *steering, fell_point at)
 {
-    return steering->noise + at.x + fell_mix((uint64_t)at.y) % FELL_NOISE_SHIFTS;
+    return steering->noise + at.x +
+           fell_mix((uint64_t)(at.y - steering->shift.y)) % FELL_NOISE_SHIFTS;
 }
 
 /* Asks for a block. One district is finished after the other, and in each cheap news goes first. */

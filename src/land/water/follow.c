@@ -162,6 +162,8 @@ static fell_status drown(fell_job *job, water_buffers *buf, fell_rect tiles, fel
     FELL_TRY(fell_read(job->before, FELL_PLANE_TERRAIN, tiles, buf->first, err));
     FELL_TRY(fell_read(job->after, FELL_PLANE_TERRAIN, tiles, buf->second, err));
     FELL_TRY(fell_read(job->after, FELL_PLANE_OBJECTS, tiles, buf->objects, err));
+    if (job->before == job->after) /* Then how it was is not known. */
+        memset(buf->was, 0, sizeof buf->was);
     for (int32_t y = tiles.y, i = 0; y < tiles.y + tiles.height; y++) {
         for (int32_t x = tiles.x; x < tiles.x + tiles.width; x++, i++) {
             const size_t corner = fell_rect_index(corners, x, y);
@@ -176,6 +178,14 @@ static fell_status drown(fell_job *job, water_buffers *buf, fell_rect tiles, fel
     return fell_job_clear(job, tiles, buf->is_lost, false, err);
 }
 
+static fell_status drown_tiles(fell_job *job, fell_rect tiles, fell_error *err)
+{
+    water_buffers *buf = fell_alloc(&job->allocator, 1, sizeof *buf);
+    const fell_status status = buf ? drown(job, buf, tiles, err) : FELL_FAIL_MEMORY(err);
+    fell_free(&job->allocator, buf);
+    return status;
+}
+
 static fell_status take_stock(water_inspector *self, fell_error *err)
 {
     fell_job *job = self->job;
@@ -187,15 +197,13 @@ static fell_status take_stock(water_inspector *self, fell_error *err)
         job->outcome->water_extent = fell_rect_union(job->outcome->water_extent, found->extent);
         FELL_TRY(fell_job_charge(job, found->pumped * PUMPING, err));
         const fell_rect tiles = fell_tiles_around(job, found->extent);
-        if (!found->flooded || fell_is_blank(job->after, FELL_PLANE_OBJECTS, tiles))
-            continue;
-        water_buffers *buf = fell_scratch_get(&self->scratch, 0, sizeof *buf);
-        FELL_TRY(buf ? drown(job, buf, tiles, err) : FELL_FAIL_MEMORY(err));
+        if (found->flooded && !fell_is_blank(job->after, FELL_PLANE_OBJECTS, tiles))
+            FELL_TRY(drown_tiles(job, tiles, err));
     }
     return FELL_OK;
 }
 
-static fell_status follow(water_inspector *self, fell_error *err)
+static fell_status spread_sea(water_inspector *self, fell_error *err)
 {
     fell_job *job = self->job;
     FELL_TRY(inspect(self, FELL_PLANE_HEIGHT, look_at_heights, err));
@@ -207,8 +215,13 @@ static fell_status follow(water_inspector *self, fell_error *err)
             self->changed.parts[i] = (fell_rect){0};
     }
 
-    if (affects_sea)
-        FELL_TRY(fell_job_spread_sea(job, &self->changed, err));
+    return affects_sea ? fell_job_spread_sea(job, &self->changed, err) : FELL_OK;
+}
+
+static fell_status follow(water_inspector *self, fell_error *err)
+{
+    fell_job *job = self->job;
+    FELL_TRY(spread_sea(self, err));
     if (job->must_settle_rivers)
         FELL_TRY(fell_job_settle_rivers(job, err));
     return job->is_unmeasured && !fell_view_has_plane(job->after, FELL_PLANE_OBJECTS)
@@ -216,12 +229,49 @@ static fell_status follow(water_inspector *self, fell_error *err)
                : take_stock(self, err);
 }
 
-fell_status fell_job_follow_water(fell_job *job, fell_error *err)
+static void note_flood(void *user, fell_point vertex, uint32_t wave)
+{
+    (void)wave;
+    fell_outcome *outcome = user;
+    outcome->flooded++;
+    outcome->water_extent = fell_rect_union(outcome->water_extent, fell_rect_of_point(vertex));
+}
+
+static fell_status let_sea_in(water_inspector *self, fell_error *err)
+{
+    fell_job *job = self->job;
+    const fell_order *order = job->order;
+    job->order = &(fell_order){.on_flood = note_flood, .user = job->outcome};
+    const fell_status status = spread_sea(self, err);
+    job->order = order;
+    if (status != FELL_OK || job->outcome->flooded == 0)
+        return status;
+
+    const fell_rect tiles = fell_tiles_around(job, job->outcome->water_extent);
+    const fell_blocks patches =
+        fell_view_blocks(job->after, FELL_PLANE_OBJECTS, FELL_PATCH, &tiles);
+    for (size_t i = 0; i < fell_blocks_count(&patches); i++)
+        FELL_TRY(drown_tiles(job, fell_rect_intersection(fell_block_at(&patches, i), tiles), err));
+    return FELL_OK;
+}
+
+static fell_status
+with_inspector(fell_job *job, fell_status (*work)(water_inspector *, fell_error *), fell_error *err)
 {
     water_inspector self = {job, .has_sea = fell_has_sea(job->after),
                             .scratch = {.allocator = job->allocator}};
-    const fell_status status = follow(&self, err);
-    fell_scratch_release(&self.scratch);
+    const fell_status status = work(&self, err);
     FELL_FREE_ALL(&job->allocator, self.changed.parts, self.findings);
+    fell_scratch_release(&self.scratch);
     return status;
+}
+
+fell_status fell_job_follow_water(fell_job *job, fell_error *err)
+{
+    return with_inspector(job, follow, err);
+}
+
+fell_status fell_job_let_sea_in(fell_job *job, fell_error *err)
+{
+    return with_inspector(job, let_sea_in, err);
 }

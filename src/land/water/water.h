@@ -4,10 +4,15 @@
 
 #include "land/job.h"
 
+#include <fellmap/internal/motion.h>
+
 enum {
     FELL_MARKS_FRESH = FELL_WATER_RIVER | FELL_WATER_LAKE,
     FELL_MARK_GENERATED = 4096, /* A spring that was placed by its catchment. */
     FELL_MARKS_SPRING = FELL_WATER_SPRING | FELL_MARK_GENERATED,
+    /* What new vertices take from the edge, along with its water. */
+    FELL_MARKS_CONTINUED =
+        FELL_MARKS_FRESH | FELL_WATER_NAVIGABLE | FELL_LOCK_RIVER | FELL_LOCK_SHORE,
     /* These last only while rivers settle: how far one spreads to each side, and that it is new. */
     FELL_MARK_WIDTH = 8192,
     FELL_MARKS_WIDTH = 3 * FELL_MARK_WIDTH,
@@ -39,7 +44,16 @@ fell_status fell_job_settle_rivers(fell_job *job, fell_error *err);
 fell_status fell_job_add_rivers(fell_job *job, fell_rect around, fell_error *err);
 /* Widens the new rivers in `area`, locks their banks, and brings the terrain up to date. */
 fell_status fell_job_shape_banks(fell_job *job, fell_rect area, fell_error *err);
-/* Turns river and lake terrain into land where it has fresh water, or is off the order's area. */
-fell_status fell_job_dry_beds(fell_job *job, fell_error *err);
+
+/*
+ * Keeps the fresh water that a crop has cut off from its springs, for when the rivers next settle.
+ * `back` takes a vertex to its place in `source`.
+ */
+fell_status fell_job_mend_edges(fell_job *job, const fell_view *source, const fell_motion *back,
+                                fell_error *err);
+
+/* New tiles outside `kept` continue the edge's terrain. This ends the rivers there whose water does
+ * not go on. */
+fell_status fell_job_end_dry_rivers(fell_job *job, fell_rect kept, fell_error *err);
 
 #endif

@@ -1,5 +1,5 @@
+#include "compare/land.h"
 #include "map/palette.h"
-#include "paint/align.h"
 
 #include <fellmap/internal/tracking.h>
 
@@ -44,33 +44,34 @@ static void compare_locations(const fell_versions *v, const fell_diff_listener *
     }
 }
 
-/* What only one map has counts as different. */
-static fell_status compare_land(const fell_view *before, const fell_view *after, fell_plane plane,
-                                uint64_t *count, fell_error *err)
+static size_t count_missing_routes(const fell_inventory *routes, const fell_inventory *others)
 {
-    enum {
-        SIDE = 64
-    };
-    if (!fell_view_has_plane(before, plane) && !fell_view_has_plane(after, plane))
+    size_t count = 0;
+    for (size_t i = 0; i < routes->routes.count; i++)
+        count += !fell_routes_have(others, &routes->routes.items[i]);
+    return count;
+}
+
+static fell_status compare_land(const fell_context *ctx, const fell_versions *v,
+                                fell_difference *difference, fell_error *err)
+{
+    if (!fell_view_has_plane(v->maps[0].view, FELL_PLANE_HEIGHT) &&
+        !fell_view_has_plane(v->maps[1].view, FELL_PLANE_HEIGHT))
         return FELL_OK;
 
-    const fell_rect bounds[] = {fell_view_bounds(before, plane), fell_view_bounds(after, plane)};
-    const fell_rect both = fell_rect_intersection(bounds[0], bounds[1]);
-    for (size_t i = 0; i < 2; i++)
-        *count += (uint64_t)((int64_t)bounds[i].width * bounds[i].height -
-                             (int64_t)both.width * both.height);
-
-    uint16_t values[2][SIDE * SIDE];
-    for (int32_t y = 0; y < both.height; y += SIDE) {
-        for (int32_t x = 0; x < both.width; x += SIDE) {
-            const fell_rect part = fell_rect_intersection(both, (fell_rect){x, y, SIDE, SIDE});
-            FELL_TRY(fell_view_read(before, plane, part, values[0], (size_t)part.width, err));
-            FELL_TRY(fell_view_read(after, plane, part, values[1], (size_t)part.width, err));
-            for (int32_t i = 0; i < part.width * part.height; i++)
-                *count += values[0][i] != values[1][i];
-        }
+    const fell_rect both = fell_rect_intersection(
+        v->maps[1].bounds, fell_rect_moved(v->maps[0].bounds, v->offsets[1].x, v->offsets[1].y[0]));
+    fell_land_versions land;
+    fell_status status = fell_land_versions_read(ctx, v, 2, 1, both, &land, err);
+    if (status == FELL_OK)
+        status =
+            fell_land_count_differences(&land, 0, 1, fell_corners_of(both), &difference->land, err);
+    if (status == FELL_OK) {
+        difference->routes_removed = count_missing_routes(land.all[0].routes, land.all[1].routes);
+        difference->routes_added = count_missing_routes(land.all[1].routes, land.all[0].routes);
     }
-    return FELL_OK;
+    fell_land_versions_release(&land);
+    return status;
 }
 
 fell_status fell_view_diff(const fell_context *ctx, const fell_view *before, const fell_view *after,
@@ -84,14 +85,9 @@ fell_status fell_view_diff(const fell_context *ctx, const fell_view *before, con
     if (status == FELL_OK) {
         compare_cells(&versions, listener, difference);
         compare_locations(&versions, listener, difference);
+        status = compare_land(ctx, &versions, difference, err);
     }
-
     fell_versions_release(&versions);
-    for (fell_plane plane = FELL_PLANE_OBJECTS; plane <= FELL_PLANE_LOCKS && status == FELL_OK;
-         plane++)
-        status = plane == FELL_PLANE_EARTHWORK
-                     ? FELL_OK
-                     : compare_land(before, after, plane, &difference->land, err);
     return status;
 }
 

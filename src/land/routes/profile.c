@@ -4,7 +4,7 @@
  * method is known as the slope trick.
  */
 #include "base/integer.h"
-#include "land/course.h"
+#include "land/routes/bed.h"
 
 #include <fellmap/internal/heap.h>
 

@@ -1,5 +1,4 @@
 /* Reads the heights along a way. */
-#include "land/course.h"
 #include "land/job.h"
 
 #include <fellmap/internal/landscaping.h>
@@ -32,24 +31,25 @@ static fell_status measure(const fell_view *view, fell_waymark *mark, fell_error
 }
 
 fell_status fell_view_profile(const fell_context *ctx, const fell_view *view,
-                              const fell_point *waypoints, size_t count,
+                              const fell_route *route,
                               void (*visit)(void *user, const fell_waymark *mark), void *user,
                               fell_error *err)
 {
-    if (count == 0)
+    if (route->count == 0)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a profile needs a waypoint");
-    const fell_allocator allocator = fell_context_allocator(ctx);
-    fell_course course = {0};
-    fell_status status = fell_course_trace(&allocator, waypoints, count, &course, err);
-    fell_waymark mark = {.tile = *waypoints};
-    for (size_t i = 0; i < course.count && status == FELL_OK; i++) {
-        const fell_point tile = course.items[i];
-        mark.distance += FELL_TILE_METERS * sqrt((tile.x != mark.tile.x) + (tile.y != mark.tile.y));
-        mark.tile = tile;
-        status = fell_context_canceled(ctx) ? FELL_FAIL_CANCELED(err) : measure(view, &mark, err);
-        if (status == FELL_OK)
-            visit(user, &mark);
+
+    fell_waymark mark = {0};
+    for (fell_route_step step = {0}; fell_route_next(route, &step);) {
+        if (fell_context_canceled(ctx))
+            return FELL_FAIL_CANCELED(err);
+        mark.tile = step.tile;
+        mark.distance += FELL_TILE_METERS *
+                         sqrt((step.tile.x != step.previous.x) + (step.tile.y != step.previous.y));
+        FELL_TRY(measure(view, &mark, err));
+        mark.support = step.support;
+        mark.way =
+            step.support == FELL_SUPPORT_GROUND ? mark.height : (step.entry + step.exit) / 20.0;
+        visit(user, &mark);
     }
-    fell_free(&allocator, course.items);
-    return status;
+    return FELL_OK;
 }

@@ -1,17 +1,9 @@
 /* Cells are matched up through their place in the base. The result has the frame of one side. */
+#include "compare/land.h"
 #include "map/palette.h"
-#include "paint/align.h"
 
 #include <stdio.h>
 #include <string.h>
-
-enum {
-    BASE,
-    OURS,
-    THEIRS
-};
-
-static const char *const side_names[] = {"the base", "ours", "theirs"};
 
 typedef struct merger {
     const fell_context *ctx;
@@ -41,15 +33,15 @@ static bool same_frame(const fell_versions *v, int a, int b)
 static void choose_frame(merger *m)
 {
     const fell_versions *v = &m->v;
-    m->frame = same_frame(v, BASE, THEIRS) ? OURS
-               : same_frame(v, BASE, OURS) ? THEIRS
-                                           : m->preferred;
-    m->other = OURS + THEIRS - m->frame;
-    if (same_frame(v, BASE, m->other) || same_frame(v, OURS, THEIRS))
+    m->frame = same_frame(v, FELL_BASE, FELL_THEIRS) ? FELL_OURS
+               : same_frame(v, FELL_BASE, FELL_OURS) ? FELL_THEIRS
+                                                     : m->preferred;
+    m->other = FELL_OURS + FELL_THEIRS - m->frame;
+    if (same_frame(v, FELL_BASE, m->other) || same_frame(v, FELL_OURS, FELL_THEIRS))
         return;
 
-    const fell_rect ours = fell_view_playable(v->maps[OURS].view);
-    const fell_rect theirs = fell_view_playable(v->maps[THEIRS].view);
+    const fell_rect ours = fell_view_playable(v->maps[FELL_OURS].view);
+    const fell_rect theirs = fell_view_playable(v->maps[FELL_THEIRS].view);
     fell_error conflict;
     fell_error_set(
         &conflict, FELL_ERROR_INPUT,
@@ -70,16 +62,16 @@ static bool same_cells(const fell_versions *v, int a, int b)
 static bool is_turned_under_changes(merger *m)
 {
     const fell_versions *v = &m->v;
-    for (int side = OURS; side <= THEIRS; side++) {
-        const int other = OURS + THEIRS - side;
-        if (same_cells(v, BASE, other) || !fell_version_is_turned(v, side) ||
+    for (int side = FELL_OURS; side <= FELL_THEIRS; side++) {
+        const int other = FELL_OURS + FELL_THEIRS - side;
+        if (same_cells(v, FELL_BASE, other) || !fell_version_is_turned(v, side) ||
             fell_version_is_turned(v, other))
             continue;
         fell_error conflict;
         fell_error_set(
             &conflict, FELL_ERROR_INPUT,
             "conflict: %s flipped or turned the map, so the changes in %s have no place in it",
-            side_names[side], side_names[other]);
+            fell_side_name(side), fell_side_name(other));
         report(m, &conflict, NULL);
         return true;
     }
@@ -103,38 +95,39 @@ static fell_entry_text name_of(const merger *m, int32_t value)
 static int32_t merge_cell(merger *m, fell_point cell)
 {
     const fell_point place = fell_offset_undo(m->v.offsets[m->frame], cell);
-    const int32_t values[] = {value_in(m, BASE, place), value_in(m, OURS, place),
-                              value_in(m, THEIRS, place)};
-    if (values[m->other] == values[BASE] || values[m->other] == FELL_NO_CELL ||
-        values[OURS] == values[THEIRS])
+    const int32_t values[] = {value_in(m, FELL_BASE, place), value_in(m, FELL_OURS, place),
+                              value_in(m, FELL_THEIRS, place)};
+    if (values[m->other] == values[FELL_BASE] || values[m->other] == FELL_NO_CELL ||
+        values[FELL_OURS] == values[FELL_THEIRS])
         return values[m->frame];
-    if (values[m->frame] == values[BASE])
+    if (values[m->frame] == values[FELL_BASE])
         return values[m->other];
 
     fell_error conflict;
-    fell_error_set(
-        &conflict, FELL_ERROR_INPUT, "conflict at %s %d,%d: it was %s; ours has %s and theirs %s",
-        fell_cell_word(m->v.maps[BASE].view), cell.x, cell.y, name_of(m, values[BASE]).text,
-        name_of(m, values[OURS]).text, name_of(m, values[THEIRS]).text);
+    fell_error_set(&conflict, FELL_ERROR_INPUT,
+                   "conflict at %s %d,%d: it was %s; ours has %s and theirs %s",
+                   fell_cell_word(m->v.maps[FELL_BASE].view), cell.x, cell.y,
+                   name_of(m, values[FELL_BASE]).text, name_of(m, values[FELL_OURS]).text,
+                   name_of(m, values[FELL_THEIRS]).text);
     report(m, &conflict, &cell);
     return values[m->preferred];
 }
 
 static void report_cropped_changes(merger *m)
 {
-    const fell_rect all = m->v.maps[BASE].bounds;
+    const fell_rect all = m->v.maps[FELL_BASE].bounds;
     for (fell_point at = {0, 0}; at.y < all.height; at.y++) {
         for (at.x = 0; at.x < all.width; at.x++) {
             const int32_t changed = value_in(m, m->other, at);
             if (value_in(m, m->frame, at) != FELL_NO_CELL || changed == FELL_NO_CELL ||
-                changed == value_in(m, BASE, at))
+                changed == value_in(m, FELL_BASE, at))
                 continue;
             fell_error conflict;
             fell_error_set(
                 &conflict, FELL_ERROR_INPUT,
                 "conflict at %s %d,%d of the base: %s has %s there, and %s crops it away",
-                fell_cell_word(m->v.maps[BASE].view), at.x, at.y, side_names[m->other],
-                name_of(m, changed).text, side_names[m->frame]);
+                fell_cell_word(m->v.maps[FELL_BASE].view), at.x, at.y, fell_side_name(m->other),
+                name_of(m, changed).text, fell_side_name(m->frame));
             report(m, &conflict, &at);
         }
     }
@@ -161,20 +154,21 @@ static whereabouts find(const merger *m, int version, const char *name)
 
 static fell_status merge_location(merger *m, const char *name, fell_error *err)
 {
-    const whereabouts places[] = {find(m, BASE, name), find(m, OURS, name), find(m, THEIRS, name)};
-    const bool ours_changed = strcmp(places[OURS].text, places[BASE].text) != 0;
-    const bool theirs_changed = strcmp(places[THEIRS].text, places[BASE].text) != 0;
-    const whereabouts *chosen = &places[!ours_changed     ? THEIRS
-                                        : !theirs_changed ? OURS
+    const whereabouts places[] = {find(m, FELL_BASE, name), find(m, FELL_OURS, name),
+                                  find(m, FELL_THEIRS, name)};
+    const bool ours_changed = strcmp(places[FELL_OURS].text, places[FELL_BASE].text) != 0;
+    const bool theirs_changed = strcmp(places[FELL_THEIRS].text, places[FELL_BASE].text) != 0;
+    const whereabouts *chosen = &places[!ours_changed     ? FELL_THEIRS
+                                        : !theirs_changed ? FELL_OURS
                                                           : m->preferred];
     const bool cropped =
         chosen->exists && !fell_rect_has_point(m->v.maps[m->frame].bounds, chosen->cell);
-    if (cropped ||
-        (ours_changed && theirs_changed && strcmp(places[OURS].text, places[THEIRS].text) != 0)) {
+    if (cropped || (ours_changed && theirs_changed &&
+                    strcmp(places[FELL_OURS].text, places[FELL_THEIRS].text) != 0)) {
         fell_error conflict;
         fell_error_set(&conflict, FELL_ERROR_INPUT,
                        "conflict over location '%s': ours has it %s and theirs %s%s", name,
-                       places[OURS].text, places[THEIRS].text,
+                       places[FELL_OURS].text, places[FELL_THEIRS].text,
                        cropped ? ", outside the resized map" : "");
         report(m, &conflict, NULL);
     }
@@ -184,11 +178,11 @@ static fell_status merge_location(merger *m, const char *name, fell_error *err)
 
 static fell_status merge_locations(merger *m, fell_error *err)
 {
-    for (int side = OURS; side <= THEIRS; side++) {
+    for (int side = FELL_OURS; side <= FELL_THEIRS; side++) {
         size_t count;
         for (const fell_location *at = fell_view_locations(m->v.maps[side].view, &count); count > 0;
              count--, at++)
-            if (side == OURS || !fell_find_location(m->v.maps[OURS].view, at->name))
+            if (side == FELL_OURS || !fell_find_location(m->v.maps[FELL_OURS].view, at->name))
                 FELL_TRY(merge_location(m, at->name, err));
     }
     return FELL_OK;
@@ -206,8 +200,8 @@ static fell_status copy_locations(const merger *m, fell_error *err)
 static int32_t merge_border(const merger *m)
 {
     const int32_t own = fell_view_border(m->v.maps[m->frame].view);
-    const bool is_changed = own != fell_view_border(m->v.maps[BASE].view);
-    return is_changed ? own : fell_view_border(m->v.maps[OURS + THEIRS - m->frame].view);
+    const bool is_changed = own != fell_view_border(m->v.maps[FELL_BASE].view);
+    return is_changed ? own : fell_view_border(m->v.maps[FELL_OURS + FELL_THEIRS - m->frame].view);
 }
 
 static fell_status merge(merger *m, fell_map **merged, fell_error *err)
@@ -236,6 +230,11 @@ static fell_status merge(merger *m, fell_map **merged, fell_error *err)
     FELL_TRY(fell_edit_write(m->edit, FELL_PLANE_TERRAIN, frame->bounds, frame->values,
                              (size_t)desc.width, err));
     FELL_TRY(takes_one_side ? copy_locations(m, err) : merge_locations(m, err));
+    if (fell_view_has_plane(frame->view, FELL_PLANE_HEIGHT))
+        FELL_TRY(fell_land_merge(
+            m->ctx,
+            &(fell_land_merging){&m->v, m->frame, m->preferred, takes_one_side, &m->conflicts},
+            m->edit, err));
     FELL_TRY(fell_edit_commit(m->edit, err));
     return fell_map_clear_history(*merged, err);
 }
@@ -246,11 +245,13 @@ fell_status fell_view_merge(const fell_context *ctx, const fell_view *base, cons
 {
     *merged = NULL;
     *conflicts = 0;
-    if (fell_view_has_plane(ours, FELL_PLANE_HEIGHT) ||
-        fell_view_has_plane(theirs, FELL_PLANE_HEIGHT))
-        return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "maps with heights cannot be merged");
+    const bool has_heights = fell_view_has_plane(base, FELL_PLANE_HEIGHT);
+    if (fell_view_has_plane(ours, FELL_PLANE_HEIGHT) != has_heights ||
+        fell_view_has_plane(theirs, FELL_PLANE_HEIGHT) != has_heights)
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
+                         "a map with heights cannot be merged with one that has none");
 
-    merger m = {.ctx = ctx, .preferred = prefer_theirs ? THEIRS : OURS};
+    merger m = {.ctx = ctx, .preferred = prefer_theirs ? FELL_THEIRS : FELL_OURS};
     fell_status status =
         fell_versions_read(ctx, (const fell_view *[]){base, ours, theirs}, 3, &m.v, err);
     if (status == FELL_OK)

@@ -1,6 +1,6 @@
 /* Laying versions of a map over each other. */
-#ifndef FELL_PAINT_ALIGN_H
-#define FELL_PAINT_ALIGN_H
+#ifndef FELL_COMPARE_ALIGN_H
+#define FELL_COMPARE_ALIGN_H
 
 #include "base/names.h"
 #include "paint/cells.h"
@@ -11,6 +11,18 @@ enum {
     FELL_MAX_VERSIONS = 3,
     FELL_NO_CELL = -1,
 };
+
+/* The versions of a merge. */
+enum {
+    FELL_BASE,
+    FELL_OURS,
+    FELL_THEIRS,
+};
+
+static inline const char *fell_side_name(int side)
+{
+    return side == FELL_OURS ? "ours" : "theirs";
+}
 
 /* Copies of some maps, whose values all index one palette. */
 typedef struct fell_versions {

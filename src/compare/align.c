@@ -2,8 +2,9 @@
  * After a resize, the offset is found by vote: each patch of cells that occurs just once in both
  * maps names one. The winner competes with the offsets of the corners and the locations.
  */
-#include "paint/align.h"
+#include "compare/align.h"
 
+#include "compare/land.h"
 #include "map/palette.h"
 
 enum {
@@ -257,6 +258,9 @@ fell_status fell_versions_read(const fell_context *ctx, const fell_view *const *
         FELL_TRY(fell_terrain_copy_read(ctx, views[i], &versions->maps[i], err));
         FELL_TRY(share_palette(&versions->maps[i], &versions->palette, err));
         FELL_TRY(align(&versions->maps[0], &versions->maps[i], &versions->offsets[i], err));
+        if (i > 0 && fell_view_has_plane(views[0], FELL_PLANE_HEIGHT) &&
+            fell_view_has_plane(views[i], FELL_PLANE_HEIGHT))
+            FELL_TRY(fell_land_align(views[0], views[i], &versions->offsets[i], err));
     }
     return FELL_OK;
 }
