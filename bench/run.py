@@ -15,6 +15,7 @@ import generate
 import land
 import largest
 import map_scripts
+import routes
 import script
 import tiles
 import water
@@ -25,7 +26,7 @@ Benchmark = Callable[[], list[Result]]
 
 USUAL: dict[str, Benchmark] = {
     module.__name__: module.main
-    for module in (generate, script, map_scripts, wesnoth, art, tiles, land, elevation, water, continent,
+    for module in (generate, script, map_scripts, wesnoth, art, tiles, land, elevation, water, continent, routes,
                    editor_paint, editor_world, editor_recipe)}
 ON_REQUEST: dict[str, Benchmark] = {"largest_land": largest.land, "largest_water": largest.water}
 

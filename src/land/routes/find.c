@@ -105,7 +105,8 @@ static fell_status find(line_finder *f, bool is_thorough, fell_error *err)
         return FELL_OK;
 
     const int32_t pitch = first_pitch(f);
-    const uint32_t beam = (uint32_t)fell_clamp(4 * tiles, 8 * BEAM, MAX_FIRST_BEAM);
+    const uint32_t beam =
+        (uint32_t)fell_clamp(tiles + 2 * f->climb + tiles * tiles / 256, 4 * BEAM, MAX_FIRST_BEAM);
     FELL_TRY(search_at(f, pitch, (fell_line_search){.beam = beam, .effort = MAX_EFFORT}, err));
     return refine(f, pitch / RATIO, err);
 }

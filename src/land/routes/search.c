@@ -33,7 +33,9 @@ typedef struct search_state {
     uint8_t left,
         right; /* The most turns to that side, less the others, up to here. LOOP_TURNS sticks. */
     bool has_looped, is_outdone;
-    bool is_on_guide; /* Near it, and heading its way. */
+    bool has_gone_straight; /* Its bends wait in the heap, since most never become worth their cost.
+                             */
+    bool is_on_guide;       /* Near it, and heading its way. */
 } search_state;
 
 /* One for each node's length along a guide. */
@@ -270,7 +272,7 @@ static uint8_t count_turn(uint8_t turns, int turn)
 static void follow_on(searcher *s, uint32_t index)
 {
     const search_state from = s->states.items[index];
-    for (int turn = -1; turn <= 1; turn++) {
+    for (int turn = from.has_gone_straight ? -1 : 0; turn <= 1; turn += 2) {
         search_state next = {.parent = index,
                              .bend = turn ? index : from.bend,
                              .place = from.place,
@@ -355,6 +357,45 @@ static bool start(searcher *s)
     return s->followed != NULL;
 }
 
+/* Puts a state back into the heap, behind where it was. */
+static void postpone(searcher *s, uint64_t entry, uint64_t cost)
+{
+    fell_heap_push(&s->heap, fell_heap_key(fell_cost_sum(fell_heap_key_priority(entry), cost),
+                                           fell_heap_key_index(entry)));
+}
+
+/* Returns whether it has followed on a line that is new. */
+static bool take_up(searcher *s, uint64_t entry)
+{
+    const uint32_t index = UINT32_MAX - fell_heap_key_index(entry);
+    search_state *state = &s->states.items[index];
+    if (state->has_gone_straight) {
+        const search_state ahead = {
+            .to_go = (uint32_t)fell_max64((int64_t)state->to_go - s->model->run, 0),
+            .is_on_guide = state->is_on_guide};
+        if (!is_beam_full(s, &ahead))
+            follow_on(s, index);
+        return false;
+    }
+    if (is_beam_full(s, state))
+        return false;
+
+    if (meets_itself(s, state)) {
+        const uint64_t cost = (uint64_t)LOOP_COST * (uint64_t)s->model->survey->pitch;
+        state->has_looped = true;
+        state->end.cost = fell_cost_sum(state->end.cost, cost);
+        postpone(s, entry, cost);
+        return false;
+    }
+
+    if (s->search->beam)
+        ++*beam_of(s, state);
+    follow_on(s, index);
+    state->has_gone_straight = true;
+    postpone(s, entry, s->model->bend_cost);
+    return true;
+}
+
 static fell_status run(searcher *s, fell_line *line, fell_error *err)
 {
     const fell_survey *survey = s->model->survey;
@@ -363,32 +404,17 @@ static fell_status run(searcher *s, fell_line *line, fell_error *err)
 
     for (size_t done = 0;
          s->heap.count > 0 && done < s->search->effort && survey->status == FELL_OK;) {
-        const uint64_t top = fell_heap_pop(&s->heap);
-        const uint32_t index = UINT32_MAX - fell_heap_key_index(top);
-        search_state *state = &s->states.items[index];
-        if (state->end.leg == s->model->count)
+        const uint64_t entry = fell_heap_pop(&s->heap);
+        const uint32_t index = UINT32_MAX - fell_heap_key_index(entry);
+        if (s->states.items[index].end.leg == s->model->count)
             return take_line(s, index, line, err);
-        if (state->is_outdone || is_beam_full(s, state))
+        if (s->states.items[index].is_outdone)
             continue;
 
-        if (meets_itself(s, state)) {
-            state->has_looped = true;
-            state->end.cost =
-                fell_cost_sum(state->end.cost, (uint64_t)LOOP_COST * (uint64_t)survey->pitch);
-            fell_heap_push(&s->heap, fell_heap_key(fell_cost_sum(fell_heap_key_priority(top),
-                                                                 (uint64_t)LOOP_COST *
-                                                                     (uint64_t)survey->pitch),
-                                                   UINT32_MAX - index));
-            continue;
-        }
-
-        if (s->search->beam)
-            ++*beam_of(s, state);
-        if (++done % 1024 == 0 && fell_context_canceled(survey->job->ctx))
-            return FELL_FAIL_CANCELED(err);
         if (!reserve(s))
             return FELL_FAIL_MEMORY(err);
-        follow_on(s, index);
+        if (take_up(s, entry) && ++done % 1024 == 0 && fell_context_canceled(survey->job->ctx))
+            return FELL_FAIL_CANCELED(err);
     }
     return FELL_OK;
 }
