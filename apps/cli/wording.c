@@ -96,8 +96,9 @@ static const char *const hints[] = {
         ("--resample 64x64 turns the land into hexes of Wesnoth's terrain; 'fellmap generate dress "
          "--base {path}' also makes it playable"),
     [FELL_HINT_RANGE_OF_OUTPUT] = "--to-range is for the output",
-    [FELL_HINT_EXPORT_HEIGHTS] = "a heightmap is gray, and 'convert --plane height' writes one; if "
-                                 "the colors are elevations, give --units terrarium or terrain-rgb",
+    [FELL_HINT_EXPORT_HEIGHTS] =
+        ("a heightmap is gray, and 'convert --plane height' writes one; if "
+         "the colors are elevations, give --units terrarium or terrain-rgb"),
     [FELL_HINT_PICK_REGION] = "pick a part, as in --region 0,0,512x512, or use --resample",
     [FELL_HINT_CROP_INSTEAD] = "'land rivers' makes new ones, and 'edit replace' clears terrain",
     [FELL_HINT_CHOOSE_SCALE] = "that is --z-scale {z_scale}; give another factor to override it",

@@ -142,6 +142,7 @@ typedef enum fell_tool {
 
 #define FELL_NO_BREACH (-1)
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): new fields go at the end. */
 typedef struct fell_order {
     fell_tool tool;
     const char *label; /**< Of the undo step. */

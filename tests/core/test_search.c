@@ -94,7 +94,7 @@ static void check_field(GRand *random, const char *kind, int32_t grade, size_t c
     job.tiles = (fell_rect){0, 0, FIELD, FIELD};
 
     const fell_line_weights weights = {.length = 150};
-    fell_survey survey;
+    fell_route_survey survey;
     fell_line_model model;
     fell_line line;
     assert_ok(fell_job_start(&job, NULL));

@@ -347,8 +347,9 @@ fell_status scene_3d_draw(const fell_context *ctx, const scene_3d *d, viewpoint 
 {
     g_autofree uint32_t *pixels = g_new0(uint32_t, (size_t)from.width * (size_t)from.height);
     camera c = camera_of(d, from);
-    g_autofree float *depths = c.depths = g_new(float, (size_t)from.width *(size_t)from.height);
+    g_autofree float *depths = g_new(float, (size_t)from.width *(size_t)from.height);
     c.pixels = pixels;
+    c.depths = depths;
     const fell_work work = {draw_strip, &c,
                             .items = (uint64_t)(from.width + STRIP_COLUMNS - 1) / STRIP_COLUMNS};
     FELL_TRY(fell_work_run(ctx, &work, err));

@@ -306,7 +306,8 @@ fell_status fell_export_mesh(const fell_export *export, fell_error *err)
     for (size_t i = 0; i < G_N_ELEMENTS(m.linear); i++)
         m.linear[i] = GUINT16_TO_LE((uint16_t)(UINT16_MAX * pow((double)i / UINT8_MAX, 2.2)));
 
-    g_autoptr(GArray) faces = m.faces = g_array_new(FALSE, FALSE, sizeof(vertex));
+    g_autoptr(GArray) faces = g_array_new(FALSE, FALSE, sizeof(vertex));
+    m.faces = faces;
     m.min[1] = meters_of(m.extremes.lowest);
     m.max[0] = (float)(all.width - 1) * FELL_TILE_METERS;
     m.max[1] = meters_of(m.extremes.highest);

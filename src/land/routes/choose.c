@@ -34,7 +34,7 @@ typedef struct route_chooser {
     fell_job job; /* It only looks. */
     fell_order quiet;
     fell_map *map;
-    fell_survey survey;
+    fell_route_survey survey;
     route_trial last;
     route_trial best; /* Or while all are refused, the one whose refusal is to be told. */
     fell_edit *edit;  /* That of `best`, if it is still open. */

@@ -18,7 +18,7 @@ enum {
 };
 
 typedef struct line_finder {
-    fell_survey *fine;
+    fell_route_survey *fine;
     fell_line_weights weights;
     int64_t distance, climb; /* The tiles that the line needs to get there, and to get that high. */
     fell_line line;          /* The finest so far. */
@@ -45,7 +45,7 @@ static int32_t first_pitch(const line_finder *f)
     }
 }
 
-static fell_status search_in(line_finder *f, fell_survey *survey, fell_line_search search,
+static fell_status search_in(line_finder *f, fell_route_survey *survey, fell_line_search search,
                              fell_error *err)
 {
     fell_line_model model;
@@ -65,7 +65,7 @@ static fell_status search_at(line_finder *f, int32_t pitch, fell_line_search sea
     if (pitch == 1)
         return search_in(f, f->fine, search, err);
 
-    fell_survey coarse;
+    fell_route_survey coarse;
     fell_status status = fell_survey_start(f->fine->job, pitch, &coarse, err);
     if (status == FELL_OK)
         status = search_in(f, &coarse, search, err);
@@ -127,7 +127,7 @@ static fell_status take_tiles(line_finder *f, fell_found_line *found, fell_error
     return FELL_OK;
 }
 
-fell_status fell_find_line(fell_survey *survey, fell_line_weights weights, bool is_thorough,
+fell_status fell_find_line(fell_route_survey *survey, fell_line_weights weights, bool is_thorough,
                            fell_found_line *found, fell_error *err)
 {
     line_finder f = {.fine = survey, .weights = weights};

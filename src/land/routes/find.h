@@ -13,7 +13,7 @@ typedef struct fell_found_line {
  * The survey has a pitch of 1. A `thorough` search starts from a finer view, so it sees narrow
  * walls and gaps, and takes far longer. Free the tiles whatever the outcome.
  */
-fell_status fell_find_line(fell_survey *survey, fell_line_weights weights, bool is_thorough,
+fell_status fell_find_line(fell_route_survey *survey, fell_line_weights weights, bool is_thorough,
                            fell_found_line *found, fell_error *err);
 
 #endif

@@ -26,7 +26,7 @@ static fell_status read_end_height(const fell_job *job, fell_point tile, int32_t
     return FELL_OK;
 }
 
-fell_status fell_line_model_start(fell_survey *survey, fell_line_weights weights,
+fell_status fell_line_model_start(fell_route_survey *survey, fell_line_weights weights,
                                   fell_line_model *model, fell_error *err)
 {
     const fell_order *order = survey->job->order;
@@ -67,13 +67,13 @@ fell_line_end fell_line_start(const fell_line_model *model, int heading)
     return start;
 }
 
-static bool has_ground(const fell_survey *survey, const fell_route_site *site)
+static bool has_ground(const fell_route_survey *survey, const fell_route_site *site)
 {
     return site->hindrance == FELL_HINDRANCE_NONE ||
            (site->hindrance == FELL_HINDRANCE_BANK && survey->pitch > 1 && !survey->builds);
 }
 
-bool fell_line_is_blocked(const fell_survey *survey, const fell_route_site *site)
+bool fell_line_is_blocked(const fell_route_survey *survey, const fell_route_site *site)
 {
     return site->is_shunned || (!has_ground(survey, site) &&
                                 (!survey->builds || site->hindrance >= FELL_HINDRANCE_LOCK));
@@ -144,7 +144,7 @@ static int64_t structure_cost(const fell_line_model *model, const fell_route_sit
 static uint32_t step_cost(const fell_line_model *model, const fell_route_site *site, int heading,
                           int32_t height)
 {
-    const fell_survey *survey = model->survey;
+    const fell_route_survey *survey = model->survey;
     const int32_t steps = (height + FELL_LINE_FINE / 2) / FELL_LINE_FINE;
     if (fell_line_is_blocked(survey, site))
         return FELL_BLOCKED_COST + model->lengths[heading % 2];

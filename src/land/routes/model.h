@@ -29,7 +29,7 @@ typedef enum fell_climb {
 } fell_climb;
 
 typedef struct fell_line_model {
-    fell_survey *survey;
+    fell_route_survey *survey;
     fell_point waypoints[FELL_MAX_FOUND_WAYPOINTS]; /* Nodes. */
     size_t count;
     int32_t start_height, end_height;
@@ -56,7 +56,7 @@ typedef struct fell_line_end {
     uint8_t leg;     /* The waypoint that it is bound for. Past the last, it is complete. */
 } fell_line_end;
 
-fell_status fell_line_model_start(fell_survey *survey, fell_line_weights weights,
+fell_status fell_line_model_start(fell_route_survey *survey, fell_line_weights weights,
                                   fell_line_model *model, fell_error *err);
 /* The line of the first waypoint alone. */
 fell_line_end fell_line_start(const fell_line_model *model, int heading);
@@ -67,7 +67,7 @@ fell_line_end fell_line_start(const fell_line_model *model, int heading);
 int fell_line_move(const fell_line_model *model, const fell_line_end *from, int turn,
                    fell_line_end ends[FELL_CLIMBS]);
 /* Whether only FELL_BLOCKED_COST gets a line past a node. */
-bool fell_line_is_blocked(const fell_survey *survey, const fell_route_site *site);
+bool fell_line_is_blocked(const fell_route_survey *survey, const fell_route_site *site);
 
 static inline uint32_t fell_cost_sum(uint64_t a, uint64_t b)
 {

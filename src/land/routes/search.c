@@ -45,7 +45,7 @@ typedef struct guide_place {
     uint8_t leg;
 } guide_place;
 
-typedef struct searcher {
+typedef struct line_searcher {
     const fell_line_search *search;
     const fell_line_model *model;
     const fell_allocator *allocator;
@@ -58,7 +58,7 @@ typedef struct searcher {
     /* From each waypoint to the last: nodes, and the cost of their length. */
     uint32_t rest[FELL_MAX_FOUND_WAYPOINTS + 1];
     uint64_t rest_cost[FELL_MAX_FOUND_WAYPOINTS + 1];
-} searcher;
+} line_searcher;
 
 static int32_t steps_between(fell_point a, fell_point b)
 {
@@ -77,7 +77,7 @@ static uint64_t length_cost(const fell_line_model *model, fell_point a, fell_poi
            (uint64_t)(steps_between(a, b) - diagonal) * model->lengths[0];
 }
 
-static bool extend_guide(searcher *s, fell_point node, int32_t height, uint8_t leg)
+static bool extend_guide(line_searcher *s, fell_point node, int32_t height, uint8_t leg)
 {
     const guide_place from = s->guide.count ? s->guide.items[s->guide.count - 1]
                                             : (guide_place){node, height, height, leg};
@@ -99,10 +99,11 @@ static bool extend_guide(searcher *s, fell_point node, int32_t height, uint8_t l
 }
 
 /* The guide's heights are those of a smoothed land, so they only hold within some slack. */
-static void find_reach(searcher *s)
+static void find_reach(line_searcher *s)
 {
     const int32_t slack = s->search->guide->pitch * 3 * FELL_LINE_FINE;
     guide_place *places = s->guide.items;
+    assert(places);
     places[s->guide.count - 1].lowest = places[s->guide.count - 1].highest = s->model->end_height;
     for (size_t i = s->guide.count - 1; i-- > 0;) {
         const int32_t rise = s->model->rises[places[i].node.x != places[i + 1].node.x &&
@@ -112,7 +113,7 @@ static void find_reach(searcher *s)
     }
 }
 
-static bool trace_guide(searcher *s)
+static bool trace_guide(line_searcher *s)
 {
     const fell_line *guide = s->search->guide;
     const int32_t ratio = guide->pitch / s->model->survey->pitch;
@@ -140,7 +141,7 @@ static bool trace_guide(searcher *s)
 
 /* Sets the place and the distance to go, and estimates the rest's cost. False if it leaves the
  * corridor. */
-static bool follow_guide(const searcher *s, search_state *state, uint64_t *estimate)
+static bool follow_guide(const line_searcher *s, search_state *state, uint64_t *estimate)
 {
     const fell_line_model *model = s->model;
     const fell_line_end *end = &state->end;
@@ -173,7 +174,7 @@ static bool follow_guide(const searcher *s, search_state *state, uint64_t *estim
 }
 
 /* The same without a guide. The estimate is never too high. */
-static void head_for_goal(const searcher *s, search_state *state, uint64_t *estimate)
+static void head_for_goal(const line_searcher *s, search_state *state, uint64_t *estimate)
 {
     const fell_line_model *model = s->model;
     const fell_line_end *end = &state->end;
@@ -188,7 +189,7 @@ static void head_for_goal(const searcher *s, search_state *state, uint64_t *esti
 }
 
 /* Near the ground each step's rise is a class of its own, and farther off they grow wider. */
-static uint32_t height_class(const searcher *s, const fell_line_end *end)
+static uint32_t height_class(const line_searcher *s, const fell_line_end *end)
 {
     const int32_t off =
         end->height - fell_survey_site(s->model->survey, end->node)->ground * FELL_LINE_FINE;
@@ -199,7 +200,7 @@ static uint32_t height_class(const searcher *s, const fell_line_end *end)
     return 2 * size + (off < 0 && size > 0);
 }
 
-static uint64_t key_of(const searcher *s, const fell_line_end *end)
+static uint64_t key_of(const line_searcher *s, const fell_line_end *end)
 {
     const bool scouts = s->search->scouts && end->leg < s->model->count &&
                         steps_between(end->node, s->model->waypoints[end->leg]) > HOME_STRETCH;
@@ -214,12 +215,12 @@ static uint64_t key_of(const searcher *s, const fell_line_end *end)
 
 /* Lines on the guide have a narrow beam of their own, since the cheapest may all run into a dead
  * end. */
-static uint32_t *beam_of(const searcher *s, const search_state *state)
+static uint32_t *beam_of(const line_searcher *s, const search_state *state)
 {
     return &s->followed[2 * (size_t)state->to_go + state->is_on_guide];
 }
 
-static bool is_beam_full(const searcher *s, const search_state *state)
+static bool is_beam_full(const line_searcher *s, const search_state *state)
 {
     const uint32_t width = s->search->beam * (state->to_go <= HOME_STRETCH ? 3 : 1);
     return width && (state->to_go > s->max_to_go ||
@@ -227,7 +228,7 @@ static bool is_beam_full(const searcher *s, const search_state *state)
 }
 
 /* Room for it has been reserved. */
-static void offer(searcher *s, search_state state)
+static void offer(line_searcher *s, search_state state)
 {
     uint64_t estimate = 0;
     if (state.end.leg < s->model->count) {
@@ -254,7 +255,7 @@ static void offer(searcher *s, search_state state)
     s->states.items[s->states.count++] = state;
 }
 
-static bool reserve(searcher *s)
+static bool reserve(line_searcher *s)
 {
     enum {
         MAX_OFFERS = 3 * FELL_CLIMBS
@@ -269,7 +270,7 @@ static uint8_t count_turn(uint8_t turns, int turn)
     return turns == LOOP_TURNS ? turns : (uint8_t)fell_max(turns + turn, 0);
 }
 
-static void follow_on(searcher *s, uint32_t index)
+static void follow_on(line_searcher *s, uint32_t index)
 {
     const search_state from = s->states.items[index];
     for (int turn = from.has_gone_straight ? -1 : 0; turn <= 1; turn += 2) {
@@ -300,7 +301,7 @@ static bool is_near_stretch(fell_point node, fell_point from, fell_point to, int
 }
 
 /* The model knows nothing of a line's own earthworks, so it must keep away from them. */
-static bool meets_itself(const searcher *s, const search_state *state)
+static bool meets_itself(const line_searcher *s, const search_state *state)
 {
     if (state->has_looped || (state->left < LOOP_TURNS && state->right < LOOP_TURNS))
         return false;
@@ -316,7 +317,8 @@ static bool meets_itself(const searcher *s, const search_state *state)
     return false;
 }
 
-static fell_status take_line(const searcher *s, uint32_t last, fell_line *line, fell_error *err)
+static fell_status take_line(const line_searcher *s, uint32_t last, fell_line *line,
+                             fell_error *err)
 {
     size_t count = 1;
     for (uint32_t at = last; s->states.items[at].parent != at; at = s->states.items[at].parent)
@@ -330,7 +332,7 @@ static fell_status take_line(const searcher *s, uint32_t last, fell_line *line, 
     return FELL_OK;
 }
 
-static bool start(searcher *s)
+static bool start(line_searcher *s)
 {
     const fell_line_model *model = s->model;
     for (size_t i = model->count - 1; i-- > 0;) {
@@ -358,14 +360,14 @@ static bool start(searcher *s)
 }
 
 /* Puts a state back into the heap, behind where it was. */
-static void postpone(searcher *s, uint64_t entry, uint64_t cost)
+static void postpone(line_searcher *s, uint64_t entry, uint64_t cost)
 {
     fell_heap_push(&s->heap, fell_heap_key(fell_cost_sum(fell_heap_key_priority(entry), cost),
                                            fell_heap_key_index(entry)));
 }
 
 /* Returns whether it has followed on a line that is new. */
-static bool take_up(searcher *s, uint64_t entry)
+static bool take_up(line_searcher *s, uint64_t entry)
 {
     const uint32_t index = UINT32_MAX - fell_heap_key_index(entry);
     search_state *state = &s->states.items[index];
@@ -396,9 +398,9 @@ static bool take_up(searcher *s, uint64_t entry)
     return true;
 }
 
-static fell_status run(searcher *s, fell_line *line, fell_error *err)
+static fell_status run(line_searcher *s, fell_line *line, fell_error *err)
 {
-    const fell_survey *survey = s->model->survey;
+    const fell_route_survey *survey = s->model->survey;
     if (!start(s))
         return FELL_FAIL_MEMORY(err);
 
@@ -421,8 +423,9 @@ static fell_status run(searcher *s, fell_line *line, fell_error *err)
 
 fell_status fell_line_find(const fell_line_search *search, fell_line *line, fell_error *err)
 {
-    const fell_survey *survey = search->model->survey;
-    searcher s = {.search = search, .model = search->model, .allocator = &survey->job->allocator};
+    const fell_route_survey *survey = search->model->survey;
+    line_searcher s = {
+        .search = search, .model = search->model, .allocator = &survey->job->allocator};
     *line = (fell_line){.pitch = survey->pitch};
 
     const fell_status status = run(&s, line, err);

@@ -35,7 +35,7 @@ enum {
 static const int64_t start_costs[SUPPORTS] = {0, COST(1500), COST(4000)};
 
 typedef struct support_fitter {
-    fell_survey *survey;
+    fell_route_survey *survey;
     const fell_order *order;
     fell_bed *bed;
     bool is_free_to_build;
@@ -463,7 +463,7 @@ static fell_status check_tile(const support_fitter *f, size_t index, fell_error 
     return fell_job_refuse(f->survey->job, FELL_REFUSAL_SITE, tile->at, err);
 }
 
-fell_status fell_bed_fit_supports(fell_survey *survey, bool is_free_to_build, fell_bed *bed,
+fell_status fell_bed_fit_supports(fell_route_survey *survey, bool is_free_to_build, fell_bed *bed,
                                   fell_error *err)
 {
     if (bed->course.count > FELL_MAX_FITTED_TILES)

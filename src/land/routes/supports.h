@@ -14,7 +14,7 @@
  * Where nothing fits, the route stays on the ground, so that laying it names the cause. Only a
  * structure without room is refused here, as the job's outcome.
  */
-fell_status fell_bed_fit_supports(fell_survey *survey, bool is_free_to_build, fell_bed *bed,
+fell_status fell_bed_fit_supports(fell_route_survey *survey, bool is_free_to_build, fell_bed *bed,
                                   fell_error *err);
 
 #endif

@@ -40,7 +40,7 @@ static fell_height_band band_of(uint64_t decks)
                  : (fell_height_band){UINT16_MAX, 0};
 }
 
-static bool index_decks(fell_survey *s, const fell_route *route)
+static bool index_decks(fell_route_survey *s, const fell_route *route)
 {
     const uint64_t foreign = strcmp(route->kind, s->job->order->kind) != 0 ? HAS_FOREIGN : 0;
     for (fell_route_step step = {0};
@@ -66,14 +66,14 @@ static size_t count_blocks(int32_t nodes)
     return (size_t)nodes / FELL_SURVEY_SIDE + 1;
 }
 
-fell_status fell_survey_start(const fell_job *job, int32_t pitch, fell_survey *survey,
+fell_status fell_survey_start(const fell_job *job, int32_t pitch, fell_route_survey *survey,
                               fell_error *err)
 {
     const fell_order *order = job->order;
-    *survey = (fell_survey){.job = job,
-                            .pitch = pitch,
-                            .nodes = fell_rect_shrunk(job->tiles, pitch),
-                            .builds = strcmp(order->kind, "canal") != 0};
+    *survey = (fell_route_survey){.job = job,
+                                  .pitch = pitch,
+                                  .nodes = fell_rect_shrunk(job->tiles, pitch),
+                                  .builds = strcmp(order->kind, "canal") != 0};
     survey->held = FELL_LOCK_ANY;
     if (order->overrides_locks)
         survey->held = survey->builds ? FELL_WATER_LOCKS : 0;
@@ -94,7 +94,7 @@ fell_status fell_survey_start(const fell_job *job, int32_t pitch, fell_survey *s
     return FELL_OK;
 }
 
-void fell_survey_release(fell_survey *survey)
+void fell_survey_release(fell_route_survey *survey)
 {
     if (!survey->job)
         return;
@@ -109,7 +109,7 @@ void fell_survey_release(fell_survey *survey)
     survey->job = NULL;
 }
 
-fell_status fell_survey_check(const fell_survey *survey, fell_error *err)
+fell_status fell_survey_check(const fell_route_survey *survey, fell_error *err)
 {
     if (survey->status != FELL_OK && err)
         *err = survey->error;
@@ -124,7 +124,7 @@ static size_t corner_index(const survey_window *w, size_t at, size_t corner)
 
 /* Locks the corners of bedrock, and keeps those under other routes' structures from harming them.
  */
-static void bind_tile(const fell_survey *s, survey_window *w, fell_point tile)
+static void bind_tile(const fell_route_survey *s, survey_window *w, fell_point tile)
 {
     const size_t at = fell_rect_index(w->area, tile.x, tile.y);
     const uint64_t decks = w->decks[at] =
@@ -144,7 +144,7 @@ static void bind_tile(const fell_survey *s, survey_window *w, fell_point tile)
 }
 
 /* The slope rule carries each lock's hold outward. */
-static void find_bands(const fell_survey *s, survey_window *w)
+static void find_bands(const fell_route_survey *s, survey_window *w)
 {
     const size_t count = fell_rect_size(w->area);
     const uint16_t *heights = w->planes[FELL_PLANE_HEIGHT];
@@ -176,7 +176,7 @@ static void find_coast(survey_window *w)
 }
 
 /* A wide node takes its water from one sample, since four would stand for four times as much. */
-static fell_route_ground ground_at(const fell_survey *s, const survey_window *w, size_t at)
+static fell_route_ground ground_at(const fell_route_survey *s, const survey_window *w, size_t at)
 {
     const uint16_t object = w->planes[FELL_PLANE_OBJECTS][at];
     fell_route_ground ground = {.occupant = object
@@ -195,7 +195,7 @@ static fell_route_ground ground_at(const fell_survey *s, const survey_window *w,
     return ground;
 }
 
-static fell_hindrance hindrance_at(const fell_survey *s, const survey_window *w, size_t at,
+static fell_hindrance hindrance_at(const fell_route_survey *s, const survey_window *w, size_t at,
                                    const fell_route_ground *f)
 {
     const uint16_t soil = w->planes[FELL_PLANE_TERRAIN][at];
@@ -224,7 +224,7 @@ static fell_hindrance hindrance_at(const fell_survey *s, const survey_window *w,
 
 /* Land looks alike at all scales, so its bends from node to node tell of those that a route will
  * meet. */
-static uint8_t roughness_at(const fell_survey *s, const survey_window *w, size_t at)
+static uint8_t roughness_at(const fell_route_survey *s, const survey_window *w, size_t at)
 {
     const ptrdiff_t stride = w->area.width;
     int32_t bends = 0;
@@ -235,7 +235,7 @@ static uint8_t roughness_at(const fell_survey *s, const survey_window *w, size_t
     return (uint8_t)fell_min(bends / 8 * ROUGHNESS_TILES / s->pitch, UINT8_MAX);
 }
 
-static fell_route_site site_at(const fell_survey *s, const survey_window *w, size_t at)
+static fell_route_site site_at(const fell_route_survey *s, const survey_window *w, size_t at)
 {
     const fell_route_ground f = ground_at(s, w, at);
     const uint16_t *h = f.heights;
@@ -274,7 +274,7 @@ static fell_route_site site_at(const fell_survey *s, const survey_window *w, siz
     return site;
 }
 
-static fell_status load_block(fell_survey *s, fell_point corner, fell_route_site **block,
+static fell_status load_block(fell_route_survey *s, fell_point corner, fell_route_site **block,
                               fell_error *err)
 {
     survey_window *w = s->window;
@@ -298,19 +298,19 @@ static fell_status load_block(fell_survey *s, fell_point corner, fell_route_site
     return FELL_OK;
 }
 
-static fell_status load(fell_survey *s, fell_point node, fell_error *err)
+static fell_status load(fell_route_survey *s, fell_point node, fell_error *err)
 {
     const fell_point place = {node.x / FELL_SURVEY_SIDE, node.y / FELL_SURVEY_SIDE};
     if (!s->rows[place.y])
-        s->rows[place.y] =
-            fell_alloc_zeroed(&s->job->allocator, count_blocks(s->nodes.width), sizeof **s->rows);
+        s->rows[place.y] = fell_alloc_zeroed(&s->job->allocator, count_blocks(s->nodes.width),
+                                             sizeof(fell_route_site *));
     if (!s->rows[place.y])
         return FELL_FAIL_MEMORY(err);
     return load_block(s, (fell_point){place.x * FELL_SURVEY_SIDE, place.y * FELL_SURVEY_SIDE},
                       &s->rows[place.y][place.x], err);
 }
 
-fell_route_site *fell_survey_load(fell_survey *survey, fell_point node)
+fell_route_site *fell_survey_load(fell_route_survey *survey, fell_point node)
 {
     if (survey->status == FELL_OK)
         survey->status = load(survey, node, &survey->error);

@@ -46,7 +46,7 @@ enum {
     FELL_SURVEY_SIDE = 32
 };
 
-typedef struct fell_survey {
+typedef struct fell_route_survey {
     const fell_job *job;
     int32_t pitch;
     fell_rect nodes;
@@ -61,19 +61,19 @@ typedef struct fell_survey {
     fell_table decks;        /* From a tile to the other routes' structures there. */
     uint8_t *is_allowed;     /* For each soil. */
     struct survey_window *window;
-} fell_survey;
+} fell_route_survey;
 
 /* Release the survey whatever the outcome. */
-fell_status fell_survey_start(const fell_job *job, int32_t pitch, fell_survey *survey,
+fell_status fell_survey_start(const fell_job *job, int32_t pitch, fell_route_survey *survey,
                               fell_error *err);
-void fell_survey_release(fell_survey *survey);
+void fell_survey_release(fell_route_survey *survey);
 /* Gives the failure, if there was one. */
-fell_status fell_survey_check(const fell_survey *survey, fell_error *err);
+fell_status fell_survey_check(const fell_route_survey *survey, fell_error *err);
 
-fell_route_site *fell_survey_load(fell_survey *survey, fell_point node);
+fell_route_site *fell_survey_load(fell_route_survey *survey, fell_point node);
 
 /* A node, or at a pitch of 1 also a vertex. It lasts as long as the survey. */
-static inline fell_route_site *fell_survey_site(fell_survey *survey, fell_point node)
+static inline fell_route_site *fell_survey_site(fell_route_survey *survey, fell_point node)
 {
     const uint32_t x = (uint32_t)node.x;
     const uint32_t y = (uint32_t)node.y;
