@@ -98,7 +98,7 @@ static void check_field(GRand *random, const char *kind, int32_t grade, size_t c
     fell_line_model model;
     fell_line line;
     assert_ok(fell_job_start(&job, NULL));
-    assert_ok(fell_survey_start(&job, 1, &survey, NULL));
+    assert_ok(fell_route_survey_start(&job, 1, &survey, NULL));
     assert_ok(fell_line_model_start(&survey, weights, &model, NULL));
     assert_ok(fell_line_find(&(fell_line_search){&model, .effort = SIZE_MAX}, &line, NULL));
     require(line.ends.count > 0);
@@ -116,7 +116,7 @@ static void check_field(GRand *random, const char *kind, int32_t grade, size_t c
     }
 
     FELL_FREE_ALL(&job.allocator, line.ends.items, found.tiles.items);
-    fell_survey_release(&survey);
+    fell_route_survey_release(&survey);
     fell_job_release(&job);
 }
 

@@ -88,7 +88,7 @@ static fell_status lay(route_chooser *c, const fell_order *order, const fell_bed
 
 static fell_status need_survey(route_chooser *c, fell_error *err)
 {
-    return c->survey.job ? FELL_OK : fell_survey_start(&c->job, 1, &c->survey, err);
+    return c->survey.job ? FELL_OK : fell_route_survey_start(&c->job, 1, &c->survey, err);
 }
 
 static bool has_best(const route_chooser *c)
@@ -169,8 +169,9 @@ static fell_status needs_structures(route_chooser *c, bool *needs, fell_error *e
         return FELL_OK;
 
     FELL_TRY(need_survey(c, err));
-    *needs = fell_survey_site(&c->survey, outcome->refused_at)->hindrance != FELL_HINDRANCE_LOCK;
-    return fell_survey_check(&c->survey, err);
+    *needs =
+        fell_route_survey_site(&c->survey, outcome->refused_at)->hindrance != FELL_HINDRANCE_LOCK;
+    return fell_route_survey_check(&c->survey, err);
 }
 
 static fell_status choose_plainly(route_chooser *c, fell_error *err)
@@ -184,7 +185,7 @@ static fell_status choose_plainly(route_chooser *c, fell_error *err)
     FELL_TRY(try_waypoints(c, STRUCTURES_NEEDED, err));
     /* The first refusal may name a bank or water that the second try has bridged. */
     const fell_hindrance first =
-        fell_survey_site(&c->survey, c->best.outcome.refused_at)->hindrance;
+        fell_route_survey_site(&c->survey, c->best.outcome.refused_at)->hindrance;
     if (!has_best(c) && has_structures(&c->last.bed) && first != FELL_HINDRANCE_NONE &&
         first != FELL_HINDRANCE_TERRAIN)
         keep_last(c);
@@ -212,7 +213,7 @@ static void shun(route_chooser *c, fell_point place)
     const fell_rect area = fell_rect_grown(fell_rect_of_point(place), SHUNNED_RADIUS, c->job.tiles);
     for (int32_t y = area.y; y < area.y + area.height; y++)
         for (int32_t x = area.x; x < area.x + area.width; x++)
-            fell_survey_site(&c->survey, (fell_point){x, y})->is_shunned = true;
+            fell_route_survey_site(&c->survey, (fell_point){x, y})->is_shunned = true;
 }
 
 /* Searches until a line can be laid. The model is only an estimate, so one may be refused after
@@ -247,7 +248,7 @@ static bool has_hopeless_end(route_chooser *c)
 {
     const fell_point ends[] = {c->quiet.points[0], c->quiet.points[c->quiet.point_count - 1]};
     for (size_t i = 0; i < FELL_COUNT(ends); i++) {
-        const fell_hindrance hindrance = fell_survey_site(&c->survey, ends[i])->hindrance;
+        const fell_hindrance hindrance = fell_route_survey_site(&c->survey, ends[i])->hindrance;
         if (hindrance != FELL_HINDRANCE_NONE && hindrance != FELL_HINDRANCE_BANK &&
             hindrance != FELL_HINDRANCE_LOCK) {
             c->best.outcome.refused_at = ends[i];
@@ -338,7 +339,7 @@ fell_status fell_job_plan_route(fell_job job, fell_map *map, fell_edit **edit, f
     *edit = c.edit;
     fell_bed_release(&job.allocator, &c.last.bed);
     fell_bed_release(&job.allocator, &c.best.bed);
-    fell_survey_release(&c.survey);
+    fell_route_survey_release(&c.survey);
     fell_job_release(&c.job);
     return status;
 }

@@ -66,10 +66,10 @@ static fell_status search_at(line_finder *f, int32_t pitch, fell_line_search sea
         return search_in(f, f->fine, search, err);
 
     fell_route_survey coarse;
-    fell_status status = fell_survey_start(f->fine->job, pitch, &coarse, err);
+    fell_status status = fell_route_survey_start(f->fine->job, pitch, &coarse, err);
     if (status == FELL_OK)
         status = search_in(f, &coarse, search, err);
-    fell_survey_release(&coarse);
+    fell_route_survey_release(&coarse);
     return status;
 }
 
@@ -123,7 +123,8 @@ static fell_status take_tiles(line_finder *f, fell_found_line *found, fell_error
 
     const fell_route route = {.tiles = found->tiles.items, .count = found->tiles.count};
     for (fell_route_step step = {0}; fell_route_next(&route, &step);)
-        found->is_blocked |= fell_line_is_blocked(f->fine, fell_survey_site(f->fine, step.tile));
+        found->is_blocked |=
+            fell_line_is_blocked(f->fine, fell_route_survey_site(f->fine, step.tile));
     return FELL_OK;
 }
 

@@ -165,7 +165,7 @@ static void take_step(const fell_line_model *model, int32_t rise, fell_line_end 
     next.node = fell_go(next.node, next.heading);
     pass_waypoints(model, &next);
 
-    const fell_route_site *site = fell_survey_site(model->survey, next.node);
+    const fell_route_site *site = fell_route_survey_site(model->survey, next.node);
     const bool is_complete = next.leg == model->count;
     const int32_t aims[FELL_CLIMBS] = {
         is_complete ? model->end_height

@@ -192,7 +192,7 @@ static void head_for_goal(const line_searcher *s, search_state *state, uint64_t 
 static uint32_t height_class(const line_searcher *s, const fell_line_end *end)
 {
     const int32_t off =
-        end->height - fell_survey_site(s->model->survey, end->node)->ground * FELL_LINE_FINE;
+        end->height - fell_route_survey_site(s->model->survey, end->node)->ground * FELL_LINE_FINE;
     const int32_t unit = fell_max(s->model->rises[1], 4 * FELL_LINE_FINE);
     uint32_t size = 0;
     for (int32_t rest = (abs(off) + unit / 2) / unit; rest > 0; rest /= 2)
@@ -431,5 +431,5 @@ fell_status fell_line_find(const fell_line_search *search, fell_line *line, fell
     const fell_status status = run(&s, line, err);
     FELL_FREE_ALL(s.allocator, s.states.items, s.heap.items, s.guide.items, s.followed);
     fell_table_release(&s.best, s.allocator);
-    return status == FELL_OK ? fell_survey_check(survey, err) : status;
+    return status == FELL_OK ? fell_route_survey_check(survey, err) : status;
 }

@@ -93,7 +93,7 @@ static fitted_pin pin_of(const support_fitter *f, size_t tile, int corner,
     const int64_t share =
         has_corner(bed, tile - 1, vertex) || has_corner(bed, tile + 1, vertex) ? 2 : 4;
     const int32_t height = bed->pins[tile].heights[corner];
-    return (fitted_pin){.band = fell_survey_site(f->survey, vertex)->corner,
+    return (fitted_pin){.band = fell_route_survey_site(f->survey, vertex)->corner,
                         .height = height,
                         .cut_room = fell_bank_room(across, height >= ground),
                         .fill_room = fell_bank_room(across, height <= ground),
@@ -117,8 +117,8 @@ static void add_diagonal_crossing(const support_fitter *f, size_t tile, size_t o
     if (a.x == b.x || a.y == b.y)
         return;
 
-    const fell_route_site *left = fell_survey_site(f->survey, (fell_point){a.x, b.y});
-    const fell_route_site *right = fell_survey_site(f->survey, (fell_point){b.x, a.y});
+    const fell_route_site *left = fell_route_survey_site(f->survey, (fell_point){a.x, b.y});
+    const fell_route_site *right = fell_route_survey_site(f->survey, (fell_point){b.x, a.y});
     if (left->occupant >= FELL_OCCUPANT_CANAL && right->occupant >= FELL_OCCUPANT_CANAL)
         s->clearance = fell_max(s->clearance, fell_max(left->clearance, right->clearance));
     if (!fell_band_is_empty(left->others) && !fell_band_is_empty(right->others))
@@ -128,7 +128,7 @@ static void add_diagonal_crossing(const support_fitter *f, size_t tile, size_t o
 static cross_section section_of(const support_fitter *f, size_t tile, uint32_t station)
 {
     const fell_pins *pins = &f->bed->pins[tile];
-    const fell_route_site *site = fell_survey_site(f->survey, f->bed->course.items[tile].at);
+    const fell_route_site *site = fell_route_survey_site(f->survey, f->bed->course.items[tile].at);
     cross_section s = {.site = site,
                        .others = site->others,
                        .is_diagonal = pins->exit - pins->entry == 2,
@@ -358,7 +358,7 @@ static fell_status run_pass(support_fitter *f, fell_error *err)
         }
     }
     trace_back(f);
-    return fell_survey_check(f->survey, err);
+    return fell_route_survey_check(f->survey, err);
 }
 
 static void center_levels(support_fitter *f)
@@ -416,7 +416,7 @@ static fell_status price_structure(const support_fitter *f, size_t index, fell_e
 {
     fell_course_tile *tile = &f->bed->course.items[index];
     const fell_pins *pins = &f->bed->pins[index];
-    const fell_route_site *site = fell_survey_site(f->survey, tile->at);
+    const fell_route_site *site = fell_route_survey_site(f->survey, tile->at);
     for (uint32_t station = pins->entry; station <= pins->exit; station++) {
         const cross_section s = section_of(f, index, station);
         const int32_t height = fell_station_height(&f->bed->stations[station]);
@@ -447,7 +447,7 @@ static fell_status check_tile(const support_fitter *f, size_t index, fell_error 
         return price_structure(f, index, err);
 
     /* On the ground these could be laid, by filling the water in. */
-    const fell_hindrance hindrance = fell_survey_site(f->survey, tile->at)->hindrance;
+    const fell_hindrance hindrance = fell_route_survey_site(f->survey, tile->at)->hindrance;
     if (!f->survey->builds ||
         (hindrance != FELL_HINDRANCE_OPEN_SEA && hindrance != FELL_HINDRANCE_WATER))
         return FELL_OK;

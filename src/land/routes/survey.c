@@ -66,8 +66,8 @@ static size_t count_blocks(int32_t nodes)
     return (size_t)nodes / FELL_SURVEY_SIDE + 1;
 }
 
-fell_status fell_survey_start(const fell_job *job, int32_t pitch, fell_route_survey *survey,
-                              fell_error *err)
+fell_status fell_route_survey_start(const fell_job *job, int32_t pitch, fell_route_survey *survey,
+                                    fell_error *err)
 {
     const fell_order *order = job->order;
     *survey = (fell_route_survey){.job = job,
@@ -94,7 +94,7 @@ fell_status fell_survey_start(const fell_job *job, int32_t pitch, fell_route_sur
     return FELL_OK;
 }
 
-void fell_survey_release(fell_route_survey *survey)
+void fell_route_survey_release(fell_route_survey *survey)
 {
     if (!survey->job)
         return;
@@ -109,7 +109,7 @@ void fell_survey_release(fell_route_survey *survey)
     survey->job = NULL;
 }
 
-fell_status fell_survey_check(const fell_route_survey *survey, fell_error *err)
+fell_status fell_route_survey_check(const fell_route_survey *survey, fell_error *err)
 {
     if (survey->status != FELL_OK && err)
         *err = survey->error;
@@ -310,7 +310,7 @@ static fell_status load(fell_route_survey *s, fell_point node, fell_error *err)
                       &s->rows[place.y][place.x], err);
 }
 
-fell_route_site *fell_survey_load(fell_route_survey *survey, fell_point node)
+fell_route_site *fell_route_survey_load(fell_route_survey *survey, fell_point node)
 {
     if (survey->status == FELL_OK)
         survey->status = load(survey, node, &survey->error);

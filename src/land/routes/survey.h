@@ -64,23 +64,23 @@ typedef struct fell_route_survey {
 } fell_route_survey;
 
 /* Release the survey whatever the outcome. */
-fell_status fell_survey_start(const fell_job *job, int32_t pitch, fell_route_survey *survey,
-                              fell_error *err);
-void fell_survey_release(fell_route_survey *survey);
+fell_status fell_route_survey_start(const fell_job *job, int32_t pitch, fell_route_survey *survey,
+                                    fell_error *err);
+void fell_route_survey_release(fell_route_survey *survey);
 /* Gives the failure, if there was one. */
-fell_status fell_survey_check(const fell_route_survey *survey, fell_error *err);
+fell_status fell_route_survey_check(const fell_route_survey *survey, fell_error *err);
 
-fell_route_site *fell_survey_load(fell_route_survey *survey, fell_point node);
+fell_route_site *fell_route_survey_load(fell_route_survey *survey, fell_point node);
 
 /* A node, or at a pitch of 1 also a vertex. It lasts as long as the survey. */
-static inline fell_route_site *fell_survey_site(fell_route_survey *survey, fell_point node)
+static inline fell_route_site *fell_route_survey_site(fell_route_survey *survey, fell_point node)
 {
     const uint32_t x = (uint32_t)node.x;
     const uint32_t y = (uint32_t)node.y;
     fell_route_site **row = survey->rows[y / FELL_SURVEY_SIDE];
     fell_route_site *block = row ? row[x / FELL_SURVEY_SIDE] : NULL;
     return block ? block + y % FELL_SURVEY_SIDE * FELL_SURVEY_SIDE + x % FELL_SURVEY_SIDE
-                 : fell_survey_load(survey, node);
+                 : fell_route_survey_load(survey, node);
 }
 
 static inline bool fell_band_is_empty(fell_height_band band)
