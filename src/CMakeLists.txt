@@ -36,6 +36,7 @@ add_library(fellmap
   map/scratch_store.c
   map/store.c
   map/view.c
+  paint/assign.c
   paint/brush.c
   paint/cells.c
   paint/derive.c
@@ -101,6 +102,7 @@ add_library(fellmap
   land/weather/height_grid.c
   land/weather/stream.c
   compare/align.c
+  compare/claims.c
   compare/diff.c
   compare/land.c
   compare/merge.c

@@ -1,5 +1,7 @@
 #include "commands.h"
 
+#include <fellmap/internal/file.h>
+
 #include <glib/gstdio.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,7 +19,7 @@ static fell_status merge(session *run, const arguments *args, int preferred,
             err, FELL_ERROR_INPUT,
             "the base is empty: both sides added this map, so one of them has to be chosen");
     FELL_TRY(open_map(run, args, args->operands[0], &base, err));
-    FELL_TRY(open_map(run, args, args->operands[1], &ours, err));
+    FELL_TRY(open_map_to_change(run, args, args->operands[1], &ours, err));
     FELL_TRY(open_map(run, args, args->operands[2], &theirs, err));
 
     g_autoptr(fell_document) merged = NULL;
@@ -27,7 +29,17 @@ static fell_status merge(session *run, const arguments *args, int preferred,
     run->forgiving = false;
 
     session_report(run, "conflicts", json_integer((json_int_t)*conflicts));
-    FELL_TRY(save_map(run, merged, args->values[OPTION_OUTPUT], saving, err));
+    const bool is_step =
+        fell_format_has(fell_document_format(ours), FELL_HOLDS_HISTORY) &&
+        fell_path_is_same_file(option_text(args, OPTION_OUTPUT), args->operands[1]);
+    if (is_step) {
+        /* Either may be the same file, whose readers a writer would wait for. */
+        g_clear_pointer(&base, fell_document_destroy);
+        g_clear_pointer(&theirs, fell_document_destroy);
+        FELL_TRY(fell_document_commit_merge(run->ctx, ours, merged, err));
+    }
+    FELL_TRY(save_map(run, is_step ? ours : merged, args->values[OPTION_OUTPUT], saving, err));
+
     const uint64_t settled = *conflicts - run->unsettled;
     if (settled > 0)
         print_to(stderr, "%" PRIu64 " conflict%s; there the merged map has %s\n", settled,

@@ -134,6 +134,10 @@ FELL_API fell_status fell_document_merge(const fell_context *ctx, const fell_doc
                                          const fell_document *ours, const fell_document *theirs,
                                          bool prefer_theirs, fell_document **merged,
                                          uint64_t *conflicts, fell_error *err);
+/** Makes the result of a merge one undo step of `ours`, which is a world. So that keeps its
+ * history. */
+FELL_API fell_status fell_document_commit_merge(const fell_context *ctx, fell_document *ours,
+                                                const fell_document *merged, fell_error *err);
 /** Whether two files are the same outside their maps. */
 FELL_API bool fell_document_same_around(const fell_document *a, const fell_document *b);
 

@@ -3,6 +3,9 @@
 
 #include <fellmap/compare.h>
 #include <fellmap/icons.h>
+#include <fellmap/internal/blocks.h>
+#include <fellmap/internal/stroke.h>
+#include <fellmap/world.h>
 
 #include <string.h>
 
@@ -406,4 +409,18 @@ fell_status fell_document_merge(const fell_context *ctx, const fell_document *ba
     *conflicts = m.conflicts;
     *merged = g_steal_pointer(&made);
     return FELL_OK;
+}
+
+fell_status fell_document_commit_merge(const fell_context *ctx, fell_document *ours,
+                                       const fell_document *merged, fell_error *err)
+{
+    fell_edit *edit;
+    FELL_TRY(fell_edit_begin(ours->map, "merge", &edit, err));
+    fell_status status = fell_edit_assign(ctx, edit, fell_map_view(merged->map), err);
+    if (status == FELL_OK && merged->origin.terrain)
+        status = fell_world_set_terrain(edit, merged->origin.terrain, err);
+    if (status == FELL_OK)
+        return fell_edit_commit_in(ctx, edit, err);
+    fell_edit_abort(edit);
+    return status;
 }

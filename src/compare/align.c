@@ -205,6 +205,9 @@ static fit fit_when_turned(const fell_terrain_copy *before, const fell_terrain_c
 
 bool fell_version_is_turned(const fell_versions *versions, int version)
 {
+    if (versions->has_turned[version])
+        return true;
+
     const fell_terrain_copy *before = &versions->maps[0];
     const fell_terrain_copy *after = &versions->maps[version];
     const fit plain = fit_of(before, after, (fell_offset){0});
@@ -260,7 +263,8 @@ fell_status fell_versions_read(const fell_context *ctx, const fell_view *const *
         FELL_TRY(align(&versions->maps[0], &versions->maps[i], &versions->offsets[i], err));
         if (i > 0 && fell_view_has_plane(views[0], FELL_PLANE_HEIGHT) &&
             fell_view_has_plane(views[i], FELL_PLANE_HEIGHT))
-            FELL_TRY(fell_land_align(views[0], views[i], &versions->offsets[i], err));
+            FELL_TRY(fell_land_align(views[0], views[i], &versions->offsets[i],
+                                     &versions->has_turned[i], err));
     }
     return FELL_OK;
 }

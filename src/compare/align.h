@@ -28,6 +28,7 @@ static inline const char *fell_side_name(int side)
 typedef struct fell_versions {
     fell_terrain_copy maps[FELL_MAX_VERSIONS];
     fell_offset offsets[FELL_MAX_VERSIONS]; /* From the first map to each. */
+    bool has_turned[FELL_MAX_VERSIONS];     /* As worlds have recorded. */
     fell_names palette;
 } fell_versions;
 

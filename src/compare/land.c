@@ -157,12 +157,14 @@ static fell_status judge_shift(const fell_view *before, const fell_view *after, 
 
 /* What the two have recorded comes first. Another guess must fit clearly better. */
 fell_status fell_land_align(const fell_view *before, const fell_view *after, fell_offset *offset,
-                            fell_error *err)
+                            bool *is_turned, fell_error *err)
 {
-    fell_point shifts[2];
-    FELL_TRY(fell_view_shift(before, &shifts[0], err));
-    FELL_TRY(fell_view_shift(after, &shifts[1], err));
-    const fell_point recorded = {shifts[1].x - shifts[0].x, shifts[1].y - shifts[0].y};
+    fell_motion pasts[2];
+    FELL_TRY(fell_view_past_motion(before, &pasts[0], err));
+    FELL_TRY(fell_view_past_motion(after, &pasts[1], err));
+    *is_turned = pasts[0].mirrored != pasts[1].mirrored || pasts[0].turns != pasts[1].turns;
+    const fell_point recorded = {pasts[1].shift.x - pasts[0].shift.x,
+                                 pasts[1].shift.y - pasts[0].shift.y};
     const fell_point by_terrain = {offset->x, offset->y[0]};
     const fell_rect old = fell_view_bounds(before, FELL_PLANE_HEIGHT);
     const fell_rect now = fell_view_bounds(after, FELL_PLANE_HEIGHT);

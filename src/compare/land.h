@@ -43,7 +43,7 @@ bool fell_routes_have(const fell_inventory *routes, const fell_route *route);
 /* Finds the offset between two maps with heights. It starts as the one that their terrain suggests.
  */
 fell_status fell_land_align(const fell_view *before, const fell_view *after, fell_offset *offset,
-                            fell_error *err);
+                            bool *is_turned, fell_error *err);
 
 typedef struct fell_land_merging {
     const fell_versions *versions; /* The base, ours and theirs. */

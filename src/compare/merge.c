@@ -11,6 +11,7 @@ typedef struct merger {
     int frame; /* The side whose size and place the result has, */
     int other; /* and the other one. */
     int preferred;
+    bool has_changed_land[FELL_MAX_VERSIONS]; /* Known only if the other side has turned its own. */
     uint64_t conflicts;
     fell_edit *edit;
 } merger;
@@ -64,8 +65,8 @@ static bool is_turned_under_changes(merger *m)
     const fell_versions *v = &m->v;
     for (int side = FELL_OURS; side <= FELL_THEIRS; side++) {
         const int other = FELL_OURS + FELL_THEIRS - side;
-        if (same_cells(v, FELL_BASE, other) || !fell_version_is_turned(v, side) ||
-            fell_version_is_turned(v, other))
+        if ((same_cells(v, FELL_BASE, other) && !m->has_changed_land[other]) ||
+            !fell_version_is_turned(v, side) || fell_version_is_turned(v, other))
             continue;
         fell_error conflict;
         fell_error_set(
@@ -204,12 +205,32 @@ static int32_t merge_border(const merger *m)
     return is_changed ? own : fell_view_border(m->v.maps[FELL_OURS + FELL_THEIRS - m->frame].view);
 }
 
+static fell_status look_for_changed_land(merger *m, fell_error *err)
+{
+    for (int side = FELL_OURS; side <= FELL_THEIRS; side++) {
+        fell_difference found;
+        if (!m->v.has_turned[FELL_OURS + FELL_THEIRS - side])
+            continue;
+        FELL_TRY(fell_view_diff(m->ctx, m->v.maps[FELL_BASE].view, m->v.maps[side].view, NULL,
+                                &found, err));
+        m->has_changed_land[side] = found.land || found.routes_added || found.routes_removed;
+    }
+    return FELL_OK;
+}
+
 static fell_status merge(merger *m, fell_map **merged, fell_error *err)
 {
+    FELL_TRY(look_for_changed_land(m, err));
     const bool takes_one_side = is_turned_under_changes(m);
     m->frame = m->preferred;
     if (!takes_one_side)
         choose_frame(m);
+    /* A world that one side has only turned takes that side's records. */
+    if (!takes_one_side && m->v.has_turned[m->other] && !m->v.has_turned[m->frame] &&
+        same_frame(&m->v, FELL_OURS, FELL_THEIRS)) {
+        m->frame = m->other;
+        m->other = FELL_OURS + FELL_THEIRS - m->frame;
+    }
 
     fell_terrain_copy *frame = &m->v.maps[m->frame];
     const fell_map_desc desc = {frame->grid, frame->bounds.width, frame->bounds.height,

@@ -3,11 +3,12 @@
  * fit together, the one that is not preferred yields all of its changes that are connected with
  * that place. What is left of its changes shares no tile with those, so the slope rule holds.
  */
-#include "compare/land.h"
+#include "compare/claims.h"
 #include "land/routes/course.h"
 #include "land/routes/structures.h"
 #include "land/water/water.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -23,7 +24,8 @@ enum {
 enum {
     CHANGED = 1, /* By the side that yields. */
     DROPPED = 2,
-    CAUSE_SHIFT = 2, /* The rest is the cause of a conflict. */
+    CLAIMED = 4,     /* The tile that starts there is in a side's claims. */
+    CAUSE_SHIFT = 3, /* The rest is the cause of a conflict. */
 };
 
 typedef enum conflict_cause {
@@ -34,6 +36,7 @@ typedef enum conflict_cause {
     CAUSE_OBJECTS,
     CAUSE_FOUNDATION,
     CAUSE_LOCK,
+    CAUSE_STRUCTURE,
 } conflict_cause;
 
 static const char *const causes[] = {
@@ -42,6 +45,7 @@ static const char *const causes[] = {
     [CAUSE_WATER] = "one side changed the water, and the other the land or what is on it",
     [CAUSE_OBJECTS] = "both sides changed what stands there",
     [CAUSE_FOUNDATION] = "one side built there, and the other moved the land",
+    [CAUSE_STRUCTURE] = "one side built a bridge or a tunnel, and the other took its room",
     [CAUSE_LOCK] = "one side locked the land, and the other moved it",
 };
 
@@ -59,6 +63,7 @@ typedef struct land_merger {
     int winner, loser;
     fell_rect tiles, vertices;
     uint8_t *flags;
+    fell_route_claims claims[FELL_MAX_VERSIONS];
     merge_window *window;
     FELL_ARRAY(fell_point) pending;
 } land_merger;
@@ -139,6 +144,29 @@ static void merge_plane(const land_merger *m, fell_plane plane)
     }
 }
 
+/* The tile as a side's new routes use it. It is lost if they do not. */
+static fell_course_tile claim_at(const land_merger *m, int side, fell_point tile)
+{
+    return *flags_at(m, tile) & CLAIMED ? fell_route_claims_at(&m->claims[side], tile)
+                                        : (fell_course_tile){.is_lost = true};
+}
+
+/* A new route keeps the tiles that it shared with one which the other side has removed. */
+static void keep_claimed_tiles(const land_merger *m)
+{
+    merge_window *w = m->window;
+    for (int32_t i = 0; i < w->area.width * w->area.height; i++) {
+        const fell_point tile = {w->area.x + i % w->area.width, w->area.y + i / w->area.width};
+        for (int side = FELL_OURS; side <= FELL_THEIRS && !w->merged[FELL_PLANE_OBJECTS][i];
+             side++) {
+            const fell_course_tile claim = claim_at(m, side, tile);
+            if (!claim.is_lost && claim.support == FELL_SUPPORT_GROUND &&
+                (side == m->winner || !(*flags_at(m, tile) & DROPPED)))
+                w->merged[FELL_PLANE_OBJECTS][i] = w->values[side][FELL_PLANE_OBJECTS][i];
+        }
+    }
+}
+
 static fell_status each_window(land_merger *m, fell_status (*visit)(land_merger *, fell_error *),
                                fell_error *err)
 {
@@ -153,6 +181,7 @@ static fell_status each_window(land_merger *m, fell_status (*visit)(land_merger 
                 FELL_TRY(read_plane(m, plane, err));
                 merge_plane(m, plane);
             }
+            keep_claimed_tiles(m);
             FELL_TRY(visit(m, err));
         }
     }
@@ -188,15 +217,53 @@ static conflict_cause vertex_conflict(const merge_window *w, size_t at)
     return CAUSE_NONE;
 }
 
-static conflict_cause tile_conflict(const land_merger *m, size_t at)
+static fell_route_ground ground_in(const land_merger *m, uint16_t (*planes)[ROOM], size_t at)
+{
+    fell_route_ground ground = {
+        .occupant = fell_inventory_occupant(m->land.shared, planes[FELL_PLANE_OBJECTS][at])};
+    for (size_t corner = 0; corner < 4; corner++) {
+        const size_t i = at + corner % 2 + corner / 2 * (size_t)m->window->area.width;
+        ground.heights[corner] = planes[FELL_PLANE_HEIGHT][i];
+        ground.water[corner] = planes[FELL_PLANE_WATER][i];
+        ground.marks[corner] = planes[FELL_PLANE_LOCKS][i];
+    }
+    return ground;
+}
+
+static bool has_structure_conflict(const land_merger *m,
+                                   const fell_course_tile claims[FELL_MAX_VERSIONS], size_t at)
+{
+    for (int side = FELL_OURS; side <= FELL_THEIRS; side++) {
+        if (claims[side].support == FELL_SUPPORT_GROUND)
+            continue;
+        const fell_route_ground was = ground_in(m, m->window->values[side], at);
+        const fell_route_ground now = ground_in(m, m->window->merged, at);
+        if (fell_structure_is_harmed(&claims[side], &was, &now, false))
+            return true;
+    }
+
+    const int32_t gap = abs(claims[FELL_OURS].entry + claims[FELL_OURS].exit -
+                            claims[FELL_THEIRS].entry - claims[FELL_THEIRS].exit) /
+                        2;
+    return claims[FELL_OURS].support != FELL_SUPPORT_GROUND &&
+           claims[FELL_THEIRS].support != FELL_SUPPORT_GROUND && gap < FELL_HEADROOM;
+}
+
+static conflict_cause tile_conflict(const land_merger *m, fell_point tile, size_t at)
 {
     const merge_window *w = m->window;
+    const fell_course_tile claims[] = {
+        [FELL_OURS] = claim_at(m, FELL_OURS, tile), [FELL_THEIRS] = claim_at(m, FELL_THEIRS, tile)};
+    if (has_structure_conflict(m, claims, at))
+        return CAUSE_STRUCTURE;
+
     const size_t corners[] = {at, at + 1, at + (size_t)w->area.width,
                               at + (size_t)w->area.width + 1};
     fell_occupant occupants[FELL_MAX_VERSIONS];
     bool is_moved[FELL_MAX_VERSIONS] = {0};
     for (int side = FELL_OURS; side <= FELL_THEIRS; side++) {
-        const bool is_new = has_changed(w, side, FELL_PLANE_OBJECTS, at);
+        const bool is_new = has_changed(w, side, FELL_PLANE_OBJECTS, at) ||
+                            (!claims[side].is_lost && claims[side].support == FELL_SUPPORT_GROUND);
         occupants[side] = is_new ? fell_inventory_occupant(m->land.shared,
                                                            w->values[side][FELL_PLANE_OBJECTS][at])
                                  : FELL_OCCUPANT_NONE;
@@ -249,8 +316,10 @@ static fell_status find_conflicts(land_merger *m, fell_error *err)
                 is_changed |= has_changed(w, m->loser, plane, i);
             mark(m, at, false, is_changed, vertex_conflict(w, i));
             if (fell_rect_has_point(m->tiles, at))
-                mark(m, at, true, has_changed(w, m->loser, FELL_PLANE_OBJECTS, i),
-                     tile_conflict(m, i));
+                mark(m, at, true,
+                     has_changed(w, m->loser, FELL_PLANE_OBJECTS, i) ||
+                         !claim_at(m, m->loser, at).is_lost,
+                     tile_conflict(m, at, i));
         }
     }
     return FELL_OK;
@@ -363,66 +432,44 @@ static bool is_in_dropped_land(const land_merger *m, const fell_route *route)
     return false;
 }
 
-/* Loses the tiles that have no route in the merged map, and the structures that the other side has
- * taken the room of. */
-static fell_status check_tile(const land_merger *m, int side, fell_course_tile *tile,
-                              fell_error *err)
+/* Adds what the merged map has left of a route. */
+static fell_status add_route(const land_merger *m, const fell_route *route, fell_course *course,
+                             fell_inventory *routes, fell_error *err)
 {
-    const fell_land_version *own = &m->land.all[side];
-    fell_route_ground was;
-    fell_route_ground now;
-    FELL_TRY(fell_route_ground_read(fell_edit_view(m->edit), m->land.shared, tile->at, &now, err));
-    if (tile->support == FELL_SUPPORT_GROUND) {
-        tile->is_lost = now.occupant < FELL_OCCUPANT_CANAL;
-        return FELL_OK;
-    }
-
-    FELL_TRY(fell_route_ground_read(
-        own->view, own->own, (fell_point){tile->at.x - own->shift.x, tile->at.y - own->shift.y},
-        &was, err));
-    tile->is_lost = fell_structure_is_harmed(tile, &was, &now, false);
-    return FELL_OK;
-}
-
-static fell_status add_route(const land_merger *m, int side, const fell_route *route,
-                             fell_course *course, fell_inventory *routes, fell_error *err)
-{
-    bool is_told = false;
     FELL_TRY(fell_course_trace(&m->land.allocator, route, course, err));
     for (fell_course_tile *tile = course->items; tile < course->items + course->count; tile++) {
-        FELL_TRY(check_tile(m, side, tile, err));
-        if (!tile->is_lost || tile->support == FELL_SUPPORT_GROUND || is_told)
-            continue;
-
-        fell_error conflict;
-        fell_error_set(&conflict, FELL_ERROR_INPUT,
-                       "conflict at tile %d,%d: %s has a %s there, which the other side leaves no "
-                       "room for, so it is left out",
-                       tile->at.x, tile->at.y, fell_side_name(side),
-                       fell_support_word(tile->support));
-        report(m, &conflict, &tile->at);
-        is_told = true;
+        uint16_t value;
+        FELL_TRY(fell_read(fell_edit_view(m->edit), FELL_PLANE_OBJECTS,
+                           fell_rect_of_point(tile->at), &value, err));
+        tile->is_lost = tile->support == FELL_SUPPORT_GROUND &&
+                        fell_inventory_occupant(m->land.shared, value) < FELL_OCCUPANT_CANAL;
     }
     fell_course_collapse(course, NULL, NULL);
     return fell_course_record(routes, *route, course, err);
 }
 
-/* A route stays unless the other side has removed it, or cut it into new ones. */
+/* A route stays unless the other side has removed it or cut it into new ones, or it has lost a
+ * conflict. */
+static bool keeps_route(const land_merger *m, int side, const fell_route *route)
+{
+    if (m->merging->takes_one_side)
+        return side == m->merging->frame;
+    if (fell_routes_have(m->land.all[FELL_OURS + FELL_THEIRS - side].routes, route))
+        return side == FELL_OURS;
+    if (fell_routes_have(m->land.all[FELL_BASE].routes, route))
+        return side == m->winner && is_in_dropped_land(m, route);
+    return side == m->winner || !is_in_dropped_land(m, route);
+}
+
 static fell_status gather_routes(const land_merger *m, fell_course *course,
                                  fell_inventory *gathered, fell_error *err)
 {
     for (int side = FELL_OURS; side <= FELL_THEIRS; side++) {
         const fell_inventory *own = m->land.all[side].routes;
-        const fell_inventory *others = m->land.all[FELL_OURS + FELL_THEIRS - side].routes;
         for (const fell_route *route = own->routes.items;
-             route < own->routes.items + own->routes.count; route++) {
-            bool is_kept = !fell_routes_have(m->land.all[FELL_BASE].routes, route) ||
-                           (side == m->winner && is_in_dropped_land(m, route));
-            if (fell_routes_have(others, route))
-                is_kept = side == FELL_OURS;
-            if (m->merging->takes_one_side ? side == m->merging->frame : is_kept)
-                FELL_TRY(add_route(m, side, route, course, gathered, err));
-        }
+             route < own->routes.items + own->routes.count; route++)
+            if (keeps_route(m, side, route))
+                FELL_TRY(add_route(m, route, course, gathered, err));
     }
 
     /* Where both have cut a route, some of the pieces are the same. */
@@ -472,18 +519,10 @@ static fell_status report_cropped_land(const land_merger *m, fell_error *err)
 
 static fell_status copy_records(const land_merger *m, fell_error *err)
 {
-    static const fell_record records[] = {FELL_RECORD_WATERS, FELL_RECORD_GEOREFERENCE,
-                                          FELL_RECORD_GRAYS, FELL_RECORD_SHIFT};
     const fell_view *view = m->land.all[m->merging->frame].view;
-    for (size_t i = 0; i < FELL_COUNT(records); i++) {
-        fell_bytes bytes;
-        FELL_TRY(fell_view_record(view, records[i], &bytes, err));
-        const fell_status status =
-            fell_edit_set_record(m->edit, records[i], bytes.data, bytes.size, err);
-        fell_view_release_record(view, &bytes);
-        FELL_TRY(status);
-    }
-    return FELL_OK;
+    FELL_TRY(fell_edit_copy_records(m->edit, view, FELL_RECORD_WATERS, FELL_RECORD_WATERS, err));
+    return fell_edit_copy_records(m->edit, view, FELL_RECORD_GEOREFERENCE, FELL_RECORD_COUNT - 1,
+                                  err);
 }
 
 /* One side may have breached a dyke, and the other dug behind it. */
@@ -506,6 +545,18 @@ static fell_status let_sea_in(const land_merger *m, fell_error *err)
     return FELL_OK;
 }
 
+static fell_status find_claims(land_merger *m, fell_error *err)
+{
+    for (int side = FELL_OURS; side <= FELL_THEIRS && !m->merging->takes_one_side; side++) {
+        const fell_table *tiles = &m->claims[side].tiles;
+        FELL_TRY(fell_route_claims_find(&m->land, side, &m->claims[side], err));
+        for (size_t i = 0; i < tiles->capacity; i++)
+            if (tiles->slots[i].key)
+                *flags_at(m, fell_point_of_key(tiles->slots[i].key)) |= CLAIMED;
+    }
+    return FELL_OK;
+}
+
 static fell_status merge(land_merger *m, fell_error *err)
 {
     m->flags = fell_alloc_zeroed(&m->land.allocator, fell_rect_size(m->vertices), 1);
@@ -513,6 +564,7 @@ static fell_status merge(land_merger *m, fell_error *err)
     if (!m->flags || !m->window)
         return FELL_FAIL_MEMORY(err);
 
+    FELL_TRY(find_claims(m, err));
     FELL_TRY(each_window(m, find_conflicts, err));
     FELL_TRY(settle_conflicts(m, err));
     FELL_TRY(each_window(m, write_window, err));
@@ -540,6 +592,8 @@ fell_status fell_land_merge(const fell_context *ctx, const fell_land_merging *me
     if (status == FELL_OK)
         status = merge(&m, err);
     FELL_FREE_ALL(&m.land.allocator, m.flags, m.window, m.pending.items);
+    for (int side = FELL_OURS; side <= FELL_THEIRS; side++)
+        fell_table_release(&m.claims[side].tiles, &m.land.allocator);
     fell_land_versions_release(&m.land);
     return status;
 }

@@ -70,6 +70,17 @@ static inline bool fell_comes_before(fell_point a, fell_point b)
     return a.y != b.y ? a.y < b.y : a.x < b.x;
 }
 
+/* For a fell_table. */
+static inline uint64_t fell_point_key(fell_point point)
+{
+    return (uint64_t)(uint32_t)point.y << 32 | (uint32_t)point.x | UINT64_C(1) << 31;
+}
+
+static inline fell_point fell_point_of_key(uint64_t key)
+{
+    return (fell_point){(int32_t)(key & INT32_MAX), (int32_t)(key >> 32)};
+}
+
 static inline fell_rect fell_rect_of_point(fell_point point)
 {
     return (fell_rect){point.x, point.y, 1, 1};

@@ -71,6 +71,15 @@ static fell_status bring_heights(const fell_context *ctx, fell_edit *edit,
                    (unsigned long long)outcome.destroyed, outcome.destroyed == 1 ? "" : "s");
     if (outcome.destroyed > 0)
         fell_context_warn(ctx, &warning);
+
+    const fell_rect extent = outcome.water_extent;
+    fell_error_set(
+        &warning, FELL_OK,
+        "the water follows the new heights: %llu vertices flood and %llu fall dry, in %d,%d,%dx%d",
+        (unsigned long long)outcome.flooded, (unsigned long long)outcome.dried, extent.x, extent.y,
+        extent.width, extent.height);
+    if (outcome.flooded > 0)
+        fell_context_warn(ctx, &warning);
     return FELL_OK;
 }
 

@@ -67,8 +67,7 @@ static fell_status follow_land(fell_job *job, fell_error *err)
     const moved_land *land = job->argument;
     const fell_motion forth = fell_motion_of_vertices(&land->motion);
     const fell_motion back = fell_motion_inverse(&forth);
-    if (!forth.mirrored && !forth.turns)
-        FELL_TRY(fell_edit_add_shift(job->edit, forth.shift, err));
+    FELL_TRY(fell_edit_add_past_motion(job->edit, &forth, err));
     FELL_TRY(move_inventory(job, land, err));
     FELL_TRY(fell_job_mend_edges(job, land->source, &back, err));
     if (land->continues_terrain) {

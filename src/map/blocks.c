@@ -176,14 +176,9 @@ static fell_status copy_block(void *user, fell_batch *batch, size_t block, int w
     return fell_batch_put(batch, c->plane, values, FELL_CHUNK_SIDE, err);
 }
 
-fell_status fell_edit_copy_tables(fell_edit *edit, const fell_view *view, fell_record first,
-                                  fell_record last, fell_error *err)
+fell_status fell_edit_copy_records(fell_edit *edit, const fell_view *view, fell_record first,
+                                   fell_record last, fell_error *err)
 {
-    for (size_t i = 0; i < fell_view_palette_size(view); i++) {
-        const fell_palette_entry entry = fell_view_palette_entry(view, i);
-        uint16_t same_as_i;
-        FELL_TRY(fell_edit_intern(edit, &entry, &same_as_i, err));
-    }
     for (fell_record record = first; record <= last; record++) {
         fell_bytes bytes;
         FELL_TRY(fell_view_record(view, record, &bytes, err));
@@ -192,6 +187,17 @@ fell_status fell_edit_copy_tables(fell_edit *edit, const fell_view *view, fell_r
         FELL_TRY(status);
     }
     return FELL_OK;
+}
+
+fell_status fell_edit_copy_tables(fell_edit *edit, const fell_view *view, fell_record first,
+                                  fell_record last, fell_error *err)
+{
+    for (size_t i = 0; i < fell_view_palette_size(view); i++) {
+        const fell_palette_entry entry = fell_view_palette_entry(view, i);
+        uint16_t same_as_i;
+        FELL_TRY(fell_edit_intern(edit, &entry, &same_as_i, err));
+    }
+    return fell_edit_copy_records(edit, view, first, last, err);
 }
 
 fell_status fell_edit_copy_part(const fell_context *ctx, fell_edit *edit, const fell_view *view,

@@ -193,6 +193,12 @@ fell_status fell_edit_symmetry(const fell_context *ctx, fell_edit *edit,
 {
     mirror_job job = {ctx, edit, .options = symmetry};
     const fell_status status = make_symmetric(&job, err);
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK,
+                   "only the terrain becomes symmetric, and not the heights or what is on them");
+    if (status == FELL_OK && fell_view_has_plane(fell_edit_view(edit), FELL_PLANE_HEIGHT))
+        fell_context_warn(ctx, &warning);
+
     for (int i = 0; i < job.count; i++)
         fell_translation_release(&job.translations[i]);
     fell_free(&job.map.allocator, job.row);

@@ -1,5 +1,3 @@
-#include "base/bytes.h"
-
 #include <fellmap/internal/blocks.h>
 #include <fellmap/internal/error.h>
 #include <fellmap/internal/tracking.h>
@@ -10,11 +8,12 @@ enum {
     MAX_SHIFT = 1 << 24,
 };
 
-fell_status fell_view_motion(const fell_view *view, fell_motion *motion, fell_error *err)
+static fell_status read_motion(const fell_view *view, fell_record record, fell_motion *motion,
+                               fell_error *err)
 {
     fell_bytes bytes;
     *motion = (fell_motion){.grid = fell_view_grid(view)};
-    FELL_TRY(fell_view_record(view, FELL_RECORD_MOTION, &bytes, err));
+    FELL_TRY(fell_view_record(view, record, &bytes, err));
 
     if (bytes.size == RECORD_BYTES) {
         uint32_t shift[2] = {0};
@@ -29,6 +28,21 @@ fell_status fell_view_motion(const fell_view *view, fell_motion *motion, fell_er
     return FELL_OK;
 }
 
+static fell_status write_motion(fell_edit *edit, fell_record record, const fell_motion *motion,
+                                fell_error *err)
+{
+    uint8_t bytes[RECORD_BYTES] = {motion->mirrored, (uint8_t)motion->turns};
+    for (size_t i = 0; i < 8; i++)
+        bytes[2 + i] =
+            (uint8_t)((uint32_t)(i < 4 ? motion->shift.x : motion->shift.y) >> i % 4 * 8);
+    return fell_edit_set_record(edit, record, bytes, sizeof bytes, err);
+}
+
+fell_status fell_view_motion(const fell_view *view, fell_motion *motion, fell_error *err)
+{
+    return read_motion(view, FELL_RECORD_MOTION, motion, err);
+}
+
 fell_status fell_edit_track(fell_edit *edit, const fell_motion *motion, fell_error *err)
 {
     const fell_view *view = fell_edit_view(edit);
@@ -38,34 +52,22 @@ fell_status fell_edit_track(fell_edit *edit, const fell_motion *motion, fell_err
     fell_motion earlier;
     FELL_TRY(fell_view_motion(view, &earlier, err));
     const fell_motion total = fell_motion_then(&earlier, motion);
-
-    uint8_t record[RECORD_BYTES] = {total.mirrored, (uint8_t)total.turns};
-    for (size_t i = 0; i < 8; i++)
-        record[2 + i] = (uint8_t)((uint32_t)(i < 4 ? total.shift.x : total.shift.y) >> i % 4 * 8);
-    return fell_edit_set_record(edit, FELL_RECORD_MOTION, record, sizeof record, err);
+    return write_motion(edit, FELL_RECORD_MOTION, &total, err);
 }
 
-fell_status fell_view_shift(const fell_view *view, fell_point *shift, fell_error *err)
+fell_status fell_view_past_motion(const fell_view *view, fell_motion *motion, fell_error *err)
 {
-    fell_bytes bytes;
-    FELL_TRY(fell_view_record(view, FELL_RECORD_SHIFT, &bytes, err));
-    fell_record_unpacker from = {bytes.data, bytes.size, false};
-    shift->x = fell_unpack_number(&from, -MAX_SHIFT, MAX_SHIFT);
-    shift->y = fell_unpack_number(&from, -MAX_SHIFT, MAX_SHIFT);
-    *shift = from.failed ? (fell_point){0, 0} : *shift;
-    fell_view_release_record(view, &bytes);
-    return FELL_OK;
+    return read_motion(view, FELL_RECORD_PAST_MOTION, motion, err);
 }
 
-fell_status fell_edit_add_shift(fell_edit *edit, fell_point by, fell_error *err)
+fell_status fell_edit_add_past_motion(fell_edit *edit, const fell_motion *motion, fell_error *err)
 {
-    fell_point shift;
-    FELL_TRY(fell_view_shift(fell_edit_view(edit), &shift, err));
-    shift = (fell_point){(shift.x + by.x) % MAX_SHIFT, (shift.y + by.y) % MAX_SHIFT};
-
-    uint8_t record[8];
-    for (size_t i = 0; i < sizeof record; i++)
-        record[i] = (uint8_t)((uint32_t)(i < 4 ? shift.x : shift.y) >> i % 4 * 8);
-    return fell_edit_set_record(edit, FELL_RECORD_SHIFT, record,
-                                shift.x || shift.y ? sizeof record : 0, err);
+    fell_motion past;
+    FELL_TRY(fell_view_past_motion(fell_edit_view(edit), &past, err));
+    const bool is_shift = !motion->mirrored && !motion->turns;
+    fell_motion total = fell_motion_then(&past, motion);
+    total.shift = is_shift ? total.shift : past.shift;
+    return fell_motion_is_identity(&total)
+               ? fell_edit_set_record(edit, FELL_RECORD_PAST_MOTION, NULL, 0, err)
+               : write_motion(edit, FELL_RECORD_PAST_MOTION, &total, err);
 }

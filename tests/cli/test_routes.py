@@ -123,6 +123,17 @@ class Finding(RouteTest):
         self.assertTrue(all((a[0] * b[0] + a[1] * b[1]) / math.hypot(*a) / math.hypot(*b) > 0.7 for a,
                             b in zip(legs, legs[1:])))
 
+    def test_a_line_may_cross_itself(self):
+        self.start(lambda x, y: 500 + 2 * x + y)
+        self.land("route road --at 36,43 --at 43,55 --at 49,47 --at 42,56 --find")
+        self.land("route track --at 20,100 --at 80,100 --at 80,70 --at 50,70 --at 50,120 --find")
+
+    def test_no_line_ends_in_the_air(self):
+        self.start(lambda x, y: 500 + 60 * min(max(64 - x, 0), 12))
+        found = self.land("route road --at 50,64 --at 66,64 --find")["route"]
+        self.assertNotIn([66, 64], [part["to"] for part in found["structures"]])
+        self.assertLess(self.heights("w.fell")[64][66], 530)
+
     def test_locks_are_respected_and_named(self):
         self.start(lambda x, y: 500 + (x * 7 + y * 13) % 10 + 40 * (x == 100), 200, 200)
         self.land("lock --area 100,0,1x170")
@@ -168,6 +179,18 @@ class Networks(RouteTest):
         for shift in 0, 1:
             self.land(f"route track --at {10 + shift},60 --at {60 + shift},110")
         self.assertEqual(len(self.routes()), 5)
+
+    def test_a_second_track_follows_the_first_over_its_structures(self):
+        self.start(lambda x, y: 1000 + max(0, 600 - 60 * abs(x - 35)) - max(0, 500 - 50 * abs(x - 90)))
+        first, second = (self.structures(f"route track --at 5,{y} --at 120,{y}" + more) for y,
+                         more in [(64, " --structures"), (65, "")])
+        self.assertEqual([part["kind"] for part in second], ["tunnel", "bridge"])
+        for a, b in zip(first, second):
+            self.assertAlmostEqual(a["start_height"], b["start_height"], delta=1)
+
+        self.start(lambda x, y: 1000 + max(0, 600 - 60 * abs(x - 50)))
+        self.land("route track --at 10,10 --at 100,100 --structures")
+        self.assertEqual([part["kind"] for part in self.structures("route track --at 11,10 --at 101,100")], ["tunnel"])
 
     def test_a_route_is_removed_whole_but_for_its_crossings(self):
         self.land("route track --at 10,40 --at 115,40")
@@ -257,6 +280,37 @@ class BuiltWorlds(RouteTest):
             self.land(order, "ours.fell")
         self.fellmap("diff", "ours.fell", "out.fell")
         self.fellmap("check", "out.fell")
+
+    def test_a_merge_into_ours_is_one_undo_step(self):
+        self.merge(["place tree --at 5,5"], ["route road --at 10,100 --at 120,100"])
+        self.fellmap("edit", "theirs.fell", "resize", "--left", 4)
+        self.fellmap("merge", "w.fell", "ours.fell", "theirs.fell", "-o", "out.fell", "--force")
+        self.fellmap("merge", "w.fell", "ours.fell", "theirs.fell", "-o", "ours.fell")
+        self.fellmap("diff", "ours.fell", "out.fell")
+        self.fellmap("undo", "ours.fell", "--steps", 2)
+        self.fellmap("diff", "ours.fell", "w.fell")
+
+    def test_a_new_route_keeps_its_crossing_with_a_removed_one(self):
+        self.merge(["remove --whole --at 25,60"], ["route road --at 30,10 --at 30,100"])
+        self.assertEqual([route["tiles"] for route in self.routes("out.fell")], [[[30, 10], [30, 100]]])
+
+    def test_a_route_that_loses_a_conflict_goes_whole(self):
+        viaduct = "route track --at 10,100 --at 50,100 --height 90 --grade 0 --structures"
+        for other in ["raise --at 30,100 --radius 1 --by 25",
+                      "route road --at 30,80 --at 30,130 --height 91 --grade 0 --structures"]:
+            self.assertIn("took its room", self.merge([viaduct], [other], code=1))
+            self.fellmap("diff", "ours.fell", "out.fell")
+            self.merge([viaduct], [other], "--prefer", "theirs")
+            self.fellmap("diff", "theirs.fell", "out.fell")
+
+    def test_a_flip_conflicts_with_any_other_change(self):
+        self.start(lambda x, y: 500 + 30 * (x == y == 20))
+        self.merge([], ["route road --at 10,80 --at 40,80"])
+        self.fellmap("edit", "ours.fell", "flip", "horizontal")
+        merging = ["merge", "w.fell", "ours.fell", "theirs.fell", "-o", "out.fell", "--force"]
+        self.assertIn("ours flipped or turned", self.fellmap(*merging, code=1).err)
+        self.fellmap("merge", "w.fell", "w.fell", "ours.fell", "-o", "out.fell", "--force")
+        self.fellmap("diff", "ours.fell", "out.fell")
 
     def test_conflicts_are_named_by_their_place(self):
         ours = ["raise --at 20,20 --by 5", "place house --at 130,130"]

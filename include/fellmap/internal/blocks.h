@@ -79,7 +79,7 @@ typedef enum fell_record {
     FELL_RECORD_MOTION, /**< See tracking.h. */
     FELL_RECORD_GEOREFERENCE,
     FELL_RECORD_GRAYS, /**< What the grays meant in the game's heightmap that the land came from. */
-    FELL_RECORD_SHIFT, /**< See tracking.h. */
+    FELL_RECORD_PAST_MOTION, /**< See tracking.h. */
     FELL_RECORD_COUNT,
 } fell_record;
 
@@ -103,6 +103,8 @@ FELL_API fell_status fell_edit_commit_in(const fell_context *ctx, fell_edit *edi
 /** Whether the last commit was an undo step. */
 FELL_API bool fell_map_has_changed(const fell_map *map);
 
+fell_status fell_edit_copy_records(fell_edit *edit, const fell_view *view, fell_record first,
+                                   fell_record last, fell_error *err);
 /** Gives a new map the palette of `view`, and its records from `first` to `last`. */
 FELL_API fell_status fell_edit_copy_tables(fell_edit *edit, const fell_view *view,
                                            fell_record first, fell_record last, fell_error *err);

@@ -55,6 +55,11 @@ FELL_API fell_status fell_edit_stroke(const fell_context *ctx, fell_edit *edit,
                                       const fell_stroke *stroke, fell_rect touched[FELL_MAX_PARTS],
                                       fell_error *err);
 
+/** Gives the edit's map the size, cells, land and locations of `view`, which has its grid. Its
+ * terrain set stays. */
+FELL_API fell_status fell_edit_assign(const fell_context *ctx, fell_edit *edit,
+                                      const fell_view *view, fell_error *err);
+
 /** As fell_edit_stroke with a clip, which brings its heights as in fell_land_mask. */
 FELL_API fell_status fell_land_paste(const fell_context *ctx, fell_edit *edit,
                                      const fell_stroke *stroke, fell_error *err);

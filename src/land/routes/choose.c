@@ -7,10 +7,12 @@
 
 #include <fellmap/internal/landscaping.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     MAX_REPAIRS = 4,    /* Lines that are tried after one was refused. */
+    MAX_MISS = 20,      /* Steps from the ground, within which a route has arrived. */
     SHUNNED_RADIUS = 1, /* Around the place of that refusal. */
     /* What the length of a tile counts for in a search. It is not paid. */
     LENGTH_COST = 150,
@@ -35,6 +37,7 @@ typedef struct route_chooser {
     fell_order quiet;
     fell_map *map;
     fell_route_survey survey;
+    bool must_arrive; /* A bed that ends far off the ground is not tried. */
     route_trial last;
     route_trial best; /* Or while all are refused, the one whose refusal is to be told. */
     fell_edit *edit;  /* That of `best`, if it is still open. */
@@ -106,6 +109,13 @@ static fell_status design(route_chooser *c, const fell_point *points, size_t cou
     return fell_bed_fit_supports(&c->survey, use == STRUCTURES_CHEAPER, &c->last.bed, err);
 }
 
+/* How far above the ground a bed ends. */
+static int32_t miss_at_end(const fell_bed *bed)
+{
+    const fell_station *last = &bed->stations[bed->station_count - 1];
+    return fell_station_height(last) - (int32_t)(last->ground / FELL_FINE);
+}
+
 static void keep_last(route_chooser *c)
 {
     fell_bed_release(&c->job.allocator, &c->best.bed);
@@ -126,7 +136,9 @@ static fell_status try_line(route_chooser *c, const fell_point *points, size_t c
     int64_t min_price = 0;
     if (t->status == FELL_OK && has_best(c))
         t->status = fell_bed_min_price(&c->job, &t->bed, &min_price, &t->error);
-    if (t->status == FELL_OK && has_best(c) && min_price >= c->best.outcome.price)
+    if (t->status == FELL_OK && has_best(c) &&
+        (min_price >= c->best.outcome.price ||
+         (c->must_arrive && abs(miss_at_end(&t->bed)) > MAX_MISS)))
         return FELL_OK;
 
     if (t->status == FELL_OK)
@@ -158,13 +170,14 @@ static bool has_structures(const fell_bed *bed)
     return false;
 }
 
-/* Whether the route was refused for what a bridge may get past. */
-static fell_status needs_structures(route_chooser *c, bool *needs, fell_error *err)
+/* Whether a refusal is for what a bridge may get past. */
+static fell_status needs_structures(route_chooser *c, const route_trial *plain, bool *needs,
+                                    fell_error *err)
 {
-    const fell_outcome *outcome = &c->best.outcome;
+    const fell_outcome *outcome = &plain->outcome;
     *needs =
         (outcome->refusal == FELL_REFUSAL_PROTECTED || outcome->refusal == FELL_REFUSAL_SITE) &&
-        strcmp(c->quiet.kind, "canal") != 0 && c->best.bed.course.count <= FELL_MAX_FITTED_TILES;
+        strcmp(c->quiet.kind, "canal") != 0 && plain->bed.course.count <= FELL_MAX_FITTED_TILES;
     if (!*needs)
         return FELL_OK;
 
@@ -178,7 +191,7 @@ static fell_status choose_plainly(route_chooser *c, fell_error *err)
 {
     bool needs;
     FELL_TRY(try_waypoints(c, STRUCTURES_NONE, err));
-    FELL_TRY(needs_structures(c, &needs, err));
+    FELL_TRY(needs_structures(c, &c->best, &needs, err));
     if (!needs)
         return FELL_OK;
 
@@ -194,7 +207,7 @@ static fell_status choose_plainly(route_chooser *c, fell_error *err)
 
 /* A route without structures may cross a canal on the level, but one that is free to build does
  * not. */
-static fell_status try_on_ground(route_chooser *c, fell_error *err)
+static fell_status try_as_drawn(route_chooser *c, fell_error *err)
 {
     const fell_route line = {.tiles = c->quiet.points, .count = c->quiet.point_count};
     for (fell_route_step step = {0};
@@ -205,7 +218,11 @@ static fell_status try_on_ground(route_chooser *c, fell_error *err)
         if (fell_inventory_occupant(c->job.inventory, value) == FELL_OCCUPANT_CANAL)
             return FELL_OK;
     }
-    return try_waypoints(c, STRUCTURES_NONE, err);
+
+    bool needs;
+    FELL_TRY(try_waypoints(c, STRUCTURES_NONE, err));
+    FELL_TRY(needs_structures(c, &c->last, &needs, err));
+    return needs ? try_waypoints(c, STRUCTURES_NEEDED, err) : FELL_OK;
 }
 
 static void shun(route_chooser *c, fell_point place)
@@ -272,8 +289,10 @@ static fell_status choose_freely(route_chooser *c, fell_error *err)
 
     if (order->finds_line)
         FELL_TRY(try_found_lines(c, LENGTH_COST, err));
+    c->must_arrive = has_best(c) && abs(miss_at_end(&c->best.bed)) <= MAX_MISS;
     FELL_TRY(try_waypoints(c, STRUCTURES_CHEAPER, err));
-    FELL_TRY(try_on_ground(c, err));
+    c->must_arrive = false;
+    FELL_TRY(try_as_drawn(c, err));
     if (order->finds_line && order->has_budget && has_best(c) &&
         c->best.outcome.price > order->budget)
         FELL_TRY(try_found_lines(c, THRIFTY_LENGTH_COST, err));
@@ -292,6 +311,17 @@ static fell_status tell_route(const route_chooser *c, fell_error *err)
     order->on_route(order->user,
                     &c->job.inventory->routes.items[c->job.inventory->routes.count - 1]);
     return FELL_OK;
+}
+
+static void warn_of_miss(const route_chooser *c)
+{
+    const int32_t miss = miss_at_end(&c->best.bed);
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK, "the cheapest line ends %.1f m %s where the ground was",
+                   abs(miss) / 10.0, miss > 0 ? "above" : "below");
+    fell_error_hint(&warning, "a waypoint off to one side gives it the length to get there");
+    if (c->quiet.finds_line && abs(miss) > MAX_MISS)
+        fell_context_warn(c->job.ctx, &warning);
 }
 
 static fell_status tell_refusal(const route_chooser *c, fell_error *err)
@@ -319,6 +349,8 @@ static fell_status choose(route_chooser *c, fell_outcome *outcome, fell_error *e
     *outcome = c->best.outcome;
     if (c->best.status != FELL_OK)
         return tell_refusal(c, err);
+    warn_of_miss(c);
+
     const bool has_news = (order->on_loss && outcome->destroyed) ||
                           (order->on_flood && outcome->flooded) ||
                           (order->has_budget && outcome->price > order->budget);

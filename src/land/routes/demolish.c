@@ -139,11 +139,6 @@ typedef struct route_remover {
     fell_table *tiles; /* The ground that removed routes have lain on. */
 } route_remover;
 
-static uint64_t key_of(fell_point tile)
-{
-    return (uint64_t)(tile.y + 1) << 32 | (uint32_t)tile.x;
-}
-
 static fell_status find_touched(fell_job *job, const void *argument, fell_course *course,
                                 fell_error *err)
 {
@@ -158,7 +153,7 @@ static fell_status find_touched(fell_job *job, const void *argument, fell_course
          tile++) {
         tile->is_lost = true;
         if (tile->support == FELL_SUPPORT_GROUND)
-            fell_table_set(r->tiles, key_of(tile->at), true);
+            fell_table_set(r->tiles, fell_point_key(tile->at), true);
     }
     job->outcome->routes += is_touched;
     return FELL_OK;
@@ -170,9 +165,10 @@ static fell_status hand_over(fell_job *job, const fell_route *route, fell_table 
 {
     uint16_t value;
     for (fell_route_step step = {0}; fell_route_next(route, &step);) {
-        if (step.support != FELL_SUPPORT_GROUND || !fell_table_get(tiles, key_of(step.tile)))
+        if (step.support != FELL_SUPPORT_GROUND ||
+            !fell_table_get(tiles, fell_point_key(step.tile)))
             continue;
-        fell_table_set(tiles, key_of(step.tile), false);
+        fell_table_set(tiles, fell_point_key(step.tile), false);
         FELL_TRY(fell_inventory_intern(job->inventory, &(fell_objects){.whole = route->kind},
                                        &value, err));
         FELL_TRY(fell_write(job, FELL_PLANE_OBJECTS, fell_rect_of_point(step.tile), &value, err));
@@ -185,7 +181,7 @@ static fell_status clear_tiles(fell_job *job, const fell_inventory *before, fell
 {
     for (size_t i = 0; i < before->routes.count; i++)
         for (fell_route_step step = {0}; fell_route_next(&before->routes.items[i], &step);)
-            if (fell_table_get(tiles, key_of(step.tile)))
+            if (fell_table_get(tiles, fell_point_key(step.tile)))
                 FELL_TRY(fell_job_clear(job, fell_rect_of_point(step.tile), &(uint8_t){true}, true,
                                         err));
     return FELL_OK;

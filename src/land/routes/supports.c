@@ -27,8 +27,9 @@ enum {
 #define UNREACHABLE (INT64_MAX / 4)
 #define FORBIDDEN COST(100000000)
 #define FORBIDDEN_STEP COST(3000000)
-#define END_IN_THE_AIR COST(1000000) /* A route ends on a bridge only if it must, as on a bank. */
-#define MISSED_STEP COST(200000)     /* Between an end of the route and the ground. */
+#define END_ON_BRIDGE COST(1000000)
+#define STRAYING_STEP COST(20)   /* From a structure that runs alongside. */
+#define MISSED_STEP COST(200000) /* Between an end of the route and the ground. */
 
 /* For starting one, so that a route does not change its support from tile to tile. It is not paid.
  */
@@ -43,6 +44,8 @@ typedef struct support_fitter {
     /* Level n of a station is `quantum` * (base + n) steps high. */
     int32_t quantum, levels;
     int32_t *bases;
+    int32_t
+        *junctions; /* For each station, the height at which the route meets itself there, or -1. */
     int64_t costs[SUPPORTS][FIRST_LEVELS];
     int64_t total; /* Of the last pass's result. */
     /* For each tile, the support that came before; and for each station, the level. Both by support
@@ -65,6 +68,8 @@ typedef struct cross_section {
     int pin_count;
     int32_t clearance;
     fell_height_band others;
+    fell_height_band alongside; /* The structures on the tiles around. */
+    fell_height_band junction;  /* Where the route meets itself. */
     bool is_diagonal;
     int32_t parts; /* The tile has so many sections. */
 } cross_section;
@@ -125,12 +130,29 @@ static void add_diagonal_crossing(const support_fitter *f, size_t tile, size_t o
         s->others = band_around(s->others, band_around(left->others, right->others));
 }
 
+static fell_height_band find_alongside(const support_fitter *f, fell_point tile)
+{
+    const fell_rect near = fell_rect_grown(fell_rect_of_point(tile), 1, f->survey->nodes);
+    fell_height_band band = {UINT16_MAX, 0};
+    for (int32_t i = 0; f->survey->decks.count > 0 && i < near.width * near.height; i++)
+        band = band_around(band,
+                           fell_route_survey_site(f->survey, (fell_point){near.x + i % near.width,
+                                                                          near.y + i / near.width})
+                               ->others);
+    return band;
+}
+
 static cross_section section_of(const support_fitter *f, size_t tile, uint32_t station)
 {
     const fell_pins *pins = &f->bed->pins[tile];
     const fell_route_site *site = fell_route_survey_site(f->survey, f->bed->course.items[tile].at);
     cross_section s = {.site = site,
                        .others = site->others,
+                       .alongside = find_alongside(f, f->bed->course.items[tile].at),
+                       .junction = f->junctions[station] < 0
+                                       ? (fell_height_band){0, UINT16_MAX}
+                                       : (fell_height_band){(uint16_t)f->junctions[station],
+                                                            (uint16_t)f->junctions[station]},
                        .is_diagonal = pins->exit - pins->entry == 2,
                        .parts = (int32_t)(pins->exit - pins->entry) + 1};
 
@@ -195,8 +217,10 @@ static bool is_shared(const fell_route_site *site, int32_t height, int32_t slack
 /* How far a structure is from having room. */
 static int32_t shortfall(const cross_section *s, fell_support support, int32_t height)
 {
-    int32_t excess = support == FELL_SUPPORT_BRIDGE ? s->clearance - height
-                                                    : height + FELL_HEADROOM - s->site->ground;
+    /* Beside another tunnel's portal, the cutting has taken the cover. */
+    const int32_t cover = fell_band_is_empty(s->alongside) ? FELL_HEADROOM : 0;
+    int32_t excess =
+        support == FELL_SUPPORT_BRIDGE ? s->clearance - height : height + cover - s->site->ground;
     if (!fell_band_is_empty(s->others))
         excess = fell_max(excess, FELL_HEADROOM - fell_band_excess(s->others, height));
     return fell_max(excess, fell_max(-height, height - UINT16_MAX));
@@ -221,15 +245,24 @@ static int64_t structure_cost(const support_fitter *f, const cross_section *s, f
         return 0;
     const int64_t price =
         COST(fell_structure_price(support, height - s->site->ground, s->is_diagonal)) / s->parts;
-    return price * (f->is_free_to_build ? 1 : LUXURY) + penalty(shortfall(s, support, height));
+    const int64_t lack = penalty(shortfall(s, support, height));
+    if (!fell_band_is_empty(s->alongside) && fell_band_is_empty(s->others))
+        return price + lack +
+               fell_min(fell_band_excess(s->alongside, height), FELL_HEADROOM) * STRAYING_STEP;
+    return price * (f->is_free_to_build ? 1 : LUXURY) + lack;
 }
 
-static int64_t end_cost(const support_fitter *f, uint32_t station, int32_t height)
+/* A route ends on a bridge only if it must, as on a bank, and then near the ground. */
+static int64_t end_cost(const support_fitter *f, uint32_t station, int32_t height,
+                        fell_support support)
 {
     const int32_t miss = abs(height - (int32_t)(f->bed->stations[station].ground / FELL_FINE));
+    const int64_t cost = support == FELL_SUPPORT_GROUND
+                             ? 0
+                             : END_ON_BRIDGE + 10 * penalty(miss - f->quantum - FELL_HEADROOM);
     if (station == 0 && f->order->has_height)
-        return penalty(miss - f->quantum + 1) * 100;
-    return fell_max(miss - f->quantum / 2, 0) * MISSED_STEP * (station == 0 ? 2 : 1);
+        return cost + penalty(miss - f->quantum + 1) * 100;
+    return cost + fell_max(miss - f->quantum / 2, 0) * MISSED_STEP * (station == 0 ? 2 : 1);
 }
 
 static void add_section(support_fitter *f, size_t tile, uint32_t station)
@@ -249,9 +282,9 @@ static void add_section(support_fitter *f, size_t tile, uint32_t station)
             }
             *cost += support == FELL_SUPPORT_GROUND ? ground_cost(f, &s, height)
                                                     : structure_cost(f, &s, support, height);
+            *cost += penalty(excess_of(f, s.junction, height));
             if (is_end)
-                *cost += end_cost(f, station, height) +
-                         (support == FELL_SUPPORT_GROUND ? 0 : END_IN_THE_AIR);
+                *cost += end_cost(f, station, height, support);
         }
     }
 }
@@ -412,6 +445,64 @@ static fell_status fit(support_fitter *f, fell_error *err)
     return FELL_OK;
 }
 
+/* Gives both tiles one height, which is that of a junction that either has begun. */
+static void join_tiles(const support_fitter *f, size_t first, size_t second)
+{
+    const fell_pins *tiles[] = {&f->bed->pins[first], &f->bed->pins[second]};
+    int32_t height =
+        fell_clamp(fell_station_height(&f->bed->stations[tiles[0]->entry]), 0, UINT16_MAX);
+    for (size_t i = 0; i < 2; i++)
+        for (uint32_t station = tiles[i]->entry; station <= tiles[i]->exit; station++)
+            height = f->junctions[station] < 0 ? height : f->junctions[station];
+    for (size_t i = 0; i < 2; i++)
+        for (uint32_t station = tiles[i]->entry; station <= tiles[i]->exit; station++)
+            f->junctions[station] = height;
+}
+
+/* Finds the tiles that share a corner with a far earlier one, and are not well above or below it.
+ */
+static fell_status find_junctions(const support_fitter *f, fell_table *owners, bool *has_any,
+                                  fell_error *err)
+{
+    const fell_bed *bed = f->bed;
+    if (!fell_table_reserve(owners, &f->survey->job->allocator, 4 * bed->course.count))
+        return FELL_FAIL_MEMORY(err);
+
+    for (size_t i = 0; i < 4 * bed->course.count; i++) {
+        const size_t tile = i / 4;
+        const fell_point vertex = fell_corner_of(bed->course.items[tile].at, (int)(i % 4));
+        const uint64_t owner = fell_table_get(owners, fell_point_key(vertex));
+        if (!owner)
+            fell_table_set(owners, fell_point_key(vertex), tile + 1);
+        if (!owner || tile < owner + 2)
+            continue;
+
+        const bool is_on_ground = bed->course.items[tile].support == FELL_SUPPORT_GROUND &&
+                                  bed->course.items[owner - 1].support == FELL_SUPPORT_GROUND;
+        const int32_t gap = abs(fell_station_height(&bed->stations[bed->pins[tile].entry]) -
+                                fell_station_height(&bed->stations[bed->pins[owner - 1].entry]));
+        if (is_on_ground || gap < FELL_HEADROOM) {
+            join_tiles(f, owner - 1, tile);
+            *has_any = true;
+        }
+    }
+    return FELL_OK;
+}
+
+/* A route that crosses itself does so on the level, unless it already passes clear. */
+static fell_status fit_twice(support_fitter *f, fell_error *err)
+{
+    fell_table owners = {0};
+    bool has_junctions = false;
+    memset(f->junctions, UINT8_MAX, f->bed->station_count * sizeof *f->junctions);
+    FELL_TRY(fit(f, err));
+
+    const fell_status status =
+        f->order->follows_land ? find_junctions(f, &owners, &has_junctions, err) : FELL_OK;
+    fell_table_release(&owners, &f->survey->job->allocator);
+    return status == FELL_OK && has_junctions ? fit(f, err) : status;
+}
+
 static fell_status price_structure(const support_fitter *f, size_t index, fell_error *err)
 {
     fell_course_tile *tile = &f->bed->course.items[index];
@@ -477,14 +568,16 @@ fell_status fell_bed_fit_supports(fell_route_survey *survey, bool is_free_to_bui
                         .bed = bed,
                         .is_free_to_build = is_free_to_build,
                         .bases = fell_alloc(allocator, bed->station_count, sizeof *f.bases),
+                        .junctions = fell_alloc(allocator, bed->station_count, sizeof *f.junctions),
                         .supports_before = fell_alloc(allocator, bed->course.count,
                                                       (size_t)SUPPORTS * FIRST_LEVELS),
                         .levels_before = fell_alloc(allocator, bed->station_count,
                                                     (size_t)SUPPORTS * FIRST_LEVELS)};
-    fell_status status =
-        f.bases && f.supports_before && f.levels_before ? fit(&f, err) : FELL_FAIL_MEMORY(err);
+    fell_status status = f.bases && f.junctions && f.supports_before && f.levels_before
+                             ? fit_twice(&f, err)
+                             : FELL_FAIL_MEMORY(err);
     for (size_t i = 0; i < bed->course.count && status == FELL_OK; i++)
         status = check_tile(&f, i, err);
-    FELL_FREE_ALL(allocator, f.bases, f.supports_before, f.levels_before);
+    FELL_FREE_ALL(allocator, f.bases, f.junctions, f.supports_before, f.levels_before);
     return status;
 }

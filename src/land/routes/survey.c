@@ -29,11 +29,6 @@ typedef struct survey_window {
     fell_route_site nowhere;
 } survey_window;
 
-static uint64_t key_of(fell_point tile)
-{
-    return (uint64_t)(uint32_t)tile.y << 32 | (uint32_t)tile.x | UINT64_C(1) << 31;
-}
-
 static fell_height_band band_of(uint64_t decks)
 {
     return decks ? (fell_height_band){(uint16_t)decks, (uint16_t)(decks >> 16)}
@@ -50,10 +45,10 @@ static bool index_decks(fell_route_survey *s, const fell_route *route)
         if (!fell_table_reserve(&s->decks, &s->job->allocator, 1))
             return false;
 
-        const uint64_t known = fell_table_get(&s->decks, key_of(step.tile));
+        const uint64_t known = fell_table_get(&s->decks, fell_point_key(step.tile));
         const int32_t lowest = fell_min(band_of(known).lowest, fell_min(step.entry, step.exit));
         const int32_t highest = fell_max(band_of(known).highest, fell_max(step.entry, step.exit));
-        fell_table_set(&s->decks, key_of(step.tile),
+        fell_table_set(&s->decks, fell_point_key(step.tile),
                        known >> 32 << 32 | foreign |
                            (step.support == FELL_SUPPORT_BRIDGE ? HAS_BRIDGE : HAS_TUNNEL) |
                            (uint64_t)highest << 16 | (uint64_t)lowest);
@@ -128,7 +123,7 @@ static void bind_tile(const fell_route_survey *s, survey_window *w, fell_point t
 {
     const size_t at = fell_rect_index(w->area, tile.x, tile.y);
     const uint64_t decks = w->decks[at] =
-        s->decks.count ? fell_table_get(&s->decks, key_of(tile)) : 0;
+        s->decks.count ? fell_table_get(&s->decks, fell_point_key(tile)) : 0;
     const bool is_bedrock = s->job->soils[w->planes[FELL_PLANE_TERRAIN][at]].is_bedrock;
     for (size_t corner = 0; corner < 4 && (decks || is_bedrock); corner++) {
         const size_t i = corner_index(w, at, corner);

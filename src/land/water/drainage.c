@@ -137,7 +137,9 @@ static fell_status steer_block(void *user, fell_block_task *task, fell_error *er
 static fell_status steer(fell_steering *s, fell_error *err)
 {
     fell_tiling *tiling = &s->drainage->tiling;
-    FELL_TRY(fell_view_shift(tiling->view, &s->shift, err));
+    fell_motion past;
+    FELL_TRY(fell_view_past_motion(tiling->view, &past, err));
+    s->shift = past.shift;
     for (int32_t i = 0; i < FELL_NOISE_COUNT; i++)
         s->noise[i] = (uint8_t)fell_mix(~(uint64_t)(i - s->shift.x));
     for (size_t i = 0; i < tiling->count; i++)
