@@ -4,6 +4,7 @@ pkg_check_modules(FELL_TEST_DEPS REQUIRED IMPORTED_TARGET cmocka libpng)
 
 add_library(test-support STATIC unit/support.c unit/land_support.c unit/starving.c unit/water_support.c)
 target_link_libraries(test-support PUBLIC fellmap-io PkgConfig::FELL_IO_DEPS PkgConfig::FELL_TEST_DEPS m)
+target_compile_definitions(test-support PUBLIC PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source ${unit_tests})

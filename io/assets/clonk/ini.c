@@ -66,8 +66,9 @@ fell_status fell_clonk_ini_read(const fell_context *ctx, fell_groups *groups, co
     *ini = (fell_clonk_ini){0};
     if (!path)
         return FELL_OK;
-    FELL_TRY(fell_groups_read(ctx, groups, path, FELL_MAX_CLONK_TEXT, &ini->source, err));
-    ini->source.name = g_strdup(path);
+    fell_source source;
+    FELL_TRY(fell_groups_read(ctx, groups, path, FELL_MAX_CLONK_TEXT, &source, err));
+    ini->source = (fell_source){g_strdup(path), source.text, source.size};
     ini->lines = g_ptr_array_new_with_free_func(free_line);
     if (memchr(ini->source.text, '\0', MIN(ini->source.size, 4))) {
         fell_error_set(err, FELL_ERROR_INPUT, "this file is UTF-16, which the games cannot read");
