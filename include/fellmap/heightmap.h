@@ -40,6 +40,7 @@ typedef struct fell_import_report {
     uint64_t lakes;
 } fell_import_report;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): new fields go last.
 typedef struct fell_import_options {
     int32_t raw_width, raw_height; /**< Of a file without a header. */
     int32_t width, height;         /**< Of the map. Default: true scale, if the file has one. */
