@@ -482,7 +482,7 @@ static fell_status find_junctions(const support_fitter *f, fell_table *owners, b
         const int32_t gap = abs(fell_station_height(&bed->stations[bed->pins[tile].entry]) -
                                 fell_station_height(&bed->stations[bed->pins[owner - 1].entry]));
         if (is_on_ground || gap < FELL_HEADROOM) {
-            join_tiles(f, owner - 1, tile);
+            join_tiles(f, (size_t)(owner - 1), tile);
             *has_any = true;
         }
     }
