@@ -466,15 +466,14 @@ static fell_status gather_routes(const land_merger *m, fell_course *course,
 {
     for (int side = FELL_OURS; side <= FELL_THEIRS; side++) {
         const fell_inventory *own = m->land.all[side].routes;
-        for (const fell_route *route = own->routes.items;
-             route < own->routes.items + own->routes.count; route++)
-            if (keeps_route(m, side, route))
-                FELL_TRY(add_route(m, route, course, gathered, err));
+        for (size_t i = 0; i < own->routes.count; i++)
+            if (keeps_route(m, side, &own->routes.items[i]))
+                FELL_TRY(add_route(m, &own->routes.items[i], course, gathered, err));
     }
 
     /* Where both have cut a route, some of the pieces are the same. */
-    for (const fell_route *route = gathered->routes.items;
-         route < gathered->routes.items + gathered->routes.count; route++) {
+    for (size_t i = 0; i < gathered->routes.count; i++) {
+        const fell_route *route = &gathered->routes.items[i];
         if (fell_routes_have(m->land.shared, route))
             continue;
         FELL_TRY(fell_course_trace(&m->land.allocator, route, course, err));

@@ -95,15 +95,16 @@ static fell_status scale_patch(void *user, fell_batch *batch, size_t block, int 
 static void scale_routes(const height_scaler *s)
 {
     const fell_inventory *inventory = s->job->inventory;
-    for (fell_route *route = inventory->routes.items;
-         route < inventory->routes.items + inventory->routes.count; route++) {
+    for (size_t i = 0; i < inventory->routes.count; i++) {
+        fell_route *route = &inventory->routes.items[i];
         const double grade = route->grade * s->job->order->z_scale;
         route->grade = fell_clamp(llround(route->follows_land ? ceil(grade) : grade),
                                   -FELL_MAX_GRADE, FELL_MAX_GRADE);
-        for (const fell_structure *at = route->structures;
-             at < route->structures + route->structure_count; at++)
-            for (size_t i = 0; i <= at->length; i++)
-                ((uint16_t *)at->heights)[i] = look_up(s, at->heights[i]);
+        for (size_t k = 0; k < route->structure_count; k++) {
+            const fell_structure *at = &route->structures[k];
+            for (size_t tile = 0; tile <= at->length; tile++)
+                ((uint16_t *)at->heights)[tile] = look_up(s, at->heights[tile]);
+        }
     }
 }
 

@@ -63,8 +63,8 @@ static void visit_tile(const beam_visitor *v, const fell_route_step *step, int32
 static fell_status visit_routes(const fell_view *view, const fell_inventory *inventory,
                                 fell_rect area, const beam_visitor *v, fell_error *err)
 {
-    for (const fell_route *route = inventory->routes.items;
-         route < inventory->routes.items + inventory->routes.count; route++) {
+    for (size_t i = 0; i < inventory->routes.count; i++) {
+        const fell_route *route = &inventory->routes.items[i];
         for (fell_route_step step = {0};
              step.structure < route->structure_count && fell_route_next(route, &step);) {
             fell_route_ground ground;
