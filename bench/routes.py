@@ -9,7 +9,7 @@ ACROSS = [("400,2600", "3500,2100"), ("1000,3300", "2800,2800")]
 # Lines of 150 tiles from west to east, spread over the continent's plains and hills.
 SHORT = [(f"{x},{y}", f"{x + 150},{y + 40}") for x, y in [
     (600, 1500), (400, 2200), (700, 2900), (1200, 1400), (1900, 1700), (1800, 1000), (2400, 1150), (2900, 1650),
-    (2800, 2600)]]
+    (2700, 2500)]]
 
 
 def finding(world: str, ends: tuple[str, str]) -> Command:
