@@ -16,7 +16,6 @@ add_library(fellmap
   terrain/code.c
   terrain/color.c
   terrain/entry.c
-  terrain/icons.c
   terrain/pattern.c
   terrain/set.c
   terrain/suggest.c
@@ -35,6 +34,7 @@ add_library(fellmap
   map/samples.c
   map/scratch_store.c
   map/store.c
+  map/tracking.c
   map/view.c
   paint/assign.c
   paint/brush.c
@@ -44,7 +44,6 @@ add_library(fellmap
   paint/reshape.c
   paint/stroke.c
   paint/symmetry.c
-  paint/tracking.c
   land/changes.c
   land/confine.c
   land/earth.c
@@ -189,6 +188,15 @@ add_library(fellmap
   recipe/tuned/plan.c
   recipe/trace.c
   recipe/validate.c
+  tiling/cut.c
+  tiling/icons.c
+  tiling/layouts.c
+  tiling/masks.c
+  tiling/patch.c
+  tiling/recognize.c
+  tiling/sheets.c
+  tiling/stacking.c
+  tiling/tiler.c
   render/art.c
   render/decor.c
   render/decor_draw.c
@@ -205,7 +213,6 @@ add_library(fellmap
   render/sides.c
   render/symbols.c
   render/tiles.c
-  render/tiles_choose.c
   render/tiles_draw.c
   render/tiles_stand_in.c)
 add_library(fellmap::fellmap ALIAS fellmap)

@@ -11,14 +11,16 @@ ROOT = Path(__file__).resolve().parent.parent
 CORE = {
     "base": "api status codes context internal/error internal/work internal/heap",
     "grid": "grid internal/rect internal/motion",
-    "terrain": "terrain terrain_set icons internal/code internal/entry internal/conventions",
-    "map": "map edit internal/blocks internal/archive internal/attachment internal/georeference",
-    "paint": "paint internal/stroke internal/tracking",
+    "terrain": "terrain terrain_set icons internal/code internal/entry internal/conventions internal/blend",
+    "map": "map edit internal/blocks internal/archive internal/attachment internal/georeference "
+           "internal/tracking",
+    "paint": "paint internal/stroke",
     "land": "land internal/landscaping internal/water",
     "compare": "compare",
     "analyze": "balance internal/inspect",
     "recipe": "recipe internal/evaluator internal/clonk internal/script_set internal/trace",
-    "render": "render internal/picture internal/tiles",
+    "tiling": "sheets tiler internal/sheets internal/tiles",
+    "render": "render internal/picture",
 }
 # "." is the files in io/ itself: the interface of a format.
 IO = """base image gdal . assets/terrdb assets/recipes assets/clonk assets/wesnoth/wml assets/wesnoth/scenario

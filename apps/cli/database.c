@@ -8,12 +8,17 @@
 #include <stdio.h>
 #include <string.h>
 
+#define BACKGROUND "Background"
+#define BACKGROUND_LETTER "~"
+
 typedef struct database_job {
     session *run;
     arguments *args;
     const char *folder;
     char **words; /* The operands after the database. */
     fell_database *database;
+    bool is_new;         /* The folder has yet to be made. */
+    bool has_background; /* It has been added. */
 } database_job;
 
 /* A change that would leave the database unreadable is refused. */
@@ -26,7 +31,8 @@ static fell_status save(const database_job *job, fell_error *err)
     fell_terrain_set_destroy(set);
     if (status != FELL_OK)
         return FELL_FAIL(err, status, "nothing is changed, since then %s", problem.message);
-    return fell_database_save(job->database, err);
+    return job->is_new ? fell_database_save_as(job->database, job->folder, false, err)
+                       : fell_database_save(job->database, err);
 }
 
 /* It is no error, since a sheet and its type may be set one after the other. */
@@ -37,15 +43,81 @@ static void warn_of_bad_sheet(const database_job *job)
     if (fell_database_terrain(job->database, FELL_USE_WITH_ICONS, &set, &problem) != FELL_OK) {
         fell_error warning;
         fell_error_set(&warning, FELL_OK, "the database cannot draw icons: %s", problem.message);
-        fell_error_hint(&warning, "'fellmap check %s' shows where", job->folder);
+        if (*problem.hint)
+            fell_error_hint(&warning, "%s", problem.hint);
+        else
+            fell_error_hint(&warning, "'fellmap check %s' shows where", job->folder);
         session_tell(job->run, &warning);
     }
     fell_terrain_set_destroy(set);
 }
 
-static fell_status apply_settings(const database_job *job, const char *id, char *const *settings,
+static bool sets_key(const char *setting, const char *key)
+{
+    return g_ascii_strncasecmp(setting, key, strlen(key)) == 0 && setting[strlen(key)] == '=';
+}
+
+/* The value of the first setting for the key, or NULL. */
+static const char *find_setting(char *const *settings, const char *key)
+{
+    for (; *settings; settings++)
+        if (sets_key(*settings, key))
+            return *settings + strlen(key) + 1;
+    return NULL;
+}
+
+static void tell_fit(const database_job *job, const char *id, const fell_sheet_fit *fit)
+{
+    session_report(job->run, "sheet",
+                   json_pack("{s:s, s:[ii], s:[ii], s:b, s:b}", "layout", fit->layout, "tile_size",
+                             fit->tile_size.x, fit->tile_size.y, "at", fit->at.x, fit->at.y,
+                             "recognized", fit->was_recognized, "painted_in", fit->outside != 0));
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK, "the tiles of '%s' do not look like the layout %s", id,
+                   fit->layout);
+    if (fit->is_doubtful)
+        session_tell(job->run, &warning);
+    if (job->run->report || (!fit->was_recognized && strcmp(fit->layout, FELL_STRIP) == 0))
+        return;
+
+    print("%s: %s%s, with tiles of %dx%d pixels\n", id, fit->was_recognized ? "recognized " : "",
+          fit->layout, fit->tile_size.x, fit->tile_size.y);
+    if (fit->has_more_blocks)
+        print("It starts at tile %d,%d of a larger image; at=COLUMN,ROW picks another place.\n",
+              fit->at.x, fit->at.y);
+    if (job->has_background)
+        print("The new database also has " BACKGROUND ", with the letter " BACKGROUND_LETTER
+              ", for what lies around it.\n");
+    else if (fit->has_background)
+        print("Its background is painted in. A terrain with this image and layout=single "
+              "tile_size=%dx%d at=%d,%d continues that.\n",
+              fit->tile_size.x, fit->tile_size.y, fit->background.x, fit->background.y);
+    else if (fit->outside)
+        print("Its background is painted in, and looks best beside a terrain of color=#%06x.\n",
+              fit->outside & 0xFFFFFF);
+}
+
+/* A database that is made for one sheet needs something to put around it. */
+static fell_status add_background(database_job *job, const char *id, const fell_sheet_fit *fit,
                                   fell_error *err)
 {
+    const char *letter = fell_database_get(job->database, id, "letter");
+    if (strcmp(id, BACKGROUND) == 0 || strcmp(*letter ? letter : id, BACKGROUND_LETTER) == 0)
+        return FELL_OK;
+    job->has_background = true;
+    FELL_TRY(fell_database_add_background(job->database, BACKGROUND, id, fit, err));
+    return fell_database_set(job->database, BACKGROUND, "letter", BACKGROUND_LETTER, err);
+}
+
+static fell_status apply_settings(database_job *job, const char *id, char *const *settings,
+                                  fell_error *err)
+{
+    /* A new layout removes the old one's details, so it comes before the new ones. */
+    const char *layout = find_setting(settings, "layout");
+    const char *image = find_setting(settings, "image");
+    if (layout)
+        FELL_TRY(fell_database_set(job->database, id, "layout", layout, err));
+
     for (; *settings; settings++) {
         const char *equals = strchr(*settings, '=');
         if (!equals) {
@@ -53,15 +125,23 @@ static fell_status apply_settings(const database_job *job, const char *id, char 
             return FELL_ERROR_ARGUMENT;
         }
         g_autofree char *key = g_strndup(*settings, (size_t)(equals - *settings));
-        const bool renames = g_ascii_strcasecmp(key, "id") == 0;
+        const bool renames = sets_key(*settings, "id");
         FELL_TRY(renames ? fell_database_rename(job->database, id, equals + 1, err)
                          : fell_database_set(job->database, id, key, equals + 1, err));
         id = renames ? equals + 1 : id;
     }
 
+    fell_sheet_fit fit = {0};
     if (job->args->flags[OPTION_TEMPLATE])
         FELL_TRY(fell_database_add_template(job->database, id, err));
+    if ((image && *image) || (layout && *layout))
+        FELL_TRY(fell_database_fit_sheet(job->database, id, layout && *layout, &fit, err));
+    if (job->is_new && fit.layout)
+        FELL_TRY(add_background(job, id, &fit, err));
     FELL_TRY(save(job, err));
+
+    if (fit.layout)
+        tell_fit(job, id, &fit);
     warn_of_bad_sheet(job);
     return FELL_OK;
 }
@@ -182,9 +262,15 @@ static fell_status carry_out(database_job *job, const database_operation *chosen
         return FELL_FAIL(err, FELL_ERROR_INPUT,
                          "'wesnoth' is a built-in set and cannot be changed; a folder of that name "
                          "is ./wesnoth");
+
+    job->is_new = chosen->apply == add && !fell_path_is_database(job->folder) &&
+                  !g_file_test(job->folder, G_FILE_TEST_EXISTS) &&
+                  (find_setting(job->words + 1, "image") || find_setting(job->words + 1, "layout"));
+    if (job->is_new)
+        job->database = fell_database_create(job->run->ctx);
     if (chosen->needs == READING)
         FELL_TRY(fell_database_open(job->run->ctx, job->folder, &job->database, err));
-    if (chosen->needs == CHANGING) {
+    if (chosen->needs == CHANGING && !job->is_new) {
         FELL_TRY(fell_database_open_to_change(job->run->ctx, job->folder, &job->database, err));
         FELL_TRY(fell_database_unlock(job->database, option_text(job->args, OPTION_CODE), err));
     }

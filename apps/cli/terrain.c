@@ -50,6 +50,11 @@ static json_t *list_to_json(const char *text)
     return list;
 }
 
+static const char *layout_of(const fell_terrain *t)
+{
+    return *t->layout ? t->layout : FELL_STRIP;
+}
+
 static json_t *terrain_to_json(const fell_terrain *t)
 {
     g_autofree char *color = t->color ? g_strdup_printf("#%06x", t->color & 0xFFFFFF) : NULL;
@@ -60,11 +65,15 @@ static json_t *terrain_to_json(const fell_terrain *t)
         "traits", traits_to_json(t->traits), "default_base", text_to_json(t->default_base), "type",
         fell_graphic_name(t->graphic), "icons", fell_icon_count(t, FELL_GRID_SQUARE), "cut_rate",
         t->cut_rate, "fill_rate", t->fill_rate, "clearing_rate", t->clearing_rate);
+    json_object_update_new(object, json_pack("{s:o, s:i, s:o, s:b}", "layout",
+                                             text_to_json(layout_of(t)), "rank", t->rank, "base",
+                                             text_to_json(t->base), "spreads", !t->no_spread));
     const char *const lists[][2] = {
         {"themes", t->themes},
         {"movement_aliases", t->move_aliases},
         {"defense_aliases", t->defense_aliases},
         {"sisters", t->sisters},
+        {"hex_sisters", *t->hex_sisters ? t->hex_sisters : t->sisters},
         {"buildings", t->buildings},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
@@ -87,6 +96,8 @@ static void print_details(const fell_terrain *t)
           "cut %g, fill %g, clearing %g\n",
           fell_graphic_name(t->graphic), fell_icon_count(t, FELL_GRID_SQUARE), t->color & 0xFFFFFF,
           t->sisters, t->buildings, t->cut_rate, t->fill_rate, t->clearing_rate);
+    print("  layout: %s\n  rank: %d%s%s%s\n", layout_of(t), t->rank, *t->base ? ", on " : "",
+          t->base, t->no_spread ? ", does not spread" : "");
 }
 
 static fell_status list(inquiry *q, fell_error *err)
@@ -352,23 +363,35 @@ const command terrain_command = {
         "  encountered [PREFERENCES]    what a Wesnoth player has met; --add extends it\n\n"
         "Databases:\n"
         "  new DB                       --template adds blank sheets of every type\n"
-        "  add DB ID [KEY=VALUE]...     --template gives it blank sheets\n"
+        "  add DB ID [KEY=VALUE]...     with an image, it makes DB if need be; --template draws a "
+        "blank one\n"
         "  copy DB ID NEW_ID            may be followed by KEY=VALUE...\n"
-        "  set DB ID KEY=VALUE...       id, name, letter, description, type, icons, image, "
-        "hex_image,\n"
-        "                               color, sisters, themes, aliases, buildings, cut_rate,\n"
-        "                               fill_rate, clearing_rate; an empty value removes the key\n"
+        "  set DB ID KEY=VALUE...       an empty value removes the key\n"
         "  remove DB ID...\n"
         "  merge DB OTHER               changes nothing on a conflict, unless --prefer picks a "
         "side\n"
         "  lock DB NEW_CODE             or --remove; changes then need --lock-code\n"
         "  save-as DB FOLDER            a copy without the lock code\n"
         "  delete DB                    the folder and all in it; asks, unless --yes\n\n"
+        "Keys:\n"
+        "  id, name, letter, description, color, themes, aliases\n"
+        "  image, layout                the sheet for squares; its layout is recognized if it is "
+        "left out:\n"
+        "                               strip, single, sides-4x4, blob-12x4, blob-7x7, blob-11x5,\n"
+        "                               blob-running, corners-4x4, corners-5x3, lpc, rpgmaker-a2,\n"
+        "                               rpgmaker-xp or minitiles\n"
+        "  tile_size, at, margin,       where the tiles lie in the image, and what they are\n"
+        "  spacing, variants, table\n"
+        "  rank, base, spreads, sisters how it stacks, and what it joins\n"
+        "  type, icons, hex_image,      for strips, and for hexes\n"
+        "  hex_sisters\n"
+        "  buildings, cut_rate,         for landscaping\n"
+        "  fill_rate, clearing_rate\n\n"
         "Worlds:\n"
         "  swap WORLD SET               gives it a copy of that set in place of its own\n\n"
         "Examples:\n"
         "  fellmap terrain show Hh^Fp\n"
-        "  fellmap terrain add MyTiles River type=river image=river.bmp sisters=Sea\n",
+        "  fellmap terrain add MyTiles Moss image=moss.png letter=o\n",
     .min_operands = 1,
     .max_operands = INT_MAX,
     .options = (const option[]){OPTION_ADD, OPTION_TEMPLATE, OPTION_CODE, OPTION_PREFER,

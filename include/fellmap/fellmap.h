@@ -13,8 +13,10 @@
 #include <fellmap/paint.h>
 #include <fellmap/recipe.h>
 #include <fellmap/render.h>
+#include <fellmap/sheets.h>
 #include <fellmap/status.h>
 #include <fellmap/terrain.h>
 #include <fellmap/terrain_set.h>
+#include <fellmap/tiler.h>
 
 #endif

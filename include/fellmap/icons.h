@@ -1,6 +1,9 @@
 /**
- * Auto-tiling: which icon of its terrain's sheet a cell shows. The choice depends on the cell's
+ * Auto-tiling: a terrain's icons, and which of them a cell shows. The choice depends on the cell's
  * neighbors, its place and a seed, never on the order of painting.
+ *
+ * <fellmap/sheets.h> cuts an artist's image into icons. <fellmap/tiler.h> chooses them for a map,
+ * with the terrains that lie beneath.
  */
 #ifndef FELL_ICONS_H
 #define FELL_ICONS_H
@@ -10,16 +13,44 @@
 
 FELL_BEGIN_DECLS
 
+/** The weight of an ordinary variant, and the greatest. */
+#define FELL_WEIGHT_ONE 1000
+#define FELL_MAX_WEIGHT (1000 * FELL_WEIGHT_ONE)
+#define FELL_MAX_ICONS 4096
+
+/** What a sheet's masks say. A mask has a bit for each neighbor that joins. */
+typedef enum fell_matching {
+    FELL_MATCH_BY_TYPE, /**< A strip, whose order follows from the terrain's graphic type. */
+    FELL_MATCH_NONE,    /**< Any icon fits. The mask is 0. */
+    FELL_MATCH_SIDES,   /**< North 1, east 2, south 4, west 8. */
+    /** North 1, northeast 2 and so on to northwest 128. A diagonal counts only if both sides
+     * beside it do, which leaves 47 masks. */
+    FELL_MATCH_BLOB,
+    /** Northeast 1, southeast 2, southwest 4, northwest 8. The icon's middle lies on the point
+     * where those four cells meet. Mask 0 is never drawn. */
+    FELL_MATCH_CORNERS,
+} fell_matching;
+
+typedef struct fell_icon_label {
+    uint32_t mask;
+    uint32_t weight; /**< Its share among the icons of that mask. */
+} fell_icon_label;
+
 /** One row of equal icons. Pixels are 0xAARRGGBB, not premultiplied, in rows of `count * width`. */
 typedef struct fell_icon_sheet {
     int32_t width, height, count;
     const uint32_t *pixels;
+    fell_matching matching;
+    const fell_icon_label *labels; /**< One for each icon, unless it matches by type. */
 } fell_icon_sheet;
 
-/** How many icons a terrain's sheet has on that grid. 0 if it has no graphic type. */
+/** How many icons a terrain's strip has on that grid. 0 if it has no graphic type. */
 FELL_API int32_t fell_icon_count(const fell_terrain *terrain, fell_grid grid);
 
-/** Copies the sheet of a terrain that is in the set. It must have the terrain's count of icons. */
+/**
+ * Copies the sheet of a terrain that is in the set. A strip must have the terrain's count of icons.
+ * Any other sheet is for squares, and must have an icon for every mask.
+ */
 FELL_API fell_status fell_terrain_set_put_sheet(fell_terrain_set *set, const char *id,
                                                 fell_grid grid, const fell_icon_sheet *sheet,
                                                 fell_error *err);
@@ -35,15 +66,19 @@ typedef struct fell_surroundings {
      */
     bool (*look)(void *user, fell_point cell, fell_palette_entry *entry);
     void *user;
+    fell_point origin; /**< As fell_view_origin gives it, so that variants survive a resize. */
 } fell_surroundings;
 
 /**
  * The icon for a cell that has `terrain`, as its base or as its overlay.
  *
- * Water, Shallow, Land and River give 2 * mask + variant. Bit n of the mask is set if the neighbor
- * on side n, clockwise from north, is the same terrain, one of its sisters, "Unexplored" or off the
- * map. Other gives any icon. Edge gives the frame for the cell beside it and that cell's two
- * flanks.
+ * A neighbor joins if it is the same terrain, one of its sisters, "Unexplored", off the map, or a
+ * terrain that this one lies beneath. With a corner sheet, `cell` names the point at that cell's
+ * northwest, and the result is -1 if none of the four cells there has the terrain.
+ *
+ * In a strip, Water, Shallow, Land and River give 2 * mask + variant, where bit n of the mask is
+ * side n, clockwise from north. Other gives any icon. Edge gives the frame for the cell beside it
+ * and that cell's two flanks.
  */
 FELL_API int32_t fell_icon_choose(const fell_terrain_set *set, const fell_terrain *terrain,
                                   const fell_surroundings *around);

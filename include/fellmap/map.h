@@ -71,6 +71,12 @@ FELL_API fell_rect fell_view_bounds(const fell_view *view, fell_plane plane);
 FELL_API fell_status fell_view_read(const fell_view *view, fell_plane plane, fell_rect area,
                                     uint16_t *values, size_t stride, fell_error *err);
 
+/**
+ * Where the cell that was first at 0,0 lies now, after all resizing. The variants of icons count
+ * from there, so the cells that stay keep their looks.
+ */
+FELL_API fell_status fell_view_origin(const fell_view *view, fell_point *origin, fell_error *err);
+
 /** The palette only grows: undo leaves it alone, so an index never changes its meaning. */
 FELL_API size_t fell_view_palette_size(const fell_view *view);
 /** Past the end, all names are empty. A committed entry's names live as long as the map. */

@@ -19,7 +19,8 @@ typedef enum fell_style {
     FELL_STYLE_AUTO,
     /** A flat color for each palette entry. Cells of 12 pixels or more also get symbols. */
     FELL_STYLE_COLOR,
-    /** The icons of the terrain set, joined up. Cells under 6 pixels get their colors instead. */
+    /** The icons of the terrain set, joined up and stacked. What they leave clear stays so. Cells
+     * under 6 pixels get their colors instead. */
     FELL_STYLE_ICONS,
     /** Land lit from the northwest, with its water, routes and objects. Needs heights. */
     FELL_STYLE_RELIEF,

@@ -21,7 +21,7 @@ typedef enum fell_trait {
     FELL_TRAIT_DEPRECATED = 16,
 } fell_trait;
 
-/** How a terrain's icons are laid out and chosen; see <fellmap/icons.h>. */
+/** The order of the icons in a terrain's strip; see <fellmap/icons.h>. */
 typedef enum fell_graphic {
     FELL_GRAPHIC_NONE,
     FELL_GRAPHIC_WATER,
@@ -33,6 +33,7 @@ typedef enum fell_graphic {
 } fell_graphic;
 
 /** NULL or "" means none; a terrain from a set never holds NULL. Lists are separated by commas. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): new fields go last.
 typedef struct fell_terrain {
     const char *id;  /**< A terrain such as "Gg", an overlay "^Fp" or a whole pair "Mm^Xm". */
     const char *key; /**< What movement types call it. It counts only if there are no aliases. */
@@ -42,7 +43,8 @@ typedef struct fell_terrain {
      * terrain beneath an overlay. */
     const char *move_aliases, *defense_aliases;
     const char *default_base; /**< Goes beneath an overlay that is placed alone. */
-    /** 0xAARRGGBB. Default: that of its first alias. An overlay's tints its base. */
+    /** 0xAARRGGBB. Default: that of its first alias. An overlay's tints its base. Among icons, a
+     * ground without a sheet is clear if its color has an alpha of 0. */
     uint32_t color;
     unsigned traits; /**< Bits of fell_trait. */
     char letter;     /**< Its one-character id in plain text and older files, or 0. */
@@ -52,6 +54,13 @@ typedef struct fell_terrain {
     const char *sisters; /**< The ids that its icons join up with. They need not list it in turn. */
     const char *buildings;                     /**< Those that may stand on it. */
     double cut_rate, fill_rate, clearing_rate; /**< Prices of landscaping. */
+
+    const char *layout;      /**< What its sheet for squares was cut by; see <fellmap/sheets.h>. */
+    const char *hex_sisters; /**< On hexes, these take the place of `sisters`. */
+    /* How it stacks on squares. A lower terrain goes on beneath its higher neighbors. */
+    const char *base; /**< The id of a lower terrain that lies beneath it everywhere. */
+    int32_t rank;     /**< The higher is on top. Of equals, it is the later one with an outline. */
+    bool no_spread;   /**< It stays on its own cells, as trees and roads do. */
 } fell_terrain;
 
 /** Starts as a copy of `original` without its sheets, or empty if that is NULL. */

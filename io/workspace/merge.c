@@ -92,6 +92,9 @@ static bool is_same_sheet(const fell_icon_sheet *a, const fell_icon_sheet *b)
     if (!a || !b)
         return a == b;
     return a->width == b->width && a->height == b->height && a->count == b->count &&
+           a->matching == b->matching &&
+           (!a->labels ||
+            memcmp(a->labels, b->labels, sizeof *a->labels * (size_t)a->count) == 0) &&
            memcmp(a->pixels, b->pixels,
                   sizeof *a->pixels * (size_t)a->width * (size_t)a->height * (size_t)a->count) == 0;
 }
@@ -106,13 +109,14 @@ static bool is_same_terrain(const fell_terrain_set *one, const fell_terrain_set 
 
     const char *const texts[][2] = {
         {a->name, b->name},     {a->description, b->description},   {a->sisters, b->sisters},
-        {a->themes, b->themes}, {a->move_aliases, b->move_aliases}, {a->buildings, b->buildings}};
+        {a->themes, b->themes}, {a->move_aliases, b->move_aliases}, {a->buildings, b->buildings},
+        {a->base, b->base},     {a->hex_sisters, b->hex_sisters}};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         if (strcmp(texts[i][0], texts[i][1]) != 0)
             return false;
     return a->letter == b->letter && a->color == b->color && a->graphic == b->graphic &&
-           a->cut_rate == b->cut_rate && a->fill_rate == b->fill_rate &&
-           a->clearing_rate == b->clearing_rate &&
+           a->rank == b->rank && a->no_spread == b->no_spread && a->cut_rate == b->cut_rate &&
+           a->fill_rate == b->fill_rate && a->clearing_rate == b->clearing_rate &&
            is_same_sheet(fell_terrain_set_sheet(one, a, grid),
                          fell_terrain_set_sheet(other, b, grid));
 }

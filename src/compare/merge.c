@@ -2,6 +2,8 @@
 #include "compare/land.h"
 #include "map/palette.h"
 
+#include <fellmap/internal/tracking.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -256,6 +258,10 @@ static fell_status merge(merger *m, fell_map **merged, fell_error *err)
             m->ctx,
             &(fell_land_merging){&m->v, m->frame, m->preferred, takes_one_side, &m->conflicts},
             m->edit, err));
+
+    fell_point origin;
+    FELL_TRY(fell_view_origin(frame->view, &origin, err));
+    FELL_TRY(fell_edit_set_origin(m->edit, origin, err));
     FELL_TRY(fell_edit_commit(m->edit, err));
     return fell_map_clear_history(*merged, err);
 }

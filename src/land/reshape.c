@@ -67,7 +67,6 @@ static fell_status follow_land(fell_job *job, fell_error *err)
     const moved_land *land = job->argument;
     const fell_motion forth = fell_motion_of_vertices(&land->motion);
     const fell_motion back = fell_motion_inverse(&forth);
-    FELL_TRY(fell_edit_add_past_motion(job->edit, &forth, err));
     FELL_TRY(move_inventory(job, land, err));
     FELL_TRY(fell_job_mend_edges(job, land->source, &back, err));
     if (land->continues_terrain) {
@@ -120,6 +119,7 @@ fell_status fell_land_copy_region(const fell_context *ctx, fell_edit *edit, cons
     FELL_TRY(fell_edit_copy_part(ctx, edit, view, corner, err));
     FELL_TRY(fell_edit_set_record(edit, FELL_RECORD_ROUTES, NULL, 0, err));
     FELL_TRY(fell_edit_set_record(edit, FELL_RECORD_MOTION, NULL, 0, err));
+    FELL_TRY(fell_edit_add_past_motion(edit, &land.motion, err));
     FELL_TRY(fell_edit_move_georeference(edit, &back, err));
     return finish(ctx, edit, &land, NULL, err);
 }

@@ -4,6 +4,7 @@
 #include <fellmap/internal/error.h>
 #include <fellmap/internal/georeference.h>
 #include <fellmap/internal/rect.h>
+#include <fellmap/internal/tracking.h>
 
 #include <string.h>
 
@@ -240,6 +241,10 @@ fell_status fell_edit_resize(fell_edit *edit, fell_margins margins, uint16_t ter
             FELL_TRY(fill_around(edit, plane, was, plane == FELL_PLANE_TERRAIN ? terrain : 0, err));
     }
 
+    const fell_motion shift = {
+        .grid = old.grid,
+        .shift = fell_to_lattice(old.grid, (fell_point){margins.left, margins.top})};
+    FELL_TRY(fell_edit_add_past_motion(edit, &shift, err));
     const fell_affine back = fell_affine_of_grid(-margins.left, -margins.top, 1, 1);
     return fell_edit_move_georeference(edit, &back, err);
 }

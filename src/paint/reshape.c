@@ -192,6 +192,7 @@ static fell_status reshape(reshaper *r, fell_error *err)
             FELL_TRY(copy_plane(r, plane, err));
     if (fell_view_has_record(r->source, FELL_RECORD_MOTION))
         FELL_TRY(fell_edit_track(r->edit, &r->turning.motion, err));
+    FELL_TRY(fell_edit_add_past_motion(r->edit, &r->turning.motion, err));
     FELL_TRY(move_georeference(r, err));
     return move_locations(r, err);
 }

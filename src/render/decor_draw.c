@@ -1,7 +1,7 @@
 /* Each cell draws only inside its own outline, so the order of cells does not matter. */
 #include "base/integer.h"
 #include "render/decor.h"
-#include "terrain/blend.h"
+#include <fellmap/internal/blend.h>
 
 #include <fellmap/internal/error.h>
 #include <fellmap/internal/rect.h>

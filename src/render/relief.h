@@ -8,7 +8,7 @@
 
 #include "base/integer.h"
 #include "render/renderer.h"
-#include "terrain/blend.h"
+#include <fellmap/internal/blend.h>
 
 #include <fellmap/internal/rect.h>
 #include <fellmap/land.h>

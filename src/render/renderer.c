@@ -130,11 +130,9 @@ static fell_status prepare_style(const fell_context *ctx, fell_renderer *rendere
         FELL_TRY(fell_relief_create(ctx, renderer, options, err));
     if (options->style == FELL_STYLE_GAME)
         renderer->art = options->art;
-    const bool has_tiles = options->style == FELL_STYLE_ICONS && renderer->cell >= MIN_ICON;
-    if ((has_tiles && !fell_tiles_create(renderer, options)) ||
-        !fell_decor_create(renderer, options))
-        return FELL_FAIL_MEMORY(err);
-    return FELL_OK;
+    if (options->style == FELL_STYLE_ICONS && renderer->cell >= MIN_ICON)
+        FELL_TRY(fell_tiles_create(ctx, renderer, options, err));
+    return fell_decor_create(renderer, options) ? FELL_OK : FELL_FAIL_MEMORY(err);
 }
 
 fell_status fell_renderer_create(const fell_context *ctx, const fell_view *view,
@@ -233,13 +231,10 @@ static const uint32_t *palette_of(const fell_renderer *renderer, size_t *count)
     return own ? own->colors : is_flat ? renderer->colors : NULL;
 }
 
-/* Of the icon style, only an overlay without a ground lets anything through. */
 static bool is_opaque(const fell_renderer *renderer)
 {
-    for (size_t i = 0; renderer->tiles && i < renderer->palette_size; i++)
-        if (renderer->tiles->used[i][0] == FELL_NO_RUN)
-            return false;
-    return renderer->drop == renderer->margin.y;
+    return (!renderer->tiles || renderer->tiles->covers_all) &&
+           renderer->drop == renderer->margin.y;
 }
 
 static fell_status draw_picture(const void *source, fell_rect area, void *pixels, size_t stride,

@@ -1,127 +1,108 @@
-/* Numbers the tiles that a map can show. */
+/* Gives a tiler's tiles their pixels, and finds those that hide what is beneath. */
 #include "render/tiles.h"
 
-#include <fellmap/internal/entry.h>
+#include "tiling/choice.h"
 
-#include <stdio.h>
+#include <fellmap/internal/error.h>
+#include <fellmap/internal/picture.h>
 
-static bool find_run(fell_renderer *renderer, fell_palette_entry entry, uint32_t *run)
-{
-    fell_tiles *tiles = renderer->tiles;
-    char key[3 * (FELL_MAX_NAME + 1) + 2];
-    const int size = snprintf(key, sizeof key, "%s%c%s%c%s%d", entry.terrain, 0, entry.overlay, 0,
-                              entry.texture, entry.underground);
-    size_t index;
-    if (!FELL_RESERVE(&renderer->allocator, &tiles->runs, 1) ||
-        !fell_names_intern(&tiles->keys, &renderer->allocator, key, (size_t)size, &index))
-        return false;
-
-    *run = (uint32_t)index;
-    if (index < tiles->runs.count)
-        return true;
-
-    const fell_terrain_facts facts = fell_terrain_set_describe(tiles->set, &entry);
-    const fell_terrain *terrain = *entry.overlay ? facts.overlay : facts.base;
-    const fell_icon_sheet *sheet =
-        terrain ? fell_terrain_set_sheet(tiles->set, terrain, fell_view_grid(renderer->view))
-                : NULL;
-    const fell_tile_run *runs = tiles->runs.items;
-    const uint32_t first = index ? runs[index - 1].first + runs[index - 1].count : 1;
-    const uint32_t tint = terrain ? terrain->color : 0;
-    tiles->runs.items[tiles->runs.count++] =
-        (fell_tile_run){entry,         terrain,
-                        sheet != NULL, *entry.overlay ? tint : facts.color,
-                        first,         sheet ? (uint32_t)sheet->count : 1};
-    return true;
-}
-
-static bool list_runs(fell_renderer *renderer)
-{
-    fell_tiles *tiles = renderer->tiles;
-    size_t count = 0;
-    const fell_terrain *terrain = tiles->set ? fell_terrain_set_list(tiles->set, &count) : NULL;
-    for (uint32_t run; count > 0; count--, terrain++) {
-        const bool is_overlay = terrain->id[0] == '^';
-        const fell_palette_entry entry = {is_overlay ? "" : terrain->id,
-                                          is_overlay ? terrain->id + 1 : "", "", .background = ""};
-        if (fell_terrain_set_sheet(tiles->set, terrain, fell_view_grid(renderer->view)) &&
-            !find_run(renderer, entry, &run))
-            return false;
-    }
-
-    for (size_t i = 0; i < renderer->palette_size; i++) {
-        fell_palette_entry ground = fell_view_palette_entry(renderer->view, i);
-        const fell_palette_entry overlay = {"", ground.overlay, "", .background = ""};
-        ground.overlay = "";
-        tiles->used[i][0] = tiles->used[i][1] = FELL_NO_RUN;
-        if ((*ground.terrain && !find_run(renderer, ground, &tiles->used[i][0])) ||
-            (*overlay.overlay && !find_run(renderer, overlay, &tiles->used[i][1])))
-            return false;
-    }
-    return true;
-}
-
-static bool is_opaque(const fell_renderer *renderer, const fell_icon_sheet *sheet)
+/* A stretched hex may not fill the outline of its cell, so all of its box counts. */
+static bool is_icon_opaque(const fell_renderer *renderer, const fell_icon_sheet *sheet,
+                           int32_t icon)
 {
     const bool fits = sheet->width == renderer->cell && sheet->height == renderer->cell_height;
     uint32_t all = UINT32_MAX;
-    const uint32_t *row = sheet->pixels;
-    for (int32_t y = 0; fits && y < sheet->height; y++) {
-        const fell_pixel_span inside = fell_cell_span(renderer, y);
-        for (int32_t icon = 0; icon < sheet->count; icon++, row += sheet->width)
-            for (int32_t x = inside.start; x < inside.end; x++)
-                all &= row[x];
+    for (int32_t y = 0; y < sheet->height && all >> 24 == 255; y++) {
+        const uint32_t *row = sheet->pixels + ((size_t)y * (size_t)sheet->count + (size_t)icon) *
+                                                  (size_t)sheet->width;
+        const fell_pixel_span inside =
+            fits ? fell_cell_span(renderer, y) : (fell_pixel_span){0, sheet->width};
+        for (int32_t x = inside.start; x < inside.end; x++)
+            all &= row[x];
     }
-    return fits && all >> 24 == 255;
+    return all >> 24 == 255;
 }
 
-bool fell_tiles_create(fell_renderer *renderer, const fell_render_options *options)
+/* Returns whether all of the run's tiles are opaque. */
+static bool find_opaque_tiles(const fell_renderer *renderer, size_t index)
+{
+    const fell_tiles *tiles = renderer->tiles;
+    const fell_tile_run *run = &tiles->tiler->runs.items[index];
+    const fell_icon_sheet *sheet = &tiles->art[index].sheet;
+    if (!sheet->pixels)
+        return tiles->is_opaque[run->first] = run->color >> 24 == 255;
+
+    bool all = run->count == (uint32_t)sheet->count;
+    for (int32_t icon = 0; icon < sheet->count; icon++)
+        all &= tiles->is_opaque[run->first + (uint32_t)icon] =
+            is_icon_opaque(renderer, sheet, icon);
+    return all;
+}
+
+/* Whether each cell has an opaque run among its ground and the bases of that. */
+static bool covers_all(const fell_tiler *tiler, const bool *is_run_opaque)
+{
+    for (size_t value = 0; value < tiler->palette_size; value++) {
+        uint32_t run = tiler->used[value][0];
+        for (int depth = 1; depth < FELL_MAX_BASES && run != FELL_NO_RUN && !is_run_opaque[run];
+             depth++)
+            run = tiler->runs.items[run].base;
+        if (run == FELL_NO_RUN || !is_run_opaque[run])
+            return false;
+    }
+    return true;
+}
+
+static bool prepare(const fell_renderer *renderer, const fell_render_options *options)
 {
     const fell_allocator *allocator = &renderer->allocator;
-    fell_tiles *tiles = renderer->tiles = fell_alloc_zeroed(allocator, 1, sizeof *tiles);
-    if (!tiles)
-        return false;
-    tiles->set = options->terrain;
-    tiles->seed = options->seed;
-    tiles->used = fell_alloc(allocator, renderer->palette_size, sizeof *tiles->used);
-    if (!tiles->used || !list_runs(renderer))
-        return false;
-
-    const fell_tile_run *last = &tiles->runs.items[tiles->runs.count - 1];
-    tiles->art = fell_alloc_zeroed(allocator, tiles->runs.count, sizeof *tiles->art);
-    tiles->run_of = fell_alloc(allocator, (size_t)last->first + last->count, sizeof *tiles->run_of);
-    if (!tiles->art || !tiles->run_of)
+    fell_tiles *tiles = renderer->tiles;
+    const fell_tiler *tiler = tiles->tiler;
+    tiles->art = fell_alloc_zeroed(allocator, tiler->runs.count, sizeof *tiles->art);
+    tiles->is_opaque = fell_alloc_zeroed(allocator, (size_t)fell_tiler_tile_count(tiler) + 1,
+                                         sizeof *tiles->is_opaque);
+    if (!tiles->art || !tiles->is_opaque || !fell_tiles_draw_stand_ins(renderer, options))
         return false;
 
-    for (uint32_t i = 0; i < tiles->runs.count; i++) {
-        const fell_tile_run *run = &tiles->runs.items[i];
-        for (uint32_t tile = run->first; tile < run->first + run->count; tile++)
-            tiles->run_of[tile] = i;
-        if (!run->has_icons)
-            continue;
-        tiles->art[i].sheet =
-            *fell_terrain_set_sheet(tiles->set, run->terrain, fell_view_grid(renderer->view));
-        tiles->art[i].is_opaque = is_opaque(renderer, &tiles->art[i].sheet);
+    bool *is_run_opaque = fell_alloc(allocator, tiler->runs.count, sizeof *is_run_opaque);
+    if (!is_run_opaque)
+        return false;
+    for (size_t i = 0; i < tiler->runs.count; i++) {
+        const fell_tile_run *run = &tiler->runs.items[i];
+        if (run->sheet)
+            tiles->art[i].sheet = *run->sheet;
+        is_run_opaque[i] = run->layer != FELL_NO_LAYER && find_opaque_tiles(renderer, i);
     }
-    return fell_tiles_draw_stand_ins(renderer, options);
+    tiles->covers_all = covers_all(tiler, is_run_opaque);
+    fell_free(allocator, is_run_opaque);
+
+    for (size_t i = 0; i < tiler->layer_count; i++)
+        tiles->has_corners |= tiler->layers[i].on_corners;
+    return true;
+}
+
+fell_status fell_tiles_create(const fell_context *ctx, fell_renderer *renderer,
+                              const fell_render_options *options, fell_error *err)
+{
+    renderer->tiles = fell_alloc_zeroed(&renderer->allocator, 1, sizeof *renderer->tiles);
+    if (!renderer->tiles)
+        return FELL_FAIL_MEMORY(err);
+    FELL_TRY(fell_tiler_create(ctx, renderer->view, options->terrain, options->seed,
+                               &renderer->tiles->tiler, err));
+    return prepare(renderer, options) ? FELL_OK : FELL_FAIL_MEMORY(err);
 }
 
 void fell_tiles_destroy(fell_tiles *tiles, const fell_allocator *allocator)
 {
     if (!tiles)
         return;
-    for (size_t i = 0; tiles->art && i < tiles->runs.count; i++)
+    for (size_t i = 0; tiles->art && i < tiles->tiler->runs.count; i++)
         fell_free(allocator, tiles->art[i].stand_in);
-    fell_names_release(&tiles->keys, allocator);
-    fell_free(allocator, tiles->runs.items);
-    fell_free(allocator, tiles->art);
-    fell_free(allocator, tiles->run_of);
-    fell_free(allocator, tiles->used);
-    fell_free(allocator, tiles);
+    fell_tiler_destroy(tiles->tiler);
+    FELL_FREE_ALL(allocator, tiles->art, tiles->is_opaque, tiles);
 }
 
-const fell_tile_run *fell_renderer_tile_runs(const fell_renderer *renderer, size_t *count)
+const fell_tiler *fell_renderer_tiler(const fell_renderer *renderer)
 {
-    *count = renderer->tiles ? renderer->tiles->runs.count : 0;
-    return renderer->tiles ? renderer->tiles->runs.items : NULL;
+    return renderer->tiles ? renderer->tiles->tiler : NULL;
 }

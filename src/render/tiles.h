@@ -2,31 +2,25 @@
 #ifndef FELL_RENDER_TILES_H
 #define FELL_RENDER_TILES_H
 
-#include "base/names.h"
 #include "render/renderer.h"
+#include "tiling/tiler.h"
 
-#include <fellmap/internal/tiles.h>
-
-#define FELL_NO_RUN UINT32_MAX
-
-typedef struct fell_tile_icon {
+typedef struct fell_tile_icons {
     fell_icon_sheet sheet; /* Has no pixels if the run is its color alone. */
     uint32_t *stand_in;    /* The sheet's pixels, if they are ours to free. */
-    bool is_opaque;        /* Inside the cell's outline. */
-} fell_tile_icon;
+} fell_tile_icons;
 
 struct fell_tiles {
-    const fell_terrain_set *set;
-    uint32_t seed;
-    FELL_ARRAY(fell_tile_run) runs;
-    fell_tile_icon *art; /* For each run. */
-    uint32_t *run_of;    /* For each tile. */
-    uint32_t (*used)[2]; /* For each palette entry, the runs of its ground and its overlay. */
-    fell_names keys;     /* Of the runs. */
+    fell_tiler *tiler;
+    fell_tile_icons *art; /* For each run. */
+    bool *is_opaque;      /* For each tile that the palette needs: inside the cell's outline. */
+    bool has_corners;     /* Some layer lies on them. */
+    bool covers_all;      /* Every cell has an opaque tile. */
 };
 
-/* Sets `renderer->tiles`. False when memory runs out. */
-bool fell_tiles_create(fell_renderer *renderer, const fell_render_options *options);
+/* Sets `renderer->tiles`, also on failure. */
+fell_status fell_tiles_create(const fell_context *ctx, fell_renderer *renderer,
+                              const fell_render_options *options, fell_error *err);
 void fell_tiles_destroy(fell_tiles *tiles, const fell_allocator *allocator);
 
 /* Gives each run without icons its symbols and its label. False when memory runs out. */

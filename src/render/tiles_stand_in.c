@@ -76,17 +76,19 @@ bool fell_tiles_draw_stand_ins(const fell_renderer *renderer, const fell_render_
     icon_canvas on = {fell_min(renderer->cell, MAX_SIDE), .coverage = coverage};
     const size_t size = (size_t)on.side * (size_t)on.side;
     for (size_t i = 0, spent = 0;
-         on.side >= MIN_SIDE && i < tiles->runs.count && spent < MAX_PIXELS; i++) {
-        const fell_tile_run *run = &tiles->runs.items[i];
-        const uint32_t symbols = run->terrain ? fell_symbols_of(tiles->set, &run->entry) : 0;
+         on.side >= MIN_SIDE && i < tiles->tiler->runs.count && spent < MAX_PIXELS; i++) {
+        const fell_tile_run *run = &tiles->tiler->runs.items[i];
+        const uint32_t symbols = run->terrain ? fell_symbols_of(tiles->tiler->set, &run->entry) : 0;
         const bool is_named =
             options->label && (!run->terrain || (*run->entry.overlay && !symbols && !run->color));
-        if (run->has_icons || !(symbols || is_named))
+        if (run->sheet || run->layer == FELL_NO_LAYER || !(symbols || is_named))
             continue;
         on.pixels = fell_alloc(&renderer->allocator, size, sizeof *on.pixels);
         if (!on.pixels)
             return false;
-        tiles->art[i] = (fell_tile_icon){{on.side, on.side, 1, on.pixels}, .stand_in = on.pixels};
+        tiles->art[i] = (fell_tile_icons){
+            .sheet = {.width = on.side, .height = on.side, .count = 1, .pixels = on.pixels},
+            .stand_in = on.pixels};
         spent += size;
         draw(&on, run, symbols);
         if (is_named)

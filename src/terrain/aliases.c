@@ -1,8 +1,8 @@
 /* Follows aliases down to the terrains that have none: for costs, defense and colors. */
 #include "base/integer.h"
-#include "terrain/blend.h"
 #include "terrain/list.h"
 #include "terrain/set.h"
+#include <fellmap/internal/blend.h>
 
 #include <fellmap/internal/entry.h>
 

@@ -58,7 +58,7 @@ void fell_terrain_set_destroy(fell_terrain_set *set)
         return;
     const fell_allocator allocator = set->allocator;
     for (size_t i = 0; i < set->sheets.count; i++)
-        fell_free(&allocator, (void *)set->sheets.items[i].pixels);
+        fell_free(&allocator, (void *)set->sheets.items[i].icons.pixels);
     fell_free(&allocator, set->sheets.items);
     fell_table_release(&set->sheet_numbers, &allocator);
     fell_free(&allocator, set->terrains.items);
@@ -95,7 +95,10 @@ fell_status fell_terrain_set_put(fell_terrain_set *set, const fell_terrain *terr
                             &copy.default_base,
                             &copy.description,
                             &copy.sisters,
-                            &copy.buildings};
+                            &copy.buildings,
+                            &copy.layout,
+                            &copy.base,
+                            &copy.hex_sisters};
     size_t index;
     for (size_t i = 0; i < FELL_COUNT(texts); i++) {
         FELL_TRY(intern(set, &set->texts, *texts[i] ? *texts[i] : "", &index, err));
@@ -108,6 +111,7 @@ fell_status fell_terrain_set_put(fell_terrain_set *set, const fell_terrain *terr
     copy.id = set->ids.list.items[index].text;
     set->terrains.items[index] = copy;
     set->terrains.count = set->ids.list.count;
+    set->stacks |= copy.rank != 0;
     return FELL_OK;
 }
 

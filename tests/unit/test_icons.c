@@ -45,7 +45,10 @@ static uint64_t choices(icon_case map, fell_grid grid, fell_point cell, int32_t 
     uint64_t seen = 0;
     for (uint32_t seed = 0; seed < 64; seed++) {
         const int32_t icon =
-            fell_icon_choose(set, terrain, &(fell_surroundings){grid, cell, seed, look, &map}) -
+            fell_icon_choose(
+                set, terrain,
+                &(fell_surroundings){
+                    .grid = grid, .cell = cell, .seed = seed, .look = look, .user = &map}) -
             first;
         require(icon >= 0 && icon < 64);
         seen |= UINT64_C(1) << icon;
@@ -133,8 +136,9 @@ TEST(a_block_painted_in_any_order_gives_one_picture)
     uint32_t icons[32];
     for (uint32_t i = 0; i < 32; i++)
         icons[i] = 0xFF000000 | i;
-    assert_ok(fell_terrain_set_put_sheet(set, "l", FELL_GRID_SQUARE,
-                                         &(fell_icon_sheet){1, 1, 32, icons}, NULL));
+    assert_ok(fell_terrain_set_put_sheet(
+        set, "l", FELL_GRID_SQUARE,
+        &(fell_icon_sheet){.width = 1, .height = 1, .count = 32, .pixels = icons}, NULL));
     uint32_t first[24 * 24];
     int orders = 0;
     for (int order = 0; order < 256; order++) {

@@ -167,8 +167,9 @@ static fell_status change_set(fell_terrain_set *own, int step, fell_error *err)
     if (step % 3 == 1)
         return fell_terrain_set_put_rate(own, step % 2 ? "boat" : name, id, FELL_RATE_COST, step,
                                          err);
-    return fell_terrain_set_put_sheet(own, id, FELL_GRID_SQUARE,
-                                      &(fell_icon_sheet){1, 1, 2, pixels}, err);
+    return fell_terrain_set_put_sheet(
+        own, id, FELL_GRID_SQUARE,
+        &(fell_icon_sheet){.width = 1, .height = 1, .count = 2, .pixels = pixels}, err);
 }
 
 static fell_status build_set(trial *t)

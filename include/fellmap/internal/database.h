@@ -6,7 +6,7 @@
 #ifndef FELL_INTERNAL_DATABASE_H
 #define FELL_INTERNAL_DATABASE_H
 
-#include <fellmap/icons.h>
+#include <fellmap/internal/sheets.h>
 
 typedef struct fell_database fell_database;
 
@@ -68,12 +68,50 @@ FELL_API fell_status fell_database_remove(fell_database *database, const char *i
 /** Also changes it in all lists of sisters and aliases. */
 FELL_API fell_status fell_database_rename(fell_database *database, const char *id,
                                           const char *new_id, fell_error *err);
-/** An empty value removes the key. An image that lies outside the folder is copied into it. */
+/** An empty value removes the key. An image that lies outside the folder is copied into it.
+ * Another layout removes the keys that described the old one. */
 FELL_API fell_status fell_database_set(fell_database *database, const char *id, const char *key,
                                        const char *value, fell_error *err);
-/** Gives a terrain blank sheets for both grids, with each icon's number and joined sides. */
+/** Gives a terrain blank sheets that show each icon's outline: one in its layout, and one for hexes
+ * if it has a type. */
 FELL_API fell_status fell_database_add_template(fell_database *database, const char *id,
                                                 fell_error *err);
+
+/** What fell_database_fit_sheet found. */
+typedef struct fell_sheet_fit {
+    const char *layout; /**< NULL if the image cannot be cut yet. */
+    fell_point tile_size, at;
+    bool was_recognized;
+    bool is_doubtful;      /**< The tiles' rims do not follow their masks. */
+    bool has_more_blocks;  /**< The image has room for the layout elsewhere too. */
+    uint32_t outside;      /**< The color of a background that is painted in, or 0. */
+    bool has_background;   /**< A tile shows that alone, */
+    fell_point background; /**< at this column and row. */
+} fell_sheet_fit;
+
+/**
+ * Call it when a terrain has got an image or a layout. It recognizes the layout, unless that was
+ * stated or still fits. A terrain without them also gets the art's color, and a rank on top.
+ */
+FELL_API fell_status fell_database_fit_sheet(fell_database *database, const char *id,
+                                             bool is_layout_stated, fell_sheet_fit *fit,
+                                             fell_error *err);
+/** Adds the terrain that the sheet of `beside` has around itself, which may be clear. */
+FELL_API fell_status fell_database_add_background(fell_database *database, const char *id,
+                                                  const char *beside, const fell_sheet_fit *fit,
+                                                  fell_error *err);
+
+/**
+ * A terrain's image for squares, and how it is cut. Release `image` whatever the outcome: it has
+ * pixels if only the cutting fails.
+ */
+FELL_API fell_status fell_database_open_sheet(const fell_database *database, const char *id,
+                                              fell_sheet_image *image, fell_sheet_plan *plan,
+                                              fell_error *err);
+FELL_API void fell_sheet_image_release(fell_sheet_image *image);
+/** Sets the key "table" to the plan's cells. */
+FELL_API fell_status fell_database_set_table(fell_database *database, const char *id,
+                                             const fell_sheet_plan *plan, fell_error *err);
 
 typedef enum fell_merge_side {
     FELL_MERGE_NEITHER,

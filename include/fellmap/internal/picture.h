@@ -3,6 +3,7 @@
 #define FELL_INTERNAL_PICTURE_H
 
 #include <fellmap/render.h>
+#include <fellmap/tiler.h>
 
 #define FELL_MAX_PICTURE_COLORS 256
 
@@ -22,5 +23,13 @@ typedef struct fell_picture {
 
 /** The renderer's picture, indexed if it has few enough colors. Lives as long as the renderer. */
 FELL_API fell_picture fell_renderer_picture(const fell_renderer *renderer);
+
+/** In pixels. */
+FELL_API fell_point fell_renderer_cell_size(const fell_renderer *renderer);
+/** NULL unless it draws icons. */
+FELL_API const fell_tiler *fell_renderer_tiler(const fell_renderer *renderer);
+/** Draws pixel row `y` of one of that tiler's tiles, which is 0 outside the cell's outline. */
+FELL_API void fell_renderer_draw_tile(const fell_renderer *renderer, uint32_t tile, int32_t y,
+                                      uint32_t *pixels);
 
 #endif

@@ -14,12 +14,14 @@ FELL_API fell_status fell_edit_track(fell_edit *edit, const fell_motion *motion,
 FELL_API fell_status fell_view_motion(const fell_view *view, fell_motion *motion, fell_error *err);
 
 /**
- * How land has been flipped and turned in all, and how far resizing alone has shifted it. That is
- * kept for good, so that the noise which steers rivers stays with the land, and so that two
- * versions of a world can be laid over each other.
+ * How a map has been flipped and turned in all, and how far resizing alone has shifted it. A world
+ * keeps that for good, so that the noise which steers rivers stays with the land, and so that two
+ * versions can be laid over each other.
  */
 fell_status fell_view_past_motion(const fell_view *view, fell_motion *motion, fell_error *err);
 fell_status fell_edit_add_past_motion(fell_edit *edit, const fell_motion *motion, fell_error *err);
+/** For a format that remembers the fell_view_origin of its maps. */
+FELL_API fell_status fell_edit_set_origin(fell_edit *edit, fell_point origin, fell_error *err);
 
 /** For maps that were not tracked: whether the cells of one lie shifted, flipped or turned in the
  * other. */

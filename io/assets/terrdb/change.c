@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const char *const id_lists[] = {"sisters", "aliases"};
+static const char *const id_lists[] = {"sisters", "aliases", "hex_sisters", "base"};
 
 fell_ini_section *fell_database_section(const fell_database *database, guint index)
 {
@@ -35,8 +35,8 @@ const char *fell_database_get(const fell_database *database, const char *id, con
     return section ? fell_ini_get(section, key) : "";
 }
 
-static fell_status need(const fell_database *database, const char *id, fell_ini_section **section,
-                        fell_error *err)
+fell_status fell_database_need(const fell_database *database, const char *id,
+                               fell_ini_section **section, fell_error *err)
 {
     *section = fell_database_find(database, id);
     if (*section)
@@ -65,7 +65,7 @@ fell_status fell_database_add(fell_database *database, const char *id, const cha
 {
     fell_ini_section *copied = NULL;
     if (original)
-        FELL_TRY(need(database, original, &copied, err));
+        FELL_TRY(fell_database_need(database, original, &copied, err));
     FELL_TRY(check_new_id(database, id, err));
     /* A letter stands for one terrain only. */
     fell_ini_set(fell_ini_add(database->ini, id, copied), "letter", "");
@@ -75,10 +75,11 @@ fell_status fell_database_add(fell_database *database, const char *id, const cha
 /* With a NULL `new_id`, takes the id out. */
 static void update_lists(fell_database *database, const char *id, const char *new_id)
 {
-    for (guint i = 0; i < 2 * database->ini->len; i++) {
-        fell_ini_section *section = fell_database_section(database, i / 2);
+    const guint lists = fell_database_version(database) > 1 ? G_N_ELEMENTS(id_lists) : 2;
+    for (guint i = 0; i < lists * database->ini->len; i++) {
+        fell_ini_section *section = fell_database_section(database, i / lists);
         g_auto(GStrv) items =
-            g_strsplit(section ? fell_ini_get(section, id_lists[i % 2]) : "", ",", 0);
+            g_strsplit(section ? fell_ini_get(section, id_lists[i % lists]) : "", ",", 0);
         g_autoptr(GString) list = g_string_new(NULL);
         bool changed = false;
         for (char **item = items; *item; item++) {
@@ -89,7 +90,7 @@ static void update_lists(fell_database *database, const char *id, const char *ne
                                 is_it ? new_id : *item);
         }
         if (changed)
-            fell_ini_set(section, id_lists[i % 2], list->str);
+            fell_ini_set(section, id_lists[i % lists], list->str);
     }
 }
 
@@ -111,7 +112,7 @@ fell_status fell_database_rename(fell_database *database, const char *id, const 
                                  fell_error *err)
 {
     fell_ini_section *section;
-    FELL_TRY(need(database, id, &section, err));
+    FELL_TRY(fell_database_need(database, id, &section, err));
     if (fell_is_mandatory_id(id))
         return FELL_FAIL(err, FELL_ERROR_INPUT, "every database has '%s', under that id", id);
     if (new_id)
@@ -147,16 +148,35 @@ static fell_status set_image(fell_database *database, fell_ini_section *section,
     return FELL_OK;
 }
 
+/* An older fellmap would misread such a setting, so the version tells it to refuse the file. */
+static void raise_version(fell_database *database, const char *key, const char *value)
+{
+    const bool is_clear =
+        g_ascii_strcasecmp(key, "color") == 0 && g_ascii_strcasecmp(value, "none") == 0;
+    if (*value && (fell_key_version(key) > 1 || is_clear))
+        fell_ini_set(database->head, "version", G_STRINGIFY(FELL_DATABASE_VERSION));
+}
+
+static void forget_old_layout(fell_ini_section *section, const char *layout)
+{
+    static const char *const details[] = {"table", "variants", "tile_size",
+                                          "at",    "margin",   "spacing"};
+    const char *old = fell_ini_get(section, "layout");
+    const bool differs = *old && g_ascii_strcasecmp(old, layout) != 0;
+    for (size_t i = 0; differs && i < G_N_ELEMENTS(details); i++)
+        fell_ini_set(section, details[i], "");
+}
+
 fell_status fell_database_set(fell_database *database, const char *id, const char *key,
                               const char *value, fell_error *err)
 {
     fell_ini_section *section;
-    FELL_TRY(need(database, id, &section, err));
+    FELL_TRY(fell_database_need(database, id, &section, err));
     if (!*key || key[strspn(key, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.")] ||
         strlen(key) > 40 || !g_utf8_validate(value, -1, NULL))
         return FELL_FAIL(err, FELL_ERROR_INPUT, "a key is a short word, and a value is UTF-8");
 
-    const char *fault = fell_terrain_read_key(&(fell_terrain){0}, key, value);
+    const char *fault = fell_settings_read_key(&(fell_terrain_settings){0}, key, value);
     if (fault) {
         fell_error_set(err, FELL_ERROR_INPUT, "%s=%s: %s", key, value, fault);
         fell_error_set_code(err, FELL_CODE_BAD_SETTING);
@@ -174,6 +194,10 @@ fell_status fell_database_set(fell_database *database, const char *id, const cha
     }
     if (*value && fell_is_image_key(key))
         return set_image(database, section, key, value, err);
+
+    if (g_ascii_strcasecmp(key, "layout") == 0)
+        forget_old_layout(section, value);
+    raise_version(database, key, value);
     fell_ini_set(section, key, value);
     return FELL_OK;
 }
@@ -200,6 +224,8 @@ static void take_key(fell_database *database, fell_ini_section *ours, const fell
     if (fell_is_image_key(line->key))
         fell_database_read_image(other, line->value, &image, NULL);
     g_autofree char *name = image ? fell_database_adopt_image(database, line->value, image) : NULL;
+    if (fell_key_version(line->key) > 1 && fell_database_version(other) > 1)
+        raise_version(database, line->key, line->value);
     fell_ini_set(ours, line->key, name ? name : line->value);
 }
 

@@ -8,7 +8,7 @@
 #include <fellmap/internal/database.h>
 
 #define FELL_DATABASE_FILE "TerrDB.ini"
-#define FELL_DATABASE_VERSION 1
+#define FELL_DATABASE_VERSION 2
 #define FELL_MAX_IMAGE_BYTES (256 << 20)
 
 struct fell_database {
@@ -34,14 +34,41 @@ fell_ini_section *fell_database_find(const fell_database *database, const char *
 /* NULL if the id is a good one. */
 const char *fell_id_fault(const char *id);
 
-/* Reads one of a terrain's keys into `terrain`. Returns what is wrong with the value, or NULL. */
-const char *fell_terrain_read_key(fell_terrain *terrain, const char *key, const char *value);
+/* As fell_database_find, with an error that suggests an id. */
+fell_status fell_database_need(const fell_database *database, const char *id,
+                               fell_ini_section **section, fell_error *err);
+
+/* What a terrain's keys say. Its texts are those of the file. */
+typedef struct fell_terrain_settings {
+    fell_terrain terrain;
+    fell_sheet_desc sheet;
+} fell_terrain_settings;
+
+/* Returns what is wrong with the value, or NULL. */
+const char *fell_settings_read_key(fell_terrain_settings *settings, const char *key,
+                                   const char *value);
+/* Passes over faulty values, and leaves out the id. */
+fell_terrain_settings fell_section_settings(const fell_ini_section *section);
 /* The known key that is spelled like this one, or NULL. */
 const char *fell_terrain_nearest_key(const char *key);
+/* The version of the format that brought this key. 0 for an unknown one. */
+int fell_key_version(const char *key);
+/*
+ * The version whose keys count. A file of version 1 was free to use the later ones for its own
+ * ends, so they count there only once some terrain names a layout.
+ */
+int fell_database_version(const fell_database *database);
 
 /* Reads an image of the database. Its name must not lead out of the folder. */
 fell_status fell_database_read_image(const fell_database *database, const char *name,
                                      GBytes **bytes, fell_error *err);
+/* Release `image` whatever the outcome. */
+fell_status fell_database_decode(const fell_database *database, const char *name,
+                                 fell_sheet_image *image, fell_error *err);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(fell_sheet_image, fell_sheet_image_release)
+/* Gives a problem with an image a hint that names the layouts which it may have. */
+void fell_sheet_hint_at_layout(const fell_context *ctx, const fell_sheet_image *image,
+                               fell_error *problem);
 /* Takes in an image under `name`, or a like name if that is taken. Returns the name; free it with
  * g_free. */
 char *fell_database_adopt_image(fell_database *database, const char *name, GBytes *bytes);

@@ -54,7 +54,8 @@ fell_database *fell_database_create(const fell_context *ctx)
 {
     fell_database *database = new_database(ctx, fell_ini_create());
     database->head = fell_ini_add(database->ini, "Database", NULL);
-    fell_ini_set(database->head, "version", G_STRINGIFY(FELL_DATABASE_VERSION));
+    /* It rises with the first key that needs a later one. */
+    fell_ini_set(database->head, "version", "1");
     fell_ini_section *edge = fell_ini_add(database->ini, "Edge", NULL);
     fell_ini_set(edge, "type", "edge");
     fell_ini_set(edge, "color", "#303034");
@@ -86,13 +87,14 @@ static fell_status read_database(fell_database *database, fell_error *err)
     if (!version)
         return FELL_FAIL_AT(
             err, FELL_ERROR_INPUT, source, 0,
-            "this is no terrain database of fellmap's: it lacks [Database] with version=1");
+            "this is no terrain database of fellmap's: it lacks [Database] with version=2");
     if (fell_ini_has_hash_comment(version))
         return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source, version->offset, FELL_INI_HASH_FAULT);
     char *end;
-    if (g_ascii_strtod(version->value, &end) != FELL_DATABASE_VERSION || *end)
+    const double number = g_ascii_strtod(version->value, &end);
+    if ((number != 1 && number != FELL_DATABASE_VERSION) || *end)
         return FELL_FAIL_AT(err, FELL_ERROR_INPUT, source, version->offset,
-                            "the database has version %.20s; this fellmap reads version %d",
+                            "the database has version %.20s; this fellmap reads up to version %d",
                             version->value, FELL_DATABASE_VERSION);
     return FELL_OK;
 }

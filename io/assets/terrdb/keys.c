@@ -7,31 +7,14 @@
 
 enum {
     MAX_ID_BYTES = 48,
-    MAX_ICONS = 4096,
+    MAX_RANK = 1000000,
+    MAX_PIXELS = 4096,
 };
 
 const char *const fell_image_keys[2] = {"image", "hex_image"};
 
 static const char *const graphic_names[] = {"none",  "water", "shallow", "land",
                                             "river", "other", "edge"};
-
-static const struct {
-    const char *key;
-    size_t offset;
-} texts[] =
-    {
-        {"name", offsetof(fell_terrain, name)},
-        {"description", offsetof(fell_terrain, description)},
-        {"sisters", offsetof(fell_terrain, sisters)},
-        {"themes", offsetof(fell_terrain, themes)},
-        {"aliases", offsetof(fell_terrain, move_aliases)},
-        {"buildings", offsetof(fell_terrain, buildings)},
-},
-  rates[] = {
-      {"cut_rate", offsetof(fell_terrain, cut_rate)},
-      {"fill_rate", offsetof(fell_terrain, fill_rate)},
-      {"clearing_rate", offsetof(fell_terrain, clearing_rate)},
-};
 
 const char *fell_graphic_name(fell_graphic graphic)
 {
@@ -63,73 +46,228 @@ const char *fell_id_fault(const char *id)
                : NULL;
 }
 
-static const char *read_color(fell_terrain *terrain, const char *value)
+/* These return what is wrong with a value that is not empty, or NULL. */
+typedef const char *value_reader(void *field, const char *value);
+
+static const char *read_text(void *field, const char *value)
 {
-    value += *value == '#';
-    const size_t digits = strlen(value);
-    if ((digits != 6 && digits != 8) || strspn(value, "0123456789abcdefABCDEF") != digits)
-        return "a color is written #rrggbb, or #aarrggbb for an overlay that only tints";
-    terrain->color = (uint32_t)g_ascii_strtoull(value, NULL, 16) | (digits == 6 ? 0xFF000000 : 0);
+    *(const char **)field = value;
     return NULL;
 }
 
-static const char *read_type(fell_terrain *terrain, const char *value)
+static const char *read_color(void *field, const char *value)
+{
+    /* Any color without alpha is clear. Zero would mean that there is none. */
+    static const uint32_t clear = 0x00FFFFFF;
+    uint32_t *color = field;
+    if (g_ascii_strcasecmp(value, "none") == 0) {
+        *color = clear;
+        return NULL;
+    }
+
+    value += *value == '#';
+    const size_t digits = strlen(value);
+    if ((digits != 6 && digits != 8) || strspn(value, "0123456789abcdefABCDEF") != digits)
+        return "a color is written #rrggbb, #aarrggbb for an overlay that only tints, or none";
+    *color = (uint32_t)g_ascii_strtoull(value, NULL, 16) | (digits == 6 ? 0xFF000000 : 0);
+    *color = *color ? *color : clear;
+    return NULL;
+}
+
+static const char *read_type(void *field, const char *value)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(graphic_names); i++) {
         if (g_ascii_strcasecmp(value, graphic_names[i]) == 0) {
-            terrain->graphic = (fell_graphic)i;
+            *(fell_graphic *)field = (fell_graphic)i;
             return NULL;
         }
     }
     return "a type is water, shallow, land, river, other, edge or none";
 }
 
-const char *fell_terrain_read_key(fell_terrain *terrain, const char *key, const char *value)
+static const char *read_rate(void *field, const char *value)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        if (g_ascii_strcasecmp(key, texts[i].key) == 0)
-            memcpy((char *)terrain + texts[i].offset, &value, sizeof value);
-    if (!*value)
+    char *end;
+    const double rate = *(double *)field = g_ascii_strtod(value, &end);
+    return *end || !isfinite(rate) || rate < 0
+               ? "a rate is a number of 0 or more, with a point for decimals"
+               : NULL;
+}
+
+static const char *read_letter(void *field, const char *value)
+{
+    *(char *)field = *value;
+    return value[1] || !g_ascii_isprint(*value) ? "a letter is one printable ASCII character"
+                                                : NULL;
+}
+
+/* Leaves the field as it is if the text is no such number. */
+static bool read_whole(const char *text, int32_t min, int32_t max, int32_t *field)
+{
+    char *end;
+    const double number = g_ascii_strtod(text, &end);
+    if (end == text || end[strspn(end, " \t")] || number < min || number > max ||
+        number != floor(number))
+        return false;
+    *field = (int32_t)number;
+    return true;
+}
+
+static const char *read_icons(void *field, const char *value)
+{
+    return read_whole(value, 2, FELL_MAX_ICONS, field) ? NULL : "the count of icons is 2 to 4096";
+}
+
+static const char *read_rank(void *field, const char *value)
+{
+    return read_whole(value, -MAX_RANK, MAX_RANK, field)
+               ? NULL
+               : "a rank is a whole number from -1000000 to 1000000";
+}
+
+static const char *read_pixels(void *field, const char *value)
+{
+    return read_whole(value, 0, MAX_PIXELS, field) ? NULL
+                                                   : "a margin or a spacing is 0 to 4096 pixels";
+}
+
+static const char *read_size(void *field, const char *value)
+{
+    fell_point size;
+    g_auto(GStrv) sides = g_strsplit_set(value, "xX,", 2);
+    if (!read_whole(sides[0], 1, MAX_PIXELS, &size.x) ||
+        !read_whole(sides[1] ? sides[1] : sides[0], 1, MAX_PIXELS, &size.y))
+        return "a tile's size is 1 to 4096 pixels, as in 16 or 32x16";
+    *(fell_point *)field = size;
+    return NULL;
+}
+
+static const char *read_place(void *field, const char *value)
+{
+    fell_point *place = field;
+    g_auto(GStrv) parts = g_strsplit(value, ",", 2);
+    return parts[1] && read_whole(parts[0], 0, MAX_PIXELS, &place->x) &&
+                   read_whole(parts[1], 0, MAX_PIXELS, &place->y)
+               ? NULL
+               : "a place in an atlas is a tile's column and row from 0, as in 6,0";
+}
+
+static const char *read_spreads(void *field, const char *value)
+{
+    static const char *const words[] = {"yes", "no", "true", "false", "1", "0"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        if (g_ascii_strcasecmp(value, words[i]) == 0) {
+            *(bool *)field = i % 2;
+            return NULL;
+        }
+    }
+    return "'spreads' is yes or no";
+}
+
+static const char *read_layout(void *field, const char *value)
+{
+    static char *fault;
+    if (fell_is_layout(value))
+        return read_text(field, value);
+
+    if (g_once_init_enter(&fault)) {
+        GString *text = g_string_new("a layout is ");
+        for (size_t i = 0; fell_layout_name(i); i++)
+            g_string_append_printf(text, "%s, ", fell_layout_name(i));
+        g_string_append(text, "or with a table sides, blob, corners or quarters");
+        g_once_init_leave(&fault, g_string_free(text, FALSE));
+    }
+    return fault;
+}
+
+#define TERRAIN(field) offsetof(fell_terrain_settings, terrain.field)
+#define SHEET(field) offsetof(fell_terrain_settings, sheet.field)
+
+typedef struct known_key {
+    const char *name;
+    int version;
+    value_reader *read; /* NULL for an image, which is read when it is needed. */
+    size_t offset;
+} known_key;
+
+static const known_key keys[] = {
+    {"name", 1, read_text, TERRAIN(name)},
+    {"description", 1, read_text, TERRAIN(description)},
+    {"sisters", 1, read_text, TERRAIN(sisters)},
+    {"themes", 1, read_text, TERRAIN(themes)},
+    {"aliases", 1, read_text, TERRAIN(move_aliases)},
+    {"buildings", 1, read_text, TERRAIN(buildings)},
+    {"cut_rate", 1, read_rate, TERRAIN(cut_rate)},
+    {"fill_rate", 1, read_rate, TERRAIN(fill_rate)},
+    {"clearing_rate", 1, read_rate, TERRAIN(clearing_rate)},
+    {"letter", 1, read_letter, TERRAIN(letter)},
+    {"icons", 1, read_icons, TERRAIN(icon_count)},
+    {"type", 1, read_type, TERRAIN(graphic)},
+    {"color", 1, read_color, TERRAIN(color)},
+    {"image", 1, NULL, 0},
+    {"hex_image", 1, NULL, 0},
+
+    {"layout", 2, read_layout, SHEET(layout)},
+    {"table", 2, read_text, SHEET(table)},
+    {"variants", 2, read_text, SHEET(variants)},
+    {"tile_size", 2, read_size, SHEET(tile_size)},
+    {"at", 2, read_place, SHEET(at)},
+    {"margin", 2, read_pixels, SHEET(margin)},
+    {"spacing", 2, read_pixels, SHEET(spacing)},
+    {"rank", 2, read_rank, TERRAIN(rank)},
+    {"base", 2, read_text, TERRAIN(base)},
+    {"spreads", 2, read_spreads, TERRAIN(no_spread)},
+    {"hex_sisters", 2, read_text, TERRAIN(hex_sisters)},
+};
+
+static const known_key *find_key(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (g_ascii_strcasecmp(name, keys[i].name) == 0)
+            return &keys[i];
+    return NULL;
+}
+
+const char *fell_settings_read_key(fell_terrain_settings *settings, const char *key,
+                                   const char *value)
+{
+    const known_key *known = find_key(key);
+    if (!known || !known->read || (!*value && known->read != read_text))
         return NULL;
+    return known->read((char *)settings + known->offset, value);
+}
 
-    for (size_t i = 0; i < G_N_ELEMENTS(rates); i++) {
-        char *end;
-        const double rate = g_ascii_strtod(value, &end);
-        if (g_ascii_strcasecmp(key, rates[i].key) != 0)
-            continue;
-        memcpy((char *)terrain + rates[i].offset, &rate, sizeof rate);
-        return *end || !isfinite(rate) || rate < 0
-                   ? "a rate is a number of 0 or more, with a point for decimals"
-                   : NULL;
+fell_terrain_settings fell_section_settings(const fell_ini_section *section)
+{
+    fell_terrain_settings settings = {0};
+    for (guint i = 0; i < section->lines->len; i++) {
+        const fell_ini_line *line = section->lines->pdata[i];
+        if (line->key)
+            fell_settings_read_key(&settings, line->key, line->value);
     }
-
-    if (g_ascii_strcasecmp(key, "letter") == 0) {
-        terrain->letter = *value;
-        return value[1] || !g_ascii_isprint(*value) ? "a letter is one printable ASCII character"
-                                                    : NULL;
-    }
-
-    if (g_ascii_strcasecmp(key, "icons") == 0) {
-        char *end;
-        const double count = g_ascii_strtod(value, &end);
-        const bool is_count = !*end && count >= 2 && count <= MAX_ICONS && count == floor(count);
-        terrain->icon_count = is_count ? (int32_t)count : 0;
-        return is_count ? NULL : "the count of icons is 2 to 4096";
-    }
-    if (g_ascii_strcasecmp(key, "type") == 0)
-        return read_type(terrain, value);
-    return g_ascii_strcasecmp(key, "color") == 0 ? read_color(terrain, value) : NULL;
+    return settings;
 }
 
 const char *fell_terrain_nearest_key(const char *key)
 {
-    static const char *const others[] = {"letter", "icons", "type", "color", "image", "hex_image"};
     fell_suggestion suggestion = {.word = key};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        fell_suggestion_offer(&suggestion, texts[i].key);
-    for (size_t i = 0; i < G_N_ELEMENTS(rates); i++)
-        fell_suggestion_offer(&suggestion, rates[i].key);
-    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
-        fell_suggestion_offer(&suggestion, others[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        fell_suggestion_offer(&suggestion, keys[i].name);
     return suggestion.best;
+}
+
+int fell_key_version(const char *key)
+{
+    return find_key(key) ? find_key(key)->version : 0;
+}
+
+int fell_database_version(const fell_database *database)
+{
+    const int stated = (int)g_ascii_strtod(fell_ini_get(database->head, "version"), NULL);
+    for (guint i = 0; stated == 1 && i < database->ini->len; i++) {
+        const fell_ini_section *section = fell_database_section(database, i);
+        if (section && fell_is_layout(fell_ini_get(section, "layout")))
+            return 2;
+    }
+    return stated;
 }

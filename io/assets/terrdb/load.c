@@ -1,6 +1,5 @@
 /* Turns a database into a terrain set, and finds its faults on the way. */
 #include "assets/terrdb/database.h"
-#include "image/decode.h"
 
 #include <fellmap/internal/entry.h>
 
@@ -9,14 +8,25 @@
 typedef struct database_loader {
     const fell_database *database;
     fell_database_use use;
+    int version;
     fell_terrain_set *set;
     fell_error *err;
 } database_loader;
 
+/* A status of FELL_OK is a warning, which only checking gives. */
+static fell_status report(const database_loader *l, size_t offset, fell_error *problem)
+{
+    fell_error_locate(problem, &l->database->source, offset);
+    if (l->use == FELL_USE_TO_CHECK)
+        fell_context_warn(l->database->ctx, problem);
+    else if (l->err && problem->status != FELL_OK)
+        *l->err = *problem;
+    return l->use == FELL_USE_TO_CHECK ? FELL_OK : problem->status;
+}
+
 static fell_status fault(const database_loader *l, fell_status status, size_t offset,
                          const char *format, ...) FELL_PRINTF(4, 5);
 
-/* A `status` of FELL_OK is a warning, which only checking gives. */
 static fell_status fault(const database_loader *l, fell_status status, size_t offset,
                          const char *format, ...)
 {
@@ -25,12 +35,7 @@ static fell_status fault(const database_loader *l, fell_status status, size_t of
     va_start(args, format);
     fell_error_vset(&problem, status, format, args);
     va_end(args);
-    fell_error_locate(&problem, &l->database->source, offset);
-    if (l->use == FELL_USE_TO_CHECK)
-        fell_context_warn(l->database->ctx, &problem);
-    else if (l->err && status != FELL_OK)
-        *l->err = problem;
-    return l->use == FELL_USE_TO_CHECK ? FELL_OK : status;
+    return report(l, offset, &problem);
 }
 
 static size_t offset_of(const fell_ini_section *section, const char *key)
@@ -40,13 +45,19 @@ static size_t offset_of(const fell_ini_section *section, const char *key)
 }
 
 static fell_status read_keys(const database_loader *l, const fell_ini_section *section,
-                             fell_terrain *terrain)
+                             fell_terrain_settings *settings)
 {
     for (guint i = 0; i < section->lines->len; i++) {
         const fell_ini_line *line = section->lines->pdata[i];
         if (!line->key)
             continue;
-        const char *trouble = fell_terrain_read_key(terrain, line->key, line->value);
+        if (fell_key_version(line->key) > l->version) {
+            fault(l, FELL_OK, line->offset, "the key '%s' is not used, since it needs version=%d",
+                  line->key, fell_key_version(line->key));
+            continue;
+        }
+
+        const char *trouble = fell_settings_read_key(settings, line->key, line->value);
         const char *nearest =
             l->use == FELL_USE_TO_CHECK ? fell_terrain_nearest_key(line->key) : NULL;
         if (trouble)
@@ -59,6 +70,7 @@ static fell_status read_keys(const database_loader *l, const fell_ini_section *s
             fault(l, FELL_OK, line->offset, "'%s' is set again below, and that counts", line->key);
     }
 
+    const fell_terrain *terrain = &settings->terrain;
     const int32_t count = fell_icon_count(terrain, FELL_GRID_SQUARE);
     if (terrain->icon_count && count && terrain->icon_count != count)
         return fault(l, FELL_ERROR_INPUT, offset_of(section, "icons"),
@@ -76,8 +88,11 @@ static fell_status add_terrain(const database_loader *l, const fell_ini_section 
         return fault(l, FELL_ERROR_INPUT, fell_ini_offset(section), "the id '%s' is used twice",
                      id);
 
-    fell_terrain terrain = {id, id, id + (*id == '^'), .cut_rate = 1, .fill_rate = 1};
-    FELL_TRY(read_keys(l, section, &terrain));
+    fell_terrain_settings settings = {
+        .terrain = {.id = id, .key = id, .name = id + (*id == '^'), .cut_rate = 1, .fill_rate = 1}};
+    FELL_TRY(read_keys(l, section, &settings));
+    fell_terrain terrain = settings.terrain;
+    terrain.layout = settings.sheet.layout;
     terrain.defense_aliases = terrain.move_aliases;
     if (!terrain.letter && !id[1])
         terrain.letter = id[0];
@@ -91,44 +106,70 @@ static fell_status add_terrain(const database_loader *l, const fell_ini_section 
     return fell_terrain_set_put(l->set, &terrain, l->err);
 }
 
+/* A strip of slivers can be drawn, so only checking refuses it. */
+static void report_slivers(const database_loader *l, size_t offset, const fell_sheet_image *image,
+                           const fell_icon_sheet *sheet)
+{
+    fell_error problem;
+    fell_error_set(&problem, l->use == FELL_USE_TO_CHECK ? FELL_ERROR_INPUT : FELL_OK,
+                   "the image is cut into slivers of %dx%d pixels, which are hardly meant",
+                   sheet->width, sheet->height);
+    fell_error_locate(&problem, &l->database->source, offset);
+    fell_sheet_hint_at_layout(l->database->ctx, image, &problem);
+    fell_context_warn(l->database->ctx, &problem);
+}
+
 static fell_status add_sheet(const database_loader *l, const fell_ini_section *section,
                              const fell_terrain *terrain, fell_grid grid)
 {
     const char *name = fell_ini_get(section, fell_image_keys[grid]);
     const size_t offset = offset_of(section, fell_image_keys[grid]);
-    fell_icon_sheet sheet = {.count = fell_icon_count(terrain, grid)};
     if (!*name)
         return FELL_OK;
-    if (sheet.count == 0)
-        return fault(l, FELL_ERROR_INPUT, offset,
-                     "a terrain with an image needs a type, such as type=land");
+    const fell_sheet_desc desc = grid == FELL_GRID_SQUARE && l->version > 1
+                                     ? fell_section_settings(section).sheet
+                                     : (fell_sheet_desc){0};
 
     fell_error problem;
-    g_autoptr(GBytes) bytes = NULL;
-    g_autofree uint32_t *pixels = NULL;
-    if (fell_database_read_image(l->database, name, &bytes, &problem) != FELL_OK ||
-        fell_image_decode(bytes, &pixels, &sheet.width, &sheet.height, &problem) != FELL_OK)
+    g_auto(fell_sheet_image) image = {0};
+    if (fell_database_decode(l->database, name, &image, &problem) != FELL_OK)
         return fault(l, FELL_ERROR_INPUT, offset, "%s", problem.message);
-    if (sheet.width % sheet.count != 0)
-        return fault(l, FELL_ERROR_INPUT, offset,
-                     "the image is %d pixels wide, which does not divide into %d icons",
-                     sheet.width, sheet.count);
+    if (fell_terrain_set_put_image(l->set, terrain->id, grid, &image, &desc, &problem) != FELL_OK) {
+        if (grid == FELL_GRID_SQUARE && !desc.layout)
+            fell_sheet_hint_at_layout(l->database->ctx, &image, &problem);
+        return report(l, offset, &problem);
+    }
 
-    sheet.width /= sheet.count;
-    sheet.pixels = pixels;
-    if (fell_terrain_set_put_sheet(l->set, terrain->id, grid, &sheet, &problem) != FELL_OK)
-        return fault(l, problem.status, offset, "%s", problem.message);
+    const fell_icon_sheet *sheet = fell_terrain_set_sheet(l->set, terrain, grid);
+    if (fell_is_sliver(sheet->width, sheet->height) && !desc.tile_size.x)
+        report_slivers(l, offset, &image, sheet);
     return FELL_OK;
+}
+
+static void check_sisters(const database_loader *l, const fell_ini_section *section,
+                          const char *key, const char *list)
+{
+    g_auto(GStrv) sisters = g_strsplit(list, ",", 0);
+    for (char **sister = sisters; *sister; sister++)
+        if (*g_strstrip(*sister) && !fell_terrain_set_find(l->set, *sister))
+            fault(l, FELL_ERROR_INPUT, offset_of(section, key),
+                  "the sister '%s' is not in the database", *sister);
 }
 
 static void check_relations(const database_loader *l, const fell_ini_section *section,
                             const fell_terrain *terrain)
 {
-    g_auto(GStrv) sisters = g_strsplit(terrain->sisters, ",", 0);
-    for (char **sister = sisters; *sister; sister++)
-        if (*g_strstrip(*sister) && !fell_terrain_set_find(l->set, *sister))
-            fault(l, FELL_ERROR_INPUT, offset_of(section, "sisters"),
-                  "the sister '%s' is not in the database", *sister);
+    check_sisters(l, section, "sisters", terrain->sisters);
+    check_sisters(l, section, "hex_sisters", terrain->hex_sisters);
+
+    const fell_terrain *base = fell_terrain_set_find(l->set, terrain->base);
+    if (*terrain->base && !base)
+        fault(l, FELL_ERROR_INPUT, offset_of(section, "base"),
+              "the base '%s' is not in the database", terrain->base);
+    else if (base && !fell_terrain_is_beneath(l->set, base, terrain))
+        fault(l, FELL_ERROR_INPUT, offset_of(section, "base"),
+              "to lie beneath '%s', '%s' needs a lower rank, and neither may be an overlay",
+              terrain->id, base->id);
 
     fell_entry_text culprit;
     if (!fell_terrain_find_bad_alias(l->set, terrain, &culprit))
@@ -165,7 +206,14 @@ static fell_status load(const database_loader *l)
             FELL_TRY(add_sheet(l, section, terrain, FELL_GRID_SQUARE));
         if (l->use != FELL_USE_WITH_SQUARE_ICONS)
             FELL_TRY(add_sheet(l, section, terrain, FELL_GRID_HEX));
-        check_relations(l, section, terrain);
+    }
+
+    /* The sheets have a say in what lies beneath what, so this comes last. */
+    for (guint i = 0; i < database->ini->len && l->use == FELL_USE_TO_CHECK; i++) {
+        const fell_ini_section *section = fell_database_section(database, i);
+        const fell_terrain *terrain = section ? fell_terrain_set_find(l->set, section->name) : NULL;
+        if (terrain && fell_database_find(database, section->name) == section)
+            check_relations(l, section, terrain);
     }
     return FELL_OK;
 }
@@ -174,7 +222,8 @@ fell_status fell_database_terrain(const fell_database *database, fell_database_u
                                   fell_terrain_set **set, fell_error *err)
 {
     FELL_TRY(fell_terrain_set_create(database->ctx, NULL, set, err));
-    const fell_status status = load(&(database_loader){database, use, *set, err});
+    const fell_status status =
+        load(&(database_loader){database, use, fell_database_version(database), *set, err});
     if (status != FELL_OK)
         g_clear_pointer(set, fell_terrain_set_destroy);
     return status;
@@ -186,8 +235,9 @@ fell_status fell_database_load_sheet(const fell_database *database, const char *
     const fell_ini_section *section = fell_database_find(database, id);
     const fell_terrain *terrain = fell_terrain_set_find(set, id);
     return section && terrain
-               ? add_sheet(&(database_loader){database, FELL_USE_WITH_ICONS, set, err}, section,
-                           terrain, grid)
+               ? add_sheet(&(database_loader){database, FELL_USE_WITH_ICONS,
+                                              fell_database_version(database), set, err},
+                           section, terrain, grid)
                : FELL_OK;
 }
 

@@ -7,6 +7,8 @@
 #include <jansson.h>
 
 #define FELL_JSON_VERSION 1
+/* The field for fell_view_origin, which is left out while that is 0,0. */
+#define FELL_JSON_ORIGIN "variant_origin"
 
 /* An origin's `state`. */
 typedef struct fell_json_file {

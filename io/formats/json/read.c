@@ -23,11 +23,13 @@ typedef enum json_field {
     PALETTE,
     CELLS,
     LOCATIONS,
+    ORIGIN,
     FIELD_COUNT,
 } json_field;
 
 static const char *const field_names[FIELD_COUNT] = {
-    "format", "version", "grid", "width", "height", "border", "palette", "cells", "locations",
+    "format", "version", "grid",  "width",     "height",
+    "border", "palette", "cells", "locations", FELL_JSON_ORIGIN,
 };
 
 const char *const fell_json_entry_fields[] = {"terrain",          "overlay", "texture",
@@ -189,7 +191,7 @@ static fell_status check_identity(json_reader *r, fell_status parsed)
     if (!ours)
         return REFUSE(r, r->offsets[FORMAT], "this is no map: it lacks \"format\": \"fellmap\"");
     for (json_field needed = 0; needed < FIELD_COUNT; needed++)
-        if (!r->offsets[needed] && needed != BORDER && needed != LOCATIONS)
+        if (!r->offsets[needed] && needed != BORDER && needed < LOCATIONS)
             return REFUSE(r, 0, "the map lacks \"%s\"", field_names[needed]);
     if (!get_whole(r->values[VERSION], &version) || version == 0)
         return REFUSE(r, r->offsets[VERSION], "\"version\" must be %d", FELL_JSON_VERSION);
@@ -339,6 +341,14 @@ static fell_status read_locations(json_reader *r, fell_edit *edit)
     return FELL_OK;
 }
 
+static fell_status read_origin(json_reader *r, fell_edit *edit)
+{
+    fell_point origin = {0, 0};
+    if (r->offsets[ORIGIN] && json_unpack(r->values[ORIGIN], "[ii!]", &origin.x, &origin.y) != 0)
+        return REFUSE(r, r->offsets[ORIGIN], "\"" FELL_JSON_ORIGIN "\" must be [column, row]");
+    return blame(r, ORIGIN, fell_edit_set_origin(edit, origin, r->err));
+}
+
 static fell_status read_map(json_reader *r, fell_map **map)
 {
     FELL_TRY(check_identity(r, read_fields(r)));
@@ -358,6 +368,7 @@ static fell_status read_map(json_reader *r, fell_map **map)
 
     FELL_TRY(read_cells(r, indices, edit));
     FELL_TRY(read_locations(r, edit));
+    FELL_TRY(read_origin(r, edit));
     FELL_TRY(fell_edit_commit(edit, r->err));
     r->file->width = fell_view_bounds(fell_map_view(*map), FELL_PLANE_TERRAIN).width;
     return fell_map_clear_history(*map, r->err);

@@ -17,6 +17,7 @@ typedef struct json_rewriter {
     const char *text;
     const fell_json_file *file;
     GString *out; /* What is not yet written. */
+    fell_point origin;
 
     /* For each entry of the view's palette: its key, and its index in the file or UNUSED. */
     GPtrArray *keys;
@@ -246,6 +247,8 @@ static fell_status write_value(json_rewriter *r, const char *name, const fell_js
         fell_json_append_whole(r->out, bounds.height, r->text, old);
     else if (strcmp(name, "border") == 0)
         fell_json_append_whole(r->out, fell_view_border(view), r->text, old);
+    else if (strcmp(name, FELL_JSON_ORIGIN) == 0)
+        fell_json_append_pair(r->out, r->origin, r->text, item->value);
     else if (strcmp(name, "palette") == 0)
         append_palette(r, item->value);
     else if (strcmp(name, "marks") == 0 && r->text[item->value] == '[')
@@ -261,6 +264,9 @@ static fell_status write_fields(json_rewriter *r, fell_error *err)
     fell_view_locations(r->writing->view, &locations);
     bool lacks_locations = locations > 0;
     bool lacks_border = fell_view_border(r->writing->view) > 0;
+    FELL_TRY(fell_view_origin(r->writing->view, &r->origin, err));
+    const bool has_origin = r->origin.x || r->origin.y;
+    bool lacks_origin = has_origin;
 
     fell_append_span(r->out, r->text, 0, r->file->root);
     fell_json_builder root = fell_json_build(r->out, r->text, r->file->root);
@@ -269,7 +275,10 @@ static fell_status write_fields(json_rewriter *r, fell_error *err)
         const bool is_locations = strcmp(name, "locations") == 0;
         lacks_locations &= !is_locations;
         lacks_border &= strcmp(name, "border") != 0;
-        if (is_locations && locations == 0 && was_added(r->text, &item))
+        const bool is_origin = strcmp(name, FELL_JSON_ORIGIN) == 0;
+        lacks_origin &= !is_origin;
+        if ((is_locations && locations == 0 && was_added(r->text, &item)) ||
+            (is_origin && !has_origin))
             continue;
 
         fell_json_build_gap(&root, &item);
@@ -280,6 +289,11 @@ static fell_status write_fields(json_rewriter *r, fell_error *err)
     if (lacks_border) {
         fell_json_build_gap(&root, NULL);
         g_string_append_printf(r->out, "\"border\": %d", fell_view_border(r->writing->view));
+    }
+    if (lacks_origin) {
+        fell_json_build_gap(&root, NULL);
+        g_string_append_printf(r->out, "\"" FELL_JSON_ORIGIN "\": [%d, %d]", r->origin.x,
+                               r->origin.y);
     }
     if (lacks_locations) {
         fell_json_build_gap(&root, NULL);

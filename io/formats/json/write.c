@@ -69,12 +69,18 @@ static fell_status append_head(GString *text, const fell_view *view, fell_error 
 
 static fell_status append_tail(GString *text, const fell_view *view, fell_error *err)
 {
+    fell_point origin;
+    FELL_TRY(fell_view_origin(view, &origin, err));
+
     size_t count;
     const fell_location *locations = fell_view_locations(view, &count);
     json_t *object = json_object();
     for (const fell_location *at = locations; object && count > 0; at++, count--)
         if (json_object_set_new(object, at->name, json_pack("[ii]", at->cell.x, at->cell.y)))
             g_clear_pointer(&object, json_decref);
+
+    if (origin.x || origin.y)
+        g_string_append_printf(text, " \"" FELL_JSON_ORIGIN "\": [%d, %d],\n", origin.x, origin.y);
     g_string_append(text, " \"locations\": ");
     FELL_TRY(append_value(text, object, err));
     g_string_append(text, "}\n");

@@ -117,7 +117,10 @@ static fell_status put_sheet(fell_tiled *tiled, fell_terrain_set *set, const fel
     const int32_t count = fell_icon_count(terrain, tiled->grid);
     g_autofree uint32_t *pixels =
         first >= 0 && count > 0 ? fell_tile_art_row(art, tileset, (uint32_t)first, count) : NULL;
-    const fell_icon_sheet sheet = {tileset->tile_width, tileset->tile_height, count, pixels};
+    const fell_icon_sheet sheet = {.width = tileset->tile_width,
+                                   .height = tileset->tile_height,
+                                   .count = count,
+                                   .pixels = pixels};
     tiled->losses[FELL_LOSS_ICONS] += first >= 0 && !pixels;
     return pixels ? fell_terrain_set_put_sheet(set, terrain->id, tiled->grid, &sheet, err)
                   : FELL_OK;

@@ -22,7 +22,7 @@ fell_status fell_tmx_format(json_t *map, GString *out, fell_error *err);
 json_t *fell_tiled_property(const char *name, json_t *value);
 /* A string property that holds `value` as JSON. */
 json_t *fell_tiled_json_property(const char *name, json_t *value);
-json_t *fell_tileset_describe(const fell_renderer *renderer, fell_grid grid, const char *image);
+json_t *fell_tilesets_describe(const fell_renderer *renderer, fell_grid grid, const char *image);
 
 /* All of the renderer's tiles. Lives as long as the renderer. */
 fell_picture fell_tileset_picture(const fell_renderer *renderer);

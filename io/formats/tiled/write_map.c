@@ -31,9 +31,9 @@ static fell_status fill_band(void *user, fell_band *band, fell_error *err)
     const size_t rows = MIN(e->band_rows, (size_t)e->cells.height - top);
     uint32_t *tiles = band->bytes;
     for (size_t y = top; y < top + rows; y++, tiles += width) {
-        FELL_TRY(fell_renderer_choose_tiles(e->renderer, (fell_point){0, (int32_t)y}, width,
-                                            e->is_overlay ? NULL : tiles,
-                                            e->is_overlay ? tiles : NULL, err));
+        FELL_TRY(fell_tiler_choose_own(fell_renderer_tiler(e->renderer), e->is_overlay,
+                                       (fell_rect){0, (int32_t)y, e->cells.width, 1}, tiles, width,
+                                       err));
         for (size_t x = 0; x < width; x++)
             tiles[x] = GUINT32_TO_LE(tiles[x]);
     }
@@ -106,7 +106,7 @@ static json_t *describe_map(const exporter *e, const char *image)
     fell_view_locations(view, &locations);
     return json_pack(
         "{s:s, s:s, s:s, s:s, s:i, s:i, s:i, s:i, s:b, s:o*, s:s*, s:s*, s:i, s:i, s:[oooo*], "
-        "s:[o], "
+        "s:o, "
         "s:[o]}",
         "type", "map", "version", "1.8", "orientation", e->is_hex ? "hexagonal" : "orthogonal",
         "renderorder", "right-down", "width", e->cells.width, "height", e->cells.height,
@@ -118,7 +118,7 @@ static json_t *describe_map(const exporter *e, const char *image)
         fell_tiled_json_property("fellmap.palette", fell_json_palette(view)),
         fell_tiled_property("fellmap.version", json_string("1")),
         e->writing->borrows_terrain ? fell_tiled_property("fellmap.borrowed", json_true()) : NULL,
-        "tilesets", fell_tileset_describe(e->renderer, fell_view_grid(view), image), "layers",
+        "tilesets", fell_tilesets_describe(e->renderer, fell_view_grid(view), image), "layers",
         describe_locations(e));
 }
 

@@ -1,9 +1,14 @@
-/* The tileset of an exported map: its image, what each tile is, and the Wang set for the brush. */
+/*
+ * The tileset of an exported map: its image, what each tile is, and the Wang sets for the brush.
+ * Corner sheets get a second tileset of the same image, which Tiled draws half a tile up and left.
+ */
+#include "assets/terrdb/look.h"
 #include "formats/tiled/additions.h"
 #include "formats/tiled/write.h"
 
 #include <fellmap/internal/database.h>
 #include <fellmap/internal/entry.h>
+#include <fellmap/internal/sheets.h>
 
 #include <string.h>
 
@@ -14,9 +19,38 @@ enum {
 
 static int32_t count_tiles(const fell_renderer *renderer)
 {
-    size_t count;
-    const fell_tile_run *runs = fell_renderer_tile_runs(renderer, &count);
-    return (int32_t)(runs[count - 1].first + runs[count - 1].count - 1);
+    return (int32_t)fell_tiler_tile_count(fell_renderer_tiler(renderer));
+}
+
+static fell_matching matching_of(const fell_tile_run *run)
+{
+    return run->sheet ? run->sheet->matching : FELL_MATCH_NONE;
+}
+
+static bool is_joining_strip(const fell_tile_run *run)
+{
+    return matching_of(run) == FELL_MATCH_BY_TYPE && fell_graphic_joins(run->terrain->graphic);
+}
+
+/* The id of the tile that stands for a run. */
+static json_int_t fill_tile(const fell_tile_run *run)
+{
+    return (json_int_t)run->first - 1 +
+           (run->sheet ? fell_sheet_fill_icon(run->sheet, run->terrain) : 0);
+}
+
+/* NULL for the usual 1. */
+static json_t *probability_of(const fell_tile_run *run, uint32_t icon)
+{
+    /* The brush takes an icon that joins nothing for plain ground, and would strew it. */
+    if (is_joining_strip(run) && icon < 2)
+        return json_integer(0);
+    if (!run->sheet || !run->sheet->labels || icon >= (uint32_t)run->sheet->count)
+        return NULL;
+    const uint32_t weight = run->sheet->labels[icon].weight;
+    if (weight == FELL_WEIGHT_ONE)
+        return NULL;
+    return weight ? json_real((double)weight / FELL_WEIGHT_ONE) : json_integer(0);
 }
 
 /* Areas are whole rows. */
@@ -58,10 +92,12 @@ json_t *fell_tiled_json_property(const char *name, json_t *value)
     return fell_tiled_property(name, json_string(text));
 }
 
-static json_t *describe_tiles(const fell_tile_run *run, const fell_tile_run *end)
+static json_t *describe_tiles(const fell_tile_run *run, const fell_tile_run *end, bool on_corners)
 {
     json_t *tiles = json_array();
     for (; run < end; run++) {
+        if (on_corners && matching_of(run) != FELL_MATCH_CORNERS)
+            continue;
         const char *const texts[][2] = {{"overlay", run->entry.overlay},
                                         {"terrain", run->entry.terrain},
                                         {"texture", run->entry.texture}};
@@ -72,15 +108,11 @@ static json_t *describe_tiles(const fell_tile_run *run, const fell_tile_run *end
                                       fell_tiled_property(texts[i][0], json_string(texts[i][1])));
         if (run->entry.underground)
             json_array_append_new(properties, fell_tiled_property("underground", json_true()));
-        for (uint32_t icon = 0; icon < run->count; icon++) {
-            /* The brush takes an icon that joins nothing for plain ground, and would strew it. */
-            const bool is_lone =
-                run->has_icons && fell_graphic_joins(run->terrain->graphic) && icon < 2;
-            json_array_append_new(tiles, json_pack("{s:I, s:o*, s:O}", "id",
-                                                   (json_int_t)run->first - 1 + icon, "probability",
-                                                   is_lone ? json_integer(0) : NULL, "properties",
-                                                   properties));
-        }
+        for (uint32_t icon = 0; icon < run->count; icon++)
+            json_array_append_new(tiles,
+                                  json_pack("{s:I, s:o*, s:O}", "id",
+                                            (json_int_t)run->first - 1 + icon, "probability",
+                                            probability_of(run, icon), "properties", properties));
         json_decref(properties);
     }
     return tiles;
@@ -100,24 +132,27 @@ static json_t *describe_terrains(const fell_tile_run *run, const fell_tile_run *
         const fell_terrain *terrain = run->terrain;
         if (!terrain || !g_hash_table_add(seen, (void *)terrain))
             continue;
-        json_array_append_new(
-            list, json_pack("{s:s, s:s, s:s*, s:o, s:s, s:s, s:s, s:i, s:o*}", "id", terrain->id,
-                            "name", terrain->name, "letter",
-                            terrain->letter ? (char[]){terrain->letter, '\0'} : NULL, "color",
-                            color_text(run->color, true), "type",
-                            fell_graphic_name(terrain->graphic), "sisters", terrain->sisters,
-                            "themes", terrain->themes, "icons", terrain->icon_count, "tile",
-                            run->has_icons ? json_integer(run->first - 1) : NULL));
+        json_t *item = json_pack(
+            "{s:s, s:s, s:s*, s:o, s:s, s:s, s:s, s:i, s:o*}", "id", terrain->id, "name",
+            terrain->name, "letter", terrain->letter ? (char[]){terrain->letter, '\0'} : NULL,
+            "color",
+            color_text(run->color || *run->entry.overlay ? run->color : terrain->color, true),
+            "type", fell_graphic_name(terrain->graphic), "sisters", terrain->sisters, "themes",
+            terrain->themes, "icons", terrain->icon_count, "tile",
+            run->sheet ? json_integer(run->first - 1) : NULL);
+        json_object_update_new(item, fell_look_to_json(terrain, run->sheet));
+        json_array_append_new(list, item);
     }
     return list;
 }
 
 static bool is_ground(const fell_tile_run *run)
 {
-    return run->has_icons &&
-           (run->terrain->graphic == FELL_GRAPHIC_OTHER ||
-            run->terrain->graphic == FELL_GRAPHIC_LAND) &&
-           *run->entry.terrain && strcmp(run->entry.terrain, "Unexplored") != 0;
+    if (!run->sheet || !*run->entry.terrain || strcmp(run->entry.terrain, "Unexplored") == 0)
+        return false;
+    const fell_graphic graphic = run->terrain->graphic;
+    return run->sheet->labels ? matching_of(run) == FELL_MATCH_NONE
+                              : graphic == FELL_GRAPHIC_OTHER || graphic == FELL_GRAPHIC_LAND;
 }
 
 static json_t *wang_color(const char *name, uint32_t color, int64_t tile)
@@ -129,7 +164,7 @@ static json_t *wang_color(const char *name, uint32_t color, int64_t tile)
 /* A side has the run's color where its icon joins, else the ground's, which is color 1. */
 static void add_wang_tiles(json_t *tiles, const fell_tile_run *run, fell_grid grid, int color)
 {
-    const bool joins = run->has_icons && fell_graphic_joins(run->terrain->graphic);
+    const bool joins = is_joining_strip(run);
     /* Of the ground, and of hexes, which four edges cannot describe: those that join all around. */
     for (uint32_t icon = joins && (color == 1 || grid == FELL_GRID_HEX) ? run->count - 2 : 0;
          icon < run->count; icon++) {
@@ -144,88 +179,98 @@ static void add_wang_tiles(json_t *tiles, const fell_tile_run *run, fell_grid gr
     }
 }
 
-static json_t *describe_wang_set(const fell_tile_run *runs, const fell_tile_run *end,
-                                 fell_grid grid)
+/* For all the terrains that share a layer, since they have no outline. */
+static json_t *describe_shared_set(const fell_tile_run *runs, const fell_tile_run *end,
+                                   fell_grid grid)
 {
     const fell_tile_run *ground = runs;
     while (ground < end && !is_ground(ground))
         ground++;
 
     json_t *tiles = json_array();
-    json_t *colors =
-        json_pack("[o]", ground < end ? wang_color(ground->terrain->name, ground->color,
-                                                   (int64_t)ground->first + ground->count - 2)
-                                      : wang_color("Ground", 0x808080, -1));
+    json_t *colors = json_pack(
+        "[o]", ground < end ? wang_color(ground->terrain->name, ground->color, fill_tile(ground))
+                            : wang_color("Ground", 0x808080, -1));
     for (const fell_tile_run *run = runs; run < end && json_array_size(colors) < MAX_WANG_COLORS;
          run++) {
-        if (*run->entry.overlay || (run->has_icons && run->terrain->graphic == FELL_GRAPHIC_EDGE))
+        if (*run->entry.overlay || matching_of(run) >= FELL_MATCH_SIDES ||
+            (run->sheet && run->terrain->graphic == FELL_GRAPHIC_EDGE))
             continue;
         if (run != ground)
             json_array_append_new(colors,
                                   wang_color(run->terrain ? run->terrain->name : run->entry.terrain,
-                                             run->color, (int64_t)run->first + run->count - 2));
+                                             run->color, fill_tile(run)));
         add_wang_tiles(tiles, run, grid, run == ground ? 1 : (int)json_array_size(colors));
     }
     return json_pack("{s:s, s:s, s:i, s:o, s:o}", "name", "Terrain", "type", "edge", "tile", -1,
                      "colors", colors, "wangtiles", tiles);
 }
 
-static int number_in(const json_t *object, const char *key)
+/* One color on nothing, for the terrain's own layer. */
+static json_t *describe_own_set(const fell_tile_run *run)
 {
-    return (int)json_integer_value(json_object_get(object, key));
-}
-
-/* A property's value is a string or true. */
-static const char *text_in(const json_t *object, const char *key)
-{
-    const json_t *value = json_object_get(object, key);
-    return json_is_string(value) ? json_string_value(value) : "true";
-}
-
-static uint32_t checksum_of(const json_t *tiles, const json_t *wang_set)
-{
-    uint32_t sum = 0;
-    const json_t *item;
-    const json_t *part;
-    for (size_t i = 0; (item = json_array_get(tiles, i)) != NULL; i++) {
-        if (json_object_get(item, "probability"))
-            fell_tiled_add_to_checksum(&sum, FELL_FACT_UNLIKELY, number_in(item, "id"));
-        const json_t *properties = json_object_get(item, "properties");
-        for (size_t k = 0; (part = json_array_get(properties, k)) != NULL; k++)
-            fell_tiled_add_to_checksum(&sum, FELL_FACT_PROPERTY, number_in(item, "id"),
-                                       text_in(part, "name"), text_in(part, "value"));
+    static const char *const types[] = {
+        [FELL_MATCH_SIDES] = "edge", [FELL_MATCH_BLOB] = "mixed", [FELL_MATCH_CORNERS] = "corner"};
+    const fell_icon_sheet *sheet = run->sheet;
+    json_t *tiles = json_array();
+    for (int32_t icon = 0; icon < sheet->count; icon++) {
+        const uint32_t neighbors = fell_mask_neighbors(sheet->matching, sheet->labels[icon].mask) &
+                                   (sheet->matching == FELL_MATCH_SIDES ? 0x55 : 0xFF);
+        if (neighbors == 0)
+            continue;
+        json_t *sides = json_array();
+        for (int side = 0; side < FELL_WANG_SIDES; side++)
+            json_array_append_new(sides, json_integer(neighbors >> side & 1));
+        json_array_append_new(tiles, json_pack("{s:I, s:o}", "tileid",
+                                               (json_int_t)run->first - 1 + icon, "wangid", sides));
     }
-
-    const json_t *colors = json_object_get(wang_set, "colors");
-    for (size_t i = 0; (item = json_array_get(colors, i)) != NULL; i++)
-        fell_tiled_add_to_checksum(&sum, FELL_FACT_COLOR, (int)i + 1, text_in(item, "name"),
-                                   fell_tiled_parse_color(text_in(item, "color")) & 0xFFFFFF,
-                                   number_in(item, "tile"));
-
-    const json_t *wang_tiles = json_object_get(wang_set, "wangtiles");
-    for (size_t i = 0; (item = json_array_get(wang_tiles, i)) != NULL; i++)
-        for (size_t k = 0; (part = json_array_get(json_object_get(item, "wangid"), k)) != NULL; k++)
-            if (json_integer_value(part))
-                fell_tiled_add_to_checksum(&sum, FELL_FACT_SIDE, number_in(item, "tileid"), (int)k,
-                                           (int)json_integer_value(part));
-    return sum;
+    return json_pack("{s:s, s:s, s:I, s:[o], s:o}", "name", run->terrain->id, "type",
+                     types[sheet->matching], "tile", fill_tile(run), "colors",
+                     wang_color(run->terrain->name, run->color, fill_tile(run)), "wangtiles",
+                     tiles);
 }
 
-json_t *fell_tileset_describe(const fell_renderer *renderer, fell_grid grid, const char *image)
+static json_t *describe_wang_sets(const fell_tile_run *runs, const fell_tile_run *end,
+                                  fell_grid grid, bool on_corners)
+{
+    json_t *sets =
+        on_corners ? json_array() : json_pack("[o]", describe_shared_set(runs, end, grid));
+    for (const fell_tile_run *run = runs; run < end; run++)
+        if (matching_of(run) >= FELL_MATCH_SIDES && !*run->entry.texture &&
+            !run->entry.underground && on_corners == (matching_of(run) == FELL_MATCH_CORNERS))
+            json_array_append_new(sets, describe_own_set(run));
+    return sets;
+}
+
+static json_t *describe_tileset(const fell_renderer *renderer, fell_grid grid, const char *image,
+                                bool on_corners)
 {
     size_t count;
-    const fell_tile_run *runs = fell_renderer_tile_runs(renderer, &count);
+    const fell_tile_run *runs = fell_tiler_runs(fell_renderer_tiler(renderer), &count);
     const fell_point size = fell_renderer_cell_size(renderer);
     const fell_picture picture = fell_tileset_picture(renderer);
-    json_t *tiles = describe_tiles(runs, runs + count);
-    json_t *wang_set = describe_wang_set(runs, runs + count, grid);
-    json_t *checksum = json_sprintf("%08x", checksum_of(tiles, wang_set));
+    const int32_t tiles = picture.height / size.y * COLUMNS;
     return json_pack(
-        "{s:i, s:s, s:i, s:i, s:i, s:i, s:i, s:i, s:s, s:i, s:i, s:[oo], s:o, s:[o]}", "firstgid",
-        1, "name", "terrain", "tilewidth", size.x, "tileheight", size.y, "spacing", 0, "margin", 0,
-        "tilecount", count_tiles(renderer), "columns", COLUMNS, "image", image, "imagewidth",
-        picture.width, "imageheight", picture.height, "properties",
-        fell_tiled_property("fellmap.checksum", checksum),
-        fell_tiled_json_property("fellmap.terrain", describe_terrains(runs, runs + count)), "tiles",
-        tiles, "wangsets", wang_set);
+        "{s:i, s:s, s:i, s:i, s:i, s:i, s:i, s:i, s:o*, s:s, s:i, s:i, s:[o], s:o, s:o}",
+        "firstgid", on_corners ? 1 + tiles : 1, "name", on_corners ? "corners" : "terrain",
+        "tilewidth", size.x, "tileheight", size.y, "spacing", 0, "margin", 0, "tilecount", tiles,
+        "columns", COLUMNS, "tileoffset",
+        on_corners ? json_pack("{s:i, s:i}", "x", -size.x / 2, "y", -size.y / 2) : NULL, "image",
+        image, "imagewidth", picture.width, "imageheight", picture.height, "properties",
+        on_corners
+            ? fell_tiled_property("fellmap.corners", json_true())
+            : fell_tiled_json_property("fellmap.terrain", describe_terrains(runs, runs + count)),
+        "tiles", describe_tiles(runs, runs + count, on_corners), "wangsets",
+        describe_wang_sets(runs, runs + count, grid, on_corners));
+}
+
+json_t *fell_tilesets_describe(const fell_renderer *renderer, fell_grid grid, const char *image)
+{
+    size_t count;
+    const fell_tile_run *runs = fell_tiler_runs(fell_renderer_tiler(renderer), &count);
+    bool has_corners = false;
+    for (size_t i = 0; i < count; i++)
+        has_corners |= matching_of(&runs[i]) == FELL_MATCH_CORNERS;
+    return json_pack("[oo*]", describe_tileset(renderer, grid, image, false),
+                     has_corners ? describe_tileset(renderer, grid, image, true) : NULL);
 }

@@ -1,4 +1,5 @@
 /* A world's copy of its terrain set: JSON in one record, and the sheets' pixels in another. */
+#include "assets/terrdb/look.h"
 #include "assets/wesnoth/conventions.h"
 
 #include <fellmap/internal/blocks.h>
@@ -28,21 +29,26 @@ typedef struct terrain_numbers {
     int traits, letter, type;
 } terrain_numbers;
 
-static json_t *describe_terrain(const fell_terrain *terrain)
+static json_t *describe_terrain(const fell_terrain *terrain, const fell_icon_sheet *sheet)
 {
     const terrain_numbers numbers = {terrain->color, (int)terrain->traits, terrain->letter,
                                      (int)terrain->graphic};
-    return json_pack(TERRAIN_FORMAT, TERRAIN_FIELDS(*terrain, numbers, ));
+    json_t *object = json_pack(TERRAIN_FORMAT, TERRAIN_FIELDS(*terrain, numbers, ));
+    if (object && json_object_update_new(object, fell_look_to_json(terrain, sheet)))
+        g_clear_pointer(&object, json_decref);
+    return object;
 }
 
-static json_t *describe(const fell_terrain_set *set)
+static json_t *describe(const fell_terrain_set *set, fell_grid grid)
 {
     size_t count;
     const fell_terrain *terrains = fell_terrain_set_list(set, &count);
     json_t *list = json_array();
     json_t *rates = json_array();
     for (size_t i = 0; list && i < count; i++)
-        if (json_array_append_new(list, describe_terrain(&terrains[i])))
+        if (json_array_append_new(
+                list,
+                describe_terrain(&terrains[i], fell_terrain_set_sheet(set, &terrains[i], grid))))
             g_clear_pointer(&list, json_decref);
 
     const char *movement;
@@ -80,7 +86,7 @@ static GArray *pack_sheets(const fell_terrain_set *set, fell_grid grid)
 
 fell_status fell_world_set_terrain(fell_edit *edit, const fell_terrain_set *set, fell_error *err)
 {
-    json_t *described = describe(set);
+    json_t *described = describe(set, fell_view_grid(fell_edit_view(edit)));
     g_autofree char *text = json_dumps(described, JSON_COMPACT);
     json_decref(described);
     if (!text)
@@ -114,7 +120,8 @@ static fell_status rebuild(json_t *described, fell_terrain_set *set, fell_error 
         fell_terrain terrain = {0};
         terrain_numbers numbers;
         if (json_unpack(item, TERRAIN_FORMAT, TERRAIN_FIELDS(terrain, numbers, &)) != 0 ||
-            numbers.type < 0 || numbers.type > FELL_GRAPHIC_EDGE)
+            numbers.type < 0 || numbers.type > FELL_GRAPHIC_EDGE ||
+            !fell_look_from_json(item, &terrain))
             return refuse(err);
         terrain.color = (uint32_t)numbers.color;
         terrain.traits = (unsigned)numbers.traits;
@@ -137,8 +144,8 @@ static fell_status rebuild(json_t *described, fell_terrain_set *set, fell_error 
     return described ? FELL_OK : refuse(err);
 }
 
-static fell_status unpack_sheets(fell_terrain_set *set, fell_grid grid, uint32_t *words,
-                                 size_t size, fell_error *err)
+static fell_status unpack_sheets(const json_t *described, fell_terrain_set *set, fell_grid grid,
+                                 uint32_t *words, size_t size, fell_error *err)
 {
     size_t count;
     const fell_terrain *terrains = fell_terrain_set_list(set, &count);
@@ -147,8 +154,13 @@ static fell_status unpack_sheets(fell_terrain_set *set, fell_grid grid, uint32_t
     while (size > 0) {
         if (size < 3 || words[0] >= count || MAX(words[1], words[2]) > UINT16_MAX)
             return refuse(err);
-        const fell_icon_sheet sheet = {(int32_t)words[1], (int32_t)words[2],
-                                       fell_icon_count(&terrains[words[0]], grid), words + 3};
+        fell_icon_sheet sheet = {.width = (int32_t)words[1],
+                                 .height = (int32_t)words[2],
+                                 .count = fell_icon_count(&terrains[words[0]], grid),
+                                 .pixels = words + 3};
+        g_autofree fell_icon_label *labels = fell_labels_from_json(
+            json_array_get(json_object_get(described, "terrains"), words[0]), &sheet);
+        (void)labels;
         const uint64_t used = 3 + (uint64_t)words[1] * words[2] * (uint64_t)sheet.count;
         if (used > size)
             return refuse(err);
@@ -159,7 +171,8 @@ static fell_status unpack_sheets(fell_terrain_set *set, fell_grid grid, uint32_t
     return FELL_OK;
 }
 
-/* The built-in art is not copied into each world. */
+/* The built-in art is not copied into each world. It comes with the way that it stacks and joins.
+ */
 static fell_status borrow_sheets(const fell_context *ctx, fell_terrain_set *set, fell_grid grid,
                                  fell_error *err)
 {
@@ -167,26 +180,38 @@ static fell_status borrow_sheets(const fell_context *ctx, fell_terrain_set *set,
     fell_status status = fell_database_load_terrain(ctx, FELL_DEFAULT_DATABASE,
                                                     fell_use_with_icons(grid), &builtin, err);
     size_t count;
-    for (const fell_terrain *at = fell_terrain_set_list(set, &count);
-         status == FELL_OK && count > 0; count--, at++) {
-        const fell_terrain *same = fell_terrain_set_find(builtin, at->id);
+    fell_terrain_set_list(set, &count);
+    for (size_t i = 0; status == FELL_OK && i < count; i++) {
+        fell_terrain terrain = fell_terrain_set_list(set, &count)[i];
+        const fell_terrain *same = fell_terrain_set_find(builtin, terrain.id);
         const fell_icon_sheet *sheet = same ? fell_terrain_set_sheet(builtin, same, grid) : NULL;
-        if (sheet && same->graphic == at->graphic && sheet->count == fell_icon_count(at, grid))
-            status = fell_terrain_set_put_sheet(set, at->id, grid, sheet, err);
+        if (!sheet || same->graphic != terrain.graphic ||
+            fell_icon_count(same, grid) != fell_icon_count(&terrain, grid))
+            continue;
+
+        terrain.layout = same->layout;
+        terrain.sisters = same->sisters;
+        terrain.hex_sisters = same->hex_sisters;
+        terrain.base = same->base;
+        terrain.rank = same->rank;
+        terrain.no_spread = same->no_spread;
+        status = fell_terrain_set_put(set, &terrain, err);
+        if (status == FELL_OK)
+            status = fell_terrain_set_put_sheet(set, terrain.id, grid, sheet, err);
     }
     fell_terrain_set_destroy(builtin);
     return status;
 }
 
-static fell_status add_sheets(const fell_context *ctx, const fell_view *view, fell_terrain_set *set,
-                              fell_error *err)
+static fell_status add_sheets(const fell_context *ctx, const fell_view *view,
+                              const json_t *described, fell_terrain_set *set, fell_error *err)
 {
     fell_bytes bytes;
     FELL_TRY(fell_view_record(view, FELL_RECORD_SHEETS, &bytes, err));
-    const fell_status status = bytes.size
-                                   ? unpack_sheets(set, fell_view_grid(view), (void *)bytes.data,
-                                                   bytes.size / sizeof(uint32_t), err)
-                                   : borrow_sheets(ctx, set, fell_view_grid(view), err);
+    const fell_status status =
+        bytes.size ? unpack_sheets(described, set, fell_view_grid(view), (void *)bytes.data,
+                                   bytes.size / sizeof(uint32_t), err)
+                   : borrow_sheets(ctx, set, fell_view_grid(view), err);
     fell_view_release_record(view, &bytes);
     return status;
 }
@@ -206,7 +231,7 @@ fell_status fell_world_terrain(const fell_context *ctx, const fell_view *view, b
     if (status == FELL_OK)
         status = rebuild(described, *set, err);
     if (status == FELL_OK && with_sheets)
-        status = add_sheets(ctx, view, *set, err);
+        status = add_sheets(ctx, view, described, *set, err);
     json_decref(described);
     if (status != FELL_OK)
         g_clear_pointer(set, fell_terrain_set_destroy);

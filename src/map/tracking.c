@@ -62,6 +62,9 @@ fell_status fell_view_past_motion(const fell_view *view, fell_motion *motion, fe
 
 fell_status fell_edit_add_past_motion(fell_edit *edit, const fell_motion *motion, fell_error *err)
 {
+    if (fell_motion_is_identity(motion))
+        return FELL_OK;
+
     fell_motion past;
     FELL_TRY(fell_view_past_motion(fell_edit_view(edit), &past, err));
     const bool is_shift = !motion->mirrored && !motion->turns;
@@ -70,4 +73,27 @@ fell_status fell_edit_add_past_motion(fell_edit *edit, const fell_motion *motion
     return fell_motion_is_identity(&total)
                ? fell_edit_set_record(edit, FELL_RECORD_PAST_MOTION, NULL, 0, err)
                : write_motion(edit, FELL_RECORD_PAST_MOTION, &total, err);
+}
+
+fell_status fell_view_origin(const fell_view *view, fell_point *origin, fell_error *err)
+{
+    fell_motion past;
+    FELL_TRY(fell_view_past_motion(view, &past, err));
+    *origin = fell_from_lattice(past.grid, past.shift);
+    return FELL_OK;
+}
+
+fell_status fell_edit_set_origin(fell_edit *edit, fell_point origin, fell_error *err)
+{
+    if (origin.x <= -MAX_SHIFT / 2 || origin.x >= MAX_SHIFT / 2 || origin.y <= -MAX_SHIFT / 2 ||
+        origin.y >= MAX_SHIFT / 2)
+        return FELL_FAIL(err, FELL_ERROR_LIMIT, "a map's origin is less than %d cells away",
+                         MAX_SHIFT / 2);
+
+    fell_motion past;
+    FELL_TRY(fell_view_past_motion(fell_edit_view(edit), &past, err));
+    const fell_point shift = fell_to_lattice(past.grid, origin);
+    const fell_motion rest = {.grid = past.grid,
+                              .shift = {shift.x - past.shift.x, shift.y - past.shift.y}};
+    return fell_edit_add_past_motion(edit, &rest, err);
 }
