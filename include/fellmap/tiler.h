@@ -40,8 +40,9 @@ typedef struct fell_tile_look {
 } fell_tile_look;
 
 /**
- * `view` and `set`, which may be NULL, must outlive the tiler. It reads the cells as they are at
- * each call, but keeps the palette that it started with: make a new one when that grows.
+ * `view` and `set`, which may be NULL, must outlive the tiler, and the set must not change. It
+ * reads the cells as they are at each call, but keeps the palette and the origin that it started
+ * with: make a new one when the palette grows or the map is resized.
  */
 FELL_API fell_status fell_tiler_create(const fell_context *ctx, const fell_view *view,
                                        const fell_terrain_set *set, uint32_t seed,

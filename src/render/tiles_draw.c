@@ -5,8 +5,8 @@
  */
 #include "base/integer.h"
 #include "render/tiles.h"
-#include <fellmap/internal/blend.h>
 
+#include <fellmap/internal/blend.h>
 #include <fellmap/internal/error.h>
 #include <fellmap/internal/picture.h>
 #include <fellmap/internal/rect.h>
@@ -37,8 +37,8 @@ typedef struct tile_source {
     const uint32_t *pixels; /* Its first. NULL if it is only its color. */
     uint32_t color;
     unsigned hidden;
-    bool is_backed; /* By its color. Hexes do not stack, and one that misses its outline would leave
-                       gaps. */
+    /* By its color. Hexes do not stack, and one that misses its outline would leave gaps. */
+    bool is_backed;
 } tile_source;
 
 static tile_source source_of(const fell_renderer *renderer, uint32_t tile)

@@ -2,8 +2,8 @@
 #include "base/integer.h"
 #include "terrain/set.h"
 #include "tiling/layouts.h"
-#include <fellmap/internal/blend.h>
 
+#include <fellmap/internal/blend.h>
 #include <fellmap/internal/error.h>
 
 #include <string.h>

@@ -194,7 +194,14 @@ static bool is_sized(const fell_sheet_plan *plan)
 /* How many tiles lie wholly in so many pixels. */
 static int32_t count_tiles(const fell_sheet_plan *plan, int32_t pixels, int32_t side)
 {
-    return (pixels - plan->margin + plan->spacing) / (side + plan->spacing);
+    return (int32_t)(((int64_t)pixels - plan->margin + plan->spacing) / (side + plan->spacing));
+}
+
+/* Whether the layout, or a row of its variants, ends where the image does. */
+static bool fills_width(const fell_sheet_plan *plan, const fell_sheet_desc *desc, int32_t width)
+{
+    const int32_t columns = count_tiles(plan, width, plan->tile_size.x) - desc->at.x;
+    return columns == block_of(plan).x || columns == block_of(plan).x * plan->variants;
 }
 
 /* Tries the forms of the layout: first for an exact fit, then for a line of blocks. */
@@ -210,8 +217,7 @@ static fell_status choose_form(const fell_layout_row **form, const fell_sheet_de
             *form = row;
             if (desc->tile_size.x == 0)
                 derive_tile_size(row, image, pass == 0, plan);
-            else if (pass == 0 && image.x > 0 &&
-                     count_tiles(plan, image.x, plan->tile_size.x) != block_of(plan).x)
+            else if (pass == 0 && image.x > 0 && !fills_width(plan, desc, image.x))
                 continue;
             if (is_sized(plan))
                 return FELL_OK;
@@ -243,6 +249,33 @@ static fell_status check_numbers(const fell_sheet_desc *desc, fell_error *err)
                : FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a tile needs both a width and a height");
 }
 
+/* Counts the blocks that the image has room for. One of size 0 gets its variants side by side. */
+static fell_status place_blocks(fell_sheet_plan *plan, fell_point image, fell_error *err)
+{
+    const fell_point block = block_of(plan);
+    const fell_point size = plan->tile_size;
+    if (image.x == 0) {
+        const int64_t columns = plan->at.x + (int64_t)block.x * plan->variants;
+        plan->blocks = (fell_point){plan->variants, 1};
+        return columns * (size.x + plan->spacing) <= INT32_MAX / 2
+                   ? FELL_OK
+                   : FELL_FAIL(err, FELL_ERROR_LIMIT, "such a sheet would be too wide");
+    }
+
+    const fell_point tiles = {count_tiles(plan, image.x, size.x),
+                              count_tiles(plan, image.y, size.y)};
+    plan->blocks = (fell_point){fell_max(tiles.x - plan->at.x, 0) / block.x,
+                                fell_max(tiles.y - plan->at.y, 0) / block.y};
+    if ((int64_t)plan->blocks.x * plan->blocks.y >= plan->variants)
+        return FELL_OK;
+    return FELL_FAIL(err, FELL_ERROR_INPUT,
+                     "the image has %dx%d tiles of %dx%d pixels, which leaves no room at %d,%d for "
+                     "the %dx%d of %s%s",
+                     fell_max(tiles.x, 0), fell_max(tiles.y, 0), size.x, size.y, plan->at.x,
+                     plan->at.y, block.x, block.y, plan->layout,
+                     plan->variants > 1 ? " and its variants" : "");
+}
+
 fell_status fell_sheet_plan_make(const fell_sheet_desc *desc, fell_point image_size,
                                  int32_t strip_count, fell_sheet_plan *plan, fell_error *err)
 {
@@ -263,20 +296,7 @@ fell_status fell_sheet_plan_make(const fell_sheet_desc *desc, fell_point image_s
                          form->name, size.x, size.y);
     plan->background =
         (fell_point){plan->at.x + form->background.x, plan->at.y + form->background.y};
-
-    const fell_point block = block_of(plan);
-    const fell_point tiles = {count_tiles(plan, image_size.x, size.x),
-                              count_tiles(plan, image_size.y, size.y)};
-    plan->blocks = image_size.x == 0 ? (fell_point){plan->variants, 1}
-                                     : (fell_point){fell_max(tiles.x - plan->at.x, 0) / block.x,
-                                                    fell_max(tiles.y - plan->at.y, 0) / block.y};
-    if ((int64_t)plan->blocks.x * plan->blocks.y >= plan->variants)
-        return FELL_OK;
-    return FELL_FAIL(err, FELL_ERROR_INPUT,
-                     "the image has %dx%d tiles of %dx%d pixels, which leaves no room at %d,%d for "
-                     "%d times the %dx%d of %s",
-                     tiles.x, tiles.y, size.x, size.y, plan->at.x, plan->at.y, plan->variants,
-                     block.x, block.y, form->name);
+    return place_blocks(plan, image_size, err);
 }
 
 fell_rect fell_sheet_plan_place(const fell_sheet_plan *plan, int32_t variant, int32_t cell)

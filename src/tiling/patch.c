@@ -24,8 +24,8 @@ typedef struct layer_patch {
     fell_tile_patch *patch;
     const fell_tile_run *runs;
     uint32_t own[FELL_TILE_PATCH_CELLS];
-    uint32_t
-        held[FELL_TILE_PATCH_CELLS]; /* With what has spread, up to one cell around the area. */
+    /* With what has spread, up to one cell around the area. */
+    uint32_t held[FELL_TILE_PATCH_CELLS];
 } layer_patch;
 
 static int32_t index_of(const fell_tile_patch *patch, fell_point cell)
@@ -267,6 +267,9 @@ typedef void patch_chooser(fell_tile_patch *patch, uint32_t what, uint32_t *tile
 static fell_status choose_area(const fell_tiler *tiler, patch_chooser *choose, uint32_t what,
                                fell_rect area, uint32_t *tiles, size_t stride, fell_error *err)
 {
+    if (stride < (size_t)area.width)
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "the stride is less than the area's width");
+
     fell_tile_patch patch = {.tiler = tiler};
     for (int32_t y = 0; y < area.height; y += FELL_TILE_PATCH_ROWS) {
         for (int32_t x = 0; x < area.width; x += FELL_TILE_PATCH_COLUMNS) {

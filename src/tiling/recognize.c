@@ -5,6 +5,7 @@
  */
 #include "base/integer.h"
 #include "base/memory.h"
+#include "tiling/choice.h"
 #include "tiling/layouts.h"
 
 #include <fellmap/internal/error.h>
@@ -13,7 +14,8 @@
 
 /* Such a fit is enough if no other comes near. */
 #define GOOD_FIT 0.12
-#define CLEAR_LEAD 1.5
+/* Such a fit needs less of a lead, and may rest on a margin or a spacing that was only guessed. */
+#define STRONG_FIT 0.5
 
 enum {
     MAX_GAP = 2, /* The largest margin and spacing that are tried. */
@@ -111,39 +113,64 @@ static void place_probe(int32_t side, int where, int32_t *start, int32_t *length
         *start = where < 0 ? inset : side - inset - *length;
 }
 
-static void probe(const fell_icon_sheet *sheet, fell_sheet_guess *guess)
+/* The probe toward a neighbor, which counts as in a blob's mask. */
+static fell_rect probe_toward(const fell_icon_sheet *sheet, int neighbor)
 {
-    static const int places[8][2] = {{0, -1}, {1, -1}, {1, 0},  {1, 1},
-                                     {0, 1},  {-1, 1}, {-1, 0}, {-1, -1}};
+    fell_rect part;
+    place_probe(sheet->width, fell_blob_steps[neighbor].x, &part.x, &part.width);
+    place_probe(sheet->height, fell_blob_steps[neighbor].y, &part.y, &part.height);
+    return part;
+}
+
+static uint32_t neighbors_of(const fell_icon_sheet *sheet, int32_t icon)
+{
+    return fell_mask_neighbors(sheet->matching, sheet->labels[icon].mask);
+}
+
+static double measure_fit(const fell_icon_sheet *sheet)
+{
     color_sums groups[2] = {0};
     color_sums all = {0};
-    color_sums fill = {0};
-    color_histogram outside = {0};
-    for (int32_t icon = 0; icon < sheet->count; icon++) {
-        const uint32_t mask = sheet->labels[icon].mask;
-        if (mask == fell_full_mask(sheet->matching))
-            add_sample(&fill,
-                       sum_part(sheet, icon, (fell_rect){0, 0, sheet->width, sheet->height}));
-
-        for (int i = 0; i < 8 && sheet->matching >= FELL_MATCH_SIDES; i++) {
+    for (int32_t icon = 0; icon < sheet->count && sheet->matching >= FELL_MATCH_SIDES; icon++) {
+        for (int i = 0; i < 8; i++) {
             if (sheet->matching == (i % 2 ? FELL_MATCH_SIDES : FELL_MATCH_CORNERS))
                 continue;
-            fell_rect part;
-            place_probe(sheet->width, places[i][0], &part.x, &part.width);
-            place_probe(sheet->height, places[i][1], &part.y, &part.height);
-            const color_sums sample = sum_part(sheet, icon, part);
-            const bool is_inside = fell_mask_neighbors(sheet->matching, mask) >> i & 1;
-            add_sample(&groups[is_inside], sample);
-            if (!is_inside)
-                count_part(&outside, sheet, icon, part);
+            const color_sums sample = sum_part(sheet, icon, probe_toward(sheet, i));
+            add_sample(&groups[neighbors_of(sheet, icon) >> i & 1], sample);
             add_sample(&all, sample);
         }
     }
 
     const double total = scatter_of(all);
-    guess->fit = total > 1 ? 1 - (scatter_of(groups[0]) + scatter_of(groups[1])) / total : 0;
-    guess->inside = mean_color(fill);
-    guess->outside = median_color(&outside);
+    return total > 1 ? 1 - (scatter_of(groups[0]) + scatter_of(groups[1])) / total : 0;
+}
+
+static uint32_t inside_color(const fell_icon_sheet *sheet)
+{
+    color_sums fill = {0};
+    for (int32_t icon = 0; icon < sheet->count; icon++)
+        if (sheet->labels[icon].mask == fell_full_mask(sheet->matching))
+            add_sample(&fill,
+                       sum_part(sheet, icon, (fell_rect){0, 0, sheet->width, sheet->height}));
+    return mean_color(fill);
+}
+
+/*
+ * From the outer corners, since an outline may fill the rest of a tile's rim. A background that is
+ * painted in covers all of them, so a few clear pixels show that there is none.
+ */
+static uint32_t outside_color(const fell_icon_sheet *sheet)
+{
+    color_histogram outside = {0};
+    for (int32_t icon = 0; icon < sheet->count; icon++) {
+        const uint32_t neighbors = neighbors_of(sheet, icon) * 0x101;
+        for (int corner = 1; corner < 8; corner += 2)
+            if ((neighbors >> (corner - 1) & 7) == 0)
+                count_part(&outside, sheet, icon, probe_toward(sheet, corner));
+    }
+
+    const uint64_t clear = outside.counts[3][0];
+    return 16 * clear >= outside.total ? 0 : median_color(&outside);
 }
 
 fell_status fell_sheet_examine(const fell_context *ctx, const fell_sheet_image *image,
@@ -156,7 +183,9 @@ fell_status fell_sheet_examine(const fell_context *ctx, const fell_sheet_image *
     if (status == FELL_OK) {
         *guess = (fell_sheet_guess){.desc = *desc, .leaves_blocks = sheet.leaves_blocks};
         guess->desc.tile_size = (fell_point){sheet.icons.width, sheet.icons.height};
-        probe(&sheet.icons, guess);
+        guess->fit = measure_fit(&sheet.icons);
+        guess->inside = inside_color(&sheet.icons);
+        guess->outside = outside_color(&sheet.icons);
     }
     fell_sheet_release(&allocator, &sheet);
     return status;
@@ -202,6 +231,34 @@ static fell_status try_layout(const fell_context *ctx, const fell_sheet_image *i
     return FELL_OK;
 }
 
+static bool has_guessed_gaps(const fell_sheet_guess *guess, const fell_sheet_desc *known)
+{
+    return guess->desc.margin != known->margin || guess->desc.spacing != known->spacing;
+}
+
+/* Whether another guess leaves the best one in doubt. */
+static bool is_rival(const fell_sheet_guess *other, const fell_sheet_guess *best,
+                     const fell_sheet_desc *known)
+{
+    if (other->leaves_blocks && !best->leaves_blocks)
+        return false;
+    /* Art with a thin outline fits poorly, so the layout that has the image's shape may be it. */
+    if (best->leaves_blocks && !other->leaves_blocks && other->fit > 0 &&
+        !has_guessed_gaps(other, known))
+        return true;
+    return merit_of(best) < (best->fit >= STRONG_FIT ? 1.5 : 2) * merit_of(other);
+}
+
+static bool is_certain(const fell_sheet_guesses *guesses, const fell_sheet_desc *known)
+{
+    const fell_sheet_guess *best = guesses->items;
+    for (size_t i = 1; i < guesses->count; i++)
+        if (is_rival(&guesses->items[i], best, known))
+            return false;
+    return guesses->count > 0 &&
+           best->fit >= (has_guessed_gaps(best, known) ? STRONG_FIT : GOOD_FIT);
+}
+
 fell_status fell_sheet_recognize(const fell_context *ctx, const fell_sheet_image *image,
                                  const fell_sheet_desc *known, fell_sheet_guesses *guesses,
                                  fell_error *err)
@@ -213,11 +270,8 @@ fell_status fell_sheet_recognize(const fell_context *ctx, const fell_sheet_image
         if (strcmp(desc.layout, FELL_STRIP) != 0)
             FELL_TRY(try_layout(ctx, image, desc, guesses, err));
 
-    const fell_sheet_guess *best = guesses->items;
-    guesses->is_certain =
-        guesses->count > 0 && best->fit >= GOOD_FIT &&
-        (guesses->count == 1 || merit_of(best) >= CLEAR_LEAD * merit_of(best + 1));
-    if (guesses->count == 0 || best->fit >= FELL_POOR_FIT)
+    guesses->is_certain = is_certain(guesses, known);
+    if (guesses->count == 0 || guesses->items[0].fit >= FELL_POOR_FIT)
         return FELL_OK;
 
     /* A square without any pattern of masks is a plain texture. */

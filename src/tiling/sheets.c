@@ -135,12 +135,19 @@ const fell_icon_sheet *fell_terrain_set_sheet(const fell_terrain_set *set,
 int32_t fell_sheet_pick(const fell_icon_sheet *sheet, uint32_t mask, uint32_t chance)
 {
     const fell_variant_index *index = ((const fell_kept_sheet *)sheet)->index;
-    const fell_variant *variant = &index->variants[index->starts[mask]];
-    const uint32_t total = index->variants[index->starts[mask + 1] - 1].end;
-    const uint32_t drawn = (uint32_t)((uint64_t)chance * total >> 32);
-    while (variant->end <= drawn)
-        variant++;
-    return variant->icon;
+    size_t low = index->starts[mask];
+    size_t high = (size_t)index->starts[mask + 1] - 1;
+    const uint32_t drawn = (uint32_t)((uint64_t)chance * index->variants[high].end >> 32);
+
+    /* A binary search, since one mask may have thousands of variants. */
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (index->variants[middle].end <= drawn)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return index->variants[low].icon;
 }
 
 int32_t fell_sheet_fill_icon(const fell_icon_sheet *sheet, const fell_terrain *terrain)
