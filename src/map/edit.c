@@ -210,6 +210,22 @@ static bool is_near_origin(int64_t position)
     return position > -FELL_MAX_ORIGIN && position < FELL_MAX_ORIGIN;
 }
 
+/* The header has changed by now, so a failure spoils the edit. */
+static fell_status shift_records(fell_edit *edit, fell_margins margins, fell_error *err)
+{
+    const fell_grid grid = fell_view_grid(&edit->view);
+    const fell_motion shift = {
+        .grid = grid, .shift = fell_to_lattice(grid, (fell_point){margins.left, margins.top})};
+    const fell_affine back = fell_affine_of_grid(-margins.left, -margins.top, 1, 1);
+
+    fell_status status = fell_edit_add_past_motion(edit, &shift, err);
+    if (status == FELL_OK)
+        status = fell_edit_move_georeference(edit, &back, err);
+    if (status != FELL_OK)
+        edit->spoiled = status;
+    return status;
+}
+
 fell_status fell_edit_resize(fell_edit *edit, fell_margins margins, uint16_t terrain,
                              fell_error *err)
 {
@@ -240,13 +256,7 @@ fell_status fell_edit_resize(fell_edit *edit, fell_margins margins, uint16_t ter
         if (fell_view_has_plane(&edit->view, plane))
             FELL_TRY(fill_around(edit, plane, was, plane == FELL_PLANE_TERRAIN ? terrain : 0, err));
     }
-
-    const fell_motion shift = {
-        .grid = old.grid,
-        .shift = fell_to_lattice(old.grid, (fell_point){margins.left, margins.top})};
-    FELL_TRY(fell_edit_add_past_motion(edit, &shift, err));
-    const fell_affine back = fell_affine_of_grid(-margins.left, -margins.top, 1, 1);
-    return fell_edit_move_georeference(edit, &back, err);
+    return shift_records(edit, margins, err);
 }
 
 static fell_status insert_location(fell_edit *edit, size_t index, const char *name, fell_point cell,

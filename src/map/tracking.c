@@ -79,7 +79,10 @@ fell_status fell_view_origin(const fell_view *view, fell_point *origin, fell_err
 {
     fell_motion past;
     FELL_TRY(fell_view_past_motion(view, &past, err));
-    *origin = fell_from_lattice(past.grid, past.shift);
+
+    /* It stays in the range that fell_edit_set_origin takes, so that what is saved opens again. */
+    const fell_point cell = fell_from_lattice(past.grid, past.shift);
+    *origin = (fell_point){cell.x % (MAX_SHIFT / 2), cell.y % (MAX_SHIFT / 2)};
     return FELL_OK;
 }
 

@@ -341,10 +341,22 @@ static fell_status read_locations(json_reader *r, fell_edit *edit)
     return FELL_OK;
 }
 
+static bool get_signed(const json_t *value, int32_t *whole)
+{
+    const double number = json_number_value(value);
+    *whole = number >= INT32_MIN && number <= INT32_MAX ? (int32_t)number : 0;
+    return json_is_number(value) && *whole == number;
+}
+
 static fell_status read_origin(json_reader *r, fell_edit *edit)
 {
-    fell_point origin = {0, 0};
-    if (r->offsets[ORIGIN] && json_unpack(r->values[ORIGIN], "[ii!]", &origin.x, &origin.y) != 0)
+    if (!r->offsets[ORIGIN])
+        return FELL_OK;
+
+    const json_t *pair = r->values[ORIGIN];
+    fell_point origin;
+    if (json_array_size(pair) != 2 || !get_signed(json_array_get(pair, 0), &origin.x) ||
+        !get_signed(json_array_get(pair, 1), &origin.y))
         return REFUSE(r, r->offsets[ORIGIN], "\"" FELL_JSON_ORIGIN "\" must be [column, row]");
     return blame(r, ORIGIN, fell_edit_set_origin(edit, origin, r->err));
 }
