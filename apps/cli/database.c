@@ -256,6 +256,12 @@ static const database_operation operations[] = {
     {"delete", "DB", 0, 0, erase, CHANGING, {OPTION_CODE, OPTION_YES}},
 };
 
+static bool is_missing_or_empty(const char *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    return listing ? !g_dir_read_name(listing) : !g_file_test(folder, G_FILE_TEST_EXISTS);
+}
+
 static fell_status carry_out(database_job *job, const database_operation *chosen, fell_error *err)
 {
     if (strcmp(job->folder, "wesnoth") == 0)
@@ -264,7 +270,7 @@ static fell_status carry_out(database_job *job, const database_operation *chosen
                          "is ./wesnoth");
 
     job->is_new = chosen->apply == add && !fell_path_is_database(job->folder) &&
-                  !g_file_test(job->folder, G_FILE_TEST_EXISTS) &&
+                  is_missing_or_empty(job->folder) &&
                   (find_setting(job->words + 1, "image") || find_setting(job->words + 1, "layout"));
     if (job->is_new)
         job->database = fell_database_create(job->run->ctx);

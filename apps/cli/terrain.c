@@ -55,9 +55,16 @@ static const char *layout_of(const fell_terrain *t)
     return *t->layout ? t->layout : FELL_STRIP;
 }
 
+/* As a database writes it, without an overlay's alpha. */
+static char *format_color(uint32_t color)
+{
+    return color && color >> 24 == 0 ? g_strdup("none")
+                                     : g_strdup_printf("#%06x", color & 0xFFFFFF);
+}
+
 static json_t *terrain_to_json(const fell_terrain *t)
 {
-    g_autofree char *color = t->color ? g_strdup_printf("#%06x", t->color & 0xFFFFFF) : NULL;
+    g_autofree char *color = t->color ? format_color(t->color) : NULL;
     json_t *object = json_pack(
         "{s:o, s:o*, s:o, s:o, s:s*, s:o, s:o, s:s, s:i, s:f, s:f, s:f}", "id", text_to_json(t->id),
         "letter", t->letter ? text_to_json((char[]){t->letter, '\0'}) : NULL, "name",
@@ -92,10 +99,17 @@ static void print_details(const fell_terrain *t)
 {
     if (*t->description)
         print("  %s\n", t->description);
-    print("  type: %s, with %d icons\n  color: #%06x\n  sisters: %s\n  buildings: %s\n  rates: "
-          "cut %g, fill %g, clearing %g\n",
-          fell_graphic_name(t->graphic), fell_icon_count(t, FELL_GRID_SQUARE), t->color & 0xFFFFFF,
-          t->sisters, t->buildings, t->cut_rate, t->fill_rate, t->clearing_rate);
+
+    /* With a layout, the type's count of icons no longer holds for squares. */
+    if (g_ascii_strcasecmp(layout_of(t), FELL_STRIP) == 0)
+        print("  type: %s, with %d icons\n", fell_graphic_name(t->graphic),
+              fell_icon_count(t, FELL_GRID_SQUARE));
+    else if (t->graphic != FELL_GRAPHIC_NONE)
+        print("  type: %s, on hexes\n", fell_graphic_name(t->graphic));
+
+    g_autofree char *color = format_color(t->color);
+    print("  color: %s\n  sisters: %s\n  buildings: %s\n  rates: cut %g, fill %g, clearing %g\n",
+          color, t->sisters, t->buildings, t->cut_rate, t->fill_rate, t->clearing_rate);
     print("  layout: %s\n  rank: %d%s%s%s\n", layout_of(t), t->rank, *t->base ? ", on " : "",
           t->base, t->no_spread ? ", does not spread" : "");
 }
@@ -374,15 +388,21 @@ const command terrain_command = {
         "  save-as DB FOLDER            a copy without the lock code\n"
         "  delete DB                    the folder and all in it; asks, unless --yes\n\n"
         "Keys:\n"
-        "  id, name, letter, description, color, themes, aliases\n"
+        "  id, name, letter, description, themes, aliases\n"
+        "  color                        #rrggbb, or none for a clear sky; default: from the image\n"
         "  image, layout                the sheet for squares; its layout is recognized if it is "
         "left out:\n"
         "                               strip, single, sides-4x4, blob-12x4, blob-7x7, blob-11x5,\n"
         "                               blob-running, corners-4x4, corners-5x3, lpc, rpgmaker-a2,\n"
         "                               rpgmaker-xp or minitiles\n"
-        "  tile_size, at, margin,       where the tiles lie in the image, and what they are\n"
-        "  spacing, variants, table\n"
-        "  rank, base, spreads, sisters how it stacks, and what it joins\n"
+        "  tile_size, margin, spacing   in pixels, where the image's shape does not tell\n"
+        "  at=COLUMN,ROW                the layout's first tile in a larger image\n"
+        "  variants=1,0.2               the image repeats the layout, once for each weight\n"
+        "  table='2 6 4 / 3 15 12 ...'  each tile's mask, for layout=sides, blob or corners\n"
+        "  rank                         the higher lies on top; of equals, the later one\n"
+        "  base=ID                      a lower terrain that always lies beneath it\n"
+        "  spreads=no                   it does not go on beneath its higher neighbors\n"
+        "  sisters=ID,...               the terrains that it joins without an outline\n"
         "  type, icons, hex_image,      for strips, and for hexes\n"
         "  hex_sisters\n"
         "  buildings, cut_rate,         for landscaping\n"
@@ -391,7 +411,8 @@ const command terrain_command = {
         "  swap WORLD SET               gives it a copy of that set in place of its own\n\n"
         "Examples:\n"
         "  fellmap terrain show Hh^Fp\n"
-        "  fellmap terrain add MyTiles Moss image=moss.png letter=o\n",
+        "  fellmap terrain add MyTiles Moss image=moss.png letter=o\n"
+        "  fellmap render map.txt --terrain MyTiles --style icons -o map.png\n",
     .min_operands = 1,
     .max_operands = INT_MAX,
     .options = (const option[]){OPTION_ADD, OPTION_TEMPLATE, OPTION_CODE, OPTION_PREFER,

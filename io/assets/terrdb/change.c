@@ -148,23 +148,12 @@ static fell_status set_image(fell_database *database, fell_ini_section *section,
     return FELL_OK;
 }
 
-/* An older fellmap would misread such a setting, so the version tells it to refuse the file. */
-static void raise_version(fell_database *database, const char *key, const char *value)
+void fell_database_raise_version(fell_database *database, const char *key, const char *value)
 {
     const bool is_clear =
         g_ascii_strcasecmp(key, "color") == 0 && g_ascii_strcasecmp(value, "none") == 0;
     if (*value && (fell_key_version(key) > 1 || is_clear))
         fell_ini_set(database->head, "version", G_STRINGIFY(FELL_DATABASE_VERSION));
-}
-
-static void forget_old_layout(fell_ini_section *section, const char *layout)
-{
-    static const char *const details[] = {"table", "variants", "tile_size",
-                                          "at",    "margin",   "spacing"};
-    const char *old = fell_ini_get(section, "layout");
-    const bool differs = *old && g_ascii_strcasecmp(old, layout) != 0;
-    for (size_t i = 0; differs && i < G_N_ELEMENTS(details); i++)
-        fell_ini_set(section, details[i], "");
 }
 
 fell_status fell_database_set(fell_database *database, const char *id, const char *key,
@@ -195,80 +184,11 @@ fell_status fell_database_set(fell_database *database, const char *id, const cha
     if (*value && fell_is_image_key(key))
         return set_image(database, section, key, value, err);
 
-    if (g_ascii_strcasecmp(key, "layout") == 0)
-        forget_old_layout(section, value);
-    raise_version(database, key, value);
+    const char *layout = fell_ini_get(section, "layout");
+    if (g_ascii_strcasecmp(key, "layout") == 0 && fell_is_layout(layout) &&
+        g_ascii_strcasecmp(layout, value) != 0)
+        fell_section_forget_cutting(section);
+    fell_database_raise_version(database, key, value);
     fell_ini_set(section, key, value);
     return FELL_OK;
-}
-
-/* Images count by their contents, not by their names. */
-static bool same_value(const fell_database *const databases[2],
-                       const fell_ini_section *const sections[2], const char *key)
-{
-    g_autoptr(GBytes) ours = NULL;
-    g_autoptr(GBytes) theirs = NULL;
-    if (fell_is_image_key(key)) {
-        fell_database_read_image(databases[0], fell_ini_get(sections[0], key), &ours, NULL);
-        fell_database_read_image(databases[1], fell_ini_get(sections[1], key), &theirs, NULL);
-    }
-    return ours && theirs
-               ? g_bytes_equal(ours, theirs)
-               : strcmp(fell_ini_get(sections[0], key), fell_ini_get(sections[1], key)) == 0;
-}
-
-static void take_key(fell_database *database, fell_ini_section *ours, const fell_database *other,
-                     const fell_ini_line *line)
-{
-    g_autoptr(GBytes) image = NULL;
-    if (fell_is_image_key(line->key))
-        fell_database_read_image(other, line->value, &image, NULL);
-    g_autofree char *name = image ? fell_database_adopt_image(database, line->value, image) : NULL;
-    if (fell_key_version(line->key) > 1 && fell_database_version(other) > 1)
-        raise_version(database, line->key, line->value);
-    fell_ini_set(ours, line->key, name ? name : line->value);
-}
-
-/* Returns how many keys conflict. A key that only one side has is no conflict. */
-static size_t merge_section(fell_database *database, const fell_database *other,
-                            const fell_ini_section *theirs, fell_merge_side preferred)
-{
-    fell_ini_section *ours = fell_database_find(database, theirs->name);
-    const bool is_new = !ours;
-    size_t conflicts = 0;
-    ours = ours ? ours : fell_ini_add(database->ini, theirs->name, theirs);
-    for (guint i = 0; i < theirs->lines->len; i++) {
-        const fell_ini_line *line = theirs->lines->pdata[i];
-        if (!line->key || !*line->value || fell_ini_find(theirs, line->key) != line)
-            continue;
-        const bool has_own = !is_new && *fell_ini_get(ours, line->key);
-        if (has_own && same_value((const fell_database *[]){database, other},
-                                  (const fell_ini_section *[]){ours, theirs}, line->key))
-            continue;
-        if (has_own) {
-            fell_error conflict;
-            (void)FELL_FAIL_AT(&conflict, preferred ? FELL_OK : FELL_ERROR_INPUT, &other->source,
-                               line->offset, "conflict over the %s of '%s', where ours has '%s'",
-                               line->key, theirs->name, fell_ini_get(ours, line->key));
-            fell_context_warn(database->ctx, &conflict);
-            conflicts++;
-        }
-        if (!has_own || preferred == FELL_MERGE_THEIRS)
-            take_key(database, ours, other, line);
-    }
-    return conflicts;
-}
-
-fell_status fell_database_merge(fell_database *database, const fell_database *other,
-                                fell_merge_side preferred, fell_error *err)
-{
-    size_t conflicts = 0;
-    for (guint i = 0; i < other->ini->len; i++)
-        if (fell_database_section(other, i))
-            conflicts += merge_section(database, other, fell_database_section(other, i), preferred);
-    if (conflicts == 0 || preferred)
-        return FELL_OK;
-    fell_error_set(err, FELL_ERROR_INPUT, "nothing is merged, since the databases conflict");
-    fell_error_advise(err, FELL_HINT_PREFER_SIDE, "choose the side that wins");
-    return FELL_ERROR_INPUT;
 }

@@ -24,8 +24,12 @@ struct fell_database {
 
 /* The keys of a terrain's sheets, for each grid. */
 extern const char *const fell_image_keys[2];
+/* How the image for squares is cut: the layout, and then its details. */
+extern const char *const fell_cutting_keys[7];
 
 bool fell_is_image_key(const char *key);
+/* Removes the keys that say where the tiles of its layout lie, and what they are. */
+void fell_section_forget_cutting(fell_ini_section *section);
 
 /* The section at `index` if it is a terrain's, else NULL. */
 fell_ini_section *fell_database_section(const fell_database *database, guint index);
@@ -58,6 +62,8 @@ int fell_key_version(const char *key);
  * ends, so they count there only once some terrain names a layout.
  */
 int fell_database_version(const fell_database *database);
+/* Raises it if an older fellmap would misread the setting, so that it refuses the file instead. */
+void fell_database_raise_version(fell_database *database, const char *key, const char *value);
 
 /* Reads an image of the database. Its name must not lead out of the folder. */
 fell_status fell_database_read_image(const fell_database *database, const char *name,

@@ -12,6 +12,8 @@ enum {
 };
 
 const char *const fell_image_keys[2] = {"image", "hex_image"};
+const char *const fell_cutting_keys[7] = {"layout", "table",  "variants", "tile_size",
+                                          "at",     "margin", "spacing"};
 
 static const char *const graphic_names[] = {"none",  "water", "shallow", "land",
                                             "river", "other", "edge"};
@@ -57,7 +59,7 @@ static const char *read_text(void *field, const char *value)
 
 static const char *read_color(void *field, const char *value)
 {
-    /* Any color without alpha is clear. Zero would mean that there is none. */
+    /* A set takes any color without alpha as clear. Zero would mean that there is none. */
     static const uint32_t clear = 0x00FFFFFF;
     uint32_t *color = field;
     if (g_ascii_strcasecmp(value, "none") == 0) {
@@ -70,7 +72,6 @@ static const char *read_color(void *field, const char *value)
     if ((digits != 6 && digits != 8) || strspn(value, "0123456789abcdefABCDEF") != digits)
         return "a color is written #rrggbb, #aarrggbb for an overlay that only tints, or none";
     *color = (uint32_t)g_ascii_strtoull(value, NULL, 16) | (digits == 6 ? 0xFF000000 : 0);
-    *color = *color ? *color : clear;
     return NULL;
 }
 
@@ -246,6 +247,12 @@ fell_terrain_settings fell_section_settings(const fell_ini_section *section)
             fell_settings_read_key(&settings, line->key, line->value);
     }
     return settings;
+}
+
+void fell_section_forget_cutting(fell_ini_section *section)
+{
+    for (size_t i = 1; i < G_N_ELEMENTS(fell_cutting_keys); i++)
+        fell_ini_set(section, fell_cutting_keys[i], "");
 }
 
 const char *fell_terrain_nearest_key(const char *key)

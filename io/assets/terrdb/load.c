@@ -5,12 +5,19 @@
 
 #include <string.h>
 
+/* The image that was decoded last, since the terrains of an atlas all name the same one. */
+typedef struct image_cache {
+    const char *name;
+    fell_sheet_image image;
+} image_cache;
+
 typedef struct database_loader {
     const fell_database *database;
     fell_database_use use;
     int version;
     fell_terrain_set *set;
     fell_error *err;
+    image_cache *cache;
 } database_loader;
 
 /* A status of FELL_OK is a warning, which only checking gives. */
@@ -96,6 +103,10 @@ static fell_status add_terrain(const database_loader *l, const fell_ini_section 
     terrain.defense_aliases = terrain.move_aliases;
     if (!terrain.letter && !id[1])
         terrain.letter = id[0];
+    /* Only "none" makes a ground clear, since version 1 ignored the alpha of its color. */
+    if (*id != '^' && terrain.color && terrain.color >> 24 == 0 &&
+        g_ascii_strcasecmp(fell_ini_get(section, "color"), "none") != 0)
+        terrain.color |= 0xFF000000;
 
     const char **owner = &lettered[terrain.letter & 127];
     if (terrain.letter && *owner)
@@ -119,6 +130,19 @@ static void report_slivers(const database_loader *l, size_t offset, const fell_s
     fell_context_warn(l->database->ctx, &problem);
 }
 
+static fell_status decode_into_cache(const database_loader *l, const char *name, fell_error *err)
+{
+    image_cache *cache = l->cache;
+    if (g_strcmp0(cache->name, name) == 0)
+        return FELL_OK;
+
+    cache->name = NULL;
+    fell_sheet_image_release(&cache->image);
+    FELL_TRY(fell_database_decode(l->database, name, &cache->image, err));
+    cache->name = name;
+    return FELL_OK;
+}
+
 static fell_status add_sheet(const database_loader *l, const fell_ini_section *section,
                              const fell_terrain *terrain, fell_grid grid)
 {
@@ -131,18 +155,18 @@ static fell_status add_sheet(const database_loader *l, const fell_ini_section *s
                                      : (fell_sheet_desc){0};
 
     fell_error problem;
-    g_auto(fell_sheet_image) image = {0};
-    if (fell_database_decode(l->database, name, &image, &problem) != FELL_OK)
+    const fell_sheet_image *image = &l->cache->image;
+    if (decode_into_cache(l, name, &problem) != FELL_OK)
         return fault(l, FELL_ERROR_INPUT, offset, "%s", problem.message);
-    if (fell_terrain_set_put_image(l->set, terrain->id, grid, &image, &desc, &problem) != FELL_OK) {
+    if (fell_terrain_set_put_image(l->set, terrain->id, grid, image, &desc, &problem) != FELL_OK) {
         if (grid == FELL_GRID_SQUARE && !desc.layout)
-            fell_sheet_hint_at_layout(l->database->ctx, &image, &problem);
+            fell_sheet_hint_at_layout(l->database->ctx, image, &problem);
         return report(l, offset, &problem);
     }
 
     const fell_icon_sheet *sheet = fell_terrain_set_sheet(l->set, terrain, grid);
     if (fell_is_sliver(sheet->width, sheet->height) && !desc.tile_size.x)
-        report_slivers(l, offset, &image, sheet);
+        report_slivers(l, offset, image, sheet);
     return FELL_OK;
 }
 
@@ -222,8 +246,10 @@ fell_status fell_database_terrain(const fell_database *database, fell_database_u
                                   fell_terrain_set **set, fell_error *err)
 {
     FELL_TRY(fell_terrain_set_create(database->ctx, NULL, set, err));
+    image_cache cache = {0};
     const fell_status status =
-        load(&(database_loader){database, use, fell_database_version(database), *set, err});
+        load(&(database_loader){database, use, fell_database_version(database), *set, err, &cache});
+    fell_sheet_image_release(&cache.image);
     if (status != FELL_OK)
         g_clear_pointer(set, fell_terrain_set_destroy);
     return status;
@@ -234,11 +260,15 @@ fell_status fell_database_load_sheet(const fell_database *database, const char *
 {
     const fell_ini_section *section = fell_database_find(database, id);
     const fell_terrain *terrain = fell_terrain_set_find(set, id);
-    return section && terrain
-               ? add_sheet(&(database_loader){database, FELL_USE_WITH_ICONS,
-                                              fell_database_version(database), set, err},
-                           section, terrain, grid)
-               : FELL_OK;
+    if (!section || !terrain)
+        return FELL_OK;
+
+    image_cache cache = {0};
+    const database_loader loader = {
+        database, FELL_USE_WITH_ICONS, fell_database_version(database), set, err, &cache};
+    const fell_status status = add_sheet(&loader, section, terrain, grid);
+    fell_sheet_image_release(&cache.image);
+    return status;
 }
 
 fell_status fell_database_load_terrain(const fell_context *ctx, const char *path,

@@ -128,7 +128,8 @@ static fell_status recognize(const sheet_fitter *f, fell_error *err)
 {
     /* Another layout's variants and table say nothing of this image. */
     fell_sheet_desc known = fell_section_settings(f->section).sheet;
-    if (known.layout && *known.layout)
+    const bool had_layout = known.layout && *known.layout;
+    if (had_layout)
         known = (fell_sheet_desc){0};
     fell_sheet_guesses guesses;
     FELL_TRY(fell_sheet_recognize(f->database->ctx, f->image, &known, &guesses, err));
@@ -136,6 +137,8 @@ static fell_status recognize(const sheet_fitter *f, fell_error *err)
     const fell_sheet_desc *best = &guesses.items[0].desc;
     if (guesses.is_certain) {
         f->fit->was_recognized = true;
+        if (had_layout)
+            fell_section_forget_cutting(f->section);
         FELL_TRY(set_key(f, "layout", err, "%s", best->layout));
         if (best->margin)
             FELL_TRY(set_key(f, "margin", err, "%d", best->margin));

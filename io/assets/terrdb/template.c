@@ -196,8 +196,11 @@ static fell_status draw_layout(fell_sheet_desc desc, GBytes **png, fell_error *e
 
     const int32_t cells = plan->columns * plan->rows;
     const fell_rect last = fell_sheet_plan_place(plan, plan->variants - 1, cells - 1);
-    const fell_point size = {last.x + last.width + plan->margin,
-                             last.y + last.height + plan->margin};
+    /* A table of half tiles may end in the middle of a tile. */
+    const fell_point parts = {1 + (plan->in_quarters && plan->columns % 2),
+                              1 + (plan->in_quarters && plan->rows % 2)};
+    const fell_point size = {last.x + parts.x * last.width + plan->margin,
+                             last.y + parts.y * last.height + plan->margin};
     if ((int64_t)size.x * size.y > MAX_PIXELS)
         return FELL_OK;
 
