@@ -113,8 +113,8 @@ def to_lmap(world):
     return "\n".join([f"LMAP1 {world['width']} {world['height']} {len(legend)}", *legend, ""]).encode() + cells
 
 
-def read_png(data):
-    """Rows of RGB triples, from the kinds of PNG that fellmap writes."""
+def read_png(data, channels=3):
+    """Rows of RGB triples, from the kinds of PNG that fellmap writes. With 4 channels, of RGBA."""
     chunks, at = {}, 8
     while at < len(data):
         size, kind = struct.unpack_from(">I4s", data, at)
@@ -127,5 +127,7 @@ def read_png(data):
         line = raw[start + 1:start + stride]
         row = {0: lambda: line, 2: lambda: bytes((a + b) & 255 for a, b in zip(line, row))}[raw[start]]()
         rows.append([palette[3 * i:3 * i + 3] for i in row] if palette else
-                    [row[x:x + 3] for x in range(0, len(row), len(row) // width)])
+                    [row[x:x + min(channels, len(row) // width)] for x in range(0, len(row), len(row) // width)])
+        if len(rows[-1][0]) < channels:
+            rows[-1] = [pixel + b"\xff" for pixel in rows[-1]]
     return rows

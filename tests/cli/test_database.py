@@ -220,8 +220,8 @@ class Check(DatabaseTest):
                 self.assertEqual((problem["line"], cause in problem["message"]), (line, True), problem)
 
     def test_a_newer_database_is_left_alone(self):
-        self.write("db/TerrDB.ini", HEAD.replace("1", "2"))
-        self.assertIn("version 2", self.terrain("add", "db", "A", code=1).err)
+        self.write("db/TerrDB.ini", HEAD.replace("1", "3"))
+        self.assertIn("version 3", self.terrain("add", "db", "A", code=1).err)
 
 
 class Icons(DatabaseTest):

@@ -209,8 +209,8 @@ class Terrain(LimitTest):
         self.refused("48", "terrain", "add", "db", "n" * 49)
 
     def test_sheets(self):
-        self.fellmap(*self.with_sheet(png(2, 4096, black(2, 4096))))
-        self.refused("4096 pixels", *self.with_sheet(png(2, 4097, black(2, 4097))))
+        self.fellmap(*self.with_sheet(png(2048, 4096, black(2048, 4096))))
+        self.refused("4096 pixels", *self.with_sheet(png(2048, 4097, black(2048, 4097))))
         for image in png(8194, 8192, black(1, 1)), bmp(8194, 8192):
             self.refused("67108864 pixels", *self.with_sheet(image))
 

@@ -3,7 +3,7 @@ import gzip
 import json
 import shutil
 
-from support import ROOT, CommandTest
+from support import ROOT, CommandTest, read_png
 
 SAMPLES = ROOT / "tests/data/released/1"
 
@@ -11,6 +11,15 @@ SAMPLES = ROOT / "tests/data/released/1"
 def cells_of(described):
     palette = [entry["terrain"] + "^" + entry.get("overlay", "") for entry in described["palette"]]
     return [[palette[index] for index in row] for row in described["cells"]]
+
+
+def with_fields_of(old, new):
+    """A report without the fields that were added since the old one."""
+    if isinstance(old, dict):
+        return {key: with_fields_of(old[key], new[key]) for key in old}
+    if isinstance(old, list) and len(old) == len(new):
+        return [with_fields_of(*pair) for pair in zip(old, new)]
+    return new
 
 
 class Version1(CommandTest):
@@ -36,5 +45,20 @@ class Version1(CommandTest):
         self.assertEqual(cells_of(made), cells_of(self.expected))
 
     def test_terrain_database(self):
-        self.assertEqual(self.report("terrain", "show", "Moss", "--terrain", "database"),
-                         json.loads(self.read("moss.json")))
+        old = json.loads(self.read("moss.json"))
+        self.assertEqual(with_fields_of(old, self.report("terrain", "show", "Moss", "--terrain", "database")), old)
+
+
+class Version2(CommandTest):
+    def test_terrain_database(self):
+        """The atlas has four tiles of one pixel, inside a black margin and spacing."""
+        database = SAMPLES.parent / "2/database"
+        self.assertEqual(self.report("check", database)["problems"], [])
+        moss, = self.report("terrain", "list", database, "Moss")["terrains"]
+        self.assertEqual([moss[key] for key in ("layout", "rank", "base", "spreads", "sisters", "hex_sisters")],
+                         ["single", 2, "Sand", False, ["Sand"], ["Sky"]])
+
+        self.fellmap("render", self.write("map.txt", "~.m\n"), "--terrain", database, "--style", "icons", "--cell", 6,
+                     "-o", "map.png")
+        self.assertEqual([pixel.hex() for pixel in read_png(self.read("map.png"), 4)[0][::6]],
+                         ["00000000", "e0d080ff", "406030ff"])
