@@ -109,6 +109,17 @@ static fell_status add_background(database_job *job, const char *id, const fell_
     return fell_database_set(job->database, BACKGROUND, "letter", BACKGROUND_LETTER, err);
 }
 
+/* No database is made for an image that cannot be drawn. */
+static fell_status check_sheets(const database_job *job, fell_error *err)
+{
+    fell_terrain_set *set;
+    fell_error problem;
+    const fell_status status =
+        fell_database_terrain(job->database, FELL_USE_WITH_SQUARE_ICONS, &set, &problem);
+    fell_terrain_set_destroy(set);
+    return status == FELL_OK ? FELL_OK : FELL_FAIL(err, status, "%s", problem.message);
+}
+
 static fell_status apply_settings(database_job *job, const char *id, char *const *settings,
                                   fell_error *err)
 {
@@ -136,8 +147,8 @@ static fell_status apply_settings(database_job *job, const char *id, char *const
         FELL_TRY(fell_database_add_template(job->database, id, err));
     if ((image && *image) || (layout && *layout))
         FELL_TRY(fell_database_fit_sheet(job->database, id, layout && *layout, &fit, err));
-    if (job->is_new && fit.layout)
-        FELL_TRY(add_background(job, id, &fit, err));
+    if (job->is_new)
+        FELL_TRY(fit.layout ? add_background(job, id, &fit, err) : check_sheets(job, err));
     FELL_TRY(save(job, err));
 
     if (fit.layout)

@@ -7,15 +7,15 @@
 #include <fellmap/icons.h>
 #include <fellmap/internal/conventions.h>
 
-typedef struct fell_variant {
+typedef struct fell_icon_variant {
     int32_t icon;
     uint32_t end; /* The sum of the weights of its mask's variants, up to and with this one. */
-} fell_variant;
+} fell_icon_variant;
 
 /* A sheet's icons, sorted by mask. */
 typedef struct fell_variant_index {
     uint16_t starts[256 + 2];
-    fell_variant variants[];
+    fell_icon_variant variants[];
 } fell_variant_index;
 
 /* Its labels and index lie in the block of its pixels. */

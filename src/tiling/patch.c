@@ -248,9 +248,7 @@ static uint32_t choose_on_corner(const layer_patch *l, fell_point point)
 void fell_tile_patch_choose(fell_tile_patch *patch, uint32_t layer, fell_point size,
                             uint32_t *tiles, size_t stride)
 {
-    layer_patch l;
-    l.patch = patch;
-    l.runs = patch->tiler->runs.items;
+    layer_patch l = {.patch = patch, .runs = patch->tiler->runs.items};
     find_region(&l, layer);
 
     const bool on_corners = patch->tiler->layers[layer].on_corners;
@@ -325,9 +323,7 @@ static void choose_own(fell_tile_patch *patch, uint32_t is_overlay, uint32_t *ti
     const fell_rect area = patch->area;
     clear_area(patch, tiles, stride);
 
-    layer_patch l;
-    l.patch = patch;
-    l.runs = tiler->runs.items;
+    layer_patch l = {.patch = patch, .runs = tiler->runs.items};
     for (uint32_t layer = 0; (layer = fell_tile_patch_next_layer(patch, layer)) != FELL_NO_LAYER;
          layer++) {
         if (tiler->layers[layer].is_overlay != (bool)is_overlay)

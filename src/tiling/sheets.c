@@ -64,9 +64,10 @@ static void index_variants(const fell_icon_sheet *sheet, fell_variant_index *ind
     uint16_t filled[256] = {0};
     for (int32_t i = 0; i < sheet->count; i++) {
         const fell_icon_label label = sheet->labels[i];
-        fell_variant *variant = &index->variants[index->starts[label.mask] + filled[label.mask]];
+        fell_icon_variant *variant =
+            &index->variants[index->starts[label.mask] + filled[label.mask]];
         const uint32_t before = filled[label.mask]++ ? variant[-1].end : 0;
-        *variant = (fell_variant){i, before + (totals[label.mask] ? label.weight : 1)};
+        *variant = (fell_icon_variant){i, before + (totals[label.mask] ? label.weight : 1)};
     }
 }
 
@@ -78,7 +79,7 @@ static bool copy_sheet(const fell_allocator *allocator, const fell_icon_sheet *s
     const uint64_t pixels =
         (uint64_t)sheet->width * (uint64_t)sheet->height * (uint64_t)sheet->count;
     const uint64_t bytes = pixels * sizeof *sheet->pixels + sizeof(fell_variant_index) +
-                           labels * (sizeof *sheet->labels + sizeof(fell_variant));
+                           labels * (sizeof *sheet->labels + sizeof(fell_icon_variant));
     uint32_t *block = bytes == (size_t)bytes ? fell_alloc(allocator, (size_t)bytes, 1) : NULL;
     if (!block)
         return false;

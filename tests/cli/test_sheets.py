@@ -80,6 +80,7 @@ class Adding(SheetTest):
         image = self.write("a.png", png(37, 23, lambda x, y: RED))
         self.assertIn("no layout", self.terrain("add", "db", "Moss", f"image={image}", code=1).err)
         self.assertIn("37x23", self.terrain("add", "db", "Moss", f"image={image}", "layout=lpc", code=1).err)
+        self.assertIn("PNG", self.terrain("add", "db", "Moss", "image=" + self.write("a.png", "text"), code=1).err)
         self.assertEqual(self.files(), ["a.png"])
 
     def test_a_part_of_the_image_is_not_taken_on_trust(self):

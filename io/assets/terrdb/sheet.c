@@ -211,7 +211,7 @@ static fell_status describe(const sheet_fitter *f, const fell_sheet_guess *guess
     fit->layout = plan->layout;
     fit->tile_size = plan->tile_size;
     fit->at = plan->at;
-    fit->has_more_blocks = guess->leaves_blocks && !settings.sheet.at.x && !settings.sheet.at.y;
+    fit->has_more_blocks = guess->leaves_blocks && !*fell_ini_get(f->section, "at");
     fit->is_doubtful = has_outline && guess->fit < FELL_POOR_FIT;
     fit->outside = has_outline && guess->outside >> 24 == 255 ? guess->outside : 0;
     fit->has_background =
