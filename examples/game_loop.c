@@ -90,7 +90,8 @@ static bool look(void *user, fell_point cell, fell_palette_entry *entry)
     return true;
 }
 
-/* A real game would copy that icon from its sheet to the screen. */
+/* A real game would copy that icon from its sheet to the screen. Terrains that stack need a
+ * fell_tiler instead, which also gives the tiles beneath. */
 static void draw_road(game *g, int32_t from, int32_t to)
 {
     printf(" icons");
