@@ -1,4 +1,5 @@
 add_executable(fellmap-art
+  blob.c
   buildings.c
   frame.c
   ground.c
@@ -8,7 +9,11 @@ add_executable(fellmap-art
   relief.c
   rock.c
   shape.c
+  sheets.c
   sprite.c
+  square_ground.c
+  square_rock.c
+  square_water.c
   tile.c
   water.c
   ways.c)

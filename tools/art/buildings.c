@@ -57,22 +57,10 @@ enum {
     WALL_WIDTH = 4,
 };
 
-/* How far the pixel lies from the nearest cell that is not joined. */
-static double ward_depth(const tile *t, int x, int y)
-{
-    double depth = SIDE;
-    for (int side = 0; side < sides(t); side++) {
-        const point step = step_to(t, side);
-        if (!joins(t, side))
-            depth = fmin(depth, -cell_depth(t, x - step.x, y - step.y));
-    }
-    return depth;
-}
-
 /* The walls stand within the cell, so their tops are drawn in from its south sides. */
 static double top_depth(const tile *t, int x, int y)
 {
-    return fmin(ward_depth(t, x, y), ward_depth(t, x, y + WALL_HEIGHT));
+    return fmin(wall_depth(t, x, y), wall_depth(t, x, y + WALL_HEIGHT));
 }
 
 static color masonry(int x, int y, bool is_lit)
@@ -87,7 +75,7 @@ color castle(const tile *t, int x, int y)
     const double depth = top_depth(t, x, y);
     const bool is_gate = !joins(t, sides(t) / 2) && length(x - 15.5, y - 31.0) < 3.4;
     if (depth < 0)
-        return is_gate ? 0xFF4E3624 : ward_depth(t, x, y) < 1 ? 0xFF4C4A56 : masonry(x, y, true);
+        return is_gate ? 0xFF4E3624 : wall_depth(t, x, y) < 1 ? 0xFF4C4A56 : masonry(x, y, true);
     if (depth < WALL_WIDTH) {
         const bool is_upright = fabs(top_depth(t, x + 1, y) - top_depth(t, x - 1, y)) > 1;
         if (depth < 2)

@@ -1,4 +1,4 @@
-/* Open ground. */
+/* The textures of open ground, and its hexes. */
 #include "art.h"
 
 /* The plain grass that the rims of other terrain are made of. */
@@ -47,41 +47,55 @@ static double drift(const tile *t, int x, int y, int seed)
     return 0.5 + 0.45 * light * height + 0.12 * (noise(t, x, y, (point){2, 1}, seed) - 0.5);
 }
 
+color dunes(const tile *t, int x, int y)
+{
+    static const color yellows[] = {0xFFD0A868, 0xFFD8B474, 0xFFE0C282, 0xFFE8CE90,
+                                    0xFFECD498, 0xFFF2DCA4, 0xFFF8E6B2};
+    return speck(t, x, y, 0.012, 19) ? yellows[1] : TONE(yellows, drift(t, x, y, 17));
+}
+
 color desert(const tile *t, int x, int y)
 {
-    static const color dune[] = {0xFFD0A868, 0xFFD8B474, 0xFFE0C282, 0xFFE8CE90,
-                                 0xFFECD498, 0xFFF2DCA4, 0xFFF8E6B2};
     const double depth = frayed_depth(t, x, y);
     if (depth < 2.8)
         return depth < 1.4 ? meadow(t, x, y) : 0xFFB0B460;
-    return speck(t, x, y, 0.012, 19) ? dune[1] : TONE(dune, drift(t, x, y, 17));
+    return dunes(t, x, y);
+}
+
+color snowfield(const tile *t, int x, int y)
+{
+    static const color whites[] = {0xFFC8D8EC, 0xFFD4E0F0, 0xFFDEE8F4, 0xFFE8F0F8,
+                                   0xFFEEF4FA, 0xFFF6FAFD, 0xFFFFFFFF};
+    return TONE(whites, speck(t, x, y, 0.012, 22) ? 1 : drift(t, x, y, 20));
 }
 
 color snow(const tile *t, int x, int y)
 {
-    static const color whites[] = {0xFFC8D8EC, 0xFFD4E0F0, 0xFFDEE8F4, 0xFFE8F0F8,
-                                   0xFFEEF4FA, 0xFFF6FAFD, 0xFFFFFFFF};
     const double depth = frayed_depth(t, x, y);
     if (depth < 2)
         return depth < 1 ? meadow(t, x, y) : 0xFF86AE84;
-    if (frayed_depth(t, x + 1, y + 1) < 2)
-        return 0xFFBACCE2;
-    return TONE(whites, speck(t, x, y, 0.012, 22) ? 1 : drift(t, x, y, 20));
+    return frayed_depth(t, x + 1, y + 1) < 2 ? 0xFFBACCE2 : snowfield(t, x, y);
+}
+
+color soil(const tile *t, int x, int y)
+{
+    static const color browns[] = {0xFF98724A, 0xFFA07A50, 0xFFA68054, 0xFFAE885A};
+    if (speck(t, x, y, 0.018, 23))
+        return 0xFFC4A678;
+    return speck(t, x, y - 1, 0.018, 23) ? 0xFF7E5C3C
+                                         : TONE(browns, varied(t, x, y, (point){4, 2}, 24));
 }
 
 color dirt(const tile *t, int x, int y)
 {
-    static const color browns[] = {0xFF98724A, 0xFFA07A50, 0xFFA68054, 0xFFAE885A};
     const double depth = frayed_depth(t, x, y);
     if (depth < 2.8)
         return depth < 1.6 ? meadow(t, x, y) : 0xFF7C8444;
-    return speck(t, x, y, 0.018, 23)       ? 0xFFC4A678
-           : speck(t, x, y - 1, 0.018, 23) ? 0xFF7E5C3C
-                                           : TONE(browns, varied(t, x, y, (point){4, 2}, 24));
+    return soil(t, x, y);
 }
 
 /* Each cell is one field, so that together they make a patchwork. */
-color farmland(const tile *t, int x, int y)
+color field(const tile *t, int x, int y)
 {
     static const color crops[][4] = {
         {0xFFF0D470, 0xFFE0BC50, 0xFFCCA444, 0xFFA88038}, /* Ripe grain, */
@@ -91,7 +105,7 @@ color farmland(const tile *t, int x, int y)
     const double depth = cell_depth(t, x, y);
     const bool is_corner = !t->hex && length(x - 15.5, y - 15.5) > 19.6;
     if (depth < 1 || is_corner)
-        return meadow(t, x, y);
+        return 0;
     if (depth < 2)
         return chance(x, y, t->icon) < 0.25 ? 0xFF5B963E : 0xFF8C7442;
     const int across = t->icon % 2 ? x : y;
@@ -99,4 +113,9 @@ color farmland(const tile *t, int x, int y)
     const int kind = t->icon / 2;
     const bool is_gap = kind == 1 ? (along + across / 4) % 3 == 0 : chance(x, y, t->icon) < 0.25;
     return crops[kind][across % 4 + (is_gap && across % 4 < 2)];
+}
+
+color farmland(const tile *t, int x, int y)
+{
+    return over(meadow(t, x, y), field(t, x, y));
 }

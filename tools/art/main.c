@@ -1,66 +1,13 @@
 /* Draws the sheets of the built-in terrain set, and writes them and its TerrDB.ini as C. */
-#include "art.h"
 #include "png.h"
+#include "sheets.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-    MAX_ICONS = 128,
     MAX_INI_BYTES = 1 << 16,
 };
-
-typedef struct sheet {
-    const char *name;
-    shader *ground;
-    decorator *decorate;
-    int counts[2]; /* For squares and hexes. 0 if it has two icons for each mask. */
-} sheet;
-
-static const sheet sheets[] = {
-    {"edge", edge, .counts = {30, 2}},
-    {"unexplored", unexplored, .counts = {2, 2}},
-    {"grass", .ground = grass},
-    {"water", .ground = deep_water},
-    {"shallow", .ground = shallow_water},
-    {"river", .ground = river},
-    {"lake", .ground = lake},
-    {"canal", .ground = canal},
-    {"beach", .ground = beach},
-    {"snow", .ground = snow},
-    {"road", .ground = road},
-    {"track", .ground = track},
-    {"bridge", .ground = bridge},
-    {"bedrock", .ground = bedrock},
-    {"cave", .ground = cave},
-    {"dirt", .ground = dirt},
-    {"lava", .ground = lava},
-    {"road-overlay", .ground = paving},
-    {"track-overlay", .ground = trail},
-    {"bridge-overlay", .ground = deck},
-    {"forest", forest_floor, .decorate = forest},
-    {"hills", upland, .decorate = hills},
-    {"mountains", scree, .decorate = mountains},
-    {"peaks", snow, .decorate = peaks},
-    {"swamp", swamp, .decorate = reeds},
-    {"desert", desert, .decorate = cacti},
-    {"village", track, .decorate = houses},
-    {"castle", castle, .decorate = towers},
-    {"keep", castle, .decorate = keep},
-    {"farmland", farmland, .counts = {6, 6}},
-    {"trees-overlay", NULL, trees, {4, 4}},
-    {"village-overlay", NULL, houses, {4, 4}},
-};
-
-static void draw_icon(const sheet *s, tile *t)
-{
-    for (int y = 0; s->ground && y < SIDE; y++)
-        for (int x = 0; x < SIDE; x++)
-            t->pixels[y][x] = covers(t, x, y) ? s->ground(t, x, y) : 0;
-    if (s->decorate)
-        s->decorate(t);
-}
 
 static void write_file(FILE *out, const char *name, const char *ending, const uint8_t *bytes,
                        size_t size)
@@ -83,21 +30,16 @@ static bool write_ini(FILE *out, const char *path)
     return is_whole;
 }
 
-static bool write_sheet(FILE *out, const sheet *s, bool hex)
+static bool write_sheet(FILE *out, int index, bool hex)
 {
-    static uint32_t pixels[MAX_ICONS * SIDE * SIDE];
-    const int count = s->counts[hex] ? s->counts[hex] : hex ? 128 : 32;
-    for (int icon = 0; icon < count; icon++) {
-        tile t = {hex, .icon = icon};
-        draw_icon(s, &t);
-        for (int y = 0; y < SIDE; y++)
-            memcpy(&pixels[(y * count + icon) * SIDE], t.pixels[y], sizeof t.pixels[y]);
-    }
+    static sheet_image image;
+    sheet_draw(index, hex, &image);
+
     size_t size;
-    uint8_t *png = png_pack(pixels, (size_t)count * SIDE, SIDE, &size);
+    uint8_t *png = png_pack(image.pixels, (size_t)image.width, (size_t)image.height, &size);
     if (!png)
         return false;
-    write_file(out, s->name, hex ? "-hex.png" : ".png", png, size);
+    write_file(out, sheet_name(index), hex ? "-hex.png" : ".png", png, size);
     free(png);
     return true;
 }
@@ -119,9 +61,9 @@ int main(int argc, char **argv)
           out);
     if (!write_ini(out, argv[1]))
         return fail("read", argv[1]);
-    for (size_t i = 0; i < 2 * sizeof sheets / sizeof *sheets; i++)
-        if (!write_sheet(out, &sheets[i / 2], i % 2))
-            return fail("pack 256 colors or fewer for", sheets[i / 2].name);
+    for (int i = 0; sheet_name(i); i++)
+        if (!write_sheet(out, i, false) || !write_sheet(out, i, true))
+            return fail("pack 256 colors or fewer for", sheet_name(i));
     fputs("{0}};\nconst fell_builtin_file *fell_builtin_files(void) { return files; }\n", out);
     return ferror(out) || fclose(out) ? fail("write", argv[2]) : EXIT_SUCCESS;
 }

@@ -53,8 +53,8 @@ color forest_floor(const tile *t, int x, int y)
 
 void forest(tile *t)
 {
-    static const point squares[] = {{9, 7},   {22, 8},  {16, 15}, {8, 23},  {23, 24}, {32, 7},
-                                    {31, 16}, {33, 25}, {6, 32},  {16, 30}, {26, 33}};
+    static const point squares[] = {{9, 7},   {22, 8},  {16, 15}, {8, 23},  {23, 24}, {33, 7},
+                                    {30, 15}, {34, 23}, {7, 33},  {16, 30}, {24, 34}, {32, 31}};
     static const point hexes[] = {{16, 7},  {9, 15},  {23, 16}, {16, 23}, {25, 31},
                                   {32, 17}, {15, 33}, {28, 8},  {29, 25}};
     scatter(t, t->hex ? hexes : squares, t->hex ? COUNT(hexes) : COUNT(squares), t->hex ? 4 : 5,
@@ -103,7 +103,7 @@ void reeds(tile *t)
     scatter(t, sites, COUNT(sites), 3, reed);
 }
 
-/* Never in the heart of a desert, where two icons would repeat it in rows. */
+/* Never in the heart of a desert of hexes, where two icons would repeat it in rows. */
 void cacti(tile *t)
 {
     /* clang-format off */
@@ -120,6 +120,31 @@ void cacti(tile *t)
     const point at = {11 + (int)(chance(t->icon, 0, 43) * 10),
                       11 + (int)(chance(t->icon, 1, 43) * 10)};
     const sprite image = sprite_from_text(rows, "ab", inks);
-    if (t->icon / 2 + 1 < 1 << sides(t) && t->icon % 2 && patch_depth(t, at.x, at.y) > 7)
+    const bool is_chosen = t->hex ? t->sides != 63 && t->icon % 2 : t->icon % 5 == 0;
+    if (is_chosen && patch_depth(t, at.x, at.y) > 7)
         stamp(t, &image, at);
+}
+
+/* The later icons of grass each have a few of one kind. Their low weights keep them rare. */
+void flowers(tile *t)
+{
+    enum {
+        FIRST_ICON = 8
+    };
+    /* clang-format off */
+    static const char *const kinds[][6] = {
+        {"l   l", "d l d", " ddd ", NULL},
+        {"  l  ", "l d l", "d d d", " ddd ", NULL},
+        {" p ", "pyp", " pd", " d ", NULL},
+        {" p   ", "pyp  ", " p pp", " d pp", "   d ", NULL},
+    };
+    /* clang-format on */
+    static const color petals[] = {0xFFF4F4E4, 0xFFF0D860, 0xFFE8A8B8};
+    const color inks[] = {0xFF88C058, 0xFF528C3A, petals[t->icon % COUNT(petals)], 0xFFE8B838};
+    const sprite image = sprite_from_text(kinds[t->icon % COUNT(kinds)], "ldpy", inks);
+
+    for (int i = 0; t->icon >= FIRST_ICON && i < 2 + t->icon % 2; i++)
+        stamp(t, &image,
+              (point){4 + (int)(24 * chance(t->icon, i, 44)),
+                      4 + 9 * i + (int)(5 * chance(t->icon, i, 45))});
 }

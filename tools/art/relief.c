@@ -48,9 +48,9 @@ static sprite mound(int site, int seed, bool shared)
 
 void hills(tile *t)
 {
-    static const point squares[] = {{13, 11}, {19, 22}, {33, 14}, {12, 32}};
+    static const point squares[] = {{13, 11}, {19, 22}, {33, 15}, {12, 32}, {33, 31}};
     static const point hexes[] = {{15, 11}, {16, 19}, {32, 16}, {24, 31}};
-    scatter(t, t->hex ? hexes : squares, 4, 2, mound);
+    scatter(t, t->hex ? hexes : squares, t->hex ? COUNT(hexes) : COUNT(squares), 2, mound);
 }
 
 /* A jagged line from -1 to 1. */
@@ -115,22 +115,65 @@ static sprite crag(int site, int seed, bool shared)
     return s;
 }
 
-void mountains(tile *t)
+/* On squares a cell's own summit varies more, or a range would show as rows and columns. */
+static sprite own_summits(int seed, double min_height, double snow)
 {
-    static const point squares[] = {{16, 16}, {31, 23}, {21, 33}, {35, 9}};
-    static const point hexes[] = {{16, 16}, {32, 15}, {24, 31}, {28, 23}, {16, 29}, {29, 5}};
-    scatter(t, t->hex ? hexes : squares, t->hex ? COUNT(hexes) : COUNT(squares), 1, crag);
+    const int side = chance(seed, 1, 56) < 0.5 ? -1 : 1;
+    const int shift = (int)(5 * chance(seed, 2, 56));
+    const int height = (int)(min_height + 6 * chance(seed, 0, 56));
+    const int foot = height + 1 + (int)((30 - height) * chance(seed, 3, 56));
+
+    sprite s = {0};
+    raise_summit(&s, &(summit){{HALF + 7 * side, foot - 19}, 15, 7, 0.8 * snow, 8 * seed + 4});
+    raise_summit(
+        &s, &(summit){{HALF - side * shift, foot - height}, height, 14 - shift, snow, 8 * seed});
+    return s;
 }
 
-/* Snow joins them too, and would not draw its half of a peak. So each stays in its cell. */
-void peaks(tile *t)
+static sprite bare_crag(int site, int seed, bool shared)
+{
+    return shared ? crag(site, seed, shared) : own_summits(seed, 19, 0);
+}
+
+void mountains(tile *t)
+{
+    static const point squares[] = {{16, 16}, {31, 22}, {20, 34}, {35, 8}, {36, 32}};
+    static const point hexes[] = {{16, 16}, {32, 15}, {24, 31}, {28, 23}, {16, 29}, {29, 5}};
+    if (t->hex)
+        scatter(t, hexes, COUNT(hexes), 1, crag);
+    else
+        scatter(t, squares, COUNT(squares), 1, bare_crag);
+}
+
+static sprite white_crag(int site, int seed, bool shared)
+{
+    if (!shared)
+        return own_summits(seed, 25, 0.5 + 0.35 * chance(seed, 4, 56));
+
+    const int height = site == 1 ? 23 : 13;
+    sprite s = {0};
+    raise_summit(&s, &(summit){{HALF, HALF + 8 - height}, height, 0.55 * height, 0.75, 8 * seed});
+    return s;
+}
+
+/* On hexes Snow joins them too, and would not draw its half of a peak. So each stays in its cell.
+ */
+static void lone_peaks(tile *t)
 {
     const int side = t->icon % 2 ? -1 : 1;
     const int seed = 24 * t->icon;
     sprite s = {0};
-    raise_summit(&s, &(summit){{HALF + 7 * side, t->hex ? 7 : 4}, t->hex ? 15 : 19, 8, 0.45, seed});
-    raise_summit(&s,
-                 &(summit){{HALF - side, 1}, t->hex ? 25 : 29, t->hex ? 12 : 15, 0.48, seed + 8});
-    raise_summit(&s, &(summit){{HALF + 3 * side * (t->hex ? 1 : 2), 18}, 13, 8, 0.3, seed + 16});
+    raise_summit(&s, &(summit){{HALF + 7 * side, 7}, 15, 8, 0.45, seed});
+    raise_summit(&s, &(summit){{HALF - side, 1}, 25, 12, 0.48, seed + 8});
+    raise_summit(&s, &(summit){{HALF + 3 * side, 18}, 13, 8, 0.3, seed + 16});
     stamp(t, &s, (point){HALF, HALF});
+}
+
+void peaks(tile *t)
+{
+    static const point sites[] = {{16, 16}, {31, 37}, {33, 21}, {14, 32}};
+    if (t->hex)
+        lone_peaks(t);
+    else
+        scatter(t, sites, COUNT(sites), 1, white_crag);
 }

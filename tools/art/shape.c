@@ -17,32 +17,24 @@ static double hex_depth(const tile *t, int x, int y)
     return HALF - 1.5 - mix(sqrt(squares), sqrt(sqrt(fourths)), 0.55);
 }
 
-static double square_depth(const tile *t, int x, int y)
-{
-    double near[2] = {SIDE, SIDE};
-    for (int side = 0; side < sides(t); side++)
-        if (!joins(t, side))
-            near[side % 2] = fmin(near[side % 2], side_depth(t, side, x, y));
-    /* Steps of a stair are cut from corner to corner, so that together they make a slope. */
-    const bool is_step = joins(t, 0) != joins(t, 2) && joins(t, 1) != joins(t, 3);
-    const double radius = is_step ? SIDE : HALF;
-    const double down = fmax(radius - near[0], 0);
-    const double across = fmax(radius - near[1], 0);
-    return radius -
-           mix(length(across, down), across + down, is_step ? 0.3 + 0.18 * (t->icon % 2) : 0);
-}
-
 double patch_depth(const tile *t, int x, int y)
 {
-    const double wobble = varied(t, x, y, (point){8, 8}, 1);
-    if (t->hex)
-        return hex_depth(t, x, y) + 0.6 - 2.2 * wobble;
-    /* A square cannot see its diagonal neighbors. So the rim narrows to each corner, where it
-     * would otherwise end in a notch. */
-    const double corner = length(HALF - fabs(x + 0.5 - HALF), HALF - fabs(y + 0.5 - HALF));
-    const double room = unit(corner / 13);
-    const double swell = chance(t->icon, 0, 2) * unit(corner / HALF);
-    return square_depth(t, x, y) * mix(1.9, 1, room) - room * room * (2.6 * wobble + swell - 0.9);
+    return t->hex ? hex_depth(t, x, y) + 0.6 - 2.2 * varied(t, x, y, (point){8, 8}, 1)
+                  : blob_depth(t, x, y, 1);
+}
+
+double wall_depth(const tile *t, int x, int y)
+{
+    double depth = SIDE;
+    for (int side = 0; side < sides(t); side++) {
+        const point step = step_to(t, side);
+        const point next = step_to(t, side + 1);
+        if (!joins(t, side))
+            depth = fmin(depth, -cell_depth(t, x - step.x, y - step.y));
+        if (has_inner_corner(t, side))
+            depth = fmin(depth, -cell_depth(t, x - step.x - next.x, y - step.y - next.y));
+    }
+    return depth;
 }
 
 typedef struct vector {
@@ -82,7 +74,7 @@ double spoke_distance(const tile *t, int x, int y, int *along)
 double pool_distance(const tile *t, int x, int y)
 {
     double best = SIDE * SIDE;
-    for (int side = 0; t->hex && side < sides(t); side++) {
+    for (int side = 0; side < sides(t); side++) {
         const vector middle = {(gate(t, side).x + gate(t, side + 1).x) / 1.5,
                                (gate(t, side).y + gate(t, side + 1).y) / 1.5};
         if (joins(t, side) && joins(t, side + 1))

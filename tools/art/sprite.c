@@ -71,17 +71,33 @@ static bool is_agreed(const tile *t, const placement *p)
     const int others = cells & ~(1 << SELF);
     const int first = others & -others;
     const bool is_close = others == first || (t->hex && (others == 3 * first || others == 041));
-    return cells != others && is_close && (others & ~(t->icon / 2)) == 0;
+    return cells != others && is_close && (others & ~(int)t->sides) == 0;
 }
 
 /* Nudges it if there is room, and leaves it out where the patch's corner is cut off. */
 static bool settle(const tile *t, placement *p, int seed)
 {
-    const point nudged = {p->at.x + (int)(chance(seed, 1, 3) * 3) - 1,
-                          p->at.y + (int)(chance(seed, 2, 3) * 3) - 1};
-    if (reach(t, &p->image, nudged) == 1 << SELF)
-        p->at = nudged;
-    return patch_depth(t, p->at.x, p->at.y) > 1;
+    for (int range = t->hex ? 1 : 3; range > 0; range--) {
+        const point nudged = {p->at.x + (int)(chance(seed, 1, 3) * (2 * range + 1)) - range,
+                              p->at.y + (int)(chance(seed, 2, 3) * (2 * range + 1)) - range};
+        if (reach(t, &p->image, nudged) == 1 << SELF) {
+            p->at = nudged;
+            break;
+        }
+    }
+    return patch_depth(t, p->at.x, p->at.y) > (t->hex ? 1 : -2);
+}
+
+/* A square shares a sprite on its corner with three others, if all four are joined. */
+static size_t place_on_corners(const tile *t, const sprite *image, point site, placement *placed)
+{
+    static const point shifts[4] = {{0, -SIDE}, {0, 0}, {-SIDE, 0}, {-SIDE, -SIDE}};
+    size_t used = 0;
+    for (int corner = 0; corner < 4; corner++)
+        if (t->corners >> corner & 1)
+            placed[used++] =
+                (placement){*image, {site.x + shifts[corner].x, site.y + shifts[corner].y}};
+    return used;
 }
 
 static int back_to_front(const void *a, const void *b)
@@ -99,6 +115,11 @@ void scatter(tile *t, const point *sites, int count, int own, sprite_factory *ma
         const int seed = i < own ? i + MAX_SITES * (t->icon + 1) : i;
         placed[used] = (placement){make(i, seed, i >= own), sites[i]};
         const sprite image = placed[used].image;
+        if (!t->hex && i >= own && reach(t, &image, sites[i]) >> FARTHER) {
+            used += place_on_corners(t, &image, sites[i], &placed[used]);
+            continue;
+        }
+
         used += i < own ? settle(t, &placed[used], seed) : is_agreed(t, &placed[used]);
         for (int side = 0; i >= own && side < sides(t); side++) {
             placed[used] = (placement){

@@ -18,7 +18,8 @@ void stamp(tile *t, const sprite *s, point at);
 typedef sprite sprite_factory(int site, int seed, bool shared);
 
 /* Puts sprites on sites that repeat in every cell, also across the sides that are joined. The
- * first `own` of them belong to one cell, and differ from icon to icon. */
+ * first `own` of them belong to one cell, and differ from icon to icon. The others lie on its
+ * east or south sides, or on a square's southeast corner. */
 void scatter(tile *t, const point *sites, int count, int own, sprite_factory *make);
 
 #endif

@@ -27,7 +27,10 @@ typedef struct point {
 
 typedef struct tile {
     bool hex;
-    int icon; /* In the joining types, 2 * mask + variant. */
+    int icon;       /* Its place in the sheet, which seeds all that is its own. */
+    unsigned sides; /* A bit for each joined side, clockwise from north. */
+    unsigned
+        corners; /* In a blob, bit n is set if sides n, n + 1 and the cell between them join. */
     color pixels[SIDE][SIDE];
 } tile;
 
@@ -53,7 +56,13 @@ static inline int sides(const tile *t)
 
 static inline bool joins(const tile *t, int side)
 {
-    return t->icon >> (1 + side % sides(t)) & 1;
+    return t->sides >> side % sides(t) & 1;
+}
+
+/* Whether a blob has an inner corner between this side and the next. */
+static inline bool has_inner_corner(const tile *t, int side)
+{
+    return !t->hex && joins(t, side) && joins(t, side + 1) && !(t->corners >> side & 1);
 }
 
 color over(color below, color above);
@@ -79,6 +88,10 @@ bool speck(const tile *t, int x, int y, double density, int seed);
 
 /* How far the pixel lies inside of the rounded, uneven patch that the joined cells form. */
 double patch_depth(const tile *t, int x, int y);
+/* The same for squares. Rims with different seeds wander apart. */
+double blob_depth(const tile *t, int x, int y, int seed);
+/* How far the pixel lies from the nearest cell that is not joined, with sharp corners. */
+double wall_depth(const tile *t, int x, int y);
 /* How far the pixel lies from the middle of the ways that lead to the joined sides. */
 double curve_distance(const tile *t, int x, int y, double sway);
 /* The same for straight ways. `along` is x or y, whichever runs along the nearest one. */

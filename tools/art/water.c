@@ -1,4 +1,5 @@
-/* Waters and their shores. All share one ramp, since no icon can blend one into the next. */
+/* Waters and their shores on hexes. All share one ramp, since no icon can blend one into the next.
+ */
 #include "art.h"
 
 #define FOAM 0xFFEEF8F8U
@@ -31,7 +32,7 @@ static color surf(const tile *t, int x, int y, double depth, double shoal)
         return FOAM;
     if (depth > 3.2 && depth < 4.2 && lace > 0.55)
         return 0xFFB4E0EC;
-    return water(t, x, y, mix(7.4, shoal, unit((depth - 1) / (t->hex ? 7 : 6))));
+    return water(t, x, y, mix(7.4, shoal, unit((depth - 1) / 7)));
 }
 
 static color sea(const tile *t, int x, int y, double shoal)
@@ -84,8 +85,8 @@ color lake(const tile *t, int x, int y)
 static double river_depth(const tile *t, int x, int y)
 {
     const double swell = (varied(t, x, y, (point){8, 8}, 33) - 0.5) * 2.5 * freedom(t, x, y);
-    const double distance = curve_distance(t, x, y, t->hex ? 2.5 : 3.5);
-    return (t->hex ? 5.6 : 8) + swell - fmin(distance, pool_distance(t, x, y));
+    const double distance = curve_distance(t, x, y, 2.5);
+    return 5.6 + swell - fmin(distance, pool_distance(t, x, y));
 }
 
 color river(const tile *t, int x, int y)
@@ -97,7 +98,7 @@ color river(const tile *t, int x, int y)
 color canal(const tile *t, int x, int y)
 {
     int along;
-    const double width = t->hex ? 5 : 7;
+    const double width = 5;
     const bool is_shaded =
         fmin(spoke_distance(t, x - 1, y - 2, &along), pool_distance(t, x - 1, y - 2)) > width;
     const double out = fmin(spoke_distance(t, x, y, &along), pool_distance(t, x, y)) - width;
@@ -114,16 +115,21 @@ static double puddle(const tile *t, int x, int y)
            0.4 * unit(1 - patch_depth(t, x, y) / 6);
 }
 
-color swamp(const tile *t, int x, int y)
+color marsh(const tile *t, int x, int y)
 {
     static const color mosses[] = {0xFF587C3C, 0xFF60843E, 0xFF688C42, 0xFF729046};
-    const double moss = varied(t, x, y, (point){2, 2}, 35);
-    const double depth = patch_depth(t, x, y) + 4 * (moss - 0.5);
-    if (depth < 3)
-        return depth < 1 ? meadow(t, x, y) : 0xFF649442;
     if (puddle(t, x, y) < 0)
-        return puddle(t, x, y + 1) > 0 ? 0xFF4C5C30 : TONE(mosses, moss);
+        return puddle(t, x, y + 1) > 0 ? 0xFF4C5C30
+                                       : TONE(mosses, varied(t, x, y, (point){2, 2}, 35));
     if (speck(t, x, y, 0.03, 36) || speck(t, x - 1, y, 0.03, 36))
         return 0xFF84B09C;
     return puddle(t, x, y - 1) < 0 ? 0xFF3C6864 : 0xFF548C84;
+}
+
+color swamp(const tile *t, int x, int y)
+{
+    const double depth = patch_depth(t, x, y) + 4 * (varied(t, x, y, (point){2, 2}, 35) - 0.5);
+    if (depth < 3)
+        return depth < 1 ? meadow(t, x, y) : 0xFF649442;
+    return marsh(t, x, y);
 }

@@ -28,9 +28,9 @@ color trail(const tile *t, int x, int y)
 /* A bridge always reaches across. One that joins nothing lies from east to west, or nearly. */
 static tile spanned(const tile *t)
 {
-    const int mask = t->icon / 2 ? t->icon / 2 : 2;
-    const int across = (mask << sides(t) / 2 | mask >> sides(t) / 2) % (1 << sides(t));
-    return (tile){t->hex, .icon = 2 * (mask & (mask - 1) ? mask : mask | across)};
+    const unsigned mask = t->sides ? t->sides : 2;
+    const unsigned across = (mask << sides(t) / 2 | mask >> sides(t) / 2) % (1U << sides(t));
+    return (tile){.hex = t->hex, .sides = mask & (mask - 1) ? mask : mask | across};
 }
 
 color deck(const tile *t, int x, int y)
@@ -67,10 +67,25 @@ static double pier_depth(const tile *t, int x, int y)
     return depth;
 }
 
+static color pier(int x, int y, double depth)
+{
+    if (depth < 1)
+        return 0xFF78746C;
+    return (x + y / 2 % 2 * 2) % 4 ? 0xFFB4B0A4 : 0xFF98948C;
+}
+
 color bridge(const tile *t, int x, int y)
 {
     const tile span = spanned(t);
     const double depth = pier_depth(&span, x, y);
-    const color stone = depth < 1 ? 0xFF78746C : (x + y / 2 % 2 * 2) % 4 ? 0xFFB4B0A4 : 0xFF98948C;
-    return over(depth > 0 ? stone : open_water(t, x, y), deck(t, x, y));
+    return over(depth > 0 ? pier(x, y, depth) : open_water(t, x, y), deck(t, x, y));
+}
+
+/* The piers are little wider than the deck, so that the shore goes on beside them. */
+color bridge_layer(const tile *t, int x, int y)
+{
+    const tile span = spanned(t);
+    int along;
+    const double depth = fmin(pier_depth(&span, x, y), 10 - spoke_distance(&span, x, y, &along));
+    return over(depth > 0 ? pier(x, y, depth) : 0, deck(t, x, y));
 }
