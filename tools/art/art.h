@@ -17,6 +17,8 @@ shader meadow, sand, dunes, snowfield, soil, field, grass, desert, snow, dirt, f
 shader open_water, deep_water, shallow_water, lake, river, canal, beach, marsh, swamp;
 /* rock.c */
 shader rock, cave_floor, bedrock, cave, lava;
+/* Which of the stones that tile the plane holds the pixel, as a random number below 4096. */
+int stone_at(const tile *t, int x, int y);
 /* From crust at 0 to white heat at 1. */
 color magma(double heat);
 /* square_ground.c */

@@ -51,12 +51,13 @@ static double slack(const tile *t, int x, int y)
     return product;
 }
 
-/* The rim only ever draws back, since the cell's outline would cut a bulge off flat. */
+/* The rim only ever draws back, since the cell's outline would cut a bulge off flat. At a seam it
+ * does so by whole pixels, which keeps the contours away from their middles. */
 double blob_depth(const tile *t, int x, int y, int seed)
 {
     const int own = seed + 100 * t->icon;
     const double sweep = noise(t, x, y, (point){16, 16}, own);
     const double ripple = noise(t, x, y, (point){8, 8}, own + 50);
     const double retreat = 4.6 * unit(1.1 * sweep + 0.9 * ripple - 0.6);
-    return even_depth(t, x, y) - mix(1.5, retreat, slack(t, x, y));
+    return even_depth(t, x, y) - mix(2, retreat, slack(t, x, y));
 }

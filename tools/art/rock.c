@@ -1,8 +1,7 @@
 /* The textures of bedrock and of what is sunk into it, and their hexes. */
 #include "art.h"
 
-/* Which of the stones that tile the plane holds the pixel. */
-static int stone_at(const tile *t, int x, int y)
+int stone_at(const tile *t, int x, int y)
 {
     enum {
         SIZE = 8

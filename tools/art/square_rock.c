@@ -30,15 +30,16 @@ color bedrock_layer(const tile *t, int x, int y)
     return is_brink ? 0xFF7E7A82 : rock(t, x, y);
 }
 
-/* Rafts of crust drift on the melt, which is hottest where it has just broken from them. */
+/* Plates of crust drift on the melt, which is hottest in the cracks between them. */
 static double heat_at(const tile *t, int x, int y)
 {
-    const double grain = varied(t, x, y, (point){4, 2}, 66) - 0.5;
-    const double raft = noise(t, x, y, (point){8, 8}, 650 + t->icon) * freedom(t, x, y);
-    const double crust = raft + 0.15 * grain - 0.62;
-    if (crust > 0)
-        return 0.24 - 1.2 * crust;
-    return 0.54 + 0.3 * grain + 0.4 * unit(1 + crust / 0.2);
+    const int plate = stone_at(t, x, y);
+    const double grain = varied(t, x, y, (point){2, 2}, 66);
+    if (plate != stone_at(t, x + 1, y) || plate != stone_at(t, x, y + 1))
+        return 0.66 + 0.3 * grain;
+
+    const bool is_rim = plate != stone_at(t, x - 1, y) || plate != stone_at(t, x, y - 1);
+    return 0.1 + 0.4 * chance(plate, 0, 67) + 0.14 * grain + 0.16 * is_rim;
 }
 
 /* The rock around it glows, and so does the face of its far wall. */

@@ -109,7 +109,7 @@ static double veil_depth(const tile *t, int x, int y)
 static color deep_pool(const tile *t, int x, int y)
 {
     const double depth = water_depth(t, x, y) - 1;
-    return depth < 0 ? 0 : water(t, x, y, mix(SHALLOW, DEEP + 1, unit(depth / 6)));
+    return depth < 0 ? 0 : water(t, x, y, mix(SHALLOW, DEEP + 2, unit(depth / 6)));
 }
 
 /* The ripples break up the steps of the veil. */
