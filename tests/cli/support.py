@@ -113,8 +113,8 @@ def to_lmap(world):
     return "\n".join([f"LMAP1 {world['width']} {world['height']} {len(legend)}", *legend, ""]).encode() + cells
 
 
-def read_png(data, channels=3):
-    """Rows of RGB triples, from the kinds of PNG that fellmap writes. With 4 channels, of RGBA."""
+def read_png(data, with_alpha=False):
+    """Rows of RGB or RGBA pixels, from the kinds of PNG that fellmap writes."""
     chunks, at = {}, 8
     while at < len(data):
         size, kind = struct.unpack_from(">I4s", data, at)
@@ -122,12 +122,13 @@ def read_png(data, channels=3):
         at += size + 12
     width, height = struct.unpack_from(">II", chunks[b"IHDR"])
     raw, palette = zlib.decompress(chunks[b"IDAT"]), chunks.get(b"PLTE")
+    size, alphas = 3 + with_alpha, chunks.get(b"tRNS", b"").ljust(256, b"\xff")
+    colors = palette and [(palette[3 * i:3 * i + 3] + alphas[i:i + 1])[:size] for i in range(256)]
     stride, rows, row = len(raw) // height, [], b""
     for start in range(0, len(raw), stride):
         line = raw[start + 1:start + stride]
         row = {0: lambda: line, 2: lambda: bytes((a + b) & 255 for a, b in zip(line, row))}[raw[start]]()
-        rows.append([palette[3 * i:3 * i + 3] for i in row] if palette else
-                    [row[x:x + min(channels, len(row) // width)] for x in range(0, len(row), len(row) // width)])
-        if len(rows[-1][0]) < channels:
-            rows[-1] = [pixel + b"\xff" for pixel in rows[-1]]
+        step = len(row) // width
+        rows.append([colors[i] for i in row] if palette else
+                    [row[x:x + min(size, step)].ljust(size, b"\xff") for x in range(0, len(row), step)])
     return rows

@@ -60,5 +60,5 @@ class Version2(CommandTest):
 
         self.fellmap("render", self.write("map.txt", "~.m\n"), "--terrain", database, "--style", "icons", "--cell", 6,
                      "-o", "map.png")
-        self.assertEqual([pixel.hex() for pixel in read_png(self.read("map.png"), 4)[0][::6]],
+        self.assertEqual([pixel.hex() for pixel in read_png(self.read("map.png"), with_alpha=True)[0][::6]],
                          ["00000000", "e0d080ff", "406030ff"])

@@ -41,7 +41,7 @@ class Samples(CommandTest):
 
         self.fellmap("render", self.write("island.txt", ISLAND), "--terrain", database, "--style", "icons",
                      "-o", database + ".png")
-        rows = read_png(self.read(database + ".png"), 4)
+        rows = read_png(self.read(database + ".png"), with_alpha=True)
         self.assertEqual((len(rows), len(rows[0])), (7 * side, 7 * side))
         self.assertEqual(rows[side // 2][side // 2][3], 255 * is_painted_in)
         self.assertEqual({pixel[3] for row in rows[3 * side:4 * side] for pixel in row[3 * side:4 * side]}, {255})

@@ -34,7 +34,7 @@ class SheetTest(CommandTest):
 
     def picture(self, name, *options):
         self.fellmap("render", name, "--style", "icons", *options, "-o", "out.png", "--force")
-        return read_png(self.read("out.png"), 4)
+        return read_png(self.read("out.png"), with_alpha=True)
 
     def draw(self, cells, database="db"):
         return self.picture(self.write("map.txt", cells), "--terrain", database)
