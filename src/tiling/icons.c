@@ -35,32 +35,62 @@ static bool has_terrain(const icon_query *q, const fell_palette_entry *entry)
     return at == q->terrain;
 }
 
-/* Whether the terrain goes on there from a cell whose own ground is `from`. */
-static bool reaches(const icon_query *q, const fell_terrain *from, const fell_palette_entry *entry)
+static bool look_at(const icon_query *q, fell_point cell, fell_palette_entry *entry)
 {
-    const fell_grid grid = q->around->grid;
-    if (fell_icon_joins(q->terrain, q->sheet, grid, entry))
-        return true;
-    return q->sheet && (has_terrain(q, entry) ||
-                        (fell_terrain_spreads(q->terrain) && entry->terrain && *entry->terrain &&
-                         fell_terrain_level(q->set, ground_of(q, entry), grid) >
-                             fell_terrain_level(q->set, from, grid)));
+    return q->around->look(q->around->user, cell, entry);
+}
+
+/* Negative if a cell's ground lies below the other terrain or is missing, positive if above. */
+static int compare_level(const icon_query *q, fell_point cell, const fell_terrain *other)
+{
+    fell_palette_entry entry;
+    if (!look_at(q, cell, &entry) || !entry.terrain || !*entry.terrain)
+        return -1;
+    const int64_t level = fell_terrain_level(q->set, ground_of(q, &entry), q->around->grid);
+    const int64_t other_level = fell_terrain_level(q->set, other, q->around->grid);
+    return (level > other_level) - (level < other_level);
+}
+
+/* Whether the terrain spreads beneath a cell from one around it, by the rule of patch.c. */
+static bool spreads_to(const icon_query *q, fell_point cell)
+{
+    for (int i = 0; i < 8 && fell_terrain_spreads(q->terrain); i++) {
+        const fell_point from = {cell.x + fell_blob_steps[i].x, cell.y + fell_blob_steps[i].y};
+        fell_palette_entry entry;
+        if (!look_at(q, from, &entry) || !has_terrain(q, &entry))
+            continue;
+        const fell_terrain *own = ground_of(q, &entry);
+        if (compare_level(q, cell, own) > 0 &&
+            compare_level(q, (fell_point){from.x, cell.y}, own) >= 0 &&
+            compare_level(q, (fell_point){cell.x, from.y}, own) >= 0)
+            return true;
+    }
+    return false;
+}
+
+static bool holds(const icon_query *q, fell_point cell, const fell_palette_entry *entry)
+{
+    return q->sheet &&
+           (has_terrain(q, entry) || (q->around->grid == FELL_GRID_SQUARE && spreads_to(q, cell)));
 }
 
 static uint32_t joins(const icon_query *q, fell_point neighbor)
 {
     fell_palette_entry entry;
-    return !q->around->look(q->around->user, neighbor, &entry) || reaches(q, q->terrain, &entry);
+    return !look_at(q, neighbor, &entry) ||
+           fell_icon_joins(q->terrain, q->sheet, q->around->grid, &entry) ||
+           holds(q, neighbor, &entry);
 }
 
 /* Beyond the map, its edge repeats: a cell takes the place of its twin across the point. */
-static bool look_at_corner(const fell_surroundings *around, int corner, fell_palette_entry *entry)
+static bool look_at_corner(const icon_query *q, int corner, fell_point *cell,
+                           fell_palette_entry *entry)
 {
     static const int twins[4][4] = {{0, 1, 3, 2}, {1, 0, 2, 3}, {2, 3, 1, 0}, {3, 2, 0, 1}};
     for (int i = 0; i < 4; i++) {
         const fell_point step = fell_corner_steps[twins[corner][i]];
-        if (around->look(around->user,
-                         (fell_point){around->cell.x + step.x, around->cell.y + step.y}, entry))
+        *cell = (fell_point){q->around->cell.x + step.x, q->around->cell.y + step.y};
+        if (look_at(q, *cell, entry))
             return true;
     }
     return false;
@@ -68,16 +98,17 @@ static bool look_at_corner(const fell_surroundings *around, int corner, fell_pal
 
 static uint32_t corner_mask(const icon_query *q)
 {
-    fell_palette_entry entries[4];
-    for (int i = 0; i < 4; i++)
-        if (!look_at_corner(q->around, i, &entries[i]))
+    uint32_t held = 0;
+    uint32_t joined = 0;
+    for (int i = 0; i < 4; i++) {
+        fell_point cell;
+        fell_palette_entry entry;
+        if (!look_at_corner(q, i, &cell, &entry))
             return 0;
-
-    uint32_t mask = 0;
-    for (int from = 0; from < 4; from++)
-        for (int i = 0; i < 4 && has_terrain(q, &entries[from]); i++)
-            mask |= (uint32_t)reaches(q, ground_of(q, &entries[from]), &entries[i]) << i;
-    return mask;
+        held |= (uint32_t)holds(q, cell, &entry) << i;
+        joined |= (uint32_t)fell_icon_joins(q->terrain, q->sheet, q->around->grid, &entry) << i;
+    }
+    return held ? held | joined : 0;
 }
 
 static uint32_t mask_of(const icon_query *q, fell_matching matching)

@@ -3,7 +3,8 @@
  *
  * A layer holds a terrain on its own cells and on those that have it as their base. From there it
  * spreads one cell further, beneath any neighbor that lies higher than the cell it comes from. So
- * the clear rim of a higher terrain always shows the very terrain that lies beside it.
+ * the clear rim of a higher terrain always shows the very terrain that lies beside it. icons.c
+ * gives the same tiles for a single cell.
  */
 #include "tiling/choice.h"
 #include "tiling/tiler.h"
@@ -110,8 +111,13 @@ static uint32_t top_at(const layer_patch *l, int32_t index)
 
 static bool spreads_beneath(const layer_patch *l, int32_t from, int32_t to)
 {
-    return l->own[from] != FELL_NO_RUN && l->runs[l->own[from]].spreads &&
-           top_at(l, from) < top_at(l, to);
+    if (l->own[from] == FELL_NO_RUN || !l->runs[l->own[from]].spreads)
+        return false;
+
+    /* Across a corner, a lower cell beside the two cuts it off, and fills that corner itself. */
+    const int32_t across = to % STRIDE - from % STRIDE;
+    const uint32_t top = top_at(l, from);
+    return top < top_at(l, to) && top <= top_at(l, from + across) && top <= top_at(l, to - across);
 }
 
 /* Of several terrains that share the layer, one at a side comes before one at a corner. */

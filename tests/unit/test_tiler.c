@@ -167,7 +167,9 @@ static bool holds(const scene *s, int kind, fell_point cell)
 {
     for (int i = 0; i < 8 && !s->kinds[kind].no_spread; i++) {
         const fell_point from = plus(cell, steps[i]);
-        if (is_on_map(from) && owns(s, kind, from) && top(s, from) < top(s, cell))
+        if (is_on_map(from) && owns(s, kind, from) && top(s, from) < top(s, cell) &&
+            top(s, from) <= top(s, (fell_point){from.x, cell.y}) &&
+            top(s, from) <= top(s, (fell_point){cell.x, from.y}))
             return true;
     }
     return owns(s, kind, cell);
