@@ -112,6 +112,22 @@ FELL_API void fell_sheet_image_release(fell_sheet_image *image);
 /** Sets the key "table" to the plan's cells. */
 FELL_API fell_status fell_database_set_table(fell_database *database, const char *id,
                                              const fell_sheet_plan *plan, fell_error *err);
+/** If the layout needs a table and has none, covers the image with one of unused tiles. */
+FELL_API fell_status fell_database_start_table(fell_database *database, const char *id,
+                                               fell_error *err);
+
+/** The neighbors that a cell's label speaks of, as bits of a blob's mask. */
+FELL_API uint32_t fell_sheet_plan_bits(const fell_sheet_plan *plan, int32_t cell);
+/** Which quarter of a tile a half tile fills, from 0 in reading order. */
+FELL_API int fell_sheet_plan_quarter(const fell_sheet_plan *plan, int32_t cell);
+/**
+ * Joins or parts one of those neighbors. In a blob, a diagonal brings the sides beside it along,
+ * and goes with either. An unused tile comes into use, even if `bit` is 0.
+ */
+FELL_API void fell_sheet_plan_toggle(fell_sheet_plan *plan, int32_t cell, uint32_t bit);
+
+/** What a blank map holds: the usual ground, or else the lowest. NULL if the set has none. */
+FELL_API const fell_terrain *fell_terrain_set_ground(const fell_terrain_set *set);
 
 typedef enum fell_merge_side {
     FELL_MERGE_NEITHER,

@@ -2,11 +2,15 @@
 #include "assets/terrdb/database.h"
 #include "image/decode.h"
 
+#include <fellmap/internal/conventions.h>
+
 #include <string.h>
 
 enum {
     STRIP_ICONS = 32,
     MAX_NAMED = 4,
+    SIDE_BITS = 0x55,
+    DIAGONAL_BITS = 0xAA,
 };
 
 fell_status fell_database_decode(const fell_database *database, const char *name,
@@ -60,6 +64,101 @@ fell_status fell_database_set_table(fell_database *database, const char *id,
                                                    (double)cell.weight / FELL_WEIGHT_ONE));
     }
     return fell_database_set(database, id, "table", table->str, err);
+}
+
+static bool needs_table(const char *layout)
+{
+    for (size_t i = 0; layout && fell_layout_name(i); i++)
+        if (g_ascii_strcasecmp(layout, fell_layout_name(i)) == 0)
+            return false;
+    return layout && *layout;
+}
+
+fell_status fell_database_start_table(fell_database *database, const char *id, fell_error *err)
+{
+    fell_ini_section *section;
+    FELL_TRY(fell_database_need(database, id, &section, err));
+    fell_sheet_desc desc = fell_section_settings(section).sheet;
+    if (!needs_table(desc.layout) || *fell_ini_get(section, "table") ||
+        !*fell_ini_get(section, "image"))
+        return FELL_OK;
+    if (!desc.tile_size.x)
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "the layout '%s' needs a tile size", desc.layout);
+
+    /* A table of one tile fits as often as the image has tiles. */
+    g_auto(fell_sheet_image) image = {0};
+    g_autofree fell_sheet_plan *plan = g_new(fell_sheet_plan, 1);
+    desc.table = "-";
+    FELL_TRY(fell_database_decode(database, fell_ini_get(section, "image"), &image, err));
+    FELL_TRY(fell_sheet_plan_make(&desc, (fell_point){image.width, image.height}, 0, plan, err));
+
+    plan->columns = plan->blocks.x << plan->in_quarters;
+    plan->rows = plan->blocks.y << plan->in_quarters;
+    if ((int64_t)plan->columns * plan->rows > FELL_MAX_ICONS)
+        return FELL_FAIL(err, FELL_ERROR_LIMIT, "a table has at most %d tiles", FELL_MAX_ICONS);
+    for (int32_t i = 0; i < plan->columns * plan->rows; i++)
+        plan->cells[i] = (fell_table_cell){FELL_NO_LABEL, FELL_WEIGHT_ONE};
+    return fell_database_set_table(database, id, plan, err);
+}
+
+int fell_sheet_plan_quarter(const fell_sheet_plan *plan, int32_t cell)
+{
+    const int32_t label = plan->cells[cell].label;
+    return label == FELL_NO_LABEL ? cell % plan->columns % 2 + cell / plan->columns % 2 * 2
+                                  : label % 10 - 1;
+}
+
+uint32_t fell_sheet_plan_bits(const fell_sheet_plan *plan, int32_t cell)
+{
+    static const uint32_t toward_corner[] = {64 | 128 | 1, 1 | 2 | 4, 16 | 32 | 64, 4 | 8 | 16};
+    if (plan->in_quarters)
+        return toward_corner[fell_sheet_plan_quarter(plan, cell)];
+    if (plan->matching == FELL_MATCH_BLOB)
+        return SIDE_BITS | DIAGONAL_BITS;
+    if (plan->matching == FELL_MATCH_CORNERS)
+        return DIAGONAL_BITS;
+    return plan->matching == FELL_MATCH_SIDES ? SIDE_BITS : 0;
+}
+
+/* Tries each label, so that what a label means is said in one place only. */
+static void label_as(fell_sheet_plan *plan, int32_t cell, uint32_t neighbors)
+{
+    const uint32_t bits = fell_sheet_plan_bits(plan, cell);
+    const int32_t step = plan->in_quarters ? 10 : 1;
+    int32_t *label = &plan->cells[cell].label;
+
+    *label =
+        plan->in_quarters ? 10 * FELL_PIECE_OUTER + fell_sheet_plan_quarter(plan, cell) + 1 : 0;
+    while ((fell_sheet_plan_neighbors(plan, cell) & bits) != (neighbors & bits))
+        *label += step;
+}
+
+void fell_sheet_plan_toggle(fell_sheet_plan *plan, int32_t cell, uint32_t bit)
+{
+    bit &= fell_sheet_plan_bits(plan, cell);
+    uint32_t neighbors = fell_sheet_plan_neighbors(plan, cell) ^ bit;
+
+    if (plan->matching == FELL_MATCH_BLOB) {
+        const uint32_t diagonal = neighbors & bit & DIAGONAL_BITS;
+        neighbors = fell_blob_mask(neighbors | diagonal >> 1 | diagonal << 1 | diagonal >> 7);
+    }
+    label_as(plan, cell, neighbors);
+}
+
+const fell_terrain *fell_terrain_set_ground(const fell_terrain_set *set)
+{
+    const fell_terrain *ground =
+        fell_terrain_set_find(set, fell_terrain_set_conventions(set)->ground);
+    if (ground)
+        return ground;
+
+    size_t count;
+    const fell_terrain *all = fell_terrain_set_list(set, &count);
+    for (const fell_terrain *other = all; other < all + count; other++)
+        if (*other->id != '^' && !fell_is_mandatory_id(other->id) &&
+            (!ground || fell_terrain_is_beneath(set, other, ground)))
+            ground = other;
+    return ground;
 }
 
 typedef struct sheet_fitter {
