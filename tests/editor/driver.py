@@ -160,6 +160,17 @@ class Editor:
         self.xdotool("mousemove", int(field[0] + 4), int(y + height / 2), "click", 1, "key", "ctrl+a", "BackSpace")
         self.type(str(text))
 
+    def choose(self, name, item):
+        """Picks an item of a drop-down list, which may have to scroll to it."""
+        self.click(name, type="GtkDropDown")
+        for key in ["Home"] + ["Down"] * 40:
+            self.key(key)
+            widgets = self.widgets()
+            row = next(at for at, w in enumerate(widgets) if w.get("has-focus") and w["type"].startswith("GtkList"))
+            if next(w["text"] for w in widgets[row:] if w["type"] == "GtkLabel") == item:
+                return self.key("Return")
+        raise AssertionError(f"the list has no {item!r}")
+
     def choose_file(self, path, replaces=False):
         self.find(type="GtkFileChooserDialog")
 
@@ -198,6 +209,15 @@ class Editor:
                      *[word for place in others for word in ("mousemove", *place)], "mouseup", button,
                      *(["keyup", holding] if holding else []))
         self.settle()
+
+    def colors(self, box):
+        """The colors in a box of the screen, row by row, as "rrggbb"."""
+        self.settle()
+        x, y, width, height = map(int, box)
+        crop = f"{width}x{height}+{x}+{y}"
+        raw = subprocess.run(["import", "-window", "root", "-crop", crop, "-depth", "8", "rgb:-"],
+                             env=self.env, check=True, capture_output=True).stdout
+        return [raw[at:at + 3].hex() for at in range(0, len(raw), 3)]
 
     def screenshot(self, path):
         self.settle()

@@ -1,7 +1,5 @@
 """Terrain databases in the editor's real window, judged by the files that it saves."""
-import configparser
-
-from driver import EditorTest
+from databases import DatabaseEditorTest
 
 TILES = """[Database]
 version=1
@@ -21,19 +19,10 @@ sisters=Moor
 """
 
 
-class DatabaseTest(EditorTest):
+class DatabaseTest(DatabaseEditorTest):
     def open(self, text=TILES):
         self.write("Tiles/TerrDB.ini", text)
         return self.start("Tiles")
-
-    def ini(self, folder="Tiles"):
-        parser = configparser.ConfigParser(interpolation=None)
-        parser.read(self.folder / folder / "TerrDB.ini")
-        return {name: dict(parser[name]) for name in parser.sections()}
-
-    def save(self, editor):
-        editor.key("ctrl+s")
-        editor.gone("• *")
 
     def test_a_new_database_with_every_field(self):
         self.fellmap("terrain", "new", "Art", "--template")
@@ -44,6 +33,7 @@ class DatabaseTest(EditorTest):
         editor.type("Moor\to\tHigh moor\tWet; windy\t")
         for label, text in [("Color", "#665544"), ("Sisters", "Edge"), ("Themes", "flat\t2.5\tEdge\t3\thouse\t4")]:
             editor.fill(label, text)
+        editor.click("Sheet")
         editor.click("Choose the sheet for squares")
         editor.choose_file("Art/river.png")
         editor.click("Use a blank template*")
@@ -103,6 +93,7 @@ class DatabaseTest(EditorTest):
             editor.fill(label, bad + "\n")
             editor.says(message)
             editor.fill(label, good)
+        editor.click("Sheet")
         editor.click("Choose the sheet for hexes")
         editor.choose_file("notes.png")
         editor.says("Hex sheet: ")
@@ -157,7 +148,7 @@ class DatabaseTest(EditorTest):
     def test_what_others_write_is_not_lost(self):
         self.fellmap("terrain", "new", "Art", "--template")
         editor = self.open()
-        editor.click("Edit…")
+        editor.click("Sheet…")
         editor.click("Use a blank template*")
         editor.click("Save", type="GtkLabel")
         self.save(editor)
@@ -187,9 +178,9 @@ class DatabaseTest(EditorTest):
         editor.click("All Problems")
         editor.says("the sister 'F' is not in the database")
         editor.click("Close", type="GtkLabel")
-        editor.click("Edit…")
-        editor.click(type="GtkDropDown")
-        editor.click("land")
+        editor.click("Sheet…")
+        editor.choose("The order of the icons*", "land")
+        editor.click("Terrain")
         editor.fill("Sisters", "\n")
         editor.gone("All Problems")
         editor.key("ctrl+w")

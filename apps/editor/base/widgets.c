@@ -2,6 +2,10 @@
 
 #include <fellmap/internal/tiles.h>
 
+enum {
+    CHECK_PIXELS = 8
+};
+
 GtkWidget *styled(GtkWidget *widget, const char *classes)
 {
     g_auto(GStrv) names = g_strsplit(classes, " ", -1);
@@ -84,6 +88,29 @@ GdkTexture *texture_take(uint32_t *pixels, int width, int height)
     return gdk_memory_texture_new(
         width, height, G_BYTE_ORDER == G_LITTLE_ENDIAN ? GDK_MEMORY_B8G8R8A8 : GDK_MEMORY_A8R8G8B8,
         bytes, stride);
+}
+
+uint32_t checkerboard_color(int x, int y)
+{
+    return (x / CHECK_PIXELS + y / CHECK_PIXELS) % 2 ? 0xFFB4B4B4 : 0xFFDCDCDC;
+}
+
+GdkTexture *texture_on_checkerboard(GdkTexture *texture)
+{
+    if (!texture)
+        return NULL;
+    const int width = gdk_texture_get_width(texture);
+    const int height = gdk_texture_get_height(texture);
+    uint32_t *pixels = g_new(uint32_t, (size_t)width * (size_t)height);
+    gdk_texture_download(texture, (guchar *)pixels, (size_t)width * sizeof *pixels);
+    g_object_unref(texture);
+
+    /* The download is premultiplied, so the gray that shows through is simply added. */
+    for (int i = 0; i < width * height; i++) {
+        const uint32_t gray = checkerboard_color(i % width, i / width) & 0xFF;
+        pixels[i] = (pixels[i] + gray * (255 - (pixels[i] >> 24)) / 255 * 0x010101) | 0xFF000000;
+    }
+    return texture_take(pixels, width, height);
 }
 
 static GdkTexture *render(const fell_view *view, const fell_render_options *options,

@@ -27,8 +27,13 @@ void label_printf(GtkWidget *label, const char *format, ...) G_GNUC_PRINTF(2, 3)
 /* The folder that holds a file, for people to read. */
 char *folder_title(const char *path);
 
+/* The checkerboard that stands for clear pixels. */
+uint32_t checkerboard_color(int x, int y);
+
 /* Takes `pixels`, which are from g_malloc and as a renderer draws them. */
 GdkTexture *texture_take(uint32_t *pixels, int width, int height);
+/* Takes `texture`, which may be NULL, and gives it a checkerboard where it is clear. */
+GdkTexture *texture_on_checkerboard(GdkTexture *texture);
 /* A renderer's whole picture, or NULL if it fails. */
 GdkTexture *texture_render(const fell_view *view, const fell_render_options *options);
 /* The same for one cell. A hex is in an odd column, which starts at the top of its picture. */

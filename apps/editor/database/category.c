@@ -1,127 +1,95 @@
 /* The category editor: a window that tries each change on a copy of the database, and shows it. */
 #include "base/dialogs.h"
 #include "base/widgets.h"
-#include "database/fields.h"
+#include "database/field_history.h"
 #include "database/page_state.h"
+#include "database/sheet_pane.h"
+#include "database/terrain_form.h"
 
 typedef struct category {
     page_state *state;
-    char *original;
-    bool is_new;
-    fields *fields;
+    terrain_form form;
+    terrain_trial trial;
+    field_history *history;
+    sheet_pane *sheet;
     sample *sample;
-    GtkWidget *window, *save, *message, *culprit;
-    fell_database *draft; /* NULL while the fields are refused. */
-    bool is_changed;
+    GtkWidget *window, *pages, *save, *undo, *redo, *message;
     guint checking;
 } category;
 
-/* A letter stands for one terrain only, so a copy starts without. */
-static const char *first_value(const category *c, const char *key)
-{
-    return !c->original || (c->is_new && g_str_equal(key, "letter"))
-               ? ""
-               : fell_database_get(page_state_database(c->state), c->original, key);
-}
-
-/* The database names a refused value by its key, and the user sees a label. */
-static fell_status set_field(const category *c, fell_database *draft, size_t index, fell_error *err)
-{
-    const char *key = fields_key(index);
-    const char *value = fields_get(c->fields, key);
-    fell_error fault;
-    if (fell_database_set(draft, fields_get(c->fields, "id"), key, value, &fault) == FELL_OK)
-        return FELL_OK;
-    return FELL_FAIL(err, fault.status, "%s: %s", fields_label(index),
-                     fault.code == FELL_CODE_BAD_SETTING ? fell_error_value(&fault, "cause")
-                                                         : fault.message);
-}
-
-/* Keys that the user left alone keep their lines, with their comments. */
-static fell_status apply_fields(category *c, fell_database *draft, fell_error *err)
-{
-    const char *id = fields_get(c->fields, "id");
-    c->culprit = fields_find(c->fields, "id");
-    c->is_changed = c->is_new || !g_str_equal(id, c->original);
-    if (c->is_changed)
-        FELL_TRY(c->is_new ? fell_database_add(draft, id, c->original, err)
-                           : fell_database_rename(draft, c->original, id, err));
-
-    const char *key;
-    for (size_t i = 1; (key = fields_key(i)); i++) {
-        if (g_str_equal(fields_get(c->fields, key), first_value(c, key)))
-            continue;
-        c->is_changed = true;
-        c->culprit = fields_find(c->fields, key);
-        FELL_TRY(set_field(c, draft, i, err));
-    }
-
-    c->culprit = NULL;
-    c->is_changed |= fields_want_template(c->fields);
-    return fields_want_template(c->fields) ? fell_database_add_template(draft, id, err) : FELL_OK;
-}
-
-static fell_status make_draft(category *c, fell_error *err)
-{
-    g_autoptr(fell_database) draft = fell_database_copy(page_state_database(c->state));
-    FELL_TRY(apply_fields(c, draft, err));
-    FELL_TRY(check_change(page_state_database(c->state), draft, err));
-    FELL_TRY(sample_show(c->sample, draft, fields_get(c->fields, "id"), err));
-    c->draft = g_steal_pointer(&draft);
-    return FELL_OK;
-}
-
-static bool has_id(const fell_database *database, const char *id)
-{
-    const char *other;
-    for (size_t i = 0; (other = fell_database_id(database, i)); i++)
-        if (g_str_equal(other, id))
-            return true;
-    return false;
-}
+/* Checking */
 
 /* That is no reason to refuse: the other terrain may be the next to be made. */
 static char *unknown_sister(const category *c)
 {
-    g_auto(GStrv) ids = g_strsplit(fields_get(c->fields, "sisters"), ",", 0);
+    g_auto(GStrv) ids = g_strsplit(fields_get(c->form.fields, "sisters"), ",", 0);
     for (char **id = ids; *id; id++)
-        if (*g_strstrip(*id) && !has_id(c->draft, *id))
+        if (*g_strstrip(*id) && !database_has_id(c->trial.database, *id))
             return g_strdup(*id);
     return NULL;
 }
 
-static void show_verdict(const category *c, const fell_error *refusal)
+static bool is_refused(const category *c)
 {
-    g_autofree char *text = refusal ? error_text(refusal) : NULL;
-    g_autofree char *stray = refusal ? NULL : unknown_sister(c);
-    if (refusal)
-        label_printf(c->message, "%s.", text);
-    else if (stray)
+    return c->trial.refusal.status != FELL_OK;
+}
+
+static void show_verdict(const category *c)
+{
+    g_autofree char *refusal = is_refused(c) ? error_text(&c->trial.refusal) : NULL;
+    g_autofree char *stray = unknown_sister(c);
+    const char *style = "dim-label";
+    if (refusal) {
+        label_printf(c->message, "%s.", refusal);
+        style = "error";
+    } else if (stray) {
         label_printf(c->message, "The sister “%s” is not in the database.", stray);
-    else if (!c->is_new && !g_str_equal(c->original, fields_get(c->fields, "id")))
-        label_printf(c->message, "Maps that hold “%s” will show it as unknown.", c->original);
-    else
+        style = "warning";
+    } else if (!c->form.is_new && !g_str_equal(c->form.original, c->trial.id)) {
+        label_printf(c->message, "Maps that hold “%s” will show it as unknown.", c->form.original);
+    } else {
         label_printf(c->message, "To keep this for good, also save the database.");
-    gtk_widget_set_css_classes(c->message, (const char *[]){refusal ? "error"
-                                                            : stray ? "warning"
-                                                                    : "dim-label",
-                                                            NULL});
+    }
+
+    gtk_widget_set_css_classes(c->message, (const char *[]){style, NULL});
     gtk_widget_set_sensitive(c->save, !refusal);
+}
+
+static void mark_culprit(const category *c, void (*change_style)(GtkWidget *, const char *))
+{
+    GtkWidget *culprit = c->trial.culprit ? fields_find(c->form.fields, c->trial.culprit) : NULL;
+    if (culprit)
+        change_style(culprit, "error");
+}
+
+static void run_trial(category *c)
+{
+    mark_culprit(c, gtk_widget_remove_css_class);
+    terrain_trial_release(&c->trial);
+    c->trial = terrain_form_try(&c->form);
+    mark_culprit(c, gtk_widget_add_css_class);
+
+    fell_error fault;
+    if ((check_change(c->form.database, c->trial.database, &fault) != FELL_OK ||
+         sample_show(c->sample, c->trial.database, c->trial.id, &fault) != FELL_OK) &&
+        !is_refused(c))
+        c->trial.refusal = fault;
 }
 
 static gboolean check(void *data)
 {
     category *c = data;
     g_clear_handle_id(&c->checking, g_source_remove);
-    g_clear_pointer(&c->draft, fell_database_close);
-    if (c->culprit)
-        gtk_widget_remove_css_class(c->culprit, "error");
-    fell_error err;
-    show_verdict(c, make_draft(c, &err) == FELL_OK ? NULL : &err);
-    if (c->culprit)
-        gtk_widget_add_css_class(c->culprit, "error");
+    run_trial(c);
+
+    show_verdict(c);
+    sheet_pane_show(c->sheet, c->trial.database, c->trial.id);
     for (fell_grid grid = FELL_GRID_SQUARE; grid <= FELL_GRID_HEX; grid++)
-        fields_show_sheet(c->fields, grid, sample_sheet(c->sample, grid));
+        fields_show_sheet(c->form.fields, grid, sample_sheet(c->sample, grid));
+
+    field_history_record(c->history);
+    gtk_widget_set_sensitive(c->undo, field_history_can_go(c->history, -1));
+    gtk_widget_set_sensitive(c->redo, field_history_can_go(c->history, 1));
     return G_SOURCE_REMOVE;
 }
 
@@ -134,16 +102,58 @@ static void check_soon(void *data)
         c->checking = g_idle_add(check, c);
 }
 
+/* What the user does */
+
+static void fit_sheet(category *c, bool is_layout_stated)
+{
+    const fell_sheet_fit fit = terrain_form_fit_sheet(&c->form, is_layout_stated);
+    check(c);
+    if (fit.layout || !is_layout_stated)
+        sheet_pane_tell_fit(c->sheet, &fit);
+}
+
+static void follow_pick(void *data, const char *key)
+{
+    category *c = data;
+    fields *f = c->form.fields;
+    const bool is_layout = g_str_equal(key, "layout");
+
+    /* Sizes and places describe the image, and so stay. */
+    if (is_layout) {
+        fields_set(f, "table", "");
+        fields_set(f, "variants", "");
+    }
+    if (g_str_equal(key, "type") && !gtk_widget_get_sensitive(fields_find(f, "icons")))
+        fields_set(f, "icons", "");
+
+    if (g_str_equal(key, "image"))
+        fit_sheet(c, false);
+    else if (is_layout || g_str_equal(key, "at") ||
+             (g_str_equal(key, TEMPLATE_FIELD) && *fields_get(f, "layout")))
+        fit_sheet(c, true);
+}
+
+static void undo(category *c)
+{
+    field_history_go(c->history, -1);
+}
+
+static void redo(category *c)
+{
+    field_history_go(c->history, 1);
+}
+
 static void save(void *data)
 {
     category *c = data;
     if (c->checking)
         check(c);
-    if (!c->draft)
+    if (is_refused(c))
         return;
+
     page_state *state = c->state;
-    fell_database *changed = c->is_changed ? g_steal_pointer(&c->draft) : NULL;
-    g_autofree char *id = g_strdup(fields_get(c->fields, "id"));
+    fell_database *changed = c->trial.is_changed ? g_steal_pointer(&c->trial.database) : NULL;
+    g_autofree char *id = g_strdup(c->trial.id);
     gtk_window_close(GTK_WINDOW(c->window));
     if (changed)
         page_state_change(state, changed, id);
@@ -152,84 +162,124 @@ static void save(void *data)
 static gboolean release(category *c)
 {
     g_clear_handle_id(&c->checking, g_source_remove);
-    fields_destroy(c->fields);
+    sheet_pane_destroy(c->sheet);
+    field_history_destroy(c->history);
+    terrain_form_release(&c->form);
     sample_destroy(c->sample);
-    fell_database_close(c->draft);
-    g_free(c->original);
+    terrain_trial_release(&c->trial);
     g_free(c);
     return GDK_EVENT_PROPAGATE;
 }
 
-static char *unused_id(const fell_database *database, const char *stem)
+/* The window */
+
+static gboolean click_button(GtkWidget *window G_GNUC_UNUSED, GVariant *args G_GNUC_UNUSED,
+                             void *button)
 {
-    char *id = g_strdup(stem);
-    for (int number = 2; has_id(database, id); number++) {
-        g_free(id);
-        id = g_strdup_printf("%s%d", stem, number);
-    }
-    return id;
+    g_signal_emit_by_name(button, "clicked");
+    return TRUE;
 }
 
-static void fill_fields(const category *c)
+static void add_shortcut(GtkWidget *window, GtkPropagationPhase phase, const char *keys,
+                         GtkShortcutAction *action)
 {
-    g_autofree char *id =
-        c->is_new ? unused_id(page_state_database(c->state), c->original ? c->original : "Terrain")
-                  : g_strdup(c->original);
-    fields_set(c->fields, "id", id);
+    GtkEventController *controller = gtk_shortcut_controller_new();
+    gtk_event_controller_set_propagation_phase(controller, phase);
+    gtk_shortcut_controller_add_shortcut(
+        GTK_SHORTCUT_CONTROLLER(controller),
+        gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys), action));
+    gtk_widget_add_controller(window, controller);
+}
 
-    const char *key;
-    for (size_t i = 1; (key = fields_key(i)); i++)
-        fields_set(c->fields, key, first_value(c, key));
-    if (!c->original) {
-        fields_set(c->fields, "type", fell_graphic_name(FELL_GRAPHIC_LAND));
-        fields_set(c->fields, "color", "#7a9a5a");
-    }
+static GtkWidget *header_new(category *c)
+{
+    c->undo = widget_describe(gtk_button_new_from_icon_name("edit-undo-symbolic"), "Undo");
+    c->redo = widget_describe(gtk_button_new_from_icon_name("edit-redo-symbolic"), "Redo");
+    g_signal_connect_swapped(c->undo, "clicked", G_CALLBACK(undo), c);
+    g_signal_connect_swapped(c->redo, "clicked", G_CALLBACK(redo), c);
+    g_signal_connect_swapped(c->save, "clicked", G_CALLBACK(save), c);
 
-    if (!c->is_new && fell_is_mandatory_id(id))
-        g_object_set(fields_find(c->fields, "id"), "sensitive", FALSE, "tooltip-text",
-                     "Every database has this terrain, under this id", NULL);
+    GtkWidget *switcher = g_object_new(GTK_TYPE_STACK_SWITCHER, "stack", c->pages, NULL);
+    AdwHeaderBar *bar =
+        g_object_new(ADW_TYPE_HEADER_BAR, "show-start-title-buttons", FALSE,
+                     "show-end-title-buttons", FALSE, "title-widget", switcher, NULL);
+    adw_header_bar_pack_start(bar,
+                              g_object_new(GTK_TYPE_BUTTON, "label", "_Cancel", "use-underline",
+                                           TRUE, "action-name", "window.close", NULL));
+    adw_header_bar_pack_start(bar, ROW(0, c->undo, c->redo));
+    adw_header_bar_pack_end(bar, c->save);
+    return GTK_WIDGET(bar);
+}
+
+static GtkWidget *body_new(category *c)
+{
+    c->pages = g_object_new(GTK_TYPE_STACK, "hexpand", TRUE, NULL);
+    gtk_stack_add_titled(GTK_STACK(c->pages), fields_widget(c->form.fields, GROUP_TERRAIN),
+                         "terrain", "Terrain");
+    gtk_stack_add_titled(GTK_STACK(c->pages), sheet_pane_widget(c->sheet), "sheet", "Sheet");
+
+    GtkWidget *id = line_new("", "title-3");
+    g_object_set(id, "max-width-chars", 1, NULL);
+    g_object_bind_property(fields_find(c->form.fields, "id"), "text", id, "label",
+                           G_BINDING_DEFAULT);
+
+    /* Tall icons make a tall sample, which must not push the rest out of sight. */
+    GtkWidget *side = COLUMN(8, id, scroller_new(sample_widget(c->sample)), c->message);
+    gtk_widget_set_hexpand(side, FALSE);
+    return scroller_new(styled(ROW(18, c->pages, side), "padded"));
 }
 
 static GtkWidget *window_new(category *c)
 {
-    AdwHeaderBar *bar = g_object_new(ADW_TYPE_HEADER_BAR, "show-start-title-buttons", FALSE,
-                                     "show-end-title-buttons", FALSE, NULL);
-    adw_header_bar_pack_start(bar,
-                              g_object_new(GTK_TYPE_BUTTON, "label", "_Cancel", "use-underline",
-                                           TRUE, "action-name", "window.close", NULL));
-    adw_header_bar_pack_end(bar, c->save);
-
-    GtkWidget *left = COLUMN(12, fields_widget(c->fields), c->message);
-    GtkWidget *body = scroller_new(styled(ROW(18, left, sample_widget(c->sample)), "padded"));
-    gtk_scrolled_window_set_propagate_natural_height(GTK_SCROLLED_WINDOW(body), TRUE);
-
+    GtkWidget *body = body_new(c);
     GtkWidget *window = g_object_new(
-        ADW_TYPE_WINDOW, "title", c->is_new ? "New Terrain" : "Edit Terrain", "modal", TRUE,
-        "transient-for", gtk_widget_get_root(GTK_WIDGET(c->state->page)), "default-width", 1000,
-        "default-height", 620, "content", COLUMN(0, GTK_WIDGET(bar), body), NULL);
-    GtkEventController *keys = gtk_shortcut_controller_new();
-    gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
-                                         gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
-                                                          gtk_named_action_new("window.close")));
-    gtk_widget_add_controller(window, keys);
+        ADW_TYPE_WINDOW, "title", c->form.is_new ? "New Terrain" : "Edit Terrain", "modal", TRUE,
+        "transient-for", gtk_widget_get_root(GTK_WIDGET(c->state->page)), "default-width", 1240,
+        "default-height", 680, "content", COLUMN(0, header_new(c), body), NULL);
+
+    /* These two come before an entry's own undo, which knows nothing of the other fields. */
+    add_shortcut(window, GTK_PHASE_CAPTURE, "<Control>z",
+                 gtk_callback_action_new(click_button, c->undo, NULL));
+    add_shortcut(window, GTK_PHASE_CAPTURE, "<Control>y|<Control><Shift>z",
+                 gtk_callback_action_new(click_button, c->redo, NULL));
+    add_shortcut(window, GTK_PHASE_BUBBLE, "Escape", gtk_named_action_new("window.close"));
+    g_signal_connect_swapped(window, "close-request", G_CALLBACK(release), c);
     return window;
 }
 
-void category_edit(page_state *state, const char *original, bool is_new)
+static GStrv other_ids(const terrain_form *t)
+{
+    g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
+    const char *id;
+    for (size_t i = 0; (id = fell_database_id(t->database, i)); i++)
+        if (g_utf8_validate(id, -1, NULL) && (t->is_new || !g_str_equal(id, t->original)))
+            g_strv_builder_add(ids, id);
+    return g_strv_builder_end(ids);
+}
+
+void category_edit(page_state *state, const char *original, category_task task)
 {
     category *c = g_new(category, 1);
-    *c = (category){state,
-                    g_strdup(original),
-                    is_new,
-                    .sample = sample_create(),
-                    .save = styled(gtk_button_new_with_mnemonic("_Save"), "suggested-action"),
-                    .message = paragraph_new("", "")};
-    c->fields = fields_create(check_soon, save, c);
+    *c = (category){
+        .state = state,
+        .form = {page_state_database(state), g_strdup(original), .is_new = task == CATEGORY_NEW},
+        .sample = sample_create(),
+        .save = styled(gtk_button_new_with_mnemonic("_Save"), "suggested-action"),
+        .message = paragraph_new("", "")};
+
+    g_auto(GStrv) others = other_ids(&c->form);
+    fields *f = c->form.fields = fields_create((const char *const *)others,
+                                               (fields_listener){check_soon, follow_pick, save, c});
+    c->sheet = sheet_pane_create(f, follow_pick, c);
     c->window = window_new(c);
-    fill_fields(c);
+    terrain_form_fill(&c->form);
+    c->history = field_history_create(f);
     check(c);
-    g_signal_connect_swapped(c->save, "clicked", G_CALLBACK(save), c);
-    g_signal_connect_swapped(c->window, "close-request", G_CALLBACK(release), c);
+
+    if (task == CATEGORY_EDIT_SHEET)
+        gtk_stack_set_visible_child_name(GTK_STACK(c->pages), "sheet");
     gtk_window_present(GTK_WINDOW(c->window));
-    gtk_widget_grab_focus(fields_find(c->fields, is_new ? "id" : "name"));
+    static const char *const first_keys[] = {
+        [CATEGORY_NEW] = "id", [CATEGORY_EDIT] = "name", [CATEGORY_EDIT_SHEET] = "image"};
+    gtk_widget_grab_focus(fields_find(f, first_keys[task]));
 }

@@ -6,17 +6,22 @@
 
 static void edit_selected(page_state *state)
 {
-    category_edit(state, terrain_list_selected(state->list), false);
+    category_edit(state, terrain_list_selected(state->list), CATEGORY_EDIT);
+}
+
+static void edit_selected_sheet(page_state *state)
+{
+    category_edit(state, terrain_list_selected(state->list), CATEGORY_EDIT_SHEET);
 }
 
 static void copy_selected(page_state *state)
 {
-    category_edit(state, terrain_list_selected(state->list), true);
+    category_edit(state, terrain_list_selected(state->list), CATEGORY_NEW);
 }
 
 static void add_terrain(page_state *state)
 {
-    category_edit(state, NULL, true);
+    category_edit(state, NULL, CATEGORY_NEW);
 }
 
 static void remove_selected(page_state *state)
@@ -35,6 +40,11 @@ static void remove_selected(page_state *state)
 static void edit(void *state)
 {
     page_state_unlock(state, edit_selected);
+}
+
+static void edit_sheet(void *state)
+{
+    page_state_unlock(state, edit_selected_sheet);
 }
 
 static void copy(void *state)
@@ -74,6 +84,7 @@ static void tell_problems(void *data)
 
 static const editor_command terrain_commands[] = {
     {"edit", "Edit…", "<Control>e", .run = edit},
+    {"sheet", "Sheet…", "<Control>t", .run = edit_sheet},
     {"delete", "Delete", "Delete", .run = take_out},
     {"new", "New…", "Insert", .run = add},
     {"copy", "Copy…", "<Control>d", .run = copy},
@@ -89,6 +100,7 @@ static void follow_selection(void *data)
     const char *id = terrain_list_selected(state->list);
     commands *set = page_commands(state->page);
     commands_enable(set, "edit", id);
+    commands_enable(set, "sheet", id);
     commands_enable(set, "copy", id);
     commands_enable(set, "delete", id && !fell_is_mandatory_id(id));
     gtk_widget_set_visible(gtk_widget_get_parent(state->name), id != NULL);
@@ -112,7 +124,7 @@ static GtkWidget *bar_new(page_state *state)
                                            "merge-builtin | save save-as | delete-database");
     gtk_widget_set_tooltip_text(menu, "Load, lock, merge, save or delete a database");
     state->status = line_new("", "dim-label");
-    return styled(ROW(12, menu, commands_buttons(set, "edit delete new copy"), state->status),
+    return styled(ROW(12, menu, commands_buttons(set, "edit sheet delete new copy"), state->status),
                   "bar");
 }
 

@@ -4,6 +4,10 @@
 #include "base/widgets.h"
 #include "database/sample.h"
 
+enum {
+    ICON_PIXELS = 32
+};
+
 struct terrain_list {
     GtkWidget *view;
     GListStore *rows;
@@ -23,16 +27,18 @@ typedef struct column {
 } column;
 
 static const column columns[] = {
-    {"Icon", NULL, "icon", .picture_size = 32},
-    {"Color", "color", "swatch", 18, 10, .max_letters = 10},
-    {"Id", "id", .min_letters = 11, .max_letters = 20},
+    {"Icon", NULL, "icon", .picture_size = ICON_PIXELS},
+    {"Color", "color", "swatch", 18, 9, .max_letters = 9},
+    {"Id", "id", .min_letters = 10, .max_letters = 20},
     {"Letter", "letter", .min_letters = 1, .max_letters = 2},
-    {"Name", "name", .min_letters = 14, .max_letters = 24},
+    {"Name", "name", .min_letters = 11, .max_letters = 24},
+    {"Layout", "layout", .min_letters = 11, .max_letters = 12},
+    {"Rank", "rank", .min_letters = 3, .max_letters = 4},
     {"Type", "type", .min_letters = 7, .max_letters = 8},
     {"Icons", "icons", .min_letters = 3, .max_letters = 4},
-    {"Image", "image", .min_letters = 16, .max_letters = 20},
-    {"Sisters", "sisters", .min_letters = 10, .max_letters = 10, .expands = true},
-    {"Description", "description", .min_letters = 14, .max_letters = 14, .expands = true},
+    {"Image", "image", .min_letters = 10, .max_letters = 20},
+    {"Sisters", "sisters", .min_letters = 7, .max_letters = 7, .expands = true},
+    {"Description", "description", .min_letters = 10, .max_letters = 10, .expands = true},
 };
 
 static const char *text_of(const void *row, const char *key)
@@ -129,15 +135,36 @@ GtkWidget *terrain_list_widget(const terrain_list *list)
 
 static GdkTexture *swatch_of(const fell_terrain *terrain)
 {
-    return texture_take(g_memdup2(&terrain->color, sizeof terrain->color), 1, 1);
+    const size_t count = (size_t)ICON_PIXELS * ICON_PIXELS;
+    uint32_t *pixels = g_new(uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        pixels[i] = terrain->color;
+    return texture_on_checkerboard(texture_take(pixels, ICON_PIXELS, ICON_PIXELS));
+}
+
+/* A cell among its like, as a map draws it: on its base, if it has one. */
+static GdkTexture *stacked_icon_of(const fell_terrain_set *set, const fell_terrain *terrain)
+{
+    const fell_map_desc desc = {FELL_GRID_SQUARE, 1, 1, .fill.terrain = terrain->id};
+    const fell_render_options options = {FELL_STYLE_ICONS, ICON_PIXELS, .terrain = set};
+    g_autoptr(fell_map) map = NULL;
+    return fell_map_create(NULL, &desc, &map, NULL) == FELL_OK
+               ? texture_render(fell_map_view(map), &options)
+               : NULL;
 }
 
 /* The icon that joins all its neighbors shows most of a terrain. */
 static GdkTexture *icon_of(const fell_terrain_set *set, const fell_terrain *terrain)
 {
-    const fell_icon_sheet *sheet = fell_terrain_set_sheet(set, terrain, FELL_GRID_SQUARE);
-    sheet = sheet ? sheet : fell_terrain_set_sheet(set, terrain, FELL_GRID_HEX);
-    return sheet ? texture_of_icons(sheet, sheet->count - 2, 1) : swatch_of(terrain);
+    const fell_icon_sheet *square = fell_terrain_set_sheet(set, terrain, FELL_GRID_SQUARE);
+    const fell_icon_sheet *sheet =
+        square ? square : fell_terrain_set_sheet(set, terrain, FELL_GRID_HEX);
+    if (!sheet)
+        return swatch_of(terrain);
+
+    GdkTexture *icon = square && *terrain->base ? stacked_icon_of(set, terrain) : NULL;
+    icon = icon ? icon : texture_of_icons(sheet, fell_sheet_fill_icon(sheet, terrain), 1);
+    return square ? texture_on_checkerboard(icon) : icon;
 }
 
 static void describe_appearance(GObject *row, const fell_terrain_set *set,
@@ -147,7 +174,9 @@ static void describe_appearance(GObject *row, const fell_terrain_set *set,
     g_object_set_data_full(row, "icon", icon_of(set, terrain), g_object_unref);
     if (*text_of(row, "color"))
         g_object_set_data_full(row, "swatch", swatch_of(terrain), g_object_unref);
-    const int32_t count = fell_icon_count(terrain, FELL_GRID_SQUARE);
+
+    const fell_icon_sheet *sheet = fell_terrain_set_sheet(set, terrain, FELL_GRID_SQUARE);
+    const int32_t count = sheet ? sheet->count : fell_icon_count(terrain, FELL_GRID_SQUARE);
     if (count)
         g_object_set_data_full(row, "icons", g_strdup_printf("%d", count), g_free);
 }

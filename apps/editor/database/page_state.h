@@ -47,7 +47,13 @@ void page_state_unlock(page_state *state, void (*next)(page_state *state));
 
 /* category.c */
 
+typedef enum category_task {
+    CATEGORY_NEW,
+    CATEGORY_EDIT,
+    CATEGORY_EDIT_SHEET,
+} category_task;
+
 /* Opens the category editor. A new terrain is a copy of `original`, which may then be NULL. */
-void category_edit(page_state *state, const char *original, bool is_new);
+void category_edit(page_state *state, const char *original, category_task task);
 
 #endif

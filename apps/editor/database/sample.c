@@ -9,6 +9,7 @@ enum {
     HEIGHT = 6,
     CELL = 32,
     MAX_SISTERS = 4,
+    MAX_BASES = 16, /* A faulty database may have a ring of them. */
 };
 
 /* '#' is the terrain, a digit is one of its sisters and '.' is a terrain that it does not join. */
@@ -56,15 +57,31 @@ static bool is_ground(const fell_terrain *terrain)
     return *terrain->id != '^' && !fell_is_mandatory_id(terrain->id);
 }
 
-/* The first other ground that is not among `sisters`. */
-static const fell_terrain *find_stranger(const sample *s, const char *const *sisters)
+/* Of equal ranks, the sheets decide. */
+static bool covers_terrain(sample *s, const fell_database *database, const fell_terrain *other)
 {
+    if (other->rank == s->terrain->rank)
+        fell_database_load_sheet(database, other->id, FELL_GRID_SQUARE, s->set, NULL);
+    return fell_terrain_is_beneath(s->set, s->terrain, other);
+}
+
+/* Its base, or else the first ground that is not among `sisters` and leaves its outline in sight.
+ */
+static const fell_terrain *find_stranger(sample *s, const fell_database *database,
+                                         const char *const *sisters)
+{
+    const fell_terrain *base = fell_terrain_set_find(s->set, s->terrain->base);
+    if (base && is_ground(base) && !g_strv_contains(sisters, base->id))
+        return base;
+
     size_t count;
     const fell_terrain *all = fell_terrain_set_list(s->set, &count);
-    for (const fell_terrain *other = all; other < all + count; other++)
-        if (other != s->terrain && is_ground(other) && !g_strv_contains(sisters, other->id))
+    const fell_terrain *backdrop = all + count - 1;
+    for (const fell_terrain *other = all; other < backdrop; other++)
+        if (other != s->terrain && is_ground(other) && !other->no_spread &&
+            !g_strv_contains(sisters, other->id) && !covers_terrain(s, database, other))
             return other;
-    return NULL;
+    return backdrop;
 }
 
 /* A frame has no use for sisters, but it looks different beside water. */
@@ -77,7 +94,7 @@ static void choose_sea(sample *s)
             s->sisters[s->sister_count++] = other;
 }
 
-static void choose_neighbors(sample *s)
+static void choose_neighbors(sample *s, const fell_database *database)
 {
     g_auto(GStrv) ids = g_strsplit(s->terrain->sisters, ",", 0);
     s->sister_count = 0;
@@ -88,7 +105,7 @@ static void choose_neighbors(sample *s)
         if (sister && !fell_is_mandatory_id(*id) && s->sister_count < MAX_SISTERS)
             s->sisters[s->sister_count++] = sister;
     }
-    s->unrelated = find_stranger(s, (const char *const *)ids);
+    s->unrelated = find_stranger(s, database, (const char *const *)ids);
 }
 
 static const fell_terrain *terrain_for(const sample *s, char symbol)
@@ -123,7 +140,8 @@ static GdkTexture *draw(const sample *s, fell_grid grid)
         return NULL;
     const fell_render_options options = {
         .style = FELL_STYLE_ICONS, .cell = CELL, .terrain = s->set};
-    return texture_render(fell_edit_view(edit), &options);
+    GdkTexture *picture = texture_render(fell_edit_view(edit), &options);
+    return grid == FELL_GRID_SQUARE ? texture_on_checkerboard(picture) : picture;
 }
 
 static void explain(const sample *s)
@@ -148,29 +166,50 @@ static void explain(const sample *s)
     label_printf(s->caption, "%s.", text->str);
 }
 
-/* Only the few sheets in sight are decoded, so that this keeps up with typing. */
-static fell_status load_sheets(sample *s, const fell_database *database, fell_grid grid,
-                               fell_error *err)
+static void load_bases(sample *s, const fell_database *database, const fell_terrain *terrain)
 {
-    fell_database_load_sheet(database, s->unrelated->id, grid, s->set, NULL);
-    for (int i = 0; i < s->sister_count; i++)
-        fell_database_load_sheet(database, s->sisters[i]->id, grid, s->set, NULL);
-    fell_error fault;
-    if (fell_database_load_sheet(database, s->terrain->id, grid, s->set, &fault) == FELL_OK)
-        return FELL_OK;
-    return FELL_FAIL(err, fault.status, "%s sheet: %s", grid == FELL_GRID_HEX ? "hex" : "square",
-                     fault.message);
+    for (int i = 0; i < MAX_BASES && (terrain = fell_terrain_set_find(s->set, terrain->base)); i++)
+        fell_database_load_sheet(database, terrain->id, FELL_GRID_SQUARE, s->set, NULL);
+}
+
+/* Only the few sheets in sight are decoded, so that this keeps up with typing. */
+static void load_neighbor(sample *s, const fell_database *database, const fell_terrain *terrain)
+{
+    for (fell_grid grid = FELL_GRID_SQUARE; grid <= FELL_GRID_HEX; grid++)
+        if (!fell_terrain_set_sheet(s->set, terrain, grid))
+            fell_database_load_sheet(database, terrain->id, grid, s->set, NULL);
+    load_bases(s, database, terrain);
+}
+
+static fell_status load_own_sheets(sample *s, const fell_database *database, fell_error *err)
+{
+    fell_status status = FELL_OK;
+    for (fell_grid grid = FELL_GRID_SQUARE; grid <= FELL_GRID_HEX; grid++) {
+        fell_error fault;
+        if (fell_database_load_sheet(database, s->terrain->id, grid, s->set, &fault) != FELL_OK)
+            status = FELL_FAIL(err, fault.status, "%s sheet: %s",
+                               grid == FELL_GRID_HEX ? "hex" : "square", fault.message);
+    }
+    load_bases(s, database, s->terrain);
+    return status;
+}
+
+/* It comes last, for a database that has no other stranger. No real id has a space. */
+static fell_status add_backdrop(fell_terrain_set *set, const char *id, fell_error *err)
+{
+    const fell_terrain *shown = fell_terrain_set_find(set, id);
+    const fell_terrain backdrop = {"plain gray", .color = 0xFF909090,
+                                   .rank = shown ? shown->rank : 0};
+    return fell_terrain_set_put(set, &backdrop, err);
 }
 
 static bool read_terrain(sample *s, const fell_database *database, const char *id)
 {
-    /* It comes last, for a database that has no other stranger. No real id has a space. */
-    static const fell_terrain backdrop = {"plain gray", .color = 0xFF909090};
     g_clear_pointer(&s->set, fell_terrain_set_destroy);
     fell_error fault;
     const bool is_read =
         fell_database_terrain(database, FELL_USE_WITHOUT_ICONS, &s->set, &fault) == FELL_OK &&
-        fell_terrain_set_put(s->set, &backdrop, &fault) == FELL_OK;
+        add_backdrop(s->set, id, &fault) == FELL_OK;
     s->terrain = is_read ? fell_terrain_set_find(s->set, id) : NULL;
     if (!is_read)
         label_printf(s->caption, "There is no preview until this is mended: %s.", fault.message);
@@ -179,18 +218,20 @@ static bool read_terrain(sample *s, const fell_database *database, const char *i
 
 fell_status sample_show(sample *s, const fell_database *database, const char *id, fell_error *err)
 {
-    const bool is_read = read_terrain(s, database, id);
     fell_status status = FELL_OK;
-    if (is_read)
-        choose_neighbors(s);
+    if (read_terrain(s, database, id)) {
+        status = load_own_sheets(s, database, err);
+        choose_neighbors(s, database);
+        load_neighbor(s, database, s->unrelated);
+        for (int i = 0; i < s->sister_count; i++)
+            load_neighbor(s, database, s->sisters[i]);
+        explain(s);
+    }
+
     for (fell_grid grid = FELL_GRID_SQUARE; grid <= FELL_GRID_HEX; grid++) {
-        if (is_read && load_sheets(s, database, grid, err) != FELL_OK)
-            status = FELL_ERROR_INPUT;
-        g_autoptr(GdkTexture) picture = is_read ? draw(s, grid) : NULL;
+        g_autoptr(GdkTexture) picture = s->terrain ? draw(s, grid) : NULL;
         gtk_picture_set_paintable(GTK_PICTURE(s->pictures[grid]), GDK_PAINTABLE(picture));
     }
-    if (is_read)
-        explain(s);
     return status;
 }
 
