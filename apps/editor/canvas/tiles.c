@@ -4,6 +4,7 @@
 
 #include <fellmap/internal/rect.h>
 #include <fellmap/internal/work.h>
+#include <fellmap/tiler.h>
 
 #include <math.h>
 
@@ -96,7 +97,7 @@ void tiles_invalidate(tiles *t, const fell_rect *cells)
     fell_rect places = {0};
     if (cells) {
         /* A cell's picture depends on its neighbors. */
-        const fell_rect wider = fell_rect_padded(*cells, 2 * t->layout.shrink);
+        const fell_rect wider = fell_rect_padded(*cells, FELL_TILING_REACH * t->layout.shrink);
         places = places_between(
             t, layout_corner(&t->layout, (fell_point){wider.x, wider.y}),
             layout_corner(&t->layout, (fell_point){wider.x + wider.width, wider.y + wider.height}));

@@ -43,7 +43,10 @@ static fell_status use_copy(const fell_context *ctx, draft *d, const char *copy,
 
 static fell_status open_document(const fell_context *ctx, draft *d, fell_error *err)
 {
-    const fell_open_options options = {.assets_desc = preferred_assets_with(d->origin.terrain)};
+    const fell_assets_desc desc = preferred_assets_with(d->origin.terrain);
+    FELL_TRY(fell_assets_create(ctx, &desc, &d->assets, err));
+    const fell_open_options options = {.assets = d->assets};
+
     /* Work is recovered even if its original is gone. */
     if (d->origin.path &&
         fell_document_open(ctx, d->origin.path, &options, &d->document, err) != FELL_OK && !d->copy)
@@ -81,6 +84,8 @@ void draft_close(draft *d)
     if (!d->document)
         fell_map_destroy(d->map);
     fell_document_destroy(d->document);
+    fell_assets_destroy(d->assets);
+    fell_assets_destroy(d->earlier_assets);
     origin_clear(&d->origin);
     g_free(d->target);
     g_free(d->copy);
@@ -123,6 +128,11 @@ static bool has_sheets(const fell_terrain_set *set, fell_grid grid)
     return false;
 }
 
+bool draft_has_icons(const draft *d)
+{
+    return has_sheets(d->icons, fell_view_grid(fell_map_view(d->map)));
+}
+
 fell_status draft_icons(const fell_context *ctx, draft *d, const fell_terrain_set **set,
                         fell_error *err)
 {
@@ -133,8 +143,55 @@ fell_status draft_icons(const fell_context *ctx, draft *d, const fell_terrain_se
             fell_document_apply_style(ctx, d->document, view, &options, &d->icon_styling, err));
         d->icons = options.terrain;
     }
-    *set = has_sheets(d->icons, fell_view_grid(view)) ? d->icons : NULL;
+    *set = draft_has_icons(d) ? d->icons : NULL;
     return FELL_OK;
+}
+
+/* Its own map only holds the place of the draft's. */
+static fell_status open_stand_in(const fell_context *ctx, const draft *d, draft_renewal *renewal,
+                                 fell_error *err)
+{
+    const fell_open_options options = {.assets = renewal->assets};
+    if (d->origin.path && g_file_test(d->origin.path, G_FILE_TEST_EXISTS))
+        return fell_document_open(ctx, d->origin.path, &options, &renewal->document, err);
+
+    fell_map *map;
+    const fell_map_desc desc = {fell_view_grid(fell_map_view(d->map)), 1, 1,
+                                .fill = draft_blank(d)};
+    FELL_TRY(fell_map_create(NULL, &desc, &map, err));
+    return fell_document_adopt(ctx, map, d->origin.name, &options, &renewal->document, err);
+}
+
+fell_status draft_prepare_renewal(const fell_context *ctx, const draft *d, draft_renewal *renewal,
+                                  fell_error *err)
+{
+    const fell_assets_desc desc = fell_assets_describe(d->assets);
+    FELL_TRY(fell_assets_create(ctx, &desc, &renewal->assets, err));
+    FELL_TRY(open_stand_in(ctx, d, renewal, err));
+
+    /* The assets keep the sheets, so that draft_icons is then quick and cannot fail. */
+    const fell_terrain_set *set = fell_document_terrain(renewal->document);
+    return fell_assets_add_sheets(ctx, renewal->assets, fell_view_grid(fell_map_view(d->map)),
+                                  false, &set, err);
+}
+
+void draft_renew(draft *d, draft_renewal *renewal)
+{
+    fell_document_replace_map(renewal->document, fell_document_take_map(d->document));
+    d->document = g_steal_pointer(&renewal->document);
+    fell_document_set_saved_motion(d->document, &d->origin.motion);
+
+    fell_assets_destroy(d->earlier_assets);
+    d->earlier_assets = d->assets;
+    d->assets = g_steal_pointer(&renewal->assets);
+    d->terrain = fell_document_terrain(d->document);
+    d->icons = NULL;
+}
+
+void draft_renewal_release(draft_renewal *renewal)
+{
+    g_clear_pointer(&renewal->document, fell_document_destroy);
+    g_clear_pointer(&renewal->assets, fell_assets_destroy);
 }
 
 fell_status draft_save(const fell_context *ctx, const draft *d, const char *path,

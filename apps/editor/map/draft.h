@@ -11,6 +11,8 @@
 typedef struct draft {
     recovery_origin origin;
     fell_document *document;
+    fell_assets *assets;
+    fell_assets *earlier_assets; /* Background work may still be drawing with their terrain. */
     char *target;  /* The file that holds the cells, which a scenario may only name. */
     fell_map *map; /* The document's. Until that is made, a new map that the draft owns. */
     char *copy;    /* The path of the working copy, if that is the map. */
@@ -37,9 +39,25 @@ bool draft_lacks_copy(const draft *d);
 /* Fails only if it is canceled. */
 fell_status draft_make_copy(const fell_context *ctx, draft *d, fell_error *err);
 
-/* The set with its icon sheets, or NULL if it has none. It lasts as long as the draft. */
+/* Whether its terrain had sheets for its grid when they were last asked for. */
+bool draft_has_icons(const draft *d);
+/* The set with its icon sheets, or NULL if it has none. It lasts as long as the assets. */
 fell_status draft_icons(const fell_context *ctx, draft *d, const fell_terrain_set **set,
                         fell_error *err);
+
+/* A document chooses its terrain once, so terrain that has changed on disk needs another. */
+typedef struct draft_renewal {
+    fell_assets *assets;
+    fell_document *document;
+} draft_renewal;
+
+/* Reads the terrain and its sheets again, and leaves the draft alone. Release `renewal` whatever
+ * the outcome. */
+fell_status draft_prepare_renewal(const fell_context *ctx, const draft *d, draft_renewal *renewal,
+                                  fell_error *err);
+/* Moves the map, with its unsaved steps, into the renewal's document. Nothing may be reading it. */
+void draft_renew(draft *d, draft_renewal *renewal);
+void draft_renewal_release(draft_renewal *renewal);
 
 /* What the format drops goes to the context. */
 fell_status draft_save(const fell_context *ctx, const draft *d, const char *path,

@@ -6,6 +6,7 @@
 #include "map/swatches.h"
 
 #include <fellmap/internal/code.h>
+#include <fellmap/internal/database.h>
 
 enum {
     THEME_PIXELS = 24,
@@ -33,6 +34,7 @@ struct palette {
     swatches *swatches;
     guint shown; /* How many swatches have a widget. */
     GPtrArray *themes;
+    const fell_terrain_set *themed; /* The set whose themes have their buttons. */
     const theme *theme;
     swatch *held[2];
     GtkWidget *widget, *search, *heading, *empty, *star, *held_images[2], *held_names[2];
@@ -119,6 +121,15 @@ static void show_star(palette *p)
                              p->held[0]->is_favorite ? "starred-symbolic" : "non-starred-symbolic");
 }
 
+static void add_named_themes(palette *p);
+
+static void show_title(const swatch *s)
+{
+    GtkWidget *child = gtk_widget_get_parent(s->image);
+    if (g_strcmp0(gtk_widget_get_tooltip_text(child), s->title) != 0)
+        widget_describe(child, s->title);
+}
+
 static void refresh(void *data)
 {
     palette *p = data;
@@ -128,11 +139,16 @@ static void refresh(void *data)
         s->image = g_object_new(GTK_TYPE_IMAGE, "pixel-size", SWATCH_PIXELS, NULL);
         GtkWidget *child = g_object_new(GTK_TYPE_FLOW_BOX_CHILD, "child", s->image, NULL);
         g_object_set_data(G_OBJECT(child), "swatch", s);
-        gtk_flow_box_append(p->grid, widget_describe(child, s->title));
+        gtk_flow_box_append(p->grid, child);
     }
+    if (p->themed != p->session->draft.terrain)
+        add_named_themes(p);
 
-    for (guint i = 0; i < list->len; i++)
-        show_picture(((swatch *)list->pdata[i])->image, list->pdata[i]);
+    for (guint i = 0; i < list->len; i++) {
+        const swatch *s = list->pdata[i];
+        show_title(s);
+        show_picture(s->image, s);
+    }
     for (guint i = 0; i < p->themes->len; i++) {
         const theme *t = p->themes->pdata[i];
         if (t->example)
@@ -256,7 +272,19 @@ static void add_named_theme(palette *p, const char *name, const swatch *example)
     for (size_t i = 0; i < G_N_ELEMENTS(theme_groups); i++)
         if (theme_groups[i].title && g_str_equal(name, theme_groups[i].with))
             title = theme_groups[i].title;
-    add_theme(p, (theme){p, KIND_THEME, name, .example = example}, title, NULL);
+    add_theme(p, (theme){p, KIND_THEME, g_intern_string(name), .example = example}, title, NULL);
+}
+
+static void add_named_themes(palette *p)
+{
+    p->themed = p->session->draft.terrain;
+    const GPtrArray *list = swatches_list(p->swatches);
+    for (guint i = 0; i < list->len; i++) {
+        const swatch *s = list->pdata[i];
+        for (char **name = s->themes; *name && s->is_listed; name++)
+            if (**name)
+                add_named_theme(p, button_theme(*name), s);
+    }
 }
 
 static void add_themes(palette *p)
@@ -267,13 +295,7 @@ static void add_themes(palette *p)
     if (p->session->draft.is_wesnoth)
         add_theme(p, (theme){p, .kind = KIND_ENCOUNTERED}, "Encountered", "view-reveal-symbolic");
 
-    const GPtrArray *list = swatches_list(p->swatches);
-    for (guint i = 0; i < list->len; i++) {
-        const swatch *s = list->pdata[i];
-        for (char **name = s->themes; *name && s->is_listed; name++)
-            if (**name)
-                add_named_theme(p, button_theme(*name), s);
-    }
+    add_named_themes(p);
     gtk_toggle_button_set_active(p->first_theme, TRUE);
     p->theme = p->themes->pdata[0];
 }
@@ -368,18 +390,32 @@ static void destroy(void *data)
     g_free(data);
 }
 
+/* For a set without the usual water. On a blank map, the map's own terrain would paint nothing. */
+static swatch *first_to_paint(palette *p)
+{
+    const fell_view *view = fell_map_view(p->session->draft.map);
+    const size_t count = fell_view_palette_size(view);
+    const fell_palette_entry last = fell_view_palette_entry(view, count - 1);
+
+    const GPtrArray *list = swatches_list(p->swatches);
+    for (guint i = 0; count == 1 && i < list->len; i++) {
+        swatch *s = list->pdata[i];
+        if (s->is_listed && s != p->held[1] && !fell_is_mandatory_id(s->code))
+            return s;
+    }
+    return swatches_get(p->swatches, &last);
+}
+
 static void hold_defaults(palette *p)
 {
     const draft *d = &p->session->draft;
     const fell_palette_entry blank = draft_blank(d);
-    const fell_view *view = fell_map_view(d->map);
-    const fell_palette_entry last = fell_view_palette_entry(view, fell_view_palette_size(view) - 1);
     const char *water = fell_terrain_set_conventions(d->terrain)->water;
     p->held[1] = swatches_get(p->swatches, &blank);
     hold(p,
          d->terrain && fell_terrain_set_find(d->terrain, water)
              ? swatches_get_code(p->swatches, water)
-             : swatches_get(p->swatches, &last),
+             : first_to_paint(p),
          false);
 }
 

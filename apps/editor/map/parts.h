@@ -15,7 +15,11 @@ GtkWidget *balance_card_new(map_session *session);
 
 /* Sets the session's render options to the style that suits the map. For the job that opens it. */
 fell_status styles_prepare(const fell_context *ctx, map_session *session, fell_error *err);
+/* After draft_renew: draws with the new terrain, in icons if it has just got its first. */
+void styles_follow_terrain(map_session *session, bool had_icons);
 void styles_add(map_session *session);
+/* Has the map follow its terrain database whenever that is saved. */
+void database_watch_add(map_session *session);
 void reshaping_add(toolbox *t);
 void saving_add(map_session *session);
 void exporting_add(toolbox *t);

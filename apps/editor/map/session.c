@@ -67,6 +67,11 @@ const fell_view *session_view(const map_session *session)
                             : fell_map_view(session->draft.map);
 }
 
+bool session_is_in_use(const map_session *session)
+{
+    return session->is_busy || session->edit || worker_is_busy(page_worker(session->page));
+}
+
 static void notify(const map_session *session, session_event event)
 {
     for (guint i = 0; i < session->listeners->len; i++) {
@@ -115,6 +120,12 @@ background_reader *session_add_reader(map_session *session, job work)
     g_ptr_array_add(session->readers, g_memdup2(&reader, sizeof reader));
     schedule_readers(session);
     return session->readers->pdata[session->readers->len - 1];
+}
+
+void session_restart_readers(map_session *session)
+{
+    stop_readers(session, true);
+    schedule_readers(session);
 }
 
 void session_restart_reader(map_session *session, background_reader *reader)

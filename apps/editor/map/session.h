@@ -46,6 +46,8 @@ void *session_own(map_session *session, void *part, GDestroyNotify destroy);
 /* The map as it is shown, with the open edit. NULL while a job has it. */
 const fell_view *session_view(const map_session *session);
 void session_restyle(map_session *session);
+/* Whether a job or an edit has the map, so that work which can wait should. */
+bool session_is_in_use(const map_session *session);
 /* For the command of a choice for "tool". The hint goes to the status line. */
 void session_set_tool(map_session *session, const tool *t, void *data, const char *hint);
 
@@ -104,6 +106,8 @@ typedef struct background_reader background_reader;
 /* It may be stopped at any time, and is then run again later. `work.release` runs after each run.
  */
 background_reader *session_add_reader(map_session *session, job work);
+/* For a change that is not in the map, such as one of its terrain set. */
+void session_restart_readers(map_session *session);
 /* Stops it, so that its data may change, and has it run again. */
 void session_restart_reader(map_session *session, background_reader *reader);
 

@@ -57,6 +57,23 @@ fell_status styles_prepare(const fell_context *ctx, map_session *session, fell_e
                : load_style(ctx, session, FELL_STYLE_COLOR, err);
 }
 
+void styles_follow_terrain(map_session *session, bool had_icons)
+{
+    /* These were the old document's. */
+    session->render_options.side_colors = NULL;
+    session->render_options.side_color_count = 0;
+    fell_document_set_colors(session->draft.document, &session->render_options);
+
+    fell_style style = session->render_options.style;
+    if (style == FELL_STYLE_COLOR && !had_icons)
+        style = FELL_STYLE_ICONS;
+
+    fell_error err;
+    if (load_style(NULL, session, style, &err) != FELL_OK)
+        load_style(NULL, session, FELL_STYLE_COLOR, &err);
+    session_restyle(session);
+}
+
 typedef struct style_job {
     map_session *session;
     fell_style style;

@@ -24,6 +24,7 @@ struct swatches {
 
     worker *painter;
     fell_render_options render_options;
+    const fell_terrain_set *described; /* The set that the titles and themes come from. */
     const fell_art *art;
     fell_grid grid;
     const char *ground;
@@ -84,6 +85,8 @@ static fell_status paint_batch(const fell_context *ctx, void *data, fell_error *
         fell_render_options render_options = all->render_options;
         render_options.art = graphics ? fell_terrain_graphics_art(graphics) : render_options.art;
         all->pictures[i] = texture_of_cell(fell_map_view(map), render_options, (fell_point){3, 2});
+        if (all->grid == FELL_GRID_SQUARE)
+            all->pictures[i] = texture_on_checkerboard(all->pictures[i]);
         fell_terrain_graphics_destroy(graphics);
     }
     return FELL_OK;
@@ -124,26 +127,19 @@ static gboolean paint_more(void *data)
     return G_SOURCE_REMOVE;
 }
 
-static void follow_style(void *data, session_event event)
-{
-    swatches *all = data;
-    const map_session *session = all->session;
-    const fell_style style = session->render_options.style == FELL_STYLE_RELIEF
-                                 ? FELL_STYLE_COLOR
-                                 : session->render_options.style;
-    if (event != SESSION_RESTYLED || style == all->render_options.style)
-        return;
-    drop_batch(all);
-    all->render_options = (fell_render_options){
-        style, SWATCH_PIXELS, .terrain = session->render_options.terrain, .label = fell_label_draw};
-    all->art = style == FELL_STYLE_GAME ? session->art : NULL;
-    all->painted = 0;
-    paint_more(all);
-}
-
 static const char *keep(swatches *all, const char *name)
 {
     return g_string_chunk_insert_const(all->names, name ? name : "");
+}
+
+static void describe(const swatches *all, swatch *s)
+{
+    const fell_terrain_facts facts = fell_terrain_set_describe(all->described, &s->entry);
+    const fell_terrain *top = facts.overlay ? facts.overlay : facts.base;
+    g_free(s->title);
+    g_strfreev(s->themes);
+    s->title = entry_title(all->described, &s->entry);
+    s->themes = g_strsplit_set(top ? top->themes : "", ", ", -1);
 }
 
 swatch *swatches_get(swatches *all, const fell_palette_entry *entry)
@@ -161,13 +157,9 @@ swatch *swatches_get(swatches *all, const fell_palette_entry *entry)
     if (s)
         return s;
 
-    const fell_terrain_set *set = all->session->draft.terrain;
-    const fell_terrain_facts facts = fell_terrain_set_describe(set, &own);
-    const fell_terrain *top = facts.overlay ? facts.overlay : facts.base;
-    s = g_memdup2(&(swatch){own, code_of(&own), entry_title(set, &own),
-                            g_strsplit_set(top ? top->themes : "", ", ", -1),
-                            .is_listed = !set || !facts.known},
-                  sizeof *s);
+    const bool is_known = fell_terrain_set_describe(all->described, &own).known;
+    s = g_memdup2(&(swatch){own, code_of(&own), .is_listed = !is_known}, sizeof *s);
+    describe(all, s);
     g_ptr_array_add(all->list, s);
     g_hash_table_insert(all->by_key, g_steal_pointer(&key), s);
     if (!all->wakeup && all->render_options.cell)
@@ -242,6 +234,56 @@ static void add_remembered(swatches *all)
             swatches_get_code(all, *code)->is_encountered = true;
 }
 
+static void list_terrain(swatches *all)
+{
+    const draft *d = &all->session->draft;
+    all->described = d->terrain;
+    all->ground = keep(all, d->is_wesnoth ? fell_terrain_set_conventions(d->terrain)->ground
+                                          : draft_blank(d).terrain);
+
+    size_t count = 0;
+    const fell_terrain *terrains = d->terrain ? fell_terrain_set_list(d->terrain, &count) : NULL;
+    for (const fell_terrain *t = terrains; count-- > 0; t++) {
+        const bool is_veil = g_str_equal(t->id, "_f") || g_str_equal(t->id, "_s");
+        if (is_veil || (!(t->traits & (FELL_TRAIT_HIDDEN | FELL_TRAIT_DEPRECATED)) &&
+                        t->graphic != FELL_GRAPHIC_EDGE))
+            swatches_get_code(all, t->id)->is_listed = true;
+    }
+}
+
+/* A terrain that the set has lost stays on offer only while the map holds it. */
+static void follow_terrain(swatches *all)
+{
+    list_terrain(all);
+    for (guint i = 0; i < all->list->len; i++) {
+        swatch *s = all->list->pdata[i];
+        describe(all, s);
+        s->is_listed &= fell_terrain_set_describe(all->described, &s->entry).known;
+    }
+    all->changed(all->data);
+}
+
+static void follow_style(void *data, session_event event)
+{
+    swatches *all = data;
+    const map_session *session = all->session;
+    const fell_style style = session->render_options.style == FELL_STYLE_RELIEF
+                                 ? FELL_STYLE_COLOR
+                                 : session->render_options.style;
+    const bool has_new_terrain = all->described != session->draft.terrain;
+    if (event != SESSION_RESTYLED || (style == all->render_options.style && !has_new_terrain))
+        return;
+
+    drop_batch(all);
+    if (has_new_terrain)
+        follow_terrain(all);
+    all->render_options = (fell_render_options){
+        style, SWATCH_PIXELS, .terrain = session->render_options.terrain, .label = fell_label_draw};
+    all->art = style == FELL_STYLE_GAME ? session->art : NULL;
+    all->painted = 0;
+    paint_more(all);
+}
+
 static void destroy(void *data)
 {
     swatches *all = data;
@@ -273,19 +315,7 @@ swatches *swatches_new(map_session *session, void (*changed)(void *data), void *
     all->data = data;
     all->painter = worker_create();
     all->grid = fell_view_grid(fell_map_view(session->draft.map));
-    all->ground = keep(all, session->draft.is_wesnoth
-                                ? fell_terrain_set_conventions(session->draft.terrain)->ground
-                                : draft_blank(&session->draft).terrain);
-
-    size_t count = 0;
-    const fell_terrain *terrains =
-        session->draft.terrain ? fell_terrain_set_list(session->draft.terrain, &count) : NULL;
-    for (const fell_terrain *t = terrains; count-- > 0; t++) {
-        const bool is_veil = g_str_equal(t->id, "_f") || g_str_equal(t->id, "_s");
-        if (is_veil || (!(t->traits & (FELL_TRAIT_HIDDEN | FELL_TRAIT_DEPRECATED)) &&
-                        t->graphic != FELL_GRAPHIC_EDGE))
-            swatches_get_code(all, t->id)->is_listed = true;
-    }
+    list_terrain(all);
 
     const guint own = all->list->len;
     add_remembered(all);

@@ -20,8 +20,8 @@ typedef struct swatch {
 typedef struct swatches swatches;
 
 /*
- * The session keeps it. It follows the map and its style, and calls `changed` after swatches were
- * added, drawn or found in use.
+ * The session keeps it. It follows the map, its style and its terrain set, and calls `changed`
+ * after swatches were added, renamed, drawn or found in use.
  */
 swatches *swatches_new(map_session *session, void (*changed)(void *data), void *data);
 /* Of swatch pointers, which last as long as the session. It only grows. */

@@ -285,6 +285,7 @@ static void assemble(map_page *m, const GArray *messages)
     commands_add(session->commands, "File", table, m);
     reshaping_add(t);
     styles_add(session);
+    database_watch_add(session);
 
     GtkOverlay *stage = g_object_new(GTK_TYPE_OVERLAY, "child", session->canvas, NULL);
     gtk_overlay_add_overlay(stage, minimap_new(session));

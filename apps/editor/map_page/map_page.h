@@ -15,7 +15,7 @@ EditorPage *map_page_new(fell_map *map, const char *name, const char *terrain);
 /* Goes on with the unsaved work that recovery_list found. */
 EditorPage *map_page_recover(const char *copy);
 
-/* Asks for the kind and the size of a blank map. */
+/* Asks for the kind, the size and the terrain set of a blank map. */
 void map_page_ask_new(GtkWidget *parent, void (*made)(void *data, EditorPage *page), void *data);
 
 #endif
