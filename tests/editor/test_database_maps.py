@@ -102,13 +102,13 @@ class MapTest(DatabaseEditorTest):
 
     def test_a_stroke_redraws_all_the_cells_that_it_changes(self):
         editor = self.new_map()
-        canvas = editor.find(type="EditorCanvas")["box"]
-        for step in range(2, 20):
-            editor.drag((step, step), (step + 1, step))
-        editor.xdotool("mousemove", 0, 0)
-        painted = editor.colors(canvas)
+        editor.key("ctrl+j")
+        editor.type("8\t8\n")
+        self.assertEqual(editor.find(type="EditorCanvas")["camera"].split()[1], "32")
 
-        editor.key("ctrl+g")
-        editor.key("ctrl+g")
-        self.assertIn(MOSS, painted)
-        self.assertTrue(painted == editor.colors(canvas))
+        # The canvas redraws in squares of 256 pixels, so these two cells lie in different ones.
+        editor.drag((7, 5))
+        editor.drag((8, 5))
+        editor.xdotool("mousemove", 0, 0)
+        x, y = editor.places([(7, 5)])[0]
+        self.assertEqual(set(editor.colors((x, y, 32, 1))), {MOSS})
