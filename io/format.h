@@ -54,6 +54,7 @@ typedef struct fell_origin {
     bool is_mask;
     bool is_bare; /* The file has no border, so the map's is made up or missing. */
     bool has_marks;
+    bool shows_layer; /* The map is one of several layers, and no whole without the file. */
 
     /* Where the rows lie in a text, from the first cell to the last. Merging takes the text before
      * and after them line by line. Empty for other files. */
@@ -102,7 +103,9 @@ typedef struct fell_writing {
     const fell_origin *ours;
     fell_assets *assets;
     bool borrows_terrain;   /* The map has no set, and the default one stands in. */
-    bool is_over_origin;    /* The path is the origin's own. */
+    bool has_other_terrain; /* The options or the assets name a set that is not the file's own. */
+    const struct fell_picture *picture; /* The map in its file's own art, if that is to be drawn. */
+    bool is_over_origin;                /* The path is the origin's own. */
     bool is_over_container; /* Or, after a merge, that of the file which names the origin. */
     /* The file's layout is to be kept: it is saved over itself, or no format was named. */
     bool is_edit;
@@ -159,6 +162,12 @@ typedef struct fell_checking {
 typedef struct fell_merging {
     fell_text_merge text;
     const fell_origin *origins[FELL_SIDES];
+    bool skips_cells; /* Only what lies around the map is of interest. */
+
+    /* The hook may set these. */
+    bool has_merged_cells; /* The text has the merged cells too, so the maps are not merged. */
+    fell_status status;
+    fell_error *err; /* May be NULL. */
 } fell_merging;
 
 /* Bringing a whole file up to date, where it holds more terrain than a map's. */
@@ -205,6 +214,8 @@ struct fell_format {
     fell_status (*rewrite)(const fell_writing *writing, fell_error *err);
     /* Gives the warnings that writing would, without writing. */
     fell_status (*losses)(const fell_writing *writing, fell_error *err);
+    /* Says what a map of this format loses in another. Default: its `extras` are named. */
+    void (*warn_of_extras)(const fell_writing *writing);
     /* If it can be written as tiles: how many there are across and down. */
     fell_status (*count_tiles)(const fell_writing *writing, fell_point *count, fell_error *err);
 
@@ -221,6 +232,8 @@ struct fell_format {
     fell_status (*placements)(const fell_placing *placing, fell_error *err);
     /* Reports all problems of a file. Default: it is read, and its map is inspected. */
     fell_status (*check)(const fell_checking *checking, fell_error *err);
+    /* Adds to that default the problems of what lies around the map. */
+    fell_status (*inspect)(const fell_context *ctx, const fell_origin *origin, fell_error *err);
     /* Before any file is checked, looks at what only shows in several together. */
     fell_status (*survey)(fell_surveying *surveying, fell_error *err);
     /* Frees its state, whatever the outcome was. */

@@ -1,13 +1,16 @@
 #include "diff_picture.h"
 #include "message.h"
 
+#include <fellmap/internal/level.h>
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 typedef struct differ {
     FILE *text; /* NULL if standard output is taken. */
-    json_t *cells, *locations, *placements;
+    json_t *cells, *locations, *placements, *changes;
+    size_t change_count;
 } differ;
 
 static char *spell(const fell_palette_entry *entry)
@@ -85,6 +88,38 @@ static void on_placement(void *user, const fell_placement *before, const fell_pl
                                      "line", either->file ? json_integer(either->line) : NULL));
 }
 
+static json_t *text_or_null(const char *text)
+{
+    return text ? text_to_json(text) : json_null();
+}
+
+static void on_level_change(void *user, const fell_level_change *change)
+{
+    differ *d = user;
+    d->change_count++;
+    if (d->changes)
+        json_array_append_new(
+            d->changes,
+            json_pack("{s:o, s:o, s:o, s:o, s:o}", "owner", text_to_json(change->owner), "what",
+                      text_to_json(change->what), "cell", point_to_json(change->cell), "before",
+                      text_or_null(change->before), "after", text_or_null(change->after)));
+    if (!d->text)
+        return;
+
+    const char *either = change->after ? change->after : change->before;
+    print_to(d->text, "%s", change->owner);
+    if (change->cell)
+        print_to(d->text, " %d,%d", change->cell->x, change->cell->y);
+    else if (*change->what)
+        print_to(d->text, ", %s", change->what);
+    if (!*change->what && (!change->before || !change->after))
+        print_to(d->text, ": %s%s%s\n", change->after ? "added" : "removed",
+                 *either ? ", with " : "", either);
+    else
+        print_to(d->text, ": %s -> %s\n", change->before ? change->before : "none",
+                 change->after ? change->after : "none");
+}
+
 static void sum_up(session *run, const differ *d, const fell_view *const views[2],
                    const fell_difference *found)
 {
@@ -106,6 +141,20 @@ static void sum_up(session *run, const differ *d, const fell_view *const views[2
     fputc('\n', d->text);
 }
 
+/* What it has told of the cells is not told again of the flattened maps. */
+static fell_status compare_levels(session *run, differ *d, const fell_document *before,
+                                  const fell_document *after, fell_error *err)
+{
+    bool has_cells;
+    d->changes = run->report ? json_array() : NULL;
+    session_report(run, "changes", d->changes);
+    FELL_TRY(
+        fell_document_diff_levels(run->ctx, before, after, on_level_change, d, &has_cells, err));
+    if (has_cells)
+        d->text = NULL;
+    return FELL_OK;
+}
+
 static fell_status compare(session *run, arguments *args, char *const paths[2], bool *differs,
                            fell_error *err)
 {
@@ -118,25 +167,35 @@ static fell_status compare(session *run, arguments *args, char *const paths[2], 
     const fell_view *const views[] = {fell_map_view(fell_document_map(before)),
                                       fell_map_view(fell_document_map(after))};
     const bool draws_to_stdout = g_strcmp0(option_text(args, OPTION_OUTPUT), "-") == 0;
-    differ d = {run->report || draws_to_stdout ? NULL : stdout, run->report ? json_array() : NULL,
-                run->report ? json_array() : NULL, run->report ? json_array() : NULL};
+    differ d = {run->report || draws_to_stdout ? NULL : stdout,
+                run->report ? json_array() : NULL,
+                run->report ? json_array() : NULL,
+                run->report ? json_array() : NULL,
+                NULL,
+                0};
     session_report(run, "cells", d.cells);
     session_report(run, "locations", d.locations);
     session_report(run, "placements", d.placements);
     session_clear_bar(run);
 
+    const bool are_levels = fell_document_is_level(before) && fell_document_is_level(after);
+    if (are_levels)
+        FELL_TRY(compare_levels(run, &d, before, after, err));
+
     fell_difference found;
     FELL_TRY(fell_view_diff(run->ctx, views[0], views[1],
                             &(fell_diff_listener){on_cell, on_location, &d}, &found, err));
     fell_placement_listener placements = {.changed = on_placement, .user = &d};
-    FELL_TRY(
-        fell_document_diff_placements(run->ctx, before, after, found.offset, &placements, err));
+    if (!are_levels)
+        FELL_TRY(
+            fell_document_diff_placements(run->ctx, before, after, found.offset, &placements, err));
     sum_up(run, &d, views, &found);
     if (placements.carried && d.text)
         print_to(d.text, "%zu placement%s moved with the cells\n", placements.carried,
                  plural(placements.carried));
 
-    const bool around = args->flags[OPTION_GIT] && !fell_document_same_around(before, after);
+    const bool around =
+        args->flags[OPTION_GIT] && !are_levels && !fell_document_same_around(before, after);
     if (around && d.text)
         fputs("the text around the map differs too\n", d.text);
     session_report(run, "land", json_integer((json_int_t)found.land));
@@ -150,7 +209,8 @@ static fell_status compare(session *run, arguments *args, char *const paths[2], 
         print_to(d.text, "routes: %zu added, %zu removed\n", found.routes_added,
                  found.routes_removed);
     *differs = found.land || found.routes_added || found.routes_removed || found.changed ||
-               found.added || found.removed || found.locations || placements.changes;
+               found.added || found.removed || found.locations || placements.changes ||
+               d.change_count;
     if (!option_given(args, OPTION_OUTPUT))
         return FELL_OK;
     return save_diff_picture(run, args, (fell_document *[]){before, after}, found.offset, picture,
@@ -204,7 +264,8 @@ const command diff_command = {
     .synopsis = "A B [-o PICTURE.png] [OPTION]...",
     .summary = "List the cells, locations and placements that differ, also across a resize",
     .details = "Exits with 1 if there is a difference. Cells are counted as in B. Padding and "
-               "dialect play no part.\n\n"
+               "dialect play no part.\nTwo Tiled maps are compared by layer, cell, object and "
+               "property.\n\n"
                "Example:\n  fellmap diff old.map new.map -o changes.png\n",
     .min_operands = 1,
     .max_operands = 9,

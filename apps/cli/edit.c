@@ -1,6 +1,7 @@
 #include "commands.h"
 
 #include <fellmap/internal/blocks.h>
+#include <fellmap/internal/level.h>
 #include <fellmap/internal/wesnoth.h>
 
 #include <stdio.h>
@@ -24,8 +25,9 @@ typedef struct editor {
 
 static void warn_if_unknown(const editor *e, const fell_palette_entry *entry)
 {
-    if (!e->terrain || (!*entry->terrain && !*entry->overlay) ||
-        fell_terrain_set_knows(e->terrain, entry))
+    /* A layer's tiles are too many to be terrains. Saving refuses those that it lacks. */
+    if (!e->terrain || fell_document_shows_layer(e->document) ||
+        (!*entry->terrain && !*entry->overlay) || fell_terrain_set_knows(e->terrain, entry))
         return;
     fell_error warning;
     fell_entry_describe_unknown(e->terrain, entry, &warning);
@@ -33,9 +35,26 @@ static void warn_if_unknown(const editor *e, const fell_palette_entry *entry)
     session_tell(e->run, &warning);
 }
 
+/* -1 if --layer is not given. */
+static int option_layers(const editor *e)
+{
+    static const char *const names[] = {[FELL_LAYERS_BOTH] = "both",
+                                        [FELL_LAYERS_BASE] = "base",
+                                        [FELL_LAYERS_OVERLAY] = "overlay"};
+    const char *text = option_text(e->args, OPTION_LAYER);
+    if (fell_document_shows_layer(e->document))
+        return FELL_LAYERS_BOTH;
+    for (int i = 0; text && i < (int)G_N_ELEMENTS(names); i++)
+        if (strcmp(text, names[i]) == 0)
+            return i;
+    if (text && !fell_document_is_level(e->document))
+        arguments_refuse(e->args, "--layer is both, base or overlay, not '%s'", text);
+    return -1;
+}
+
 static fell_status read_brush(editor *e, const char *code, bool whole, fell_brush *brush)
 {
-    const int layers = whole ? FELL_LAYERS_BOTH : option_choice(e->args, OPTION_LAYER);
+    const int layers = whole ? FELL_LAYERS_BOTH : option_layers(e);
     const char *texture = option_text(e->args, OPTION_TEXTURE);
     fell_palette_entry entry = fell_entry_split(code, &e->storage);
     if (layers == FELL_LAYERS_OVERLAY && !strchr(code, '^') && e->terrain &&
@@ -292,7 +311,12 @@ static const operation operations[] = {
      {FILE_OPTIONS, BRUSH_OPTIONS, OPTION_AT, OPTION_AREA, OPTION_RADIUS}},
     {"fill", "CODE", 1, 1, fill, {FILE_OPTIONS, BRUSH_OPTIONS, OPTION_AT}},
     {"replace", "PATTERN CODE", 2, 2, replace, {FILE_OPTIONS, BRUSH_OPTIONS, OPTION_AREA}},
-    {"resize", "only options", 0, 0, resize, {FILE_OPTIONS, EDGE_OPTIONS, OPTION_FILL}},
+    {"resize",
+     "only options",
+     0,
+     0,
+     resize,
+     {FILE_OPTIONS, EDGE_OPTIONS, OPTION_FILL, OPTION_LAYER}},
     {"flip", "horizontal or vertical", 1, 1, flip, {FILE_OPTIONS, OPTION_FILL}},
     {"rotate", "DEGREES", 0, 1, rotate, {FILE_OPTIONS, OPTION_FILL}},
     {"symmetry",
@@ -300,9 +324,9 @@ static const operation operations[] = {
      1,
      1,
      symmetry,
-     {FILE_OPTIONS, OPTION_KEEP}},
-    {"mask", "MASK", 1, 1, mask, {FILE_OPTIONS, MASK_OPTIONS, OPTION_AT}},
-    {"make-mask", "CHANGED_MAP", 1, 1, make_mask, {FILE_OPTIONS}},
+     {FILE_OPTIONS, OPTION_KEEP, OPTION_LAYER}},
+    {"mask", "MASK", 1, 1, mask, {FILE_OPTIONS, MASK_OPTIONS, OPTION_AT, OPTION_LAYER}},
+    {"make-mask", "CHANGED_MAP", 1, 1, make_mask, {FILE_OPTIONS, OPTION_LAYER}},
     {"location", "NAME", 1, 1, location, {FILE_OPTIONS, OPTION_AT, OPTION_REMOVE}},
 };
 
@@ -375,6 +399,17 @@ static fell_status edit(editor *e, const operation *chosen, fell_save_options *s
     return FELL_OK;
 }
 
+/* Overlays and locations are those of a Tiled map as a whole. */
+static const char *layer_to_open(const arguments *args, const operation *chosen)
+{
+    if (option_given(args, OPTION_LAYER))
+        return option_text(args, OPTION_LAYER);
+    for (int i = 2; i < args->operand_count; i++)
+        if (strchr(args->operands[i], '^'))
+            return NULL;
+    return chosen->apply == location ? NULL : "";
+}
+
 static int run_edit(session *run, arguments *args)
 {
     const operation *chosen = find_operation(args);
@@ -384,6 +419,7 @@ static int run_edit(session *run, arguments *args)
     const int code = session_check_kept_outputs(run, args, args->operands[0], &saving);
     if (code != EXIT_DONE)
         return code;
+    args->layer = layer_to_open(args, chosen);
     editor e = {.run = run, .args = args, .words = args->operands + 2, .saving = &saving};
     fell_error err;
     const fell_status status = edit(&e, chosen, &saving, &err);
@@ -412,9 +448,13 @@ const command edit_command = {
         "  location NAME --at X,Y    or --remove; a number is that side's start\n\n"
         "Without -o the map is changed in place. A hex map gains a row or a column where that is\n"
         "the only way for every hex to keep its neighbors.\n\n"
+        "In a Tiled map, a CODE is a Wang color or a tile such as desert_29, and --layer names "
+        "the\n"
+        "tile layer. Resizing and flipping move all layers and objects.\n\n"
         "Examples:\n"
         "  fellmap edit duel.map paint Gg^Vh --at 12,7\n"
-        "  fellmap edit duel.map resize --left 1 --bottom -2 -o wider.map\n",
+        "  fellmap edit duel.map resize --left 1 --bottom -2 -o wider.map\n"
+        "  fellmap edit town.tmx paint Sand --at 12,7 --radius 2 --layer Ground\n",
     .min_operands = 2,
     .max_operands = INT_MAX,
     .input_operands = 3,

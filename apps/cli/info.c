@@ -2,6 +2,8 @@
 
 #include "message.h"
 
+#include <fellmap/internal/level.h>
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -116,6 +118,35 @@ static void print_facts(const fell_document *document, entry_count *tallies)
         print("  %s at %d,%d\n", at->name, at->cell.x, at->cell.y);
 }
 
+static fell_status tell_layers(session *run, const fell_document *document, fell_error *err)
+{
+    static const char *const kinds[] = {[FELL_LAYER_TILES] = "tiles",
+                                        [FELL_LAYER_OBJECTS] = "objects",
+                                        [FELL_LAYER_IMAGE] = "image",
+                                        [FELL_LAYER_GROUP] = "group"};
+    fell_level *level;
+    FELL_TRY(
+        fell_level_create(NULL, document, fell_map_view(fell_document_map(document)), &level, err));
+    json_t *layers = run->report ? json_array() : NULL;
+    if (layers)
+        session_report(run, "layers", layers);
+    else
+        puts("layers, from the lowest up:");
+
+    size_t count;
+    for (const fell_level_layer *at = fell_level_layers(level, &count); count > 0; count--, at++) {
+        if (layers)
+            json_array_append_new(layers, json_pack("{s:o, s:s, s:i, s:b}", "name",
+                                                    text_to_json(at->name), "kind", kinds[at->kind],
+                                                    "depth", at->depth, "visible", at->is_visible));
+        else
+            print("  %*s%s (%s%s)\n", 2 * at->depth, "", at->name, kinds[at->kind],
+                  at->is_visible ? "" : ", hidden");
+    }
+    fell_level_destroy(level);
+    return FELL_OK;
+}
+
 static fell_status describe(session *run, const arguments *args, const double *point,
                             fell_error *err)
 {
@@ -139,7 +170,8 @@ static fell_status describe(session *run, const arguments *args, const double *p
         report(run, document, tallies);
     else
         print_facts(document, tallies);
-    return tell_land(run, document, err);
+    return fell_document_is_level(document) ? tell_layers(run, document, err)
+                                            : tell_land(run, document, err);
 }
 
 static int run_info(session *run, arguments *args)

@@ -50,7 +50,8 @@ fell_status open_options(session *run, const arguments *args, fell_open_options 
                                      .letters = (const char *const *)args->values[OPTION_LETTER],
                                      .grid = args->grid,
                                      .border = args->border,
-                                     .heights = args->heights},
+                                     .heights = args->heights,
+                                     .layer = args->layer},
                             .assets = run->assets};
     return FELL_OK;
 }

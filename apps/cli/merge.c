@@ -72,7 +72,8 @@ const command merge_command = {
     .summary = "Combine two sets of changes to one map, cell by cell",
     .details = "OUT has the layout of OURS, and is always a map that loads: at a conflict it has "
                "ours, the\n"
-               "conflict is named and the exit code is 1. One side may have resized the map.\n\n"
+               "conflict is named and the exit code is 1. One side may have resized the map.\n"
+               "Tiled maps are merged by layer, cell, object and property.\n\n"
                "Example:\n  fellmap merge base.map mine.map yours.map -o merged.map\n",
     .min_operands = 3,
     .max_operands = 3,

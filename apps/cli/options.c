@@ -86,8 +86,9 @@ static const struct {
     [OPTION_AT] = {"at", 0, "X,Y", "a cell; on a Wesnoth map, as the game counts"},
     [OPTION_AREA] = {"area", 0, "X,Y,WxH", "a rectangle of cells"},
     [OPTION_RADIUS] = {"radius", 0, "N", "also paint the cells up to N steps away"},
-    [OPTION_LAYER] = {"layer", 0, "both|base|overlay",
-                      "what to replace (default: overlay for ^Code, else both)"},
+    [OPTION_LAYER] = {"layer", 0, "NAME",
+                      "both, base or overlay (default: overlay for ^Code, else both); in a Tiled "
+                      "map, a tile layer (default: the lowest)"},
     [OPTION_TEXTURE] = {"texture", 0, "NAME", "the texture to paint with, on a Clonk map"},
     [OPTION_UNDERGROUND] = {"underground", 0, NULL, "paint as underground, on a Clonk map"},
     [OPTION_LEFT] = {"left", 0, "N", "cells to add on the left; a negative N crops"},

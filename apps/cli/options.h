@@ -179,6 +179,7 @@ struct arguments {
     gboolean flags[OPTION_COUNT];
     fell_grid grid;
     int32_t border;
+    const char *layer; /* As in fell_load_options. */
     fell_import_options heights;
     bool wrong;
 };

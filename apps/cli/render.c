@@ -38,10 +38,12 @@ const command render_command = {
     .summary = "Draw a map as a picture",
     .details =
         "The usual style is relief for a map with heights, game for a Wesnoth map if the game is\n"
-        "installed, and otherwise color. Unless --cell is given, a cell is as large as an icon or\n"
-        "as in the game, or else 1 pixel wide on a square grid and 36 on a hex grid. From 12\n"
-        "pixels on, the color style has symbols, starts and labels. A scenario gives its sides'\n"
-        "colors and its own graphics rules, and with --as-played its units, items and labels.\n\n"
+        "installed, icons for a Tiled map, and otherwise color. Unless --cell is given, a cell is\n"
+        "as large as an icon or as in the game, or else 1 pixel wide on a square grid and 36 on a\n"
+        "hex grid. From 12 pixels on, the color style has symbols, starts and labels. A scenario\n"
+        "gives its sides' colors and its own graphics rules, and with --as-played its units, "
+        "items\n"
+        "and labels.\n\n"
         "A relief shows hills, water, routes and objects. Without --cell or --shrink, a picture\n"
         "of a map with heights that would be over 8192 pixels a side is made 4096 at most.\n\n"
         "Examples:\n"

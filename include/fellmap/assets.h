@@ -20,7 +20,8 @@ typedef struct fell_assets_desc {
     const char *game_data;
     /**
      * "default", "wesnoth" for that game's core terrain alone, a terrain database, a Material
-     * folder, or a file or folder of WML to add to the core. Default: what suits each map.
+     * folder, a Tiled tileset, or a file or folder of WML to add to the core. Default: what suits
+     * each map.
      */
     const char *terrain;
     /** Further files or folders of WML, if that is one too. Ends with NULL, or is NULL. */

@@ -75,6 +75,11 @@ typedef enum fell_error_code {
 
     FELL_CODE_HEIGHTS_SCALED, /**< By "z_scale", so that the land keeps its shape. */
     FELL_CODE_NEEDS_GDAL,     /**< This build lacks the module for it, or cannot load that. */
+
+    /* What checking finds in Tiled maps, besides missing files. */
+    FELL_CODE_STRAY_TILE,
+    FELL_CODE_DUPLICATE_ID,
+    FELL_CODE_BROKEN_REFERENCE,
 } fell_error_code;
 
 typedef enum fell_hint_code {

@@ -25,6 +25,7 @@ typedef enum fell_capability {
     FELL_WRITES_ICONS = 1 << 10,    /**< The terrain set's art goes with the map. */
     FELL_WRITES_LETTERS = 1 << 11,  /**< A cell is its terrain's letter in the terrain set. */
     FELL_READS_HEIGHTMAP = 1 << 12, /**< It heeds fell_load_options.heights. */
+    FELL_HOLDS_LAYERS = 1 << 13,    /**< It heeds fell_load_options.layer. */
 } fell_capability;
 
 /** Goes through all formats. NULL past the last. */

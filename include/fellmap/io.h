@@ -47,6 +47,11 @@ typedef struct fell_load_options {
     fell_import_options heights;
     /** Clonk's global Material folder. One beside the file comes first. May be NULL. */
     const char *material_folder;
+    /**
+     * The tile layer of a Tiled map that is to be edited: its name, a path such as "House/Roof",
+     * its id, or "" for the lowest that shows. Default: all of them, flattened.
+     */
+    const char *layer;
 } fell_load_options;
 
 /** Which files a save may replace. docs/saving.md has the rules in full. */

@@ -2,6 +2,7 @@
 #include "assets/assets.h"
 
 #include "assets/clonk/materials.h"
+#include "assets/tiled/terrain.h"
 #include "assets/wesnoth/conventions.h"
 #include "assets/wesnoth/game.h"
 #include "assets/wesnoth/locate.h"
@@ -21,6 +22,7 @@ typedef enum named_kind {
     NAMES_WML,
     NAMES_DATABASE,
     NAMES_MATERIALS,
+    NAMES_TILESET, /* Tiled's. */
 } named_kind;
 
 /* One terrain database. Decoding sheets takes time, so it is loaded anew for each use. */
@@ -36,6 +38,7 @@ struct fell_assets {
     char *game_data;
     fell_wesnoth *wesnoth;
     fell_terrain_set *materials;
+    fell_tileset_terrain *tileset;
     fell_groups *groups;
     GMutex lock; /* For the two below. */
     database_cache builtin, named;
@@ -51,6 +54,8 @@ static fell_status classify(const char *terrain, named_kind *kind, fell_error *e
         *kind = NAMES_MATERIALS;
     else if (fell_path_is_database(terrain))
         *kind = NAMES_DATABASE;
+    else if (fell_path_is_tileset(terrain) && g_file_test(terrain, G_FILE_TEST_IS_REGULAR))
+        *kind = NAMES_TILESET;
     else if (g_file_test(terrain, G_FILE_TEST_EXISTS))
         *kind = NAMES_WML;
     else
@@ -114,6 +119,8 @@ static fell_status start(const fell_context *ctx, fell_assets *assets, fell_erro
 
     if (assets->kind == NAMES_MATERIALS)
         return fell_materials_terrain(ctx, assets->named_terrain, &assets->materials, err);
+    if (assets->kind == NAMES_TILESET)
+        return fell_tileset_terrain_load(ctx, assets->named_terrain, &assets->tileset, err);
     if (assets->kind != NAMES_DATABASE)
         return FELL_OK;
     if (strcmp(assets->named_terrain, FELL_DEFAULT_DATABASE) != 0)
@@ -151,6 +158,7 @@ void fell_assets_destroy(fell_assets *assets)
     }
     g_mutex_clear(&assets->lock);
     fell_terrain_set_destroy(assets->materials);
+    fell_tileset_terrain_destroy(assets->tileset);
     fell_wesnoth_destroy(assets->wesnoth);
     fell_groups_drop(assets->groups);
     g_free(assets->game_data);
@@ -170,7 +178,7 @@ fell_assets_desc fell_assets_describe(const fell_assets *assets)
 char *fell_assets_lasting_name(const fell_assets *assets)
 {
     const bool is_path =
-        assets->kind == NAMES_WML || assets->kind == NAMES_MATERIALS || assets->named.path;
+        assets->kind == NAMES_WML || assets->kind >= NAMES_MATERIALS || assets->named.path;
     return is_path ? g_canonicalize_filename(assets->named_terrain, NULL)
                    : g_strdup(assets->named_terrain);
 }
@@ -192,11 +200,18 @@ const char *fell_assets_materials(const fell_assets *assets)
 
 bool fell_assets_have_database(const fell_assets *assets)
 {
-    return assets->kind == NAMES_DATABASE || assets->kind == NAMES_MATERIALS;
+    return assets->kind >= NAMES_DATABASE;
+}
+
+fell_tileset *fell_assets_tileset(const fell_assets *assets, const fell_terrain_set *set)
+{
+    return assets->tileset && assets->tileset->set == set ? assets->tileset->tileset : NULL;
 }
 
 const fell_conventions *fell_assets_conventions(const fell_assets *assets, const char *game)
 {
+    if (assets->tileset && !game)
+        return &assets->tileset->conventions;
     return g_strcmp0(game, FELL_WESNOTH) == 0 || assets->kind == NAMES_CORE
                ? &fell_wesnoth_conventions
                : fell_terrain_set_conventions(NULL);
@@ -218,8 +233,8 @@ static char *choose_addon(const fell_assets *assets, const char *path, const cha
 static fell_status terrain_at(const fell_context *ctx, fell_assets *assets, const char *path,
                               const char *fallback, const fell_terrain_set **set, fell_error *err)
 {
-    if (assets->kind == NAMES_MATERIALS) {
-        *set = assets->materials;
+    if (assets->kind >= NAMES_MATERIALS) {
+        *set = assets->tileset ? assets->tileset->set : assets->materials;
         return FELL_OK;
     }
     if (assets->kind == NAMES_DATABASE)

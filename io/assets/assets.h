@@ -44,4 +44,7 @@ fell_status fell_assets_list_terrain_problems(const fell_context *ctx, fell_asse
 
 fell_wesnoth *fell_assets_wesnoth(const fell_assets *assets);
 
+/* The Tiled tileset that the assets have made this set from, or NULL. */
+struct fell_tileset *fell_assets_tileset(const fell_assets *assets, const fell_terrain_set *set);
+
 #endif

@@ -7,11 +7,17 @@ enum {
     MAX_PIXELS = 1 << 26
 };
 
+typedef struct size_limit {
+    int64_t pixels;
+    bool is_passed;
+} size_limit;
+
 /* A size of 0 makes the loader stop before it allocates. */
-static void limit_size(GdkPixbufLoader *loader, int width, int height, void *too_large)
+static void limit_size(GdkPixbufLoader *loader, int width, int height, void *user)
 {
-    *(bool *)too_large = (int64_t)width * height > MAX_PIXELS;
-    if (*(bool *)too_large)
+    size_limit *limit = user;
+    limit->is_passed = (int64_t)width * height > limit->pixels;
+    if (limit->is_passed)
         gdk_pixbuf_loader_set_size(loader, 0, 0);
 }
 
@@ -42,30 +48,29 @@ static bool feed_png(GdkPixbufLoader *loader, GBytes *bytes, GError **problem)
     return fed == size || gdk_pixbuf_loader_write(loader, data + fed, size - fed, problem);
 }
 
-fell_status fell_image_decode(GBytes *bytes, uint32_t **pixels, int32_t *width, int32_t *height,
-                              fell_error *err)
+static bool starts_with(GBytes *bytes, const char *start)
 {
-    const bool is_bmp =
-        g_bytes_get_size(bytes) >= 2 && memcmp(g_bytes_get_data(bytes, NULL), "BM", 2) == 0;
-    const bool is_jpeg =
-        g_bytes_get_size(bytes) >= 2 && memcmp(g_bytes_get_data(bytes, NULL), "\xFF\xD8", 2) == 0;
-    bool too_large = false;
+    return g_bytes_get_size(bytes) >= 2 && memcmp(g_bytes_get_data(bytes, NULL), start, 2) == 0;
+}
+
+/* Without a type, the loader goes by the contents. */
+static fell_status decode(GBytes *bytes, const char *type, size_limit limit, uint32_t **pixels,
+                          int32_t *width, int32_t *height, fell_error *err)
+{
     g_autoptr(GError) problem = NULL;
-    g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new_with_type(is_bmp    ? "bmp"
-                                                                        : is_jpeg ? "jpeg"
-                                                                                  : "png",
-                                                                        &problem);
+    g_autoptr(GdkPixbufLoader) loader =
+        type ? gdk_pixbuf_loader_new_with_type(type, &problem) : gdk_pixbuf_loader_new();
     if (loader) {
-        g_signal_connect(loader, "size-prepared", G_CALLBACK(limit_size), &too_large);
-        if (is_bmp || is_jpeg ? gdk_pixbuf_loader_write_bytes(loader, bytes, &problem)
-                              : feed_png(loader, bytes, &problem))
+        g_signal_connect(loader, "size-prepared", G_CALLBACK(limit_size), &limit);
+        if (g_strcmp0(type, "png") == 0 ? feed_png(loader, bytes, &problem)
+                                        : gdk_pixbuf_loader_write_bytes(loader, bytes, &problem))
             gdk_pixbuf_loader_close(loader, &problem);
     }
 
     const GdkPixbuf *image = problem ? NULL : gdk_pixbuf_loader_get_pixbuf(loader);
-    if (too_large)
-        return FELL_FAIL(err, FELL_ERROR_LIMIT, "the image is past the limit of %d pixels",
-                         MAX_PIXELS);
+    if (limit.is_passed)
+        return FELL_FAIL(err, FELL_ERROR_LIMIT, "the image is past the limit of %lld pixels",
+                         (long long)limit.pixels);
     if (!image)
         return FELL_FAIL(err, FELL_ERROR_INPUT, "the image is no sound BMP or PNG: %s",
                          problem ? problem->message : "it is empty");
@@ -85,4 +90,20 @@ fell_status fell_image_decode(GBytes *bytes, uint32_t **pixels, int32_t *width, 
                     (uint32_t)from[1] << 8 | from[2];
     }
     return FELL_OK;
+}
+
+fell_status fell_image_decode(GBytes *bytes, uint32_t **pixels, int32_t *width, int32_t *height,
+                              fell_error *err)
+{
+    const char *type = starts_with(bytes, "BM") ? "bmp" : "png";
+    return decode(bytes, starts_with(bytes, "\xFF\xD8") ? "jpeg" : type,
+                  (size_limit){.pixels = MAX_PIXELS}, pixels, width, height, err);
+}
+
+fell_status fell_image_decode_any(GBytes *bytes, int64_t max_pixels, uint32_t **pixels,
+                                  int32_t *width, int32_t *height, fell_error *err)
+{
+    const bool is_png = starts_with(bytes, "\x89P") || g_bytes_get_size(bytes) == 0;
+    return decode(bytes, is_png ? "png" : NULL, (size_limit){.pixels = MIN(max_pixels, MAX_PIXELS)},
+                  pixels, width, height, err);
 }

@@ -6,6 +6,8 @@
 #include "formats/table.h"
 
 #include <fellmap/internal/document.h>
+#include <fellmap/internal/level.h>
+#include <fellmap/internal/picture.h>
 
 /* What messages call a file in memory that was given no name. */
 #define FELL_NAMELESS "<memory>"
@@ -87,6 +89,10 @@ fell_status fell_document_save_view(const fell_context *ctx, const fell_document
 fell_status fell_document_add_sheets(const fell_context *ctx, const fell_document *document,
                                      const fell_view *view, const fell_terrain_set **set,
                                      fell_terrain_set **own, fell_error *err);
+/* If the map is to be drawn in its file's own art or in a tileset's, gives that picture and the
+ * level that it lives by. Else `level` is NULL. Destroy it whatever the outcome. */
+fell_status fell_document_draw_level(const fell_document *document, const fell_writing *writing,
+                                     fell_level **level, fell_picture *picture, fell_error *err);
 /* A copy with the sheets for one grid. */
 fell_status fell_terrain_set_copy(const fell_context *ctx, const fell_terrain_set *set,
                                   fell_grid grid, fell_terrain_set **copy, fell_error *err);

@@ -37,21 +37,21 @@ static void merge_around_rows(fell_merging *m)
 
 static bool have_like_texts(const fell_origin *a, const fell_origin *b)
 {
-    return a->state && b->state && fell_format_root(a->format) == fell_format_root(b->format);
+    return a->state && b->state &&
+           (fell_format_root(a->format) == fell_format_root(b->format) ||
+            (a->format->merge && a->format->merge == b->format->merge));
 }
 
-/* Our text with their changes around the map. Free its `out`. */
-static fell_text_merge merge_texts(const fell_context *ctx, const fell_origin *base,
-                                   const fell_origin *ours, const fell_origin *theirs,
-                                   bool prefers_theirs)
+/* Gives our text with their changes around the map. Free `text.out` of the result. */
+static fell_merging merge_texts(fell_merging m)
 {
-    fell_merging m = {.text = {.ctx = ctx,
-                               .sources = {&base->source, &ours->source, &theirs->source},
-                               .prefers_theirs = prefers_theirs,
-                               .out = g_string_new(NULL)},
-                      .origins = {base, ours, theirs}};
-    (ours->format->merge ? ours->format->merge : merge_around_rows)(&m);
-    return m.text;
+    for (int side = 0; side < FELL_SIDES; side++)
+        m.text.sources[side] = &m.origins[side]->source;
+    m.text.out = g_string_new(NULL);
+
+    const fell_format *format = m.origins[FELL_OURS]->format;
+    (format->merge ? format->merge : merge_around_rows)(&m);
+    return m;
 }
 
 bool fell_document_same_around(const fell_document *a, const fell_document *b)
@@ -64,8 +64,10 @@ bool fell_document_same_around(const fell_document *a, const fell_document *b)
         return false;
 
     /* They are the same if taking over the differences changes nothing. */
-    g_autoptr(GString) text = merge_texts(NULL, x, x, y, false).out;
-    return is_same_text(&x->source, (fell_span){0, x->source.size},
+    const fell_merging m = merge_texts((fell_merging){.origins = {x, x, y}, .skips_cells = true});
+    g_autoptr(GString) text = m.text.out;
+    return m.status == FELL_OK &&
+           is_same_text(&x->source, (fell_span){0, x->source.size},
                         &(fell_source){.text = text->str}, (fell_span){0, text->len});
 }
 
@@ -74,7 +76,9 @@ typedef struct document_merge {
     const fell_document *sides[FELL_SIDES];
     bool prefers_theirs;
     uint64_t conflicts;
-    GHashTable *placed; /* What stands on the merged map, while that is being checked. */
+    bool skips_cells;      /* The texts are not those that the maps came from. */
+    bool has_merged_cells; /* The format has merged them with the text. */
+    GHashTable *placed;    /* What stands on the merged map, while that is being checked. */
 } document_merge;
 
 static void report_conflict(document_merge *m, fell_error_code code, const char *what,
@@ -239,12 +243,18 @@ static fell_status open_merged_text(document_merge *m, fell_document **merged, f
     const fell_origin *base = &m->sides[FELL_BASE]->origin;
     const fell_document *ours = m->sides[FELL_OURS];
     const fell_document *theirs = m->sides[FELL_THEIRS];
-    const bool swaps = ours->origin.format == base->format && theirs->origin.format != base->format;
-    const fell_text_merge text =
-        swaps ? merge_texts(m->ctx, base, &theirs->origin, &ours->origin, !m->prefers_theirs)
-              : merge_texts(m->ctx, base, &ours->origin, &theirs->origin, m->prefers_theirs);
-    g_autoptr(GString) bytes = text.out;
-    m->conflicts += text.conflicts;
+    const bool swaps = ours->origin.format == base->format &&
+                       theirs->origin.format != base->format &&
+                       fell_format_root(theirs->origin.format) == fell_format_root(base->format);
+    const fell_merging result = merge_texts((fell_merging){
+        .text = {.ctx = m->ctx, .prefers_theirs = m->prefers_theirs != swaps},
+        .origins = {base, &(swaps ? theirs : ours)->origin, &(swaps ? ours : theirs)->origin},
+        .skips_cells = m->skips_cells,
+        .err = err});
+    g_autoptr(GString) bytes = result.text.out;
+    FELL_TRY(result.status);
+    m->conflicts += result.text.conflicts;
+    m->has_merged_cells = result.has_merged_cells && !m->skips_cells;
 
     return open_text(ours, &(fell_file){ours->origin.path, bytes->str, bytes->len}, merged, err);
 }
@@ -294,6 +304,7 @@ static fell_status merge_around(document_merge *m, fell_document **merged, fell_
                             "their changes around the map have no place in the format of ours", "");
         if (ours->origin.state)
             m->sides[FELL_BASE] = m->sides[FELL_THEIRS] = ours;
+        m->skips_cells = true;
     }
 
     if (!ours->origin.state)
@@ -390,26 +401,38 @@ static fell_status warn_of_unmoved_scenarios(const fell_context *ctx, const fell
     return FELL_OK;
 }
 
+static fell_status merge_maps(document_merge *m, const fell_document *const sides[FELL_SIDES],
+                              fell_document *merged, fell_error *err)
+{
+    const fell_document *base = sides[FELL_BASE];
+    const fell_document *ours = sides[FELL_OURS];
+    const fell_document *theirs = sides[FELL_THEIRS];
+    fell_map *map;
+    uint64_t conflicts;
+    FELL_TRY(fell_view_merge(m->ctx, fell_map_view(base->map), fell_map_view(ours->map),
+                             fell_map_view(theirs->map), m->prefers_theirs, &map, &conflicts, err));
+    m->conflicts += conflicts;
+    fell_document_replace_map(merged, map);
+
+    FELL_TRY(check_placements(m, base, ours, merged, err));
+    FELL_TRY(check_placements(m, base, theirs, merged, err));
+    FELL_TRY(warn_of_unmoved_scenarios(m->ctx, ours, theirs, merged, err));
+    return merge_terrain(m, merged, err);
+}
+
 fell_status fell_document_merge(const fell_context *ctx, const fell_document *base,
                                 const fell_document *ours, const fell_document *theirs,
                                 bool prefer_theirs, fell_document **merged, uint64_t *conflicts,
                                 fell_error *err)
 {
     document_merge m = {.ctx = ctx, .sides = {base, ours, theirs}, .prefers_theirs = prefer_theirs};
-    g_autoptr(fell_map) map = NULL;
     g_autoptr(fell_document) made = NULL;
     *merged = NULL;
-    FELL_TRY(fell_view_merge(ctx, fell_map_view(base->map), fell_map_view(ours->map),
-                             fell_map_view(theirs->map), prefer_theirs, &map, &m.conflicts, err));
-
     FELL_TRY(merge_around(&m, &made, err));
-
-    fell_document_replace_map(made, g_steal_pointer(&map));
     made->ours = ours;
-    FELL_TRY(check_placements(&m, base, ours, made, err));
-    FELL_TRY(check_placements(&m, base, theirs, made, err));
-    FELL_TRY(warn_of_unmoved_scenarios(ctx, ours, theirs, made, err));
-    FELL_TRY(merge_terrain(&m, made, err));
+    if (!m.has_merged_cells)
+        FELL_TRY(merge_maps(&m, (const fell_document *[]){base, ours, theirs}, made, err));
+
     *conflicts = m.conflicts;
     *merged = g_steal_pointer(&made);
     return FELL_OK;

@@ -106,7 +106,10 @@ static bool has_same_extras(const fell_context *quiet, const fell_document *old,
                             const fell_document *document, const fell_writing *w)
 {
     fell_files files;
-    if (!is_own_format(document, w) || !document->origin.extras || old->origin.is_partial ||
+    const bool is_twin = document && fell_format_has(w->format, FELL_HOLDS_LAYERS) &&
+                         fell_document_is_level(document);
+    if (!(is_twin || is_own_format(document, w)) || !document->origin.extras ||
+        old->origin.is_partial ||
         fell_document_write(quiet, document, w->path, w->options, &files, NULL) != FELL_OK)
         return false;
 

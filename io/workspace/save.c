@@ -16,12 +16,15 @@ typedef struct save_job {
     fell_writing writing;
     fell_save_options options;
     fell_styling styling;
+    fell_level *level;
+    fell_picture picture;
     char *stem;
 } save_job;
 
 static void release_job(save_job *job)
 {
     fell_styling_release(&job->styling);
+    fell_level_destroy(job->level);
     g_free(job->stem);
 }
 
@@ -105,9 +108,19 @@ static fell_status choose_terrain(save_job *job, fell_error *err)
     const bool is_picture = fell_format_has(w->format, FELL_WRITES_PICTURE);
     const bool needs_icons = is_picture ? picture->style == FELL_STYLE_ICONS
                                         : fell_format_has(w->format, FELL_WRITES_ICONS);
+    w->has_other_terrain = picture->terrain
+                               ? picture->terrain != document->terrain
+                               : fell_assets_describe(document->assets).terrain != NULL;
     fell_document_set_colors(document, picture);
     if (!picture->label)
         picture->label = fell_label_draw;
+
+    if (is_picture)
+        FELL_TRY(fell_document_draw_level(document, w, &job->level, &job->picture, err));
+    if (job->level) {
+        w->picture = &job->picture;
+        return FELL_OK;
+    }
 
     if (!picture->terrain && (needs_icons || fell_format_has(w->format, FELL_WRITES_LETTERS))) {
         w->borrows_terrain = true;
@@ -149,7 +162,10 @@ static void warn_of_dropped_parts(const fell_writing *w)
     const bool is_converted = w->origin->source.name &&
                               !fell_format_has(w->format, FELL_WRITES_PICTURE) &&
                               fell_format_root(w->format) != fell_format_root(w->origin->format);
-    if (is_converted && w->origin->extras && !w->origin->is_partial && !w->origin->container) {
+    if (is_converted && w->origin->state && w->origin->format->warn_of_extras) {
+        w->origin->format->warn_of_extras(w);
+    } else if (is_converted && w->origin->extras && !w->origin->is_partial &&
+               !w->origin->container) {
         fell_error_set(&warning, FELL_OK, "%s drops %s", w->format->name, w->origin->extras);
         fell_error_set_file(&warning, w->origin->source.name);
         fell_context_warn(w->ctx, &warning);
@@ -247,12 +263,44 @@ static fell_status save_tiles(const save_job *whole, fell_error *err)
     return FELL_OK;
 }
 
+/* One layer is not the map. So the whole file is made, and opened again with all its layers. */
+static fell_status save_flattened(const save_job *job, const fell_save_options *options,
+                                  fell_error *err)
+{
+    const fell_document *document = job->document;
+    const fell_origin *origin = &document->origin;
+    const fell_context *ctx = job->writing.ctx;
+    g_auto(save_job) whole = {0};
+    FELL_TRY(start_job(ctx, document, job->writing.view, origin->path,
+                       &(fell_save_options){.lossy = job->options.lossy}, &whole, err));
+
+    g_autoptr(GArray) finished = g_array_new(FALSE, FALSE, sizeof(fell_memory_file));
+    fell_output output;
+    fell_output_open_memory(&output, origin->path, finished);
+    whole.writing.is_over_origin = true;
+    FELL_TRY(write_to(&whole, &output, err));
+
+    const fell_memory_file *text = &g_array_index(finished, fell_memory_file, 0);
+    g_autoptr(fell_document) flattened = NULL;
+    const fell_open_options opening = {.load.format = origin->format->name,
+                                       .assets = document->assets};
+    const fell_status status = fell_document_read(
+        ctx, &(fell_file){origin->path, text->bytes, text->size}, &opening, &flattened, err);
+    g_free(text->name);
+    g_free(text->bytes);
+    return status == FELL_OK ? fell_document_save(ctx, flattened, job->writing.path, options, err)
+                             : status;
+}
+
 fell_status fell_document_save_view(const fell_context *ctx, const fell_document *document,
                                     const fell_view *view, const char *path,
                                     const fell_save_options *options, fell_error *err)
 {
     g_auto(save_job) job = {0};
     FELL_TRY(start_job(ctx, document, view, path, options, &job, err));
+    if (document->origin.shows_layer && !fell_format_has(job.writing.format, FELL_HOLDS_LAYERS) &&
+        !fell_format_has(job.writing.format, FELL_WRITES_PICTURE))
+        return save_flattened(&job, options, err);
     return job.options.heights.tile_side ? save_tiles(&job, err) : run_job(&job, err);
 }
 

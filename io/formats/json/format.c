@@ -9,7 +9,7 @@ bool fell_json_is_likely(const fell_source *source)
     return *text == '{' && strchr("\"}", text[1 + strspn(text + 1, " \t\r\n")]);
 }
 
-bool fell_text_is_ours(const fell_sniffing *sniffing)
+static bool is_ours(const fell_sniffing *sniffing)
 {
     return sniffing->by_suffix && strstr(sniffing->source->text, "\"fellmap");
 }
@@ -35,7 +35,7 @@ const fell_format fell_format_json = {
     .max_bytes = FELL_MAX_VERBOSE_TEXT,
     .has_shared_suffix = true,
     .sniff = sniff,
-    .is_relevant = fell_text_is_ours,
+    .is_relevant = is_ours,
     .read = fell_json_read,
     .release = release,
     .write = fell_json_write,

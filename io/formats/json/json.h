@@ -43,7 +43,5 @@ fell_status fell_json_write_marks(const fell_writing *writing, fell_error *err);
 
 /* Whether the file starts as a JSON object does. */
 bool fell_json_is_likely(const fell_source *source);
-/* Whether fellmap wrote the file, which is JSON or XML: an `is_relevant` hook. */
-bool fell_text_is_ours(const fell_sniffing *sniffing);
 
 #endif

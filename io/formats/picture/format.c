@@ -98,6 +98,9 @@ static fell_render_options fit_picture(const fell_writing *writing)
 
 static fell_status write_picture(const fell_writing *writing, fell_error *err)
 {
+    if (writing->picture)
+        return fell_png_write(writing->ctx, writing->picture, writing->output, err);
+
     const fell_render_options options = fit_picture(writing);
     if (options.style == FELL_STYLE_GAME && !options.art.draw)
         return fell_view_has_plane(writing->view, FELL_PLANE_HEIGHT)

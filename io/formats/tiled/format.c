@@ -1,6 +1,5 @@
 #include "formats/json/json.h"
-#include "formats/tiled/read.h"
-#include "formats/tiled/write.h"
+#include "formats/tiled/hooks.h"
 
 static fell_confidence sniff_xml(const fell_sniffing *sniffing)
 {
@@ -18,24 +17,32 @@ const fell_format fell_format_tmx = {
     .name = "tmx",
     .title = "Tiled TMX",
     .suffixes = {".tmx"},
-    .capabilities = FELL_HOLDS_TERRAIN | FELL_WRITES_ICONS,
+    .capabilities = FELL_HOLDS_TERRAIN | FELL_WRITES_ICONS | FELL_HOLDS_LAYERS,
     .max_bytes = FELL_MAX_VERBOSE_TEXT,
     .max_cells = FELL_TILED_MAX_CELLS,
     .sniff = sniff_xml,
-    .is_relevant = fell_text_is_ours,
     .read = fell_tmx_read,
+    .release = fell_tiled_file_release,
     .write = fell_tmx_write,
+    .warn_of_extras = fell_tiled_warn_of_extras,
+    .merge = fell_tiled_merge,
+    .placements = fell_tiled_list_placements,
+    .inspect = fell_tiled_inspect,
 };
 
 const fell_format fell_format_tmj = {
     .name = "tmj",
     .title = "Tiled JSON",
     .suffixes = {".tmj"},
-    .capabilities = FELL_HOLDS_TERRAIN | FELL_WRITES_ICONS,
+    .capabilities = FELL_HOLDS_TERRAIN | FELL_WRITES_ICONS | FELL_HOLDS_LAYERS,
     .max_bytes = FELL_MAX_VERBOSE_TEXT,
     .max_cells = FELL_TILED_MAX_CELLS,
     .sniff = sniff_json,
-    .is_relevant = fell_text_is_ours,
     .read = fell_tmj_read,
+    .release = fell_tiled_file_release,
     .write = fell_tmj_write,
+    .warn_of_extras = fell_tiled_warn_of_extras,
+    .merge = fell_tiled_merge,
+    .placements = fell_tiled_list_placements,
+    .inspect = fell_tiled_inspect,
 };

@@ -1,22 +1,17 @@
-/* Writing Tiled maps. Both formats are made from one tree, in the shape of Tiled's JSON. */
+/* Our export. It is described in the shape of Tiled's JSON, and then printed in either format. */
 #ifndef FELL_IO_FORMATS_TILED_WRITE_H
 #define FELL_IO_FORMATS_TILED_WRITE_H
 
 #include "format.h"
+#include "formats/tiled/model.h"
 
 #include <fellmap/internal/picture.h>
 #include <fellmap/internal/tiles.h>
 
 #include <jansson.h>
 
-/* Tiled holds a layer in one block of under 2 GiB. */
-#define FELL_TILED_MAX_CELLS (1 << 28)
-
-fell_status fell_tmx_write(const fell_writing *writing, fell_error *err);
-fell_status fell_tmj_write(const fell_writing *writing, fell_error *err);
-
-/* Appends the tree as TMX. */
-fell_status fell_tmx_format(json_t *map, GString *out, fell_error *err);
+/* Writes a new map, and beside it the image of a tileset with the terrain set's icons. */
+fell_status fell_tiled_export(const fell_writing *writing, bool as_xml, fell_error *err);
 
 /* These give NULL if a name is not UTF-8. A property takes its value, a string or a boolean. */
 json_t *fell_tiled_property(const char *name, json_t *value);

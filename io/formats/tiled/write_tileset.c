@@ -3,7 +3,6 @@
  * Corner sheets get a second tileset of the same image, which Tiled draws half a tile up and left.
  */
 #include "assets/terrdb/look.h"
-#include "formats/tiled/additions.h"
 #include "formats/tiled/write.h"
 
 #include <fellmap/internal/database.h>
