@@ -132,7 +132,7 @@ static fell_status reshape(editor *e, fell_reshaping desc, fell_error *err)
     if (code)
         FELL_TRY(read_brush(e, code, true, &filler));
     STOP_IF_WRONG(e);
-    desc.fill = code ? &filler.entry : NULL;
+    desc.fill = code ? &filler.entry : fell_document_filler(e->document);
     desc.terrain = e->terrain;
     desc.is_mask = fell_document_is_mask(e->document);
     return fell_land_reshape(e->run->ctx, e->edit, &desc, err);

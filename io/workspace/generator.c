@@ -1,8 +1,10 @@
 /* Makes documents from a recipe or a Clonk scenario, with the terrain and script that it needs. */
+#include "assets/assets.h"
 #include "base/groups.h"
 #include "workspace/document.h"
 
 #include <fellmap/balance.h>
+#include <fellmap/internal/conventions.h>
 #include <fellmap/internal/generator.h>
 #include <fellmap/internal/history.h>
 #include <fellmap/internal/recipes.h>
@@ -279,6 +281,26 @@ static fell_status fit_base(const fell_context *ctx, fell_generator *g, fell_err
     return FELL_OK;
 }
 
+/* Which of a tileset's colors stands for a terrain of the default set is only a guess. */
+static void tell_synonyms(const fell_context *ctx, const fell_generator *g)
+{
+    const fell_terrain_set *set = g->options.terrain;
+    if (!fell_assets_tileset(g->assets, set))
+        return;
+
+    g_autoptr(GString) pairs = g_string_new(NULL);
+    for (const fell_synonym *at = fell_terrain_set_conventions(set)->synonyms; at->name; at++)
+        if (g_ascii_strcasecmp(at->name, at->id) != 0 && fell_recipe_has_word(g->recipe, at->name))
+            g_string_append_printf(pairs, "%s%s as %s", pairs->len ? ", " : "", at->name, at->id);
+    if (pairs->len == 0)
+        return;
+
+    fell_error warning;
+    fell_error_set(&warning, FELL_OK, "the tileset lacks some terrain, and draws %s", pairs->str);
+    fell_error_hint(&warning, "to choose for yourself, use its Wang colors in the recipe");
+    fell_context_warn(ctx, &warning);
+}
+
 static fell_status prepare_recipe(const fell_context *ctx, fell_generator *g, fell_error *err)
 {
     const fell_generator_desc *desc = &g->desc;
@@ -295,6 +317,7 @@ static fell_status prepare_recipe(const fell_context *ctx, fell_generator *g, fe
     if ((desc->width || desc->height) && !desc->is_checked)
         FELL_TRY(fell_map_size_check(ctx, desc->width, desc->height, has_heights, err));
     FELL_TRY(load_terrain(ctx, g, err));
+    tell_synonyms(ctx, g);
     return desc->base ? fit_base(ctx, g, err) : FELL_OK;
 }
 

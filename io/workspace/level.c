@@ -12,6 +12,12 @@ bool fell_document_shows_layer(const fell_document *document)
     return document->origin.shows_layer;
 }
 
+const fell_palette_entry *fell_document_filler(const fell_document *document)
+{
+    static const fell_palette_entry no_tile = {.terrain = FELL_NO_TILE};
+    return document->origin.shows_layer ? &no_tile : NULL;
+}
+
 static fell_status need_level(const fell_document *document, fell_error *err)
 {
     return fell_document_is_level(document)

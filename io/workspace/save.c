@@ -38,7 +38,10 @@ fell_status fell_document_format_to_save(const fell_document *document, const ch
     const fell_format *own = document->origin.format;
     const fell_format *by_suffix = fell_format_of_path(path);
     fell_save_options named = options ? *options : (fell_save_options){0};
-    if (!named.format && own && (!by_suffix || by_suffix == own->parent))
+    /* Many games call their Tiled maps .json. */
+    const bool is_named_alike = fell_format_has(own, FELL_HOLDS_LAYERS) &&
+                                by_suffix == fell_format_of_path(document->origin.path);
+    if (!named.format && own && (!by_suffix || by_suffix == own->parent || is_named_alike))
         named.format = own->name;
     return fell_format_to_save(path, &named, format, err);
 }

@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "recipe/parser.h"
 
+#include <fellmap/internal/recipes.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -453,4 +455,12 @@ void fell_recipe_destroy(fell_recipe *recipe)
     fell_names_release(&recipe->words, &allocator);
     FELL_FREE_ALL(&allocator, recipe->assignments.items, recipe->objects.items,
                   recipe->statements.items, recipe->text.items, recipe->parts.items, recipe);
+}
+
+bool fell_recipe_has_word(const fell_recipe *recipe, const char *word)
+{
+    for (size_t i = 0; i < recipe->words.list.count; i++)
+        if (fell_same_in_any_case(recipe->words.list.items[i].text, word))
+            return true;
+    return false;
 }

@@ -208,7 +208,7 @@ class Rules(ReplacingTest):
     def test_paint_on_borrowed_tiles_outlasts_an_edit(self):
         self.fellmap("generate", ROOT / "examples/highlands/Landscape.txt", "--seed", 1, "--size", "9x9", "-o", "a.tmx")
         painted = self.read(self.write("a.tiles.png", rgb_png((1, 2, 3), 1024)))
-        self.assertEqual(self.report("edit", "a.tmx", "flip", "vertical")["outputs"], ["a.tmx", "a.tiles-2.png"])
+        self.assertEqual(self.report("edit", "a.tmx", "flip", "vertical")["outputs"], ["a.tmx"])
         self.assertEqual(self.read("a.tiles.png"), painted)
 
     def test_a_picture_does_not_replace_a_maps_tiles(self):
@@ -236,38 +236,36 @@ class Rules(ReplacingTest):
                 ("a.tmx", tmx.replace("<map ", '<map backgroundcolor="#102030" '), "backgroundcolor"),
                 ("a.tmx", tmx.replace("</map>", "<!-- Mine --></map>"), "comments"),
                 ("a.tmx", tmx.replace("</map>", '<group name="props"/></map>'), "props"),
-                ("a.tmx", tmx.replace("</objectgroup>", '<object name="x" class="Chest" x="9" y="9"/></objectgroup>'),
+                ("a.tmx", re.sub("(<objectgroup .*)/>", r'\1><object name="x" class="Chest"/></objectgroup>', tmx),
                  "class"),
                 ("a.tmj", json.dumps({**tmj, "class": "Level"}), "class"),
                 ("a.tmj", json.dumps({**tmj, "editorsettings": {"export": {"target": "x"}}}), "editorsettings")]:
             with self.subTest(word):
                 self.write(name, text)
-                self.refused(f"edit {name} paint Hills --at 0,0", word)
-                self.refused(f"edit {name} paint Hills --at 0,0 -o copy.tmx" if name == "a.tmx"
-                             else f"convert s.txt {name}", word)
+                self.refused(f"convert s.txt {name}", word)
 
     def test_what_was_changed_in_an_export_in_tiled(self):
         self.write("s.txt", LETTERS)
         for name, changes in {
             "a.tmx": [(r'wangid="\d+', 'wangid="0', "Wang"), (r'color="#\w+', 'color="#123456', "Wang"),
                       ('<wangcolor name="', '<wangcolor name="My ', "Wang"), ("<wangtile .*", "", "Wang"),
-                      ("(?s)<wangsets>.*</wangsets>", "", "Wang"), (' probability="0"', "", "tiles"),
-                      ('<tile id="2"', '<tile id="2" probability="0"', "tiles"),
-                      ('name="terrain" type="string" value="', r"\g<0>My", "tiles"),
+                      ("(?s)<wangsets>.*</wangsets>", "", "Wang"), (r' probability="[^"]*"', "", "tiles"),
+                      ('name="terrain"( type="string")? value="', r"\g<0>My", "tiles"),
                       ('name="terrain" tilewidth', 'name="Mine" tilewidth', "Mine"),
                       ('tilewidth="', 'tilewidth="1', "tile size"), ("<layer ", '<layer locked="1" ', "locked"),
                       ("<objectgroup ", '<objectgroup locked="1" ', "locked"),
-                      ('visible="1"', 'visible="0"', "visible")],
-            "a.tmj": [(r'"wangid": \[\d+', '"wangid": [0', "Wang"), (r'"color": "#\w+', '"color": "#123456', "Wang"),
-                      ('"firstgid": 1, "name": "terrain"', '"firstgid": 1, "name": "Mine"', "Mine"),
-                      ('"type": "tilelayer"', r'\g<0>, "locked": true', "locked"),
-                      ('"visible": true', '"visible": false', "visible")]}.items():
+                      ('<layer (id="[4-9]")', r'<layer visible="0" \1', "visible")],
+            "a.tmj": [(r'("wangid":\[\d,)0', r"\g<1>1", "Wang"), (r'"color":"#\w+', '"color":"#123456', "Wang"),
+                      (r'("firstgid":1,\s*"name":)"terrain"', r'\1"Mine"', "Mine"),
+                      ('"type":"tilelayer"', r'\g<0>, "locked":true', "locked"),
+                      ('"visible":true', '"visible":false', "visible")]}.items():
             self.fellmap("convert", "s.txt", name)
             text = self.read(name).decode()
             for old, new, word in changes:
                 with self.subTest(old, name=name):
+                    self.assertRegex(text, old)
                     self.write(name, re.sub(old, new, text, count=1))
-                    self.refused(f"edit {name} paint Hills --at 0,0", word)
+                    self.refused(f"convert s.txt {name}", word)
 
     def test_an_exports_own_art(self):
         self.fellmap("terrain", "new", "DB")

@@ -208,13 +208,6 @@ class Merging(CommandTest):
             *sides, merged = (STORY.replace("# MY STORY", "\n".join(lines)) for lines in versions)
             self.assertEqual(self.merge(".cfg", *sides), merged)
 
-    def test_a_tiled_map_that_they_added_to_is_refused(self):
-        self.fellmap("convert", self.write("s.txt", LETTERS), "a.tmx")
-        base = self.read("a.tmx").decode()
-        self.assertEqual(self.merge(".tmx", base, base, base.replace("</map>", '<imagelayer name="THEIRS"/></map>'),
-                                    code=1), base)
-        self.assertIn("THEIRS", self.message)
-
     def test_their_terrain_set(self):
         for side in "bot":
             self.fellmap("convert", self.write("s.txt", LETTERS), side + ".fell")

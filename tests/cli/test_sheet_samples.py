@@ -1,6 +1,10 @@
-"""Other people's sheets each become an island with two commands."""
-from support import SHARED, CommandTest, need, read_png
+"""Other people's sheets each become an island with two commands, which Tiled draws as we do."""
+import shutil
 
+from support import SHARED, need, read_png
+from tiled import TiledTest
+
+need(shutil.which("tmxrasterizer") or "tmxrasterizer")
 SHEETS = need(SHARED / "data/sheets")
 ISLAND = "~~~~~~~\n" * 2 + "~~ooo~~\n" * 3 + "~~~~~~~\n" * 2
 
@@ -30,7 +34,7 @@ SAMPLES = {
 }
 
 
-class Samples(CommandTest):
+class Samples(TiledTest):
     def assert_island(self, name, layout, side, is_painted_in, *settings):
         database = name.replace("/", "-")
         sheet = self.report("terrain", "add", database, "Moss", f"image={SHEETS / name}.png", "letter=o",
@@ -45,6 +49,10 @@ class Samples(CommandTest):
         self.assertEqual((len(rows), len(rows[0])), (7 * side, 7 * side))
         self.assertEqual(rows[side // 2][side // 2][3], 255 * is_painted_in)
         self.assertEqual({pixel[3] for row in rows[3 * side:4 * side] for pixel in row[3 * side:4 * side]}, {255})
+
+        self.fellmap("convert", "island.txt", database + ".tmx", "--terrain", database)
+        self.peer("tmxrasterizer", database + ".tmx", "theirs.png")
+        self.assertEqual(self.mismatch(database + ".png", "theirs.png", steps=1), 0)
 
     def test_each_is_recognized(self):
         for name, facts in SAMPLES.items():

@@ -1,13 +1,11 @@
 """Other people's Tiled maps, as they are and as Tiled saves them again."""
-import os
 import shutil
-import subprocess
 
 from support import EXAMPLE, ROOT, SHARED, need
 from tiled import TiledTest, layers_of, spelled
 
 CORPUS = need(SHARED / "data/tiled/corpus")
-TILED = need(shutil.which("tiled") or "tiled")
+need(shutil.which("tiled") or "tiled")
 
 
 def numbered(name, stem):
@@ -19,11 +17,6 @@ def numbered(name, stem):
 
 
 class Corpus(TiledTest):
-    def resave(self, path, kind, saved):
-        home = {"QT_QPA_PLATFORM": "offscreen", "HOME": str(self.folder), "XDG_RUNTIME_DIR": str(self.folder)}
-        subprocess.run([TILED, "--export-map", kind, path, saved], cwd=self.folder, env=os.environ | home, check=True,
-                       capture_output=True, timeout=120)
-
     def test_tiles_without_terrain_keep_their_numbers(self):
         name = "perspective_walls.tmx"
         self.assertEqual(spelled(self.load(CORPUS / name)), numbered(name, "perspective_walls"))
@@ -42,19 +35,13 @@ class Corpus(TiledTest):
         self.assertEqual(world["locations"]["player-start"], [12, 10])
         self.assertIn("dropped 23 objects without a name", self.said)
 
-    def test_other_orientations_are_named(self):
-        for name, orientation in ("isometric", "isometric"), ("isometric_staggered", "staggered"):
-            self.assertIn(f"orientation is {orientation}",
-                          self.fellmap("info", CORPUS / f"{name}_grass_and_water.tmx", code=1).err)
-
     def test_saving_in_tiled_changes_nothing(self):
-        paths = [path for folder in (CORPUS, ROOT / "tests/data/tiled") for path in sorted(folder.glob("*.tmx"))
-                 if "isometric" not in path.name]
+        paths = [path for folder in (CORPUS, ROOT / "tests/data/tiled") for path in sorted(folder.glob("*.tmx"))]
         self.assertGreaterEqual(len(paths), 16)
         for path in paths:
             for kind, saved in ("json", "saved.json"), ("tmx", "saved.tmx"):
                 with self.subTest(map=path.name, kind=kind):
-                    self.resave(path, kind, saved)
+                    self.peer("tiled", "--export-map", kind, path, saved)
                     self.assertEqual((self.load(saved), self.said.replace(saved, str(path))),
                                      (self.load(path), self.said))
 
@@ -64,6 +51,6 @@ class Corpus(TiledTest):
             expected = self.load(original)
             for export, kind, saved in ("a.tmx", "json", "b.tmj"), ("a.tmj", "tmx", "b.tmx"):
                 self.fellmap("convert", original, export)
-                self.resave(export, kind, saved)
+                self.peer("tiled", "--export-map", kind, export, saved)
                 for path in export, saved:
                     self.assertEqual((self.load(path), self.said), (expected, ""))

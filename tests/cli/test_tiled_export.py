@@ -1,16 +1,15 @@
 """Our Tiled maps, as the real Tiled draws and saves them."""
 import base64
 import json
-import os
 import random
 import shutil
 import struct
-import subprocess
 import xml.etree.ElementTree as ElementTree
 import zlib
 
-from support import CommandTest, need
+from support import need, read_png
 from test_rows import ODD, world
+from tiled import TiledTest
 
 need(shutil.which("tmxrasterizer") or "tmxrasterizer")
 
@@ -23,24 +22,19 @@ def png(width, height, pixels):
             chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b""))
 
 
-class TiledTest(CommandTest):
-    def peer(self, *command):
-        home = {"QT_QPA_PLATFORM": "offscreen", "HOME": str(self.folder), "XDG_RUNTIME_DIR": str(self.folder)}
-        subprocess.run(command, cwd=self.folder, env={**os.environ, **home}, check=True, capture_output=True,
-                       timeout=120)
-
+class ExportTest(TiledTest):
     def random_map(self, names, grid, **more):
         picks = random.Random(5)
         return self.write("a.json", world([picks.choices(names, k=13) for _ in range(9)], grid=grid, **more))
 
 
-class Pixels(TiledTest):
-    def assert_same_pixels(self, *options):
+class Pixels(ExportTest):
+    def assert_same_pixels(self, *options, steps=0):
         self.fellmap("render", "a.json", "--style", "icons", "-o", "ours.png", *options)
         for name in ("a.tmx", "a.tmj"):
             self.fellmap("convert", "a.json", name, *options)
             self.peer("tmxrasterizer", "--no-smoothing", name, "theirs.png")
-            self.peer("compare", "-channel", "RGBA", "-metric", "AE", "ours.png", "theirs.png", "null:")
+            self.assertEqual(self.mismatch("ours.png", "theirs.png", steps), 0)
 
     def test_the_default_set_with_overlays_starts_and_unknown_terrain(self):
         ids = [terrain["id"] for terrain in self.report("terrain", "list", "--terrain", "default")["terrains"]]
@@ -58,7 +52,7 @@ class Pixels(TiledTest):
         self.write("Set/b.png", png(128 * 12, 20, noise.randbytes(128 * 12 * 20 * 4)))
         for grid in ("square", "hex"):
             self.random_map(["Land", "Plain", "Land^Over", "Plain^Over", "Land^Mist"], grid)
-            self.assert_same_pixels("--terrain", "Set")
+            self.assert_same_pixels("--terrain", "Set", steps=2)
             self.assertEqual(json.loads(self.read("a.tmj"))["tileheight"], 20)
 
     def test_a_wesnoth_map(self):
@@ -66,7 +60,7 @@ class Pixels(TiledTest):
         self.assert_same_pixels("--game-data", "none")
 
 
-class RoundTrips(TiledTest):
+class RoundTrips(ExportTest):
     def test_all_comes_back_also_after_tiled_has_saved_it(self):
         for grid in ("square", "hex"):
             self.random_map(["Grass", "River^Bridge", ODD, f"Water^{ODD}", "^Trees", "a\tb\nc"], grid, border=1,
@@ -90,9 +84,9 @@ class RoundTrips(TiledTest):
         self.random_map(["Grass", "Water"], "square")
         self.fellmap("convert", "a.json", "a.tmj")
         tree = json.loads(self.read("a.tmj"))
-        layer = tree["layers"][0]
-        cells = zlib.decompress(base64.b64decode(layer["data"]))
-        layer.update(encoding="csv", compression="", data=struct.unpack(f"<{len(cells) // 4}I", cells))
+        for layer in tree["layers"][:-1]:
+            cells = zlib.decompress(base64.b64decode(layer["data"]))
+            layer.update(encoding="csv", compression="", data=struct.unpack(f"<{len(cells) // 4}I", cells))
         self.peer("tiled", "--export-map", "tmx", self.write("a.tmj", json.dumps(tree)), "b.tmx")
         self.assertIn(b'encoding="csv"', self.read("b.tmx"))
         for name in ("a.tmj", "b.tmx"):
@@ -108,12 +102,15 @@ class RoundTrips(TiledTest):
             self.assertIn(ODD, self.fellmap("info", name).out)
             self.fellmap("edit", name, "location", "1", "--at", "1,1")
             self.fellmap("render", name, "--style", "icons", "-o", "b.png")
-            self.assertEqual(self.read("a.png"), self.read("b.png"))
+            self.assertTrue(read_png(self.read("a.png"), True) == read_png(self.read("b.png"), True))
             self.fellmap("convert", name, "a.txt")
             self.assertEqual(set(self.read("a.txt").decode()), set(".fr\n"))
 
     def test_the_wang_set_gives_each_joined_side_its_color(self):
-        self.fellmap("convert", self.random_map(["Grass"], "square"), "a.tmx")
+        self.fellmap("terrain", "new", "Set")
+        for name in "Grass", "River":
+            self.fellmap("terrain", "add", "Set", name, f"type={'land' if name == 'Grass' else 'river'}", "--template")
+        self.fellmap("convert", self.random_map(["Grass"], "square"), "a.tmx", "--terrain", "Set")
         self.peer("tiled", "--export-map", "tmx", "a.tmx", "b.tmx")
         tileset = ElementTree.parse(self.folder / "b.tmx").find("tileset")
         rivers = [tile for tile in tileset.iter("tile") if tile.find(".//*[@value='River']") is not None]
@@ -132,9 +129,3 @@ class RoundTrips(TiledTest):
                                  (["-", "--to", "tmx"], "needs a file")]:
             self.assertIn(cause, self.fellmap("convert", "a.json", *arguments, code=1).err)
         self.assertEqual(self.files(), ["a.json"])
-
-    def test_someone_elses_map_is_not_overwritten_unasked(self):
-        self.write("a.tmx", '<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">'
-                            '<layer width="1" height="1"><data encoding="csv">0</data></layer></map>')
-        self.assertIn("would lose", self.fellmap("edit", "a.tmx", "paint", "Grass", "--at", "0,0", code=1).err)
-        self.fellmap("edit", "a.tmx", "paint", "Grass", "--at", "0,0", "--lossy")

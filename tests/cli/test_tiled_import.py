@@ -8,7 +8,8 @@ import xml.etree.ElementTree as ET
 import zlib
 
 from support import ROOT, cap_memory_and_time, read_png
-from tiled import PLAIN, TiledTest, csv, layer, layers_of, packed, png, properties, spelled, tag, tmx, zstd_run
+from tiled import (PLAIN, TiledTest, csv, layer, layers_of, objects, packed, png, properties, spelled, tag, tileset,
+                   tmx, zstd_run)
 
 SAMPLES = ROOT / "tests/data/tiled"
 ODD_NAME = '<a & "b">; ü'
@@ -29,14 +30,6 @@ def tmj(*layers, **more):
     return json.dumps({"layers": [{"type": "tilelayer", "name": "ground", **one} for one in layers],
                        "orientation": "orthogonal", "width": 2, "height": 1, "tilewidth": 8, "tileheight": 8,
                        "tilesets": [{"firstgid": 1, "name": "t"}], **more}, indent=1)
-
-
-def tileset(*children, **more):
-    return tag("tileset", *children, **{"firstgid": 1, "name": "t", "tilewidth": 8, "tileheight": 8, **more})
-
-
-def objects(*each, **more):
-    return tag("objectgroup", *(tag("object", **one) for one in each), **more)
 
 
 class Layers(TiledTest):
@@ -142,7 +135,7 @@ class Hexes(TiledTest):
 
 class Terrain(TiledTest):
     def colors(self, name):
-        self.fellmap("render", name, "-o", "out.png", "--cell", 1)
+        self.fellmap("render", name, "-o", "out.png", "--cell", 1, "--style", "color")
         return [tuple(pixel[:3]) for pixel in read_png(self.read("out.png"))[0]]
 
     def test_properties_come_before_classes_and_wang_colors(self):
@@ -263,8 +256,7 @@ class Exports(TiledTest):
     def test_an_export_without_its_image_is_not_overwritten(self):
         name = self.export([[1] * 3] * 2, [[0] * 3] * 2)
         (self.folder / "a.png").unlink()
-        self.assertIn("dropped the icons of 1 terrain",
-                      self.fellmap("edit", name, "paint", "Sea", "--at", "1,1", code=1).err)
+        self.assertIn("no tile for 'Sea'", self.fellmap("edit", name, "paint", "Sea", "--at", "1,1", code=1).err)
 
     def test_terrain_is_as_unknown_as_it_was(self):
         """The second map has no set at all."""
@@ -277,7 +269,8 @@ class Exports(TiledTest):
                 self.assertEqual(read_png(self.read("after.png")), read_png(self.read("before.png")))
 
     def test_a_newer_version_is_refused(self):
-        self.assertIn("version 2", self.fellmap("info", self.export([[1]], [[0]], version="2"), code=1).err)
+        name = self.export([[1] * 3] * 2, [[0] * 3] * 2, version="3")
+        self.assertIn("version 3", self.fellmap("info", name, code=1).err)
 
 
 class Faults(TiledTest):
@@ -301,7 +294,7 @@ class Faults(TiledTest):
         good = tmx(2, 2, PLAIN, layer([[1, 2], [3, 4]]))
         data = zlib.compress(bytes(16))
         for text, pattern in (
-                (good.replace("orthogonal", "isometric"), "orientation is isometric"),
+                (good.replace("orthogonal", "round"), "orientation"),
                 (good.replace("3,4", "3,x").replace("\n", "\r\n"), "a.tmx:4:.*'x' where the number of a tile"),
                 (good.replace("3,4", "3,4294967296"), "'4294967296' where"), (good.replace("3,4", "3 4"), "a comma"),
                 (good.replace("csv", "hex"), "one of csv, base64"), (good.replace(PLAIN, ""), "in no tileset"),

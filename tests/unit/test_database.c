@@ -51,6 +51,7 @@ TEST(a_sheet_that_does_not_divide_is_refused)
 {
     g_autoptr(fell_database) database = NULL;
     assert_ok(fell_database_open(NULL, FELL_DEFAULT_DATABASE, &database, NULL));
+    assert_ok(fell_database_set(database, "Grass", "layout", "strip", NULL));
     assert_ok(fell_database_set(database, "Grass", "type", "edge", NULL));
     g_autoptr(fell_terrain_set) set = NULL;
     assert_ok(fell_database_terrain(database, FELL_USE_WITHOUT_ICONS, &set, NULL));

@@ -265,7 +265,7 @@ TEST(write_access_lasts_across_saves)
     }
 }
 
-TEST(a_program_cannot_save_over_what_it_did_not_read)
+TEST(a_program_keeps_what_it_did_not_read)
 {
     const char level[] =
         "<map orientation='orthogonal' width='1' height='1' tilewidth='8' tileheight='8'>"
@@ -274,10 +274,8 @@ TEST(a_program_cannot_save_over_what_it_did_not_read)
     require(g_file_set_contents(path, level, -1, NULL));
 
     g_autoptr(fell_map) map = NULL;
-    fell_error err;
     assert_ok(fell_map_load(NULL, path, NULL, &map, NULL));
-    assert_int_equal(fell_view_save(NULL, fell_map_view(map), path, NULL, &err), FELL_ERROR_INPUT);
-    assert_int_equal(err.code, FELL_CODE_WOULD_LOSE);
+    assert_ok(fell_view_save(NULL, fell_map_view(map), path, NULL, NULL));
     assert_file_holds(&(fell_file){path, level, strlen(level)});
 }
 
@@ -312,7 +310,7 @@ int main(void)
         cmocka_unit_test(a_blank_map_suits_its_format),
         cmocka_unit_test(installing_replaces_no_other_map),
         cmocka_unit_test(write_access_lasts_across_saves),
-        cmocka_unit_test(a_program_cannot_save_over_what_it_did_not_read),
+        cmocka_unit_test(a_program_keeps_what_it_did_not_read),
         cmocka_unit_test(a_footprint_is_the_cells_within_its_radius),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

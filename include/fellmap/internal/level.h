@@ -57,6 +57,8 @@ typedef struct fell_level_brush {
 FELL_API bool fell_document_is_level(const fell_document *document);
 /** Whether its map shows a single layer. */
 FELL_API bool fell_document_shows_layer(const fell_document *document);
+/** What a resize puts in new cells: no tile in a layer. Else NULL, for the edge to go on. */
+FELL_API const fell_palette_entry *fell_document_filler(const fell_document *document);
 
 /** `view` is of the document's map or of an edit of it. The document must outlive the level. */
 FELL_API fell_status fell_level_create(const fell_context *ctx, const fell_document *document,

@@ -143,7 +143,16 @@ static void carry_member(fell_node_reader *r, const member *m, GString *carried)
     json_auto_t *name = json_string(m->name);
     g_autofree char *quoted = json_dumps(name, JSON_ENCODE_ANY);
     g_string_append_printf(carried, "%c%s:", carried->len ? ',' : '{', quoted);
-    g_string_append_len(carried, text, (gssize)(m->end - m->start));
+
+    /* Without white space, so that equal values have equal texts. Numbers keep their digits. */
+    bool is_quoted = false;
+    for (size_t i = 0; i < m->end - m->start; i++) {
+        is_quoted ^= text[i] == '"';
+        if (is_quoted || !g_ascii_isspace(text[i]))
+            g_string_append_c(carried, text[i]);
+        if (text[i] == '\\')
+            g_string_append_c(carried, text[++i]);
+    }
 }
 
 /* For all members that have not been taken. */
@@ -161,6 +170,11 @@ static void add_attributes(const json_members *o, fell_node *node)
             carry_member(o->r, m, carried);
         }
     }
+
+    /* In XML, the one does not count without the other. */
+    if (fell_node_is(node, "imagelayer") && fell_node_get(node, "offsety") &&
+        !fell_node_get(node, "offsetx"))
+        fell_node_set(node, "offsetx", "0");
     if (carried->len > 0)
         fell_node_set(node, FELL_CARRIED_JSON, g_string_append_c(carried, '}')->str);
 }

@@ -176,8 +176,8 @@ fell_position fell_object_to_screen(const fell_tiled_grid *grid, fell_position p
     const double width = grid->tile_width;
     const double height = grid->tile_height;
     if (grid->orientation == FELL_ISOMETRIC)
-        return (fell_position){((place.x - place.y) / height + grid->height) * width / 2,
-                               (place.x + place.y) / 2};
+        return (fell_position){(place.x / height - place.y / height + grid->height) * width / 2,
+                               (place.x / height + place.y / height) * height / 2};
     return (fell_position){place.x + place.y * grid->skew.x / height,
                            place.y + place.x * grid->skew.y / width};
 }

@@ -231,11 +231,10 @@ static fell_tiled_layer start_layer(fell_node_reader *r, fell_node *node,
         layer.tint[i] =
             group->tint[i] * (tint ? (fell_tiled_parse_color(tint) >> 8 * i & 255) / 255.0 : 1);
 
-    /* Before Tiled 0.15, this is how an image had its place. */
-    if (layer.kind == FELL_LAYER_IMAGE && !fell_node_get(node, "offsetx") &&
-        !fell_node_get(node, "offsety"))
-        layer.offset = (fell_position){layer.offset.x + fell_read_number(r, node, "x", 0),
-                                       layer.offset.y + fell_read_number(r, node, "y", 0)};
+    /* Before Tiled 0.15, this is how an image had its place. Tiled tells by offsetx alone. */
+    if (layer.kind == FELL_LAYER_IMAGE && !fell_node_get(node, "offsetx"))
+        layer.offset = (fell_position){group->offset.x + fell_read_number(r, node, "x", 0),
+                                       group->offset.y + fell_read_number(r, node, "y", 0)};
     return layer;
 }
 

@@ -125,11 +125,11 @@ static void move_offset(map_mover *m, const fell_tiled_layer *layer)
     fell_node *node = layer->node;
     const bool is_old_image =
         layer->kind == FELL_LAYER_IMAGE && !fell_node_get(node, "offsetx") &&
-        !fell_node_get(node, "offsety") &&
         (fell_node_number(node, "x", 0) != 0 || fell_node_number(node, "y", 0) != 0);
     const char *x = is_old_image ? "x" : "offsetx";
     const char *y = is_old_image ? "y" : "offsety";
-    fell_position offset = {fell_node_number(node, x, 0), fell_node_number(node, y, 0)};
+    const bool has_y = layer->kind != FELL_LAYER_IMAGE || is_old_image || fell_node_get(node, x);
+    fell_position offset = {fell_node_number(node, x, 0), has_y ? fell_node_number(node, y, 0) : 0};
     if (layer->kind != FELL_LAYER_IMAGE)
         offset = turn(m, offset);
     else if (is_shift(m))
@@ -137,7 +137,12 @@ static void move_offset(map_mover *m, const fell_tiled_layer *layer)
                                  offset.y + m->moved_pivot.y - m->pivot.y};
     else if (layer->image.path || layer->image.embedded)
         note_obstacle(m, layer, "an image, which Tiled cannot flip or turn");
-    set_or_omit(node, x, offset.x);
+
+    /* Tiled ignores an image's offsety unless there is an offsetx. */
+    if (layer->kind == FELL_LAYER_IMAGE && !is_old_image && fabs(offset.y) > 1e-9)
+        fell_node_set_number(node, x, offset.x);
+    else
+        set_or_omit(node, x, offset.x);
     set_or_omit(node, y, offset.y);
 }
 
