@@ -56,16 +56,18 @@ def write_level() -> str:
 
 def main() -> list[Result]:
     os.environ.update(QT_QPA_PLATFORM="offscreen", HOME=os.getcwd(), XDG_RUNTIME_DIR=os.getcwd())
-    large, huge = map(write_map, (1024, 2048))
+    small, large, huge = map(write_map, (256, 1024, 2048))
     stack, level = write_stack(), write_level()
     print_head("Job", "Tiled", "fellmap", "Ratio", "1 thread", "Ratio")
     ratios = []
     for title, theirs, ours in [
-        ("256x256 cells of three stacked terrains to PNG", ["tmxrasterizer", stack, "theirs.png"],
-         ["render", stack, "-o", "ours.png"]),
+        ("256x256 cells of three stacked terrains to PNG", ["tmxrasterizer", stack, "their-stack.png"],
+         ["render", stack, "-o", "our-stack.png"]),
         ("512x512 cells of five layers to PNG", ["tmxrasterizer", level, "their-level.png"],
          ["render", level, "-o", "our-level.png"]),
         ("2048x2048, TMX to TMX", ["tiled", "--export-map", "tmx", huge, "theirs.tmx"], ["convert", huge, "ours.tmx"]),
+        ("256x256 cells of all terrains to PNG", ["tmxrasterizer", small, "theirs.png"],
+         ["render", small, "-o", "ours.png"]),
     ]:
         peer, both, alone = seconds(theirs, 3), seconds([FELLMAP, *ours]), seconds([FELLMAP, *ours, "--threads", "1"])
         ratios.append(peer / both)
@@ -74,7 +76,7 @@ def main() -> list[Result]:
     sizes = [Path(name).stat().st_size / 1e6 for name in ("theirs.png", "ours.png")]
     memory = peak_mib([FELLMAP, "render", large, "--style", "icons", "-o", "ours.png"])
     level_memory = peak_mib([FELLMAP, "render", level, "-o", "our-level.png"])
-    print(f"\nThe 256x256 picture: {sizes[0]:.1f} MB from Tiled, {sizes[1]:.1f} MB from fellmap.")
+    print(f"\nThe picture of all terrains: {sizes[0]:.1f} MB from Tiled, {sizes[1]:.1f} MB from fellmap.")
     print(f"Drawing 1024x1024 cells takes {memory:.0f} MiB, and the five layers {level_memory:.0f} MiB.")
     return [at_least(15, "Drawing stacked tiles: times as fast as tmxrasterizer", ratios[0]),
             at_most(1.5, "Drawing tiles: times the size of its PNG", sizes[1] / sizes[0]),

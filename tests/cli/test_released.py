@@ -62,3 +62,13 @@ class Version2(CommandTest):
                      "-o", "map.png")
         self.assertEqual([pixel.hex() for pixel in read_png(self.read("map.png"), with_alpha=True)[0][::6]],
                          ["00000000", "e0d080ff", "406030ff"])
+
+    def test_maps(self):
+        shutil.copytree(SAMPLES.parent / "2", self.folder, dirs_exist_ok=True)
+        self.write("moor.fell", gzip.decompress(self.read("moor.fell.gz")))
+        for name in "moor.json", "moor.tmx", "moor.tmj", "moor.fell":
+            with self.subTest(name):
+                read = json.loads(self.fellmap("convert", name, "-").stdout)
+                self.assertEqual(cells_of(read), [["Sand^", "Moss^", "Moss^", "Sky^"]] * 2)
+                self.assertEqual((read["locations"], read["variant_origin"]), ({"1": [1, 1]}, [1, 0]))
+                self.assertEqual(self.report("check", name, "--terrain", "database")["errors"], 0)

@@ -193,7 +193,9 @@ void fell_tiled_scene_draw(const fell_tiled_scene *scene, double scale,
                            const fell_sprite_target *target)
 {
     const fell_rect area = target->area;
-    for (size_t y = 0; y < (size_t)area.height; y++)
+    const fell_rect whole = {0, 0, scene->bounds.width, scene->bounds.height};
+    const bool is_covered = scene->is_opaque && scale == 1 && fell_rect_contains(whole, area);
+    for (size_t y = 0; y < (size_t)area.height && !is_covered; y++)
         memset(target->pixels + y * target->stride, 0, (size_t)area.width * sizeof *target->pixels);
 
     for (guint i = 0; i < scene->layers->len; i++) {

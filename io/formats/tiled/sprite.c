@@ -66,6 +66,19 @@ static void blend_by_mode(const fell_layer_paint *paint, const uint32_t *from, u
         to[i] = unpremultiply(to[i]);
 }
 
+/* Lays only the opaque pixels, in a loop without branches. Returns whether any is half clear. */
+static bool lay_opaque(const uint32_t *restrict from, uint32_t *restrict to, int32_t count)
+{
+    uint32_t half_clear = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const uint32_t alpha = from[i] >> 24;
+        const uint32_t mask = alpha == 255 ? UINT32_MAX : 0;
+        half_clear |= alpha & ~mask;
+        to[i] = (from[i] & mask) | (to[i] & ~mask);
+    }
+    return half_clear != 0;
+}
+
 /* `count` is at most a stretch. */
 static void lay_span(const fell_layer_paint *paint, const uint32_t *from, uint32_t *to,
                      int32_t count)
@@ -73,8 +86,9 @@ static void lay_span(const fell_layer_paint *paint, const uint32_t *from, uint32
     if (paint->mode != PIXMAN_OP_OVER) {
         blend_by_mode(paint, from, to, count);
     } else if (fell_paint_is_plain(paint)) {
-        for (int32_t i = 0; i < count; i++)
-            to[i] = fell_color_over(to[i], from[i]);
+        if (lay_opaque(from, to, count))
+            for (int32_t i = 0; i < count; i++)
+                to[i] = fell_color_over(to[i], from[i]);
     } else {
         for (int32_t i = 0; i < count; i++)
             to[i] = from[i] >> 24 ? fell_color_over(to[i], apply_paint(paint, from[i])) : to[i];
@@ -181,6 +195,44 @@ static void draw_transformed(const fell_level_sprite *sprite, const fell_layer_p
     }
 }
 
+/* Whether each pixel of the image lands on one of the picture, as with Tiled's flip flags. */
+static bool is_only_flipped(const fell_level_sprite *sprite)
+{
+    const cairo_matrix_t *m = &sprite->matrix;
+    return !sprite->is_smooth && m->x0 == floor(m->x0) && m->y0 == floor(m->y0) &&
+           fabs(m->x0) < FAR && fabs(m->y0) < FAR &&
+           ((fabs(m->xx) == 1 && fabs(m->yy) == 1 && m->xy == 0 && m->yx == 0) ||
+            (fabs(m->xy) == 1 && fabs(m->yx) == 1 && m->xx == 0 && m->yy == 0));
+}
+
+static void draw_flipped(const fell_level_sprite *sprite, const fell_layer_paint *paint,
+                         const fell_sprite_target *target)
+{
+    const fell_tile_pixels *image = &sprite->image;
+    const cairo_matrix_t *m = &sprite->matrix;
+    fell_rect whole = reach_of(sprite);
+    whole.width--;
+    whole.height--;
+    const fell_rect part = fell_rect_intersection(whole, target->area);
+
+    /* The inverse of such a matrix is its transpose. */
+    const ptrdiff_t stride = (ptrdiff_t)image->stride;
+    const ptrdiff_t step = (ptrdiff_t)m->xx + (ptrdiff_t)m->xy * stride;
+    uint32_t row[STRETCH];
+    for (int32_t y = part.y; y < part.y + part.height; y++) {
+        for (int32_t start = part.x; start < part.x + part.width; start += STRETCH) {
+            const int32_t count = MIN(part.x + part.width - start, STRETCH);
+            const double dx = start + 0.5 - m->x0;
+            const double dy = y + 0.5 - m->y0;
+            const uint32_t *from = image->pixels + (ptrdiff_t)(m->xy * dx + m->yy * dy) * stride +
+                                   (ptrdiff_t)(m->xx * dx + m->yx * dy);
+            for (int32_t i = 0; i < count; i++)
+                row[i] = from[i * step];
+            lay_span(paint, row, target_at(target, start, y), count);
+        }
+    }
+}
+
 void fell_sprite_draw(const fell_level_sprite *sprite, const fell_layer_paint *paint,
                       const fell_sprite_target *target)
 {
@@ -189,6 +241,8 @@ void fell_sprite_draw(const fell_level_sprite *sprite, const fell_layer_paint *p
         return;
     if (m->xx == 1 && m->yy == 1 && m->xy == 0 && m->yx == 0)
         draw_moved(sprite, paint, target);
+    else if (is_only_flipped(sprite))
+        draw_flipped(sprite, paint, target);
     else
         draw_transformed(sprite, paint, target);
 }
