@@ -11,7 +11,7 @@ add_subdirectory(../tools/art art)
 set(default_ini ${PROJECT_SOURCE_DIR}/data/default/TerrDB.ini)
 add_custom_command(OUTPUT default_set.c COMMAND fellmap-art ${default_ini} default_set.c
                    DEPENDS fellmap-art ${default_ini} COMMENT "Drawing the default set" VERBATIM)
-file(GLOB recipes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/recipes/*.recipe)
+file(GLOB_RECURSE recipes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/recipes/*.recipe)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedRecipes.cmake)
 add_custom_command(OUTPUT builtin_recipes.c DEPENDS ${recipes} ${embed} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/data/recipes -DOUTPUT=builtin_recipes.c -P ${embed})

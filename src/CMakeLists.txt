@@ -146,8 +146,10 @@ add_library(fellmap
   recipe/engine/scatter.c
   recipe/engine/shapes.c
   recipe/engine/starts.c
+  recipe/engine/streams.c
   recipe/engine/symmetry.c
   recipe/engine/tracing.c
+  recipe/engine/villages.c
   recipe/files.c
   recipe/generate.c
   recipe/language.c

@@ -14,7 +14,7 @@ FELL_BEGIN_DECLS
 #define FELL_MAX_RECIPE_BYTES (1 << 20)
 #define FELL_MAX_SCRIPT_BYTES (4 << 20)
 /** The newest `version` that a recipe may state. */
-#define FELL_RECIPE_VERSION 1
+#define FELL_RECIPE_VERSION 2
 
 /** A parsed recipe never changes, so threads may share it. */
 typedef struct fell_recipe fell_recipe;
@@ -42,6 +42,8 @@ typedef struct fell_recipe_desc {
     fell_status (*include)(void *user, const char *from, const char *name,
                            struct fell_recipe_desc *file, fell_error *err);
     void *include_user;
+    /** Only in the `file` that `include` gets: the version that the including file states, or 1. */
+    int32_t version;
 } fell_recipe_desc;
 
 /** What a recipe states about itself. The texts live as long as it does. */

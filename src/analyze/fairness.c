@@ -1,7 +1,8 @@
 /* Sums a survey up in one number. */
+#include "analyze/fairness.h"
+
 #include "base/integer.h"
 
-#include <fellmap/balance.h>
 #include <fellmap/internal/entry.h>
 #include <fellmap/internal/error.h>
 
@@ -47,15 +48,22 @@ static uint64_t weigh(const fell_balance *survey)
     return sum;
 }
 
+fell_status fell_view_balance_on_foot(const fell_context *ctx, const fell_view *view,
+                                      const fell_terrain_set *terrain, fell_balance *balance,
+                                      fell_error *err)
+{
+    const bool has_foot = terrain && fell_terrain_set_find_rate(terrain, "smallfoot", "flat",
+                                                                FELL_RATE_COST, &(int32_t){0});
+    return fell_view_balance(ctx, view, terrain, has_foot ? "smallfoot" : NULL, MOVES, balance,
+                             err);
+}
+
 fell_status fell_view_unfairness(const fell_context *ctx, const fell_view *view,
                                  const fell_terrain_set *terrain, uint64_t *unfairness,
                                  fell_error *err)
 {
-    const bool has_foot = terrain && fell_terrain_set_find_rate(terrain, "smallfoot", "flat",
-                                                                FELL_RATE_COST, &(int32_t){0});
     fell_balance survey;
-    fell_status status =
-        fell_view_balance(ctx, view, terrain, has_foot ? "smallfoot" : NULL, MOVES, &survey, err);
+    fell_status status = fell_view_balance_on_foot(ctx, view, terrain, &survey, err);
     if (status == FELL_OK && survey.side_count < 2)
         status = FELL_FAIL(err, FELL_ERROR_INPUT,
                            "the map has no two starts, so no seed is fairer than another");

@@ -7,8 +7,6 @@
 #include "base/text.h"
 #include "recipe/parser.h"
 
-#include <fellmap/internal/recipes.h>
-
 #include <stdio.h>
 #include <string.h>
 
@@ -229,6 +227,7 @@ static fell_status parse_setting_value(fell_parser *p, void *user)
                 p, p->token.offset, "",
                 "the recipe is for a newer fellmap: this one reads up to version %d",
                 FELL_RECIPE_VERSION);
+        p->version = (int32_t)p->token.real;
         return fell_parser_advance(p);
     }
 }
@@ -264,7 +263,7 @@ static fell_status include(fell_parser *p, const fell_token *name, size_t word)
                    : fell_parser_refuse(p, name->offset, "",
                                         "this program gives recipes no files to include");
 
-    fell_recipe_desc file = {0};
+    fell_recipe_desc file = {.version = p->version};
     const fell_status status =
         p->desc->include(p->desc->include_user, recipe->parts.items[p->file].name,
                          recipe->words.list.items[word].text, &file, p->err);
@@ -281,12 +280,14 @@ static fell_status include(fell_parser *p, const fell_token *name, size_t word)
     const fell_lexer outer = p->lexer;
     const fell_token token = p->token;
     const size_t outer_file = p->file;
+    const int32_t outer_version = p->version;
     p->include_depth++;
     FELL_TRY(parse_part(p, recipe->parts.count - 1));
     p->include_depth--;
     p->lexer = outer;
     p->token = token;
     p->file = outer_file;
+    p->version = outer_version;
     return FELL_OK;
 }
 
@@ -349,6 +350,7 @@ static fell_status parse_part(fell_parser *p, size_t file)
     fell_recipe *recipe = p->recipe;
     const fell_recipe_part part = recipe->parts.items[file];
     p->file = file;
+    p->version = 1;
     p->lexer = fell_lexer_start(recipe, part.start, part.size);
     if (recipe->engine == FELL_ENGINE_FELLMAP)
         FELL_TRY(claim_parameters(p));

@@ -51,6 +51,12 @@ const fell_attribute_info fell_attributes[FELL_ATTR_COUNT] = {
     [FELL_ATTR_KEEP] = {.name = "keep", .example = "Keep"},
     [FELL_ATTR_CASTLE] = {.name = "castle", .example = "Castle"},
     [FELL_ATTR_BRIDGE] = {.name = "bridge", .example = "Bridge"},
+    [FELL_ATTR_NORTH] = {.name = "north"},
+    [FELL_ATTR_SOUTH] = {.name = "south"},
+    [FELL_ATTR_WIND] = {.name = "wind"},
+    [FELL_ATTR_RAIN] = {.name = "rain"},
+    [FELL_ATTR_LAPSE] = {.name = "lapse"},
+    [FELL_ATTR_LAND] = {.name = "land"},
 };
 
 const char *const fell_algorithm_names[FELL_ALGO_COUNT] = {
@@ -75,13 +81,16 @@ const char *const fell_algorithm_names[FELL_ALGO_COUNT] = {
     [FELL_ALGO_SCATTER] = "scatter",
     [FELL_ALGO_HEIGHT] = "height",
     [FELL_ALGO_SLOPE] = "slope",
+    [FELL_ALGO_TEMPERATURE] = "temperature",
+    [FELL_ALGO_RAIN] = "rain",
     [FELL_ALGO_WATER] = "water",
     [FELL_ALGO_TERRAIN] = "terrain",
     [FELL_ALGO_REACH] = "reach",
 };
 
 const char *const fell_object_names[FELL_OBJECT_KINDS] = {
-    "map", "overlay", "point", "height", "sea", "erode", "rivers", "starts", "roads"};
+    "map",    "overlay", "point",   "height",   "sea",  "erode",   "rivers",
+    "starts", "roads",   "streams", "villages", "vary", "climate", "plains"};
 
 #define ONLY(name) (UINT64_C(1) << FELL_ATTR_##name)
 #define BELOW(name) (ONLY(name) - 1)
@@ -95,12 +104,20 @@ static uint64_t attributes_of(fell_object_kind kind)
         [FELL_OBJECT_POINT] = ONLY(X) | ONLY(Y),
         [FELL_OBJECT_HEIGHT] =
             BELOW(STRENGTH) & ~(ONLY(MATERIAL) | ONLY(TEXTURE) | ONLY(UNDERGROUND)),
-        [FELL_OBJECT_SEA] = ONLY(OF),
+        [FELL_OBJECT_SEA] = ONLY(OF) | ONLY(LAND),
         [FELL_OBJECT_ERODE] = ONLY(STRENGTH) | ONLY(SEED),
         [FELL_OBJECT_RIVERS] = ONLY(CATCHMENT) | ONLY(BREACH),
         [FELL_OBJECT_STARTS] = ONLY(NUMBER) | ONLY(KEEP) | ONLY(CASTLE) | ONLY(MATERIAL) |
-                               ONLY(WITHIN) | ONLY(OF) | ONLY(A) | ONLY(B) | ONLY(SEED),
+                               ONLY(WITHIN) | ONLY(OF) | ONLY(A) | ONLY(B) | ONLY(ROTATE) |
+                               ONLY(SEED),
         [FELL_OBJECT_ROADS] = ONLY(MATERIAL) | ONLY(BRIDGE) | ONLY(OF) | ONLY(SEED),
+        [FELL_OBJECT_STREAMS] = ONLY(NUMBER) | ONLY(MATERIAL) | ONLY(SEED),
+        [FELL_OBJECT_VILLAGES] =
+            ONLY(NUMBER) | ONLY(MATERIAL) | ONLY(OF) | ONLY(A) | ONLY(SPACING) | ONLY(SEED),
+        [FELL_OBJECT_VARY] = ONLY(MATERIAL),
+        [FELL_OBJECT_CLIMATE] =
+            ONLY(NORTH) | ONLY(SOUTH) | ONLY(WIND) | ONLY(RAIN) | ONLY(LAPSE) | ONLY(SEED),
+        [FELL_OBJECT_PLAINS] = ONLY(CATCHMENT) | ONLY(SCALE) | ONLY(SEED),
     };
     return all[kind];
 }

@@ -7,6 +7,7 @@
 #define FELL_MAX_RECIPE_DEPTH 64
 #define FELL_MAX_RECIPE_OBJECTS 100000
 
+/* The numbers of attributes and of kinds of object go into seeds, so new ones come last. */
 typedef enum fell_attr {
     FELL_ATTR_X,
     FELL_ATTR_Y,
@@ -51,6 +52,12 @@ typedef enum fell_attr {
     FELL_ATTR_KEEP,
     FELL_ATTR_CASTLE,
     FELL_ATTR_BRIDGE,
+    FELL_ATTR_NORTH,
+    FELL_ATTR_SOUTH,
+    FELL_ATTR_WIND,
+    FELL_ATTR_RAIN,
+    FELL_ATTR_LAPSE,
+    FELL_ATTR_LAND,
     FELL_ATTR_COUNT,
 } fell_attr;
 
@@ -86,6 +93,8 @@ typedef enum fell_algorithm {
     FELL_ALGO_SCATTER,
     FELL_ALGO_HEIGHT,
     FELL_ALGO_SLOPE,
+    FELL_ALGO_TEMPERATURE,
+    FELL_ALGO_RAIN,
     FELL_ALGO_WATER,
     FELL_ALGO_TERRAIN,
     FELL_ALGO_REACH,
@@ -113,10 +122,26 @@ typedef enum fell_object_kind {
     FELL_OBJECT_RIVERS,
     FELL_OBJECT_STARTS,
     FELL_OBJECT_ROADS,
+    FELL_OBJECT_STREAMS,
+    FELL_OBJECT_VILLAGES,
+    FELL_OBJECT_VARY,
+    FELL_OBJECT_CLIMATE,
+    FELL_OBJECT_PLAINS,
     FELL_OBJECT_KINDS,
 } fell_object_kind;
 
 extern const char *const fell_object_names[FELL_OBJECT_KINDS];
+
+/* Whether it is a step that works on the finished map's cells, and not on the land. */
+static inline bool fell_is_play_step(fell_object_kind kind)
+{
+    return kind >= FELL_OBJECT_STARTS && kind <= FELL_OBJECT_VARY;
+}
+
+static inline bool fell_is_land_step(fell_object_kind kind)
+{
+    return kind > FELL_OBJECT_HEIGHT && !fell_is_play_step(kind);
+}
 
 /* These find a name, or fail with the nearest one as a hint. */
 fell_status fell_attribute_find(const fell_recipe *recipe, fell_object_kind owner,

@@ -1,7 +1,7 @@
 /*
  * object := ("map" | "overlay" | "height") NAME body ";"
  * body  := "{" { WORD "=" value ";" | item { ("&" | "|" | "^") item } ";" } "}"
- * item  := KEYWORD [NAME] body | STEP | NAME [body]
+ * item  := KEYWORD [NAME] body | STEP | NAME [body] | "$" NAME [body]
  * value := WORD | STRING | NUMBER [ "-" NUMBER ] | "$" NAME
  */
 #include "recipe/parser.h"
@@ -366,9 +366,26 @@ static fell_status parse_item(fell_parser *p, size_t owner, const fell_token *wo
     return parse_new_object(p, kind, word->offset);
 }
 
+static fell_status take_template_name(fell_parser *p, void *word)
+{
+    if (p->token.kind != FELL_TOKEN_WORD)
+        return fell_parser_refuse_token(p, p->token.offset, "the name of a template", "");
+    memcpy(((fell_token *)word)->word, p->token.word, sizeof p->token.word);
+    return fell_parser_advance(p);
+}
+
+static bool precedes_value(const fell_parser *p)
+{
+    fell_lexer ahead = p->lexer;
+    fell_token next;
+    return fell_lexer_next(&ahead, &next, NULL) == FELL_OK && next.kind == '=';
+}
+
 static fell_status take_word(fell_parser *p, fell_token *word, const char *expected)
 {
     *word = p->token;
+    if (word->kind == FELL_TOKEN_PARAMETER && !precedes_value(p))
+        return fell_parse_value(p, take_template_name, word);
     if (word->kind != FELL_TOKEN_WORD)
         return fell_parser_refuse_token(p, word->offset, expected,
                                         word->kind == ';' ? "remove the extra ';'"

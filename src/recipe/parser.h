@@ -39,7 +39,8 @@ typedef struct fell_parser {
     uint32_t depth;
     fell_names parameter_names;
     FELL_ARRAY(fell_parameter) parameters;
-    size_t file; /* Among the recipe's parts. */
+    size_t file;     /* Among the recipe's parts. */
+    int32_t version; /* That it has stated so far. */
     int include_depth;
     int map_depth;                          /* Of the file whose map is drawn. */
     int setting_depths[FELL_SETTING_COUNT]; /* One more than that of the file that gave each. */

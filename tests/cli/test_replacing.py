@@ -255,7 +255,7 @@ class Rules(ReplacingTest):
                       ('tilewidth="', 'tilewidth="1', "tile size"), ("<layer ", '<layer locked="1" ', "locked"),
                       ("<objectgroup ", '<objectgroup locked="1" ', "locked"),
                       ('<layer (id="[4-9]")', r'<layer visible="0" \1', "visible")],
-            "a.tmj": [(r'("wangid":\[0,\s*)1', r"\g<1>0", "Wang"), (r'"color":"#\w+', '"color":"#123456', "Wang"),
+            "a.tmj": [(r'("wangid":\[)2', r"\g<1>0", "Wang"), (r'"color":"#\w+', '"color":"#123456', "Wang"),
                       (r'("firstgid":1,\s*"name":)"terrain"', r'\1"Mine"', "Mine"),
                       ('"type":"tilelayer"', r'\g<0>, "locked":true', "locked"),
                       ('"visible":true', '"visible":false', "visible")]}.items():

@@ -21,4 +21,7 @@ FELL_API fell_status fell_recipe_generate_with(const fell_context *ctx, const fe
                                                fell_evaluator evaluator, fell_map **map,
                                                fell_error *err);
 
+/** Whether some attribute has this value, in any letter case. */
+FELL_API bool fell_recipe_has_word(const fell_recipe *recipe, const char *word);
+
 #endif

@@ -11,9 +11,6 @@ FELL_API fell_engine fell_recipe_default_engine(const char *path);
 /** Whether a text opens a map or an overlay, as no map in plain text and no Wesnoth map does. */
 FELL_API bool fell_text_is_recipe(const char *text);
 
-/** Whether some attribute has this value, in any letter case. */
-FELL_API bool fell_recipe_has_word(const fell_recipe *recipe, const char *word);
-
 /** The name of a built-in recipe, or NULL past the last. `text` may be NULL. */
 FELL_API const char *fell_recipe_builtin(size_t index, const char **text);
 

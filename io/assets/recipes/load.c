@@ -17,13 +17,18 @@ const char *fell_recipe_builtin(size_t index, const char **text)
     return at->name;
 }
 
+static const fell_builtin_file *find_named(const fell_builtin_file *at, const char *name)
+{
+    while (at->name && strcmp(at->name, name) != 0)
+        at++;
+    return at->name ? at : NULL;
+}
+
 /* A file of that name comes first, but a folder does not. */
 static const fell_builtin_file *find_builtin(const char *name, const char *path)
 {
-    const fell_builtin_file *at = fell_builtin_recipes;
-    while (at->name && strcmp(at->name, name) != 0)
-        at++;
-    return at->name && !g_file_test(path, G_FILE_TEST_IS_REGULAR) ? at : NULL;
+    const fell_builtin_file *found = find_named(fell_builtin_recipes, name);
+    return found && !g_file_test(path, G_FILE_TEST_IS_REGULAR) ? found : NULL;
 }
 
 static bool is_builtin(const char *path)
@@ -83,6 +88,9 @@ static fell_status include(void *user, const char *from, const char *name, fell_
     /* No file can stand in for a part of a built-in recipe. */
     const fell_builtin_file *builtin = find_builtin(name, is_builtin(from) ? "" : path);
     if (builtin) {
+        /* So that a recipe keeps giving the same map. */
+        if (file->version == 1 && find_named(fell_version_1_recipes, name))
+            builtin = find_named(fell_version_1_recipes, name);
         *file =
             (fell_recipe_desc){(const char *)builtin->bytes, builtin->size, .name = builtin->name};
         return FELL_OK;
@@ -135,8 +143,13 @@ fell_status fell_recipe_parse_source(const fell_context *ctx, const fell_source 
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(paths, g_strdup(source->name));
     includer files = {ctx, .paths = paths};
-    const fell_recipe_desc desc = {source->text, source->size, source->name, engine,
-                                   values,       include,      &files};
+    const fell_recipe_desc desc = {.text = source->text,
+                                   .size = source->size,
+                                   .name = source->name,
+                                   .engine = engine,
+                                   .values = values,
+                                   .include = include,
+                                   .include_user = &files};
     const fell_status status = fell_recipe_parse(ctx, &desc, recipe, err);
     if (status != FELL_OK && err)
         hide_foreign_text(paths, err);

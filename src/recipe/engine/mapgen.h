@@ -214,8 +214,9 @@ fell_vec2 fell_mapgen_image(const fell_mapgen *m, int image, fell_vec2 at);
  */
 fell_status fell_mapgen_mirror(const fell_mapgen *m, fell_edit *edit, fell_plane plane,
                                fell_error *err);
-/* Takes the cells without a full set of images out of play. */
-fell_status fell_mapgen_trim(const fell_mapgen *m, fell_edit *edit, fell_error *err);
+/* Takes the cells without a full set of images out of play, and copies nothing from then on. `step`
+ * is NULL at the recipe's end. */
+fell_status fell_mapgen_end_symmetry(fell_mapgen *m, const fell_part *step, fell_error *err);
 
 /* passes.c: draws the chains of the map from `first` up to `end`. With a NULL `first`, the map's
  * own layer. */
@@ -227,7 +228,7 @@ fell_status fell_mapgen_raise(fell_mapgen *m, fell_part *first, const fell_part 
 /* sample.c: replaces the land by cells of the finished size. */
 fell_status fell_mapgen_sample(fell_mapgen *m, const fell_view *land, fell_error *err);
 
-/* starts.c, roads.c */
+/* starts.c, roads.c, streams.c, villages.c */
 enum {
     FELL_MAX_STARTS = 12,
     FELL_MAX_CASTLE = 60,
@@ -242,6 +243,8 @@ static inline int fell_part_sides(const fell_mapgen *m, const fell_part *step)
 
 fell_status fell_mapgen_place_starts(fell_mapgen *m, const fell_part *step, fell_error *err);
 fell_status fell_mapgen_lay_roads(fell_mapgen *m, const fell_part *step, fell_error *err);
+fell_status fell_mapgen_lay_streams(fell_mapgen *m, const fell_part *step, fell_error *err);
+fell_status fell_mapgen_share_villages(fell_mapgen *m, const fell_part *step, fell_error *err);
 
 /* tracing.c: these do nothing without a trace. */
 /* Credits the finished map's water to the steps that poured it. */

@@ -27,6 +27,12 @@ static const struct {
     {FELL_ATTR_BREACH, true, 0, 10},
     {FELL_ATTR_CATCHMENT, false, 0, 1e9},
     {FELL_ATTR_LAMBDA, false, INT32_MIN, 10000},
+    {FELL_ATTR_NORTH, true, -90, 90},
+    {FELL_ATTR_SOUTH, true, -90, 90},
+    {FELL_ATTR_WIND, true, -360, 360},
+    {FELL_ATTR_RAIN, true, 1, 10000},
+    {FELL_ATTR_LAPSE, true, 0, 1000},
+    {FELL_ATTR_LAND, false, 1, 99},
 };
 
 static fell_status check_numbers(const fell_mapgen *m, const fell_part *part, fell_error *err)
@@ -95,16 +101,15 @@ static fell_status check_place(const fell_mapgen *m, const fell_part *part, fell
 {
     const fell_object_kind kind = part->object->kind;
     const fell_part *parent = part->parent;
-    const bool needs_land =
-        (kind >= FELL_OBJECT_SEA && kind <= FELL_OBJECT_RIVERS) ||
-        (part->algorithm >= FELL_ALGO_HEIGHT && part->algorithm <= FELL_ALGO_WATER);
+    const bool needs_land = fell_is_land_step(kind) || (part->algorithm >= FELL_ALGO_HEIGHT &&
+                                                        part->algorithm <= FELL_ALGO_WATER);
     if (needs_land && !m->has_heights)
         return FELL_PART_FAIL(m, part, FELL_ATTR_ALGORITHM, FELL_ERROR_INPUT,
                               "add a height layer, or give a base with heights", err,
                               "'%s' needs a map with heights",
                               kind >= FELL_OBJECT_SEA ? fell_object_names[kind]
                                                       : fell_algorithm_names[part->algorithm]);
-    if ((kind >= FELL_OBJECT_STARTS || part->algorithm == FELL_ALGO_REACH) &&
+    if ((fell_is_play_step(kind) || part->algorithm == FELL_ALGO_REACH) &&
         (int64_t)m->target.width * m->target.height > MAX_PLAY_CELLS)
         return FELL_PART_FAIL(m, part, FELL_ATTR_ALGORITHM, FELL_ERROR_LIMIT, NULL, err,
                               "this works on at most %d cells, as in 4096x4096", MAX_PLAY_CELLS);

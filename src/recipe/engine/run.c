@@ -175,22 +175,37 @@ static fell_object_kind kind_of(fell_part *chain)
     return fell_chain_end(chain)->object->kind;
 }
 
-/* The first chain after the last one of these kinds, or the very first if there is none. */
-static fell_part *after_last(const fell_mapgen *m, fell_object_kind from, fell_object_kind to)
+static bool is_height(fell_object_kind kind)
+{
+    return kind == FELL_OBJECT_HEIGHT;
+}
+
+static bool is_sea(fell_object_kind kind)
+{
+    return kind == FELL_OBJECT_SEA;
+}
+
+static bool needs_land(fell_object_kind kind)
+{
+    return is_height(kind) || fell_is_land_step(kind);
+}
+
+/* The first chain after the last one of such a kind, or the very first if there is none. */
+static fell_part *after_last(const fell_mapgen *m, bool (*is_such)(fell_object_kind kind))
 {
     fell_part *after = m->parts->first_child;
     for (fell_part *chain = after; chain; chain = fell_chain_end(chain)->next)
-        after =
-            kind_of(chain) >= from && kind_of(chain) <= to ? fell_chain_end(chain)->next : after;
+        if (is_such(kind_of(chain)))
+            after = fell_chain_end(chain)->next;
     return after;
 }
 
 static fell_status run_step(fell_mapgen *m, fell_part *first, const fell_part *end, fell_error *err)
 {
     const fell_object_kind kind = kind_of(first);
-    if (kind >= FELL_OBJECT_STARTS && m->is_sampled && !m->samples)
+    if (fell_is_play_step(kind) && m->is_sampled && !m->samples)
         return FELL_PART_FAIL(m, first, FELL_ATTR_X, FELL_ERROR_INPUT,
-                              "move it below the last height, sea, erode or rivers", err,
+                              "move it below the last layer or step that shapes the land", err,
                               "'%s' needs the cells that the land is sampled down to",
                               fell_object_names[kind]);
     if (kind == FELL_OBJECT_RIVERS && m->awaits_sea)
@@ -210,6 +225,12 @@ static fell_status run_step(fell_mapgen *m, fell_part *first, const fell_part *e
         return fell_mapgen_place_starts(m, first, err);
     case FELL_OBJECT_ROADS:
         return fell_mapgen_lay_roads(m, first, err);
+    case FELL_OBJECT_STREAMS:
+        return fell_mapgen_lay_streams(m, first, err);
+    case FELL_OBJECT_VILLAGES:
+        return fell_mapgen_share_villages(m, first, err);
+    case FELL_OBJECT_VARY:
+        return fell_mapgen_end_symmetry(m, first, err);
     default:
         return fell_mapgen_paint(m, first, end, err);
     }
@@ -219,17 +240,16 @@ static fell_status run_step(fell_mapgen *m, fell_part *first, const fell_part *e
  * weather. */
 static fell_status run_steps(fell_mapgen *m, fell_error *err)
 {
-    const fell_part *raised = after_last(m, FELL_OBJECT_HEIGHT, FELL_OBJECT_HEIGHT);
-    const fell_part *shaped = after_last(m, FELL_OBJECT_HEIGHT, FELL_OBJECT_RIVERS);
-    const bool names_sea = after_last(m, FELL_OBJECT_SEA, FELL_OBJECT_SEA) != m->parts->first_child;
+    const fell_part *raised = after_last(m, is_height);
+    const fell_part *shaped = after_last(m, needs_land);
+    const bool names_sea = after_last(m, is_sea) != m->parts->first_child;
     const fell_view *base = m->options.base;
     m->awaits_sea =
         m->has_heights && !(base && (!names_sea || fell_view_has_record(base, FELL_RECORD_WATERS) ||
                                      fell_view_has_plane(base, FELL_PLANE_WATER)));
     for (fell_part *chain = m->parts->first_child;;) {
         const fell_object_kind kind = chain ? kind_of(chain) : FELL_OBJECT_MAP;
-        if (m->awaits_sea && !names_sea &&
-            (chain == raised || kind == FELL_OBJECT_ERODE || kind == FELL_OBJECT_RIVERS))
+        if (m->awaits_sea && !names_sea && (chain == raised || fell_is_land_step(kind)))
             FELL_TRY(pour_sea(m, NULL, err));
         if (chain == shaped && m->is_sampled && !m->samples)
             FELL_TRY(fell_mapgen_sample(m, fell_mapgen_view(m), err));
@@ -248,8 +268,7 @@ static fell_status make(fell_mapgen *m, fell_error *err)
     const fell_view *base = m->options.base;
     bool is_painted = !fell_part_has(m->parts, FELL_ATTR_MATERIAL);
     /* A base that is only sampled needs no copy. */
-    if (base && m->is_sampled &&
-        after_last(m, FELL_OBJECT_HEIGHT, FELL_OBJECT_RIVERS) == m->parts->first_child)
+    if (base && m->is_sampled && after_last(m, needs_land) == m->parts->first_child)
         FELL_TRY(fell_mapgen_sample(m, base, err));
     else
         FELL_TRY(start_map(m, &is_painted, err));
@@ -257,10 +276,7 @@ static fell_status make(fell_mapgen *m, fell_error *err)
         FELL_TRY(fell_mapgen_paint(m, NULL, NULL, err));
     FELL_TRY(run_steps(m, err));
     FELL_TRY(fell_mapgen_trace_water(m, err));
-
-    fell_edit *edit;
-    FELL_TRY(fell_edit_begin(m->map, NULL, &edit, err));
-    return fell_mapgen_commit(m->map, edit, fell_mapgen_trim(m, edit, err), err);
+    return fell_mapgen_end_symmetry(m, NULL, err);
 }
 
 static fell_status start(const fell_context *ctx, const fell_recipe *recipe,

@@ -106,7 +106,9 @@ static fell_status draw_selection(fell_mapgen_tile *tile, const fell_part *part,
                                   fell_error *err)
 {
     const fell_mapgen *m = tile->m;
-    const float within = fell_part_size(m, part, FELL_ATTR_WITHIN, 0);
+    /* However short the length, it reaches the next cell. */
+    const float stated = fell_part_size(m, part, FELL_ATTR_WITHIN, 0);
+    const float within = stated > 0 ? fell_maxf(stated, tile->lattice->pitch.y) : 0;
     if (!part->distances) {
         FELL_TRY(fell_tile_select(tile, part, depths, err));
         fell_tile_soften(tile, fell_part_number(m, part, FELL_ATTR_FALLOFF, 0), depths);

@@ -52,9 +52,11 @@ static fell_vec2 ideal_place(const start_placer *s, int side)
     const fell_symmetry_kind kind = m->recipe->symmetry;
     const bool is_mirrored = kind == FELL_SYMMETRY_MIRROR || kind == FELL_SYMMETRY_MIRROR4;
     const float chance = fell_draw(s->step->seed, 0);
-    const float turns =
-        (is_mirrored ? 0.25F : chance) +
-        ((float)side + 0.5F + (is_mirrored ? (chance - 0.5F) / 3 : 0)) / (float)s->sides;
+    float turns = (is_mirrored ? 0.25F : chance) +
+                  ((float)side + 0.5F + (is_mirrored ? (chance - 0.5F) / 3 : 0)) / (float)s->sides;
+    if (fell_part_has(s->step, FELL_ATTR_ROTATE))
+        turns = fell_part_number(m, s->step, FELL_ATTR_ROTATE, 0) / 360 - 0.25F +
+                (float)side / (float)s->sides;
     const float radius = fell_part_number(m, s->step, FELL_ATTR_A, 75) / 200;
     fell_vec2 way = {fell_cosine(turns), fell_sine(turns)};
     /* Few sides go toward the corners, which a ring would leave empty. */

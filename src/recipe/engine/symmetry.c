@@ -182,25 +182,42 @@ static bool is_cut_off(const fell_mapgen *m, fell_point cell)
     return is_cut;
 }
 
-fell_status fell_mapgen_trim(const fell_mapgen *m, fell_edit *edit, fell_error *err)
+static fell_status trim(const fell_mapgen *m, const fell_part *step,
+                        const fell_palette_entry *paint, fell_edit *edit, fell_error *err)
 {
-    fell_entry_text storage;
-    const fell_palette_entry edge =
-        fell_mapgen_translate(m, &(fell_palette_entry){"Edge", "", "", .background = ""}, &storage);
-    if (m->images.count == 1 || !m->options.terrain ||
-        !fell_terrain_set_knows(m->options.terrain, &edge))
-        return FELL_OK;
-
+    const fell_view *view = fell_mapgen_view(m);
     for (fell_point at = {0, 0}; at.y < m->target.height; at.y++) {
         for (at.x = 0; at.x < m->target.width; at.x++) {
+            const fell_rect cell = {at.x, at.y, 1, 1};
             uint16_t index;
             if (!is_cut_off(m, at))
                 continue;
-            fell_trace_paint(m->evaluator.trace, at, m->parts->object);
-            FELL_TRY(fell_edit_intern(edit, &edge, &index, err));
-            FELL_TRY(fell_edit_fill(edit, FELL_PLANE_TERRAIN, (fell_rect){at.x, at.y, 1, 1}, index,
-                                    err));
+            fell_trace_paint(m->evaluator.trace, at, (step ? step : m->parts)->object);
+            FELL_TRY(fell_view_read(view, FELL_PLANE_TERRAIN, cell, &index, 1, err));
+            const fell_palette_entry under = fell_view_palette_entry(view, index);
+            const fell_palette_entry mixed = fell_paint_over(paint, &under);
+            FELL_TRY(fell_edit_intern(edit, &mixed, &index, err));
+            FELL_TRY(fell_edit_fill(edit, FELL_PLANE_TERRAIN, cell, index, err));
         }
     }
+    return FELL_OK;
+}
+
+fell_status fell_mapgen_end_symmetry(fell_mapgen *m, const fell_part *step, fell_error *err)
+{
+    fell_entry_text storage;
+    fell_palette_entry paint =
+        fell_mapgen_translate(m, &(fell_palette_entry){"Edge", "", "", .background = ""}, &storage);
+    const bool has_paint = step && fell_part_has(step, FELL_ATTR_MATERIAL);
+    if (has_paint)
+        FELL_TRY(fell_mapgen_entry(m, step, FELL_ATTR_MATERIAL, NULL, &storage, &paint, err));
+
+    fell_edit *edit;
+    if (m->images.count > 1 &&
+        (has_paint || (m->options.terrain && fell_terrain_set_knows(m->options.terrain, &paint)))) {
+        FELL_TRY(fell_edit_begin(m->map, NULL, &edit, err));
+        FELL_TRY(fell_mapgen_commit(m->map, edit, trim(m, step, &paint, edit, err), err));
+    }
+    m->images.count = 1;
     return FELL_OK;
 }

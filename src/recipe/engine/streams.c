@@ -1,0 +1,237 @@
+/*
+ * Streams for maps without heights. Each comes in over the map's edge, as far from the starts as it
+ * can, and winds through a landscape of noise to water, to the far edge or to its own image.
+ */
+#include "recipe/engine/play_grid.h"
+#include "recipe/engine/tile.h"
+
+#include <fellmap/internal/heap.h>
+
+#include <string.h>
+
+enum {
+    MAX_STREAMS = 64,
+    STEP = 4,
+    HILL = 120,      /* The toll on the highest noise. */
+    KEEP_AWAY = 4,   /* Cells from a start. */
+    TRESPASS = 2000, /* The toll there, and on what is built. */
+    BEND_CELLS = 3,
+};
+
+typedef struct stream_layer {
+    fell_play_grid play;
+    fell_palette_entry water;
+    fell_point starts[FELL_MAX_LOCATIONS];
+    size_t start_count;
+    fell_point sources[MAX_STREAMS];
+    int count;
+
+    /* For each cell. */
+    uint32_t *costs;
+    uint8_t *sides; /* By which the cheapest way enters it. */
+    bool *is_stream;
+    fell_heap heap;
+} stream_layer;
+
+static int64_t distance(const stream_layer *s, fell_point a, fell_point b)
+{
+    return fell_grid_distance(s->play.m->cells.grid, a, b);
+}
+
+static int64_t distance_to_any(const stream_layer *s, fell_point cell, const fell_point *others,
+                               size_t count)
+{
+    int64_t nearest = INT32_MAX;
+    for (size_t i = 0; i < count; i++)
+        nearest = fell_min64(nearest, distance(s, cell, others[i]));
+    return nearest;
+}
+
+static bool is_at_edge(const stream_layer *s, fell_point cell)
+{
+    for (int side = 0; side < s->play.sides; side++)
+        if (!fell_play_grid_is_in_play(&s->play,
+                                       fell_grid_neighbor(s->play.m->cells.grid, cell, side)))
+            return true;
+    return false;
+}
+
+/* False if no cell is for play. */
+static bool choose_source(const stream_layer *s, uint32_t seed, fell_point *source)
+{
+    const fell_rect area = s->play.playable;
+    const int64_t enough = fell_min(area.width, area.height) / 2;
+    float best = -1;
+    for (fell_point at = {0, area.y}; at.y < area.y + area.height; at.y++) {
+        for (at.x = area.x; at.x < area.x + area.width; at.x++) {
+            fell_point images[FELL_MAX_IMAGES];
+            const int count = fell_mapgen_orbit(s->play.m, at, images);
+            if (count == 0 || !is_at_edge(s, at))
+                continue;
+            int64_t room = fell_min64(enough, distance_to_any(s, at, s->starts, s->start_count));
+            for (int i = 0; i < count; i++)
+                room =
+                    fell_min64(room, distance_to_any(s, images[i], s->sources, (size_t)s->count));
+            const float score =
+                (float)room * (3 + fell_share_of(fell_hash_place(seed, at.x, at.y)));
+            if (score > best) {
+                best = score;
+                *source = at;
+            }
+        }
+    }
+    return best >= 0;
+}
+
+static uint32_t toll_of(const stream_layer *s, uint32_t seed, fell_point cell)
+{
+    const fell_mapgen *m = s->play.m;
+    const fell_move_info info = fell_play_grid_move_info(&s->play, cell);
+    if (info.is_built || distance_to_any(s, cell, s->starts, s->start_count) < KEEP_AWAY)
+        return TRESPASS;
+
+    const fell_vec2 at = fell_lattice_position(&m->cells, cell);
+    float height = 0.5F;
+    fell_noise_add(&(fell_noise){seed, BEND_CELLS * m->cells.pitch.y, 0.5F, 2, false}, &at.x, &at.y,
+                   1, &height);
+    height = fell_clampf(height, 0, 1);
+    const bool is_uphill = !info.is_water && info.cost > 1;
+    return STEP + (uint32_t)(HILL * height * height) + (is_at_edge(s, cell) ? 2 * HILL : 0) +
+           (is_uphill ? HILL / 4 : 0);
+}
+
+/* Whether the cell or one beside it is its own image under all of the symmetry. */
+static bool is_center(const stream_layer *s, fell_point cell)
+{
+    fell_point images[FELL_MAX_IMAGES];
+    const int count = fell_mapgen_orbit(s->play.m, cell, images);
+    for (int i = 1; i < count; i++)
+        if (distance(s, cell, images[i]) > 1)
+            return false;
+    return true;
+}
+
+static bool is_mouth(const stream_layer *s, fell_point source, fell_point cell)
+{
+    const fell_rect area = s->play.playable;
+    const int64_t side = fell_min(area.width, area.height);
+    const int64_t length = distance(s, source, cell);
+    if (s->is_stream[fell_play_grid_index(&s->play, cell)])
+        return true;
+    if (length < side / 3)
+        return false;
+    return fell_play_grid_move_info(&s->play, cell).is_water ||
+           (s->play.m->images.count > 1 && is_center(s, cell)) ||
+           (length >= side - 1 && is_at_edge(s, cell));
+}
+
+/* Dijkstra's search. `mouth` stays at the source if there is none. */
+static fell_status find_mouth(stream_layer *s, uint32_t seed, fell_point source, fell_point *mouth,
+                              fell_error *err)
+{
+    const fell_play_grid *play = &s->play;
+    const fell_lattice *cells = &play->m->cells;
+    memset(s->costs, 0xFF, fell_coarse_count(fell_coarse_of(cells, 1)) * sizeof *s->costs);
+    s->costs[fell_play_grid_index(play, source)] = 0;
+    s->heap.count = 0;
+    *mouth = source;
+
+    for (fell_point at = source; !is_mouth(s, source, at);) {
+        if (at.x == 1 && fell_context_canceled(play->m->ctx))
+            return FELL_FAIL_CANCELED(err);
+        if (!FELL_RESERVE(&play->m->allocator, &s->heap, 6))
+            return FELL_FAIL_MEMORY(err);
+        for (int side = 0; side < play->sides; side++) {
+            const fell_point next = fell_grid_neighbor(cells->grid, at, side);
+            /* A toll is the same from any side, so the first way to a cell is the cheapest. */
+            if (!fell_play_grid_is_in_play(play, next) ||
+                s->costs[fell_play_grid_index(play, next)] != UINT32_MAX)
+                continue;
+            const size_t index = fell_play_grid_index(play, next);
+            s->costs[index] = s->costs[fell_play_grid_index(play, at)] + toll_of(s, seed, next);
+            s->sides[index] = (uint8_t)side;
+            fell_heap_push(&s->heap, fell_heap_key(s->costs[index], index));
+        }
+        if (s->heap.count == 0) {
+            *mouth = source;
+            return FELL_OK;
+        }
+        const uint32_t index = fell_heap_key_index(fell_heap_pop(&s->heap));
+        *mouth = at = (fell_point){(int32_t)(index % (uint32_t)cells->width),
+                                   (int32_t)(index / (uint32_t)cells->width)};
+    }
+    return FELL_OK;
+}
+
+static fell_status fill_bed(stream_layer *s, fell_point source, fell_point at, fell_error *err)
+{
+    for (;;) {
+        fell_point images[FELL_MAX_IMAGES];
+        for (int i = fell_mapgen_orbit(s->play.m, at, images); i-- > 0;)
+            s->is_stream[fell_play_grid_index(&s->play, images[i])] = true;
+        if (!fell_play_grid_move_info(&s->play, at).is_water)
+            FELL_TRY(fell_play_grid_paint(&s->play, at, &s->water, err));
+        if (fell_point_equal(at, source))
+            return FELL_OK;
+        at = fell_grid_neighbor(s->play.m->cells.grid, at,
+                                s->sides[fell_play_grid_index(&s->play, at)] + s->play.sides / 2);
+    }
+}
+
+/* The border is not for play, but a stream should be seen to go on there. */
+static void cross_border(const stream_layer *s)
+{
+    const fell_play_grid *play = &s->play;
+    const fell_rect area = play->playable;
+    for (fell_point at = {0, 0}; at.y < play->m->cells.height; at.y++) {
+        for (at.x = 0; at.x < play->m->cells.width; at.x++) {
+            const size_t inner = fell_play_grid_index(
+                play, (fell_point){fell_clamp(at.x, area.x, area.x + area.width - 1),
+                                   fell_clamp(at.y, area.y, area.y + area.height - 1)});
+            if (s->is_stream[inner])
+                play->cells[fell_play_grid_index(play, at)] = play->cells[inner];
+        }
+    }
+}
+
+static fell_status lay(stream_layer *s, const fell_part *step, fell_error *err)
+{
+    const fell_mapgen *m = s->play.m;
+    const size_t cells = fell_coarse_count(fell_coarse_of(&m->cells, 1));
+    const float wanted = fell_part_number(m, step, FELL_ATTR_NUMBER, 1);
+    fell_entry_text storage;
+    if (wanted > MAX_STREAMS)
+        return FELL_PART_FAIL(m, step, FELL_ATTR_NUMBER, FELL_ERROR_LIMIT, NULL, err,
+                              "one step lays at most %d streams", MAX_STREAMS);
+    FELL_TRY(fell_mapgen_entry(m, step, FELL_ATTR_MATERIAL, "River", &storage, &s->water, err));
+    s->costs = fell_alloc(&m->allocator, cells, sizeof *s->costs);
+    s->sides = fell_alloc(&m->allocator, cells, sizeof *s->sides);
+    s->is_stream = fell_alloc_zeroed(&m->allocator, cells, sizeof *s->is_stream);
+    if (!s->costs || !s->sides || !s->is_stream)
+        return FELL_FAIL_MEMORY(err);
+
+    s->start_count = fell_play_grid_starts(&s->play, s->starts);
+    for (fell_point source = {0}; s->count < (int)wanted; s->sources[s->count++] = source) {
+        const uint32_t seed = (uint32_t)fell_mix(step->seed + (uint64_t)s->count);
+        fell_point mouth;
+        if (!choose_source(s, seed, &source))
+            break;
+        FELL_TRY(find_mouth(s, seed, source, &mouth, err));
+        FELL_TRY(fill_bed(s, source, mouth, err));
+    }
+    cross_border(s);
+    return FELL_OK;
+}
+
+fell_status fell_mapgen_lay_streams(fell_mapgen *m, const fell_part *step, fell_error *err)
+{
+    stream_layer *s = fell_alloc_zeroed(&m->allocator, 1, sizeof *s);
+    if (!s)
+        return FELL_FAIL_MEMORY(err);
+    fell_status status = fell_play_grid_open(m, step, &s->play, err);
+    if (status == FELL_OK)
+        status = lay(s, step, err);
+    status = fell_play_grid_close(&s->play, status, err);
+    FELL_FREE_ALL(&m->allocator, s->costs, s->sides, s->is_stream, s->heap.items, s);
+    return status;
+}
