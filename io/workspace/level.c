@@ -18,6 +18,19 @@ const fell_palette_entry *fell_document_filler(const fell_document *document)
     return document->origin.shows_layer ? &no_tile : NULL;
 }
 
+bool fell_document_needs_level(const fell_document *document)
+{
+    const bool has_other_terrain = fell_assets_describe(document->assets).terrain != NULL;
+    return fell_document_is_level(document) &&
+           (document->origin.shows_layer || (document->origin.extras && !has_other_terrain));
+}
+
+fell_palette_entry fell_level_empty_entry(void)
+{
+    return (fell_palette_entry){
+        .terrain = FELL_NO_TILE, .overlay = "", .texture = "", .background = ""};
+}
+
 static fell_status need_level(const fell_document *document, fell_error *err)
 {
     return fell_document_is_level(document)
@@ -30,7 +43,9 @@ fell_status fell_level_create(const fell_context *ctx, const fell_document *docu
 {
     *level = NULL;
     FELL_TRY(need_level(document, err));
-    return fell_level_start(ctx, &document->origin, NULL, view, 0, level, err);
+    FELL_TRY(fell_level_start(ctx, &document->origin, NULL, view, 0, level, err));
+    fell_level_cover_all_cells(*level);
+    return FELL_OK;
 }
 
 /* The core's own styles are the only ones with these. */
@@ -83,6 +98,51 @@ static fell_status start_draft(const fell_context *ctx, const fell_document *doc
     *draft = (fell_tiled_draft){.ctx = ctx, .view = fell_edit_view(edit)};
     FELL_TRY(need_level(document, err));
     return fell_tiled_draft_apply(draft, &document->origin, err);
+}
+
+static bool has_changes(const fell_tiled_draft *draft)
+{
+    for (size_t i = 0; i < (size_t)draft->size.x * (size_t)draft->size.y; i++)
+        if (draft->changes[i])
+            return true;
+    return draft->is_reshaped;
+}
+
+fell_status fell_edit_settle_tiles(const fell_context *ctx, const fell_document *document,
+                                   fell_edit *edit, fell_error *err)
+{
+    if (!document->origin.shows_layer)
+        return FELL_OK;
+    g_auto(fell_tiled_draft) draft = {0};
+    FELL_TRY(start_draft(ctx, document, edit, &draft, err));
+    return has_changes(&draft)
+               ? fell_tiled_draft_keep(&draft, &document->origin, draft.flat.layer, edit, err)
+               : FELL_OK;
+}
+
+static fell_status save_with_record(const fell_context *ctx, const fell_document *document,
+                                    fell_edit *edit, const char *path, fell_error *err)
+{
+    g_auto(fell_tiled_draft) draft = {0};
+    FELL_TRY(start_draft(ctx, document, edit, &draft, err));
+    FELL_TRY(fell_tiled_draft_keep(&draft, &document->origin, draft.flat.layer, edit, err));
+
+    /* Without its file it is not flattened, and nothing counts as dropped. */
+    const fell_document bare = {.map = document->map,
+                                .assets = document->assets,
+                                .terrain = document->terrain,
+                                .is_resolved = true};
+    return fell_document_save_view(ctx, &bare, fell_edit_view(edit), path, NULL, err);
+}
+
+fell_status fell_document_save_working_copy(const fell_context *ctx, const fell_document *document,
+                                            const char *path, fell_error *err)
+{
+    fell_edit *edit;
+    FELL_TRY(fell_edit_begin(document->map, NULL, &edit, err));
+    const fell_status status = save_with_record(ctx, document, edit, path, err);
+    fell_edit_abort(edit);
+    return status;
 }
 
 fell_status fell_edit_choose_layer(const fell_context *ctx, const fell_document *document,

@@ -59,8 +59,22 @@ FELL_API bool fell_document_is_level(const fell_document *document);
 FELL_API bool fell_document_shows_layer(const fell_document *document);
 /** What a resize puts in new cells: no tile in a layer. Else NULL, for the edge to go on. */
 FELL_API const fell_palette_entry *fell_document_filler(const fell_document *document);
+/** Whether it has layers or objects that only a fell_level shows, and its map alone does not. */
+FELL_API bool fell_document_needs_level(const fell_document *document);
+/**
+ * Saves a world that holds the level's map as it is, and the whole file in a record. So it can
+ * take the map's place even after the file has been saved again.
+ */
+FELL_API fell_status fell_document_save_working_copy(const fell_context *ctx,
+                                                     const fell_document *document,
+                                                     const char *path, fell_error *err);
+/** What a layer's cell holds where it has no tile. */
+FELL_API fell_palette_entry fell_level_empty_entry(void);
 
-/** `view` is of the document's map or of an edit of it. The document must outlive the level. */
+/**
+ * `view` is of the document's map or of an edit of it. The document must outlive the level. The
+ * picture has room for all cells, also for the empty chunks of an infinite map.
+ */
 FELL_API fell_status fell_level_create(const fell_context *ctx, const fell_document *document,
                                        const fell_view *view, fell_level **level, fell_error *err);
 FELL_API void fell_level_destroy(fell_level *level);
@@ -70,9 +84,17 @@ FELL_API const fell_level_layer *fell_level_layers(const fell_level *level, size
 FELL_API const fell_level_object *fell_level_objects(const fell_level *level, size_t *count);
 /** The colors first. They are listed at the first call, which only one thread may make. */
 FELL_API const fell_level_brush *fell_level_brushes(fell_level *level, size_t *count);
+/** The brush that gives a cell this entry, flips aside, or NULL. Call fell_level_brushes first. */
+FELL_API const fell_level_brush *fell_level_find_brush(const fell_level *level,
+                                                       const fell_palette_entry *entry);
 
-/** Of the picture, in pixels. */
+/** Of the picture, and of the box around a cell, in pixels. */
 FELL_API fell_point fell_level_size(const fell_level *level);
+FELL_API fell_position fell_level_cell_size(const fell_level *level);
+/** The color that an editor shows behind the picture, as 0xAARRGGBB, or 0. */
+FELL_API uint32_t fell_level_background(const fell_level *level);
+/** A box around all pixels in which two levels of one document may look different. */
+FELL_API fell_rect fell_level_changed_area(const fell_level *before, const fell_level *after);
 /** Draws `area` of the picture as it is at this scale. What no layer covers is 0. */
 FELL_API void fell_level_draw(const fell_level *level, double scale, fell_rect area,
                               uint32_t *pixels, size_t stride);
@@ -83,11 +105,28 @@ FELL_API fell_point fell_level_cell_at(const fell_level *level, fell_position pi
 FELL_API int fell_level_cell_outline(const fell_level *level, fell_point cell,
                                      fell_position corners[6]);
 
+/** Whether every other row or column is shifted. Then other cells touch than in the map's grid. */
+FELL_API bool fell_level_is_staggered(const fell_level *level);
+/** The number of a cell's sides. Side n of its outline runs from corner n to the next. */
+FELL_API int fell_level_sides(const fell_level *level);
+FELL_API fell_point fell_level_neighbor(const fell_level *level, fell_point cell, int side);
+/** In steps across sides. */
+FELL_API int64_t fell_level_distance(const fell_level *level, fell_point from, fell_point to);
+/** The cell after `at` on the straight way between two cells of the picture. */
+FELL_API fell_point fell_level_step_along(const fell_level *level, fell_point from, fell_point to,
+                                          fell_point at);
+
 /*
- * These are edits like any other, so undo covers them. Each must be the only change of its edit.
+ * These are edits like any other, so undo covers them. Each must be the last change of its edit.
  * They may change any cell of the map, since what was painted so far gets its final tiles.
  */
 
+/**
+ * Does only that, so that the next edit starts from the tiles that are seen. It fails if the file
+ * cannot follow the edit. A flattened map, and an edit that changes nothing, stay as they are.
+ */
+FELL_API fell_status fell_edit_settle_tiles(const fell_context *ctx, const fell_document *document,
+                                            fell_edit *edit, fell_error *err);
 /** Makes the map show a tile layer. */
 FELL_API fell_status fell_edit_choose_layer(const fell_context *ctx, const fell_document *document,
                                             fell_edit *edit, size_t layer, fell_error *err);

@@ -1,8 +1,6 @@
 /* A level: a draft with its scene, and the lists that an editor shows. */
 #include "formats/tiled/level.h"
 
-#include "formats/tiled/scene.h"
-
 #include <fellmap/internal/rect.h>
 
 #include <math.h>
@@ -10,16 +8,6 @@
 enum {
     ELLIPSE_CORNERS = 32,
     MAX_BRUSHES = 1 << 16,
-};
-
-struct fell_level {
-    fell_tiled_draft draft;
-    fell_image_store *images, *own_images;
-    fell_tiled_scene scene;
-    fell_legend legend;
-    GArray *layers, *objects, *brushes;
-    double scale;      /* Of its picture, */
-    fell_point corner; /* and where that starts. */
 };
 
 static void list_layers(const fell_level *level)
@@ -88,6 +76,15 @@ static fell_level_object describe_object(const fell_level *level, const fell_til
         .corner_count = count};
 }
 
+static void list_objects(const fell_level *level)
+{
+    const fell_tiled *tiled = level->draft.tiled;
+    for (guint i = 0; i < tiled->objects->len; i++) {
+        const fell_level_object object = describe_object(level, fell_tiled_object_at(tiled, i));
+        g_array_append_val(level->objects, object);
+    }
+}
+
 static void clear_object(void *data)
 {
     g_free((void *)((fell_level_object *)data)->outline);
@@ -107,11 +104,7 @@ static fell_status make_level(fell_level *level, const fell_origin *origin,
     FELL_TRY(fell_tiled_scene_start(draft->ctx, draft->tiled, level->images, &level->scene, err));
 
     list_layers(level);
-    for (guint i = 0; i < draft->tiled->objects->len; i++) {
-        const fell_level_object object =
-            describe_object(level, fell_tiled_object_at(draft->tiled, i));
-        g_array_append_val(level->objects, object);
-    }
+    list_objects(level);
     return FELL_OK;
 }
 
@@ -177,6 +170,24 @@ static void add_brush(const fell_level *level, const fell_tileset *tileset, int3
     g_array_append_val(level->brushes, brush);
 }
 
+/* The tile that the artist chose for a color, or else the one that has most of it, or -1. */
+static int32_t find_example(const fell_wang_set *set, unsigned number)
+{
+    int32_t best = ((const fell_wang_color *)set->colors->pdata[number - 1])->tile;
+    int max = best < 0 ? 0 : FELL_WANG_SIDES;
+    for (guint i = 0; i < set->tiles->len; i++) {
+        const uint32_t tile = g_array_index(set->tiles, fell_wang_tile, i).tile;
+        fell_wang_id sides = 0;
+        fell_wang_set_find(set, tile, &sides);
+        int count = 0;
+        for (int side = 0; side < FELL_WANG_SIDES; side++)
+            count += fell_wang_side(sides, side) == number;
+        best = count > max ? (int32_t)tile : best;
+        max = MAX(max, count);
+    }
+    return best;
+}
+
 static void add_colors(const fell_level *level, const fell_tileset *tileset)
 {
     for (guint i = 0; i < tileset->wang_sets->len; i++) {
@@ -185,21 +196,30 @@ static void add_colors(const fell_level *level, const fell_tileset *tileset)
             const fell_wang_color *color = set->colors->pdata[number - 1];
             const char *id = g_string_chunk_insert_const(level->legend.strings,
                                                          fell_wang_color_id(set, number).text);
-            add_brush(level, tileset, color->tile,
+            add_brush(level, tileset, find_example(set, number),
                       (fell_level_brush){.entry = {.terrain = id, .texture = ""},
                                          .title = color->name ? color->name : id,
-                                         .group = set->name,
+                                         .group = set->name ? set->name : "",
                                          .is_color = true});
         }
     }
+}
+
+/* Old files do not state them. */
+static int32_t count_columns(const fell_level *level, const fell_tileset *tileset)
+{
+    const fell_tile_pixels whole =
+        fell_image_store_get(NULL, level->images, &tileset->image, FELL_ART_BUDGET);
+    const int64_t step = MAX((int64_t)tileset->tile_width + tileset->spacing, 1);
+    return (int32_t)CLAMP(((int64_t)whole.width - tileset->margin + tileset->spacing) / step, 0,
+                          whole.pixels ? MAX_BRUSHES : 0);
 }
 
 static void add_tiles(fell_level *level, const fell_tile_range *range)
 {
     const fell_tileset *tileset = range->tileset;
     const uint32_t span = MIN(fell_tileset_span(tileset), MAX_BRUSHES);
-    const int32_t columns = (int32_t)CLAMP(
-        fell_node_number(fell_node_root(tileset->document), "columns", 0), 0, MAX_BRUSHES);
+    const int32_t columns = count_columns(level, tileset);
     for (uint32_t id = 0; id < span && level->brushes->len < MAX_BRUSHES; id++) {
         if (!fell_tileset_may_have(tileset, id))
             continue;
@@ -207,7 +227,7 @@ static void add_tiles(fell_level *level, const fell_tile_range *range)
         add_brush(level, tileset, (int32_t)id,
                   (fell_level_brush){.entry = {.terrain = name, .texture = ""},
                                      .title = name,
-                                     .group = tileset->name,
+                                     .group = tileset->name ? tileset->name : range->stem,
                                      .columns = columns});
     }
 }
@@ -227,6 +247,19 @@ const fell_level_brush *fell_level_brushes(fell_level *level, size_t *count)
     return (const void *)level->brushes->data;
 }
 
+const fell_level_brush *fell_level_find_brush(const fell_level *level,
+                                              const fell_palette_entry *entry)
+{
+    const char *name = *entry->texture ? entry->texture : entry->terrain;
+    const size_t length = strcspn(name, "/");
+    for (guint i = 0; i < level->brushes->len; i++) {
+        const fell_level_brush *brush = &g_array_index(level->brushes, fell_level_brush, i);
+        if (strncmp(brush->entry.terrain, name, length) == 0 && !brush->entry.terrain[length])
+            return brush;
+    }
+    return NULL;
+}
+
 fell_point fell_level_size(const fell_level *level)
 {
     return (fell_point){level->scene.bounds.width, level->scene.bounds.height};
@@ -238,32 +271,88 @@ void fell_level_draw(const fell_level *level, double scale, fell_rect area, uint
     fell_tiled_scene_draw(&level->scene, scale, &(fell_sprite_target){area, pixels, stride});
 }
 
-/* From the shown layer's pixels to the picture's. */
-static fell_position shift_of(const fell_level *level)
+uint32_t fell_level_background(const fell_level *level)
 {
-    const int layer = level->draft.flat.layer;
-    const fell_position offset =
-        layer < 0 ? (fell_position){0, 0}
-                  : fell_tiled_layer_at(level->draft.tiled, (guint)layer)->offset;
-    return (fell_position){offset.x - level->scene.bounds.x, offset.y - level->scene.bounds.y};
+    const char *text = fell_node_get(level->draft.tiled->root, "backgroundcolor");
+    if (!text)
+        return 0;
+    text += *text == '#';
+    return (uint32_t)g_ascii_strtoull(text, NULL, 16) | (strlen(text) > 6 ? 0 : 0xFF000000);
 }
 
-fell_point fell_level_cell_at(const fell_level *level, fell_position pixel)
+void fell_level_cover_all_cells(fell_level *level)
 {
-    const fell_position shift = shift_of(level);
-    return fell_cell_from_tiled(
-        &level->draft.flat, fell_cell_at(&level->draft.tiled->grid,
-                                         (fell_position){pixel.x - shift.x, pixel.y - shift.y}));
+    const fell_tiled *tiled = level->draft.tiled;
+    const fell_rect old = level->scene.bounds;
+    const fell_rect now = fell_rect_union(old, fell_pixels_of_cells(&tiled->grid, tiled->area));
+    if (fell_rect_contains(old, now))
+        return;
+    level->scene.bounds = now;
+    g_array_set_size(level->objects, 0);
+    list_objects(level);
 }
 
-int fell_level_cell_outline(const fell_level *level, fell_point cell, fell_position corners[6])
+static bool has_same_objects(const fell_tiled *a, const fell_tiled *b)
 {
-    const fell_position shift = shift_of(level);
-    const int count = fell_cell_outline(&level->draft.tiled->grid,
-                                        fell_cell_to_tiled(&level->draft.flat, cell), corners);
-    for (int i = 0; i < count; i++)
-        corners[i] = (fell_position){corners[i].x + shift.x, corners[i].y + shift.y};
-    return count;
+    for (guint i = 0; a->objects->len == b->objects->len && i < a->objects->len; i++) {
+        const fell_tiled_object *first = fell_tiled_object_at(a, i);
+        const fell_tiled_object *second = fell_tiled_object_at(b, i);
+        if (first->place.x != second->place.x || first->place.y != second->place.y ||
+            first->tile != second->tile || first->degrees != second->degrees)
+            return false;
+    }
+    return a->objects->len == b->objects->len;
+}
+
+/* The cells whose tiles differ. False if the layers differ in more than that. */
+static bool compare_layers(const fell_tiled_layer *a, const fell_tiled_layer *b, fell_rect *cells)
+{
+    *cells = (fell_rect){0};
+    if (a->kind != b->kind || a->is_hidden != b->is_hidden || a->offset.x != b->offset.x ||
+        a->offset.y != b->offset.y)
+        return false;
+    if (a->kind != FELL_LAYER_TILES || a->is_hidden)
+        return true;
+
+    const fell_rect area = a->node->cells->area;
+    if (memcmp(&area, &b->node->cells->area, sizeof area) != 0)
+        return false;
+    const uint32_t *first = a->node->cells->gids;
+    const uint32_t *second = b->node->cells->gids;
+    for (fell_point at = {0, area.y}; at.y < area.y + area.height; at.y++)
+        for (at.x = area.x; at.x < area.x + area.width; at.x++)
+            if (*first++ != *second++ && !fell_rect_has_point(*cells, at))
+                *cells = fell_rect_union(*cells, fell_rect_between(at, at));
+    return true;
+}
+
+fell_rect fell_level_changed_area(const fell_level *before, const fell_level *after)
+{
+    const fell_tiled *old = before->draft.tiled;
+    const fell_tiled *now = after->draft.tiled;
+    const fell_rect bounds = after->scene.bounds;
+    const fell_rect all = {0, 0, bounds.width, bounds.height};
+    if (memcmp(&bounds, &before->scene.bounds, sizeof bounds) != 0 ||
+        old->layers->len != now->layers->len || old->grid.staggers_odd != now->grid.staggers_odd ||
+        !has_same_objects(old, now))
+        return all;
+
+    const double reach = MAX(before->scene.reach, after->scene.reach);
+    fell_rect changed = {0};
+    for (guint i = 0; i < now->layers->len; i++) {
+        const fell_tiled_layer *layer = fell_tiled_layer_at(now, i);
+        fell_rect cells;
+        if (!compare_layers(fell_tiled_layer_at(old, i), layer, &cells) ||
+            reach + fabs(layer->offset.x) + fabs(layer->offset.y) > MAX(all.width, all.height))
+            return all;
+        if (fell_rect_is_empty(cells))
+            continue;
+        const fell_rect pixels = fell_rect_moved(fell_pixels_of_cells(&now->grid, cells),
+                                                 (int32_t)layer->offset.x - bounds.x,
+                                                 (int32_t)layer->offset.y - bounds.y);
+        changed = fell_rect_union(changed, fell_rect_padded(pixels, (int32_t)reach + 2));
+    }
+    return fell_rect_intersection(changed, all);
 }
 
 static fell_status draw_picture(const void *source, fell_rect area, void *pixels, size_t stride,
