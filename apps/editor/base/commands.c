@@ -141,6 +141,13 @@ void commands_enable(commands *set, const char *name, bool is_enabled)
         g_simple_action_set_enabled(action_of(set, name), is_enabled);
 }
 
+void commands_hide(commands *set, const char *names)
+{
+    g_auto(GStrv) list = g_strsplit(names, " ", -1);
+    for (char **name = list; *name; name++)
+        find(set, *name)->is_disabled = true;
+}
+
 void commands_choose(commands *set, const char *name, const char *choice)
 {
     g_simple_action_set_state(action_of(set, name), g_variant_new_string(choice));

@@ -32,6 +32,9 @@ void commands_block(commands *set, bool is_blocked);
 /* `name` may also be a single choice, such as "style::game", which then leaves menus. */
 void commands_enable(commands *set, const char *name, bool is_enabled);
 
+/* Disables commands for good, and takes them off the menus. `names` has spaces between them. */
+void commands_hide(commands *set, const char *names);
+
 void commands_run(commands *set, const char *name);
 /* These change the state without running anything. */
 void commands_choose(commands *set, const char *name, const char *choice);

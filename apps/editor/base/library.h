@@ -9,6 +9,7 @@
 #include <fellmap/internal/file.h>
 #include <fellmap/internal/generator.h>
 #include <fellmap/internal/image.h>
+#include <fellmap/internal/level.h>
 #include <fellmap/internal/lock.h>
 
 #include <adwaita.h>
@@ -17,6 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_inventory, fell_inventory_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_assets, fell_assets_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_document, fell_document_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_generator, fell_generator_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_level, fell_level_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_map, fell_map_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_pattern, fell_pattern_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_renderer, fell_renderer_destroy)

@@ -1,6 +1,7 @@
 #include "canvas/private.h"
 
 #include "base/widgets.h"
+#include "canvas/overlay.h"
 
 #include <fellmap/internal/rect.h>
 #include <fellmap/internal/tiles.h>
@@ -76,8 +77,7 @@ static vec2 set_zoom(EditorCanvas *canvas, int zoom)
     const vec2 before = layout_pitch(&canvas->layout);
     canvas->zoom = zoom;
     canvas->layout = layout_at(canvas, zoom);
-    if (!canvas->tiles ||
-        memcmp(tiles_layout(canvas->tiles), &canvas->layout, sizeof(cell_layout)) != 0) {
+    if (!canvas->tiles || !layout_is_same(tiles_layout(canvas->tiles), &canvas->layout)) {
         if (!canvas->earlier)
             canvas->earlier = g_steal_pointer(&canvas->tiles);
         tiles_destroy(canvas->tiles);
@@ -122,9 +122,13 @@ void canvas_center_on(EditorCanvas *canvas, fell_point cell, int32_t min_cell)
     while (min_cell > 0 && (zoom < 0 || cell_sizes[zoom] < MIN(min_cell, LARGEST_FIT)))
         zoom++;
     set_zoom(canvas, zoom);
-    const vec2 center = layout_center(&canvas->layout, cell);
+    canvas_center_on_pixel(canvas, layout_center(&canvas->layout, cell));
+}
+
+void canvas_center_on_pixel(EditorCanvas *canvas, vec2 pixel)
+{
     const vec2 room = room_of(canvas);
-    canvas_move(canvas, (vec2){center.x - room.x / 2, center.y - room.y / 2});
+    canvas_move(canvas, (vec2){pixel.x - room.x / 2, pixel.y - room.y / 2});
 }
 
 static void lay_out(EditorCanvas *canvas)
@@ -141,13 +145,31 @@ static void lay_out(EditorCanvas *canvas)
 
 void canvas_refresh(EditorCanvas *canvas, const fell_view *view, const fell_rect *cells)
 {
-    if (canvas->tiles)
+    if (canvas->tiles && !canvas->layout.level)
         tiles_invalidate(canvas->tiles, cells);
     if (canvas->tiles && view != canvas->view)
         tiles_forget_view(canvas->tiles);
     canvas->view = view;
     if (!cells)
         lay_out(canvas);
+    gtk_widget_queue_draw(GTK_WIDGET(canvas));
+}
+
+void canvas_show_level(EditorCanvas *canvas, const fell_level *level)
+{
+    cell_layout *l = &canvas->layout;
+    if (level == l->level)
+        return;
+    if (canvas->tiles)
+        tiles_set_level(canvas->tiles, level, fell_level_changed_area(l->level, level));
+
+    const fell_point size = fell_level_size(level);
+    const fell_position cell = fell_level_cell_size(level);
+    l->level = level;
+    l->level_size = (vec2){size.x, size.y};
+    l->level_cell = canvas->aspect = (vec2){MAX(cell.x, 1), MAX(cell.y, 1)};
+    if (canvas->tiles)
+        set_zoom(canvas, canvas->zoom);
     gtk_widget_queue_draw(GTK_WIDGET(canvas));
 }
 
@@ -175,7 +197,8 @@ void canvas_show(EditorCanvas *canvas, const fell_view *view,
     if (!view)
         return;
     canvas->render_options = *render_options;
-    canvas->aspect = aspect_of(view, render_options);
+    if (!canvas->layout.level)
+        canvas->aspect = aspect_of(view, render_options);
     canvas_refresh(canvas, view, NULL);
 }
 
@@ -204,6 +227,18 @@ static void draw_tiles(EditorCanvas *canvas, vec2 end)
         canvas->next_frame = g_idle_add(draw_next_frame, canvas);
 }
 
+/* Shows how far an empty level reaches. */
+static void draw_background(const EditorCanvas *canvas, GtkSnapshot *snapshot)
+{
+    const uint32_t own = fell_level_background(canvas->layout.level);
+    const GdkRGBA color = rgba_of(own ? own : 0x30000000);
+    const vec2 size = layout_size(&canvas->layout);
+    gtk_snapshot_append_color(
+        snapshot, &color,
+        &(graphene_rect_t){{(float)-canvas->origin.x, (float)-canvas->origin.y},
+                           {(float)size.x, (float)size.y}});
+}
+
 static void draw_frame(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     EditorCanvas *canvas = EDITOR_CANVAS(widget);
@@ -214,6 +249,8 @@ static void draw_frame(GtkWidget *widget, GtkSnapshot *snapshot)
     const vec2 to = {from.x + room_of(canvas).x, from.y + room_of(canvas).y};
     if (canvas->view)
         draw_tiles(canvas, to);
+    if (canvas->layout.level)
+        draw_background(canvas, snapshot);
     if (canvas->earlier) {
         const vec2 now = layout_pitch(&canvas->layout);
         const vec2 then = layout_pitch(tiles_layout(canvas->earlier));
@@ -283,7 +320,8 @@ static void editor_canvas_class_init(EditorCanvasClass *class)
 static void editor_canvas_init(EditorCanvas *canvas)
 {
     fell_context_create(&(fell_context_desc){.runner = fell_thread_runner(0)}, &canvas->ctx, NULL);
-    canvas->layout = (cell_layout){FELL_GRID_SQUARE, 1, 1, 1, 1, 1};
+    canvas->layout =
+        (cell_layout){.columns = 1, .rows = 1, .cell = 1, .cell_height = 1, .shrink = 1};
     canvas->aspect = (vec2){1, 1};
     canvas->fits = true;
     canvas->overlays = g_array_new(FALSE, FALSE, sizeof(overlay));

@@ -17,7 +17,7 @@ G_DECLARE_FINAL_TYPE(EditorCanvas, editor_canvas, EDITOR, CANVAS, GtkWidget)
 typedef struct pointer {
     fell_point cell;   /* It may lie off the map. */
     fell_point vertex; /* The nearest, on squares. */
-    vec2 exact;        /* In cells, on squares. */
+    vec2 exact;        /* In cells, on squares. On a level, in the pixels of its picture. */
     bool is_on_map;
     bool is_secondary; /* The right button. */
     bool has_shift, has_control;
@@ -45,6 +45,11 @@ void canvas_show(EditorCanvas *canvas, const fell_view *view,
  * locations, routes or size.
  */
 void canvas_refresh(EditorCanvas *canvas, const fell_view *view, const fell_rect *cells);
+/*
+ * Draws a level in place of the view's cells, and from then on only redraws where the next level
+ * differs. So each must last until the next call has returned. Make the first before canvas_show.
+ */
+void canvas_show_level(EditorCanvas *canvas, const fell_level *level);
 
 /* `t` is static, or NULL. Without a tool, the left button pans. */
 void canvas_set_tool(EditorCanvas *canvas, const tool *t, void *data);
@@ -63,6 +68,8 @@ vec2 canvas_origin(EditorCanvas *canvas);
 fell_rect canvas_visible(EditorCanvas *canvas);
 /* Zooms in until a cell is at least `min_cell` pixels wide. */
 void canvas_center_on(EditorCanvas *canvas, fell_point cell, int32_t min_cell);
+/* Puts a pixel of the whole picture in the middle. */
+void canvas_center_on_pixel(EditorCanvas *canvas, vec2 pixel);
 /* Adds "zoom-in", "zoom-out" and "zoom-fit". */
 void canvas_add_commands(EditorCanvas *canvas, commands *set);
 

@@ -29,12 +29,24 @@ cairo_t *overlay_begin(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_rect ce
     if (fell_rect_is_empty(seen))
         return NULL;
 
+    vec2 from;
+    vec2 to;
+    layout_box(l, seen, &from, &to);
+    return overlay_begin_box(canvas, snapshot, from, to);
+}
+
+cairo_t *overlay_begin_box(EditorCanvas *canvas, GtkSnapshot *snapshot, vec2 from, vec2 to)
+{
     const vec2 origin = canvas_origin(canvas);
-    const vec2 pitch = layout_pitch(l);
-    const graphene_rect_t box = {{(float)(floor(seen.x * pitch.x) - origin.x - SLACK),
-                                  (float)(floor(seen.y * pitch.y) - origin.y - SLACK)},
-                                 {(float)(ceil((seen.width + 0.5) * pitch.x) + 2 * SLACK),
-                                  (float)(ceil((seen.height + 0.5) * pitch.y) + 2 * SLACK)}};
+    from =
+        (vec2){floor(MAX(from.x - origin.x - SLACK, 0)), floor(MAX(from.y - origin.y - SLACK, 0))};
+    to = (vec2){ceil(MIN(to.x - origin.x + SLACK, gtk_widget_get_width(GTK_WIDGET(canvas)))),
+                ceil(MIN(to.y - origin.y + SLACK, gtk_widget_get_height(GTK_WIDGET(canvas))))};
+    if (to.x <= from.x || to.y <= from.y)
+        return NULL;
+
+    const graphene_rect_t box = {{(float)from.x, (float)from.y},
+                                 {(float)(to.x - from.x), (float)(to.y - from.y)}};
     cairo_t *cr = gtk_snapshot_append_cairo(snapshot, &box);
     cairo_translate(cr, -origin.x, -origin.y);
     cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
@@ -69,6 +81,29 @@ static void trace_runs(cairo_t *cr, const cell_layout *l, const fell_cell_set *s
     }
 }
 
+/* A level's columns are straight unless it is staggered, but they may be slanted. */
+static void trace_level_runs(cairo_t *cr, const cell_layout *l, const fell_cell_set *set,
+                             fell_rect seen)
+{
+    for (int32_t x = seen.x; x < seen.x + seen.width; x++) {
+        for (int32_t y = seen.y; y < seen.y + seen.height; y++) {
+            const int32_t first = y;
+            while (y < seen.y + seen.height && fell_cell_set_has(set, (fell_point){x, y}))
+                y++;
+            if (y == first)
+                continue;
+            vec2 top[6];
+            vec2 bottom[6];
+            layout_outline(l, (fell_point){x, first}, top);
+            layout_outline(l, (fell_point){x, y - 1}, bottom);
+            cairo_move_to(cr, top[0].x, top[0].y);
+            cairo_line_to(cr, top[1].x, top[1].y);
+            cairo_line_to(cr, bottom[2].x, bottom[2].y);
+            cairo_line_to(cr, bottom[3].x, bottom[3].y);
+        }
+    }
+}
+
 static void trace_cells(cairo_t *cr, const cell_layout *l, const fell_cell_set *set, fell_rect seen,
                         bool only_edges)
 {
@@ -77,13 +112,23 @@ static void trace_cells(cairo_t *cr, const cell_layout *l, const fell_cell_set *
         vec2 corners[6];
         const int sides = fell_cell_set_has(set, cell) ? layout_outline(l, cell, corners) : 0;
         for (int side = 0; side < sides; side++) {
-            if (only_edges && fell_cell_set_has(set, fell_grid_neighbor(l->grid, cell, side)))
+            if (only_edges && fell_cell_set_has(set, layout_neighbor(l, cell, side)))
                 continue;
             if (only_edges || side == 0)
                 cairo_move_to(cr, corners[side].x, corners[side].y);
             cairo_line_to(cr, corners[(side + 1) % sides].x, corners[(side + 1) % sides].y);
         }
     }
+}
+
+static void trace_area(cairo_t *cr, const cell_layout *l, const fell_cell_set *set, fell_rect seen)
+{
+    if (l->level && !fell_level_is_staggered(l->level))
+        trace_level_runs(cr, l, set, seen);
+    else if (!l->level && (l->cell < MIN_OUTLINED_CELL || l->grid == FELL_GRID_SQUARE))
+        trace_runs(cr, l, set, seen);
+    else
+        trace_cells(cr, l, set, seen, false);
 }
 
 void overlay_cells(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_cell_set cells, uint32_t line,
@@ -96,10 +141,8 @@ void overlay_cells(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_cell_set ce
         return;
 
     const bool is_fine = l->cell >= MIN_OUTLINED_CELL;
-    if (!is_fine || (tint && l->grid == FELL_GRID_SQUARE))
-        trace_runs(cr, l, &cells, seen);
-    else if (tint)
-        trace_cells(cr, l, &cells, seen, false);
+    if (tint || !is_fine)
+        trace_area(cr, l, &cells, seen);
     set_color(cr, is_fine ? tint : (line & 0xFFFFFF) | 0x90000000);
     cairo_fill(cr);
     if (is_fine) {

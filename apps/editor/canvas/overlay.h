@@ -13,6 +13,8 @@ GdkRGBA rgba_of(uint32_t color);
  * of them is in sight. Destroy it.
  */
 cairo_t *overlay_begin(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_rect cells);
+/* The same for a box of those pixels. */
+cairo_t *overlay_begin_box(EditorCanvas *canvas, GtkSnapshot *snapshot, vec2 from, vec2 to);
 /* Draws the path so that it shows on any ground, and clears it. */
 void overlay_stroke(cairo_t *cr, uint32_t color);
 

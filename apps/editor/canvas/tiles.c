@@ -92,6 +92,15 @@ void tiles_forget_view(tiles *t)
     g_clear_pointer(&t->renderer, fell_renderer_destroy);
 }
 
+/* With NULL, all of them. */
+static void mark_stale(const tiles *t, const fell_rect *places)
+{
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, t->all);
+    for (canvas_tile *one; g_hash_table_iter_next(&all, NULL, (void **)&one);)
+        one->is_fresh &= places && !fell_rect_has_point(*places, one->place);
+}
+
 void tiles_invalidate(tiles *t, const fell_rect *cells)
 {
     fell_rect places = {0};
@@ -105,10 +114,19 @@ void tiles_invalidate(tiles *t, const fell_rect *cells)
         tiles_forget_view(t);
     }
 
-    GHashTableIter all;
-    g_hash_table_iter_init(&all, t->all);
-    for (canvas_tile *one; g_hash_table_iter_next(&all, NULL, (void **)&one);)
-        one->is_fresh &= cells && !fell_rect_has_point(places, one->place);
+    mark_stale(t, cells ? &places : NULL);
+}
+
+void tiles_set_level(tiles *t, const fell_level *level, fell_rect changed)
+{
+    t->layout.level = level;
+    if (fell_rect_is_empty(changed))
+        return;
+    const double scale = layout_pitch(&t->layout).x;
+    const fell_rect places = places_between(
+        t, (vec2){changed.x * scale - 1, changed.y * scale - 1},
+        (vec2){(changed.x + changed.width) * scale + 1, (changed.y + changed.height) * scale + 1});
+    mark_stale(t, &places);
 }
 
 /* A whole map's picture may be too large for a renderer, and labels cost by the region. */
@@ -160,6 +178,10 @@ static fell_status draw_one(void *user, uint64_t item, int worker_index G_GNUC_U
         fell_rect_moved(pixels_of(t, one->place), -(int32_t)(t->region.x * pitch.x),
                         -(int32_t)(t->region.y * pitch.y));
     d->pixels[item] = g_new0(uint32_t, (size_t)box.width * (size_t)box.height);
+    if (t->layout.level) {
+        fell_level_draw(t->layout.level, pitch.x, box, d->pixels[item], (size_t)box.width);
+        return FELL_OK;
+    }
     return fell_renderer_draw(t->renderer, box, d->pixels[item], (size_t)box.width, err);
 }
 
@@ -197,7 +219,8 @@ bool tiles_draw(tiles *t, const fell_context *ctx, const fell_view *view,
         return true;
 
     g_autofree uint32_t **pixels = g_new0(uint32_t *, wanted->len);
-    fell_status status = prepare(t, ctx, view, render_options, places, err);
+    fell_status status =
+        t->layout.level ? FELL_OK : prepare(t, ctx, view, render_options, places, err);
     draw_job d = {t, wanted, pixels, g_get_monotonic_time() + FRAME_MS * G_TIME_SPAN_MILLISECOND};
     if (status == FELL_OK)
         status = fell_work_run(ctx, &(fell_work){draw_one, &d, .items = wanted->len}, err);

@@ -15,6 +15,8 @@ void tiles_destroy(tiles *t);
 /* Those that show these cells, or with NULL all, keep their old picture until they are drawn again.
  */
 void tiles_invalidate(tiles *t, const fell_rect *cells);
+/* Draws from this level from now on. `changed` is in the pixels of its own picture. */
+void tiles_set_level(tiles *t, const fell_level *level, fell_rect changed);
 /* Call this before drawing from another view or with other options. */
 void tiles_forget_view(tiles *t);
 

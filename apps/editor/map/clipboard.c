@@ -157,7 +157,9 @@ static void paste(void *data)
     commands_run(t->session->commands, "select-none");
     commands_choose(t->session->commands, "tool", "paste");
     session_set_tool(t->session, &paste_tool, t,
-                     "Click pastes · X and Y flip · Z turns · Esc ends");
+                     t->session->draft.is_layer
+                         ? "Click pastes · Esc ends"
+                         : "Click pastes · X and Y flip · Z turns · Esc ends");
     preview(t);
 }
 

@@ -138,7 +138,7 @@ static void destroy(void *data)
 void database_watch_add(map_session *session)
 {
     const char *terrain = session->draft.origin.terrain;
-    if (!terrain || !fell_path_is_database(terrain))
+    if (!terrain || session->draft.level || !fell_path_is_database(terrain))
         return;
 
     database_watch *w = session_own(session, g_new0(database_watch, 1), destroy);

@@ -45,7 +45,7 @@ static fell_status open_document(const fell_context *ctx, draft *d, fell_error *
 {
     const fell_assets_desc desc = preferred_assets_with(d->origin.terrain);
     FELL_TRY(fell_assets_create(ctx, &desc, &d->assets, err));
-    const fell_open_options options = {.assets = d->assets};
+    const fell_open_options options = {.load.layer = "", .assets = d->assets};
 
     /* Work is recovered even if its original is gone. */
     if (d->origin.path &&
@@ -66,6 +66,22 @@ static fell_status open_document(const fell_context *ctx, draft *d, fell_error *
     return FELL_OK;
 }
 
+static fell_status open_level(const fell_context *ctx, draft *d, fell_error *err)
+{
+    FELL_TRY(fell_level_create(ctx, d->document, fell_map_view(d->map), &d->level, err));
+    size_t count;
+    d->lacks_tiles = true;
+    for (const fell_level_layer *at = fell_level_layers(d->level, &count); count > 0; count--, at++)
+        d->lacks_tiles &= at->kind != FELL_LAYER_TILES;
+    if (draft_has_terrain(d))
+        return FELL_OK;
+
+    /* Listing them decodes all images, which is too slow for the main thread. */
+    FELL_TRY(fell_level_create(ctx, d->document, fell_map_view(d->map), &d->brush_level, err));
+    fell_level_brushes(d->brush_level, &count);
+    return FELL_OK;
+}
+
 fell_status draft_open(const fell_context *ctx, draft *d, fell_error *err)
 {
     FELL_TRY(open_document(ctx, d, err));
@@ -73,6 +89,9 @@ fell_status draft_open(const fell_context *ctx, draft *d, fell_error *err)
     d->terrain = fell_document_terrain(d->document);
     d->is_mask = fell_document_is_mask(d->document);
     d->is_wesnoth = has_game_terrain(d->document);
+    d->is_layer = fell_document_shows_layer(d->document);
+    if (fell_document_needs_level(d->document))
+        FELL_TRY(open_level(ctx, d, err));
 
     const bool is_small = view_cells(fell_map_view(d->map)) <= MAX_CELLS_COPIED_AT_ONCE;
     return draft_lacks_copy(d) && is_small ? draft_make_copy(ctx, d, err) : FELL_OK;
@@ -80,6 +99,8 @@ fell_status draft_open(const fell_context *ctx, draft *d, fell_error *err)
 
 void draft_close(draft *d)
 {
+    fell_level_destroy(d->level);
+    fell_level_destroy(d->brush_level);
     fell_styling_release(&d->icon_styling);
     if (!d->document)
         fell_map_destroy(d->map);
@@ -89,6 +110,20 @@ void draft_close(draft *d)
     origin_clear(&d->origin);
     g_free(d->target);
     g_free(d->copy);
+}
+
+bool draft_has_terrain(const draft *d)
+{
+    return !d->is_layer && !d->lacks_tiles;
+}
+
+fell_status draft_finish_edit(const fell_context *ctx, const draft *d, fell_edit *edit,
+                              fell_level **level, fell_error *err)
+{
+    if (!d->level)
+        return FELL_OK;
+    FELL_TRY(fell_edit_settle_tiles(ctx, d->document, edit, err));
+    return fell_level_create(ctx, d->document, fell_edit_view(edit), level, err);
 }
 
 void draft_note_motion(draft *d)
@@ -104,7 +139,8 @@ bool draft_lacks_copy(const draft *d)
 fell_status draft_make_copy(const fell_context *ctx, draft *d, fell_error *err)
 {
     g_autofree char *copy = recovery_new_path(RECOVERY_MAP);
-    fell_status status = draft_save(ctx, d, copy, (fell_save_options){0}, err);
+    fell_status status = d->level ? fell_document_save_working_copy(ctx, d->document, copy, err)
+                                  : draft_save(ctx, d, copy, (fell_save_options){0}, err);
     if (status == FELL_OK)
         status = use_copy(ctx, d, copy, err);
     d->map = fell_document_map(d->document);
@@ -204,6 +240,8 @@ fell_status draft_save(const fell_context *ctx, const draft *d, const char *path
 
 fell_palette_entry draft_blank(const draft *d)
 {
+    if (d->is_layer)
+        return fell_level_empty_entry();
     const fell_conventions *conventions = fell_terrain_set_conventions(d->terrain);
     const char *name =
         d->is_mask && conventions->transparent ? conventions->transparent : conventions->ground;

@@ -20,6 +20,10 @@ typedef struct draft {
     const fell_terrain_set *terrain; /* May be NULL. */
     const fell_terrain_set *icons;   /* The same with its sheets, once they were asked for. */
     fell_styling icon_styling;
+    fell_level *level; /* The file as the last step left it, if the map alone does not show that. */
+    bool is_layer;     /* The map is one layer of that level. */
+    bool lacks_tiles;  /* That level has only objects and images, so there is nothing to paint. */
+    fell_level *brush_level; /* With its brushes listed, until a palette takes it. */
     bool is_wesnoth, is_mask;
     bool owns_target; /* It has been saved there, so the file holds nothing else any more. */
 } draft;
@@ -30,6 +34,13 @@ typedef struct draft {
  */
 fell_status draft_open(const fell_context *ctx, draft *d, fell_error *err);
 void draft_close(draft *d);
+
+/* False for somebody else's level, which has tiles in place of terrain and locations. */
+bool draft_has_terrain(const draft *d);
+/* Has the level follow an edit that is about to be committed, or fails. Leaves `level` NULL if the
+ * draft has none. */
+fell_status draft_finish_edit(const fell_context *ctx, const draft *d, fell_edit *edit,
+                              fell_level **level, fell_error *err);
 
 /* After a save: notes how far the file has moved along with the map, for a recovery. */
 void draft_note_motion(draft *d);

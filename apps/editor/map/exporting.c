@@ -151,7 +151,8 @@ static void choose_picture(form *f, void *data)
     toolbox *t = data;
     fell_save_options options = {"png", .picture = t->session->render_options};
     options.picture.cell = (int32_t)form_number(f, "Pixels a cell");
-    options.picture.locations = form_is_on(f, "Starts and locations");
+    options.picture.locations = !t->session->draft.level && form_is_on(f, "Starts and locations");
+    options.picture.outlines &= !t->session->draft.level;
     options.picture.region = t->selection.bounds;
     options.picture.relief.mesh &= options.picture.cell >= FELL_MIN_MESH_CELL;
     ask_for_path(t->session, options, ".png", export_picture);
@@ -166,7 +167,12 @@ static bool check_picture(form *f, void *data)
     const fell_rect box = t->selection.bounds;
     l.columns = box.width ? box.width : l.columns;
     l.rows = box.width ? box.height : l.rows;
-    const vec2 size = layout_size(&l);
+    vec2 size = layout_size(&l);
+    if (l.level && box.width) {
+        vec2 corner;
+        layout_box(&l, box, &corner, &size);
+        size = (vec2){size.x - corner.x, size.y - corner.y};
+    }
     form_note(f, "The %s, in about %.0f×%.0f pixels.", box.width ? "selection" : "whole map",
               size.x, size.y);
     return MAX(size.x, size.y) <= FELL_MAX_PICTURE_SIDE;
@@ -176,12 +182,15 @@ static void ask_picture(void *data)
 {
     toolbox *t = data;
     const cell_layout *l = canvas_layout(t->session->canvas);
-    const int32_t default_cell = t->session->render_options.style == FELL_STYLE_GAME ? 72 : 32;
+    int32_t default_cell = t->session->render_options.style == FELL_STYLE_GAME ? 72 : 32;
+    if (l->level)
+        default_cell = (int32_t)MIN(l->level_cell.x, 256);
     form *f = form_new(GTK_WIDGET(t->session->page), "Export a Picture",
                        "It looks as the map does now.", "_Export…");
     form_add_number(f, "Pixels a cell", CLAMP(8192 / MAX(l->columns, l->rows), 1, default_cell), 1,
                     256, 1);
-    form_add_switch(f, "Starts and locations", true);
+    if (!l->level)
+        form_add_switch(f, "Starts and locations", true);
     form_show(f, (form_handler){choose_picture, check_picture, .data = t});
 }
 

@@ -16,10 +16,26 @@ typedef struct minimap {
     GdkTexture *drawn; /* The background reader's. */
 } minimap;
 
+static GdkTexture *draw_level(const fell_level *level)
+{
+    const fell_point size = fell_level_size(level);
+    const double scale = 2.0 * SIDE / MAX(MAX(size.x, size.y), 1);
+    const fell_rect all = {0, 0, MAX((int32_t)(size.x * scale), 1),
+                           MAX((int32_t)(size.y * scale), 1)};
+    uint32_t *pixels = g_new(uint32_t, (size_t)all.width * (size_t)all.height);
+    fell_level_draw(level, scale, all, pixels, (size_t)all.width);
+    return texture_take(pixels, all.width, all.height);
+}
+
 static fell_status draw_map(const fell_context *ctx G_GNUC_UNUSED, void *data,
                             fell_error *err G_GNUC_UNUSED)
 {
     minimap *m = data;
+    if (m->session->draft.level) {
+        m->drawn = draw_level(m->session->draft.level);
+        return FELL_OK;
+    }
+
     const fell_view *view = fell_map_view(m->session->draft.map);
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     const int32_t longest = MAX(all.width, all.height);
@@ -71,24 +87,26 @@ static void draw_frame(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cr, int widt
                        void *data)
 {
     const minimap *m = data;
-    const cell_layout *l = canvas_layout(m->session->canvas);
-    const fell_rect seen = canvas_visible(m->session->canvas);
-    const vec2 scale = {(double)width / l->columns, (double)height / l->rows};
-    cairo_rectangle(cr, seen.x * scale.x, seen.y * scale.y, MAX(seen.width * scale.x, 2),
-                    MAX(seen.height * scale.y, 2));
+    EditorCanvas *canvas = m->session->canvas;
+    const vec2 size = layout_size(canvas_layout(canvas));
+    const vec2 origin = canvas_origin(canvas);
+    const vec2 from = {MAX(origin.x, 0), MAX(origin.y, 0)};
+    const vec2 to = {MIN(origin.x + gtk_widget_get_width(GTK_WIDGET(canvas)), size.x),
+                     MIN(origin.y + gtk_widget_get_height(GTK_WIDGET(canvas)), size.y)};
+    const vec2 scale = {width / size.x, height / size.y};
+    cairo_rectangle(cr, from.x * scale.x, from.y * scale.y, MAX((to.x - from.x) * scale.x, 2),
+                    MAX((to.y - from.y) * scale.y, 2));
     overlay_stroke(cr, CURSOR_COLOR);
 }
 
 static void go(GtkGesture *drag, double dx G_GNUC_UNUSED, double dy G_GNUC_UNUSED, minimap *m)
 {
-    const cell_layout *l = canvas_layout(m->session->canvas);
+    const vec2 size = layout_size(canvas_layout(m->session->canvas));
     vec2 at;
     if (gtk_gesture_get_bounding_box_center(drag, &at.x, &at.y))
-        canvas_center_on(
-            m->session->canvas,
-            (fell_point){(int32_t)(at.x * l->columns / gtk_widget_get_width(m->widget)),
-                         (int32_t)(at.y * l->rows / gtk_widget_get_height(m->widget))},
-            0);
+        canvas_center_on_pixel(m->session->canvas,
+                               (vec2){at.x * size.x / gtk_widget_get_width(m->widget),
+                                      at.y * size.y / gtk_widget_get_height(m->widget)});
 }
 
 static void toggle(void *m)

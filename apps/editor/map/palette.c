@@ -171,23 +171,26 @@ static void hold(palette *p, swatch *s, bool is_secondary)
                               GTK_FLOW_BOX_CHILD(gtk_widget_get_parent(p->held[0]->image)));
 }
 
-void palette_pick(palette *p, const fell_palette_entry *entry, bool is_secondary)
+static void pick(void *data, const fell_palette_entry *entry, bool is_secondary)
 {
+    palette *p = data;
     hold(p, swatches_get(p->swatches, entry), is_secondary);
 }
 
-const fell_palette_entry *palette_entry(const palette *p, bool is_secondary)
+static const fell_palette_entry *held_entry(const void *p, bool is_secondary)
 {
-    return &p->held[is_secondary]->entry;
+    return &((const palette *)p)->held[is_secondary]->entry;
 }
 
-/* Whoever chooses terrain wants to paint with it. */
+paint_source palette_source(palette *p)
+{
+    return (paint_source){held_entry, pick, p};
+}
+
 static void choose(palette *p, swatch *s, bool is_secondary)
 {
-    static const char *const painting[] = {"brush", "line", "rectangle", "fill", NULL};
     hold(p, s, is_secondary);
-    if (!g_strv_contains(painting, commands_choice(p->session->commands, "tool")))
-        commands_run(p->session->commands, "tool::brush");
+    take_painting_tool(p->session);
 }
 
 static void choose_first(palette *p, GtkFlowBoxChild *child)

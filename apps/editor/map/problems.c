@@ -95,8 +95,10 @@ static void show_problems(void *data, fell_status status, const fell_error *err)
     gtk_button_set_label(GTK_BUTTON(p->summary), text);
 
     g_autofree char *why = status != FELL_OK ? error_text(err) : NULL;
-    label_printf(p->all_clear, "%s",
-                 why ? why : "Nothing is wrong with the terrain, the starts or the villages.");
+    const char *fine = !draft_has_terrain(&p->session->draft)
+                           ? "Nothing is wrong with the tilesets, the layers or the objects."
+                           : "Nothing is wrong with the terrain, the starts or the villages.";
+    label_printf(p->all_clear, "%s", why ? why : fine);
     gtk_widget_set_visible(p->all_clear, why || count == 0);
     p->marked = (fell_rect){0};
     gtk_widget_queue_draw(GTK_WIDGET(p->session->canvas));

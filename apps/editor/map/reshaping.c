@@ -41,7 +41,7 @@ static fell_margins margins_in(const form *f)
 static bool check_size(form *f, void *data)
 {
     const toolbox *t = data;
-    if (form_choice(f, "New cells") && !*palette_entry(t->palette, true)->terrain) {
+    if (form_choice(f, "New cells") && !*toolbox_entry(t, true)->terrain) {
         form_note(f, "The right button holds only an overlay, and new cells need a base.");
         return false;
     }
@@ -71,9 +71,9 @@ static bool check_size(form *f, void *data)
 static void resize(form *f, void *data)
 {
     toolbox *t = data;
-    reshape(t, (fell_reshaping){
-                   .margins = margins_in(f),
-                   .fill = form_choice(f, "New cells") ? palette_entry(t->palette, true) : NULL});
+    reshape(t,
+            (fell_reshaping){.margins = margins_in(f),
+                             .fill = form_choice(f, "New cells") ? toolbox_entry(t, true) : NULL});
 }
 
 static void ask_size(void *data)
@@ -87,7 +87,8 @@ static void ask_size(void *data)
          side++)
         form_add_number(f, *side, 0, -FELL_MAX_SIDE, FELL_MAX_SIDE, 1);
     form_add_choice(f, "New cells",
-                    (const char *[]){"Continue the edge", "Right button’s terrain", NULL}, 0);
+                    (const char *[]){"Continue the edge", "Right button’s terrain", NULL},
+                    t->session->draft.is_layer);
     form_show(f, (form_handler){resize, check_size, .data = t});
 }
 
@@ -225,13 +226,12 @@ static bool check_pattern(form *f, void *data G_GNUC_UNUSED)
 static void ask_replacement(void *data)
 {
     toolbox *t = data;
-    g_autofree char *title =
-        entry_title(t->session->draft.terrain, palette_entry(t->palette, false));
+    g_autofree char *title = entry_title(t->session->draft.terrain, toolbox_entry(t, false));
     g_autofree char *body = g_strdup_printf(
         "%s, matching cells become the left button’s terrain: %s.",
         fell_rect_is_empty(t->selection.bounds) ? "In the whole map" : "In the selection", title);
     form *f = form_new(GTK_WIDGET(t->session->page), "Replace All", body, "_Replace");
-    form_add_text(f, "Terrain", fell_entry_join(palette_entry(t->palette, true)).text);
+    form_add_text(f, "Terrain", fell_entry_join(toolbox_entry(t, true)).text);
     form_show(f, (form_handler){replace, check_pattern, .data = t});
 }
 

@@ -62,6 +62,16 @@ static void adopt(map_session *session, const char *path)
     preferences_set_terrain(own->origin.path, own->origin.terrain);
 }
 
+/* A level's steps name its tilesets from its old folder, and in its old format. */
+static bool needs_reopening(const draft *d, const char *path)
+{
+    if (!d->level)
+        return false;
+    g_autofree char *old = g_path_get_dirname(d->target);
+    g_autofree char *now = g_path_get_dirname(path);
+    return !g_str_equal(old, now) || fell_format_of_path(path) != fell_format_of_path(d->target);
+}
+
 static void write_file(map_save_job *s);
 
 static void allow_losses(void *data, answer a)
@@ -93,11 +103,14 @@ static void end_save(void *data, fell_status status, const fell_error *err)
         dialog_error(GTK_WIDGET(session->page), "The Map Was Not Saved", err);
         end(s, false);
     } else if (s->is_written) {
+        const bool reopens = s->adopts && needs_reopening(&session->draft, s->path);
         if (s->adopts)
             adopt(session, s->path);
         else
             page_toast(session->page, "Exported “%s”", name);
         end(s, true);
+        if (reopens)
+            commands_run(session->commands, "reload");
     } else if (messages->len > 0) {
         dialog_ask(GTK_WIDGET(session->page),
                    (question){.heading = heading_for(g_array_index(messages, fell_error, 0).code),

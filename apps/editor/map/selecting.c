@@ -8,6 +8,7 @@ typedef struct select_job {
     toolbox *toolbox;
     selection_mode how;
     selection found;
+    cell_layout layout;
     fell_point start;
     bool finds_alike, is_joined, inverts;
 } select_job;
@@ -25,8 +26,8 @@ static fell_status find(const fell_context *ctx, void *data, fell_error *err)
 {
     select_job *s = data;
     if (s->finds_alike)
-        FELL_TRY(selection_of_alike(ctx, fell_map_view(s->toolbox->session->draft.map), s->start,
-                                    s->is_joined, &s->found, err));
+        FELL_TRY(selection_of_alike(ctx, fell_map_view(s->toolbox->session->draft.map), &s->layout,
+                                    s->start, s->is_joined, &s->found, err));
     return FELL_OK;
 }
 
@@ -52,6 +53,7 @@ static void free_search(void *data)
 
 static void start_search(select_job s)
 {
+    s.layout = session_layout(s.toolbox->session);
     session_read(s.toolbox->session, "Selecting",
                  (job){find, take_found, g_memdup2(&s, sizeof s), free_search});
 }

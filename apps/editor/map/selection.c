@@ -88,7 +88,7 @@ static fell_status flag_alike(const fell_context *ctx, const fell_view *view, fe
 }
 
 /* Turns the 1s that are joined to `start` into 2s, a wave at a time. */
-static fell_status flag_joined(const fell_context *ctx, fell_grid grid, fell_point start,
+static fell_status flag_joined(const fell_context *ctx, const cell_layout *l, fell_point start,
                                const selection *s, fell_error *err)
 {
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof start);
@@ -98,9 +98,9 @@ static fell_status flag_joined(const fell_context *ctx, fell_grid grid, fell_poi
         if (fell_context_canceled(ctx))
             return FELL_FAIL_CANCELED(err);
         for (guint i = 0; i < wave; i++) {
-            for (int side = 0; side < fell_grid_sides(grid); side++) {
+            for (int side = 0; side < layout_sides(l); side++) {
                 const fell_point next =
-                    fell_grid_neighbor(grid, g_array_index(queue, fell_point, i), side);
+                    layout_neighbor(l, g_array_index(queue, fell_point, i), side);
                 if (!fell_rect_has_point(s->bounds, next) || *flag_at(s, next) != 1)
                     continue;
                 *flag_at(s, next) = 2;
@@ -111,15 +111,15 @@ static fell_status flag_joined(const fell_context *ctx, fell_grid grid, fell_poi
     return FELL_OK;
 }
 
-fell_status selection_of_alike(const fell_context *ctx, const fell_view *view, fell_point start,
-                               bool is_joined, selection *s, fell_error *err)
+fell_status selection_of_alike(const fell_context *ctx, const fell_view *view, const cell_layout *l,
+                               fell_point start, bool is_joined, selection *s, fell_error *err)
 {
     const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     FELL_TRY(selection_check_size(all, err));
     *s = blank(all);
     fell_status status = flag_alike(ctx, view, start, s, err);
     if (status == FELL_OK && is_joined)
-        status = flag_joined(ctx, fell_view_grid(view), start, s, err);
+        status = flag_joined(ctx, l, start, s, err);
     if (status == FELL_OK)
         tighten(s, is_joined ? 2 : 1);
     else

@@ -2,7 +2,7 @@
 #ifndef EDITOR_MAP_SELECTION_H
 #define EDITOR_MAP_SELECTION_H
 
-#include "base/library.h"
+#include "canvas/layout.h"
 
 #include <fellmap/internal/stroke.h>
 
@@ -25,8 +25,8 @@ fell_cell_set selection_cells(const selection *s);
 /* Refuses an area too large to keep something for each of its cells. */
 fell_status selection_check_size(fell_rect area, fell_error *err);
 /* The cells with the entry of `start`: all of them, or those that are joined to it by edges. */
-fell_status selection_of_alike(const fell_context *ctx, const fell_view *view, fell_point start,
-                               bool is_joined, selection *s, fell_error *err);
+fell_status selection_of_alike(const fell_context *ctx, const fell_view *view, const cell_layout *l,
+                               fell_point start, bool is_joined, selection *s, fell_error *err);
 /* Changes `s`, and clears `other`. */
 fell_status selection_combine(selection *s, selection *other, selection_mode how, fell_error *err);
 

@@ -67,6 +67,13 @@ const fell_view *session_view(const map_session *session)
                             : fell_map_view(session->draft.map);
 }
 
+cell_layout session_layout(const map_session *session)
+{
+    cell_layout l = *canvas_layout(session->canvas);
+    l.level = session->draft.level;
+    return l;
+}
+
 bool session_is_in_use(const map_session *session)
 {
     return session->is_busy || session->edit || worker_is_busy(page_worker(session->page));
@@ -173,8 +180,43 @@ static void redraw(map_session *session, const fell_rect *cells, size_t count)
         canvas_refresh(session->canvas, view, &cells[i]);
 }
 
+/* Takes a level that the draft's gives way to, or with NULL goes back to the draft's. */
+static void show_level(map_session *session, fell_level *next)
+{
+    if (!session->draft.level)
+        return;
+    g_clear_handle_id(&session->level_timer, g_source_remove);
+    fell_level *previewed = g_steal_pointer(&session->previewed_level);
+    fell_level *old = next ? session->draft.level : NULL;
+    if (next)
+        session->draft.level = next;
+    canvas_show_level(session->canvas, session->draft.level);
+    fell_level_destroy(previewed);
+    fell_level_destroy(old);
+}
+
+/* An edit that the level cannot follow keeps the last picture. Its commit then says why. */
+static gboolean preview_level(void *data)
+{
+    map_session *session = data;
+    session->level_timer = 0;
+    fell_level *next;
+    fell_error err;
+    if (session_view(session) && fell_level_create(NULL, session->draft.document,
+                                                   session_view(session), &next, &err) == FELL_OK) {
+        canvas_show_level(session->canvas, next);
+        fell_level_destroy(session->previewed_level);
+        session->previewed_level = next;
+    }
+    return G_SOURCE_REMOVE;
+}
+
 void session_preview(map_session *session, const fell_rect *cells, size_t count)
 {
+    /* Once for all the moves of a frame, and before that is drawn. */
+    if (session->draft.level && !session->level_timer)
+        session->level_timer = g_idle_add_full(G_PRIORITY_HIGH_IDLE, preview_level, session, NULL);
+
     const fell_rect all = fell_view_bounds(session_view(session), FELL_PLANE_TERRAIN);
     g_array_append_vals(session->previewed, cells ? cells : &all, cells ? (guint)count : 1);
     redraw(session, cells, count);
@@ -196,6 +238,7 @@ void session_abort(map_session *session)
     if (!was_previewing && (!session->edit || session->is_busy))
         return;
     g_clear_pointer(&session->edit, fell_edit_abort);
+    show_level(session, NULL);
     take_from_job(session);
 }
 
@@ -261,6 +304,7 @@ void session_start(map_session *session, bool is_unsaved)
 {
     session->saved_position = is_unsaved ? NEVER_SAVED : 0;
     session->is_busy = false;
+    show_level(session, NULL);
     show_state(session);
     session_restyle(session);
     schedule_readers(session);
@@ -274,6 +318,7 @@ typedef struct session_job {
     job reading;
     session_event event;
     bool has_stepped;
+    fell_level *level; /* After the step. */
 } session_job;
 
 static fell_status make_change(const fell_context *ctx, session_job *j, fell_error *err)
@@ -285,12 +330,17 @@ static fell_status make_change(const fell_context *ctx, session_job *j, fell_err
         FELL_TRY(
             (j->event == SESSION_UNDO ? fell_map_undo : fell_map_redo)(session->draft.map, err));
         j->has_stepped = true;
-        return FELL_OK;
+        /* The step is taken, so this is not to be canceled. */
+        return session->draft.level
+                   ? fell_level_create(NULL, session->draft.document,
+                                       fell_map_view(session->draft.map), &j->level, err)
+                   : FELL_OK;
     }
 
     if (j->change.run)
         FELL_TRY(j->change.run(ctx, session->draft.map, &session->edit, j->change.data, err));
     if (session->edit) {
+        FELL_TRY(draft_finish_edit(ctx, &session->draft, session->edit, &j->level, err));
         FELL_TRY(fell_edit_commit_in(ctx, g_steal_pointer(&session->edit), err));
         j->has_stepped = fell_map_has_changed(session->draft.map);
     }
@@ -309,8 +359,9 @@ static fell_status run_change(const fell_context *ctx, void *data, fell_error *e
 
 static void end_change(void *data, fell_status status, const fell_error *err)
 {
-    const session_job *j = data;
+    session_job *j = data;
     map_session *session = j->session;
+    show_level(session, j->has_stepped ? g_steal_pointer(&j->level) : NULL);
     take_from_job(session);
     if (j->has_stepped) {
         redraw(session, NULL, 0);
@@ -335,6 +386,7 @@ static void free_job(void *data)
         j->change.release(j->change.data);
     if (j->reading.release)
         j->reading.release(j->reading.data);
+    fell_level_destroy(j->level);
     g_free(j);
 }
 
@@ -447,11 +499,15 @@ fell_edit *session_begin(map_session *session, const char *label)
 void session_end(map_session *session, fell_status status, const fell_error *err)
 {
     fell_error failure;
+    g_autoptr(fell_level) level = NULL;
     if (status == FELL_OK) {
-        status = fell_edit_commit(g_steal_pointer(&session->edit), &failure);
+        status = draft_finish_edit(NULL, &session->draft, session->edit, &level, &failure);
         err = &failure;
     }
+    if (status == FELL_OK)
+        status = fell_edit_commit(g_steal_pointer(&session->edit), &failure);
     g_clear_pointer(&session->edit, fell_edit_abort);
+    show_level(session, status == FELL_OK ? g_steal_pointer(&level) : NULL);
     if (status == FELL_OK)
         g_array_set_size(session->previewed, 0);
     take_from_job(session);
@@ -466,6 +522,7 @@ void session_stop(map_session *session)
     worker_stop(session->previewer);
     stop_readers(session, false);
     g_clear_handle_id(&session->reader_timer, g_source_remove);
+    g_clear_handle_id(&session->level_timer, g_source_remove);
     g_array_set_size(session->listeners, 0);
     session->is_busy = true;
     if (session->canvas) {
@@ -483,5 +540,6 @@ void session_release(map_session *session)
     g_array_unref(session->listeners);
     g_array_unref(session->previewed);
     fell_terrain_graphics_destroy(session->graphics);
+    fell_level_destroy(session->previewed_level);
     draft_close(&session->draft);
 }

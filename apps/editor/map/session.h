@@ -26,6 +26,8 @@ typedef struct map_session {
     fell_edit *edit;
     GArray *previewed; /* The fell_rects that show the open edit. */
     worker *previewer;
+    fell_level *previewed_level; /* The draft's level with the open edit, or NULL. */
+    guint level_timer;
     bool is_busy, has_recovery_note;
     GPtrArray *readers, *parts;
     GArray *listeners;
@@ -45,6 +47,8 @@ void *session_own(map_session *session, void *part, GDestroyNotify destroy);
 
 /* The map as it is shown, with the open edit. NULL while a job has it. */
 const fell_view *session_view(const map_session *session);
+/* The canvas's layout for a job, which may outlast a preview. */
+cell_layout session_layout(const map_session *session);
 void session_restyle(map_session *session);
 /* Whether a job or an edit has the map, so that work which can wait should. */
 bool session_is_in_use(const map_session *session);

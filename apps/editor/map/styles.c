@@ -43,6 +43,11 @@ fell_status styles_prepare(const fell_context *ctx, map_session *session, fell_e
     session->render_options = (fell_render_options){.locations = true, .label = fell_label_draw};
     fell_document_set_colors(session->draft.document, &session->render_options);
 
+    if (!draft_has_terrain(&session->draft)) {
+        session->render_options.style = FELL_STYLE_ICONS;
+        return FELL_OK;
+    }
+
     fell_style best = FELL_STYLE_ICONS;
     if (fell_view_has_plane(fell_map_view(session->draft.map), FELL_PLANE_HEIGHT))
         best = FELL_STYLE_RELIEF;

@@ -7,22 +7,53 @@ enum {
     LARGEST_BRUSH = 32
 };
 
-static bool is_in_footprint(const void *footprint, fell_point cell)
+/* The cells under the brush. */
+typedef struct brush_dab {
+    fell_footprint footprint;
+    const fell_level *staggered; /* A level whose cells do not touch as the map's do, or NULL. */
+} brush_dab;
+
+static bool is_in_dab(const void *data, fell_point cell)
 {
-    return fell_footprint_has(footprint, cell);
+    const brush_dab *dab = data;
+    if (dab->staggered)
+        return fell_level_distance(dab->staggered, dab->footprint.center, cell) <=
+               dab->footprint.radius;
+    return fell_footprint_has(&dab->footprint, cell);
 }
 
-static fell_cell_set cells_of(const fell_footprint *footprint)
+static fell_cell_set cells_of(const brush_dab *dab)
 {
-    return (fell_cell_set){fell_footprint_bounds(footprint), is_in_footprint, footprint};
+    return (fell_cell_set){fell_footprint_bounds(&dab->footprint), is_in_dab, dab};
 }
 
-static fell_footprint footprint_at(const toolbox *t, fell_point center)
+static brush_dab dab_at(const toolbox *t, fell_point center)
 {
+    const draft *d = &t->session->draft;
     const bool has_size =
         toolbox_uses(t, "brush") || toolbox_uses(t, "line") || toolbox_uses(t, "eraser");
-    return (fell_footprint){canvas_layout(t->session->canvas)->grid, center,
-                            has_size ? gtk_spin_button_get_value_as_int(t->size) - 1 : 0};
+    return (brush_dab){{canvas_layout(t->session->canvas)->grid, center,
+                        has_size ? gtk_spin_button_get_value_as_int(t->size) - 1 : 0},
+                       d->is_layer && fell_level_is_staggered(d->level) ? d->level : NULL};
+}
+
+static void move_dab(brush_dab *dab, fell_point from, fell_point to)
+{
+    fell_point *at = &dab->footprint.center;
+    *at = dab->staggered ? fell_level_step_along(dab->staggered, from, to, *at)
+                         : fell_step_along(dab->footprint.grid, from, to, *at);
+}
+
+const fell_palette_entry *toolbox_entry(const toolbox *t, bool is_secondary)
+{
+    return t->palette.entry(t->palette.data, is_secondary);
+}
+
+void take_painting_tool(const map_session *session)
+{
+    static const char *const painting[] = {"brush", "line", "rectangle", "fill", NULL};
+    if (!g_strv_contains(painting, commands_choice(session->commands, "tool")))
+        commands_run(session->commands, "tool::brush");
 }
 
 bool toolbox_uses(const toolbox *t, const char *name)
@@ -43,11 +74,11 @@ fell_stroke toolbox_stroke(const toolbox *t, const pointer *p)
 {
     const bool erases = p && toolbox_uses(t, "eraser");
     fell_brush brush = {erases ? draft_blank(&t->session->draft)
-                               : *palette_entry(t->palette, p && p->is_secondary),
+                               : *toolbox_entry(t, p && p->is_secondary),
                         (fell_layers)gtk_drop_down_get_selected(t->layers)};
     if (!*brush.entry.terrain)
         brush.layers = FELL_LAYERS_OVERLAY;
-    else if (p && p->has_shift && brush.layers == FELL_LAYERS_BOTH)
+    else if (p && p->has_shift && !t->session->draft.is_layer && brush.layers == FELL_LAYERS_BOTH)
         brush.layers = erases || *brush.entry.overlay ? FELL_LAYERS_OVERLAY : FELL_LAYERS_BASE;
     return (fell_stroke){.brush = brush,
                          .within = fell_rect_is_empty(t->selection.bounds) ? NULL : &t->selected,
@@ -58,6 +89,7 @@ typedef struct paint_job {
     const char *label;
     fell_stroke stroke;
     selection cells;
+    cell_layout layout;
     bool floods; /* Then the cells are found from the stroke's `at`. */
 } paint_job;
 
@@ -66,7 +98,8 @@ static fell_status paint(const fell_context *ctx, fell_map *map, fell_edit **edi
 {
     paint_job *p = data;
     if (p->floods)
-        FELL_TRY(selection_of_alike(ctx, fell_map_view(map), p->stroke.at, true, &p->cells, err));
+        FELL_TRY(selection_of_alike(ctx, fell_map_view(map), &p->layout, p->stroke.at, true,
+                                    &p->cells, err));
     p->stroke.shape = selection_cells(&p->cells);
     FELL_TRY(fell_edit_begin(map, p->label, edit, err));
     return fell_edit_stroke(ctx, *edit, &p->stroke, NULL, err);
@@ -80,6 +113,7 @@ static void free_painting(void *data)
 
 static void start_painting(toolbox *t, paint_job p)
 {
+    p.layout = session_layout(t->session);
     session_change(t->session, "Painting",
                    (change){paint, .data = g_memdup2(&p, sizeof p), .release = free_painting});
 }
@@ -92,9 +126,9 @@ void toolbox_paint(toolbox *t, const char *label, fell_stroke stroke, selection 
 static void paint_line(toolbox *t, const pointer *p, fell_point from)
 {
     fell_stroke stroke = toolbox_stroke(t, p);
-    fell_footprint dab = footprint_at(t, from);
+    brush_dab dab = dab_at(t, from);
     fell_rect around[FELL_MAX_PARTS] = {0};
-    for (;; dab.center = fell_step_along(dab.grid, from, p->cell, dab.center)) {
+    for (;; move_dab(&dab, from, p->cell)) {
         fell_rect touched[FELL_MAX_PARTS];
         fell_error err;
         stroke.shape = cells_of(&dab);
@@ -106,7 +140,7 @@ static void paint_line(toolbox *t, const pointer *p, fell_point from)
         }
         for (int i = 0; i < FELL_MAX_PARTS; i++)
             around[i] = fell_rect_union(around[i], touched[i]);
-        if (same_point(dab.center, p->cell))
+        if (same_point(dab.footprint.center, p->cell))
             break;
     }
     session_preview(t->session, around, FELL_MAX_PARTS);
@@ -118,7 +152,7 @@ static void pick(void *data, const pointer *p)
     session_abort(t->session);
     fell_palette_entry entry;
     if (session_view(t->session) && view_entry_at(session_view(t->session), p->cell, &entry))
-        palette_pick(t->palette, &entry, p->is_secondary);
+        t->palette.pick(t->palette.data, &entry, p->is_secondary);
 }
 
 /* With Ctrl, every painting tool picks, as in Wesnoth's editor. */
@@ -190,6 +224,16 @@ static void fill(void *data, const pointer *p)
     t->is_dragging = false;
 }
 
+static const char *hint_for_tool(const toolbox *t)
+{
+    if (toolbox_uses(t, "picker"))
+        return "Click takes a cell’s terrain for that button";
+    if (t->session->draft.is_layer)
+        return "Ctrl+click picks";
+    return toolbox_uses(t, "eraser") ? "Shift erases only overlays"
+                                     : "Shift paints one layer · Ctrl+click picks";
+}
+
 static void take_tool(void *data)
 {
     static const tool stroking = {begin_stroke, extend_stroke, end_stroke, cancel_stroke};
@@ -203,10 +247,7 @@ static void take_tool(void *data)
                      : toolbox_uses(t, "rectangle") ? &rectangle_tool
                      : toolbox_uses(t, "fill")      ? &filling
                                                     : &stroking,
-                     t,
-                     picks                       ? "Click takes a cell’s terrain for that button"
-                     : toolbox_uses(t, "eraser") ? "Shift erases only overlays"
-                                                 : "Shift paints one layer · Ctrl+click picks");
+                     t, hint_for_tool(t));
 }
 
 static void draw_cursor(void *data, GtkSnapshot *snapshot)
@@ -231,7 +272,7 @@ static void draw_cursor(void *data, GtkSnapshot *snapshot)
     fell_point images[FELL_MAX_PARTS];
     const int count = fell_symmetry_images(view, &symmetry, p->cell, images);
     for (int i = 0; i < count; i++) {
-        const fell_footprint dab = footprint_at(t, images[i]);
+        const brush_dab dab = dab_at(t, images[i]);
         overlay_cells(canvas, snapshot, cells_of(&dab), i ? 0xFFFFD84A : CURSOR_COLOR, 0);
     }
 }
@@ -278,10 +319,10 @@ static GtkDropDown *setting_new(toolbox *t, const char *name, const char *const 
     return GTK_DROP_DOWN(list);
 }
 
-toolbox *toolbox_new(map_session *session, palette *p)
+toolbox *toolbox_new(map_session *session, paint_source source)
 {
     toolbox *t =
-        session_own(session, g_memdup2(&(toolbox){session, .palette = p}, sizeof *t), destroy);
+        session_own(session, g_memdup2(&(toolbox){session, .palette = source}, sizeof *t), destroy);
     const bool is_hex = fell_view_grid(fell_map_view(session->draft.map)) == FELL_GRID_HEX;
     t->size = GTK_SPIN_BUTTON(gtk_spin_button_new_with_range(1, LARGEST_BRUSH, 1));
     widget_describe(GTK_WIDGET(t->size), "Brush Size ([ and ])");
@@ -297,17 +338,28 @@ toolbox *toolbox_new(map_session *session, palette *p)
     clipboard_add(t);
     canvas_add_overlay(session->canvas, draw_cursor, t);
     g_signal_connect(session->canvas, "pointed", G_CALLBACK(gtk_widget_queue_draw), NULL);
+    commands_run(session->commands, "tool::brush");
     return t;
 }
 
 GtkWidget *toolbox_bar(toolbox *t)
 {
     const commands *set = t->session->commands;
-    return ROW(6,
-               commands_buttons(set,
-                                "tool::brush tool::line tool::rectangle tool::fill tool::eraser "
-                                "tool::picker"),
-               commands_buttons(set, "tool::area tool::wand tool::alike"),
-               commands_button(set, "tool::place"), GTK_WIDGET(t->size), GTK_WIDGET(t->layers),
-               GTK_WIDGET(t->symmetry));
+    const draft *d = &t->session->draft;
+    GtkWidget *painting =
+        ROW(6,
+            commands_buttons(set, "tool::brush tool::line tool::rectangle tool::fill tool::eraser "
+                                  "tool::picker"),
+            commands_buttons(set, "tool::area tool::wand tool::alike"));
+    GtkWidget *moving = commands_button(set, "tool::object");
+    GtkWidget *settings = ROW(6, GTK_WIDGET(t->layers), GTK_WIDGET(t->symmetry));
+    if (draft_has_terrain(d))
+        gtk_box_append(GTK_BOX(painting), commands_button(set, "tool::place"));
+
+    gtk_widget_set_visible(painting, !d->lacks_tiles);
+    gtk_widget_set_visible(GTK_WIDGET(t->size), !d->lacks_tiles);
+    gtk_widget_set_visible(moving, d->level != NULL);
+    /* A layer has no overlays, and its tiles have no mirror images. */
+    gtk_widget_set_visible(settings, draft_has_terrain(d));
+    return ROW(6, painting, moving, GTK_WIDGET(t->size), settings);
 }

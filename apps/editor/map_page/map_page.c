@@ -5,6 +5,8 @@
 #include "base/preferences.h"
 #include "base/widgets.h"
 #include "land/land_pane.h"
+#include "level/parts.h"
+#include "map/palette.h"
 #include "map/parts.h"
 #include "map/swatches.h"
 
@@ -40,7 +42,9 @@ static void show_cell(map_page *m)
         return;
     }
 
-    g_autofree char *title = entry_title(session->draft.terrain, &entry);
+    g_autofree char *title = draft_has_terrain(&session->draft)
+                                 ? entry_title(session->draft.terrain, &entry)
+                                 : tile_title(&entry);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%d, %d   %s", p->cell.x, p->cell.y, title);
 
@@ -80,16 +84,34 @@ static void show_failure(map_page *m, const fell_error *err)
     page_banner(m->session.page, "drawing", text, NULL);
 }
 
-static GtkWidget *sidebar_new(map_session *session, toolbox *t, const GArray *messages,
-                              GtkWidget *summary, GtkPaned *split)
+/* Makes the tools too, since they paint with what a pane holds. */
+static toolbox *add_layer_panes(map_session *session, GtkStack *panes)
 {
-    GtkStack *panes = GTK_STACK(gtk_stack_new());
+    tile_palette *tiles = tile_palette_new(session);
+    toolbox *t = toolbox_new(session, tile_palette_source(tiles));
+    GtkWidget *painting =
+        COLUMN(8, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), tile_palette_widget(tiles));
+    gtk_widget_set_visible(painting, session->draft.is_layer);
+    gtk_stack_add_titled(panes, COLUMN(4, layers_pane_new(session), painting), NULL,
+                         session->draft.is_layer ? "Layers and Tiles" : "Layers");
+    return t;
+}
+
+static toolbox *add_terrain_panes(map_session *session, GtkStack *panes, GtkPaned *split)
+{
+    palette *p = palette_new(session);
+    toolbox *t = toolbox_new(session, palette_source(p));
     if (session->render_options.style == FELL_STYLE_RELIEF)
         gtk_stack_add_titled(panes, land_pane_new(session, split), NULL, "Land");
-    gtk_stack_add_titled(panes, palette_widget(t->palette), NULL, "Terrain");
+    gtk_stack_add_titled(panes, palette_widget(p), NULL, "Terrain");
     gtk_stack_add_titled(panes, places_pane_new(t), NULL, "Places");
-    gtk_stack_add_titled(panes, problems_pane_new(session, messages, summary), NULL, "Problems");
+    if (session->draft.level)
+        gtk_stack_add_titled(panes, layers_pane_new(session), NULL, "Layers");
+    return t;
+}
 
+static GtkWidget *sidebar_new(GtkStack *panes)
+{
     GtkWidget *sidebar =
         COLUMN(8, g_object_new(GTK_TYPE_STACK_SWITCHER, "stack", panes, NULL), GTK_WIDGET(panes));
     g_object_set(sidebar, "width-request", SIDEBAR_PIXELS, "hexpand", FALSE, NULL);
@@ -105,7 +127,7 @@ static GtkWidget *toolbar_new(map_session *session, toolbox *t)
         {"_Map", "resize symmetric | flip-across flip-down turn-right turn-left turn-half | "
                  "apply-mask make-mask"},
         {"_View", "style::color style::icons style::game style::relief | grid coordinates codes "
-                  "minimap balance | zoom-in zoom-out zoom-fit go-to"},
+                  "objects minimap balance | zoom-in zoom-out zoom-fit go-to"},
     };
 
     GtkWidget *bar = ROW(2, toolbox_bar(t), spacer_new());
@@ -113,7 +135,9 @@ static GtkWidget *toolbar_new(map_session *session, toolbox *t)
         gtk_box_prepend(
             GTK_BOX(bar),
             styled(commands_menu_button(session->commands, menus[i][0], menus[i][1]), "flat"));
-    gtk_box_append(GTK_BOX(bar), commands_buttons(session->commands, "grid balance"));
+    gtk_box_append(GTK_BOX(bar),
+                   commands_buttons(session->commands,
+                                    draft_has_terrain(&session->draft) ? "grid balance" : "grid"));
 
     return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", styled(bar, "bar"), "vscrollbar-policy",
                         GTK_POLICY_NEVER, NULL);
@@ -272,12 +296,13 @@ static void assemble(map_page *m, const GArray *messages)
     m->cell = line_new("", "");
     m->size = gtk_label_new("");
 
-    toolbox *t = toolbox_new(session, palette_new(session));
-    commands_run(session->commands, "tool::brush");
     GtkWidget *summary = styled(gtk_button_new_with_label("Checking…"), "flat");
     GtkPaned *split =
         g_object_new(GTK_TYPE_PANED, "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
-    GtkWidget *sidebar = sidebar_new(session, t, messages, summary, split);
+    GtkStack *panes = GTK_STACK(gtk_stack_new());
+    toolbox *t = draft_has_terrain(&session->draft) ? add_terrain_panes(session, panes, split)
+                                                    : add_layer_panes(session, panes);
+    gtk_stack_add_titled(panes, problems_pane_new(session, messages, summary), NULL, "Problems");
 
     saving_add(session);
     commands_add(session->commands, "File", reload_table, session);
@@ -290,13 +315,15 @@ static void assemble(map_page *m, const GArray *messages)
     GtkOverlay *stage = g_object_new(GTK_TYPE_OVERLAY, "child", session->canvas, NULL);
     gtk_overlay_add_overlay(stage, minimap_new(session));
     gtk_overlay_add_overlay(stage, balance_card_new(session));
+    level_view_add(session);
     gtk_paned_set_start_child(split, GTK_WIDGET(stage));
-    page_set_content(
-        session->page,
-        COLUMN(0, toolbar_new(session, t), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL),
-               ROW(0, sidebar, gtk_separator_new(GTK_ORIENTATION_VERTICAL), GTK_WIDGET(split)),
-               gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), status_new(m, summary)),
-        GTK_WIDGET(session->canvas));
+    page_set_content(session->page,
+                     COLUMN(0, toolbar_new(session, t),
+                            gtk_separator_new(GTK_ORIENTATION_HORIZONTAL),
+                            ROW(0, sidebar_new(panes), gtk_separator_new(GTK_ORIENTATION_VERTICAL),
+                                GTK_WIDGET(split)),
+                            gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), status_new(m, summary)),
+                     GTK_WIDGET(session->canvas));
 
     g_signal_connect_swapped(session->canvas, "pointed", G_CALLBACK(show_cell), m);
     g_signal_connect_swapped(session->canvas, "failed", G_CALLBACK(show_failure), m);
