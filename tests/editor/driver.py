@@ -204,7 +204,11 @@ class Editor:
     def drag(self, *cells, button=1, holding=None, **how):
         """Presses on the first cell, jumps to each of the others and lets go. One cell makes a click."""
         self.focus()
-        first, *others = self.places(cells, **how)
+        self.drag_on_screen(self.places(cells, **how), button, holding)
+
+    def drag_on_screen(self, places, button=1, holding=None):
+        self.focus()
+        first, *others = places
         self.xdotool(*(["keydown", holding] if holding else []), "mousemove", *first, "mousedown", button,
                      *[word for place in others for word in ("mousemove", *place)], "mouseup", button,
                      *(["keyup", holding] if holding else []))
