@@ -67,7 +67,7 @@ static bool is_as_drawn(const checker *c, fell_point cell)
     return !is_altered;
 }
 
-static bool is_off_map(const checker *c, const fell_position *position,
+static bool is_off_map(const checker *c, const fell_wml_position *position,
                        const fell_coordinate *coordinate, int32_t size)
 {
     const int32_t last = position->kind == FELL_POSITION_UNIT ? size - 2 : size - 1;
@@ -102,7 +102,7 @@ static bool is_impassable(const checker *c, const fell_tag *unit, const fell_pal
            fell_terrain_set_footing(terrain, "fly", entry).cost >= FELL_IMPASSABLE;
 }
 
-static void check_cell(const checker *c, const fell_position *position, fell_point cell)
+static void check_cell(const checker *c, const fell_wml_position *position, fell_point cell)
 {
     const fell_tag *tag = position->tag;
     const size_t offset = fell_position_offset(position);
@@ -128,7 +128,7 @@ static void check_cell(const checker *c, const fell_position *position, fell_poi
              cell.x, cell.y, fell_entry_join(&entry).text);
 }
 
-static void check_position(void *user, const fell_position *position)
+static void check_position(void *user, const fell_wml_position *position)
 {
     const checker *c = user;
     const fell_rect bounds = c->board->bounds;

@@ -72,7 +72,7 @@ static fell_slice place_of(const planner *p, size_t offset)
     return fell_expansion_origin(&p->scenario->build->tree.expansion, offset);
 }
 
-static void claim_position(void *user, const fell_position *position)
+static void claim_position(void *user, const fell_wml_position *position)
 {
     planner *p = user;
     claim added = {place_of(p, fell_position_offset(position)),

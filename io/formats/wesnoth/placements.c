@@ -35,7 +35,7 @@ static void add_cells(const lister *l, const fell_wml_patch *patch, GArray *cell
     }
 }
 
-static void list_position(void *user, const fell_position *position)
+static void list_position(void *user, const fell_wml_position *position)
 {
     const lister *l = user;
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(fell_point));

@@ -17,7 +17,7 @@ typedef enum patch_fate {
 
 typedef struct relocator {
     const fell_expansion *expansion;
-    const fell_position *position;
+    const fell_wml_position *position;
     const fell_reshape *reshape;
     fell_relocation result;
 } relocator;
@@ -121,7 +121,7 @@ static patch_fate judge(relocator *r, const fell_wml_patch *patch)
 }
 
 /* Units cannot be in the border, so for these that is off the map too. */
-static bool is_about_units(const fell_position *position)
+static bool is_about_units(const fell_wml_position *position)
 {
     static const char *const tags[] = {"filter",  "filter_second", "have_unit", "teleport",
                                        "village", "move_unit",     NULL};
@@ -333,7 +333,7 @@ static void rewrite_lists(relocator *r)
 
 static void judge_kind(relocator *r)
 {
-    const fell_position *position = r->position;
+    const fell_wml_position *position = r->position;
     const bool turns = r->reshape->motion.mirrored || r->reshape->motion.turns;
     const bool is_raw = strcmp(fell_tag_text(position->tag, "alignment"), "raw") == 0;
     if (position->kind == FELL_POSITION_ANCHOR && (turns || (is_raw && !keeps_rows(r->reshape))))
@@ -345,7 +345,7 @@ static void judge_kind(relocator *r)
         stick(r, "this comparison would have to be turned around");
 }
 
-fell_relocation fell_position_relocate(const fell_tree *tree, const fell_position *position,
+fell_relocation fell_position_relocate(const fell_tree *tree, const fell_wml_position *position,
                                        const fell_reshape *reshape)
 {
     relocator r = {&tree->expansion, position, reshape, {.edits = fell_text_edits_create()}};

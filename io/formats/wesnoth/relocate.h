@@ -31,7 +31,7 @@ typedef struct fell_relocation {
 } fell_relocation;
 
 /* The caller takes the edits. */
-fell_relocation fell_position_relocate(const fell_tree *tree, const fell_position *position,
+fell_relocation fell_position_relocate(const fell_tree *tree, const fell_wml_position *position,
                                        const fell_reshape *reshape);
 
 #endif

@@ -62,7 +62,8 @@ static fell_status describe_pits(void *user, fell_block_task task, uint8_t *cell
     memset(levels, 0, tiling->cells * sizeof *levels);
     fell_stretch stretch;
     FELL_TRY(fell_river_network_read(s->network, &task, &stretch, err));
-    for (const fell_node *node = stretch.nodes; node < stretch.nodes + stretch.count; node++) {
+    for (const fell_river_node *node = stretch.nodes; node < stretch.nodes + stretch.count;
+         node++) {
         cells[node->at] |= cells[node->at] ? IS_FED : 0;
         levels[node->at] = node->level;
     }
@@ -80,7 +81,7 @@ static void dry_up(const fell_block_task *task, uint16_t *restrict water, uint16
     }
 }
 
-static unsigned river_marks(const fell_node *node)
+static unsigned river_marks(const fell_river_node *node)
 {
     unsigned marks = FELL_WATER_RIVER;
     for (uint32_t flow = node->flow;
@@ -94,7 +95,7 @@ static void wet_rivers(river_filler *s, const fell_stretch *stretch, uint16_t *w
 {
     uint64_t springs = 0;
     for (size_t i = 0; i < stretch->count; i++) {
-        const fell_node *node = &stretch->nodes[i];
+        const fell_river_node *node = &stretch->nodes[i];
         uint16_t *mark = &marks[node->at];
         if (node->end == FELL_END_SEA) {
             *mark &= FELL_LOCK_ANY;

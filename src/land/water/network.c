@@ -18,15 +18,15 @@ static fell_status pour(void *user, fell_block_task task, uint32_t *flows, fell_
     return t->given.pour(t->given.user, task, flows, err);
 }
 
-static fell_node node_at(const tracer *t, const fell_block_task *task, const fell_sums *sums,
-                         const fell_filled *window, uint32_t at)
+static fell_river_node node_at(const tracer *t, const fell_block_task *task, const fell_sums *sums,
+                               const fell_filled *window, uint32_t at)
 {
-    fell_node node = {at,
-                      .flow = sums->flows[at],
-                      window->heights[at],
-                      window->levels[at],
-                      .way = sums->courses[at] & FELL_COURSE_WAY,
-                      .is_head = true};
+    fell_river_node node = {at,
+                            .flow = sums->flows[at],
+                            window->heights[at],
+                            window->levels[at],
+                            .way = sums->courses[at] & FELL_COURSE_WAY,
+                            .is_head = true};
     const fell_point vertex = fell_block_task_point(task, at);
     if (sums->courses[at] & FELL_COURSE_OUTLET) {
         const bool is_edge = fell_is_outer(task->tiling->area, vertex);
@@ -50,11 +50,11 @@ static fell_node node_at(const tracer *t, const fell_block_task *task, const fel
 
 /* `numbers` has the node of each vertex that has one. */
 static fell_status link_nodes(const tracer *t, const fell_block_task *task, const uint32_t *numbers,
-                              fell_node *nodes, size_t count, fell_error *err)
+                              fell_river_node *nodes, size_t count, fell_error *err)
 {
     const fell_tiling *tiling = task->tiling;
     fell_gates *gates = &t->network->gates[task->block];
-    for (fell_node *node = nodes; node < nodes + count; node++) {
+    for (fell_river_node *node = nodes; node < nodes + count; node++) {
         const fell_point vertex = fell_block_task_point(task, node->at);
         if (fell_is_outer(task->own, vertex))
             t->rims[fell_rim_slot(tiling, vertex)] = (uint32_t)(node - nodes);
@@ -87,7 +87,8 @@ static fell_status take(void *user, fell_block_task *task, const fell_sums *sums
 
     fell_filled window;
     FELL_TRY(fell_basins_read(&t->network->drainage.basins, task, &window, err));
-    fell_node *nodes = fell_scratch_get(&t->network->scratch, task->worker, count * sizeof *nodes);
+    fell_river_node *nodes =
+        fell_scratch_get(&t->network->scratch, task->worker, count * sizeof *nodes);
     if (!nodes)
         return FELL_FAIL_MEMORY(err);
 
@@ -148,15 +149,16 @@ void fell_river_network_release(fell_river_network *network)
 fell_status fell_river_network_read(fell_river_network *network, const fell_block_task *task,
                                     fell_stretch *stretch, fell_error *err)
 {
-    const size_t count = network->nodes.slots[task->block].size / sizeof(fell_node);
+    const size_t count = network->nodes.slots[task->block].size / sizeof(fell_river_node);
     uint32_t *values = fell_scratch_get(&network->scratch, task->worker,
-                                        count * (sizeof(fell_node) + 2 * sizeof *values));
+                                        count * (sizeof(fell_river_node) + 2 * sizeof *values));
     if (!values)
         return FELL_FAIL_MEMORY(err);
 
     memset(values, 0, 2 * count * sizeof *values);
-    *stretch = (fell_stretch){network,        (fell_node *)(values + 2 * count),  count, values,
-                              values + count, .own = &network->gates[task->block]};
+    *stretch =
+        (fell_stretch){network,        (fell_river_node *)(values + 2 * count), count, values,
+                       values + count, .own = &network->gates[task->block]};
     FELL_TRY(fell_scratch_store_get(&network->nodes, task->block, stretch->nodes, err));
 
     const fell_blocks *blocks = &task->tiling->blocks;

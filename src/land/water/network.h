@@ -15,7 +15,7 @@ typedef enum fell_node_end {
     FELL_END_EDGE, /* Of the tiling. */
 } fell_node_end;
 
-typedef struct fell_node {
+typedef struct fell_river_node {
     uint32_t at;   /* In the window. */
     uint32_t next; /* A later node, or a gate. */
     uint32_t flow;
@@ -23,11 +23,11 @@ typedef struct fell_node {
     uint8_t end, way;
     uint8_t lower_side; /* For a diagonal way, the way to the lower of the two corners beside it. */
     bool is_head;
-} fell_node;
+} fell_river_node;
 
 /* Where a river leaves a block. */
 typedef struct fell_gate {
-    fell_node from;
+    fell_river_node from;
     fell_point vertex; /* Of that node. */
     uint32_t from_block, to_block, to_node;
     _Atomic uint32_t downward, upward; /* What the two blocks tell each other. Both start as 0. */
@@ -54,7 +54,7 @@ void fell_river_network_release(fell_river_network *network);
 /* A block's nodes, each before the one that it drains to. They last until the worker's next. */
 typedef struct fell_stretch {
     const fell_river_network *network;
-    fell_node *nodes;
+    fell_river_node *nodes;
     size_t count;
     uint32_t *downward, *upward; /* A value for each node, starting as 0. */
     fell_gates *own;

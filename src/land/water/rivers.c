@@ -37,7 +37,7 @@ static void sweep_beds(const void *user, const fell_stretch *s, size_t block)
     }
 
     for (size_t i = 0; i < s->count; i++) {
-        const fell_node *node = &s->nodes[i];
+        const fell_river_node *node = &s->nodes[i];
         const int32_t floor = fell_max(node->level - d->breach, fell_min(node->level, d->shore));
         const int32_t bed =
             fell_max(fell_min(node->height, UINT16_MAX - (int32_t)s->downward[i]), floor);
@@ -49,7 +49,7 @@ static void sweep_beds(const void *user, const fell_stretch *s, size_t block)
     }
 }
 
-static void cut(const fell_block_task *task, uint16_t *heights, const fell_node *node,
+static void cut(const fell_block_task *task, uint16_t *heights, const fell_river_node *node,
                 fell_point vertex, uint32_t depth)
 {
     const uint16_t bed = (uint16_t)(UINT16_MAX - depth);
@@ -78,7 +78,7 @@ static fell_status dig_block(void *user, fell_block_task *task, fell_error *err)
             values[i] &=
                 values[i] & FELL_MARK_GENERATED ? (uint16_t)~FELL_MARKS_SPRING : UINT16_MAX;
 
-    for (const fell_node *node = s.nodes; node < s.nodes + s.count; node++)
+    for (const fell_river_node *node = s.nodes; node < s.nodes + s.count; node++)
         if (node->is_head && node->end < FELL_END_SEA && !(values[node->at] & FELL_WATER_SPRING))
             values[node->at] |= FELL_MARKS_SPRING;
     FELL_TRY(fell_block_task_put(task, FELL_PLANE_LOCKS, values, err));

@@ -20,7 +20,7 @@ static uint32_t one_more(uint32_t run)
 }
 
 /* The value after the node's step, or 0 for a rapid. */
-static uint32_t step_down(const fell_node *from, uint32_t value, const fell_node *to)
+static uint32_t step_down(const fell_river_node *from, uint32_t value, const fell_river_node *to)
 {
     const int64_t excess =
         fell_max64(0, (value >> RUN_BITS) + (int64_t)STEP * (from->level - to->level) -
@@ -36,7 +36,8 @@ static void arrive(uint32_t *value, uint32_t other)
 }
 
 /* The calm steps from a node on. */
-static uint32_t run_from(const fell_stretch *s, const fell_node *from, uint32_t value, uint32_t to)
+static uint32_t run_from(const fell_stretch *s, const fell_river_node *from, uint32_t value,
+                         uint32_t to)
 {
     return step_down(from, value, &s->nodes[to]) ? one_more(s->upward[to]) : 0;
 }
@@ -64,7 +65,7 @@ void fell_sweep_ships(const void *user, const fell_stretch *stretch, size_t bloc
     const fell_stretch *s = stretch;
     meet_gates(s, block, true);
     for (size_t i = 0; i < s->count; i++) {
-        const fell_node *node = &s->nodes[i];
+        const fell_river_node *node = &s->nodes[i];
         if (node->end == FELL_END_NODE)
             arrive(&s->downward[node->next],
                    step_down(node, s->downward[i], &s->nodes[node->next]));
@@ -73,7 +74,7 @@ void fell_sweep_ships(const void *user, const fell_stretch *stretch, size_t bloc
     }
 
     for (size_t i = s->count; i-- > 0;) {
-        const fell_node *node = &s->nodes[i];
+        const fell_river_node *node = &s->nodes[i];
         if (node->end == FELL_END_NODE)
             s->upward[i] = run_from(s, node, s->downward[i], node->next);
         else if (node->end == FELL_END_GATE)

@@ -39,7 +39,7 @@ static bool has_digit(const char *value)
     return g_ascii_isdigit(value[*value == '-']);
 }
 
-static void visit(const position_search *f, fell_position position)
+static void visit(const position_search *f, fell_wml_position position)
 {
     g_autoptr(GArray) patches =
         fell_patches_parse(f->tree, position.axes[FELL_AXIS_X], position.axes[FELL_AXIS_Y]);
@@ -82,7 +82,7 @@ static void examine_axis(const position_search *f, const fell_tag *tag,
         doubt(f, FELL_DOUBT_ALWAYS, attribute,
               "this tag is not the game's, and may take a distance");
     } else if (!*prefix || g_strv_contains(position_prefixes, prefix)) {
-        fell_position position = {.kind = kind_of(tag, prefix), .tag = tag};
+        fell_wml_position position = {.kind = kind_of(tag, prefix), .tag = tag};
         position.axes[axis] = attribute;
         position.axes[1 - axis] = other;
         visit(f, position);
@@ -186,7 +186,7 @@ void fell_wml_scenario_visit(const fell_wml_scenario *scenario, const fell_tag *
         fell_variable_flow_visit(variables, visitor);
 }
 
-size_t fell_position_offset(const fell_position *position)
+size_t fell_position_offset(const fell_wml_position *position)
 {
     return position->axes[position->axes[FELL_AXIS_X] ? FELL_AXIS_X : FELL_AXIS_Y]->offset;
 }

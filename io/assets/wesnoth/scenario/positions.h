@@ -53,12 +53,12 @@ typedef enum fell_position_kind {
     FELL_POSITION_THRESHOLD, /* or that it must be above or below. */
 } fell_position_kind;
 
-typedef struct fell_position {
+typedef struct fell_wml_position {
     fell_position_kind kind;
     const fell_tag *tag;
     const fell_attribute *axes[FELL_AXES]; /* One may be NULL. */
     const GArray *patches;                 /* Of fell_wml_patch. */
-} fell_position;
+} fell_wml_position;
 
 /* When a thing that may hold a position matters. */
 typedef enum fell_doubt {
@@ -68,7 +68,7 @@ typedef enum fell_doubt {
 } fell_doubt;
 
 typedef struct fell_position_visitor {
-    void (*position)(void *user, const fell_position *position);
+    void (*position)(void *user, const fell_wml_position *position);
     /* For what holds or may hold positions that cannot be traced, such as Lua. May be NULL. */
     void (*doubt)(void *user, fell_doubt when, size_t offset, const char *reason);
     void *user;
@@ -95,6 +95,6 @@ bool fell_patch_rect(const fell_wml_patch *patch, fell_rect map, fell_rect *rect
 bool fell_patch_cell(const fell_wml_patch *patch, fell_point *cell);
 
 /* The offset of a position's first value. */
-size_t fell_position_offset(const fell_position *position);
+size_t fell_position_offset(const fell_wml_position *position);
 
 #endif

@@ -326,9 +326,9 @@ static void visit_use(const fell_variable_flow *flow, const variable_use *use,
     if (axis < 0 && !g_hash_table_contains(flow->coordinates, use->name))
         return;
 
-    fell_position position = {.kind = use->role == ROLE_THRESHOLD ? FELL_POSITION_THRESHOLD
-                                                                  : FELL_POSITION_VALUE,
-                              .tag = use->tag};
+    fell_wml_position position = {.kind = use->role == ROLE_THRESHOLD ? FELL_POSITION_THRESHOLD
+                                                                      : FELL_POSITION_VALUE,
+                                  .tag = use->tag};
     position.axes[MAX(axis, 0)] = use->attribute;
     g_autoptr(GArray) patches =
         fell_patches_parse(flow->tree, position.axes[FELL_AXIS_X], position.axes[FELL_AXIS_Y]);
