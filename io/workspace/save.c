@@ -267,8 +267,7 @@ static fell_status save_tiles(const save_job *whole, fell_error *err)
 }
 
 /* One layer is not the map. So the whole file is made, and opened again with all its layers. */
-static fell_status save_flattened(const save_job *job, const fell_save_options *options,
-                                  fell_error *err)
+static fell_status open_flattened(const save_job *job, fell_document **flattened, fell_error *err)
 {
     const fell_document *document = job->document;
     const fell_origin *origin = &document->origin;
@@ -284,15 +283,20 @@ static fell_status save_flattened(const save_job *job, const fell_save_options *
     FELL_TRY(write_to(&whole, &output, err));
 
     const fell_memory_file *text = &g_array_index(finished, fell_memory_file, 0);
-    g_autoptr(fell_document) flattened = NULL;
     const fell_open_options opening = {.load.format = origin->format->name,
                                        .assets = document->assets};
     const fell_status status = fell_document_read(
-        ctx, &(fell_file){origin->path, text->bytes, text->size}, &opening, &flattened, err);
+        ctx, &(fell_file){origin->path, text->bytes, text->size}, &opening, flattened, err);
     g_free(text->name);
     g_free(text->bytes);
-    return status == FELL_OK ? fell_document_save(ctx, flattened, job->writing.path, options, err)
-                             : status;
+    return status;
+}
+
+static bool must_flatten(const save_job *job)
+{
+    return job->document->origin.shows_layer &&
+           !fell_format_has(job->writing.format, FELL_HOLDS_LAYERS) &&
+           !fell_format_has(job->writing.format, FELL_WRITES_PICTURE);
 }
 
 fell_status fell_document_save_view(const fell_context *ctx, const fell_document *document,
@@ -301,9 +305,11 @@ fell_status fell_document_save_view(const fell_context *ctx, const fell_document
 {
     g_auto(save_job) job = {0};
     FELL_TRY(start_job(ctx, document, view, path, options, &job, err));
-    if (document->origin.shows_layer && !fell_format_has(job.writing.format, FELL_HOLDS_LAYERS) &&
-        !fell_format_has(job.writing.format, FELL_WRITES_PICTURE))
-        return save_flattened(&job, options, err);
+    if (must_flatten(&job)) {
+        g_autoptr(fell_document) flattened = NULL;
+        FELL_TRY(open_flattened(&job, &flattened, err));
+        return fell_document_save(ctx, flattened, job.writing.path, options, err);
+    }
     return job.options.heights.tile_side ? save_tiles(&job, err) : run_job(&job, err);
 }
 
@@ -382,6 +388,11 @@ fell_status fell_document_list_losses(const fell_context *ctx, const fell_docume
 {
     g_auto(save_job) job = {0};
     FELL_TRY(start_job(ctx, document, fell_map_view(document->map), path, options, &job, err));
+    if (must_flatten(&job)) {
+        g_autoptr(fell_document) flattened = NULL;
+        FELL_TRY(open_flattened(&job, &flattened, err));
+        return fell_document_list_losses(ctx, flattened, path, options, err);
+    }
     job.options.lossy = job.options.replacing == FELL_REPLACE_ANY;
 
     fell_error loss;

@@ -4,6 +4,7 @@
  * elsewhere, so the map is surveyed again until that settles.
  */
 #include "analyze/fairness.h"
+#include "land/envelope.h"
 #include "recipe/engine/play_grid.h"
 
 #include <fellmap/internal/entry.h>
