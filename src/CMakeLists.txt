@@ -128,15 +128,19 @@ add_library(fellmap
   recipe/clonk/zoom.c
   recipe/engine/play_grid.c
   recipe/engine/chains.c
+  recipe/engine/climate.c
   recipe/engine/distances.c
   recipe/engine/fields.c
   recipe/engine/figures.c
   recipe/engine/ground.c
   recipe/engine/layout.c
+  recipe/engine/levels.c
   recipe/engine/names.c
   recipe/engine/noise.c
+  recipe/engine/overview.c
   recipe/engine/parts.c
   recipe/engine/passes.c
+  recipe/engine/plains.c
   recipe/engine/patterns.c
   recipe/engine/prepare.c
   recipe/engine/roads.c
@@ -150,6 +154,7 @@ add_library(fellmap
   recipe/engine/symmetry.c
   recipe/engine/tracing.c
   recipe/engine/villages.c
+  recipe/engine/weather.c
   recipe/files.c
   recipe/generate.c
   recipe/language.c

@@ -17,4 +17,9 @@ static inline float fell_clampf(float value, float low, float high)
     return fell_minf(fell_maxf(value, low), high);
 }
 
+static inline float fell_blend(float from, float to, float share)
+{
+    return from + (to - from) * share;
+}
+
 #endif

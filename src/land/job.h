@@ -212,6 +212,8 @@ fell_status fell_job_make_rivers(fell_job *job, fell_error *err);
 fell_status fell_job_fill_pits(fell_job *job, fell_error *err);
 fell_status fell_job_erode(fell_job *job, fell_error *err);
 fell_status fell_job_carve(fell_job *job, fell_error *err);
+/* The same, where no stream falls by more than `steepest` steps a vertex. */
+fell_status fell_job_carve_within(fell_job *job, int32_t steepest, fell_error *err);
 fell_status fell_job_quake(fell_job *job, fell_error *err);
 
 /* For land that has no "before": floods what is low and meets the sea or the map's edge. The rivers

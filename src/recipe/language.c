@@ -57,6 +57,7 @@ const fell_attribute_info fell_attributes[FELL_ATTR_COUNT] = {
     [FELL_ATTR_RAIN] = {.name = "rain"},
     [FELL_ATTR_LAPSE] = {.name = "lapse"},
     [FELL_ATTR_LAND] = {.name = "land"},
+    [FELL_ATTR_GRADE] = {.name = "grade"},
 };
 
 const char *const fell_algorithm_names[FELL_ALGO_COUNT] = {
@@ -103,9 +104,10 @@ static uint64_t attributes_of(fell_object_kind kind)
         [FELL_OBJECT_OVERLAY] = BELOW(SET),
         [FELL_OBJECT_POINT] = ONLY(X) | ONLY(Y),
         [FELL_OBJECT_HEIGHT] =
-            BELOW(STRENGTH) & ~(ONLY(MATERIAL) | ONLY(TEXTURE) | ONLY(UNDERGROUND)),
-        [FELL_OBJECT_SEA] = ONLY(OF) | ONLY(LAND),
-        [FELL_OBJECT_ERODE] = ONLY(STRENGTH) | ONLY(SEED),
+            (BELOW(STRENGTH) & ~(ONLY(MATERIAL) | ONLY(TEXTURE) | ONLY(UNDERGROUND))) | ONLY(LAND) |
+            ONLY(GRADE),
+        [FELL_OBJECT_SEA] = ONLY(OF),
+        [FELL_OBJECT_ERODE] = ONLY(STRENGTH) | ONLY(GRADE) | ONLY(SEED),
         [FELL_OBJECT_RIVERS] = ONLY(CATCHMENT) | ONLY(BREACH),
         [FELL_OBJECT_STARTS] = ONLY(NUMBER) | ONLY(KEEP) | ONLY(CASTLE) | ONLY(MATERIAL) |
                                ONLY(WITHIN) | ONLY(OF) | ONLY(A) | ONLY(B) | ONLY(ROTATE) |

@@ -58,6 +58,7 @@ typedef enum fell_attr {
     FELL_ATTR_RAIN,
     FELL_ATTR_LAPSE,
     FELL_ATTR_LAND,
+    FELL_ATTR_GRADE,
     FELL_ATTR_COUNT,
 } fell_attr;
 

@@ -162,6 +162,8 @@ static void lint_extensions(lint_state *linter, const fell_object *object)
         [FELL_ALGO_SCATTER] = COUNT | SPACING | FALLOFF,
         [FELL_ALGO_HEIGHT] = WITHIN | FALLOFF,
         [FELL_ALGO_SLOPE] = WITHIN | FALLOFF,
+        [FELL_ALGO_TEMPERATURE] = WITHIN | FALLOFF,
+        [FELL_ALGO_RAIN] = WITHIN | FALLOFF,
         [FELL_ALGO_WATER] = OF | WITHIN | FALLOFF,
         [FELL_ALGO_TERRAIN] = OF | WITHIN | FALLOFF,
         [FELL_ALGO_REACH] = FALLOFF};

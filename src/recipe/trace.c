@@ -35,7 +35,7 @@ static bool is_shaper(const fell_object *object)
 {
     const uint32_t *has = object->assigned;
     return object->kind == FELL_OBJECT_SEA || object->kind == FELL_OBJECT_RIVERS ||
-           has[FELL_ATTR_SET] || has[FELL_ATTR_ADD] || has[FELL_ATTR_CAP];
+           has[FELL_ATTR_SET] || has[FELL_ATTR_ADD] || has[FELL_ATTR_CAP] || has[FELL_ATTR_LAND];
 }
 
 fell_status fell_trace_start(fell_trace *trace, const fell_recipe *recipe, int32_t width,

@@ -119,8 +119,10 @@ static fell_status draw_patch(fell_patch *patch, fell_error *err)
 {
     const fell_relief_options *options = &patch->renderer->relief->options;
     FELL_TRY(load(patch, FELL_PLANE_HEIGHT, patch->renderer->cell > 1, patch->heights, err));
-    if (options->tint == FELL_TINT_TERRAIN)
-        FELL_TRY(load(patch, FELL_PLANE_TERRAIN, 0, patch->cells, err));
+    if (options->tint == FELL_TINT_TERRAIN) {
+        FELL_TRY(load(patch, FELL_PLANE_TERRAIN, 3, patch->cells, err));
+        FELL_TRY(load(patch, FELL_PLANE_WATER, 3, patch->water, err));
+    }
     fell_relief_draw_ground(patch);
     if (options->contours)
         fell_relief_draw_contours(patch);

@@ -1,4 +1,5 @@
 /* The land itself: tints under light, and the lines and hatching that lie on it. */
+#include "base/memory.h"
 #include "render/relief.h"
 
 #define CONTOUR 0xFF6B4420U
@@ -55,6 +56,43 @@ static void dither_row(const fell_patch *patch, int32_t y, int32_t width, const 
     }
 }
 
+/* Half of each. */
+static inline uint32_t mean_color(uint32_t a, uint32_t b)
+{
+    return (a & b) + ((a ^ b) >> 1 & 0x7F7F7F7F);
+}
+
+/* Where a wet tile shows land, that is the bank of a dry one beside it. */
+static uint32_t land_tint(const fell_patch *patch, int32_t at)
+{
+    static const int32_t steps[] = {
+        0, 1, FELL_PATCH_STRIDE, FELL_PATCH_STRIDE + 1, -1, -FELL_PATCH_STRIDE};
+    for (size_t i = 0; i < FELL_COUNT(steps); i++)
+        if (!patch->water[at + steps[i]])
+            return patch->renderer->colors[patch->cells[at + steps[i]]];
+    return patch->renderer->colors[patch->cells[at]];
+}
+
+/* Half the tile's own, and half that of the four beside it. */
+static uint32_t soft_tint(const fell_patch *patch, int32_t at)
+{
+    const uint32_t across = mean_color(land_tint(patch, at - 1), land_tint(patch, at + 1));
+    const uint32_t down = mean_color(land_tint(patch, at - FELL_PATCH_STRIDE),
+                                     land_tint(patch, at + FELL_PATCH_STRIDE));
+    return mean_color(land_tint(patch, at), mean_color(across, down)) | 0xFF000000;
+}
+
+/* Bilinear between the centers of a tile and the eight around it, which come row by row. */
+static uint32_t tint_within(const uint32_t around[9], fell_tile_offset offset)
+{
+    const ptrdiff_t aside = offset.x < 0 ? -1 : 1;
+    const uint32_t *own = around + 4;
+    const uint32_t *other = offset.y < 0 ? own - 3 : own + 3;
+    const uint32_t near = fell_color_blend(*own, fell_color_faded(own[aside], fabsf(offset.x)));
+    const uint32_t far = fell_color_blend(*other, fell_color_faded(other[aside], fabsf(offset.x)));
+    return fell_color_blend(near, fell_color_faded(far, fabsf(offset.y)));
+}
+
 static void shade_row(const fell_patch *patch, int32_t y)
 {
     const fell_relief *relief = patch->renderer->relief;
@@ -72,7 +110,7 @@ static void shade_row(const fell_patch *patch, int32_t y)
     for (int32_t x = 0; x < width; x++) {
         const uint32_t tint = relief->options.tint == FELL_TINT_HEIGHT
                                   ? relief->tints[row.tints[x]]
-                                  : patch->renderer->colors[patch->cells[start + x]];
+                                  : soft_tint(patch, start + x);
         pixels[x] = fell_color_blend(tint, relief->lights[row.lights[x]]);
     }
 }
@@ -100,6 +138,10 @@ static void shade_plot(const fell_patch *patch, const fell_plot *plot)
         fell_corners_of(light_at_vertex(relief, at), light_at_vertex(relief, at + 1),
                         light_at_vertex(relief, at + FELL_PATCH_STRIDE),
                         light_at_vertex(relief, at + FELL_PATCH_STRIDE + 1));
+    uint32_t around[9] = {0};
+    for (int32_t i = 0; i < 9 && relief->options.tint == FELL_TINT_TERRAIN; i++)
+        around[i] = soft_tint(patch, plot->index + (i / 3 - 1) * FELL_PATCH_STRIDE + i % 3 - 1);
+
     for (int32_t y = 0; y < plot->part.height; y++) {
         uint32_t *row = fell_plot_row(plot, y);
         for (int32_t x = 0; x < plot->part.width; x++) {
@@ -110,7 +152,7 @@ static void shade_plot(const fell_patch *patch, const fell_plot *plot)
                                                      : bilinear(lights, offset);
             const uint32_t tint = relief->options.tint == FELL_TINT_HEIGHT
                                       ? relief->tints[tint_at(relief, land.value)]
-                                      : patch->renderer->colors[patch->cells[plot->index]];
+                                      : tint_within(around, offset);
             row[x] = fell_color_blend(tint, relief->lights[(int32_t)light]);
         }
     }

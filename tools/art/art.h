@@ -12,7 +12,8 @@ typedef color shader(const tile *t, int x, int y);
 typedef void decorator(tile *t);
 
 /* ground.c */
-shader meadow, sand, dunes, snowfield, soil, field, grass, desert, snow, dirt, farmland;
+shader meadow, sand, dunes, snowfield, soil, field, dry_grass, moss, grass, steppe, tundra, desert,
+    snow, dirt, farmland;
 /* water.c */
 shader open_water, deep_water, shallow_water, lake, river, canal, beach, marsh, swamp;
 /* rock.c */
@@ -23,7 +24,7 @@ int stone_at(const tile *t, int x, int y);
 color magma(double heat);
 /* square_ground.c */
 shader beach_layer, cave_layer, dirt_layer, swamp_layer, desert_layer, snow_layer;
-shader forest_layer, firn_layer, scree_layer;
+shader steppe_layer, tundra_layer, forest_layer, firn_layer, scree_layer;
 /* square_water.c */
 shader fresh_layer, canal_layer, shallow_layer, deep_layer;
 /* square_rock.c */

@@ -34,6 +34,41 @@ color grass(const tile *t, int x, int y)
     return depth < 1.6 ? sand(t, x, y) : depth < 2.8 ? 0xFFA4BA62 : meadow(t, x, y);
 }
 
+color dry_grass(const tile *t, int x, int y)
+{
+    static const color straws[] = {0xFFACAA5A, 0xFFB2AF5E, 0xFFB4B060, 0xFFBCB668};
+    const double density = 0.012;
+    if (speck(t, x, y, density, 70) || speck(t, x - 1, y + 1, density, 70) ||
+        speck(t, x + 1, y + 1, density, 70))
+        return 0xFF94944C;
+    if (speck(t, x, y, density, 71) || speck(t, x, y + 1, density, 71))
+        return 0xFFD0C67C;
+    return TONE(straws, varied(t, x, y, (point){4, 2}, 72));
+}
+
+color moss(const tile *t, int x, int y)
+{
+    static const color greens[] = {0xFF80906E, 0xFF889878, 0xFF8C9A7C, 0xFF909C80, 0xFF9A9C80};
+    const double density = 0.006;
+    if (speck(t, x, y, density, 73) || speck(t, x + 1, y, density, 73))
+        return 0xFFB8BCB4;
+    if (speck(t, x, y - 1, density, 73) || speck(t, x + 1, y - 1, density, 73))
+        return 0xFF687462;
+    return speck(t, x, y, 0.01, 74) ? 0xFF9C8464 : TONE(greens, varied(t, x, y, (point){4, 4}, 75));
+}
+
+color steppe(const tile *t, int x, int y)
+{
+    const double depth = frayed_depth(t, x, y);
+    return depth < 1.4 ? meadow(t, x, y) : depth < 2.8 ? 0xFF90AC52 : dry_grass(t, x, y);
+}
+
+color tundra(const tile *t, int x, int y)
+{
+    const double depth = frayed_depth(t, x, y);
+    return depth < 1.4 ? meadow(t, x, y) : depth < 2.8 ? 0xFF7CA060 : moss(t, x, y);
+}
+
 /* The light on ground that the wind has blown into ridges, from 0 to 1. They slant just so that
  * they meet those of the next cell. */
 static double drift(const tile *t, int x, int y, int seed)

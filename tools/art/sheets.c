@@ -53,6 +53,8 @@ static const terrain_art terrains[] = {
     {"bedrock", {bedrock_layer, .blob = VARIED_BLOB}, {.ground = bedrock}},
     {"cave", {cave_layer, .blob = VARIED_BLOB}, {.ground = cave}},
     {"dirt", {dirt_layer, .blob = VARIED_BLOB}, {.ground = dirt}},
+    {"steppe", {steppe_layer, .blob = VARIED_BLOB}, {.ground = steppe}},
+    {"tundra", {tundra_layer, .blob = VARIED_BLOB}, {.ground = tundra}},
     {"lava", {lava_layer, .blob = VARIED_BLOB}, {.ground = lava}},
     {"road-overlay", {.ground = paving}, {.ground = paving}},
     {"track-overlay", {.ground = trail}, {.ground = trail}},

@@ -40,6 +40,16 @@ color swamp_layer(const tile *t, int x, int y)
     return fade(marsh(t, x, y), 0x587C3C, frayed_depth(t, x, y, 4), 3);
 }
 
+color steppe_layer(const tile *t, int x, int y)
+{
+    return fade(dry_grass(t, x, y), 0xB4B060, frayed_depth(t, x, y, 5), 4);
+}
+
+color tundra_layer(const tile *t, int x, int y)
+{
+    return fade(moss(t, x, y), 0x8C9A7C, frayed_depth(t, x, y, 5), 4);
+}
+
 color desert_layer(const tile *t, int x, int y)
 {
     return fade(dunes(t, x, y), 0xE0C282, frayed_depth(t, x, y, 4), 3);

@@ -117,6 +117,8 @@ static void choose_synonyms(fell_tileset_terrain *t)
         {"Bedrock", "bedrock wall", 4, false},
         {"Cave", "cave floor", 14, false},
         {"Lava", "lava", 0, false},
+        {"Steppe", "steppe savanna", 1, false},
+        {"Tundra", "tundra", 13, false},
     };
     size_t count;
     const fell_terrain *terrains = fell_terrain_set_list(t->set, &count);

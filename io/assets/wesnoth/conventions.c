@@ -13,7 +13,8 @@ static const fell_synonym synonyms[] = {
     {"Track", "Rd"},      {"Bridge", "^Bw"},     {"Village", "Gg^Vh"}, {"Castle", "Ch"},
     {"Keep", "Kh"},       {"Bedrock", "Xu"},     {"Cave", "Uu"},       {"Dirt", "Rb"},
     {"Lava", "Ql"},       {"Edge", "_off^_usr"}, {"^Road", "Re"},      {"^Track", "Rd"},
-    {"^Bridge", "^Bw"},   {"^Trees", "^Fds"},    {"^Village", "^Vh"},  {NULL, NULL},
+    {"^Bridge", "^Bw"},   {"^Trees", "^Fds"},    {"^Village", "^Vh"},  {"Steppe", "Gd"},
+    {"Tundra", "Gll"},    {NULL, NULL},
 };
 
 static const char *version_with(const fell_terrain_set *set, const fell_palette_entry *entry)

@@ -44,6 +44,7 @@ typedef struct fell_summing {
     /* Gets each block once, with all that drains through each vertex. */
     fell_status (*take)(void *user, fell_block_task *task, const fell_sums *sums, fell_error *err);
     void *user;
+    bool is_dense; /* `pour` wets most vertices, and not just a few springs. */
 } fell_summing;
 
 fell_status fell_drainage_sum(fell_drainage *drainage, const fell_summing *summing,

@@ -103,7 +103,8 @@ static void run_down(const adder *a, const fell_block_task *task, fell_sums *res
 {
     fell_sums sums = *result;
     const size_t heads = sums.count =
-        (a->summing->pour ? list_wet_heads : list_heads)(task, result, pending);
+        (a->summing->pour && !a->summing->is_dense ? list_wet_heads : list_heads)(task, result,
+                                                                                  pending);
     int32_t steps[FELL_WAYS];
     memcpy(steps, task->tiling->steps, sizeof steps);
     for (size_t head = 0, done = heads; head < heads;) {

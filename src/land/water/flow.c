@@ -58,7 +58,8 @@ fell_status fell_flow_create(const fell_context *ctx, const fell_view *view, int
     if (status == FELL_OK)
         status = fell_scratch_store_open(view, fell_blocks_count(&made->chunks), &made->store, err);
     if (status == FELL_OK)
-        status = fell_drainage_sum(&drainage, &(fell_summing){NULL, keep_block, made}, err);
+        status =
+            fell_drainage_sum(&drainage, &(fell_summing){.take = keep_block, .user = made}, err);
     fell_drainage_release(&drainage);
     if (status == FELL_OK)
         *flow = made;

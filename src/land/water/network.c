@@ -129,8 +129,9 @@ fell_status fell_river_network_trace(fell_river_network *network, fell_summing s
                 fell_alloc(allocator, fell_rim_count(tiling), sizeof *t.rims)};
     const fell_status status =
         network->gates && network->requests && t.rims
-            ? fell_drainage_sum(&network->drainage,
-                                &(fell_summing){summing.pour ? pour : NULL, take, &t}, err)
+            ? fell_drainage_sum(
+                  &network->drainage,
+                  &(fell_summing){summing.pour ? pour : NULL, take, &t, summing.is_dense}, err)
             : FELL_FAIL_MEMORY(err);
     for (size_t block = 0; status == FELL_OK && block < tiling->count; block++)
         for (size_t i = 0; i < network->gates[block].count; i++)

@@ -14,6 +14,7 @@ enum {
 
 typedef struct digger {
     fell_job *job;
+    const fell_runoff *runoff;
     int32_t breach;
     int32_t shore; /* Below which no bed is cut. */
     fell_river_network network;
@@ -98,12 +99,33 @@ static fell_status dig_block(void *user, fell_block_task *task, fell_error *err)
     return fell_block_task_put(task, FELL_PLANE_HEIGHT, values, err);
 }
 
+/* A vertex gives a whole number, so the shares are dithered. Then no sum grows beyond the usual. */
+static fell_status pour_rain(void *user, fell_block_task task, uint32_t *flows, fell_error *err)
+{
+    static const uint8_t bayer[4][4] = {
+        {0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
+    (void)err;
+    const fell_runoff *runoff = ((const digger *)user)->runoff;
+    const fell_rect own = task.own;
+    for (int32_t y = own.y; y < own.y + own.height; y++) {
+        const uint8_t *nodes = runoff->nodes + (size_t)(y / runoff->step) * (size_t)runoff->width;
+        uint32_t *row = flows + fell_block_task_row(&task, y - own.y);
+        for (int32_t x = own.x, node = x / runoff->step; x < own.x + own.width; node++)
+            for (const int32_t end = fell_min((node + 1) * runoff->step, own.x + own.width);
+                 x < end; x++)
+                *row++ = (uint32_t)(nodes[node] + bayer[y & 3][x & 3]) / FELL_MEAN_RUNOFF;
+    }
+    return FELL_OK;
+}
+
 static fell_status dig(digger *d, uint32_t catchment, fell_error *err)
 {
     const fell_job *job = d->job;
     fell_drainage *drainage = &d->network.drainage;
     FELL_TRY(fell_drainage_find(job->ctx, job->after, job->block_side, NULL, drainage, err));
-    FELL_TRY(fell_river_network_trace(&d->network, (fell_summing){0}, catchment, err));
+    const fell_summing summing = {
+        .pour = d->runoff ? pour_rain : NULL, .user = d, .is_dense = true};
+    FELL_TRY(fell_river_network_trace(&d->network, summing, catchment, err));
     if (d->breach > 0)
         FELL_TRY(fell_river_network_relax(&d->network, sweep_beds, d, err));
     return fell_tiling_run(&drainage->tiling,
@@ -111,7 +133,7 @@ static fell_status dig(digger *d, uint32_t catchment, fell_error *err)
                            err);
 }
 
-fell_status fell_job_make_rivers(fell_job *job, fell_error *err)
+fell_status fell_job_make_rivers_of(fell_job *job, const fell_runoff *runoff, fell_error *err)
 {
     const fell_order *order = job->order;
     if (order->catchment > 0 && order->catchment < MIN_CATCHMENT)
@@ -122,7 +144,7 @@ fell_status fell_job_make_rivers(fell_job *job, fell_error *err)
 
     const int64_t default_catchment = fell_min64(
         DEFAULT_CATCHMENT, (int64_t)job->vertices.width * job->vertices.height / SHARE_OF_MAP);
-    digger d = {job, order->breach ? fell_max(order->breach, 0) : FELL_MAX_STEP,
+    digger d = {job, runoff, order->breach ? fell_max(order->breach, 0) : FELL_MAX_STEP,
                 .shore = fell_has_sea(job->after) ? FELL_SEA_LEVEL : 0};
     fell_changed moved = {0};
     fell_status status =
@@ -139,4 +161,9 @@ fell_status fell_job_make_rivers(fell_job *job, fell_error *err)
     FELL_TRY(fell_land_repair(job->ctx, job->edit, FELL_REPAIR_CUT, &(fell_repairs){0}, err));
     FELL_TRY(fell_job_confine(job, FELL_LOCK_ANY & ~(FELL_LOCK_SHORE | FELL_LOCK_RIVER), err));
     return fell_job_settle(job, NULL, err);
+}
+
+fell_status fell_job_make_rivers(fell_job *job, fell_error *err)
+{
+    return fell_job_make_rivers_of(job, NULL, err);
 }

@@ -38,6 +38,18 @@ static inline uint16_t fell_tile_center(uint16_t a, uint16_t b, uint16_t c, uint
 /* Dries the sea that rose out of it in `changed`, and floods what it can reach from there now. */
 fell_status fell_job_spread_sea(fell_job *job, const fell_changed *changed, fell_error *err);
 
+#define FELL_MEAN_RUNOFF 16
+
+/* How much water each vertex gives, from a grid with a node at every `step`th one. */
+typedef struct fell_runoff {
+    const uint8_t *nodes;
+    int32_t step, width;
+} fell_runoff;
+
+/* As fell_job_make_rivers, where a catchment counts water and not vertices. `runoff` may be NULL.
+ */
+fell_status fell_job_make_rivers_of(fell_job *job, const fell_runoff *runoff, fell_error *err);
+
 /* Lets the water of all springs run anew, in place of all rivers and lakes. */
 fell_status fell_job_settle_rivers(fell_job *job, fell_error *err);
 /* Lets the water run from the springs in `around` that the order has added. */

@@ -35,6 +35,7 @@ typedef struct carver {
     const fell_job *job;
     fell_point corner;
     float strength; /* 1 by default. */
+    int32_t steepest;
     int32_t finest; /* The step of the last level. */
     level done, next;
     fell_blocks blocks;
@@ -151,7 +152,7 @@ static fell_status carve_nodes(carver *c, int worker, fell_rect nodes, fell_heig
                                   .is_whole = is_first,
                                   .is_finest = step == c->finest,
                                   .power = c->strength * power,
-                                  .steepest = (float)(step * STEEPEST)};
+                                  .steepest = (float)(step * c->steepest)};
     return fell_streams_carve(c->job->ctx, &streams, room, err);
 }
 
@@ -272,7 +273,7 @@ static fell_status carve(carver *c, fell_error *err)
                           err);
 }
 
-fell_status fell_job_carve(fell_job *job, fell_error *err)
+fell_status fell_job_carve_within(fell_job *job, int32_t steepest, fell_error *err)
 {
     const int32_t strength = job->order->strength ? job->order->strength : 100;
     if (strength < 0 || strength > FELL_MAX_STRENGTH)
@@ -280,7 +281,7 @@ fell_status fell_job_carve(fell_job *job, fell_error *err)
                          FELL_MAX_STRENGTH);
 
     carver c = {job, fell_view_blocks(job->before, FELL_PLANE_HEIGHT, FELL_PATCH, NULL).corner,
-                .strength = (float)strength / 100};
+                .strength = (float)strength / 100, .steepest = fell_clamp(steepest, 1, STEEPEST)};
     c.sheets.allocator = c.samples.allocator = c.room.allocator = job->allocator;
 
     const fell_status status = carve(&c, err);
@@ -294,4 +295,9 @@ fell_status fell_job_carve(fell_job *job, fell_error *err)
     FELL_TRY(fell_land_repair(job->ctx, job->edit, FELL_REPAIR_CUT, &(fell_repairs){0}, err));
     FELL_TRY(fell_job_confine(job, FELL_LOCK_ANY & ~(FELL_LOCK_SHORE | FELL_LOCK_RIVER), err));
     return fell_job_settle(job, NULL, err);
+}
+
+fell_status fell_job_carve(fell_job *job, fell_error *err)
+{
+    return fell_job_carve_within(job, STEEPEST, err);
 }

@@ -11,11 +11,6 @@ typedef struct fell_height_grid {
     float *values;
 } fell_height_grid;
 
-static inline float fell_blend(float from, float to, float share)
-{
-    return from + (to - from) * share;
-}
-
 /* What a grid must cover for one of twice the detail to cover `area`. */
 fell_rect fell_height_grid_source(fell_rect area);
 /* What that one then covers. */

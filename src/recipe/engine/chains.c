@@ -28,7 +28,7 @@ static void combine(fell_operator joined_by, const float *hits, float *restrict 
 static void lift(fell_mapgen_tile *tile, const fell_part *part, const float *strengths)
 {
     const float set = fell_part_number(tile->m, part, FELL_ATTR_SET, 0);
-    const float add = fell_part_number(tile->m, part, FELL_ATTR_ADD, 0);
+    const float add = part->rise;
     const float cap = fell_part_number(tile->m, part, FELL_ATTR_CAP, 0);
     float *restrict heights = tile->raised;
     if (fell_part_has(part, FELL_ATTR_SET))

@@ -26,6 +26,7 @@ void fell_tile_start(fell_mapgen_tile *tile, const fell_mapgen *m, const fell_vi
                               fell_min(grid.height - corner.y, FELL_TILE_SIDE)};
     tile->is_soft = lattice->is_vertices;
     tile->has_terrain = tile->has_heights = tile->has_slopes = tile->has_water = false;
+    tile->has_temperatures = tile->has_rains = false;
 
     float lifts[FELL_TILE_SIDE];
     for (int32_t x = 0; x < FELL_TILE_SIDE; x++) {
@@ -161,5 +162,24 @@ fell_status fell_tile_load(fell_mapgen_tile *tile, fell_algorithm algorithm, fel
         FELL_TRY(load_heights(tile, err));
     if (!tile->has_slopes && algorithm == FELL_ALGO_SLOPE)
         load_slopes(tile);
+    if (algorithm == FELL_ALGO_RAIN ? !tile->has_rains
+                                    : algorithm == FELL_ALGO_TEMPERATURE && !tile->has_temperatures)
+        fell_tile_load_climate(tile, algorithm == FELL_ALGO_RAIN);
     return !tile->has_water && algorithm == FELL_ALGO_WATER ? load_water(tile, err) : FELL_OK;
+}
+
+const float *fell_tile_values_of(const fell_mapgen_tile *tile, fell_algorithm algorithm)
+{
+    switch (algorithm) {
+    case FELL_ALGO_HEIGHT:
+        return tile->heights;
+    case FELL_ALGO_SLOPE:
+        return tile->slopes;
+    case FELL_ALGO_TEMPERATURE:
+        return tile->temperatures;
+    case FELL_ALGO_RAIN:
+        return tile->rains;
+    default:
+        return tile->depths;
+    }
 }

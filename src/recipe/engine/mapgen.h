@@ -78,7 +78,8 @@ struct fell_part {
 
     /* What is worked out just before it is drawn, and freed after. */
     bool is_prepared;
-    float low, high;   /* Of noise, height or slope. */
+    float low, high;   /* Of noise, or of what it selects. */
+    float rise;        /* What a height layer adds at full strength. */
     fell_coarse grid;  /* Of `bits` or `distances`. */
     uint8_t *bits;     /* Of a border. */
     float *distances;  /* In pixels. */
@@ -121,6 +122,17 @@ typedef struct fell_images {
     fell_motion motions[FELL_MAX_IMAGES];
 } fell_images;
 
+/* Values at every so many vertices of the land. */
+typedef struct fell_climate {
+    fell_coarse grid;
+    fell_vec2 pitch; /* From node to node, in pixels. */
+    /* As they would be at the sea's level, in degrees Celsius and in millimeters a year. NULL until
+     * the step has run. */
+    float *temperatures, *rains;
+    float cooling, wetting; /* For each meter above it: in degrees, and as a share of the rain. */
+    uint8_t *runoff; /* The rain that falls at each node, where the mean is FELL_MEAN_RUNOFF. */
+} fell_climate;
+
 typedef struct fell_mapgen {
     const fell_context *ctx;
     fell_allocator allocator;
@@ -141,6 +153,7 @@ typedef struct fell_mapgen {
     fell_lattice cells, vertices; /* Of `map`. */
     fell_sample *samples;         /* For each cell, once the land is sampled. */
     bool awaits_sea;
+    fell_climate climate;
     size_t prepared_bytes;
 } fell_mapgen;
 
@@ -214,6 +227,8 @@ fell_vec2 fell_mapgen_image(const fell_mapgen *m, int image, fell_vec2 at);
  */
 fell_status fell_mapgen_mirror(const fell_mapgen *m, fell_edit *edit, fell_plane plane,
                                fell_error *err);
+/* The motions of the symmetry for the land's vertices. */
+fell_images fell_mapgen_vertex_images(const fell_mapgen *m);
 /* Takes the cells without a full set of images out of play, and copies nothing from then on. `step`
  * is NULL at the recipe's end. */
 fell_status fell_mapgen_end_symmetry(fell_mapgen *m, const fell_part *step, fell_error *err);
@@ -224,6 +239,15 @@ fell_status fell_mapgen_paint(fell_mapgen *m, fell_part *first, const fell_part 
                               fell_error *err);
 fell_status fell_mapgen_raise(fell_mapgen *m, fell_part *first, const fell_part *end,
                               fell_error *err);
+
+/* weather.c: the steps `erode` and `rivers`. */
+fell_status fell_mapgen_weather(fell_mapgen *m, const fell_part *step, fell_error *err);
+/* Ends a tool that has shaped the land: makes that symmetric and legal. */
+fell_status fell_mapgen_finish_land(const fell_mapgen *m, fell_edit *edit, fell_error *err);
+
+/* climate.c, plains.c */
+fell_status fell_mapgen_find_climate(fell_mapgen *m, const fell_part *step, fell_error *err);
+fell_status fell_mapgen_lay_plains(fell_mapgen *m, const fell_part *step, fell_error *err);
 
 /* sample.c: replaces the land by cells of the finished size. */
 fell_status fell_mapgen_sample(fell_mapgen *m, const fell_view *land, fell_error *err);

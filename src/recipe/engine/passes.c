@@ -207,8 +207,7 @@ static fell_status raise_land(fell_job *job, fell_error *err)
     pass_runner *p = job->order->user;
     p->edit = job->edit;
     FELL_TRY(run_pass(p, err));
-    FELL_TRY(fell_mapgen_mirror(p->m, p->edit, FELL_PLANE_HEIGHT, err));
-    return fell_land_repair(job->ctx, job->edit, FELL_REPAIR_CUT, &(fell_repairs){0}, err);
+    return fell_mapgen_finish_land(p->m, job->edit, err);
 }
 
 static fell_status run_batch(pass_runner *p, fell_error *err)

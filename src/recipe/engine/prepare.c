@@ -1,13 +1,11 @@
 /* What layers need to know of the whole map before any tile of them can be drawn. */
 #include "recipe/engine/tile.h"
 
-#include <stdatomic.h>
 #include <string.h>
 
 enum {
     MAX_PREPARED_MIB = 512,
     MAX_MASK = 1 << 24,
-    MAX_HISTOGRAM_SAMPLES = 1 << 18,
 };
 
 fell_status fell_part_keep(fell_mapgen *m, const fell_part *part, size_t bytes, void *pointer,
@@ -37,7 +35,7 @@ void fell_part_release(fell_mapgen *m, fell_part *part)
     part->is_prepared = false;
 }
 
-static int32_t step_for(const fell_lattice *lattice, size_t max)
+int32_t fell_lattice_step_for(const fell_lattice *lattice, size_t max)
 {
     int32_t step = 1;
     while (fell_coarse_count(fell_coarse_of(lattice, step)) > max)
@@ -96,73 +94,11 @@ fell_status fell_part_surroundings(const fell_mapgen *m, const fell_lattice *lat
                                    const fell_part *part, fell_coarse *grid, uint8_t **mask,
                                    fell_error *err)
 {
-    *grid = fell_coarse_of(lattice, step_for(lattice, MAX_MASK));
+    *grid = fell_coarse_of(lattice, fell_lattice_step_for(lattice, MAX_MASK));
     *mask = fell_alloc(&m->allocator, fell_coarse_count(*grid), 1);
     return *mask ? fell_mapgen_visit(m, lattice, grid->step, mask_tile,
                                      &(masker){part, *grid, *mask}, err)
                  : FELL_FAIL_MEMORY(err);
-}
-
-typedef struct histogram {
-    fell_algorithm algorithm;
-    _Atomic uint32_t *counts; /* By tenths. */
-} histogram;
-
-static fell_status count_tile(void *user, fell_mapgen_tile *tile, fell_error *err)
-{
-    const histogram *c = user;
-    FELL_TRY(fell_tile_load(tile, c->algorithm, err));
-    FELL_TRY(fell_tile_load(tile, FELL_ALGO_WATER, err));
-    const float *values = c->algorithm == FELL_ALGO_HEIGHT ? tile->heights : tile->slopes;
-    for (int32_t y = 0; y < tile->size.y; y++)
-        for (int32_t i = y * FELL_TILE_SIDE, end = i + tile->size.x; i < end; i++)
-            if (!tile->water[i])
-                atomic_fetch_add(&c->counts[(int32_t)fell_minf(values[i] * 10 + 0.5F, UINT16_MAX)],
-                                 1);
-    return FELL_OK;
-}
-
-/* The value that so many percent of the dry land stay below. */
-static float rank_of(const histogram *c, float percent)
-{
-    uint64_t total = 0;
-    for (size_t i = 0; i <= UINT16_MAX; i++)
-        total += c->counts[i];
-    const double wanted = (double)total * percent / 100;
-    size_t value = 0;
-    for (uint64_t sum = c->counts[0]; value < UINT16_MAX && (double)sum < wanted;)
-        sum += c->counts[++value];
-    return percent <= 0 ? -FELL_FAR : percent >= 100 ? FELL_FAR : ((float)value + 0.5F) / 10;
-}
-
-static bool has_rank(const fell_mapgen *m, const fell_part *part)
-{
-    return (part->algorithm == FELL_ALGO_HEIGHT || part->algorithm == FELL_ALGO_SLOPE) &&
-           (fell_part_is_percent(m, part, FELL_ATTR_A) ||
-            fell_part_is_percent(m, part, FELL_ATTR_B));
-}
-
-static fell_status find_range(const fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
-                              fell_error *err)
-{
-    part->low = fell_part_number(m, part, FELL_ATTR_A, -FELL_FAR);
-    part->high = fell_part_number(m, part, FELL_ATTR_B, FELL_FAR / 4);
-    if (!has_rank(m, part))
-        return FELL_OK;
-
-    histogram c = {part->algorithm,
-                   fell_alloc_zeroed(&m->allocator, UINT16_MAX + 1, sizeof *c.counts)};
-    /* A slope between places that are far apart would be too gentle. */
-    const int32_t step =
-        part->algorithm == FELL_ALGO_SLOPE ? 1 : step_for(lattice, MAX_HISTOGRAM_SAMPLES);
-    const fell_status status =
-        c.counts ? fell_mapgen_visit(m, lattice, step, count_tile, &c, err) : FELL_FAIL_MEMORY(err);
-    if (status == FELL_OK && fell_part_is_percent(m, part, FELL_ATTR_A))
-        part->low = rank_of(&c, part->low);
-    if (status == FELL_OK && fell_part_is_percent(m, part, FELL_ATTR_B))
-        part->high = rank_of(&c, part->high);
-    fell_free(&m->allocator, (void *)c.counts);
-    return status;
 }
 
 static fell_status gauge_noise(const fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
@@ -195,6 +131,12 @@ static fell_status prepare_part(fell_mapgen *m, const fell_lattice *lattice, fel
     if (part->algorithm == FELL_ALGO_WATER && m->awaits_sea)
         (void)FELL_PART_FAIL(m, part, FELL_ATTR_ALGORITHM, FELL_OK, "put a 'sea' step above it",
                              &warning, "the sea comes only after this layer");
+    if ((part->algorithm == FELL_ALGO_TEMPERATURE || part->algorithm == FELL_ALGO_RAIN) &&
+        !m->climate.rains)
+        return FELL_PART_FAIL(m, part, FELL_ATTR_ALGORITHM, FELL_ERROR_INPUT,
+                              "put a 'climate' step above it", err, "the land has no climate yet");
+    part->rise = fell_part_number(m, part, FELL_ATTR_ADD, 0);
+
     switch (part->algorithm) {
     case FELL_ALGO_NOISE:
     case FELL_ALGO_RIDGES:
@@ -209,7 +151,7 @@ static fell_status prepare_part(fell_mapgen *m, const fell_lattice *lattice, fel
     default:
         if (part->algorithm < FELL_ALGO_HEIGHT)
             return FELL_OK;
-        FELL_TRY(find_range(m, lattice, part, err));
+        FELL_TRY(fell_part_find_range(m, lattice, part, err));
         if (part->algorithm == FELL_ALGO_REACH)
             return fell_part_measure_reach(m, part, err);
         return fell_part_size(m, part, FELL_ATTR_WITHIN, 0) > 0
@@ -238,7 +180,7 @@ fell_status fell_part_prepare(fell_mapgen *m, const fell_lattice *lattice, fell_
 fell_status fell_chain_prepare(fell_mapgen *m, const fell_lattice *lattice, fell_part *first,
                                fell_error *err)
 {
-    const fell_part *last = fell_chain_end(first);
+    fell_part *last = fell_chain_end(first);
     for (int is_scatter = 0; is_scatter < 2; is_scatter++) {
         for (fell_part *part = first; part != last->next; part = part->next) {
             if ((part->algorithm == FELL_ALGO_SCATTER) == is_scatter)
@@ -247,6 +189,7 @@ fell_status fell_chain_prepare(fell_mapgen *m, const fell_lattice *lattice, fell
                 FELL_TRY(prepare_children(m, lattice, part, err));
         }
     }
+    FELL_TRY(fell_part_find_rise(m, lattice, last, err));
     return last->group ? FELL_OK : prepare_children(m, lattice, last, err);
 }
 
@@ -259,10 +202,11 @@ bool fell_chain_looks_around(const fell_mapgen *m, const fell_part *first)
         const fell_algorithm algorithm = at->algorithm;
         const bool is_in_heights = last->object->kind == FELL_OBJECT_HEIGHT;
         if (algorithm == FELL_ALGO_BORDER || algorithm == FELL_ALGO_SCATTER ||
-            algorithm == FELL_ALGO_REACH ||
+            algorithm == FELL_ALGO_REACH || fell_part_has(at, FELL_ATTR_LAND) ||
+            fell_part_has(at, FELL_ATTR_GRADE) ||
             (algorithm >= FELL_ALGO_HEIGHT && fell_part_has(at, FELL_ATTR_WITHIN)) ||
-            (is_in_heights &&
-             (algorithm == FELL_ALGO_SLOPE || algorithm == FELL_ALGO_WATER || has_rank(m, at))))
+            (is_in_heights && (algorithm == FELL_ALGO_SLOPE || algorithm == FELL_ALGO_WATER ||
+                               fell_part_has_rank(m, at))))
             return true;
     }
     return false;

@@ -33,6 +33,7 @@ static const struct {
     {FELL_ATTR_RAIN, true, 1, 10000},
     {FELL_ATTR_LAPSE, true, 0, 1000},
     {FELL_ATTR_LAND, false, 1, 99},
+    {FELL_ATTR_GRADE, false, 0.1, 1000},
 };
 
 static fell_status check_numbers(const fell_mapgen *m, const fell_part *part, fell_error *err)

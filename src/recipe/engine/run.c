@@ -6,13 +6,6 @@
 
 #include <string.h>
 
-#define DEFAULT_CATCHMENT 0.15F /* In percent of the map. */
-
-enum {
-    MIN_CATCHMENT = 16,
-    CELLS_FOR_A_RIVER = 25, /* At least, where the land is sampled. */
-};
-
 fell_status fell_mapgen_create_map(const fell_mapgen *m, const fell_lattice *cells,
                                    const fell_palette_entry *fill, fell_map **map, fell_error *err)
 {
@@ -136,40 +129,6 @@ static fell_status pour_sea(fell_mapgen *m, const fell_part *step, fell_error *e
                               err);
 }
 
-static fell_status carve(fell_job *job, fell_error *err)
-{
-    const fell_mapgen *m = job->order->user;
-    FELL_TRY(fell_job_carve(job, err));
-    if (m->images.count == 1)
-        return FELL_OK;
-    FELL_TRY(fell_mapgen_mirror(m, job->edit, FELL_PLANE_HEIGHT, err));
-    return fell_land_repair(job->ctx, job->edit, FELL_REPAIR_CUT, &(fell_repairs){0}, err);
-}
-
-static fell_status weather(fell_mapgen *m, const fell_part *step, fell_error *err)
-{
-    const float vertices = (float)m->world.x * (float)m->world.y;
-    const float pixels = m->extent.x * m->extent.y;
-    const float share =
-        fell_part_length(m, step, FELL_ATTR_CATCHMENT, pixels, DEFAULT_CATCHMENT / 100 * pixels) /
-        pixels;
-    const float min =
-        m->is_sampled ? CELLS_FOR_A_RIVER / ((float)m->target.width * (float)m->target.height) : 0;
-    const int32_t breach = (int32_t)(fell_part_number(m, step, FELL_ATTR_BREACH, 10) * 10 + 0.5F);
-    const fell_order order = {
-        FELL_TOOL_RIVERS,
-        .catchment = (uint32_t)fell_clampf(fell_maxf(share, min) * vertices, MIN_CATCHMENT, 4e9F),
-        .breach = breach ? breach : FELL_NO_BREACH,
-        .seed = (uint32_t)step->seed,
-        .strength = (int32_t)fell_part_number(m, step, FELL_ATTR_STRENGTH, 100),
-        .terrain = m->options.terrain,
-        .user = m};
-    fell_edit *edit;
-    FELL_TRY(fell_land_form(m->ctx, m->map, &order,
-                            step->object->kind == FELL_OBJECT_ERODE ? carve : NULL, &edit, err));
-    return fell_mapgen_commit(m->map, edit, FELL_OK, err);
-}
-
 static fell_object_kind kind_of(fell_part *chain)
 {
     return fell_chain_end(chain)->object->kind;
@@ -208,10 +167,10 @@ static fell_status run_step(fell_mapgen *m, fell_part *first, const fell_part *e
                               "move it below the last layer or step that shapes the land", err,
                               "'%s' needs the cells that the land is sampled down to",
                               fell_object_names[kind]);
-    if (kind == FELL_OBJECT_RIVERS && m->awaits_sea)
+    if (fell_is_land_step(kind) && kind >= FELL_OBJECT_RIVERS && m->awaits_sea)
         return FELL_PART_FAIL(m, first, FELL_ATTR_X, FELL_ERROR_INPUT,
-                              "move the 'sea' step above it", err,
-                              "rivers need the sea to be there first");
+                              "move the 'sea' step above it", err, "%s the sea to be there first",
+                              kind == FELL_OBJECT_RIVERS ? "rivers need" : "this step needs");
 
     switch (kind) {
     case FELL_OBJECT_HEIGHT:
@@ -220,7 +179,11 @@ static fell_status run_step(fell_mapgen *m, fell_part *first, const fell_part *e
         return pour_sea(m, first, err);
     case FELL_OBJECT_ERODE:
     case FELL_OBJECT_RIVERS:
-        return weather(m, first, err);
+        return fell_mapgen_weather(m, first, err);
+    case FELL_OBJECT_CLIMATE:
+        return fell_mapgen_find_climate(m, first, err);
+    case FELL_OBJECT_PLAINS:
+        return fell_mapgen_lay_plains(m, first, err);
     case FELL_OBJECT_STARTS:
         return fell_mapgen_place_starts(m, first, err);
     case FELL_OBJECT_ROADS:
@@ -320,7 +283,8 @@ fell_status fell_engine_generate(const fell_context *ctx, const fell_recipe *rec
         status = make(&m, err);
     *map = status == FELL_OK ? m.map : NULL;
     fell_map_destroy(status == FELL_OK ? NULL : m.map);
-    FELL_FREE_ALL(&m.allocator, m.values, m.parts, m.samples);
+    FELL_FREE_ALL(&m.allocator, m.values, m.parts, m.samples, m.climate.temperatures,
+                  m.climate.rains, m.climate.runoff);
     fell_context_destroy(alone);
     return status;
 }

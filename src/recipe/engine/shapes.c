@@ -86,10 +86,7 @@ fell_status fell_tile_select(fell_mapgen_tile *tile, const fell_part *part, floa
         return FELL_OK;
     }
 
-    measure_range(part->algorithm == FELL_ALGO_HEIGHT  ? tile->heights
-                  : part->algorithm == FELL_ALGO_SLOPE ? tile->slopes
-                                                       : tile->depths,
-                  part->low, part->high, depths);
+    measure_range(fell_tile_values_of(tile, part->algorithm), part->low, part->high, depths);
     if (part->algorithm == FELL_ALGO_WATER) {
         const char *kind = fell_part_text(tile->m, part, FELL_ATTR_OF, "");
         const uint8_t wanted = *kind == 's'   ? FELL_WET_SEA

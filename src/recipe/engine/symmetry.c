@@ -64,6 +64,12 @@ fell_status fell_mapgen_find_images(fell_mapgen *m, fell_error *err)
     return FELL_ERROR_INPUT;
 }
 
+fell_images fell_mapgen_vertex_images(const fell_mapgen *m)
+{
+    return images_of(m->recipe->symmetry, FELL_GRID_SQUARE,
+                     (fell_rect){0, 0, m->world.x, m->world.y});
+}
+
 int fell_mapgen_orbit(const fell_mapgen *m, fell_point cell, fell_point images[FELL_MAX_IMAGES])
 {
     int count = 0;
@@ -117,9 +123,8 @@ static fell_status copy(const fell_mapgen *m, fell_edit *edit, fell_plane plane,
 {
     const fell_view *view = fell_edit_view(edit);
     const fell_rect all = fell_view_bounds(view, plane);
-    const fell_images images = plane == FELL_PLANE_TERRAIN
-                                   ? m->images
-                                   : images_of(m->recipe->symmetry, FELL_GRID_SQUARE, all);
+    const fell_images images =
+        plane == FELL_PLANE_TERRAIN ? m->images : fell_mapgen_vertex_images(m);
     const fell_trace *trace = m->evaluator.trace;
     const fell_rect traced = fell_view_bounds(view, FELL_PLANE_TERRAIN);
     fell_turning turnings[FELL_MAX_IMAGES];

@@ -25,9 +25,9 @@ typedef struct fell_mapgen_tile {
     fell_tile_values u, v, spare; /* For the layer at hand. */
 
     /* What is there, once it is asked for. */
-    bool has_terrain, has_heights, has_slopes, has_water;
+    bool has_terrain, has_heights, has_slopes, has_water, has_temperatures, has_rains;
     uint16_t terrain[FELL_TILE_COUNT];
-    fell_tile_values heights, slopes, depths;
+    fell_tile_values heights, slopes, depths, temperatures, rains;
     uint8_t water[FELL_TILE_COUNT];
     uint16_t ringed[3][FELL_TILE_RINGED * FELL_TILE_RINGED];
 
@@ -58,6 +58,12 @@ void fell_tile_start(fell_mapgen_tile *tile, const fell_mapgen *m, const fell_vi
                      const fell_lattice *lattice, int32_t step, fell_point corner);
 /* Reads what a layer with this algorithm looks at. */
 fell_status fell_tile_load(fell_mapgen_tile *tile, fell_algorithm algorithm, fell_error *err);
+
+/* Those that it has read for an algorithm that selects by a range. */
+const float *fell_tile_values_of(const fell_mapgen_tile *tile, fell_algorithm algorithm);
+
+/* climate.c: the tile has its heights. */
+void fell_tile_load_climate(fell_mapgen_tile *tile, bool is_rain);
 
 /* shapes.c: one layer alone. */
 fell_status fell_tile_shape(fell_mapgen_tile *tile, const fell_part *part, float *strengths,
@@ -113,6 +119,8 @@ fell_status fell_chain_prepare(fell_mapgen *m, const fell_lattice *lattice, fell
                                fell_error *err);
 fell_status fell_part_prepare(fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
                               fell_error *err);
+/* The least step at which a lattice has no more than `max` places. */
+int32_t fell_lattice_step_for(const fell_lattice *lattice, size_t max);
 /* Whether that looks at the map. */
 bool fell_chain_looks_around(const fell_mapgen *m, const fell_part *first);
 void fell_part_release(fell_mapgen *m, fell_part *part);
@@ -123,6 +131,15 @@ fell_status fell_part_surroundings(const fell_mapgen *m, const fell_lattice *lat
 /* Allocates zeros for the pointer at `pointer`, within the limit for one pass. */
 fell_status fell_part_keep(fell_mapgen *m, const fell_part *part, size_t bytes, void *pointer,
                            fell_error *err);
+
+/* levels.c: these go by how values are spread over the whole map. */
+/* Sets the range that a layer selects. */
+fell_status fell_part_find_range(const fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
+                                 fell_error *err);
+bool fell_part_has_rank(const fell_mapgen *m, const fell_part *part);
+/* Sets what a height layer adds. Its chain is prepared. */
+fell_status fell_part_find_rise(const fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
+                                fell_error *err);
 
 /* scatter.c, distances.c */
 fell_status fell_part_scatter(fell_mapgen *m, const fell_lattice *lattice, fell_part *part,
