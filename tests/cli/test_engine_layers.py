@@ -76,7 +76,7 @@ class Language(RecipeTest):
 
     def test_errors_name_the_place_and_a_way_out(self):
         for text, expected in (
-                ("version=2; map M {};", "1:9: error: the recipe is for a newer fellmap"),
+                ("version=3; map M {};", "1:9: error: the recipe is for a newer fellmap"),
                 ("terrain=default; map M { overlay { mat=Forrest; }; };", "did you mean 'Forest'"),
                 ("map M { overlay { add=3; }; };", "height { add=50; }"),
                 ("map M { overlay { rivers; }; };", "put it directly inside the map"),

@@ -117,7 +117,7 @@ class Sampling(RecipeTest):
 
 class BuiltIn(RecipeTest):
     def test_each_is_clean_and_the_same_on_any_threads(self):
-        names = {recipe["name"] for recipe in self.report("recipes")["recipes"]} - {"lands", "dress"}
+        names = {recipe["name"] for recipe in self.report("recipes")["recipes"]} - {"lands", "biomes", "dress"}
         self.assertLessEqual({"island", "continent", "archipelago", "duel", "four", "cave"}, names)
         for name in names:
             with self.subTest(recipe=name):

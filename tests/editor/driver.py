@@ -1,4 +1,5 @@
 """Drives the real editor in an X server of its own, with xdotool. Any GTK warning ends it."""
+import itertools
 import json
 import os
 import shutil
@@ -163,11 +164,14 @@ class Editor:
     def choose(self, name, item):
         """Picks an item of a drop-down list, which may have to scroll to it."""
         self.click(name, type="GtkDropDown")
+
+        def from_focus():
+            return list(itertools.dropwhile(lambda w: not (w.get("has-focus") and w["type"].startswith("GtkList")),
+                                            self.widgets()))
+        self.find(type="GtkListView")
         for key in ["Home"] + ["Down"] * 40:
             self.key(key)
-            widgets = self.widgets()
-            row = next(at for at, w in enumerate(widgets) if w.get("has-focus") and w["type"].startswith("GtkList"))
-            if next(w["text"] for w in widgets[row:] if w["type"] == "GtkLabel") == item:
+            if next(w["text"] for w in self.until(from_focus, "a row in focus") if w["type"] == "GtkLabel") == item:
                 return self.key("Return")
         raise AssertionError(f"the list has no {item!r}")
 

@@ -351,6 +351,10 @@ TEST(a_mesh_has_four_flat_triangles)
     fell_map *map;
     fell_edit *edit = begin_land(&map, plain);
     put(edit, FELL_PLANE_HEIGHT, 5, 5, PLAIN + 60);
+    uint16_t own;
+    assert_ok(fell_view_read(fell_edit_view(edit), FELL_PLANE_TERRAIN, (fell_rect){5, 5, 1, 1},
+                             &own, 1, NULL));
+    assert_ok(fell_edit_fill(edit, FELL_PLANE_TERRAIN, (fell_rect){0, 0, 11, 11}, own, NULL));
     g_auto(image) tile =
         draw(fell_edit_view(edit),
              (fell_render_options){.cell = 32,

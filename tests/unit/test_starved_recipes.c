@@ -48,6 +48,12 @@ static const char land[] = "size=128x128; map M { height { set=20; };"
                            "  overlay { algo=water; of=sea; within=2; mat=Water; };"
                            "  overlay { algo=height; a=80%; mat=Hills; }; };";
 
+static const char climate[] =
+    "size=128x128; symmetry=mirror; map M { height { algo=ellipse; falloff=100%; add=20; grade=5; "
+    "};"
+    "  height { land=50; }; climate; plains { catchment=1%; }; rivers { catchment=2%; };"
+    "  overlay { algo=rain; a=50%; mat=Forest; }; };";
+
 static const char coast[] = "size=128x128; map M { height { x=50; set=40; }; sea; };";
 
 static const char dress[] =
@@ -173,6 +179,7 @@ TEST(the_fellmap_engine)
     starve_job("sampled land", NULL,
                (recipe_job){land, engine, .options = {12, 12, .terrain = set}, .is_traced = true});
     starve_job("land", NULL, (recipe_job){coast, engine, .is_traced = true});
+    starve_job("climate", NULL, (recipe_job){.text = climate, .engine = engine});
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(fell_map) hills = random_land(random, 128, 128, 400, 50);
     starve_job("a base with heights", fell_map_view(hills), (recipe_job){dress, .engine = engine});

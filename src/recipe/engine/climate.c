@@ -97,7 +97,7 @@ static void draw_noise(const climate_maker *c, uint64_t key, float *noise)
                    c->moisture, c->ceilings, c->count, noise);
 }
 
-static void apply_latitude(const climate_maker *c, const fell_climate *climate)
+static void apply_latitude(const climate_maker *c, const fell_climate_grid *climate)
 {
     const float north = fell_part_number(c->m, c->step, FELL_ATTR_NORTH, 55);
     const float south = fell_part_number(c->m, c->step, FELL_ATTR_SOUTH, 40);
@@ -137,7 +137,7 @@ static void make_symmetric(const climate_maker *c, float *field)
     }
 }
 
-static void scale_rain(const climate_maker *c, const fell_climate *climate)
+static void scale_rain(const climate_maker *c, const fell_climate_grid *climate)
 {
     double sum = 0;
     double lands = 0;
@@ -157,7 +157,7 @@ static void scale_rain(const climate_maker *c, const fell_climate *climate)
     }
 }
 
-static void work_out(const climate_maker *c, fell_climate *climate)
+static void work_out(const climate_maker *c, fell_climate_grid *climate)
 {
     const fell_coarse grid = c->land.grid;
     float peak = 1;
@@ -186,16 +186,16 @@ static void work_out(const climate_maker *c, fell_climate *climate)
 fell_status fell_mapgen_find_climate(fell_mapgen *m, const fell_part *step, fell_error *err)
 {
     const fell_allocator *allocator = &m->allocator;
-    fell_climate *climate = &m->climate;
+    fell_climate_grid *climate = &m->climate;
     climate_maker c = {.m = m, .step = step};
     fell_status status = fell_overview_read(m, &c.land, err);
     c.count = fell_coarse_count(c.land.grid);
     FELL_FREE_ALL(allocator, climate->temperatures, climate->rains, climate->runoff);
-    *climate = (fell_climate){.grid = c.land.grid,
-                              .pitch = c.land.pitch,
-                              .temperatures = fell_alloc(allocator, c.count, sizeof(float)),
-                              .rains = fell_alloc_zeroed(allocator, c.count, sizeof(float)),
-                              .runoff = fell_alloc(allocator, c.count, 1)};
+    *climate = (fell_climate_grid){.grid = c.land.grid,
+                                   .pitch = c.land.pitch,
+                                   .temperatures = fell_alloc(allocator, c.count, sizeof(float)),
+                                   .rains = fell_alloc_zeroed(allocator, c.count, sizeof(float)),
+                                   .runoff = fell_alloc(allocator, c.count, 1)};
     c.relief = fell_alloc(allocator, 3 * c.count, sizeof(float));
     if (status == FELL_OK &&
         !(climate->temperatures && climate->rains && climate->runoff && c.relief))
@@ -215,7 +215,7 @@ fell_status fell_mapgen_find_climate(fell_mapgen *m, const fell_part *step, fell
 static void interpolate_row(const fell_mapgen_tile *tile, const float *field, int32_t y,
                             float *restrict row)
 {
-    const fell_climate *climate = &tile->m->climate;
+    const fell_climate_grid *climate = &tile->m->climate;
     const int32_t last = climate->grid.width - 1;
     const float *nodes =
         field + (ptrdiff_t)fell_min(y, climate->grid.height - 1) * climate->grid.width;
@@ -228,7 +228,7 @@ static void interpolate_row(const fell_mapgen_tile *tile, const float *field, in
 
 void fell_tile_load_climate(fell_mapgen_tile *tile, bool is_rain)
 {
-    const fell_climate *climate = &tile->m->climate;
+    const fell_climate_grid *climate = &tile->m->climate;
     const float *field = is_rain ? climate->rains : climate->temperatures;
     const float cooling = is_rain ? 0 : climate->cooling;
     const float wetting = is_rain ? climate->wetting : 0;

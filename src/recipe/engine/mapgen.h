@@ -123,7 +123,7 @@ typedef struct fell_images {
 } fell_images;
 
 /* Values at every so many vertices of the land. */
-typedef struct fell_climate {
+typedef struct fell_climate_grid {
     fell_coarse grid;
     fell_vec2 pitch; /* From node to node, in pixels. */
     /* As they would be at the sea's level, in degrees Celsius and in millimeters a year. NULL until
@@ -131,7 +131,7 @@ typedef struct fell_climate {
     float *temperatures, *rains;
     float cooling, wetting; /* For each meter above it: in degrees, and as a share of the rain. */
     uint8_t *runoff; /* The rain that falls at each node, where the mean is FELL_MEAN_RUNOFF. */
-} fell_climate;
+} fell_climate_grid;
 
 typedef struct fell_mapgen {
     const fell_context *ctx;
@@ -153,7 +153,7 @@ typedef struct fell_mapgen {
     fell_lattice cells, vertices; /* Of `map`. */
     fell_sample *samples;         /* For each cell, once the land is sampled. */
     bool awaits_sea;
-    fell_climate climate;
+    fell_climate_grid climate;
     size_t prepared_bytes;
 } fell_mapgen;
 

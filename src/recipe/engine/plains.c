@@ -28,7 +28,7 @@ enum {
 /* A point on a river's line. Its place and its width count vertices, and its level meters. */
 typedef struct river_point {
     fell_vec2 at;
-    float level;
+    float level;    /* Of the channel. */
     float reach;    /* From the middle of the plain to the end of its rim. */
     float strength; /* 0 in a gorge, and 1 in open land. */
     bool is_first;  /* Of a river. Each other point ends a stretch. */
@@ -93,7 +93,7 @@ static river_point point_at(const plain_maker *p, size_t node, size_t upstream)
     return (river_point){
         .at = {((float)(node % (size_t)grid.width) + 0.5F) * (float)grid.step - 0.5F,
                ((float)row + 0.5F) * (float)grid.step - 0.5F},
-        .level = level,
+        .level = fell_maxf(level - BANK, FELL_SEA_METERS),
         .reach = p->min_reach * fell_minf(sqrtf(sqrtf(p->flows[node] / p->min_flow)), 2.4F),
         .strength = fell_clampf(fell_minf(openness, calm), 0, 1)};
 }

@@ -31,7 +31,7 @@ static fell_status carve(fell_job *job, fell_error *err)
 
 static fell_status make_rivers(fell_job *job, fell_error *err)
 {
-    const fell_climate *climate = &((const weather_step *)job->order->user)->m->climate;
+    const fell_climate_grid *climate = &((const weather_step *)job->order->user)->m->climate;
     const fell_runoff runoff = {climate->runoff, climate->grid.step, climate->grid.width};
     return fell_job_make_rivers_of(job, climate->runoff ? &runoff : NULL, err);
 }
