@@ -40,6 +40,7 @@ typedef struct fell_node {
     GPtrArray *children;
     struct fell_node *parent;
     fell_gid_grid *cells; /* Of a layer that has been decoded. They are newer than its text. */
+    guint identity; /* While maps are compared: the same for one thing in all of them. Else 0. */
 
     const char
         *file; /* The text that it was read from, which must outlive it. NULL if it is new. */

@@ -1,6 +1,7 @@
 /* Lists the differences of two Tiled maps: by layer, cell, object id and property. */
 #include "assets/tiled/schema.h"
 #include "formats/tiled/cells.h"
+#include "formats/tiled/identity.h"
 #include "formats/tiled/level.h"
 #include "formats/tiled/match.h"
 
@@ -10,6 +11,7 @@ typedef struct map_differ {
     void (*changed)(void *user, const fell_level_change *change);
     void *user;
     fell_tiled *maps[2];
+    GHashTable *nodes[2]; /* By their identities. */
     /* With the tilesets that the numbers of both now mean. */
     GArray *ranges;
     fell_legend *legend;
@@ -117,16 +119,65 @@ static bool is_skipped(const map_differ *d, const fell_node *node)
 
 static void diff_nodes(const map_differ *d, const fell_node *before, const fell_node *after);
 
+/* The layers or objects that are in both nodes, in the order that they have in the first. */
+static GPtrArray *list_stack(const map_differ *d, int side, const fell_node *node,
+                             const fell_node *other)
+{
+    GPtrArray *stack = g_ptr_array_new();
+    fell_node *child;
+    FELL_EACH_CHILD (child, node) {
+        const fell_node *same = fell_node_counterpart(d->nodes[!side], child);
+        if (same && same->parent == other && !fell_node_is(child, "tileset") &&
+            !is_skipped(d, child) && !is_skipped(d, same))
+            g_ptr_array_add(stack, child);
+    }
+    return stack;
+}
+
+/* Names the lowest place at which the order differs. */
+static void diff_order(const map_differ *d, const fell_node *before, const fell_node *after)
+{
+    g_autoptr(GPtrArray) old = list_stack(d, 0, before, after);
+    g_autoptr(GPtrArray) now = list_stack(d, 1, after, before);
+    for (guint i = 0; i < MIN(old->len, now->len); i++) {
+        if (fell_node_counterpart(d->nodes[1], old->pdata[i]) == now->pdata[i])
+            continue;
+        g_autofree char *first = fell_node_describe(old->pdata[i]);
+        g_autofree char *second = fell_node_describe(now->pdata[i]);
+        g_autofree char *was = g_strconcat(first, " below ", second, NULL);
+        g_autofree char *is = g_strconcat(second, " below ", first, NULL);
+        report(d, after, "order", was, is);
+        return;
+    }
+}
+
 static void diff_children(const map_differ *d, const fell_node *before, const fell_node *after)
 {
     g_auto(fell_keyed_children) old = fell_key_children(before);
     g_auto(fell_keyed_children) now = fell_key_children(after);
     const fell_node *child;
     FELL_EACH_CHILD (child, before)
-        if (!g_hash_table_contains(now.by_key, old.keys->pdata[child_index]))
+        if (!g_hash_table_contains(now.by_key, old.keys->pdata[child_index]) &&
+            !fell_node_counterpart(d->nodes[1], child))
             diff_nodes(d, child, NULL);
     FELL_EACH_CHILD (child, after)
-        diff_nodes(d, g_hash_table_lookup(old.by_key, now.keys->pdata[child_index]), child);
+        diff_nodes(d,
+                   child->identity ? fell_node_counterpart(d->nodes[0], child)
+                                   : g_hash_table_lookup(old.by_key, now.keys->pdata[child_index]),
+                   child);
+}
+
+/* A new layer or group may hold old things. */
+static void diff_moved_into(const map_differ *d, const fell_node *added)
+{
+    const fell_node *child;
+    FELL_EACH_CHILD (child, added) {
+        const fell_node *old = fell_node_counterpart(d->nodes[0], child);
+        if (old)
+            diff_nodes(d, old, child);
+        else if (child->identity)
+            diff_moved_into(d, child);
+    }
 }
 
 /* Either may be NULL. */
@@ -141,7 +192,14 @@ static void diff_nodes(const map_differ *d, const fell_node *before, const fell_
             diff_children(d, before, after);
         else
             report(d, either, "", before ? value : NULL, after ? value : NULL);
+        diff_moved_into(d, after);
         return;
+    }
+
+    if (before->parent->identity != after->parent->identity) {
+        g_autofree char *old = fell_node_describe(before->parent);
+        g_autofree char *now = fell_node_describe(after->parent);
+        report(d, after, "parent", old, now);
     }
 
     for (guint i = 0; i < before->attributes->len; i++)
@@ -157,6 +215,8 @@ static void diff_nodes(const map_differ *d, const fell_node *before, const fell_
                text_of(after) ? text_of(after) : "");
     if (before->cells && after->cells)
         diff_cells(d, before, after);
+    if (after->identity)
+        diff_order(d, before, after);
     diff_children(d, before, after);
 }
 
@@ -211,8 +271,13 @@ fell_status fell_tiled_diff(const fell_context *ctx, fell_tiled *before, fell_ti
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(fell_tile_range));
     add_ranges(ranges, old, before);
     add_ranges(ranges, now, after);
+    if (alignment.is_resized)
+        fell_tiled_absorb_rounding(old, now);
+    g_autoptr(GHashTable) old_nodes = fell_tiled_index_identities(old);
+    g_autoptr(GHashTable) new_nodes = fell_tiled_index_identities(now);
     g_auto(fell_legend) legend = fell_legend_start(after);
-    const map_differ d = {changed, user, {old, now}, ranges, &legend, !*has_cells};
+    const map_differ d = {changed, user,    {old, now}, {old_nodes, new_nodes},
+                          ranges,  &legend, !*has_cells};
     if (alignment.is_resized && *has_cells)
         report_size(&d, before, after, alignment.motion.shift);
     diff_nodes(&d, old->root, now->root);

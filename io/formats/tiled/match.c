@@ -2,16 +2,19 @@
 
 #include "assets/tiled/schema.h"
 #include "formats/tiled/draft.h"
+#include "formats/tiled/identity.h"
 
 #include <fellmap/compare.h>
 #include <fellmap/internal/rect.h>
+
+#include <math.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_map, fell_map_destroy)
 
 /* Room for a tileset whose size is unknown, since its file is out of reach. */
 #define UNKNOWN_SPAN (1 << 16)
 
-static const char *identity_of(const fell_node *node)
+static const char *label_of(const fell_node *node)
 {
     if (fell_node_is(node, FELL_NODE_COMMENT))
         return node->text;
@@ -31,7 +34,8 @@ fell_keyed_children fell_key_children(const fell_node *node)
     g_autoptr(GHashTable) turns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     fell_node *child;
     FELL_EACH_CHILD (child, node) {
-        char *stem = g_strconcat(child->name, " ", identity_of(child), NULL);
+        char *stem = child->identity ? g_strdup_printf("%u", child->identity)
+                                     : g_strconcat(child->name, " ", label_of(child), NULL);
         const guint turn = GPOINTER_TO_UINT(g_hash_table_lookup(turns, stem));
         char *key = g_strdup_printf("%u %s", turn, stem);
         g_hash_table_insert(turns, stem, GUINT_TO_POINTER(turn + 1));
@@ -50,25 +54,24 @@ void fell_keyed_children_release(fell_keyed_children *children)
 char *fell_node_describe(const fell_node *node)
 {
     const char *name = fell_read_text(node, "name");
-    const char *identity = identity_of(node);
+    const char *label = label_of(node);
     if (fell_node_is(node, "map") || !node->parent)
         return g_strdup("map");
     if (fell_node_is_layer(node) && !fell_node_is(node->parent, "tile"))
-        return g_strconcat(fell_node_is(node, "group") ? "group " : "layer ",
-                           name ? name : identity, NULL);
+        return g_strconcat(fell_node_is(node, "group") ? "group " : "layer ", name ? name : label,
+                           NULL);
     if (fell_node_is(node, "object"))
-        return name ? g_strdup_printf("object %s (%s)", identity, name)
-                    : g_strconcat("object ", identity, NULL);
+        return name && label != name ? g_strdup_printf("object %s (%s)", label, name)
+                                     : g_strconcat("object", label ? " " : "", label, NULL);
     if (fell_node_is(node, "tileset"))
-        return g_strconcat("tileset ", identity, NULL);
+        return g_strconcat("tileset ", label, NULL);
 
     g_autofree char *owner = fell_node_describe(node->parent);
     if (fell_words_have("properties wangsets terraintypes", node->name))
         return g_steal_pointer(&owner);
     if (fell_node_is(node, FELL_NODE_COMMENT))
         return g_strconcat("comment in ", owner, NULL);
-    return g_strdup_printf("%s%s%s of %s", node->name, identity ? " " : "",
-                           identity ? identity : "", owner);
+    return g_strdup_printf("%s%s%s of %s", node->name, label ? " " : "", label ? label : "", owner);
 }
 
 /* All layers together say most. Hexes that flattening would turn go by their ground alone. */
@@ -130,6 +133,21 @@ fell_status fell_tiled_follow(const fell_context *ctx, fell_tiled *tiled, const 
                            (fell_point){after->area.width, after->area.height}, true, err);
 }
 
+void fell_tiled_absorb_rounding(const fell_tiled *followed, const fell_tiled *resized)
+{
+    static const char *const names[] = {"x", "y"};
+    g_autoptr(GHashTable) index = fell_tiled_index_identities(resized);
+    for (guint i = 0; i < followed->objects->len; i++) {
+        fell_node *object = fell_tiled_object_at(followed, i)->node;
+        const fell_node *other = fell_node_counterpart(index, object);
+        for (size_t k = 0; other && k < G_N_ELEMENTS(names); k++) {
+            const double own = fell_node_number(object, names[k], 0);
+            if (fabs(own - fell_node_number(other, names[k], 0)) <= 1e-5 * fabs(own))
+                fell_node_set(object, names[k], fell_node_get(other, names[k]));
+        }
+    }
+}
+
 static fell_status unify_areas(fell_tiled *const *maps, size_t count, fell_error *err)
 {
     fell_rect all = {0};
@@ -166,12 +184,11 @@ typedef struct shared_tileset {
 } shared_tileset;
 
 /* Gives for each of the map's ranges the tileset that it stands for. Free that with g_free. */
-static shared_tileset **note_tilesets(const fell_tiled *tiled, bool is_first, GHashTable *by_key,
-                                      GPtrArray *order)
+static shared_tileset **note_tilesets(const fell_tiled *tiled, bool is_first,
+                                      GHashTable *by_identity, GPtrArray *order)
 {
     const guint count = tiled->parts->ranges->len;
     shared_tileset **shared = g_new0(shared_tileset *, count + 1);
-    g_auto(fell_keyed_children) children = fell_key_children(tiled->root);
     const fell_node *child;
     FELL_EACH_CHILD (child, tiled->root) {
         if (!fell_node_is(child, "tileset"))
@@ -179,10 +196,11 @@ static shared_tileset **note_tilesets(const fell_tiled *tiled, bool is_first, GH
         const fell_tile_range *range =
             fell_tiled_range(tiled->parts, (uint32_t)fell_node_number(child, "firstgid", 1));
         const guint index = (guint)(range - fell_tiled_range_at(tiled, 0));
-        shared_tileset *tileset = g_hash_table_lookup(by_key, children.keys->pdata[child_index]);
+        shared_tileset *tileset =
+            g_hash_table_lookup(by_identity, GUINT_TO_POINTER(child->identity));
         if (!tileset) {
-            g_hash_table_insert(by_key, g_strdup(children.keys->pdata[child_index]),
-                                tileset = g_new0(shared_tileset, 1));
+            tileset = g_new0(shared_tileset, 1);
+            g_hash_table_insert(by_identity, GUINT_TO_POINTER(child->identity), tileset);
             g_ptr_array_add(order, tileset);
         }
 
@@ -242,11 +260,12 @@ static void renumber_map(const fell_tiled *tiled, shared_tileset *const *shared)
 fell_status fell_tiled_unify(fell_tiled *const *maps, size_t count, fell_error *err)
 {
     FELL_TRY(unify_areas(maps, count, err));
-    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    fell_tiled_identify(maps, count);
+    g_autoptr(GHashTable) by_identity = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     g_autoptr(GPtrArray) shared = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < count; i++)
-        g_ptr_array_add(shared, note_tilesets(maps[i], i == 0, by_key, order));
+        g_ptr_array_add(shared, note_tilesets(maps[i], i == 0, by_identity, order));
 
     g_ptr_array_sort(order, by_wanted);
     uint64_t next = 1;

@@ -6,8 +6,8 @@
 
 #include <fellmap/internal/motion.h>
 
-/* The children of a node, each with a key that it has in other versions too: by its id, its name,
- * its file, or else its turn among its like. */
+/* The children of a node, each with a key that it has in other versions too: by its identity, its
+ * id, its name, or else its turn among its like. */
 typedef struct fell_keyed_children {
     GPtrArray *keys;
     GHashTable *by_key;
@@ -36,8 +36,13 @@ fell_status fell_tiled_align(const fell_context *ctx, const fell_tiled *before,
 fell_status fell_tiled_follow(const fell_context *ctx, fell_tiled *tiled, const fell_tiled *after,
                               const fell_tiled_alignment *alignment, fell_error *err);
 
-/* Gives the tile layers of some copies, which are decoded, one area and one numbering of tilesets.
- * The first keeps its numbers where it can. */
+/* Tiled writes six digits, so its resize moves objects by not quite what ours does. This takes its
+ * results where that is all the difference. The maps must have been unified. */
+void fell_tiled_absorb_rounding(const fell_tiled *followed, const fell_tiled *resized);
+
+/* Identifies the parts of some copies, of which the last is the oldest. Gives their tile layers,
+ * which are decoded, one area and one numbering of tilesets. The first keeps its numbers where it
+ * can. */
 fell_status fell_tiled_unify(fell_tiled *const *maps, size_t count, fell_error *err);
 
 #endif

@@ -5,21 +5,35 @@
 #include "assets/tiled/schema.h"
 #include "formats/tiled/cells.h"
 #include "formats/tiled/hooks.h"
+#include "formats/tiled/identity.h"
 #include "formats/tiled/match.h"
 #include "formats/tiled/print.h"
+
+#include <fellmap/internal/rect.h>
+
+/* Finding the line of each costs a pass over the file. The rest are only counted. */
+#define MAX_NAMED_CONFLICTS 1000
 
 typedef struct map_merger {
     fell_merging *merging;
     fell_tiled *maps[FELL_SIDES];
-    GHashTable *skipped; /* Layers whose cells are not merged here. */
+    GHashTable *skipped;           /* Layers whose cells are not merged here. */
+    GHashTable *nodes[FELL_SIDES]; /* By their identities. */
+    GHashTable *dropped_tilesets;  /* The identities of those that go, unless they are in use. */
 } map_merger;
 
 static int conflict(const map_merger *m, const fell_node *node, const char *part)
 {
+    fell_text_merge *text = &m->merging->text;
+    if (text->conflicts >= MAX_NAMED_CONFLICTS) {
+        text->conflicts++;
+        return text->prefers_theirs ? FELL_THEIRS : FELL_OURS;
+    }
+
     g_autofree char *owner = fell_node_describe(node);
     g_autofree char *what = g_strconcat(part ? part : "", part ? " of " : "", owner, NULL);
     const bool is_ours = node->file == m->maps[FELL_OURS]->source.text;
-    return fell_merge_conflict(&m->merging->text, is_ours ? node->start : 0, what);
+    return fell_merge_conflict(text, is_ours ? node->start : 0, what);
 }
 
 static bool takes_their_text(const map_merger *m, const fell_node *node, const char *part,
@@ -43,7 +57,16 @@ static void merge_attribute(const map_merger *m, fell_node *const nodes[FELL_SID
         fell_words_have("width height nextlayerid nextobjectid", name))
         return;
 
-    if (is_map && fell_words_have("nextlayerid nextobjectid", name))
+    /* In an infinite map a size only says how far the chunks reach. */
+    const bool is_reach = m->maps[FELL_OURS]->is_infinite &&
+                          (is_map || fell_node_is(ours, "layer")) &&
+                          fell_words_have("width height", name);
+    if (is_reach && g_strcmp0(texts[FELL_OURS], texts[FELL_BASE]) != 0 &&
+        g_strcmp0(texts[FELL_THEIRS], texts[FELL_BASE]) != 0)
+        fell_node_set_number(
+            ours, name,
+            MAX(fell_node_number(ours, name, 0), fell_node_number(nodes[FELL_THEIRS], name, 0)));
+    else if (is_map && fell_words_have("nextlayerid nextobjectid", name))
         fell_node_set_number(
             ours, name,
             MAX(fell_node_number(ours, name, 1), fell_node_number(nodes[FELL_THEIRS], name, 1)));
@@ -122,7 +145,12 @@ static bool keeps_lone_child(const map_merger *m, const fell_node *base, const f
 {
     if (g_hash_table_contains(m->skipped, child))
         return side == FELL_OURS;
-    return !base || (!fell_node_equal(base, child) && conflict(m, child, NULL) == side);
+    if (!base || (!fell_node_equal(base, child) && conflict(m, child, NULL) == side))
+        return true;
+    if (!child->identity || !fell_node_is(child, "tileset"))
+        return false;
+    g_hash_table_add(m->dropped_tilesets, GUINT_TO_POINTER(child->identity));
+    return true;
 }
 
 /* A list that one side has emptied is left out of its file, which is not the same as removing it.
@@ -156,6 +184,7 @@ static void merge_children(const map_merger *m, fell_node *const nodes[FELL_SIDE
         if (!g_hash_table_contains(theirs.by_key, own.keys->pdata[i]))
             g_hash_table_add(ours_alone, g_hash_table_lookup(own.by_key, own.keys->pdata[i]));
     const fell_node *last = NULL;
+    guint index = 0;
     fell_node *child;
     FELL_EACH_CHILD (child, nodes[FELL_THEIRS]) {
         fell_node *old = g_hash_table_lookup(base.by_key, theirs.keys->pdata[child_index]);
@@ -163,12 +192,14 @@ static void merge_children(const map_merger *m, fell_node *const nodes[FELL_SIDE
         if (mine && !(fell_node_is(child, "data") && ours->cells))
             merge_nodes(m, (fell_node *[]){old, mine, child});
         if (!mine && keeps_lone_child(m, old, child, FELL_THEIRS)) {
-            guint index = last ? fell_node_index(last) + 1 : 0;
+            const bool follows = index > 0 && fell_node_child(ours, index - 1) == last;
+            if (!follows)
+                index = last ? fell_node_index(last) + 1 : 0;
             while (g_hash_table_contains(ours_alone, fell_node_child(ours, index)) &&
                    (fell_node_is(fell_node_child(ours, index), child->name) ||
                     (fell_node_is_layer(child) && fell_node_is(ours, "map"))))
                 index++;
-            mine = fell_node_insert(ours, index, fell_node_copy(child));
+            mine = fell_node_insert(ours, index++, fell_node_copy(child));
         }
         last = mine ? mine : last;
     }
@@ -226,12 +257,12 @@ static void redirect_reference(void *renumbered, fell_node *node)
         fell_node_set(node, "value", g_hash_table_lookup(renumbered, value));
 }
 
-/* Two people who each add something get the same id for it from Tiled. Theirs gets another. */
+/* Two people who each add something get the same id for it from Tiled. Theirs gets another,
+ * unless both have added the very same. */
 static void renumber_clashes(const map_merger *m, bool of_objects)
 {
     const char *counter = of_objects ? "nextobjectid" : "nextlayerid";
     const fell_tiled *theirs = m->maps[FELL_THEIRS];
-    g_autoptr(GHashTable) base = index_ids(m->maps[FELL_BASE], of_objects);
     g_autoptr(GHashTable) ours = index_ids(m->maps[FELL_OURS], of_objects);
     double next = 1;
     for (int side = FELL_OURS; side <= FELL_THEIRS; side++) {
@@ -250,9 +281,15 @@ static void renumber_clashes(const map_merger *m, bool of_objects)
         fell_node *node = of_objects ? fell_tiled_object_at(theirs, i)->node
                                      : fell_tiled_layer_at(theirs, i)->node;
         g_autofree char *id = g_strdup(fell_node_get(node, "id"));
-        const fell_node *twin = id ? g_hash_table_lookup(ours, id) : NULL;
-        if (!twin || g_hash_table_contains(base, id) || fell_node_equal(twin, node))
+        fell_node *twin = id ? g_hash_table_lookup(ours, id) : NULL;
+        if (!twin || fell_node_counterpart(m->nodes[FELL_BASE], node))
             continue;
+        if (!fell_node_counterpart(m->nodes[FELL_THEIRS], twin) &&
+            twin->parent->identity == node->parent->identity && fell_node_equal(twin, node)) {
+            node->identity = twin->identity;
+            g_hash_table_insert(m->nodes[FELL_THEIRS], GUINT_TO_POINTER(node->identity), node);
+            continue;
+        }
         fell_node_set_number(node, "id", next++);
         if (!g_hash_table_contains(m->skipped, node))
             fell_node_set_number(theirs->root, counter, next);
@@ -262,13 +299,6 @@ static void renumber_clashes(const map_merger *m, bool of_objects)
         fell_node_walk(theirs->root, redirect_reference, renumbered);
 }
 
-/* The id of the layer that holds it, or "" at the top. */
-static const char *parent_id(const fell_node *node)
-{
-    const char *id = fell_node_is(node->parent, "map") ? "" : fell_node_get(node->parent, "id");
-    return id ? id : "?";
-}
-
 static bool contains(const fell_node *outer, const fell_node *node)
 {
     while (node && node != outer)
@@ -276,55 +306,200 @@ static bool contains(const fell_node *outer, const fell_node *node)
     return node != NULL;
 }
 
+/* Where a layer of another version belongs in `home`: above the nearest one that was below it. */
+static guint find_slot(const map_merger *m, int side, const fell_node *home, const fell_node *model)
+{
+    if (!fell_node_is_layer(model))
+        return G_MAXUINT;
+    for (guint i = fell_node_index(model); i-- > 0;) {
+        const fell_node *below =
+            fell_node_counterpart(m->nodes[side], fell_node_child(model->parent, i));
+        if (below && below->parent == home && fell_node_is_layer(below))
+            return fell_node_index(below) + 1;
+    }
+
+    guint slot = 0;
+    while (fell_node_child(home, slot) && !fell_node_is_layer(fell_node_child(home, slot)))
+        slot++;
+    return slot;
+}
+
+/* Gives all versions a layer or group that one has added, as an empty one. False if it cannot be in
+ * all, since one has removed it or its group. */
+static bool share_home(const map_merger *m, const fell_node *home)
+{
+    const bool is_new = !fell_node_counterpart(m->nodes[FELL_BASE], home);
+    if (is_new && !share_home(m, home->parent))
+        return false;
+
+    for (int side = 0; side < FELL_SIDES; side++) {
+        if (fell_node_counterpart(m->nodes[side], home))
+            continue;
+        if (!is_new)
+            return false;
+        fell_node *empty = fell_node_copy(home);
+        for (guint i = empty->children->len; i-- > 0;)
+            if (fell_node_child(empty, i)->identity)
+                g_ptr_array_remove_index(empty->children, i);
+        fell_node_mark_changed(empty);
+
+        fell_node *parent = fell_node_counterpart(m->nodes[side], home->parent);
+        fell_node_insert(parent, find_slot(m, side, parent, home), empty);
+        g_hash_table_insert(m->nodes[side], GUINT_TO_POINTER(home->identity), empty);
+    }
+    return true;
+}
+
+/* The side whose layer or group a node ends up in. FELL_BASE if there is nothing to move. */
+static int choose_mover(const map_merger *m, fell_node *const all[FELL_SIDES])
+{
+    guint parents[FELL_SIDES];
+    for (int side = 0; side < FELL_SIDES; side++)
+        parents[side] = all[side] ? all[side]->parent->identity : 0;
+    const bool we_moved = all[FELL_OURS] && parents[FELL_OURS] != parents[FELL_BASE];
+    const bool they_moved = all[FELL_THEIRS] && parents[FELL_THEIRS] != parents[FELL_BASE];
+    const int mover = we_moved ? FELL_OURS : FELL_THEIRS;
+    if (!we_moved && !they_moved)
+        return FELL_BASE;
+
+    /* Against a removal: left as it is, it counts as added. Moved in the base, it counts as
+     * removed.
+     */
+    if (!all[FELL_OURS] || !all[FELL_THEIRS])
+        return conflict(m, all[mover], NULL) == mover ? FELL_BASE : mover;
+    if (we_moved && they_moved && parents[FELL_OURS] != parents[FELL_THEIRS])
+        return conflict(m, all[FELL_OURS],
+                        fell_node_is_layer(all[mover]) ? "the group" : "the layer");
+    return mover;
+}
+
 /* What one side has put into another layer or group goes there in all three, so that the other
  * side's changes to it are not taken for those of something removed. */
-static void follow_moves(const map_merger *m, bool of_objects)
+static void follow_move(const map_merger *m, const fell_node *node)
 {
-    GHashTable *nodes[FELL_SIDES];
-    GHashTable *layers[FELL_SIDES];
-    for (int side = 0; side < FELL_SIDES; side++) {
-        nodes[side] = index_ids(m->maps[side], of_objects);
-        layers[side] = index_ids(m->maps[side], false);
-        g_hash_table_insert(layers[side], g_strdup(""), m->maps[side]->root);
-    }
+    fell_node *all[FELL_SIDES];
+    for (int side = 0; side < FELL_SIDES; side++)
+        all[side] = fell_node_counterpart(m->nodes[side], node);
+    const int mover = choose_mover(m, all);
+    if (mover == FELL_BASE || !share_home(m, all[mover]->parent))
+        return;
 
-    const fell_tiled *base = m->maps[FELL_BASE];
-    for (guint i = 0; i < (of_objects ? base->objects->len : base->layers->len); i++) {
-        const char *id = fell_read_text(of_objects ? fell_tiled_object_at(base, i)->node
-                                                   : fell_tiled_layer_at(base, i)->node,
-                                        "id");
-        fell_node *all[FELL_SIDES] = {0};
-        for (int side = 0; id && side < FELL_SIDES; side++)
-            all[side] = g_hash_table_lookup(nodes[side], id);
-        if (!all[FELL_BASE] || !all[FELL_OURS] || !all[FELL_THEIRS])
+    fell_node *homes[FELL_SIDES];
+    for (int side = 0; side < FELL_SIDES; side++) {
+        homes[side] = fell_node_counterpart(m->nodes[side], all[mover]->parent);
+        if (all[side] && contains(all[side], homes[side]))
+            return;
+    }
+    for (int side = 0; side < FELL_SIDES; side++) {
+        if (!all[side] || all[side]->parent == homes[side])
             continue;
+        fell_node_detach(all[side]);
+        fell_node_insert(homes[side], find_slot(m, side, homes[side], all[mover]), all[side]);
+    }
+}
 
-        const char *const parents[] = {parent_id(all[FELL_BASE]), parent_id(all[FELL_OURS]),
-                                       parent_id(all[FELL_THEIRS])};
-        const char *chosen =
-            parents[takes_their_text(m, all[FELL_OURS], "the layer", parents) ? FELL_THEIRS
-                                                                              : FELL_OURS];
-        fell_node *homes[FELL_SIDES];
-        bool can_move = true;
-        for (int side = 0; side < FELL_SIDES; side++) {
-            homes[side] = g_hash_table_lookup(layers[side], chosen);
-            can_move &= homes[side] && !contains(all[side], homes[side]);
+typedef struct tileset_use {
+    uint32_t first_gid, end_gid;
+    bool is_used;
+} tileset_use;
+
+static void note_gid(tileset_use *use, uint32_t gid)
+{
+    use->is_used |= (gid & FELL_GID_MASK) >= use->first_gid && (gid & FELL_GID_MASK) < use->end_gid;
+}
+
+static void note_use(void *use, fell_node *node)
+{
+    const fell_gid_grid *cells = node->cells;
+    for (size_t i = 0; cells && i < (size_t)cells->area.width * (size_t)cells->area.height; i++)
+        note_gid(use, cells->gids[i]);
+    if (node->identity && fell_node_is(node, "object"))
+        note_gid(use, (uint32_t)fell_node_number(node, "gid", 0));
+}
+
+static uint32_t first_gid_of(const fell_node *tileset)
+{
+    return (uint32_t)fell_node_number(tileset, "firstgid", 1);
+}
+
+static int by_first_gid(const void *a, const void *b)
+{
+    const uint32_t first = first_gid_of(*(fell_node *const *)a);
+    const uint32_t second = first_gid_of(*(fell_node *const *)b);
+    return (first > second) - (first < second);
+}
+
+/* Puts them in the order of their numbers, on which games rely. One that a side has removed stays
+ * if the other has begun to use it. */
+static void settle_tilesets(const map_merger *m)
+{
+    fell_node *root = m->maps[FELL_OURS]->root;
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    fell_node *child;
+    FELL_EACH_CHILD (child, root)
+        if (fell_node_is(child, "tileset"))
+            g_ptr_array_add(sorted, child);
+    g_ptr_array_sort(sorted, by_first_gid);
+
+    guint turn = 0;
+    FELL_EACH_CHILD (child, root) {
+        if (!fell_node_is(child, "tileset"))
+            continue;
+        if (child != sorted->pdata[turn])
+            fell_node_mark_changed(root);
+        root->children->pdata[child_index] = sorted->pdata[turn++];
+    }
+
+    for (guint i = 0; i < sorted->len; i++) {
+        child = sorted->pdata[i];
+        if (!g_hash_table_contains(m->dropped_tilesets, GUINT_TO_POINTER(child->identity)))
+            continue;
+        tileset_use use = {.first_gid = first_gid_of(child),
+                           .end_gid = i + 1 < sorted->len ? first_gid_of(sorted->pdata[i + 1])
+                                                          : UINT32_MAX};
+        fell_node_walk(root, note_use, &use);
+        if (!use.is_used)
+            fell_node_destroy(fell_node_detach(child));
+    }
+}
+
+/* Each cell that `side` has changed, and that the other's resize takes away, is a conflict. */
+static fell_status report_cropped(const map_merger *m, fell_tiled *base, fell_tiled *side,
+                                  const fell_motion *motion, fell_rect kept, fell_error *err)
+{
+    const fell_context *ctx = m->merging->text.ctx;
+    g_autoptr(fell_tiled) old = NULL;
+    g_autoptr(fell_tiled) now = NULL;
+    FELL_TRY(fell_tiled_copy(ctx, base, &old, err));
+    FELL_TRY(fell_tiled_copy(ctx, side, &now, err));
+    FELL_TRY(fell_tiled_decode_all(ctx, old, true, err));
+    FELL_TRY(fell_tiled_decode_all(ctx, now, true, err));
+    FELL_TRY(fell_tiled_unify((fell_tiled *[]){now, old}, 2, err));
+
+    g_autoptr(GHashTable) index = fell_tiled_index_identities(old);
+    for (guint i = 0; i < now->layers->len; i++) {
+        const fell_node *layer = fell_tiled_layer_at(now, i)->node;
+        const fell_node *before = fell_node_counterpart(index, layer);
+        if (!layer->cells || fell_tiled_layer_at(now, i)->role)
+            continue;
+        for (fell_point at = {0, 0}; at.y < now->area.height; at.y++) {
+            for (at.x = 0; at.x < now->area.width; at.x++) {
+                if (*fell_gid_at(layer->cells, at) ==
+                        (before ? *fell_gid_at(before->cells, at) : 0) ||
+                    fell_rect_has_point(kept, fell_motion_of_cell(motion, at)))
+                    continue;
+                g_autofree char *cell = g_strdup_printf("the cropped cell %d,%d", at.x, at.y);
+                conflict(m, layer, cell);
+            }
         }
-        for (int side = 0; can_move && side < FELL_SIDES; side++)
-            if (all[side]->parent != homes[side])
-                fell_node_insert(homes[side], G_MAXUINT, fell_node_detach(all[side]));
     }
-
-    for (int side = 0; side < FELL_SIDES; side++) {
-        g_hash_table_unref(nodes[side]);
-        g_hash_table_unref(layers[side]);
-    }
+    return FELL_OK;
 }
 
 /* Gives all three the size of the side that has resized. `whole` becomes the side to take as it is,
  * if they cannot be laid over each other. */
 static fell_status align(const map_merger *m, fell_tiled *const originals[FELL_SIDES], int *whole,
-                         fell_error *err)
+                         bool has_followed[FELL_SIDES], fell_error *err)
 {
     const fell_context *ctx = m->merging->text.ctx;
     fell_tiled_alignment found[FELL_SIDES] = {0};
@@ -350,10 +525,15 @@ static fell_status align(const map_merger *m, fell_tiled *const originals[FELL_S
     }
 
     const int resized = found[FELL_OURS].is_resized ? FELL_OURS : FELL_THEIRS;
-    for (int side = 0; found[resized].is_resized && side < FELL_SIDES; side++)
-        if (!found[side].is_resized)
+    for (int side = 0; found[resized].is_resized && side < FELL_SIDES; side++) {
+        has_followed[side] = !found[side].is_resized;
+        if (has_followed[side] && side != FELL_BASE)
+            FELL_TRY(report_cropped(m, originals[FELL_BASE], originals[side],
+                                    &found[resized].motion, originals[resized]->area, err));
+        if (has_followed[side])
             FELL_TRY(
                 fell_tiled_follow(ctx, m->maps[side], originals[resized], &found[resized], err));
+    }
     return FELL_OK;
 }
 
@@ -373,8 +553,9 @@ static fell_status merge(map_merger *m, fell_error *err)
      */
     const bool as_xml = originals[FELL_OURS]->document->is_xml;
     int whole = FELL_BASE;
+    bool has_followed[FELL_SIDES] = {0};
     if (!merging->skips_cells)
-        FELL_TRY(align(m, originals, &whole, err));
+        FELL_TRY(align(m, originals, &whole, has_followed, err));
     merging->has_merged_cells = !is_export || whole != FELL_BASE;
     if (whole != FELL_BASE)
         return fell_tiled_print(ctx, m->maps[whole], as_xml, merging->text.out, err);
@@ -389,13 +570,24 @@ static fell_status merge(map_merger *m, fell_error *err)
     FELL_TRY(fell_tiled_unify(
         (fell_tiled *[]){m->maps[FELL_OURS], m->maps[FELL_THEIRS], m->maps[FELL_BASE]}, FELL_SIDES,
         err));
-    for (int of_objects = 1; of_objects >= 0; of_objects--) {
-        renumber_clashes(m, of_objects);
-        follow_moves(m, of_objects);
+    for (int side = 0; side < FELL_SIDES; side++) {
+        m->nodes[side] = fell_tiled_index_identities(m->maps[side]);
+        if (has_followed[side])
+            fell_tiled_absorb_rounding(m->maps[side],
+                                       m->maps[has_followed[FELL_OURS] ? FELL_THEIRS : FELL_OURS]);
     }
+
+    const fell_tiled *base = m->maps[FELL_BASE];
+    renumber_clashes(m, false);
+    renumber_clashes(m, true);
+    for (guint i = 0; i < base->layers->len; i++)
+        follow_move(m, fell_tiled_layer_at(base, i)->node);
+    for (guint i = 0; i < base->objects->len; i++)
+        follow_move(m, fell_tiled_object_at(base, i)->node);
 
     merge_nodes(m, (fell_node *[]){m->maps[FELL_BASE]->document, m->maps[FELL_OURS]->document,
                                    m->maps[FELL_THEIRS]->document});
+    settle_tilesets(m);
     FELL_TRY(fell_tiled_index(ctx, m->maps[FELL_OURS], err));
     return fell_tiled_print(ctx, m->maps[FELL_OURS], as_xml, merging->text.out, err);
 }
@@ -403,8 +595,11 @@ static fell_status merge(map_merger *m, fell_error *err)
 void fell_tiled_merge(fell_merging *merging)
 {
     g_autoptr(GHashTable) skipped = g_hash_table_new(NULL, NULL);
-    map_merger m = {.merging = merging, .skipped = skipped};
+    g_autoptr(GHashTable) dropped = g_hash_table_new(NULL, NULL);
+    map_merger m = {.merging = merging, .skipped = skipped, .dropped_tilesets = dropped};
     merging->status = merge(&m, merging->err);
-    for (int side = 0; side < FELL_SIDES; side++)
+    for (int side = 0; side < FELL_SIDES; side++) {
+        g_clear_pointer(&m.nodes[side], g_hash_table_unref);
         fell_tiled_release(m.maps[side]);
+    }
 }
