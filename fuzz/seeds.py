@@ -64,6 +64,8 @@ def maps(work: Path) -> Seeds:
         yield "tiled", re.sub(rb"[\w.-]+\.png", b"terr.png", both)
     for text in files("tests/data/tiled/*.tmx"):
         yield "tiled", text
+        grouped = re.sub(rb"(?s)<layer.*?</layer>", rb'<group id="90" name="g">\g<0></group>', text, count=1)
+        yield "tiled", SEPARATOR.join([text, files("tests/data/tiled/terr.tsx")[0], grouped])
     for tileset_text in files("tests/data/tiled/terr.ts?"):
         yield "tiled", files("tests/data/tiled/flips.tmx")[0] + SEPARATOR + tileset_text
     sections = re.sub(rb"[\w-]+\.png", b"a.png", files("data/default/TerrDB.ini")[0]).split(b"\n\n")
