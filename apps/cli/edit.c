@@ -80,6 +80,24 @@ static fell_status read_brush(editor *e, const char *code, bool whole, fell_brus
     return FELL_OK;
 }
 
+/* From the cell that the user names to the map's. They differ in an infinite level. */
+static fell_status find_cell(const editor *e, int32_t *x, int32_t *y, bool may_be_outside,
+                             fell_error *err)
+{
+    const fell_point first = fell_document_first_cell(e->document);
+    const fell_rect all = fell_view_bounds(fell_edit_view(e->edit), FELL_PLANE_TERRAIN);
+    const int64_t column = (int64_t)*x - first.x;
+    const int64_t row = (int64_t)*y - first.y;
+    const bool is_outside = column < 0 || row < 0 || column >= all.width || row >= all.height;
+    if ((first.x || first.y) && is_outside && !may_be_outside)
+        return FELL_FAIL(err, FELL_ERROR_INPUT,
+                         "cell %d,%d is outside the map, which goes from %d,%d to %d,%d", *x, *y,
+                         first.x, first.y, first.x + all.width - 1, first.y + all.height - 1);
+    *x = (int32_t)CLAMP(column, INT32_MIN, INT32_MAX);
+    *y = (int32_t)CLAMP(row, INT32_MIN, INT32_MAX);
+    return FELL_OK;
+}
+
 static fell_status apply_brush(editor *e, bool floods, fell_error *err)
 {
     fell_brush brush;
@@ -92,10 +110,13 @@ static fell_status apply_brush(editor *e, bool floods, fell_error *err)
         return WRONG_USAGE(e, "say where, with --at X,Y%s", floods ? "" : " or --area X,Y,WxH");
 
     FELL_TRY(read_brush(e, e->words[0], false, &brush));
+    if (has_area)
+        FELL_TRY(find_cell(e, &area.x, &area.y, true, err));
     for (char **at = e->args->values[OPTION_AT]; at && *at; at++) {
         int32_t xy[2];
         option_parse_numbers(e->args, OPTION_AT, *at, ",", xy);
         STOP_IF_WRONG(e);
+        FELL_TRY(find_cell(e, &xy[0], &xy[1], false, err));
         const fell_point cell = {xy[0], xy[1]};
         FELL_TRY(floods ? fell_edit_flood(e->run->ctx, e->edit, &brush, cell, err)
                         : fell_edit_paint(e->edit, &brush, cell, radius, err));
@@ -117,7 +138,9 @@ static fell_status replace(editor *e, fell_error *err)
 {
     fell_brush brush;
     fell_rect area;
-    if (!option_rect(e->args, OPTION_AREA, &area))
+    if (option_rect(e->args, OPTION_AREA, &area))
+        FELL_TRY(find_cell(e, &area.x, &area.y, true, err));
+    else
         area = fell_view_bounds(fell_edit_view(e->edit), FELL_PLANE_TERRAIN);
     FELL_TRY(read_brush(e, e->words[1], false, &brush));
     g_autoptr(fell_pattern) pattern = NULL;
@@ -229,7 +252,8 @@ static fell_status symmetry(editor *e, fell_error *err)
         return WRONG_USAGE(e, "a %s mirror keeps %s", kind,
                            desc.vertical ? "the top or the bottom" : "the left or the right");
     STOP_IF_WRONG(e);
-    return fell_edit_symmetry(e->run->ctx, e->edit, &desc, err);
+    return fell_document_make_symmetric(e->run->ctx, e->document, e->edit, &desc, e->saving->lossy,
+                                        err);
 }
 
 static fell_status mask(editor *e, fell_error *err)
@@ -237,8 +261,10 @@ static fell_status mask(editor *e, fell_error *err)
     const int alignment = option_choice(e->args, OPTION_ALIGN);
     const int32_t border = fell_view_border(fell_edit_view(e->edit));
     int32_t at[2] = {border, border};
-    option_numbers(e->args, OPTION_AT, ",", at);
+    const bool is_placed = option_numbers(e->args, OPTION_AT, ",", at);
     STOP_IF_WRONG(e);
+    if (is_placed)
+        FELL_TRY(find_cell(e, &at[0], &at[1], true, err));
 
     fell_open_options options;
     g_autoptr(fell_document) laid = NULL;
@@ -280,6 +306,9 @@ static fell_status location(editor *e, fell_error *err)
     const bool places = option_numbers(e->args, OPTION_AT, ",", at);
     if (places == (bool)e->args->flags[OPTION_REMOVE])
         return WRONG_USAGE(e, "give either --at X,Y or --remove");
+    if (places)
+        FELL_TRY(find_cell(e, &at[0], &at[1], false, err));
+
     size_t counts[2];
     fell_view_locations(fell_edit_view(e->edit), &counts[0]);
     FELL_TRY(fell_edit_set_location(e->edit, e->words[0],

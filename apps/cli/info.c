@@ -99,6 +99,9 @@ static void print_facts(const fell_document *document, entry_count *tallies)
         print(" tiles, or %dx%d vertices", bounds.width + 1, bounds.height + 1);
     else if (fell_view_border(view) > 0)
         print(", or %dx%d with the border", bounds.width, bounds.height);
+    const fell_point first = fell_document_first_cell(document);
+    if (first.x || first.y)
+        print(", from cell %d,%d", first.x, first.y);
     puts("\nterrain:");
 
     const size_t entries = fell_view_palette_size(view);

@@ -2,6 +2,8 @@
  * source. */
 #include "paint/cells.h"
 
+#include <fellmap/internal/symmetry.h>
+
 #include <stdio.h>
 
 typedef struct mirror_job {
@@ -98,6 +100,15 @@ static int find_original(const mirror_job *job, fell_point cell, fell_point *ori
         }
     }
     return best;
+}
+
+fell_motion fell_symmetry_original(const fell_view *view, const fell_symmetry *symmetry,
+                                   fell_point cell, fell_point *original)
+{
+    mirror_job job = {.options = symmetry,
+                      .map.bounds = fell_view_bounds(view, FELL_PLANE_TERRAIN)};
+    job.count = fell_symmetry_motions(view, symmetry, job.motions);
+    return fell_motion_inverse(&job.motions[find_original(&job, cell, original)]);
 }
 
 static fell_status copy_terrain(mirror_job *job, fell_error *err)

@@ -51,6 +51,15 @@ class Painting(LevelTest):
         self.assertIn("'House/Roof'", self.fellmap("edit", "a.tmx", "paint", "t_7", "--at", "0,0", "--layer", "Attic",
                                                    code=1).err)
 
+    def test_an_infinite_map_is_counted_as_in_tiled(self):
+        def level(*gids):
+            chunk = tag("chunk", ",".join(map(str, gids)), x=-2, y=-4, width=2, height=2)
+            return tmx(9, 9, shore(), tag("layer", tag("data", chunk, encoding="csv")), infinite=1)
+        self.fellmap("edit", self.write("a.tmx", level(1, 1, 1, 1)), "paint", "T_7", "--at", "-1,-4")
+        self.fellmap("edit", "a.tmx", "paint", "t_8", "--area", "-2,-3,1x1")
+        self.assertEqual(self.read("a.tmx").decode(), level(1, 8, 9, 1))
+        self.assertIn("from -2,-4 to -1,-3", self.fellmap("edit", "a.tmx", "paint", "t_7", "--at", "0,0", code=1).err)
+
     def test_a_map_called_json_stays_tileds(self):
         self.peer("tiled", "--export-map", "json", self.write("a.tmx", tmx(2, 1, shore(), layer([[1, 1]]))), "a.json")
         self.fellmap("edit", "a.json", "paint", "t_7", "--at", "1,0")
@@ -118,6 +127,19 @@ class Moving(LevelTest):
                 self.peer("convert", "before.png", *effect, "expected.png")
                 self.assertEqual(self.mismatch("after.png", "expected.png"), 0)
 
+    def test_a_symmetry_gives_a_symmetric_picture(self):
+        picks = random.Random(4)
+        rows = [[picks.randrange(20) | picks.randrange(8) << 29 for _ in range(4)] for _ in range(4)]
+        self.write("a.tmx", tmx(4, 4, shore(), layer(rows)))
+        for kind, effect in (("horizontal", ["-flop"]), ("vertical", ["-flip"]), ("both", ["-flop"]),
+                             ("rotate", ["-rotate", 180]), ("4", ["-rotate", 90])):
+            with self.subTest(kind):
+                self.fellmap("edit", "a.tmx", "symmetry", kind, "-o", "b.tmx", "--force")
+                self.peer("tmxrasterizer", "b.tmx", "after.png")
+                self.peer("convert", "after.png", *effect, "expected.png")
+                self.assertEqual(self.mismatch("after.png", "expected.png"), 0)
+                self.assertEqual(self.layers("b.tmx", mask=-1)[0][0][0], rows[0][0])
+
     def test_what_cannot_flip_is_refused(self):
         text = tmx(1, 1, shore(), layer([[1]]), tag("imagelayer", tag("image", source="t.png"), name="Sky"))
         self.assertIn("Sky", self.fellmap("edit", self.write("a.tmx", text), "flip", "vertical", code=1).err)
@@ -175,3 +197,16 @@ class Checking(LevelTest):
                 self.write("maps.tmx", good.replace(old, new))
                 found = self.report("check", ".", code=len(names))["problems"]
                 self.assertEqual([problem["name"] for problem in found], names)
+
+    def test_an_image_that_has_grown_has_more_tiles(self):
+        """Tiled goes by the image, whatever size the tileset states."""
+        for gid, code in (len(CORNERS), 0), (len(CORNERS) + 1, 1):
+            self.write("a.tmx", tmx(1, 1, tileset(tag("image", source="t.png", width=8, height=8)), layer([[gid]])))
+            self.fellmap("check", "a.tmx", code=code)
+            self.fellmap("edit", "a.tmx", "paint", f"t_{gid - 1}/h", "--at", "0,0", code=code)
+
+    def test_of_json_files_only_maps_are_checked(self):
+        self.peer("tiled", "--export-map", "json", self.write("a.tmx", tmx(1, 1, shore(), layer([[1]]))), "a.json")
+        self.peer("tiled", "--export-tileset", "json", self.write("t.tsx", shore()), "t.json")
+        self.write("network.json", '{"layers": [3, 4]}')
+        self.assertIn("2 files checked: 0 errors", self.fellmap("check", ".").stdout.decode())

@@ -9,6 +9,7 @@
 #define FELL_INTERNAL_LEVEL_H
 
 #include <fellmap/document.h>
+#include <fellmap/paint.h>
 
 typedef struct fell_level fell_level;
 
@@ -137,6 +138,14 @@ FELL_API fell_status fell_edit_show_layer(const fell_context *ctx, const fell_do
 FELL_API fell_status fell_edit_move_object(const fell_context *ctx, const fell_document *document,
                                            fell_edit *edit, size_t object, fell_position by,
                                            fell_error *err);
+
+/** As fell_edit_symmetry, for any document. In a layer it also flips the tiles that it copies. */
+FELL_API fell_status fell_document_make_symmetric(const fell_context *ctx,
+                                                  const fell_document *document, fell_edit *edit,
+                                                  const fell_symmetry *symmetry, bool is_lossy,
+                                                  fell_error *err);
+/** What an infinite level calls the cell 0,0 of its map, as it was opened. Else 0,0. */
+FELL_API fell_point fell_document_first_cell(const fell_document *document);
 
 /** One difference between two levels. */
 typedef struct fell_level_change {

@@ -133,6 +133,12 @@ fell_tile_pixels fell_image_store_tile(const fell_context *ctx, fell_image_store
     return (fell_tile_pixels){whole.pixels + y * whole.width + x, size.x, size.y, whole.stride};
 }
 
+bool fell_image_store_may_have(fell_image_store *store, const fell_tileset *tileset, uint32_t id)
+{
+    return fell_tileset_may_have(tileset, id) ||
+           fell_image_store_tile(NULL, store, tileset, id, FELL_ART_BUDGET).pixels;
+}
+
 uint32_t fell_tile_pixels_color(const fell_tile_pixels *tile)
 {
     uint32_t sums[3] = {0};

@@ -27,6 +27,8 @@ fell_tile_pixels fell_image_store_get(const fell_context *ctx, fell_image_store 
                                       const fell_tiled_image *image, int64_t budget);
 fell_tile_pixels fell_image_store_tile(const fell_context *ctx, fell_image_store *store,
                                        const fell_tileset *tileset, uint32_t id, int64_t budget);
+/* As fell_tileset_may_have, but like Tiled it also accepts tiles by which the image has grown. */
+bool fell_image_store_may_have(fell_image_store *store, const fell_tileset *tileset, uint32_t id);
 
 /* The average color, whose alpha says how much it covers. */
 uint32_t fell_tile_pixels_color(const fell_tile_pixels *tile);

@@ -104,3 +104,17 @@ bool fell_tmj_is_likely(const fell_source *source)
     }
     return found;
 }
+
+bool fell_tmj_is_map(const fell_source *source)
+{
+    static const char *const signs[] = {"layers", "orientation", NULL};
+    fell_node_reader r = {.source = source};
+    size_t start = fell_file_start(source);
+    int found = 0;
+    g_auto(fell_json_member) m = {0};
+    for (bool more = fell_json_peek(&r, &start) == '{'; more;) {
+        more = fell_json_next_member(&r, start, &m);
+        found += m.name && g_strv_contains(signs, m.name);
+    }
+    return found >= 2;
+}

@@ -29,6 +29,8 @@ fell_status fell_read_tiled_file(const fell_context *ctx, const char *path, cons
 
 bool fell_tmx_is_likely(const fell_source *source);
 bool fell_tmj_is_likely(const fell_source *source);
+/* Stricter: it has members that only a Tiled map has together. */
+bool fell_tmj_is_map(const fell_source *source);
 
 /* An empty attribute counts as none. */
 const char *fell_read_text(const fell_node *node, const char *name);

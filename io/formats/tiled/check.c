@@ -7,6 +7,7 @@
 typedef struct map_checker {
     const fell_context *ctx;
     const fell_tiled *tiled;
+    fell_image_store *images;
     GHashTable *object_ids;
     GHashTable *reported; /* The paths of missing files. */
 
@@ -64,7 +65,7 @@ static void check_frames(const map_checker *c, const fell_tileset *tileset,
     FELL_EACH_CHILD (tile, element) {
         FELL_EACH_CHILD (frame, fell_node_find(tile, "animation")) {
             const double id = fell_node_number(frame, "tileid", 0);
-            if (!fell_tileset_may_have(tileset, (uint32_t)CLAMP(id, 0, UINT32_MAX)))
+            if (!fell_image_store_may_have(c->images, tileset, (uint32_t)CLAMP(id, 0, UINT32_MAX)))
                 report(c, FELL_ERROR_INPUT, FELL_CODE_STRAY_TILE, frame,
                        "an animation has tile %.0f, which the tileset \"%.40s\" lacks", id,
                        tileset->name);
@@ -103,12 +104,12 @@ static void check_files(map_checker *c)
     }
 }
 
-static bool is_stray(const fell_tiled *tiled, uint32_t gid)
+static bool is_stray(const map_checker *c, uint32_t gid)
 {
-    const fell_tile_range *range = fell_tiled_range(tiled->parts, gid);
+    const fell_tile_range *range = fell_tiled_range(c->tiled->parts, gid);
     return (gid & FELL_GID_MASK) &&
-           (!range ||
-            !fell_tileset_may_have(range->tileset, (gid & FELL_GID_MASK) - range->first_gid));
+           (!range || !fell_image_store_may_have(c->images, range->tileset,
+                                                 (gid & FELL_GID_MASK) - range->first_gid));
 }
 
 /* Free it with g_free. */
@@ -128,7 +129,7 @@ static fell_status check_band(void *user, const fell_tiled_piece *piece, fell_re
     (void)err;
     map_checker *c = user;
     for (int32_t i = 0; i < band.width * band.height; i++) {
-        if (gids[i] == c->sound_gid || !is_stray(c->tiled, gids[i])) {
+        if (gids[i] == c->sound_gid || !is_stray(c, gids[i])) {
             c->sound_gid = gids[i];
         } else if (c->stray_count++ == 0) {
             c->stray_cell = (fell_point){band.x + i % band.width, band.y + i / band.width};
@@ -199,6 +200,7 @@ fell_status fell_tiled_inspect(const fell_context *ctx, const fell_origin *origi
     g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     map_checker c = {.ctx = ctx,
                      .tiled = tiled,
+                     .images = fell_tiled_file_of(origin)->images,
                      .object_ids = object_ids,
                      .reported = reported,
                      .source = &tiled->source,
@@ -213,7 +215,7 @@ fell_status fell_tiled_inspect(const fell_context *ctx, const fell_origin *origi
         const fell_node *object = fell_tiled_object_at(tiled, i)->node;
         const uint32_t gid = (uint32_t)fell_node_number(object, "gid", 0);
         check_id(&c, object_ids, object, "nextobjectid");
-        if (is_stray(tiled, gid)) {
+        if (is_stray(&c, gid)) {
             g_autofree char *name = fell_node_describe(object);
             g_autofree char *stray = describe_stray(tiled, gid);
             report(&c, FELL_ERROR_INPUT, FELL_CODE_STRAY_TILE, object, "%s has %s", name, stray);

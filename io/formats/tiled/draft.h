@@ -8,6 +8,8 @@
 #include "format.h"
 #include "formats/tiled/flatten.h"
 
+#include <fellmap/paint.h>
+
 /* An origin's `state`. */
 typedef struct fell_tiled_file {
     fell_tiled *tiled;
@@ -60,6 +62,10 @@ fell_status fell_tiled_draft_keep(fell_tiled_draft *draft, const fell_origin *or
 fell_status fell_tiled_move(const fell_context *ctx, fell_tiled *tiled, fell_flattening *flat,
                             const fell_motion *motion, fell_point size, bool is_lossy,
                             fell_error *err);
+
+/* Copies and flips the tiles of the shown layer, in an orthogonal map. */
+fell_status fell_tiled_make_symmetric(const fell_tiled_draft *draft, const fell_symmetry *symmetry,
+                                      fell_error *err);
 
 /* These give the changed cells their tiles: in other people's maps, and in our own exports. */
 fell_status fell_tiled_paint(const fell_tiled_draft *draft, fell_error *err);

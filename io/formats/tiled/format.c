@@ -13,6 +13,13 @@ static fell_confidence sniff_json(const fell_sniffing *sniffing)
                                                                      : FELL_CONFIDENCE_NONE;
 }
 
+/* Tilesets, and the files of other programs, are named .json too. */
+static bool is_json_map(const fell_sniffing *sniffing)
+{
+    return sniffing->by_suffix &&
+           (!sniffing->by_suffix->has_shared_suffix || fell_tmj_is_map(sniffing->source));
+}
+
 const fell_format fell_format_tmx = {
     .name = "tmx",
     .title = "Tiled TMX",
@@ -38,6 +45,7 @@ const fell_format fell_format_tmj = {
     .max_bytes = FELL_MAX_VERBOSE_TEXT,
     .max_cells = FELL_TILED_MAX_CELLS,
     .sniff = sniff_json,
+    .is_relevant = is_json_map,
     .read = fell_tmj_read,
     .release = fell_tiled_file_release,
     .write = fell_tmj_write,

@@ -96,17 +96,22 @@ bool fell_tiled_find_tile(const fell_tiled *tiled, const char *name, uint32_t *g
     if (*rest && (*rest != '/' || rest[1 + strspn(rest + 1, "hvdr")]))
         return false;
 
-    for (guint i = 0; i < tiled->parts->ranges->len; i++) {
+    /* The exact spelling wins over another letter case. */
+    const size_t length = (size_t)(number - name);
+    const fell_tile_range *found = NULL;
+    for (guint i = tiled->parts->ranges->len; i-- > 0;) {
         const fell_tile_range *range = fell_tiled_range_at(tiled, i);
-        if (strncmp(range->stem, name, (size_t)(number - name)) != 0 ||
-            range->stem[number - name] || id > FELL_GID_MASK - range->first_gid)
-            continue;
-        *gid = range->first_gid + (uint32_t)id;
-        for (size_t k = 0; k < G_N_ELEMENTS(flips); k++)
-            *gid |= strchr(rest, flips[k].letter) ? flips[k].bit : 0;
-        return fell_tiled_range(tiled->parts, *gid) == range;
+        if (g_ascii_strncasecmp(range->stem, name, length) == 0 && !range->stem[length] &&
+            (!found || strncmp(range->stem, name, length) == 0))
+            found = range;
     }
-    return false;
+    if (!found || id > FELL_GID_MASK - found->first_gid)
+        return false;
+
+    *gid = found->first_gid + (uint32_t)id;
+    for (size_t k = 0; k < G_N_ELEMENTS(flips); k++)
+        *gid |= strchr(rest, flips[k].letter) ? flips[k].bit : 0;
+    return fell_tiled_range(tiled->parts, *gid) == found;
 }
 
 static const char *name_color(fell_legend *legend, const fell_tileset *tileset,

@@ -3,6 +3,7 @@
 #include "formats/tiled/draft.h"
 
 #include <fellmap/internal/rect.h>
+#include <fellmap/internal/symmetry.h>
 
 #include <math.h>
 
@@ -290,6 +291,29 @@ static fell_status check_grid(const map_mover *m, const fell_flattening *flat, f
     return FELL_OK;
 }
 
+static fell_status report_obstacle(const fell_context *ctx, const map_mover *m, bool is_lossy,
+                                   fell_error *err)
+{
+    if (!m->obstacle)
+        return FELL_OK;
+    fell_error problem;
+    fell_error_set(&problem, is_lossy ? FELL_OK : FELL_ERROR_INPUT,
+                   "layer \"%.40s\" %s the map: it has %s", m->obstacle_layer,
+                   is_lossy ? "does not quite follow" : "cannot be flipped or turned with",
+                   m->obstacle);
+    fell_error_set_code(&problem, FELL_CODE_CANNOT_MOVE);
+    fell_error_set_file(&problem, m->tiled->source.name);
+    if (is_lossy) {
+        fell_context_warn(ctx, &problem);
+        return FELL_OK;
+    }
+
+    fell_error_advise(&problem, FELL_HINT_ALLOW_DROP, "allow that it comes out wrong");
+    if (err)
+        *err = problem;
+    return FELL_ERROR_INPUT;
+}
+
 fell_status fell_tiled_move(const fell_context *ctx, fell_tiled *tiled, fell_flattening *flat,
                             const fell_motion *motion, fell_point size, bool is_lossy,
                             fell_error *err)
@@ -313,22 +337,7 @@ fell_status fell_tiled_move(const fell_context *ctx, fell_tiled *tiled, fell_fla
     for (guint i = 0; i < tiled->objects->len; i++)
         move_object(&m, fell_tiled_object_at(tiled, i));
 
-    if (m.obstacle) {
-        fell_error problem;
-        fell_error_set(&problem, is_lossy ? FELL_OK : FELL_ERROR_INPUT,
-                       "layer \"%.40s\" %s the map: it has %s", m.obstacle_layer,
-                       is_lossy ? "does not quite follow" : "cannot be flipped or turned with",
-                       m.obstacle);
-        fell_error_set_code(&problem, FELL_CODE_CANNOT_MOVE);
-        fell_error_set_file(&problem, tiled->source.name);
-        if (!is_lossy) {
-            fell_error_advise(&problem, FELL_HINT_ALLOW_DROP, "allow that it comes out wrong");
-            if (err)
-                *err = problem;
-            return FELL_ERROR_INPUT;
-        }
-        fell_context_warn(ctx, &problem);
-    }
+    FELL_TRY(report_obstacle(ctx, &m, is_lossy, err));
 
     fell_node_set_number(tiled->root, "width", m.grid.width);
     fell_node_set_number(tiled->root, "height", m.grid.height);
@@ -336,4 +345,35 @@ fell_status fell_tiled_move(const fell_context *ctx, fell_tiled *tiled, fell_fla
         fell_node_set(tiled->root, "staggerindex", m.grid.staggers_odd ? "odd" : "even");
     flat->frame = m.to;
     return fell_tiled_index(ctx, tiled, err);
+}
+
+fell_status fell_tiled_make_symmetric(const fell_tiled_draft *draft, const fell_symmetry *symmetry,
+                                      fell_error *err)
+{
+    fell_tiled *tiled = draft->tiled;
+    FELL_TRY(fell_tiled_decode_layer(draft->ctx, tiled, (guint)draft->flat.layer, err));
+    const fell_tiled_layer *layer = fell_tiled_layer_at(tiled, (guint)draft->flat.layer);
+    fell_gid_grid *cells = layer->node->cells;
+    map_mover all = {.tiled = tiled};
+    cells->is_changed = true;
+
+    /* An original is never a copy, so the order does not matter. */
+    for (fell_point at = {0, 0}; at.y < draft->size.y; at.y++) {
+        if (fell_context_canceled(draft->ctx))
+            return FELL_FAIL_CANCELED(err);
+        for (at.x = 0; at.x < draft->size.x; at.x++) {
+            fell_point original;
+            const fell_motion motion = fell_symmetry_original(draft->view, symmetry, at, &original);
+            if (fell_point_equal(original, at))
+                continue;
+            const map_mover m = start_moving(tiled, &draft->flat, &motion, draft->size);
+            const uint32_t gid = *fell_gid_at(cells, fell_cell_to_tiled(&draft->flat, original));
+            FELL_TRY(check_grid(&m, &draft->flat, err));
+            if (gid & FELL_GID_MASK && !can_flip(&m, gid))
+                note_obstacle(&all, layer, "tiles that do not fill their cells");
+            *fell_gid_at(cells, fell_cell_to_tiled(&draft->flat, at)) =
+                gid & FELL_GID_MASK ? turn_flags(&m, gid) : 0;
+        }
+    }
+    return report_obstacle(draft->ctx, &all, draft->is_lossy, err);
 }

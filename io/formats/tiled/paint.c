@@ -107,7 +107,9 @@ static bool find_tile(const fell_tiled *tiled, const char *name, uint32_t *gid)
     if (!fell_tiled_find_tile(tiled, name, gid))
         return false;
     const fell_tile_range *range = fell_tiled_range(tiled->parts, *gid);
-    return fell_tileset_may_have(range->tileset, (*gid & FELL_GID_MASK) - range->first_gid);
+    g_autoptr(fell_image_store) images = fell_image_store_create();
+    return fell_image_store_may_have(images, range->tileset,
+                                     (*gid & FELL_GID_MASK) - range->first_gid);
 }
 
 static fell_status find_brush(const layer_painter *p, fell_palette_entry entry, tile_brush *brush,
