@@ -106,7 +106,8 @@ static void on_level_change(void *user, const fell_level_change *change)
     if (!d->text)
         return;
 
-    const char *either = change->after ? change->after : change->before;
+    const char *value = change->after ? change->after : change->before;
+    const char *either = value ? value : "";
     print_to(d->text, "%s", change->owner);
     if (change->cell)
         print_to(d->text, " %d,%d", change->cell->x, change->cell->y);

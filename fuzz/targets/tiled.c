@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_document, fell_document_destroy)
+
 /* Tiled's files may name any path. This finds each spelling of ".." and of a leading '/'. */
 static bool may_leave_folder(fuzz_bytes bytes)
 {

@@ -430,7 +430,9 @@ fell_status fell_document_merge(const fell_context *ctx, const fell_document *ba
     *merged = NULL;
     FELL_TRY(merge_around(&m, &made, err));
     made->ours = ours;
-    if (!m.has_merged_cells)
+    if (m.has_merged_cells)
+        FELL_TRY(fell_document_resolve(ctx, made, NULL, err));
+    else
         FELL_TRY(merge_maps(&m, (const fell_document *[]){base, ours, theirs}, made, err));
 
     *conflicts = m.conflicts;

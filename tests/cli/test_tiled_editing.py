@@ -189,7 +189,8 @@ class Checking(LevelTest):
         good = tmx(2, 1, properties({"music": "a"}), shore(), layer([[1, 2]], id=1),
                    tag("objectgroup", tag("object", door(2), id=1), tag("object", id=2), id=2),
                    nextlayerid=3, nextobjectid=3)
-        for old, new, names in (("", "", []), ("t.png", "gone.png", ["missing-file"]), ("1,2<", "1,99<", ["stray-tile"]),
+        for old, new, names in (("", "", []), ("t.png", "gone.png", ["missing-file"]),
+                                ("1,2<", "1,99<", ["stray-tile"]),
                                 ('<object id="2"', '<object id="2" template="gone.tx"', ["missing-file"]),
                                 ('<object id="1"', '<object id="2"', ["duplicate-id"]),
                                 (door(2), door(7), ["broken-reference"])):
@@ -210,3 +211,10 @@ class Checking(LevelTest):
         self.peer("tiled", "--export-tileset", "json", self.write("t.tsx", shore()), "t.json")
         self.write("network.json", '{"layers": [3, 4]}')
         self.assertIn("2 files checked: 0 errors", self.fellmap("check", ".").stdout.decode())
+
+    def test_very_many_objects_and_faults(self):
+        """More named objects than a map has locations, and all with one id."""
+        self.write("a.tmx", tmx(1, 1, objects(*[{"id": 1, "name": "coin", "x": 1, "y": 1}] * 70000)))
+        found = self.report("check", "a.tmx", code=1)["problems"]
+        self.assertEqual({problem["name"] for problem in found}, {"duplicate-id"})
+        self.assertIn(f"and {69999 - len(found)} more", found[-1]["message"])

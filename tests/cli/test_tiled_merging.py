@@ -51,6 +51,12 @@ class Merging(MergeTest):
         self.assertRegex(self.said, "(?s)music.*cell 0,0")
         self.assertEqual(self.merge(level(), ours, theirs, "--prefer", "theirs"), theirs)
 
+    def test_the_merged_map_is_drawn_like_any_other(self):
+        self.merge(level(), level(((2, 1, 1), (1, 1, 1))), level(((1, 1, 1), (1, 1, 3))))
+        self.fellmap("merge", "b.tmx", "o.tmx", "t.tmx", "-o", "merged.png")
+        self.fellmap("render", "o.tmx", "-o", "expected.png")
+        self.assertEqual(self.mismatch("merged.png", "expected.png"), 0)
+
     def test_one_side_resizes(self):
         ground = ((1, 2, 3), (4, 5, 6))
         self.fellmap("edit", self.write("wide.tmx", level(ground)), "resize", "--left", 1)

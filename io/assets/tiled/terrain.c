@@ -16,9 +16,11 @@ fell_tiled_id fell_tiled_make_id(const char *name)
 fell_tiled_id fell_wang_color_id(const fell_wang_set *set, unsigned number)
 {
     const fell_wang_color *color = set->colors->pdata[number - 1];
-    g_autofree char *numbered =
-        color->name ? NULL : g_strdup_printf("%.100s-%u", set->name, number);
-    return fell_tiled_make_id(numbered ? numbered : color->name);
+    if (color->name)
+        return fell_tiled_make_id(color->name);
+    char numbered[128];
+    g_snprintf(numbered, sizeof numbered, "%.100s-%u", set->name, number);
+    return fell_tiled_make_id(numbered);
 }
 
 /* The art comes before the Wang color, which is only a marker and often red for grass. */

@@ -4,12 +4,21 @@
 #include "formats/tiled/hooks.h"
 #include "formats/tiled/match.h"
 
+/* Finding the line of a problem costs a pass over the file. Any more of one kind are counted. */
+#define MAX_NAMED_PROBLEMS 100
+
+typedef struct problem_tally {
+    fell_error last_named; /* It is held back until the count is known. */
+    size_t count;
+} problem_tally;
+
 typedef struct map_checker {
     const fell_context *ctx;
     const fell_tiled *tiled;
     fell_image_store *images;
     GHashTable *object_ids;
     GHashTable *reported; /* The paths of missing files. */
+    GArray *tallies;      /* Of problem_tally, for each status and code. */
 
     /* Of the file at hand. */
     const fell_source *source;
@@ -20,12 +29,39 @@ typedef struct map_checker {
     uint32_t stray_gid, sound_gid;
 } map_checker;
 
+static problem_tally *find_tally(const map_checker *c, fell_status status, fell_error_code code)
+{
+    for (guint i = 0; i < c->tallies->len; i++) {
+        problem_tally *tally = &g_array_index(c->tallies, problem_tally, i);
+        if (tally->last_named.status == status && tally->last_named.code == code)
+            return tally;
+    }
+    g_array_append_val(c->tallies,
+                       ((problem_tally){.last_named = {.status = status, .code = code}}));
+    return &g_array_index(c->tallies, problem_tally, c->tallies->len - 1);
+}
+
+static void report_tallies(const map_checker *c)
+{
+    for (guint i = 0; i < c->tallies->len; i++) {
+        problem_tally *tally = &g_array_index(c->tallies, problem_tally, i);
+        if (tally->count < MAX_NAMED_PROBLEMS)
+            continue;
+        fell_error_set_count(&tally->last_named, tally->count - MAX_NAMED_PROBLEMS + 1);
+        fell_context_warn(c->ctx, &tally->last_named);
+    }
+}
+
 static void report(const map_checker *c, fell_status status, fell_error_code code,
                    const fell_node *node, const char *format, ...) FELL_PRINTF(5, 6);
 
 static void report(const map_checker *c, fell_status status, fell_error_code code,
                    const fell_node *node, const char *format, ...)
 {
+    problem_tally *tally = find_tally(c, status, code);
+    if (++tally->count > MAX_NAMED_PROBLEMS)
+        return;
+
     fell_error problem;
     va_list args;
     va_start(args, format);
@@ -33,7 +69,10 @@ static void report(const map_checker *c, fell_status status, fell_error_code cod
     va_end(args);
     fell_error_set_code(&problem, code);
     fell_error_locate(&problem, c->source, node->start);
-    fell_context_warn(c->ctx, &problem);
+    if (tally->count == MAX_NAMED_PROBLEMS)
+        tally->last_named = problem;
+    else
+        fell_context_warn(c->ctx, &problem);
 }
 
 static void check_path(void *user, fell_node *node)
@@ -198,7 +237,9 @@ fell_status fell_tiled_inspect(const fell_context *ctx, const fell_origin *origi
     g_autoptr(GHashTable) layer_ids = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) object_ids = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(problem_tally));
     map_checker c = {.ctx = ctx,
+                     .tallies = tallies,
                      .tiled = tiled,
                      .images = fell_tiled_file_of(origin)->images,
                      .object_ids = object_ids,
@@ -227,5 +268,6 @@ fell_status fell_tiled_inspect(const fell_context *ctx, const fell_origin *origi
     FELL_EACH_CHILD (child, tiled->root)
         if (!fell_node_is(child, "tileset"))
             fell_node_walk(child, check_reference, &c);
+    report_tallies(&c);
     return FELL_OK;
 }

@@ -311,10 +311,16 @@ static fell_status place_objects(const flattener *f, fell_edit *edit, fell_error
 {
     g_autoptr(GArray) named = fell_tiled_name_objects(f->tiled, f->flat);
     uint64_t *losses = f->flat->losses.counts;
+    size_t placed = 0;
     for (guint i = 0; i < named->len; i++) {
         const fell_named_object *at = &g_array_index(named, fell_named_object, i);
         if (fell_context_canceled(f->ctx))
             return FELL_FAIL_CANCELED(err);
+        if (at->is_on_map && placed == FELL_MAX_LOCATIONS) {
+            losses[FELL_LOSS_SURPLUS_OBJECTS]++;
+            continue;
+        }
+        placed += at->is_on_map;
         if (at->is_on_map)
             FELL_TRY(fell_edit_set_location(edit, at->name, &at->cell, err));
         losses[FELL_LOSS_OUTSIDE_OBJECTS] += !at->is_on_map;

@@ -93,12 +93,12 @@ void fell_append_rows(GString *out, const fell_node *node, const char *row_gap)
 {
     const double width =
         fell_node_number(fell_node_is(node, "chunk") ? node : node->parent, "width", 0);
-    double column = 0;
+    int64_t column = 0;
     const char *at = node->text ? node->text : "";
     for (bool is_first = true; *(at += strspn(at, " \t\r\n,")); is_first = false, column++) {
         if (!is_first)
-            g_string_append(out, column == width ? row_gap : ",");
-        column = column == width ? 0 : column;
+            g_string_append(out, (double)column == width ? row_gap : ",");
+        column = (double)column == width ? 0 : column;
 
         /* Neither syntax takes all that the other does, as in 007 or 7.0. */
         while (*at == '0' && g_ascii_isdigit(at[1]))
