@@ -131,6 +131,26 @@ fell_status fell_parse_value(fell_parser *p, fell_status (*parse)(fell_parser *p
     return fell_parser_advance(p);
 }
 
+fell_status fell_parser_refuse_choice(fell_parser *p, const char *name, const fell_token *value)
+{
+    const fell_recipe *recipe = p->recipe;
+    fell_parameter *parameter;
+    FELL_TRY(find_parameter(p, name, &parameter));
+
+    const fell_recipe_part *home = &recipe->parts.items[parameter->home];
+    char all[sizeof p->err->hint] = "";
+    for (size_t i = 0; i < recipe->statements.count; i++) {
+        const fell_object *object = &recipe->objects.items[recipe->statements.items[i].object];
+        const size_t length = strlen(all);
+        if (object->kind != FELL_OBJECT_MAP && object->offset >= home->start &&
+            object->offset < home->start + home->size)
+            snprintf(all + length, sizeof all - length, "%s%s", length ? ", " : "choose from ",
+                     object->name);
+    }
+    return fell_parser_refuse(p, value->offset, *all ? all : "it must name a template",
+                              "unknown %s '%s'", name, value->word);
+}
+
 static fell_status parse_parameter(fell_parser *p)
 {
     fell_parameter *parameter;
@@ -146,6 +166,10 @@ static fell_status parse_parameter(fell_parser *p)
         return fell_parser_refuse_token(p, start, "a number, a name or a string", "");
 
     parameter->is_declared = true;
+    if (p->include_depth >= parameter->home_depth) {
+        parameter->home = p->file;
+        parameter->home_depth = p->include_depth;
+    }
     if (p->include_depth <= parameter->depth) {
         parameter->start = start;
         parameter->end = p->previous_end;

@@ -366,11 +366,18 @@ static fell_status parse_item(fell_parser *p, size_t owner, const fell_token *wo
     return parse_new_object(p, kind, word->offset);
 }
 
-static fell_status take_template_name(fell_parser *p, void *word)
+/* `user` is the parameter's token, whose word becomes the template's name. */
+static fell_status take_template_name(fell_parser *p, void *user)
 {
+    fell_token *word = user;
     if (p->token.kind != FELL_TOKEN_WORD)
         return fell_parser_refuse_token(p, p->token.offset, "the name of a template", "");
-    memcpy(((fell_token *)word)->word, p->token.word, sizeof p->token.word);
+
+    const fell_object *original;
+    FELL_TRY(look_up(p, p->token.word, &original));
+    if (!original)
+        return fell_parser_refuse_choice(p, word->word, &p->token);
+    memcpy(word->word, p->token.word, sizeof p->token.word);
     return fell_parser_advance(p);
 }
 

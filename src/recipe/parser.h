@@ -16,6 +16,8 @@ typedef struct fell_parameter {
     size_t start, end;
     int depth; /* Of the file that gave the value; -1 for the caller. */
     bool is_declared;
+    size_t home;    /* The most deeply included file that declares it, */
+    int home_depth; /* and how deep that is. */
 } fell_parameter;
 
 typedef enum fell_setting {
@@ -58,6 +60,9 @@ fell_status fell_parser_intern(fell_parser *p, size_t *index);
 
 /* A `map`, or a template. */
 fell_status fell_parse_file_object(fell_parser *p);
+
+/* For a parameter that stands for a template and names none: lists those of its file as a hint. */
+fell_status fell_parser_refuse_choice(fell_parser *p, const char *name, const fell_token *value);
 
 /* Calls `parse` on the value at the current token, or on that of the parameter there. */
 fell_status fell_parse_value(fell_parser *p, fell_status (*parse)(fell_parser *p, void *user),
