@@ -1,6 +1,7 @@
 #include "recipe/engine/play_grid.h"
 
 #include "paint/cells.h"
+#include "recipe/engine/tile.h"
 #include "terrain/list.h"
 
 /* For sets without movement types. */
@@ -41,7 +42,7 @@ static const char *themes_of(const fell_terrain *terrain, const char *name)
     return terrain ? terrain->themes : name;
 }
 
-static fell_move_info move_info_of(const fell_play_grid *play, const fell_palette_entry *entry)
+fell_move_info fell_play_grid_describe(const fell_play_grid *play, const fell_palette_entry *entry)
 {
     const fell_terrain_set *set = play->m->options.terrain;
     const fell_terrain_facts facts = fell_terrain_set_describe(set, entry);
@@ -49,11 +50,14 @@ static fell_move_info move_info_of(const fell_play_grid *play, const fell_palett
     const char *top = facts.overlay || (!set && *entry->overlay)
                           ? themes_of(facts.overlay, entry->overlay)
                           : base;
-    fell_move_info info = {cost_by_theme(top), fell_list_has(base, "water"),
-                           facts.traits &
-                                   (FELL_TRAIT_VILLAGE | FELL_TRAIT_KEEP | FELL_TRAIT_CASTLE) ||
-                               fell_list_has(base, "castle") || fell_list_has(base, "village") ||
-                               fell_list_has(top, "village"),
+    const bool is_village = facts.traits & FELL_TRAIT_VILLAGE || fell_list_has(base, "village") ||
+                            fell_list_has(top, "village");
+    fell_move_info info = {.cost = cost_by_theme(top),
+                           .is_water = fell_list_has(base, "water"),
+                           .is_built = is_village ||
+                                       facts.traits & (FELL_TRAIT_KEEP | FELL_TRAIT_CASTLE) ||
+                                       fell_list_has(base, "castle"),
+                           .is_village = is_village,
                            .matches = play->pattern && fell_pattern_matches(play->pattern, entry)};
     if (facts.known &&
         fell_terrain_set_find_rate(set, "smallfoot", "flat", FELL_RATE_COST, &(int32_t){0})) {
@@ -76,7 +80,7 @@ static fell_status learn_palette(fell_play_grid *play, fell_error *err)
         const fell_palette_entry entry = fell_view_palette_entry(view, play->move_infos.count);
         if (!FELL_RESERVE(&play->m->allocator, &play->move_infos, 1))
             return FELL_FAIL_MEMORY(err);
-        play->move_infos.items[play->move_infos.count++] = move_info_of(play, &entry);
+        play->move_infos.items[play->move_infos.count++] = fell_play_grid_describe(play, &entry);
     }
     return FELL_OK;
 }
@@ -126,6 +130,63 @@ bool fell_play_grid_is_in_play(const fell_play_grid *play, fell_point cell)
     fell_point images[FELL_MAX_IMAGES];
     return play->m->images.count > 1 ? fell_mapgen_orbit(play->m, cell, images) > 0
                                      : fell_rect_has_point(play->playable, cell);
+}
+
+int64_t fell_play_grid_distance_to_image(const fell_play_grid *play, fell_point cell)
+{
+    const fell_mapgen *m = play->m;
+    int64_t nearest = INT32_MAX;
+    for (int i = 1; i < m->images.count; i++)
+        nearest = fell_min64(nearest,
+                             fell_grid_distance(m->cells.grid, cell,
+                                                fell_motion_of_cell(&m->images.motions[i], cell)));
+    return nearest;
+}
+
+bool fell_play_grid_is_at_edge(const fell_play_grid *play, fell_point cell)
+{
+    for (int side = 0; side < play->sides; side++)
+        if (!fell_play_grid_is_in_play(play, fell_grid_neighbor(play->m->cells.grid, cell, side)))
+            return true;
+    return false;
+}
+
+void fell_play_grid_mark_edge(const fell_play_grid *play, uint8_t *values, uint8_t value)
+{
+    const fell_rect area = play->playable;
+    for (fell_point at = {0, area.y}; at.y < area.y + area.height; at.y++)
+        for (at.x = area.x; at.x < area.x + area.width; at.x++)
+            if (values[fell_play_grid_index(play, at)] < value &&
+                fell_play_grid_is_at_edge(play, at))
+                values[fell_play_grid_index(play, at)] = value;
+}
+
+float fell_play_grid_meander(const fell_play_grid *play, uint32_t seed, float scale,
+                             fell_point cell)
+{
+    const fell_vec2 at = fell_lattice_position(&play->m->cells, cell);
+    float height = 0;
+    fell_noise_add(&(fell_noise){.seed = seed, .scale = scale, .octaves = 1}, &at.x, &at.y, 1,
+                   &height);
+    return fell_minf(2 * fabsf(height), 1);
+}
+
+void fell_play_grid_spread(const fell_play_grid *play, uint8_t *values, int peak)
+{
+    const fell_rect area = play->playable;
+    for (int level = peak; level > 1; level--) {
+        for (int32_t i = 0; i < area.width * area.height; i++) {
+            const fell_point at = {area.x + i % area.width, area.y + i / area.width};
+            if (values[fell_play_grid_index(play, at)] != level)
+                continue;
+            for (int side = 0; side < play->sides; side++) {
+                const fell_point next = fell_grid_neighbor(play->m->cells.grid, at, side);
+                if (fell_rect_has_point(area, next) &&
+                    values[fell_play_grid_index(play, next)] < level)
+                    values[fell_play_grid_index(play, next)] = (uint8_t)(level - 1);
+            }
+        }
+    }
 }
 
 fell_status fell_play_grid_paint(fell_play_grid *play, fell_point cell,
