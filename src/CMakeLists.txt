@@ -36,6 +36,11 @@ add_library(fellmap
   map/store.c
   map/tracking.c
   map/view.c
+  pack/frame.c
+  pack/map.c
+  pack/rows.c
+  pack/set.c
+  pack/sheet.c
   paint/assign.c
   paint/brush.c
   paint/cells.c

@@ -14,6 +14,7 @@ CORE = {
     "terrain": "terrain terrain_set icons internal/code internal/entry internal/conventions internal/blend",
     "map": "map edit internal/blocks internal/archive internal/attachment internal/georeference "
            "internal/tracking",
+    "pack": "pack",
     "paint": "paint internal/stroke internal/symmetry",
     "land": "land internal/landscaping internal/water",
     "compare": "compare",

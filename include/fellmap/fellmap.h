@@ -10,6 +10,7 @@
 #include <fellmap/icons.h>
 #include <fellmap/land.h>
 #include <fellmap/map.h>
+#include <fellmap/pack.h>
 #include <fellmap/paint.h>
 #include <fellmap/recipe.h>
 #include <fellmap/render.h>

@@ -33,7 +33,9 @@ static fell_status copy_set(fell_terrain_set *set, const fell_terrain_set *origi
     for (size_t i = 0; i < original->terrains.count; i++)
         FELL_TRY(fell_terrain_set_put(set, &original->terrains.items[i], err));
     set->conventions = original->conventions;
-    return FELL_OK;
+    return set->conventions == &original->own_conventions
+               ? fell_terrain_set_keep_conventions(set, original->conventions, err)
+               : FELL_OK;
 }
 
 fell_status fell_terrain_set_create(const fell_context *ctx, const fell_terrain_set *original,
@@ -184,6 +186,17 @@ bool fell_terrain_set_find_rate(const fell_terrain_set *set, const char *movemen
     return stored != 0;
 }
 
+bool fell_terrain_set_rate_at(const fell_terrain_set *set, size_t slot, fell_rate_entry *entry)
+{
+    const uint64_t key = set->rates.slots[slot].key;
+    if (key)
+        *entry = (fell_rate_entry){(size_t)(key >> 32) - 1,
+                                   set->texts.list.items[(uint32_t)key >> 1].text,
+                                   key & 1 ? FELL_RATE_COST : FELL_RATE_EXPOSURE,
+                                   (int32_t)(uint32_t)set->rates.slots[slot].value};
+    return key != 0;
+}
+
 const char *fell_terrain_set_movement(const fell_terrain_set *set, size_t index)
 {
     return index < set->movements.list.count ? set->movements.list.items[index].text : NULL;
@@ -200,4 +213,40 @@ const fell_conventions *fell_terrain_set_conventions(const fell_terrain_set *set
 void fell_terrain_set_follow(fell_terrain_set *set, const fell_conventions *conventions)
 {
     set->conventions = conventions;
+}
+
+/* Leaves NULL as it is. */
+static fell_status keep_text(fell_terrain_set *set, const char **text, fell_error *err)
+{
+    size_t index;
+    if (!*text)
+        return FELL_OK;
+    FELL_TRY(intern(set, &set->texts, *text, &index, err));
+    *text = set->texts.list.items[index].text;
+    return FELL_OK;
+}
+
+fell_status fell_terrain_set_keep_conventions(fell_terrain_set *set,
+                                              const fell_conventions *conventions, fell_error *err)
+{
+    const fell_conventions *c = conventions;
+    fell_conventions *own = &set->own_conventions;
+    *own = (fell_conventions){.game = c->game,
+                              .grid = c->grid,
+                              .ground = c->ground,
+                              .water = c->water,
+                              .off_map = c->off_map,
+                              .transparent = c->transparent,
+                              .synonyms = set->own_synonyms};
+    const char **texts[] = {&own->game, &own->ground, &own->water, &own->off_map,
+                            &own->transparent};
+    for (size_t i = 0; i < FELL_COUNT(texts); i++)
+        FELL_TRY(keep_text(set, texts[i], err));
+    for (size_t i = 0; i < FELL_MAX_SYNONYMS && c->synonyms[i].name; i++) {
+        set->own_synonyms[i] = c->synonyms[i];
+        FELL_TRY(keep_text(set, &set->own_synonyms[i].name, err));
+        FELL_TRY(keep_text(set, &set->own_synonyms[i].id, err));
+    }
+    set->conventions = own;
+    return FELL_OK;
 }

@@ -24,6 +24,8 @@ typedef struct fell_kept_sheet {
     const fell_variant_index *index; /* NULL for a strip. */
 } fell_kept_sheet;
 
+#define FELL_MAX_SYNONYMS 63
+
 struct fell_terrain_set {
     fell_allocator allocator;
     FELL_ARRAY(fell_terrain) terrains;
@@ -33,8 +35,25 @@ struct fell_terrain_set {
     fell_table sheet_numbers; /* From a terrain and a grid to 1 + an index. */
     fell_table rates;         /* From a movement type, a text and a kind of rate to its value. */
     const fell_conventions *conventions; /* NULL for the default ones. */
-    bool stacks;                         /* Some terrain has a rank, or a sheet with an outline. */
+    /* What that points to if the set keeps them itself. */
+    fell_conventions own_conventions;
+    fell_synonym own_synonyms[FELL_MAX_SYNONYMS + 1];
+    bool stacks; /* Some terrain has a rank, or a sheet with an outline. */
 };
+
+/* Follows a copy of the conventions, without their functions. */
+fell_status fell_terrain_set_keep_conventions(fell_terrain_set *set,
+                                              const fell_conventions *conventions, fell_error *err);
+
+typedef struct fell_rate_entry {
+    size_t movement;
+    const char *key;
+    fell_rate rate;
+    int32_t value;
+} fell_rate_entry;
+
+/* False if that slot of `rates` is empty. */
+bool fell_terrain_set_rate_at(const fell_terrain_set *set, size_t slot, fell_rate_entry *entry);
 
 /* The layers and traits of an entry, without its color. */
 fell_terrain_facts fell_terrain_set_look_up(const fell_terrain_set *set,

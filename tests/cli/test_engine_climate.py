@@ -83,13 +83,13 @@ class Relief(LandTest):
                   "height { x=-900; wdt=1900; y=-100; hgt=200; falloff=100%; add=14; };"
                   "height { x=-50; wdt=100; y=-900; hgt=1900; falloff=100%; add=20; };"
                   "height { x=50; wdt=100; y=-900; hgt=1900; falloff=100%; add=20; }; sea;")
-        lengths, banks = [], []
-        for step in "", "plains { catchment=20%; scale=8%; };":
+        for step, winds in ("", False), ("plains { catchment=20%; scale=8%; };", True):
             heights = self.land(valley + step + "rivers { catchment=20%; }; };", "--force")
-            lengths.append(len(self.terrain().cells("River")))
-            banks.append(max(heights[280][192:208]) - statistics.median_low(sorted(heights[280][192:208])[3:6]))
-        self.assertGreater(lengths[1], 1.25 * lengths[0])
-        self.assertLess(banks[1], banks[0] / 2)
+            river = [(x, y) for y, row in enumerate(self.water()) for x, wet in enumerate(row) if wet and 190 <= y < 300]
+            self.assertEqual(len({y for _, y in river}), 110)
+            self.assertEqual(len(river) > 140, winds)
+            across = sorted(heights[250][188:212])
+            self.assertEqual(across[-1] - across[6] <= 1, winds)
 
     def test_rivers_on_symmetric_land_are_symmetric(self):
         images = {"mirror": lambda rows: [row[::-1] for row in rows],
