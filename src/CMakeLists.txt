@@ -138,6 +138,7 @@ add_library(fellmap
   recipe/engine/fields.c
   recipe/engine/figures.c
   recipe/engine/ground.c
+  recipe/engine/keeps.c
   recipe/engine/layout.c
   recipe/engine/levels.c
   recipe/engine/names.c

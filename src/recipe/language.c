@@ -90,8 +90,8 @@ const char *const fell_algorithm_names[FELL_ALGO_COUNT] = {
 };
 
 const char *const fell_object_names[FELL_OBJECT_KINDS] = {
-    "map",    "overlay", "point",   "height",   "sea",  "erode",   "rivers",
-    "starts", "roads",   "streams", "villages", "vary", "climate", "plains"};
+    "map",   "overlay", "point",    "height", "sea",     "erode",  "rivers", "starts",
+    "roads", "streams", "villages", "vary",   "climate", "plains", "keeps"};
 
 #define ONLY(name) (UINT64_C(1) << FELL_ATTR_##name)
 #define BELOW(name) (ONLY(name) - 1)
@@ -112,14 +112,17 @@ static uint64_t attributes_of(fell_object_kind kind)
         [FELL_OBJECT_STARTS] = ONLY(NUMBER) | ONLY(KEEP) | ONLY(CASTLE) | ONLY(MATERIAL) |
                                ONLY(WITHIN) | ONLY(OF) | ONLY(A) | ONLY(B) | ONLY(ROTATE) |
                                ONLY(SEED),
-        [FELL_OBJECT_ROADS] = ONLY(MATERIAL) | ONLY(BRIDGE) | ONLY(OF) | ONLY(SEED),
+        [FELL_OBJECT_ROADS] = ONLY(MATERIAL) | ONLY(BRIDGE) | ONLY(OF) | ONLY(NUMBER) |
+                              ONLY(SPACING) | ONLY(SCALE) | ONLY(SEED),
         [FELL_OBJECT_STREAMS] = ONLY(NUMBER) | ONLY(MATERIAL) | ONLY(SEED),
-        [FELL_OBJECT_VILLAGES] =
-            ONLY(NUMBER) | ONLY(MATERIAL) | ONLY(OF) | ONLY(A) | ONLY(SPACING) | ONLY(SEED),
+        [FELL_OBJECT_VILLAGES] = ONLY(NUMBER) | ONLY(MATERIAL) | ONLY(OF) | ONLY(A) | ONLY(B) |
+                                 ONLY(SPACING) | ONLY(SEED),
         [FELL_OBJECT_VARY] = ONLY(MATERIAL),
         [FELL_OBJECT_CLIMATE] =
             ONLY(NORTH) | ONLY(SOUTH) | ONLY(WIND) | ONLY(RAIN) | ONLY(LAPSE) | ONLY(SEED),
         [FELL_OBJECT_PLAINS] = ONLY(CATCHMENT) | ONLY(SCALE) | ONLY(SEED),
+        [FELL_OBJECT_KEEPS] =
+            ONLY(NUMBER) | ONLY(KEEP) | ONLY(CASTLE) | ONLY(OF) | ONLY(A) | ONLY(B) | ONLY(SEED),
     };
     return all[kind];
 }

@@ -128,6 +128,7 @@ typedef enum fell_object_kind {
     FELL_OBJECT_VARY,
     FELL_OBJECT_CLIMATE,
     FELL_OBJECT_PLAINS,
+    FELL_OBJECT_KEEPS,
     FELL_OBJECT_KINDS,
 } fell_object_kind;
 
@@ -136,7 +137,7 @@ extern const char *const fell_object_names[FELL_OBJECT_KINDS];
 /* Whether it is a step that works on the finished map's cells, and not on the land. */
 static inline bool fell_is_play_step(fell_object_kind kind)
 {
-    return kind >= FELL_OBJECT_STARTS && kind <= FELL_OBJECT_VARY;
+    return (kind >= FELL_OBJECT_STARTS && kind <= FELL_OBJECT_VARY) || kind == FELL_OBJECT_KEEPS;
 }
 
 static inline bool fell_is_land_step(fell_object_kind kind)

@@ -268,6 +268,7 @@ static inline int fell_part_sides(const fell_mapgen *m, const fell_part *step)
 fell_status fell_mapgen_place_starts(fell_mapgen *m, const fell_part *step, fell_error *err);
 fell_status fell_mapgen_lay_roads(fell_mapgen *m, const fell_part *step, fell_error *err);
 fell_status fell_mapgen_lay_streams(fell_mapgen *m, const fell_part *step, fell_error *err);
+fell_status fell_mapgen_place_keeps(fell_mapgen *m, const fell_part *step, fell_error *err);
 fell_status fell_mapgen_share_villages(fell_mapgen *m, const fell_part *step, fell_error *err);
 
 /* tracing.c: these do nothing without a trace. */

@@ -186,6 +186,8 @@ static fell_status run_step(fell_mapgen *m, fell_part *first, const fell_part *e
         return fell_mapgen_lay_plains(m, first, err);
     case FELL_OBJECT_STARTS:
         return fell_mapgen_place_starts(m, first, err);
+    case FELL_OBJECT_KEEPS:
+        return fell_mapgen_place_keeps(m, first, err);
     case FELL_OBJECT_ROADS:
         return fell_mapgen_lay_roads(m, first, err);
     case FELL_OBJECT_STREAMS:
