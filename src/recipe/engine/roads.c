@@ -1,6 +1,7 @@
 /*
  * Joins places by the cheapest roads: the network grows to whichever is nearest to it. Water is
  * crossed in one straight move from bank to bank, so that every bridge points along its road.
+ * For more lanes, the places are joined again, with a toll near the roads that are there.
  */
 #include "recipe/engine/play_grid.h"
 
@@ -13,7 +14,12 @@ enum {
     STEP = 10,
     ALONG_ROAD = 3,
     BRIDGE = 70,
-    TUNNEL = 400, /* Through what cannot be walked, if nothing else will do. */
+    TUNNEL = 400,    /* Through what cannot be walked, if nothing else will do. */
+    CROWDED = 20,    /* For each cell that a lane is too near to another. */
+    OFF_COURSE = 50, /* The most for leaving the lines that a winding road follows. */
+    MAX_LANES = 8,
+    MAX_SPACING = 64,
+    DEFAULT_SPACING = 6, /* Cells. */
     IS_GOAL = 1,
     IS_ROAD = 2,
     AXIS_SHIFT = 2, /* Above these, one more than the axis of a bridge. */
@@ -36,10 +42,13 @@ typedef struct road_builder {
     const fell_part *step;
     fell_palette_entry road, bridge;
     fell_entry_text texts[2];
-    trail *trails;    /* For each cell. */
-    fell_heap heap;   /* The cells to search on from, by cost. */
-    size_t goals;     /* That are not yet reached. */
-    bool is_one_road; /* Between two places that are each other's image. */
+    trail *trails;     /* For each cell. */
+    uint8_t *crowding; /* For each cell, by how much it is too near to a lane, an axis or the edge.
+                          Or NULL. */
+    float bend;        /* The width of bends in pixels, or 0. */
+    fell_heap heap;    /* The cells to search on from, by cost. */
+    size_t goals;      /* That are not yet reached. */
+    bool is_one_road;  /* Between two places that are each other's image. */
 } road_builder;
 
 static bool push(road_builder *b, fell_point cell, trail way)
@@ -56,19 +65,41 @@ static bool push(road_builder *b, fell_point cell, trail way)
     return true;
 }
 
+/* A road that winds must find the same tolls at all images of a cell, or it would miss its own. */
+static fell_point original_of(const road_builder *b, fell_point cell)
+{
+    fell_point images[FELL_MAX_IMAGES];
+    for (int i = b->bend > 0 ? fell_mapgen_orbit(b->play.m, cell, images) : 0; i-- > 0;)
+        cell = fell_is_west_of(images[i], cell) ? images[i] : cell;
+    return cell;
+}
+
 /* A little noise keeps a road from running dead straight. */
-static uint32_t toll_of(const road_builder *b, fell_point cell)
+static uint32_t terrain_toll(const road_builder *b, fell_point cell)
 {
     const fell_move_info info = fell_play_grid_move_info(&b->play, cell);
     if (b->trails[fell_play_grid_index(&b->play, cell)].flags & IS_ROAD)
         return ALONG_ROAD;
 
-    const uint32_t noise = fell_hash_place((uint32_t)b->step->seed, cell.x, cell.y) >> 28;
+    const fell_point original = original_of(b, cell);
+    const uint32_t noise = fell_hash_place((uint32_t)b->step->seed, original.x, original.y) >> 28;
     if (info.is_water && info.cost > 1)
         return noise + BRIDGE;
     if (info.cost >= FELL_IMPASSABLE)
         return noise + TUNNEL;
     return noise + (uint32_t)(STEP * fell_min(info.cost * info.cost, 16));
+}
+
+static uint32_t toll_of(const road_builder *b, fell_point cell)
+{
+    const size_t index = fell_play_grid_index(&b->play, cell);
+    uint32_t toll = terrain_toll(b, cell);
+    if (b->crowding)
+        toll += CROWDED * b->crowding[index];
+    if (b->bend > 0 && !(b->trails[index].flags & IS_ROAD))
+        toll += (uint32_t)(OFF_COURSE * fell_play_grid_meander(&b->play, (uint32_t)b->step->seed,
+                                                               b->bend, original_of(b, cell)));
+    return toll;
 }
 
 /* A bridge on the axis of a mirror could not be its own image, so the road runs on land there. */
@@ -186,15 +217,16 @@ static fell_status find_goals(road_builder *b, fell_error *err)
     if (!starts)
         return FELL_FAIL_MEMORY(err);
     for (size_t i = 0, count = fell_play_grid_starts(play, starts); i < count; i++)
-        b->trails[fell_play_grid_index(play, starts[i])].flags = IS_GOAL;
+        b->trails[fell_play_grid_index(play, starts[i])].flags |= IS_GOAL;
     fell_free(&play->m->allocator, starts);
 
     for (fell_point at = {0, 0}; at.y < play->m->cells.height; at.y++) {
         for (at.x = 0; at.x < play->m->cells.width; at.x++) {
             trail *way = &b->trails[fell_play_grid_index(play, at)];
-            const bool is_goal = (way->flags || fell_play_grid_move_info(play, at).matches) &&
-                                 fell_play_grid_is_in_play(play, at) && !is_crossed(b, at);
-            *way = (trail){UINT32_MAX, .flags = is_goal};
+            const bool is_goal =
+                (way->flags & IS_GOAL || fell_play_grid_move_info(play, at).matches) &&
+                fell_play_grid_is_in_play(play, at) && !is_crossed(b, at);
+            *way = (trail){UINT32_MAX, .flags = (uint8_t)((way->flags & ~IS_GOAL) | is_goal)};
             if (is_goal && b->goals++ == 0 && !push(b, at, (trail){0}))
                 return FELL_FAIL_MEMORY(err);
         }
@@ -202,21 +234,35 @@ static fell_status find_goals(road_builder *b, fell_error *err)
     return FELL_OK;
 }
 
-static fell_status lay(road_builder *b, fell_error *err)
+/* Leads the first lane to where it meets its image. If it passed near there, the two would run side
+ * by side. */
+static void crowd_halfway(const road_builder *b)
 {
     const fell_mapgen *m = b->play.m;
-    FELL_TRY(
-        fell_mapgen_entry(m, b->step, FELL_ATTR_MATERIAL, "Road", &b->texts[0], &b->road, err));
-    FELL_TRY(
-        fell_mapgen_entry(m, b->step, FELL_ATTR_BRIDGE, "Bridge", &b->texts[1], &b->bridge, err));
+    /* The search has not begun, so its first goal is all that waits. */
+    const uint32_t first = fell_heap_key_index(b->heap.items[0]);
+    const fell_point from = {(int32_t)(first % (uint32_t)m->cells.width),
+                             (int32_t)(first / (uint32_t)m->cells.width)};
+    for (fell_point at = {0, 0}; at.y < m->cells.height; at.y++) {
+        for (at.x = 0; at.x < m->cells.width; at.x++) {
+            const fell_point image = fell_motion_of_cell(&m->images.motions[1], at);
+            const int64_t lead = fell_grid_distance(m->cells.grid, from, at) -
+                                 fell_grid_distance(m->cells.grid, from, image);
+            if (lead >= -1 && lead <= 1 && fell_grid_distance(m->cells.grid, at, image) > 1)
+                b->crowding[fell_play_grid_index(&b->play, at)] = MAX_SPACING / 2;
+        }
+    }
+}
 
-    b->trails = fell_alloc_zeroed(&m->allocator, fell_coarse_count(fell_coarse_of(&m->cells, 1)),
-                                  sizeof *b->trails);
-    if (!b->trails)
-        return FELL_FAIL_MEMORY(err);
-
+/* Leaves `goals` above 0 if it has warned. */
+static fell_status join(road_builder *b, int lane, fell_error *err)
+{
+    const fell_mapgen *m = b->play.m;
+    b->heap.count = 0;
     FELL_TRY(find_goals(b, err));
-    b->is_one_road = b->goals == 2 && m->images.count == 2 && !b->play.pattern;
+    b->is_one_road = lane == 0 && b->goals == 2 && m->images.count == 2 && !b->play.pattern;
+    if (b->is_one_road && b->crowding)
+        crowd_halfway(b);
     fell_error warning;
     if (b->goals < 2)
         return FELL_PART_FAIL(m, b->step, FELL_ATTR_OF, FELL_OK,
@@ -248,12 +294,60 @@ static fell_status lay(road_builder *b, fell_error *err)
                                 "no straight bridge leads to %zu of the places", b->goals);
 }
 
+static void measure_crowding(const road_builder *b)
+{
+    const fell_mapgen *m = b->play.m;
+    const float pitch = m->cells.pitch.y;
+    const uint8_t spacing = (uint8_t)fell_minf(
+        fell_part_size(m, b->step, FELL_ATTR_SPACING, DEFAULT_SPACING * pitch) / pitch + 0.5F,
+        MAX_SPACING);
+    for (fell_point at = {0, 0}; at.y < m->cells.height; at.y++) {
+        for (at.x = 0; at.x < m->cells.width; at.x++) {
+            const size_t index = fell_play_grid_index(&b->play, at);
+            b->crowding[index] =
+                fell_play_grid_distance_to_image(&b->play, at) <= 1 ? spacing / 2 : 0;
+            if (b->trails[index].flags & IS_ROAD)
+                b->crowding[index] = spacing;
+        }
+    }
+    fell_play_grid_mark_edge(&b->play, b->crowding, (uint8_t)(spacing * 2 / 3));
+    fell_play_grid_spread(&b->play, b->crowding, spacing);
+}
+
+static fell_status lay(road_builder *b, fell_error *err)
+{
+    const fell_mapgen *m = b->play.m;
+    const size_t cells = fell_coarse_count(fell_coarse_of(&m->cells, 1));
+    const int lanes = (int)fell_part_number(m, b->step, FELL_ATTR_NUMBER, 1);
+    if (lanes > MAX_LANES)
+        return FELL_PART_FAIL(m, b->step, FELL_ATTR_NUMBER, FELL_ERROR_LIMIT, NULL, err,
+                              "one step lays at most %d lanes", MAX_LANES);
+    FELL_TRY(
+        fell_mapgen_entry(m, b->step, FELL_ATTR_MATERIAL, "Road", &b->texts[0], &b->road, err));
+    FELL_TRY(
+        fell_mapgen_entry(m, b->step, FELL_ATTR_BRIDGE, "Bridge", &b->texts[1], &b->bridge, err));
+    b->bend = fell_part_size(m, b->step, FELL_ATTR_SCALE, 0);
+
+    b->trails = fell_alloc_zeroed(&m->allocator, cells, sizeof *b->trails);
+    if (lanes > 1)
+        b->crowding = fell_alloc(&m->allocator, cells, sizeof *b->crowding);
+    if (!b->trails || (lanes > 1 && !b->crowding))
+        return FELL_FAIL_MEMORY(err);
+
+    for (int lane = 0; lane < lanes && b->goals == 0; lane++) {
+        if (b->crowding)
+            measure_crowding(b);
+        FELL_TRY(join(b, lane, err));
+    }
+    return FELL_OK;
+}
+
 fell_status fell_mapgen_lay_roads(fell_mapgen *m, const fell_part *step, fell_error *err)
 {
     road_builder b = {.step = step};
     fell_status status = fell_play_grid_open(m, step, &b.play, err);
     if (status == FELL_OK)
         status = lay(&b, err);
-    FELL_FREE_ALL(&m->allocator, b.trails, b.heap.items);
+    FELL_FREE_ALL(&m->allocator, b.trails, b.crowding, b.heap.items);
     return fell_play_grid_close(&b.play, status, err);
 }
