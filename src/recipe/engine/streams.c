@@ -3,7 +3,6 @@
  * can, and winds through a landscape of noise to water, to the far edge or to its own image.
  */
 #include "recipe/engine/play_grid.h"
-#include "recipe/engine/tile.h"
 
 #include <fellmap/internal/heap.h>
 
@@ -15,6 +14,8 @@ enum {
     HILL = 120,      /* The toll on the highest noise. */
     KEEP_AWAY = 4,   /* Cells from a start. */
     TRESPASS = 2000, /* The toll there, and on what is built. */
+    STRAIGHT = 40,   /* The toll on a third step in one direction. */
+    MARGIN = 4,      /* Cells along the edge, where the toll rises toward it. */
     BEND_CELLS = 3,
 };
 
@@ -28,7 +29,8 @@ typedef struct stream_layer {
 
     /* For each cell. */
     uint32_t *costs;
-    uint8_t *sides; /* By which the cheapest way enters it. */
+    uint8_t *sides;  /* By which the cheapest way enters it. */
+    uint8_t *margin; /* MARGIN at the edge, and 1 less for each cell inward. */
     bool *is_stream;
     fell_heap heap;
 } stream_layer;
@@ -47,13 +49,24 @@ static int64_t distance_to_any(const stream_layer *s, fell_point cell, const fel
     return nearest;
 }
 
-static bool is_at_edge(const stream_layer *s, fell_point cell)
+/* For a cell at the edge: false if the symmetry cuts off a cell beside it. */
+static bool is_at_border(const stream_layer *s, fell_point cell)
 {
-    for (int side = 0; side < s->play.sides; side++)
-        if (!fell_play_grid_is_in_play(&s->play,
-                                       fell_grid_neighbor(s->play.m->cells.grid, cell, side)))
-            return true;
-    return false;
+    for (int side = 0; side < s->play.sides; side++) {
+        const fell_point near = fell_grid_neighbor(s->play.m->cells.grid, cell, side);
+        if (fell_rect_has_point(s->play.playable, near) &&
+            !fell_play_grid_is_in_play(&s->play, near))
+            return false;
+    }
+    return true;
+}
+
+/* How far it is along the border to a corner. */
+static int32_t distance_to_corner(const stream_layer *s, fell_point cell)
+{
+    const fell_rect area = s->play.playable;
+    return fell_max(fell_min(cell.x - area.x, area.x + area.width - 1 - cell.x),
+                    fell_min(cell.y - area.y, area.y + area.height - 1 - cell.y));
 }
 
 /* False if no cell is for play. */
@@ -66,14 +79,19 @@ static bool choose_source(const stream_layer *s, uint32_t seed, fell_point *sour
         for (at.x = area.x; at.x < area.x + area.width; at.x++) {
             fell_point images[FELL_MAX_IMAGES];
             const int count = fell_mapgen_orbit(s->play.m, at, images);
-            if (count == 0 || !is_at_edge(s, at))
+            if (count == 0 || s->margin[fell_play_grid_index(&s->play, at)] < MARGIN)
                 continue;
             int64_t room = fell_min64(enough, distance_to_any(s, at, s->starts, s->start_count));
-            for (int i = 0; i < count; i++)
+            room = fell_min64(room, 2 * (int64_t)distance_to_corner(s, at));
+            room = fell_min64(room, fell_play_grid_distance_to_image(&s->play, at));
+            bool crosses_border = true;
+            for (int i = 0; i < count; i++) {
                 room =
                     fell_min64(room, distance_to_any(s, images[i], s->sources, (size_t)s->count));
-            const float score =
-                (float)room * (3 + fell_share_of(fell_hash_place(seed, at.x, at.y)));
+                crosses_border &= is_at_border(s, images[i]);
+            }
+            const float score = (float)room * (crosses_border ? 8.0F : 1.0F) *
+                                (1 + fell_share_of(fell_hash_place(seed, at.x, at.y)));
             if (score > best) {
                 best = score;
                 *source = at;
@@ -90,14 +108,13 @@ static uint32_t toll_of(const stream_layer *s, uint32_t seed, fell_point cell)
     if (info.is_built || distance_to_any(s, cell, s->starts, s->start_count) < KEEP_AWAY)
         return TRESPASS;
 
-    const fell_vec2 at = fell_lattice_position(&m->cells, cell);
-    float height = 0.5F;
-    fell_noise_add(&(fell_noise){seed, BEND_CELLS * m->cells.pitch.y, 0.5F, 2, false}, &at.x, &at.y,
-                   1, &height);
-    height = fell_clampf(height, 0, 1);
+    const float height =
+        fell_play_grid_meander(&s->play, seed, BEND_CELLS * m->cells.pitch.y, cell);
+    const uint32_t margin = s->margin[fell_play_grid_index(&s->play, cell)];
     const bool is_uphill = !info.is_water && info.cost > 1;
-    return STEP + (uint32_t)(HILL * height * height) + (is_at_edge(s, cell) ? 2 * HILL : 0) +
-           (is_uphill ? HILL / 4 : 0);
+    return STEP + (uint32_t)(HILL * height * height) + margin * HILL / 2 +
+           (is_uphill ? HILL / 4 : 0) +
+           (fell_play_grid_distance_to_image(&s->play, cell) < MARGIN ? HILL : 0);
 }
 
 /* Whether the cell or one beside it is its own image under all of the symmetry. */
@@ -111,6 +128,18 @@ static bool is_center(const stream_layer *s, fell_point cell)
     return true;
 }
 
+/* A puddle will not do. */
+static bool is_lake(const stream_layer *s, fell_point cell)
+{
+    int wet = 0;
+    for (int side = 0; side < s->play.sides; side++) {
+        const fell_point near = fell_grid_neighbor(s->play.m->cells.grid, cell, side);
+        wet += fell_rect_has_point(s->play.playable, near) &&
+               fell_play_grid_move_info(&s->play, near).is_water;
+    }
+    return 2 * wet > s->play.sides && fell_play_grid_move_info(&s->play, cell).is_water;
+}
+
 static bool is_mouth(const stream_layer *s, fell_point source, fell_point cell)
 {
     const fell_rect area = s->play.playable;
@@ -120,9 +149,23 @@ static bool is_mouth(const stream_layer *s, fell_point source, fell_point cell)
         return true;
     if (length < side / 3)
         return false;
-    return fell_play_grid_move_info(&s->play, cell).is_water ||
-           (s->play.m->images.count > 1 && is_center(s, cell)) ||
-           (length >= side - 1 && is_at_edge(s, cell));
+
+    const fell_point opposite = {2 * area.x + area.width - 1 - source.x,
+                                 2 * area.y + area.height - 1 - source.y};
+    return is_lake(s, cell) || (s->play.m->images.count > 1 && is_center(s, cell)) ||
+           (distance(s, cell, opposite) <= side / 2 && fell_play_grid_is_at_edge(&s->play, cell));
+}
+
+/* Whether the way to a cell came by its last two steps in this direction. */
+static bool runs_straight(const stream_layer *s, fell_point source, fell_point cell, int side)
+{
+    for (int steps = 0; steps < 2; steps++) {
+        if (fell_point_equal(cell, source) ||
+            s->sides[fell_play_grid_index(&s->play, cell)] != side)
+            return false;
+        cell = fell_grid_neighbor(s->play.m->cells.grid, cell, side + s->play.sides / 2);
+    }
+    return true;
 }
 
 /* Dijkstra's search. `mouth` stays at the source if there is none. */
@@ -143,12 +186,13 @@ static fell_status find_mouth(stream_layer *s, uint32_t seed, fell_point source,
             return FELL_FAIL_MEMORY(err);
         for (int side = 0; side < play->sides; side++) {
             const fell_point next = fell_grid_neighbor(cells->grid, at, side);
-            /* A toll is the same from any side, so the first way to a cell is the cheapest. */
+            /* A toll is nearly the same from any side, so the first way to a cell will do. */
             if (!fell_play_grid_is_in_play(play, next) ||
                 s->costs[fell_play_grid_index(play, next)] != UINT32_MAX)
                 continue;
             const size_t index = fell_play_grid_index(play, next);
-            s->costs[index] = s->costs[fell_play_grid_index(play, at)] + toll_of(s, seed, next);
+            s->costs[index] = s->costs[fell_play_grid_index(play, at)] + toll_of(s, seed, next) +
+                              (runs_straight(s, source, at, side) ? STRAIGHT : 0);
             s->sides[index] = (uint8_t)side;
             fell_heap_push(&s->heap, fell_heap_key(s->costs[index], index));
         }
@@ -207,11 +251,15 @@ static fell_status lay(stream_layer *s, const fell_part *step, fell_error *err)
     s->costs = fell_alloc(&m->allocator, cells, sizeof *s->costs);
     s->sides = fell_alloc(&m->allocator, cells, sizeof *s->sides);
     s->is_stream = fell_alloc_zeroed(&m->allocator, cells, sizeof *s->is_stream);
-    if (!s->costs || !s->sides || !s->is_stream)
+    s->margin = fell_alloc_zeroed(&m->allocator, cells, sizeof *s->margin);
+    if (!s->costs || !s->sides || !s->is_stream || !s->margin)
         return FELL_FAIL_MEMORY(err);
 
+    fell_play_grid_mark_edge(&s->play, s->margin, MARGIN);
+    fell_play_grid_spread(&s->play, s->margin, MARGIN);
     s->start_count = fell_play_grid_starts(&s->play, s->starts);
-    for (fell_point source = {0}; s->count < (int)wanted; s->sources[s->count++] = source) {
+    for (fell_point source = {0}; s->count * m->images.count < (int)wanted;
+         s->sources[s->count++] = source) {
         const uint32_t seed = (uint32_t)fell_mix(step->seed + (uint64_t)s->count);
         fell_point mouth;
         if (!choose_source(s, seed, &source))
@@ -232,6 +280,6 @@ fell_status fell_mapgen_lay_streams(fell_mapgen *m, const fell_part *step, fell_
     if (status == FELL_OK)
         status = lay(s, step, err);
     status = fell_play_grid_close(&s->play, status, err);
-    FELL_FREE_ALL(&m->allocator, s->costs, s->sides, s->is_stream, s->heap.items, s);
+    FELL_FREE_ALL(&m->allocator, s->costs, s->sides, s->margin, s->is_stream, s->heap.items, s);
     return status;
 }
