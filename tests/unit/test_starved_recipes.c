@@ -41,6 +41,10 @@ static const char play[] =
     "  overlay { algo=reach; a=2; } & overlay { algo=scatter; count=2; mat=\"^Village\"; };"
     "  roads { of=\"*^Village\"; }; };";
 
+static const char lanes[] = "grid=hex; symmetry=turn2; map M { mat=Grass; starts; streams;"
+                            "  roads { count=2; scale=3; }; keeps; villages { count=4; };"
+                            "  vary { mat=Water; }; };";
+
 static const char land[] = "size=128x128; map M { height { set=20; };"
                            "  height { algo=ellipse; falloff=100%; add=60; };"
                            "  height { algo=slope; a=1; add=1; };"
@@ -176,6 +180,7 @@ TEST(the_fellmap_engine)
             shapes, engine, .script = pure_script, {20, 16, .terrain = set}, .is_traced = true});
     starve_job("play", NULL,
                (recipe_job){play, engine, .options = {16, 12, .terrain = set}, .is_traced = true});
+    starve_job("lanes", NULL, (recipe_job){lanes, engine, .options = {21, 14, .terrain = set}});
     starve_job("sampled land", NULL,
                (recipe_job){land, engine, .options = {12, 12, .terrain = set}, .is_traced = true});
     starve_job("land", NULL, (recipe_job){coast, engine, .is_traced = true});
