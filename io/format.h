@@ -15,6 +15,9 @@
 
 #include <assert.h>
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_map, fell_map_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_terrain_set, fell_terrain_set_destroy)
+
 /* How sure a format is that a file is its own. The surest format reads the file. */
 typedef enum fell_confidence {
     FELL_CONFIDENCE_NONE,

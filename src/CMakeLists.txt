@@ -201,6 +201,7 @@ add_library(fellmap
   recipe/tuned/plan.c
   recipe/trace.c
   recipe/validate.c
+  recipe/window.c
   tiling/cut.c
   tiling/icons.c
   tiling/layouts.c

@@ -300,6 +300,31 @@ static int run_swap(session *run, arguments *args)
     return args->wrong ? EXIT_USAGE : session_finish(run, swap_set(run, args, &err), &err);
 }
 
+static fell_status pack_set(session *run, arguments *args, fell_error *err)
+{
+    g_strfreev(args->values[OPTION_TERRAIN]);
+    args->values[OPTION_TERRAIN] = g_strdupv((char *[]){args->operands[1], NULL});
+    fell_open_options options;
+    const fell_terrain_set *set;
+    FELL_TRY(open_options(run, args, &options, err));
+    FELL_TRY(fell_assets_terrain_with_sheets(run->ctx, run->assets, &set, err));
+
+    const fell_save_options saving = {.replacing = args->flags[OPTION_FORCE] ? FELL_REPLACE_ANY
+                                                                             : FELL_REPLACE_ALIKE,
+                                      .written = session_note_output,
+                                      .user = run};
+    return fell_terrain_set_save(run->ctx, set, args->operands[2], &saving, err);
+}
+
+static int run_pack(session *run, arguments *args)
+{
+    if (args->operand_count != 3 || !fell_path_ends_in(args->operands[2], ".fset"))
+        arguments_refuse(args, "'pack' takes SET FILE.fset");
+    arguments_allow_only(args, "pack", (const option[]){OPTION_FORCE, OPTION_END});
+    fell_error err;
+    return args->wrong ? EXIT_USAGE : session_finish(run, pack_set(run, args, &err), &err);
+}
+
 static fell_status find_set(inquiry *q, const char *world, fell_document **document,
                             fell_error *err)
 {
@@ -324,19 +349,22 @@ static int refuse_operation(arguments *args)
         fell_suggestion_offer(&suggestion, operations[i].name);
     offer_database_operations(&suggestion);
     fell_suggestion_offer(&suggestion, "swap");
+    fell_suggestion_offer(&suggestion, "pack");
     return arguments_refuse_operation(args, &suggestion);
 }
 
 static int run_terrain(session *run, arguments *args)
 {
-    const int code = strcmp(args->operands[0], "swap") == 0 ? run_swap(run, args)
-                                                            : run_database_operation(run, args);
+    const int code = strcmp(args->operands[0], "swap") == 0   ? run_swap(run, args)
+                     : strcmp(args->operands[0], "pack") == 0 ? run_pack(run, args)
+                                                              : run_database_operation(run, args);
     if (code >= 0)
         return code;
 
     /* As with the operations that change one, a database may come first. */
     char **words = args->operands + 1;
-    if (*words && !option_given(args, OPTION_TERRAIN) && fell_path_is_database(*words))
+    if (*words && !option_given(args, OPTION_TERRAIN) &&
+        (fell_path_is_database(*words) || fell_path_ends_in(*words, ".fset")))
         args->values[OPTION_TERRAIN] = g_strdupv((char *[]){*words++, NULL});
 
     const bool has_world = *words && !option_given(args, OPTION_TERRAIN) &&
@@ -409,6 +437,9 @@ const command terrain_command = {
         "  fill_rate, clearing_rate\n\n"
         "Worlds:\n"
         "  swap WORLD SET               gives it a copy of that set in place of its own\n\n"
+        "Games:\n"
+        "  pack SET FILE.fset           the set and its art in one file, which the core library "
+        "reads\n\n"
         "Examples:\n"
         "  fellmap terrain show Hh^Fp\n"
         "  fellmap terrain add MyTiles Moss image=moss.png letter=o\n"

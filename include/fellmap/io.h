@@ -29,8 +29,9 @@ FELL_API fell_status fell_script_load(const fell_context *ctx, const char *path,
                                       fell_script **script, fell_error *err);
 
 /**
- * Loads a terrain database with its sheets: a folder with a TerrDB.ini, or "default". "wesnoth" is
- * that game's core terrain: from the game if it is installed, and else from a built-in table.
+ * Loads a terrain database with its sheets: a folder with a TerrDB.ini, a .fset file or "default".
+ * "wesnoth" is that game's core terrain: from the game if it is installed, and else from a built-in
+ * table.
  */
 FELL_API fell_status fell_terrain_set_load(const fell_context *ctx, const char *path,
                                            fell_terrain_set **set, fell_error *err);
@@ -89,6 +90,14 @@ typedef struct fell_save_options {
     void (*written)(void *user, const char *path);
     void *user;
 } fell_save_options;
+
+/**
+ * Writes a .fset file, which the core reads with fell_terrain_set_unpack. Of the options, which may
+ * be NULL, `replacing` and `written` count.
+ */
+FELL_API fell_status fell_terrain_set_save(const fell_context *ctx, const fell_terrain_set *set,
+                                           const char *path, const fell_save_options *options,
+                                           fell_error *err);
 
 /**
  * A loaded map remembers its file, so saving one of its views uses the map's own terrain set and

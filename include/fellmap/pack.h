@@ -13,6 +13,9 @@ FELL_BEGIN_DECLS
 
 #define FELL_PACK_VERSION 1
 #define FELL_MAX_PACKED_CELLS (1 << 28)
+/** The first eight bytes. As PNG's, they show if line ends or the eighth bit were changed. */
+#define FELL_PACKED_MAP_SIGNATURE "\211FMAP\r\n\032"
+#define FELL_PACKED_SET_SIGNATURE "\211FSET\r\n\032"
 
 typedef struct fell_packed {
     uint8_t *bytes;

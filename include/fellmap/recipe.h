@@ -136,6 +136,20 @@ FELL_API fell_status fell_recipe_generate(const fell_context *ctx, const fell_re
                                           const fell_generate_options *options, fell_map **map,
                                           fell_error *err);
 
+/**
+ * Generates only `window`, which is in the cells of the whole map, any border included. The result
+ * has the window's size, and exactly the cells that the whole would have there, so a game can make
+ * a large map piece by piece. All windows of a map have the same palette. On hexes, `window.x` is
+ * even.
+ *
+ * What needs more than the place itself is refused, with its name and line: in the fellmap engine,
+ * heights, steps, symmetry, `border`, `scatter`, `reach` and `within`, and in any engine a script
+ * that is not pure. There is no `base` and no `mark`.
+ */
+FELL_API fell_status fell_recipe_generate_window(const fell_context *ctx, const fell_recipe *recipe,
+                                                 const fell_generate_options *options,
+                                                 fell_rect window, fell_map **map, fell_error *err);
+
 FELL_END_DECLS
 
 #endif

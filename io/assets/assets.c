@@ -2,6 +2,7 @@
 #include "assets/assets.h"
 
 #include "assets/clonk/materials.h"
+#include "assets/packed_set.h"
 #include "assets/tiled/terrain.h"
 #include "assets/wesnoth/conventions.h"
 #include "assets/wesnoth/game.h"
@@ -23,6 +24,7 @@ typedef enum named_kind {
     NAMES_DATABASE,
     NAMES_MATERIALS,
     NAMES_TILESET, /* Tiled's. */
+    NAMES_PACKED_SET,
 } named_kind;
 
 /* One terrain database. Decoding sheets takes time, so it is loaded anew for each use. */
@@ -37,7 +39,7 @@ struct fell_assets {
     named_kind kind;
     char *game_data;
     fell_wesnoth *wesnoth;
-    fell_terrain_set *materials;
+    fell_terrain_set *whole; /* Materials, or a packed set. */
     fell_tileset_terrain *tileset;
     fell_groups *groups;
     GMutex lock; /* For the two below. */
@@ -50,6 +52,8 @@ static fell_status classify(const char *terrain, named_kind *kind, fell_error *e
         *kind = NAMES_NOTHING;
     else if (strcmp(terrain, FELL_WESNOTH) == 0)
         *kind = NAMES_CORE;
+    else if (fell_path_is_packed_set(terrain))
+        *kind = NAMES_PACKED_SET;
     else if (fell_path_is_materials(terrain))
         *kind = NAMES_MATERIALS;
     else if (fell_path_is_database(terrain))
@@ -118,7 +122,9 @@ static fell_status start(const fell_context *ctx, fell_assets *assets, fell_erro
         assets->game_data, assets->named_version, (const char *const *)wml->pdata});
 
     if (assets->kind == NAMES_MATERIALS)
-        return fell_materials_terrain(ctx, assets->named_terrain, &assets->materials, err);
+        return fell_materials_terrain(ctx, assets->named_terrain, &assets->whole, err);
+    if (assets->kind == NAMES_PACKED_SET)
+        return fell_packed_set_load(ctx, assets->named_terrain, &assets->whole, err);
     if (assets->kind == NAMES_TILESET)
         return fell_tileset_terrain_load(ctx, assets->named_terrain, &assets->tileset, err);
     if (assets->kind != NAMES_DATABASE)
@@ -157,7 +163,7 @@ void fell_assets_destroy(fell_assets *assets)
         fell_terrain_set_destroy(assets->named.sets[use]);
     }
     g_mutex_clear(&assets->lock);
-    fell_terrain_set_destroy(assets->materials);
+    fell_terrain_set_destroy(assets->whole);
     fell_tileset_terrain_destroy(assets->tileset);
     fell_wesnoth_destroy(assets->wesnoth);
     fell_groups_drop(assets->groups);
@@ -234,7 +240,7 @@ static fell_status terrain_at(const fell_context *ctx, fell_assets *assets, cons
                               const char *fallback, const fell_terrain_set **set, fell_error *err)
 {
     if (assets->kind >= NAMES_MATERIALS) {
-        *set = assets->tileset ? assets->tileset->set : assets->materials;
+        *set = assets->tileset ? assets->tileset->set : assets->whole;
         return FELL_OK;
     }
     if (assets->kind == NAMES_DATABASE)
@@ -248,6 +254,14 @@ fell_status fell_assets_terrain(const fell_context *ctx, fell_assets *assets,
                                 const fell_terrain_set **set, fell_error *err)
 {
     return terrain_at(ctx, assets, NULL, NULL, set, err);
+}
+
+fell_status fell_assets_terrain_with_sheets(const fell_context *ctx, fell_assets *assets,
+                                            const fell_terrain_set **set, fell_error *err)
+{
+    return assets->kind == NAMES_DATABASE
+               ? load_database(ctx, assets, database_of(assets), FELL_USE_WITH_ICONS, set, err)
+               : fell_assets_terrain(ctx, assets, set, err);
 }
 
 fell_status fell_assets_default(const fell_context *ctx, fell_assets *assets, fell_database_use use,
@@ -408,6 +422,8 @@ fell_status fell_assets_art(const fell_context *ctx, fell_assets *assets,
 fell_status fell_terrain_set_load(const fell_context *ctx, const char *path, fell_terrain_set **set,
                                   fell_error *err)
 {
+    if (fell_path_is_packed_set(path))
+        return fell_packed_set_load(ctx, path, set, err);
     if (strcmp(path, FELL_WESNOTH) != 0)
         return fell_database_load_terrain(ctx, path, FELL_USE_WITH_ICONS, set, err);
 

@@ -37,7 +37,6 @@ struct fell_document {
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_document, fell_document_destroy)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_map, fell_map_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_assets, fell_assets_destroy)
 
 /* An empty document with the `shared` assets, or without them with its own. */

@@ -8,13 +8,12 @@ enum {
     SUM_BYTES = 4,
 };
 
-/* As PNG's, they show whether line ends or the eighth bit were changed on the way. */
 static const struct {
     char signature[SIGNATURE_BYTES + 1];
     const char *name;
 } kinds[] = {
-    [FELL_PACK_MAP] = {"\211FMAP\r\n\032", "map"},
-    [FELL_PACK_SET] = {"\211FSET\r\n\032", "terrain set"},
+    [FELL_PACK_MAP] = {FELL_PACKED_MAP_SIGNATURE, "map"},
+    [FELL_PACK_SET] = {FELL_PACKED_SET_SIGNATURE, "terrain set"},
 };
 
 /* The CRC-32 of zlib and PNG. */

@@ -3,7 +3,9 @@
 #include "recipe/marks.h"
 #include "recipe/script/host.h"
 #include "recipe/tuned/tuned.h"
+#include "recipe/window.h"
 
+#include <fellmap/internal/blocks.h>
 #include <fellmap/internal/evaluator.h>
 
 #include <string.h>
@@ -115,16 +117,31 @@ static fell_status choose_paints(fell_scene *scene, fell_edit *edit, fell_error 
     return status;
 }
 
+static const fell_layer *first_impure(const fell_scene *scene)
+{
+    for (size_t i = 0;
+         scene->options.script && !scene->options.script_is_pure && i < scene->layer_count; i++)
+        if (scene->layers[i].algorithm == FELL_ALGO_SCRIPT)
+            return &scene->layers[i];
+    return NULL;
+}
+
 /* A script with side effects must see the games' own sequence of calls, and marks need every layer.
  */
 static bool needs_reference(const fell_scene *scene)
 {
-    if (fell_scene_marks(scene))
-        return true;
-    for (size_t i = 0; i < scene->layer_count; i++)
-        if (scene->layers[i].algorithm == FELL_ALGO_SCRIPT)
-            return scene->options.script && !scene->options.script_is_pure;
-    return false;
+    return fell_scene_marks(scene) || first_impure(scene);
+}
+
+static fell_status set_stage(fell_scene *scene, const fell_rect *window, fell_error *err)
+{
+    const fell_layer *impure = first_impure(scene);
+    if (window && impure)
+        return fell_window_refuse(scene->recipe, impure->object, FELL_ATTR_ALGORITHM,
+                                  "asks a script whose answers depend on those before", err);
+    return fell_window_stage(window, FELL_GRID_SQUARE,
+                             (fell_point){scene->options.width, scene->options.height},
+                             (fell_point){FELL_CHUNK_SIDE, FELL_STRIP_ROWS}, &scene->stage, err);
 }
 
 static fell_status draw(const fell_context *ctx, const fell_scripted_job *job, fell_map **map,
@@ -134,11 +151,12 @@ static fell_status draw(const fell_context *ctx, const fell_scripted_job *job, f
     const fell_evaluator evaluator = job->evaluator;
     const bool by_reference = evaluator.reference || needs_reference(scene);
     FELL_TRY(fell_scene_validate(scene, by_reference, err));
+    FELL_TRY(set_stage(scene, evaluator.window, err));
     fell_scene_lint_scripts(ctx, scene);
 
     const fell_map_desc desc = {
-        .width = scene->options.width,
-        .height = scene->options.height,
+        .width = scene->stage.width,
+        .height = scene->stage.height,
         .fill = {.terrain = "Sky"},
     };
     fell_edit *edit;
@@ -150,6 +168,7 @@ static fell_status draw(const fell_context *ctx, const fell_scripted_job *job, f
     FELL_TRY(by_reference ? fell_scene_draw_reference(ctx, scene, edit, err)
                           : fell_scene_draw_tuned(ctx, scene, evaluator.cpu, edit, err));
     FELL_TRY(fell_edit_commit(edit, err));
+    FELL_TRY(fell_window_cut(evaluator.window, *map, err));
     return fell_map_clear_history(*map, err);
 }
 
@@ -212,6 +231,18 @@ fell_status fell_recipe_generate(const fell_context *ctx, const fell_recipe *rec
                                  fell_error *err)
 {
     const fell_evaluator fastest = {.cpu = fell_cpu_detect()};
+    return fell_recipe_generate_with(ctx, recipe, options, fastest, map, err);
+}
+
+fell_status fell_recipe_generate_window(const fell_context *ctx, const fell_recipe *recipe,
+                                        const fell_generate_options *options, fell_rect window,
+                                        fell_map **map, fell_error *err)
+{
+    *map = NULL;
+    if (options && (options->base || options->mark))
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT,
+                         "a window is generated without a base and without marks");
+    const fell_evaluator fastest = {.cpu = fell_cpu_detect(), .window = &window};
     return fell_recipe_generate_with(ctx, recipe, options, fastest, map, err);
 }
 

@@ -173,6 +173,7 @@ fell_status fell_scene_resolve(const fell_context *ctx, const fell_recipe *recip
     made->allocator = allocator;
     made->recipe = recipe;
     made->options = full;
+    made->stage = (fell_rect){0, 0, full.width, full.height};
     made->random = random;
     made->layers = fell_alloc(&allocator, map->span, sizeof *made->layers);
     made->points = fell_alloc(&allocator, map->span, sizeof *made->points);

@@ -36,6 +36,7 @@ typedef struct fell_scene {
     fell_allocator allocator;
     const fell_recipe *recipe;
     fell_generate_options options; /* With the size filled in. */
+    fell_rect stage;               /* What is drawn of the map. See window.h. */
     fell_layer *layers;            /* The map, then the others in text order. */
     size_t layer_count;
     fell_point *points;

@@ -34,6 +34,10 @@ FELL_API fell_status fell_assets_resolve(const fell_context *ctx, fell_assets *a
                                          const fell_terrain_query *query,
                                          const fell_terrain_set **set, fell_error *err);
 
+/** As fell_assets_terrain, with the icon sheets for both grids. */
+FELL_API fell_status fell_assets_terrain_with_sheets(const fell_context *ctx, fell_assets *assets,
+                                                     const fell_terrain_set **set, fell_error *err);
+
 /**
  * If `set` is a database of these assets, replaces it by one that has its icon sheets for the grid.
  * With `is_for_copy` the built-in art is left out, since every fellmap has it.

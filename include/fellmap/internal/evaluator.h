@@ -14,6 +14,8 @@ typedef struct fell_evaluator {
     fell_status (*create_map)(const fell_context *ctx, const fell_map_desc *desc, fell_map **map,
                               fell_error *err);
     fell_trace *trace; /**< To fill in; see <fellmap/internal/trace.h>. May be NULL. */
+    /** Only these cells are wanted. May be NULL, and must be with `reference` or `trace`. */
+    const fell_rect *window;
 } fell_evaluator;
 
 FELL_API fell_status fell_recipe_generate_with(const fell_context *ctx, const fell_recipe *recipe,

@@ -7,8 +7,6 @@
 #include <fellmap/internal/rect.h>
 #include <fellmap/internal/stroke.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_map, fell_map_destroy)
-
 /*
  * A layer is chosen or an object moved by keeping the whole draft as FELL_RECORD_LEVEL, where undo
  * covers it. The record is a line with the shown layer and the map's motion at the time, and then

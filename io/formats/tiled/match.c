@@ -9,8 +9,6 @@
 
 #include <math.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_map, fell_map_destroy)
-
 /* Room for a tileset whose size is unknown, since its file is out of reach. */
 #define UNKNOWN_SPAN (1 << 16)
 

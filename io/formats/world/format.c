@@ -2,6 +2,7 @@
 #include "format.h"
 
 #include "formats/world/archive.h"
+#include "formats/world/routes.h"
 
 #include <fellmap/internal/attachment.h>
 #include <fellmap/internal/history.h>
@@ -120,19 +121,6 @@ static fell_status rewrite_world(const fell_writing *writing, fell_error *err)
     return replace_world(writing, world->blobs, err);
 }
 
-static fell_status list_routes(const fell_placing *placing, fell_error *err)
-{
-    fell_inventory *inventory;
-    FELL_TRY(fell_inventory_create(placing->ctx, placing->view, &inventory, err));
-
-    size_t count;
-    for (const fell_route *at = fell_inventory_routes(inventory, &count); count > 0; count--, at++)
-        placing->visit(placing->user,
-                       &(fell_placement){.kind = at->kind, .cells = at->tiles, .count = at->count});
-    fell_inventory_destroy(inventory);
-    return FELL_OK;
-}
-
 const fell_format fell_format_world = {
     .name = "fell",
     .title = "fellmap world",
@@ -145,5 +133,5 @@ const fell_format fell_format_world = {
     .read = read_world,
     .write = write_world,
     .rewrite = rewrite_world,
-    .placements = list_routes,
+    .placements = fell_world_list_routes,
 };

@@ -151,8 +151,9 @@ fell_status fell_tile_load(fell_mapgen_tile *tile, fell_algorithm algorithm, fel
         tile->has_terrain = true;
         return had_it ? FELL_OK
                       : fell_view_sample(tile->view, FELL_PLANE_TERRAIN, tile->step,
-                                         (fell_rect){tile->corner.x, tile->corner.y, FELL_TILE_SIDE,
-                                                     FELL_TILE_SIDE},
+                                         (fell_rect){tile->corner.x - tile->m->stage.x,
+                                                     tile->corner.y - tile->m->stage.y,
+                                                     FELL_TILE_SIDE, FELL_TILE_SIDE},
                                          tile->terrain, FELL_TILE_SIDE, err);
     }
 

@@ -150,7 +150,8 @@ typedef struct fell_mapgen {
     size_t part_count;
 
     fell_map *map;
-    fell_lattice cells, vertices; /* Of `map`. */
+    fell_rect stage;              /* What `map` has of the finished one. See window.h. */
+    fell_lattice cells, vertices; /* Of `map`, or of the whole that it is a part of. */
     fell_sample *samples;         /* For each cell, once the land is sampled. */
     bool awaits_sea;
     fell_climate_grid climate;
@@ -196,6 +197,9 @@ fell_status fell_part_blame(const fell_mapgen *m, const fell_part *part, fell_at
 
 /* rules.c: refuses what makes no sense or would take too long. */
 fell_status fell_mapgen_validate(const fell_mapgen *m, fell_error *err);
+
+/* Sets the stage, and refuses what cannot be drawn in the evaluator's window. */
+fell_status fell_mapgen_set_stage(fell_mapgen *m, fell_error *err);
 
 /* names.c: terrain by name. An entry's texts live in `storage`. */
 fell_status fell_mapgen_entry(const fell_mapgen *m, const fell_part *part, fell_attr attribute,

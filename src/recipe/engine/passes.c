@@ -85,8 +85,9 @@ static fell_status run_block(void *user, fell_batch *batch, size_t block, int wo
     fell_mapgen_tile *tile = (fell_mapgen_tile *)(void *)(values + FELL_CHUNK_VALUES);
     for (int32_t top = 0; top < area.height; top += FELL_TILE_SIDE) {
         for (int32_t left = 0; left < area.width; left += FELL_TILE_SIDE) {
-            fell_tile_start(tile, p->m, fell_mapgen_view(p->m), p->lattice, 1,
-                            (fell_point){area.x + left, area.y + top});
+            fell_tile_start(
+                tile, p->m, fell_mapgen_view(p->m), p->lattice, 1,
+                (fell_point){p->m->stage.x + area.x + left, p->m->stage.y + area.y + top});
             FELL_TRY(run_chains(p, tile, err));
             for (int32_t y = 0; y < tile->size.y; y++)
                 take_row(p, tile, y, values + (ptrdiff_t)(top + y) * FELL_CHUNK_SIDE + left);
@@ -130,7 +131,8 @@ static fell_status mix_paint(pass_runner *p, fell_part *part, fell_error *err)
         FELL_TRY(fell_mapgen_entry(m, part, FELL_ATTR_MATERIAL, NULL, &storage, &paint, err));
     part->depends_on_ground =
         !*paint.terrain || strcmp(paint.terrain, "*") == 0 || strcmp(paint.overlay, "*") == 0;
-    p->is_dry_run |= part->depends_on_ground;
+    /* Windows take all that may be painted, and so have one palette. */
+    p->is_dry_run |= part->depends_on_ground && !m->evaluator.window;
 
     const size_t count = part->depends_on_ground ? p->palette.list.count : 1;
     FELL_TRY(fell_part_keep(m, part, count * sizeof *part->paints, &part->paints, err));

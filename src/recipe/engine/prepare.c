@@ -193,21 +193,24 @@ fell_status fell_chain_prepare(fell_mapgen *m, const fell_lattice *lattice, fell
     return last->group ? FELL_OK : prepare_children(m, lattice, last, err);
 }
 
+bool fell_part_looks_around(const fell_mapgen *m, const fell_part *part, bool is_in_heights)
+{
+    const fell_algorithm algorithm = part->algorithm;
+    return algorithm == FELL_ALGO_BORDER || algorithm == FELL_ALGO_SCATTER ||
+           algorithm == FELL_ALGO_REACH || fell_part_has(part, FELL_ATTR_LAND) ||
+           fell_part_has(part, FELL_ATTR_GRADE) ||
+           (algorithm >= FELL_ALGO_HEIGHT && fell_part_has(part, FELL_ATTR_WITHIN)) ||
+           (is_in_heights && (algorithm == FELL_ALGO_SLOPE || algorithm == FELL_ALGO_WATER ||
+                              fell_part_has_rank(m, part)));
+}
+
 bool fell_chain_looks_around(const fell_mapgen *m, const fell_part *first)
 {
     const fell_part *last = first;
     while (!fell_part_ends_chain(last))
         last = last->next;
-    for (const fell_part *at = first, *end = fell_part_after(m, last); at < end; at++) {
-        const fell_algorithm algorithm = at->algorithm;
-        const bool is_in_heights = last->object->kind == FELL_OBJECT_HEIGHT;
-        if (algorithm == FELL_ALGO_BORDER || algorithm == FELL_ALGO_SCATTER ||
-            algorithm == FELL_ALGO_REACH || fell_part_has(at, FELL_ATTR_LAND) ||
-            fell_part_has(at, FELL_ATTR_GRADE) ||
-            (algorithm >= FELL_ALGO_HEIGHT && fell_part_has(at, FELL_ATTR_WITHIN)) ||
-            (is_in_heights && (algorithm == FELL_ALGO_SLOPE || algorithm == FELL_ALGO_WATER ||
-                               fell_part_has_rank(m, at))))
+    for (const fell_part *at = first, *end = fell_part_after(m, last); at < end; at++)
+        if (fell_part_looks_around(m, at, last->object->kind == FELL_OBJECT_HEIGHT))
             return true;
-    }
     return false;
 }

@@ -1,4 +1,5 @@
-#include "recipe/engine/mapgen.h"
+#include "recipe/engine/tile.h"
+#include "recipe/window.h"
 
 #include <string.h>
 
@@ -193,4 +194,32 @@ fell_status fell_mapgen_validate(const fell_mapgen *m, fell_error *err)
                 "with this layer the recipe passes the limit of %d steps for each cell", MAX_STEPS);
     }
     return FELL_OK;
+}
+
+/* What the part needs beyond the place itself, or NULL. */
+static const char *need_of(const fell_mapgen *m, const fell_part *part)
+{
+    const fell_object_kind kind = part->object->kind;
+    if (kind == FELL_OBJECT_HEIGHT)
+        return "needs the land around it to keep the slope rule";
+    if (kind >= FELL_OBJECT_SEA)
+        return "works on the whole map";
+    if (!part->parent && m->images.count > 1)
+        return "has a symmetry";
+    if (part->algorithm == FELL_ALGO_SCRIPT && m->options.script && !m->options.script_is_pure)
+        return "asks a script whose answers depend on those before";
+    return fell_part_looks_around(m, part, false) ? "looks at the cells around it" : NULL;
+}
+
+fell_status fell_mapgen_set_stage(fell_mapgen *m, fell_error *err)
+{
+    const fell_rect *window = m->evaluator.window;
+    for (const fell_part *part = m->parts; window && part < m->parts + m->part_count; part++) {
+        const char *need = need_of(m, part);
+        if (need)
+            return fell_window_refuse(m->recipe, part->object, FELL_ATTR_ALGORITHM, need, err);
+    }
+    return fell_window_stage(window, m->target.grid,
+                             (fell_point){m->target.width, m->target.height},
+                             (fell_point){FELL_TILE_SIDE, FELL_TILE_SIDE}, &m->stage, err);
 }

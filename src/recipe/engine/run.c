@@ -1,6 +1,7 @@
 /* Goes through a map's layers and steps in their order. */
 #include "land/job.h"
 #include "recipe/engine/mapgen.h"
+#include "recipe/window.h"
 
 #include <fellmap/paint.h>
 
@@ -12,7 +13,9 @@ fell_status fell_mapgen_create_map(const fell_mapgen *m, const fell_lattice *cel
     const int32_t border = cells == &m->target || !m->has_heights
                                ? fell_max(cells->width - m->options.width, 0) / 2
                                : 0;
-    const fell_map_desc desc = {cells->grid, cells->width, cells->height, border, .fill = *fill};
+    fell_map_desc desc = {cells->grid, cells->width, cells->height, border, .fill = *fill};
+    if (m->evaluator.window)
+        desc = (fell_map_desc){cells->grid, m->stage.width, m->stage.height, .fill = *fill};
     return (m->evaluator.create_map ? m->evaluator.create_map : fell_map_create)(m->ctx, &desc, map,
                                                                                  err);
 }
@@ -230,6 +233,7 @@ static fell_status run_steps(fell_mapgen *m, fell_error *err)
 
 static fell_status make(fell_mapgen *m, fell_error *err)
 {
+    FELL_TRY(fell_mapgen_set_stage(m, err));
     const fell_view *base = m->options.base;
     bool is_painted = !fell_part_has(m->parts, FELL_ATTR_MATERIAL);
     /* A base that is only sampled needs no copy. */
@@ -241,7 +245,8 @@ static fell_status make(fell_mapgen *m, fell_error *err)
         FELL_TRY(fell_mapgen_paint(m, NULL, NULL, err));
     FELL_TRY(run_steps(m, err));
     FELL_TRY(fell_mapgen_trace_water(m, err));
-    return fell_mapgen_end_symmetry(m, NULL, err);
+    FELL_TRY(fell_mapgen_end_symmetry(m, NULL, err));
+    return fell_window_cut(m->evaluator.window, m->map, err);
 }
 
 static fell_status start(const fell_context *ctx, const fell_recipe *recipe,

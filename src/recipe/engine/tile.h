@@ -121,7 +121,8 @@ fell_status fell_part_prepare(fell_mapgen *m, const fell_lattice *lattice, fell_
                               fell_error *err);
 /* The least step at which a lattice has no more than `max` places. */
 int32_t fell_lattice_step_for(const fell_lattice *lattice, size_t max);
-/* Whether that looks at the map. */
+/* Whether it looks at other places of the map than the one that it draws. */
+bool fell_part_looks_around(const fell_mapgen *m, const fell_part *part, bool is_in_heights);
 bool fell_chain_looks_around(const fell_mapgen *m, const fell_part *first);
 void fell_part_release(fell_mapgen *m, fell_part *part);
 /* Where the chains around a border or a scatter are true. Free `mask`. */

@@ -95,7 +95,8 @@ static fell_status draw_tile(void *user, fell_rect area, uint16_t *values, int n
     fell_cells *open = worker.free_cells++;
     fell_cells_clear(open);
     fell_cells_add_rect(open, (fell_rect){0, 0, area.width, area.height});
-    const tile_canvas canvas = {&worker, {area.x, area.y}, values};
+    const fell_rect stage = worker.plan->scene->stage;
+    const tile_canvas canvas = {&worker, {stage.x + area.x, stage.y + area.y}, values};
     if (paint_chain(&canvas, worker.plan->scene->layers, open))
         worker.kernels->paint(open, 0, values);
     return worker.canceled || fell_context_canceled(worker.ctx) ? FELL_FAIL_CANCELED(err) : FELL_OK;

@@ -1,0 +1,73 @@
+/* A world in the core's packed form, which a game reads without this library. */
+#include "format.h"
+
+#include "formats/world/routes.h"
+
+#include <fellmap/internal/blocks.h>
+#include <fellmap/pack.h>
+#include <fellmap/world.h>
+
+#include <string.h>
+
+static fell_confidence sniff(const fell_sniffing *sniffing)
+{
+    return g_str_has_prefix(sniffing->source->text, FELL_PACKED_MAP_SIGNATURE)
+               ? FELL_CONFIDENCE_CERTAIN
+               : FELL_CONFIDENCE_NONE;
+}
+
+/* As in a world, so that the set follows the map through edits and into other files. */
+static fell_status record_set(fell_reading *reading, const fell_terrain_set *set, fell_error *err)
+{
+    fell_edit *edit;
+    FELL_TRY(fell_edit_begin(reading->map, NULL, &edit, err));
+    FELL_TRY(fell_world_set_terrain(edit, set, err));
+    FELL_TRY(fell_edit_commit(edit, err));
+    FELL_TRY(fell_map_clear_history(reading->map, err));
+    return fell_world_terrain(reading->ctx, fell_map_view(reading->map), false,
+                              &reading->origin->terrain, err);
+}
+
+static fell_status read_packed(fell_reading *reading, fell_error *err)
+{
+    const fell_source *source = reading->source;
+    g_autoptr(fell_terrain_set) set = NULL;
+    fell_status status =
+        fell_map_unpack(reading->ctx, source->text, source->size, &reading->map, &set, err);
+    if (status == FELL_OK && set)
+        status = record_set(reading, set, err);
+    if (status != FELL_OK)
+        fell_error_set_file(err, source->name);
+    return status;
+}
+
+static fell_status write_packed(const fell_writing *writing, fell_error *err)
+{
+    const fell_view *view = writing->view;
+    const fell_terrain_set *set = writing->options->picture.terrain;
+    g_autoptr(fell_terrain_set) recorded = NULL;
+    if (!set)
+        FELL_TRY(fell_world_terrain(
+            writing->ctx, view, fell_view_has_record(view, FELL_RECORD_SHEETS), &recorded, err));
+
+    fell_packed packed;
+    fell_status status = fell_view_pack(writing->ctx, view, set ? set : recorded, &packed, err);
+    if (status == FELL_OK)
+        status = fell_output_write(writing->output, packed.bytes, packed.size, err);
+    fell_packed_release(&packed);
+    return status;
+}
+
+const fell_format fell_format_packed = {
+    .name = "fmap",
+    .title = "fellmap packed map",
+    .suffixes = {".fmap"},
+    .capabilities =
+        FELL_HOLDS_TERRAIN | FELL_HOLDS_HEIGHTS | FELL_HOLDS_BACKGROUNDS | FELL_HOLDS_TERRAIN_SET,
+    .max_bytes = FELL_MAX_VERBOSE_TEXT,
+    .max_cells = FELL_MAX_PACKED_CELLS,
+    .sniff = sniff,
+    .read = read_packed,
+    .write = write_packed,
+    .placements = fell_world_list_routes,
+};
