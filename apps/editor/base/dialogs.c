@@ -112,17 +112,48 @@ void dialog_ask(GtkWidget *parent, question q, void (*answered)(void *data, answ
 }
 
 typedef struct chooser_callback {
+    GtkWidget *parent;
     void (*chosen)(void *data, const char *path);
     void *data;
+    char *extension, *path;
 } chooser_callback;
+
+/* The path's extension with its dot, or "". The end of "Valley 1.2" is none. */
+static const char *extension_of(const char *path)
+{
+    const char *slash = strrchr(path, G_DIR_SEPARATOR);
+    const char *dot = strrchr(slash ? slash : path, '.');
+    return dot && g_ascii_isalpha(dot[1]) ? dot : "";
+}
+
+static void pass_path(void *data, answer a)
+{
+    chooser_callback *c = data;
+    c->chosen(c->data, a == ANSWER_CANCEL ? NULL : c->path);
+    g_free(c->extension);
+    g_free(c->path);
+    g_free(c);
+}
 
 static void pass_file(GtkFileChooser *chooser, int response, chooser_callback *c)
 {
     g_autoptr(GFile) file =
         response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
     g_object_unref(chooser);
-    c->chosen(c->data, file ? g_file_peek_path(file) : NULL);
-    g_free(c);
+
+    const char *typed = file ? g_file_peek_path(file) : NULL;
+    const bool is_completed = typed && *c->extension && !*extension_of(typed);
+    c->path = is_completed ? g_strconcat(typed, c->extension, NULL) : g_strdup(typed);
+    if (!is_completed || !g_file_test(c->path, G_FILE_TEST_EXISTS)) {
+        pass_path(c, ANSWER_ACCEPT);
+        return;
+    }
+
+    /* The chooser has only looked for the name as it was typed. */
+    g_autofree char *name = g_filename_display_basename(c->path);
+    g_autofree char *body = g_strdup_printf("A file named “%s” already exists.", name);
+    dialog_ask(c->parent, (question){"Replace the File?", body, .destroy = "_Replace"}, pass_path,
+               c);
 }
 
 static void add_filter(GtkFileChooser *chooser, const char *description)
@@ -151,12 +182,14 @@ void dialog_choose_file(GtkWidget *parent, file_dialog_options options,
     g_autofree char *beside = g_path_get_dirname(options.suggestion ? options.suggestion : "");
     g_autoptr(GFile) folder = g_file_new_for_path(beside);
     gtk_file_chooser_set_current_folder(chooser, folder, NULL);
+    const char *extension = "";
     if (options.suggestion && options.action == GTK_FILE_CHOOSER_ACTION_SAVE) {
+        extension = options.extension ? options.extension : extension_of(options.suggestion);
         g_autofree char *name = g_filename_display_basename(options.suggestion);
         gtk_file_chooser_set_current_name(chooser, name);
     }
 
-    const chooser_callback c = {chosen, data};
+    const chooser_callback c = {parent, chosen, data, .extension = g_strdup(extension)};
     g_signal_connect(chooser, "response", G_CALLBACK(pass_file), g_memdup2(&c, sizeof c));
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));

@@ -39,6 +39,8 @@ typedef struct file_dialog_options {
     const char *suggestion; /* A path or a name to save as. May be NULL. */
     /* Each as "Pictures|*.png *.bmp", up to a NULL. May be NULL. */
     const char *const *filters;
+    /* What a name to save as gets if it has no extension. Default: that of the suggestion. */
+    const char *extension;
 } file_dialog_options;
 
 /* `path` is NULL if the user cancels. */

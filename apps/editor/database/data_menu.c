@@ -13,10 +13,10 @@ static void choose_database(page_state *state, const char *title,
                             void (*chosen)(void *, const char *))
 {
     static const char *const filters[] = {"Terrain Databases (TerrDB.ini)|*.ini", NULL};
-    dialog_choose_file(
-        parent_of(state),
-        (file_dialog_options){title, GTK_FILE_CHOOSER_ACTION_OPEN, page_path(state->page), filters},
-        chosen, state);
+    dialog_choose_file(parent_of(state),
+                       (file_dialog_options){title, GTK_FILE_CHOOSER_ACTION_OPEN,
+                                             page_path(state->page), .filters = filters},
+                       chosen, state);
 }
 
 static void create(void *data)
@@ -307,7 +307,8 @@ static void save_as(void *data)
                                 : g_strdup("MyTerrain");
     dialog_choose_file(parent_of(state),
                        (file_dialog_options){"Name the Database's New Folder",
-                                             GTK_FILE_CHOOSER_ACTION_SAVE, .suggestion = name},
+                                             GTK_FILE_CHOOSER_ACTION_SAVE, .suggestion = name,
+                                             .extension = ""},
                        save_chosen, state);
 }
 

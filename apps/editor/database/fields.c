@@ -281,7 +281,7 @@ static void choose_image(key_field *field)
     dialog_choose_file(field->widget,
                        (file_dialog_options){"Choose an Icon Sheet", GTK_FILE_CHOOSER_ACTION_OPEN,
                                              g_path_is_absolute(field->value) ? field->value : NULL,
-                                             filters},
+                                             .filters = filters},
                        pick, field);
 }
 

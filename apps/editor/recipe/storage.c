@@ -371,15 +371,11 @@ static void save_to(void *data, const char *path)
 }
 
 /* The extension decides the engine, and how the file is opened the next time. */
-static void save_chosen(void *data, const char *path)
+static const char *extension_for(const recipe_draft *d)
 {
-    storage *s = data;
-    const bool is_bare = path && !strchr(strrchr(path, G_DIR_SEPARATOR), '.');
-    const char *default_extension =
-        recipe_draft_engine(s->draft) == FELL_ENGINE_FELLMAP ? ".recipe" : ".txt";
-    g_autofree char *whole = is_bare ? g_strconcat(path, default_extension, NULL) : NULL;
-    /* The user was not asked about replacing a file of the longer name. */
-    save_to(s, whole && !g_file_test(whole, G_FILE_TEST_EXISTS) ? whole : path);
+    if (recipe_draft_is_script(d))
+        return ".c";
+    return recipe_draft_engine(d) == FELL_ENGINE_FELLMAP ? ".recipe" : ".txt";
 }
 
 static void save_as(void *data)
@@ -390,8 +386,9 @@ static void save_as(void *data)
         g_filename_display_basename(page_path(s->page) ? s->draft->file : page_name(s->page));
     dialog_choose_file(GTK_WIDGET(s->page),
                        (file_dialog_options){"Save Recipe", GTK_FILE_CHOOSER_ACTION_SAVE,
-                                             can_save_in_place(s) ? s->draft->file : name, filters},
-                       save_chosen, s);
+                                             can_save_in_place(s) ? s->draft->file : name, filters,
+                                             extension_for(s->draft)},
+                       save_to, s);
 }
 
 static void settle_conflict(void *data, answer a)

@@ -217,7 +217,8 @@ static void open_file(void *data)
     editor_window *w = data;
     dialog_choose_file(w->widget,
                        (file_dialog_options){"Open", GTK_FILE_CHOOSER_ACTION_OPEN,
-                                             w->front ? page_path(w->front) : NULL, filters},
+                                             w->front ? page_path(w->front) : NULL,
+                                             .filters = filters},
                        open_chosen, w);
 }
 
