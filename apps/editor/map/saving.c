@@ -163,12 +163,6 @@ static void save_to(void *data, const char *path)
         return;
     }
 
-    g_autofree char *name = g_path_get_basename(path);
-    const char *default_extension = strrchr(session->draft.origin.name, '.');
-    g_autofree char *whole = g_strconcat(path, strchr(name, '.') ? NULL : default_extension, NULL);
-    /* The user was not asked about replacing a file of the longer name. */
-    path = g_file_test(whole, G_FILE_TEST_EXISTS) ? path : whole;
-
     const fell_format *format = fell_format_of_path(path);
     /* The map cannot be read back from these. */
     const bool is_export = format && (fell_format_has(format, FELL_WRITES_PICTURE) ||
