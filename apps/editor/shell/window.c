@@ -332,9 +332,11 @@ static const editor_command window_commands[] = {
 
 static GtkWidget *page_button(const char *action, const char *icon, const char *tip)
 {
-    return widget_describe(g_object_new(GTK_TYPE_BUTTON, "action-name", action, "icon-name", icon,
-                                        "focus-on-click", FALSE, NULL),
-                           tip);
+    GtkWidget *button =
+        g_object_new(GTK_TYPE_BUTTON, "action-name", action, "focus-on-click", FALSE, NULL);
+    if (icon)
+        gtk_button_set_icon_name(GTK_BUTTON(button), icon);
+    return widget_describe(button, tip);
 }
 
 static GtkWidget *header_new(editor_window *w)
@@ -355,9 +357,12 @@ static GtkWidget *header_new(editor_window *w)
     GtkWidget *more = g_object_new(GTK_TYPE_MENU_BUTTON, "menu-model", menu, "icon-name",
                                    "open-menu-symbolic", "primary", TRUE, NULL);
     adw_header_bar_pack_end(bar, widget_describe(more, "Main Menu"));
+
+    /* The theme's icons for these two differ in only a few pixels. */
+    GtkWidget *save_as = page_button("page.save-as", NULL, "Save As (Shift+Ctrl+S)");
+    gtk_button_set_label(GTK_BUTTON(styled(save_as, "flat")), "Save As…");
     w->page_buttons[1] =
-        ROW(6, page_button("page.save", "document-save-symbolic", "Save (Ctrl+S)"),
-            page_button("page.save-as", "document-save-as-symbolic", "Save As (Shift+Ctrl+S)"));
+        ROW(6, page_button("page.save", "document-save-symbolic", "Save (Ctrl+S)"), save_as);
     adw_header_bar_pack_end(bar, w->page_buttons[1]);
     return GTK_WIDGET(bar);
 }
