@@ -2,9 +2,10 @@
 #include "base/memory.h"
 #include "render/relief.h"
 
+#include <fellmap/internal/picture.h>
+
 #define CONTOUR 0xFF6B4420U
 #define MESH 0xFF202428U
-#define LOCKED 0xFFC81E3CU
 
 static inline float tone_within(float tone)
 {
@@ -226,10 +227,10 @@ void fell_relief_draw_locks(const fell_patch *patch)
         for (int32_t x = 0; x < canvas->width; x++) {
             if (!(patch->locks[fell_patch_index(patch, nearest[x], row)] & FELL_LOCK_ANY))
                 continue;
-            const bool on_line = (canvas->x + x + canvas->y + y) % 6 == 0;
-            pixels[x] = fell_color_blend(pixels[x], fell_color_faded(LOCKED, cell < 4  ? 0.45F
-                                                                             : on_line ? 0.7F
-                                                                                       : 0.16F));
+            /* A gray ink darkens land and water alike, and leaves their hues. */
+            const bool is_on_line = (canvas->x + x + canvas->y + y) % FELL_HATCH_PERIOD == 0;
+            pixels[x] = fell_color_blend(
+                pixels[x], fell_color_faded(FELL_HATCH_INK, is_on_line ? 0.6F : 0.12F));
         }
     }
 }

@@ -32,4 +32,8 @@ FELL_API const fell_tiler *fell_renderer_tiler(const fell_renderer *renderer);
 FELL_API void fell_renderer_draw_tile(const fell_renderer *renderer, uint32_t tile, int32_t y,
                                       uint32_t *pixels);
 
+/** Locked land has diagonal lines of this color, so many pixels apart. */
+#define FELL_HATCH_INK 0xFF181818U
+#define FELL_HATCH_PERIOD 6
+
 #endif
