@@ -2,6 +2,7 @@
 
 #include "base/widgets.h"
 #include "land/land_editor.h"
+#include "land/relief.h"
 
 static void destroy(void *data)
 {
@@ -44,8 +45,9 @@ GtkWidget *land_pane_new(map_session *session, GtkPaned *split)
     land_editor_listen(l);
     GtkWidget *card = report_card(l->report);
     g_object_set(card, "margin-start", 2, "margin-end", 2, "margin-bottom", 3, NULL);
-    l->pane = COLUMN(6, scroller_new(COLUMN(8, tools, settings_widget(l->settings), card)),
-                     report_total(l->report), menus_new(session->commands));
+    l->pane =
+        COLUMN(6, scroller_new(COLUMN(8, tools, settings_widget(l->settings), card)),
+               relief_legend_new(session), report_total(l->report), menus_new(session->commands));
     commands_run(session->commands, "tool::raise");
     return l->pane;
 }

@@ -1,10 +1,14 @@
 #include "land/relief.h"
 
+#include "base/widgets.h"
 #include "canvas/overlay.h"
+
+#include <fellmap/internal/picture.h>
 
 enum {
     MIN_LABELED_CELL = 56,
     MIN_LOCKED_CELL = 6,
+    KEY_PIXELS = 16,
 };
 
 typedef struct relief {
@@ -12,6 +16,7 @@ typedef struct relief {
     GskRenderNode *labels; /* They outlast the view while a job has the map. */
     graphene_size_t room;  /* The canvas's, when they were made. */
     bool is_stale;
+    bool was_painted; /* So that the colors are turned on only once. */
     guint restyling;
 } relief;
 
@@ -128,10 +133,30 @@ static gboolean restyle(void *data)
     return G_SOURCE_REMOVE;
 }
 
+fell_tint relief_tint_for(const fell_view *view)
+{
+    return fell_view_palette_size(view) > 1 ? FELL_TINT_TERRAIN : FELL_TINT_HEIGHT;
+}
+
+/* Turns on the terrain's colors with the first stroke. */
+static void notice_paint(relief *r, const fell_view *view)
+{
+    if (r->was_painted || !view || relief_tint_for(view) != FELL_TINT_TERRAIN)
+        return;
+
+    r->was_painted = true;
+    commands_switch(r->session->commands, "terrain-colors", true);
+}
+
 static void follow_frame(void *data, GtkSnapshot *snapshot G_GNUC_UNUSED)
 {
     relief *r = data;
-    if (wants_locks(r->session) != r->session->render_options.relief.locks && !r->restyling)
+    const fell_relief_options *shown = &r->session->render_options.relief;
+    notice_paint(r, session_view(r->session));
+    const bool is_outdated = wants_locks(r->session) != shown->locks ||
+                             commands_is_on(r->session->commands, "terrain-colors") !=
+                                 (shown->tint == FELL_TINT_TERRAIN);
+    if (is_outdated && !r->restyling)
         r->restyling = g_idle_add_full(G_PRIORITY_DEFAULT, restyle, r, NULL);
 }
 
@@ -157,9 +182,40 @@ void relief_add(map_session *session)
     commands_add(session->commands, "Land", table, session);
     for (const editor_command *row = table + 1; row->name; row++)
         commands_switch(session->commands, row->name, true);
+    notice_paint(r, fell_map_view(session->draft.map));
     read_switches(session);
     canvas_add_overlay(session->canvas, draw_heights, r);
     canvas_add_overlay(session->canvas, follow_frame, r);
     g_signal_connect_swapped(session->canvas, "moved", G_CALLBACK(invalidate), r);
     session_listen(session, follow_session, r);
+}
+
+static GtkWidget *hatch_key_new(void)
+{
+    const uint32_t ground = 0xFFB4C8A0;
+    uint32_t *pixels = g_new(uint32_t, (size_t)KEY_PIXELS * KEY_PIXELS);
+    for (int i = 0; i < KEY_PIXELS * KEY_PIXELS; i++)
+        pixels[i] = (i % KEY_PIXELS + i / KEY_PIXELS) % FELL_HATCH_PERIOD ? ground : FELL_HATCH_INK;
+
+    g_autoptr(GdkTexture) texture = texture_take(pixels, KEY_PIXELS, KEY_PIXELS);
+    return gtk_image_new_from_paintable(GDK_PAINTABLE(texture));
+}
+
+static void show_legend(void *legend, session_event event G_GNUC_UNUSED)
+{
+    const map_session *session = g_object_get_data(legend, "session");
+    gtk_widget_set_visible(legend, session->render_options.style == FELL_STYLE_RELIEF &&
+                                       session->render_options.relief.locks);
+}
+
+GtkWidget *relief_legend_new(map_session *session)
+{
+    GtkWidget *legend = ROW(6, hatch_key_new(), styled(gtk_label_new("Locked"), "caption"));
+    gtk_widget_set_tooltip_text(
+        legend, "Bedrock, shores, rivers, lakes and the land under structures may be locked, "
+                "and so is what you lock yourself. “Override locks” moves them anyway.");
+    g_object_set_data(G_OBJECT(legend), "session", session);
+    show_legend(legend, SESSION_RESTYLED);
+    session_listen(session, show_legend, legend);
+    return legend;
 }

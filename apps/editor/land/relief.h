@@ -12,4 +12,9 @@ bool relief_shows_heights(const map_session *session);
 void relief_draw_height(EditorCanvas *canvas, GtkSnapshot *snapshot, fell_point vertex, int drop,
                         uint16_t height, uint32_t ground);
 
+/* A line that says what the hatching means, and is shown along with it. */
+GtkWidget *relief_legend_new(map_session *session);
+/* The colors of the terrain, unless the map has only ever had one. Then those of the heights. */
+fell_tint relief_tint_for(const fell_view *view);
+
 #endif

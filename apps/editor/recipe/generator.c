@@ -2,6 +2,7 @@
 
 #include "base/preferences.h"
 #include "base/widgets.h"
+#include "land/relief.h"
 
 #include <fellmap/internal/recipes.h>
 
@@ -137,12 +138,11 @@ fell_status generator_make(const fell_context *ctx, draft_generator *m, bool is_
     FELL_TRY(fell_generator_run(ctx, m->generator, &options, &m->document, err));
 
     m->map = fell_document_map(m->document);
-    const bool is_painted = fell_view_palette_size(fell_map_view(m->map)) > 1;
     m->render_options =
         (fell_render_options){.terrain = fell_document_terrain(m->document),
                               .locations = true,
                               .label = fell_label_draw,
-                              .relief.tint = is_painted ? FELL_TINT_TERRAIN : FELL_TINT_HEIGHT};
+                              .relief.tint = relief_tint_for(fell_map_view(m->map))};
     return FELL_OK;
 }
 
