@@ -83,9 +83,18 @@ static void note_route(void *data, const fell_route *route)
     }
 }
 
-/* Along a route of the map, it shows that route's bridges and tunnels. */
-static fell_status take_profile(const fell_context *ctx, const fell_view *view, plan *p,
-                                fell_error *err)
+static void note_ground(void *data, const fell_waymark *mark)
+{
+    fell_waymark **next = data;
+    (*next)++->original = mark->height;
+}
+
+/*
+ * Along a route of the map, it shows that route's bridges and tunnels. Its cuts and fills are
+ * measured from the ground in `before`, whatever earthwork has shaped that.
+ */
+static fell_status take_profile(const fell_context *ctx, const fell_view *before,
+                                const fell_view *view, plan *p, fell_error *err)
 {
     g_autoptr(fell_inventory) inventory = NULL;
     FELL_TRY(fell_inventory_create(ctx, view, &inventory, err));
@@ -97,7 +106,10 @@ static fell_status take_profile(const fell_context *ctx, const fell_view *view, 
         if (route->count == line.count &&
             memcmp(route->tiles, line.tiles, line.count * sizeof *line.tiles) == 0)
             line = *route;
-    return fell_view_profile(ctx, view, &line, note_waymark, p->profile, err);
+    FELL_TRY(fell_view_profile(ctx, view, &line, note_waymark, p->profile, err));
+
+    fell_waymark *next = (fell_waymark *)(void *)p->profile->data;
+    return fell_view_profile(ctx, before, &line, note_ground, &next, err);
 }
 
 fell_status plan_apply(const fell_context *ctx, fell_map *map, fell_edit **edit, void *data,
@@ -115,7 +127,8 @@ fell_status plan_apply(const fell_context *ctx, fell_map *map, fell_edit **edit,
     const fell_status status = fell_land_plan(ctx, map, &order, edit, &p->outcome, err);
     /* The ground under a route that was refused shows why. */
     if (order.tool == FELL_TOOL_ROUTE && (status == FELL_OK || status == FELL_ERROR_REFUSED))
-        FELL_TRY(take_profile(ctx, *edit ? fell_edit_view(*edit) : fell_map_view(map), p, err));
+        FELL_TRY(take_profile(ctx, fell_map_view(map),
+                              *edit ? fell_edit_view(*edit) : fell_map_view(map), p, err));
     return status;
 }
 
@@ -181,7 +194,7 @@ fell_status plan_try(const fell_context *ctx, fell_map *map, fell_edit **edit, v
     plan *p = data;
     if (p->is_survey) {
         g_array_append_vals(p->line, p->points->data, p->points->len);
-        return take_profile(ctx, fell_map_view(map), p, err);
+        return take_profile(ctx, fell_map_view(map), fell_map_view(map), p, err);
     }
 
     fell_status status = plan_apply(ctx, map, edit, p, err);

@@ -159,6 +159,20 @@ static double steepest_grade(const chart *c)
     return steepest;
 }
 
+/* The deepest cut and the highest fill, as a line to append. Empty if there is neither. */
+static char *earthwork_text(const chart *c)
+{
+    double cut = 0;
+    double bank = 0;
+    for (const fell_waymark *m = c->marks; m < c->marks + c->count; m++) {
+        cut = fmax(cut, m->original - m->height);
+        bank = fmax(bank, m->height - m->original);
+    }
+    return cut > 0 || bank > 0
+               ? g_strdup_printf("\nDeepest cut %.1f m, highest fill %.1f m", cut, bank)
+               : g_strdup("");
+}
+
 void profile_show(GtkWidget *profile, GArray *marks)
 {
     gtk_widget_set_visible(profile, marks && marks->len > 1);
@@ -169,9 +183,11 @@ void profile_show(GtkWidget *profile, GArray *marks)
     const chart c = chart_of(marks);
     const fell_waymark *last = &c.marks[c.count - 1];
     g_autofree char *length = count_text((uint64_t)llround(last->distance), "m", "m");
+    g_autofree char *earthwork = earthwork_text(&c);
     label_printf(part(profile, "top"), "%.0f m", c.highest);
     label_printf(part(profile, "bottom"), "%.0f m", c.lowest);
-    label_printf(part(profile, "caption"), "%s long, from %.1f to %.1f m\nSteepest stretch %.1f%%",
-                 length, c.marks->way, last->way, 100 * steepest_grade(&c));
+    label_printf(part(profile, "caption"),
+                 "%s long, from %.1f to %.1f m\nSteepest stretch %.1f%%%s", length, c.marks->way,
+                 last->way, 100 * steepest_grade(&c), earthwork);
     gtk_widget_queue_draw(part(profile, "area"));
 }
