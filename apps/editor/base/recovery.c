@@ -15,6 +15,7 @@ void origin_clear(recovery_origin *o)
     g_free(o->name);
     g_free(o->terrain);
     g_free(o->stamp);
+    g_free(o->settings);
     *o = (recovery_origin){0};
 }
 
@@ -23,10 +24,16 @@ static char *folder_path(void)
     return g_build_filename(g_get_user_state_dir(), "fellmap", "recovery", NULL);
 }
 
+static bool is_working_copy(const char *name)
+{
+    return g_str_has_suffix(name, RECOVERY_MAP) || g_str_has_suffix(name, RECOVERY_RECIPE) ||
+           g_str_has_suffix(name, RECOVERY_DATABASE);
+}
+
 char *recovery_new_path(const char *extension)
 {
     /* recovery_list would overlook any other. */
-    g_assert(g_str_equal(extension, RECOVERY_MAP) || g_str_equal(extension, RECOVERY_RECIPE));
+    g_assert(is_working_copy(extension));
 
     g_autofree char *folder = folder_path();
     g_autofree char *name = g_uuid_string_random();
@@ -67,6 +74,7 @@ bool recovery_note(const char *copy, const recovery_origin *o, GError **error)
     put(keys, "name", o->name);
     put(keys, "terrain", o->terrain);
     put(keys, "stamp", o->stamp);
+    put(keys, "settings", o->settings);
     g_key_file_set_integer_list(
         keys, GROUP, "motion",
         (int[]){o->motion.mirrored, o->motion.turns, o->motion.shift.x, o->motion.shift.y}, 4);
@@ -81,7 +89,8 @@ bool recovery_read(const char *copy, recovery_origin *o)
     *o = (recovery_origin){.path = get(keys, "path"),
                            .name = get(keys, "name"),
                            .terrain = get(keys, "terrain"),
-                           .stamp = get(keys, "stamp")};
+                           .stamp = get(keys, "stamp"),
+                           .settings = get(keys, "settings")};
 
     gsize count = 0;
     g_autofree int *motion = g_key_file_get_integer_list(keys, GROUP, "motion", &count, NULL);
@@ -91,12 +100,25 @@ bool recovery_read(const char *copy, recovery_origin *o)
     return o->name != NULL;
 }
 
+int64_t recovery_time(const char *copy)
+{
+    GStatBuf info;
+    return g_stat(copy, &info) == 0 ? info.st_mtime : 0;
+}
+
+char *recovery_prices_path(const char *copy)
+{
+    return g_strconcat(copy, "-prices", NULL);
+}
+
 void recovery_discard(const char *copy)
 {
+    g_autofree char *prices = recovery_prices_path(copy);
     g_autofree char *journal = g_strconcat(copy, "-journal", NULL);
     recovery_note(copy, NULL, NULL);
     g_remove(copy);
     g_remove(journal);
+    g_remove(prices);
 }
 
 /* The writer of a world holds this lock for as long as it has it open. */
@@ -108,27 +130,34 @@ static bool is_in_use(const char *copy)
     return is_held;
 }
 
+static int compare_times(const void *a, const void *b)
+{
+    const int64_t one = recovery_time(*(char *const *)a);
+    const int64_t other = recovery_time(*(char *const *)b);
+    return (one < other) - (one > other);
+}
+
 GStrv recovery_list(void)
 {
-    g_autoptr(GStrvBuilder) list = g_strv_builder_new();
+    GPtrArray *list = g_ptr_array_new();
     g_autofree char *folder = folder_path();
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
 
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
         g_autofree char *copy = g_build_filename(folder, name, NULL);
         g_autofree char *note = note_of(copy);
-        GStatBuf info;
-        const bool is_copy =
-            g_str_has_suffix(name, RECOVERY_MAP) || g_str_has_suffix(name, RECOVERY_RECIPE);
-        if (!is_copy || is_in_use(copy) || g_stat(copy, &info) != 0)
+        if (!is_working_copy(name) || is_in_use(copy) || !g_file_test(copy, G_FILE_TEST_EXISTS))
             continue;
 
         if (g_file_test(note, G_FILE_TEST_EXISTS))
-            g_strv_builder_add(list, copy);
-        else if (g_get_real_time() / G_USEC_PER_SEC - info.st_mtime > GRACE_SECONDS)
+            g_ptr_array_add(list, g_steal_pointer(&copy));
+        else if (g_get_real_time() / G_USEC_PER_SEC - recovery_time(copy) > GRACE_SECONDS)
             recovery_discard(copy);
     }
-    return g_strv_builder_end(list);
+
+    g_ptr_array_sort(list, compare_times);
+    g_ptr_array_add(list, NULL);
+    return (GStrv)g_ptr_array_free(list, FALSE);
 }
 
 char *recovery_find(const char *path, const char *extension)

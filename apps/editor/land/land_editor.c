@@ -118,7 +118,7 @@ static void end_for_good(void *data, fell_status status, const fell_error *err)
     else if (l->steps == j->steps)
         page_toast(l->session->page, "That changed nothing");
     else
-        report_charge(l->report, j->plan->outcome.price);
+        ledger_charge(l->ledger, j->plan->outcome.price);
     if (status == FELL_OK && j->plan->order.tool == FELL_TOOL_QUAKE)
         settings_next_seed(l->settings);
 

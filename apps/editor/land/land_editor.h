@@ -2,6 +2,7 @@
 #ifndef EDITOR_LAND_LAND_EDITOR_H
 #define EDITOR_LAND_LAND_EDITOR_H
 
+#include "land/ledger.h"
 #include "land/report.h"
 #include "land/settings.h"
 
@@ -26,6 +27,7 @@ typedef struct land_editor {
     GtkWidget *pane;
     settings *settings;
     report *report;
+    cost_ledger *ledger;
     const land_tool *tool; /* The last that was taken. */
     plan *shown;           /* May be NULL. */
 

@@ -36,6 +36,7 @@ GtkWidget *land_pane_new(map_session *session, GtkPaned *split)
     l->trail = g_array_new(FALSE, FALSE, sizeof(fell_point));
     l->settings = settings_new(session, land_editor_refresh, l);
     l->report = report_new(session);
+    l->ledger = ledger_new(session);
     GtkWidget *tools = land_tools_add(l);
 
     land_marks_add(l);
@@ -45,9 +46,9 @@ GtkWidget *land_pane_new(map_session *session, GtkPaned *split)
     land_editor_listen(l);
     GtkWidget *card = report_card(l->report);
     g_object_set(card, "margin-start", 2, "margin-end", 2, "margin-bottom", 3, NULL);
-    l->pane =
-        COLUMN(6, scroller_new(COLUMN(8, tools, settings_widget(l->settings), card)),
-               relief_legend_new(session), report_total(l->report), menus_new(session->commands));
+    l->pane = COLUMN(6, scroller_new(COLUMN(8, tools, settings_widget(l->settings), card)),
+                     ROW(8, ledger_label(l->ledger), spacer_new(), relief_legend_new(session)),
+                     menus_new(session->commands));
     commands_run(session->commands, "tool::raise");
     return l->pane;
 }

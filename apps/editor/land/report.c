@@ -25,45 +25,9 @@ enum {
 };
 
 struct report {
-    GtkWidget *card, *title, *price, *text, *profile, *total;
+    GtkWidget *card, *title, *price, *text, *profile;
     GtkWidget *lines[LINE_COUNT];
-    GArray *done, *undone; /* The price of each step, with the next to undo or redo last. */
 };
-
-static void show_total(report *r)
-{
-    int64_t sum = 0;
-    for (guint i = 0; i < r->done->len; i++)
-        sum += MIN(g_array_index(r->done, int64_t, i), INT64_MAX - sum);
-    g_autofree char *text = price_text(sum);
-    label_printf(r->total, "Total cost %s", text);
-}
-
-/* A step from before the map was opened counts as free. */
-static void move_step(GArray *from, GArray *to)
-{
-    const int64_t price = from->len ? g_array_index(from, int64_t, from->len - 1) : 0;
-    g_array_set_size(from, from->len - (from->len > 0));
-    g_array_append_val(to, price);
-}
-
-static void follow_history(void *data, session_event event)
-{
-    report *r = data;
-    if (event == SESSION_STEP)
-        g_array_set_size(r->undone, 0);
-    if (event == SESSION_UNDO)
-        move_step(r->done, r->undone);
-    else if (event != SESSION_RESTYLED)
-        move_step(r->undone, r->done);
-    show_total(r);
-}
-
-void report_charge(report *r, int64_t price)
-{
-    g_array_index(r->done, int64_t, r->done->len - 1) = price;
-    show_total(r);
-}
 
 static void show_text(GtkWidget *label, const char *text)
 {
@@ -162,21 +126,11 @@ static void draw_key(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cr, int width,
     cairo_fill(cr);
 }
 
-static void destroy(void *data)
-{
-    report *r = data;
-    g_array_unref(r->done);
-    g_array_unref(r->undone);
-    g_free(r);
-}
-
 report *report_new(map_session *session)
 {
     static const uint32_t colors[LINE_COUNT] = {RISE_COLOR,   SINK_COLOR,   FLOOD_COLOR, DRY_COLOR,
                                                 BRIDGE_COLOR, TUNNEL_COLOR, LOSS_COLOR};
-    report *r = session_own(session, g_new0(report, 1), destroy);
-    r->done = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    r->undone = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    report *r = session_own(session, g_new0(report, 1), g_free);
     r->title = line_new("", "heading");
     r->price = line_new("", "heading numeric");
     r->text = paragraph_new("", "");
@@ -192,19 +146,10 @@ report *report_new(map_session *session)
 
     r->profile = profile_new();
     gtk_box_append(GTK_BOX(r->card), r->profile);
-    r->total = line_new("", "heading numeric");
-    gtk_widget_set_tooltip_text(r->total, "Of All Landscaping Since the Map Was Opened");
-    show_total(r);
-    session_listen(session, follow_history, r);
     return r;
 }
 
 GtkWidget *report_card(const report *r)
 {
     return r->card;
-}
-
-GtkWidget *report_total(const report *r)
-{
-    return r->total;
 }

@@ -1,4 +1,4 @@
-/* What a plan comes to, in words and as a profile, and the running total. */
+/* What a plan comes to, in words and as a profile. */
 #ifndef EDITOR_LAND_REPORT_H
 #define EDITOR_LAND_REPORT_H
 
@@ -10,11 +10,8 @@ typedef struct report report;
 /* The session keeps it. */
 report *report_new(map_session *session);
 GtkWidget *report_card(const report *r);
-GtkWidget *report_total(const report *r);
 
 void report_show(report *r, plan *p);
 void report_explain(report *r, const char *title, const char *text);
-/* Adds a price to the step that was just committed. */
-void report_charge(report *r, int64_t price);
 
 #endif
