@@ -57,6 +57,12 @@ FELL_API bool fell_database_uses_file(const fell_database *database, const char 
  * the folder may hold files, of which those with the same names are replaced. */
 FELL_API fell_status fell_database_save_as(fell_database *database, const char *folder, bool force,
                                            fell_error *err);
+/** Writes all that is unsaved to one file, for recovery after a crash. */
+FELL_API fell_status fell_database_save_working_copy(const fell_database *database,
+                                                     const char *path, fell_error *err);
+/** Takes the keys and the new images from such a file. Its folder stays its own. */
+FELL_API fell_status fell_database_load_working_copy(fell_database *database, const char *path,
+                                                     fell_error *err);
 /** Removes the folder and all in it. Links are removed, never followed. */
 FELL_API fell_status fell_database_delete(fell_database *database, fell_error *err);
 

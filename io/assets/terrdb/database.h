@@ -31,6 +31,9 @@ bool fell_is_image_key(const char *key);
 /* Removes the keys that say where the tiles of its layout lie, and what they are. */
 void fell_section_forget_cutting(fell_ini_section *section);
 
+/* Fills the empty `ini` and `head` from the `source`. */
+fell_status fell_database_parse(fell_database *database, fell_error *err);
+
 /* The section at `index` if it is a terrain's, else NULL. */
 fell_ini_section *fell_database_section(const fell_database *database, guint index);
 /* NULL if there is none. */

@@ -65,17 +65,9 @@ fell_database *fell_database_create(const fell_context *ctx)
     return database;
 }
 
-static fell_status read_database(fell_database *database, fell_error *err)
+fell_status fell_database_parse(fell_database *database, fell_error *err)
 {
     const fell_source *source = &database->source;
-    const fell_builtin_file *builtin = fell_builtin_files();
-    if (database->is_builtin)
-        database->source = (fell_source){.name = FELL_DEFAULT_DATABASE,
-                                         .text = g_strdup((const char *)builtin->bytes),
-                                         .size = builtin->size};
-    else
-        FELL_TRY(fell_file_read(database->ctx, database->path, FELL_MAX_INI_BYTES,
-                                &database->source, err));
     FELL_TRY(fell_file_refuse_utf16(source, err));
     FELL_TRY(fell_ini_parse(source, database->ini, err));
     for (guint i = 0; i < database->ini->len && !database->head; i++)
@@ -97,6 +89,19 @@ static fell_status read_database(fell_database *database, fell_error *err)
                             "the database has version %.20s; this fellmap reads up to version %d",
                             version->value, FELL_DATABASE_VERSION);
     return FELL_OK;
+}
+
+static fell_status read_database(fell_database *database, fell_error *err)
+{
+    const fell_builtin_file *builtin = fell_builtin_files();
+    if (database->is_builtin)
+        database->source = (fell_source){.name = FELL_DEFAULT_DATABASE,
+                                         .text = g_strdup((const char *)builtin->bytes),
+                                         .size = builtin->size};
+    else
+        FELL_TRY(fell_file_read(database->ctx, database->path, FELL_MAX_INI_BYTES,
+                                &database->source, err));
+    return fell_database_parse(database, err);
 }
 
 static fell_status open_database(const fell_context *ctx, const char *path, bool to_change,
