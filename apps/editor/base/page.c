@@ -14,7 +14,7 @@ struct _EditorPage { /* NOLINT: GObject asks for this name. */
     void *owner;
     commands *commands;
     worker *worker;
-    char *path, *name;
+    char *path, *name, *address, *settings;
     bool is_unsaved, is_stopped;
     guint progress_timer, dismissal;
     AdwToastOverlay *toasts;
@@ -53,6 +53,8 @@ static void finalize(GObject *object)
     worker_destroy(page->worker);
     g_free(page->path);
     g_free(page->name);
+    g_free(page->address);
+    g_free(page->settings);
     G_OBJECT_CLASS(editor_page_parent_class)->finalize(object);
 }
 
@@ -68,6 +70,7 @@ static void editor_page_class_init(EditorPageClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
     add_signal("changed", G_TYPE_NONE);
     add_signal("dismiss", G_TYPE_NONE);
+    add_signal("restore", G_TYPE_STRING);
     add_signal("save-ended", G_TYPE_BOOLEAN);
     add_signal("spawn", EDITOR_TYPE_PAGE);
 }
@@ -171,6 +174,39 @@ const char *page_name(EditorPage *page)
 bool page_is_unsaved(EditorPage *page)
 {
     return page->is_unsaved;
+}
+
+void page_set_address(EditorPage *page, const char *address)
+{
+    g_free(page->address);
+    page->address = g_strdup(address);
+    g_signal_emit_by_name(page, "changed");
+}
+
+const char *page_address(EditorPage *page)
+{
+    return page->path ? page->path : page->address;
+}
+
+void page_set_settings(EditorPage *page, const char *settings)
+{
+    if (g_strcmp0(settings, page->settings) == 0)
+        return;
+
+    g_free(page->settings);
+    page->settings = g_strdup(settings);
+    g_signal_emit_by_name(page, "changed");
+}
+
+const char *page_settings(EditorPage *page)
+{
+    return page->settings;
+}
+
+void page_restore(EditorPage *page, const char *settings)
+{
+    if (settings)
+        g_signal_emit_by_name(page, "restore", settings);
 }
 
 static gboolean show_progress(void *data)

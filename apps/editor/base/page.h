@@ -2,8 +2,9 @@
  * One tab: a map, a recipe or a terrain database. The window's buttons and menu use its commands
  * "save", "save-as", "undo" and "redo", where it has them.
  *
- * Signals: "changed" (its name, path or unsaved state), "save-ended" (gboolean saved), "spawn"
- * (a new page to show beside it) and "dismiss" (it wants to close without a question).
+ * Signals: "changed" (its name, path or unsaved state, or its settings), "save-ended" (gboolean
+ * saved), "spawn" (a new page to show beside it), "dismiss" (it wants to close without a question)
+ * and "restore" (a text that it once gave to page_set_settings, to take back).
  */
 #ifndef EDITOR_BASE_PAGE_H
 #define EDITOR_BASE_PAGE_H
@@ -38,6 +39,16 @@ void page_end_save(EditorPage *page, bool is_saved);
 const char *page_path(EditorPage *page);
 const char *page_name(EditorPage *page);
 bool page_is_unsaved(EditorPage *page);
+
+/* What opens it again although it has no file, such as the name of a built-in recipe. */
+void page_set_address(EditorPage *page, const char *address);
+/* Its path, or else that. May be NULL. */
+const char *page_address(EditorPage *page);
+/* What the user has chosen that no file holds. It comes back with the tab, and after a crash. */
+void page_set_settings(EditorPage *page, const char *settings);
+/* May be NULL, in both. */
+const char *page_settings(EditorPage *page);
+void page_restore(EditorPage *page, const char *settings);
 
 /*
  * Runs a job that has the page to itself: until it is done, neither the content nor the commands

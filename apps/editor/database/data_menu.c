@@ -270,6 +270,7 @@ static void end_save(void *data, fell_status status, const fell_error *err)
     }
 
     page_end_save(state->page, status == FELL_OK);
+    backup_follow(state->backup);
     if (status == FELL_OK && s->folder) {
         g_free(state->origin);
         state->origin = g_steal_pointer(&s->folder);
@@ -377,6 +378,7 @@ const editor_command data_commands[] = {
     {"load", "Load Database…", .run = load},
     {"load-builtin", "Load Built-in Database", .run = load_builtin},
     {"reload", "Reload", "F5", .run = reload},
+    {"recover", "Recover", .run = page_state_recover},
     {"lock", "Set Lock Code…", .run = lock},
     {"merge", "Merge Another Database…", .run = merge},
     {"merge-builtin", "Merge Built-in Database", .run = merge_builtin},

@@ -1,6 +1,7 @@
 #include "database/database_page.h"
 
 #include "base/dialogs.h"
+#include "base/recovery.h"
 #include "base/widgets.h"
 #include "database/page_state.h"
 
@@ -152,22 +153,32 @@ static void destroy(void *data)
 {
     page_state *state = data;
     sample_destroy(state->sample);
+    backup_destroy(state->backup);
     file_watch_destroy(state->watch);
     g_ptr_array_unref(state->history);
     g_free(state->origin);
     g_ptr_array_unref(state->problems);
     g_free(state->merging);
+    g_free(state->lost_work);
     g_free(state);
 }
 
-EditorPage *database_page_new(const char *path)
+static fell_status write_backup(void *state, const char *copy, fell_error *err)
+{
+    return fell_database_save_working_copy(page_state_database(state), copy, err);
+}
+
+static page_state *state_new(const char *path)
 {
     static const page_kind kind = {"view-list-symbolic", start, stop, destroy};
     page_state *state = g_new0(page_state, 1);
     state->page = page_new(&kind, state);
     state->origin = g_strdup(path);
+    page_set_address(state->page, path);
     state->problems = g_ptr_array_new_with_free_func(g_free);
     state->watch = file_watch_create(state->page, page_state_lose_file, state);
+    state->backup =
+        backup_create(state->page, state->watch, RECOVERY_DATABASE, write_backup, state);
     state->history = g_ptr_array_new_with_free_func((GDestroyNotify)fell_database_close);
     commands_add(page_commands(state->page), "Database", data_commands, state);
     commands_add(page_commands(state->page), "Terrains", terrain_commands, state);
@@ -182,5 +193,29 @@ EditorPage *database_page_new(const char *path)
     page_set_content(state->page,
                      COLUMN(0, bar_new(state), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), body),
                      list);
+    return state;
+}
+
+EditorPage *database_page_new(const char *path)
+{
+    return state_new(path)->page;
+}
+
+/* The work may outlive its folder, and then is as if never saved. */
+static const char *origin_of(const recovery_origin *o)
+{
+    if (o->path)
+        return fell_path_is_database(o->path) ? o->path : NULL;
+    return g_strcmp0(o->name, FELL_DEFAULT_DATABASE) == 0 ? FELL_DEFAULT_DATABASE : NULL;
+}
+
+EditorPage *database_page_recover(const char *copy)
+{
+    recovery_origin o;
+    recovery_read(copy, &o);
+    page_state *state = state_new(origin_of(&o));
+    state->lost_work = g_strdup(copy);
+    state->is_recovered = true;
+    origin_clear(&o);
     return state->page;
 }

@@ -6,5 +6,7 @@
 
 /* `path` is as for fell_database_open, or NULL for a new database. */
 EditorPage *database_page_new(const char *path);
+/* Goes on with a working copy from recovery_list. */
+EditorPage *database_page_recover(const char *copy);
 
 #endif

@@ -1,5 +1,6 @@
 /* The states that a database goes through, and showing one of them. */
 #include "base/dialogs.h"
+#include "base/recovery.h"
 #include "base/widgets.h"
 #include "database/page_state.h"
 
@@ -66,6 +67,7 @@ static void show_state(page_state *state)
     commands_enable(set, "delete-database", has_folder);
     commands_enable(set, "reload", has_folder);
     page_set_unsaved(state->page, state->now != state->saved);
+    backup_follow(state->backup);
 }
 
 static void append(page_state *state, fell_database *database)
@@ -100,6 +102,9 @@ static void take_step(void *data, fell_status status, const fell_error *err)
     step *s = data;
     if (status != FELL_OK) {
         dialog_error(GTK_WIDGET(s->state->page), "Nothing Is Changed", err);
+        /* Work that was about to be recovered stays for another try. */
+        if (!page_is_unsaved(s->state->page))
+            backup_leave(s->state->backup);
         return;
     }
     if (s->database)
@@ -148,6 +153,32 @@ void page_state_lose_file(void *data)
     show_state(state);
 }
 
+void page_state_recover(void *data)
+{
+    page_state *state = data;
+    if (!state->lost_work)
+        return;
+
+    g_autofree char *copy = g_steal_pointer(&state->lost_work);
+    g_autoptr(fell_database) recovered = fell_database_copy(page_state_database(state));
+    fell_error err;
+    page_banner(state->page, "lost", NULL, NULL);
+    if (fell_database_load_working_copy(recovered, copy, &err) != FELL_OK ||
+        backup_take(state->backup, copy, &err) != FELL_OK)
+        dialog_error(GTK_WIDGET(state->page), "Cannot Recover the Database", &err);
+    else
+        page_state_change(state, g_steal_pointer(&recovered), NULL);
+}
+
+/* Whoever opens the folder directly never sees the start page's offer. */
+static void offer_lost_work(page_state *state)
+{
+    g_free(state->lost_work);
+    state->lost_work = recovery_find(page_path(state->page), RECOVERY_DATABASE);
+    page_banner(state->page, "lost",
+                state->lost_work ? "A crash left unsaved work on this database." : NULL, "recover");
+}
+
 static fell_status open_origin(const fell_context *ctx, void *data, fell_error *err)
 {
     step *s = data;
@@ -177,7 +208,15 @@ static void start_history(void *data, fell_status status, const fell_error *err)
     g_ptr_array_add(state->history, g_steal_pointer(&s->database));
     state->now = state->saved = 0;
     file_watch_reset(state->watch, fell_database_file(page_state_database(state)));
+    page_set_address(state->page, state->origin);
     show(s);
+
+    const bool recovers = state->is_recovered;
+    state->is_recovered = false;
+    if (recovers)
+        page_state_recover(state);
+    else
+        offer_lost_work(state);
 }
 
 void page_state_open(page_state *state)

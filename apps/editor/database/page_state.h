@@ -5,7 +5,7 @@
 #ifndef EDITOR_DATABASE_PAGE_STATE_H
 #define EDITOR_DATABASE_PAGE_STATE_H
 
-#include "base/file_watch.h"
+#include "base/backup.h"
 #include "base/page.h"
 #include "database/list.h"
 #include "database/sample.h"
@@ -19,6 +19,9 @@ typedef struct page_state {
     char *merging;       /* The database whose conflicts the user is asked about. */
     terrain_list *list;
     file_watch *watch;
+    backup *backup;
+    char *lost_work;   /* A working copy that a crash left. */
+    bool is_recovered; /* The page was opened for that. */
     sample *sample;
     GtkWidget *status, *name, *description;
 } page_state;
@@ -31,6 +34,8 @@ fell_database *page_state_database(const page_state *state);
 void page_state_open(page_state *state);
 /* Takes `changed` and makes it the next step, with `id` selected. With NULL the selection stays. */
 void page_state_change(page_state *state, fell_database *changed, const char *id);
+/* Makes `lost_work` the next step. */
+void page_state_recover(void *data);
 void page_state_undo(void *data);
 void page_state_redo(void *data);
 /* For a database whose file is gone: no state is the saved one. */

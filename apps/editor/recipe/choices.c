@@ -11,9 +11,10 @@ typedef struct choices {
     recipe_draft *draft;
     void (*changed)(void *data);
     void *data;
-    GtkWidget *parameters, *statics;
+    GtkWidget *players, *parameters, *statics;
     GPtrArray *lists; /* A drop-down for each parameter, with its "values" as "name=value". */
     char *shown;      /* All that they were built from. */
+    bool is_outdated; /* The draft has values that the fields do not show yet. */
 } choices;
 
 static void read_values(choices *c)
@@ -103,6 +104,28 @@ static void offer(choices *c, const fell_scenario_parameter *parameters, size_t 
     }
 }
 
+/* The draft's values that no list stands for. */
+static void show_statics(choices *c)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (char **value = c->draft->values; value && *value; value++) {
+        bool is_listed = false;
+        for (guint i = 0; i < c->lists->len; i++)
+            is_listed |= g_strv_contains(g_object_get_data(c->lists->pdata[i], "values"), *value);
+        if (!is_listed && g_utf8_validate(*value, -1, NULL))
+            g_string_append_printf(text, "%s%s", text->len ? " " : "", *value);
+    }
+    gtk_editable_set_text(GTK_EDITABLE(c->statics), text->str);
+}
+
+void choices_follow_draft(GtkWidget *widget)
+{
+    choices *c = g_object_get_data(G_OBJECT(widget), "choices");
+    c->is_outdated = true;
+    g_clear_pointer(&c->shown, g_free);
+    gtk_spin_button_set_value(GTK_SPIN_BUTTON(c->players), c->draft->players);
+}
+
 void choices_show(GtkWidget *widget, const draft_generator *m)
 {
     choices *c = g_object_get_data(G_OBJECT(widget), "choices");
@@ -120,8 +143,11 @@ void choices_show(GtkWidget *widget, const draft_generator *m)
     g_free(c->shown);
     c->shown = g_steal_pointer(&summary);
     offer(c, parameters, count);
-    if (had_some)
+    if (c->is_outdated)
+        show_statics(c);
+    else if (had_some)
         read_values(c);
+    c->is_outdated = false;
 }
 
 static void destroy(void *data)
@@ -142,12 +168,12 @@ GtkWidget *choices_new(recipe_draft *d, void (*changed)(void *data), void *data)
                    .statics = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", "name=value",
                                            "width-chars", 18, NULL),
                    .lists = g_ptr_array_new()};
-    GtkWidget *players = gtk_spin_button_new_with_range(1, MAX_PLAYERS, 1);
-    g_signal_connect(players, "value-changed", G_CALLBACK(read_players), c);
+    c->players = gtk_spin_button_new_with_range(1, MAX_PLAYERS, 1);
+    g_signal_connect(c->players, "value-changed", G_CALLBACK(read_players), c);
     g_signal_connect_swapped(c->statics, "changed", G_CALLBACK(read_values), c);
 
     GtkWidget *row =
-        styled(ROW(14, labeled("Players", players, "Players at the start"), c->parameters,
+        styled(ROW(14, labeled("Players", c->players, "Players at the start"), c->parameters,
                    labeled("Statics", c->statics,
                            "Statics of the scripts to preset, such as g_intro_done=true")),
                "bar");

@@ -9,5 +9,7 @@
 GtkWidget *choices_new(recipe_draft *d, void (*changed)(void *data), void *data);
 /* Offers the parameters of this generator, which need not be open. */
 void choices_show(GtkWidget *widget, const draft_generator *m);
+/* After the draft was changed from elsewhere. The fields follow at the next choices_show. */
+void choices_follow_draft(GtkWidget *widget);
 
 #endif

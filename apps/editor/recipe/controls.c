@@ -67,9 +67,21 @@ static void read_engine(GtkDropDown *list, GParamSpec *spec G_GNUC_UNUSED, contr
     c->changed(c->data);
 }
 
+/* Each field writes back only its own part of the draft. */
+void controls_follow_draft(controls *c)
+{
+    const recipe_draft *d = c->draft;
+    g_autofree char *size =
+        d->size.x ? g_strdup_printf("%dx%d", d->size.x, d->size.y) : g_strdup("");
+    gtk_editable_set_text(GTK_EDITABLE(c->size), size);
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(c->grid), d->grid);
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(c->engine), d->has_engine ? d->engine + 1 : 0);
+    controls_set_seed(c, d->seed);
+}
+
 void controls_follow_engine(controls *c, fell_engine engine)
 {
-    gtk_widget_set_sensitive(c->grid, engine == FELL_ENGINE_FELLMAP);
+    gtk_widget_set_sensitive(c->grid_row, engine == FELL_ENGINE_FELLMAP);
 }
 
 static GtkWidget *labeled(const char *label, GtkWidget *field, const char *description)
@@ -93,19 +105,20 @@ GtkWidget *controls_build(controls *c, commands *set)
     g_object_set(c->seed, "value", (double)c->draft->seed, "width-chars", 7, "max-width-chars", 7,
                  NULL);
 
-    GtkWidget *size = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", "Automatic", "width-chars",
-                                   12, "max-width-chars", 12, NULL);
-    GtkWidget *grid = gtk_drop_down_new_from_strings(grids);
-    GtkWidget *engine = gtk_drop_down_new_from_strings(engines);
+    c->size = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", "Automatic", "width-chars", 12,
+                           "max-width-chars", 12, NULL);
+    c->grid = gtk_drop_down_new_from_strings(grids);
+    c->engine = gtk_drop_down_new_from_strings(engines);
     g_signal_connect(c->seed, "changed", G_CALLBACK(read_seed), c);
-    g_signal_connect(size, "changed", G_CALLBACK(read_size), c);
-    g_signal_connect(grid, "notify::selected", G_CALLBACK(read_grid), c);
-    g_signal_connect(engine, "notify::selected", G_CALLBACK(read_engine), c);
-    c->grid = labeled("_Grid", grid, "Grid, for the fellmap engine");
+    g_signal_connect(c->size, "changed", G_CALLBACK(read_size), c);
+    g_signal_connect(c->grid, "notify::selected", G_CALLBACK(read_grid), c);
+    g_signal_connect(c->engine, "notify::selected", G_CALLBACK(read_engine), c);
+    c->grid_row = labeled("_Grid", c->grid, "Grid, for the fellmap engine");
     return ROW(14,
                ROW(4, labeled("See_d", c->seed, "Seed of the random numbers"),
                    commands_button(set, "shuffle")),
-               labeled("Si_ze", size, "Size, such as 400x200, in place of the recipe's"), c->grid,
-               labeled("_Engine", engine,
+               labeled("Si_ze", c->size, "Size, such as 400x200, in place of the recipe's"),
+               c->grid_row,
+               labeled("_Engine", c->engine,
                        "Engine; the automatic one goes by the names of the file and its folder"));
 }

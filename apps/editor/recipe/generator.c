@@ -13,7 +13,13 @@ void recipe_draft_clear(recipe_draft *d)
     g_free(d->text);
     g_free(d->file);
     g_free(d->scenario);
+    g_free(d->terrain);
     g_strfreev(d->values);
+}
+
+fell_assets_desc recipe_draft_assets(const recipe_draft *d)
+{
+    return d->terrain ? preferred_assets_with(d->terrain) : preferred_assets;
 }
 
 bool recipe_draft_is_script(const recipe_draft *d)
@@ -33,6 +39,7 @@ draft_generator *generator_create(const recipe_draft *d)
     m->draft.text = g_strdup(d->text);
     m->draft.file = g_strdup(d->file);
     m->draft.scenario = g_strdup(d->scenario);
+    m->draft.terrain = g_strdup(d->terrain);
     m->draft.values = g_strdupv(d->values);
     return m;
 }
@@ -96,7 +103,7 @@ static fell_status open_text(const fell_context *ctx, draft_generator *m, const 
                                       .has_grid = grid_of(d) != GRID_OF_RECIPE,
                                       .grid = grid_of(d) >= GRID_HEXES ? FELL_GRID_HEX
                                                                        : FELL_GRID_SQUARE,
-                                      .assets_desc = preferred_assets};
+                                      .assets_desc = recipe_draft_assets(d)};
     m->size = d->size;
     return fell_generator_open(ctx, &desc, &m->generator, err);
 }

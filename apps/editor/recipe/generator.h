@@ -24,6 +24,7 @@ typedef struct recipe_draft {
     grid_choice grid;
     bool has_engine;
     fell_engine engine;
+    char *terrain; /* As in fell_assets_desc, in place of the preferred one. May be NULL. */
     /* For a scenario. */
     int32_t players;
     char **values;
@@ -33,6 +34,7 @@ typedef struct recipe_draft {
 void recipe_draft_clear(recipe_draft *d);
 /* A scenario, once it is open, may turn out to be for the other Clonk engine. */
 fell_engine recipe_draft_engine(const recipe_draft *d);
+fell_assets_desc recipe_draft_assets(const recipe_draft *d);
 /* Whether its text is a map script. */
 bool recipe_draft_is_script(const recipe_draft *d);
 

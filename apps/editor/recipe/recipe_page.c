@@ -10,6 +10,7 @@
 #include "recipe/gallery.h"
 #include "recipe/materials.h"
 #include "recipe/preview.h"
+#include "recipe/settings.h"
 #include "recipe/source_file.h"
 #include "recipe/storage.h"
 
@@ -48,11 +49,28 @@ static void refresh(void *data)
     preview_update(r->preview);
 }
 
+static void follow_controls(void *data)
+{
+    recipe_page *r = data;
+    storage_follow_settings(r->storage);
+    refresh(r);
+}
+
 static void follow_seed(void *data)
 {
     recipe_page *r = data;
+    storage_follow_settings(r->storage);
     gallery_follow_seed(r->gallery);
     preview_update(r->preview);
+}
+
+static void restore(recipe_page *r, const char *settings)
+{
+    recipe_settings_parse(&r->draft, settings);
+    controls_follow_draft(&r->controls);
+    choices_follow_draft(r->choices);
+    gallery_follow_seed(r->gallery);
+    follow_controls(r);
 }
 
 static void follow_cursor(recipe_page *r)
@@ -125,10 +143,10 @@ static void spawn_map(void *data, fell_status status, const fell_error *err)
     const char *dot = strrchr(own, '.');
     g_autofree char *stem = g_strndup(own, dot && dot > own ? (size_t)(dot - own) : strlen(own));
     g_autofree char *name = g_strconcat(stem, is_wesnoth ? ".map" : ".fell", NULL);
-    const bool has_materials =
-        generator_materials(m) && fell_path_is_materials(preferred_assets.terrain);
+    const char *named = recipe_draft_assets(&r->draft).terrain;
+    const bool has_materials = generator_materials(m) && fell_path_is_materials(named);
     g_autofree char *terrain = has_materials
-                                   ? g_strdup(preferred_assets.terrain)
+                                   ? g_strdup(named)
                                    : fell_assets_lasting_name(fell_document_assets(m->document));
     m->map = NULL;
     page_spawn(r->page,
@@ -277,12 +295,12 @@ static EditorPage *page_for(const char *path, bool is_recovered)
                        g_strdup(path),
                        is_recovered,
                        {g_strdup(""), .seed = 1},
-                       .controls = {&r->draft, follow_seed, refresh, .data = r}};
+                       .controls = {&r->draft, follow_seed, follow_controls, .data = r}};
 
     commands *set = page_commands(r->page);
     text_pane_build(&r->text);
     r->materials = materials_new(&r->text);
-    r->choices = choices_new(&r->draft, refresh, r);
+    r->choices = choices_new(&r->draft, follow_controls, r);
     r->gallery = gallery_create(&r->draft, pick_seed, r);
     r->storage = storage_create(r->page, r->text.buffer, &r->draft, refresh, r);
     commands_add(set, "Edit", edit_commands, r);
@@ -294,6 +312,7 @@ static EditorPage *page_for(const char *path, bool is_recovered)
     commands_switch(set, "materials", true);
     commands_switch(set, "gallery", true);
     listen_to_text(r);
+    g_signal_connect_swapped(r->page, "restore", G_CALLBACK(restore), r);
     page_set_content(r->page, content_new(r, fields), r->text.view);
     return r->page;
 }

@@ -1,9 +1,10 @@
 #include "recipe/storage.h"
 
+#include "base/backup.h"
 #include "base/dialogs.h"
 #include "base/file_watch.h"
 #include "base/recovery.h"
-#include "recipe/backup.h"
+#include "recipe/settings.h"
 #include "recipe/source_file.h"
 
 #include <fellmap/internal/recipes.h>
@@ -51,6 +52,13 @@ const char *storage_builtin(const char *path, const char **text)
 void storage_follow_text(const storage *s)
 {
     page_set_unsaved(s->page, g_strcmp0(s->draft->text, s->saved_text) != 0);
+    backup_follow(s->backup);
+}
+
+void storage_follow_settings(const storage *s)
+{
+    g_autofree char *settings = recipe_settings_print(s->draft);
+    page_set_settings(s->page, settings);
     backup_follow(s->backup);
 }
 
@@ -192,14 +200,21 @@ static void reload(void *data)
 static fell_status take_lost_work(storage *s, const char *copy, fell_error *err)
 {
     page_banner(s->page, "lost", NULL, NULL);
-    g_autofree char *text = NULL;
-    FELL_TRY(backup_take(s->backup, copy, &text, err));
+    FELL_TRY(backup_take(s->backup, copy, err));
+    g_autofree char *bytes = NULL;
+    g_autoptr(GError) error = NULL;
+    if (!g_file_get_contents(copy, &bytes, NULL, &error)) {
+        backup_leave(s->backup);
+        return FELL_FAIL(err, FELL_ERROR_IO, "%s", error->message);
+    }
+
+    /* The settings come last, since a page without changes drops its copy. */
     recovery_origin o;
     recovery_read(copy, &o);
-    if (page_path(s->page))
-        file_watch_set_stamp(s->watch, o.stamp);
-    origin_clear(&o);
+    g_autofree char *text = g_utf8_make_valid(bytes, -1);
     put_text(s, text);
+    page_restore(s->page, o.settings);
+    origin_clear(&o);
     return FELL_OK;
 }
 
@@ -266,6 +281,7 @@ static fell_status open_text(storage *s, const char *path, fell_error *err)
         d->file = g_strdup(builtin ? builtin : name);
         text = builtin ? g_strdup(builtin_text) : example_text();
         page_set_file(s->page, NULL, name);
+        page_set_address(s->page, builtin);
     }
 
     gtk_text_buffer_begin_irreversible_action(s->buffer);
@@ -406,6 +422,12 @@ static void save(void *data)
         file_watch_confirm_save(s->watch, settle_conflict, s);
 }
 
+static fell_status write_backup(void *data, const char *copy, fell_error *err)
+{
+    const char *text = ((const storage *)data)->draft->text;
+    return fell_file_write(copy, text, strlen(text), err);
+}
+
 storage *storage_create(EditorPage *page, GtkTextBuffer *buffer, recipe_draft *d,
                         void (*moved)(void *data), void *data)
 {
@@ -419,7 +441,7 @@ storage *storage_create(EditorPage *page, GtkTextBuffer *buffer, recipe_draft *d
     };
     storage *s = g_new(storage, 1);
     *s = (storage){page, buffer, d, moved, data, .watch = file_watch_create(page, lose_file, s)};
-    s->backup = backup_create(page, d, s->watch);
+    s->backup = backup_create(page, s->watch, RECOVERY_RECIPE, write_backup, s);
     commands_add(page_commands(page), "File", table, s);
     return s;
 }

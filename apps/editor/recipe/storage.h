@@ -29,6 +29,8 @@ bool storage_offer_latin1(storage *s, void (*answered)(void *data, answer a), vo
 void storage_use_latin1(storage *s);
 /* Tells the page whether the draft's text is the saved one. */
 void storage_follow_text(const storage *s);
+/* Gives the page the draft's seed and controls to keep. */
+void storage_follow_settings(const storage *s);
 
 /* The built-in recipe that a path means, or NULL. The command line makes paths of bare names. */
 const char *storage_builtin(const char *path, const char **text);

@@ -5,6 +5,8 @@ static void open_files(GtkApplication *app, GFile **files, int count)
 {
     editor_window *w = window_new(app);
     gtk_window_present(gtk_application_get_windows(app)->data);
+    if (count == 0)
+        window_resume(w);
     for (int i = 0; i < count; i++)
         if (g_file_peek_path(files[i]))
             window_open(w, g_file_peek_path(files[i]));

@@ -4,8 +4,8 @@
 #include "base/preferences.h"
 #include "base/recovery.h"
 #include "base/widgets.h"
-#include "map_page/map_page.h"
 #include "recipe/recipe_page.h"
+#include "shell/reopening.h"
 
 #include <fellmap/internal/recipes.h>
 
@@ -91,9 +91,25 @@ static void open_recent(GtkWidget *row, start_page *s)
 
 static void recover(GtkWidget *button, start_page *s)
 {
-    const char *copy = path_of(button);
-    window_add(s->window, g_str_has_suffix(copy, RECOVERY_RECIPE) ? recipe_page_recover(copy)
-                                                                  : map_page_recover(copy));
+    g_autofree char *copy = g_strdup(path_of(button));
+    reopen_copy(s->window, copy);
+}
+
+static void reopen(const start_page *s, bool recovers)
+{
+    GArray *tabs = window_last_tabs(s->window);
+    reopen_tabs(s->window, tabs, recovers);
+    g_array_set_size(tabs, 0);
+}
+
+static void reopen_last_tabs(const start_page *s)
+{
+    reopen(s, false);
+}
+
+static void recover_all(const start_page *s)
+{
+    reopen(s, true);
 }
 
 static void refresh(start_page *s);
@@ -124,19 +140,21 @@ static GtkWidget *with_path(start_page *s, GtkWidget *widget, const char *path,
     return widget;
 }
 
-static AdwActionRow *add_row(start_page *s, AdwPreferencesGroup **group, const char *heading,
-                             const char *name, const char *path)
+static AdwPreferencesGroup *add_group(start_page *s, const char *heading)
 {
-    if (!*group) {
-        *group = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", heading, NULL);
-        gtk_box_append(GTK_BOX(s->lists), GTK_WIDGET(*group));
-    }
+    AdwPreferencesGroup *group = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", heading, NULL);
+    gtk_box_append(GTK_BOX(s->lists), GTK_WIDGET(group));
+    return group;
+}
+
+static AdwActionRow *add_row(AdwPreferencesGroup *group, const char *name, const char *path)
+{
     g_autofree char *shown = g_filename_display_basename(name);
     g_autofree char *place = path ? folder_title(path) : g_strdup("Never saved");
     AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "title-lines", 1,
                                      "subtitle-lines", 1, NULL);
     g_object_set(row, "title", shown, "subtitle", place, NULL);
-    adw_preferences_group_add(*group, GTK_WIDGET(row));
+    adw_preferences_group_add(group, GTK_WIDGET(row));
     return row;
 }
 
@@ -145,26 +163,60 @@ static GtkWidget *row_button(const char *label)
     return g_object_new(GTK_TYPE_BUTTON, "label", label, "valign", GTK_ALIGN_CENTER, NULL);
 }
 
-static void refresh(start_page *s)
+static GtkWidget *time_label_new(int64_t seconds)
 {
-    for (GtkWidget *old; (old = gtk_widget_get_first_child(s->lists));)
-        gtk_box_remove(GTK_BOX(s->lists), old);
-    AdwPreferencesGroup *group = NULL;
+    g_autoptr(GDateTime) then = g_date_time_new_from_unix_local(seconds);
+    g_autofree char *text = then ? g_date_time_format(then, "Changed %F at %R") : NULL;
+    return styled(gtk_label_new(text), "dim-label numeric");
+}
+
+static void list_unsaved_work(start_page *s)
+{
     g_auto(GStrv) copies = recovery_list();
+    if (!*copies)
+        return;
+
+    AdwPreferencesGroup *group = add_group(s, "Unsaved Work");
+    GtkWidget *all = styled(row_button("Recover All"), "suggested-action");
+    gtk_widget_set_tooltip_text(all, "Along With the Other Tabs That Were Open");
+    g_signal_connect_swapped(all, "clicked", G_CALLBACK(recover_all), s);
+    adw_preferences_group_set_header_suffix(group, all);
+
     for (char **copy = copies; *copy; copy++) {
         recovery_origin o;
         if (recovery_read(*copy, &o)) {
-            AdwActionRow *row = add_row(s, &group, "Unsaved Work", o.name, o.path);
+            AdwActionRow *row = add_row(group, o.name, o.path);
+            adw_action_row_add_suffix(row, time_label_new(recovery_time(*copy)));
             adw_action_row_add_suffix(row,
                                       with_path(s, row_button("Discard"), *copy, ask_to_discard));
-            adw_action_row_add_suffix(
-                row,
-                with_path(s, styled(row_button("Recover"), "suggested-action"), *copy, recover));
+            adw_action_row_add_suffix(row, with_path(s, row_button("Recover"), *copy, recover));
         }
         origin_clear(&o);
     }
+}
 
-    group = NULL;
+static GtkWidget *reopen_button_new(start_page *s, const GArray *tabs)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < tabs->len; i++) {
+        g_autofree char *name =
+            g_filename_display_basename(g_array_index(tabs, saved_tab, i).address);
+        g_string_append_printf(names, "%s%s", i ? ", " : "", name);
+    }
+
+    GtkWidget *button = row_button("Reopen the Last Tabs");
+    gtk_widget_set_tooltip_text(button, names->str);
+    g_signal_connect_swapped(button, "clicked", G_CALLBACK(reopen_last_tabs), s);
+    return button;
+}
+
+static void list_recent_files(start_page *s)
+{
+    const GArray *tabs = window_last_tabs(s->window);
+    AdwPreferencesGroup *group = add_group(s, "Recent");
+    if (tabs->len > 0)
+        adw_preferences_group_set_header_suffix(group, reopen_button_new(s, tabs));
+
     g_auto(GStrv) recent = preferences_list("recent");
     int count = 0;
     for (char **path = recent; *path; path++) {
@@ -172,10 +224,22 @@ static void refresh(start_page *s)
             preferences_set_listed("recent", *path, false);
         if (count == MAX_RECENT || !g_file_test(*path, G_FILE_TEST_EXISTS))
             continue;
-        GtkWidget *row = GTK_WIDGET(add_row(s, &group, "Recent", *path, *path));
+        GtkWidget *row = GTK_WIDGET(add_row(group, *path, *path));
         g_object_set(with_path(s, row, *path, open_recent), "activatable", TRUE, NULL);
         count++;
     }
+
+    if (count == 0 && tabs->len == 0)
+        gtk_box_remove(GTK_BOX(s->lists), GTK_WIDGET(group));
+}
+
+static void refresh(start_page *s)
+{
+    for (GtkWidget *old; (old = gtk_widget_get_first_child(s->lists));)
+        gtk_box_remove(GTK_BOX(s->lists), old);
+
+    list_unsaved_work(s);
+    list_recent_files(s);
     gtk_widget_set_visible(s->lists, gtk_widget_get_first_child(s->lists) != NULL);
     paint_next(s);
 }

@@ -2,11 +2,13 @@
 
 #include "base/dialogs.h"
 #include "base/preferences.h"
+#include "base/recovery.h"
 #include "base/widgets.h"
 #include "database/database_page.h"
 #include "import/import_page.h"
 #include "map_page/map_page.h"
 #include "recipe/recipe_page.h"
+#include "shell/reopening.h"
 #include "shell/start.h"
 
 #include <fellmap/internal/database.h>
@@ -19,6 +21,12 @@ struct editor_window {
     EditorPage *front;
     AdwTabPage *closing; /* The user is being asked about it, or it is being saved. */
     bool is_quitting;
+    /* The pages as they were when the user chose to quit, which closes them one by one. */
+    GPtrArray *final_pages;
+    const EditorPage *final_front;
+    GArray *last_tabs;
+    bool had_quit; /* That run did not crash. */
+    bool has_had_tabs;
 };
 
 static EditorPage *page_at(const editor_window *w, int index)
@@ -29,6 +37,30 @@ static EditorPage *page_at(const editor_window *w, int index)
 static AdwTabPage *tab_of(const editor_window *w, EditorPage *page)
 {
     return adw_tab_view_get_page(w->tabs, GTK_WIDGET(page));
+}
+
+static GPtrArray *list_pages(const editor_window *w)
+{
+    GPtrArray *pages = g_ptr_array_new_with_free_func(g_object_unref);
+    for (int i = 0; i < adw_tab_view_get_n_pages(w->tabs); i++)
+        g_ptr_array_add(pages, g_object_ref(page_at(w, i)));
+    return pages;
+}
+
+/* A window that has never had a tab leaves the last run's list alone. */
+static void remember_tabs(editor_window *w)
+{
+    g_autoptr(GPtrArray) pages = list_pages(w);
+    w->has_had_tabs |= pages->len > 0;
+    if (w->has_had_tabs && !w->final_pages)
+        tabs_save(pages, w->front, false);
+}
+
+static void cancel_quitting(editor_window *w)
+{
+    w->is_quitting = false;
+    g_clear_pointer(&w->final_pages, g_ptr_array_unref);
+    remember_tabs(w);
 }
 
 static void show_titles(editor_window *w)
@@ -46,6 +78,12 @@ static void show_titles(editor_window *w)
     g_object_set(w->title, "title", title, "subtitle", shown, NULL);
 }
 
+static void follow_pages(editor_window *w)
+{
+    show_titles(w);
+    remember_tabs(w);
+}
+
 static void bring_to_front(editor_window *w, EditorPage *page)
 {
     if (w->front)
@@ -59,7 +97,7 @@ static void bring_to_front(editor_window *w, EditorPage *page)
         commands_attach(page_commands(page), w->widget);
         page_focus(page);
     }
-    show_titles(w);
+    follow_pages(w);
 }
 
 static void follow_selection(editor_window *w)
@@ -104,11 +142,16 @@ static void follow_save(EditorPage *page, gboolean is_saved, editor_window *w)
     w->is_quitting = is_quitting && is_saved;
     if (is_saved)
         page_dismiss(page);
+    else
+        cancel_quitting(w);
 }
 
 static void settle_unsaved(void *data, answer a)
 {
     editor_window *w = data;
+    if (a == ANSWER_CANCEL)
+        cancel_quitting(w);
+
     if (a == ANSWER_ACCEPT)
         commands_run(page_commands(EDITOR_PAGE(adw_tab_page_get_child(w->closing))), "save");
     else
@@ -121,7 +164,7 @@ static gboolean ask_to_close(AdwTabView *tabs, AdwTabPage *tab, editor_window *w
     const bool is_at_work = page_is_unsaved(page) && worker_is_busy(page_worker(page));
     if (w->closing || is_at_work) {
         page_toast(page, "Wait for the work to end, or cancel it");
-        w->is_quitting = false;
+        cancel_quitting(w);
         adw_tab_view_close_page_finish(tabs, tab, FALSE);
         return GDK_EVENT_STOP;
     }
@@ -142,37 +185,69 @@ static gboolean ask_to_close(AdwTabView *tabs, AdwTabPage *tab, editor_window *w
 
 void window_add(editor_window *w, EditorPage *page)
 {
-    g_signal_connect_swapped(page, "changed", G_CALLBACK(show_titles), w);
+    g_signal_connect_swapped(page, "changed", G_CALLBACK(follow_pages), w);
     g_signal_connect_swapped(page, "spawn", G_CALLBACK(window_add), w);
     g_signal_connect_swapped(page, "dismiss", G_CALLBACK(close_page), w);
     g_signal_connect(page, "save-ended", G_CALLBACK(follow_save), w);
     AdwTabPage *tab = adw_tab_view_append(w->tabs, GTK_WIDGET(page));
     g_autoptr(GIcon) icon = g_themed_icon_new(page_icon(page));
     adw_tab_page_set_icon(tab, icon);
-    adw_tab_view_set_selected_page(w->tabs, tab);
-    follow_selection(w);
+    window_select(w, page);
     page_start(page);
 }
 
-void window_open(editor_window *w, const char *path)
+void window_select(editor_window *w, EditorPage *page)
+{
+    adw_tab_view_set_selected_page(w->tabs, tab_of(w, page));
+    follow_selection(w);
+}
+
+EditorPage *window_find(const editor_window *w, const char *path)
 {
     for (int i = 0; i < adw_tab_view_get_n_pages(w->tabs); i++) {
         EditorPage *page = page_at(w, i);
-        if (page_path(page) && fell_path_is_same_file(page_path(page), path)) {
-            adw_tab_view_set_selected_page(w->tabs, tab_of(w, page));
-            follow_selection(w);
-            return;
-        }
+        if (page_path(page) && fell_path_is_same_file(page_path(page), path))
+            return page;
+    }
+    return NULL;
+}
+
+static EditorPage *page_for(const char *path)
+{
+    if (fell_path_is_database(path))
+        return database_page_new(path);
+    if (recipe_page_opens(path))
+        return recipe_page_new(path);
+    return import_opens(path) ? import_page_new(path) : map_page_open(path);
+}
+
+EditorPage *window_open(editor_window *w, const char *path)
+{
+    EditorPage *page = window_find(w, path);
+    if (page) {
+        window_select(w, page);
+        return page;
     }
 
-    if (fell_path_is_database(path))
-        window_add(w, database_page_new(path));
-    else if (recipe_page_opens(path))
-        window_add(w, recipe_page_new(path));
-    else if (import_opens(path))
-        window_add(w, import_page_new(path));
-    else
-        window_add(w, map_page_open(path));
+    page = page_for(path);
+    window_add(w, page);
+    return page;
+}
+
+GArray *window_last_tabs(const editor_window *w)
+{
+    return w->last_tabs;
+}
+
+void window_resume(editor_window *w)
+{
+    /* Unsaved work is offered on the start page, which the tabs would hide. */
+    g_auto(GStrv) lost = recovery_list();
+    if (!w->had_quit || *lost)
+        return;
+
+    reopen_tabs(w, w->last_tabs, false);
+    g_array_set_size(w->last_tabs, 0);
 }
 
 static void open_chosen(void *w, const char *path)
@@ -371,7 +446,15 @@ static GtkWidget *header_new(editor_window *w)
 static gboolean request_close(editor_window *w)
 {
     const int count = adw_tab_view_get_n_pages(w->tabs);
+    if (!w->final_pages) {
+        w->final_pages = list_pages(w);
+        w->final_front = w->front;
+    }
+
     if (count == 0) {
+        if (w->has_had_tabs)
+            tabs_save(w->final_pages, w->final_front, true);
+        g_clear_pointer(&w->final_pages, g_ptr_array_unref);
         g_signal_handlers_disconnect_by_data(w->tabs, w);
         g_signal_handlers_disconnect_by_data(w->widget, w);
         commands_attach(w->commands, NULL);
@@ -389,6 +472,7 @@ static void destroy(void *data)
 {
     editor_window *w = data;
     commands_destroy(w->commands);
+    g_array_unref(w->last_tabs);
     g_free(w);
 }
 
@@ -417,6 +501,7 @@ editor_window *window_new(GtkApplication *app)
     editor_window *w = g_new0(editor_window, 1);
     w->widget = adw_application_window_new(app);
     g_object_set_data_full(G_OBJECT(w->widget), "window", w, destroy);
+    w->last_tabs = tabs_load(&w->had_quit);
     w->commands = commands_create("shell");
     commands_add(w->commands, "General", window_commands, w);
     commands_attach(w->commands, w->widget);

@@ -11,6 +11,14 @@ editor_window *window_new(GtkApplication *app);
 /* Takes the page. */
 void window_add(editor_window *w, EditorPage *page);
 /* A map, a recipe, a scenario or a terrain database. One that is open comes to the front. */
-void window_open(editor_window *w, const char *path);
+EditorPage *window_open(editor_window *w, const char *path);
+/* The page that has this file open, or NULL. */
+EditorPage *window_find(const editor_window *w, const char *path);
+void window_select(editor_window *w, EditorPage *page);
+
+/* The saved_tabs of the last run. Empty once they are open again. */
+GArray *window_last_tabs(const editor_window *w);
+/* Opens those, unless a crash ended that run: one of them may have caused it. */
+void window_resume(editor_window *w);
 
 #endif
