@@ -131,6 +131,7 @@ add_library(fellmap
   recipe/clonk/simple.c
   recipe/clonk/stamps.c
   recipe/clonk/zoom.c
+  recipe/completion.c
   recipe/engine/play_grid.c
   recipe/engine/chains.c
   recipe/engine/climate.c

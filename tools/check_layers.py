@@ -19,7 +19,8 @@ CORE = {
     "land": "land internal/landscaping internal/water",
     "compare": "compare",
     "analyze": "balance internal/inspect",
-    "recipe": "recipe internal/evaluator internal/clonk internal/script_set internal/trace",
+    "recipe": "recipe internal/evaluator internal/clonk internal/completion "
+              "internal/script_set internal/trace",
     "tiling": "sheets tiler internal/sheets internal/tiles",
     "render": "render internal/picture",
 }

@@ -231,3 +231,9 @@ fell_status fell_algorithm_find(const fell_recipe *recipe, const fell_token *nam
             err);
     return FELL_ERROR_INPUT;
 }
+
+bool fell_engine_has_attribute(fell_engine engine, fell_object_kind owner, fell_attr attribute)
+{
+    return (attributes_of(owner) >> attribute & 1) &&
+           (engine == FELL_ENGINE_FELLMAP || attribute < FELL_ATTR_SCALE);
+}

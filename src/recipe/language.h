@@ -145,6 +145,9 @@ static inline bool fell_is_land_step(fell_object_kind kind)
     return kind > FELL_OBJECT_HEIGHT && !fell_is_play_step(kind);
 }
 
+/* Whether a kind of object has the attribute in that engine. */
+bool fell_engine_has_attribute(fell_engine engine, fell_object_kind owner, fell_attr attribute);
+
 /* These find a name, or fail with the nearest one as a hint. */
 fell_status fell_attribute_find(const fell_recipe *recipe, fell_object_kind owner,
                                 const fell_token *name, fell_attr *attribute, fell_error *err);
