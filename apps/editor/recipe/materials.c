@@ -144,6 +144,17 @@ void materials_show(GtkWidget *widget, const draft_generator *made)
         gtk_list_box_append(GTK_LIST_BOX(m->list), row_new(&g_array_index(items, item, i)));
 }
 
+void materials_each(GtkWidget *widget, bool are_textures,
+                    void (*visit)(void *data, const char *name, const char *title), void *data)
+{
+    const materials *m = g_object_get_data(G_OBJECT(widget), "materials");
+    for (guint i = 0; i < m->items->len; i++) {
+        const item *one = &g_array_index(m->items, item, i);
+        if (one->is_texture == are_textures)
+            visit(data, one->name, one->title);
+    }
+}
+
 static void insert(const materials *m, GtkListBoxRow *row)
 {
     text_pane_insert(m->text, item_of(m, row)->name, item_of(m, row)->is_texture);

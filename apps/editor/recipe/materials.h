@@ -9,5 +9,8 @@
 GtkWidget *materials_new(text_pane *text);
 /* Those of the generator's set or scenario, or else those in its map. */
 void materials_show(GtkWidget *widget, const draft_generator *made);
+/* Visits the names in the list. The texts are interned, and a title may be "". */
+void materials_each(GtkWidget *widget, bool are_textures,
+                    void (*visit)(void *data, const char *name, const char *title), void *data);
 
 #endif

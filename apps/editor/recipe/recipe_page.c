@@ -6,10 +6,12 @@
 #include "map/draft.h"
 #include "map_page/map_page.h"
 #include "recipe/choices.h"
+#include "recipe/completion.h"
 #include "recipe/controls.h"
 #include "recipe/gallery.h"
 #include "recipe/materials.h"
 #include "recipe/preview.h"
+#include "recipe/search_bar.h"
 #include "recipe/settings.h"
 #include "recipe/source_file.h"
 #include "recipe/storage.h"
@@ -201,12 +203,12 @@ static const editor_command view_commands[] = {
 static GtkWidget *content_new(recipe_page *r, GtkWidget *fields)
 {
     const commands *set = page_commands(r->page);
-    GtkWidget *tools =
-        styled(ROW(6, commands_button(set, "materials"), fields, spacer_new(),
-                   commands_button(set, "refresh"), commands_buttons(set, "light gallery"),
-                   commands_buttons(set, "zoom-out zoom-fit zoom-in"),
-                   styled(commands_button(set, "edit-as-map"), "suggested-action")),
-               "bar");
+    GtkWidget *tools = styled(
+        ROW(6, commands_button(set, "materials"), commands_button(set, "find"), fields,
+            spacer_new(), commands_button(set, "refresh"), commands_buttons(set, "light gallery"),
+            commands_buttons(set, "zoom-out zoom-fit zoom-in"),
+            styled(commands_button(set, "edit-as-map"), "suggested-action")),
+        "bar");
     gtk_widget_set_margin_start(fields, 8);
 
     GtkWidget *bar = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", tools, "vscrollbar-policy",
@@ -304,6 +306,8 @@ static EditorPage *page_for(const char *path, bool is_recovered)
     r->gallery = gallery_create(&r->draft, pick_seed, r);
     r->storage = storage_create(r->page, r->text.buffer, &r->draft, refresh, r);
     commands_add(set, "Edit", edit_commands, r);
+    gtk_box_prepend(GTK_BOX(r->text.widget), search_bar_new(r->text.view, set));
+    completion_add(r->text.view, &r->draft, r->materials);
     commands_add(set, "Recipe", recipe_commands, r);
 
     GtkWidget *fields = controls_build(&r->controls, set);

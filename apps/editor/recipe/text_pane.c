@@ -245,6 +245,11 @@ static void put_in_script(GtkTextBuffer *buffer, GtkTextIter *place, const char 
     gtk_text_buffer_insert(buffer, place, name, -1);
 }
 
+char *text_pane_quote(const char *name)
+{
+    return g_strdup_printf(matches("^[A-Za-z_][A-Za-z0-9_]*$", name) ? "%s" : "\"%s\"", name);
+}
+
 void text_pane_insert(text_pane *pane, const char *name, bool is_texture)
 {
     GtkTextIter place;
@@ -256,8 +261,7 @@ void text_pane_insert(text_pane *pane, const char *name, bool is_texture)
     g_autofree char *before = gtk_text_iter_get_text(&line, &place);
     g_autofree char *in_value = g_strdup_printf("\\b(%s)\\s*=\\s*(\"[^\"]*|\\w*)$",
                                                 is_texture ? "tex" : "mat|of|keep|castle|bridge");
-    const bool is_bare = matches("^[A-Za-z_][A-Za-z0-9_]*$", name);
-    g_autofree char *value = g_strdup_printf(is_bare ? "%s" : "\"%s\"", name);
+    g_autofree char *value = text_pane_quote(name);
     gtk_text_buffer_begin_user_action(pane->buffer);
     if (pane->is_script)
         put_in_script(pane->buffer, &place, before, name, is_texture);

@@ -23,5 +23,7 @@ void text_pane_go_to(text_pane *pane, int offset);
 /* Makes `name` the value at the cursor if one of its kind belongs there, or else adds an attribute.
  */
 void text_pane_insert(text_pane *pane, const char *name, bool is_texture);
+/* A name as a recipe must spell it: in quotes, unless it is a plain word. */
+char *text_pane_quote(const char *name);
 
 #endif
