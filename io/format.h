@@ -196,6 +196,7 @@ struct fell_format {
 
     size_t max_bytes;       /* Of a file to read. Default: FELL_MAX_MAP_TEXT. */
     int64_t max_cells;      /* Of a map to write, or 0. */
+    bool needs_materials;   /* A cell is a number in the table of a game's materials. */
     bool reads_any_text;    /* Many a text that is no map reads as one, of unknown terrain. */
     bool streams;           /* It reads its file itself, a part at a time. */
     bool has_shared_suffix; /* Other formats' files have it too, so the contents decide. */

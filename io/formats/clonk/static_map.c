@@ -418,6 +418,7 @@ static fell_status write_static_map(const fell_writing *writing, fell_error *err
 const fell_format fell_format_static_map = {
     .name = "bmp",
     .title = "Clonk Map.bmp",
+    .needs_materials = true,
     .suffixes = {".bmp"},
     .capabilities = FELL_HOLDS_TERRAIN | FELL_HOLDS_BACKGROUNDS,
     .max_bytes = FELL_MAX_VERBOSE_TEXT,
