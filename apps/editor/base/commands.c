@@ -33,12 +33,20 @@ void commands_destroy(commands *set)
     g_free(set);
 }
 
-static command_binding *find(const commands *set, const char *name)
+static command_binding *look_up(const commands *set, const char *name)
 {
     for (guint i = 0; i < set->bindings->len; i++)
         if (g_str_equal(g_array_index(set->bindings, command_binding, i).row->name, name))
             return &g_array_index(set->bindings, command_binding, i);
-    g_error("there is no command '%s'", name);
+    return NULL;
+}
+
+static command_binding *find(const commands *set, const char *name)
+{
+    command_binding *b = look_up(set, name);
+    if (!b)
+        g_error("there is no command '%s'", name);
+    return b;
 }
 
 /* NULL if the name is not that of a choice. */
@@ -52,6 +60,14 @@ static GSimpleAction *action_of(const commands *set, const char *name)
 {
     g_autofree char *stem = g_strndup(name, strcspn(name, ":"));
     return (GSimpleAction *)g_action_map_lookup_action(G_ACTION_MAP(set->actions), stem);
+}
+
+const char *commands_title(const commands *set, const char *name)
+{
+    const command_binding *b = look_up(set, name);
+    return b && !b->is_disabled && g_action_get_enabled(G_ACTION(action_of(set, name)))
+               ? b->row->title
+               : NULL;
 }
 
 void commands_run(commands *set, const char *name)

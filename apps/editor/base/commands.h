@@ -35,6 +35,8 @@ void commands_enable(commands *set, const char *name, bool is_enabled);
 /* Disables commands for good, and takes them off the menus. `names` has spaces between them. */
 void commands_hide(commands *set, const char *names);
 
+/* NULL if there is no such command, or if it is hidden or disabled. */
+const char *commands_title(const commands *set, const char *name);
 void commands_run(commands *set, const char *name);
 /* These change the state without running anything. */
 void commands_choose(commands *set, const char *name, const char *choice);

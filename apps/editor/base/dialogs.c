@@ -1,4 +1,6 @@
 #include "base/dialogs.h"
+
+#include "base/page.h"
 #include "base/wording.h"
 
 enum {
@@ -70,11 +72,32 @@ void dialog_tell(GtkWidget *parent, const char *heading, const char *body)
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
+static void run_remedy(AdwMessageDialog *dialog, const char *response G_GNUC_UNUSED,
+                       EditorPage *page)
+{
+    commands_run(page_commands(page), g_object_get_data(G_OBJECT(dialog), "remedy"));
+}
+
 void dialog_error(GtkWidget *parent, const char *heading, const fell_error *err)
 {
+    if (err->status == FELL_ERROR_CANCELED)
+        return;
+
     g_autofree char *text = error_text(err);
-    if (err->status != FELL_ERROR_CANCELED)
+    const char *remedy = EDITOR_IS_PAGE(parent) ? error_remedy(err) : NULL;
+    const char *title = remedy ? commands_title(page_commands(EDITOR_PAGE(parent)), remedy) : NULL;
+    if (!title) {
         dialog_tell(parent, heading, text);
+        return;
+    }
+
+    AdwMessageDialog *dialog = message_new(parent, heading, text);
+    adw_message_dialog_add_responses(dialog, "close", "_Close", "remedy", title, NULL);
+    adw_message_dialog_set_response_appearance(dialog, "remedy", ADW_RESPONSE_SUGGESTED);
+    adw_message_dialog_set_default_response(dialog, "close");
+    g_object_set_data(G_OBJECT(dialog), "remedy", (char *)remedy);
+    g_signal_connect_object(dialog, "response::remedy", G_CALLBACK(run_remedy), parent, 0);
+    gtk_window_present(GTK_WINDOW(dialog));
 }
 
 typedef struct question_callback {

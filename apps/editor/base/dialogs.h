@@ -15,7 +15,7 @@ char *messages_text(const GArray *messages);
 /* A dialog without buttons, not yet shown. `body` may be NULL. */
 AdwMessageDialog *message_new(GtkWidget *parent, const char *heading, const char *body);
 
-/* Shows nothing for a job that the user canceled. */
+/* Shows nothing for a job that the user canceled. On a page, it has a button for the way out. */
 void dialog_error(GtkWidget *parent, const char *heading, const fell_error *err);
 void dialog_tell(GtkWidget *parent, const char *heading, const char *body);
 

@@ -67,6 +67,18 @@ static const char *const hints[] = {
     [FELL_HINT_PICK_REGION] = "crop a copy of the map with “Resize…”",
 };
 
+static const char *const remedies[] = {
+    [FELL_HINT_NAME_TERRAIN] = "terrain-set",   [FELL_HINT_NAME_LETTER_SET] = "terrain-set",
+    [FELL_HINT_NAME_ADDON] = "terrain-set",     [FELL_HINT_NAME_INSTALLED_ADDON] = "terrain-set",
+    [FELL_HINT_NAME_MATERIALS] = "terrain-set", [FELL_HINT_SAVE_ELSEWHERE] = "save-as",
+    [FELL_HINT_COPY_DATABASE] = "save-as",      [FELL_HINT_EXPORT_HEIGHTS] = "export-heights",
+};
+
+const char *error_remedy(const fell_error *err)
+{
+    return err->hint_code < G_N_ELEMENTS(remedies) ? remedies[err->hint_code] : NULL;
+}
+
 char *error_sentence(const fell_error *err)
 {
     fell_error worded = *err;
