@@ -171,6 +171,13 @@ const char *page_name(EditorPage *page)
     return page->name;
 }
 
+char *page_stem(EditorPage *page)
+{
+    const char *dot = strrchr(page->name, '.');
+    return dot && dot > page->name ? g_strndup(page->name, (size_t)(dot - page->name))
+                                   : g_strdup(page->name);
+}
+
 bool page_is_unsaved(EditorPage *page)
 {
     return page->is_unsaved;

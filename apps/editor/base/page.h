@@ -38,6 +38,8 @@ void page_set_unsaved(EditorPage *page, bool is_unsaved);
 void page_end_save(EditorPage *page, bool is_saved);
 const char *page_path(EditorPage *page);
 const char *page_name(EditorPage *page);
+/* Its name without the extension. */
+char *page_stem(EditorPage *page);
 bool page_is_unsaved(EditorPage *page);
 
 /* What opens it again although it has no file, such as the name of a built-in recipe. */

@@ -108,12 +108,20 @@ static fell_status open_text(const fell_context *ctx, draft_generator *m, const 
     return fell_generator_open(ctx, &desc, &m->generator, err);
 }
 
-fell_status generator_open(const fell_context *ctx, draft_generator *m, fell_error *err)
+fell_status generator_open_for(const fell_context *ctx, draft_generator *m,
+                               const fell_format *format, fell_error *err)
 {
     FELL_TRY(open_text(ctx, m, m->draft.text, err));
-    return fell_generator_prepare(
-        ctx, m->generator,
-        grid_of(&m->draft) == GRID_WESNOTH ? FELL_PURPOSE_WESNOTH : FELL_PURPOSE_ANY, err);
+    const fell_purpose purpose =
+        grid_of(&m->draft) == GRID_WESNOTH
+            ? FELL_PURPOSE_WESNOTH
+            : fell_generator_purpose(m->generator, format, FELL_STYLE_COLOR);
+    return fell_generator_prepare(ctx, m->generator, purpose, err);
+}
+
+fell_status generator_open(const fell_context *ctx, draft_generator *m, fell_error *err)
+{
+    return generator_open_for(ctx, m, NULL, err);
 }
 
 void generator_open_materials(const fell_context *ctx, draft_generator *m)

@@ -56,6 +56,9 @@ void generator_destroy(draft_generator *m);
 
 /* The rest is for after this.  */
 fell_status generator_open(const fell_context *ctx, draft_generator *m, fell_error *err);
+/* The same for a map that is to be saved in this format, which may need other terrain. */
+fell_status generator_open_for(const fell_context *ctx, draft_generator *m,
+                               const fell_format *format, fell_error *err);
 /* After generator_open has failed: opens the scenario without the text, only for its materials. */
 void generator_open_materials(const fell_context *ctx, draft_generator *m);
 /* Warns of what is legal but hardly meant. Errors are left to generator_make. */

@@ -8,6 +8,7 @@
 #include "recipe/choices.h"
 #include "recipe/completion.h"
 #include "recipe/controls.h"
+#include "recipe/export.h"
 #include "recipe/gallery.h"
 #include "recipe/materials.h"
 #include "recipe/preview.h"
@@ -35,7 +36,8 @@ typedef struct recipe_page {
     preview *preview;
     gallery *gallery;
     GtkWidget *materials, *choices;
-    draft_generator *export; /* For "Edit as Map". */
+    draft_generator *whole; /* For "Edit as Map". */
+    recipe_export *export;
 } recipe_page;
 
 static void refresh(void *data)
@@ -109,8 +111,10 @@ static void show_outcome(void *data, const draft_generator *m, bool is_made, con
     /* The list helps most when a name is wrong. */
     if (is_made || generator_terrain(m) || generator_materials(m))
         materials_show(r->materials, m);
-    if (is_made)
+    if (is_made) {
+        recipe_export_follow(r->export, m);
         gallery_paint(r->gallery);
+    }
 }
 
 static void go_to_layer(void *data, size_t offset)
@@ -126,7 +130,7 @@ static void pick_seed(void *data, int32_t seed)
 
 static fell_status make_whole(const fell_context *ctx, void *data, fell_error *err)
 {
-    draft_generator *m = ((recipe_page *)data)->export;
+    draft_generator *m = ((recipe_page *)data)->whole;
     FELL_TRY(generator_open(ctx, m, err));
     return generator_make(ctx, m, false, err);
 }
@@ -134,16 +138,14 @@ static fell_status make_whole(const fell_context *ctx, void *data, fell_error *e
 static void spawn_map(void *data, fell_status status, const fell_error *err)
 {
     recipe_page *r = data;
-    draft_generator *m = r->export;
+    draft_generator *m = r->whole;
     if (status != FELL_OK) {
         dialog_error(GTK_WIDGET(r->page), "Cannot Make the Map", err);
         return;
     }
 
     const bool is_wesnoth = has_game_terrain(m->document);
-    const char *own = page_name(r->page);
-    const char *dot = strrchr(own, '.');
-    g_autofree char *stem = g_strndup(own, dot && dot > own ? (size_t)(dot - own) : strlen(own));
+    g_autofree char *stem = page_stem(r->page);
     g_autofree char *name = g_strconcat(stem, is_wesnoth ? ".map" : ".fell", NULL);
     const char *named = recipe_draft_assets(&r->draft).terrain;
     const bool has_materials = generator_materials(m) && fell_path_is_materials(named);
@@ -159,8 +161,8 @@ static void spawn_map(void *data, fell_status status, const fell_error *err)
 static void edit_as_map(void *data)
 {
     recipe_page *r = data;
-    generator_destroy(r->export);
-    r->export = generator_create(&r->draft);
+    generator_destroy(r->whole);
+    r->whole = generator_create(&r->draft);
     page_run(r->page, "Making the map", (job){make_whole, spawn_map, .data = r});
 }
 
@@ -203,12 +205,15 @@ static const editor_command view_commands[] = {
 static GtkWidget *content_new(recipe_page *r, GtkWidget *fields)
 {
     const commands *set = page_commands(r->page);
-    GtkWidget *tools = styled(
-        ROW(6, commands_button(set, "materials"), commands_button(set, "find"), fields,
-            spacer_new(), commands_button(set, "refresh"), commands_buttons(set, "light gallery"),
-            commands_buttons(set, "zoom-out zoom-fit zoom-in"),
-            styled(commands_button(set, "edit-as-map"), "suggested-action")),
-        "bar");
+    GtkWidget *more = commands_menu_button(set, "_More", "find | refresh terrain-set");
+    gtk_menu_button_set_icon_name(GTK_MENU_BUTTON(widget_describe(more, "More")),
+                                  "view-more-symbolic");
+    GtkWidget *tools = styled(ROW(6, commands_button(set, "materials"), fields, spacer_new(), more,
+                                  commands_buttons(set, "light gallery"),
+                                  commands_buttons(set, "zoom-out zoom-fit zoom-in"),
+                                  commands_button(set, "export"),
+                                  styled(commands_button(set, "edit-as-map"), "suggested-action")),
+                              "bar");
     gtk_widget_set_margin_start(fields, 8);
 
     GtkWidget *bar = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", tools, "vscrollbar-policy",
@@ -269,7 +274,8 @@ static void stop(void *data)
 static void destroy(void *data)
 {
     recipe_page *r = data;
-    generator_destroy(r->export);
+    generator_destroy(r->whole);
+    recipe_export_destroy(r->export);
     gallery_destroy(r->gallery);
     preview_destroy(r->preview);
     storage_destroy(r->storage);
@@ -309,6 +315,7 @@ static EditorPage *page_for(const char *path, bool is_recovered)
     gtk_box_prepend(GTK_BOX(r->text.widget), search_bar_new(r->text.view, set));
     completion_add(r->text.view, &r->draft, r->materials);
     commands_add(set, "Recipe", recipe_commands, r);
+    r->export = recipe_export_create(r->page, &r->draft, follow_controls, r);
 
     GtkWidget *fields = controls_build(&r->controls, set);
     r->preview = preview_create(&r->draft, set, (preview_listener){show_outcome, go_to_layer, r});
