@@ -4,6 +4,7 @@
 #include "base/dialogs.h"
 
 #include <fellmap/install.h>
+#include <fellmap/internal/fit.h>
 #include <fellmap/internal/wesnoth.h>
 
 void export_job_free(void *data)
@@ -78,19 +79,21 @@ static void export_map(void *data, const char *path)
     export_job_free(e);
 }
 
-/* Goes through the formats that can hold a map's cells. NULL past the last. */
-static const fell_format *map_format_at(size_t index)
+/* Goes through the formats that can hold a map's cells, the best for it first. NULL past the last.
+ */
+static const fell_format *map_format_at(const toolbox *t, size_t index)
 {
+    const fell_map_traits traits = fell_document_traits(t->session->draft.document, NULL);
     const fell_format *format;
-    for (size_t i = 0; (format = fell_format_at(i)) != NULL; i++)
-        if (fell_format_has(format, FELL_CAN_WRITE | FELL_HOLDS_TERRAIN) && index-- == 0)
+    for (size_t i = 0; (format = fell_format_by_fit(&traits, i)) != NULL; i++)
+        if (fell_format_has(format, FELL_HOLDS_TERRAIN) && index-- == 0)
             break;
     return format;
 }
 
 static void choose_format(form *f, void *data)
 {
-    const fell_format *format = map_format_at(form_choice(f, "Format"));
+    const fell_format *format = map_format_at(data, form_choice(f, "Format"));
     const fell_save_options options = {.format = fell_format_name(format),
                                        .pad = form_is_on(f, "Align columns")};
     ask_for_path(((toolbox *)data)->session, options, fell_format_suffix(format, 0), export_map);
@@ -99,20 +102,15 @@ static void choose_format(form *f, void *data)
 static void ask_format(void *data)
 {
     toolbox *t = data;
-    const fell_format *preferred =
-        fell_format_named(t->session->draft.is_wesnoth ? "wesnoth" : "tmx");
+    session_abort(t->session);
     g_autoptr(GPtrArray) titles = g_ptr_array_new();
-    guint chosen = 0;
-    for (const fell_format *format; (format = map_format_at(titles->len)) != NULL;) {
-        if (format == preferred)
-            chosen = titles->len;
+    for (const fell_format *format; (format = map_format_at(t, titles->len)) != NULL;)
         g_ptr_array_add(titles, (void *)fell_format_title(format));
-    }
     g_ptr_array_add(titles, NULL);
 
     form *f = form_new(GTK_WIDGET(t->session->page), "Export a Copy", "The map keeps its own file.",
                        "_Export…");
-    form_add_choice(f, "Format", (const char *const *)titles->pdata, chosen);
+    form_add_choice(f, "Format", (const char *const *)titles->pdata, 0);
     gtk_widget_set_sensitive(form_add_switch(f, "Align columns", false),
                              t->session->draft.is_wesnoth);
     form_show(f, (form_handler){choose_format, .data = t});
