@@ -15,6 +15,7 @@ typedef struct loaded_pack {
 struct fell_groups {
     GMutex lock;
     GPtrArray *packs;
+    bool keeps_all;
 };
 
 static void free_pack(void *data)
@@ -33,6 +34,13 @@ fell_groups *fell_groups_take(fell_groups *shared)
     fell_groups *groups = g_atomic_rc_box_new0(fell_groups);
     g_mutex_init(&groups->lock);
     groups->packs = g_ptr_array_new_with_free_func(free_pack);
+    return groups;
+}
+
+fell_groups *fell_groups_create_whole(void)
+{
+    fell_groups *groups = fell_groups_take(NULL);
+    groups->keeps_all = true;
     return groups;
 }
 
@@ -122,7 +130,7 @@ static fell_status load_pack(const fell_context *ctx, fell_groups *groups, const
 {
     loaded_pack pack = {0};
     fell_system_stat(path, &pack.info);
-    FELL_TRY(fell_packed_read(ctx, path, &pack.entries, err));
+    FELL_TRY(fell_packed_read(ctx, path, groups->keeps_all, &pack.entries, err));
     pack.path = g_strdup(path);
     g_ptr_array_add(groups->packs, g_memdup2(&pack, sizeof pack));
     return FELL_OK;

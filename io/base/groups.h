@@ -12,6 +12,8 @@ typedef struct fell_groups fell_groups;
 
 /* Gives another reference to `shared`, or for NULL a new one. */
 fell_groups *fell_groups_take(fell_groups *shared);
+/* A new one that also keeps the files which no map needs, such as sounds and models. */
+fell_groups *fell_groups_create_whole(void);
 void fell_groups_drop(fell_groups *groups);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fell_groups, fell_groups_drop)
 /* Forgets the packed files that have changed since. */

@@ -37,6 +37,7 @@ typedef struct unpacker {
     struct inflate_state inflater;
     uint8_t input[BUFFER_BYTES], output[BUFFER_BYTES];
     const uint8_t *next; /* In `output`, up to the inflater's `next_out`. */
+    bool keeps_all;
     GHashTable *entries;
     size_t entry_count, kept_bytes;
 } unpacker;
@@ -246,7 +247,7 @@ static fell_status read_group(unpacker *u, fell_packed_entry *group, size_t room
         const stored_entry *at = &table[i];
         if (at->entry && at->is_group)
             FELL_TRY(read_group(u, at->entry, at->size, depth + 1));
-        else if (at->entry && is_needed(group->path, at->entry->path))
+        else if (at->entry && (u->keeps_all || is_needed(group->path, at->entry->path)))
             FELL_TRY(read_file(u, at->entry, at->size));
         else
             FELL_TRY(take(u, NULL, at->size));
@@ -275,8 +276,8 @@ static fell_status unpack(unpacker *u)
     return FELL_OK;
 }
 
-fell_status fell_packed_read(const fell_context *ctx, const char *path, GHashTable **entries,
-                             fell_error *err)
+fell_status fell_packed_read(const fell_context *ctx, const char *path, bool keeps_all,
+                             GHashTable **entries, fell_error *err)
 {
     *entries = NULL;
     const int fd = fell_system_open(path, false);
@@ -289,6 +290,7 @@ fell_status fell_packed_read(const fell_context *ctx, const char *path, GHashTab
     u->err = err;
     u->path = path;
     u->fd = fd;
+    u->keeps_all = keeps_all;
     u->entries = table;
     const fell_status status = unpack(u);
     fell_system_close(fd);

@@ -25,6 +25,27 @@ FELL_API bool fell_path_is_materials(const char *path);
  */
 FELL_API char *fell_scenario_find_text(const char *scenario, bool prefers_script);
 
+/**
+ * The scenarios in a folder of them, packed or not, and in its own folders. One with a Map.c is
+ * given as that. Free them with g_strfreev.
+ */
+FELL_API char **fell_scenarios_in(const char *folder);
+/** Whether it is named like a folder of scenarios, such as "Worlds.ocf". */
+FELL_API bool fell_path_is_scenario_folder(const char *path);
+/** Whether it is named like a scenario, such as "Chine.ocs". It need not exist. */
+FELL_API bool fell_path_names_scenario(const char *path);
+/** The folder of the installed OpenClonk, or NULL. `game_data` is as in fell_assets_desc. Free it
+ * with g_free. */
+FELL_API char *fell_clonk_installation(const char *game_data);
+/** Where OpenClonk looks for the user's own scenarios. It may not exist. Free it with g_free. */
+FELL_API char *fell_clonk_user_folder(void);
+/**
+ * Copies a scenario, packed or not, to a new plain folder. The scripts and definitions that it had
+ * from the folders around it go along.
+ */
+FELL_API fell_status fell_scenario_copy(const fell_context *ctx, const char *scenario,
+                                        const char *copy, fell_error *err);
+
 /** The names of all materials, or of all textures, in no order. Free them with g_strfreev. */
 FELL_API char **fell_materials_names(const fell_materials *materials, bool of_textures);
 

@@ -92,6 +92,11 @@ bool fell_clonk_is_data(const char *folder)
     return is_data || (source_tree && holds(source_tree, "System.ocg"));
 }
 
+char *fell_clonk_user_folder(void)
+{
+    return g_build_filename(g_get_home_dir(), ".clonk", "openclonk", NULL);
+}
+
 static GPtrArray *list_data_folders(const char *named, const char *scenario)
 {
     static const char *const systems[] = {"/usr/share/games/openclonk",
@@ -114,7 +119,7 @@ static GPtrArray *list_data_folders(const char *named, const char *scenario)
 
     for (size_t i = 0; i < G_N_ELEMENTS(systems); i++)
         g_ptr_array_add(folders, g_strdup(systems[i]));
-    g_ptr_array_add(folders, g_build_filename(g_get_home_dir(), ".clonk", "openclonk", NULL));
+    g_ptr_array_add(folders, fell_clonk_user_folder());
     if (beside)
         g_ptr_array_add(folders, g_steal_pointer(&beside));
     return folders;
