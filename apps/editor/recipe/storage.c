@@ -76,7 +76,7 @@ static void name_page(const storage *s)
     page_set_file(s->page, d->scenario && !is_script ? d->scenario : d->file, name);
     page_banner(s->page, "packed",
                 fell_path_is_packed(d->file)
-                    ? "This scenario is packed, so changes can only be saved elsewhere."
+                    ? "This scenario is packed, so saving makes a copy of it."
                     : NULL,
                 "save-as");
 }
@@ -386,6 +386,48 @@ static void save_to(void *data, const char *path)
     confirm_encoding(s);
 }
 
+/* A name like that of a scenario gets all of this one, and the text goes in there. */
+static void save_chosen(void *data, const char *path)
+{
+    storage *s = data;
+    recipe_draft *d = s->draft;
+    if (!path || !d->scenario || !fell_path_names_scenario(path)) {
+        save_to(s, path);
+        return;
+    }
+
+    fell_error err;
+    if (fell_scenario_copy(NULL, d->scenario, path, &err) != FELL_OK) {
+        page_end_save(s->page, false);
+        dialog_error(GTK_WIDGET(s->page), "Cannot Copy the Scenario", &err);
+        return;
+    }
+
+    g_autofree char *name = recipe_draft_is_script(d) && !fell_path_is_map_script(d->file)
+                                ? g_strdup("Map.c")
+                                : g_path_get_basename(d->file);
+    replace(&d->scenario, g_canonicalize_filename(path, NULL));
+    replace(&d->file, g_build_filename(d->scenario, name, NULL));
+    name_page(s);
+    s->moved(s->data);
+    save_to(s, d->file);
+}
+
+/* The game lists the copy if it is in the user's folder. */
+static void save_scenario_as(storage *s)
+{
+    g_autofree char *folder = fell_clonk_user_folder();
+    g_autofree char *name = g_filename_display_basename(s->draft->scenario);
+    g_autofree char *own = g_strconcat("My", name, NULL);
+    g_autofree char *suggestion =
+        g_build_filename(g_file_test(folder, G_FILE_TEST_IS_DIR) ? folder : ".", own, NULL);
+    dialog_choose_file(GTK_WIDGET(s->page),
+                       (file_dialog_options){"Save a Copy of the Scenario",
+                                             GTK_FILE_CHOOSER_ACTION_SAVE,
+                                             .suggestion = suggestion},
+                       save_chosen, s);
+}
+
 /* The extension decides the engine, and how the file is opened the next time. */
 static const char *extension_for(const recipe_draft *d)
 {
@@ -398,13 +440,18 @@ static void save_as(void *data)
 {
     static const char *const filters[] = {"Recipes|*.recipe *.txt *.c", "All Files|*", NULL};
     storage *s = data;
+    if (s->draft->scenario && fell_path_is_packed(s->draft->file)) {
+        save_scenario_as(s);
+        return;
+    }
+
     g_autofree char *name =
         g_filename_display_basename(page_path(s->page) ? s->draft->file : page_name(s->page));
     dialog_choose_file(GTK_WIDGET(s->page),
                        (file_dialog_options){"Save Recipe", GTK_FILE_CHOOSER_ACTION_SAVE,
                                              can_save_in_place(s) ? s->draft->file : name, filters,
                                              extension_for(s->draft)},
-                       save_to, s);
+                       save_chosen, s);
 }
 
 static void settle_conflict(void *data, answer a)

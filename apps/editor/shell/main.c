@@ -8,8 +8,7 @@ static void open_files(GtkApplication *app, GFile **files, int count)
     if (count == 0)
         window_resume(w);
     for (int i = 0; i < count; i++)
-        if (g_file_peek_path(files[i]))
-            window_open(w, g_file_peek_path(files[i]));
+        window_open_or_ask(w, g_file_peek_path(files[i]));
 }
 
 static void open_nothing(GtkApplication *app)

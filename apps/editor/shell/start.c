@@ -296,6 +296,9 @@ GtkWidget *start_page_new(editor_window *w, const commands *window_commands)
         commands_button(window_commands, "open"), commands_button(window_commands, "open-folder"),
         commands_button(window_commands, "new-recipe"),
         commands_button(window_commands, "new-database"));
+    if (commands_title(window_commands, "open-installed"))
+        gtk_box_append(GTK_BOX(buttons), commands_button(window_commands, "open-installed"));
+
     GtkWidget *column =
         styled(COLUMN(22, ROW(14, logo, words), buttons, s->lists, samples_new(s)), "padded");
     s->widget =

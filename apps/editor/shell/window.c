@@ -9,6 +9,7 @@
 #include "map_page/map_page.h"
 #include "recipe/recipe_page.h"
 #include "shell/reopening.h"
+#include "shell/scenarios.h"
 #include "shell/start.h"
 
 #include <fellmap/internal/database.h>
@@ -250,10 +251,21 @@ void window_resume(editor_window *w)
     g_array_set_size(w->last_tabs, 0);
 }
 
-static void open_chosen(void *w, const char *path)
+void window_open_or_ask(void *data, const char *path)
 {
-    if (path)
+    editor_window *w = data;
+    if (path && fell_path_is_scenario_folder(path))
+        scenarios_choose(w->widget, path, window_open_or_ask, w);
+    else if (path)
         window_open(w, path);
+}
+
+static void open_installed(void *data)
+{
+    editor_window *w = data;
+    g_autofree char *folder = fell_clonk_installation(preferred_assets.game_data);
+    if (folder)
+        scenarios_choose(w->widget, folder, window_open_or_ask, w);
 }
 
 /* A filter for the formats that can be read and have these capabilities. Free it with g_free. */
@@ -275,26 +287,26 @@ static char *format_filter(const char *start, unsigned capabilities)
 static void open_file(void *data)
 {
     g_autofree char *all =
-        format_filter("All That fellmap Opens|*.recipe *.ini Map.c *.ocs *.c4s", 0);
+        format_filter("All That fellmap Opens|*.recipe *.ini Map.c *.ocs *.c4s *.ocf *.c4f", 0);
     g_autofree char *maps = format_filter("Maps|", FELL_HOLDS_TERRAIN);
     g_autofree char *worlds = format_filter("Worlds|", FELL_HOLDS_HISTORY);
     g_autofree char *heightmaps = format_filter("Heightmaps|", FELL_READS_HEIGHTMAP);
-    const char *const filters[] = {
-        all,
-        maps,
-        worlds,
-        heightmaps,
-        "Recipes and Clonk Scenarios|*.recipe Landscape.txt Map.c Scenario.txt *.ocs *.c4s",
-        "Terrain Databases|*.ini",
-        "All Files|*",
-        NULL};
+    const char *const filters[] = {all,
+                                   maps,
+                                   worlds,
+                                   heightmaps,
+                                   "Recipes and Clonk Scenarios|*.recipe Landscape.txt Map.c "
+                                   "Scenario.txt *.ocs *.c4s *.ocf *.c4f",
+                                   "Terrain Databases|*.ini",
+                                   "All Files|*",
+                                   NULL};
 
     editor_window *w = data;
     dialog_choose_file(w->widget,
                        (file_dialog_options){"Open", GTK_FILE_CHOOSER_ACTION_OPEN,
                                              w->front ? page_path(w->front) : NULL,
                                              .filters = filters},
-                       open_chosen, w);
+                       window_open_or_ask, w);
 }
 
 static void open_folder(void *data)
@@ -303,7 +315,7 @@ static void open_folder(void *data)
     dialog_choose_file(w->widget,
                        (file_dialog_options){"Open a Clonk Scenario or a Terrain Database",
                                              .action = GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER},
-                       open_chosen, w);
+                       window_open_or_ask, w);
 }
 
 static void add_page(void *w, EditorPage *page)
@@ -394,6 +406,7 @@ static const editor_command window_commands[] = {
     {"new-database", "New Terrain Database", .run = new_database},
     {"open", "Open…", "<Control>o", .run = open_file},
     {"open-folder", "Open Folder…", "<Control><Shift>o", .run = open_folder},
+    {"open-installed", "Open an OpenClonk Scenario…", .run = open_installed},
     {"home", "Start Page", "<Alt>Home", go_home, .icon = "go-home-symbolic"},
     {"close", "Close Tab", "<Control>w", .run = close_front},
     {"colors::system", "System Colors", .run = choose_colors},
@@ -426,9 +439,9 @@ static GtkWidget *header_new(editor_window *w)
                              page_button("page.redo", "edit-redo-symbolic", "Redo (Ctrl+Y)"));
     adw_header_bar_pack_start(bar, w->page_buttons[0]);
 
-    g_autoptr(GMenuModel) menu =
-        commands_menu(w->commands, "open-folder close | colors::system colors::light colors::dark "
-                                   "| shortcuts about quit");
+    g_autoptr(GMenuModel) menu = commands_menu(
+        w->commands, "open-folder open-installed close | colors::system colors::light colors::dark "
+                     "| shortcuts about quit");
     GtkWidget *more = g_object_new(GTK_TYPE_MENU_BUTTON, "menu-model", menu, "icon-name",
                                    "open-menu-symbolic", "primary", TRUE, NULL);
     adw_header_bar_pack_end(bar, widget_describe(more, "Main Menu"));
@@ -480,7 +493,7 @@ static gboolean drop_files(GtkDropTarget *target G_GNUC_UNUSED, const GValue *va
                            double x G_GNUC_UNUSED, double y G_GNUC_UNUSED, editor_window *w)
 {
     for (GSList *file = g_value_get_boxed(value); file; file = file->next)
-        open_chosen(w, g_file_peek_path(file->data));
+        window_open_or_ask(w, g_file_peek_path(file->data));
     return TRUE;
 }
 
@@ -504,7 +517,11 @@ editor_window *window_new(GtkApplication *app)
     w->last_tabs = tabs_load(&w->had_quit);
     w->commands = commands_create("shell");
     commands_add(w->commands, "General", window_commands, w);
+    g_autofree char *clonk = fell_clonk_installation(preferred_assets.game_data);
+    if (!clonk)
+        commands_hide(w->commands, "open-installed");
     commands_attach(w->commands, w->widget);
+
     g_autofree char *colors = preferences_text("colors");
     commands_choose(w->commands, "colors", colors ? colors : "system");
     set_colors(w);
