@@ -124,6 +124,18 @@ GtkWidget *import_form_widget(const import_form *f)
     return f->widget;
 }
 
+void import_form_set_box(import_form *f, const fell_box *box)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; box && i < 4; i++) {
+        const double sides[] = {box->west, box->south, box->east, box->north};
+        char number[G_ASCII_DTOSTR_BUF_SIZE];
+        g_string_append_printf(text, "%s%s", i ? "," : "",
+                               g_ascii_formatd(number, sizeof number, "%.4f", sides[i]));
+    }
+    gtk_editable_set_text(f->box, text->str);
+}
+
 /* Reads numbers that commas separate. An empty text leaves them alone. */
 static bool read_numbers(GtkEditable *field, size_t count, double *numbers)
 {

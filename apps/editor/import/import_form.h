@@ -10,5 +10,7 @@ typedef struct import_form import_form;
 import_form *import_form_new(const char *path, void (*changed)(void *data), void *data);
 GtkWidget *import_form_widget(const import_form *f);
 fell_status import_form_read(const import_form *f, fell_load_options *options, fell_error *err);
+/* Fills in the field for the part to read, or with NULL empties it. */
+void import_form_set_box(import_form *f, const fell_box *box);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/widgets.h"
 #include "base/wording.h"
 #include "canvas/canvas.h"
+#include "import/crop_box.h"
 #include "import/import_form.h"
 #include "land/numbers.h"
 #include "land/plan.h"
@@ -13,6 +14,8 @@
 #include <fellmap/internal/blocks.h>
 #include <fellmap/internal/rect.h>
 #include <fellmap/internal/work.h>
+
+#include <math.h>
 
 enum {
     SIDEBAR_PIXELS = 320,
@@ -24,6 +27,7 @@ enum {
 /* What one try has made. */
 typedef struct import_preview {
     fell_load_options options;
+    fell_rect region; /* Of the tiles that these give. Empty for all. */
     fell_import_report report;
     fell_map *map;
     uint16_t lowest, highest;
@@ -40,7 +44,8 @@ typedef struct import_page {
     GtkWidget *facts, *messages, *progress, *bar, *marked, *pointed;
     worker *worker;
     guint delay, ticker;
-    bool is_accepted;           /* The user did not wait for the preview. */
+    fell_rect region; /* The crop of a file that has no place on Earth, and so takes no box. */
+    bool is_accepted; /* The user did not wait for the preview. */
     import_preview shown, next; /* The second is the worker's. */
 } import_page;
 
@@ -88,12 +93,23 @@ static fell_status survey_block(import_preview *t, fell_rect block, uint16_t *va
     return FELL_OK;
 }
 
+/* As the command does with a region. */
+static fell_status crop_to_region(const fell_context *ctx, import_preview *t, fell_error *err)
+{
+    g_autoptr(fell_map) whole = g_steal_pointer(&t->map);
+    fell_import_options options = {.no_height_warning = true};
+    FELL_TRY(fell_view_sea(fell_map_view(whole), &options.sea, err));
+    return fell_view_resample(ctx, fell_map_view(whole), t->region, &options, &t->map, err);
+}
+
 static fell_status run_trial(const fell_context *ctx, void *data, fell_error *err)
 {
     import_page *im = data;
     import_preview *t = &im->next;
     t->options.heights.report = &t->report;
     FELL_TRY(fell_map_load(ctx, im->path, &t->options, &t->map, err));
+    if (!fell_rect_is_empty(t->region))
+        FELL_TRY(crop_to_region(ctx, t, err));
 
     const fell_view *view = fell_map_view(t->map);
     const fell_rect tiles = fell_view_bounds(view, FELL_PLANE_TERRAIN);
@@ -185,8 +201,12 @@ static void end_trial(void *data, fell_status status, const fell_error *err)
 {
     import_page *im = data;
     if (status == FELL_OK) {
+        const cell_layout before = *canvas_layout(im->canvas);
         canvas_show(im->canvas, fell_map_view(im->next.map),
                     &(fell_render_options){.style = FELL_STYLE_RELIEF});
+        const cell_layout *now = canvas_layout(im->canvas);
+        if (im->shown.map && (now->columns != before.columns || now->rows != before.rows))
+            commands_run(page_commands(im->page), "zoom-fit");
         clear_trial(&im->shown);
         im->shown = im->next;
         im->next = (import_preview){0};
@@ -222,7 +242,12 @@ static gboolean try(void *data)
     stop_trying(im);
 
     fell_error err;
-    if (import_form_read(im->form, &im->next.options, &err) == FELL_OK) {
+    const fell_status status = import_form_read(im->form, &im->next.options, &err);
+    const fell_box *box = &im->next.options.heights.box;
+    im->next.region = im->region;
+    commands_enable(page_commands(im->page), "uncrop",
+                    im->region.width > 0 || box->west != box->east);
+    if (status == FELL_OK) {
         im->ticker = g_timeout_add(PROGRESS_MS, show_progress, im);
         worker_start(im->worker, (job){run_trial, end_trial, .data = im});
     } else {
@@ -243,6 +268,45 @@ static void try_again(void *im)
 {
     stop_trying(im);
     try(im);
+}
+
+/* The box around the middles of the tiles' four sides. False if the map has no place on Earth. */
+static bool find_box(const fell_view *view, fell_rect tiles, fell_box *box)
+{
+    const double x = tiles.x + tiles.width / 2.0;
+    const double y = tiles.y + tiles.height / 2.0;
+    double other;
+    return fell_view_degrees(view, tiles.x, y, &box->west, &other, NULL) == FELL_OK &&
+           fell_view_degrees(view, tiles.x + tiles.width, y, &box->east, &other, NULL) == FELL_OK &&
+           fell_view_degrees(view, x, tiles.y, &other, &box->north, NULL) == FELL_OK &&
+           fell_view_degrees(view, x, tiles.y + tiles.height, &other, &box->south, NULL) ==
+               FELL_OK &&
+           !isnan(box->west + box->east + box->north + box->south);
+}
+
+/* Elevation data is read again within the box, so that its scale and sea suit that part. */
+static void crop(void *data, fell_rect tiles)
+{
+    import_page *im = data;
+    if (!im->shown.map)
+        return;
+
+    fell_box box;
+    if (find_box(fell_map_view(im->shown.map), tiles, &box)) {
+        import_form_set_box(im->form, &box);
+    } else {
+        im->region = (fell_rect){im->shown.region.x + tiles.x, im->shown.region.y + tiles.y,
+                                 tiles.width, tiles.height};
+    }
+    try_again(im);
+}
+
+static void uncrop(void *data)
+{
+    import_page *im = data;
+    im->region = (fell_rect){0};
+    import_form_set_box(im->form, NULL);
+    try_again(im);
 }
 
 static void draw_marks(void *data, GtkSnapshot *snapshot)
@@ -306,6 +370,7 @@ static void start(void *data)
 {
     static const editor_command table[] = {{"import", "Import", "<Control>Return", .run = take_map},
                                            {"reload", "Read Again", "F5", .run = try_again},
+                                           {"uncrop", "Undo the Crop", "<Control>z", .run = uncrop},
                                            {0}};
 
     import_page *im = data;
@@ -317,10 +382,13 @@ static void start(void *data)
     commands_add(set, "Import", table, im);
     canvas_add_commands(im->canvas, set);
     canvas_add_overlay(im->canvas, draw_marks, im);
+    crop_box_add(im->canvas, crop, im);
     g_signal_connect_swapped(im->canvas, "pointed", G_CALLBACK(show_height), im);
 
     GtkWidget *status =
-        ROW(0, im->pointed, spacer_new(), styled(commands_button(set, "zoom-out"), "flat"),
+        ROW(6, im->pointed, spacer_new(), line_new("Drag a box to crop", "dim-label"),
+            styled(commands_button(set, "uncrop"), "flat"),
+            styled(commands_button(set, "zoom-out"), "flat"),
             styled(commands_button(set, "zoom-fit"), "flat"),
             styled(commands_button(set, "zoom-in"), "flat"));
     page_set_content(im->page,
@@ -335,8 +403,10 @@ static void stop(void *data)
 {
     import_page *im = data;
     stop_trying(im);
-    if (im->canvas)
+    if (im->canvas) {
+        canvas_set_tool(im->canvas, NULL, NULL);
         canvas_show(im->canvas, NULL, NULL);
+    }
 }
 
 static void destroy(void *data)
