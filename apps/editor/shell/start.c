@@ -151,8 +151,9 @@ static AdwActionRow *add_row(AdwPreferencesGroup *group, const char *name, const
 {
     g_autofree char *shown = g_filename_display_basename(name);
     g_autofree char *place = path ? folder_title(path) : g_strdup("Never saved");
-    AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "title-lines", 1,
-                                     "subtitle-lines", 1, NULL);
+    /* Its lines are not limited, since GTK warns of a text as short as "~" that may get an
+     * ellipsis. */
+    AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "use-markup", FALSE, NULL);
     g_object_set(row, "title", shown, "subtitle", place, NULL);
     adw_preferences_group_add(group, GTK_WIDGET(row));
     return row;
