@@ -150,6 +150,59 @@ class Land(EditorTest):
         editor.says("Looking north")
         editor.quit()
 
+    def test_the_total_survives_a_crash_and_still_follows_undo(self):
+        editor = self.open()
+        first, second = (self.land(f"raise --at {x},90 --radius 3 --by 1")["price"] for x in (60, 90))
+        editor.drag((60, 90), at_vertices=True)
+        editor.drag((90, 90), at_vertices=True)
+        editor.key("ctrl+z")
+        editor.find("Total cost " + money(first))
+        editor.kill()
+
+        editor = self.start()
+        editor.click("Recover")
+        editor.find("Total cost " + money(first))
+        editor.key("ctrl+y")
+        editor.find("Total cost " + money(first + second))
+
+    def test_paint_shows_at_once_and_a_route_cuts_through_a_mound(self):
+        self.write("plain.r16", struct.pack("<H", 500) * SIDE * SIDE)
+        self.fellmap("convert", "plain.r16", "plain.fell")
+        self.fellmap("land", "plain.fell", "raise", "--at", "64,64", "--radius", 5, "--by", 6)
+        editor = self.start("plain.fell")
+        editor.key("t")
+        editor.click("At most")
+        editor.click("Exactly")
+        editor.fill("Grade %", 0)
+        editor.drag((30, 64), (100, 64))
+        editor.says("Deepest cut 6.0 m, highest fill 0.0 m")
+
+        editor.key("b")
+        editor.drag((20, 20))
+        editor.hover((100, 100))
+        painted, bare = (editor.colors((*place, 1, 1)) for place in editor.places([(20, 20), (30, 20)]))
+        self.assertNotEqual(painted, bare)
+
+    def test_a_box_crops_the_import(self):
+        side = 160
+        self.write("ramp.r16", b"".join(struct.pack("<H", 400 + x + 2 * y) for y in range(side) for x in range(side)))
+        editor = self.start("ramp.r16")
+        editor.says("160×160 vertices")
+        editor.drag((5, 5), (150, 150))
+        editor.says("147×147 vertices")
+        editor.click("Undo the Crop")
+        editor.says("160×160 vertices")
+        editor.drag((10, 20), (140, 150))
+        editor.says("132×132 vertices")
+        editor.click("Import")
+        editor.find("Total cost 0")
+        editor.key("ctrl+s")
+        editor.choose_file("part")
+        editor.find("part.fell")
+        heights = self.fellmap("convert", "part.fell", "-", "--to", "r16").stdout
+        self.assertTrue(heights == b"".join(struct.pack("<H", 400 + x + 2 * y)
+                                            for y in range(20, 152) for x in range(10, 142)))
+
     def test_import_and_export(self):
         editor = self.start("valley.r16")
         editor.says("No slope needs repair")
