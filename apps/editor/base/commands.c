@@ -234,10 +234,14 @@ GMenuModel *commands_menu(const commands *set, const char *names)
             g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
             g_object_unref(section);
         }
-        const command_binding *b = **name == '|' ? NULL : find(set, *name);
+        const command_binding *b = NULL;
+        if (**name == '?')
+            b = look_up(set, *name + 1);
+        else if (**name != '|')
+            b = find(set, *name);
         if (!b || b->is_disabled)
             continue;
-        g_autofree char *action = g_strconcat(set->prefix, ".", *name, NULL);
+        g_autofree char *action = g_strconcat(set->prefix, ".", b->row->name, NULL);
         g_autofree char *key = first_key(b->row);
         g_autoptr(GMenuItem) item = g_menu_item_new(b->row->title, action);
         if (key)

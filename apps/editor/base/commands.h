@@ -49,7 +49,8 @@ bool commands_is_on(const commands *set, const char *name);
 GtkWidget *commands_button(const commands *set, const char *name);
 /* A row of buttons for names with spaces between them. */
 GtkWidget *commands_buttons(const commands *set, const char *names);
-/* The same as a new menu, in which the name "|" starts a section. */
+/* The same as a new menu, in which the name "|" starts a section. A name after "?" may be missing.
+ */
 GMenuModel *commands_menu(const commands *set, const char *names);
 GtkWidget *commands_menu_button(const commands *set, const char *label, const char *names);
 

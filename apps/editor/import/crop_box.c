@@ -5,7 +5,8 @@
 #include <fellmap/internal/rect.h>
 
 enum {
-    MIN_BOX_PIXELS = 8 /* Anything smaller was a click. */
+    LABEL_DROP_PIXELS = 14,
+    MIN_BOX_PIXELS = 8, /* Anything smaller was a click. */
 };
 
 typedef struct crop_box {
@@ -51,20 +52,27 @@ static void release(void *data, const pointer *p)
 static void draw(void *data, GtkSnapshot *snapshot)
 {
     const crop_box *b = data;
-    cairo_t *cr =
-        fell_rect_is_empty(b->tiles) ? NULL : overlay_begin(b->canvas, snapshot, b->tiles);
+    const cell_layout *l = canvas_layout(b->canvas);
+    const fell_rect all = {0, 0, l->columns, l->rows};
+    cairo_t *cr = fell_rect_is_empty(b->tiles) ? NULL : overlay_begin(b->canvas, snapshot, all);
     if (!cr)
         return;
 
     vec2 from;
     vec2 to;
-    layout_box(canvas_layout(b->canvas), b->tiles, &from, &to);
+    layout_box(l, b->tiles, &from, &to);
+    cairo_rectangle(cr, 0, 0, layout_size(l).x, layout_size(l).y);
+    cairo_rectangle(cr, from.x, from.y, to.x - from.x, to.y - from.y);
+    cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD);
+    cairo_set_source_rgba(cr, 0, 0, 0, 0.4);
+    cairo_fill(cr);
+
     cairo_rectangle(cr, from.x, from.y, to.x - from.x, to.y - from.y);
     overlay_stroke(cr, 0xFFFFFFFF);
     cairo_destroy(cr);
 
     g_autofree char *size = g_strdup_printf("%d×%d", b->tiles.width + 1, b->tiles.height + 1);
-    overlay_text(b->canvas, snapshot, (vec2){(from.x + to.x) / 2, (from.y + to.y) / 2}, size);
+    overlay_text(b->canvas, snapshot, (vec2){(from.x + to.x) / 2, to.y + LABEL_DROP_PIXELS}, size);
 }
 
 void crop_box_add(EditorCanvas *canvas, void (*drawn)(void *data, fell_rect tiles), void *data)

@@ -186,9 +186,11 @@ static void take_map(void *data)
     if (im->is_accepted)
         return;
 
-    g_autofree char *file = g_path_get_basename(im->path);
-    const char *dot = strrchr(file, '.');
-    g_autofree char *name = g_strdup_printf("%.*s.fell", dot ? (int)(dot - file) : INT_MAX, file);
+    /* An archive has a second extension, as in N42E001.hgt.zip. */
+    g_autofree char *stem = page_stem(im->page);
+    if (import_opens(stem) && strchr(stem, '.'))
+        *strrchr(stem, '.') = '\0';
+    g_autofree char *name = g_strconcat(stem, ".fell", NULL);
 
     canvas_show(im->canvas, NULL, NULL);
     commands_enable(page_commands(im->page), "import", false);

@@ -264,6 +264,19 @@ static GtkWidget *samples_new(start_page *s)
     return COLUMN(8, line_new("Start From a Recipe", "heading"), GTK_WIDGET(box));
 }
 
+/* A row to make something new, and one to open what is there. */
+static GtkWidget *buttons_new(const commands *set)
+{
+    GtkWidget *making =
+        ROW(8, styled(commands_button(set, "new-map"), "suggested-action"),
+            commands_button(set, "new-recipe"), commands_button(set, "new-database"));
+    GtkWidget *opening = ROW(8, commands_button(set, "open"), commands_button(set, "open-folder"),
+                             commands_button(set, "open-heightmap"));
+    if (commands_title(set, "open-installed"))
+        gtk_box_append(GTK_BOX(opening), commands_button(set, "open-installed"));
+    return COLUMN(8, making, opening);
+}
+
 static void destroy(void *data)
 {
     start_page *s = data;
@@ -292,16 +305,9 @@ GtkWidget *start_page_new(editor_window *w, const commands *window_commands)
                line_new("Make, check and draw the terrain of tile games", "dim-label"));
     gtk_widget_set_valign(words, GTK_ALIGN_CENTER);
 
-    GtkWidget *buttons = ROW(
-        8, styled(commands_button(window_commands, "new-map"), "suggested-action"),
-        commands_button(window_commands, "open"), commands_button(window_commands, "open-folder"),
-        commands_button(window_commands, "new-recipe"),
-        commands_button(window_commands, "new-database"));
-    if (commands_title(window_commands, "open-installed"))
-        gtk_box_append(GTK_BOX(buttons), commands_button(window_commands, "open-installed"));
-
-    GtkWidget *column =
-        styled(COLUMN(22, ROW(14, logo, words), buttons, s->lists, samples_new(s)), "padded");
+    GtkWidget *column = styled(
+        COLUMN(22, ROW(14, logo, words), buttons_new(window_commands), s->lists, samples_new(s)),
+        "padded");
     s->widget =
         scroller_new(g_object_new(ADW_TYPE_CLAMP, "child", column, "maximum-size", 1080,
                                   "tightening-threshold", 1080, "valign", GTK_ALIGN_CENTER, NULL));

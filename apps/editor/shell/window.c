@@ -309,6 +309,18 @@ static void open_file(void *data)
                        window_open_or_ask, w);
 }
 
+static void open_heightmap(void *data)
+{
+    editor_window *w = data;
+    g_autofree char *heightmaps =
+        format_filter("Heightmaps and Elevation Data|", FELL_READS_HEIGHTMAP);
+    const char *const filters[] = {heightmaps, "All Files|*", NULL};
+    dialog_choose_file(w->widget,
+                       (file_dialog_options){"Import Elevation Data or a Heightmap",
+                                             GTK_FILE_CHOOSER_ACTION_OPEN, .filters = filters},
+                       window_open_or_ask, w);
+}
+
 static void open_folder(void *data)
 {
     editor_window *w = data;
@@ -406,6 +418,7 @@ static const editor_command window_commands[] = {
     {"new-database", "New Terrain Database", .run = new_database},
     {"open", "Open…", "<Control>o", .run = open_file},
     {"open-folder", "Open Folder…", "<Control><Shift>o", .run = open_folder},
+    {"open-heightmap", "Import Elevation Data…", .run = open_heightmap},
     {"open-installed", "Open an OpenClonk Scenario…", .run = open_installed},
     {"home", "Start Page", "<Alt>Home", go_home, .icon = "go-home-symbolic"},
     {"close", "Close Tab", "<Control>w", .run = close_front},
@@ -439,9 +452,10 @@ static GtkWidget *header_new(editor_window *w)
                              page_button("page.redo", "edit-redo-symbolic", "Redo (Ctrl+Y)"));
     adw_header_bar_pack_start(bar, w->page_buttons[0]);
 
-    g_autoptr(GMenuModel) menu = commands_menu(
-        w->commands, "open-folder open-installed close | colors::system colors::light colors::dark "
-                     "| shortcuts about quit");
+    g_autoptr(GMenuModel) menu =
+        commands_menu(w->commands, "open-folder open-heightmap open-installed close | "
+                                   "colors::system colors::light colors::dark "
+                                   "| shortcuts about quit");
     GtkWidget *more = g_object_new(GTK_TYPE_MENU_BUTTON, "menu-model", menu, "icon-name",
                                    "open-menu-symbolic", "primary", TRUE, NULL);
     adw_header_bar_pack_end(bar, widget_describe(more, "Main Menu"));
