@@ -121,7 +121,8 @@ static GtkWidget *sidebar_new(GtkStack *panes)
 static GtkWidget *toolbar_new(map_session *session, toolbox *t)
 {
     static const char *const menus[][2] = {
-        {"_File", "save save-as reload | export-picture export install | terrain-set"},
+        {"_File",
+         "save save-as reload | export-picture export ?export-heights install | terrain-set"},
         {"_Edit", "undo redo | cut copy paste | select-all select-none invert | fill-selection "
                   "erase replace"},
         {"_Map", "resize symmetric | flip-across flip-down turn-right turn-left turn-half | "
