@@ -8,6 +8,9 @@ enum {
 };
 
 #define WAY_HINT "Drag, or click both ends · Shift adds a bend · Esc cancels"
+#define ROUTE_HELP                                                                             \
+    "Drag from one end to the other. The land is cut and filled to keep the grade. In hills, " \
+    "set Line to “Find a way”, which costs far less."
 #define ROUTE_SETTINGS (WITH(LINE) | WITH(START) | WITH(OVERRIDE))
 
 static const land_tool tools[] = {
@@ -28,13 +31,9 @@ static const land_tool tools[] = {
      WITH(QUAKE_RADIUS) | WITH(SHIFT) | WITH(SEED), "Click the center",
      "Lifts one side of a fault and drops the other, and destroys all that stands there."},
     {"road", "Road", FELL_TOOL_ROUTE, FELL_TOOL_ROUTE, GESTURE_WAY, true,
-     WITH(ROAD_GRADE) | ROUTE_SETTINGS, WAY_HINT,
-     "Drag from one end to the other. The land is cut and filled to keep the grade, and water gets "
-     "a bridge."},
+     WITH(ROAD_GRADE) | ROUTE_SETTINGS, WAY_HINT, ROUTE_HELP},
     {"track", "Track", FELL_TOOL_ROUTE, FELL_TOOL_ROUTE, GESTURE_WAY, true,
-     WITH(TRACK_GRADE) | ROUTE_SETTINGS, WAY_HINT,
-     "Drag from one end to the other. The land is cut and filled to keep the grade, and water gets "
-     "a bridge."},
+     WITH(TRACK_GRADE) | ROUTE_SETTINGS, WAY_HINT, ROUTE_HELP},
     {"canal", "Canal", FELL_TOOL_ROUTE, FELL_TOOL_ROUTE, GESTURE_WAY, true,
      WITH(CANAL_GRADE) | ROUTE_SETTINGS, WAY_HINT,
      "Drag from one end to the other. Ships can travel a canal of at most 0.1%."},
