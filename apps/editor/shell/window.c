@@ -291,15 +291,10 @@ static void open_file(void *data)
     g_autofree char *maps = format_filter("Maps|", FELL_HOLDS_TERRAIN);
     g_autofree char *worlds = format_filter("Worlds|", FELL_HOLDS_HISTORY);
     g_autofree char *heightmaps = format_filter("Heightmaps|", FELL_READS_HEIGHTMAP);
-    const char *const filters[] = {all,
-                                   maps,
-                                   worlds,
-                                   heightmaps,
-                                   "Recipes and Clonk Scenarios|*.recipe Landscape.txt Map.c "
-                                   "Scenario.txt *.ocs *.c4s *.ocf *.c4f",
-                                   "Terrain Databases|*.ini",
-                                   "All Files|*",
-                                   NULL};
+    const char *recipes = "Recipes and Clonk Scenarios|*.recipe Landscape.txt Map.c Scenario.txt "
+                          "*.ocs *.c4s *.ocf *.c4f";
+    const char *const filters[] = {
+        all, maps, worlds, heightmaps, recipes, "Terrain Databases|*.ini", "All Files|*", NULL};
 
     editor_window *w = data;
     dialog_choose_file(w->widget,

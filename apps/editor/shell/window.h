@@ -12,8 +12,9 @@ editor_window *window_new(GtkApplication *app);
 void window_add(editor_window *w, EditorPage *page);
 /* A map, a recipe, a scenario or a terrain database. One that is open comes to the front. */
 EditorPage *window_open(editor_window *w, const char *path);
-/* The same, but of a folder of scenarios it asks which. Does nothing for NULL. */
-void window_open_or_ask(void *w, const char *path);
+/* The same for the window in `data`, but of a folder of scenarios it asks which. Does nothing for
+ * NULL. */
+void window_open_or_ask(void *data, const char *path);
 /* The page that has this file open, or NULL. */
 EditorPage *window_find(const editor_window *w, const char *path);
 void window_select(editor_window *w, EditorPage *page);
