@@ -36,8 +36,8 @@ typedef struct fuzz_target {
 } fuzz_target;
 
 extern const fuzz_target fuzz_bmp, fuzz_graphics, fuzz_group, fuzz_heightmap, fuzz_json,
-    fuzz_landscape, fuzz_map_script, fuzz_pattern, fuzz_recipe, fuzz_script, fuzz_terrdb,
-    fuzz_tiled, fuzz_wesnoth, fuzz_wml, fuzz_world;
+    fuzz_landscape, fuzz_map_script, fuzz_packed, fuzz_pattern, fuzz_recipe, fuzz_script,
+    fuzz_terrdb, fuzz_tiled, fuzz_wesnoth, fuzz_wml, fuzz_world;
 
 /* Finds the target, and makes a temporary folder that lasts until the program exits. */
 const fuzz_target *fuzz_start(const char *name);
@@ -75,6 +75,8 @@ void fuzz_look_at(const fell_context *ctx, const fell_view *view, const fell_ter
 void fuzz_draw(const fell_context *ctx, const fell_view *view, const fell_render_options *options);
 /* Asks for the looks and costs of the set's last terrains. */
 void fuzz_use_terrain(const fell_terrain_set *set);
+/* Plans some landscaping, and commits a small edit. */
+void fuzz_change_land(const fell_context *ctx, fell_map *map);
 bool fuzz_is_small(const fell_view *view);
 void fuzz_require_same_cells(const fell_view *a, const fell_view *b);
 /* If a small map can be saved under that name, it must load again with the same cells. */

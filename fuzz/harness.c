@@ -87,9 +87,10 @@ static void remove_folder(void)
 const fuzz_target *fuzz_start(const char *name)
 {
     static const fuzz_target *const targets[] = {
-        &fuzz_bmp,    &fuzz_graphics,  &fuzz_group,   &fuzz_map_script, &fuzz_heightmap,
-        &fuzz_json,   &fuzz_landscape, &fuzz_pattern, &fuzz_recipe,     &fuzz_script,
-        &fuzz_terrdb, &fuzz_tiled,     &fuzz_wesnoth, &fuzz_wml,        &fuzz_world};
+        &fuzz_bmp,       &fuzz_graphics, &fuzz_group,     &fuzz_map_script,
+        &fuzz_heightmap, &fuzz_json,     &fuzz_landscape, &fuzz_packed,
+        &fuzz_pattern,   &fuzz_recipe,   &fuzz_script,    &fuzz_terrdb,
+        &fuzz_tiled,     &fuzz_wesnoth,  &fuzz_wml,       &fuzz_world};
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
     g_log_set_default_handler(on_message, NULL);
     folder = g_dir_make_tmp("fellmap-fuzz-XXXXXX", NULL);

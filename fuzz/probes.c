@@ -108,3 +108,21 @@ void fuzz_round_trip(const fell_context *ctx, const fell_view *view, const char 
     fuzz_require_same_cells(view, fell_map_view(again));
     fell_map_destroy(again);
 }
+
+void fuzz_change_land(const fell_context *ctx, fell_map *map)
+{
+    /* The seeds have a road, a tree and a spring here. */
+    static const fell_order orders[] = {
+        {FELL_TOOL_RAISE, .area = {6, 8, 4, 3}, .amount = 30, .overrides_locks = true},
+        {FELL_TOOL_REMOVE, .area = {9, 4, 1, 6}},
+    };
+    fell_edit *edit;
+    fell_outcome outcome;
+    for (size_t i = 0; i < G_N_ELEMENTS(orders); i++)
+        if (fuzz_ok(fell_land_plan(ctx, map, &orders[i], &edit, &outcome, &fuzz_error)))
+            fell_edit_abort(edit);
+    FUZZ_REQUIRE(fell_edit_begin(map, NULL, &edit, NULL) == FELL_OK);
+    fuzz_ok(fell_edit_fill(edit, FELL_PLANE_TERRAIN, (fell_rect){0, 0, 1, 1}, 0, &fuzz_error));
+    fuzz_ok(fell_edit_set_location(edit, "1", &(fell_point){0, 0}, &fuzz_error));
+    fuzz_ok(fell_edit_commit_in(ctx, edit, &fuzz_error));
+}

@@ -138,6 +138,8 @@ def land(work: Path) -> Seeds:
     yield "world", with_small_pages(world)
     fellmap("land", world, "spring", "--at", "5,10")
     yield "world", with_small_pages(world)
+    yield "packed", convert(world, "a.fmap")
+    yield from (("packed", contents) for contents in files("tests/data/released/packed/*"))
     old = work / "old.fell"
     old.write_bytes(gzip.decompress(files("tests/data/worlds/*.gz")[0]))
     yield "world", with_small_pages(old)

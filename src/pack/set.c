@@ -4,6 +4,7 @@
 #include "pack/pack.h"
 
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define MAX_RATE 1e9
@@ -90,21 +91,35 @@ static fell_status unpack_terrain(fell_record_unpacker *in, fell_terrain_set *se
     return FELL_OK;
 }
 
-/* By movement type, so that those keep their order. */
-static void pack_rates(fell_record_packer *out, const fell_terrain_set *set)
+/* By movement type first, so that those keep their order. */
+static int compare_rates(const void *first, const void *second)
 {
-    fell_pack_number(out, (int32_t)set->rates.count);
-    for (size_t movement = 0; movement < set->movements.list.count; movement++) {
-        for (size_t slot = 0; slot < set->rates.capacity; slot++) {
-            fell_rate_entry entry;
-            if (!fell_terrain_set_rate_at(set, slot, &entry) || entry.movement != movement)
-                continue;
-            fell_pack_text(out, fell_terrain_set_movement(set, movement));
-            fell_pack_text(out, entry.key);
-            fell_pack_number(out, (int32_t)entry.rate);
-            fell_pack_number(out, entry.value);
-        }
+    const fell_rate_entry *a = first;
+    const fell_rate_entry *b = second;
+    if (a->movement != b->movement)
+        return a->movement < b->movement ? -1 : 1;
+    return a->rate != b->rate ? (int)a->rate - (int)b->rate : strcmp(a->key, b->key);
+}
+
+static fell_status pack_rates(fell_record_packer *out, const fell_terrain_set *set, fell_error *err)
+{
+    fell_rate_entry *entries = fell_alloc(out->allocator, set->rates.count + 1, sizeof *entries);
+    if (!entries)
+        return FELL_FAIL_MEMORY(err);
+    size_t count = 0;
+    for (size_t slot = 0; slot < set->rates.capacity; slot++)
+        count += fell_terrain_set_rate_at(set, slot, &entries[count]);
+    qsort(entries, count, sizeof *entries, compare_rates);
+
+    fell_pack_number(out, (int32_t)count);
+    for (const fell_rate_entry *at = entries; at < entries + count; at++) {
+        fell_pack_text(out, fell_terrain_set_movement(set, at->movement));
+        fell_pack_text(out, at->key);
+        fell_pack_number(out, (int32_t)at->rate);
+        fell_pack_number(out, at->value);
     }
+    fell_free(out->allocator, entries);
+    return FELL_OK;
 }
 
 static fell_status unpack_rates(fell_record_unpacker *in, fell_terrain_set *set, fell_error *err)
@@ -175,7 +190,7 @@ fell_status fell_pack_set(fell_record_packer *out, const fell_terrain_set *set, 
     fell_pack_number(out, (int32_t)set->terrains.count);
     for (size_t i = 0; i < set->terrains.count; i++)
         FELL_TRY(pack_terrain(out, set, &set->terrains.items[i], grids, err));
-    pack_rates(out, set);
+    FELL_TRY(pack_rates(out, set, err));
     pack_conventions(out, set->conventions);
     return FELL_OK;
 }

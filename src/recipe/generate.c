@@ -1,11 +1,11 @@
 #include "base/text.h"
+#include "map/produce.h"
 #include "recipe/engine/engine.h"
 #include "recipe/marks.h"
 #include "recipe/script/host.h"
 #include "recipe/tuned/tuned.h"
 #include "recipe/window.h"
 
-#include <fellmap/internal/blocks.h>
 #include <fellmap/internal/evaluator.h>
 
 #include <string.h>

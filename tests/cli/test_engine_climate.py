@@ -1,4 +1,5 @@
 """Climate, flood plains, and land that keeps the slope rule by itself."""
+import itertools
 import statistics
 
 from heightmaps import SEA, unpack
@@ -88,8 +89,8 @@ class Relief(LandTest):
             river = [(x, y) for y, row in enumerate(self.water()) for x, wet in enumerate(row) if wet and 190 <= y < 300]
             self.assertEqual(len({y for _, y in river}), 110)
             self.assertEqual(len(river) > 140, winds)
-            across = sorted(heights[250][188:212])
-            self.assertEqual(across[-1] - across[6] <= 1, winds)
+            level = max(len(list(run)) for _, run in itertools.groupby(heights[250][160:240]))
+            self.assertEqual(level > 12, winds)
 
     def test_rivers_on_symmetric_land_are_symmetric(self):
         images = {"mirror": lambda rows: [row[::-1] for row in rows],

@@ -224,6 +224,109 @@ TEST(tuned_equals_reference)
     assert_true(varied >= count / 2);
 }
 
+/* Returns whether the whole could be generated. */
+static bool compare_windows(GRand *random, const char *text, fell_engine engine,
+                            const fell_generate_options *options)
+{
+    fell_recipe *recipe = parse(text, engine);
+    g_autoptr(fell_map) whole = NULL;
+    fell_recipe_generate(NULL, recipe, options, &whole, NULL);
+    for (int i = 0; whole && i < 4; i++) {
+        const fell_view *view = fell_map_view(whole);
+        const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
+        fell_rect window = {pick(random, 0, all.width - 1), pick(random, 0, all.height - 1), 0, 0};
+        window.x -= fell_view_grid(view) == FELL_GRID_HEX ? window.x % 2 : 0;
+        window.width = pick(random, 1, all.width - window.x);
+        window.height = pick(random, 1, all.height - window.y);
+
+        g_autoptr(fell_map) piece = NULL;
+        assert_ok(fell_recipe_generate_window(NULL, recipe, options, window, &piece, NULL));
+        const fell_rect size = fell_view_bounds(fell_map_view(piece), FELL_PLANE_TERRAIN);
+        require(size.width == window.width && size.height == window.height);
+        g_autofree uint16_t *right = read_plane(view, FELL_PLANE_TERRAIN);
+        g_autofree uint16_t *found = read_plane(fell_map_view(piece), FELL_PLANE_TERRAIN);
+        for (int32_t at = 0; at < size.width * size.height; at++) {
+            const fell_point cell = {window.x + at % size.width, window.y + at / size.width};
+            const fell_palette_entry a =
+                fell_view_palette_entry(view, right[cell.y * all.width + cell.x]);
+            const fell_palette_entry b = fell_view_palette_entry(fell_map_view(piece), found[at]);
+            if (strcmp(a.terrain, b.terrain) != 0 || strcmp(a.overlay, b.overlay) != 0 ||
+                a.underground != b.underground)
+                fail_msg("cell %d,%d is %s, not %s, in\n%s", cell.x, cell.y, b.terrain, a.terrain,
+                         text);
+        }
+    }
+    fell_recipe_destroy(recipe);
+    return whole && is_varied(whole);
+}
+
+TEST(windows_equal_the_whole)
+{
+    int varied = 0;
+    for (uint32_t number = 0; number < 300; number++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(number);
+        g_autofree char *text = write_program(random);
+        const fell_generate_options options = pick_options(random);
+        const fell_engine engine =
+            strstr(text, "border") ? (fell_engine)(number % 2) : FELL_ENGINE_FELLMAP;
+        varied += compare_windows(random, text, engine, &options);
+    }
+    assert_true(varied >= 150);
+}
+
+TEST(windows_of_noise_and_shapes_equal_the_whole)
+{
+    static const char text[] =
+        "size=90x60; map M { mat=Grass; overlay { algo=noise; warp=3; a=40; mat=Water; };"
+        "overlay { algo=ridges; scale=30; octaves=2; a=20; rotate=20; mat=Hills; };"
+        "overlay { algo=cells; b=1; } & overlay { algo=ellipse; warp=5; mat=\"^Road\"; };"
+        "overlay { algo=terrain; of=\"Hills*\"; } & overlay { algo=random; a=3; mat=\"Rock^*\"; }; "
+        "};";
+    g_autoptr(GRand) random = g_rand_new_with_seed(0);
+    for (int32_t i = 0; i < 12; i++)
+        assert_true(
+            compare_windows(random, text, FELL_ENGINE_FELLMAP,
+                            &(fell_generate_options){90 + 61 * i, 60 + 47 * i, i, .has_grid = true,
+                                                     .grid = (fell_grid)(i % 2)}));
+}
+
+static void assert_no_window(const char *text, fell_engine engine, fell_rect window,
+                             const char *cause, int line)
+{
+    fell_recipe *recipe = parse(text, engine);
+    fell_map *map;
+    fell_error err;
+    const fell_generate_options options = {200, 200, .script = answer_script};
+    assert_int_not_equal(fell_recipe_generate_window(NULL, recipe, &options, window, &map, &err),
+                         FELL_OK);
+    assert_null(map);
+    assert_contains(err.message, cause);
+    assert_int_equal(err.line, line);
+    fell_recipe_destroy(recipe);
+}
+
+TEST(what_needs_more_than_the_place_is_refused_by_name)
+{
+    static const char *const cases[][2] = {
+        {"map M { overlay { mat=A;\n overlay Rim { algo=border; mat=B; }; }; };",
+         "'overlay Rim' looks"},
+        {"map M {\n overlay Trees { algo=scatter; mat=B; }; };", "'overlay Trees' looks"},
+        {"map M {\n overlay { algo=terrain; of=A; within=2; mat=B; }; };", "'overlay' looks"},
+        {"map M {\n height Hill { add=5; }; };", "'height Hill' needs the land"},
+        {"map M { mat=Grass;\n starts; };", "'starts' works on the whole"},
+        {"symmetry=mirror;\nmap M { mat=Grass; };", "'map M' has a symmetry"},
+        {"map M {\n overlay S { algo=script; mat=B; }; };", "'overlay S' asks a script"},
+    };
+    const fell_rect window = {8, 8, 8, 8};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_no_window(cases[i][0], FELL_ENGINE_FELLMAP, window, cases[i][1], 2);
+    assert_no_window(cases[6][0], FELL_ENGINE_OPENCLONK, window, cases[6][1], 2);
+    assert_no_window("map M { };", FELL_ENGINE_OPENCLONK, (fell_rect){199, 0, 2, 1}, "not inside",
+                     0);
+    assert_no_window("grid=hex; map M { };", FELL_ENGINE_FELLMAP, (fell_rect){1, 0, 2, 1},
+                     "even column", 0);
+}
+
 static void compare_on(const char *text, int32_t width, int32_t height)
 {
     fell_recipe *recipe = parse(text, FELL_ENGINE_OPENCLONK);
@@ -252,6 +355,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tuned_equals_reference),
+        cmocka_unit_test(windows_equal_the_whole),
+        cmocka_unit_test(windows_of_noise_and_shapes_equal_the_whole),
+        cmocka_unit_test(what_needs_more_than_the_place_is_refused_by_name),
         cmocka_unit_test(a_border_cache_that_overflows_within_a_tile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,80 @@
+"""The core's packed maps and terrain sets, as the command converts them."""
+import json
+import shutil
+import struct
+import zlib
+
+from support import ROOT, CommandTest
+
+SAMPLES = ROOT / "tests/data/released"
+
+
+class Packed(CommandTest):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(SAMPLES / "2", self.folder, dirs_exist_ok=True)
+
+    def picture(self, *arguments):
+        self.fellmap("render", *arguments, "-o", "picture.png")
+        return self.read("picture.png")
+
+    def test_a_file_written_from_the_manual_is_read(self):
+        def numbers(*values):
+            return struct.pack(f"<{len(values)}i", *values)
+
+        # Row 0 is 0 1 1: a run of one, a difference of 1, a run of one. Row 1 repeats it.
+        rows = bytes([1, 4, 1, 5])
+        body = (b"\x89FMAP\r\n\x1a" + numbers(1, 0, 3, 2, 0, 2) + b"Grass\0\0\0\0" + numbers(0)
+                + b"Water\0Bridge\0\0\0" + numbers(0, 1) + b"ford\0" + numbers(2, 1) + numbers(0) * 6
+                + numbers(1) + rows + numbers(0) * 5 + numbers(0))
+        self.write("typed.fmap", body + struct.pack("<I", zlib.crc32(body)))
+        read = json.loads(self.fellmap("convert", "typed.fmap", "-", "--to", "json").stdout)
+        self.assertEqual(read["cells"], [[0, 1, 1]] * 2)
+        self.assertEqual(read["palette"][1], {"terrain": "Water", "overlay": "Bridge"})
+        self.assertEqual(read["locations"], {"ford": [2, 1]})
+
+    def test_a_built_world_comes_back_whole(self):
+        self.fellmap("generate", "continent", "--size", "128x128", "--seed", 1, "-o", "a.fell")
+        self.fellmap("new", "b.fell", "--size", "128x128", "--height", 33)
+        self.fellmap("land", "b.fell", "route", "road", "--at", "7,2", "--at", "12,7")
+        self.fellmap("land", "b.fell", "place", "tree", "--at", "9,9")
+        for name in "a", "b":
+            self.fellmap("convert", f"{name}.fell", f"{name}.fmap")
+            self.fellmap("convert", f"{name}.fmap", f"{name}-back.fell")
+            self.fellmap("diff", f"{name}.fell", f"{name}-back.fell")
+            for style in "relief", "icons":
+                self.assertEqual(self.picture(f"{name}.fmap", "--style", style, "--cell", 6),
+                                 self.picture(f"{name}.fell", "--style", style, "--cell", 6))
+
+    def test_a_map_carries_its_own_art_through_an_edit(self):
+        self.fellmap("convert", "moor.json", "moor.fmap", "--terrain", "database")
+        for name in "moor.json", "moor.fmap":
+            self.fellmap("edit", name, "resize", "--left", 1, "--fill", "Sand", "--terrain", "database")
+        expected = self.picture("moor.json", "--terrain", "database", "--style", "icons")
+        shutil.rmtree(self.folder / "database")
+        self.assertEqual(self.picture("moor.fmap", "--style", "icons"), expected)
+
+    def test_a_packed_set_serves_as_its_database_does(self):
+        self.fellmap("terrain", "pack", "database", "moor.fset")
+        self.assertEqual(self.picture("moor.json", "--terrain", "moor.fset", "--style", "icons"),
+                         self.picture("moor.json", "--terrain", "database", "--style", "icons"))
+        self.assertEqual(self.fellmap("terrain", "list", "moor.fset").stdout,
+                         self.fellmap("terrain", "list", "database").stdout)
+
+    def test_only_a_file_of_its_kind_is_replaced(self):
+        for arguments in ("terrain", "pack", "database", "x.fset"), ("convert", "moor.json", "x.fmap"):
+            self.write(arguments[-1], "notes")
+            self.assertIn("is not replaced", self.fellmap(*arguments, code=1).err)
+            self.fellmap(*arguments, "--force")
+            self.fellmap(*arguments)
+
+    def test_damage_is_named(self):
+        self.fellmap("convert", "moor.json", "moor.fmap")
+        self.write("moor.fmap", self.read("moor.fmap")[:-9])
+        self.assertRegex(self.fellmap("info", "moor.fmap", code=1).err, "moor.fmap: .*cut short")
+
+    def test_the_first_version_still_opens(self):
+        expected = self.picture("moor.json", "--terrain", "database", "--style", "icons")
+        self.assertEqual(self.picture(SAMPLES / "packed/moor.fmap", "--style", "icons"), expected)
+        self.assertEqual(self.picture("moor.json", "--terrain", SAMPLES / "packed/moor.fset", "--style", "icons"),
+                         expected)
