@@ -41,7 +41,7 @@ add_subdirectory(src)
 if(FELL_IO)
   # Programs find the module for GDAL as they find a library.
   list(APPEND CMAKE_BUILD_RPATH ${PROJECT_BINARY_DIR})
-  set(CMAKE_INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
+  set(CMAKE_INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR} $ORIGIN)
   add_subdirectory(io)
   add_subdirectory(apps/cli)
   if(FELL_EDITOR)

@@ -3,7 +3,7 @@ import lzma
 from array import array
 from pathlib import Path
 
-from timing import FELLMAP, ROOT, SHARED, Result, at_least, at_most, need, peak_mib, print_head, print_row, seconds
+from timing import FELLMAP, SHARED, Result, at_least, at_most, need, peak_mib, print_head, print_row, seconds
 
 SIDE = 1201
 
@@ -36,11 +36,5 @@ def main() -> list[Result]:
         peaks.append(peak_mib(command))
         print_row(target, f"{theirs:.2f} s", f"{ours:.2f} s", f"{theirs / ours:.1f}", f"{peaks[-1]:.0f}")
 
-    small = [str(FELLMAP), "info", str(ROOT / "examples/island/island.txt")]
-    module = next(FELLMAP.parent.glob("libfellmap-gdal*"))
-    usual, linked = (seconds(["env", f"LD_PRELOAD={loaded}", *small], 51) for loaded in ("", module))
-    print_head("info on a small map", "With GDAL loaded")
-    print_row(f"{usual * 1000:.1f} ms", f"{linked * 1000:.1f} ms")
     return [at_least(1, "Joining 16 elevation tiles: times as fast as GDAL's programs", min(ratios)),
-            at_most(500, "Joining 16 elevation tiles: MiB", max(peaks)),
-            at_least(2, "Starting a command that needs no GDAL: times as fast as with it", linked / usual)]
+            at_most(500, "Joining 16 elevation tiles: MiB", max(peaks))]

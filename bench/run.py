@@ -17,6 +17,7 @@ import largest
 import map_scripts
 import routes
 import script
+import startup
 import tiles
 import water
 import wesnoth
@@ -26,7 +27,7 @@ Benchmark = Callable[[], list[Result]]
 
 USUAL: dict[str, Benchmark] = {
     module.__name__: module.main
-    for module in (generate, script, map_scripts, wesnoth, art, tiles, land, elevation, water, continent, routes,
+    for module in (startup, generate, script, map_scripts, wesnoth, art, tiles, land, elevation, water, continent, routes,
                    editor_paint, editor_world, editor_recipe)}
 ON_REQUEST: dict[str, Benchmark] = {"largest_land": largest.land, "largest_water": largest.water}
 

@@ -59,6 +59,15 @@ if(TARGET fellmap-editor)
           DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 endif()
 
+# To make room for the installed path, CMake would add an empty entry to the built one. That would load libraries from
+# whatever folder the program is run in.
+foreach(target fellmap fellmap-io fellmap-gdal fellmap-cli fellmap-editor)
+  if(FELL_IO AND TARGET ${target})
+    set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  endif()
+endforeach()
+
 configure_file(cmake/fellmap-config.cmake.in fellmap-config.cmake @ONLY)
 write_basic_package_version_file(fellmap-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/fellmap-config.cmake

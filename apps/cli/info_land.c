@@ -20,12 +20,18 @@ typedef struct counter {
     uint64_t *counts; /* For each worker. */
 } counter;
 
+/* With room to spare, so that no two workers write to one cache line. */
+static size_t kinds_in(const fell_view *view, fell_plane plane)
+{
+    return plane == FELL_PLANE_TERRAIN ? fell_view_palette_size(view) + 8 : VALUE_COUNT;
+}
+
 static fell_status count_block(void *user, uint64_t item, int worker, fell_error *err)
 {
     const counter *c = user;
     const fell_rect area = fell_block_at(&c->blocks, (size_t)item);
     const size_t size = (size_t)area.width * (size_t)area.height;
-    uint64_t *counts = c->counts + (size_t)worker * VALUE_COUNT;
+    uint64_t *counts = c->counts + (size_t)worker * kinds_in(c->view, c->plane);
     uint16_t value;
     if (fell_view_is_uniform(c->view, c->plane, area, &value)) {
         counts[value] += size;
@@ -42,7 +48,8 @@ static fell_status count_block(void *user, uint64_t item, int worker, fell_error
 fell_status count_values(const fell_context *ctx, const fell_view *view, fell_plane plane,
                          uint64_t **counts, fell_error *err)
 {
-    const size_t total = (size_t)fell_context_workers(ctx) * VALUE_COUNT;
+    const size_t kinds = kinds_in(view, plane);
+    const size_t total = (size_t)fell_context_workers(ctx) * kinds;
     counter c = {view, plane, fell_view_blocks(view, plane, FELL_CHUNK_SIDE, NULL),
                  *counts = g_new0(uint64_t, total)};
     FELL_TRY(fell_work_run(ctx,
@@ -50,9 +57,9 @@ fell_status count_values(const fell_context *ctx, const fell_view *view, fell_pl
                                         (uint64_t)c.blocks.columns * (uint64_t)c.blocks.rows,
                                         "counting"},
                            err));
-    for (size_t i = VALUE_COUNT; i < total; i++)
+    for (size_t i = kinds; i < total; i++)
         if (c.counts[i])
-            c.counts[i % VALUE_COUNT] += c.counts[i];
+            c.counts[i % kinds] += c.counts[i];
     return FELL_OK;
 }
 

@@ -1,11 +1,22 @@
 #include "image/decode.h"
 
-#include <gdk-pixbuf/gdk-pixbuf.h>
+#include "base/deferred_pixbuf.h"
+
 #include <string.h>
 
 enum {
     MAX_PIXELS = 1 << 26
 };
+
+/* GdkPixbufLoader's own cleanup would link GObject at the start. */
+typedef GdkPixbufLoader image_loader;
+
+static void drop_loader(image_loader *loader)
+{
+    g_object_unref(loader);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(image_loader, drop_loader)
 
 typedef struct size_limit {
     int64_t pixels;
@@ -58,7 +69,7 @@ static fell_status decode(GBytes *bytes, const char *type, size_limit limit, uin
                           int32_t *width, int32_t *height, fell_error *err)
 {
     g_autoptr(GError) problem = NULL;
-    g_autoptr(GdkPixbufLoader) loader =
+    g_autoptr(image_loader) loader =
         type ? gdk_pixbuf_loader_new_with_type(type, &problem) : gdk_pixbuf_loader_new();
     if (loader) {
         g_signal_connect(loader, "size-prepared", G_CALLBACK(limit_size), &limit);

@@ -1,6 +1,7 @@
+#include "base/deferred_pango.h"
+
 #include <fellmap/internal/image.h>
 
-#include <pango/pangocairo.h>
 #include <string.h>
 
 static void set_size(PangoLayout *layout, double pixels)
@@ -16,7 +17,7 @@ void fell_label_draw(void *user, const char *text, uint8_t *coverage, int32_t wi
     (void)user;
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_A8, width, height);
     cairo_t *cairo = cairo_create(surface);
-    g_autoptr(PangoLayout) layout = pango_cairo_create_layout(cairo);
+    PangoLayout *layout = pango_cairo_create_layout(cairo);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     pango_layout_set_single_paragraph_mode(layout, TRUE);
     pango_layout_set_text(layout, valid, -1);
@@ -39,6 +40,7 @@ void fell_label_draw(void *user, const char *text, uint8_t *coverage, int32_t wi
     for (int32_t y = 0; drawn && y < height; y++)
         memcpy(coverage + y * width, drawn + y * cairo_image_surface_get_stride(surface),
                (size_t)width);
+    g_object_unref(layout);
     cairo_destroy(cairo);
     cairo_surface_destroy(surface);
 }

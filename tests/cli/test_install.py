@@ -87,6 +87,14 @@ class Install(ProgramTest):
         for kind in ["io"] if SANITIZED else ["io", "io-shared"]:
             self.assert_converts("user/build/" + kind)
 
+    def test_the_command_starts_without_fonts_and_image_loaders(self):
+        for program in BUILD / "fellmap", self.prefix / "bin/fellmap":
+            dynamic = self.run_tool("readelf", "--dynamic", program)
+            self.assertIn("libglib", dynamic)
+            self.assertNotRegex(dynamic, "pango|cairo|pixbuf|gobject|tiff")
+            # An empty entry would stand for the working folder.
+            self.assertTrue(all(re.search(r"path: \[(.*)\]", dynamic)[1].split(":")))
+
     def test_built_in_recipes_and_art_need_no_checkout(self):
         self.run_tool(self.prefix / "bin/fellmap", "generate", "island", "--size", "32x32", "-o", "a.tmx")
         self.assertIn("a.tiles.png", self.files())

@@ -1,10 +1,9 @@
 /* Blank sheets for artists: each icon has its number or its mask, and a sketch of what belongs
  * there. */
 #include "assets/terrdb/database.h"
+#include "base/deferred_cairo.h"
 
 #include <fellmap/internal/image.h>
-
-#include <cairo.h>
 
 enum {
     SIDE = 32,

@@ -2,9 +2,8 @@
 #ifndef FELL_IO_FORMATS_HEIGHTMAP_GEOTIFF_H
 #define FELL_IO_FORMATS_HEIGHTMAP_GEOTIFF_H
 
+#include "base/deferred_tiff.h"
 #include "formats/heightmap/raster.h"
-
-#include <tiffio.h>
 
 /* What the samples of a TIFF that we write are. */
 typedef enum fell_tiff_contents {

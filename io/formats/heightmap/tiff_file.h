@@ -2,9 +2,8 @@
 #ifndef FELL_IO_FORMATS_HEIGHTMAP_TIFF_FILE_H
 #define FELL_IO_FORMATS_HEIGHTMAP_TIFF_FILE_H
 
+#include "base/deferred_tiff.h"
 #include "base/output.h"
-
-#include <tiffio.h>
 
 /* It must not move until its file is closed. */
 typedef struct fell_tiff {

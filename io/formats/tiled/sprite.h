@@ -3,8 +3,8 @@
 #define FELL_IO_FORMATS_TILED_SPRITE_H
 
 #include "assets/tiled/images.h"
+#include "base/deferred_cairo.h"
 
-#include <cairo.h>
 #include <pixman.h>
 
 /* How all that a layer shows is laid on the picture. */

@@ -4,12 +4,12 @@
 #include "assets/wesnoth/graphics/parsed_rule.h"
 #include "assets/wesnoth/scenario/opening.h"
 #include "assets/wesnoth/scenario/sides.h"
+#include "base/deferred_pango.h"
 
 #include <fellmap/internal/image.h>
 #include <fellmap/internal/rect.h>
 #include <fellmap/internal/work.h>
 
-#include <pango/pango.h>
 #include <string.h>
 
 enum {
