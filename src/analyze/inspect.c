@@ -366,10 +366,11 @@ static bool is_palette_sound(const fell_view *view, const fell_terrain_set *set)
 bool fell_view_is_for_play(const fell_view *view, const fell_terrain_set *terrain, const char *game,
                            bool is_mask)
 {
-    size_t locations;
-    fell_view_locations(view, &locations);
-    return !is_mask &&
-           (game || (locations > 0 && terrain && fell_terrain_set_movement(terrain, 0)));
+    size_t count;
+    bool has_start = false;
+    for (const fell_location *at = fell_view_locations(view, &count); count > 0; count--, at++)
+        has_start |= fell_location_side(at->name) != 0;
+    return !is_mask && (game || (has_start && terrain && fell_terrain_set_movement(terrain, 0)));
 }
 
 fell_status fell_view_inspect(const fell_context *ctx, const fell_view *view,
