@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/system.h"
 
+#include <fellmap/internal/blocks.h>
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -91,6 +93,16 @@ bool fell_path_has_contents(const char *path)
     g_autofree char *target = strcmp(path, "-") != 0 ? fell_path_follow(path) : NULL;
     return target && fell_system_descriptor_named(target) < 0 && fell_system_stat(target, &info) &&
            info.is_regular && info.size > 0;
+}
+
+fell_status fell_view_placement_moves(const fell_view *view, char **moves, fell_error *err)
+{
+    fell_bytes bytes;
+    *moves = NULL;
+    FELL_TRY(fell_view_record(view, FELL_RECORD_MOVES, &bytes, err));
+    *moves = g_strndup(bytes.size ? (const char *)bytes.data : "", bytes.size);
+    fell_view_release_record(view, &bytes);
+    return FELL_OK;
 }
 
 void fell_origin_add_part(fell_origin *origin, const char *path)

@@ -69,6 +69,7 @@ typedef struct fell_origin {
     GPtrArray *parts; /* The paths of other files that were read, such as tilesets. May be NULL. */
     bool has_placements; /* Then the map tracks its motion, which is this much ahead of the file: */
     fell_motion offset;
+    char *saved_moves; /* Those of fell_view_placement_moves that the file has already, or NULL. */
 } fell_origin;
 
 typedef struct fell_reading {
@@ -132,6 +133,13 @@ typedef struct fell_placing {
     void (*visit)(void *user, const fell_placement *placement);
     void *user;
 } fell_placing;
+
+typedef struct fell_placement_move {
+    fell_placing placing; /* Of the edit's view, and without a visitor. */
+    fell_edit *edit;
+    const fell_placement *placement;
+    fell_point from, to;
+} fell_placement_move;
 
 /* One of the files that are to be checked. */
 typedef struct fell_checked_file {
@@ -234,6 +242,8 @@ struct fell_format {
 
     /* Lists what stands on the map, other than its named locations. */
     fell_status (*placements)(const fell_placing *placing, fell_error *err);
+    /* Notes in the edit that one of those has moved, for `rewrite`. Only asked of a `container`. */
+    fell_status (*move_placement)(const fell_placement_move *move, fell_error *err);
     /* Reports all problems of a file. Default: it is read, and its map is inspected. */
     fell_status (*check)(const fell_checking *checking, fell_error *err);
     /* Adds to that default the problems of what lies around the map. */

@@ -57,6 +57,7 @@ static void release_origin(fell_origin *origin)
     fell_terrain_set_destroy(origin->terrain);
     g_clear_pointer(&origin->side_colors, g_array_unref);
     g_clear_pointer(&origin->parts, g_ptr_array_unref);
+    g_free(origin->saved_moves);
     g_free(origin->extras);
     g_free(origin->container);
     g_free(origin->path);
@@ -165,6 +166,32 @@ fell_status fell_document_list_placements(const fell_context *ctx, const fell_do
         .ctx = ctx, .view = view, .origin = origin, .visit = visit, .user = user};
     FELL_TRY(fell_origin_motion(origin, view, &placing.motion, err));
     return origin->format->placements(&placing, err);
+}
+
+bool fell_document_can_move_placements(const fell_document *document)
+{
+    return document->has_file && document->origin.container &&
+           document->origin.format->move_placement;
+}
+
+fell_status fell_edit_move_placement(const fell_context *ctx, const fell_document *document,
+                                     fell_edit *edit, const fell_placement *placement,
+                                     fell_point from, fell_point to, fell_error *err)
+{
+    if (!fell_document_can_move_placements(document))
+        return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "nothing on this map can be moved by itself");
+
+    const fell_origin *origin = &document->origin;
+    fell_placement_move move = {
+        {.ctx = ctx, .view = fell_edit_view(edit), .origin = origin}, edit, placement, from, to};
+    FELL_TRY(fell_origin_motion(origin, move.placing.view, &move.placing.motion, err));
+    return origin->format->move_placement(&move, err);
+}
+
+void fell_document_set_saved_moves(fell_document *document, const char *moves)
+{
+    g_free(document->origin.saved_moves);
+    document->origin.saved_moves = g_strdup(moves);
 }
 
 void fell_document_set_saved_motion(fell_document *document, const fell_motion *motion)

@@ -81,6 +81,7 @@ typedef enum fell_record {
     FELL_RECORD_GRAYS, /**< What the grays meant in the game's heightmap that the land came from. */
     FELL_RECORD_PAST_MOTION, /**< See tracking.h. */
     FELL_RECORD_LEVEL,       /**< See level.h: the file as the last of those edits left it. */
+    FELL_RECORD_MOVES,       /**< See document.h: the placements that were moved one by one. */
     FELL_RECORD_COUNT,
 } fell_record;
 

@@ -44,6 +44,13 @@ FELL_API fell_status fell_document_art(const fell_context *ctx, const fell_docum
 /** Sets the picture's terrain set and the colors of the sides, unless it has them. */
 FELL_API void fell_document_set_colors(const fell_document *document, fell_render_options *picture);
 
+typedef enum fell_placement_role {
+    FELL_ROLE_OTHER, /**< Such as a route, or the area of an event. */
+    FELL_ROLE_UNIT,
+    FELL_ROLE_ITEM,
+    FELL_ROLE_LABEL,
+} fell_placement_role;
+
 /** Something that stands on the map and moves with it, such as a route, a unit or a label. */
 typedef struct fell_placement {
     const char *kind;
@@ -52,12 +59,34 @@ typedef struct fell_placement {
     const char *name; /**< What tells it from others of its kind. May be NULL. */
     const char *file; /**< Where it is written, if that is in a text. Else NULL. */
     int line;
+    /* Only a scenario sets the rest. */
+    fell_placement_role role;
+    uint32_t index;    /**< Counts them in the order of the text. */
+    int32_t side;      /**< Of a unit. */
+    const char *event; /**< That brings it, or NULL if it is there from the start. */
+    const char *path;  /**< The whole path of `file`. */
 } fell_placement;
 
 /** Visits the map's named locations, and then what its format knows of. */
 FELL_API fell_status fell_document_list_placements(
     const fell_context *ctx, const fell_document *document,
     void (*visit)(void *user, const fell_placement *placement), void *user, fell_error *err);
+
+FELL_API bool fell_document_can_move_placements(const fell_document *document);
+/**
+ * Moves what a placement has on the cell `from` to the cell `to`. All else that takes its place
+ * from the same numbers goes along, and what else names that cell gets a warning. It fails if a
+ * save could not change those numbers alone.
+ */
+FELL_API fell_status fell_edit_move_placement(const fell_context *ctx,
+                                              const fell_document *document, fell_edit *edit,
+                                              const fell_placement *placement, fell_point from,
+                                              fell_point to, fell_error *err);
+/** All such moves so far, as a text that is empty without any. Free it with g_free. */
+FELL_API fell_status fell_view_placement_moves(const fell_view *view, char **moves,
+                                               fell_error *err);
+/** As fell_document_set_saved_motion, for that text. It may be NULL. */
+FELL_API void fell_document_set_saved_moves(fell_document *document, const char *moves);
 
 typedef struct fell_placement_listener {
     /** Each is in its own document, and NULL where that lacks it. */

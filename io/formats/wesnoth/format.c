@@ -185,6 +185,7 @@ static void release(void *state)
     fell_wesnoth_file *file = state;
     fell_map_text_release(&file->text);
     fell_file_release(&file->scenario_text);
+    g_free(file->saved_moves);
     g_free(file->scenario_path);
     g_strfreev(file->letters);
     g_free(file);
@@ -194,7 +195,8 @@ static void release(void *state)
     .capabilities = FELL_HOLDS_TERRAIN | FELL_CAN_PAD, .game = FELL_WESNOTH, .read = read_map, \
     .release = release, .write = fell_wesnoth_write, .rewrite = fell_wesnoth_rewrite,          \
     .losses = fell_wesnoth_rewrite, .check = fell_wesnoth_check, .guard = fell_wesnoth_guard,  \
-    .placements = fell_wesnoth_list_placements, .max_cells = FELL_WESNOTH_MAX_CELLS
+    .placements = fell_wesnoth_list_placements, .move_placement = fell_wesnoth_move_placement, \
+    .max_cells = FELL_WESNOTH_MAX_CELLS
 
 const fell_format fell_format_wesnoth = {
     .name = FELL_WESNOTH,

@@ -15,6 +15,7 @@ typedef struct fell_wesnoth_file {
     bool has_moved;
     fell_motion saved_motion;
     fell_rect saved_bounds;
+    char *saved_moves; /* Takes the place of the origin's, unless it is NULL. */
 } fell_wesnoth_file;
 
 /* FELL_DIALECT_UNKNOWN for NULL, and for a format that is not Wesnoth's. */
@@ -27,6 +28,7 @@ fell_status fell_wesnoth_write(const fell_writing *writing, fell_error *err);
 fell_status fell_wesnoth_rewrite(const fell_writing *writing, fell_error *err);
 fell_status fell_wesnoth_guard(const fell_writing *writing, bool *is_settled, fell_error *err);
 fell_status fell_wesnoth_list_placements(const fell_placing *placing, fell_error *err);
+fell_status fell_wesnoth_move_placement(const fell_placement_move *move, fell_error *err);
 fell_status fell_wesnoth_check(const fell_checking *checking, fell_error *err);
 fell_status fell_wesnoth_upgrade(const fell_upgrading *upgrading, bool *is_done, fell_error *err);
 

@@ -76,7 +76,8 @@ static void claim_position(void *user, const fell_wml_position *position)
 {
     planner *p = user;
     claim added = {place_of(p, fell_position_offset(position)),
-                   fell_position_relocate(&p->scenario->build->tree, position, &p->desc->reshape)};
+                   fell_position_relocate(&p->scenario->build->tree, position, &p->desc->reshape,
+                                          p->desc->drags)};
     for (guint i = 0; p->verdict && i < added.relocation.edits->len; i++)
         if (g_array_index(added.relocation.edits, fell_text_edit, i).text)
             added.relocation.obstacle = p->verdict;
@@ -317,9 +318,11 @@ static int by_claim(const void *first, const void *second)
 static void list_obstacles(const planner *p, GArray *obstacles)
 {
     g_autoptr(GPtrArray) listed = g_ptr_array_new();
-    for (guint i = 0; i < p->claims->len; i++)
-        if (reason_of(&g_array_index(p->claims, claim, i)))
-            g_ptr_array_add(listed, &g_array_index(p->claims, claim, i));
+    for (guint i = 0; i < p->claims->len; i++) {
+        claim *c = &g_array_index(p->claims, claim, i);
+        if (reason_of(c) && (c->relocation.is_dragged || !p->desc->lists_only_drags))
+            g_ptr_array_add(listed, c);
+    }
     g_ptr_array_sort(listed, by_claim);
 
     for (guint i = 0; i < listed->len && obstacles->len < MAX_OBSTACLES; i++) {
@@ -354,7 +357,8 @@ static void conclude(planner *p, fell_move *move)
         g_array_append_val(move->edits, ((fell_text_edit){last->slice, g_strdup(last->text)}));
     }
 
-    g_array_append_vals(move->obstacles, p->faults->data, MIN(p->faults->len, 1));
+    if (!p->desc->lists_only_drags)
+        g_array_append_vals(move->obstacles, p->faults->data, MIN(p->faults->len, 1));
     list_obstacles(p, move->obstacles);
     for (guint i = 0; i < move->obstacles->len; i++)
         g_array_index(move->obstacles, fell_error, i).code = FELL_CODE_CANNOT_MOVE;

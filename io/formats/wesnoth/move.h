@@ -1,4 +1,5 @@
-/* Plans how the WML of an add-on changes when one of its maps is resized, flipped or turned. */
+/* Plans how the WML of an add-on changes when one of its maps is resized, flipped or turned, or
+ * when single hexes are dragged. */
 #ifndef FELL_IO_FORMATS_WESNOTH_MOVE_H
 #define FELL_IO_FORMATS_WESNOTH_MOVE_H
 
@@ -6,6 +7,8 @@
 
 typedef struct fell_move_desc {
     fell_reshape reshape;
+    const GArray *drags;   /* Of fell_drag, or NULL. */
+    bool lists_only_drags; /* Other obstacles do not count, as when the map keeps its shape. */
     /* The map: a file, or else rows in the WML. */
     const char *path;
     fell_slice rows;

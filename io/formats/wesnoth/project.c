@@ -84,19 +84,51 @@ static fell_reshape reshape_of(const fell_writing *writing)
                           fell_view_bounds(writing->view, FELL_PLANE_TERRAIN)};
 }
 
-bool fell_project_has_moved(const fell_writing *writing)
+static bool is_reshaped(const fell_writing *writing)
 {
     const fell_reshape reshape = reshape_of(writing);
+    return !fell_motion_is_identity(&reshape.motion) ||
+           reshape.after.width < reshape.before.width ||
+           reshape.after.height < reshape.before.height;
+}
+
+bool fell_project_has_moved(const fell_writing *writing)
+{
     /* A merge has dealt with the text around the map. */
-    return !writing->ours && (!fell_motion_is_identity(&reshape.motion) ||
-                              reshape.after.width < reshape.before.width ||
-                              reshape.after.height < reshape.before.height);
+    return !writing->ours &&
+           (is_reshaped(writing) || fell_drags_are_pending(writing->origin, writing->view));
 }
 
 bool fell_project_is_affected(const fell_writing *writing)
 {
     const fell_wesnoth_file *file = writing->origin->state;
     return fell_project_has_moved(writing) || (file->has_moved && writing->origin->cells_end > 0);
+}
+
+/* The drags live as long as the project, which stays closed if there are none. */
+static fell_status find_drags(const fell_writing *writing, fell_project *project, GArray *drags,
+                              size_t *lost, fell_error *err)
+{
+    if (!fell_drags_are_pending(writing->origin, writing->view))
+        return FELL_OK;
+    const fell_placing placing = {.ctx = writing->ctx,
+                                  .view = writing->view,
+                                  .origin = writing->origin,
+                                  .motion = writing->motion};
+    FELL_TRY(fell_project_reopen(writing->ctx, writing->origin, project, err));
+    return fell_drags_list(&placing, &project->opened.scenario, drags, lost, err);
+}
+
+static void add_lost_drags(const fell_project *project, size_t lost, GArray *obstacles)
+{
+    fell_error obstacle;
+    fell_error_set(
+        &obstacle, FELL_ERROR_INPUT,
+        "%zu move%s cannot be saved, since this file now has other things on those hexes", lost,
+        lost == 1 ? "" : "s");
+    fell_error_set_code(&obstacle, FELL_CODE_CANNOT_MOVE);
+    fell_error_set_file(&obstacle, project->file->name);
+    g_array_append_val(obstacles, obstacle);
 }
 
 static fell_status plan(const fell_writing *writing, fell_addon *addon, fell_move_desc desc,
@@ -107,7 +139,16 @@ static fell_status plan(const fell_writing *writing, fell_addon *addon, fell_mov
         move->edits = fell_text_edits_create();
         return FELL_OK;
     }
+
+    g_auto(fell_project) dragged = {0};
+    g_autoptr(GArray) drags = g_array_new(FALSE, FALSE, sizeof(fell_drag));
+    size_t lost = 0;
+    FELL_TRY(find_drags(writing, &dragged, drags, &lost, err));
+    desc.drags = drags;
+    desc.lists_only_drags = !is_reshaped(writing);
     FELL_TRY(fell_move_plan(writing->ctx, addon, &desc, move, err));
+    if (lost > 0)
+        add_lost_drags(&dragged, lost, move->obstacles);
 
     const guint count = move->obstacles->len;
     for (guint i = 0; i < count; i++) {
@@ -239,6 +280,8 @@ static fell_status save_own_file(const fell_writing *writing, const char *rows, 
 
 fell_status fell_project_save(const fell_writing *writing, const char *rows, fell_error *err)
 {
+    g_autofree char *moves = NULL;
+    FELL_TRY(fell_view_placement_moves(writing->view, &moves, err));
     FELL_TRY(writing->origin->cells_end > 0 ? save_inside_wml(writing, rows, err)
                                             : save_own_file(writing, rows, err));
     if (!writing->output)
@@ -250,6 +293,8 @@ fell_status fell_project_save(const fell_writing *writing, const char *rows, fel
     file->has_moved = true;
     file->saved_motion = writing->motion;
     file->saved_bounds = fell_view_bounds(writing->view, FELL_PLANE_TERRAIN);
+    g_free(file->saved_moves);
+    file->saved_moves = g_steal_pointer(&moves);
     fell_file_release(&file->scenario_text);
     return FELL_OK;
 }

@@ -25,7 +25,8 @@ fell_status fell_project_reopen(const fell_context *ctx, const fell_origin *orig
 void fell_project_close(fell_project *project);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(fell_project, fell_project_close)
 
-/* Whether the view has been shifted, turned or cropped since the WML was last written. */
+/* Whether the view has been shifted, turned or cropped since the WML was last written, or something
+ * on it has been dragged. */
 bool fell_project_has_moved(const fell_writing *writing);
 /* Whether a save to the map's own file has to change more than the text that was read. */
 bool fell_project_is_affected(const fell_writing *writing);

@@ -19,6 +19,7 @@ typedef struct relocator {
     const fell_expansion *expansion;
     const fell_wml_position *position;
     const fell_reshape *reshape;
+    const GArray *drags;
     fell_relocation result;
 } relocator;
 
@@ -133,16 +134,19 @@ static bool is_cropped(const relocator *r, const fell_wml_patch *patch)
     const fell_rect before = r->reshape->before;
     const fell_rect after = r->reshape->after;
     const int32_t ring = is_about_units(r->position);
+    const fell_rect kept = {ring, ring, after.width - 2 * ring, after.height - 2 * ring};
+    const fell_drag *drag = fell_drags_find(r->drags, r->expansion, patch);
+    if (drag)
+        return !fell_rect_has_point(kept, drag->to);
+
     fell_rect area;
     if (r->position->kind > FELL_POSITION_UNIT || is_nowhere(r, patch) ||
         !fell_patch_rect(patch, before, &area))
         return false;
 
     area = fell_rect_intersection(area, (fell_rect){1, 1, before.width - 2, before.height - 2});
-    return !fell_rect_is_empty(area) &&
-           fell_rect_is_empty(fell_rect_intersection(
-               fell_motion_of_rect(&r->reshape->motion, area),
-               (fell_rect){ring, ring, after.width - 2 * ring, after.height - 2 * ring}));
+    return !fell_rect_is_empty(area) && fell_rect_is_empty(fell_rect_intersection(
+                                            fell_motion_of_rect(&r->reshape->motion, area), kept));
 }
 
 static void set_bound(relocator *r, const fell_bound *bound, int32_t value)
@@ -173,9 +177,11 @@ static void move_bounds(const relocator *r, const fell_wml_patch *patch, int32_t
 {
     const fell_coordinate *x = &patch->axes[FELL_AXIS_X];
     const fell_coordinate *y = &patch->axes[FELL_AXIS_Y];
-    const fell_point first = moved(r->reshape, x->low.value, y->low.value);
-    const fell_point last = moved(r->reshape, is_single(x) ? x->low.value : x->high.value,
-                                  is_single(y) ? y->low.value : y->high.value);
+    const fell_drag *drag = fell_drags_find(r->drags, r->expansion, patch);
+    const fell_point first = drag ? drag->to : moved(r->reshape, x->low.value, y->low.value);
+    const fell_point last = drag ? drag->to
+                                 : moved(r->reshape, is_single(x) ? x->low.value : x->high.value,
+                                         is_single(y) ? y->low.value : y->high.value);
     const int32_t ends[FELL_AXES][2] = {{first.x, last.x}, {first.y, last.y}};
     for (int axis = 0; axis < FELL_AXES; axis++) {
         low[axis] = ends[axis][reverses(r->reshape, axis)];
@@ -246,6 +252,13 @@ static GArray *list_runs(const fell_reshape *reshape, fell_rect area)
 
 static bool spell_patch(relocator *r, const fell_wml_patch *patch, GString *const lists[FELL_AXES])
 {
+    const fell_drag *drag = fell_drags_find(r->drags, r->expansion, patch);
+    if (drag) {
+        append_range(lists[FELL_AXIS_X], drag->to.x, drag->to.x);
+        append_range(lists[FELL_AXIS_Y], drag->to.y, drag->to.y);
+        return true;
+    }
+
     fell_rect area;
     if (is_nowhere(r, patch) || !fell_patch_rect(patch, r->reshape->before, &area))
         return false;
@@ -346,15 +359,16 @@ static void judge_kind(relocator *r)
 }
 
 fell_relocation fell_position_relocate(const fell_tree *tree, const fell_wml_position *position,
-                                       const fell_reshape *reshape)
+                                       const fell_reshape *reshape, const GArray *drags)
 {
-    relocator r = {&tree->expansion, position, reshape, {.edits = fell_text_edits_create()}};
+    relocator r = {&tree->expansion, position, reshape, drags, {.edits = fell_text_edits_create()}};
     const fell_wml_patch *patches = (const fell_wml_patch *)(void *)position->patches->data;
     bool breaks_up = false;
     judge_kind(&r);
     for (guint i = 0; i < position->patches->len; i++) {
         breaks_up |= judge(&r, &patches[i]) == BREAKS_UP;
         r.result.is_cropped |= is_cropped(&r, &patches[i]);
+        r.result.is_dragged |= fell_drags_find(drags, r.expansion, &patches[i]) != NULL;
     }
 
     if (breaks_up && !r.result.obstacle)

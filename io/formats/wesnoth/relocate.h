@@ -2,7 +2,7 @@
 #ifndef FELL_IO_FORMATS_WESNOTH_RELOCATE_H
 #define FELL_IO_FORMATS_WESNOTH_RELOCATE_H
 
-#include "assets/wesnoth/scenario/positions.h"
+#include "formats/wesnoth/drags.h"
 
 #include <fellmap/internal/motion.h>
 
@@ -28,10 +28,11 @@ typedef struct fell_relocation {
     GArray *edits;        /* Covers each number of the position, whether it changes or not. */
     const char *obstacle; /* Why it cannot be moved, or NULL. */
     bool is_cropped;      /* It can be moved, but to a place that is off the map. */
+    bool is_dragged;
 } fell_relocation;
 
-/* The caller takes the edits. */
+/* `drags` has fell_drags, which win over the reshape, or is NULL. The caller takes the edits. */
 fell_relocation fell_position_relocate(const fell_tree *tree, const fell_wml_position *position,
-                                       const fell_reshape *reshape);
+                                       const fell_reshape *reshape, const GArray *drags);
 
 #endif

@@ -342,6 +342,19 @@ static void warn_of_bare_mask(const fell_writing *writing)
     fell_context_warn(writing->ctx, &warning);
 }
 
+static void warn_of_lost_drags(const fell_writing *writing)
+{
+    if (!file_of(writing) || !fell_drags_are_pending(writing->origin, writing->view))
+        return;
+
+    fell_error warning;
+    fell_error_set(
+        &warning, FELL_OK,
+        "this file takes only the map, and not the units, items and labels that were moved");
+    fell_error_set_file(&warning, writing->path);
+    fell_context_warn(writing->ctx, &warning);
+}
+
 static fell_status save_as(const fell_writing *writing, save_kind kind, fell_error *err)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -351,6 +364,8 @@ static fell_status save_as(const fell_writing *writing, save_kind kind, fell_err
 
     if (kind == SAVE_NEW_ROWS || kind == SAVE_INTO_TAKER || kind == SAVE_NEW_SCENARIO)
         warn_of_bare_mask(writing);
+    if (kind == SAVE_NEW_ROWS || kind == SAVE_KEPT_ROWS)
+        warn_of_lost_drags(writing);
     return writing->output ? fell_output_write(writing->output, text->str, text->len, err)
                            : FELL_OK;
 }
