@@ -53,6 +53,7 @@ add_library(fellmap
   land/confine.c
   land/earth.c
   land/envelope.c
+  land/floating.c
   land/ground.c
   land/inventory.c
   land/objects.c

@@ -70,6 +70,13 @@ fell_point fell_mask_corner(const fell_view *mask, const fell_masking *masking);
 /* and whether such a cell changes nothing. */
 bool fell_mask_is_transparent(const fell_palette_entry *entry);
 
+/* The flip, and then so many sides of a cell clockwise. It has no shift. */
+fell_motion fell_flip_and_turn(fell_grid grid, fell_flip flip, int sides);
+/* Turns a clip as the motion does, and returns where to lay it so that it moves that way too. */
+fell_point fell_clip_aim(fell_clip *clip, const fell_motion *motion);
+/* Whether it has a cell of the map that it was copied from. */
+bool fell_clip_has(const fell_clip *clip, fell_point cell);
+
 /* Around the cells that a stroke's clip gives heights. Empty if it has none. */
 fell_rect fell_stroke_height_area(const fell_view *view, const fell_stroke *stroke);
 /* Sets the `heights` of those `vertices` that it covers. */

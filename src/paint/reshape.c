@@ -82,6 +82,18 @@ static fell_status place(const fell_view *view, fell_margins margins, fell_motio
     return FELL_OK;
 }
 
+fell_status fell_view_reshaped_size(const fell_view *view, const fell_reshaping *reshaping,
+                                    fell_point *size, fell_error *err)
+{
+    fell_motion motion;
+    FELL_TRY(choose_turn(view, reshaping, &motion, err));
+    FELL_TRY(place(view, reshaping->margins, &motion, size, err));
+    const int32_t border =
+        fell_rect_is_empty(fell_view_playable(view)) ? 0 : fell_view_border(view);
+    *size = (fell_point){size->x - 2 * border, size->y - 2 * border};
+    return FELL_OK;
+}
+
 static fell_point nearest_in(fell_rect area, fell_point cell)
 {
     return (fell_point){fell_clamp(cell.x, area.x, area.x + area.width - 1),

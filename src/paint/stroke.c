@@ -131,19 +131,36 @@ fell_grid fell_clip_grid(const fell_clip *clip)
     return clip->motion.grid;
 }
 
+fell_motion fell_flip_and_turn(fell_grid grid, fell_flip flip, int sides)
+{
+    const int all = fell_grid_sides(grid);
+    const int turns = (sides % all + all + (flip == FELL_FLIP_VERTICAL ? all / 2 : 0)) % all;
+    return (fell_motion){grid, flip != FELL_FLIP_NONE, turns, {0, 0}};
+}
+
 void fell_clip_turn(fell_clip *clip, fell_flip flip, int sides)
 {
-    const int all = fell_grid_sides(clip->motion.grid);
-    const int turns = (sides % all + all + (flip == FELL_FLIP_VERTICAL ? all / 2 : 0)) % all;
-    clip->motion = fell_motion_then(
-        &clip->motion, &(fell_motion){clip->motion.grid, flip != FELL_FLIP_NONE, .turns = turns});
+    const fell_motion more = fell_flip_and_turn(clip->motion.grid, flip, sides);
+    clip->motion = fell_motion_then(&clip->motion, &more);
+}
+
+static fell_point middle_of(const fell_clip *clip)
+{
+    return (fell_point){clip->bounds.x + clip->bounds.width / 2,
+                        clip->bounds.y + clip->bounds.height / 2};
+}
+
+fell_point fell_clip_aim(fell_clip *clip, const fell_motion *motion)
+{
+    clip->motion = *motion;
+    clip->motion.shift = (fell_point){0, 0};
+    return fell_motion_of_cell(motion, middle_of(clip));
 }
 
 static fell_motion placing(const fell_clip *clip, fell_point at)
 {
     fell_motion motion = clip->motion;
-    const fell_point middle = {clip->bounds.x + clip->bounds.width / 2,
-                               clip->bounds.y + clip->bounds.height / 2};
+    const fell_point middle = middle_of(clip);
     const fell_point from = fell_motion_of_point(&motion, fell_to_lattice(motion.grid, middle));
     const fell_point to = fell_to_lattice(motion.grid, at);
     motion.shift = (fell_point){to.x - from.x, to.y - from.y};
@@ -154,6 +171,49 @@ fell_rect fell_clip_bounds(const fell_clip *clip, fell_point at)
 {
     const fell_motion motion = placing(clip, at);
     return fell_motion_of_rect(&motion, clip->bounds);
+}
+
+bool fell_clip_has(const fell_clip *clip, fell_point cell)
+{
+    return fell_rect_has_point(clip->bounds, cell) &&
+           clip->values[(size_t)(cell.y - clip->bounds.y) * (size_t)clip->bounds.width +
+                        (size_t)(cell.x - clip->bounds.x)] != 0;
+}
+
+bool fell_clip_covers(const fell_clip *clip, fell_point at, fell_point cell)
+{
+    const fell_motion motion = placing(clip, at);
+    const fell_motion back = fell_motion_inverse(&motion);
+    return fell_clip_has(clip, fell_motion_of_cell(&back, cell));
+}
+
+static fell_status lay_on_blank(const fell_context *ctx, const fell_clip *clip, fell_point at,
+                                fell_map *map, fell_error *err)
+{
+    fell_edit *edit;
+    FELL_TRY(fell_edit_begin(map, NULL, &edit, err));
+    FELL_TRY(fell_edit_stroke(ctx, edit, &(fell_stroke){.clip = clip, .at = at}, NULL, err));
+    return fell_edit_commit(edit, err);
+}
+
+fell_status fell_clip_to_map(const fell_context *ctx, const fell_clip *clip, fell_map **map,
+                             fell_error *err)
+{
+    /* Its columns stay odd or even, so that no hex slides. */
+    const fell_point middle = middle_of(clip);
+    const fell_rect box = fell_clip_bounds(clip, middle);
+    const int32_t left = clip->motion.grid == FELL_GRID_HEX ? box.x - (box.x & 1) : box.x;
+    const fell_map_desc desc = {clip->motion.grid, box.x + box.width - left, box.height,
+                                .fill = fell_view_palette_entry(fell_map_view(clip->palette), 0)};
+    FELL_TRY(fell_map_create(ctx, &desc, map, err));
+
+    const fell_status status =
+        lay_on_blank(ctx, clip, (fell_point){middle.x - left, middle.y - box.y}, *map, err);
+    if (status != FELL_OK) {
+        fell_map_destroy(*map);
+        *map = NULL;
+    }
+    return status;
 }
 
 /* One image of a stroke. */

@@ -41,6 +41,13 @@ FELL_API void fell_clip_turn(fell_clip *clip, fell_flip flip, int sides);
 /** Around the cells that it covers with its middle cell on `at`. */
 FELL_API fell_rect fell_clip_bounds(const fell_clip *clip, fell_point at);
 
+/** Whether it changes a cell when its middle cell is on `at`. */
+FELL_API bool fell_clip_covers(const fell_clip *clip, fell_point at, fell_point cell);
+/** Makes a map of its terrain, to be kept in a file. A clip of all that map covers the same cells.
+ */
+FELL_API fell_status fell_clip_to_map(const fell_context *ctx, const fell_clip *clip,
+                                      fell_map **map, fell_error *err);
+
 typedef struct fell_stroke {
     fell_cell_set shape;
     fell_brush brush;
@@ -63,5 +70,38 @@ FELL_API fell_status fell_edit_assign(const fell_context *ctx, fell_edit *edit,
 /** As fell_edit_stroke with a clip, which brings its heights as in fell_land_mask. */
 FELL_API fell_status fell_land_paste(const fell_context *ctx, fell_edit *edit,
                                      const fell_stroke *stroke, fell_error *err);
+
+/**
+ * Cells that have been lifted off a map, to be moved, flipped and turned any number of times. What
+ * they cover on the way comes back when they move on. Their locations go along, and their heights
+ * are pasted. It holds only as long as nothing else changes the map.
+ */
+typedef struct fell_floating fell_floating;
+
+typedef struct fell_floating_step {
+    fell_flip flip;          /**< Around their middle, */
+    int sides;               /**< then clockwise by so many sides of a cell, */
+    fell_point from, to;     /**< and then as far as from one cell to another. */
+    fell_palette_entry fill; /**< For the place that they were lifted from. */
+    const fell_terrain_set *terrain;
+} fell_floating_step;
+
+/** The bounds of `cells` lie inside the map. */
+FELL_API fell_status fell_floating_create(const fell_context *ctx, const fell_view *view,
+                                          const fell_cell_set *cells, fell_floating **floating,
+                                          fell_error *err);
+FELL_API void fell_floating_destroy(fell_floating *floating);
+/** Takes a step from the last one that was kept. It must be the edit's first change. */
+FELL_API fell_status fell_edit_move_floating(const fell_context *ctx, fell_edit *edit,
+                                             fell_floating *floating,
+                                             const fell_floating_step *step, fell_error *err);
+/** Says that the edit of the last step has been committed. */
+FELL_API void fell_floating_keep_step(fell_floating *floating);
+/** The cells of the map that the last step covers, until the next. */
+FELL_API fell_cell_set fell_floating_cells(const fell_floating *floating);
+
+/** The size without the border that fell_edit_reshape would give. It fails as that would. */
+FELL_API fell_status fell_view_reshaped_size(const fell_view *view, const fell_reshaping *reshaping,
+                                             fell_point *size, fell_error *err);
 
 #endif
