@@ -108,6 +108,14 @@ static bool has_changes(const fell_tiled_draft *draft)
     return draft->is_reshaped;
 }
 
+static fell_status need_unlocked(const fell_tiled *tiled, guint index, fell_error *err)
+{
+    const fell_tiled_layer *layer = fell_tiled_layer_at(tiled, index);
+    return layer->is_locked
+               ? FELL_FAIL(err, FELL_ERROR_REFUSED, "the layer '%.160s' is locked", layer->name)
+               : FELL_OK;
+}
+
 fell_status fell_edit_settle_tiles(const fell_context *ctx, const fell_document *document,
                                    fell_edit *edit, fell_error *err)
 {
@@ -115,9 +123,13 @@ fell_status fell_edit_settle_tiles(const fell_context *ctx, const fell_document 
         return FELL_OK;
     g_auto(fell_tiled_draft) draft = {0};
     FELL_TRY(start_draft(ctx, document, edit, &draft, err));
-    return has_changes(&draft)
-               ? fell_tiled_draft_keep(&draft, &document->origin, draft.flat.layer, edit, err)
-               : FELL_OK;
+    if (!has_changes(&draft))
+        return FELL_OK;
+
+    /* As in Tiled, a locked layer is resized with the rest. */
+    if (!draft.is_reshaped)
+        FELL_TRY(need_unlocked(draft.tiled, (guint)draft.flat.layer, err));
+    return fell_tiled_draft_keep(&draft, &document->origin, draft.flat.layer, edit, err);
 }
 
 static fell_status save_with_record(const fell_context *ctx, const fell_document *document,
@@ -158,16 +170,29 @@ fell_status fell_edit_choose_layer(const fell_context *ctx, const fell_document 
     return fell_tiled_draft_keep(&draft, &document->origin, (int)layer, edit, err);
 }
 
-fell_status fell_edit_show_layer(const fell_context *ctx, const fell_document *document,
-                                 fell_edit *edit, size_t layer, bool is_visible, fell_error *err)
+/* A `value` of NULL leaves the default. */
+static fell_status set_layer_attribute(const fell_context *ctx, const fell_document *document,
+                                       fell_edit *edit, size_t layer, const char *name,
+                                       const char *value, fell_error *err)
 {
     g_auto(fell_tiled_draft) draft = {0};
     FELL_TRY(start_draft(ctx, document, edit, &draft, err));
     if (layer >= draft.tiled->layers->len)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "there is no layer %zu", layer);
-    fell_node_set(fell_tiled_layer_at(draft.tiled, (guint)layer)->node, "visible",
-                  is_visible ? NULL : "0");
+    fell_node_set(fell_tiled_layer_at(draft.tiled, (guint)layer)->node, name, value);
     return fell_tiled_draft_keep(&draft, &document->origin, draft.flat.layer, edit, err);
+}
+
+fell_status fell_edit_show_layer(const fell_context *ctx, const fell_document *document,
+                                 fell_edit *edit, size_t layer, bool is_visible, fell_error *err)
+{
+    return set_layer_attribute(ctx, document, edit, layer, "visible", is_visible ? NULL : "0", err);
+}
+
+fell_status fell_edit_lock_layer(const fell_context *ctx, const fell_document *document,
+                                 fell_edit *edit, size_t layer, bool is_locked, fell_error *err)
+{
+    return set_layer_attribute(ctx, document, edit, layer, "locked", is_locked ? "1" : NULL, err);
 }
 
 fell_status fell_edit_move_object(const fell_context *ctx, const fell_document *document,
@@ -177,6 +202,8 @@ fell_status fell_edit_move_object(const fell_context *ctx, const fell_document *
     FELL_TRY(start_draft(ctx, document, edit, &draft, err));
     if (object >= draft.tiled->objects->len)
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "there is no object %zu", object);
+    FELL_TRY(
+        need_unlocked(draft.tiled, fell_tiled_object_at(draft.tiled, (guint)object)->layer, err));
     fell_object_shift(draft.tiled, fell_tiled_object_at(draft.tiled, (guint)object), by);
     return fell_tiled_draft_keep(&draft, &document->origin, draft.flat.layer, edit, err);
 }

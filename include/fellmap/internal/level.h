@@ -31,6 +31,8 @@ typedef struct fell_level_layer {
     int depth;       /**< In how many groups it lies. A group comes before its layers. */
     bool is_visible; /**< By itself, whatever its groups are. */
     bool is_chosen;  /**< The map's cells are its own. */
+    bool has_lock;   /**< By itself. */
+    bool is_locked;  /**< By itself or by a group. Its tiles and objects are not to be changed. */
 } fell_level_layer;
 
 typedef struct fell_level_object {
@@ -100,6 +102,8 @@ FELL_API fell_rect fell_level_changed_area(const fell_level *before, const fell_
 FELL_API void fell_level_draw(const fell_level *level, double scale, fell_rect area,
                               uint32_t *pixels, size_t stride);
 
+/** Tiled's own numbers for the map's cell 0,0. Only an infinite map has others. */
+FELL_API fell_point fell_level_origin(const fell_level *level);
 /** The cell of the map at a pixel of the picture. It may be off the map. */
 FELL_API fell_point fell_level_cell_at(const fell_level *level, fell_position pixel);
 /** Returns the number of corners, which is 4 or 6. */
@@ -124,7 +128,8 @@ FELL_API fell_point fell_level_step_along(const fell_level *level, fell_point fr
 
 /**
  * Does only that, so that the next edit starts from the tiles that are seen. It fails if the file
- * cannot follow the edit. A flattened map, and an edit that changes nothing, stay as they are.
+ * cannot follow the edit, or if a locked layer was painted. A flattened map, and an edit that
+ * changes nothing, stay as they are.
  */
 FELL_API fell_status fell_edit_settle_tiles(const fell_context *ctx, const fell_document *document,
                                             fell_edit *edit, fell_error *err);
@@ -134,7 +139,10 @@ FELL_API fell_status fell_edit_choose_layer(const fell_context *ctx, const fell_
 FELL_API fell_status fell_edit_show_layer(const fell_context *ctx, const fell_document *document,
                                           fell_edit *edit, size_t layer, bool is_visible,
                                           fell_error *err);
-/** By pixels of the picture. */
+FELL_API fell_status fell_edit_lock_layer(const fell_context *ctx, const fell_document *document,
+                                          fell_edit *edit, size_t layer, bool is_locked,
+                                          fell_error *err);
+/** By pixels of the picture. It fails in a locked layer. */
 FELL_API fell_status fell_edit_move_object(const fell_context *ctx, const fell_document *document,
                                            fell_edit *edit, size_t object, fell_position by,
                                            fell_error *err);

@@ -16,10 +16,14 @@ static void list_layers(const fell_level *level)
     for (guint i = 0; i < tiled->layers->len; i++) {
         const fell_tiled_layer *layer = fell_tiled_layer_at(tiled, i);
         const fell_level_layer listed = {
-            layer->name, layer->kind, layer->depth,
+            layer->name,
+            layer->kind,
+            layer->depth,
             fell_read_flag(&(fell_node_reader){.source = &tiled->source}, layer->node, "visible",
                            true),
-            (int)i == level->draft.flat.layer};
+            (int)i == level->draft.flat.layer,
+            fell_node_number(layer->node, "locked", 0) != 0,
+            layer->is_locked};
         g_array_append_val(level->layers, listed);
     }
 }
@@ -258,6 +262,11 @@ const fell_level_brush *fell_level_find_brush(const fell_level *level,
             return brush;
     }
     return NULL;
+}
+
+fell_point fell_level_origin(const fell_level *level)
+{
+    return (fell_point){level->draft.flat.frame.x, level->draft.flat.frame.y};
 }
 
 fell_point fell_level_size(const fell_level *level)

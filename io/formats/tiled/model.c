@@ -220,6 +220,7 @@ static fell_tiled_layer start_layer(fell_node_reader *r, fell_node *node,
         .name = fell_node_get(node, "name") ? fell_node_get(node, "name") : "",
         .depth = group->depth + 1,
         .is_hidden = !fell_read_flag(r, node, "visible", true) || group->is_hidden,
+        .is_locked = fell_node_number(node, "locked", 0) != 0 || group->is_locked,
         .offset = {group->offset.x + fell_read_number(r, node, "offsetx", 0),
                    group->offset.y + fell_read_number(r, node, "offsety", 0)},
         .opacity = group->opacity * CLAMP(opacity, 0, 1)};

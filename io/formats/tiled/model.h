@@ -44,7 +44,7 @@ typedef struct fell_tiled_layer {
     const char *role; /* NULL unless our export made it. */
     fell_layer_kind kind;
     int depth;
-    bool is_hidden;
+    bool is_hidden, is_locked;
     fell_position offset;
     double opacity;
     double tint[4]; /* Factors for blue, green, red and alpha. */
