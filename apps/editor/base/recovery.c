@@ -16,6 +16,7 @@ void origin_clear(recovery_origin *o)
     g_free(o->terrain);
     g_free(o->stamp);
     g_free(o->settings);
+    g_free(o->moves);
     *o = (recovery_origin){0};
 }
 
@@ -75,6 +76,7 @@ bool recovery_note(const char *copy, const recovery_origin *o, GError **error)
     put(keys, "terrain", o->terrain);
     put(keys, "stamp", o->stamp);
     put(keys, "settings", o->settings);
+    put(keys, "moves", o->moves);
     g_key_file_set_integer_list(
         keys, GROUP, "motion",
         (int[]){o->motion.mirrored, o->motion.turns, o->motion.shift.x, o->motion.shift.y}, 4);
@@ -90,7 +92,8 @@ bool recovery_read(const char *copy, recovery_origin *o)
                            .name = get(keys, "name"),
                            .terrain = get(keys, "terrain"),
                            .stamp = get(keys, "stamp"),
-                           .settings = get(keys, "settings")};
+                           .settings = get(keys, "settings"),
+                           .moves = get(keys, "moves")};
 
     gsize count = 0;
     g_autofree int *motion = g_key_file_get_integer_list(keys, GROUP, "motion", &count, NULL);

@@ -23,6 +23,7 @@ typedef struct recovery_origin {
     char *terrain;      /* As in fell_assets_desc. */
     char *stamp;        /* What file_stamp said when it was last read or saved. */
     fell_motion motion; /* What fell_view_motion said when it was last saved. */
+    char *moves;        /* And what fell_view_placement_moves said. May be NULL. */
     char *settings;     /* As page_settings gave them. May be NULL. */
 } recovery_origin;
 
