@@ -194,11 +194,11 @@ class Editor:
         """Where the middles of cells are on the screen."""
         canvas = self.find(type="EditorCanvas")
         grid, *numbers, _ = canvas["camera"].split()
-        width, height, shrink, left, top = map(int, numbers)
+        width, height, shrink, left, top = map(float, numbers)
         slant, drop = (width // 4, height // 2) if grid == "hex" else (0, 0)
         into = 0 if at_vertices else 0.5
         return [(int(canvas["box"][0] - left + (x * (width - slant) + into * width) / shrink),
-                 int(canvas["box"][1] - top + (y + into) * height / shrink + (0 if x % 2 else drop)))
+                 int(canvas["box"][1] - top + ((y + into) * height + (0 if x % 2 else drop)) / shrink))
                 for x, y in cells]
 
     def hover(self, cell, **how):

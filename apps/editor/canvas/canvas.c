@@ -10,7 +10,8 @@
 
 enum {
     FIT_MARGIN = 8,
-    LARGEST_FIT = 72,
+    LARGEST_FIT = 144,
+    MIN_SHARP_FIT = 12, /* From this size on, cells of whole pixels fill the window well enough. */
     LEGIBLE_CELL = 28,
 };
 
@@ -31,26 +32,55 @@ static vec2 room_of(EditorCanvas *canvas)
                   gtk_widget_get_height(GTK_WIDGET(canvas))};
 }
 
+static cell_layout with_cell(const EditorCanvas *canvas, cell_layout l, int32_t cell)
+{
+    l.cell = cell;
+    l.cell_height = cell == 1 ? 1 : MAX(2, (int32_t)(cell * canvas->aspect.y / canvas->aspect.x));
+    return l;
+}
+
 static cell_layout layout_at(const EditorCanvas *canvas, int zoom)
 {
-    cell_layout l = canvas->layout;
-    l.cell = cell_sizes[MAX(zoom, 0)];
-    l.cell_height =
-        l.cell == 1 ? 1 : MAX(2, (int32_t)(l.cell * canvas->aspect.y / canvas->aspect.x));
+    cell_layout l = with_cell(canvas, canvas->layout, cell_sizes[MAX(zoom, 0)]);
     l.shrink = 1 << MAX(-zoom, 0);
+    l.reduction = 0;
     return l;
+}
+
+/* How many times as large the picture could be in the window. */
+static double room_for(EditorCanvas *canvas, const cell_layout *l)
+{
+    const vec2 room = room_of(canvas);
+    const vec2 size = layout_size(l);
+    return MIN(MAX(room.x - FIT_MARGIN, 1) / size.x, MAX(room.y - FIT_MARGIN, 1) / size.y);
 }
 
 static int fitting_zoom(EditorCanvas *canvas)
 {
-    const vec2 room = room_of(canvas);
-    int zoom = G_N_ELEMENTS(cell_sizes) - 1;
-    for (;; zoom--) {
+    for (int zoom = G_N_ELEMENTS(cell_sizes) - 1;; zoom--) {
         const cell_layout l = layout_at(canvas, zoom);
-        const vec2 size = layout_size(&l);
-        if (l.cell <= LARGEST_FIT && size.x <= MAX(room.x - FIT_MARGIN, 1) &&
-            size.y <= MAX(room.y - FIT_MARGIN, 1))
+        if (l.cell <= LARGEST_FIT && room_for(canvas, &l) >= 1)
             return zoom;
+    }
+}
+
+/* Goes on from the fitting zoom toward the next, until the window is full. */
+static cell_layout filling_layout(EditorCanvas *canvas, int zoom)
+{
+    cell_layout l = layout_at(canvas, zoom);
+    if (l.cell < MIN_SHARP_FIT) {
+        cell_layout next = layout_at(canvas, zoom + 1);
+        next.reduction = 1 - room_for(canvas, &next);
+        return room_for(canvas, &l) > 1.1 ? next : l;
+    }
+
+    /* Every other column of hexes lies half a cell lower. */
+    const int32_t step = l.grid == FELL_GRID_HEX ? 2 : 1;
+    for (;;) {
+        const cell_layout next = with_cell(canvas, l, l.cell + step);
+        if (next.cell > LARGEST_FIT || room_for(canvas, &next) < 1)
+            return l;
+        l = next;
     }
 }
 
@@ -71,18 +101,25 @@ void canvas_move(EditorCanvas *canvas, vec2 pixel)
     place(canvas, pixel);
 }
 
-/* Returns how much larger the picture has become. */
-static vec2 set_zoom(EditorCanvas *canvas, int zoom)
+static void set_layout(EditorCanvas *canvas, int zoom, cell_layout l)
 {
-    const vec2 before = layout_pitch(&canvas->layout);
     canvas->zoom = zoom;
-    canvas->layout = layout_at(canvas, zoom);
+    canvas->layout = l;
     if (!canvas->tiles || !layout_is_same(tiles_layout(canvas->tiles), &canvas->layout)) {
         if (!canvas->earlier)
             canvas->earlier = g_steal_pointer(&canvas->tiles);
         tiles_destroy(canvas->tiles);
         canvas->tiles = tiles_create(&canvas->layout);
     }
+}
+
+/* Returns how much larger the picture has become. The same zoom keeps the scale of a fit. */
+static vec2 set_zoom(EditorCanvas *canvas, int zoom)
+{
+    const vec2 before = layout_pitch(&canvas->layout);
+    set_layout(canvas, zoom,
+               zoom == canvas->zoom ? with_cell(canvas, canvas->layout, canvas->layout.cell)
+                                    : layout_at(canvas, zoom));
     const vec2 after = layout_pitch(&canvas->layout);
     return (vec2){after.x / before.x, after.y / before.y};
 }
@@ -111,7 +148,8 @@ static void canvas_fit(EditorCanvas *canvas)
     const vec2 room = room_of(canvas);
     if (!canvas->tiles || room.x == 0)
         return;
-    set_zoom(canvas, fitting_zoom(canvas));
+    const int zoom = fitting_zoom(canvas);
+    set_layout(canvas, zoom, filling_layout(canvas, zoom));
     const vec2 size = layout_size(&canvas->layout);
     place(canvas, (vec2){(size.x - room.x) / 2, (size.y - room.y) / 2});
 }
@@ -214,13 +252,34 @@ static gboolean draw_next_frame(void *data)
     return G_SOURCE_REMOVE;
 }
 
+/* How many times as large as they were drawn some tiles are shown. */
+static vec2 scale_of(const EditorCanvas *canvas, const tiles *t)
+{
+    const vec2 now = layout_pitch(&canvas->layout);
+    const vec2 then = layout_pitch(tiles_layout(t));
+    return (vec2){now.x / then.x, now.y / then.y};
+}
+
+static vec2 divided(vec2 pixel, vec2 scale)
+{
+    return (vec2){pixel.x / scale.x, pixel.y / scale.y};
+}
+
+static void show_tiles(const EditorCanvas *canvas, const tiles *t, GtkSnapshot *snapshot, vec2 end)
+{
+    const vec2 scale = scale_of(canvas, t);
+    tiles_snapshot(t, snapshot, divided(canvas->origin, scale), divided(end, scale), scale);
+}
+
 static void draw_tiles(EditorCanvas *canvas, vec2 end)
 {
+    const vec2 scale = scale_of(canvas, canvas->tiles);
     fell_render_options render_options = canvas->render_options;
     render_options.coordinates &= canvas->layout.cell >= LEGIBLE_CELL;
     render_options.relief.mesh &= canvas->layout.cell >= FELL_MIN_MESH_CELL;
-    const bool is_complete = tiles_draw(canvas->tiles, canvas->ctx, canvas->view, &render_options,
-                                        canvas->origin, end, &canvas->failure);
+    const bool is_complete =
+        tiles_draw(canvas->tiles, canvas->ctx, canvas->view, &render_options,
+                   divided(canvas->origin, scale), divided(end, scale), &canvas->failure);
     if (is_complete)
         g_clear_pointer(&canvas->earlier, tiles_destroy);
     if ((!is_complete || canvas->failure.status != FELL_OK) && !canvas->next_frame)
@@ -251,15 +310,10 @@ static void draw_frame(GtkWidget *widget, GtkSnapshot *snapshot)
         draw_tiles(canvas, to);
     if (canvas->layout.level)
         draw_background(canvas, snapshot);
-    if (canvas->earlier) {
-        const vec2 now = layout_pitch(&canvas->layout);
-        const vec2 then = layout_pitch(tiles_layout(canvas->earlier));
-        const vec2 scale = {now.x / then.x, now.y / then.y};
-        tiles_snapshot(canvas->earlier, snapshot, (vec2){from.x / scale.x, from.y / scale.y},
-                       (vec2){to.x / scale.x, to.y / scale.y}, scale);
-    }
+    if (canvas->earlier)
+        show_tiles(canvas, canvas->earlier, snapshot, to);
 
-    tiles_snapshot(canvas->tiles, snapshot, from, to, (vec2){1, 1});
+    show_tiles(canvas, canvas->tiles, snapshot, to);
     for (guint i = 0; i < canvas->overlays->len; i++) {
         const overlay *o = &g_array_index(canvas->overlays, overlay, i);
         o->draw(o->data, snapshot);
@@ -290,11 +344,13 @@ static void describe(GObject *object, guint id G_GNUC_UNUSED, GValue *value,
 {
     const EditorCanvas *canvas = EDITOR_CANVAS(object);
     const cell_layout *l = &canvas->layout;
-    g_value_take_string(
-        value,
-        g_strdup_printf("%s %d %d %d %.0f %.0f %s", l->grid == FELL_GRID_HEX ? "hex" : "square",
-                        l->cell, l->cell_height, l->shrink, canvas->origin.x, canvas->origin.y,
-                        canvas->view && !canvas->next_frame ? "drawn" : "busy"));
+    char shrink[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_dtostr(shrink, sizeof shrink, l->shrink / (1 - l->reduction));
+    g_value_take_string(value,
+                        g_strdup_printf("%s %d %d %s %.0f %.0f %s",
+                                        l->grid == FELL_GRID_HEX ? "hex" : "square", l->cell,
+                                        l->cell_height, shrink, canvas->origin.x, canvas->origin.y,
+                                        canvas->view && !canvas->next_frame ? "drawn" : "busy"));
 }
 
 static void editor_canvas_class_init(EditorCanvasClass *class)

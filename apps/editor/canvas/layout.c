@@ -4,14 +4,21 @@
 
 #include <math.h>
 
-static int32_t slant_of(const cell_layout *l)
+static double scale_of(const cell_layout *l)
 {
-    return l->grid == FELL_GRID_HEX ? l->cell / 4 : 0;
+    return (1 - l->reduction) / l->shrink;
 }
 
-static int32_t drop_of(const cell_layout *l)
+static double slant_of(const cell_layout *l)
 {
-    return l->grid == FELL_GRID_HEX ? l->cell_height / 2 : 0;
+    const int32_t pixels = l->grid == FELL_GRID_HEX ? l->cell / 4 : 0;
+    return pixels * scale_of(l);
+}
+
+static double drop_of(const cell_layout *l)
+{
+    const int32_t pixels = l->grid == FELL_GRID_HEX ? l->cell_height / 2 : 0;
+    return pixels * scale_of(l);
 }
 
 bool layout_is_same(const cell_layout *a, const cell_layout *b)
@@ -24,10 +31,10 @@ bool layout_is_same(const cell_layout *a, const cell_layout *b)
 vec2 layout_pitch(const cell_layout *l)
 {
     if (l->level_cell.x > 0) {
-        const double scale = l->cell / l->level_cell.x / l->shrink;
+        const double scale = l->cell / l->level_cell.x * scale_of(l);
         return (vec2){scale, scale};
     }
-    return (vec2){(double)(l->cell - slant_of(l)) / l->shrink, (double)l->cell_height / l->shrink};
+    return (vec2){l->cell * scale_of(l) - slant_of(l), l->cell_height * scale_of(l)};
 }
 
 vec2 layout_size(const cell_layout *l)
@@ -59,8 +66,8 @@ vec2 layout_center(const cell_layout *l, fell_point cell)
         return (vec2){(from.x + to.x) / 2, (from.y + to.y) / 2};
     }
     const vec2 corner = layout_corner(l, cell);
-    return (vec2){corner.x + l->cell / 2.0 / l->shrink,
-                  corner.y + l->cell_height / 2.0 / l->shrink};
+    return (vec2){corner.x + l->cell * scale_of(l) / 2,
+                  corner.y + l->cell_height * scale_of(l) / 2};
 }
 
 static int32_t whole(double value)
@@ -83,7 +90,8 @@ fell_point layout_cell_at(const cell_layout *l, vec2 pixel)
     }
     const fell_point cell = cell_in_column(l, whole(pixel.x / layout_pitch(l).x), pixel.y);
     const double into = pixel.x - layout_corner(l, cell).x;
-    const double edge = slant_of(l) * 2 * fabs(pixel.y - layout_center(l, cell).y) / l->cell_height;
+    const double edge =
+        slant_of(l) * 2 * fabs(pixel.y - layout_center(l, cell).y) / layout_pitch(l).y;
     return into < edge ? cell_in_column(l, cell.x - 1, pixel.y) : cell;
 }
 
@@ -124,7 +132,7 @@ int layout_outline(const cell_layout *l, fell_point cell, vec2 corners[6])
     if (l->level)
         return level_outline(l, cell, corners);
     const vec2 a = layout_corner(l, cell);
-    const vec2 b = {a.x + (double)l->cell / l->shrink, a.y + (double)l->cell_height / l->shrink};
+    const vec2 b = {a.x + l->cell * scale_of(l), a.y + l->cell_height * scale_of(l)};
     const double slant = slant_of(l);
     const double middle = (a.y + b.y) / 2;
     int count = 0;

@@ -13,6 +13,9 @@ typedef struct cell_layout {
     int32_t columns, rows;
     int32_t cell, cell_height; /* In pixels. */
     int32_t shrink;            /* Cells across a pixel. Above 1, `cell` is 1. */
+    /* By how much, from 0 to under 1, the picture is shown smaller than it was drawn. That lets a
+     * map of few pixels a cell fill the window. */
+    double reduction;
 
     /* A level places the cells in its own picture, which is scaled to their width. Else NULL. */
     const fell_level *level;
@@ -21,7 +24,7 @@ typedef struct cell_layout {
     vec2 level_size, level_cell;
 } cell_layout;
 
-/* Whether their pictures have the same scale and size. */
+/* Whether their pictures are drawn at the same scale and size. */
 bool layout_is_same(const cell_layout *a, const cell_layout *b);
 /* The pixels from one column to the next, and from one row to the next. For a level, those from one
  * pixel of its own picture to the next. */

@@ -18,7 +18,7 @@ struct _EditorCanvas { /* NOLINT: GObject asks for this name. */
     fell_render_options render_options;
     vec2 aspect; /* The size of an icon. */
     cell_layout layout;
-    int zoom;
+    int zoom; /* After a fit, the layout's scale may lie between this and the next. */
     vec2 origin;
     bool fits;
     tiles *tiles;

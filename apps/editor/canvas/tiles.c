@@ -48,7 +48,8 @@ static gboolean is_same_place(const void *a, const void *b)
 
 tiles *tiles_create(const cell_layout *l)
 {
-    const tiles t = {*l, .all = g_hash_table_new_full(hash_place, is_same_place, NULL, free_tile)};
+    tiles t = {*l, .all = g_hash_table_new_full(hash_place, is_same_place, NULL, free_tile)};
+    t.layout.reduction = 0;
     return g_memdup2(&t, sizeof t);
 }
 
@@ -248,9 +249,12 @@ void tiles_snapshot(const tiles *t, GtkSnapshot *snapshot, vec2 from, vec2 to, v
         if (!one->texture || !fell_rect_has_point(places, one->place))
             continue;
         const fell_rect box = pixels_of(t, one->place);
-        const graphene_rect_t place = {
-            {(float)((box.x - from.x) * scale.x), (float)((box.y - from.y) * scale.y)},
-            {(float)(box.width * scale.x), (float)(box.height * scale.y)}};
+        /* On whole pixels, or seams would show. */
+        const vec2 first = {round((box.x - from.x) * scale.x), round((box.y - from.y) * scale.y)};
+        const vec2 end = {round((box.x + box.width - from.x) * scale.x),
+                          round((box.y + box.height - from.y) * scale.y)};
+        const graphene_rect_t place = {{(float)first.x, (float)first.y},
+                                       {(float)(end.x - first.x), (float)(end.y - first.y)}};
         gtk_snapshot_append_texture(snapshot, one->texture, &place);
     }
 }

@@ -162,6 +162,7 @@ static bool check_picture(form *f, void *data)
     cell_layout l = *canvas_layout(t->session->canvas);
     l.cell = l.cell_height = (int32_t)form_number(f, "Pixels a cell");
     l.shrink = 1;
+    l.reduction = 0;
     const fell_rect box = t->selection.bounds;
     l.columns = box.width ? box.width : l.columns;
     l.rows = box.width ? box.height : l.rows;
