@@ -9,8 +9,8 @@
 #include <fellmap/internal/database.h>
 
 enum {
-    THEME_PIXELS = 24,
-    THEMES_ACROSS = 8,
+    THEME_PIXELS = 20,
+    THEMES_ACROSS = 3,
 };
 
 typedef enum theme_kind {
@@ -24,9 +24,10 @@ typedef enum theme_kind {
 typedef struct theme {
     palette *palette;
     theme_kind kind;
-    const char *name;
+    const char *name, *title;
     const swatch *example;
     GtkWidget *image;
+    GtkToggleButton *button;
 } theme;
 
 struct palette {
@@ -40,6 +41,8 @@ struct palette {
     GtkWidget *widget, *search, *heading, *empty, *star, *held_images[2], *held_names[2];
     GtkFlowBox *grid;
     GtkGrid *theme_grid;
+    GtkWidget *lists; /* The buttons of the kinds that are no theme. */
+    int named_themes;
     GtkToggleButton *first_theme;
 };
 
@@ -104,6 +107,8 @@ static void refilter(palette *p)
     for (guint i = 0; i < p->shown && !any; i++)
         any = is_offered(gtk_flow_box_get_child_at_index(p->grid, (int)i), p);
     const bool is_search = *gtk_editable_get_text(GTK_EDITABLE(p->search));
+    label_printf(p->heading, "%s", is_search ? "Search Results" : p->theme->title);
+    gtk_toggle_button_set_active(p->theme->button, !is_search);
     label_printf(p->empty, "%s", is_search ? "No terrain matches." : hints[p->theme->kind]);
     gtk_widget_set_visible(p->empty, !any);
 }
@@ -137,6 +142,7 @@ static void refresh(void *data)
     for (; p->shown < list->len; p->shown++) {
         swatch *s = list->pdata[p->shown];
         s->image = g_object_new(GTK_TYPE_IMAGE, "pixel-size", SWATCH_PIXELS, NULL);
+        styled(s->image, "swatch");
         GtkWidget *child = g_object_new(GTK_TYPE_FLOW_BOX_CHILD, "child", s->image, NULL);
         g_object_set_data(G_OBJECT(child), "swatch", s);
         gtk_flow_box_append(p->grid, child);
@@ -234,27 +240,51 @@ static void stop_search(palette *p)
     gtk_widget_grab_focus(GTK_WIDGET(p->session->canvas));
 }
 
-static void choose_theme(GtkWidget *button, const theme *t)
+static void choose_theme(const theme *t)
 {
     t->palette->theme = t;
-    label_printf(t->palette->heading, "%s", gtk_widget_get_tooltip_text(button));
     gtk_editable_set_text(GTK_EDITABLE(t->palette->search), "");
     refilter(t->palette);
+}
+
+static GtkWidget *theme_face(theme *t, const char *icon)
+{
+    t->image =
+        g_object_new(GTK_TYPE_IMAGE, "icon-name", icon, "pixel-size", icon ? 16 : THEME_PIXELS,
+                     "height-request", THEME_PIXELS, "width-request", THEME_PIXELS, NULL);
+    if (icon)
+        return t->image;
+
+    g_autofree char *capitalized = g_strdup(t->name);
+    capitalized[0] = g_ascii_toupper(t->name[0]);
+    GtkWidget *name = line_new(capitalized, "caption");
+    g_object_set(name, "hexpand", TRUE, "max-width-chars", 1, NULL);
+    return ROW(4, styled(t->image, "swatch"), name);
 }
 
 static void add_theme(palette *p, theme source, const char *title, const char *icon)
 {
     theme *t = g_memdup2(&source, sizeof source);
-    t->image = g_object_new(GTK_TYPE_IMAGE, "icon-name", icon, "pixel-size",
-                            icon ? 16 : THEME_PIXELS, "height-request", THEME_PIXELS, NULL);
-    GtkWidget *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", t->image, "group",
-                                     p->first_theme, "focus-on-click", FALSE, NULL);
-    g_signal_connect(widget_describe(styled(button, "flat tile"), title), "clicked",
-                     G_CALLBACK(choose_theme), t);
-    const int index = (int)p->themes->len;
-    gtk_grid_attach(p->theme_grid, button, index % THEMES_ACROSS, index / THEMES_ACROSS, 1, 1);
+    t->title = g_intern_string(title);
+    t->button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", theme_face(t, icon), "group",
+                             p->first_theme, "focus-on-click", FALSE, NULL);
+    GtkWidget *button = widget_describe(styled(GTK_WIDGET(t->button), "flat tile"), title);
+    g_signal_connect_swapped(button, "clicked", G_CALLBACK(choose_theme), t);
     g_ptr_array_add(p->themes, t);
-    p->first_theme = p->first_theme ? p->first_theme : GTK_TOGGLE_BUTTON(button);
+    p->first_theme = p->first_theme ? p->first_theme : t->button;
+
+    if (icon) {
+        gtk_box_append(GTK_BOX(p->lists), button);
+        return;
+    }
+    const int index = p->named_themes++;
+    gtk_grid_attach(p->theme_grid, button, index % THEMES_ACROSS, index / THEMES_ACROSS, 1, 1);
+}
+
+/* A terrain with fewer themes shows one better, and an overlay is mostly the ground beneath it. */
+static guint vagueness(const swatch *s)
+{
+    return 2 * g_strv_length(s->themes) + !*s->entry.terrain;
 }
 
 static void add_named_theme(palette *p, const char *name, const swatch *example)
@@ -263,8 +293,7 @@ static void add_named_theme(palette *p, const char *name, const swatch *example)
         theme *t = p->themes->pdata[i];
         if (g_strcmp0(t->name, name) != 0)
             continue;
-        /* A terrain with fewer themes shows this one better. */
-        if (g_strv_length(example->themes) < g_strv_length(t->example->themes))
+        if (vagueness(example) < vagueness(t->example))
             t->example = example;
         return;
     }
@@ -378,7 +407,7 @@ static const editor_command palette_commands[] = {
 
 static GtkWidget *held_row(palette *p, int index, const char *mouse_button, GtkWidget *button)
 {
-    p->held_images[index] = g_object_new(GTK_TYPE_IMAGE, "pixel-size", 32, NULL);
+    p->held_images[index] = styled(g_object_new(GTK_TYPE_IMAGE, "pixel-size", 32, NULL), "swatch");
     p->held_names[index] = line_new("", "");
     g_object_set(p->held_names[index], "hexpand", TRUE, "max-width-chars", 1, "ellipsize",
                  PANGO_ELLIPSIZE_MIDDLE, NULL);
@@ -436,7 +465,9 @@ palette *palette_new(map_session *session)
     g_signal_connect_swapped(p->search, "activate", G_CALLBACK(choose_found), p);
     g_signal_connect_swapped(p->search, "stop-search", G_CALLBACK(stop_search), p);
     p->theme_grid = g_object_new(GTK_TYPE_GRID, "column-homogeneous", TRUE, NULL);
-    p->heading = line_new("All Terrain", "heading");
+    p->lists = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
+    p->heading = line_new("", "heading");
+    g_object_set(p->heading, "hexpand", TRUE, "max-width-chars", 1, NULL);
     p->empty = paragraph_new("", "dim-label");
     p->grid = g_object_new(GTK_TYPE_FLOW_BOX, "homogeneous", TRUE, "valign", GTK_ALIGN_START,
                            "min-children-per-line", 6, "max-children-per-line", 16, NULL);
@@ -453,7 +484,7 @@ palette *palette_new(map_session *session)
                        held_row(p, 1, "Right button", commands_button(session->commands, "swap")),
                        ROW(6, p->search, commands_button(session->commands, "add-code")),
                        GTK_WIDGET(p->theme_grid), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL),
-                       p->heading, p->empty, scroller_new(GTK_WIDGET(p->grid)));
+                       ROW(6, p->heading, p->lists), p->empty, scroller_new(GTK_WIDGET(p->grid)));
     hold_defaults(p);
     return p;
 }

@@ -55,7 +55,7 @@ char *entry_title(const fell_terrain_set *set, const fell_palette_entry *entry)
     return g_utf8_make_valid(title, -1);
 }
 
-/* A terrain among others like it, and an overlay or a castle alone on plain ground. */
+/* A terrain among others like it, and an overlay, a castle or a wall alone on plain ground. */
 static fell_status lay_sample(const swatches *all, fell_palette_entry entry, fell_map **map)
 {
     const fell_terrain_facts facts = fell_terrain_set_describe(all->render_options.terrain, &entry);
@@ -64,7 +64,8 @@ static fell_status lay_sample(const swatches *all, fell_palette_entry entry, fel
                                                                       : all->ground;
     fell_map_desc desc = {all->grid, 5, 5, .border = all->art != NULL, .fill = entry};
     desc.fill.overlay = "";
-    desc.fill.terrain = facts.traits & FELL_TRAIT_CASTLE ? all->ground : entry.terrain;
+    const bool is_wall = all->art && facts.base && strstr(facts.base->themes, "obstacle");
+    desc.fill.terrain = is_wall || facts.traits & FELL_TRAIT_CASTLE ? all->ground : entry.terrain;
     FELL_TRY(fell_map_create(NULL, &desc, map, NULL));
     fell_edit *edit;
     FELL_TRY(fell_edit_begin(*map, NULL, &edit, NULL));
