@@ -29,7 +29,7 @@ IO = """base image gdal . assets/terrdb assets/tiled assets/recipes assets/clonk
         assets/wesnoth/scenario assets/wesnoth/graphics assets/wesnoth assets formats/world formats/rows formats/json
         formats/tiled formats/heightmap formats/openttd formats/clonk formats/picture formats/wesnoth formats
         workspace""".split()
-EDITOR = "base canvas map land level map_page import recipe database shell".split()
+EDITOR = "base canvas map land level scenario map_page import recipe database shell".split()
 
 LAYERS = [*(Path("src", name) for name in CORE), *(Path("io", name) for name in IO), Path("apps/cli"),
           *(Path("apps/editor", name) for name in EDITOR)]

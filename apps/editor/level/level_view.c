@@ -56,6 +56,9 @@ static void draw_locations(void *data, GtkSnapshot *snapshot)
 void level_view_add(map_session *session)
 {
     const draft *d = &session->draft;
+    /* A scenario has its own commands of these names. */
+    if (fell_document_can_move_placements(d->document))
+        return;
     objects_add(session);
     if (!d->level) {
         commands_hide(session->commands, "objects tool::object");
@@ -73,9 +76,10 @@ void level_view_add(map_session *session)
     if (!d->lacks_tiles)
         return;
 
-    commands_hide(session->commands,
-                  "tool::brush tool::line tool::rectangle tool::fill tool::eraser tool::picker "
-                  "tool::area tool::wand tool::alike larger smaller cut copy paste select-all "
-                  "select-none invert fill-selection erase replace swap");
+    commands_hide(
+        session->commands,
+        "tool::brush tool::line tool::rectangle tool::fill tool::eraser tool::picker "
+        "tool::area tool::wand tool::alike larger smaller cut copy paste keep-stamp select-all "
+        "select-none invert fill-selection erase replace swap");
     commands_run(session->commands, "tool::object");
 }

@@ -105,9 +105,13 @@ static bool find_object(const map_session *session, vec2 at, size_t *found)
 {
     size_t count;
     const fell_level_object *all = list_objects(session, &count);
+    size_t layer_count;
+    const fell_level_layer *layers =
+        fell_level_layers(canvas_layout(session->canvas)->level, &layer_count);
     double min = INFINITY;
     for (size_t i = 0; i < count; i++) {
-        if (!all[i].is_visible || !is_hit(&all[i], at, GRAB_PIXELS / scale_of(session)))
+        if (!all[i].is_visible || layers[all[i].layer].is_locked ||
+            !is_hit(&all[i], at, GRAB_PIXELS / scale_of(session)))
             continue;
         vec2 from;
         vec2 to;

@@ -190,6 +190,19 @@ static void destroy(void *data)
     g_free(p);
 }
 
+/* The first tileset is often one for collisions, so a tile of the layer comes before it. */
+static const fell_level_brush *first_brush(const tile_palette *p)
+{
+    const fell_view *view = fell_map_view(p->session->draft.map);
+    for (size_t i = 0; p->color_count == 0 && i < fell_view_palette_size(view); i++) {
+        const fell_palette_entry entry = fell_view_palette_entry(view, i);
+        const fell_level_brush *brush = fell_level_find_brush(p->level, &entry);
+        if (brush)
+            return brush;
+    }
+    return p->brushes;
+}
+
 tile_palette *tile_palette_new(map_session *session)
 {
     static const editor_command table[] = {
@@ -220,7 +233,7 @@ tile_palette *tile_palette_new(map_session *session)
     show_tileset(p);
 
     const fell_palette_entry empty = fell_level_empty_entry();
-    hold(p, count > 0 ? &p->brushes->entry : &empty, false);
+    hold(p, count > 0 ? &first_brush(p)->entry : &empty, false);
     hold(p, &empty, true);
     return p;
 }

@@ -1,14 +1,18 @@
-/* Tints each cell for the side that reaches it first, and sums that up in a card. */
+/* Outlines the land that each side reaches first, and sums that up in a card. */
 #include "map/parts.h"
 
 #include "base/dialogs.h"
 #include "base/widgets.h"
+#include "canvas/overlay.h"
 
 #include <fellmap/balance.h>
+
+#define TIED_COLOR 0xFFFFFF
 
 enum {
     MOVES = 5,
     MAX_ROWS = 12,
+    MIN_OUTLINED_CELL = 10,
 };
 
 typedef struct balance_result {
@@ -48,34 +52,74 @@ static fell_status compute(const fell_context *ctx, void *data, fell_error *err)
 
 static uint32_t color_of(const balance *b, size_t index)
 {
-    const fell_render_options *render_options = &b->session->render_options;
-    const int32_t side = b->shown.survey.sides[index].number;
-    const uint32_t own = (size_t)side <= render_options->side_color_count
-                             ? render_options->side_colors[side - 1]
-                             : 0;
-    return (own ? own : fell_side_color(side)) & 0xFFFFFF;
+    return session_side_color(b->session, b->shown.survey.sides[index].number);
 }
 
+static int8_t owner_of(const balance *b, fell_point cell)
+{
+    return b->shown.survey.owners[cell.y * b->shown.bounds.width + cell.x];
+}
+
+/* Faint, so that the terrain can still be told. */
 static fell_highlight highlight_owner(void *data, fell_point cell)
 {
     const balance *b = data;
-    if (!fell_rect_has_point(b->shown.bounds, cell))
+    if (!fell_rect_has_point(b->shown.bounds, cell) || owner_of(b, cell) == FELL_CONTESTED)
         return (fell_highlight){0};
-    const int8_t *owner = &b->shown.survey.owners[cell.y * b->shown.bounds.width + cell.x];
-    return (fell_highlight){.tint = *owner >= 0 ? 0x60000000 | color_of(b, (size_t)*owner)
-                                    : *owner == FELL_NOBODY ? 0x90101014
-                                                            : 0};
+    const int8_t owner = owner_of(b, cell);
+    return (fell_highlight){.tint = owner == FELL_NOBODY ? 0x48101014
+                                                         : 0x18000000 | color_of(b, (size_t)owner)};
+}
+
+typedef struct territory {
+    const balance *balance;
+    int8_t owner;
+} territory;
+
+static bool is_in_territory(const void *data, fell_point cell)
+{
+    const territory *t = data;
+    return owner_of(t->balance, cell) == t->owner;
+}
+
+static void draw_village(const balance *b, GtkSnapshot *snapshot, fell_point cell)
+{
+    const cell_layout *l = canvas_layout(b->session->canvas);
+    const int8_t owner = owner_of(b, cell);
+    cairo_t *cr = owner == FELL_NOBODY
+                      ? NULL
+                      : overlay_begin(b->session->canvas, snapshot, fell_rect_between(cell, cell));
+    if (!cr)
+        return;
+    const vec2 center = layout_center(l, cell);
+    cairo_arc(cr, center.x, center.y, 0.4 * l->cell, 0, 2 * G_PI);
+    overlay_stroke(cr, 0xFF000000 | (owner >= 0 ? color_of(b, (size_t)owner) : TIED_COLOR));
+    cairo_destroy(cr);
+}
+
+static void draw_outlines(void *data, GtkSnapshot *snapshot)
+{
+    const balance *b = data;
+    const fell_balance *survey = &b->shown.survey;
+    if (!b->is_on || canvas_layout(b->session->canvas)->cell < MIN_OUTLINED_CELL)
+        return;
+    for (size_t i = 0; i < MIN(survey->side_count, MAX_ROWS); i++)
+        overlay_cells(b->session->canvas, snapshot,
+                      (fell_cell_set){b->shown.bounds, is_in_territory, &(territory){b, (int8_t)i}},
+                      0xFF000000 | color_of(b, i), 0);
+    for (size_t i = 0; i < survey->village_count; i++)
+        draw_village(b, snapshot, survey->villages[i]);
 }
 
 static void show_table(balance *b)
 {
-    g_autoptr(GString) markup = g_string_new("<b>Side  Villages  Cells  Castle</b>");
+    g_autoptr(GString) markup = g_string_new("<b>Side  Villages  Tied  Cells  Castle</b>");
     const fell_balance *survey = &b->shown.survey;
     for (size_t i = 0; i < MIN(survey->side_count, MAX_ROWS); i++) {
         const fell_side *side = &survey->sides[i];
-        g_string_append_printf(markup, "\n<span color='#%06X'>■</span>%3d %9d %6d %7d",
-                               color_of(b, i), side->number, side->villages_first, side->territory,
-                               side->castle);
+        g_string_append_printf(markup, "\n<span color='#%06X'>■</span>%3d %9d %5d %6d %7d",
+                               color_of(b, i), side->number, side->villages_first,
+                               side->villages_shared, side->territory, side->castle);
     }
     gtk_label_set_markup(GTK_LABEL(b->table), markup->str);
 }
@@ -129,6 +173,7 @@ GtkWidget *balance_card_new(map_session *session)
         session_own(session, g_memdup2(&(balance){.session = session}, sizeof *b), destroy);
     commands_add(session->commands, "View", table, b);
     b->reader = session_add_reader(session, (job){compute, show_balance, b, end_run});
+    canvas_add_overlay(session->canvas, draw_outlines, b);
     b->table = line_new("", "monospace");
     b->card =
         styled(COLUMN(4, line_new("Who gets there first on foot", "caption dim-label"), b->table),

@@ -108,14 +108,20 @@ static void follow_pointer(toolbox *t)
         preview(t);
 }
 
+static bool is_under_paste(const void *at, fell_point cell)
+{
+    return fell_clip_covers(clipboard, *(const fell_point *)at, cell);
+}
+
 static void draw_outline(void *data, GtkSnapshot *snapshot)
 {
     const toolbox *t = data;
     const pointer *p = canvas_pointer(t->session->canvas);
     if (p && is_pasting(t))
-        overlay_cells(t->session->canvas, snapshot,
-                      (fell_cell_set){.bounds = fell_clip_bounds(clipboard, p->cell)}, CURSOR_COLOR,
-                      0);
+        overlay_cells(
+            t->session->canvas, snapshot,
+            (fell_cell_set){fell_clip_bounds(clipboard, p->cell), is_under_paste, &p->cell},
+            CURSOR_COLOR, 0);
 }
 
 static fell_status run_paste(const fell_context *ctx, fell_map *map, fell_edit **edit, void *stroke,
@@ -154,6 +160,8 @@ static void paste(void *data)
                                                : "Select and copy some terrain first");
         return;
     }
+    if (!session_may_paint(t->session))
+        return;
     commands_run(t->session->commands, "select-none");
     commands_choose(t->session->commands, "tool", "paste");
     session_set_tool(t->session, &paste_tool, t,
@@ -163,8 +171,21 @@ static void paste(void *data)
     preview(t);
 }
 
+void clipboard_paste_clip(toolbox *t, fell_clip *clip)
+{
+    if (!may_change_clipboard(t->session)) {
+        fell_clip_destroy(clip);
+        return;
+    }
+    fell_clip_destroy(clipboard);
+    clipboard = clip;
+    paste(t);
+}
+
 static void turn(toolbox *t, fell_flip flip, int sides)
 {
+    if (!is_pasting(t) && toolbox_has_selection(t))
+        moving_turn(t, flip, sides);
     if (!is_pasting(t) || !may_change_clipboard(t->session))
         return;
     fell_clip_turn(clipboard, flip, sides);
@@ -204,10 +225,10 @@ void clipboard_add(toolbox *t)
         {"cut", "Cut", "<Control>x", .run = cut},
         {"copy", "Copy", "<Control>c", .run = copy},
         {"paste", "Paste", "<Control>v", .run = paste},
-        {"paste-across", "Flip Paste Left–Right", "x", .run = flip_across},
-        {"paste-down", "Flip Paste Top–Bottom", "y", .run = flip_down},
-        {"paste-right", "Turn Paste Right", "z", .run = turn_right},
-        {"paste-left", "Turn Paste Left", "<Shift>z", .run = turn_left},
+        {"paste-across", "Flip Paste or Selection Left–Right", "x", .run = flip_across},
+        {"paste-down", "Flip Paste or Selection Top–Bottom", "y", .run = flip_down},
+        {"paste-right", "Turn Paste or Selection Right", "z", .run = turn_right},
+        {"paste-left", "Turn Paste or Selection Left", "<Shift>z", .run = turn_left},
         {"escape", "End Paste or Selection", "Escape", .run = escape},
         {0},
     };

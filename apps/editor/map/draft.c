@@ -60,6 +60,7 @@ static fell_status open_document(const fell_context *ctx, draft *d, fell_error *
                                    &d->document, err);
     }
     fell_document_set_saved_motion(d->document, &d->origin.motion);
+    fell_document_set_saved_moves(d->document, d->origin.moves);
     d->target = g_canonicalize_filename(fell_document_path(d->document), NULL);
     if (!d->copy)
         d->origin.stamp = file_stamp(d->target);
@@ -117,6 +118,16 @@ bool draft_has_terrain(const draft *d)
     return !d->is_layer && !d->lacks_tiles;
 }
 
+const fell_level_layer *draft_locked_layer(const draft *d)
+{
+    size_t count = 0;
+    const fell_level_layer *layers = d->is_layer ? fell_level_layers(d->level, &count) : NULL;
+    for (size_t i = 0; i < count; i++)
+        if (layers[i].is_chosen && layers[i].is_locked)
+            return &layers[i];
+    return NULL;
+}
+
 fell_status draft_finish_edit(const fell_context *ctx, const draft *d, fell_edit *edit,
                               fell_level **level, fell_error *err)
 {
@@ -129,6 +140,8 @@ fell_status draft_finish_edit(const fell_context *ctx, const draft *d, fell_edit
 void draft_note_motion(draft *d)
 {
     fell_view_motion(fell_map_view(d->map), &d->origin.motion, NULL);
+    g_free(d->origin.moves);
+    fell_view_placement_moves(fell_map_view(d->map), &d->origin.moves, NULL);
 }
 
 bool draft_lacks_copy(const draft *d)
@@ -152,6 +165,21 @@ fell_status draft_make_copy(const fell_context *ctx, draft *d, fell_error *err)
     if (status != FELL_OK && status != FELL_ERROR_CANCELED)
         d->copy_failure = *err;
     return status == FELL_ERROR_CANCELED ? status : FELL_OK;
+}
+
+fell_status draft_duplicate_copy(const fell_context *ctx, const draft *d, char **copy,
+                                 fell_error *err)
+{
+    *copy = recovery_new_path(RECOVERY_MAP);
+    if (!d->copy)
+        return draft_save(ctx, d, *copy, (fell_save_options){0}, err);
+
+    g_autoptr(GFile) from = g_file_new_for_path(d->copy);
+    g_autoptr(GFile) to = g_file_new_for_path(*copy);
+    g_autoptr(GError) error = NULL;
+    return g_file_copy(from, to, G_FILE_COPY_NONE, NULL, NULL, NULL, &error)
+               ? FELL_OK
+               : FELL_FAIL(err, FELL_ERROR_IO, "%s", error->message);
 }
 
 static bool has_sheets(const fell_terrain_set *set, fell_grid grid)
@@ -216,6 +244,7 @@ void draft_renew(draft *d, draft_renewal *renewal)
     fell_document_replace_map(renewal->document, fell_document_take_map(d->document));
     d->document = g_steal_pointer(&renewal->document);
     fell_document_set_saved_motion(d->document, &d->origin.motion);
+    fell_document_set_saved_moves(d->document, d->origin.moves);
 
     fell_assets_destroy(d->earlier_assets);
     d->earlier_assets = d->assets;

@@ -37,6 +37,8 @@ void draft_close(draft *d);
 
 /* False for somebody else's level, which has tiles in place of terrain and locations. */
 bool draft_has_terrain(const draft *d);
+/* The layer that the map shows, if that is locked. Else NULL. */
+const fell_level_layer *draft_locked_layer(const draft *d);
 /* Has the level follow an edit that is about to be committed, or fails. Leaves `level` NULL if the
  * draft has none. */
 fell_status draft_finish_edit(const fell_context *ctx, const draft *d, fell_edit *edit,
@@ -49,6 +51,9 @@ void draft_note_motion(draft *d);
 bool draft_lacks_copy(const draft *d);
 /* Fails only if it is canceled. */
 fell_status draft_make_copy(const fell_context *ctx, draft *d, fell_error *err);
+/* Makes another working copy with the same steps. Discard and free `copy` after a failure too. */
+fell_status draft_duplicate_copy(const fell_context *ctx, const draft *d, char **copy,
+                                 fell_error *err);
 
 /* Whether its terrain had sheets for its grid when they were last asked for. */
 bool draft_has_icons(const draft *d);

@@ -26,6 +26,7 @@ static void reshape(toolbox *t, fell_reshaping options)
     const draft *d = &t->session->draft;
     options.terrain = d->terrain;
     options.is_mask = d->is_mask;
+    options.fill = options.fill ? options.fill : fell_document_filler(d->document);
     commands_run(t->session->commands, "select-none");
     session_change(
         t->session, "Reshaping the Map",
@@ -50,14 +51,14 @@ static bool check_size(form *f, void *data)
     const fell_view *view = fell_map_view(d->map);
     const fell_rect old = fell_view_playable(view);
     const fell_margins by = margins_in(f);
-    const bool gains_row = fell_view_grid(view) == FELL_GRID_HEX && by.left % 2 != 0;
-    const fell_point size = {old.width + by.left + by.right,
-                             old.height + by.top + by.bottom + gains_row};
+    fell_point size = {0, 0};
+    const bool is_possible =
+        fell_view_reshaped_size(view, &(fell_reshaping){.margins = by}, &size, NULL) == FELL_OK;
+    const bool gains_row = size.y > old.height + by.top + by.bottom;
     /* The size of land is stated in vertices. */
     const int32_t rim = fell_view_has_plane(view, FELL_PLANE_HEIGHT)
                             ? fell_view_bounds(view, FELL_PLANE_HEIGHT).width - old.width
                             : 0;
-    const bool is_possible = MIN(size.x, size.y) >= 1;
     if (is_possible)
         form_note(f, "From %d×%d to %d×%d. %s%s", old.width + rim, old.height + rim, size.x + rim,
                   size.y + rim,
@@ -87,41 +88,83 @@ static void ask_size(void *data)
          side++)
         form_add_number(f, *side, 0, -FELL_MAX_SIDE, FELL_MAX_SIDE, 1);
     form_add_choice(f, "New cells",
-                    (const char *[]){"Continue the edge", "Right button’s terrain", NULL},
-                    t->session->draft.is_layer);
+                    fell_document_filler(t->session->draft.document)
+                        ? (const char *[]){"Empty", "Right button’s tile", NULL}
+                        : (const char *[]){"Continue the edge", "Right button’s terrain", NULL},
+                    0);
     form_show(f, (form_handler){resize, check_size, .data = t});
+}
+
+typedef struct turn_request {
+    toolbox *toolbox;
+    fell_reshaping options;
+} turn_request;
+
+static void turn_if_accepted(void *data, answer a)
+{
+    g_autofree turn_request *request = data;
+    if (a == ANSWER_ACCEPT)
+        reshape(request->toolbox, request->options);
+}
+
+static void ask_to_grow(turn_request request, fell_rect old, fell_point size)
+{
+    const bool flips = request.options.flip != FELL_FLIP_NONE;
+    const bool gains_row = size.x == old.width && size.y == old.height + 1;
+    g_autofree char *body = g_strdup_printf(
+        "From %d×%d to %d×%d. It %s, so that every hex keeps its neighbors.", old.width, old.height,
+        size.x, size.y, gains_row ? "gains a row" : "gets new corners");
+    dialog_ask(GTK_WIDGET(request.toolbox->session->page),
+               (question){flips ? "Flip the Map?" : "Turn the Map?", body,
+                          .accept = flips ? "_Flip" : "_Turn"},
+               turn_if_accepted, g_memdup2(&request, sizeof request));
+}
+
+static void turn(toolbox *t, fell_flip flip, int sides)
+{
+    canvas_interrupt(t->session->canvas);
+    session_abort(t->session);
+    if (toolbox_has_selection(t)) {
+        moving_turn(t, flip, sides);
+        return;
+    }
+
+    const fell_view *view = fell_map_view(t->session->draft.map);
+    const fell_rect old = fell_view_playable(view);
+    const fell_reshaping options = {.flip = flip,
+                                    .degrees = sides * 360 / fell_grid_sides(fell_view_grid(view))};
+    fell_point size;
+    if (fell_view_reshaped_size(view, &options, &size, NULL) == FELL_OK &&
+        (int64_t)size.x * size.y > (int64_t)old.width * old.height)
+        ask_to_grow((turn_request){t, options}, old, size);
+    else
+        reshape(t, options);
 }
 
 static void flip_across(void *t)
 {
-    reshape(t, (fell_reshaping){.flip = FELL_FLIP_HORIZONTAL});
+    turn(t, FELL_FLIP_HORIZONTAL, 0);
 }
 
 static void flip_down(void *t)
 {
-    reshape(t, (fell_reshaping){.flip = FELL_FLIP_VERTICAL});
-}
-
-static void turn(toolbox *t, int sides)
-{
-    reshape(t,
-            (fell_reshaping){.degrees = sides * 360 /
-                                        fell_grid_sides(canvas_layout(t->session->canvas)->grid)});
+    turn(t, FELL_FLIP_VERTICAL, 0);
 }
 
 static void turn_right(void *t)
 {
-    turn(t, 1);
+    turn(t, FELL_FLIP_NONE, 1);
 }
 
 static void turn_left(void *t)
 {
-    turn(t, -1);
+    turn(t, FELL_FLIP_NONE, -1);
 }
 
-static void turn_half(void *t)
+static void turn_half(void *data)
 {
-    reshape(t, (fell_reshaping){.degrees = 180});
+    toolbox *t = data;
+    turn(t, FELL_FLIP_NONE, fell_grid_sides(canvas_layout(t->session->canvas)->grid) / 2);
 }
 
 static fell_status run_symmetry(const fell_context *ctx, fell_map *map, fell_edit **edit,

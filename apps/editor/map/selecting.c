@@ -13,12 +13,13 @@ typedef struct select_job {
     bool finds_alike, is_joined, inverts;
 } select_job;
 
-static void show_selection(toolbox *t)
+void toolbox_show_selection(toolbox *t)
 {
-    static const char *const needing[] = {"cut", "copy", "erase", "fill-selection", "select-none"};
+    static const char *const needing[] = {"cut",         "copy",      "erase", "fill-selection",
+                                          "select-none", "keep-stamp"};
     t->selected = selection_cells(&t->selection);
     for (size_t i = 0; i < G_N_ELEMENTS(needing); i++)
-        commands_enable(t->session->commands, needing[i], !fell_rect_is_empty(t->selection.bounds));
+        commands_enable(t->session->commands, needing[i], toolbox_has_selection(t));
     gtk_widget_queue_draw(GTK_WIDGET(t->session->canvas));
 }
 
@@ -36,13 +37,14 @@ static void take_found(void *data, fell_status status, const fell_error *err)
     select_job *s = data;
     toolbox *t = s->toolbox;
     fell_error failure = *err;
+    moving_end(t);
     if (status == FELL_OK && s->inverts)
         status = selection_combine(&s->found, &t->selection, SELECT_EXCEPT, &failure);
     if (status == FELL_OK)
         status = selection_combine(&t->selection, &s->found, s->how, &failure);
     if (status != FELL_OK)
         dialog_error(GTK_WIDGET(t->session->page), "Cannot Select That", &failure);
-    show_selection(t);
+    toolbox_show_selection(t);
 }
 
 static void free_search(void *data)
@@ -67,20 +69,40 @@ static fell_rect whole_map(const toolbox *t)
 static void begin(void *data, const pointer *p)
 {
     toolbox *t = data;
-    t->anchor = p->cell;
-    t->is_dragging = true;
+    t->anchor = t->last = p->cell;
+    t->is_carrying = !p->is_secondary && !p->has_shift && !p->has_control &&
+                     fell_cell_set_has(&t->selected, p->cell);
+    t->is_dragging = !t->is_carrying;
+}
+
+static void carry(void *data, const pointer *p)
+{
+    toolbox *t = data;
+    if (!t->is_carrying || same_point(t->last, p->cell))
+        return;
+    t->last = p->cell;
+    moving_preview(t, t->anchor, p->cell);
 }
 
 static void cancel(void *data)
 {
-    ((toolbox *)data)->is_dragging = false;
+    toolbox *t = data;
+    if (t->is_carrying)
+        session_abort(t->session);
+    t->is_dragging = t->is_carrying = false;
 }
 
 /* As in Tiled, a right click clears the selection, and so does a plain click without a drag. */
 static void end(void *data, const pointer *p)
 {
     toolbox *t = data;
-    t->is_dragging = false;
+    const bool drops = t->is_carrying && !same_point(t->anchor, p->cell);
+    t->is_dragging = t->is_carrying = false;
+    if (drops) {
+        moving_drop(t, t->anchor, p->cell);
+        return;
+    }
+
     select_job s = {t,
                     p->has_shift     ? SELECT_ALSO
                     : p->has_control ? SELECT_EXCEPT
@@ -96,8 +118,11 @@ static void end(void *data, const pointer *p)
 
 static void take_tool(void *data)
 {
-    static const tool selector = {begin, NULL, end, cancel};
-    session_set_tool(((toolbox *)data)->session, &selector, data, "Shift adds · Ctrl takes away");
+    static const tool selector = {begin, carry, end, cancel};
+    session_set_tool(((toolbox *)data)->session, &selector, data,
+                     ((toolbox *)data)->session->draft.is_layer
+                         ? "Shift adds · Ctrl takes away · drag moves"
+                         : "Shift adds · Ctrl takes away · drag moves · X, Y flip · Z turns");
 }
 
 static void select_all(void *t)
@@ -108,7 +133,8 @@ static void select_all(void *t)
 static void select_none(void *data)
 {
     selection_clear(&((toolbox *)data)->selection);
-    show_selection(data);
+    moving_end(data);
+    toolbox_show_selection(data);
 }
 
 static void invert(void *t)
@@ -133,10 +159,30 @@ static void erase(void *data)
         (selection){.bounds = t->selection.bounds});
 }
 
+static fell_motion drag_between(const toolbox *t, fell_point from, fell_point to)
+{
+    const fell_grid grid = canvas_layout(t->session->canvas)->grid;
+    from = fell_to_lattice(grid, from);
+    to = fell_to_lattice(grid, to);
+    return (fell_motion){.grid = grid, .shift = {to.x - from.x, to.y - from.y}};
+}
+
+static bool is_carried_to(const void *data, fell_point cell)
+{
+    const toolbox *t = data;
+    const fell_motion back = drag_between(t, t->last, t->anchor);
+    return fell_cell_set_has(&t->selected, fell_motion_of_cell(&back, cell));
+}
+
 static void draw_selection(void *data, GtkSnapshot *snapshot)
 {
     const toolbox *t = data;
-    overlay_cells(t->session->canvas, snapshot, t->selected, 0xFF7FC4FF, 0x383584E4);
+    fell_cell_set cells = t->selected;
+    if (t->is_carrying && toolbox_has_selection(t)) {
+        const fell_motion drag = drag_between(t, t->anchor, t->last);
+        cells = (fell_cell_set){fell_motion_of_rect(&drag, cells.bounds), is_carried_to, t};
+    }
+    overlay_cells(t->session->canvas, snapshot, cells, 0xFF7FC4FF, 0x383584E4);
 }
 
 /* After a change of size, the same numbers are other cells. */

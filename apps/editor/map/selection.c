@@ -66,6 +66,17 @@ static void tighten(selection *s, uint8_t kept)
     *s = tight;
 }
 
+selection selection_of(fell_cell_set cells)
+{
+    const fell_rect box = cells.bounds;
+    selection s = blank(box);
+    for (fell_point at = {0, box.y}; at.y < box.y + box.height; at.y++)
+        for (at.x = box.x; at.x < box.x + box.width; at.x++)
+            *flag_at(&s, at) = fell_cell_set_has(&cells, at);
+    tighten(&s, 1);
+    return s;
+}
+
 static fell_status flag_alike(const fell_context *ctx, const fell_view *view, fell_point start,
                               const selection *s, fell_error *err)
 {

@@ -22,6 +22,9 @@ void selection_clear(selection *s);
 /* It lasts as long as `s`. */
 fell_cell_set selection_cells(const selection *s);
 
+/* Their bounds must pass the next check. */
+selection selection_of(fell_cell_set cells);
+
 /* Refuses an area too large to keep something for each of its cells. */
 fell_status selection_check_size(fell_rect area, fell_error *err);
 /* The cells with the entry of `start`: all of them, or those that are joined to it by edges. */

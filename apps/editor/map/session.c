@@ -10,7 +10,6 @@ enum {
     QUIET_MS = 150,
     PREVIEW_WAIT_MS = 12,
     COPY_MS = 1000,
-    NEVER_SAVED = INT_MIN,
 };
 
 struct background_reader {
@@ -72,6 +71,14 @@ cell_layout session_layout(const map_session *session)
     cell_layout l = *canvas_layout(session->canvas);
     l.level = session->draft.level;
     return l;
+}
+
+uint32_t session_side_color(const map_session *session, int32_t side)
+{
+    const fell_render_options *options = &session->render_options;
+    const uint32_t own =
+        (size_t)side <= options->side_color_count ? options->side_colors[side - 1] : 0;
+    return (own ? own : fell_side_color(side)) & 0xFFFFFF;
 }
 
 bool session_is_in_use(const map_session *session)
@@ -300,9 +307,15 @@ void session_mark_unsaved(map_session *session)
     show_state(session);
 }
 
-void session_start(map_session *session, bool is_unsaved)
+int session_steps_to_saved(const map_session *session)
 {
-    session->saved_position = is_unsaved ? NEVER_SAVED : 0;
+    return session->saved_position == NEVER_SAVED ? NEVER_SAVED
+                                                  : session->saved_position - session->position;
+}
+
+void session_start(map_session *session, int steps_to_saved)
+{
+    session->saved_position = steps_to_saved;
     session->is_busy = false;
     show_level(session, NULL);
     show_state(session);
@@ -480,6 +493,14 @@ static void make_copy(map_session *session)
         canvas_interrupt(session->canvas);
         page_toast(session->page, "Repeat that edit when the copy is made");
     }
+}
+
+bool session_may_paint(map_session *session)
+{
+    const fell_level_layer *locked = draft_locked_layer(&session->draft);
+    if (locked)
+        page_toast(session->page, "The layer “%s” is locked", locked->name);
+    return !locked;
 }
 
 fell_edit *session_begin(map_session *session, const char *label)

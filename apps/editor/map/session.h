@@ -9,6 +9,8 @@
 #include "canvas/canvas.h"
 #include "map/draft.h"
 
+#define NEVER_SAVED INT_MIN
+
 typedef struct map_session {
     EditorPage *page;
     commands *commands;
@@ -36,8 +38,10 @@ typedef struct map_session {
 } map_session;
 
 void session_init(map_session *session, EditorPage *page);
-/* Once the draft is open and the canvas is made. */
-void session_start(map_session *session, bool is_unsaved);
+/* Once the draft is open and the canvas is made. The number is as the next one gives it. */
+void session_start(map_session *session, int steps_to_saved);
+/* How many redos, or below 0 undos, lead to what the file holds, or NEVER_SAVED. */
+int session_steps_to_saved(const map_session *session);
 /* Ends all work on the map. */
 void session_stop(map_session *session);
 /* After the widgets are gone. */
@@ -50,10 +54,15 @@ const fell_view *session_view(const map_session *session);
 /* The canvas's layout for a job, which may outlast a preview. */
 cell_layout session_layout(const map_session *session);
 void session_restyle(map_session *session);
+/* As 0xRRGGBB, for a side from 1. */
+uint32_t session_side_color(const map_session *session, int32_t side);
 /* Whether a job or an edit has the map, so that work which can wait should. */
 bool session_is_in_use(const map_session *session);
 /* For the command of a choice for "tool". The hint goes to the status line. */
 void session_set_tool(map_session *session, const tool *t, void *data, const char *hint);
+
+/* False if the layer is locked, which the user is told. */
+bool session_may_paint(map_session *session);
 
 /* Edits on the main thread, for what takes no time. */
 

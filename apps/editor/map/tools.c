@@ -1,5 +1,6 @@
 #include "map/tools.h"
 
+#include "base/preferences.h"
 #include "base/widgets.h"
 #include "canvas/overlay.h"
 
@@ -61,6 +62,11 @@ bool toolbox_uses(const toolbox *t, const char *name)
     return g_str_equal(commands_choice(t->session->commands, "tool"), name);
 }
 
+bool toolbox_has_selection(const toolbox *t)
+{
+    return !fell_rect_is_empty(t->selection.bounds);
+}
+
 fell_symmetry toolbox_symmetry(const toolbox *t)
 {
     const guint kind = gtk_drop_down_get_selected(t->symmetry);
@@ -81,7 +87,7 @@ fell_stroke toolbox_stroke(const toolbox *t, const pointer *p)
     else if (p && p->has_shift && !t->session->draft.is_layer && brush.layers == FELL_LAYERS_BOTH)
         brush.layers = erases || *brush.entry.overlay ? FELL_LAYERS_OVERLAY : FELL_LAYERS_BASE;
     return (fell_stroke){.brush = brush,
-                         .within = fell_rect_is_empty(t->selection.bounds) ? NULL : &t->selected,
+                         .within = toolbox_has_selection(t) ? &t->selected : NULL,
                          .symmetry = toolbox_symmetry(t)};
 }
 
@@ -160,7 +166,7 @@ static void begin_drag(void *data, const pointer *p)
 {
     toolbox *t = data;
     t->anchor = t->last = p->cell;
-    t->is_dragging = !p->has_control;
+    t->is_dragging = !p->has_control && session_may_paint(t->session);
     if (p->has_control)
         pick(t, p);
 }
@@ -319,6 +325,32 @@ static GtkDropDown *setting_new(toolbox *t, const char *name, const char *const 
     return GTK_DROP_DOWN(list);
 }
 
+/* NULL for a map without a file. */
+static char *symmetry_key(const toolbox *t)
+{
+    const char *path = t->session->draft.origin.path;
+    g_autofree char *sum = path ? g_compute_checksum_for_string(G_CHECKSUM_SHA1, path, -1) : NULL;
+    return sum ? g_strconcat("symmetry-", sum, NULL) : NULL;
+}
+
+static guint remembered_symmetry(const toolbox *t)
+{
+    g_autofree char *key = symmetry_key(t);
+    g_autofree char *text = key ? preferences_text(key) : NULL;
+    const guint64 kind = text ? g_ascii_strtoull(text, NULL, 10) : 0;
+    const guint count = g_list_model_get_n_items(gtk_drop_down_get_model(t->symmetry));
+    return kind < count && draft_has_terrain(&t->session->draft) ? (guint)kind : 0;
+}
+
+static void remember_symmetry(const toolbox *t)
+{
+    const guint kind = gtk_drop_down_get_selected(t->symmetry);
+    g_autofree char *key = symmetry_key(t);
+    g_autofree char *text = g_strdup_printf("%u", kind);
+    if (key && kind != remembered_symmetry(t))
+        preferences_set_text(key, text);
+}
+
 toolbox *toolbox_new(map_session *session, paint_source source)
 {
     toolbox *t =
@@ -333,9 +365,15 @@ toolbox *toolbox_new(map_session *session, paint_source source)
         t, "Symmetry While Painting",
         (const char *[]){"No Symmetry", "Left–Right", "Top–Bottom", "Both Mirrors", "Half Turn",
                          is_hex ? "Three Parts" : "Four Parts", is_hex ? "Six Parts" : NULL, NULL});
+    gtk_drop_down_set_selected(t->symmetry, remembered_symmetry(t));
+    g_signal_connect_swapped(t->symmetry, "notify::selected", G_CALLBACK(remember_symmetry), t);
+    g_signal_connect_swapped(session->page, "save-ended", G_CALLBACK(remember_symmetry), t);
+
     commands_add(session->commands, "Tools", tool_commands, t);
+    moving_add(t);
     selecting_add(t);
     clipboard_add(t);
+    stamps_add(t);
     canvas_add_overlay(session->canvas, draw_cursor, t);
     g_signal_connect(session->canvas, "pointed", G_CALLBACK(gtk_widget_queue_draw), NULL);
     commands_run(session->commands, "tool::brush");
@@ -350,7 +388,7 @@ GtkWidget *toolbox_bar(toolbox *t)
         ROW(6,
             commands_buttons(set, "tool::brush tool::line tool::rectangle tool::fill tool::eraser "
                                   "tool::picker"),
-            commands_buttons(set, "tool::area tool::wand tool::alike"));
+            commands_buttons(set, "tool::area tool::wand tool::alike"), stamps_button_new(t));
     GtkWidget *moving = commands_button(set, "tool::object");
     GtkWidget *settings = ROW(6, GTK_WIDGET(t->layers), GTK_WIDGET(t->symmetry));
     if (draft_has_terrain(d))
@@ -358,7 +396,7 @@ GtkWidget *toolbox_bar(toolbox *t)
 
     gtk_widget_set_visible(painting, !d->lacks_tiles);
     gtk_widget_set_visible(GTK_WIDGET(t->size), !d->lacks_tiles);
-    gtk_widget_set_visible(moving, d->level != NULL);
+    gtk_widget_set_visible(moving, d->level || fell_document_can_move_placements(d->document));
     /* A layer has no overlays, and its tiles have no mirror images. */
     gtk_widget_set_visible(settings, draft_has_terrain(d));
     return ROW(6, painting, moving, GTK_WIDGET(t->size), settings);

@@ -23,9 +23,10 @@ typedef struct toolbox {
     GtkSpinButton *size;
     GtkDropDown *layers, *symmetry;
     /* The drag in progress. */
-    bool is_dragging;
+    bool is_dragging, is_carrying; /* The second drags the selected cells. */
     fell_point anchor, last;
     fell_edit *edit;
+    struct selection_mover *mover;
 } toolbox;
 
 /* The session keeps it. */
@@ -47,5 +48,23 @@ void take_painting_tool(const map_session *session);
 /* Each adds its commands and tools. */
 void selecting_add(toolbox *t);
 void clipboard_add(toolbox *t);
+void moving_add(toolbox *t);
+/* After the clipboard's. */
+void stamps_add(toolbox *t);
+GtkWidget *stamps_button_new(toolbox *t);
+
+bool toolbox_has_selection(const toolbox *t);
+/* After `selection` has changed. */
+void toolbox_show_selection(toolbox *t);
+/* Puts a clip on the clipboard, which takes it, and starts to paste. */
+void clipboard_paste_clip(toolbox *t, fell_clip *clip);
+
+/* Flips and turns the selected cells where they are, as one step. */
+void moving_turn(toolbox *t, fell_flip flip, int sides);
+/* Shows them dragged from one cell to another. */
+void moving_preview(toolbox *t, fell_point from, fell_point to);
+void moving_drop(toolbox *t, fell_point from, fell_point to);
+/* The selection has become another, so what was moved now stays. */
+void moving_end(toolbox *t);
 
 #endif

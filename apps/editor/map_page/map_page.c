@@ -9,9 +9,8 @@
 #include "map/palette.h"
 #include "map/parts.h"
 #include "map/swatches.h"
+#include "scenario/scenario_pane.h"
 
-#include <fellmap/internal/blocks.h>
-#include <fellmap/internal/history.h>
 #include <fellmap/internal/recipes.h>
 
 enum {
@@ -23,11 +22,12 @@ typedef struct map_page {
     bool is_open, is_recovered;
     GtkWidget *cell, *size;
     char *other_terrain; /* While a copy is made to be shown with it. */
-    fell_map *duplicate;
-    char *lost_work; /* A working copy of this file that a crash left. */
+    char *duplicate;
+    int steps_to_saved; /* Of a page that goes on with a working copy. */
+    char *lost_work;    /* A working copy of this file that a crash left. */
 } map_page;
 
-static EditorPage *page_of(const char *path, const char *terrain);
+static EditorPage *page_for(draft initial, int steps_to_saved);
 
 static void show_cell(map_page *m)
 {
@@ -46,7 +46,13 @@ static void show_cell(map_page *m)
                                  ? entry_title(session->draft.terrain, &entry)
                                  : tile_title(&entry);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%d, %d   %s", p->cell.x, p->cell.y, title);
+    g_string_printf(text, "%d, %d   ", p->cell.x, p->cell.y);
+    const fell_point origin =
+        session->draft.is_layer ? fell_level_origin(session->draft.level) : (fell_point){0, 0};
+    if (origin.x != 0 || origin.y != 0)
+        g_string_append_printf(text, "(%d, %d in Tiled)   ", origin.x + p->cell.x,
+                               origin.y + p->cell.y);
+    g_string_append(text, title);
 
     fell_ground ground;
     if (fell_view_has_plane(view, FELL_PLANE_HEIGHT) &&
@@ -105,6 +111,8 @@ static toolbox *add_terrain_panes(map_session *session, GtkStack *panes, GtkPane
         gtk_stack_add_titled(panes, land_pane_new(session, split), NULL, "Land");
     gtk_stack_add_titled(panes, palette_widget(p), NULL, "Terrain");
     gtk_stack_add_titled(panes, places_pane_new(t), NULL, "Places");
+    if (fell_document_can_move_placements(session->draft.document))
+        gtk_stack_add_titled(panes, scenario_pane_new(session), NULL, "Scenario");
     if (session->draft.level)
         gtk_stack_add_titled(panes, layers_pane_new(session), NULL, "Layers");
     return t;
@@ -123,8 +131,8 @@ static GtkWidget *toolbar_new(map_session *session, toolbox *t)
     static const char *const menus[][2] = {
         {"_File",
          "save save-as reload | export-picture export ?export-heights install | terrain-set"},
-        {"_Edit", "undo redo | cut copy paste | select-all select-none invert | fill-selection "
-                  "erase replace"},
+        {"_Edit", "undo redo | cut copy paste keep-stamp | select-all select-none invert | "
+                  "fill-selection erase replace"},
         {"_Map", "resize symmetric | flip-across flip-down turn-right turn-left turn-half | "
                  "apply-mask make-mask"},
         {"_View", "style::color style::icons style::game style::relief | grid coordinates codes "
@@ -158,42 +166,49 @@ static GtkWidget *status_new(map_page *m, GtkWidget *summary)
 static fell_status make_duplicate(const fell_context *ctx, void *data, fell_error *err)
 {
     map_page *m = data;
-    const fell_view *view = fell_map_view(m->session.draft.map);
-    const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
-    const fell_map_desc desc = {fell_view_grid(view), all.width, all.height, fell_view_border(view),
-                                .fill = fell_view_palette_entry(view, 0)};
-
     g_autoptr(fell_assets) assets = NULL;
     const fell_terrain_set *set;
     const fell_assets_desc other = preferred_assets_with(m->other_terrain);
     FELL_TRY(fell_assets_create(ctx, &other, &assets, err));
     FELL_TRY(fell_assets_terrain(ctx, assets, &set, err));
-    if (m->session.draft.origin.path)
-        return FELL_OK;
 
-    FELL_TRY(fell_map_create_spilling(ctx, &desc, &m->duplicate, err));
-    fell_edit *edit;
-    FELL_TRY(fell_edit_begin(m->duplicate, NULL, &edit, err));
-    FELL_TRY(fell_edit_copy(ctx, edit, view, err));
-    return fell_edit_commit_in(ctx, edit, err);
+    const draft *d = &m->session.draft;
+    const bool is_as_in_file = !d->copy && d->origin.path && m->session.position == 0;
+    return is_as_in_file ? FELL_OK : draft_duplicate_copy(ctx, d, &m->duplicate, err);
 }
 
+/* The panes, styles and commands all depend on the terrain, so a new page takes over the steps. */
 static void show_duplicate(void *data, fell_status status, const fell_error *err)
 {
     map_page *m = data;
     const recovery_origin *o = &m->session.draft.origin;
-    g_autoptr(fell_map) duplicate = g_steal_pointer(&m->duplicate);
     if (status != FELL_OK) {
         dialog_error(GTK_WIDGET(m->session.page), "Cannot Use That Terrain Set", err);
         return;
     }
 
+    const draft next = {.origin = {.path = g_strdup(o->path),
+                                   .name = g_strdup(o->name),
+                                   .terrain = g_strdup(m->other_terrain),
+                                   .stamp = m->duplicate ? g_strdup(o->stamp) : NULL,
+                                   .motion = o->motion,
+                                   .moves = g_strdup(o->moves)},
+                        .copy = g_steal_pointer(&m->duplicate),
+                        .owns_target = m->session.draft.owns_target};
+    if (next.copy && page_is_unsaved(m->session.page))
+        recovery_note(next.copy, &next.origin, NULL);
     if (o->path)
         preferences_set_terrain(o->path, m->other_terrain);
     page_dismiss(m->session.page);
-    page_spawn(m->session.page,
-               o->path ? page_of(o->path, m->other_terrain)
-                       : map_page_new(g_steal_pointer(&duplicate), o->name, m->other_terrain));
+    page_spawn(m->session.page, page_for(next, session_steps_to_saved(&m->session)));
+}
+
+static void drop_duplicate(void *data)
+{
+    map_page *m = data;
+    if (m->duplicate)
+        recovery_discard(m->duplicate);
+    g_clear_pointer(&m->duplicate, g_free);
 }
 
 static void use_terrain(void *data, const char *path)
@@ -203,21 +218,18 @@ static void use_terrain(void *data, const char *path)
     m->other_terrain = g_strdup(path);
     if (path)
         session_read(&m->session, "Loading the Terrain",
-                     (job){make_duplicate, show_duplicate, .data = m});
+                     (job){make_duplicate, show_duplicate, m, drop_duplicate});
 }
 
 static void ask_terrain(void *data)
 {
     map_page *m = data;
-    if (m->session.draft.origin.path && page_is_unsaved(m->session.page))
-        page_toast(m->session.page, "Save the map first");
-    else
-        dialog_choose_file(
-            GTK_WIDGET(m->session.page),
-            (file_dialog_options){"Choose a Terrain Database, an Add-on or Clonk Materials",
-                                  GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-                                  .suggestion = m->session.draft.target},
-            use_terrain, m);
+    dialog_choose_file(
+        GTK_WIDGET(m->session.page),
+        (file_dialog_options){"Choose a Terrain Database, an Add-on or Clonk Materials",
+                              GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                              .suggestion = m->session.draft.target},
+        use_terrain, m);
 }
 
 static fell_status try_reading(const fell_context *ctx, void *data, fell_error *err)
@@ -350,7 +362,7 @@ static void end_loading(void *data, fell_status status, const fell_error *err)
 
     page_set_file(session->page, session->draft.origin.path, session->draft.origin.name);
     assemble(m, worker_messages(page_worker(session->page)));
-    session_start(session, m->is_recovered || !session->draft.origin.path);
+    session_start(session, m->steps_to_saved);
     m->is_open = true;
     if (!m->is_recovered)
         offer_lost_work(m);
@@ -376,13 +388,12 @@ static void destroy(void *data)
     if (copy)
         recovery_discard(copy);
 
-    fell_map_destroy(m->duplicate);
     g_free(m->other_terrain);
     g_free(m->lost_work);
     g_free(m);
 }
 
-static EditorPage *page_for(draft initial)
+static EditorPage *page_for(draft initial, int steps_to_saved)
 {
     static const page_kind kind = {"fell-map-symbolic", start, stop, destroy};
     g_assert(initial.origin.path || initial.origin.name);
@@ -391,6 +402,7 @@ static EditorPage *page_for(draft initial)
     map_page *m = g_new0(map_page, 1);
     m->session.draft = initial;
     m->is_recovered = initial.copy != NULL;
+    m->steps_to_saved = steps_to_saved;
     m->session.new_map_page = map_page_new;
 
     session_init(&m->session, page_new(&kind, m));
@@ -411,7 +423,8 @@ static EditorPage *page_of(const char *path, const char *terrain)
 {
     return page_for(
         (draft){.origin = {g_canonicalize_filename(path, NULL), g_path_get_basename(path),
-                           .terrain = absolute_name(terrain)}});
+                           .terrain = absolute_name(terrain)}},
+        0);
 }
 
 EditorPage *map_page_open(const char *path)
@@ -425,7 +438,8 @@ EditorPage *map_page_open(const char *path)
 EditorPage *map_page_new(fell_map *map, const char *name, const char *terrain)
 {
     return page_for(
-        (draft){{.name = g_strdup(name), .terrain = absolute_name(terrain)}, .map = map});
+        (draft){{.name = g_strdup(name), .terrain = absolute_name(terrain)}, .map = map},
+        NEVER_SAVED);
 }
 
 EditorPage *map_page_recover(const char *copy)
@@ -433,5 +447,5 @@ EditorPage *map_page_recover(const char *copy)
     draft initial = {.copy = g_strdup(copy)};
     if (!recovery_read(copy, &initial.origin))
         initial.origin.name = g_strdup("Recovered.fell");
-    return page_for(initial);
+    return page_for(initial, NEVER_SAVED);
 }
