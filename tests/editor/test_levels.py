@@ -55,7 +55,7 @@ class LevelTest(EditorTest):
 
     def on_screen(self, *pixels):
         canvas = self.editor.find(type="EditorCanvas")
-        cell, _, shrink, left, top = map(int, canvas["camera"].split()[1:-1])
+        cell, _, shrink, left, top = map(float, canvas["camera"].split()[1:-1])
         scale = cell / SIDE / shrink
         return [(int(canvas["box"][0] - left + x * scale), int(canvas["box"][1] - top + y * scale)) for x, y in pixels]
 
@@ -272,6 +272,7 @@ class Files(LevelTest):
         top = filled(0)
         top[1][2] = BRICK
         editor = self.open(layer(filled(GRASS)), layer(top, "top"), THINGS)
+        editor.click("Water (Coast)", button=3)
         editor.key("ctrl+r")
         editor.type("2\n")
         editor.says("10×6")
@@ -280,6 +281,32 @@ class Files(LevelTest):
         ground, top = self.saved()
         self.assertEqual((ground, cells_with(top, BRICK)), ([[0, 0] + [GRASS] * 8] * 6, {(4, 4)}))
         self.assertEqual(self.places(), {"zone": (96, 64), "spawn": (144, 112)})
+
+    def test_locked_layers_keep_their_tiles_and_objects(self):
+        editor = self.open(tag("group", layer(filled(GRASS), "floor"), THINGS, name="house", locked=1))
+        self.choose_tile(BRICK)
+        self.drag((6, 4))
+        editor.says("“floor” is locked")
+        editor.key("v")
+        self.drag_pixels((80, 80), (112, 80))
+        editor.key("ctrl+a")
+        editor.key("Delete")
+        editor.says("'floor' is locked")
+        editor.key("Escape")
+        self.assertFalse(editor.all("• a.tmx"))
+
+        editor.click("Lock house")
+        editor.key("b")
+        self.drag((6, 4))
+        self.assertEqual(cells_with(self.saved()[0], BRICK), {(6, 4)})
+        self.assertNotIn(b"locked", self.read("a.tmx"))
+
+    def test_an_infinite_map_is_counted_from_the_corner_of_its_chunks(self):
+        chunk = tag("chunk", ",".join([str(GRASS)] * 256), x=-16, y=32, width=16, height=16)
+        editor = self.open(tag("layer", tag("data", chunk, encoding="csv"), name="ground", width=8, height=6),
+                           infinite=1)
+        editor.xdotool("mousemove", *self.on_screen(self.center(3, 2))[0])
+        editor.says("3, 2   (-13, 34 in Tiled)")
 
     def test_a_flip_that_cannot_be_kept_says_why(self):
         editor = self.open(layer(pond(1, 1)), orientation="isometric")
