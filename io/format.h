@@ -55,7 +55,8 @@ typedef struct fell_origin {
     GArray *side_colors;           /* Of uint32_t, as in fell_render_options, or NULL. */
     bool is_in_memory;             /* Its bytes were handed over, or came from standard input. */
     bool is_mask;
-    bool is_bare; /* The file has no border, so the map's is made up or missing. */
+    bool is_scripted; /* As in fell_inspection. */
+    bool is_bare;     /* The file has no border, so the map's is made up or missing. */
     bool has_marks;
     bool shows_layer; /* The map is one of several layers, and no whole without the file. */
 

@@ -51,13 +51,13 @@ static fell_status inspect(const fell_context *ctx, const fell_document *documen
     const fell_view *view = fell_map_view(document->map);
     const fell_origin *origin = &document->origin;
     const char *game = origin->format ? origin->format->game : NULL;
-    if (origin->state && origin->format->inspect)
+    if (origin->state && origin->format && origin->format->inspect)
         FELL_TRY(origin->format->inspect(ctx, origin, err));
 
     const fell_inspection inspection = {
         .terrain = document->terrain,
         .for_play = fell_view_is_for_play(view, document->terrain, game, origin->is_mask),
-        .is_scripted = is_in_campaign(document),
+        .is_scripted = origin->is_scripted || is_in_campaign(document),
         .advises = true,
         .max_alike = max_alike,
         .report = report,

@@ -370,7 +370,11 @@ bool fell_view_is_for_play(const fell_view *view, const fell_terrain_set *terrai
     bool has_start = false;
     for (const fell_location *at = fell_view_locations(view, &count); count > 0; count--, at++)
         has_start |= fell_location_side(at->name) != 0;
-    return !is_mask && (game || (has_start && terrain && fell_terrain_set_movement(terrain, 0)));
+    if (is_mask)
+        return false;
+    if (game)
+        return has_start || !terrain || fell_terrain_set_conventions(terrain)->game;
+    return has_start && terrain && fell_terrain_set_movement(terrain, 0);
 }
 
 fell_status fell_view_inspect(const fell_context *ctx, const fell_view *view,

@@ -100,6 +100,14 @@ class JsonMaps(CommandTest):
         self.assertEqual((report["width"], report["height"], report["locations"]), (3, 2, {"1": [2, 1]}))
         self.assertRegex(self.fellmap("info", "a.json").out, r"2 +33\.3% +Earth-earth \(underground\)")
 
+    def test_a_map_that_is_not_for_a_war_game_needs_no_start(self):
+        for locations, is_for_play in ({"inn": [2, 1]}, False), ({"2": [2, 1]}, True):
+            self.write("a.json", json.dumps({**SMALL, "palette": [{"terrain": "Gg"}] * 3, "locations": locations}))
+            self.assertEqual("no start" in self.fellmap("check", "a.json", "--terrain", "wesnoth").err, is_for_play)
+        self.write("Tiles/TerrDB.ini", "[Database]\nversion=2\n[Lawn]\ncolor=#208040\n")
+        self.write("a.map", "Lawn, Lawn, Lawn\n" * 3)
+        self.assertNotIn("start", self.fellmap("check", "a.map", "--terrain", "Tiles").err)
+
     def test_render_draws_a_region(self):
         self.write("a.json", json.dumps(SMALL))
         self.fellmap("render", "a.json", "-o", "all.png")

@@ -24,8 +24,9 @@ typedef struct fell_inspection {
 } fell_inspection;
 
 /**
- * Whether a map is meant to be played: if it is in the format of a `game`, which may be NULL, or
- * else if it has a start and its set has movement types. A mask never is.
+ * Whether a map is meant to be played. In the format of a `game`, which may be NULL, it needs a
+ * start or a game's terrain. In any other, it needs a start and a set with movement types. A mask
+ * never is.
  */
 FELL_API bool fell_view_is_for_play(const fell_view *view, const fell_terrain_set *terrain,
                                     const char *game, bool is_mask);

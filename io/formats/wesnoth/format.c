@@ -117,8 +117,10 @@ static fell_status enter_scenario(const fell_reading *reading, fell_wesnoth_file
     g_auto(fell_project) project = {0};
     FELL_TRY(fell_project_open(reading->ctx, reading->assets, origin->path, &origin->source,
                                &project, err));
-    if (project.opened.scenario.tag)
+    if (project.opened.scenario.tag) {
         origin->side_colors = fell_wml_scenario_side_colors(&project.opened.scenario);
+        origin->is_scripted = !fell_tag_is(project.opened.scenario.tag, "multiplayer");
+    }
     origin->container = strcmp(origin->path, "-") != 0 ? g_strdup(origin->path) : NULL;
     file->scenario_path = g_strdup(origin->path);
 
