@@ -71,14 +71,14 @@ static fell_highlight highlight_owner(void *data, fell_point cell)
                                                          : 0x18000000 | color_of(b, (size_t)owner)};
 }
 
-typedef struct territory {
+typedef struct side_land {
     const balance *balance;
     int8_t owner;
-} territory;
+} side_land;
 
 static bool is_in_territory(const void *data, fell_point cell)
 {
-    const territory *t = data;
+    const side_land *t = data;
     return owner_of(t->balance, cell) == t->owner;
 }
 
@@ -105,7 +105,7 @@ static void draw_outlines(void *data, GtkSnapshot *snapshot)
         return;
     for (size_t i = 0; i < MIN(survey->side_count, MAX_ROWS); i++)
         overlay_cells(b->session->canvas, snapshot,
-                      (fell_cell_set){b->shown.bounds, is_in_territory, &(territory){b, (int8_t)i}},
+                      (fell_cell_set){b->shown.bounds, is_in_territory, &(side_land){b, (int8_t)i}},
                       0xFF000000 | color_of(b, i), 0);
     for (size_t i = 0; i < survey->village_count; i++)
         draw_village(b, snapshot, survey->villages[i]);

@@ -47,6 +47,10 @@ void moving_preview(toolbox *t, fell_point from, fell_point to)
         !session_view(t->session) || draft_lacks_copy(d) || draft_locked_layer(d))
         return;
 
+    /* The land and the water around would take too long to follow. */
+    if (fell_view_has_plane(session_view(t->session), FELL_PLANE_HEIGHT))
+        return;
+
     fell_edit *edit = session_begin(t->session, NULL);
     fell_error err;
     t->mover->step = completed(t, (fell_floating_step){.from = from, .to = to});
