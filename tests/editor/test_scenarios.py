@@ -56,6 +56,7 @@ class Dragging(EditorTest):
 
     def test_drags_change_only_their_numbers_through_saves_undo_and_a_resize(self):
         editor = self.open(wml())
+        editor.says("No problems")
         editor.drag((3, 4))
         editor.says("Line 28 of a.cfg")
         editor.says('x=3\n    y=4\n    text=_"Ford"')
@@ -76,6 +77,19 @@ class Dragging(EditorTest):
         for _ in range(4):
             editor.key("ctrl+z")
         self.assertEqual(self.saved(), "# more\n" + wml())
+
+    def test_a_scenario_that_holds_its_map_and_a_copy_of_it(self):
+        def whole(**moved):
+            return wml(**moved).replace("map_file=a.map", f'map_data="{text_of(field(8, 8))}"')
+        editor = self.open(whole())
+        editor.drag((2, 2), (8, 8))
+        self.assertEqual(self.saved(), whole(guard="8,8"))
+        editor.drag((8, 8), (1, 1))
+        editor.key("ctrl+shift+s")
+        editor.choose_file("b.cfg")
+        editor.find("b.cfg")
+        self.assertEqual((self.read("a.cfg").decode(), self.read("b.cfg").decode()),
+                         (whole(guard="8,8"), whole(guard="1,1")))
 
     def test_a_crash_after_a_save_keeps_the_drags_and_their_undo(self):
         editor = self.open(wml())

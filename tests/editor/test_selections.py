@@ -76,6 +76,10 @@ class Hexes(EditorTest):
         editor.drag((1, 1), (3, 3))
         editor.menu("Map", "Flip Left–Right")
         self.assertEqual(self.saved(editor), field(8, 6, x3y2="1 Kh", x2y2="Gg^Bw\\", x7y5="Hh"))
+        for _ in range(6):
+            editor.key("z")
+        editor.key("x")
+        self.assertEqual(self.saved(editor), field(8, 6, x1y2="1 Kh", x2y2="Gg^Bw/", x7y5="Hh"))
         editor.key("Escape")
         editor.menu("Map", "Flip Left–Right", "Flip")
         self.assertEqual(len(self.saved(editor)), 7 + 2)
