@@ -84,6 +84,7 @@ int main(int argc, char **argv)
 {
     if (!process_occupy_closed_streams())
         return EXIT_REFUSED;
+    process_tune_allocator();
     const int code = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         print_to(stderr, "<stdout>: error: cannot write it: %s\n", g_strerror(errno));

@@ -1,4 +1,5 @@
-/* The signals and streams of the process. No other file of the command needs the operating system.
+/* The signals, streams and memory of the process. No other file of the command needs the operating
+ * system.
  */
 #ifndef FELL_CLI_PROCESS_H
 #define FELL_CLI_PROCESS_H
@@ -8,6 +9,8 @@
 
 /* Keeps files from taking the numbers of closed standard streams. False if it cannot. */
 bool process_occupy_closed_streams(void);
+/* Has malloc keep freed memory for the next request, since fresh pages are slow to get. */
+void process_tune_allocator(void);
 bool process_is_terminal(FILE *stream);
 
 /* From now on, Ctrl+C and a closed pipe are only noted, so that work can clean up first. */

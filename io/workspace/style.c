@@ -52,21 +52,22 @@ bool fell_document_has_art(const fell_document *document)
 }
 
 static fell_status find_art(const fell_context *ctx, const fell_document *document,
-                            const fell_render_options *picture, const fell_art **art,
-                            fell_error *err)
+                            const fell_view *only_for, const fell_render_options *picture,
+                            const fell_art **art, fell_error *err)
 {
     const fell_origin *origin = &document->origin;
     const fell_art_query query = {.path = fell_document_path(document),
                                   .scenario = origin->is_in_memory ? NULL : origin->container,
                                   .as_played = picture->as_played || picture->time_of_day,
-                                  .time_of_day = picture->time_of_day};
+                                  .time_of_day = picture->time_of_day,
+                                  .only_for = only_for};
     return fell_assets_art(ctx, document->assets, &query, art, err);
 }
 
 fell_status fell_document_art(const fell_context *ctx, const fell_document *document,
                               const fell_art **art, fell_error *err)
 {
-    return find_art(ctx, document, &(fell_render_options){0}, art, err);
+    return find_art(ctx, document, NULL, &(fell_render_options){0}, art, err);
 }
 
 /* A map in a game's own format looks as it does there, unless other terrain was asked for. */
@@ -83,7 +84,7 @@ static fell_status add_art(const fell_context *ctx, const fell_document *documen
                            fell_styling *styling, fell_error *err)
 {
     const fell_art *art;
-    FELL_TRY(find_art(ctx, document, picture, &art, err));
+    FELL_TRY(find_art(ctx, document, view, picture, &art, err));
     if (!picture->terrain)
         FELL_TRY(fell_assets_terrain(ctx, document->assets, &picture->terrain, err));
     FELL_TRY(fell_terrain_graphics_create(ctx, art, view, &styling->graphics, err));

@@ -18,6 +18,8 @@ typedef struct fell_art_query {
     const char *scenario; /**< A WML file, which gives those inside its scenario. */
     bool as_played;       /**< This and the next are as in fell_render_options. */
     const char *time_of_day;
+    /** If set, the art need only serve this view as it is now, which makes it quicker to load. */
+    const fell_view *only_for;
 } fell_art_query;
 
 /** Those rules, applied to one map. Threads may draw it at once, but not while it is updated. */

@@ -244,6 +244,10 @@ static fell_status refuse_without_art(fell_error *err)
     return FELL_ERROR_INPUT;
 }
 
+enum {
+    MAX_NARROW_PALETTE = 256 /* A map with more codes needs nearly all rules. */
+};
+
 static fell_status open_for_art(const fell_context *ctx, fell_wesnoth *game, const char *root,
                                 fell_art_desc *desc, fell_error *err)
 {
@@ -280,12 +284,21 @@ fell_status fell_wesnoth_art(const fell_context *ctx, fell_wesnoth *game, const 
     if ((*art = g_hash_table_lookup(game->arts, key)) != NULL)
         return FELL_OK;
 
+    /* Art for one map is loaded once at most. Whoever asks again gets art for all maps. */
+    g_autofree char *narrow_key = g_strconcat(key, "\nfor one map", NULL);
+    const bool is_repeated = g_hash_table_contains(game->arts, narrow_key);
+    fell_art_query asked = *query;
+    if (is_repeated ||
+        (asked.only_for && fell_view_palette_size(asked.only_for) > MAX_NARROW_PALETTE))
+        asked.only_for = NULL;
+
     g_autoptr(GPtrArray) addons = g_ptr_array_new_with_free_func((GDestroyNotify)fell_addon_close);
-    fell_art_desc desc = {.core = macros_of(game), .query = query, .addons = addons};
+    fell_art_desc desc = {
+        .core = macros_of(game), .query = &asked, .addons = addons, .is_quiet = is_repeated};
     FELL_TRY(open_for_art(ctx, game, own, &desc, err));
     fell_art *loaded;
     FELL_TRY(fell_art_load(ctx, &desc, &loaded, err));
-    g_hash_table_insert(game->arts, g_steal_pointer(&key), loaded);
+    g_hash_table_insert(game->arts, g_strdup(asked.only_for ? narrow_key : key), loaded);
     *art = loaded;
     return FELL_OK;
 }

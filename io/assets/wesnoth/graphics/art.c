@@ -233,7 +233,8 @@ static fell_status load(art_loader *l, fell_error *err)
         g_ptr_array_ref(l->folders), g_hash_table_ref(l->palettes), g_hash_table_ref(l->ranges));
     art->sprite_cache = fell_sprite_cache_create(art->image_cache);
     const char *time = art->play.time ? fell_tag_text(art->play.time, "id") : NULL;
-    return fell_rule_table_bind(&art->table, l->texts, art->image_cache, time, l->problems, err);
+    return fell_rule_table_bind(&art->table, l->texts, art->image_cache, time,
+                                l->desc->query->only_for, l->problems, err);
 }
 
 fell_status fell_art_load(const fell_context *ctx, const fell_art_desc *desc, fell_art **art,
@@ -256,7 +257,7 @@ fell_status fell_art_load(const fell_context *ctx, const fell_art_desc *desc, fe
     const fell_status status = load(
         &(art_loader){ctx, made, desc, texts, builds, givers, folders, palettes, ranges, problems},
         err);
-    for (size_t i = 0; i < problems->len; i++)
+    for (size_t i = 0; !desc->is_quiet && i < problems->len; i++)
         fell_context_warn(ctx, &g_array_index(problems, fell_error, i));
 
     if (!made->is_played)

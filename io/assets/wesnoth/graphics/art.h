@@ -28,7 +28,7 @@ struct fell_art {
     fell_play play;
 };
 
-/* All but the query and the last two must outlive the art. */
+/* The core, the units and the terrain must outlive the art. */
 typedef struct fell_art_desc {
     fell_core *core;
     const fell_art_query *query;
@@ -36,6 +36,7 @@ typedef struct fell_art_desc {
     const fell_terrain_set *terrain;
     GPtrArray *addons; /* Of fell_addon: those that give rules. The art takes a reference. */
     fell_addon *home;  /* The scenario's, or NULL. The art takes it, also on failure. */
+    bool is_quiet;     /* Its problems have been told already. */
 } fell_art_desc;
 
 /* What the game would pass over goes to the context. */

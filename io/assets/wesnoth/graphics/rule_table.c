@@ -51,6 +51,8 @@ typedef struct binder {
     const fell_attribute *name;
     const fell_frame *frame;
     const char *time; /* Of day, or NULL. */
+    const fell_view *only_for;
+    GByteArray *pattern_fits; /* For each pattern, whether any terrain of that map fits it. */
 } binder;
 
 static uint32_t end_of(const binder *b, int array)
@@ -89,6 +91,18 @@ static uint32_t number_of(GHashTable *numbers, const char *name)
     return number;
 }
 
+/* The ring around a map has no terrain. */
+static bool fits_any(const fell_pattern *pattern, const fell_view *view)
+{
+    bool fits = !pattern || !view ||
+                fell_pattern_matches(pattern, &(fell_palette_entry){.terrain = "", .overlay = ""});
+    for (size_t i = 0; !fits && i < fell_view_palette_size(view); i++) {
+        const fell_palette_entry entry = fell_view_palette_entry(view, i);
+        fits = fell_pattern_matches(pattern, &entry);
+    }
+    return fits;
+}
+
 static uint32_t pattern_of(binder *b, const char *text)
 {
     charge(b, strlen(text));
@@ -98,6 +112,7 @@ static uint32_t pattern_of(binder *b, const char *text)
         if (fell_pattern_parse(NULL, text, true, &pattern, NULL) != FELL_OK)
             b->spent = MAX_ENTRIES;
         g_ptr_array_add(b->patterns, pattern);
+        g_byte_array_append(b->pattern_fits, &(uint8_t){fits_any(pattern, b->only_for)}, 1);
     }
     return number;
 }
@@ -298,6 +313,17 @@ static void bind_turn(binder *b, fell_graphics_rule rule)
         append(b, RULES, &rule);
 }
 
+static bool may_match(binder *b, const fell_parsed_rule *parsed)
+{
+    for (size_t i = 0; b->only_for && i < parsed->cells->len; i++) {
+        const uint32_t pattern =
+            pattern_of(b, g_array_index(parsed->cells, fell_parsed_cell, i).type);
+        if (!b->pattern_fits->data[pattern])
+            return false;
+    }
+    return true;
+}
+
 static void bind_rule(binder *b, const fell_parsed_rule *parsed)
 {
     const fell_tag *tag = parsed->tag;
@@ -403,8 +429,8 @@ static int by_precedence(const void *a, const void *b)
 }
 
 fell_status fell_rule_table_bind(fell_rule_table *table, GArray *texts,
-                                 fell_image_cache *image_cache, const char *time, GArray *problems,
-                                 fell_error *err)
+                                 fell_image_cache *image_cache, const char *time,
+                                 const fell_view *only_for, GArray *problems, fell_error *err)
 {
     static const guint sizes[ARRAY_COUNT] = {sizeof *table->rules,  sizeof *table->cells,
                                              sizeof *table->images, sizeof *table->variants,
@@ -418,7 +444,10 @@ fell_status fell_rule_table_bind(fell_rule_table *table, GArray *texts,
                 flags,
                 frames,
                 image_cache};
+    g_autoptr(GByteArray) fits = g_byte_array_new();
     b.time = time;
+    b.only_for = only_for;
+    b.pattern_fits = fits;
     for (int array = 0; array < ARRAY_COUNT; array++)
         b.arrays[array] = g_array_new(FALSE, FALSE, sizes[array]);
 
@@ -436,7 +465,7 @@ fell_status fell_rule_table_bind(fell_rule_table *table, GArray *texts,
 
         fell_parsed_rule parsed = {text->tree, text->tag,
                                    .problems = text->is_own ? problems : NULL};
-        if (fell_parsed_rule_read(&parsed))
+        if (fell_parsed_rule_read(&parsed) && (text->is_own || may_match(&b, &parsed)))
             bind_rule(&b, &parsed);
         fell_parsed_rule_release(&parsed);
 

@@ -11,6 +11,7 @@
 #include "assets/wesnoth/graphics/image_cache.h"
 #include "assets/wesnoth/wml/tree.h"
 #include <fellmap/grid.h>
+#include <fellmap/map.h>
 
 /* The entries from `first` up to but not including `end`, in one of the table's arrays. */
 typedef struct fell_range {
@@ -82,11 +83,14 @@ typedef struct fell_rule_text {
     bool is_own; /* It is from an add-on or a scenario, so its problems are reported. */
 } fell_rule_text;
 
-/* Sorts `texts`, and adds to `problems`. `time` is the id of the time of day, or NULL for none.
- * Release `table` whatever the outcome. */
+/*
+ * Sorts `texts`, and adds to `problems`. `time` is the id of the time of day, or NULL for none.
+ * With `only_for`, the game's rules that fit none of that map's terrain are left out. Release
+ * `table` whatever the outcome.
+ */
 fell_status fell_rule_table_bind(fell_rule_table *table, GArray *texts,
-                                 fell_image_cache *image_cache, const char *time, GArray *problems,
-                                 fell_error *err);
+                                 fell_image_cache *image_cache, const char *time,
+                                 const fell_view *only_for, GArray *problems, fell_error *err);
 void fell_rule_table_release(fell_rule_table *table);
 
 /* A flag's bit in a Bloom filter. Many flags share a bit, so it only proves that one is missing. */
