@@ -82,6 +82,10 @@ FELL_API size_t fell_view_palette_size(const fell_view *view);
 /** Past the end, all names are empty. A committed entry's names live as long as the map. */
 FELL_API fell_palette_entry fell_view_palette_entry(const fell_view *view, size_t index);
 
+/** What one cell holds. For many cells, fell_view_read is much faster. */
+FELL_API fell_status fell_view_entry_at(const fell_view *view, fell_point cell,
+                                        fell_palette_entry *entry, fell_error *err);
+
 /** All locations: numbers in their order, then other names. Valid until the view changes. */
 FELL_API const fell_location *fell_view_locations(const fell_view *view, size_t *count);
 

@@ -102,6 +102,16 @@ fell_palette_entry fell_view_palette_entry(const fell_view *view, size_t index)
     return fell_palette_get(&view->map->store->palette, index);
 }
 
+fell_status fell_view_entry_at(const fell_view *view, fell_point cell, fell_palette_entry *entry,
+                               fell_error *err)
+{
+    uint16_t index = 0;
+    FELL_TRY(fell_view_read(view, FELL_PLANE_TERRAIN, (fell_rect){cell.x, cell.y, 1, 1}, &index, 1,
+                            err));
+    *entry = fell_view_palette_entry(view, index);
+    return FELL_OK;
+}
+
 const fell_location *fell_view_locations(const fell_view *view, size_t *count)
 {
     *count = view->header->locations.count;
