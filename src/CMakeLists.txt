@@ -15,6 +15,7 @@ add_library(fellmap
   terrain/aliases.c
   terrain/code.c
   terrain/color.c
+  terrain/costs.c
   terrain/entry.c
   terrain/pattern.c
   terrain/set.c

@@ -20,7 +20,8 @@ typedef struct inquiry {
 
 static json_t *traits_to_json(unsigned traits)
 {
-    static const char *const names[] = {"village", "keep", "castle", "hidden", "deprecated"};
+    static const char *const names[] = {"village", "keep",       "castle",
+                                        "hidden",  "deprecated", "blocks_sight"};
     json_t *list = json_array();
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (traits >> i & 1)
@@ -142,31 +143,38 @@ static json_t *show_one(const inquiry *q, const char *code, const fell_palette_e
     json_t *parts = json_array();
     json_t *movements = json_object();
     const bool has_movements = fell_terrain_set_movement(q->set, 0) != NULL;
-    if (prints && has_movements)
+    const bool is_games = has_movements && !fell_terrain_set_has_costs(q->set);
+    if (prints && is_games)
         print("%s%s (%s)\n", code == q->words[0] ? "" : "\n", code, naming_of(code));
     for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
         if (layers[i])
             json_array_append_new(parts, terrain_to_json(layers[i]));
         if (layers[i] && prints)
             print_terrain(layers[i]);
-        if (layers[i] && prints && !has_movements)
+        if (layers[i] && prints && !is_games)
             print_details(layers[i]);
     }
 
+    if (prints && facts.traits & FELL_TRAIT_BLOCKS_SIGHT)
+        print("  blocks sight\n");
     if (prints && has_movements)
-        print("  %-20s cost  defense\n", "movement");
+        print("  %-20s cost%s\n", "movement", is_games ? "  defense" : "");
     const char *name;
     for (size_t i = 0; (name = fell_terrain_set_movement(q->set, i)); i++) {
         const fell_footing footing = fell_terrain_set_footing(q->set, name, entry);
         json_object_set_new(
             movements, name,
             json_pack("{s:i, s:i}", "cost", footing.cost, "defense", footing.defense));
-        if (prints)
+        if (prints && is_games)
             print("  %-20s %4d  %6d%%\n", name, footing.cost, footing.defense);
+        else if (prints && footing.cost < FELL_IMPASSABLE)
+            print("  %-20s %4d\n", name, footing.cost);
+        else if (prints)
+            print("  %-20s %4s\n", name, "no");
     }
 
     return json_pack("{s:o, s:s*, s:o, s:o, s:o}", "code", text_to_json(code), "naming",
-                     has_movements ? naming_of(code) : NULL, "traits", traits_to_json(facts.traits),
+                     is_games ? naming_of(code) : NULL, "traits", traits_to_json(facts.traits),
                      "layers", parts, "movetypes", movements);
 }
 
@@ -433,6 +441,8 @@ const command terrain_command = {
         "  sisters=ID,...               the terrains that it joins without an outline\n"
         "  type, icons, hex_image,      for strips, and for hexes\n"
         "  hex_sisters\n"
+        "  costs=foot:2,boat:no         movement points to enter, for each movement type\n"
+        "  blocks_sight=yes             it hides what lies behind it\n"
         "  buildings, cut_rate,         for landscaping\n"
         "  fill_rate, clearing_rate\n\n"
         "Worlds:\n"

@@ -19,6 +19,7 @@ typedef enum fell_trait {
     FELL_TRAIT_CASTLE = 4, /**< and onto this. */
     FELL_TRAIT_HIDDEN = 8, /**< Legal, but not offered in a palette. */
     FELL_TRAIT_DEPRECATED = 16,
+    FELL_TRAIT_BLOCKS_SIGHT = 32,
 } fell_trait;
 
 /** The order of the icons in a terrain's strip; see <fellmap/icons.h>. */
@@ -61,6 +62,14 @@ typedef struct fell_terrain {
     const char *base; /**< The id of a lower terrain that lies beneath it everywhere. */
     int32_t rank;     /**< The higher is on top. Of equals, it is the later one with an outline. */
     bool no_spread;   /**< It stays on its own cells, as trees and roads do. */
+
+    /**
+     * Movement points to enter, such as "foot:2,boat:no". Naming a movement type adds it to the
+     * set. For a type that is left out, the aliases count; without aliases an overlay costs what
+     * its base does, and a ground is impassable. In a set with costs, a ground with neither
+     * costs 1.
+     */
+    const char *costs;
 } fell_terrain;
 
 /** Starts as a copy of `original` without its sheets, or empty if that is NULL. */

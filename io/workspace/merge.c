@@ -114,13 +114,14 @@ static bool is_same_terrain(const fell_terrain_set *one, const fell_terrain_set 
     const char *const texts[][2] = {
         {a->name, b->name},     {a->description, b->description},   {a->sisters, b->sisters},
         {a->themes, b->themes}, {a->move_aliases, b->move_aliases}, {a->buildings, b->buildings},
-        {a->base, b->base},     {a->hex_sisters, b->hex_sisters}};
+        {a->base, b->base},     {a->hex_sisters, b->hex_sisters},   {a->costs, b->costs}};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         if (strcmp(texts[i][0], texts[i][1]) != 0)
             return false;
-    return a->letter == b->letter && a->color == b->color && a->graphic == b->graphic &&
-           a->rank == b->rank && a->no_spread == b->no_spread && a->cut_rate == b->cut_rate &&
-           a->fill_rate == b->fill_rate && a->clearing_rate == b->clearing_rate &&
+    return a->letter == b->letter && a->traits == b->traits && a->color == b->color &&
+           a->graphic == b->graphic && a->rank == b->rank && a->no_spread == b->no_spread &&
+           a->cut_rate == b->cut_rate && a->fill_rate == b->fill_rate &&
+           a->clearing_rate == b->clearing_rate &&
            is_same_sheet(fell_terrain_set_sheet(one, a, grid),
                          fell_terrain_set_sheet(other, b, grid));
 }

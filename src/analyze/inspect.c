@@ -277,13 +277,19 @@ static void report_stranded(const inspector *in, const fell_location *first)
     }
 }
 
+/* A database's costs alone do not make its maps subject to a game's rules for starts. */
+static bool has_game_rules(const fell_terrain_set *set)
+{
+    return set && fell_terrain_set_movement(set, 0) && !set->has_costs;
+}
+
 /* The set's first movement type counts as walking. If anything is cut off, `stranding` becomes the
  * first start. */
 static bool find_ways(inspector *in, const fell_location **stranding)
 {
     fell_board *board = &in->board;
     const fell_location *first;
-    if (!fell_terrain_set_movement(board->terrain, 0))
+    if (!has_game_rules(board->terrain))
         return true;
     in->on_foot = fell_alloc_zeroed(&board->map.allocator, board->cell_count, 1);
     choose_movements(board, 1);
@@ -357,7 +363,7 @@ static bool is_palette_sound(const fell_view *view, const fell_terrain_set *set)
         const fell_palette_entry entry = fell_view_palette_entry(view, i);
         const fell_terrain_facts facts = fell_terrain_set_look_up(set, &entry);
         if (!facts.known || !facts.base || facts.traits & FELL_TRAIT_DEPRECATED ||
-            fell_terrain_set_movement(set, 0))
+            has_game_rules(set))
             return false;
     }
     return true;
@@ -374,7 +380,7 @@ bool fell_view_is_for_play(const fell_view *view, const fell_terrain_set *terrai
         return false;
     if (game)
         return has_start || !terrain || fell_terrain_set_conventions(terrain)->game;
-    return has_start && terrain && fell_terrain_set_movement(terrain, 0);
+    return has_start && has_game_rules(terrain);
 }
 
 fell_status fell_view_inspect(const fell_context *ctx, const fell_view *view,

@@ -16,7 +16,7 @@ static const size_t text_fields[] = {
     offsetof(fell_terrain, default_base), offsetof(fell_terrain, description),
     offsetof(fell_terrain, sisters),      offsetof(fell_terrain, buildings),
     offsetof(fell_terrain, layout),       offsetof(fell_terrain, hex_sisters),
-    offsetof(fell_terrain, base)};
+    offsetof(fell_terrain, base),         offsetof(fell_terrain, costs)};
 
 static const char **text_at(fell_terrain *terrain, size_t field)
 {

@@ -23,6 +23,7 @@ struct alias_walk {
     uint32_t found;
     int depth, visits;
     fell_item unknown;
+    bool reads_lists; /* The terrains' own lists of costs come before their aliases. */
 };
 
 typedef struct fold {
@@ -64,7 +65,15 @@ static void fold_list(alias_walk *walk, fold *f, const fell_terrain *terrain,
                       const fell_terrain *base)
 {
     const char *rest = aliases_of(walk, terrain);
-    if (!rest)
+    const int32_t listed = walk->reads_lists ? fell_terrain_listed_cost(terrain, walk->wanted) : 0;
+    if (listed) {
+        fold_value(f, listed);
+        return;
+    }
+
+    if (!rest && base && walk->reads_lists)
+        fold_list(walk, f, base, NULL);
+    else if (!rest)
         fold_value(f, walk->value_of(walk, terrain));
     for (fell_item item; rest && fell_list_next(&rest, &item) && walk->visits++ < MAX_VISITS;) {
         if (base && fell_item_is(item, "_bas")) {
@@ -107,7 +116,8 @@ static int32_t rate_of(const alias_walk *walk, const fell_terrain *terrain, fell
 
 static int32_t cost_of(alias_walk *walk, const fell_terrain *terrain)
 {
-    return fell_clamp(rate_of(walk, terrain, FELL_RATE_COST, FELL_IMPASSABLE), 1, FELL_IMPASSABLE);
+    const int32_t missing = walk->reads_lists && !*terrain->costs ? 1 : FELL_IMPASSABLE;
+    return fell_clamp(rate_of(walk, terrain, FELL_RATE_COST, missing), 1, FELL_IMPASSABLE);
 }
 
 static int32_t exposure_of(alias_walk *walk, const fell_terrain *terrain)
@@ -125,8 +135,11 @@ static int32_t cap_of(alias_walk *walk, const fell_terrain *terrain)
 int32_t fell_terrain_set_cost(const fell_terrain_set *set, const char *movement,
                               const fell_terrain_facts *facts)
 {
-    return evaluate(&(alias_walk){set, false, cost_of, 1, FELL_IMPASSABLE, .wanted = movement},
-                    facts);
+    size_t index;
+    alias_walk walk = {set, false, cost_of, 1, FELL_IMPASSABLE, .wanted = movement};
+    walk.reads_lists =
+        set->has_costs && fell_names_find(&set->movements, movement, strlen(movement), &index);
+    return evaluate(&walk, facts);
 }
 
 fell_footing fell_terrain_set_footing(const fell_terrain_set *set, const char *movement,

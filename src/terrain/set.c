@@ -88,6 +88,10 @@ fell_status fell_terrain_set_put(fell_terrain_set *set, const fell_terrain *terr
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "a terrain's id has 1 to %d bytes",
                          FELL_MAX_NAME);
 
+    const char *fault = terrain->costs ? fell_costs_fault(terrain->costs) : NULL;
+    if (fault)
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "the costs of '%s': %s", terrain->id, fault);
+
     fell_terrain copy = *terrain;
     const char **texts[] = {&copy.key,
                             &copy.name,
@@ -100,7 +104,8 @@ fell_status fell_terrain_set_put(fell_terrain_set *set, const fell_terrain *terr
                             &copy.buildings,
                             &copy.layout,
                             &copy.base,
-                            &copy.hex_sisters};
+                            &copy.hex_sisters,
+                            &copy.costs};
     size_t index;
     for (size_t i = 0; i < FELL_COUNT(texts); i++) {
         FELL_TRY(intern(set, &set->texts, *texts[i] ? *texts[i] : "", &index, err));
@@ -109,6 +114,7 @@ fell_status fell_terrain_set_put(fell_terrain_set *set, const fell_terrain *terr
     if (!FELL_RESERVE(&set->allocator, &set->terrains, 1))
         return FELL_FAIL_MEMORY(err);
 
+    FELL_TRY(fell_terrain_set_add_movements(set, copy.costs, err));
     FELL_TRY(intern(set, &set->ids, copy.id, &index, err));
     copy.id = set->ids.list.items[index].text;
     set->terrains.items[index] = copy;

@@ -38,7 +38,8 @@ struct fell_terrain_set {
     /* What that points to if the set keeps them itself. */
     fell_conventions own_conventions;
     fell_synonym own_synonyms[FELL_MAX_SYNONYMS + 1];
-    bool stacks; /* Some terrain has a rank, or a sheet with an outline. */
+    bool stacks;    /* Some terrain has a rank, or a sheet with an outline. */
+    bool has_costs; /* Some terrain has a list of costs. */
 };
 
 /* Follows a copy of the conventions, without their functions. */
@@ -58,6 +59,11 @@ bool fell_terrain_set_rate_at(const fell_terrain_set *set, size_t slot, fell_rat
 /* The layers and traits of an entry, without its color. */
 fell_terrain_facts fell_terrain_set_look_up(const fell_terrain_set *set,
                                             const fell_palette_entry *entry);
+/* Adds the movement types that a sound list of costs names. */
+fell_status fell_terrain_set_add_movements(fell_terrain_set *set, const char *costs,
+                                           fell_error *err);
+/* What the terrain's own list says that it costs, or 0. */
+int32_t fell_terrain_listed_cost(const fell_terrain *terrain, const char *movement);
 /* The cost alone, which is a third of the work of a footing. */
 int32_t fell_terrain_set_cost(const fell_terrain_set *set, const char *movement,
                               const fell_terrain_facts *facts);

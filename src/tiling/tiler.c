@@ -213,6 +213,11 @@ const fell_tile_layer *fell_tiler_layers(const fell_tiler *tiler, size_t *count)
     return tiler->layers;
 }
 
+const fell_terrain_set *fell_tiler_terrain(const fell_tiler *tiler)
+{
+    return tiler->set;
+}
+
 const fell_tile_run *fell_tiler_runs(const fell_tiler *tiler, size_t *count)
 {
     *count = tiler->runs.count;

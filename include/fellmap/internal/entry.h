@@ -14,6 +14,11 @@ FELL_API bool fell_terrain_set_knows(const fell_terrain_set *set, const fell_pal
 FELL_API bool fell_terrain_set_find_rate(const fell_terrain_set *set, const char *movement,
                                          const char *key, fell_rate rate, int32_t *value);
 
+/** True if its terrains list their own costs, as a database's do. A game's set has only rates. */
+FELL_API bool fell_terrain_set_has_costs(const fell_terrain_set *set);
+/** What is wrong with a terrain's list of costs, or NULL. */
+FELL_API const char *fell_costs_fault(const char *costs);
+
 /** Finds a known entry that is spelled almost like an unknown one. */
 FELL_API bool fell_entry_suggest(const fell_terrain_set *set, const fell_palette_entry *entry,
                                  fell_entry_text *suggestion);

@@ -30,6 +30,8 @@ typedef struct fell_tile_run {
 
 /** First every terrain of the set that has a sheet, then the rest of the palette. */
 FELL_API const fell_tile_run *fell_tiler_runs(const fell_tiler *tiler, size_t *count);
+/** The set that it was made with, which may be NULL. */
+FELL_API const fell_terrain_set *fell_tiler_terrain(const fell_tiler *tiler);
 /** The run of a palette entry's ground or overlay, or NULL if it has none. */
 FELL_API const fell_tile_run *fell_tiler_run_of_entry(const fell_tiler *tiler, uint16_t value,
                                                       bool is_overlay);

@@ -1,6 +1,8 @@
 /* What a terrain's section may say. */
 #include "assets/terrdb/database.h"
 
+#include <fellmap/internal/entry.h>
+
 #include <math.h>
 #include <stddef.h>
 #include <string.h>
@@ -153,16 +155,43 @@ static const char *read_place(void *field, const char *value)
                : "a place in an atlas is a tile's column and row from 0, as in 6,0";
 }
 
-static const char *read_spreads(void *field, const char *value)
+/* False if the text is neither. */
+static bool read_yes_or_no(const char *text, bool *is_yes)
 {
     static const char *const words[] = {"yes", "no", "true", "false", "1", "0"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
-        if (g_ascii_strcasecmp(value, words[i]) == 0) {
-            *(bool *)field = i % 2;
-            return NULL;
+        if (g_ascii_strcasecmp(text, words[i]) == 0) {
+            *is_yes = i % 2 == 0;
+            return true;
         }
     }
-    return "'spreads' is yes or no";
+    return false;
+}
+
+static const char *read_spreads(void *field, const char *value)
+{
+    bool spreads;
+    if (!read_yes_or_no(value, &spreads))
+        return "'spreads' is yes or no";
+    *(bool *)field = !spreads;
+    return NULL;
+}
+
+static const char *read_blocks_sight(void *field, const char *value)
+{
+    bool blocks;
+    if (!read_yes_or_no(value, &blocks))
+        return "'blocks_sight' is yes or no";
+    unsigned *traits = field;
+    *traits =
+        blocks ? *traits | FELL_TRAIT_BLOCKS_SIGHT : *traits & ~(unsigned)FELL_TRAIT_BLOCKS_SIGHT;
+    return NULL;
+}
+
+static const char *read_costs(void *field, const char *value)
+{
+    const char *fault = fell_costs_fault(value);
+    return fault ? fault : read_text(field, value);
 }
 
 static const char *read_layout(void *field, const char *value)
@@ -219,6 +248,8 @@ static const known_key keys[] = {
     {"base", 2, read_text, TERRAIN(base)},
     {"spreads", 2, read_spreads, TERRAIN(no_spread)},
     {"hex_sisters", 2, read_text, TERRAIN(hex_sisters)},
+    {"costs", 2, read_costs, TERRAIN(costs)},
+    {"blocks_sight", 2, read_blocks_sight, TERRAIN(traits)},
 };
 
 static const known_key *find_key(const char *name)

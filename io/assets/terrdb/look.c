@@ -19,21 +19,26 @@ json_t *fell_look_to_json(const fell_terrain *terrain, const fell_icon_sheet *sh
         json_array_append_new(weights, json_integer(sheet->labels[i].weight));
     }
     return json_pack(
-        "{s:s*, s:s*, s:s*, s:o*, s:o*, s:s*, s:o*, s:o*}", "layout", or_null(terrain->layout),
-        "hex_sisters", or_null(terrain->hex_sisters), "base", or_null(terrain->base), "rank",
-        terrain->rank ? json_integer(terrain->rank) : NULL, "spreads",
-        terrain->no_spread ? json_false() : NULL, "matching",
+        "{s:s*, s:s*, s:s*, s:o*, s:o*, s:s*, s:o*, s:s*, s:o*, s:o*}", "layout",
+        or_null(terrain->layout), "hex_sisters", or_null(terrain->hex_sisters), "base",
+        or_null(terrain->base), "rank", terrain->rank ? json_integer(terrain->rank) : NULL,
+        "spreads", terrain->no_spread ? json_false() : NULL, "costs", or_null(terrain->costs),
+        "blocks_sight", terrain->traits & FELL_TRAIT_BLOCKS_SIGHT ? json_true() : NULL, "matching",
         has_labels ? matching_names[sheet->matching] : NULL, "masks", masks, "weights", weights);
 }
 
 bool fell_look_from_json(json_t *object, fell_terrain *terrain)
 {
     int spreads = true;
+    int blocks_sight = false;
     const bool is_sound =
-        json_unpack(object, "{s?s, s?s, s?s, s?i, s?b}", "layout", &terrain->layout, "hex_sisters",
-                    &terrain->hex_sisters, "base", &terrain->base, "rank", &terrain->rank,
-                    "spreads", &spreads) == 0;
+        json_unpack(object, "{s?s, s?s, s?s, s?i, s?b, s?s, s?b}", "layout", &terrain->layout,
+                    "hex_sisters", &terrain->hex_sisters, "base", &terrain->base, "rank",
+                    &terrain->rank, "spreads", &spreads, "costs", &terrain->costs, "blocks_sight",
+                    &blocks_sight) == 0;
     terrain->no_spread = !spreads;
+    if (blocks_sight)
+        terrain->traits |= FELL_TRAIT_BLOCKS_SIGHT;
     return is_sound;
 }
 

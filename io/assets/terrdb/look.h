@@ -1,5 +1,4 @@
-/* How a terrain stacks and what its icons are, as JSON, for the files that carry a copy of a set.
- */
+/* A terrain's stacking, icons and costs as JSON, for the files that carry a copy of a set. */
 #ifndef FELL_IO_ASSETS_TERRDB_LOOK_H
 #define FELL_IO_ASSETS_TERRDB_LOOK_H
 

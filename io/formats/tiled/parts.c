@@ -148,10 +148,11 @@ static fell_status put_own_terrain(fell_tiled_parts *parts, json_t *item, size_t
     const char *type = fell_graphic_name(FELL_GRAPHIC_NONE);
     int first = -1;
     if (!fell_look_from_json(item, &terrain) ||
-        json_unpack_ex(item, &problem, 0, "{s:s, s?s, s?s, s?s, s?s, s?s, s?s, s?i, s?i}", "id",
-                       &terrain.id, "name", &terrain.name, "letter", &letter, "color", &color,
+        json_unpack_ex(item, &problem, 0, "{s:s, s?s, s?s, s?s, s?s, s?s, s?s, s?i, s?i, s?s}",
+                       "id", &terrain.id, "name", &terrain.name, "letter", &letter, "color", &color,
                        "type", &type, "sisters", &terrain.sisters, "themes", &terrain.themes,
-                       "icons", &terrain.icon_count, "tile", &first))
+                       "icons", &terrain.icon_count, "tile", &first, "aliases",
+                       &terrain.move_aliases))
         return FELL_FAIL(err, FELL_ERROR_INPUT, "\"fellmap.terrain\", entry %zu: %s", index,
                          problem.text);
 

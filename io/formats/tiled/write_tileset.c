@@ -122,26 +122,57 @@ static json_t *color_text(uint32_t color, bool with_alpha)
     return with_alpha ? json_sprintf("#%08x", color) : json_sprintf("#%06x", color & 0xFFFFFF);
 }
 
+/* `run` is NULL for a terrain that has no tiles. */
+static json_t *describe_terrain(const fell_terrain *terrain, const fell_tile_run *run)
+{
+    const bool has_own_color = run && (run->color || *run->entry.overlay);
+    json_t *item =
+        json_pack("{s:s, s:s, s:s*, s:o, s:s, s:s, s:s, s:i, s:o*}", "id", terrain->id, "name",
+                  terrain->name, "letter", terrain->letter ? (char[]){terrain->letter, '\0'} : NULL,
+                  "color", color_text(has_own_color ? run->color : terrain->color, true), "type",
+                  fell_graphic_name(terrain->graphic), "sisters", terrain->sisters, "themes",
+                  terrain->themes, "icons", terrain->icon_count, "tile",
+                  run && run->sheet ? json_integer(run->first - 1) : NULL);
+    json_object_update_new(item, fell_look_to_json(terrain, run ? run->sheet : NULL));
+    return item;
+}
+
+/* A terrain may take its costs from its aliases, so those join the list, and theirs in turn. */
+static void add_aliases(json_t *list, const fell_terrain_set *set, GHashTable *seen)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        json_t *item = json_array_get(list, i);
+        const char *id = json_string_value(json_object_get(item, "id"));
+        const fell_terrain *terrain = id ? fell_terrain_set_find(set, id) : NULL;
+        if (!terrain || !*terrain->move_aliases)
+            continue;
+
+        json_object_set_new(item, "aliases", json_string(terrain->move_aliases));
+        g_auto(GStrv) aliases = g_strsplit(terrain->move_aliases, ",", 0);
+        for (char **alias = aliases; *alias; alias++) {
+            fell_entry_text storage;
+            const fell_palette_entry entry = fell_entry_split(g_strstrip(*alias), &storage);
+            const fell_terrain_facts facts = fell_terrain_set_describe(set, &entry);
+            const fell_terrain *const layers[] = {facts.base, facts.overlay};
+            for (size_t layer = 0; layer < G_N_ELEMENTS(layers); layer++)
+                if (layers[layer] && g_hash_table_add(seen, (void *)layers[layer]))
+                    json_array_append_new(list, describe_terrain(layers[layer], NULL));
+        }
+    }
+}
+
 /* What an import needs to rebuild the terrain set. */
-static json_t *describe_terrains(const fell_tile_run *run, const fell_tile_run *end)
+static json_t *describe_terrains(const fell_tiler *tiler)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     json_t *list = json_array();
-    for (; run < end; run++) {
-        const fell_terrain *terrain = run->terrain;
-        if (!terrain || !g_hash_table_add(seen, (void *)terrain))
-            continue;
-        json_t *item = json_pack(
-            "{s:s, s:s, s:s*, s:o, s:s, s:s, s:s, s:i, s:o*}", "id", terrain->id, "name",
-            terrain->name, "letter", terrain->letter ? (char[]){terrain->letter, '\0'} : NULL,
-            "color",
-            color_text(run->color || *run->entry.overlay ? run->color : terrain->color, true),
-            "type", fell_graphic_name(terrain->graphic), "sisters", terrain->sisters, "themes",
-            terrain->themes, "icons", terrain->icon_count, "tile",
-            run->sheet ? json_integer(run->first - 1) : NULL);
-        json_object_update_new(item, fell_look_to_json(terrain, run->sheet));
-        json_array_append_new(list, item);
-    }
+    size_t count;
+    for (const fell_tile_run *run = fell_tiler_runs(tiler, &count); count > 0; count--, run++)
+        if (run->terrain && g_hash_table_add(seen, (void *)run->terrain))
+            json_array_append_new(list, describe_terrain(run->terrain, run));
+
+    if (fell_terrain_set_has_costs(fell_tiler_terrain(tiler)))
+        add_aliases(list, fell_tiler_terrain(tiler), seen);
     return list;
 }
 
@@ -256,9 +287,9 @@ static json_t *describe_tileset(const fell_renderer *renderer, fell_grid grid, c
         "columns", COLUMNS, "tileoffset",
         on_corners ? json_pack("{s:i, s:i}", "x", -size.x / 2, "y", -size.y / 2) : NULL, "image",
         image, "imagewidth", picture.width, "imageheight", picture.height, "properties",
-        on_corners
-            ? fell_tiled_property("fellmap.corners", json_true())
-            : fell_tiled_json_property("fellmap.terrain", describe_terrains(runs, runs + count)),
+        on_corners ? fell_tiled_property("fellmap.corners", json_true())
+                   : fell_tiled_json_property("fellmap.terrain",
+                                              describe_terrains(fell_renderer_tiler(renderer))),
         "tiles", describe_tiles(runs, runs + count, on_corners), "wangsets",
         describe_wang_sets(runs, runs + count, grid, on_corners));
 }

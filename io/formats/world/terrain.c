@@ -139,7 +139,7 @@ static fell_status rebuild(json_t *described, fell_terrain_set *set, fell_error 
         FELL_TRY(fell_terrain_set_put_rate(set, movement, key,
                                            rate ? FELL_RATE_EXPOSURE : FELL_RATE_COST, value, err));
     }
-    if (is_wesnoths(set))
+    if (!fell_terrain_set_has_costs(set) && is_wesnoths(set))
         fell_terrain_set_follow(set, &fell_wesnoth_conventions);
     return described ? FELL_OK : refuse(err);
 }
