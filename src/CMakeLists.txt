@@ -113,6 +113,13 @@ add_library(fellmap
   compare/land.c
   compare/merge.c
   compare/merge_land.c
+  walk/costs.c
+  walk/grid.c
+  walk/paths.c
+  walk/regions.c
+  walk/search.c
+  walk/sight.c
+  walk/walker.c
   analyze/board.c
   analyze/fairness.c
   analyze/inspect.c

@@ -18,6 +18,7 @@ CORE = {
     "paint": "paint internal/stroke internal/symmetry",
     "land": "land internal/landscaping internal/water",
     "compare": "compare",
+    "walk": "walk",
     "analyze": "balance internal/inspect",
     "recipe": "recipe internal/evaluator internal/clonk internal/completion "
               "internal/script_set internal/trace",

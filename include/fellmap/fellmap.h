@@ -19,5 +19,6 @@
 #include <fellmap/terrain.h>
 #include <fellmap/terrain_set.h>
 #include <fellmap/tiler.h>
+#include <fellmap/walk.h>
 
 #endif
