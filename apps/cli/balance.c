@@ -1,5 +1,7 @@
 #include "balance_report.h"
 
+#include <fellmap/internal/entry.h>
+
 #include <string.h>
 
 enum {
@@ -47,7 +49,8 @@ static fell_status add_movement(GArray *all, const fell_terrain_set *terrain, co
     if (suggestion.best)
         fell_error_hint(err, "did you mean '%s'?", suggestion.best);
     else
-        fell_error_hint(err, "'fellmap terrain show Gg' lists them");
+        fell_error_hint(err, "'fellmap terrain show %s' lists them",
+                        fell_terrain_set_has_costs(terrain) ? "ID --terrain SET" : "Gg");
     return FELL_ERROR_INPUT;
 }
 
@@ -117,9 +120,11 @@ static fell_status balance(session *run, const arguments *args, const fell_save_
     g_array_set_clear_func(all, release_weighing);
     for (char **spec = args->values[OPTION_MOVETYPE]; spec && *spec; spec++)
         FELL_TRY(add_movement(all, terrain, *spec, err));
-    for (const char *const *spec = default_movements; *spec && !option_given(args, OPTION_MOVETYPE);
-         spec++)
-        add_movement(all, terrain, *spec, NULL);
+    if (all->len == 0 && fell_terrain_set_has_costs(terrain))
+        FELL_TRY(add_movement(all, terrain, "all", err));
+    else if (all->len == 0)
+        for (const char *const *spec = default_movements; *spec; spec++)
+            add_movement(all, terrain, *spec, NULL);
     if (all->len == 0)
         g_array_append_val(all, ((weighing){.moves = DEFAULT_MOVES}));
     warn_of_guesses(run, document);
@@ -172,7 +177,9 @@ const command balance_command = {
                "Defense is the\n"
                "mean along its quickest ways. The picture shows the first movement type. The "
                "default types are\n"
-               "smallfoot:5, mounted:8, woodland:5, dwarvishfoot:4, swimmer:6 and fly:8.\n\n"
+               "smallfoot:5, mounted:8, woodland:5, dwarvishfoot:4, swimmer:6 and fly:8 on "
+               "Wesnoth's terrain,\n"
+               "and else all that the terrain set has, with 5 moves.\n\n"
                "Example:\n  fellmap balance duel.map --movetype mounted:8 -o territory.png\n",
     .min_operands = 1,
     .max_operands = 1,

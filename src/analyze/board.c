@@ -1,5 +1,16 @@
 #include "analyze/board.h"
 
+#include "terrain/list.h"
+
+/* A database has no key for these traits, so its themes stand for them. */
+static unsigned traits_by_theme(const fell_terrain *terrain)
+{
+    const char *themes = terrain ? terrain->themes : "";
+    return (fell_list_has(themes, "village") ? FELL_TRAIT_VILLAGE : 0U) |
+           (fell_list_has(themes, "keep") ? FELL_TRAIT_KEEP : 0U) |
+           (fell_list_has(themes, "castle") ? FELL_TRAIT_CASTLE : 0U);
+}
+
 fell_status fell_board_read(const fell_context *ctx, const fell_view *view,
                             const fell_terrain_set *terrain, fell_board *board, fell_error *err)
 {
@@ -16,6 +27,9 @@ fell_status fell_board_read(const fell_context *ctx, const fell_view *view,
         const fell_palette_entry entry = fell_view_palette_entry(view, i);
         board->grounds[i] = (fell_board_terrain){
             terrain ? fell_terrain_set_look_up(terrain, &entry) : (fell_terrain_facts){0}, {1, 0}};
+        fell_terrain_facts *facts = &board->grounds[i].facts;
+        if (fell_terrain_set_has_costs(terrain))
+            facts->traits |= traits_by_theme(facts->base) | traits_by_theme(facts->overlay);
     }
     return FELL_OK;
 }
@@ -24,17 +38,6 @@ void fell_board_release(fell_board *board)
 {
     fell_free(&board->map.allocator, board->grounds);
     fell_terrain_copy_release(&board->map);
-}
-
-void fell_board_choose_movement(fell_board *board, const char *movement)
-{
-    for (size_t i = 0; i < fell_view_palette_size(board->map.view); i++) {
-        const fell_palette_entry entry = fell_view_palette_entry(board->map.view, i);
-        fell_board_terrain *ground = &board->grounds[i];
-        ground->footing = movement && ground->facts.known
-                              ? fell_terrain_set_footing(board->terrain, movement, &entry)
-                              : (fell_footing){1, 0};
-    }
 }
 
 bool fell_board_spread(const fell_board *board, fell_point start,

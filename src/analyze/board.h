@@ -28,9 +28,6 @@ fell_status fell_board_read(const fell_context *ctx, const fell_view *view,
                             const fell_terrain_set *terrain, fell_board *board, fell_error *err);
 void fell_board_release(fell_board *board);
 
-/* Sets each ground's footing. Unknown terrain, and all without a `movement`, costs 1. */
-void fell_board_choose_movement(fell_board *board, const char *movement);
-
 static inline const fell_board_terrain *fell_ground_at(const fell_board *board, fell_point cell)
 {
     return &board->grounds[board->map.values[fell_cell_index(&board->map, cell)]];

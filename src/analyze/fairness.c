@@ -2,8 +2,8 @@
 #include "analyze/fairness.h"
 
 #include "base/integer.h"
+#include "walk/costs.h"
 
-#include <fellmap/internal/entry.h>
 #include <fellmap/internal/error.h>
 
 enum {
@@ -52,10 +52,7 @@ fell_status fell_view_balance_on_foot(const fell_context *ctx, const fell_view *
                                       const fell_terrain_set *terrain, fell_balance *balance,
                                       fell_error *err)
 {
-    const bool has_foot = terrain && fell_terrain_set_find_rate(terrain, "smallfoot", "flat",
-                                                                FELL_RATE_COST, &(int32_t){0});
-    return fell_view_balance(ctx, view, terrain, has_foot ? "smallfoot" : NULL, MOVES, balance,
-                             err);
+    return fell_view_balance(ctx, view, terrain, fell_foot_movement(terrain), MOVES, balance, err);
 }
 
 fell_status fell_view_unfairness(const fell_context *ctx, const fell_view *view,
