@@ -2,75 +2,17 @@
 
 #include "paint/cells.h"
 #include "recipe/engine/tile.h"
-#include "terrain/list.h"
-
-/* For sets without movement types. */
-static int32_t cost_by_theme(const char *themes)
-{
-    static const struct {
-        const char *theme;
-        int32_t cost;
-    } costs[] = {{"road", 1},
-                 {"water", FELL_IMPASSABLE},
-                 {"bedrock", FELL_IMPASSABLE},
-                 {"lava", FELL_IMPASSABLE},
-                 {"mountain", 3},
-                 {"swamp", 3},
-                 {"frozen", 3},
-                 {"hills", 2},
-                 {"forest", 2},
-                 {"sand", 2}};
-    for (size_t i = 0; i < FELL_COUNT(costs); i++)
-        if (fell_list_has(themes, costs[i].theme))
-            return costs[i].cost;
-    return 1;
-}
-
-/* Without a set, the default set's names mean what they do there. */
-static const char *themes_of(const fell_terrain *terrain, const char *name)
-{
-    static const char *const named[][2] = {{"Shallow,River,Lake,Canal", "water"},
-                                           {"Keep", "castle"},
-                                           {"Track,Bridge", "road"},
-                                           {"Mountains,Peaks", "mountain"},
-                                           {"Beach,Desert", "sand"},
-                                           {"Snow", "frozen"},
-                                           {"Trees", "forest"}};
-    for (size_t i = 0; !terrain && i < FELL_COUNT(named); i++)
-        if (fell_list_has(named[i][0], name))
-            return named[i][1];
-    return terrain ? terrain->themes : name;
-}
+#include "walk/costs.h"
 
 fell_move_info fell_play_grid_describe(const fell_play_grid *play, const fell_palette_entry *entry)
 {
-    const fell_terrain_set *set = play->m->options.terrain;
-    const fell_terrain_facts facts = fell_terrain_set_describe(set, entry);
-    const char *base = themes_of(facts.base, entry->terrain);
-    const char *top = facts.overlay || (!set && *entry->overlay)
-                          ? themes_of(facts.overlay, entry->overlay)
-                          : base;
-    const bool is_village = facts.traits & FELL_TRAIT_VILLAGE || fell_list_has(base, "village") ||
-                            fell_list_has(top, "village");
-    fell_move_info info = {.cost = cost_by_theme(top),
-                           .is_water = fell_list_has(base, "water"),
-                           .is_built = is_village ||
-                                       facts.traits & (FELL_TRAIT_KEEP | FELL_TRAIT_CASTLE) ||
-                                       fell_list_has(base, "castle"),
-                           .is_village = is_village,
-                           .matches = play->pattern && fell_pattern_matches(play->pattern, entry)};
-    if (facts.known &&
-        fell_terrain_set_find_rate(set, "smallfoot", "flat", FELL_RATE_COST, &(int32_t){0})) {
-        const fell_palette_entry beneath = {entry->terrain, "", "", .background = ""};
-        info.cost = fell_terrain_set_footing(set, "smallfoot", entry).cost;
-        info.is_water = fell_terrain_set_counts_as(set, &beneath, "shallow_water") ||
-                        fell_terrain_set_counts_as(set, &beneath, "deep_water") ||
-                        fell_terrain_set_counts_as(set, &beneath, "reef");
-    }
-
-    info.can_drown = !info.is_water && !info.is_built && !fell_list_has(top, "road") &&
-                     !fell_list_has(top, "bridge");
-    return info;
+    const fell_entry_rules rules = fell_entry_rules_of(play->m->options.terrain, entry);
+    return (fell_move_info){.cost = rules.foot_cost,
+                            .is_water = rules.is_water,
+                            .is_built = rules.is_built,
+                            .is_village = rules.is_village,
+                            .matches = play->pattern && fell_pattern_matches(play->pattern, entry),
+                            .can_drown = rules.can_drown};
 }
 
 static fell_status learn_palette(fell_play_grid *play, fell_error *err)

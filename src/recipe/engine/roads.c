@@ -4,8 +4,7 @@
  * For more lanes, the places are joined again, with a toll near the roads that are there.
  */
 #include "recipe/engine/play_grid.h"
-
-#include <fellmap/internal/heap.h>
+#include "walk/search.h"
 
 #include <assert.h>
 #include <string.h>
@@ -27,7 +26,6 @@ enum {
 
 /* For one cell, the cheapest known way to it from the roads built so far. Those cost 0. */
 typedef struct trail {
-    uint32_t cost;
     uint16_t length; /* Of the move that led here, */
     uint8_t side;    /* and its direction. */
     uint8_t flags;
@@ -46,22 +44,23 @@ typedef struct road_builder {
     uint8_t *crowding; /* For each cell, by how much it is too near to a lane, an axis or the edge.
                           Or NULL. */
     float bend;        /* The width of bends in pixels, or 0. */
-    fell_heap heap;    /* The cells to search on from, by cost. */
-    size_t goals;      /* That are not yet reached. */
-    bool is_one_road;  /* Between two places that are each other's image. */
+    fell_search search;
+    uint32_t first_goal; /* The cell that the network grows from. */
+    size_t goals;        /* That are not yet reached. */
+    bool is_one_road;    /* Between two places that are each other's image. */
 } road_builder;
 
-static bool push(road_builder *b, fell_point cell, trail way)
+static bool push(road_builder *b, fell_point cell, uint32_t cost, trail way)
 {
     const size_t index = fell_play_grid_index(&b->play, cell);
-    if (way.cost >= b->trails[index].cost)
+    if (cost >= b->search.costs[index])
         return true;
-    if (!FELL_RESERVE(&b->play.m->allocator, &b->heap, 1))
+    if (!fell_search_reserve(&b->search, 1))
         return false;
 
     way.flags = b->trails[index].flags;
     b->trails[index] = way;
-    fell_heap_push(&b->heap, fell_heap_key(way.cost, index));
+    fell_search_offer(&b->search, (uint32_t)index, cost, cost);
     return true;
 }
 
@@ -115,21 +114,22 @@ static bool is_crossed(const road_builder *b, fell_point cell)
             !(is_mirrored && fell_mapgen_orbit(m, cell, images) < m->images.count));
 }
 
-static bool look_around(road_builder *b, fell_point from, uint32_t cost)
+static bool look_around(road_builder *b, fell_point from, uint32_t so_far)
 {
     const fell_play_grid *play = &b->play;
     for (int side = 0; side < play->sides; side++) {
-        trail way = {cost, .side = (uint8_t)side};
+        trail way = {.side = (uint8_t)side};
+        uint32_t cost = so_far;
         for (fell_point at = from; fell_play_grid_is_in_play(
                  play, at = fell_grid_neighbor(play->m->cells.grid, at, side));) {
             const int axis = b->trails[fell_play_grid_index(play, at)].flags >> AXIS_SHIFT;
-            way.cost = (uint32_t)fell_min64((int64_t)way.cost + toll_of(b, at), UINT32_MAX - 1);
+            cost = (uint32_t)fell_min64((int64_t)cost + toll_of(b, at), FELL_UNREACHED - 1);
             way.length++;
             if (axis && axis != 1 + side % (play->sides / 2))
                 break;
             if (is_crossed(b, at))
                 continue;
-            if (!push(b, at, way))
+            if (!push(b, at, cost, way))
                 return false;
             break;
         }
@@ -184,10 +184,10 @@ static bool meets_image(const road_builder *b, fell_point at)
     const fell_mapgen *m = b->play.m;
     for (int side = 0; side < b->play.sides; side++) {
         const fell_point near = fell_grid_neighbor(m->cells.grid, at, side);
-        const trail *other = fell_play_grid_is_in_play(&b->play, near)
-                                 ? &b->trails[fell_play_grid_index(&b->play, near)]
-                                 : NULL;
-        if (other && other->flags == IS_ROAD && other->cost > 0)
+        if (!fell_play_grid_is_in_play(&b->play, near))
+            continue;
+        const size_t index = fell_play_grid_index(&b->play, near);
+        if (b->trails[index].flags == IS_ROAD && b->search.costs[index] > 0)
             return true;
     }
     return false;
@@ -196,9 +196,10 @@ static bool meets_image(const road_builder *b, fell_point at)
 /* Builds the way back from a goal, all of which then joins the network. */
 static fell_status build(road_builder *b, fell_point at, fell_error *err)
 {
-    for (trail way; (way = b->trails[fell_play_grid_index(&b->play, at)]).cost > 0;) {
+    while (b->search.costs[fell_play_grid_index(&b->play, at)] > 0) {
+        const trail way = b->trails[fell_play_grid_index(&b->play, at)];
         assert(way.length > 0);
-        if (!push(b, at, (trail){0}))
+        if (!push(b, at, 0, (trail){0}))
             return FELL_FAIL_MEMORY(err);
         for (int i = 0; i < way.length; i++) {
             FELL_TRY(pave(b, at, way.side, i > 0, err));
@@ -226,8 +227,11 @@ static fell_status find_goals(road_builder *b, fell_error *err)
             const bool is_goal =
                 (way->flags & IS_GOAL || fell_play_grid_move_info(play, at).matches) &&
                 fell_play_grid_is_in_play(play, at) && !is_crossed(b, at);
-            *way = (trail){UINT32_MAX, .flags = (uint8_t)((way->flags & ~IS_GOAL) | is_goal)};
-            if (is_goal && b->goals++ == 0 && !push(b, at, (trail){0}))
+            *way = (trail){.flags = (uint8_t)((way->flags & ~IS_GOAL) | is_goal)};
+            if (!is_goal || b->goals++ > 0)
+                continue;
+            b->first_goal = (uint32_t)fell_play_grid_index(play, at);
+            if (!push(b, at, 0, (trail){0}))
                 return FELL_FAIL_MEMORY(err);
         }
     }
@@ -239,10 +243,8 @@ static fell_status find_goals(road_builder *b, fell_error *err)
 static void crowd_halfway(const road_builder *b)
 {
     const fell_mapgen *m = b->play.m;
-    /* The search has not begun, so its first goal is all that waits. */
-    const uint32_t first = fell_heap_key_index(b->heap.items[0]);
-    const fell_point from = {(int32_t)(first % (uint32_t)m->cells.width),
-                             (int32_t)(first / (uint32_t)m->cells.width)};
+    const fell_point from = {(int32_t)(b->first_goal % (uint32_t)m->cells.width),
+                             (int32_t)(b->first_goal / (uint32_t)m->cells.width)};
     for (fell_point at = {0, 0}; at.y < m->cells.height; at.y++) {
         for (at.x = 0; at.x < m->cells.width; at.x++) {
             const fell_point image = fell_motion_of_cell(&m->images.motions[1], at);
@@ -258,7 +260,7 @@ static void crowd_halfway(const road_builder *b)
 static fell_status join(road_builder *b, int lane, fell_error *err)
 {
     const fell_mapgen *m = b->play.m;
-    b->heap.count = 0;
+    fell_search_reset(&b->search);
     FELL_TRY(find_goals(b, err));
     b->is_one_road = lane == 0 && b->goals == 2 && m->images.count == 2 && !b->play.pattern;
     if (b->is_one_road && b->crowding)
@@ -269,13 +271,9 @@ static fell_status join(road_builder *b, int lane, fell_error *err)
                               "roads join the starts, and the terrain that 'of' names", &warning,
                               "there is nothing for roads to join");
 
-    while (b->goals > 0 && b->heap.count > 0) {
-        const uint64_t key = fell_heap_pop(&b->heap);
-        const uint32_t index = fell_heap_key_index(key);
+    for (uint32_t index; b->goals > 0 && fell_search_next(&b->search, &index);) {
         const fell_point at = {(int32_t)(index % (uint32_t)m->cells.width),
                                (int32_t)(index / (uint32_t)m->cells.width)};
-        if (fell_heap_key_priority(key) != b->trails[index].cost)
-            continue; /* A cheaper way was found after this one was pushed. */
         if (at.x == 1 && fell_context_canceled(m->ctx))
             return FELL_FAIL_CANCELED(err);
 
@@ -284,7 +282,7 @@ static fell_status join(road_builder *b, int lane, fell_error *err)
             b->trails[index].flags &= (uint8_t)~IS_GOAL;
             b->goals--;
         }
-        if (!look_around(b, at, b->trails[index].cost))
+        if (!look_around(b, at, b->search.costs[index]))
             return FELL_FAIL_MEMORY(err);
     }
 
@@ -331,7 +329,8 @@ static fell_status lay(road_builder *b, fell_error *err)
     b->trails = fell_alloc_zeroed(&m->allocator, cells, sizeof *b->trails);
     if (lanes > 1)
         b->crowding = fell_alloc(&m->allocator, cells, sizeof *b->crowding);
-    if (!b->trails || (lanes > 1 && !b->crowding))
+    if (!b->trails || (lanes > 1 && !b->crowding) ||
+        !fell_search_init(&b->search, &m->allocator, cells, FELL_SEARCH_HEAP))
         return FELL_FAIL_MEMORY(err);
 
     for (int lane = 0; lane < lanes && b->goals == 0; lane++) {
@@ -348,6 +347,7 @@ fell_status fell_mapgen_lay_roads(fell_mapgen *m, const fell_part *step, fell_er
     fell_status status = fell_play_grid_open(m, step, &b.play, err);
     if (status == FELL_OK)
         status = lay(&b, err);
-    FELL_FREE_ALL(&m->allocator, b.trails, b.crowding, b.heap.items);
+    FELL_FREE_ALL(&m->allocator, b.trails, b.crowding);
+    fell_search_release(&b.search);
     return fell_play_grid_close(&b.play, status, err);
 }

@@ -3,10 +3,7 @@
  * can, and winds through a landscape of noise to water, to the far edge or to its own image.
  */
 #include "recipe/engine/play_grid.h"
-
-#include <fellmap/internal/heap.h>
-
-#include <string.h>
+#include "walk/search.h"
 
 enum {
     MAX_STREAMS = 64,
@@ -28,11 +25,11 @@ typedef struct stream_layer {
     int count;
 
     /* For each cell. */
-    uint32_t *costs;
     uint8_t *sides;  /* By which the cheapest way enters it. */
     uint8_t *margin; /* MARGIN at the edge, and 1 less for each cell inward. */
     bool *is_stream;
-    fell_heap heap;
+
+    fell_search search;
 } stream_layer;
 
 static int64_t distance(const stream_layer *s, fell_point a, fell_point b)
@@ -174,35 +171,37 @@ static fell_status find_mouth(stream_layer *s, uint32_t seed, fell_point source,
 {
     const fell_play_grid *play = &s->play;
     const fell_lattice *cells = &play->m->cells;
-    memset(s->costs, 0xFF, fell_coarse_count(fell_coarse_of(cells, 1)) * sizeof *s->costs);
-    s->costs[fell_play_grid_index(play, source)] = 0;
-    s->heap.count = 0;
+    fell_search *search = &s->search;
+    fell_search_reset(search);
+    if (!fell_search_reserve(search, 1))
+        return FELL_FAIL_MEMORY(err);
+    fell_search_offer(search, (uint32_t)fell_play_grid_index(play, source), 0, 0);
     *mouth = source;
 
-    for (fell_point at = source; !is_mouth(s, source, at);) {
+    for (uint32_t here; fell_search_next(search, &here);) {
+        const fell_point at = {(int32_t)(here % (uint32_t)cells->width),
+                               (int32_t)(here / (uint32_t)cells->width)};
+        if (is_mouth(s, source, at)) {
+            *mouth = at;
+            break;
+        }
         if (at.x == 1 && fell_context_canceled(play->m->ctx))
             return FELL_FAIL_CANCELED(err);
-        if (!FELL_RESERVE(&play->m->allocator, &s->heap, 6))
+        if (!fell_search_reserve(search, 6))
             return FELL_FAIL_MEMORY(err);
+
         for (int side = 0; side < play->sides; side++) {
             const fell_point next = fell_grid_neighbor(cells->grid, at, side);
             /* A toll is nearly the same from any side, so the first way to a cell will do. */
             if (!fell_play_grid_is_in_play(play, next) ||
-                s->costs[fell_play_grid_index(play, next)] != UINT32_MAX)
+                search->costs[fell_play_grid_index(play, next)] != FELL_UNREACHED)
                 continue;
             const size_t index = fell_play_grid_index(play, next);
-            s->costs[index] = s->costs[fell_play_grid_index(play, at)] + toll_of(s, seed, next) +
-                              (runs_straight(s, source, at, side) ? STRAIGHT : 0);
+            const uint32_t cost = search->costs[here] + toll_of(s, seed, next) +
+                                  (runs_straight(s, source, at, side) ? STRAIGHT : 0);
             s->sides[index] = (uint8_t)side;
-            fell_heap_push(&s->heap, fell_heap_key(s->costs[index], index));
+            fell_search_offer(search, (uint32_t)index, cost, cost);
         }
-        if (s->heap.count == 0) {
-            *mouth = source;
-            return FELL_OK;
-        }
-        const uint32_t index = fell_heap_key_index(fell_heap_pop(&s->heap));
-        *mouth = at = (fell_point){(int32_t)(index % (uint32_t)cells->width),
-                                   (int32_t)(index / (uint32_t)cells->width)};
     }
     return FELL_OK;
 }
@@ -248,11 +247,11 @@ static fell_status lay(stream_layer *s, const fell_part *step, fell_error *err)
         return FELL_PART_FAIL(m, step, FELL_ATTR_NUMBER, FELL_ERROR_LIMIT, NULL, err,
                               "one step lays at most %d streams", MAX_STREAMS);
     FELL_TRY(fell_mapgen_entry(m, step, FELL_ATTR_MATERIAL, "River", &storage, &s->water, err));
-    s->costs = fell_alloc(&m->allocator, cells, sizeof *s->costs);
     s->sides = fell_alloc(&m->allocator, cells, sizeof *s->sides);
     s->is_stream = fell_alloc_zeroed(&m->allocator, cells, sizeof *s->is_stream);
     s->margin = fell_alloc_zeroed(&m->allocator, cells, sizeof *s->margin);
-    if (!s->costs || !s->sides || !s->is_stream || !s->margin)
+    if (!s->sides || !s->is_stream || !s->margin ||
+        !fell_search_init(&s->search, &m->allocator, cells, FELL_SEARCH_HEAP))
         return FELL_FAIL_MEMORY(err);
 
     fell_play_grid_mark_edge(&s->play, s->margin, MARGIN);
@@ -280,6 +279,7 @@ fell_status fell_mapgen_lay_streams(fell_mapgen *m, const fell_part *step, fell_
     if (status == FELL_OK)
         status = lay(s, step, err);
     status = fell_play_grid_close(&s->play, status, err);
-    FELL_FREE_ALL(&m->allocator, s->costs, s->sides, s->margin, s->is_stream, s->heap.items, s);
+    fell_search_release(&s->search);
+    FELL_FREE_ALL(&m->allocator, s->sides, s->margin, s->is_stream, s);
     return status;
 }
