@@ -19,6 +19,7 @@ import routes
 import script
 import startup
 import tiles
+import walk
 import water
 import wesnoth
 from timing import ROOT, Result, print_head, print_row
@@ -27,8 +28,8 @@ Benchmark = Callable[[], list[Result]]
 
 USUAL: dict[str, Benchmark] = {
     module.__name__: module.main
-    for module in (startup, generate, script, map_scripts, wesnoth, art, tiles, land, elevation, water, continent, routes,
-                   editor_paint, editor_world, editor_recipe)}
+    for module in (startup, generate, script, map_scripts, wesnoth, art, tiles, land, elevation, water, continent,
+                   routes, walk, editor_paint, editor_world, editor_recipe)}
 ON_REQUEST: dict[str, Benchmark] = {"largest_land": largest.land, "largest_water": largest.water}
 
 
