@@ -11,6 +11,8 @@ ELEVATION = need(SHARED / "data/dem")
 need("/usr/share/games/openclonk/Material.ocg")
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 FORD = ROOT / "examples/ford/2p_Ford.map"
+# A block that the reader is told to save: "Save this as `NAME`:".
+SAVED_FILE = re.compile(r"[Ss]ave this as `([^`]+)`:\n\n```\w*\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 # CI runs the other targets of make itself, and the editor has its own tests.
 SHELL = """
@@ -45,14 +47,14 @@ class Manual(ProgramTest):
             "01_Ford.cfg": lambda: self.write("scenarios/01_Ford.cfg",
                                               f'[scenario]\nmap_data="{FORD.read_text()}"\n[/scenario]\n'),
             "Valley.ocs": self.lay_out_scenario,
-            "--script Script.c": lambda: [self.write(name, re.search(f"```{kind}\n(.+?)```", text, re.DOTALL)[1])
-                                          for name, kind in (("Landscape.txt", ""), ("Script.c", "c"))],
             "encountered": lambda: self.write(".config/wesnoth-1.16/preferences", 'encountered_terrain_list="Gg"\n'),
             "git config": lambda: self.run_tool("git", "init")}
         shutil.copytree(ROOT / "examples", self.folder / "examples")
         for mention, make in makers.items():
             if mention in commands:
                 make()
+        for name, contents in SAVED_FILE.findall(text):
+            self.write(name, contents)
 
     def test_commands(self):
         for page in PAGES:
