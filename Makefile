@@ -1,5 +1,5 @@
 # Shortcuts for CMake's presets. `demo`, `test`, `lint` and `bench` first install what they lack.
-.PHONY: all demo test sanitize threads coverage lint bench install deb fuzz clean
+.PHONY: all demo test sanitize threads coverage lint bench install deb fuzz reference clean
 .NOTPARALLEL:
 
 PREFIX ?= /usr/local
@@ -69,6 +69,12 @@ bench:
 	@tools/install-packages build test games bench
 	@$(MAKE) --no-print-directory all CMAKE_FLAGS="-DFELL_TESTS=ON $(CMAKE_FLAGS)"
 	python3 -B bench/run.py $(ONLY)
+
+reference:
+	@tools/install-packages reference
+	mkdir -p build
+	doxygen docs/Doxyfile
+	@echo "Open file://$(CURDIR)/build/reference/files.html in a browser."
 
 install: all
 	cmake --install build --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"

@@ -64,7 +64,7 @@ target_link_libraries(preprocess PRIVATE fellmap PkgConfig::FELL_IO_DEPS)
 add_subdirectory(toy)
 
 # So that the examples are compiled and linted like the rest.
-foreach(example print_map game_loop convert document)
+foreach(example print_map dungeon game_loop convert document)
   add_executable(example-${example} ../examples/${example}.c)
   target_link_libraries(example-${example} PRIVATE fellmap-io)
 endforeach()

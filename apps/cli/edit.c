@@ -98,6 +98,14 @@ static fell_status find_cell(const editor *e, int32_t *x, int32_t *y, bool may_b
     return FELL_OK;
 }
 
+static fell_status find_area(const editor *e, fell_rect *area, fell_error *err)
+{
+    fell_point last = {(int32_t)CLAMP((int64_t)area->x + area->width - 1, INT32_MIN, INT32_MAX),
+                       (int32_t)CLAMP((int64_t)area->y + area->height - 1, INT32_MIN, INT32_MAX)};
+    FELL_TRY(find_cell(e, &area->x, &area->y, false, err));
+    return find_cell(e, &last.x, &last.y, false, err);
+}
+
 static fell_status apply_brush(editor *e, bool floods, fell_error *err)
 {
     fell_brush brush;
@@ -111,7 +119,7 @@ static fell_status apply_brush(editor *e, bool floods, fell_error *err)
 
     FELL_TRY(read_brush(e, e->words[0], false, &brush));
     if (has_area)
-        FELL_TRY(find_cell(e, &area.x, &area.y, true, err));
+        FELL_TRY(find_area(e, &area, err));
     for (char **at = e->args->values[OPTION_AT]; at && *at; at++) {
         int32_t xy[2];
         option_parse_numbers(e->args, OPTION_AT, *at, ",", xy);
@@ -139,7 +147,7 @@ static fell_status replace(editor *e, fell_error *err)
     fell_brush brush;
     fell_rect area;
     if (option_rect(e->args, OPTION_AREA, &area))
-        FELL_TRY(find_cell(e, &area.x, &area.y, true, err));
+        FELL_TRY(find_area(e, &area, err));
     else
         area = fell_view_bounds(fell_edit_view(e->edit), FELL_PLANE_TERRAIN);
     FELL_TRY(read_brush(e, e->words[1], false, &brush));

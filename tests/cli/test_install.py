@@ -54,6 +54,21 @@ class Install(ProgramTest):
         self.assertEqual([int(icon) // 2 for icon in turns[-1].split()[3:]], [east] + [east | west] * 10 + [west])
         self.assertIn("not enough funds", end)
 
+    def test_the_dungeon_needs_the_core_alone(self):
+        lines = self.run_tool(self.build("dungeon", "fellmap", static=not SANITIZED)).splitlines()
+        before, (blocked, dug, _), after, walked = lines[:16], lines[16:19], lines[19:35], lines[35]
+        self.assertEqual(blocked, "There is no way to the treasure.")
+        changes = [pair for pair in zip("".join(before), "".join(after)) if pair[0] != pair[1]]
+        self.assertEqual(changes, [("#", ".")] * int(re.search(r"\d+", dug)[0]))
+
+        reached, edge = set(), [(0, 8)]
+        for x, y in edge:
+            if 0 <= x < 60 and 0 <= y < 16 and after[y][x] != "#" and (x, y) not in reached:
+                reached.add((x, y))
+                edge += [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]
+        self.assertIn((59, 8), reached)
+        self.assertGreaterEqual(int(re.search(r"\d+", walked)[0]), 59)
+
     def test_a_program_writes_what_the_command_writes(self):
         program, ford = self.folder / self.build("convert", "fellmap-io"), ROOT / "examples/ford/2p_Ford.map"
         for folder in "ours", "command":

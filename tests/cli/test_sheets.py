@@ -54,6 +54,14 @@ class Adding(SheetTest):
                 sheet = self.report("terrain", "add", layout + "2", "Moss", f"image={image}")["sheet"]
                 self.assertEqual((sheet["layout"], sheet["tile_size"], sheet["painted_in"]), (layout, [32, 32], False))
 
+    def test_a_new_image_brings_its_own_layout(self):
+        images = {layout: self.template(layout, layout) for layout in SHAPES if layout != "single"}
+        for old, new in zip(images, [*images][1:] + [*images][:1]):
+            with self.subTest(old=old, new=new):
+                self.terrain("add", old + "2", "Moss", f"image={images[old]}")
+                self.terrain("set", old + "2", "Moss", f"image={images[new]}")
+                self.assertEqual(self.keys(old + "2")["layout"], new)
+
     def test_templates_follow_the_keys(self):
         image = self.template("db", "corners-5x3", "tile_size=15", "variants=1,2", "margin=1", "spacing=2")
         self.assertEqual(self.size_of(image), (2 + 10 * 15 + 9 * 2, 2 + 3 * 15 + 2 * 2))

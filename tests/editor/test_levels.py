@@ -301,12 +301,12 @@ class Files(LevelTest):
         self.assertEqual(cells_with(self.saved()[0], BRICK), {(6, 4)})
         self.assertNotIn(b"locked", self.read("a.tmx"))
 
-    def test_an_infinite_map_is_counted_from_the_corner_of_its_chunks(self):
+    def test_an_infinite_map_is_counted_as_in_tiled(self):
         chunk = tag("chunk", ",".join([str(GRASS)] * 256), x=-16, y=32, width=16, height=16)
         editor = self.open(tag("layer", tag("data", chunk, encoding="csv"), name="ground", width=8, height=6),
                            infinite=1)
         editor.xdotool("mousemove", *self.on_screen(self.center(3, 2))[0])
-        editor.says("3, 2   (-13, 34 in Tiled)")
+        editor.says("-13, 34   ")
 
     def test_a_flip_that_cannot_be_kept_says_why(self):
         editor = self.open(layer(pond(1, 1)), orientation="isometric")

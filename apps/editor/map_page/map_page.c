@@ -46,12 +46,8 @@ static void show_cell(map_page *m)
                                  ? entry_title(session->draft.terrain, &entry)
                                  : tile_title(&entry);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%d, %d   ", p->cell.x, p->cell.y);
-    const fell_point origin =
-        session->draft.is_layer ? fell_level_origin(session->draft.level) : (fell_point){0, 0};
-    if (origin.x != 0 || origin.y != 0)
-        g_string_append_printf(text, "(%d, %d in Tiled)   ", origin.x + p->cell.x,
-                               origin.y + p->cell.y);
+    const fell_point first = fell_document_first_cell(session->draft.document);
+    g_string_printf(text, "%d, %d   ", first.x + p->cell.x, first.y + p->cell.y);
     g_string_append(text, title);
 
     fell_ground ground;

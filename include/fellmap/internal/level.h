@@ -102,8 +102,6 @@ FELL_API fell_rect fell_level_changed_area(const fell_level *before, const fell_
 FELL_API void fell_level_draw(const fell_level *level, double scale, fell_rect area,
                               uint32_t *pixels, size_t stride);
 
-/** Tiled's own numbers for the map's cell 0,0. Only an infinite map has others. */
-FELL_API fell_point fell_level_origin(const fell_level *level);
 /** The cell of the map at a pixel of the picture. It may be off the map. */
 FELL_API fell_point fell_level_cell_at(const fell_level *level, fell_position pixel);
 /** Returns the number of corners, which is 4 or 6. */

@@ -253,6 +253,17 @@ static fell_status recognize(const sheet_fitter *f, fell_error *err)
     return FELL_ERROR_INPUT;
 }
 
+/* Nearly any image can be cut in some way by the old layout, so a clearly better one wins. */
+static bool has_better_layout(const sheet_fitter *f, const fell_sheet_guess *old)
+{
+    fell_sheet_guesses guesses;
+    return fell_sheet_recognize(f->database->ctx, f->image, &(fell_sheet_desc){0}, &guesses,
+                                NULL) == FELL_OK &&
+           guesses.is_certain && guesses.items[0].fit > old->fit &&
+           g_ascii_strcasecmp(guesses.items[0].desc.layout, fell_ini_get(f->section, "layout")) !=
+               0;
+}
+
 static fell_status settle_layout(const sheet_fitter *f, bool is_stated, fell_error *err)
 {
     const char *layout = fell_ini_get(f->section, "layout");
@@ -266,7 +277,7 @@ static fell_status settle_layout(const sheet_fitter *f, bool is_stated, fell_err
         (guess.fit >= FELL_POOR_FIT || (g_ascii_strcasecmp(layout, "single") == 0 &&
                                         guess.desc.tile_size.x == guess.desc.tile_size.y));
     const bool looks_like_strip = f->image->width == STRIP_ICONS * f->image->height;
-    if (still_fits && !looks_like_strip)
+    if (still_fits && !looks_like_strip && !has_better_layout(f, &guess))
         return FELL_OK;
     if (!is_stated && !is_strip(f))
         return recognize(f, err);

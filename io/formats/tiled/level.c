@@ -264,11 +264,6 @@ const fell_level_brush *fell_level_find_brush(const fell_level *level,
     return NULL;
 }
 
-fell_point fell_level_origin(const fell_level *level)
-{
-    return (fell_point){level->draft.flat.frame.x, level->draft.flat.frame.y};
-}
-
 fell_point fell_level_size(const fell_level *level)
 {
     return (fell_point){level->scene.bounds.width, level->scene.bounds.height};

@@ -1,6 +1,6 @@
 /*
  * A world among its blobs. Blob 0 is the root, blob -n the nth step, and the others are bands,
- * chunks and records. docs/worlds.md describes them.
+ * chunks and records. docs/world-format.md describes them.
  */
 #ifndef FELL_IO_FORMATS_WORLD_ARCHIVE_H
 #define FELL_IO_FORMATS_WORLD_ARCHIVE_H
