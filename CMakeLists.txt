@@ -29,7 +29,9 @@ set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+endif()
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   # A fused multiply-add would change the maps.
   add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla

@@ -206,7 +206,9 @@ add_library(fellmap
   recipe/tuned/cull.c
   recipe/tuned/draw.c
   recipe/tuned/evaluate.c
+  recipe/tuned/kernel_neon.c
   recipe/tuned/kernel_portable.c
+  recipe/tuned/kernel_simd128.c
   recipe/tuned/order.c
   recipe/tuned/plan.c
   recipe/trace.c

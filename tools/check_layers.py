@@ -35,8 +35,8 @@ EDITOR = "base canvas map land level scenario map_page import recipe database sh
 LAYERS = [*(Path("src", name) for name in CORE), *(Path("io", name) for name in IO), Path("apps/cli"),
           *(Path("apps/editor", name) for name in EDITOR)]
 OWNERS = {f"fellmap/{header}.h": Path("src", layer) for layer, headers in CORE.items() for header in headers.split()}
-STANDARD_HEADERS = {f"{name}.h" for name in """assert float immintrin inttypes limits math stdarg stdatomic stdbool
-                                               stddef stdint stdio stdlib string""".split()}
+STANDARD_HEADERS = {f"{name}.h" for name in """arm_neon assert float immintrin inttypes limits math stdarg stdatomic
+                                               stdbool stddef stdint stdio stdlib string wasm_simd128""".split()}
 SYSTEM_HEADERS = re.compile(r"(sys/.*|linux/.*|unistd|fcntl|ftw|glob|dirent|signal|dlfcn|pthread|termios)\.h")
 # The library's calls to the operating system, and the command's own signals.
 SYSTEM_FILES = {Path("io/base/system.c"), Path("apps/cli/process.c")}

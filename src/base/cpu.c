@@ -10,7 +10,16 @@ fell_cpu fell_cpu_detect(void)
         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
         return FELL_CPU_AVX512;
     return FELL_CPU_AVX2;
+#elif defined(FELL_NEON_KERNELS) || defined(FELL_SIMD128_KERNELS)
+    return FELL_CPU_VECTOR128;
 #else
     return FELL_CPU_PORTABLE;
 #endif
+}
+
+bool fell_cpu_has(fell_cpu cpu)
+{
+    const fell_cpu best = fell_cpu_detect();
+    return cpu == best || cpu == FELL_CPU_PORTABLE ||
+           (cpu == FELL_CPU_AVX2 && best == FELL_CPU_AVX512);
 }

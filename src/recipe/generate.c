@@ -212,7 +212,7 @@ fell_status fell_recipe_generate_with(const fell_context *ctx, const fell_recipe
                                       fell_evaluator evaluator, fell_map **map, fell_error *err)
 {
     *map = NULL;
-    if (evaluator.cpu > fell_cpu_detect())
+    if (!fell_cpu_has(evaluator.cpu))
         return FELL_FAIL(err, FELL_ERROR_ARGUMENT, "this processor lacks that instruction set");
     if (recipe->engine == FELL_ENGINE_FELLMAP) {
         fell_generate_options own = options ? *options : (fell_generate_options){0};

@@ -190,7 +190,7 @@ static bool try_program(uint32_t number)
     fell_recipe_generate_with(NULL, recipe, &options, (fell_evaluator){.reference = true},
                               &expected, NULL);
     for (fell_cpu cpu = 0; expected && cpu <= fell_cpu_detect(); cpu++) {
-        for (size_t i = 0; i < G_N_ELEMENTS(threads); i++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(threads) && fell_cpu_has(cpu); i++) {
             fell_context *ctx = context_with_threads(threads[i]);
             fell_map *found;
             assert_ok(fell_recipe_generate_with(ctx, recipe, &options, (fell_evaluator){.cpu = cpu},

@@ -4,14 +4,23 @@
 
 #include <fellmap/context.h>
 
+/* These two are no choice at run time: the compiler's target has them or not. */
+#if defined(__AARCH64EL__) && defined(__ARM_NEON) && defined(__GNUC__)
+#define FELL_NEON_KERNELS
+#elif defined(__wasm_simd128__)
+#define FELL_SIMD128_KERNELS
+#endif
+
 typedef enum fell_cpu {
     FELL_CPU_PORTABLE,
     FELL_CPU_AVX2,
     FELL_CPU_AVX512,
+    FELL_CPU_VECTOR128, /**< NEON on 64-bit Arm, or WebAssembly's SIMD. */
 } fell_cpu;
 
 /** The best instruction set that both this build and this processor have. */
 FELL_API fell_cpu fell_cpu_detect(void);
+FELL_API bool fell_cpu_has(fell_cpu cpu);
 
 FELL_API int fell_context_workers(const fell_context *ctx);
 FELL_API bool fell_context_canceled(const fell_context *ctx);

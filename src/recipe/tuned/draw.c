@@ -107,6 +107,9 @@ static const fell_kernels *kernels_for(fell_cpu cpu)
 #ifdef FELL_X86_KERNELS
     if (cpu != FELL_CPU_PORTABLE)
         return cpu == FELL_CPU_AVX512 ? &fell_kernels_avx512 : &fell_kernels_avx2;
+#elif defined(FELL_NEON_KERNELS) || defined(FELL_SIMD128_KERNELS)
+    if (cpu != FELL_CPU_PORTABLE)
+        return &fell_kernels_vector128;
 #endif
     (void)cpu;
     return &fell_kernels_portable;

@@ -109,6 +109,7 @@ static inline uint16_t hit_bits(const int32_t *hit)
                       _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_slli_epi32(hits[1], 31))) << 8);
 }
 
+#include "recipe/tuned/kernel_bmi2.h"
 #include "recipe/tuned/kernel_vector.h"
 
 static size_t pack(const fell_cells *cells, fell_point corner, fell_cell_batch *batch)

@@ -118,6 +118,7 @@ static inline uint16_t hit_bits(const int32_t *hit)
     return _mm512_test_epi32_mask(_mm512_load_si512(hit), all(1));
 }
 
+#include "recipe/tuned/kernel_bmi2.h"
 #include "recipe/tuned/kernel_vector.h"
 
 static size_t pack(const fell_cells *cells, fell_point corner, fell_cell_batch *batch)

@@ -42,7 +42,7 @@ static void add_turbulence(const fell_plan *plan, const fell_turbulence_pass *pa
     fell_turbulence_portable(plan, pass, block);
 }
 
-static size_t pack(const fell_cells *cells, fell_point corner, fell_cell_batch *batch)
+size_t fell_cells_pack_portable(const fell_cells *cells, fell_point corner, fell_cell_batch *batch)
 {
     size_t count = 0;
     for (int32_t i = 0; i < (int32_t)FELL_TILE_WORDS; i++) {
@@ -54,7 +54,7 @@ static size_t pack(const fell_cells *cells, fell_point corner, fell_cell_batch *
     return count;
 }
 
-static void unpack(const fell_cell_batch *batch, size_t count, fell_cells *cells)
+void fell_cells_unpack_portable(const fell_cell_batch *batch, size_t count, fell_cells *cells)
 {
     (void)count;
     const int32_t *hit = batch->hit;
@@ -66,7 +66,7 @@ static void unpack(const fell_cell_batch *batch, size_t count, fell_cells *cells
     }
 }
 
-static void paint(const fell_cells *cells, uint16_t value, uint16_t *tile)
+void fell_cells_paint_portable(const fell_cells *cells, uint16_t value, uint16_t *tile)
 {
     for (size_t i = 0; i < FELL_TILE_WORDS; i++, tile += 64) {
         if (cells->words[i] == UINT64_MAX) {
@@ -79,4 +79,5 @@ static void paint(const fell_cells *cells, uint16_t value, uint16_t *tile)
     }
 }
 
-const fell_kernels fell_kernels_portable = {pack, test, unpack, paint};
+const fell_kernels fell_kernels_portable = {fell_cells_pack_portable, test,
+                                            fell_cells_unpack_portable, fell_cells_paint_portable};

@@ -1,7 +1,6 @@
 /*
- * What the AVX2 and AVX-512 kernels share. The including file first defines `vector`, `WIDTH`,
- * `constants`, `prepare`, `hit_bits` and the three stages of a move: `to_degrees`, `to_steps` and
- * `apply`.
+ * What all vector kernels share. The including file first defines `vector`, `WIDTH`, `constants`,
+ * `prepare` and the three stages of a move: `to_degrees`, `to_steps` and `apply`.
  *
  * A move is  p += sin(mul((p / 7 + add + q) / strength + phase, 3754936)) * strength / 2  with
  * every division rounding toward zero. That is symmetric in the sign, so the stages work on
@@ -11,9 +10,6 @@
 #define FELL_RECIPE_TUNED_KERNEL_VECTOR_H
 
 #include "recipe/tuned/kernel_loops.h"
-
-#include <immintrin.h>
-#include <string.h>
 
 /*
  * One move takes about 100 cycles from end to end, more than the processor looks ahead. So each
@@ -52,24 +48,6 @@ static void add_turbulence(const fell_plan *plan, const fell_turbulence_pass *pa
         move_all(&for_p, p, q, block.count / WIDTH, false);
         const constants for_q = prepare(plan, pass, pass->add_q, -phase);
         move_all(&for_q, q, p, block.count / WIDTH, true);
-    }
-}
-
-static void unpack(const fell_cell_batch *batch, size_t count, fell_cells *cells)
-{
-    uint64_t stream[FELL_TILE_WORDS + 2];
-    for (size_t i = 0; i < count; i += FELL_LANES) {
-        const uint16_t bits = hit_bits(batch->hit + i);
-        memcpy((char *)stream + i / 8, &bits, sizeof bits);
-    }
-    memset((char *)stream + (count + FELL_LANES - 1) / FELL_LANES * 2, 0, 2 * sizeof *stream);
-    size_t at = 0;
-    for (size_t i = 0; i < FELL_TILE_WORDS; i++) {
-        const uint64_t word = cells->words[i];
-        const uint64_t bits = stream[at / 64] >> at % 64 | stream[at / 64 + 1] << 1
-                                                                               << (63 - at % 64);
-        cells->words[i] = _pdep_u64(bits, word);
-        at += (size_t)_mm_popcnt_u64(word);
     }
 }
 

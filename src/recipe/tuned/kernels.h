@@ -39,6 +39,12 @@ typedef struct fell_kernels {
 extern const fell_kernels fell_kernels_portable;
 extern const fell_kernels fell_kernels_avx2;
 extern const fell_kernels fell_kernels_avx512;
+extern const fell_kernels fell_kernels_vector128;
+
+/* For an instruction set that has nothing better. */
+size_t fell_cells_pack_portable(const fell_cells *cells, fell_point corner, fell_cell_batch *batch);
+void fell_cells_unpack_portable(const fell_cell_batch *batch, size_t count, fell_cells *cells);
+void fell_cells_paint_portable(const fell_cells *cells, uint16_t value, uint16_t *tile);
 
 /* One pass of turbulence over fixed-point positions, whether it is overflow-safe or not. */
 void fell_turbulence_portable(const fell_plan *plan, const fell_turbulence_pass *pass,
