@@ -234,10 +234,8 @@ static fell_status flood(spreader *s, const void *argument, fell_error *err)
     return spread(s, err);
 }
 
-static fell_status drain(spreader *s, const void *argument, fell_error *err)
+static fell_status drain_shape(spreader *s, const fell_shape *shape, uint8_t *mask, fell_error *err)
 {
-    const fell_shape *shape = argument;
-    uint8_t mask[FELL_CHUNK_VALUES];
     bool has_found = false;
     s->drains = true;
     for (size_t index = 0; index < shape->patches.count; index++) {
@@ -259,6 +257,14 @@ static fell_status drain(spreader *s, const void *argument, fell_error *err)
     fell_error_set(err, FELL_ERROR_REFUSED, "there is no sea to drain at %d,%d", at.x, at.y);
     fell_error_hint(err, "rivers and lakes go with their springs");
     return fell_job_refuse(s->job, FELL_REFUSAL_SITE, at, err);
+}
+
+static fell_status drain(spreader *s, const void *shape, fell_error *err)
+{
+    uint8_t *mask = fell_alloc(&s->job->allocator, FELL_CHUNK_VALUES, sizeof *mask);
+    const fell_status status = mask ? drain_shape(s, shape, mask, err) : FELL_FAIL_MEMORY(err);
+    fell_free(&s->job->allocator, mask);
+    return status;
 }
 
 static fell_status with_spreader(fell_job *job,

@@ -12,6 +12,7 @@
 enum {
     WIDEST_STRIDE = 16,
     MAX_KNOTS = FELL_TILE_SIDE / 2 + 3,
+    PLACES_AT_ONCE = 512, /* A whole tile's would take 64 KiB of stack. */
 };
 
 /* Sets `values` for `count` places, which it may spoil. */
@@ -181,8 +182,8 @@ static void add_noise_at(const fell_mapgen *m, const fell_part *part, size_t cou
                          float *v, float *values)
 {
     if (fell_part_size(m, part, FELL_ATTR_WARP, 0) > 0) {
-        fell_tile_values east;
-        fell_tile_values south;
+        float east[PLACES_AT_ONCE];
+        float south[PLACES_AT_ONCE];
         shift_east(m, part, count, u, v, east);
         shift_south(m, part, count, u, v, south);
         for (size_t i = 0; i < count; i++) {
@@ -202,13 +203,13 @@ static void add_noise_at(const fell_mapgen *m, const fell_part *part, size_t cou
 }
 
 /* The sum over all images of a place is symmetric without a seam. */
-static void noise_at(const fell_mapgen *m, const fell_part *part, size_t count, float *u, float *v,
-                     float *values)
+static void sum_images(const fell_mapgen *m, const fell_part *part, size_t count, float *u,
+                       float *v, float *values)
 {
     memset(values, 0, count * sizeof *values);
     for (int image = 1; image < m->images.count; image++) {
-        fell_tile_values x;
-        fell_tile_values y;
+        float x[PLACES_AT_ONCE];
+        float y[PLACES_AT_ONCE];
         for (size_t i = 0; i < count; i++) {
             const fell_vec2 at = fell_mapgen_image(m, image, (fell_vec2){u[i], v[i]});
             x[i] = at.x;
@@ -217,6 +218,14 @@ static void noise_at(const fell_mapgen *m, const fell_part *part, size_t count, 
         add_noise_at(m, part, count, x, y, values);
     }
     add_noise_at(m, part, count, u, v, values);
+}
+
+static void noise_at(const fell_mapgen *m, const fell_part *part, size_t count, float *u, float *v,
+                     float *values)
+{
+    for (size_t at = 0; at < count; at += PLACES_AT_ONCE)
+        sum_images(m, part, count - at < PLACES_AT_ONCE ? count - at : PLACES_AT_ONCE, u + at,
+                   v + at, values + at);
 }
 
 void fell_tile_noise(fell_mapgen_tile *tile, const fell_part *part, float *values)
