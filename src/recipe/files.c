@@ -460,7 +460,9 @@ fell_status fell_recipe_parse(const fell_context *ctx, const fell_recipe_desc *d
     const fell_status status = parse_all(&p);
     fell_table_release(&p.visible, &allocator);
     fell_names_release(&p.parameter_names, &allocator);
-    FELL_FREE_ALL(&allocator, p.bindings.items, p.parameters.items);
+    fell_free(&allocator, p.bindings.items);
+    made->parameters = p.parameters.items;
+    made->parameter_count = p.parameters.count;
     if (status == FELL_OK)
         *recipe = made;
     else
@@ -480,7 +482,8 @@ void fell_recipe_destroy(fell_recipe *recipe)
     const fell_allocator allocator = recipe->allocator;
     fell_names_release(&recipe->words, &allocator);
     FELL_FREE_ALL(&allocator, recipe->assignments.items, recipe->objects.items,
-                  recipe->statements.items, recipe->text.items, recipe->parts.items, recipe);
+                  recipe->statements.items, recipe->text.items, recipe->parts.items,
+                  recipe->parameters, recipe);
 }
 
 bool fell_recipe_has_word(const fell_recipe *recipe, const char *word)
@@ -489,4 +492,20 @@ bool fell_recipe_has_word(const fell_recipe *recipe, const char *word)
         if (fell_same_in_any_case(recipe->words.list.items[i].text, word))
             return true;
     return false;
+}
+
+bool fell_recipe_parameter_at(const fell_recipe *recipe, size_t index, fell_recipe_parameter *found)
+{
+    if (index >= recipe->parameter_count)
+        return false;
+    const fell_parameter *parameter = &recipe->parameters[index];
+    const char *after = recipe->text.items + parameter->end;
+    after += strspn(after, "; \t");
+    const char *comment = strncmp(after, "//", 2) == 0 ? after + strspn(after, "/ \t") : "";
+    *found = (fell_recipe_parameter){.name = parameter->name,
+                                     .value = recipe->text.items + parameter->start,
+                                     .value_size = parameter->end - parameter->start,
+                                     .comment = comment,
+                                     .comment_size = strcspn(comment, "\r\n")};
+    return true;
 }

@@ -64,6 +64,8 @@ struct fell_recipe {
     FELL_ARRAY(fell_assignment) assignments;
     FELL_ARRAY(fell_object) objects;
     FELL_ARRAY(fell_statement) statements;
+    struct fell_parameter *parameters;
+    size_t parameter_count;
     size_t drawn; /* The statement of the last map. */
     /* 1 + the offset of something that hides the rest of the text, or 0. */
     size_t stray_brace, open_comment, nul;

@@ -26,4 +26,16 @@ FELL_API fell_status fell_recipe_generate_with(const fell_context *ctx, const fe
 /** Whether some attribute has this value, in any letter case. */
 FELL_API bool fell_recipe_has_word(const fell_recipe *recipe, const char *word);
 
+/** A `$name` of a recipe. The texts live as long as it does, and only `name` has a terminator. */
+typedef struct fell_recipe_parameter {
+    const char *name;
+    const char *value;   /**< The one that counts, as it is written. */
+    const char *comment; /**< What follows that on its line, without the slashes. */
+    size_t value_size, comment_size;
+} fell_recipe_parameter;
+
+/** False past the last. */
+FELL_API bool fell_recipe_parameter_at(const fell_recipe *recipe, size_t index,
+                                       fell_recipe_parameter *found);
+
 #endif
