@@ -13,6 +13,6 @@ function(embed table folder)
   file(APPEND ${OUTPUT} "const fell_builtin_file ${table}[] = {\n${rows}    {NULL, NULL, 0}};\n")
 endfunction()
 
-file(WRITE ${OUTPUT} "#include \"assets/recipes/load.h\"\n")
+file(WRITE ${OUTPUT} "#include \"assets/recipes/builtin.h\"\n")
 embed(fell_builtin_recipes ${FOLDER})
 embed(fell_version_1_recipes ${FOLDER}/1)

@@ -2,6 +2,7 @@
 #include "assets/assets.h"
 
 #include "assets/clonk/materials.h"
+#include "assets/guess.h"
 #include "assets/packed_set.h"
 #include "assets/tiled/terrain.h"
 #include "assets/wesnoth/conventions.h"
@@ -283,37 +284,13 @@ fell_status fell_assets_letters(const fell_context *ctx, fell_assets *assets,
                : fell_assets_default(ctx, assets, FELL_USE_WITHOUT_ICONS, set, err);
 }
 
-static size_t count_known(const fell_terrain_set *set, const fell_view *view)
-{
-    size_t known = 0;
-    for (size_t i = 0; i < fell_view_palette_size(view); i++) {
-        const fell_palette_entry entry = fell_view_palette_entry(view, i);
-        known += fell_terrain_set_knows(set, &entry);
-    }
-    return known;
-}
-
 /* True if all of the map could be Wesnoth's codes, and one of them is in the core. */
 static bool looks_like_wesnoth(const fell_context *ctx, fell_assets *assets, const fell_view *view)
 {
-    for (size_t i = 0; i < fell_view_palette_size(view); i++) {
-        const fell_palette_entry entry = fell_view_palette_entry(view, i);
-        if (strlen(entry.terrain) > 4 || strlen(entry.overlay) > 4 || *entry.texture)
-            return false;
-    }
     const fell_terrain_set *core;
-    return fell_assets_terrain(ctx, assets, &core, NULL) == FELL_OK && count_known(core, view) > 0;
-}
-
-/* Clonk has Water and Snow too, but also sky, textures and an underground. */
-static bool suits(const fell_terrain_set *set, const fell_view *view)
-{
-    for (size_t i = 0; i < fell_view_palette_size(view); i++) {
-        const fell_palette_entry entry = fell_view_palette_entry(view, i);
-        if (*entry.texture || entry.underground)
-            return false;
-    }
-    return 2 * count_known(set, view) >= fell_view_palette_size(view);
+    return fell_view_could_be_codes(view) &&
+           fell_assets_terrain(ctx, assets, &core, NULL) == FELL_OK &&
+           fell_count_known_entries(core, view) > 0;
 }
 
 /* An add-on cannot redefine core terrain, so a map of core terrain does not need its files. */
@@ -323,7 +300,7 @@ static fell_status resolve_for_game(const fell_context *ctx, fell_assets *assets
 {
     if (query->skips_addon) {
         FELL_TRY(fell_assets_terrain(ctx, assets, set, err));
-        if (count_known(*set, query->view) == fell_view_palette_size(query->view))
+        if (fell_count_known_entries(*set, query->view) == fell_view_palette_size(query->view))
             return FELL_OK;
     }
     return terrain_at(ctx, assets, query->path, query->fallback, set, err);
@@ -349,7 +326,7 @@ fell_status fell_assets_resolve(const fell_context *ctx, fell_assets *assets,
     if (query->own)
         return FELL_OK;
     FELL_TRY(fell_assets_default(ctx, assets, FELL_USE_WITHOUT_ICONS, set, err));
-    if (!suits(*set, query->view))
+    if (!fell_terrain_set_suits(*set, query->view))
         *set = NULL;
     return FELL_OK;
 }

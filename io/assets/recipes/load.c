@@ -17,17 +17,10 @@ const char *fell_recipe_builtin(size_t index, const char **text)
     return at->name;
 }
 
-static const fell_builtin_file *find_named(const fell_builtin_file *at, const char *name)
-{
-    while (at->name && strcmp(at->name, name) != 0)
-        at++;
-    return at->name ? at : NULL;
-}
-
 /* A file of that name comes first, but a folder does not. */
 static const fell_builtin_file *find_builtin(const char *name, const char *path)
 {
-    const fell_builtin_file *found = find_named(fell_builtin_recipes, name);
+    const fell_builtin_file *found = fell_builtin_find(fell_builtin_recipes, name);
     return found && !g_file_test(path, G_FILE_TEST_IS_REGULAR) ? found : NULL;
 }
 
@@ -60,20 +53,6 @@ bool fell_text_is_recipe(const char *text)
     return g_regex_match_simple("\\b(map|overlay)([ \\t]+\\w+)?\\s*\\{", text, G_REGEX_RAW, 0);
 }
 
-static void hint_at_builtins(const char *name, fell_error *err)
-{
-    fell_suggestion suggestion = {.word = name};
-    g_autoptr(GString) all = g_string_new(NULL);
-    for (const fell_builtin_file *at = fell_builtin_recipes; at->name; at++) {
-        fell_suggestion_offer(&suggestion, at->name);
-        g_string_append_printf(all, "%s%s", all->len ? ", " : "", at->name);
-    }
-    if (suggestion.best)
-        fell_error_hint(err, "did you mean the built-in recipe '%s'?", suggestion.best);
-    else if (!strpbrk(name, "./"))
-        fell_error_hint(err, "the built-in recipes are %s", all->str);
-}
-
 typedef struct includer {
     const fell_context *ctx;
     fell_source source; /* The last one read. */
@@ -86,19 +65,12 @@ static fell_status include(void *user, const char *from, const char *name, fell_
     includer *files = user;
     g_autofree char *path = fell_path_beside(from, name);
     /* No file can stand in for a part of a built-in recipe. */
-    const fell_builtin_file *builtin = find_builtin(name, is_builtin(from) ? "" : path);
-    if (builtin) {
-        /* So that a recipe keeps giving the same map. */
-        if (file->version == 1 && find_named(fell_version_1_recipes, name))
-            builtin = find_named(fell_version_1_recipes, name);
-        *file =
-            (fell_recipe_desc){(const char *)builtin->bytes, builtin->size, .name = builtin->name};
+    if (find_builtin(name, is_builtin(from) ? "" : path) && fell_builtin_include(name, file))
         return FELL_OK;
-    }
 
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         fell_error_set(err, FELL_ERROR_INPUT, "there is no file %s to include", path);
-        hint_at_builtins(name, err);
+        fell_hint_at_builtins(name, err);
         return FELL_ERROR_INPUT;
     }
 
@@ -171,7 +143,7 @@ fell_status fell_recipe_load(const fell_context *ctx, const char *path, const fe
     fell_source source;
     fell_status status = fell_groups_read(ctx, NULL, path, FELL_MAX_RECIPE_BYTES, &source, err);
     if (status != FELL_OK && !g_file_test(path, G_FILE_TEST_EXISTS) && !fell_path_is_packed(path))
-        hint_at_builtins(path, err);
+        fell_hint_at_builtins(path, err);
     FELL_TRY(status);
     status = fell_recipe_parse_source(ctx, &source, chosen, values, recipe, err);
     fell_file_release(&source);
