@@ -372,19 +372,18 @@ static fell_status execute(fell_machine *m)
     }
 }
 
-/* `frames` has room for all the calls that the function can make. */
-static inline fell_status run_in(fell_call_frame *frames, fell_program *program,
-                                 const fell_function *function, fell_script_run *run,
-                                 fell_error *err)
+/* `frames` has room for all the calls that the function can make. Values start in `at_hand`. */
+static inline fell_status run_in(fell_call_frame *frames, fell_value *at_hand, size_t capacity,
+                                 fell_program *program, const fell_function *function,
+                                 fell_script_run *run, fell_error *err)
 {
-    fell_value at_hand[VALUES_AT_HAND];
     fell_machine m = {.program = program,
                       .heap = &program->heap,
                       .ctx = run->ctx,
                       .err = err,
                       .values = at_hand,
                       .at_hand = at_hand,
-                      .capacity = VALUES_AT_HAND,
+                      .capacity = capacity,
                       .frames = frames,
                       .frame = frames,
                       .max_steps = run->max_steps,
@@ -414,15 +413,18 @@ fell_status fell_machine_run(fell_program *program, fell_script_run *run, fell_e
         FELL_TRY(fell_program_compile(program, function, err));
 
     fell_call_frame frames[FELL_SCRIPT_MAX_DEPTH];
-    return run_in(frames, program, function, run, err);
+    fell_value at_hand[VALUES_AT_HAND];
+    return run_in(frames, at_hand, FELL_COUNT(at_hand), program, function, run, err);
 }
 
 fell_status fell_machine_run_constant(fell_program *program, const fell_function *function,
                                       fell_value *result, fell_error *err)
 {
     fell_call_frame frame;
+    fell_value at_hand[16]; /* Few, since one constant may lead to the next, 200 deep. */
     fell_script_run run = {.ctx = program->ctx, .self = FELL_NIL, .max_steps = SIZE_MAX};
-    const fell_status status = run_in(&frame, program, function, &run, err);
+    const fell_status status =
+        run_in(&frame, at_hand, FELL_COUNT(at_hand), program, function, &run, err);
     *result = run.result;
     return status;
 }
