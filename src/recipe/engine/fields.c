@@ -4,7 +4,6 @@
  */
 #include "recipe/engine/tile.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define FINEST_PIXELS 1.5F
@@ -142,13 +141,12 @@ void fell_tile_warp(fell_mapgen_tile *tile, const fell_part *part)
         memcpy(tile->v, tile->y, sizeof tile->v);
         return;
     }
-    fell_tile_values south;
     const float finest = finest_of(warp_of(tile->m, part, 0));
     fill(tile, part, finest, shift_east, tile->spare);
-    fill(tile, part, finest, shift_south, south);
+    fill(tile, part, finest, shift_south, tile->south);
     for (size_t i = 0; i < FELL_TILE_COUNT; i++) {
         tile->u[i] = tile->x[i] + tile->spare[i];
-        tile->v[i] = tile->y[i] + south[i];
+        tile->v[i] = tile->y[i] + tile->south[i];
     }
 }
 
@@ -239,9 +237,28 @@ void fell_tile_noise(fell_mapgen_tile *tile, const fell_part *part, float *value
          noise_at, values);
 }
 
-static int compare_floats(const void *a, const void *b)
+/* The value that sorting would put at `rank`, by Hoare's selection. Reorders the values. */
+static float select_rank(float *values, int count, int rank)
 {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+    for (int first = 0, last = count - 1; first < last;) {
+        const float pivot = values[rank];
+        int low = first;
+        int high = last;
+        while (low <= high) {
+            while (values[low] < pivot)
+                low++;
+            while (pivot < values[high])
+                high--;
+            if (low <= high) {
+                const float moved = values[low];
+                values[low++] = values[high];
+                values[high--] = moved;
+            }
+        }
+        first = high < rank ? low : first;
+        last = rank < low ? high : last;
+    }
+    return values[rank];
 }
 
 void fell_part_gauge_noise(fell_mapgen_tile *tile, fell_part *part)
@@ -260,8 +277,11 @@ void fell_part_gauge_noise(fell_mapgen_tile *tile, fell_part *part)
     }
 
     noise_at(m, part, FELL_TILE_COUNT, tile->u, tile->v, tile->spare);
-    qsort(tile->spare, FELL_TILE_COUNT, sizeof *tile->spare, compare_floats);
+    float highest = tile->spare[0];
+    for (int i = 1; i < FELL_TILE_COUNT; i++)
+        highest = fell_maxf(highest, tile->spare[i]);
     const float cover = fell_clampf(fell_part_cover(m, tile, part), 0, 100);
-    part->low = tile->spare[fell_floor((100 - cover) / 100 * (FELL_TILE_COUNT - 1))];
-    part->high = fell_maxf(tile->spare[FELL_TILE_COUNT - 1], part->low + 1e-6F);
+    part->low = select_rank(tile->spare, FELL_TILE_COUNT,
+                            fell_floor((100 - cover) / 100 * (FELL_TILE_COUNT - 1)));
+    part->high = fell_maxf(highest, part->low + 1e-6F);
 }

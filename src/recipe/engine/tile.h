@@ -23,6 +23,7 @@ typedef struct fell_mapgen_tile {
     bool is_soft;      /* Layers have a strength from 0 to 1, and not just one of the two. */
     fell_tile_values x, y;
     fell_tile_values u, v, spare; /* For the layer at hand. */
+    fell_tile_values south;       /* For fell_tile_warp alone. */
 
     /* What is there, once it is asked for. */
     bool has_terrain, has_heights, has_slopes, has_water, has_temperatures, has_rains;
