@@ -2,6 +2,7 @@
  * The store that keeps everything in memory. Each chunk has one owner: the table if it is
  * current, else the step that would bring it back.
  */
+#include "map/equal.h"
 #include "map/store.h"
 
 #include <fellmap/internal/error.h>
@@ -68,7 +69,7 @@ static fell_status add_chunk(void *self, fell_plane plane, const uint16_t *value
     uint8_t row_at[FELL_CHUNK_SIDE] = {0};
     for (size_t y = 1; y < FELL_CHUNK_SIDE; y++) {
         const uint16_t *row = values + y * FELL_CHUNK_SIDE;
-        const bool differs = memcmp(row, row - FELL_CHUNK_SIDE, sizeof(chunk_row)) != 0;
+        const bool differs = !fell_values_equal(row, row - FELL_CHUNK_SIDE, FELL_CHUNK_SIDE);
         row_at[y] = (uint8_t)(row_at[y - 1] + differs);
     }
 

@@ -1,5 +1,7 @@
 #include "map/store.h"
 
+#include "map/equal.h"
+
 #include "map/palette.h"
 
 #include <fellmap/internal/error.h>
@@ -31,7 +33,7 @@ fell_status fell_store_read(fell_store *store, fell_chunk_ref ref, fell_rect par
 fell_status fell_store_add(fell_store *store, fell_chunk_key key, const uint16_t *values,
                            fell_chunk_ref *ref, fell_error *err)
 {
-    if (memcmp(values, values + 1, (FELL_CHUNK_VALUES - 1) * sizeof *values) != 0)
+    if (!fell_values_equal(values, values + 1, FELL_CHUNK_VALUES - 1))
         return store->chunk_ops->add(store->self, (fell_plane)(fell_chunk_key_space(key) % 8),
                                      values, ref, err);
     *ref = values[0];
