@@ -1,5 +1,5 @@
-# Shortcuts for CMake's presets. `demo`, `test`, `lint` and `bench` first install what they lack.
-.PHONY: all demo test sanitize threads coverage lint bench install deb fuzz reference clean
+# Shortcuts for CMake's presets. Most of them first install what they lack.
+.PHONY: all demo test sanitize threads coverage lint bench web reference install deb fuzz clean
 .NOTPARALLEL:
 
 PREFIX ?= /usr/local
@@ -66,9 +66,18 @@ lint:
 	tools/lint
 
 bench:
-	@tools/install-packages build test games bench
+	@tools/install-packages build test games bench wasm
 	@$(MAKE) --no-print-directory all CMAKE_FLAGS="-DFELL_TESTS=ON $(CMAKE_FLAGS)"
 	python3 -B bench/run.py $(ONLY)
+
+web:
+	@tools/install-packages build wasm
+	cmake --preset release --log-level=WARNING $(CMAKE_FLAGS)
+	cmake --build build --target web-builtins
+	cmake --preset wasm --log-level=WARNING -DFELL_WEB_SETS="$(CURDIR)/build/web_sets.c"
+	cmake --build build-wasm
+	@echo "Open file://$(CURDIR)/build-wasm/fellmap.html in a browser."
+	@echo "That one file is the whole page: copy it to any computer, or put it on any web server."
 
 reference:
 	@tools/install-packages reference
