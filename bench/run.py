@@ -20,6 +20,7 @@ import script
 import startup
 import tiles
 import walk
+import wasm
 import water
 import wesnoth
 from timing import ROOT, Result, print_head, print_row
@@ -29,7 +30,7 @@ Benchmark = Callable[[], list[Result]]
 USUAL: dict[str, Benchmark] = {
     module.__name__: module.main
     for module in (startup, generate, script, map_scripts, wesnoth, art, tiles, land, elevation, water, continent,
-                   routes, walk, editor_paint, editor_world, editor_recipe)}
+                   routes, walk, editor_paint, editor_world, editor_recipe, wasm)}
 ON_REQUEST: dict[str, Benchmark] = {"largest_land": largest.land, "largest_water": largest.water}
 
 
