@@ -1,6 +1,7 @@
 /* Uses what a reader gave, since a fault may only show then. */
 #include "fuzz.h"
 
+#include <fellmap/internal/blocks.h>
 #include <fellmap/internal/entry.h>
 
 #include <string.h>
