@@ -31,10 +31,10 @@ static const fell_terrain terrains[] = {
 static const fell_point entrance = {0, HEIGHT / 2};
 static const fell_point treasure = {WIDTH - 1, HEIGHT / 2};
 
-typedef struct game {
+typedef struct dungeon {
     fell_terrain_set *set;
     fell_map *map;
-} game;
+} dungeon;
 
 static fell_error err;
 
@@ -46,9 +46,9 @@ static void check(fell_status status)
     }
 }
 
-static game generate(int32_t seed)
+static dungeon generate(int32_t seed)
 {
-    game g;
+    dungeon g;
     check(fell_terrain_set_create(NULL, NULL, &g.set, &err));
     for (size_t i = 0; i < sizeof terrains / sizeof *terrains; i++)
         check(fell_terrain_set_put(g.set, &terrains[i], &err));
@@ -64,7 +64,7 @@ static game generate(int32_t seed)
     return g;
 }
 
-static fell_walker *create_walker(const game *g, const char *movement)
+static fell_walker *create_walker(const dungeon *g, const char *movement)
 {
     const fell_walker_desc desc = {.terrain = g->set, .movement = movement};
     fell_walker *walker;
@@ -72,7 +72,7 @@ static fell_walker *create_walker(const game *g, const char *movement)
     return walker;
 }
 
-static void walk(const game *g)
+static void walk(const dungeon *g)
 {
     fell_walker *walker = create_walker(g, "walk");
     const fell_path_step *path;
@@ -86,7 +86,7 @@ static void walk(const game *g)
 }
 
 /* The whole tunnel is one edit, so fell_map_undo would take it back. */
-static void dig(game *g)
+static void dig(dungeon *g)
 {
     fell_walker *planner = create_walker(g, "dig");
     const fell_path_step *path;
@@ -113,7 +113,7 @@ static void dig(game *g)
 }
 
 /* With art, a game would draw each tile's `icon` from its `sheet`, and not its letter. */
-static void draw(const game *g)
+static void draw(const dungeon *g)
 {
     char screen[HEIGHT][WIDTH] = {0};
     fell_tiler *tiler;
@@ -133,7 +133,7 @@ static void draw(const game *g)
         printf("%.*s\n", WIDTH, screen[y]);
 }
 
-static void end(game *g)
+static void end(dungeon *g)
 {
     fell_map_destroy(g->map);
     fell_terrain_set_destroy(g->set);
@@ -141,7 +141,7 @@ static void end(game *g)
 
 int main(int argc, char **argv)
 {
-    game g = generate(argc > 1 ? (int32_t)strtol(argv[1], NULL, 10) : 1);
+    dungeon g = generate(argc > 1 ? (int32_t)strtol(argv[1], NULL, 10) : 1);
     draw(&g);
     walk(&g);
     dig(&g);
