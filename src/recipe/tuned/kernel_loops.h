@@ -103,7 +103,8 @@ static inline void test_random(const fell_layer *layer, const int32_t *restrict 
     const int32_t seed = layer->seed;
     const uint32_t modulus = fell_magnitude(fell_add(layer->a, 2));
     const uint32_t twos = (uint32_t)fell_lowest_bit(modulus);
-    const uint32_t max = UINT32_MAX / modulus;
+    /* Of a whole division, gcc would make a test for overflow, which it cannot vectorize. */
+    const uint32_t max = (uint32_t)((double)UINT32_MAX / modulus);
     uint32_t inverse = modulus >> twos;
     for (int round = 0; round < 4; round++)
         inverse *= 2 - (modulus >> twos) * inverse;
