@@ -7,7 +7,8 @@ import random
 from support import CommandTest, read_png
 
 IDS = """Edge Unexplored Grass Water Shallow River Lake Canal Beach Farmland Forest Hills Mountains Peaks Swamp Steppe
-Tundra Desert Snow Road Track Bridge Village Castle Keep Bedrock Cave Dirt Lava ^Road ^Track ^Bridge ^Trees ^Village""".split()
+Tundra Desert Snow Road Track Bridge Village Castle Keep Bedrock Cave Dirt Lava
+^Road ^Track ^Bridge ^Trees ^Village""".split()
 STEPS = {"square": [(0, -32), (32, 0), (0, 32), (-32, 0)],
          "hex": [(0, -32), (24, -16), (24, 16), (0, 32), (-24, 16), (-24, -16)]}
 BOX = set(itertools.product(range(32), repeat=2))

@@ -86,7 +86,8 @@ class Relief(LandTest):
                   "height { x=50; wdt=100; y=-900; hgt=1900; falloff=100%; add=20; }; sea;")
         for step, winds in ("", False), ("plains { catchment=20%; scale=8%; };", True):
             heights = self.land(valley + step + "rivers { catchment=20%; }; };", "--force")
-            river = [(x, y) for y, row in enumerate(self.water()) for x, wet in enumerate(row) if wet and 190 <= y < 300]
+            river = [(x, y) for y, row in enumerate(self.water()) for x, wet in enumerate(row)
+                     if wet and 190 <= y < 300]
             self.assertEqual(len({y for _, y in river}), 110)
             self.assertEqual(len(river) > 140, winds)
             level = max(len(list(run)) for _, run in itertools.groupby(heights[250][160:240]))

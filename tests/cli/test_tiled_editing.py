@@ -59,7 +59,8 @@ class Painting(LevelTest):
         self.fellmap("edit", "a.tmx", "paint", "t_8", "--area", "-2,-3,1x1")
         self.assertEqual(self.read("a.tmx").decode(), level(1, 8, 9, 1))
         self.assertIn("from -2,-4 to -1,-3", self.fellmap("edit", "a.tmx", "paint", "t_7", "--at", "0,0", code=1).err)
-        self.assertIn("0,-4 is outside", self.fellmap("edit", "a.tmx", "paint", "t_7", "--area", "-2,-4,3x1", code=1).err)
+        self.assertIn("0,-4 is outside",
+                      self.fellmap("edit", "a.tmx", "paint", "t_7", "--area", "-2,-4,3x1", code=1).err)
 
     def test_a_map_called_json_stays_tileds(self):
         self.peer("tiled", "--export-map", "json", self.write("a.tmx", tmx(2, 1, shore(), layer([[1, 1]]))), "a.json")
