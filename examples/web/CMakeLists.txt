@@ -28,7 +28,7 @@ endif()
 
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")
   # So that it is linted like the rest.
-  add_library(web-bridge OBJECT EXCLUDE_FROM_ALL bridge.c)
+  add_library(web-bridge OBJECT EXCLUDE_FROM_ALL bridge.c wesnoth_map.c)
   target_link_libraries(web-bridge PRIVATE web-builtins)
   return()
 endif()
@@ -36,7 +36,7 @@ endif()
 # The probe measures the stack, so it has room to spare.
 target_link_options(portable-probe PRIVATE -Wl,-z,stack-size=2097152)
 
-add_executable(web-bridge bridge.c)
+add_executable(web-bridge bridge.c wesnoth_map.c)
 target_link_libraries(web-bridge PRIVATE web-builtins)
 target_link_options(web-bridge PRIVATE -mexec-model=reactor
                     -Wl,--strip-all,--max-memory=1073741824,-z,stack-size=524288)

@@ -1,5 +1,6 @@
-/* What worker.js calls: from a recipe's text to its picture, or to its packed map. */
+/* What worker.js calls: from a recipe's text to its picture, or to its map file. */
 #include "builtins.h"
+#include "wesnoth_map.h"
 
 #include <fellmap/internal/error.h>
 #include <fellmap/internal/evaluator.h>
@@ -29,7 +30,7 @@ void page_parameter(const char *name, const char *value, size_t value_size, cons
                     size_t comment_size);
 IMPORT(picture) void page_picture(const void *rgba, int32_t width, int32_t height);
 IMPORT(size) void page_size(int32_t width, int32_t height, bool is_hex);
-IMPORT(packed) void page_packed(const void *bytes, size_t size);
+IMPORT(file) void page_file(const void *bytes, size_t size, const char *suffix);
 /* And it supplies these. The first gives "name=value" from web_alloc, or NULL for the default. */
 IMPORT(value) char *page_value(const char *name);
 IMPORT(label) void page_label(const char *text, uint8_t *coverage, int32_t width, int32_t height);
@@ -46,7 +47,7 @@ typedef enum web_look {
     LOOK_PLAIN,
     LOOK_TERRAIN,
     LOOK_ICONS,
-    LOOK_PACKED,
+    LOOK_FILE,
 } web_look;
 
 enum {
@@ -150,8 +151,24 @@ static fell_status send_packed(const web_job *job, fell_error *err)
     const fell_status status =
         fell_view_pack(job->ctx, fell_map_view(job->map), NULL, &packed, err);
     if (status == FELL_OK)
-        page_packed(packed.bytes, packed.size);
+        page_file(packed.bytes, packed.size, ".fmap");
     fell_packed_release(&packed);
+    return status;
+}
+
+static fell_status send_file(const web_job *job, fell_error *err)
+{
+    const fell_view *view = fell_map_view(job->map);
+    if (!job->options.terrain || job->options.terrain != sets.wesnoth ||
+        fell_view_grid(view) != FELL_GRID_HEX)
+        return send_packed(job, err);
+
+    char *text;
+    size_t size;
+    const fell_status status = web_spell_wesnoth_map(view, &text, &size, err);
+    if (status == FELL_OK)
+        page_file(text, size, ".map");
+    free(text);
     return status;
 }
 
@@ -223,7 +240,7 @@ static fell_status run(web_job *job, fell_error *err)
     FELL_TRY(parse(job, err));
     FELL_TRY(generate(job, err));
     send_size(job);
-    return job->look == LOOK_PACKED ? send_packed(job, err) : send_picture(job, err);
+    return job->look == LOOK_FILE ? send_file(job, err) : send_picture(job, err);
 }
 
 void web_run(char *text, size_t size, fell_engine engine, int32_t width, int32_t height,

@@ -22,7 +22,7 @@
  * @property {Parameter[]} parameters
  * @property {{width: number, height: number, isHex: boolean}} [size]
  * @property {ImageData} [picture]
- * @property {Uint8Array} [packed]
+ * @property {{bytes: Uint8Array, suffix: string}} [file]
  */
 
 /** Does one request at a time. A running one cannot be interrupted, so stopping ends its worker. */

@@ -223,12 +223,12 @@ const fileName = suffix => `map-${shown && shown.seed || 0}${suffix}`;
 
 /** Generates the shown map again, in a worker of its own so that typing does not stop it. */
 const downloadMap = async () => {
-  const name = fileName('.fmap');
+  const stem = fileName('');
   const own = new MapGenerator(generator.module, generator.url);
-  const outcome = shown && await own.run({...shown, look: 'packed'});
+  const outcome = shown && await own.run({...shown, look: 'file'});
   own.stop();
-  if (outcome && outcome.packed)
-    download(new Blob([outcome.packed]), name);
+  if (outcome && outcome.file)
+    download(new Blob([outcome.file.bytes]), stem + outcome.file.suffix);
   else if (outcome)
     showProblems(outcome.problems);
 };

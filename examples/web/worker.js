@@ -3,7 +3,7 @@
 
 // In the order of fell_engine, and of web_look in bridge.c.
 const ENGINES = ['openclonk', 'legacyclonk', 'fellmap'];
-const LOOKS = ['plain', 'terrain', 'icons', 'packed'];
+const LOOKS = ['plain', 'terrain', 'icons', 'file'];
 
 /**
  * @typedef {object} Bridge
@@ -69,8 +69,8 @@ const page = {
   picture: (rgba, width, height) => {
     outcome.picture = new ImageData(new Uint8ClampedArray(bytesAt(rgba, 4 * width * height)), width, height);
   },
-  packed: (bytes, size) => {
-    outcome.packed = bytesAt(bytes, size).slice();
+  file: (bytes, size, suffix) => {
+    outcome.file = {bytes: bytesAt(bytes, size).slice(), suffix: textAt(suffix)};
   },
   label: drawLabel,
 };

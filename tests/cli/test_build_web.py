@@ -95,7 +95,8 @@ class Page(CommandTest):
     def test_a_download_becomes_a_wesnoth_map(self):
         self.pick("duel")
         self.browser.fill("#parameters [name=villages]", "6")
-        self.assert_same_map(".map", "duel", "--set", "villages=6")
+        self.fellmap("generate", "duel", "--set", "villages=6", "--seed", 5, "-o", "command.map")
+        self.assertEqual(self.read(self.download("#save-map", "map-5.map")), self.read("command.map"))
 
     def test_an_error_shows_at_its_line(self):
         self.enter(SMALL)
