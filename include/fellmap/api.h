@@ -23,7 +23,10 @@
 
 FELL_BEGIN_DECLS
 
-/** The FELL_VERSION of the library that the program runs with, which may be newer than its own. */
+/**
+ * Returns the version of the library that the program is running with. It may be newer than the
+ * FELL_VERSION that the program was compiled with.
+ */
 FELL_API const char *fell_version(void);
 
 FELL_END_DECLS

@@ -1,11 +1,13 @@
 /**
- * What an error or a warning is about, and which way out it suggests, for programs to act on. The
- * texts of a fell_error may change in any release; these codes and the names of their values stay.
- * A value, such as "size", is read with fell_error_value. Expect codes that you do not know.
+ * Stable codes for errors, warnings and hints, which programs can act on. The texts of a fell_error
+ * may change in any release, but these codes and the names of their values stay. A name in quotes
+ * below, such as "size", is a value to read with fell_error_value. Later releases add codes, so
+ * expect some that you do not know.
  */
 #ifndef FELL_CODES_H
 #define FELL_CODES_H
 
+/** What an error or a warning is about. */
 typedef enum fell_error_code {
     FELL_CODE_NONE, /**< The status is all that there is to know. */
 
@@ -14,14 +16,14 @@ typedef enum fell_error_code {
     FELL_CODE_BAD_SETTING, /**< A terrain database refuses a value, because of "cause". */
 
     FELL_CODE_IS_RECIPE,   /**< A recipe was opened as a map. */
-    FELL_CODE_IS_SCENARIO, /**< So was a Clonk scenario. */
+    FELL_CODE_IS_SCENARIO, /**< A Clonk scenario was opened as a map. */
     FELL_CODE_CANNOT_HOLD, /**< The format cannot hold the map. */
     FELL_CODE_WOULD_LOSE,  /**< Writing would destroy something in a file that exists. */
 
     FELL_CODE_NEEDS_SQUARES, /**< A hex map cannot have heights. */
 
     FELL_CODE_PICTURE_SHRUNK, /**< Over "limit" pixels a side, so drawn with "shrink". */
-    FELL_CODE_PICTURE_SCALED, /**< The same, with "cell". */
+    FELL_CODE_PICTURE_SCALED, /**< Over "limit" pixels a side, so drawn with "cell". */
     FELL_CODE_HEXES_SCALED,   /**< Over "limit" hexes a side, so drawn with "cell". */
 
     FELL_CODE_SLOPES_REPAIRED,
@@ -74,7 +76,7 @@ typedef enum fell_error_code {
     FELL_CODE_BAD_IGNORE,
 
     FELL_CODE_HEIGHTS_SCALED, /**< By "z_scale", so that the land keeps its shape. */
-    FELL_CODE_NEEDS_GDAL,     /**< This build lacks the module for it, or cannot load that. */
+    FELL_CODE_NEEDS_GDAL,     /**< This build lacks the GDAL module, or cannot load it. */
 
     /* What checking finds in Tiled maps, besides missing files. */
     FELL_CODE_STRAY_TILE,
@@ -82,6 +84,9 @@ typedef enum fell_error_code {
     FELL_CODE_BROKEN_REFERENCE,
 } fell_error_code;
 
+/**
+ * The remedy that an error suggests. Each program words it in terms of its own flags or controls.
+ */
 typedef enum fell_hint_code {
     FELL_HINT_NONE, /**< There is no hint, or its text suits any program. */
 

@@ -1,6 +1,7 @@
 /**
- * Land that was imported from elevation data remembers where on Earth it lies. These calls of
- * libfellmap-io need GDAL for such land. Degrees are those of WGS 84, as on a GPS or a web map.
+ * Converting between map positions and longitude and latitude. Land that was imported from
+ * elevation data records where on Earth it lies. For such land, these calls of libfellmap-io need
+ * GDAL. Degrees are those of WGS 84, as on a GPS or a web map.
  */
 #ifndef FELL_EARTH_H
 #define FELL_EARTH_H
@@ -9,25 +10,32 @@
 
 FELL_BEGIN_DECLS
 
-/** In degrees. If `west` is above `east`, it crosses the date line. */
+/** A bounding box in degrees. If `west` is greater than `east`, it crosses the date line. */
 typedef struct fell_box {
     double west, south, east, north;
 } fell_box;
 
+/** Where on Earth a map lies. */
 typedef struct fell_earth_extent {
-    bool is_known;    /**< Without it, nothing else is set. */
-    fell_box box;     /**< Around the vertices. */
+    bool is_known;    /**< If this is false, the other fields are 0. */
+    fell_box box;     /**< The bounding box of the vertices. */
     char system[128]; /**< The name of the coordinate system whose grid the vertices follow. */
-    double z_scale;   /**< By which the true elevations were multiplied. */
+    double z_scale;   /**< The factor by which the true elevations were multiplied. */
 } fell_earth_extent;
 
+/** Gets a map's bounding box and coordinate system. It is no error if the map records none. */
 FELL_API fell_status fell_view_earth_extent(const fell_view *view, fell_earth_extent *extent,
                                             fell_error *err);
-/** Where a point of the map lies; `x` and `y` count tiles. Both results are NaN if that is unknown.
+/**
+ * Converts a point of the map to longitude and latitude. `x` and `y` are in tiles. Both results are
+ * NaN if the map's place on Earth is unknown.
  */
 FELL_API fell_status fell_view_degrees(const fell_view *view, double x, double y, double *longitude,
                                        double *latitude, fell_error *err);
-/** The tiles that a box covers. It fails if there are none. */
+/**
+ * Finds the rectangle of tiles that a box covers. Fails if the box misses the map, or if the map's
+ * place on Earth is unknown.
+ */
 FELL_API fell_status fell_view_tiles_in(const fell_view *view, fell_box box, fell_rect *tiles,
                                         fell_error *err);
 

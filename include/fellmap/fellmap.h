@@ -1,4 +1,7 @@
-/** All of libfellmap. For files and threads there is libfellmap-io; start at document.h. */
+/**
+ * Includes all of the core library, libfellmap. For files and threads there is libfellmap-io; start
+ * at document.h.
+ */
 #ifndef FELL_FELLMAP_H
 #define FELL_FELLMAP_H
 

@@ -1,6 +1,7 @@
 /**
- * How libfellmap-io reads and writes heightmaps; see fell_load_options and fell_save_options. Sizes
- * count vertices. Meters count from height 0, so the sea is at 32.
+ * Options for importing and exporting heightmaps in libfellmap-io. They are parts of
+ * fell_load_options and fell_save_options. Sizes are in vertices. Meters count from height 0, so
+ * sea level is at 32.
  */
 #ifndef FELL_HEIGHTMAP_H
 #define FELL_HEIGHTMAP_H
@@ -10,77 +11,92 @@
 
 FELL_BEGIN_DECLS
 
-/** The meters of black and of white. Not set while they are equal. */
+/**
+ * The heights, in meters, that black and white stand for. If they are equal, the range is not set.
+ */
 typedef struct fell_height_range {
     double low, high;
 } fell_height_range;
 
+/** What the numbers in a heightmap mean. */
 typedef enum fell_units {
     FELL_UNITS_OF_FILE,
-    FELL_UNITS_STEPS,  /**< Of 0.1 m, from height 0. */
-    FELL_UNITS_METERS, /**< Above the sea, as are feet. */
-    FELL_UNITS_FEET,
+    FELL_UNITS_STEPS,       /**< Steps of 0.1 m, from height 0. */
+    FELL_UNITS_METERS,      /**< Meters above sea level. */
+    FELL_UNITS_FEET,        /**< Feet above sea level. */
     FELL_UNITS_TERRAIN_RGB, /**< Mapbox's colors: -10000 + (65536 R + 256 G + B) / 10 meters. */
     FELL_UNITS_TERRARIUM,   /**< Mapzen's: 256 R + G + B / 256 - 32768 meters. */
 } fell_units;
 
-/** What becomes of samples without data. */
+/** How to fill samples that have no data. */
 typedef enum fell_voids {
     FELL_VOIDS_INTERPOLATE, /**< Beside the sea they become sea. */
     FELL_VOIDS_SEA,
     FELL_VOIDS_REFUSE,
 } fell_voids;
 
+/** What an import found, and what it changed. */
 typedef struct fell_import_report {
     int32_t source_width, source_height;
-    uint64_t voids, clamped; /**< Samples of the source. */
+    uint64_t voids, clamped; /**< Samples of the source that had no data, or were out of range. */
     fell_repairs repairs;
     int32_t width, height; /**< Of the land. */
-    double z_scale;        /**< That was given, or chosen. */
+    double z_scale;        /**< The height scale that was given or chosen. */
     uint64_t lakes;
 } fell_import_report;
 
+/** How to turn a heightmap or elevation data into land. Zero means the default. */
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): new fields go last.
 typedef struct fell_import_options {
     int32_t raw_width, raw_height; /**< Of a file without a header. */
     int32_t width, height;         /**< Of the map. Default: true scale, if the file has one. */
     fell_units units;
     fell_height_range range; /**< Takes the place of `units`. */
-    /** Multiplies the distance from sea level. Default: 1, or less if the land would otherwise lose
-     * its shape to the slope rule. */
+    /**
+     * Multiplies each distance from sea level. Default: 1, or less if the slope rule would
+     * otherwise flatten the land's shape.
+     */
     double z_scale;
     fell_voids voids;
     fell_repair repair;
-    fell_sea sea; /**< For elevation data, FELL_SEA_ALL counts only with `has_sea`. */
+    fell_sea sea; /**< Which low land floods. For elevation data, FELL_SEA_ALL needs `has_sea`. */
     bool no_height_warning;
     fell_import_report *report; /**< Filled in if a heightmap is read. May be NULL. */
     double sea_rise; /**< Meters by which the sea is higher than in the file, before `z_scale`. */
-    bool has_sea;    /**< Without it, elevation data gets FELL_SEA_CONNECTED, and a world keeps its
-                        own. */
-    bool has_repair; /**< `repair` holds even for data that only goes to another heightmap. */
+    /**
+     * True if `sea` was chosen. Otherwise elevation data gets FELL_SEA_CONNECTED, and a world keeps
+     * its own sea.
+     */
+    bool has_sea;
+    bool has_repair; /**< Applies `repair` even if the output is only another heightmap. */
 
-    const char *const
-        *more_paths; /**< Tiles to join with the file, ending with NULL. May be NULL. */
-    fell_box box;    /**< The part to read. All 0 for all. */
+    /** More files of elevation data to join with this one, ending with NULL. May be NULL. */
+    const char *const *more_paths;
+    fell_box box; /**< The part to read. All zeros reads everything. */
     bool has_nodata;
     double nodata; /**< A sample that stands for no data, besides what the file declares. */
-    /** A picture or raster that is not black where there is water. Default: lakes are level areas.
+    /**
+     * The path of a picture or raster that is black on land and not on water. Default: level areas
+     * are taken for lakes.
      */
     const char *water_mask;
     bool no_lakes;
 } fell_import_options;
 
+/** Which of a map's data to export. */
 typedef enum fell_export_plane {
     FELL_EXPORT_DEFAULT, /**< The heights, but a .png is a picture. */
     FELL_EXPORT_HEIGHT,
     FELL_EXPORT_WATER,
-    /** How many vertices drain through each. A TIFF has the counts, and other formats their
-     * logarithms. */
+    /**
+     * How many vertices drain through each vertex. A TIFF has the counts, and other formats their
+     * logarithms.
+     */
     FELL_EXPORT_FLOW,
-    FELL_EXPORT_TERRAIN, /**< Each tile's place in the palette. A PNG has the terrains' colors. */
+    FELL_EXPORT_TERRAIN, /**< Each tile's palette index. A PNG has the terrains' colors. */
 } fell_export_plane;
 
-/** Of an OpenTTD scenario. */
+/** The climate of an exported OpenTTD scenario. */
 typedef enum fell_climate {
     FELL_CLIMATE_TEMPERATE,
     FELL_CLIMATE_ARCTIC,
@@ -88,23 +104,29 @@ typedef enum fell_climate {
     FELL_CLIMATE_TOYLAND,
 } fell_climate;
 
+/** How to write a heightmap. Zero means the default. */
 typedef struct fell_export_options {
     fell_export_plane plane;
-    int32_t width, height;   /**< Default: the map's, or the nearest that a preset's game takes. */
-    fell_height_range range; /**< Default: steps of 0.1 m, or in 8 bits what holds the map. */
-    double z_scale;          /**< Default: 1, or less if a game's slopes ask for it. */
+    int32_t width, height; /**< Default: the map's, or the nearest that a preset's game takes. */
+    /** Default: one gray level is 0.1 m. In 8 bits, the range fits the map's heights. */
+    fell_height_range range;
+    /** Multiplies heights. Default: 1, or less if a game's slope limit needs it. */
+    double z_scale;
     fell_climate climate;
-    /** Writes square tiles of this many vertices, which share their edges, in place of one file.
-     * For "a.r16" they are named "a_x0_y0.r16" and so on. */
+    /**
+     * Splits the output into square files with this many vertices a side, which share their edges.
+     * For "a.r16" they are named "a_x0_y0.r16" and so on.
+     */
     int32_t tile_side;
 } fell_export_options;
 
 /**
- * Makes a new map from the tiles in `region`, or from all if it is empty. It has the size in
- * `options`, or else its own. At its own size it keeps all that is on the land. At another size,
- * with another sea, or at a scale that breaks the slope rule, it gets only the heights, terrain,
- * locations and imported lakes, as an import would. The other options about files do not apply, and
- * `options` may be NULL.
+ * Crops and resamples land into a new map, which the caller destroys. It takes the tiles in
+ * `region`, or all if that is empty. The new map has the size in `options`, or else the region's.
+ *
+ * At the same size, everything on the land is kept. With another size, another sea, or a scale that
+ * breaks the slope rule, only the heights, terrain, locations and imported lakes are kept, as in an
+ * import. Options that concern files are ignored, and `options` may be NULL.
  */
 FELL_API fell_status fell_view_resample(const fell_context *ctx, const fell_view *view,
                                         fell_rect region, const fell_import_options *options,

@@ -1,4 +1,4 @@
-/** Puts maps where Wesnoth finds them. */
+/** Installing maps in Wesnoth's user folder, where the game finds them. */
 #ifndef FELL_INSTALL_H
 #define FELL_INSTALL_H
 
@@ -6,25 +6,34 @@
 
 FELL_BEGIN_DECLS
 
+/** Which maps to install, and where. */
 typedef struct fell_install_desc {
     const fell_document *const *documents;
     size_t count;
-    /** For each map, without a suffix. Default: those of the files that were opened. */
+    /** A name for each map, without a suffix. Default: the names of their files. */
     const char *const *names;
     const char *user_folder; /**< Default: the one that the game uses. */
-    const char *addon;       /**< Its folder's name. NULL puts the maps with the editor's. */
-    bool force;              /**< Replaces maps that exist. A scenario that someone wrote stays. */
-    /** Told each file that was written, once all are. May be NULL. */
+    /**
+     * The folder name of the add-on to install in. NULL puts the maps with those of the game's
+     * editor.
+     */
+    const char *addon;
+    bool force; /**< Replaces existing maps, but never a scenario that someone wrote. */
+    /** Called with the path of each file, once all are written. May be NULL. */
     void (*written)(void *user, const char *path);
     void *user;
 } fell_install_desc;
 
-/** Whether it is a map of hexes inside a border of one, and no mask. */
+/**
+ * Tests whether a map has the shape that Wesnoth needs: hexes, with a border of one cell, and not a
+ * mask.
+ */
 FELL_API bool fell_document_can_install(const fell_document *document);
 
 /**
- * Installs upgraded copies of the maps. Writes nothing if the game would refuse one of them, each
- * reason for which goes to the context, or if a file is in the way.
+ * Installs copies of the maps, with their old terrain codes upgraded. Writes nothing if a file is
+ * in the way, or if the game would refuse one of the maps. The context's `warn` callback gets each
+ * reason for a refusal.
  */
 FELL_API fell_status fell_install(const fell_context *ctx, const fell_install_desc *desc,
                                   fell_error *err);

@@ -1,4 +1,4 @@
-/** Cuts an image of auto-tiles into a terrain's icons. docs/sheets.md shows the layouts. */
+/** Cutting an image of autotiles into a terrain's icons. docs/sheets.md shows the layouts. */
 #ifndef FELL_SHEETS_H
 #define FELL_SHEETS_H
 
@@ -6,7 +6,7 @@
 
 FELL_BEGIN_DECLS
 
-/** Pixels are 0xAARRGGBB, not premultiplied, in rows of `width`. */
+/** A decoded image. Pixels are 0xAARRGGBB, not premultiplied, in rows of `width`. */
 typedef struct fell_sheet_image {
     int32_t width, height;
     const uint32_t *pixels;
@@ -14,8 +14,10 @@ typedef struct fell_sheet_image {
 
 /** Where the tiles lie in an image, and what each one is. NULL and "" mean the default. */
 typedef struct fell_sheet_desc {
-    /** Such as "blob-12x4", or with a table "sides", "blob", "corners" or "quarters". Default:
-     * "strip". */
+    /**
+     * A built-in layout such as "blob-12x4". With a `table`, it may be "sides", "blob", "corners"
+     * or "quarters". Default: "strip".
+     */
     const char *layout;
     /**
      * Replaces the layout's own table. It gives each tile's mask, or "-" for none, with "/" between
@@ -24,17 +26,20 @@ typedef struct fell_sheet_desc {
     const char *table;
     /** The image repeats the layout once for each of these weights, as in "1,1,0.2". */
     const char *variants;
-    fell_point tile_size;    /**< In pixels. Default: what the image's shape gives. */
+    fell_point tile_size;    /**< In pixels. Default: worked out from the image's size. */
     fell_point at;           /**< The layout's first column and row in a larger atlas. */
     int32_t margin, spacing; /**< The pixels around all tiles, and between them. */
 } fell_sheet_desc;
 
-/** The name of a layout that needs no table, or NULL past the last. */
+/**
+ * Returns the name of the built-in layout at `index`, or NULL past the last. These layouts need no
+ * table.
+ */
 FELL_API const char *fell_layout_name(size_t index);
 
 /**
- * Gives a terrain that is in the set the icons of an image. Those that the layout lacks are made
- * from parts of the others. Only a strip can be for hexes.
+ * Cuts an image into icons, and gives them to a terrain that is in the set. Icons that the layout
+ * lacks are assembled from parts of the others. For hexes, the layout must be a strip.
  */
 FELL_API fell_status fell_terrain_set_put_image(fell_terrain_set *set, const char *id,
                                                 fell_grid grid, const fell_sheet_image *image,

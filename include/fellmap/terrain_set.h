@@ -1,6 +1,6 @@
 /**
- * A terrain set says what each terrain is, and what it costs each movement type. A map may hold
- * terrain that its set lacks. Threads may share a set that nobody changes.
+ * Terrain sets, which give each terrain its color, properties and movement costs. A map may hold
+ * terrain that its set lacks. Threads may share a set as long as none changes it.
  */
 #ifndef FELL_TERRAIN_SET_H
 #define FELL_TERRAIN_SET_H
@@ -9,14 +9,17 @@
 
 FELL_BEGIN_DECLS
 
+/** The movement cost of a cell that cannot be entered. */
 #define FELL_IMPASSABLE 99
 
+/** A collection of terrain definitions, with their movement types and icon sheets. */
 typedef struct fell_terrain_set fell_terrain_set;
 
+/** Flags for a terrain's role in play and in an editor. */
 typedef enum fell_trait {
     FELL_TRAIT_VILLAGE = 1,
-    FELL_TRAIT_KEEP = 2,   /**< A leader recruits from it, */
-    FELL_TRAIT_CASTLE = 4, /**< and onto this. */
+    FELL_TRAIT_KEEP = 2,   /**< A leader who stands here can recruit. */
+    FELL_TRAIT_CASTLE = 4, /**< Recruits can be placed here. */
     FELL_TRAIT_HIDDEN = 8, /**< Legal, but not offered in a palette. */
     FELL_TRAIT_DEPRECATED = 16,
     FELL_TRAIT_BLOCKS_SIGHT = 32,
@@ -33,19 +36,26 @@ typedef enum fell_graphic {
     FELL_GRAPHIC_EDGE,
 } fell_graphic;
 
-/** NULL or "" means none; a terrain from a set never holds NULL. Lists are separated by commas. */
+/**
+ * The definition of one terrain. NULL or "" means none; a terrain that comes from a set never holds
+ * NULL. Lists are separated by commas.
+ */
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): new fields go last.
 typedef struct fell_terrain {
     const char *id;  /**< A terrain such as "Gg", an overlay "^Fp" or a whole pair "Mm^Xm". */
-    const char *key; /**< What movement types call it. It counts only if there are no aliases. */
+    const char *key; /**< Its name in the tables of movement types. Ignored if it has aliases. */
     const char *name;
     const char *themes;
-    /** The ids that it counts as. After "+" the better counts, after "-" the worse; "_bas" is the
-     * terrain beneath an overlay. */
+    /**
+     * The ids of the terrains whose movement cost, or defense, it takes on. After "+" the best of
+     * them applies, and after "-" the worst. "_bas" stands for the base beneath an overlay.
+     */
     const char *move_aliases, *defense_aliases;
     const char *default_base; /**< Goes beneath an overlay that is placed alone. */
-    /** 0xAARRGGBB. Default: that of its first alias. An overlay's tints its base. Among icons, a
-     * ground without a sheet is clear if its color has an alpha of 0. */
+    /**
+     * Its color as 0xAARRGGBB. Default: that of its first alias. An overlay's color tints its base.
+     * In the icon style, a base terrain without a sheet is transparent if its alpha is 0.
+     */
     uint32_t color;
     unsigned traits; /**< Bits of fell_trait. */
     char letter;     /**< Its one-character id in plain text and older files, or 0. */
@@ -53,72 +63,98 @@ typedef struct fell_terrain {
     fell_graphic graphic;
     int32_t icon_count;  /**< For FELL_GRAPHIC_OTHER. Default: 2. */
     const char *sisters; /**< The ids that its icons join up with. They need not list it in turn. */
-    const char *buildings;                     /**< Those that may stand on it. */
-    double cut_rate, fill_rate, clearing_rate; /**< Prices of landscaping. */
+    const char *buildings; /**< The kinds of object that may stand on it. */
+    /** The prices of lowering it, raising it and clearing objects from it. */
+    double cut_rate, fill_rate, clearing_rate;
 
-    const char *layout;      /**< What its sheet for squares was cut by; see <fellmap/sheets.h>. */
+    const char *layout;      /**< The layout of its sheet for squares; see <fellmap/sheets.h>. */
     const char *hex_sisters; /**< On hexes, these take the place of `sisters`. */
     /* How it stacks on squares. A lower terrain goes on beneath its higher neighbors. */
     const char *base; /**< The id of a lower terrain that lies beneath it everywhere. */
-    int32_t rank;     /**< The higher is on top. Of equals, it is the later one with an outline. */
-    bool no_spread;   /**< It stays on its own cells, as trees and roads do. */
+    /**
+     * Its place in the drawing order, with the higher on top. At equal ranks, the later terrain
+     * with an outline is on top.
+     */
+    int32_t rank;
+    bool no_spread; /**< It stays on its own cells, as trees and roads do. */
 
     /**
-     * Movement points to enter, such as "foot:2,boat:no". Naming a movement type adds it to the
-     * set. For a type that is left out, the aliases count; without aliases an overlay costs what
-     * its base does, and a ground is impassable. In a set with costs, a ground with neither
-     * costs 1.
+     * The movement points needed to enter it, such as "foot:2,boat:no". Naming a movement type adds
+     * that type to the set.
+     *
+     * For a type that is not listed, the aliases decide. Without aliases, an overlay costs what its
+     * base does, and a base terrain is impassable. In a set that has costs, a base terrain with
+     * neither costs nor aliases costs 1.
      */
     const char *costs;
 } fell_terrain;
 
-/** Starts as a copy of `original` without its sheets, or empty if that is NULL. */
+/**
+ * Creates a terrain set. It starts as a copy of `original` without the icon sheets, or empty if
+ * that is NULL. Free it with fell_terrain_set_destroy.
+ */
 FELL_API fell_status fell_terrain_set_create(const fell_context *ctx,
                                              const fell_terrain_set *original,
                                              fell_terrain_set **set, fell_error *err);
+/** Frees a set with its terrains and sheets. Accepts NULL. */
 FELL_API void fell_terrain_set_destroy(fell_terrain_set *set);
 
-/** Copies a terrain in, in place of one with the same id. Earlier pointers into the set lapse. */
+/**
+ * Adds a copy of a terrain, or replaces the one with the same id. Earlier pointers into the set
+ * become invalid.
+ */
 FELL_API fell_status fell_terrain_set_put(fell_terrain_set *set, const fell_terrain *terrain,
                                           fell_error *err);
-/** All terrains, in the order in which they came. */
+/** Returns all terrains, in the order in which they were added. The set owns the array. */
 FELL_API const fell_terrain *fell_terrain_set_list(const fell_terrain_set *set, size_t *count);
-/** NULL if there is none. */
+/** Returns the terrain with this id, or NULL if there is none. */
 FELL_API const fell_terrain *fell_terrain_set_find(const fell_terrain_set *set, const char *id);
 
+/** What a terrain set knows about a palette entry. */
 typedef struct fell_terrain_facts {
-    bool known; /**< The pair is defined whole, or each of its layers is. */
-    /** The layers that are defined. A whole pair is a `base` without `overlay`. */
+    bool known; /**< True if the set defines the base and overlay, as one terrain or as two. */
+    /** Their definitions, or NULL. A pair that is defined as one terrain has only `base`. */
     const fell_terrain *base, *overlay;
     unsigned traits;
     uint32_t color;
 } fell_terrain_facts;
 
-/** With a NULL `set` nothing is known, and the color comes from the names. */
+/**
+ * Looks up the definitions, traits and color of a palette entry. If `set` is NULL, nothing is known
+ * and the color comes from the names.
+ */
 FELL_API fell_terrain_facts fell_terrain_set_describe(const fell_terrain_set *set,
                                                       const fell_palette_entry *entry);
-/** Whether the entry's defense aliases lead to a terrain with this key, such as "forest". */
+/** Tests whether an entry's defense aliases lead to a terrain with this key, such as "forest". */
 FELL_API bool fell_terrain_set_counts_as(const fell_terrain_set *set,
                                          const fell_palette_entry *entry, const char *key);
 
+/** The two values that a movement type has for each terrain. */
 typedef enum fell_rate {
     FELL_RATE_COST,     /**< Movement points to enter. Default: impassable. */
     FELL_RATE_EXPOSURE, /**< The chance to be hit in percent; negative for a cap. Default: 100. */
 } fell_rate;
 
-/** Says how a movement type fares on the terrain with this key, and adds the type if it is new. */
+/**
+ * Sets a movement type's cost or exposure on the terrain with this key. A new type is added to the
+ * set.
+ */
 FELL_API fell_status fell_terrain_set_put_rate(fell_terrain_set *set, const char *movement,
                                                const char *key, fell_rate rate, int32_t value,
                                                fell_error *err);
-/** The name of a movement type, or NULL past the last. */
+/** Returns the name of the movement type at `index`, or NULL past the last. */
 FELL_API const char *fell_terrain_set_movement(const fell_terrain_set *set, size_t index);
 
+/** The movement cost and the defense of one movement type on one kind of cell. */
 typedef struct fell_footing {
     int32_t cost;    /**< 1 to FELL_IMPASSABLE. */
     int32_t defense; /**< In percent. */
 } fell_footing;
 
-/** An unknown terrain or movement type is impassable and gives no defense. */
+/**
+ * Returns a movement type's cost and defense on a palette entry. An unknown terrain or movement
+ * type is impassable and gives no defense.
+ */
 FELL_API fell_footing fell_terrain_set_footing(const fell_terrain_set *set, const char *movement,
                                                const fell_palette_entry *entry);
 
