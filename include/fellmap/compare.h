@@ -18,13 +18,15 @@ typedef struct fell_offset {
 /** Returns where a cell of the first map lies in the second. */
 static inline fell_point fell_offset_apply(fell_offset offset, fell_point cell)
 {
-    return (fell_point){cell.x + offset.x, cell.y + offset.y[cell.x & 1]};
+    const fell_point moved = {cell.x + offset.x, cell.y + offset.y[cell.x & 1]};
+    return moved;
 }
 
 /** Returns where a cell of the second map lies in the first. */
 static inline fell_point fell_offset_undo(fell_offset offset, fell_point cell)
 {
-    return (fell_point){cell.x - offset.x, cell.y - offset.y[(cell.x - offset.x) & 1]};
+    const fell_point moved = {cell.x - offset.x, cell.y - offset.y[(cell.x - offset.x) & 1]};
+    return moved;
 }
 
 /** A summary of how two maps differ. */
