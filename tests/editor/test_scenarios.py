@@ -41,6 +41,10 @@ x,y={twin}
 """
 
 
+def whole(**moved):
+    return wml(**moved).replace("map_file=a.map", f'map_data="{text_of(field(8, 8))}"')
+
+
 class Dragging(EditorTest):
     def open(self, text):
         self.write("maps/a.map", text_of(field(8, 8)))
@@ -79,8 +83,6 @@ class Dragging(EditorTest):
         self.assertEqual(self.saved(), "# more\n" + wml())
 
     def test_a_scenario_that_holds_its_map_and_a_copy_of_it(self):
-        def whole(**moved):
-            return wml(**moved).replace("map_file=a.map", f'map_data="{text_of(field(8, 8))}"')
         editor = self.open(whole())
         editor.drag((2, 2), (8, 8))
         self.assertEqual(self.saved(), whole(guard="8,8"))
@@ -90,6 +92,30 @@ class Dragging(EditorTest):
         editor.find("b.cfg")
         self.assertEqual((self.read("a.cfg").decode(), self.read("b.cfg").decode()),
                          (whole(guard="8,8"), whole(guard="1,1")))
+
+        editor.key("v")
+        editor.says("Drag one")
+        editor.drag((1, 1))
+        editor.says(" of b.cfg")
+        editor.key("ctrl+z")
+        editor.key("ctrl+s")
+        editor.gone("• b.cfg")
+        self.assertEqual(self.read("b.cfg").decode(), whole(guard="8,8"))
+
+    def test_a_scenario_that_is_given_the_map_keeps_its_wml_through_later_drags(self):
+        def other(guard):
+            return whole(guard=guard).replace("Guard", "Archer")
+        self.write("b.cfg", other("7,7"))
+        editor = self.open(whole())
+        editor.key("ctrl+shift+s")
+        editor.choose_file("b.cfg", replaces=True)
+        editor.gone("a.cfg")
+        editor.key("v")
+        editor.find("Archer")
+        editor.drag((7, 7), (3, 3))
+        editor.key("ctrl+s")
+        editor.gone("• b.cfg")
+        self.assertEqual((self.read("a.cfg").decode(), self.read("b.cfg").decode()), (whole(), other("3,3")))
 
     def test_a_crash_after_a_save_keeps_the_drags_and_their_undo(self):
         editor = self.open(wml())

@@ -72,6 +72,15 @@ static bool needs_reopening(const draft *d, const char *path)
     return !g_str_equal(old, now) || fell_format_of_path(path) != fell_format_of_path(d->target);
 }
 
+/* The document still holds the old scenario's WML, which later saves would put in the new file. */
+static bool leaves_scenario(const draft *d, const char *path)
+{
+    return fell_document_can_move_placements(d->document) &&
+           fell_format_of_path(path) == fell_format_of_path(d->origin.path) &&
+           !fell_path_is_same_file(path, d->origin.path) &&
+           !fell_path_is_same_file(path, d->target);
+}
+
 static void write_file(map_save_job *s);
 
 static void allow_losses(void *data, answer a)
@@ -104,6 +113,7 @@ static void end_save(void *data, fell_status status, const fell_error *err)
         end(s, false);
     } else if (s->is_written) {
         const bool reopens = s->adopts && needs_reopening(&session->draft, s->path);
+        const bool follows = s->adopts && leaves_scenario(&session->draft, s->path);
         if (s->adopts)
             adopt(session, s->path);
         else
@@ -111,6 +121,8 @@ static void end_save(void *data, fell_status status, const fell_error *err)
         end(s, true);
         if (reopens)
             commands_run(session->commands, "reload");
+        else if (follows)
+            commands_run(session->commands, "follow-file");
     } else if (messages->len > 0) {
         dialog_ask(GTK_WIDGET(session->page),
                    (question){.heading = heading_for(g_array_index(messages, fell_error, 0).code),

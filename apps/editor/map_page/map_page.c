@@ -173,19 +173,13 @@ static fell_status make_duplicate(const fell_context *ctx, void *data, fell_erro
     return is_as_in_file ? FELL_OK : draft_duplicate_copy(ctx, d, &m->duplicate, err);
 }
 
-/* The panes, styles and commands all depend on the terrain, so a new page takes over the steps. */
-static void show_duplicate(void *data, fell_status status, const fell_error *err)
+/* A new page reads the file again, and takes over the steps in the duplicate. */
+static void hand_over(map_page *m, const char *terrain)
 {
-    map_page *m = data;
     const recovery_origin *o = &m->session.draft.origin;
-    if (status != FELL_OK) {
-        dialog_error(GTK_WIDGET(m->session.page), "Cannot Use That Terrain Set", err);
-        return;
-    }
-
     const draft next = {.origin = {.path = g_strdup(o->path),
                                    .name = g_strdup(o->name),
-                                   .terrain = g_strdup(m->other_terrain),
+                                   .terrain = g_strdup(terrain),
                                    .stamp = m->duplicate ? g_strdup(o->stamp) : NULL,
                                    .motion = o->motion,
                                    .moves = g_strdup(o->moves)},
@@ -194,9 +188,19 @@ static void show_duplicate(void *data, fell_status status, const fell_error *err
     if (next.copy && page_is_unsaved(m->session.page))
         recovery_note(next.copy, &next.origin, NULL);
     if (o->path)
-        preferences_set_terrain(o->path, m->other_terrain);
+        preferences_set_terrain(o->path, terrain);
     page_dismiss(m->session.page);
     page_spawn(m->session.page, page_for(next, session_steps_to_saved(&m->session)));
+}
+
+/* The panes, styles and commands all depend on the terrain. */
+static void show_duplicate(void *data, fell_status status, const fell_error *err)
+{
+    map_page *m = data;
+    if (status == FELL_OK)
+        hand_over(m, m->other_terrain);
+    else
+        dialog_error(GTK_WIDGET(m->session.page), "Cannot Use That Terrain Set", err);
 }
 
 static void drop_duplicate(void *data)
@@ -270,6 +274,28 @@ static void reload(void *data)
         reload_now(session, ANSWER_ACCEPT);
 }
 
+static fell_status copy_steps(const fell_context *ctx, void *data, fell_error *err)
+{
+    map_page *m = data;
+    return draft_duplicate_copy(ctx, &m->session.draft, &m->duplicate, err);
+}
+
+/* The map has just been saved, so a failure costs only the steps. */
+static void show_saved_file(void *data, fell_status status, const fell_error *err G_GNUC_UNUSED)
+{
+    map_page *m = data;
+    if (status == FELL_OK)
+        hand_over(m, m->session.draft.origin.terrain);
+    else
+        reopen(&m->session, FELL_OK, NULL);
+}
+
+static void follow_saved_file(void *data)
+{
+    map_page *m = data;
+    session_read(&m->session, "Opening", (job){copy_steps, show_saved_file, m, drop_duplicate});
+}
+
 static void recover(void *data)
 {
     map_page *m = data;
@@ -291,6 +317,7 @@ static void assemble(map_page *m, const GArray *messages)
 {
     static const editor_command table[] = {
         {"terrain-set", "Use Another Terrain Set…", .run = ask_terrain},
+        {"follow-file", "Go On in the Saved File", .run = follow_saved_file},
         {"recover", "Recover", .run = recover},
         {0},
     };
