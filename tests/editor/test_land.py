@@ -150,6 +150,16 @@ class Land(EditorTest):
         editor.says("Looking north")
         editor.quit()
 
+    def test_the_total_stays_with_another_terrain_set(self):
+        self.fellmap("terrain", "new", "db")
+        editor = self.open()
+        editor.drag((60, 90), at_vertices=True)
+        editor.menu("File", "Use Another Terrain Set…")
+        editor.choose_file("db")
+        editor.find("Total cost " + money(self.land("raise --at 60,90 --radius 3 --by 1")["price"]))
+        editor.key("ctrl+z")
+        editor.find("Total cost 0")
+
     def test_the_total_survives_a_crash_and_still_follows_undo(self):
         editor = self.open()
         first, second = (self.land(f"raise --at {x},90 --radius 3 --by 1")["price"] for x in (60, 90))

@@ -114,6 +114,21 @@ char *recovery_prices_path(const char *copy)
     return g_strconcat(copy, "-prices", NULL);
 }
 
+static bool copy_file(const char *from, const char *to, GError **error)
+{
+    g_autoptr(GFile) source = g_file_new_for_path(from);
+    g_autoptr(GFile) target = g_file_new_for_path(to);
+    return g_file_copy(source, target, G_FILE_COPY_NONE, NULL, NULL, NULL, error);
+}
+
+bool recovery_duplicate(const char *copy, const char *other, GError **error)
+{
+    g_autofree char *prices = recovery_prices_path(copy);
+    g_autofree char *other_prices = recovery_prices_path(other);
+    return copy_file(copy, other, error) &&
+           (!g_file_test(prices, G_FILE_TEST_EXISTS) || copy_file(prices, other_prices, error));
+}
+
 void recovery_discard(const char *copy)
 {
     g_autofree char *prices = recovery_prices_path(copy);

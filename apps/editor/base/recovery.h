@@ -41,6 +41,8 @@ void recovery_discard(const char *copy);
 int64_t recovery_time(const char *copy);
 /* A file for the prices of a map's steps. Unlike the note, it lasts as long as the copy. */
 char *recovery_prices_path(const char *copy);
+/* Copies a working copy and its prices, but not its note, to the new path `other`. */
+bool recovery_duplicate(const char *copy, const char *other, GError **error);
 
 /* The copies with unsaved work that no editor has open, newest first. Those without any are
  * removed. */

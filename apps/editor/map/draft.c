@@ -174,10 +174,8 @@ fell_status draft_duplicate_copy(const fell_context *ctx, const draft *d, char *
     if (!d->copy)
         return draft_save(ctx, d, *copy, (fell_save_options){0}, err);
 
-    g_autoptr(GFile) from = g_file_new_for_path(d->copy);
-    g_autoptr(GFile) to = g_file_new_for_path(*copy);
     g_autoptr(GError) error = NULL;
-    return g_file_copy(from, to, G_FILE_COPY_NONE, NULL, NULL, NULL, &error)
+    return recovery_duplicate(d->copy, *copy, &error)
                ? FELL_OK
                : FELL_FAIL(err, FELL_ERROR_IO, "%s", error->message);
 }
