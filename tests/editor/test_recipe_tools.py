@@ -11,6 +11,12 @@ class RecipeTools(EditorTest):
     def text(self, editor):
         return editor.find(type="GtkSourceView")["text"]
 
+    def test_the_start_page_has_the_campaign_recipes_in_its_one_row(self):
+        editor = self.start()
+        self.assertEqual(len({editor.find(name, type="GtkLabel")["box"][1] for name in ("Island", "Caverns")}), 1)
+        editor.click("Journey")
+        editor.says("52×24, seed 1")
+
     def test_find_and_replace(self):
         text = "// Water, water, Waterfall\nmap M { mat=Water; };\n"
         editor = self.start(self.write("a.recipe", text))

@@ -11,8 +11,8 @@
 
 enum {
     MAX_RECENT = 6,
-    SAMPLE_WIDTH = 132,
-    SAMPLE_HEIGHT = 100,
+    SAMPLE_WIDTH = 100,
+    SAMPLE_HEIGHT = 84,
 };
 
 /* The built-in recipes that stand alone. */
@@ -22,7 +22,8 @@ static const struct sample_recipe {
     {"island", "Island"},       {"archipelago", "Archipelago"},
     {"continent", "Continent"}, {"cave", "Cave"},
     {"duel", "Duel"},           {"four", "Four Players"},
-    {"skirmish", "Skirmish"},
+    {"skirmish", "Skirmish"},   {"journey", "Journey"},
+    {"caverns", "Caverns"},
 };
 
 typedef struct start_page {
@@ -247,8 +248,9 @@ static void refresh(start_page *s)
 
 static GtkWidget *samples_new(start_page *s)
 {
-    GtkFlowBox *box = g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE,
-                                   "homogeneous", TRUE, NULL);
+    GtkFlowBox *box =
+        g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "homogeneous", TRUE,
+                     "max-children-per-line", (guint)G_N_ELEMENTS(samples), NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
         s->pictures[i] = g_object_new(GTK_TYPE_PICTURE, "content-fit", GTK_CONTENT_FIT_COVER, NULL);
         GtkWidget *frame =
