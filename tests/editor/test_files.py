@@ -134,6 +134,15 @@ class Files(EditorTest):
         self.fellmap("render", "s.cfg", "--cell", 20, "-o", "expected.png", "--game-data", "none")
         self.assertEqual(read_png(self.read("s.png")), read_png(self.read("expected.png")))
 
+    def test_a_typed_extension_overrides_the_chosen_format(self):
+        editor = self.start(self.write("a.map", text_of(field(4, 4))))
+        editor.key("ctrl+e")
+        editor.click("Export…")
+        editor.choose_file("b.json")
+        editor.says("Exported")
+        self.assertEqual(self.report("info", "b.json")["format"], "json")
+        self.assertTrue(self.read("b.json").startswith(b"{"))
+
     def test_a_bad_file_says_where(self):
         editor = self.start(self.write("bad.map", "Gg, Gg, Gg\nGg, Gg\nGg, Gg, Gg\n"))
         editor.says("bad.map:2")

@@ -217,3 +217,13 @@ void dialog_choose_file(GtkWidget *parent, file_dialog_options options,
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
+
+const fell_format *format_to_export(const fell_format *chosen, const char *path)
+{
+    const fell_format *named = fell_format_of_path(path);
+    const char *suffix;
+    for (size_t i = 0; (suffix = fell_format_suffix(chosen, i)) != NULL; i++)
+        if (fell_path_ends_in(path, suffix))
+            return chosen;
+    return named && fell_format_has(named, FELL_CAN_WRITE) ? named : chosen;
+}

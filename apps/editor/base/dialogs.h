@@ -47,6 +47,9 @@ typedef struct file_dialog_options {
 void dialog_choose_file(GtkWidget *parent, file_dialog_options options,
                         void (*chosen)(void *data, const char *path), void *data);
 
+/* The chosen format, unless the name that was typed ends as only another's files do. */
+const fell_format *format_to_export(const fell_format *chosen, const char *path);
+
 /* A dialog of labeled fields. A field is known by its label, and is returned for finer settings. */
 typedef struct form form;
 

@@ -74,8 +74,11 @@ static void ask_for_path(map_session *session, fell_save_options options, const 
 static void export_map(void *data, const char *path)
 {
     export_job *e = data;
-    if (path)
+    if (path) {
+        e->options.format =
+            fell_format_name(format_to_export(fell_format_named(e->options.format), path));
         saving_start(e->session, path, e->options, false);
+    }
     export_job_free(e);
 }
 

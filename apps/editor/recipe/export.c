@@ -126,6 +126,7 @@ static void export_to(void *data, const char *path)
 
     g_free(e->path);
     e->path = g_strdup(path);
+    e->format = format_to_export(e->format, path);
     start_export(e);
 }
 
