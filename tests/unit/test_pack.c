@@ -145,7 +145,7 @@ static fell_terrain_set *painted_set(int32_t side)
     assert_ok(fell_terrain_set_put_rate(set, "foot", "Moss", FELL_RATE_COST, 2, NULL));
 
     const int32_t count = fell_icon_count(&moss, FELL_GRID_SQUARE);
-    g_autofree uint32_t *pixels = g_new(uint32_t, side * side * count);
+    g_autofree uint32_t *pixels = g_new(uint32_t, (size_t)(side * side * count));
     for (int32_t i = 0; i < side * side * count; i++)
         pixels[i] = (uint32_t)i * 2654435761U;
     assert_ok(fell_terrain_set_put_sheet(set, "Moss", FELL_GRID_SQUARE,
