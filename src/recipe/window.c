@@ -2,6 +2,7 @@
 
 #include <fellmap/edit.h>
 #include <fellmap/internal/rect.h>
+#include <fellmap/internal/tracking.h>
 
 fell_status fell_window_stage(const fell_rect *window, fell_grid grid, fell_point whole,
                               fell_point tile, fell_rect *stage, fell_error *err)
@@ -38,6 +39,8 @@ fell_status fell_window_cut(const fell_rect *window, fell_map *map, fell_error *
         edit,
         (fell_margins){.left = window->width - stage.width, .top = window->height - stage.height},
         0, err));
+    /* The variants of icons count from the origin, so they are then those of the whole map. */
+    FELL_TRY(fell_edit_set_origin(edit, (fell_point){-window->x, -window->y}, err));
     FELL_TRY(fell_edit_commit(edit, err));
     return fell_map_clear_history(map, err);
 }

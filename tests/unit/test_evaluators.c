@@ -290,6 +290,47 @@ TEST(windows_of_noise_and_shapes_equal_the_whole)
                                                      .grid = (fell_grid)(i % 2)}));
 }
 
+TEST(a_window_gets_the_tiles_of_the_whole)
+{
+    enum {
+        SIDE = 20
+    };
+    const fell_rect inside = {FELL_TILING_REACH, FELL_TILING_REACH, SIDE, SIDE};
+    const fell_rect window = {68, 131, SIDE + 2 * FELL_TILING_REACH, SIDE + 2 * FELL_TILING_REACH};
+    const fell_rect areas[] = {{window.x + inside.x, window.y + inside.y, SIDE, SIDE}, inside};
+    fell_terrain_set *set;
+    assert_ok(fell_terrain_set_load(NULL, "default", &set, NULL));
+    fell_recipe *recipe =
+        parse("map M { mat=Grass; overlay { algo=noise; scale=8; a=40; mat=Water; }; };",
+              FELL_ENGINE_FELLMAP);
+
+    for (fell_grid grid = FELL_GRID_SQUARE; grid <= FELL_GRID_HEX; grid++) {
+        const fell_generate_options options = {
+            .width = 100, .height = 160, .has_grid = true, .grid = grid};
+        fell_map *maps[2];
+        fell_tiler *tilers[2];
+        assert_ok(fell_recipe_generate(NULL, recipe, &options, &maps[0], NULL));
+        assert_ok(fell_recipe_generate_window(NULL, recipe, &options, window, &maps[1], NULL));
+        for (int i = 0; i < 2; i++)
+            assert_ok(fell_tiler_create(NULL, fell_map_view(maps[i]), set, 1, &tilers[i], NULL));
+
+        size_t count;
+        fell_tiler_layers(tilers[0], &count);
+        for (size_t layer = 0; layer < count; layer++) {
+            uint32_t tiles[2][SIDE * SIDE];
+            for (int i = 0; i < 2; i++)
+                assert_ok(fell_tiler_choose(tilers[i], layer, areas[i], tiles[i], SIDE, NULL));
+            assert_memory_equal(tiles[0], tiles[1], sizeof tiles[0]);
+        }
+        for (int i = 0; i < 2; i++) {
+            fell_tiler_destroy(tilers[i]);
+            fell_map_destroy(maps[i]);
+        }
+    }
+    fell_recipe_destroy(recipe);
+    fell_terrain_set_destroy(set);
+}
+
 static void assert_no_window(const char *text, fell_engine engine, fell_rect window,
                              const char *cause, int line)
 {
@@ -357,6 +398,7 @@ int main(void)
         cmocka_unit_test(tuned_equals_reference),
         cmocka_unit_test(windows_equal_the_whole),
         cmocka_unit_test(windows_of_noise_and_shapes_equal_the_whole),
+        cmocka_unit_test(a_window_gets_the_tiles_of_the_whole),
         cmocka_unit_test(what_needs_more_than_the_place_is_refused_by_name),
         cmocka_unit_test(a_border_cache_that_overflows_within_a_tile),
     };
