@@ -68,6 +68,19 @@ class Packed(CommandTest):
             self.fellmap(*arguments, "--force")
             self.fellmap(*arguments)
 
+    def test_an_edit_by_another_set_does_not_drop_the_maps_own(self):
+        original = (SAMPLES / "packed/moor.fmap").read_bytes()
+        self.write("moor.fmap", original)
+        edit = "edit", "moor.fmap", "location", "inn", "--at", "1,1", "--terrain"
+        self.assertIn("for one without 'Sky'", self.fellmap(*edit, "default", code=1).err)
+        self.fellmap("terrain", "set", "database", "Moss", "image=", "layout=", "color=#00ff00")
+        self.assertIn("without the art of 'Moss'", self.fellmap(*edit, "database", code=1).err)
+        self.assertEqual(self.read("moor.fmap"), original)
+
+        self.fellmap(*edit, "default", "-o", "other.fmap")
+        self.fellmap(*edit, "default", "--force")
+        self.assertEqual(self.read("moor.fmap"), self.read("other.fmap"))
+
     def test_damage_is_named(self):
         self.fellmap("convert", "moor.json", "moor.fmap")
         self.write("moor.fmap", self.read("moor.fmap")[:-9])

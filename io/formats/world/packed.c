@@ -3,6 +3,7 @@
 
 #include "formats/world/routes.h"
 
+#include <fellmap/icons.h>
 #include <fellmap/internal/blocks.h>
 #include <fellmap/pack.h>
 #include <fellmap/world.h>
@@ -41,14 +42,44 @@ static fell_status read_packed(fell_reading *reading, fell_error *err)
     return status;
 }
 
+/* The built-in art is left out. */
+static fell_status read_recorded_set(const fell_writing *writing, fell_terrain_set **set,
+                                     fell_error *err)
+{
+    return fell_world_terrain(writing->ctx, writing->view,
+                              fell_view_has_record(writing->view, FELL_RECORD_SHEETS), set, err);
+}
+
+/* A set that is only named to edit by must not cost the file its own terrains or their art. */
+static fell_status check_new_set(const fell_writing *writing, const fell_terrain_set *set,
+                                 fell_error *err)
+{
+    g_autoptr(fell_terrain_set) own = NULL;
+    if (!writing->is_over_origin || writing->options->replacing == FELL_REPLACE_ANY)
+        return FELL_OK;
+    FELL_TRY(read_recorded_set(writing, &own, err));
+    if (!own)
+        return FELL_OK;
+
+    size_t count;
+    const fell_grid grid = fell_view_grid(writing->view);
+    for (const fell_terrain *at = fell_terrain_set_list(own, &count); count > 0; count--, at++) {
+        const fell_terrain *same = fell_terrain_set_find(set, at->id);
+        if (!same ||
+            (fell_terrain_set_sheet(own, at, grid) && !fell_terrain_set_sheet(set, same, grid)))
+            return fell_refuse_to_replace(
+                writing->path, err, "it would lose its own terrain set, for one without %s'%s'",
+                same ? "the art of " : "", at->id);
+    }
+    return FELL_OK;
+}
+
 static fell_status write_packed(const fell_writing *writing, fell_error *err)
 {
     const fell_view *view = writing->view;
     const fell_terrain_set *set = writing->options->picture.terrain;
     g_autoptr(fell_terrain_set) recorded = NULL;
-    if (!set)
-        FELL_TRY(fell_world_terrain(
-            writing->ctx, view, fell_view_has_record(view, FELL_RECORD_SHEETS), &recorded, err));
+    FELL_TRY(set ? check_new_set(writing, set, err) : read_recorded_set(writing, &recorded, err));
 
     fell_packed packed;
     fell_status status = fell_view_pack(writing->ctx, view, set ? set : recorded, &packed, err);
