@@ -9,6 +9,20 @@ from support import ROOT, CommandTest
 SAMPLES = ROOT / "tests/data/released"
 
 
+def numbers(*values):
+    return struct.pack(f"<{len(values)}i", *values)
+
+
+def framed(kind, contents):
+    body = b"\x89" + kind + b"\r\n\x1a" + numbers(1) + contents
+    return body + struct.pack("<I", zlib.crc32(body))
+
+
+def grass(side):
+    """A map's parts before its planes."""
+    return numbers(0, side, side, 0, 1) + b"Grass\0\0\0\0" + numbers(0, 0) + numbers(0) * 6
+
+
 class Packed(CommandTest):
     def setUp(self):
         super().setUp()
@@ -19,9 +33,6 @@ class Packed(CommandTest):
         return self.read("picture.png")
 
     def test_a_file_written_from_the_manual_is_read(self):
-        def numbers(*values):
-            return struct.pack(f"<{len(values)}i", *values)
-
         # Row 0 is 0 1 1: a run of one, a difference of 1, a run of one. Row 1 repeats it.
         rows = bytes([1, 4, 1, 5])
         body = (b"\x89FMAP\r\n\x1a" + numbers(1, 0, 3, 2, 0, 2) + b"Grass\0\0\0\0" + numbers(0)
@@ -80,6 +91,14 @@ class Packed(CommandTest):
         self.fellmap(*edit, "default", "-o", "other.fmap")
         self.fellmap(*edit, "default", "--force")
         self.assertEqual(self.read("moor.fmap"), self.read("other.fmap"))
+
+    def test_heights_that_break_the_slope_rule_are_named(self):
+        # Each row is a run of 6, a step of 100 or 101 and a run of 121. The later ones are a run of 128.
+        for step, is_named in (b"\x90\x03", False), (b"\x94\x03", True):
+            heights = b"\x0b" + step + b"\xf1\x01" + b"\xff\x01" * 127
+            self.write("cliff.fmap", framed(b"FMAP", grass(127) + numbers(0, 0, 1) + heights + numbers(0) * 4))
+            for arguments in ("check", "cliff.fmap"), ("convert", "cliff.fmap", "cliff.fell"):
+                self.assertEqual("tile 5,0 breaks the slope rule" in self.fellmap(*arguments).err, is_named)
 
     def test_damage_is_named(self):
         self.fellmap("convert", "moor.json", "moor.fmap")

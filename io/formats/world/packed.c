@@ -5,6 +5,7 @@
 
 #include <fellmap/icons.h>
 #include <fellmap/internal/blocks.h>
+#include <fellmap/land.h>
 #include <fellmap/pack.h>
 #include <fellmap/world.h>
 
@@ -29,6 +30,42 @@ static fell_status record_set(fell_reading *reading, const fell_terrain_set *set
                               &reading->origin->terrain, err);
 }
 
+static bool is_too_steep(const uint16_t *north, const uint16_t *south)
+{
+    return MAX(MAX(north[0], north[1]), MAX(south[0], south[1])) -
+               MIN(MIN(north[0], north[1]), MIN(south[0], south[1])) >
+           FELL_MAX_STEP;
+}
+
+/* A game may write any heights, but landscaping counts on the slope rule. */
+static fell_status warn_of_cliffs(const fell_reading *reading, fell_error *err)
+{
+    const fell_view *view = fell_map_view(reading->map);
+    const fell_rect tiles = fell_view_bounds(view, FELL_PLANE_TERRAIN);
+    const size_t stride = (size_t)tiles.width + 1;
+    g_autofree uint16_t *rows = g_new(uint16_t, 2 * stride);
+    for (int32_t y = 0; y < tiles.height; y++) {
+        FELL_TRY(fell_view_read(view, FELL_PLANE_HEIGHT, (fell_rect){0, y, tiles.width + 1, 2},
+                                rows, stride, err));
+        int32_t x = 0;
+        while (x < tiles.width && !is_too_steep(rows + x, rows + stride + x))
+            x++;
+        if (x == tiles.width)
+            continue;
+
+        fell_error warning;
+        fell_error_set(&warning, FELL_OK,
+                       "tile %d,%d breaks the slope rule, so landscaping may move far more land "
+                       "than was asked for",
+                       x, y);
+        fell_error_hint(&warning, "a program that writes heights calls fell_land_repair on them");
+        fell_error_set_file(&warning, reading->source->name);
+        fell_context_warn(reading->ctx, &warning);
+        break;
+    }
+    return FELL_OK;
+}
+
 static fell_status read_packed(fell_reading *reading, fell_error *err)
 {
     const fell_source *source = reading->source;
@@ -37,6 +74,8 @@ static fell_status read_packed(fell_reading *reading, fell_error *err)
         fell_map_unpack(reading->ctx, source->text, source->size, &reading->map, &set, err);
     if (status == FELL_OK && set)
         status = record_set(reading, set, err);
+    if (status == FELL_OK && fell_view_has_plane(fell_map_view(reading->map), FELL_PLANE_HEIGHT))
+        status = warn_of_cliffs(reading, err);
     if (status != FELL_OK)
         fell_error_set_file(err, source->name);
     return status;
