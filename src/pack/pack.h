@@ -41,10 +41,11 @@ fell_status fell_pack_set(fell_record_packer *out, const fell_terrain_set *set, 
 fell_status fell_unpack_set(const fell_context *ctx, fell_record_unpacker *in,
                             fell_terrain_set **set, fell_error *err);
 
-/* sheet.c */
-fell_status fell_pack_sheet(fell_record_packer *out, const fell_icon_sheet *sheet, fell_error *err);
+/* sheet.c: both add the sheet's pixels to the `total` of its set, which has a limit. */
+fell_status fell_pack_sheet(fell_record_packer *out, const fell_icon_sheet *sheet, uint64_t *total,
+                            fell_error *err);
 fell_status fell_unpack_sheet(fell_record_unpacker *in, fell_terrain_set *set, const char *id,
-                              fell_grid grid, fell_error *err);
+                              fell_grid grid, uint64_t *total, fell_error *err);
 
 static inline int32_t fell_unpack_any(fell_record_unpacker *in)
 {

@@ -42,7 +42,8 @@ static double unpack_rate(fell_record_unpacker *in)
 }
 
 static fell_status pack_terrain(fell_record_packer *out, const fell_terrain_set *set,
-                                const fell_terrain *terrain, unsigned grids, fell_error *err)
+                                const fell_terrain *terrain, unsigned grids, uint64_t *pixels,
+                                fell_error *err)
 {
     fell_terrain t = *terrain;
     for (size_t i = 0; i < FELL_COUNT(text_fields); i++)
@@ -61,12 +62,13 @@ static fell_status pack_terrain(fell_record_packer *out, const fell_terrain_set 
             grids >> grid & 1 ? fell_terrain_set_sheet(set, terrain, grid) : NULL;
         fell_pack_number(out, sheet != NULL);
         if (sheet)
-            FELL_TRY(fell_pack_sheet(out, sheet, err));
+            FELL_TRY(fell_pack_sheet(out, sheet, pixels, err));
     }
     return FELL_OK;
 }
 
-static fell_status unpack_terrain(fell_record_unpacker *in, fell_terrain_set *set, fell_error *err)
+static fell_status unpack_terrain(fell_record_unpacker *in, fell_terrain_set *set, uint64_t *pixels,
+                                  fell_error *err)
 {
     fell_terrain t = {0};
     for (size_t i = 0; i < FELL_COUNT(text_fields); i++)
@@ -87,7 +89,7 @@ static fell_status unpack_terrain(fell_record_unpacker *in, fell_terrain_set *se
 
     for (fell_grid grid = FELL_GRID_SQUARE; grid <= FELL_GRID_HEX; grid++)
         if (fell_unpack_number(in, 0, 1))
-            FELL_TRY(fell_unpack_sheet(in, set, t.id, grid, err));
+            FELL_TRY(fell_unpack_sheet(in, set, t.id, grid, pixels, err));
     return FELL_OK;
 }
 
@@ -187,9 +189,10 @@ static fell_status unpack_conventions(fell_record_unpacker *in, fell_terrain_set
 fell_status fell_pack_set(fell_record_packer *out, const fell_terrain_set *set, unsigned grids,
                           fell_error *err)
 {
+    uint64_t pixels = 0;
     fell_pack_number(out, (int32_t)set->terrains.count);
     for (size_t i = 0; i < set->terrains.count; i++)
-        FELL_TRY(pack_terrain(out, set, &set->terrains.items[i], grids, err));
+        FELL_TRY(pack_terrain(out, set, &set->terrains.items[i], grids, &pixels, err));
     FELL_TRY(pack_rates(out, set, err));
     pack_conventions(out, set->conventions);
     return FELL_OK;
@@ -198,9 +201,10 @@ fell_status fell_pack_set(fell_record_packer *out, const fell_terrain_set *set, 
 fell_status fell_unpack_set(const fell_context *ctx, fell_record_unpacker *in,
                             fell_terrain_set **set, fell_error *err)
 {
+    uint64_t pixels = 0;
     FELL_TRY(fell_terrain_set_create(ctx, NULL, set, err));
     for (size_t count = fell_unpack_count(in, INT32_MAX); count > 0; count--)
-        FELL_TRY(unpack_terrain(in, *set, err));
+        FELL_TRY(unpack_terrain(in, *set, &pixels, err));
     FELL_TRY(unpack_rates(in, *set, err));
     return unpack_conventions(in, *set, err);
 }

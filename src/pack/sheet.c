@@ -7,9 +7,18 @@
 
 enum {
     MAX_COLORS = UINT16_MAX + 1,
-    MAX_PIXELS = 1 << 26,
+    MAX_PIXELS = 1 << 27, /* Of all sheets in a set. */
     PIXELS_A_BYTE = 4096, /* At most, however they are packed. */
 };
+
+static fell_status count_pixels(const fell_icon_sheet *sheet, uint64_t *total, fell_error *err)
+{
+    *total += (uint64_t)sheet->width * (uint64_t)sheet->count * (uint64_t)sheet->height;
+    return *total <= MAX_PIXELS
+               ? FELL_OK
+               : FELL_FAIL(err, FELL_ERROR_LIMIT, "a packed set has at most %d pixels of art",
+                           MAX_PIXELS);
+}
 
 /* Gives each color 1 + its index, and writes them. Leaves the table empty if they are too many. */
 static fell_status pack_colors(fell_record_packer *out, const uint32_t *pixels, size_t count,
@@ -57,11 +66,11 @@ static void pack_pixels(fell_record_packer *out, const fell_icon_sheet *sheet,
     }
 }
 
-fell_status fell_pack_sheet(fell_record_packer *out, const fell_icon_sheet *sheet, fell_error *err)
+fell_status fell_pack_sheet(fell_record_packer *out, const fell_icon_sheet *sheet, uint64_t *total,
+                            fell_error *err)
 {
+    FELL_TRY(count_pixels(sheet, total, err));
     const size_t width = (size_t)sheet->width * (size_t)sheet->count;
-    if ((uint64_t)width * (uint64_t)sheet->height > MAX_PIXELS)
-        return FELL_FAIL(err, FELL_ERROR_LIMIT, "a packed sheet has at most %d pixels", MAX_PIXELS);
     const int32_t head[] = {sheet->width, sheet->height, sheet->count, (int32_t)sheet->matching};
     for (size_t i = 0; i < FELL_COUNT(head); i++)
         fell_pack_number(out, head[i]);
@@ -105,7 +114,7 @@ static void unpack_pixels(fell_record_unpacker *in, const fell_icon_sheet *sheet
 }
 
 fell_status fell_unpack_sheet(fell_record_unpacker *in, fell_terrain_set *set, const char *id,
-                              fell_grid grid, fell_error *err)
+                              fell_grid grid, uint64_t *total, fell_error *err)
 {
     fell_icon_sheet sheet = {0};
     sheet.width = fell_unpack_number(in, 1, UINT16_MAX);
@@ -113,8 +122,9 @@ fell_status fell_unpack_sheet(fell_record_unpacker *in, fell_terrain_set *set, c
     sheet.count = fell_unpack_number(in, 1, FELL_MAX_ICONS);
     sheet.matching = (fell_matching)fell_unpack_number(in, FELL_MATCH_BY_TYPE, FELL_MATCH_CORNERS);
     const uint64_t count = (uint64_t)sheet.width * (uint64_t)sheet.count * (uint64_t)sheet.height;
-    in->failed |= count > MAX_PIXELS || count / PIXELS_A_BYTE > in->left;
+    in->failed |= count / PIXELS_A_BYTE > in->left;
     FELL_TRY(fell_frame_check(in, false, err));
+    FELL_TRY(count_pixels(&sheet, total, err));
 
     const fell_allocator *allocator = &set->allocator;
     fell_icon_label *labels = fell_alloc(allocator, (size_t)sheet.count, sizeof *labels);

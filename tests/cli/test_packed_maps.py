@@ -23,6 +23,11 @@ def grass(side):
     return numbers(0, side, side, 0, 1) + b"Grass\0\0\0\0" + numbers(0, 0) + numbers(0) * 6
 
 
+def terrain(name, sheet=numbers(0)):
+    """With two icons, and no key."""
+    return name + bytes(14) + numbers(0, 0, 0, 5, 2, 0, 0) + bytes(24) + sheet + numbers(0)
+
+
 class Packed(CommandTest):
     def setUp(self):
         super().setUp()
@@ -99,6 +104,12 @@ class Packed(CommandTest):
             self.write("cliff.fmap", framed(b"FMAP", grass(127) + numbers(0, 0, 1) + heights + numbers(0) * 4))
             for arguments in ("check", "cliff.fmap"), ("convert", "cliff.fmap", "cliff.fell"):
                 self.assertEqual("tile 5,0 breaks the slope rule" in self.fellmap(*arguments).err, is_named)
+
+    def test_the_limit_on_art_is_for_all_sheets_together(self):
+        small = numbers(1, 1, 1, 2, 0, 1, -1) + b"\x03"
+        huge = numbers(1, 1024, 1024, 128, 0, 1, -1) + b"\xff\x3f" * (1 << 15)
+        self.write("huge.fset", framed(b"FSET", numbers(2) + terrain(b"A", small) + terrain(b"B", huge) + bytes(8)))
+        self.assertIn("134217728 pixels of art", self.fellmap("terrain", "list", "huge.fset", code=1).err)
 
     def test_damage_is_named(self):
         self.fellmap("convert", "moor.json", "moor.fmap")
