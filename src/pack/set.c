@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define MAX_RATE 1e9
+#define MAX_MOVEMENTS 1024
 
 static const size_t text_fields[] = {
     offsetof(fell_terrain, id),           offsetof(fell_terrain, key),
@@ -103,8 +104,18 @@ static int compare_rates(const void *first, const void *second)
     return a->rate != b->rate ? (int)a->rate - (int)b->rate : strcmp(a->key, b->key);
 }
 
+/* Users of a set go through all terrains for each movement type. */
+static fell_status check_movements(const fell_terrain_set *set, fell_error *err)
+{
+    return set->movements.list.count <= MAX_MOVEMENTS
+               ? FELL_OK
+               : FELL_FAIL(err, FELL_ERROR_LIMIT, "a packed set has at most %d movement types",
+                           MAX_MOVEMENTS);
+}
+
 static fell_status pack_rates(fell_record_packer *out, const fell_terrain_set *set, fell_error *err)
 {
+    FELL_TRY(check_movements(set, err));
     fell_rate_entry *entries = fell_alloc(out->allocator, set->rates.count + 1, sizeof *entries);
     if (!entries)
         return FELL_FAIL_MEMORY(err);
@@ -133,7 +144,7 @@ static fell_status unpack_rates(fell_record_unpacker *in, fell_terrain_set *set,
             (fell_rate)fell_unpack_number(in, FELL_RATE_COST, FELL_RATE_EXPOSURE);
         FELL_TRY(fell_terrain_set_put_rate(set, movement, key, rate, fell_unpack_any(in), err));
     }
-    return FELL_OK;
+    return check_movements(set, err);
 }
 
 static void pack_conventions(fell_record_packer *out, const fell_conventions *c)

@@ -111,6 +111,16 @@ class Packed(CommandTest):
         self.write("huge.fset", framed(b"FSET", numbers(2) + terrain(b"A", small) + terrain(b"B", huge) + bytes(8)))
         self.assertIn("134217728 pixels of art", self.fellmap("terrain", "list", "huge.fset", code=1).err)
 
+    def test_terrains_and_movement_types_do_not_multiply(self):
+        terrains = numbers(5000) + b"".join(terrain(b"T%d" % i) for i in range(5000))
+        for count in 1024, 1025:
+            rates = numbers(count) + b"".join(b"m%d\0\0" % i + numbers(0, 1) for i in range(count))
+            self.write(f"{count}.fmap", framed(b"FMAP", grass(2) + bytes(24) + numbers(1) + terrains + rates
+                                               + numbers(0)))
+        self.fellmap("convert", "1024.fmap", "many.fell")
+        self.assertLess(len(self.read("many.fell")), 1 << 19)
+        self.assertIn("1024 movement types", self.fellmap("info", "1025.fmap", code=1).err)
+
     def test_damage_is_named(self):
         self.fellmap("convert", "moor.json", "moor.fmap")
         self.write("moor.fmap", self.read("moor.fmap")[:-9])

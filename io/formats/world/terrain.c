@@ -39,6 +39,17 @@ static json_t *describe_terrain(const fell_terrain *terrain, const fell_icon_she
     return object;
 }
 
+/* Terrains may share a key, and with it their rates. */
+static GPtrArray *distinct_keys(const fell_terrain *terrains, size_t count)
+{
+    GPtrArray *keys = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < count; i++)
+        if (g_hash_table_add(seen, (void *)terrains[i].key))
+            g_ptr_array_add(keys, (void *)terrains[i].key);
+    return keys;
+}
+
 static json_t *describe(const fell_terrain_set *set, fell_grid grid)
 {
     size_t count;
@@ -51,14 +62,15 @@ static json_t *describe(const fell_terrain_set *set, fell_grid grid)
                 describe_terrain(&terrains[i], fell_terrain_set_sheet(set, &terrains[i], grid))))
             g_clear_pointer(&list, json_decref);
 
+    g_autoptr(GPtrArray) keys = distinct_keys(terrains, count);
     const char *movement;
     for (size_t m = 0; (movement = fell_terrain_set_movement(set, m)) != NULL; m++) {
-        for (size_t i = 0; i < 2 * count; i++) {
+        for (guint i = 0; i < 2 * keys->len; i++) {
+            const char *key = keys->pdata[i / 2];
             int32_t value;
-            if (fell_terrain_set_find_rate(set, movement, terrains[i / 2].key, (fell_rate)(i % 2),
-                                           &value))
-                json_array_append_new(
-                    rates, json_pack("[ssii]", movement, terrains[i / 2].key, (int)(i % 2), value));
+            if (fell_terrain_set_find_rate(set, movement, key, (fell_rate)(i % 2), &value))
+                json_array_append_new(rates,
+                                      json_pack("[ssii]", movement, key, (int)(i % 2), value));
         }
     }
     return json_pack("{s:o, s:o}", "terrains", list, "rates", rates);
