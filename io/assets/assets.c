@@ -61,6 +61,8 @@ static fell_status classify(const char *terrain, named_kind *kind, fell_error *e
         *kind = NAMES_DATABASE;
     else if (fell_path_is_tileset(terrain) && g_file_test(terrain, G_FILE_TEST_IS_REGULAR))
         *kind = NAMES_TILESET;
+    else if (fell_path_ends_in(terrain, ".fmap") || fell_path_ends_in(terrain, ".fell"))
+        return FELL_FAIL(err, FELL_ERROR_INPUT, "'%s' is a map, and not a terrain set", terrain);
     else if (g_file_test(terrain, G_FILE_TEST_EXISTS))
         *kind = NAMES_WML;
     else

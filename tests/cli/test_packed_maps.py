@@ -121,6 +121,12 @@ class Packed(CommandTest):
         self.assertLess(len(self.read("many.fell")), 1 << 19)
         self.assertIn("1024 movement types", self.fellmap("info", "1025.fmap", code=1).err)
 
+    def test_a_map_is_not_taken_for_a_terrain_set(self):
+        for name in "x.fmap", "x.fell":
+            self.fellmap("convert", "moor.json", name, "--terrain", "database")
+            for arguments in ("terrain", "pack", name, "x.fset"), ("info", "moor.json", "--terrain", name):
+                self.assertIn("is a map, and not a terrain set", self.fellmap(*arguments, code=1).err)
+
     def test_damage_is_named(self):
         self.fellmap("convert", "moor.json", "moor.fmap")
         self.write("moor.fmap", self.read("moor.fmap")[:-9])
