@@ -70,7 +70,7 @@ fuzz_bytes fuzz_text(const char *text);
 /* Writes a PNG of a few colors, partly transparent. */
 void fuzz_write_image(const char *name, int32_t width, int32_t height);
 
-/* Reads the corners of each plane, and draws one. `terrain` may be NULL. */
+/* Reads the corners of each plane, draws one, and walks a small map. `terrain` may be NULL. */
 void fuzz_look_at(const fell_context *ctx, const fell_view *view, const fell_terrain_set *terrain);
 void fuzz_draw(const fell_context *ctx, const fell_view *view, const fell_render_options *options);
 /* Asks for the looks and costs of the set's last terrains. */

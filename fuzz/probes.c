@@ -3,6 +3,7 @@
 
 #include <fellmap/internal/blocks.h>
 #include <fellmap/internal/entry.h>
+#include <fellmap/walk.h>
 
 #include <string.h>
 
@@ -43,6 +44,33 @@ void fuzz_draw(const fell_context *ctx, const fell_view *view, const fell_render
     fell_renderer_destroy(renderer);
 }
 
+/* Between the corners of the playable area, a path, the regions and sight must agree. */
+static void walk(const fell_context *ctx, const fell_view *view, const fell_terrain_set *terrain)
+{
+    fell_walker *walker;
+    const fell_walker_desc desc = {.terrain = terrain, .neighbors = 8};
+    if (!fuzz_is_small(view) ||
+        !fuzz_ok(fell_walker_create(ctx, view, &desc, &walker, &fuzz_error)))
+        return;
+
+    const fell_rect all = fell_view_bounds(view, FELL_PLANE_TERRAIN);
+    const int32_t border = fell_view_border(view);
+    const fell_point from = {border, border};
+    const fell_point to = {all.width - 1 - border, all.height - 1 - border};
+    FUZZ_REQUIRE(fell_walker_can_see(walker, from, to) == fell_walker_can_see(walker, to, from));
+
+    uint32_t regions[MAX_SMALL_CELLS];
+    const fell_path_step *steps;
+    size_t count;
+    fell_walker_find_regions(walker, regions);
+    if (fuzz_ok(fell_walker_find_path(walker, from, to, &steps, &count, &fuzz_error))) {
+        const uint32_t start = regions[from.y * all.width + from.x];
+        FUZZ_REQUIRE(!start || (count > 0) == (start == regions[to.y * all.width + to.x]));
+    }
+    fuzz_ok(fell_walker_find_reach(walker, from, 5 * FELL_STEP_COST, &steps, &count, &fuzz_error));
+    fell_walker_destroy(walker);
+}
+
 void fuzz_look_at(const fell_context *ctx, const fell_view *view, const fell_terrain_set *terrain)
 {
     for (fell_plane plane = FELL_PLANE_TERRAIN; plane <= FELL_PLANE_LOCKS; plane++)
@@ -54,6 +82,7 @@ void fuzz_look_at(const fell_context *ctx, const fell_view *view, const fell_ter
         FUZZ_REQUIRE(at->cell.x >= 0 && at->cell.x < all.width && at->cell.y >= 0 &&
                      at->cell.y < all.height);
     fuzz_draw(ctx, view, &(fell_render_options){.cell = 4, .terrain = terrain});
+    walk(ctx, view, terrain);
 }
 
 void fuzz_use_terrain(const fell_terrain_set *set)
