@@ -6,6 +6,10 @@
 const FIELDS = /** @type {const} */ (['engine', 'seed', 'width', 'height', 'look']);
 /** A short link could otherwise inflate to gigabytes. */
 const MAX_INFLATED_BYTES = 1 << 25;
+/** Laying out a link's text takes time for each line, and the page cannot answer meanwhile. */
+const MAX_LINKED_LINES = 50000;
+/** As FELL_MAX_RECIPE_BYTES. */
+const MAX_LINKED_BYTES = 1 << 20;
 
 /** @type {(text: string) => Uint8Array} Reads both the plain alphabet and that for links. */
 const fromBase64 = text => {
@@ -26,7 +30,7 @@ const throughGzip = async (input, kind) => {
   for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
     size += piece.value.length;
     if (size > MAX_INFLATED_BYTES)
-      throw new Error('too large');
+      throw new RangeError('too large');
     pieces.push(piece.value);
   }
   return new Uint8Array(await new Blob(pieces).arrayBuffer());
@@ -44,13 +48,18 @@ const settingsToFragment = async settings => {
   return `#${query}`;
 };
 
-/** @type {(fragment: string) => Promise<Partial<Settings>>} Fails if the link is damaged. */
+/** @type {(fragment: string) => Promise<Partial<Settings>>} Fails if it is damaged or too large. */
 const settingsFromFragment = async fragment => {
   const query = new URLSearchParams(fragment.slice(1));
   const values = [...query].filter(([name]) => name.startsWith('set.'));
+  const bytes = await inflate(fromBase64(query.get('text') || ''));
+  const text = new TextDecoder().decode(bytes);
+  if (bytes.length > MAX_LINKED_BYTES || text.split(/\r\n?|\n/).length > MAX_LINKED_LINES)
+    throw new RangeError('too large');
+
   /** @type {Partial<Settings>} */
   const settings = {
-    text: new TextDecoder().decode(await inflate(fromBase64(query.get('text') || ''))),
+    text,
     values: new Map(values.map(([name, value]) => [name.slice('set.'.length), value])),
   };
   for (const name of FIELDS)

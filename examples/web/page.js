@@ -263,7 +263,8 @@ const followAddress = async () => {
     control('example').value = '';
     update();
   } catch (error) {
-    say('This link is damaged or cut short. Ask for it again, or pick an example.');
+    say(error instanceof RangeError ? 'The text in this link is too large. Ask for it as a file.' :
+      'This link is damaged or cut short. Ask for it again, or pick an example.');
     setBusy(false);
   }
 };

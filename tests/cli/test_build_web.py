@@ -1,4 +1,6 @@
 """The web page, opened from the disk in a headless Chromium, against the command."""
+import base64
+import gzip
 import shutil
 import subprocess
 import tempfile
@@ -142,6 +144,13 @@ class Page(CommandTest):
             self.browser.call("/url", url=url)
         self.settle()
         self.assertEqual(state(), before)
+
+    def test_a_short_link_with_a_huge_text_is_refused(self):
+        for text in b"\n" * 1000000, b"\r" * 1000000, b"x " * 10000000:
+            self.enter(SMALL)
+            self.browser.call("/url", url=f"{PAGE}#text={base64.urlsafe_b64encode(gzip.compress(text)).decode()}")
+            wait_for(lambda: "too large" in self.browser.get("#status", "innerText"))
+            self.assertEqual(self.browser.get("#text", "value"), SMALL)
 
     def test_a_runaway_recipe_blocks_nothing(self):
         slow = "size=6000x6000; map M { " + "height { algo=ridges; warp=9%; octaves=8; add=1; };" * 300 + "};"
