@@ -185,7 +185,8 @@ const update = async () => {
   if (invalid) {
     generator.stop();
     say(`Check the ${invalid.id}. ${invalid.validationMessage}`);
-    setBusy(false);
+    await updateAddress();
+    setBusy(typingTimer !== 0 || generator.resolve !== null);
     return;
   }
 

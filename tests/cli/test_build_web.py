@@ -145,6 +145,16 @@ class Page(CommandTest):
         self.settle()
         self.assertEqual(state(), before)
 
+    def test_reloading_keeps_what_was_typed_beside_a_wrong_size(self):
+        self.enter(SMALL)
+        self.browser.fill("#width", "0")
+        self.browser.fill("#text", "// mine")
+        self.settle()
+        self.browser.call("/refresh")
+        wait_for(lambda: "Check the width" in self.browser.get("#status", "innerText"))
+        self.assertEqual(self.browser.get("#text", "value"), "// mine")
+        self.enter(SMALL)
+
     def test_a_short_link_with_a_huge_text_is_refused(self):
         for text in b"\n" * 1000000, b"\r" * 1000000, b"x " * 10000000:
             self.enter(SMALL)
