@@ -36,7 +36,7 @@ def convert(source: Path, name: str, *options: str) -> bytes:
 def recipes() -> Seeds:
     for text in files("tests/data/features/*/Landscape.txt", "examples/highlands/Landscape.txt"):
         yield "landscape", text
-    for text in files("data/recipes/*", "examples/tutorial/*", "tests/data/features/poly/Landscape.txt"):
+    for text in files("data/recipes/**/*.recipe", "examples/tutorial/*", "tests/data/features/poly/Landscape.txt"):
         yield "recipe", re.sub(rb"size=\d{3,}x\d+", b"size=128x128", text)
     lines = files("tests/data/script_values.txt")[0].splitlines()[1:]
     around = b"\n".join(line for line in lines if b" => " not in line)
