@@ -16,14 +16,14 @@ all:
 demo:
 	@tools/install-packages build
 	@$(MAKE) --no-print-directory all
-	build/fellmap generate island --seed 8 -o build/demo.fell
-	build/fellmap render build/demo.fell --cell 2 --tint terrain -o build/demo.png
-	build/fellmap convert build/demo.fell build/demo-heightmap.png --to openttd
-	build/fellmap generate dress --base build/demo.fell --size 64x64 --seed 1 -o build/demo.tmx
-	build/fellmap render build/demo.tmx --style icons -o build/demo-tiles.png
-	build/fellmap generate dress --base build/demo.fell --seed 1 -o build/demo.map
-	build/fellmap render build/demo.map -o build/demo-wesnoth.png
-	build/fellmap generate examples/highlands/Landscape.txt --size 480x240 --seed 2 --cell 2 -o build/demo-clonk.png
+	build/fellmap generate island --seed 8 -o build/demo.fell --force
+	build/fellmap render build/demo.fell --cell 2 --tint terrain -o build/demo.png --force
+	build/fellmap convert build/demo.fell build/demo-heightmap.png --to openttd --force
+	build/fellmap generate dress --base build/demo.fell --size 64x64 --seed 1 -o build/demo.tmx --force
+	build/fellmap render build/demo.tmx --style icons -o build/demo-tiles.png --force
+	build/fellmap generate dress --base build/demo.fell --seed 1 -o build/demo.map --force
+	build/fellmap render build/demo.map -o build/demo-wesnoth.png --force
+	build/fellmap generate examples/highlands/Landscape.txt --size 480x240 --seed 2 --cell 2 -o build/demo-clonk.png --force
 	@echo "The picture is $(CURDIR)/build/demo.png"
 	@echo "Beside it is the same island as a world (demo.fell), in tiles (demo.tmx, demo-tiles.png),"
 	@echo "for Wesnoth (demo.map, demo-wesnoth.png) and for OpenTTD (demo-heightmap.png)."

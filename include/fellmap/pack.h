@@ -43,8 +43,8 @@ FELL_API fell_status fell_map_unpack(const fell_context *ctx, const void *bytes,
                                      fell_map **map, fell_terrain_set **terrain, fell_error *err);
 
 /**
- * Serializes a terrain set with its movement types and all its sheets. Release `packed` even if the
- * call fails.
+ * Serializes a terrain set with its movement types, at most 1,024, and all its sheets, at most 2^27
+ * pixels. Release `packed` even if the call fails.
  */
 FELL_API fell_status fell_terrain_set_pack(const fell_context *ctx, const fell_terrain_set *set,
                                            fell_packed *packed, fell_error *err);

@@ -173,7 +173,8 @@ FELL_API fell_status fell_recipe_generate(const fell_context *ctx, const fell_re
  * Generates one rectangle of a map, so that a game can make a large map piece by piece. The result
  * has the window's size, and exactly the cells that the whole map would have there. The caller
  * destroys it. All windows of a map have the same palette. `window` is in the cells of the whole
- * map, any border included, and on hexes `window.x` must be even.
+ * map, any border included, and on hexes `window.x` must be even. The result's fell_view_origin is
+ * minus the window's corner, so it gets the whole map's tile variants.
  *
  * Anything that depends on other parts of the map is refused, with its name and line. In the
  * fellmap engine, that is heights, steps, symmetry, `border`, `scatter`, `reach` and `within`. In

@@ -26,11 +26,13 @@ static void collect(void *user, const fell_placement *placement)
     if (strcmp(placement->kind, "location") == 0)
         return;
     const kept copy = {
-        .placement = {
-            keep(c, g_strdup(placement->kind)),
-            keep(c, g_memdup2(placement->cells, placement->count * sizeof *placement->cells)),
-            placement->count, keep(c, g_strdup(placement->name ? placement->name : "")),
-            keep(c, g_strdup(placement->file)), placement->line}};
+        .placement = {.kind = keep(c, g_strdup(placement->kind)),
+                      .cells = keep(c, g_memdup2(placement->cells,
+                                                 placement->count * sizeof *placement->cells)),
+                      .count = placement->count,
+                      .name = keep(c, g_strdup(placement->name ? placement->name : "")),
+                      .file = keep(c, g_strdup(placement->file)),
+                      .line = placement->line}};
     g_array_append_val(c->items, copy);
 }
 

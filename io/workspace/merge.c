@@ -157,6 +157,19 @@ static fell_status merge_sets(document_merge *m, const fell_terrain_set *const *
     return FELL_OK;
 }
 
+/* Worlds leave the built-in art out, and so does the result of merging them. */
+static bool has_own_sheets(const document_merge *m)
+{
+    for (int side = 0; side < FELL_SIDES; side++) {
+        const fell_document *document = m->sides[side];
+        const fell_view *view = fell_map_view(document->map);
+        if (!fell_document_records_set(document, view, document->terrain) ||
+            fell_view_has_record(view, FELL_RECORD_SHEETS))
+            return true;
+    }
+    return false;
+}
+
 /* For files that carry their own terrain set. */
 static fell_status merge_terrain(document_merge *m, fell_document *merged, fell_error *err)
 {
@@ -166,7 +179,7 @@ static fell_status merge_terrain(document_merge *m, fell_document *merged, fell_
     for (int side = 0; side < FELL_SIDES && status == FELL_OK; side++) {
         const fell_document *document = m->sides[side];
         sets[side] = document->terrain == document->origin.terrain ? document->terrain : NULL;
-        if (sets[side])
+        if (sets[side] && has_own_sheets(m))
             status = fell_document_add_sheets(m->ctx, document, fell_map_view(document->map),
                                               &sets[side], &owned[side], err);
     }

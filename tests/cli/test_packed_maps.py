@@ -127,6 +127,17 @@ class Packed(CommandTest):
             for arguments in ("terrain", "pack", name, "x.fset"), ("info", "moor.json", "--terrain", name):
                 self.assertIn("is a map, and not a terrain set", self.fellmap(*arguments, code=1).err)
 
+    def test_a_merge_leaves_the_built_in_art_out(self):
+        for suffix in "fmap", "fell":
+            base, ours, theirs, merged = (f"{name}.{suffix}" for name in ("base", "ours", "theirs", "merged"))
+            self.fellmap("convert", self.write("map.txt", "....\n....\n"), base)
+            self.fellmap("edit", base, "paint", "Water", "--at", "0,0", "-o", ours)
+            self.fellmap("edit", base, "paint", "Hills", "--at", "3,1", "-o", theirs)
+            self.fellmap("merge", base, ours, theirs, "-o", merged)
+            self.assertLess(len(self.read(merged)), 2 * len(self.read(base)))
+            self.fellmap("edit", ours, "paint", "Hills", "--at", "3,1")
+            self.assertEqual(self.picture(merged, "--style", "icons"), self.picture(ours, "--style", "icons"))
+
     def test_damage_is_named(self):
         self.fellmap("convert", "moor.json", "moor.fmap")
         self.write("moor.fmap", self.read("moor.fmap")[:-9])

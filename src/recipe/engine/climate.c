@@ -234,10 +234,10 @@ void fell_tile_load_climate(fell_mapgen_tile *tile, bool is_rain)
     const float wetting = is_rain ? climate->wetting : 0;
     float north[FELL_TILE_SIDE];
     float south[FELL_TILE_SIDE];
-    for (int32_t i = 0, top = -2; i < FELL_TILE_COUNT; i += FELL_TILE_SIDE) {
+    for (int32_t i = 0, top = 0; i < FELL_TILE_COUNT; i += FELL_TILE_SIDE) {
         const float at =
             fell_clampf(tile->y[i] / climate->pitch.y - 0.5F, 0, (float)(climate->grid.height - 1));
-        if ((int32_t)at != top) {
+        if (i == 0 || (int32_t)at != top) {
             top = (int32_t)at;
             interpolate_row(tile, field, top, north);
             interpolate_row(tile, field, top + 1, south);

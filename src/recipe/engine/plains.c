@@ -287,7 +287,8 @@ static fell_status shape_block(void *user, fell_batch *batch, size_t block, int 
     for (size_t i = 0, count = fell_rect_size(area); i < count; i++) {
         const float level = b->levels[i] / fell_maxf(b->weights[i], 1e-20F);
         const float height = fell_blend(b->heights[i], level, (1 - KEPT_RELIEF) * b->covers[i]);
-        b->heights[i] = b->water[i] ? b->heights[i] : (uint16_t)(int32_t)(height + 0.5F);
+        b->heights[i] =
+            b->water[i] ? b->heights[i] : (uint16_t)(int32_t)fell_minf(height + 0.5F, UINT16_MAX);
     }
 
     const float radius = fell_maxf(p->min_reach / 24, 0.85F);
