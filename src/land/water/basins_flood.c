@@ -1,138 +1,70 @@
-/* Priority-Flood in one block, with a list of vertices for each level in place of a heap. */
+/*
+ * Floods one block by way of a basin graph, after Cordonnier, Bovy and Braun (2019). Each vertex
+ * runs downhill to a pit. Kruskal's method then joins the pits over the passes between them, lowest
+ * first, and a pit has its level once it is joined to an outlet or to the rim.
+ */
 #include "land/water/basins.h"
 #include "land/water/water.h"
 
+#include <assert.h>
 #include <string.h>
 
-/* In place of a basin. */
+/* In place of a pit. */
+#define OUTLETS 0U
+#define RIM UINT32_MAX
+
+/* The ways across a tile that may be passes. */
 enum {
-    UNREACHED = 0,
-    UNNAMED = UINT16_MAX - 1, /* On the rim: it starts a basin unless one reaches it first. */
-    RING = UINT16_MAX,
-    MAX_BASINS = 4 * 1024 + 2,
-    LEVELS = UINT16_MAX + 1,
+    NORTH_SIDE = 1,
+    WEST_SIDE = 2,
+    SOUTH_SIDE = NORTH_SIDE << 2,
+    EAST_SIDE = WEST_SIDE << 2,
+    DIAGONAL = 16,
+    ALL_SIDES = DIAGONAL - 1,
 };
 
-typedef struct cell {
-    uint16_t level, basin;
-} cell;
+typedef struct pit_pass {
+    uint32_t pits[2];
+    uint16_t level;
+} pit_pass;
 
-/* A diagonal that opens only when the water has risen to its tile's center. */
-typedef struct crossing {
-    uint32_t from, to, next;
-} crossing;
+/* How a pit fills, in the block alone. */
+typedef struct pit_pool {
+    uint16_t level;
+    uint16_t basin; /* 0 while it is closed. */
+} pit_pool;
 
-typedef struct priority_flood {
+typedef struct block_flood {
     const fell_allocator *allocator;
+    const fell_block_task *task;
     fell_diagonals diagonals;
-    size_t stride;
+    size_t stride, width, height;
+    /* Windows. */
     uint16_t *heights;
-    cell *cells;
-    uint32_t *next;
-    FELL_ARRAY(crossing) crossings; /* Numbered from 1. */
+    uint8_t *is_outlet;
+    uint32_t *pit_at;
+
+    FELL_ARRAY(pit_pass) passes;
+    /* For each pit. Those that are joined form a set, and while closed a circular list too. */
+    uint32_t pit_count;
+    uint32_t *parents, *circle;
+    pit_pool *pools;
     fell_flooded *result;
-    bool has_failed;
-    uint32_t parents[MAX_BASINS];
-    uint32_t waiting[LEVELS], waiting_crossings[LEVELS];
-} priority_flood;
+} block_flood;
 
-static void push(priority_flood *f, uint32_t at, uint16_t level, uint16_t basin)
+static inline uint16_t higher(uint16_t a, uint16_t b)
 {
-    f->cells[at] = (cell){level, basin};
-    f->next[at] = f->waiting[level];
-    f->waiting[level] = at;
+    return a > b ? a : b;
 }
 
-/* Levels only rise, so the first saddle between two groups of basins is their lowest. */
-static void join(priority_flood *f, uint16_t a, uint16_t b, uint16_t level)
+static inline uint16_t lower(uint16_t a, uint16_t b)
 {
-    const uint32_t root = fell_find_root(f->parents, a);
-    const uint32_t other = fell_find_root(f->parents, b);
-    if (root == other)
-        return;
-    f->parents[root] = other;
-    if (FELL_RESERVE(f->allocator, &f->result->saddles, 1))
-        f->result->saddles.items[f->result->saddles.count++] = (fell_saddle){{a, b}, level};
-    else
-        f->has_failed = true;
+    return a < b ? a : b;
 }
 
-static void meet(priority_flood *f, cell here, uint32_t to)
+static size_t row_start(const block_flood *f, size_t y)
 {
-    cell *there = &f->cells[to];
-    if (there->basin == UNNAMED)
-        there->basin = here.basin;
-    else if (there->basin != RING && there->level <= here.level)
-        join(f, here.basin, there->basin, here.level);
-}
-
-static inline void reach(priority_flood *f, cell here, uint32_t to)
-{
-    const cell there = f->cells[to];
-    if (there.basin == UNREACHED)
-        push(f, to, there.level > here.level ? there.level : here.level, here.basin);
-    else if (there.basin != here.basin)
-        meet(f, here, to);
-}
-
-static void cross(priority_flood *f, cell here, uint32_t from, uint32_t to, uint16_t a, uint16_t b)
-{
-    const uint16_t center = fell_tile_center(f->heights[from], f->heights[to], a, b);
-    if (f->diagonals == FELL_DIAGONALS_OPEN || center <= fell_max(here.level, f->cells[to].level)) {
-        reach(f, here, to);
-    } else if (FELL_RESERVE(f->allocator, &f->crossings, 1)) {
-        f->crossings.items[f->crossings.count++] =
-            (crossing){from, to, f->waiting_crossings[center]};
-        f->waiting_crossings[center] = (uint32_t)f->crossings.count;
-    } else {
-        f->has_failed = true;
-    }
-}
-
-/* A diagonal matters only if both ways around it are higher. Those were never raised, then. */
-static inline void try_diagonal(priority_flood *f, cell here, uint32_t from, uint32_t to,
-                                uint16_t a, uint16_t b)
-{
-    if (fell_min(a, b) > fell_max(here.level, f->cells[to].level))
-        cross(f, here, from, to, a, b);
-}
-
-static void expand(priority_flood *f, uint32_t at)
-{
-    cell *cells = f->cells;
-    if (cells[at].basin == UNNAMED) {
-        cells[at].basin = ++f->result->last_basin;
-        f->parents[cells[at].basin] = cells[at].basin;
-    }
-
-    const cell here = cells[at];
-    const uint32_t north = at - (uint32_t)f->stride;
-    const uint32_t south = at + (uint32_t)f->stride;
-    if (f->diagonals != FELL_DIAGONALS_CLOSED) {
-        try_diagonal(f, here, at, north - 1, cells[north].level, cells[at - 1].level);
-        try_diagonal(f, here, at, north + 1, cells[north].level, cells[at + 1].level);
-        try_diagonal(f, here, at, south - 1, cells[south].level, cells[at - 1].level);
-        try_diagonal(f, here, at, south + 1, cells[south].level, cells[at + 1].level);
-    }
-
-    reach(f, here, north);
-    reach(f, here, south);
-    reach(f, here, at - 1);
-    reach(f, here, at + 1);
-}
-
-static void rise(priority_flood *f)
-{
-    for (uint32_t level = 0; level < LEVELS; level++) {
-        for (uint32_t i = f->waiting_crossings[level]; i; i = f->crossings.items[i - 1].next) {
-            const crossing over = f->crossings.items[i - 1];
-            reach(f, (cell){(uint16_t)level, f->cells[over.from].basin}, over.to);
-        }
-        for (uint32_t at; (at = f->waiting[level]) != 0;) {
-            f->waiting[level] = f->next[at];
-            expand(f, at);
-        }
-    }
+    return fell_block_task_row(f->task, (int32_t)y);
 }
 
 static fell_status find_outlets(const fell_basins *basins, fell_block_task task, uint8_t *is_outlet,
@@ -158,102 +90,350 @@ static fell_status find_outlets(const fell_basins *basins, fell_block_task task,
     return FELL_OK;
 }
 
-static bool is_among_outlets(const uint8_t *at, size_t stride)
+/*
+ * Points each vertex of a row at the lowest of itself and its four neighbors, and outlets at index
+ * 0. Of equal ones it takes the first in the window, so that there are no loops.
+ */
+static void point_downhill(const block_flood *f, size_t start, uint32_t *restrict below)
 {
-    const uint8_t *north = at - stride;
-    const uint8_t *south = at + stride;
-    return north[-1] & north[0] & north[1] & at[-1] & at[1] & south[-1] & south[0] & south[1];
+    const uint16_t *row = f->heights + start;
+    const uint16_t *north = row - f->stride;
+    const uint16_t *south = row + f->stride;
+    const uint8_t *is_outlet = f->is_outlet + start;
+    const int16_t stride = (int16_t)f->stride;
+    for (int32_t x = 0, width = (int32_t)f->width; x < width; x++) {
+        const uint16_t lowest =
+            lower(lower(lower(north[x], south[x]), lower(row[x - 1], row[x + 1])), row[x]);
+        int16_t step = stride;
+        step = (int16_t)(row[x + 1] == lowest ? 1 : step);
+        step = (int16_t)(row[x] == lowest ? 0 : step);
+        step = (int16_t)(row[x - 1] == lowest ? -1 : step);
+        step = (int16_t)(north[x] == lowest ? -stride : step);
+        below[x] = (uint32_t)((int32_t)start + x + step) & (is_outlet[x] - 1U);
+    }
 }
 
-static void seed(priority_flood *f, const fell_block_task *task, const uint8_t *is_outlet)
+/* Sets `pit_at`. Pointer jumping, in both directions, leaves few paths to be walked to their end.
+ */
+static void find_pits(block_flood *f, uint32_t *below)
 {
-    const fell_rect ringed = fell_block_task_ringed(task);
+    const fell_rect ringed = fell_block_task_ringed(f->task);
     FELL_EACH_OUTER (at, ringed)
-        f->cells[fell_block_task_index(task, at)] = (cell){0, RING};
-    for (int32_t y = 0; y < task->own.height; y++) {
-        const size_t start = fell_block_task_row(task, y);
-        const size_t end = start + (size_t)task->own.width;
-        cell *restrict cells = f->cells;
-        for (size_t i = start; i < end; i++)
-            cells[i] = (cell){f->heights[i], is_outlet[i] ? FELL_BASIN_OUTSIDE : UNREACHED};
-        for (size_t i = memchr(is_outlet + start, 1, end - start) ? start : end; i < end; i++)
-            if (is_outlet[i] && !is_among_outlets(is_outlet + i, f->stride))
-                push(f, (uint32_t)i, f->heights[i], FELL_BASIN_OUTSIDE);
+        f->heights[fell_block_task_index(f->task, at)] = UINT16_MAX;
+    for (size_t y = 0; y < f->height; y++)
+        point_downhill(f, row_start(f, y), below + row_start(f, y));
+
+    /* What is as high as the ring might have run into it. */
+    FELL_EACH_OUTER (at, f->task->own) {
+        const size_t i = fell_block_task_index(f->task, at);
+        if (f->heights[i] == UINT16_MAX && !f->is_outlet[i])
+            below[i] = (uint32_t)i;
     }
 
-    FELL_EACH_OUTER (at, task->own) {
-        const size_t i = fell_block_task_index(task, at);
-        if (!is_outlet[i])
-            push(f, (uint32_t)i, f->heights[i], UNNAMED);
+    uint32_t *pit_at = f->pit_at;
+    uint32_t count = OUTLETS + 1;
+    below[0] = 0;
+    pit_at[0] = OUTLETS;
+    for (size_t y = 0; y < f->height; y++) {
+        for (size_t i = row_start(f, y), end = i + f->width; i < end; i++) {
+            pit_at[i] = count;
+            count += below[i] == i;
+            below[i] = below[below[i]];
+        }
     }
-    f->result->last_basin = FELL_BASIN_OUTSIDE;
-    f->parents[FELL_BASIN_OUTSIDE] = FELL_BASIN_OUTSIDE;
+    for (size_t y = f->height; y-- > 0;)
+        for (size_t first = row_start(f, y), i = first + f->width; i-- > first;)
+            below[i] = below[below[below[i]]];
+    for (size_t y = 0; y < f->height; y++) {
+        for (size_t i = row_start(f, y), end = i + f->width; i < end; i++) {
+            uint32_t bottom = below[below[i]];
+            while (below[bottom] != bottom)
+                bottom = below[bottom];
+            below[i] = bottom;
+            pit_at[i] = pit_at[bottom];
+        }
+    }
+    f->pit_count = count;
+}
+
+/* There must be room for it. */
+static void add_pass(block_flood *f, size_t from, size_t to, uint16_t min_level)
+{
+    const uint16_t level = higher(higher(f->heights[from], f->heights[to]), min_level);
+    f->passes.items[f->passes.count] = (pit_pass){{f->pit_at[from], f->pit_at[to]}, level};
+    f->passes.count += f->pit_at[from] != f->pit_at[to];
+}
+
+/* All ones, or all zeros. */
+static inline uint16_t mask_of(bool condition)
+{
+    return (uint16_t)-condition;
+}
+
+/* The edges that go one way from the vertices of a row. */
+typedef struct edge_row {
+    uint16_t crosses[FELL_MAX_BLOCK_SIDE]; /* A mask: it leads from one pit to another. */
+    uint16_t levels[FELL_MAX_BLOCK_SIDE];  /* 0 if it does not. */
+} edge_row;
+
+static void weigh_edges(const block_flood *f, size_t y, size_t step, edge_row *restrict edges)
+{
+    const uint16_t *heights = f->heights + row_start(f, y);
+    const uint32_t *pits = f->pit_at + row_start(f, y);
+    for (size_t x = 0, count = f->width - (step == 1); x < count; x++) {
+        edges->crosses[x] = mask_of(pits[x] != pits[x + step]);
+        edges->levels[x] = edges->crosses[x] & higher(heights[x], heights[x + step]);
+    }
+}
+
+/*
+ * Marks the sides of a row of tiles that lead from one pit to another, except each tile's highest:
+ * that closes a cycle, so no spanning tree needs it. Of equal ones the last is left out. A diagonal
+ * matters only if both ways around it are higher. It takes the north sides, and gives the south.
+ */
+static void mark_ways(const block_flood *f, size_t y, const edge_row *norths, edge_row *souths,
+                      uint8_t *restrict ways)
+{
+    edge_row wests;
+    assert(f->width > 0 && f->stride > 1);
+    weigh_edges(f, y, f->stride, &wests);
+    weigh_edges(f, y + 1, 1, souths);
+
+    const uint16_t *top = f->heights + row_start(f, y);
+    const uint16_t *bottom = top + f->stride;
+    const uint16_t diagonal = f->diagonals == FELL_DIAGONALS_CLOSED ? 0 : DIAGONAL;
+    for (size_t x = 0, tiles = f->width - 1; x < tiles; x++) {
+        const uint16_t north = norths->levels[x];
+        const uint16_t west = wests.levels[x];
+        const uint16_t east = wests.levels[x + 1];
+        const uint16_t south = souths->levels[x];
+        const uint16_t highest = higher(higher(north, west), higher(east, south));
+        uint16_t left_out = NORTH_SIDE;
+        left_out = west == highest ? WEST_SIDE : left_out;
+        left_out = east == highest ? EAST_SIDE : left_out;
+        left_out = south == highest ? SOUTH_SIDE : left_out;
+        const uint16_t sides = (norths->crosses[x] & NORTH_SIDE) | (wests.crosses[x] & WEST_SIDE) |
+                               (wests.crosses[x + 1] & EAST_SIDE) |
+                               (souths->crosses[x] & SOUTH_SIDE);
+        const uint16_t is_saddle =
+            mask_of(lower(top[x], bottom[x + 1]) > higher(top[x + 1], bottom[x])) |
+            mask_of(lower(top[x + 1], bottom[x]) > higher(top[x], bottom[x + 1]));
+        ways[x] = (uint8_t)((sides & ~left_out) | (is_saddle & diagonal));
+    }
+}
+
+/* Across the tile whose northwest corner is `at`, between its lower corners. */
+static void add_diagonal(block_flood *f, size_t at)
+{
+    const uint16_t *top = f->heights + at;
+    const uint16_t *bottom = top + f->stride;
+    const size_t east = top[1] < top[0];
+    add_pass(f, at + east, at + f->stride + 1 - east,
+             f->diagonals == FELL_DIAGONALS_OVER_CENTER
+                 ? fell_tile_center(top[0], top[1], bottom[0], bottom[1])
+                 : 0);
+}
+
+/* `ways` and `above` are those of the tiles to the southeast and northeast of the row's vertices.
+ */
+static void add_row(block_flood *f, size_t y, const uint8_t *ways, const uint8_t *above)
+{
+    const size_t width = f->width;
+    assert(width > 0);
+    uint8_t kept[FELL_MAX_BLOCK_SIDE];
+    for (size_t x = 0; x < width; x++)
+        kept[x] =
+            ways[x] & ((above[x] >> 2 & NORTH_SIDE) | ((ways - 1)[x] >> 2 & WEST_SIDE) | DIAGONAL);
+    kept[width - 1] &= (uint8_t)~NORTH_SIDE;
+
+    uint16_t places[FELL_MAX_BLOCK_SIDE];
+    size_t count = 0;
+    for (size_t x = 0; x < width; x++) {
+        places[count] = (uint16_t)x;
+        count += kept[x] != 0;
+    }
+
+    const size_t start = row_start(f, y);
+    const size_t down = y + 1 < f->height ? f->stride : 0;
+    for (size_t i = 0; i < count; i++) {
+        /* A step of 0 adds nothing, and is faster than a branch. */
+        const size_t x = places[i];
+        add_pass(f, start + x, start + x + (kept[x] & NORTH_SIDE), 0);
+        add_pass(f, start + x, start + x + (kept[x] & WEST_SIDE ? down : 0), 0);
+        if (kept[x] & DIAGONAL)
+            add_diagonal(f, start + x);
+    }
+}
+
+static bool find_passes(block_flood *f)
+{
+    /* Tiles outside the block rule out nothing. */
+    uint8_t rows[2][FELL_MAX_BLOCK_SIDE + 1];
+    memset(rows, ALL_SIDES, sizeof rows);
+    edge_row across[2];
+    weigh_edges(f, 0, 1, &across[0]);
+    for (size_t y = 0; y < f->height; y++) {
+        uint8_t *ways = rows[y % 2] + 1;
+        if (y + 1 < f->height)
+            mark_ways(f, y, &across[y % 2], &across[(y + 1) % 2], ways);
+        else
+            memset(ways, ALL_SIDES, f->width);
+        if (!FELL_RESERVE(f->allocator, &f->passes, 3 * f->width))
+            return false;
+        add_row(f, y, ways, rows[(y + 1) % 2] + 1);
+    }
+
+    /* These come last, so that a pit starts a basin only if no other reaches it at that level. */
+    if (!FELL_RESERVE(f->allocator, &f->passes, 2 * (f->width + f->height)))
+        return false;
+    FELL_EACH_OUTER (at, f->task->own) {
+        const size_t i = fell_block_task_index(f->task, at);
+        f->passes.items[f->passes.count++] = (pit_pass){{f->pit_at[i], RIM}, f->heights[i]};
+    }
+    return true;
+}
+
+/* One round of a radix sort: by the byte of the level at `shift`. */
+static void sort_passes(const pit_pass *from, size_t count, int shift, pit_pass *restrict to)
+{
+    uint32_t starts[UINT8_MAX + 2] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[(from[i].level >> shift & UINT8_MAX) + 1]++;
+    for (size_t i = 1; i <= UINT8_MAX; i++)
+        starts[i] += starts[i - 1];
+    for (size_t i = 0; i < count; i++)
+        to[starts[from[i].level >> shift & UINT8_MAX]++] = from[i];
+}
+
+/* Gives `pool` to a closed pit and to all that are joined to it. */
+static void open_pits(const block_flood *f, uint32_t pit, pit_pool pool)
+{
+    for (; f->pools[pit].basin == 0; pit = f->circle[pit])
+        f->pools[pit] = pool;
+}
+
+/* Levels only rise, so the first saddle between two groups of basins is their lowest. */
+static bool join(const block_flood *f, pit_pass over)
+{
+    const uint32_t a = over.pits[0];
+    const uint32_t b = over.pits[1];
+    if (b == RIM) {
+        if (f->pools[a].basin == 0)
+            open_pits(f, a, (pit_pool){over.level, ++f->result->last_basin});
+        return true;
+    }
+
+    const uint32_t root = fell_find_root(f->parents, a);
+    const uint32_t other = fell_find_root(f->parents, b);
+    if (root == other)
+        return true;
+    f->parents[root > other ? root : other] = root > other ? other : root;
+
+    const fell_saddle saddle = {{f->pools[a].basin, f->pools[b].basin}, over.level};
+    if (saddle.basins[0] && saddle.basins[1]) {
+        if (!FELL_RESERVE(f->allocator, &f->result->saddles, 1))
+            return false;
+        f->result->saddles.items[f->result->saddles.count++] = saddle;
+    } else if (saddle.basins[0] || saddle.basins[1]) {
+        open_pits(f, saddle.basins[0] ? b : a,
+                  (pit_pool){over.level, higher(saddle.basins[0], saddle.basins[1])});
+    } else {
+        const uint32_t after = f->circle[a];
+        f->circle[a] = f->circle[b];
+        f->circle[b] = after;
+    }
+    return true;
+}
+
+static bool fill_pits(block_flood *f)
+{
+    const size_t count = f->passes.count;
+    f->parents = fell_alloc(f->allocator, f->pit_count, sizeof *f->parents);
+    f->circle = fell_alloc(f->allocator, f->pit_count, sizeof *f->circle);
+    f->pools = fell_alloc_zeroed(f->allocator, f->pit_count, sizeof *f->pools);
+    if (!f->parents || !f->circle || !f->pools || !FELL_RESERVE(f->allocator, &f->passes, count))
+        return false;
+
+    pit_pass *passes = f->passes.items;
+    sort_passes(passes, count, 0, passes + count);
+    sort_passes(passes + count, count, 8, passes);
+    for (uint32_t pit = 0; pit < f->pit_count; pit++)
+        f->parents[pit] = f->circle[pit] = pit;
+    f->pools[OUTLETS].basin = f->result->last_basin = FELL_BASIN_OUTSIDE;
+    for (size_t i = 0; i < count; i++)
+        if (!join(f, passes[i]))
+            return false;
+    return true;
 }
 
 /* A run begins with each basin and each pool. Land that is higher than its pool stays in it. */
-static size_t list_runs(const priority_flood *f, const uint8_t *is_outlet, size_t start,
-                        size_t width, fell_basin_run *runs)
+static size_t list_runs(const block_flood *f, size_t start, fell_basin_run *runs)
 {
-    const cell *cells = f->cells + start;
+    const size_t width = f->width;
     const uint16_t *heights = f->heights + start;
-    is_outlet += start;
+    pit_pool pools[FELL_MAX_BLOCK_SIDE];
+#pragma GCC unroll 4
+    for (size_t x = 0; x < width; x++)
+        pools[x] = f->pools[f->pit_at[start + x]];
+
+    uint16_t levels[FELL_MAX_BLOCK_SIDE];
+    uint16_t basins[FELL_MAX_BLOCK_SIDE];
+    for (size_t x = 0; x < width; x++) {
+        levels[x] = higher(pools[x].level, heights[x]);
+        basins[x] = pools[x].basin & mask_of(!f->is_outlet[start + x]);
+    }
 
     size_t count = 0;
     for (size_t x = 0; x < width;) {
         const size_t first = x;
-        const uint16_t basin = cells[x].basin;
-        const uint16_t level = cells[x].level > heights[x] ? cells[x].level : 0;
+        const uint16_t basin = basins[x];
+        const uint16_t level = levels[x] > heights[x] ? levels[x] : 0;
         do
             x++;
-        while (x < width && (cells[x].basin == basin) & (is_outlet[x] == is_outlet[first]) &
-                                (cells[x].level == fell_max(level, heights[x])));
-        runs[count++] =
-            (fell_basin_run){(uint16_t)(x - first), level, is_outlet[first] ? 0 : basin};
+        while (x < width && basins[x] == basin && levels[x] == higher(level, heights[x]));
+        runs[count++] = (fell_basin_run){(uint16_t)(x - first), level, basin};
     }
     return count;
 }
 
-static fell_status flood_block(priority_flood *f, const fell_basins *basins, fell_block_task *task,
+static fell_status flood_block(block_flood *f, const fell_basins *basins, fell_block_task *task,
                                fell_error *err)
 {
     f->heights = fell_block_task_window(task, sizeof *f->heights);
-    f->cells = fell_block_task_window(task, sizeof *f->cells);
-    f->next = fell_block_task_window(task, sizeof *f->next);
-
-    uint8_t *is_outlet = fell_block_task_window(task, 1);
+    f->is_outlet = fell_block_task_window(task, 1);
     FELL_TRY(fell_block_task_read(task, FELL_PLANE_HEIGHT, false, f->heights, err));
-    FELL_TRY(find_outlets(basins, *task, is_outlet, err));
-    seed(f, task, is_outlet);
-    rise(f);
-    if (f->has_failed)
+    FELL_TRY(find_outlets(basins, *task, f->is_outlet, err));
+
+    f->pit_at = fell_block_task_window(task, sizeof *f->pit_at);
+    fell_block_task borrowed = *task;
+    find_pits(f, fell_block_task_window(&borrowed, sizeof(uint32_t)));
+    if (!find_passes(f) || !fill_pits(f))
         return FELL_FAIL_MEMORY(err);
 
     FELL_EACH_OUTER (at, task->own) {
-        const cell outer = f->cells[fell_block_task_index(task, at)];
-        basins->rims[fell_rim_slot(task->tiling, at)] = (uint32_t)outer.basin << 16 | outer.level;
+        const size_t i = fell_block_task_index(task, at);
+        basins->rims[fell_rim_slot(task->tiling, at)] =
+            (uint32_t)f->pools[f->pit_at[i]].basin << 16 | f->heights[i];
     }
 
     fell_basin_run *runs = fell_block_task_window(task, sizeof *runs);
     size_t count = 0;
-    for (int32_t y = 0; y < task->own.height; y++)
-        count += list_runs(f, is_outlet, fell_block_task_row(task, y), (size_t)task->own.width,
-                           runs + count);
+    for (size_t y = 0; y < f->height; y++)
+        count += list_runs(f, row_start(f, y), runs + count);
     return fell_scratch_store_put(&basins->store, task->block, runs, count * sizeof *runs, err);
 }
 
 fell_status fell_basins_flood(const fell_basins *basins, fell_block_task *task,
                               fell_flooded *flooded, fell_error *err)
 {
-    const fell_allocator *allocator = &task->tiling->allocator;
-    priority_flood *f = fell_alloc_zeroed(allocator, 1, sizeof *f);
-    if (!f)
-        return FELL_FAIL_MEMORY(err);
-    f->allocator = allocator;
-    f->diagonals = basins->diagonals;
-    f->stride = task->tiling->stride;
-    f->result = flooded;
-    const fell_status status = flood_block(f, basins, task, err);
-    fell_free(allocator, f->crossings.items);
-    fell_free(allocator, f);
+    block_flood f = {.allocator = &task->tiling->allocator,
+                     .task = task,
+                     .diagonals = basins->diagonals,
+                     .stride = task->tiling->stride,
+                     .width = (size_t)task->own.width,
+                     .height = (size_t)task->own.height,
+                     .result = flooded};
+    const fell_status status = flood_block(&f, basins, task, err);
+    FELL_FREE_ALL(f.allocator, f.passes.items, f.parents, f.circle, f.pools);
     return status;
 }
