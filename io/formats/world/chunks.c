@@ -9,6 +9,7 @@
 enum {
     SIDE = FELL_CHUNK_SIDE,
     VALUES = SIDE * SIDE,
+    LANES = 8, /* Values in a vector. */
     BLOB_BYTES = 2 * VALUES + 1,
     MAX_CACHED = 1280, /* 160 MiB: five rows of chunks of the widest map. */
 };
@@ -35,70 +36,104 @@ struct fell_chunks {
     GQueue by_age; /* The most recent first. */
 };
 
-/* How the eastward slope is changing from row to row, by the two above; 0 where they are lacking.
- */
-static void find_bends(const uint16_t *values, size_t start, uint16_t *restrict bends)
+/* The rises from the left neighbor, in the last three rows. Each has zeros at both ends. */
+typedef struct slope_rows {
+    uint16_t rows[3][LANES + SIDE + LANES];
+    uint16_t is_bent[SIDE]; /* A mask. There is no bend where neighbors are lacking. */
+} slope_rows;
+
+static void start_bending(slope_rows *slopes)
 {
-    memset(bends, 0, SIDE * sizeof *bends);
-    if (start < 2 * SIDE)
-        return;
-    const uint16_t *up = values + start - SIDE;
-    const uint16_t *over = up - SIDE;
-    for (size_t x = 2; x < SIDE - 1; x++) {
-        const uint16_t sum =
-            (uint16_t)(up[x - 1] - up[x - 2] + up[x + 1] - up[x] - 2 * (over[x] - over[x - 1]));
-        bends[x] = (uint16_t)(((uint16_t)(sum + 0x8002) >> 2) - 0x2000);
-    }
+    memset(slopes->is_bent + 2, 0xFF, (SIDE - 3) * sizeof *slopes->is_bent);
 }
 
-static void encode_row(const uint16_t *restrict row, const uint16_t *restrict above,
-                       const uint16_t *restrict bends, uint16_t *restrict codes)
+/* The slope above, plus the bend: how it is changing from row to row, by the two rows above. */
+static inline uint16_t predict(const uint16_t *up, const uint16_t *over, uint16_t is_bent)
 {
-    uint16_t rises[SIDE + 1];
-    rises[0] = 0;
-    for (size_t x = 0; x < SIDE; x++)
-        rises[x + 1] = (uint16_t)(row[x] - above[x]);
+    const uint16_t sum = (uint16_t)(up[-1] + up[1] - 2 * *over);
+    const uint16_t bend = (uint16_t)(((uint16_t)(sum + 0x8002) >> 2) - 0x2000);
+    return (uint16_t)(*up + (bend & is_bent));
+}
+
+static void encode_row(const uint16_t *restrict row, size_t y, slope_rows *slopes,
+                       uint8_t *restrict low)
+{
+    uint16_t *restrict own = slopes->rows[y % 3] + LANES;
+    const uint16_t *up = slopes->rows[(y + 2) % 3] + LANES;
+    const uint16_t *over = slopes->rows[(y + 1) % 3] + LANES;
+    own[0] = row[0];
+    for (size_t x = 1; x < SIDE; x++)
+        own[x] = (uint16_t)(row[x] - row[x - 1]);
     for (size_t x = 0; x < SIDE; x++) {
-        const uint16_t error = (uint16_t)(rises[x + 1] - rises[x] - bends[x]);
-        codes[x] = (uint16_t)(error << 1 ^ -(error >> 15));
+        const uint16_t error = (uint16_t)(own[x] - predict(up + x, over + x, slopes->is_bent[x]));
+        const uint16_t code = (uint16_t)(error << 1 ^ -(error >> 15));
+        low[x] = (uint8_t)code;
+        low[VALUES + x] = (uint8_t)(code >> 8);
     }
 }
-
-static const uint16_t zeros[SIDE];
 
 static void encode(const uint16_t *values, uint8_t coding, uint8_t *restrict blob)
 {
-    for (size_t start = 0; start < VALUES; start += SIDE) {
-        uint16_t codes[SIDE];
-        uint16_t bends[SIDE];
-        if (coding == PREDICTED) {
-            find_bends(values, start, bends);
-            encode_row(values + start, start ? values + start - SIDE : zeros, bends, codes);
-        } else {
-            memcpy(codes, values + start, sizeof codes);
-        }
-        for (size_t x = 0; x < SIDE; x++) {
-            blob[start + x] = (uint8_t)codes[x];
-            blob[VALUES + start + x] = (uint8_t)(codes[x] >> 8);
-        }
-    }
     blob[BLOB_BYTES - 1] = coding;
+    if (coding == PLAIN) {
+        for (size_t i = 0; i < VALUES; i++) {
+            blob[i] = (uint8_t)values[i];
+            blob[VALUES + i] = (uint8_t)(values[i] >> 8);
+        }
+        return;
+    }
+
+    slope_rows slopes = {0};
+    for (size_t y = 0; y < SIDE; y++) {
+        if (y == 2)
+            start_bending(&slopes);
+        encode_row(values + y * SIDE, y, &slopes, blob + y * SIDE);
+    }
 }
 
-static void decode_row(uint16_t *restrict row, const uint16_t *restrict above,
-                       const uint16_t *restrict bends)
+/* A prefix sum, by windows of LANES slopes, so that a vector depends only on the one before it. */
+static void add_up(const uint16_t *restrict slopes, uint16_t *restrict row)
 {
-    for (size_t x = 0; x < SIDE; x++)
-        row[x] = (uint16_t)((row[x] >> 1 ^ -(row[x] & 1)) + bends[x]);
-    unsigned rise = 0;
-    for (size_t x = 0; x < SIDE; x += 4) {
-        row[x] = (uint16_t)(rise += row[x]);
-        row[x + 1] = (uint16_t)(rise += row[x + 1]);
-        row[x + 2] = (uint16_t)(rise += row[x + 2]);
-        row[x + 3] = (uint16_t)(rise += row[x + 3]);
+    uint16_t fours[SIDE + 4];
+    for (ptrdiff_t x = 0; x < SIDE + 4; x++)
+        fours[x] = (uint16_t)(slopes[x - 7] + slopes[x - 6] + slopes[x - 5] + slopes[x - 4]);
+    uint16_t sums[LANES] = {0};
+    for (size_t x = 0; x < SIDE; x += LANES) {
+#pragma GCC unroll 1
+        for (size_t i = 0; i < LANES; i++)
+            row[x + i] = sums[i] = (uint16_t)(sums[i] + fours[x + i] + fours[x + i + 4]);
     }
-    for (size_t x = 0; x < SIDE; x++)
-        row[x] = (uint16_t)(row[x] + above[x]);
+}
+
+static void decode_row(const uint8_t *restrict low, size_t y, slope_rows *slopes,
+                       uint16_t *restrict row)
+{
+    uint16_t *restrict own = slopes->rows[y % 3] + LANES;
+    const uint16_t *up = slopes->rows[(y + 2) % 3] + LANES;
+    const uint16_t *over = slopes->rows[(y + 1) % 3] + LANES;
+    for (size_t x = 0; x < SIDE; x++) {
+        const uint16_t code = (uint16_t)(low[x] | low[VALUES + x] << 8);
+        own[x] =
+            (uint16_t)((code >> 1 ^ -(code & 1)) + predict(up + x, over + x, slopes->is_bent[x]));
+    }
+    add_up(own, row);
+}
+
+static void decode(const uint8_t *restrict blob, uint16_t *restrict values)
+{
+    const uint8_t coding = blob[BLOB_BYTES - 1];
+    if (coding == PLAIN) {
+        for (size_t i = 0; i < VALUES; i++)
+            values[i] = (uint16_t)(blob[i] | blob[VALUES + i] << 8);
+        return;
+    }
+
+    slope_rows slopes = {0};
+    for (size_t y = 0; y < SIDE; y++) {
+        if (y == 2 && coding != UNBENT)
+            start_bending(&slopes);
+        decode_row(blob + y * SIDE, y, &slopes, values + y * SIDE);
+    }
 }
 
 static fell_status fill(const fell_chunks *chunks, cached *entry, fell_error *err)
@@ -107,19 +142,10 @@ static fell_status fill(const fell_chunks *chunks, cached *entry, fell_error *er
     size_t size;
     FELL_TRY(fell_blobs_get(chunks->blobs, (int64_t)entry->ref, BLOB_BYTES, &data, &size, err));
 
-    const uint8_t *restrict blob = data;
+    const uint8_t *blob = data;
     if (size != BLOB_BYTES || blob[size - 1] > PREDICTED)
         return fell_blobs_damaged(chunks->blobs, "a chunk makes no sense", err);
-    for (size_t start = 0; start < VALUES; start += SIDE) {
-        uint16_t *row = entry->values + start;
-        for (size_t x = 0; x < SIDE; x++)
-            row[x] = (uint16_t)(blob[start + x] | blob[VALUES + start + x] << 8);
-        if (blob[size - 1] != PLAIN) {
-            uint16_t bends[SIDE];
-            find_bends(entry->values, blob[size - 1] == UNBENT ? 0 : start, bends);
-            decode_row(row, start ? row - SIDE : zeros, bends);
-        }
-    }
+    decode(blob, entry->values);
     entry->is_filled = true;
     return FELL_OK;
 }
