@@ -380,13 +380,29 @@ fell_status fell_blobs_get(fell_blobs *blobs, int64_t id, size_t max, void **dat
     return FELL_OK;
 }
 
-fell_status fell_blobs_put(fell_blobs *blobs, int64_t id, const void *data, size_t size,
-                           fell_error *err)
+/* Returns the frame's length, or 0 when memory runs out. */
+static size_t pack(const void *data, size_t size, bool is_noise, uint8_t *frame)
 {
-    const size_t room = ZSTD_compressBound(size);
-    g_autofree uint8_t *stored = g_try_malloc(SUM_BYTES + room);
-    const size_t length = stored ? ZSTD_compress(stored + SUM_BYTES, room, data, size, 1) : 0;
-    if (!stored || ZSTD_isError(length))
+    ZSTD_CCtx *packer = ZSTD_createCCtx();
+    if (!packer)
+        return 0;
+    ZSTD_CCtx_setParameter(packer, ZSTD_c_compressionLevel, 1);
+    if (is_noise) {
+        /* In noise, a short or distant match costs more than its bytes do in the Huffman code. */
+        ZSTD_CCtx_setParameter(packer, ZSTD_c_minMatch, 7);
+        ZSTD_CCtx_setParameter(packer, ZSTD_c_hashLog, 8);
+    }
+    const size_t length = ZSTD_compress2(packer, frame, ZSTD_compressBound(size), data, size);
+    ZSTD_freeCCtx(packer);
+    return ZSTD_isError(length) ? 0 : length;
+}
+
+static fell_status put(fell_blobs *blobs, int64_t id, const void *data, size_t size, bool is_noise,
+                       fell_error *err)
+{
+    g_autofree uint8_t *stored = g_try_malloc(SUM_BYTES + ZSTD_compressBound(size));
+    const size_t length = stored ? pack(data, size, is_noise, stored + SUM_BYTES) : 0;
+    if (length == 0)
         return FELL_FAIL_MEMORY(err);
 
     const uint32_t sum = sum_of(id, stored + SUM_BYTES, length);
@@ -398,6 +414,18 @@ fell_status fell_blobs_put(fell_blobs *blobs, int64_t id, const void *data, size
         sqlite3_bind_blob64(blobs->statements[PUT], 2, stored, SUM_BYTES + length, SQLITE_STATIC),
         err));
     return step(blobs, PUT, id, err);
+}
+
+fell_status fell_blobs_put(fell_blobs *blobs, int64_t id, const void *data, size_t size,
+                           fell_error *err)
+{
+    return put(blobs, id, data, size, false, err);
+}
+
+fell_status fell_blobs_put_noise(fell_blobs *blobs, int64_t id, const void *data, size_t size,
+                                 fell_error *err)
+{
+    return put(blobs, id, data, size, true, err);
 }
 
 fell_status fell_blobs_erase(fell_blobs *blobs, int64_t id, fell_error *err)

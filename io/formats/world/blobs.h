@@ -33,6 +33,9 @@ fell_status fell_blobs_get(fell_blobs *blobs, int64_t id, size_t max, void **dat
                            fell_error *err);
 fell_status fell_blobs_put(fell_blobs *blobs, int64_t id, const void *data, size_t size,
                            fell_error *err);
+/* Faster and smaller for bytes that have runs, but hardly any other repeats. */
+fell_status fell_blobs_put_noise(fell_blobs *blobs, int64_t id, const void *data, size_t size,
+                                 fell_error *err);
 fell_status fell_blobs_erase(fell_blobs *blobs, int64_t id, fell_error *err);
 /* What it takes in the file. It is an error if there is none. */
 fell_status fell_blobs_measure(fell_blobs *blobs, int64_t id, uint64_t *bytes, fell_error *err);

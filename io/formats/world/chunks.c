@@ -216,9 +216,11 @@ fell_status fell_chunks_write(fell_chunks *chunks, fell_chunk_ref ref, fell_plan
     memcpy(entry->values, values, sizeof entry->values);
     entry->is_filled = true;
     g_atomic_int_add(&entry->readers, -1);
-    encode(values, plane == FELL_PLANE_HEIGHT || plane == FELL_PLANE_EARTHWORK ? PREDICTED : PLAIN,
-           blob);
-    return fell_blobs_put(chunks->blobs, (int64_t)ref, blob, BLOB_BYTES, err);
+
+    const bool is_predicted = plane == FELL_PLANE_HEIGHT || plane == FELL_PLANE_EARTHWORK;
+    encode(values, is_predicted ? PREDICTED : PLAIN, blob);
+    return (is_predicted ? fell_blobs_put_noise : fell_blobs_put)(chunks->blobs, (int64_t)ref, blob,
+                                                                  BLOB_BYTES, err);
 }
 
 static void free_cached(void *entry)
