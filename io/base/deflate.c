@@ -1,5 +1,7 @@
 #include "base/deflate.h"
 
+#include "base/huffman.h"
+
 #include <fellmap/internal/work.h>
 
 #include <glib.h>
@@ -78,6 +80,17 @@ fell_status fell_deflate_whole(fell_deflater *packer, void *bytes, size_t size, 
     return FELL_OK;
 }
 
+fell_status fell_band_try_noise(fell_band *band, fell_band_samples samples, fell_error *err)
+{
+    size_t repeating;
+    FELL_TRY(pack(band->packer, samples.repeating, samples.repeating_size, true, samples.spare,
+                  &repeating, err));
+    const size_t noise = fell_huffman_fit(&band->packer->code, samples.noise, samples.noise_size);
+    band->is_noise = (double)noise / (double)samples.noise_size <
+                     (double)repeating / (double)samples.repeating_size;
+    return FELL_OK;
+}
+
 static fell_status pack_band(void *user, uint64_t item, int worker, fell_error *err)
 {
     const deflater *d = user;
@@ -94,12 +107,20 @@ static fell_status pack_band(void *user, uint64_t item, int worker, fell_error *
     if (!own || !made->bytes)
         return FELL_FAIL_MEMORY(err);
 
-    fell_band band = {d->first + (size_t)item, own->room + scratch_words, .scratch = own->room};
+    fell_band band = {d->first + (size_t)item, own->room + scratch_words, .scratch = own->room,
+                      .packer = &own->packer};
     FELL_TRY(job->fill(job->user, &band, err));
     made->raw_size = band.size;
     made->adler = isal_adler32(1, band.bytes, band.size);
-    return pack(&own->packer, band.bytes, band.size, band.number + 1 == job->bands, made->bytes,
-                &made->size, err);
+
+    const bool is_last = band.number + 1 == job->bands;
+    if (band.is_noise) {
+        made->size = fell_huffman_pack(&own->packer.code, band.bytes, band.size, is_last,
+                                       made->bytes, FELL_PACKED_ROOM(band.size));
+        if (made->size > 0)
+            return FELL_OK;
+    }
+    return pack(&own->packer, band.bytes, band.size, is_last, made->bytes, &made->size, err);
 }
 
 static fell_status pack_all(const fell_context *ctx, deflater *d, size_t at_once, fell_error *err)

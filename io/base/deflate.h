@@ -6,11 +6,30 @@
 
 #include <isa-l/igzip_lib.h>
 
+/* Working memory for one thread. */
+typedef struct fell_deflater {
+    struct isal_zstream stream;
+    uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
+    struct isal_hufftables code; /* For a band that is noise. */
+} fell_deflater;
+
 typedef struct fell_band {
     size_t number;
     void *bytes, *scratch; /* Both are aligned for any number. */
     size_t size;           /* Of what was put in `bytes`. */
+    fell_deflater *packer;
+    bool is_noise; /* No repeats are sought in it. Only fell_band_try_noise sets this. */
 } fell_band;
+
+/* Of a band that can be written in two forms: one that repeats, and one that is noise. */
+typedef struct fell_band_samples {
+    uint8_t *repeating, *noise;
+    size_t repeating_size, noise_size;
+    uint8_t *spare; /* With FELL_PACKED_ROOM for the repeating one. */
+} fell_band_samples;
+
+/* Sets `is_noise` if that form packs smaller. The band is then to be filled with it. */
+fell_status fell_band_try_noise(fell_band *band, fell_band_samples samples, fell_error *err);
 
 typedef struct fell_deflation {
     size_t bands, band_bytes, scratch_bytes;
@@ -23,12 +42,6 @@ typedef struct fell_deflation {
 } fell_deflation;
 
 fell_status fell_deflate(const fell_context *ctx, const fell_deflation *deflation, fell_error *err);
-
-/* Working memory for one thread. */
-typedef struct fell_deflater {
-    struct isal_zstream stream;
-    uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
-} fell_deflater;
 
 /* What `size` bytes may come to if they do not compress. */
 #define FELL_PACKED_ROOM(size) ((size) + (size) / 64 + 1024)

@@ -10,7 +10,12 @@
 enum {
     BAND_BYTES = 1 << 18,
     WIDE_ROW_BYTES = 1 << 18,
+    MIN_SAMPLED_BYTES = 1 << 16,
+    MIN_SAMPLED_ROWS = 8,
+    DITHER_PERIOD = 4,
+    SAMPLE_STEP = 8 * DITHER_PERIOD,
     FILTER_NONE = 0,
+    FILTER_SUB = 1,
     FILTER_UP = 2,
 };
 
@@ -92,6 +97,14 @@ static void to_rgb(uint32_t *pixels, size_t count)
     }
 }
 
+/* Takes from each byte the one that lies `distance` before it. */
+static void subtract(uint8_t *restrict to, const uint8_t *restrict from, size_t size,
+                     size_t distance)
+{
+    for (size_t i = 0; i < size; i++)
+        to[i] = (uint8_t)(from[i] - (from - distance)[i]);
+}
+
 /* Where a map is flat areas, the difference from the row above is mostly zeros. */
 static void filter(uint8_t *restrict to, const uint8_t *restrict from, size_t row_bytes,
                    size_t rows, bool repeats)
@@ -102,9 +115,40 @@ static void filter(uint8_t *restrict to, const uint8_t *restrict from, size_t ro
         if (as_is)
             memcpy(to, from, row_bytes);
         else
-            for (size_t i = 0; i < row_bytes; i++)
-                to[i] = (uint8_t)(from[i] - (from - row_bytes)[i]);
+            subtract(to, from, row_bytes, row_bytes);
     }
+}
+
+/* The first row has none above it, and as it is would take the longest codes. */
+static void filter_noise(uint8_t *to, const uint8_t *from, size_t row_bytes, size_t rows)
+{
+    filter(to, from, row_bytes, rows, false);
+    to[0] = FILTER_SUB;
+    subtract(to + 2, from + 1, row_bytes - 1, 1);
+}
+
+/*
+ * Tries some rows as they are, which are alike in their dither, and some filtered, which cover its
+ * period. The band's bytes are not yet filled, and hold both.
+ */
+static fell_status try_noise(fell_band *band, size_t row_bytes, size_t rows, fell_error *err)
+{
+    if (rows < MIN_SAMPLED_ROWS || rows * row_bytes < MIN_SAMPLED_BYTES)
+        return FELL_OK;
+    const size_t count = (rows - 1 - DITHER_PERIOD) / SAMPLE_STEP + 1;
+    fell_band_samples samples = {.repeating = band->bytes,
+                                 .repeating_size = count * row_bytes,
+                                 .noise_size = DITHER_PERIOD * count * row_bytes};
+    samples.noise = samples.repeating + samples.repeating_size;
+    samples.spare = samples.noise + samples.noise_size;
+
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *row = (const uint8_t *)band->scratch + i * SAMPLE_STEP * row_bytes;
+        memcpy(samples.repeating + i * row_bytes, row, row_bytes);
+        subtract(samples.noise + i * DITHER_PERIOD * row_bytes, row + row_bytes,
+                 DITHER_PERIOD * row_bytes, row_bytes);
+    }
+    return fell_band_try_noise(band, samples, err);
 }
 
 static fell_status fill_band(void *user, fell_band *band, fell_error *err)
@@ -117,7 +161,12 @@ static fell_status fill_band(void *user, fell_band *band, fell_error *err)
     FELL_TRY(picture->draw(picture->source, area, band->scratch, (size_t)picture->width, err));
     if (!picture->colors)
         (picture->is_opaque ? to_rgb : to_rgba)(band->scratch, rows * (size_t)picture->width);
-    filter(band->bytes, band->scratch, job->row_bytes, rows, picture->repeats);
+    if (picture->is_dithered)
+        FELL_TRY(try_noise(band, job->row_bytes, rows, err));
+    if (band->is_noise)
+        filter_noise(band->bytes, band->scratch, job->row_bytes, rows);
+    else
+        filter(band->bytes, band->scratch, job->row_bytes, rows, picture->repeats);
     band->size = rows * (job->row_bytes + 1);
     return FELL_OK;
 }

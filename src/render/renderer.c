@@ -256,6 +256,7 @@ fell_picture fell_renderer_picture(const fell_renderer *renderer)
         .color_count = count,
         .is_opaque = is_opaque(renderer),
         .repeats = renderer->tiles || (renderer->relief && colors),
+        .is_dithered = renderer->relief && colors,
         .band_rows = renderer->art.draw ? fell_min(renderer->cell, DEFAULT_ART_PIXELS) / 2 : 0,
         .draw = draw_picture,
         .source = renderer,

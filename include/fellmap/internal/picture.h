@@ -14,6 +14,7 @@ typedef struct fell_picture {
     size_t color_count;
     bool is_opaque;
     bool repeats;      /**< Its rows repeat themselves more than they resemble the row above. */
+    bool is_dithered;  /**< It has colors, and repeats where smooth but is noise where rough. */
     int32_t band_rows; /**< It draws best in whole multiples of this many rows. May be 0. */
     /** Draws `area` to rows that are `stride` pixels apart. Called from several threads. */
     fell_status (*draw)(const void *source, fell_rect area, void *pixels, size_t stride,
