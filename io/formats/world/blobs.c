@@ -490,6 +490,11 @@ fell_status fell_blobs_check_pages(fell_blobs *blobs, fell_error *err)
     return is_sound ? FELL_OK : fell_blobs_damaged(blobs, "its pages do not fit together", err);
 }
 
+bool fell_blobs_are_read_only(const fell_blobs *blobs)
+{
+    return blobs->mode == FELL_BLOBS_READ;
+}
+
 bool fell_blobs_are_in_file(fell_blobs *blobs)
 {
     return blobs->mode != FELL_BLOBS_READ || sqlite3_total_changes(blobs->db) == 0;

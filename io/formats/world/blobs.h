@@ -47,6 +47,7 @@ void fell_blobs_roll_back(fell_blobs *blobs);
 /* Gives the space of erased blobs back, also in a file that does not do so at each commit. */
 void fell_blobs_compact(fell_blobs *blobs);
 fell_status fell_blobs_count(fell_blobs *blobs, int64_t *count, fell_error *err);
+bool fell_blobs_are_read_only(const fell_blobs *blobs);
 /* False once a reader has made changes, which its file never gets. */
 bool fell_blobs_are_in_file(fell_blobs *blobs);
 /* Writes a temporary database, which has no file to copy. */

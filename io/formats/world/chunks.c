@@ -12,6 +12,7 @@ enum {
     LANES = 8, /* Values in a vector. */
     BLOB_BYTES = 2 * VALUES + 1,
     MAX_CACHED = 1280, /* 160 MiB: five rows of chunks of the widest map. */
+    MIN_CACHED = 48,
 };
 
 enum {
@@ -33,7 +34,8 @@ struct fell_chunks {
     fell_blobs *blobs;
     GMutex lock;
     GHashTable *by_ref;
-    GQueue by_age; /* The most recent first. */
+    GQueue by_age;       /* The most recent first. */
+    GHashTable *dropped; /* The refs that have left the cache before it was full. */
 };
 
 /* The rises from the left neighbor, in the last three rows. Each has zeros at both ends. */
@@ -163,8 +165,26 @@ static cached *take_oldest(fell_chunks *chunks)
     return NULL;
 }
 
+/*
+ * A world that is only read is mostly read once, and fresh memory costs as much as unpacking into
+ * it. So its cache grows only for chunks that come back, as with the ghost entries of ARC.
+ */
+static cached *take_spare(fell_chunks *chunks, fell_chunk_ref ref, bool is_new)
+{
+    if (chunks->by_age.length >= MAX_CACHED)
+        return take_oldest(chunks);
+    if (is_new || chunks->by_age.length < MIN_CACHED || !fell_blobs_are_read_only(chunks->blobs) ||
+        g_hash_table_remove(chunks->dropped, &ref))
+        return NULL;
+
+    cached *entry = take_oldest(chunks);
+    if (entry)
+        g_hash_table_add(chunks->dropped, g_memdup2(&entry->ref, sizeof entry->ref));
+    return entry;
+}
+
 /* Counts the caller among its readers. NULL when memory runs out. */
-static cached *acquire(fell_chunks *chunks, fell_chunk_ref ref)
+static cached *acquire(fell_chunks *chunks, fell_chunk_ref ref, bool is_new)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&chunks->lock);
     (void)locked;
@@ -172,7 +192,7 @@ static cached *acquire(fell_chunks *chunks, fell_chunk_ref ref)
     if (entry) {
         g_queue_unlink(&chunks->by_age, &entry->link);
     } else {
-        entry = chunks->by_age.length < MAX_CACHED ? NULL : take_oldest(chunks);
+        entry = take_spare(chunks, ref, is_new);
         if (!entry && (entry = g_try_new(cached, 1)) != NULL)
             g_mutex_init(&entry->filling);
         if (!entry)
@@ -192,7 +212,7 @@ static cached *acquire(fell_chunks *chunks, fell_chunk_ref ref)
 fell_status fell_chunks_read(fell_chunks *chunks, fell_chunk_ref ref, fell_rect part,
                              uint16_t *values, size_t stride, fell_error *err)
 {
-    cached *entry = acquire(chunks, ref);
+    cached *entry = acquire(chunks, ref, false);
     if (!entry)
         return FELL_FAIL_MEMORY(err);
     g_mutex_lock(&entry->filling);
@@ -209,7 +229,7 @@ fell_status fell_chunks_write(fell_chunks *chunks, fell_chunk_ref ref, fell_plan
                               const uint16_t *values, fell_error *err)
 {
     g_autofree uint8_t *blob = g_try_malloc(BLOB_BYTES);
-    cached *entry = blob ? acquire(chunks, ref) : NULL;
+    cached *entry = blob ? acquire(chunks, ref, true) : NULL;
     if (!entry)
         return FELL_FAIL_MEMORY(err);
     /* What was just written is mostly read again soon. Nobody else knows the ref yet. */
@@ -234,6 +254,7 @@ fell_chunks *fell_chunks_create(fell_blobs *blobs)
     fell_chunks *chunks = g_new0(fell_chunks, 1);
     chunks->blobs = blobs;
     chunks->by_ref = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_cached);
+    chunks->dropped = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_mutex_init(&chunks->lock);
     return chunks;
 }
@@ -241,6 +262,7 @@ fell_chunks *fell_chunks_create(fell_blobs *blobs)
 void fell_chunks_destroy(fell_chunks *chunks)
 {
     g_hash_table_unref(chunks->by_ref);
+    g_hash_table_unref(chunks->dropped);
     g_mutex_clear(&chunks->lock);
     g_free(chunks);
 }
