@@ -147,7 +147,12 @@ static fell_status draw_band(fell_patch *patch, fell_rect band, const fell_canva
                              fell_error *err)
 {
     const fell_renderer *renderer = patch->renderer;
-    for (int32_t x = 0; x < band.width; x += FELL_PATCH_WIDTH) {
+    const int32_t patches = (band.width - 1) / FELL_PATCH_WIDTH + 1;
+    /* Neighboring bands lie on the same chunks. Going opposite ways, their threads share the work
+     * of unpacking those, where one would wait for the other at each. */
+    const bool goes_west = band.y / band.height % 2 != 0;
+    for (int32_t i = 0; i < patches; i++) {
+        const int32_t x = (goes_west ? patches - 1 - i : i) * FELL_PATCH_WIDTH;
         const fell_rect part = {band.x + x, band.y, fell_min(band.width - x, FELL_PATCH_WIDTH),
                                 band.height};
         patch->canvas = (fell_canvas){canvas->pixels + x, canvas->stride,     part.width,
