@@ -252,19 +252,21 @@ endif()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8
    AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
-  target_sources(fellmap PRIVATE recipe/tuned/kernel_avx2.c recipe/tuned/kernel_avx512.c recipe/clonk/mapalgo_avx2.c)
+  target_sources(fellmap PRIVATE recipe/tuned/kernel_avx2.c recipe/tuned/kernel_avx512.c recipe/clonk/mapalgo_avx2.c
+    render/relief_avx2.c)
   target_compile_definitions(fellmap PRIVATE FELL_X86_KERNELS)
   set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
   # Without optimization, gcc's own intrinsics are macros that convert signs.
   set(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512 -Wno-sign-conversion)
-  set_source_files_properties(recipe/tuned/kernel_avx2.c recipe/clonk/mapalgo_avx2.c PROPERTIES COMPILE_OPTIONS "${avx2}")
+  set_source_files_properties(recipe/tuned/kernel_avx2.c recipe/clonk/mapalgo_avx2.c render/relief_avx2.c
+    PROPERTIES COMPILE_OPTIONS "${avx2}")
   set_source_files_properties(recipe/tuned/kernel_avx512.c PROPERTIES COMPILE_OPTIONS "${avx512}")
 endif()
 
 # Shading meets no infinity or NaN. Saying so changes no pixel, and makes a clamp two instructions.
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
-  set_source_files_properties(render/relief_ground.c PROPERTIES
-    COMPILE_OPTIONS "-ffinite-math-only;-fno-signed-zeros;-fno-math-errno")
+  set_property(SOURCE render/relief_ground.c render/relief_avx2.c APPEND PROPERTY
+    COMPILE_OPTIONS -ffinite-math-only -fno-signed-zeros -fno-math-errno)
 endif()
 
 # Neither flag changes a value. They let the compiler vectorize choices and square roots.

@@ -191,6 +191,7 @@ fell_status fell_relief_create(const fell_context *ctx, fell_renderer *renderer,
     if (!relief)
         return FELL_FAIL_MEMORY(err);
 
+    relief->cpu = fell_cpu_detect();
     relief->options = options->relief;
     relief->options.contours = fit_contours(renderer, &land, options->relief.contours);
     relief->options.mesh &= renderer->cell >= FELL_MIN_MESH_CELL;

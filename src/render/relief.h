@@ -11,6 +11,7 @@
 #include <fellmap/internal/blend.h>
 
 #include <fellmap/internal/rect.h>
+#include <fellmap/internal/work.h>
 #include <fellmap/land.h>
 
 #include <math.h>
@@ -54,13 +55,14 @@ typedef struct fell_site_look {
 typedef struct fell_relief_palette {
     uint32_t colors[UINT8_MAX];
     size_t count;
-    uint32_t land[FELL_PALETTE_TINTS * FELL_PALETTE_LIGHTS];
-    uint8_t tint_places[FELL_RELIEF_TONES], light_places[FELL_RELIEF_TONES]; /* In sixteenths. */
-    uint8_t nearest[1 << 12]; /* By four bits of each channel. */
+    uint32_t land[FELL_PALETTE_TINTS * FELL_PALETTE_LIGHTS]; /* The first of the colors. */
+    uint8_t light_places[FELL_RELIEF_TONES];                 /* In sixteenths. */
+    uint8_t nearest[1 << 12];                                /* By four bits of each channel. */
 } fell_relief_palette;
 
 struct fell_relief {
     fell_relief_options options; /* `contours` is the interval that is drawn, or 0. */
+    fell_cpu cpu;
     float bottom, tints_per_step;
     float lights_per_step; /* Of a rise toward the southeast, from corner to corner. */
     uint32_t tints[FELL_RELIEF_TONES];
@@ -213,6 +215,8 @@ void fell_relief_draw_mesh(const fell_patch *patch);
 void fell_relief_draw_objects(const fell_patch *patch);
 void fell_relief_draw_routes(const fell_renderer *renderer, const fell_canvas *canvas);
 
+/* A row of the ground alone, as indices of the palette. */
+void fell_relief_dither_row(const fell_patch *patch, int32_t y, uint8_t *indices);
 /* Fills a zeroed palette from the relief's tables, and puts its colors among the depths. */
 void fell_relief_fit_palette(fell_relief *relief);
 /* These finish what was drawn with a palette: as its indices, or in place as its colors. */

@@ -1,61 +1,11 @@
 /* The land itself: tints under light, and the lines and hatching that lie on it. */
 #include "base/memory.h"
-#include "render/relief.h"
+#include "render/relief_tones.h"
 
 #include <fellmap/internal/picture.h>
 
 #define CONTOUR 0xFF6B4420U
 #define MESH 0xFF202428U
-
-static inline float tone_within(float tone)
-{
-    return fell_within(tone, 0, FELL_RELIEF_TONES - 1);
-}
-
-/* From the rises along a tile's diagonals. A slope across the light is a little dark too. */
-static inline float light_on(const fell_relief *relief, float southeast, float northeast)
-{
-    return tone_within((southeast - 0.2F * fabsf(northeast)) * relief->lights_per_step +
-                       0.5F * (FELL_RELIEF_TONES + 1));
-}
-
-static inline int32_t tint_at(const fell_relief *relief, float height)
-{
-    return (int32_t)tone_within((height - relief->bottom) * relief->tints_per_step);
-}
-
-/* A row of pixels that are a tile each. */
-typedef struct tones {
-    int32_t tints[FELL_PATCH_WIDTH], lights[FELL_PATCH_WIDTH];
-} tones;
-
-static void find_tones(const fell_relief *relief, const uint16_t *north, int32_t width,
-                       tones *restrict row)
-{
-    const uint16_t *south = north + FELL_PATCH_STRIDE;
-    for (int32_t x = 0; x < width; x++) {
-        row->lights[x] = (int32_t)light_on(relief, (float)(south[x + 1] - north[x]),
-                                           (float)(north[x + 1] - south[x]));
-        row->tints[x] =
-            tint_at(relief, (float)(north[x] + north[x + 1] + south[x] + south[x + 1]) / 4);
-    }
-}
-
-static void dither_row(const fell_patch *patch, int32_t y, int32_t width, const tones *row,
-                       uint32_t *restrict pixels)
-{
-    static const uint8_t bayer[4][4] = {
-        {0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
-    const fell_relief_palette *palette = patch->renderer->relief->palette;
-    const uint8_t *nudges = bayer[(patch->tiles.y + y) & 3];
-    const int32_t left = patch->tiles.x;
-    for (int32_t x = 0; x < width; x++) {
-        const uint32_t nudge = nudges[(left + x) & 3];
-        const uint32_t tint = (palette->tint_places[row->tints[x]] + nudge) / 16;
-        const uint32_t light = (palette->light_places[row->lights[x]] + 15 - nudge) / 16;
-        pixels[x] = palette->land[tint * FELL_PALETTE_LIGHTS + light];
-    }
-}
 
 /* Half of each. */
 static inline uint32_t mean_color(uint32_t a, uint32_t b)
@@ -101,13 +51,8 @@ static void shade_row(const fell_patch *patch, int32_t y)
     const int32_t width = patch->canvas.width;
     uint32_t *restrict pixels = patch->canvas.pixels + (size_t)y * patch->canvas.stride;
 
-    tones row;
-    find_tones(relief, patch->heights + start, width, &row);
-    if (relief->palette) {
-        dither_row(patch, y, width, &row, pixels);
-        return;
-    }
-
+    fell_tones row;
+    fell_find_tones(relief, patch->heights + start, width, &row);
     for (int32_t x = 0; x < width; x++) {
         const uint32_t tint = relief->options.tint == FELL_TINT_HEIGHT
                                   ? relief->tints[row.tints[x]]
@@ -120,7 +65,7 @@ static float light_at_vertex(const fell_relief *relief, const uint16_t *at)
 {
     const int32_t east = at[1] - at[-1];
     const int32_t south = at[FELL_PATCH_STRIDE] - at[-FELL_PATCH_STRIDE];
-    return light_on(relief, (float)(east + south) / 2, (float)(east - south) / 2);
+    return fell_light_on(relief, (float)(east + south) / 2, (float)(east - south) / 2);
 }
 
 static float bilinear(fell_corners c, fell_tile_offset at)
@@ -148,11 +93,11 @@ static void shade_plot(const fell_patch *patch, const fell_plot *plot)
         for (int32_t x = 0; x < plot->part.width; x++) {
             const fell_tile_offset offset = fell_plot_offset(plot, x, y);
             const fell_facet land = fell_facet_at(heights, offset);
-            const float light = relief->options.mesh ? light_on(relief, land.east + land.south,
-                                                                land.east - land.south)
+            const float light = relief->options.mesh ? fell_light_on(relief, land.east + land.south,
+                                                                     land.east - land.south)
                                                      : bilinear(lights, offset);
             const uint32_t tint = relief->options.tint == FELL_TINT_HEIGHT
-                                      ? relief->tints[tint_at(relief, land.value)]
+                                      ? relief->tints[fell_tint_at(relief, land.value)]
                                       : tint_within(around, offset);
             row[x] = fell_color_blend(tint, relief->lights[(int32_t)light]);
         }
@@ -170,13 +115,36 @@ static inline void each_plot(const fell_patch *patch,
     }
 }
 
+void fell_relief_dither_row(const fell_patch *patch, int32_t y, uint8_t *indices)
+{
+#ifdef FELL_X86_KERNELS
+    if (patch->renderer->relief->cpu >= FELL_CPU_AVX2) {
+        fell_dither_row_avx2(patch, y, indices);
+        return;
+    }
+#endif
+    fell_dither_row(patch, y, indices);
+}
+
+static void dither_row(const fell_patch *patch, int32_t y)
+{
+    uint8_t indices[FELL_PATCH_WIDTH];
+    fell_relief_dither_row(patch, y, indices);
+    const uint32_t *land = patch->renderer->relief->palette->land;
+    uint32_t *pixels = patch->canvas.pixels + (size_t)y * patch->canvas.stride;
+    const int32_t width = patch->canvas.width;
+#pragma GCC unroll 8
+    for (int32_t x = 0; x < width; x++)
+        pixels[x] = land[indices[x]];
+}
+
 void fell_relief_draw_ground(const fell_patch *patch)
 {
     if (patch->renderer->cell > 1)
         each_plot(patch, shade_plot);
     else
         for (int32_t y = 0; y < patch->canvas.height; y++)
-            shade_row(patch, y);
+            (patch->renderer->relief->palette ? dither_row : shade_row)(patch, y);
 }
 
 /* A line runs half a step below its height, where no level ground can lie. */

@@ -38,8 +38,6 @@ static void add_land(fell_relief_palette *palette, const fell_relief *relief)
         palette->light_places[tone] =
             (uint8_t)(16 * below +
                       16 * (slope - slopes[below]) / (slopes[below + 1] - slopes[below]));
-        palette->tint_places[tone] =
-            (uint8_t)(16 * (FELL_PALETTE_TINTS - 1) * tone / (FELL_RELIEF_TONES - 1));
     }
 }
 
