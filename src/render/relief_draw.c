@@ -142,50 +142,71 @@ static fell_status draw_patch(fell_patch *patch, fell_error *err)
     return FELL_OK;
 }
 
-/* `band` is as high as a patch at most. */
-static fell_status draw_band(fell_patch *patch, fell_rect band, const fell_canvas *canvas,
-                             fell_error *err)
+/* An area being drawn, in pieces that are as high as a patch at most. */
+typedef struct relief_job {
+    fell_patch *patch;
+    fell_rect area;
+    fell_render_target surface;
+    int32_t piece_width;
+    uint32_t *spare; /* For a surface of indices, each piece goes through this. */
+} relief_job;
+
+/* Where the `turn`th of the parts of `band` lies, which are up to `width` wide. */
+static fell_rect part_in_turn(fell_rect band, int32_t width, int32_t turn)
 {
-    const fell_renderer *renderer = patch->renderer;
-    const int32_t patches = (band.width - 1) / FELL_PATCH_WIDTH + 1;
     /* Neighboring bands lie on the same chunks. Going opposite ways, their threads share the work
      * of unpacking those, where one would wait for the other at each. */
     const bool goes_west = band.y / band.height % 2 != 0;
-    for (int32_t i = 0; i < patches; i++) {
-        const int32_t x = (goes_west ? patches - 1 - i : i) * FELL_PATCH_WIDTH;
-        const fell_rect part = {band.x + x, band.y, fell_min(band.width - x, FELL_PATCH_WIDTH),
-                                band.height};
+    const int32_t x = (goes_west ? (band.width - 1) / width - turn : turn) * width;
+    return (fell_rect){band.x + x, band.y, fell_min(band.width - x, width), band.height};
+}
+
+static fell_status draw_patches(fell_patch *patch, fell_rect piece, const fell_canvas *canvas,
+                                fell_error *err)
+{
+    const fell_renderer *renderer = patch->renderer;
+    for (int32_t turn = 0; turn <= (piece.width - 1) / FELL_PATCH_WIDTH; turn++) {
+        const fell_rect part = part_in_turn(piece, FELL_PATCH_WIDTH, turn);
+        const int32_t x = part.x - piece.x;
         patch->canvas = (fell_canvas){canvas->pixels + x, canvas->stride,     part.width,
                                       part.height,        .x = canvas->x + x, .y = canvas->y};
         patch->tiles = fell_rect_moved(fell_cells_under(renderer, part), renderer->region.x,
                                        renderer->region.y);
         FELL_TRY(draw_patch(patch, err));
     }
-    fell_relief_draw_routes(renderer, canvas);
     return FELL_OK;
 }
 
-/* For a surface of indices, each band goes through `spare`. */
-static fell_status draw_bands(fell_patch *patch, fell_rect area, fell_render_target surface,
-                              uint32_t *spare, fell_error *err)
+static fell_status draw_piece(const relief_job *job, fell_rect piece, fell_error *err)
 {
-    const fell_renderer *renderer = patch->renderer;
+    const fell_renderer *renderer = job->patch->renderer;
+    const fell_render_target surface = job->surface;
+    const size_t start =
+        (size_t)(piece.y - job->area.y) * surface.stride + (size_t)(piece.x - job->area.x);
+    const fell_canvas canvas = {job->spare ? job->spare : (uint32_t *)surface.pixels + start,
+                                job->spare ? (size_t)piece.width : surface.stride,
+                                piece.width,
+                                piece.height,
+                                .x = (int64_t)renderer->region.x * renderer->cell + piece.x,
+                                .y = (int64_t)renderer->region.y * renderer->cell + piece.y};
+    FELL_TRY(draw_patches(job->patch, piece, &canvas, err));
+    fell_relief_draw_routes(renderer, &canvas);
+    if (job->spare)
+        fell_relief_pick_colors(renderer->relief->palette, &canvas,
+                                (uint8_t *)surface.pixels + start, surface.stride);
+    else if (renderer->relief->palette)
+        fell_relief_settle_colors(renderer->relief->palette, &canvas);
+    return FELL_OK;
+}
+
+static fell_status draw_pieces(const relief_job *job, fell_error *err)
+{
+    const fell_rect area = job->area;
     for (int32_t y = 0; y < area.height; y += FELL_PATCH_HEIGHT) {
         const fell_rect band = {area.x, area.y + y, area.width,
                                 fell_min(area.height - y, FELL_PATCH_HEIGHT)};
-        const size_t start = (size_t)y * surface.stride;
-        const fell_canvas canvas = {spare ? spare : (uint32_t *)surface.pixels + start,
-                                    spare ? (size_t)band.width : surface.stride,
-                                    band.width,
-                                    band.height,
-                                    .x = (int64_t)renderer->region.x * renderer->cell + band.x,
-                                    .y = (int64_t)renderer->region.y * renderer->cell + band.y};
-        FELL_TRY(draw_band(patch, band, &canvas, err));
-        if (spare)
-            fell_relief_pick_colors(renderer->relief->palette, &canvas,
-                                    (uint8_t *)surface.pixels + start, surface.stride);
-        else if (renderer->relief->palette)
-            fell_relief_settle_colors(renderer->relief->palette, &canvas);
+        for (int32_t turn = 0; turn <= (band.width - 1) / job->piece_width; turn++)
+            FELL_TRY(draw_piece(job, part_in_turn(band, job->piece_width, turn), err));
     }
     return FELL_OK;
 }
@@ -193,15 +214,19 @@ static fell_status draw_bands(fell_patch *patch, fell_rect area, fell_render_tar
 fell_status fell_relief_draw(const fell_renderer *renderer, fell_rect area,
                              fell_render_target surface, fell_error *err)
 {
+    /* A narrow piece stays in the processor's cache, but each has to go through all routes. */
+    size_t routes;
+    fell_inventory_routes(renderer->relief->inventory, &routes);
+    const int32_t width = routes > 0 ? area.width : fell_min(area.width, FELL_PATCH_WIDTH);
     const size_t spare =
-        surface.indexed ? (size_t)area.width * (size_t)fell_min(area.height, FELL_PATCH_HEIGHT) : 0;
+        surface.indexed ? (size_t)width * (size_t)fell_min(area.height, FELL_PATCH_HEIGHT) : 0;
     fell_patch *patch =
         fell_alloc(&renderer->allocator, 1, sizeof *patch + spare * sizeof(uint32_t));
     if (!patch)
         return FELL_FAIL_MEMORY(err);
     patch->renderer = renderer;
-    const fell_status status =
-        draw_bands(patch, area, surface, spare ? (uint32_t *)(patch + 1) : NULL, err);
+    const relief_job job = {patch, area, surface, width, spare ? (uint32_t *)(patch + 1) : NULL};
+    const fell_status status = draw_pieces(&job, err);
     fell_free(&renderer->allocator, patch);
     return status;
 }
