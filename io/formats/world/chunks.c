@@ -225,17 +225,25 @@ fell_status fell_chunks_read(fell_chunks *chunks, fell_chunk_ref ref, fell_rect 
     return status;
 }
 
+/* Nobody else knows the ref yet. False when memory runs out. */
+static bool keep(fell_chunks *chunks, fell_chunk_ref ref, const uint16_t *values)
+{
+    cached *entry = acquire(chunks, ref, true);
+    if (!entry)
+        return false;
+    memcpy(entry->values, values, sizeof entry->values);
+    entry->is_filled = true;
+    g_atomic_int_add(&entry->readers, -1);
+    return true;
+}
+
 fell_status fell_chunks_write(fell_chunks *chunks, fell_chunk_ref ref, fell_plane plane,
                               const uint16_t *values, fell_error *err)
 {
     g_autofree uint8_t *blob = g_try_malloc(BLOB_BYTES);
-    cached *entry = blob ? acquire(chunks, ref, true) : NULL;
-    if (!entry)
+    /* What was just written is mostly read again soon, but earthwork only by a later order. */
+    if (!blob || (plane != FELL_PLANE_EARTHWORK && !keep(chunks, ref, values)))
         return FELL_FAIL_MEMORY(err);
-    /* What was just written is mostly read again soon. Nobody else knows the ref yet. */
-    memcpy(entry->values, values, sizeof entry->values);
-    entry->is_filled = true;
-    g_atomic_int_add(&entry->readers, -1);
 
     const bool is_predicted = plane == FELL_PLANE_HEIGHT || plane == FELL_PLANE_EARTHWORK;
     encode(values, is_predicted ? PREDICTED : PLAIN, blob);
