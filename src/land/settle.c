@@ -3,6 +3,7 @@
 #include "land/job.h"
 #include "land/scratch.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* A step that ends this far from the original height costs double. */
@@ -51,79 +52,176 @@ fell_status fell_job_read_locks(const fell_job *job, fell_rect vertices, uint16_
     return FELL_OK;
 }
 
-static int64_t sum_up_to(int64_t steps)
+static uint32_t sum_up_to(uint16_t steps)
 {
-    return steps > 0 ? steps * (steps + 1) / 2 : 0;
+    return ((uint32_t)steps * steps + steps) / 2;
 }
 
-/* Both count from the original height. A step toward it costs DOUBLING, and one away more. */
-static int64_t effort(int64_t from, int64_t to)
+/* 0 if it is not higher. */
+static uint16_t height_above(uint16_t height, uint16_t base)
 {
-    const int64_t sign = to > from ? 1 : -1;
-    return DOUBLING * sign * (to - from) + sum_up_to(sign * to) - sum_up_to(sign * from);
+    return (uint16_t)((height > base ? height : base) - base);
 }
 
-/* The price of moving vertex `i`, which touches `own` among `tiles`. It notes the earthwork. */
-static uint64_t pay_for(const fell_job *job, settle_buffers *buf, size_t i, fell_rect tiles,
-                        fell_rect own)
+/* A step toward the original height costs DOUBLING, and one away from it more. */
+static uint32_t effort(uint16_t from, uint16_t to, uint16_t original)
 {
-    const int32_t more = own.width - 1;
-    int64_t rate = 0;
-    for (int32_t row = own.y; row < own.y + own.height; row++) {
-        const uint16_t *terrain = buf->terrain + fell_rect_index(tiles, own.x, row);
-        const fell_soil *west = &job->soils[terrain[0]];
-        const fell_soil *east = &job->soils[terrain[more]];
-        rate += buf->now[i] > buf->was[i] ? west->fill + more * east->fill
-                                          : west->cut + more * east->cut;
+    /* Turning the heights over makes a cut a fill. */
+    const uint16_t flip = (uint16_t) - (to < from);
+    const uint16_t start = from ^ flip;
+    const uint16_t end = to ^ flip;
+    const uint16_t base = original ^ flip;
+    return DOUBLING * (uint32_t)(uint16_t)(end - start) + sum_up_to(height_above(end, base)) -
+           sum_up_to(height_above(start, base));
+}
+
+/* Vertices in a row of a patch, from the first that has moved to the last. */
+typedef struct moved_row {
+    fell_rect line;
+    size_t start; /* In the buffers. */
+    const uint16_t *was, *now;
+} moved_row;
+
+/* The sum of the rates of a column of tiles. */
+static int64_t column_rate(const fell_soil *soils, const uint16_t *top, size_t below, bool is_fill)
+{
+    const int64_t own = is_fill ? soils[*top].fill : soils[*top].cut;
+    return below == 0 ? own : own + (is_fill ? soils[top[below]].fill : soils[top[below]].cut);
+}
+
+/* A price stops just above INT64_MAX. */
+static uint64_t add_price(uint64_t price, uint64_t more)
+{
+    return price > INT64_MAX || more > INT64_MAX - price ? (uint64_t)INT64_MAX + 1 : price + more;
+}
+
+static bool is_one_soil(const uint16_t *terrain, size_t below, int32_t width)
+{
+    uint16_t differences = 0;
+    for (size_t i = 0; i < (size_t)width; i++)
+        differences |= (terrain[i] ^ terrain[0]) | (terrain[i + below] ^ terrain[0]);
+    return differences == 0;
+}
+
+/* Where each vertex has four tiles of one soil, the efforts can be summed first. */
+static uint64_t pay_on_one_soil(const fell_soil *soil, moved_row row, const uint32_t *efforts,
+                                uint64_t price)
+{
+    uint64_t all = 0;
+    uint64_t filling = 0;
+    for (int32_t i = 0; i < row.line.width; i++) {
+        all += efforts[i];
+        filling += efforts[i] & -(uint32_t)(row.now[i] > row.was[i]);
     }
-    const int32_t original = (uint16_t)(buf->was[i] - buf->earthwork[i]);
-    buf->earthwork[i] = (uint16_t)(buf->now[i] - original);
-    return (uint64_t)(rate * effort(buf->was[i] - original, buf->now[i] - original));
+    const uint64_t sums[] = {4 * filling, 4 * (all - filling)};
+    const uint64_t rates[] = {(uint64_t)soil->fill, (uint64_t)soil->cut};
+    for (size_t i = 0; i < FELL_COUNT(sums); i++)
+        price =
+            add_price(price, rates[i] > 0 && sums[i] > UINT64_MAX / rates[i] ? UINT64_MAX
+                                                                             : sums[i] * rates[i]);
+    return price;
+}
+
+/* Returns `price` with the row's, and notes its earthwork. */
+static uint64_t pay_for(const fell_job *job, settle_buffers *buf, fell_rect patch, moved_row row,
+                        uint64_t price)
+{
+    uint16_t *restrict earthwork = buf->earthwork + row.start;
+    uint32_t efforts[FELL_PATCH] = {0};
+    assert(row.line.width <= FELL_PATCH);
+    for (int32_t i = 0; i < row.line.width; i++) {
+        const uint16_t original = (uint16_t)(row.was[i] - earthwork[i]);
+        earthwork[i] = (uint16_t)(row.now[i] - original);
+        efforts[i] = effort(row.was[i], row.now[i], original);
+    }
+
+    const fell_rect tiles = fell_tiles_around(job, patch);
+    const fell_rect near = fell_tiles_around(job, row.line);
+    const uint16_t *terrain = buf->terrain + fell_rect_index(tiles, near.x, near.y);
+    const size_t below = near.height > 1 ? (size_t)tiles.width : 0;
+    if (near.height == 2 && near.width > row.line.width && is_one_soil(terrain, below, near.width))
+        return pay_on_one_soil(&job->soils[*terrain], row, efforts, price);
+
+    for (int32_t i = 0; i < row.line.width; i++) {
+        if (efforts[i] == 0)
+            continue;
+        const int32_t east = row.line.x + i - near.x;
+        const bool is_fill = row.now[i] > row.was[i];
+        int64_t rate = 0;
+        if (east > 0)
+            rate += column_rate(job->soils, terrain + east - 1, below, is_fill);
+        if (east < near.width)
+            rate += column_rate(job->soils, terrain + east, below, is_fill);
+        price = add_price(price, (uint64_t)rate * efforts[i]);
+    }
+    return price;
+}
+
+static void measure(const fell_job *job, moved_row row, earthwork_tally *sum)
+{
+    uint32_t moved = 0;
+    uint32_t raised = 0;
+    uint32_t lowered = 0;
+    uint16_t highest = 0;
+    for (int32_t i = 0; i < row.line.width; i++) {
+        const uint16_t was = row.was[i];
+        const uint16_t now = row.now[i];
+        const uint16_t top = now > was ? now : was;
+        const uint16_t risen = now & (uint16_t) - (now > was);
+        moved += now != was;
+        raised += (uint16_t)(top - was);
+        lowered += (uint16_t)(top - now);
+        highest = risen > highest ? risen : highest;
+    }
+    sum->moved += moved;
+    sum->steps += raised + lowered;
+    sum->highest = fell_max(sum->highest, highest);
+    sum->extent = fell_rect_union(sum->extent, row.line);
+
+    /* A vertex touches two columns of tiles, but only one on the map's west and east edges. */
+    const int32_t last = row.line.width - 1;
+    const int32_t west = row.line.x == 0 ? row.now[0] - row.was[0] : 0;
+    const int32_t east = row.line.x + last == job->tiles.width ? row.now[last] - row.was[last] : 0;
+    const uint64_t rows = (uint64_t)fell_tiles_around(job, row.line).height;
+    sum->fill += rows * (2 * raised - (uint32_t)(fell_max(west, 0) + fell_max(east, 0)));
+    sum->cut += rows * (2 * lowered - (uint32_t)(fell_max(-west, 0) + fell_max(-east, 0)));
+}
+
+static fell_obstacle find_obstacle(moved_row row, const uint16_t *locks, unsigned held)
+{
+    uint16_t met = 0;
+    for (int32_t i = 0; i < row.line.width; i++)
+        met |= locks[i] & (uint16_t) - (row.was[i] != row.now[i]);
+    for (int32_t i = 0; met & held && i < row.line.width; i++)
+        if (row.was[i] != row.now[i] && locks[i] & held)
+            return (fell_obstacle){
+                {row.line.x + i, row.line.y}, locks[i] & held, row.was[i], row.now[i]};
+    return (fell_obstacle){0};
 }
 
 static void count_row(const earthwork_settler *s, settle_buffers *buf, fell_rect patch, int32_t y,
                       earthwork_tally *sum)
 {
     const fell_job *job = s->job;
-    const fell_rect tiles = fell_tiles_around(job, patch);
-    const unsigned held = s->is_paid && !job->order->overrides_locks
-                              ? FELL_LOCK_ANY & ~(job->is_drawn ? FELL_WATER_LOCKS : 0U)
-                              : 0;
-    const int32_t top = fell_max(y - 1, 0);
-    const int32_t bottom = fell_min(y, job->tiles.height - 1);
-    earthwork_tally t = *sum;
-    int32_t first = -1;
-    int32_t last = 0;
-    size_t i = fell_rect_index(patch, patch.x, y);
-    if (memcmp(buf->was + i, buf->now + i, (size_t)patch.width * sizeof *buf->was) == 0)
+    size_t start = fell_rect_index(patch, patch.x, y);
+    size_t end = start + (size_t)patch.width;
+    if (memcmp(buf->was + start, buf->now + start, (end - start) * sizeof *buf->was) == 0)
         return;
+    int32_t x = patch.x;
+    for (; buf->was[start] == buf->now[start]; start++)
+        x++;
+    while (buf->was[end - 1] == buf->now[end - 1])
+        end--;
 
-    for (int32_t x = patch.x; x < patch.x + patch.width; x++, i++) {
-        const int32_t rise = buf->now[i] - buf->was[i];
-        if (rise == 0)
-            continue;
-        if (held && buf->locks[i] & held && !t.first.locks)
-            t.first = (fell_obstacle){{x, y}, buf->locks[i] & held, buf->was[i], buf->now[i]};
-        const int32_t left = fell_max(x - 1, 0);
-        const int32_t right = fell_min(x, job->tiles.width - 1);
-        const uint64_t steps = (uint64_t)fell_max(rise, -rise);
-        const uint64_t volume = steps << (right - left + bottom - top);
-        if (s->is_paid)
-            t.price += pay_for(job, buf, i, tiles,
-                               (fell_rect){left, top, right - left + 1, bottom - top + 1});
-        t.price = t.price > INT64_MAX ? (uint64_t)INT64_MAX + 1 : t.price;
-        t.fill += rise > 0 ? volume : 0;
-        t.cut += rise > 0 ? 0 : volume;
-        t.moved++;
-        t.steps += steps;
-        t.highest = fell_max(t.highest, rise > 0 ? buf->now[i] : 0);
-        first = first < 0 ? x : first;
-        last = x;
-    }
-
-    if (first >= 0)
-        t.extent = fell_rect_union(t.extent, (fell_rect){first, y, last + 1 - first, 1});
-    *sum = t;
+    const moved_row row = {
+        {x, y, (int32_t)(end - start), 1}, start, buf->was + start, buf->now + start};
+    measure(job, row, sum);
+    if (!s->is_paid)
+        return;
+    sum->price = pay_for(job, buf, patch, row, sum->price);
+    if (!job->order->overrides_locks && !sum->first.locks)
+        sum->first = find_obstacle(row, buf->locks + start,
+                                   FELL_LOCK_ANY & ~(job->is_drawn ? FELL_WATER_LOCKS : 0U));
 }
 
 static fell_status read_heights(const fell_job *job, settle_buffers *buf, fell_rect patch,
