@@ -147,8 +147,9 @@ typedef struct relief_job {
     fell_patch *patch;
     fell_rect area;
     fell_render_target surface;
-    int32_t piece_width;
-    uint32_t *spare; /* For a surface of indices, each piece goes through this. */
+    bool has_routes;
+    int32_t piece_width; /* That of a patch, unless there are routes. */
+    uint32_t *spare;     /* For a surface of indices, each piece goes through this. */
 } relief_job;
 
 /* Where the `turn`th of the parts of `band` lies, which are up to `width` wide. */
@@ -161,19 +162,31 @@ static fell_rect part_in_turn(fell_rect band, int32_t width, int32_t turn)
     return (fell_rect){band.x + x, band.y, fell_min(band.width - x, width), band.height};
 }
 
-static fell_status draw_patches(fell_patch *patch, fell_rect piece, const fell_canvas *canvas,
-                                fell_error *err)
+/* Puts the patch on `part` of a piece, which `canvas` holds. */
+static void place_patch(fell_patch *patch, fell_rect piece, const fell_canvas *canvas,
+                        fell_rect part)
 {
     const fell_renderer *renderer = patch->renderer;
-    for (int32_t turn = 0; turn <= (piece.width - 1) / FELL_PATCH_WIDTH; turn++) {
-        const fell_rect part = part_in_turn(piece, FELL_PATCH_WIDTH, turn);
-        const int32_t x = part.x - piece.x;
-        patch->canvas = (fell_canvas){canvas->pixels + x, canvas->stride,     part.width,
-                                      part.height,        .x = canvas->x + x, .y = canvas->y};
-        patch->tiles = fell_rect_moved(fell_cells_under(renderer, part), renderer->region.x,
-                                       renderer->region.y);
-        FELL_TRY(draw_patch(patch, err));
-    }
+    const int32_t x = part.x - piece.x;
+    patch->canvas = (fell_canvas){canvas->pixels + x, canvas->stride,     part.width,
+                                  part.height,        .x = canvas->x + x, .y = canvas->y};
+    patch->tiles =
+        fell_rect_moved(fell_cells_under(renderer, part), renderer->region.x, renderer->region.y);
+}
+
+static bool is_bare(const fell_patch *patch)
+{
+    return !may_show(patch, FELL_PLANE_WATER) && !may_show(patch, FELL_PLANE_LOCKS) &&
+           !may_show(patch, FELL_PLANE_OBJECTS);
+}
+
+/* Ground that nothing is blended over needs no colors on its way to indices. */
+static fell_status draw_bare_patch(fell_patch *patch, uint8_t *indices, size_t stride,
+                                   fell_error *err)
+{
+    FELL_TRY(load(patch, FELL_PLANE_HEIGHT, 0, patch->heights, err));
+    for (int32_t y = 0; y < patch->canvas.height; y++)
+        fell_relief_dither_row(patch, y, indices + (size_t)y * stride);
     return FELL_OK;
 }
 
@@ -189,7 +202,14 @@ static fell_status draw_piece(const relief_job *job, fell_rect piece, fell_error
                                 piece.height,
                                 .x = (int64_t)renderer->region.x * renderer->cell + piece.x,
                                 .y = (int64_t)renderer->region.y * renderer->cell + piece.y};
-    FELL_TRY(draw_patches(job->patch, piece, &canvas, err));
+    for (int32_t turn = 0; turn <= (piece.width - 1) / FELL_PATCH_WIDTH; turn++) {
+        place_patch(job->patch, piece, &canvas, part_in_turn(piece, FELL_PATCH_WIDTH, turn));
+        if (job->spare && !job->has_routes && is_bare(job->patch))
+            return draw_bare_patch(job->patch, (uint8_t *)surface.pixels + start, surface.stride,
+                                   err);
+        FELL_TRY(draw_patch(job->patch, err));
+    }
+
     fell_relief_draw_routes(renderer, &canvas);
     if (job->spare)
         fell_relief_pick_colors(renderer->relief->palette, &canvas,
@@ -225,7 +245,8 @@ fell_status fell_relief_draw(const fell_renderer *renderer, fell_rect area,
     if (!patch)
         return FELL_FAIL_MEMORY(err);
     patch->renderer = renderer;
-    const relief_job job = {patch, area, surface, width, spare ? (uint32_t *)(patch + 1) : NULL};
+    const relief_job job = {patch,      area,  surface,
+                            routes > 0, width, spare ? (uint32_t *)(patch + 1) : NULL};
     const fell_status status = draw_pieces(&job, err);
     fell_free(&renderer->allocator, patch);
     return status;
