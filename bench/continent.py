@@ -26,5 +26,5 @@ def main() -> list[Result]:
     peak = peak_mib([FELLMAP, *make, "16384x16384"])
     print_head("Job", "OpenTTD", "fellmap", "Ratio", "Memory at 16384x16384")
     print_row("4096x4096 with rivers", f"{theirs:.1f} s", f"{ours:.2f} s", f"{theirs / ours:.1f}", f"{peak:.0f} MiB")
-    return [at_least(5, "A world with rivers: times as fast as OpenTTD", theirs / ours),
+    return [at_least(12, "A world with rivers: times as fast as OpenTTD", theirs / ours),
             at_most(1024, "A world of 16384x16384: MiB", peak)]

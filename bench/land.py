@@ -26,4 +26,4 @@ def main() -> list[Result]:
               f"{alone * 1000:.0f} ms", f"{theirs / alone:.1f}")
     return [at_most(0.7, "Stored heights: times the size of a GeoTIFF", plane / peer),
             at_most(1, "A whole world file: times the size of a GeoTIFF", whole / peer),
-            at_least(3, "Relief: times as fast as gdaldem", theirs / both)]
+            at_least(9, "Relief: times as fast as gdaldem", theirs / both)]

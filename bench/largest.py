@@ -37,7 +37,7 @@ def water() -> list[Result]:
     print(f"\nOn 4096x4096 they take {small_sea:.2f} and {small_rivers:.2f} s.")
     print(f"A vertex takes {ratio:.2f} times as long as there.")
     return [at_most(1024, "Sea and rivers on 65536x65536: MiB", max(sea[1], rivers[1])),
-            at_most(1.5, "Sea and rivers on 65536x65536: times as long a vertex as on 4096x4096", ratio)]
+            at_most(1.3, "Sea and rivers on 65536x65536: times as long a vertex as on 4096x4096", ratio)]
 
 
 def land() -> list[Result]:

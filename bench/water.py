@@ -45,6 +45,6 @@ def main() -> list[Result]:
     print_head("Job", "RichDEM", "fellmap", "Ratio", "RichDEM's memory", "fellmap's")
     fill, _ = compare("Fill pits", FILL, ["land", "w.fell", "fill-pits", "--connect", "8"])
     flow, memory = compare("Flow from raw heights", FLOW, ["convert", "w.fell", "flow.tif", "--plane", "flow"])
-    return [at_least(2.5, "Filling pits: times as fast as RichDEM", fill),
+    return [at_least(9, "Filling pits: times as fast as RichDEM", fill),
             at_least(4, "Flow: times as fast as RichDEM", flow),
             at_most(0.25, "Flow: times the memory of RichDEM", 1 / memory)]
