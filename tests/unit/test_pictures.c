@@ -1,6 +1,8 @@
 /* The renderer against geometry, and saved files against libpng and the JSON reader. */
 #include "support.h"
 
+#include <fellmap/internal/image.h>
+
 #include <glib/gstdio.h>
 #include <math.h>
 #include <png.h>
@@ -126,6 +128,58 @@ TEST(libpng_reads_what_was_drawn)
     check_png((fell_map_desc){.grid = FELL_GRID_HEX, .width = 50, .height = 40}, 256, 9, 5);
 }
 
+enum {
+    DITHERED_WIDTH = 4095,
+    DITHERED_HEIGHT = 280,
+};
+
+static fell_status copy_rows(const void *source, fell_rect area, void *pixels, size_t stride,
+                             fell_error *err G_GNUC_UNUSED)
+{
+    memcpy(pixels, (const uint8_t *)source + (size_t)area.y * stride, (size_t)area.height * stride);
+    return FELL_OK;
+}
+
+/* Bands of 64 rows: noise, a level one, noise that is far wilder than its samples, and noise. */
+static uint8_t *dithered_pixels(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    uint8_t *pixels = g_malloc0((size_t)DITHERED_WIDTH * DITHERED_HEIGHT);
+    for (int32_t i = 0; i < DITHERED_WIDTH * DITHERED_HEIGHT; i++) {
+        const int32_t y = i / DITHERED_WIDTH;
+        if (y == 0 || (y / 64 == 2 && y % 32 > 4))
+            pixels[i] = (uint8_t)pick(random, 0, 255);
+        else if (y / 64 != 1)
+            pixels[i] = (uint8_t)(pixels[i % DITHERED_WIDTH] + pick(random, 0, 1));
+    }
+    return pixels;
+}
+
+TEST(a_dithered_picture_is_read_back_whatever_its_bands_hold)
+{
+    uint32_t grays[FELL_MAX_PICTURE_COLORS];
+    for (uint32_t i = 0; i < G_N_ELEMENTS(grays); i++)
+        grays[i] = 0xFF000000 | i * 0x010101;
+    g_autofree uint8_t *pixels = dithered_pixels();
+    const fell_picture picture = {DITHERED_WIDTH,      DITHERED_HEIGHT,   grays,
+                                  G_N_ELEMENTS(grays), .is_opaque = true, .repeats = true,
+                                  .is_dithered = true, .draw = copy_rows, .source = pixels};
+    g_autofree char *path = NULL;
+    g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+    assert_ok(fell_picture_save(NULL, &picture, path, NULL));
+
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    require(png_image_begin_read_from_file(&image, path));
+    image.format = PNG_FORMAT_RGB;
+    const size_t count = (size_t)DITHERED_WIDTH * DITHERED_HEIGHT;
+    g_autofree uint8_t *decoded = g_malloc(3 * count);
+    require(png_image_finish_read(&image, NULL, decoded, 0, NULL));
+    assert_string_equal(image.message, "");
+    for (size_t i = 0; i < count; i++)
+        require(decoded[3 * i] == pixels[i]);
+    g_remove(path);
+}
+
 TEST(wesnoths_terrain_and_art_come_through_the_installed_headers)
 {
     fell_terrain_set *set;
@@ -186,6 +240,7 @@ int main(void)
         cmocka_unit_test(squares_fill_their_pixels),
         cmocka_unit_test(hexes_are_hexagons_with_even_columns_lower),
         cmocka_unit_test(libpng_reads_what_was_drawn),
+        cmocka_unit_test(a_dithered_picture_is_read_back_whatever_its_bands_hold),
         cmocka_unit_test(wesnoths_terrain_and_art_come_through_the_installed_headers),
         cmocka_unit_test(json_keeps_the_whole_map),
     };

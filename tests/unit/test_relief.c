@@ -367,10 +367,8 @@ TEST(a_mesh_has_four_flat_triangles)
     fell_map_destroy(map);
 }
 
-TEST(few_colors_stay_near_full_color)
+static void check_few_colors(const fell_view *view)
 {
-    fell_map *map;
-    const fell_view *view = busy_land(&map);
     const fell_render_options options = {.relief.few_colors = true};
     g_auto(image) full = draw(view, (fell_render_options){0});
     g_auto(image) few = draw(view, options);
@@ -390,6 +388,19 @@ TEST(few_colors_stay_near_full_color)
     }
     require(off < 3 * 8 * count);
     fell_renderer_destroy(renderer);
+}
+
+TEST(few_colors_stay_near_full_color)
+{
+    fell_map *map;
+    check_few_colors(busy_land(&map));
+    fell_map_destroy(map);
+
+    /* Without routes, and with bare ground in all but one patch. */
+    fell_edit *edit = begin_land(&map, hills);
+    add_sites(edit);
+    put(edit, FELL_PLANE_OBJECTS, SIDE - 5, SIDE - 5, HOUSE);
+    check_few_colors(fell_edit_view(edit));
     fell_map_destroy(map);
 }
 
