@@ -196,7 +196,7 @@ class Worlds(InterruptionTest):
 
         self.fellmap("generate", "continent", "--size", "512x512", "--seed", 1, "-o", "w.fell", "--force")
         fresh = size()
-        for x in range(200, 250):
+        for x in range(180, 250):
             self.fellmap("land", "w.fell", "raise", "--at", f"{x},200", "--by", 0.5, "--override-locks")
         self.assertGreater(size(), fresh + (2 << 20))
         self.fellmap("history", "w.fell", "--limit", 1)
