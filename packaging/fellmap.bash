@@ -12,7 +12,7 @@ _fellmap() {
     elif [[ $previous =~ ^--[a-z-]+$ ]]; then
         words=$(sed -n "s/^  ....$previous \([^ ]*|[^ ]*\).*/\1/p" <<<"$help" | tr '|' ' ')
     elif [[ $command/$COMP_CWORD =~ ^(edit/3|land/3|terrain/2)$ ]]; then
-        words=$(sed -n '/^Options:/,/^$/d; /^Examples*:/,$d; s/^  \([a-z][a-z-]*\(, [a-z-]*\)*\).*/\1/p' <<<"$help" | tr -d ,)
+        words=$(sed -n '/^\(Options\|Keys\):/,/^$/d; /^Examples*:/,$d; s/^  \([a-z][a-z-]*\(, [a-z-]*\)*\).*/\1/p' <<<"$help" | tr -d ,)
     elif [[ $command/$COMP_CWORD =~ ^(generate|recipes)/2$ ]]; then
         words=$("$program" recipes | cut -d ' ' -f 1)
         files=-f

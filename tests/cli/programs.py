@@ -1,10 +1,11 @@
 """What the tests that install fellmap and build against it share."""
 import os
 import subprocess
+from pathlib import Path
 
 from support import ROOT, CommandTest
 
-BUILD = os.environ.get("FELL_BUILD", ROOT / "build")
+BUILD = Path(os.environ.get("FELL_BUILD", ROOT / "build"))
 
 
 class ProgramTest(CommandTest):

@@ -11,7 +11,7 @@ for path in shutil.which("node") or "node", shutil.which("clang") or "clang", WA
     need(path)
 
 DEFAULT_STACK = 64 << 10
-STATED_STACK = int(re.search(r"(\d+) KiB\W+for any input", (ROOT / "docs/library.md").read_text())[1]) << 10
+STATED_STACK = int(re.search(r"(\d+) KiB \| Any input", (ROOT / "docs/library.md").read_text())[1]) << 10
 
 
 def setUpModule():
