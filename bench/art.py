@@ -51,7 +51,7 @@ def main() -> list[Result]:
         small, _ = compare(tiled(source, 31, folder), 5)
         large, memory = compare(tiled(source, 200, folder), 1)
         redraw = compare_redraw(tiled(source, 60, folder))
-    return [at_least(5, "Drawing 31x31 hexes: times as fast as Wesnoth", small),
+    return [at_least(20, "Drawing 31x31 hexes: times as fast as Wesnoth", small),
             at_least(10, "Drawing 200x200 hexes: times as fast as Wesnoth", large),
             at_most(300, "Drawing 200x200 hexes: MiB", memory),
             at_least(20, "Redrawing one hex: times as fast as all 60x60", redraw)]

@@ -37,7 +37,7 @@ def main() -> list[Result]:
         print_row(name, f"{side}x{side}", f"{game:.2f} s", f"{one * 1000:.0f} ms", f"{single[-1]:.0f}",
                   f"{two * 1000:.0f} ms", f"{double[-1]:.0f}", f"{growth[-1]:.1f} times as long")
     print_row("Geometric mean", "", "", "", f"{geometric_mean(single):.0f}", "", f"{geometric_mean(double):.0f}", "")
-    return [at_least(10, "Generating on one thread, worst recipe: times as fast as OpenClonk", min(single)),
+    return [at_least(60, "Generating on one thread, worst recipe: times as fast as OpenClonk", min(single)),
             at_least(20, "Generating on one thread, mean: times as fast as OpenClonk", geometric_mean(single)),
-            at_least(35, "Generating on two threads, mean: times as fast as OpenClonk", geometric_mean(double)),
+            at_least(150, "Generating on two threads, mean: times as fast as OpenClonk", geometric_mean(double)),
             at_most(11, "Generating 10 times the cells: times as long", max(growth))]

@@ -78,7 +78,7 @@ def main() -> list[Result]:
     with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
         lead, growth = compare_with_wmllint(Path(first)), compare_sizes(Path(second))
         addon_lead, addon_growth = compare_on_addons(Path(second))
-    return [at_least(10, "Checking maps: times as fast as wmllint", lead),
+    return [at_least(35, "Checking maps: times as fast as wmllint", lead),
             at_most(12, "Wesnoth maps with 10 times the hexes: times as long", growth),
             at_least(10, "Checking an add-on, worst of three: times as fast as wmllint", addon_lead),
             at_most(12, "An add-on with 10 times the scenarios: times as long", addon_growth)]
