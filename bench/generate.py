@@ -22,7 +22,9 @@ def our_seconds(name: str, side: int, threads: int) -> float:
 
 def game_seconds(name: str, side: int) -> float:
     timer = need(SHARED / "tools/openclonk-seconds")
-    return float(subprocess.check_output([str(timer), str(recipe(name)), f"{side}x{side}"]))
+    # The game may outlive the timer and keep a core busy. In a PID namespace it ends with the timer.
+    return float(subprocess.check_output(["unshare", "--pid", "--fork", "--mount-proc", str(timer), str(recipe(name)),
+                                          f"{side}x{side}"]))
 
 
 def main() -> list[Result]:

@@ -1,6 +1,7 @@
 """Finding tracks on a continent, beside generating it."""
 import shutil
 import subprocess
+from pathlib import Path
 from statistics import median
 
 from timing import FELLMAP, Command, Result, at_most, peak_mib, print_head, print_row, seconds
@@ -17,7 +18,9 @@ def finding(world: str, ends: tuple[str, str]) -> Command:
 
 
 def main() -> list[Result]:
-    generating = seconds([FELLMAP, "generate", "continent", "--seed", "3", "--size", "4096x4096", "-o", "c.fell"], 5)
+    # Version 1 of the recipe never changes, so the lines stay on land.
+    Path("c.recipe").write_text('include "continent";')
+    generating = seconds([FELLMAP, "generate", "c.recipe", "--seed", "3", "--size", "4096x4096", "-o", "c.fell"], 5)
     shutil.copy("c.fell", "large.fell")
     subprocess.run([FELLMAP, "edit", "large.fell", "resize", "--right", "12288", "--bottom", "12288"], check=True,
                    capture_output=True)
