@@ -7,7 +7,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # No linker sees that labels need a font, the editor its icons, and both the libraries that are loaded at first use.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, libgdk-pixbuf-2.0-0, libpangocairo-1.0-0, libtiff6")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, libgdk-pixbuf-2.0-0, libpangocairo-1.0-0, libsqlite3-0, libtiff6")
 if(TARGET fellmap-editor)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", adwaita-icon-theme, librsvg2-common")
 endif()

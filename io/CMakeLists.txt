@@ -22,7 +22,7 @@ target_compile_definitions(fellmap-io PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64
                            FELL_GDAL_MODULE="libfellmap-gdal-${PROJECT_VERSION}.so")
 target_link_libraries(fellmap-io PUBLIC fellmap PRIVATE PkgConfig::FELL_IO_DEPS m ${CMAKE_DL_LIBS})
 # The names by which base/deferred.h loads these. The linker drops them, since nothing calls them directly.
-foreach(name tiff cairo pangocairo gdk_pixbuf)
+foreach(name tiff cairo pangocairo gdk_pixbuf sqlite3)
   string(REGEX MATCH "[^;]*/lib${name}(-[0-9.]+)?\\.so" file "${FELL_IO_DEPS_LINK_LIBRARIES}")
   file(REAL_PATH ${file} file)
   string(REGEX MATCH "[^/]+\\.so\\.[0-9]+" soname ${file})

@@ -1,7 +1,8 @@
 /*
  * Libraries that are loaded at their first call. Those for fonts and image files bring forty more
- * with them, and linking them all takes longer than most commands do. Each has a header beside this
- * one, which takes the place of its own and turns the calls that we use into FELL_DEFERRED ones.
+ * with them, and SQLite has more symbols to bind than all the rest. Linking them takes longer than
+ * most commands do. Each has a header beside this one, which takes the place of its own and turns
+ * the calls that we use into FELL_DEFERRED ones.
  */
 #ifndef FELL_IO_BASE_DEFERRED_H
 #define FELL_IO_BASE_DEFERRED_H

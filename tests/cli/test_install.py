@@ -106,7 +106,7 @@ class Install(ProgramTest):
         for program in BUILD / "fellmap", self.prefix / "bin/fellmap":
             dynamic = self.run_tool("readelf", "--dynamic", program)
             self.assertIn("libglib", dynamic)
-            self.assertNotRegex(dynamic, "pango|cairo|pixbuf|gobject|tiff")
+            self.assertNotRegex(dynamic, "pango|cairo|pixbuf|gobject|tiff|sqlite")
             # An empty entry would stand for the working folder.
             self.assertTrue(all(re.search(r"path: \[(.*)\]", dynamic)[1].split(":")))
 

@@ -74,9 +74,10 @@ GPtrArray *fell_ini_copy(const GPtrArray *ini)
 /* A quoted value has C's escapes for \ " and line ends, and nothing else. NULL if it is not one. */
 static char *unquote(const char *text)
 {
-    g_autoptr(GString) value = g_string_new(NULL);
     if (*text++ != '"')
         return NULL;
+
+    g_autoptr(GString) value = g_string_new(NULL);
     for (; *text && *text != '"'; text++) {
         const bool escaped = text[0] == '\\' && text[1] && strchr("\\\"nr", text[1]);
         text += escaped;

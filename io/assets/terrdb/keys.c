@@ -296,7 +296,8 @@ const char *fell_terrain_nearest_key(const char *key)
 
 int fell_key_version(const char *key)
 {
-    return find_key(key) ? find_key(key)->version : 0;
+    const known_key *found = find_key(key);
+    return found ? found->version : 0;
 }
 
 int fell_database_version(const fell_database *database)

@@ -1,5 +1,6 @@
 #include "formats/world/blobs.h"
 
+#include "base/deferred_sqlite.h"
 #include "base/file.h"
 #include "base/system.h"
 
@@ -8,7 +9,6 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <isa-l/crc.h>
-#include <sqlite3.h>
 #include <string.h>
 #include <zstd.h>
 
