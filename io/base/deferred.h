@@ -7,9 +7,14 @@
 #ifndef FELL_IO_BASE_DEFERRED_H
 #define FELL_IO_BASE_DEFERRED_H
 
+#include <fellmap/status.h>
+
 #include <stdatomic.h>
 
 typedef void fell_any_function(void);
+
+/* For whoever can fail before the first call. `name` is any function of the library. */
+fell_status fell_deferred_require(const char *library, const char *name, fell_error *err);
 
 /* Ends the program if the library is missing, as linking it at the start would have. */
 fell_any_function *fell_deferred_find(const char *library, const char *name,

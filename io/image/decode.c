@@ -68,6 +68,7 @@ static bool starts_with(GBytes *bytes, const char *start)
 static fell_status decode(GBytes *bytes, const char *type, size_limit limit, uint32_t **pixels,
                           int32_t *width, int32_t *height, fell_error *err)
 {
+    FELL_TRY(fell_deferred_require(FELL_GDK_PIXBUF_LIBRARY, "gdk_pixbuf_loader_new", err));
     g_autoptr(GError) problem = NULL;
     g_autoptr(image_loader) loader =
         type ? gdk_pixbuf_loader_new_with_type(type, &problem) : gdk_pixbuf_loader_new();

@@ -134,6 +134,13 @@ class Writes(MishapTest):
                 ["convert", "w.fell", "new.tif"], ["terrain", "add", "db", "Moor", "type=land", "--template"],
                 ["terrain", "save-as", "db", "copy"]]
 
+    def test_a_library_that_cannot_be_loaded_is_named(self):
+        for name, command in [("libsqlite3.so.0", RAISE), ("libsqlite3.so.0", ["convert", "a.txt", "new.fell"]),
+                              ("libtiff.so.6", ["convert", "w.fell", "new.tif"]),
+                              ("libgdk_pixbuf-2.0.so.0", ["render", "a.txt", "--style", "icons", "-o", "new.png"])]:
+            self.write(f"{name}.d/{name}", "")
+            self.fails_harmlessly(name, command, env={**os.environ, "LD_LIBRARY_PATH": f"{name}.d"})
+
     def test_a_read_only_folder_is_read_and_left_alone(self):
         for folder in self.folder, self.folder / "db":
             folder.chmod(0o555)

@@ -204,6 +204,7 @@ static fell_status open_image(fell_raster *raster, fell_geotiff *tags, fell_erro
     raster->state = r;
     raster->close = close_reader;
     raster->next = next_row;
+    FELL_TRY(fell_deferred_require(FELL_TIFF_LIBRARY, "TIFFClose", err));
     if (!fell_tiff_open_input(&r->tiff, raster->stream))
         return fail(r, err);
 

@@ -147,6 +147,7 @@ fell_status fell_export_tiff(const fell_export *export, fell_error *err)
     tiff_writer w = {export, .packers = packers, .tiles = tiles, .across = across};
     const bool is_big =
         across * down * (export->flow ? TILE_ROOM : TILE_ROOM - 2U * SIDE * SIDE) > UINT32_MAX;
+    FELL_TRY(fell_deferred_require(FELL_TIFF_LIBRARY, "TIFFClose", err));
     errno = 0;
     if (!fell_tiff_open_output(&w.tiff, export->output, is_big))
         return fail(&w, err);

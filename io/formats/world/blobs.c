@@ -11,6 +11,7 @@
 #include <isa-l/crc.h>
 #include <string.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #define APPLICATION_ID 1181052012 /* "Fell" */
 #define SCHEMA "blobs(id INTEGER PRIMARY KEY, data BLOB NOT NULL);"
@@ -208,8 +209,16 @@ static bool has_journal(sqlite3 *db)
     return is_set;
 }
 
+static fell_status require_sqlite(fell_error *err)
+{
+    return fell_deferred_require(FELL_SQLITE3_LIBRARY, "sqlite3_open_v2", err);
+}
+
 bool fell_blobs_have_hot_journal(const char *path)
 {
+    if (require_sqlite(NULL) != FELL_OK)
+        return true; /* It may have, and opening the world says what is wrong. */
+
     g_autofree char *name = name_for_sqlite(path, false);
     sqlite3 *db;
     int is_reserved = true;
@@ -276,6 +285,8 @@ static fell_blobs *allocate(const char *name, fell_blobs_mode mode)
 
 fell_status fell_blobs_open_memory(const fell_source *file, fell_blobs **blobs, fell_error *err)
 {
+    *blobs = NULL;
+    FELL_TRY(require_sqlite(err));
     *blobs = allocate(file->name, FELL_BLOBS_READ);
     const fell_status status = connect_to_memory(*blobs, file, err);
     if (status != FELL_OK)
@@ -286,6 +297,8 @@ fell_status fell_blobs_open_memory(const fell_source *file, fell_blobs **blobs, 
 fell_status fell_blobs_open(const fell_context *ctx, const char *path, const char *name,
                             fell_blobs_mode mode, fell_blobs **blobs, fell_error *err)
 {
+    *blobs = NULL;
+    FELL_TRY(require_sqlite(err));
     *blobs = allocate(name, mode);
     const fell_status status = connect_to(ctx, *blobs, path, err);
     if (status != FELL_OK)
@@ -374,7 +387,10 @@ fell_status fell_blobs_get(fell_blobs *blobs, int64_t id, size_t max, void **dat
     g_autofree void *unpacked = g_try_malloc(*size + 1);
     if (!unpacked)
         return FELL_FAIL_MEMORY(err);
-    if (ZSTD_decompress(unpacked, *size, stored + SUM_BYTES, length - SUM_BYTES) != *size)
+    const size_t result = ZSTD_decompress(unpacked, *size, stored + SUM_BYTES, length - SUM_BYTES);
+    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
+        return FELL_FAIL_MEMORY(err);
+    if (result != *size)
         return fell_blobs_damaged(blobs, "a part of it does not unpack", err);
     *data = g_steal_pointer(&unpacked);
     return FELL_OK;
