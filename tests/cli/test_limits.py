@@ -170,6 +170,14 @@ class Pictures(LimitTest):
         for cell, code in (17, 1), (2 ** 31 - 1, 2):
             self.refused("1048576", "render", "a.json", "--cell", cell, "-o", "a.png", code=code)
 
+    def test_coordinates(self):
+        self.blank("1025x1", name="a.json")
+        command = ["render", "a.json", "--coordinates", "-o", "a.png"]
+        self.refused("1024 cells a side", *command)
+        for more, width in (["--region", "0,0,1024x1"], 1024 * 56), (["--cell", 12], 1025 * 12):
+            self.fellmap(*command, *more)
+            self.assertEqual(struct.unpack_from(">I", self.read("a.png"), 16), (width,))
+
     def test_contact_sheets(self):
         sheet = ["generate", EXAMPLE, "--size", "4x4", "-o", "a.png", "--seeds"]
         for seeds in "1-1025", "0-2147483647":

@@ -96,11 +96,29 @@ static fell_render_options fit_picture(const fell_writing *writing)
     return options;
 }
 
+/* Legible coordinates take some 56 pixels a cell, so a whole world would take hours to draw. */
+static fell_status check_coordinates(const fell_writing *writing, fell_error *err)
+{
+    enum {
+        MAX_CELLS = 1024
+    };
+    const fell_render_options *options = &writing->options->picture;
+    const fell_rect cells = options->region.width
+                                ? options->region
+                                : fell_view_bounds(writing->view, FELL_PLANE_TERRAIN);
+    return options->coordinates && !options->cell && MAX(cells.width, cells.height) > MAX_CELLS
+               ? FELL_FAIL(err, FELL_ERROR_LIMIT,
+                           "coordinates are written on at most %d cells a side; choose a region",
+                           MAX_CELLS)
+               : FELL_OK;
+}
+
 static fell_status write_picture(const fell_writing *writing, fell_error *err)
 {
     if (writing->picture)
         return fell_png_write(writing->ctx, writing->picture, writing->output, err);
 
+    FELL_TRY(check_coordinates(writing, err));
     const fell_render_options options = fit_picture(writing);
     if (options.style == FELL_STYLE_GAME && !options.art.draw)
         return fell_view_has_plane(writing->view, FELL_PLANE_HEIGHT)
