@@ -61,7 +61,7 @@ static GtkWidget *content_new(scenario_chooser *c, const char *folder)
                             c->list, G_CONNECT_SWAPPED);
 
     GtkWidget *scroller = scroller_new(c->list);
-    gtk_widget_set_size_request(scroller, 400, 320);
+    gtk_widget_set_size_request(scroller, 340, 320);
     return COLUMN(8, c->search, scroller);
 }
 
