@@ -2,6 +2,7 @@
 #ifndef FELL_BASE_INTEGER_H
 #define FELL_BASE_INTEGER_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 static inline int32_t fell_min(int32_t a, int32_t b)
@@ -27,6 +28,12 @@ static inline int64_t fell_max64(int64_t a, int64_t b)
 static inline int32_t fell_clamp(int64_t value, int32_t low, int32_t high)
 {
     return (int32_t)fell_min64(fell_max64(value, low), high);
+}
+
+/* All ones or all zeros, for loops that must not branch if they are to vectorize. */
+static inline uint16_t fell_mask16(bool condition)
+{
+    return (uint16_t)-condition;
 }
 
 /* Rounds toward minus infinity. The divisor is positive. */

@@ -67,7 +67,7 @@ static uint16_t height_above(uint16_t height, uint16_t base)
 static uint32_t effort(uint16_t from, uint16_t to, uint16_t original)
 {
     /* Turning the heights over makes a cut a fill. */
-    const uint16_t flip = (uint16_t) - (to < from);
+    const uint16_t flip = fell_mask16(to < from);
     const uint16_t start = from ^ flip;
     const uint16_t end = to ^ flip;
     const uint16_t base = original ^ flip;
@@ -167,7 +167,7 @@ static void measure(const fell_job *job, moved_row row, earthwork_tally *sum)
         const uint16_t was = row.was[i];
         const uint16_t now = row.now[i];
         const uint16_t top = now > was ? now : was;
-        const uint16_t risen = now & (uint16_t) - (now > was);
+        const uint16_t risen = now & fell_mask16(now > was);
         moved += now != was;
         raised += (uint16_t)(top - was);
         lowered += (uint16_t)(top - now);
@@ -191,7 +191,7 @@ static fell_obstacle find_obstacle(moved_row row, const uint16_t *locks, unsigne
 {
     uint16_t met = 0;
     for (int32_t i = 0; i < row.line.width; i++)
-        met |= locks[i] & (uint16_t) - (row.was[i] != row.now[i]);
+        met |= locks[i] & fell_mask16(row.was[i] != row.now[i]);
     for (int32_t i = 0; met & held && i < row.line.width; i++)
         if (row.was[i] != row.now[i] && locks[i] & held)
             return (fell_obstacle){

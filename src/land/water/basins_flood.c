@@ -164,12 +164,6 @@ static void add_pass(block_flood *f, size_t from, size_t to, uint16_t min_level)
     f->passes.count += f->pit_at[from] != f->pit_at[to];
 }
 
-/* All ones, or all zeros. */
-static inline uint16_t mask_of(bool condition)
-{
-    return (uint16_t)-condition;
-}
-
 /* The edges that go one way from the vertices of a row. */
 typedef struct edge_row {
     uint16_t crosses[FELL_MAX_BLOCK_SIDE]; /* A mask: it leads from one pit to another. */
@@ -181,7 +175,7 @@ static void weigh_edges(const block_flood *f, size_t y, size_t step, edge_row *r
     const uint16_t *heights = f->heights + row_start(f, y);
     const uint32_t *pits = f->pit_at + row_start(f, y);
     for (size_t x = 0, count = f->width - (step == 1); x < count; x++) {
-        edges->crosses[x] = mask_of(pits[x] != pits[x + step]);
+        edges->crosses[x] = fell_mask16(pits[x] != pits[x + step]);
         edges->levels[x] = edges->crosses[x] & higher(heights[x], heights[x + step]);
     }
 }
@@ -216,8 +210,8 @@ static void mark_ways(const block_flood *f, size_t y, const edge_row *norths, ed
                                (wests.crosses[x + 1] & EAST_SIDE) |
                                (souths->crosses[x] & SOUTH_SIDE);
         const uint16_t is_saddle =
-            mask_of(lower(top[x], bottom[x + 1]) > higher(top[x + 1], bottom[x])) |
-            mask_of(lower(top[x + 1], bottom[x]) > higher(top[x], bottom[x + 1]));
+            fell_mask16(lower(top[x], bottom[x + 1]) > higher(top[x + 1], bottom[x])) |
+            fell_mask16(lower(top[x + 1], bottom[x]) > higher(top[x], bottom[x + 1]));
         ways[x] = (uint8_t)((sides & ~left_out) | (is_saddle & diagonal));
     }
 }
@@ -380,7 +374,7 @@ static size_t list_runs(const block_flood *f, size_t start, fell_basin_run *runs
     uint16_t basins[FELL_MAX_BLOCK_SIDE];
     for (size_t x = 0; x < width; x++) {
         levels[x] = higher(pools[x].level, heights[x]);
-        basins[x] = pools[x].basin & mask_of(!f->is_outlet[start + x]);
+        basins[x] = pools[x].basin & fell_mask16(!f->is_outlet[start + x]);
     }
 
     size_t count = 0;

@@ -40,7 +40,7 @@ static void look(size_t width, const uint16_t *levels, const uint16_t *others,
     for (size_t x = 0; x < width; x++) {
         const uint16_t level = levels[x];
         const uint16_t other = others[x];
-        const uint16_t is_open = (uint16_t) - (sills[x] <= level);
+        const uint16_t is_open = fell_mask16(sills[x] <= level);
         const uint16_t fall = level > other ? (uint16_t)(level - other) : 0;
         const uint16_t drop = (fall < INT8_MAX ? fall : INT8_MAX) & is_open;
         const int16_t slope = (int16_t)(drop * weights[x] | tag);
