@@ -86,10 +86,10 @@ static void print_outcome(const land_report *report)
         print("routes:    %" PRIu64 " removed\n", outcome->routes);
     if (outcome->moved)
         print("volume:    %.1f m3 cut, %.1f m3 filled\nextent:    %d,%d,%dx%d, where %" PRIu64
-              " %s by %" PRIu64 " steps\n",
+              " %s by %" PRIu64 " step%s\n",
               outcome->cut, outcome->fill, extent.x, extent.y, extent.width, extent.height,
               outcome->moved, outcome->moved == 1 ? "vertex moves" : "vertices move",
-              outcome->steps);
+              outcome->steps, plural(outcome->steps));
     print_water(report);
     if (outcome->placed)
         print("placed:    %" PRIu64 "\n", outcome->placed);
@@ -118,7 +118,7 @@ void land_report_finish(const land_report *report, const arguments *args, fell_s
     if (status == FELL_ERROR_REFUSED)
         session_report(run, "refusal", json_string(refusals[outcome->refusal]));
     if (outcome->refusal == FELL_REFUSAL_PROTECTED)
-        fell_error_hint(err, "an author can pass --override-locks");
+        fell_error_hint(err, "--override-locks changes locked land too");
     if (status != FELL_OK && outcome->refusal != FELL_REFUSAL_FUNDS)
         return;
 
