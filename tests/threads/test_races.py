@@ -64,6 +64,7 @@ class Races(CommandTest):
             self.write(f"all/{copy}.fell", self.read("w.fell"))
             self.write(f"all/{copy}.tmx", self.read("a.tmx"))
             self.write(f"all/{copy}.map", text_of(field(3, 3, x1y1="Zork")))
+        self.write("all/a.tiles.png", self.read("a.tiles.png"))
         self.fellmap("terrain", "save-as", "default", "all/set")
         self.assertEqual(self.report("check", "all", code=1)["errors"], 3)
 
