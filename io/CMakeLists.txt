@@ -45,6 +45,10 @@ if(FELL_GDAL AND FELL_GDAL_DEPS_FOUND)
   set_target_properties(fellmap-gdal PROPERTIES OUTPUT_NAME fellmap-gdal-${PROJECT_VERSION}
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_dependencies(fellmap-io fellmap-gdal)
+  # GDAL throws C++ exceptions, and ASan stops at the first unless their runtime was loaded at the start.
+  if(CMAKE_C_FLAGS MATCHES "-fsanitize=[^ ]*address")
+    target_link_options(fellmap-io INTERFACE LINKER:--push-state,--no-as-needed,-lstdc++,--pop-state)
+  endif()
 elseif(FELL_GDAL)
   message(WARNING "Without GDAL (libgdal-dev), fellmap reads no georeferenced elevation data.")
 endif()
