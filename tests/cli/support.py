@@ -16,6 +16,7 @@ FELLMAP = os.environ.get("FELLMAP", str(ROOT / "build/fellmap"))
 SHARED = Path(os.environ.get("FELL_SHARED", ROOT.parent / "shared"))
 EXAMPLE = ROOT / "examples/highlands/Landscape.txt"
 SANITIZED = "-fsanitize" in os.environ.get("CFLAGS", "")
+COUNTED = "--coverage" in os.environ.get("CFLAGS", "")
 
 
 def need(path):
@@ -34,7 +35,15 @@ def cap_memory(megabytes=1024):
 def cap_memory_and_time(megabytes=1024, seconds=5):
     """Counts the processor's time, which a busy machine does not stretch."""
     cap_memory(megabytes)
-    resource.setrlimit(resource.RLIMIT_CPU, (seconds * (10 if SANITIZED else 1),) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds * (10 if SANITIZED or COUNTED else 1),) * 2)
+
+
+def room_for(size):
+    """A `preexec_fn` after which no file grows past `size` bytes."""
+    def restrict():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+        os.environ.update(GCOV_PREFIX=os.devnull, GCOV_ERROR_FILE=os.devnull)  # It would tear gcov's counts too.
+    return restrict
 
 
 def with_faults(**faults):

@@ -1,11 +1,10 @@
 """Terrain databases, and pictures drawn with their icons."""
 import json
 import os
-import resource
 import struct
 import zlib
 
-from support import CommandTest, read_png
+from support import CommandTest, read_png, room_for
 
 HEAD = "[Database]\nversion=1\n"
 BY_HAND = """; My tiles
@@ -156,8 +155,7 @@ class Changes(DatabaseTest):
         self.write("db/TerrDB.ini", BY_HAND)
         self.write("sea.bmp", bmp([(1, 2, 3)] * 32, 8))
         for setting in ("image=sea.bmp", "name=" + "x" * 999):
-            self.terrain("set", "db", "Sea", setting, code=1,
-                         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)))
+            self.terrain("set", "db", "Sea", setting, code=1, preexec_fn=room_for(500))
             self.assertEqual([path.read_text() for path in (self.folder / "db").iterdir()], [BY_HAND])
 
 

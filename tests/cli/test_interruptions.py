@@ -1,14 +1,13 @@
 """Kills, full disks and odd files: what belongs together stays together, and a file stays itself."""
 import itertools
 import os
-import resource
 import shutil
 import subprocess
 import tempfile
 import unittest
 
 from samples import DUEL, LETTERS
-from support import FELLMAP, CommandTest, with_faults
+from support import FELLMAP, CommandTest, room_for, with_faults
 
 
 class InterruptionTest(CommandTest):
@@ -93,7 +92,7 @@ class Pairs(InterruptionTest):
         self.write("large.map", DUEL + "Gg, Gg, Gg, Gg, Gg\n" * 500)
         before = self.snapshot()
         self.fellmap("install", "a.map", "large.map", "--addon", "A", "--user-data", "ud", code=1,
-                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
+                     preexec_fn=room_for(4096))
         self.assertEqual(self.snapshot(), before)
 
     def test_temporary_files_do_not_pile_up(self):

@@ -4,7 +4,6 @@ import ctypes
 import fcntl
 import json
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -12,7 +11,7 @@ import time
 from pathlib import Path
 
 from heightmaps import bmp
-from support import FELLMAP, ROOT, CommandTest, cap_memory_and_time
+from support import FELLMAP, ROOT, CommandTest, cap_memory_and_time, room_for
 
 RAISE = ["land", "w.fell", "raise", "--at", "5,5", "--by", "1"]
 NO_GAME = ["--game-data", "none"]
@@ -23,10 +22,6 @@ def obey_permissions():
     """Takes from root the right to write everywhere."""
     if os.geteuid() == 0 and ctypes.CDLL(None).prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE, 0, 0, 0) != 0:
         raise PermissionError("root cannot give up CAP_DAC_OVERRIDE")
-
-
-def room_for(size):
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 class MishapTest(CommandTest):

@@ -1,12 +1,11 @@
 """A file is replaced whole or left untouched, and long work shows progress."""
 import os
 import pty
-import resource
 import signal
 import subprocess
 import time
 
-from support import EXAMPLE, FELLMAP, CommandTest
+from support import EXAMPLE, FELLMAP, CommandTest, room_for
 
 SLOW = "map M { overlay { algo=bozo; turbulence=10000; lambda=9000; mat=Rock; }; };"
 
@@ -50,8 +49,7 @@ class Outputs(CommandTest):
 
     def test_a_failed_write_keeps_the_old_file(self):
         self.write("out.json", "old")
-        done = self.fellmap("generate", EXAMPLE, "-o", "out.json", "--force", code=1,
-                            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)))
+        done = self.fellmap("generate", EXAMPLE, "-o", "out.json", "--force", code=1, preexec_fn=room_for(999))
         self.assertIn("out.json: error: cannot write", done.err)
         self.assertEqual((self.files(), self.read("out.json")), (["out.json"], b"old"))
 

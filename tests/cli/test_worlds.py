@@ -3,14 +3,13 @@ import fcntl
 import gzip
 import json
 import random
-import resource
 import sqlite3
 import struct
 import subprocess
 import time
 
 from heightmaps import hills, pack, unpack
-from support import FELLMAP, ROOT, CommandTest, labels_of, size_of
+from support import FELLMAP, ROOT, CommandTest, labels_of, room_for, size_of
 
 
 class WorldTest(CommandTest):
@@ -233,8 +232,7 @@ class Mishaps(WorldTest):
         original, before, _, _ = self.states()
         for room in (0, 5000, len(original), len(original) + 30000):
             self.write("w.fell", original)
-            done = self.fellmap(*self.EDIT, code=1,
-                                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+            done = self.fellmap(*self.EDIT, code=1, preexec_fn=room_for(room))
             self.assertIn("w.fell: error: cannot write it", done.err)
             self.assertEqual((self.heights(), self.report("history", "w.fell")["steps"]), (before, []))
 
