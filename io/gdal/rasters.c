@@ -9,7 +9,8 @@
 #define ELEVATION_NAME "(^|[^a-z])(dem|dsm|dtm|z|elev[a-z]*|height|topo[a-z]*|altitude)[^/]*$"
 
 enum {
-    MAX_UNPACKED_BYTES = 1 << 30
+    MAX_UNPACKED_BYTES = 1 << 30,
+    MAX_BLOCK_GIB = 2, /* GDAL's own limit for one band. */
 };
 
 bool fell_gdal_matches(const char *pattern, const char *text)
@@ -114,6 +115,19 @@ static GDALDatasetH open_variable(GDALDatasetH container, const char *file)
     return NULL;
 }
 
+/* GDAL unpacks a strip or tile whole, with all the bands that are interleaved in it. */
+static bool has_huge_blocks(GDALDatasetH raster)
+{
+    GDALRasterBandH band = GDALGetRasterBand(raster, 1);
+    const char *interleave = GDALGetMetadataItem(raster, "INTERLEAVE", "IMAGE_STRUCTURE");
+    const int bands = g_strcmp0(interleave, "PIXEL") == 0 ? GDALGetRasterCount(raster) : 1;
+    int width;
+    int height;
+    GDALGetBlockSize(band, &width, &height);
+    return (double)width * height * bands * GDALGetDataTypeSizeBytes(GDALGetRasterDataType(band)) >
+           MAX_BLOCK_GIB * 0x1p30;
+}
+
 GDALDatasetH fell_gdal_open_raster(const char *name, const char *file)
 {
     fell_gdal_forget_complaint();
@@ -121,6 +135,11 @@ GDALDatasetH fell_gdal_open_raster(const char *name, const char *file)
         GDALOpenEx(name, GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, NULL, NULL, NULL);
     if (raster && GDALGetRasterCount(raster) == 0)
         return open_variable(raster, file);
+    if (raster && has_huge_blocks(raster)) {
+        fell_gdal_fail(FELL_ERROR_LIMIT, file, "one strip or tile of it takes more than %d GiB",
+                       MAX_BLOCK_GIB);
+        return NULL;
+    }
 
     /* A .vrt opens without the sources that it cannot find. */
     const bool is_virtual =
