@@ -14,10 +14,11 @@ static void run(const fuzz_input *input)
     fell_recipe *recipe;
     FUZZ_REQUIRE(fell_recipe_parse(NULL, &desc, &recipe, NULL) == FELL_OK);
     const fell_generate_options options = {.width = 3, .height = 2, .seed = 1, .program = script};
-    const bool is_sound = fuzz_ok(fell_recipe_check(input->ctx, recipe, &options, &fuzz_error));
+    fuzz_ok(fell_recipe_check(input->ctx, recipe, &options, &fuzz_error));
     fell_map *map = NULL;
-    if (fuzz_ok(fell_recipe_generate(input->ctx, recipe, &options, &map, &fuzz_error)))
-        FUZZ_REQUIRE(is_sound);
+    const bool is_made =
+        fuzz_ok(fell_recipe_generate(input->ctx, recipe, &options, &map, &fuzz_error));
+    FUZZ_REQUIRE(is_made == (map != NULL));
     fell_map_destroy(map);
     fell_recipe_destroy(recipe);
     fell_script_destroy(script);

@@ -155,8 +155,8 @@ FELL_API void fell_script_destroy(fell_script *script);
 
 /**
  * Checks a recipe without drawing anything. It fails as generating with these options would, and
- * sends the context a warning for each thing that is legal but probably a mistake. `options` may be
- * NULL.
+ * also on an unknown name in a branch of a script that generating might not take. It sends the
+ * context a warning for each thing that is legal but probably a mistake. `options` may be NULL.
  */
 FELL_API fell_status fell_recipe_check(const fell_context *ctx, const fell_recipe *recipe,
                                        const fell_generate_options *options, fell_error *err);
