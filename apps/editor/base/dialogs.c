@@ -64,12 +64,31 @@ AdwMessageDialog *message_new(GtkWidget *parent, const char *heading, const char
     return dialog;
 }
 
+static gboolean present_once_laid_out(GtkWidget *parent, GdkFrameClock *clock G_GNUC_UNUSED,
+                                      void *dialog)
+{
+    if (gtk_widget_get_width(parent) == 0)
+        return G_SOURCE_CONTINUE;
+    gtk_window_present(dialog);
+    return G_SOURCE_REMOVE;
+}
+
+void message_present(AdwMessageDialog *dialog)
+{
+    GtkWidget *parent = GTK_WIDGET(gtk_window_get_transient_for(GTK_WINDOW(dialog)));
+    if (parent && gtk_widget_get_width(parent) == 0)
+        gtk_widget_add_tick_callback(parent, present_once_laid_out, g_object_ref(dialog),
+                                     g_object_unref);
+    else
+        gtk_window_present(GTK_WINDOW(dialog));
+}
+
 void dialog_tell(GtkWidget *parent, const char *heading, const char *body)
 {
     AdwMessageDialog *dialog = message_new(parent, heading, body);
     adw_message_dialog_add_response(dialog, "close", "_Close");
     adw_message_dialog_set_default_response(dialog, "close");
-    gtk_window_present(GTK_WINDOW(dialog));
+    message_present(dialog);
 }
 
 static void run_remedy(AdwMessageDialog *dialog, const char *response G_GNUC_UNUSED,

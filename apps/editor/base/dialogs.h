@@ -14,6 +14,8 @@ char *messages_text(const GArray *messages);
 
 /* A dialog without buttons, not yet shown. `body` may be NULL. */
 AdwMessageDialog *message_new(GtkWidget *parent, const char *heading, const char *body);
+/* A dialog takes its width from its parent, so this waits until that has one. */
+void message_present(AdwMessageDialog *dialog);
 
 /* Shows nothing for a job that the user canceled. On a page, it has a button for the way out. */
 void dialog_error(GtkWidget *parent, const char *heading, const fell_error *err);

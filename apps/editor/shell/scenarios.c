@@ -61,7 +61,7 @@ static GtkWidget *content_new(scenario_chooser *c, const char *folder)
                             c->list, G_CONNECT_SWAPPED);
 
     GtkWidget *scroller = scroller_new(c->list);
-    gtk_widget_set_size_request(scroller, 340, 320);
+    gtk_widget_set_size_request(scroller, 400, 320);
     return COLUMN(8, c->search, scroller);
 }
 
@@ -83,6 +83,6 @@ void scenarios_choose(GtkWidget *parent, const char *folder,
     g_object_set_data_full(G_OBJECT(c->dialog), "chooser", c, destroy);
     adw_message_dialog_set_extra_child(c->dialog, content_new(c, folder));
     adw_message_dialog_add_response(c->dialog, "close", "_Cancel");
-    gtk_window_present(GTK_WINDOW(c->dialog));
+    message_present(c->dialog);
     gtk_widget_grab_focus(c->search);
 }
