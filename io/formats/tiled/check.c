@@ -233,7 +233,8 @@ static void check_reference(void *user, fell_node *node)
 
 fell_status fell_tiled_inspect(const fell_context *ctx, const fell_origin *origin, fell_error *err)
 {
-    const fell_tiled *tiled = fell_tiled_file_of(origin)->tiled;
+    fell_tiled_file *file = origin->state;
+    const fell_tiled *tiled = file->tiled;
     g_autoptr(GHashTable) layer_ids = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) object_ids = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -241,16 +242,20 @@ fell_status fell_tiled_inspect(const fell_context *ctx, const fell_origin *origi
     map_checker c = {.ctx = ctx,
                      .tallies = tallies,
                      .tiled = tiled,
-                     .images = fell_tiled_file_of(origin)->images,
+                     .images = file->images,
                      .object_ids = object_ids,
                      .reported = reported,
                      .source = &tiled->source,
                      .folder = tiled->parts->folder};
     check_files(&c);
+    bool has_strays = false;
     for (guint i = 0; i < tiled->layers->len; i++) {
         check_id(&c, layer_ids, fell_tiled_layer_at(tiled, i)->node, "nextlayerid");
-        FELL_TRY(check_cells(&c, fell_tiled_layer_at(tiled, i), err));
+        if (!file->has_sound_cells)
+            FELL_TRY(check_cells(&c, fell_tiled_layer_at(tiled, i), err));
+        has_strays |= c.stray_count > 0;
     }
+    file->has_sound_cells = !has_strays;
 
     for (guint i = 0; i < tiled->objects->len; i++) {
         const fell_node *object = fell_tiled_object_at(tiled, i)->node;

@@ -10,11 +10,15 @@
 
 #include <fellmap/paint.h>
 
+#include <stdatomic.h>
+
 /* An origin's `state`. */
 typedef struct fell_tiled_file {
     fell_tiled *tiled;
     fell_flattening flat;
     fell_image_store *images;
+    /* Once a check has found no stray tile. The editor checks again after every stroke. */
+    atomic_bool has_sound_cells;
 } fell_tiled_file;
 
 void fell_tiled_file_release(void *state);
