@@ -88,12 +88,23 @@ static void to_rgba(uint32_t *pixels, size_t count)
     }
 }
 
-/* Each store spills a byte that the next one overwrites. */
-static void to_rgb(uint32_t *pixels, size_t count)
+/* Also in place. Each store but the last spills a byte that the next one overwrites. */
+static void to_rgb(uint8_t *to, const uint32_t *pixels, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i + 1 < count; i++) {
         const uint32_t color = GUINT32_TO_BE(pixels[i] << 8);
-        memcpy((uint8_t *)pixels + 3 * i, &color, sizeof color);
+        memcpy(to + 3 * i, &color, sizeof color);
+    }
+    const uint32_t last = GUINT32_TO_BE(pixels[count - 1] << 8);
+    memcpy(to + 3 * (count - 1), &last, 3);
+}
+
+/* Rows that need no filter go straight to their place, which saves a copy of the picture. */
+static void to_unfiltered_rgb(uint8_t *to, const uint32_t *pixels, size_t width, size_t rows)
+{
+    for (size_t y = 0; y < rows; y++, to += 3 * width, pixels += width) {
+        *to++ = FILTER_NONE;
+        to_rgb(to, pixels, width);
     }
 }
 
@@ -159,15 +170,23 @@ static fell_status fill_band(void *user, fell_band *band, fell_error *err)
     const size_t rows = MIN(job->band_rows, (size_t)picture->height - top);
     const fell_rect area = {0, (int32_t)top, picture->width, (int32_t)rows};
     FELL_TRY(picture->draw(picture->source, area, band->scratch, (size_t)picture->width, err));
-    if (!picture->colors)
-        (picture->is_opaque ? to_rgb : to_rgba)(band->scratch, rows * (size_t)picture->width);
+    band->size = rows * (job->row_bytes + 1);
+    const bool is_rgb = !picture->colors && picture->is_opaque;
+    if (is_rgb && picture->repeats && !picture->is_dithered) {
+        to_unfiltered_rgb(band->bytes, band->scratch, (size_t)picture->width, rows);
+        return FELL_OK;
+    }
+
+    if (is_rgb)
+        to_rgb(band->scratch, band->scratch, rows * (size_t)picture->width);
+    else if (!picture->colors)
+        to_rgba(band->scratch, rows * (size_t)picture->width);
     if (picture->is_dithered)
         FELL_TRY(try_noise(band, job->row_bytes, rows, err));
     if (band->is_noise)
         filter_noise(band->bytes, band->scratch, job->row_bytes, rows);
     else
         filter(band->bytes, band->scratch, job->row_bytes, rows, picture->repeats);
-    band->size = rows * (job->row_bytes + 1);
     return FELL_OK;
 }
 
