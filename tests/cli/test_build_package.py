@@ -18,5 +18,7 @@ class Package(ProgramTest):
                      "include/fellmap/fellmap.h", "fellmap-config.cmake", "fellmap-io.pc", "man1/fellmap.1*",
                      "completions/fellmap", "applications/*.desktop", "apps/*.svg", "mime/packages/*.xml", "copyright"]:
             self.assertTrue(list((self.folder / "root/usr").rglob(name)), name)
-        self.assertRegex(self.run_tool("dpkg-deb", "--field", package, "Depends"), "libadwaita-1.*libsqlite3")
+        depends = self.run_tool("dpkg-deb", "--field", package, "Depends")
+        for linked_or_loaded in "libadwaita-1", "libsqlite3", "libtiff", "libpangocairo", "libgdk-pixbuf":
+            self.assertIn(linked_or_loaded, depends)
         self.assertIn("island", self.run_tool("root/usr/bin/fellmap", "recipes"))
