@@ -69,6 +69,10 @@ static gboolean present_once_laid_out(GtkWidget *parent, GdkFrameClock *clock G_
 {
     if (gtk_widget_get_width(parent) == 0)
         return G_SOURCE_CONTINUE;
+
+    /* The dialog notes its parent's size when it gets one. */
+    gtk_window_set_transient_for(dialog, NULL);
+    gtk_window_set_transient_for(dialog, GTK_WINDOW(parent));
     gtk_window_present(dialog);
     return G_SOURCE_REMOVE;
 }
