@@ -60,7 +60,7 @@ class Recovery(DatabaseEditorTest):
         editor.fill("Seed", 77)
         editor.fill("Players", "3\n")
         editor.fill("Statics", "rows=14")
-        self.wait_for_copy(editor, "*.recipe.ini", b"14")
+        self.wait_for_copy(editor, "*.recipe.ini", b"rows%3D14")
         self.wait_for_copy(editor, "*.terrain.ini", b"Tiles")
         editor.kill()
         then = datetime(2020, 2, 3, 4, 5).timestamp()
