@@ -120,7 +120,7 @@ void dialog_error(GtkWidget *parent, const char *heading, const fell_error *err)
     adw_message_dialog_set_default_response(dialog, "close");
     g_object_set_data(G_OBJECT(dialog), "remedy", (char *)remedy);
     g_signal_connect_object(dialog, "response::remedy", G_CALLBACK(run_remedy), parent, 0);
-    gtk_window_present(GTK_WINDOW(dialog));
+    message_present(dialog);
 }
 
 typedef struct question_callback {
@@ -154,7 +154,7 @@ void dialog_ask(GtkWidget *parent, question q, void (*answered)(void *data, answ
     adw_message_dialog_set_default_response(dialog, q.accept ? "accept" : "close");
     const question_callback a = {answered, data};
     g_signal_connect(dialog, "response", G_CALLBACK(pass_answer), g_memdup2(&a, sizeof a));
-    gtk_window_present(GTK_WINDOW(dialog));
+    message_present(dialog);
 }
 
 typedef struct chooser_callback {

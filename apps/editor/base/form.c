@@ -147,7 +147,7 @@ void form_show(form *f, form_handler handler)
     gtk_widget_set_visible(f->note, handler.check != NULL);
     check(f);
     g_signal_connect(f->dialog, "response", G_CALLBACK(respond), f);
-    gtk_window_present(GTK_WINDOW(f->dialog));
+    message_present(f->dialog);
     if (f->first)
         gtk_widget_grab_focus(f->first);
 }

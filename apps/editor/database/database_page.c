@@ -80,7 +80,7 @@ static void tell_problems(void *data)
         message_new(GTK_WIDGET(state->page), "Problems in the Database", NULL);
     adw_message_dialog_set_extra_child(dialog, list);
     adw_message_dialog_add_response(dialog, "close", "_Close");
-    gtk_window_present(GTK_WINDOW(dialog));
+    message_present(dialog);
 }
 
 static const editor_command terrain_commands[] = {
