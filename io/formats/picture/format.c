@@ -73,6 +73,12 @@ static void fit_art(const fell_context *ctx, fell_rect cells, fell_render_option
     fell_context_warn(ctx, &note);
 }
 
+static fell_rect drawn_cells(const fell_writing *writing)
+{
+    const fell_rect region = writing->options->picture.region;
+    return region.width ? region : fell_view_bounds(writing->view, FELL_PLANE_TERRAIN);
+}
+
 static fell_render_options fit_picture(const fell_writing *writing)
 {
     enum {
@@ -82,7 +88,7 @@ static fell_render_options fit_picture(const fell_writing *writing)
 
     fell_render_options options = writing->options->picture;
     const fell_rect map = fell_view_bounds(writing->view, FELL_PLANE_TERRAIN);
-    const fell_rect cells = options.region.width ? options.region : map;
+    const fell_rect cells = drawn_cells(writing);
     if (options.art.draw && cells.width <= map.width && cells.height <= map.height)
         fit_art(writing->ctx, cells, &options);
     if (!fell_view_has_plane(writing->view, FELL_PLANE_HEIGHT) || MIN(cells.x, cells.y) < 0 ||
@@ -103,9 +109,7 @@ static fell_status check_coordinates(const fell_writing *writing, fell_error *er
         MAX_CELLS = 1024
     };
     const fell_render_options *options = &writing->options->picture;
-    const fell_rect cells = options->region.width
-                                ? options->region
-                                : fell_view_bounds(writing->view, FELL_PLANE_TERRAIN);
+    const fell_rect cells = drawn_cells(writing);
     return options->coordinates && !options->cell && MAX(cells.width, cells.height) > MAX_CELLS
                ? FELL_FAIL(err, FELL_ERROR_LIMIT,
                            "coordinates are written on at most %d cells a side; choose a region",
