@@ -45,6 +45,12 @@ GtkWidget *scroller_new(GtkWidget *child)
                         GTK_POLICY_NEVER, "vexpand", TRUE, NULL);
 }
 
+void list_clear(GtkListBox *list)
+{
+    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(list, 0));)
+        gtk_list_box_remove(list, GTK_WIDGET(row));
+}
+
 GtkWidget *line_new(const char *text, const char *classes)
 {
     GtkWidget *label =

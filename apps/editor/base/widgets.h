@@ -17,6 +17,8 @@ GtkWidget *box_of(GtkOrientation orientation, int spacing, ...) G_GNUC_NULL_TERM
 GtkWidget *spacer_new(void);
 /* Scrolls up and down, and takes all the height that is left. */
 GtkWidget *scroller_new(GtkWidget *child);
+/* GTK has gtk_list_box_remove_all only from 4.12. */
+void list_clear(GtkListBox *list);
 
 /* These start at the left. What does not fit ends in an ellipsis, or wraps. */
 GtkWidget *line_new(const char *text, const char *classes);

@@ -62,8 +62,7 @@ static void renew_rows(layer_list *list)
         return;
 
     g_string_assign(list->listed, now->str);
-    for (GtkListBoxRow *old; (old = gtk_list_box_get_row_at_index(list->box, 0));)
-        gtk_list_box_remove(list->box, GTK_WIDGET(old));
+    list_clear(list->box);
     g_ptr_array_set_size(list->rows, 0);
     add_rows(list, 0, count, 0);
 }

@@ -156,8 +156,7 @@ static void refresh(void *data, session_event event G_GNUC_UNUSED)
         return;
 
     g_string_assign(p->listed, now->str);
-    for (GtkListBoxRow *old; (old = gtk_list_box_get_row_at_index(p->list, 0));)
-        gtk_list_box_remove(p->list, GTK_WIDGET(old));
+    list_clear(p->list);
     for (size_t i = 0; i < MIN(count, MAX_ROWS); i++)
         gtk_list_box_append(p->list, row_new(p, &all[i]));
 

@@ -83,8 +83,7 @@ static void add_rows(problems *p, const GArray *messages)
 static void show_problems(void *data, fell_status status, const fell_error *err)
 {
     problems *p = data;
-    for (GtkListBoxRow *old; (old = gtk_list_box_get_row_at_index(p->list, 0));)
-        gtk_list_box_remove(p->list, GTK_WIDGET(old));
+    list_clear(p->list);
     add_rows(p, p->found);
     add_rows(p, p->from_file);
 

@@ -136,8 +136,7 @@ void materials_show(GtkWidget *widget, const draft_generator *made)
         (!items->len || memcmp(items->data, m->items->data, items->len * sizeof(item)) == 0))
         return;
 
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(GTK_LIST_BOX(m->list), 0));)
-        gtk_list_box_remove(GTK_LIST_BOX(m->list), GTK_WIDGET(row));
+    list_clear(GTK_LIST_BOX(m->list));
     g_array_unref(m->items);
     m->items = g_array_ref(items);
     for (guint i = 0; i < items->len; i++)

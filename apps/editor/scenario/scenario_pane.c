@@ -114,8 +114,7 @@ static void show_markers(void *data, fell_status status, const fell_error *err)
     g_free(p->listed_for);
     p->listed_for = status == FELL_OK ? g_steal_pointer(&p->found_for) : NULL;
 
-    for (GtkListBoxRow *old; (old = gtk_list_box_get_row_at_index(p->list, 0));)
-        gtk_list_box_remove(p->list, GTK_WIDGET(old));
+    list_clear(p->list);
     for (guint i = 0; i < MIN(p->markers->len, MAX_ROWS); i++)
         gtk_list_box_append(p->list, row_new(p, marker_at(p, (int)i)));
     p->is_dragging &= chosen >= 0;
